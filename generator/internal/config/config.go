@@ -1,0 +1,91 @@
+package config
+
+// FileName is the name of the settings file in a site's folder.
+const FileName = "benchsite.toml"
+
+// Config holds the settings of a site.
+type Config struct {
+	Title       string `toml:"title"`
+	Description string `toml:"description"`
+	// BaseURL is the public address, ending in a slash, or "".
+	BaseURL  string `toml:"base_url"`
+	Language string `toml:"language"`
+	// Currency is the sign put before prices.
+	Currency string `toml:"currency"`
+	// ComfortableTPS is the speed per request that a reader finds comfortable.
+	ComfortableTPS float64 `toml:"comfortable_tps"`
+	// PreviewCards turns on a PNG per run for link previews.
+	PreviewCards bool `toml:"preview_cards"`
+
+	Theme      Theme       `toml:"theme"`
+	Links      []Link      `toml:"links"`
+	Charts     Charts      `toml:"charts"`
+	Markdown   Markdown    `toml:"markdown"`
+	Compare    Compare     `toml:"compare"`
+	Publish    Publish     `toml:"publish"`
+	Benchmarks []Benchmark `toml:"benchmark"`
+}
+
+// Theme chooses and tunes the look.
+type Theme struct {
+	Name   string `toml:"name"`   // a folder under themes/
+	Accent string `toml:"accent"` // "#rrggbb"
+	Logo   string `toml:"logo"`   // a path under static/
+}
+
+// A Link is an entry of the site's navigation that leads elsewhere.
+type Link struct {
+	Title string `toml:"title"`
+	URL   string `toml:"url"`
+}
+
+// Charts says where the ECharts script comes from.
+type Charts struct {
+	// Runtime is RuntimeCDN, RuntimeNone or the path of a file inside the site.
+	Runtime string `toml:"runtime"`
+}
+
+// The values of [Charts.Runtime] that are not paths.
+const (
+	RuntimeCDN  = "cdn"
+	RuntimeNone = "none"
+)
+
+// Markdown tunes how pages and notes are rendered.
+type Markdown struct {
+	RawHTML bool `toml:"raw_html"`
+}
+
+// Compare tunes the site's diffs.
+type Compare struct {
+	Threshold float64 `toml:"threshold"` // percent
+	Pairs     []Pair  `toml:"pairs"`
+}
+
+// A Pair names two runs whose diff is built ahead.
+type Pair struct {
+	A string `toml:"a"`
+	B string `toml:"b"`
+}
+
+// Publish is the target of a publish that names none.
+type Publish struct {
+	Dir      string `toml:"dir"`
+	Git      string `toml:"git"`
+	Branch   string `toml:"branch"`
+	S3       string `toml:"s3"`
+	Endpoint string `toml:"endpoint"`
+}
+
+// Default returns the settings of a site without a benchsite.toml.
+func Default() Config {
+	return Config{
+		Title:          "Benchmarks",
+		Language:       "en",
+		Currency:       "$",
+		ComfortableTPS: 30,
+		Theme:          Theme{Name: "default"},
+		Charts:         Charts{Runtime: RuntimeCDN},
+		Compare:        Compare{Threshold: 5},
+	}
+}

@@ -1,0 +1,34 @@
+package formats
+
+import (
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/run"
+)
+
+// A File is what one input held.
+type File struct {
+	// Format names what the file was read as, such as "llama-bench CSV".
+	Format string
+	// Skipped says what the file is when it holds no speed result, such as
+	// "an llm-inference-bench accuracy run".
+	Skipped string
+	Records []Record
+	// Warnings are faults that cost no complete measurement. They carry a
+	// position but no file name.
+	Warnings []*diag.Problem
+}
+
+// A Record is the cells that one invocation of a tool measured on one setup.
+type Record struct {
+	// Run holds the cells and the facts that the file recorded. Its text is not
+	// yet masked.
+	Run run.Run
+	// Setup is equal for two records exactly when the tool, the model and all
+	// that they say about the server are. It is never published.
+	Setup string
+	// Fragment is set for tools whose files cover part of a matrix, so that
+	// records of one setup belong together.
+	Fragment bool
+	// RunNumber is the repeat number that the record itself states, or "".
+	RunNumber string
+}

@@ -1,0 +1,50 @@
+package run
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Key identifies a cell within a run and matches it between runs. Its load is
+// a Concurrency or a RequestRate; with neither, requests were sent without limit.
+type Key struct {
+	Phase Phase `json:"phase"`
+	// Context is the prompt length in tokens, cached ones included.
+	Context      int     `json:"context"`
+	Concurrency  int     `json:"concurrency,omitempty"`
+	RequestRate  float64 `json:"request_rate,omitempty"`
+	OutputLength int     `json:"output_length,omitempty"` // end to end only
+	CachedTokens int     `json:"cached_tokens,omitempty"`
+}
+
+// Compare orders keys by phase, then row, then load.
+func (k Key) Compare(other Key) int {
+	if k.Phase != other.Phase {
+		return cmp.Compare(slices.Index(Phases, k.Phase), slices.Index(Phases, other.Phase))
+	}
+	return cmp.Or(
+		cmp.Compare(k.Context, other.Context),
+		cmp.Compare(k.CachedTokens, other.CachedTokens),
+		cmp.Compare(k.OutputLength, other.OutputLength),
+		cmp.Compare(k.RequestRate, other.RequestRate),
+		cmp.Compare(k.Concurrency, other.Concurrency),
+	)
+}
+
+// SameLength reports whether two token counts name the same row: within 1% when
+// both were stated, and within 5% when either is a measured mean.
+func SameLength(a, b int, mean bool) bool {
+	percent := 1
+	if mean {
+		percent = 5
+	}
+	low, high := min(a, b), max(a, b)
+	return (high-low)*100 <= high*percent
+}
+
+// Sort puts cells in the order that a run keeps them: by key, tool and workload.
+func Sort(cells []Measurement) {
+	slices.SortStableFunc(cells, func(a, b Measurement) int {
+		return cmp.Or(a.Compare(b.Key), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Workload, b.Workload))
+	})
+}

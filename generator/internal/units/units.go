@@ -1,0 +1,130 @@
+package units
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"benchsite/generator/internal/run"
+)
+
+// Missing stands in a table for a figure that was not measured.
+const Missing = "—"
+
+// Fixed writes v with the given decimals and thousands separators: "1,317.6".
+func Fixed(v float64, decimals int) string {
+	var plain, grouped [40]byte
+	digits := strconv.AppendFloat(plain[:0], math.Abs(v), 'f', decimals, 64)
+	out := grouped[:0]
+	if v < 0 && bytes.ContainsAny(digits, "123456789") {
+		out = append(out, "−"...)
+	}
+	whole := len(digits)
+	if decimals > 0 {
+		whole -= decimals + 1
+	}
+	for i, digit := range digits {
+		if i > 0 && i < whole && (whole-i)%3 == 0 {
+			out = append(out, ',')
+		}
+		out = append(out, digit)
+	}
+	return string(out)
+}
+
+// Int writes n with thousands separators.
+func Int(n int) string { return Fixed(float64(n), 0) }
+
+// Count writes a number of things: "1 run", "1,200 runs".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return Int(n) + " " + noun + "s"
+}
+
+// Figure writes n like [Fixed], then unit if there is one. A small value gets
+// the decimals it needs not to read as zero, and a missing one is [Missing].
+func Figure(n run.Number, decimals int, unit string) string {
+	v, ok := n.Get()
+	if !ok {
+		return Missing
+	}
+	for v != 0 && decimals < 6 && math.Abs(v)*math.Pow10(decimals) < 1 {
+		decimals++
+	}
+	if unit == "" {
+		return Fixed(v, decimals)
+	}
+	return Fixed(v, decimals) + " " + unit
+}
+
+// Short writes v with up to three decimals and no trailing zeros: "0.25", "16".
+func Short(v float64) string {
+	return strings.TrimSuffix(strings.TrimRight(Fixed(v, 3), "0"), ".")
+}
+
+// Change writes a change in percent with its sign: "+4.2%", "−12.0%".
+func Change(percent float64) string {
+	text := Fixed(percent, 1) + "%"
+	if percent > 0 && text != "0.0%" {
+		return "+" + text
+	}
+	return text
+}
+
+// Tokens writes a length as "16K" when that is exact, and in full otherwise.
+func Tokens(n int) string {
+	if n > 0 && n%1024 == 0 {
+		return Int(n/1024) + "K"
+	}
+	return Int(n)
+}
+
+// ParseTokens reads a length such as "512", "32k", "1.5K" or "1m".
+func ParseTokens(text string) (int, error) {
+	digits, scale := strings.ToLower(strings.TrimSpace(text)), 1.0
+	if rest, ok := strings.CutSuffix(digits, "k"); ok {
+		digits, scale = rest, 1<<10
+	} else if rest, ok := strings.CutSuffix(digits, "m"); ok {
+		digits, scale = rest, 1<<20
+	}
+	v, err := strconv.ParseFloat(digits, 64)
+	if v *= scale; err != nil || math.IsNaN(v) || v < 0 || v > math.MaxInt32 {
+		return 0, fmt.Errorf("%q is not a token count; write it like 512 or 32k", text)
+	}
+	return int(math.Round(v)), nil
+}
+
+// Row names the lengths of a cell: "16K", "1K in, 128 out", "34K (32K cached)".
+func Row(k run.Key) string {
+	label := Tokens(k.Context)
+	if k.CachedTokens > 0 {
+		label += " (" + Tokens(k.CachedTokens) + " cached)"
+	}
+	if k.OutputLength > 0 {
+		label += " in, " + Tokens(k.OutputLength) + " out"
+	}
+	return label
+}
+
+// Load names the load of a cell: "4 requests", "0.5 req/s", "no limit".
+func Load(k run.Key) string {
+	switch {
+	case k.RequestRate > 0:
+		return Short(k.RequestRate) + " req/s"
+	case k.Concurrency > 0:
+		return Count(k.Concurrency, "request")
+	}
+	return "no limit"
+}
+
+// Cell names a cell within its phase: "4 requests at 16K".
+func Cell(k run.Key) string {
+	if k.Context == 0 && k.OutputLength == 0 {
+		return Load(k) + " at context 0"
+	}
+	return Load(k) + " at " + Row(k)
+}
