@@ -1,0 +1,5 @@
+// Package export writes runs as JSON and CSV, with every figure in full
+// precision. The JSON of one run is itself a result file.
+//
+// It does no I/O, and imports run.
+package export
