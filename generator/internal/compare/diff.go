@@ -1,0 +1,100 @@
+package compare
+
+import (
+	"math"
+
+	"benchsite/generator/internal/run"
+)
+
+// A Difference is what changed from run A to run B.
+type Difference struct {
+	A, B      *run.Run
+	Threshold float64 // percent
+
+	// Cells holds every cell of either run once, in key order.
+	Cells []Cell
+	// Summaries has an entry for each phase with a cell that is valid in both runs.
+	Summaries []Summary
+	Settings  SettingsDifference
+	// Regression is set when a cell or a summary is one.
+	Regression bool
+	// Warnings say, in whole sentences, why the figures may not be comparable.
+	Warnings []string
+}
+
+// A Cell is a cell of A beside its match in B. Its key, tool and workload are
+// A's when A has the cell, and its change is that of [Total].
+type Cell struct {
+	run.Key
+	Tool, Workload string
+	A, B           *run.Measurement // nil in the run that lacks the cell
+	Change
+	// Regression is set when the cell is lost, or slower by more than twice the threshold.
+	Regression bool
+}
+
+// A Summary is the geometric mean of the changes in one phase. One that is
+// [Slower] is a regression.
+type Summary struct {
+	Phase   run.Phase
+	Cells   int // valid in both runs
+	Percent float64
+	Verdict Verdict
+}
+
+// Diff compares b with a. Changes of up to threshold percent count as none.
+func Diff(a, b *run.Run, threshold float64) *Difference {
+	d := &Difference{A: a, B: b, Threshold: threshold, Cells: matchCells(a, b), Settings: DiffSettings(a, b)}
+	for i := range d.Cells {
+		c := &d.Cells[i]
+		c.Change = Judge(c.A, c.B, Total, threshold)
+		c.Regression = c.Verdict == Lost ||
+			c.Verdict == Slower && apart(c.A.TotalTPS.Or(0), c.B.TotalTPS.Or(0), 2*threshold)
+		d.Regression = d.Regression || c.Regression
+	}
+	for _, phase := range run.Phases {
+		if summary := d.summarize(phase); summary.Cells > 0 {
+			d.Summaries = append(d.Summaries, summary)
+			d.Regression = d.Regression || summary.Verdict == Slower
+		}
+	}
+	d.Warnings = d.warnings()
+	return d
+}
+
+func (d *Difference) summarize(phase run.Phase) Summary {
+	summary := Summary{Phase: phase, Verdict: Same}
+	var logs float64
+	var faster, slower bool
+	for i := range d.Cells {
+		if c := &d.Cells[i]; c.Phase == phase && c.Percent.Known() {
+			summary.Cells++
+			logs += math.Log(c.B.TotalTPS.Or(0)) - math.Log(c.A.TotalTPS.Or(0))
+			faster, slower = faster || c.Verdict == Faster, slower || c.Verdict == Slower
+		}
+	}
+	ratio := math.Exp(logs / float64(max(summary.Cells, 1)))
+	summary.Percent = (ratio - 1) * 100
+	// A mean says no more than its cells: when each is within its noise, so is the mean.
+	switch moved := apart(1, ratio, d.Threshold); {
+	case moved && ratio > 1 && faster:
+		summary.Verdict = Faster
+	case moved && ratio < 1 && slower:
+		summary.Verdict = Slower
+	}
+	return summary
+}
+
+// Count returns the number of cells with a verdict.
+func (d *Difference) Count(verdict Verdict) int {
+	n := 0
+	for i := range d.Cells {
+		if d.Cells[i].Verdict == verdict {
+			n++
+		}
+	}
+	return n
+}
+
+// Comparable reports whether any cell has a verdict other than [Incomparable].
+func (d *Difference) Comparable() bool { return d.Count(Incomparable) < len(d.Cells) }

@@ -1,0 +1,101 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"benchsite/generator/internal/run"
+)
+
+// A Name is the identity of a model, a GPU, an engine or a machine. The zero
+// Name is unknown.
+type Name struct {
+	// Key is the same for every spelling, and is safe in a URL and as a file name.
+	Key string
+	// Label is for people. It can vary between runs with the same Key.
+	Label string
+}
+
+// Model returns the identity of a run's model: its name without owner, folder
+// or file extension. Nothing else is dropped, so "-FP8" makes another model.
+func Model(r *run.Run) Name {
+	label := strings.TrimSpace(r.Model.Label())
+	if cached, _, ok := strings.Cut(label, "/snapshots/"); ok && strings.Contains(cached, "models--") {
+		label = cached[strings.LastIndex(cached, "--")+2:]
+	}
+	path := strings.TrimRight(label, `/\`)
+	if i := strings.LastIndexAny(path, `/\`); i >= 0 && !strings.Contains(path, " ") {
+		label = path[i+1:]
+	}
+	label = strings.TrimSuffix(label, ".gguf")
+	return Name{slug(label), label}
+}
+
+// Engine returns the identity of a run's engine, whatever its version.
+func Engine(r *run.Run) Name {
+	label := strings.TrimSpace(r.Engine.Name)
+	key := slug(label)
+	if known, ok := engineNames[strings.ReplaceAll(key, "-", "")]; ok {
+		return Name{slug(known), known}
+	}
+	return Name{key, label}
+}
+
+// engineNames maps the letters of an engine's names to its makers' spelling.
+var engineNames = map[string]string{
+	"vllm": "vLLM", "sglang": "SGLang", "sgl": "SGLang", "ollama": "Ollama",
+	"llamacpp": "llama.cpp", "llamaserver": "llama.cpp", "llamacppserver": "llama.cpp",
+	"ikllamacpp": "ik_llama.cpp", "ikllama": "ik_llama.cpp", "koboldcpp": "KoboldCpp",
+	"tensorrtllm": "TensorRT-LLM", "trtllm": "TensorRT-LLM",
+	"tgi": "TGI", "textgenerationinference": "TGI",
+	"lmstudio": "LM Studio", "lmdeploy": "LMDeploy", "tabbyapi": "TabbyAPI",
+	"exllamav2": "ExLlamaV2", "exllamav3": "ExLlamaV3", "mlx": "MLX", "mlxlm": "MLX",
+}
+
+// Machine returns the identity of a run's hardware: its GPU and how many, or
+// the CPU of a machine without any.
+func Machine(r *run.Run) Name {
+	gpu := GPU(r)
+	if gpu.Key == "" {
+		cpu := strings.TrimSpace(r.Hardware.CPU)
+		return Name{slug(trademarks.Replace(strings.ToLower(cpu))), cpu}
+	}
+	if n := gpuCount(r); n > 1 {
+		return Name{strconv.Itoa(n) + "x-" + gpu.Key, strconv.Itoa(n) + "× " + gpu.Label}
+	}
+	return gpu
+}
+
+var trademarks = strings.NewReplacer("(r)", " ", "(tm)", " ")
+
+// words splits text into its runs of letters and digits, in lower case.
+func words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c)
+	})
+}
+
+// slug joins the words of a name with hyphens. Where that would not make a file
+// name on every system, a checksum stands in for the rest.
+func slug(name string) string {
+	const longest = 100
+	key := strings.Join(words(strings.ReplaceAll(name, "+", " plus ")), "-")
+	if name == "" || key != "" && len(key) <= longest && !reservedOnWindows(key) {
+		return key
+	}
+	sum := crc32.ChecksumIEEE([]byte(cmp.Or(key, name)))
+	start := strings.ToValidUTF8(key[:min(len(key), longest)], "")
+	return strings.TrimPrefix(fmt.Sprintf("%s-%08x", start, sum), "-")
+}
+
+func reservedOnWindows(key string) bool {
+	if len(key) == 4 && unicode.IsDigit(rune(key[3])) {
+		return key[:3] == "com" || key[:3] == "lpt"
+	}
+	return slices.Contains([]string{"con", "prn", "aux", "nul"}, key)
+}

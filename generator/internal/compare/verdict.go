@@ -1,0 +1,82 @@
+package compare
+
+import "benchsite/generator/internal/run"
+
+// DefaultThreshold is the change, in percent, that is put down to chance. Real
+// repeats of one setup differ by about 2% overall and up to 7% in a cell.
+const DefaultThreshold = 5
+
+// A Verdict says what became of a cell on the way from run A to run B.
+type Verdict string
+
+// The verdicts.
+const (
+	Faster       Verdict = "faster"
+	Slower       Verdict = "slower"
+	Same         Verdict = "same"
+	Gained       Verdict = "gained" // valid in B; over capacity or an error in A
+	Lost         Verdict = "lost"   // valid in A; over capacity or an error in B
+	Incomparable Verdict = "incomparable"
+)
+
+// A Change is the comparison of one figure between A and B.
+type Change struct {
+	Verdict Verdict
+	// Percent is the change from A to B, when both values can be trusted.
+	Percent run.Number
+	// Noise is the wider of the two sides' spreads in percent, when either side
+	// was measured more than once.
+	Noise run.Number
+}
+
+// Judge compares one metric of two cells, either of which may be nil.
+func Judge(a, b *run.Measurement, metric Metric, threshold float64) Change {
+	switch {
+	case a == nil || b == nil:
+		return Change{Verdict: Incomparable}
+	case a.Status == run.Valid && unserved(b):
+		return Change{Verdict: Lost}
+	case b.Status == run.Valid && unserved(a):
+		return Change{Verdict: Gained}
+	}
+	before, okA := metric.trusted(a)
+	after, okB := metric.trusted(b)
+	if !okA || !okB {
+		return Change{Verdict: Incomparable}
+	}
+	change := Change{Verdict: Same, Percent: run.Of((after/before - 1) * 100), Noise: spread(a, metric)}
+	if noise := spread(b, metric); noise.Or(-1) > change.Noise.Or(-1) {
+		change.Noise = noise
+	}
+	if apart(before, after, max(threshold, change.Noise.Or(0))) {
+		change.Verdict = Slower
+		if (after > before) != metric.LowerIsBetter {
+			change.Verdict = Faster
+		}
+	}
+	return change
+}
+
+// unserved reports whether the server could not carry a cell's load.
+func unserved(cell *run.Measurement) bool {
+	return cell.Status == run.OverCapacity || cell.Status == run.Error
+}
+
+// apart reports whether the larger value exceeds the smaller by more than
+// percent. Unlike a change from A to B, that reads the same in both directions.
+func apart(a, b, percent float64) bool {
+	const rounding = 1e-9 // 105 against 100 is 5%, not a hair more
+	return (max(a, b)/min(a, b)-1)*100 > percent+rounding
+}
+
+// spread returns how far a cell's repeats lie apart in percent: the largest
+// over the smallest or, where a tool kept only their deviation, twice that.
+func spread(cell *run.Measurement, metric Metric) run.Number {
+	if samples := cell.Samples(metric.Field); len(samples) > 1 && samples[0] > 0 {
+		return run.Of((samples[len(samples)-1]/samples[0] - 1) * 100)
+	}
+	if metric.Name == Total.Name && cell.TotalTPSStddev.Or(0) > 0 {
+		return cell.TotalTPSStddev.Over(cell.TotalTPS).Times(200)
+	}
+	return run.Number{}
+}

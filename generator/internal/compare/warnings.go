@@ -1,0 +1,153 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// warnings lists what makes the two runs' figures less than comparable.
+func (d *Difference) warnings() []string {
+	var list []string
+	warn := func(format string, args ...any) { list = append(list, fmt.Sprintf(format, args...)) }
+	if !d.Comparable() {
+		warn("The runs share no cell that can be compared. A has %s. B has %s.", Coverage(d.A), Coverage(d.B))
+	} else {
+		for _, phase := range run.Phases {
+			if inA, inB := hasPhase(d.A, phase), hasPhase(d.B, phase); inA != inB {
+				warn("%s was measured in %s only, and phases are never compared with each other.", phase.Label(), side(inA))
+			}
+		}
+	}
+	for _, s := range d.Settings.Changed {
+		switch s.Name {
+		case SettingModel:
+			warn("The models differ: %s in A, %s in B.", s.A, s.B)
+		case SettingPowerLimit:
+			warn("The power limits differ: %s W in A, %s W in B.", s.A, s.B)
+		}
+	}
+	for _, check := range cellChecks {
+		if a, b := d.mismatches(check.values); len(a) > 0 {
+			warn(check.format, brief(a), brief(b))
+		}
+	}
+	if n := d.suspects(); n > 0 {
+		warn("Left out as suspect in one run or both: %s.", units.Count(n, "cell"))
+	}
+	return list
+}
+
+// cellChecks are the ways in which two matched cells can have been measured
+// differently. Each gives the two values, or equal ones when nothing differs.
+var cellChecks = []struct {
+	format string
+	values func(d *Difference, c *Cell) (a, b string)
+}{
+	{
+		"The tools differ: %s in A, %s in B. Each has its own prompts and its own way to count.",
+		func(d *Difference, c *Cell) (a, b string) { return d.A.ToolOf(c.A), d.B.ToolOf(c.B) },
+	},
+	{"The output lengths differ: %s tokens in A, %s in B.", outputLengths},
+	{
+		"The workloads differ: %s in A, %s in B.",
+		func(_ *Difference, c *Cell) (a, b string) { return c.A.Workload, c.B.Workload },
+	},
+	{
+		"The prompt cache was %s in A and %s in B, which changes TTFT most.",
+		func(_ *Difference, c *Cell) (a, b string) { return string(c.A.Cache), string(c.B.Cache) },
+	},
+}
+
+func outputLengths(d *Difference, c *Cell) (a, b string) {
+	x, y := c.A.OutputLength, c.B.OutputLength
+	if c.Phase == run.Decode {
+		x, y = cmp.Or(x, d.A.Method.MaxOutput), cmp.Or(y, d.B.Method.MaxOutput)
+	}
+	if run.SameLength(x, y, c.A.MeanLengths || c.B.MeanLengths) {
+		return "", ""
+	}
+	if x > 0 && y > 0 {
+		return units.Int(x), units.Int(y)
+	}
+	return "", ""
+}
+
+// mismatches returns each side's distinct values over the compared cells in
+// which both are known and differ.
+func (d *Difference) mismatches(values func(*Difference, *Cell) (a, b string)) (inA, inB []string) {
+	for i := range d.Cells {
+		c := &d.Cells[i]
+		if c.Verdict == Incomparable {
+			continue
+		}
+		if a, b := values(d, c); a != b && a != "" && b != "" {
+			inA, inB = appendNew(inA, a), appendNew(inB, b)
+		}
+	}
+	return inA, inB
+}
+
+// suspects counts the cells that only a doubt keeps from being compared.
+func (d *Difference) suspects() int {
+	n := 0
+	for i := range d.Cells {
+		if c := &d.Cells[i]; c.A != nil && c.B != nil && (c.A.Status == run.Suspect || c.B.Status == run.Suspect) {
+			n++
+		}
+	}
+	return n
+}
+
+// Coverage says which valid cells a run has: "decode at 0, 16K (1 request, 4 requests)".
+func Coverage(r *run.Run) string {
+	var phases []string
+	for _, phase := range run.Phases {
+		var rows, loads []string
+		for i := range r.Measurements {
+			if m := &r.Measurements[i]; m.Phase == phase && m.Status == run.Valid {
+				rows, loads = appendNew(rows, units.Row(m.Key)), appendNew(loads, units.Load(m.Key))
+			}
+		}
+		if len(rows) > 0 {
+			phases = append(phases, strings.ToLower(phase.Label())+" at context "+brief(rows)+" ("+brief(loads)+")")
+		}
+	}
+	return cmp.Or(strings.Join(phases, "; "), "no valid cell")
+}
+
+func hasPhase(r *run.Run, phase run.Phase) bool {
+	for i := range r.Measurements {
+		if r.Measurements[i].Phase == phase {
+			return true
+		}
+	}
+	return false
+}
+
+func side(isA bool) string {
+	if isA {
+		return "A"
+	}
+	return "B"
+}
+
+func appendNew(list []string, s string) []string {
+	if slices.Contains(list, s) {
+		return list
+	}
+	return append(list, s)
+}
+
+// brief joins the first few of a list and counts the rest.
+func brief(list []string) string {
+	const most = 4
+	if len(list) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(list[:most-1], " / "), len(list)-most+1)
+	}
+	return strings.Join(list, " / ")
+}
