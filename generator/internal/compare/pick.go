@@ -1,0 +1,157 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"benchsite/generator/internal/run"
+)
+
+// A Demand is a load that a setup should serve.
+type Demand struct {
+	Users     int     `json:"users"`                 // requests at once
+	Context   int     `json:"context"`               // tokens in each prompt
+	MinTPS    float64 `json:"min_tps"`               // least speed of one request; above 0
+	MaxTTFTMs float64 `json:"max_ttft_ms,omitempty"` // 0 for no limit
+}
+
+// A Fit says how a setup stands to a [Demand].
+type Fit string
+
+// The fits, from best to least informative.
+const (
+	FitMeets        Fit = "meets"
+	FitMisses       Fit = "misses"
+	FitOverCapacity Fit = "over_capacity"
+	FitNotMeasured  Fit = "not_measured"
+)
+
+// Fits lists every fit in the order that candidates are ranked.
+var Fits = []Fit{FitMeets, FitMisses, FitOverCapacity, FitNotMeasured}
+
+// Label returns the fit as a table shows it.
+func (f Fit) Label() string {
+	switch f {
+	case FitMeets:
+		return "Meets"
+	case FitMisses:
+		return "Misses"
+	case FitOverCapacity:
+		return "Over capacity"
+	default:
+		return "Not measured"
+	}
+}
+
+// A Basis says how a cell's load stands to the load that was asked for. It is
+// empty for a cell that is harder in one way and easier in the other.
+type Basis string
+
+// The ways in which a cell can be evidence.
+const (
+	BasisExact  Basis = "exact"
+	BasisHarder Basis = "harder" // no fewer users and no shorter context
+	BasisEasier Basis = "easier" // no more users and no longer context
+)
+
+// A Candidate is one run's answer to a [Demand].
+type Candidate struct {
+	Run *run.Run
+	Fit Fit
+	// Cell is what the fit rests on. For [FitNotMeasured] it is the nearest
+	// cell, which decides nothing, or nil.
+	Cell  *run.Measurement
+	Basis Basis
+	// Headroom is the cell's margin to the tighter limit in percent, negative
+	// for a miss. It is missing unless the cell's figures decided the fit.
+	Headroom run.Number
+	// Prefill is the cold prefill at the context or the next longer one, or nil.
+	Prefill *run.Measurement
+	// MostUsers is, for a run that falls short, the most users that it was
+	// measured to serve within the limits at this context, or 0.
+	MostUsers int
+}
+
+// Pick judges every run against a demand and returns them best first.
+//
+// The theme's pick script applies the same rules, and a browser test holds the
+// two together.
+func Pick(runs []*run.Run, d Demand) []Candidate {
+	candidates := make([]Candidate, len(runs))
+	for i, r := range runs {
+		candidates[i] = d.judge(r)
+	}
+	slices.SortStableFunc(candidates, d.rank)
+	return candidates
+}
+
+// WorthMeasuring returns the run on which measuring the demanded cell would tell
+// most: the most promising one that leaves it open, else the nearest miss. It is
+// nil when a run meets the demand already. The candidates are those of [Pick].
+func WorthMeasuring(candidates []Candidate) *Candidate {
+	if len(candidates) == 0 || candidates[0].Fit == FitMeets {
+		return nil
+	}
+	open := slices.IndexFunc(candidates, func(c Candidate) bool { return c.Fit == FitNotMeasured })
+	return &candidates[max(open, 0)]
+}
+
+func (d Demand) rank(a, b Candidate) int {
+	if a.Fit != b.Fit {
+		return slices.Index(Fits, a.Fit) - slices.Index(Fits, b.Fit)
+	}
+	merits, others := d.merits(a), d.merits(b)
+	return slices.Compare(others[:], merits[:])
+}
+
+// merits returns what orders candidates of one fit, weightiest first. More is better.
+func (d Demand) merits(c Candidate) [3]float64 {
+	if c.Cell == nil {
+		return [3]float64{-1}
+	}
+	speed := 0.0
+	if c.Cell.Status == run.Valid {
+		speed = c.Cell.PerRequestTPS.Or(0)
+	}
+	switch c.Fit {
+	case FitMeets:
+		return [3]float64{c.Headroom.Or(0), speed}
+	case FitMisses:
+		// The shortfall at an easier cell only says that the real one is larger.
+		return [3]float64{oneIf(c.Basis == BasisExact && c.Headroom.Known()), c.Headroom.Or(-100), speed}
+	case FitOverCapacity:
+		return [3]float64{float64(c.MostUsers)}
+	default:
+		return [3]float64{oneIf(d.outcome(c.Cell) != FitMisses), d.closeness(c.Cell), speed}
+	}
+}
+
+func oneIf(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// judge looks for the strongest evidence: the cell itself, then a pass at a
+// harder cell, then a failure at an easier one.
+func (d Demand) judge(r *run.Run) Candidate {
+	cells := LoadCells(r)
+	c := Candidate{Run: r, Fit: FitNotMeasured, Prefill: d.coldPrefill(r)}
+	c.Cell = cmp.Or(d.exact(cells), d.harderPass(cells), d.exactError(cells), d.easierFailure(cells))
+	switch {
+	case c.Cell == nil:
+		c.Cell = d.hint(cells)
+	case c.Cell.Status == run.Error:
+		c.Fit = FitMisses
+	default:
+		c.Fit, c.Headroom = d.outcome(c.Cell), d.headroom(c.Cell)
+	}
+	if c.Cell != nil {
+		c.Basis = d.basis(c.Cell)
+	}
+	if c.Fit != FitMeets {
+		c.MostUsers = d.mostUsers(cells)
+	}
+	return c
+}
