@@ -2,5 +2,17 @@
 // measurements and facts out. A file is recognised by its content, never by its
 // name, and only known fields are taken from it.
 //
-// It does no I/O, and imports run, units and diag.
+// [Read] works in four steps:
+//
+//  1. The bytes become plain UTF-8 text (text.go).
+//  2. The JSON objects and tables in the text are found, whatever lies round
+//     them (objects.go, table.go).
+//  3. Each goes to the first of the readers that knows it (read.go). A reader
+//     takes fields without checking for errors: the first fault is kept, with
+//     its position, in the source (source.go, field.go).
+//  4. Every cell is vetted, so that no impossible figure is valid (vet.go).
+//
+// To add a tool, write a reader in a file of its own and list it in read.go.
+//
+// It does no I/O, and imports run, units, diag and its own loosejson.
 package formats

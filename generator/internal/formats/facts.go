@@ -1,0 +1,119 @@
+package formats
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"benchsite/generator/internal/run"
+)
+
+const localTime = "2006-01-02T15:04:05"
+
+// dateOf rewrites a tool's timestamp as a run's date, or returns "".
+func dateOf(stamp string) string {
+	stamp = strings.Replace(stamp, " ", "T", 1)
+	if t, err := time.Parse(time.RFC3339, stamp); err == nil {
+		return t.Format(time.RFC3339)
+	}
+	for _, layout := range []string{localTime, "20060102-150405"} {
+		if t, err := time.Parse(layout, stamp); err == nil {
+			return t.Format(localTime)
+		}
+	}
+	if _, err := time.Parse(time.DateOnly, stamp); err == nil {
+		return stamp
+	}
+	return ""
+}
+
+// withFact appends a row that has a value.
+func withFact(facts []run.Fact, name, value string) []run.Fact {
+	if value == "" {
+		return facts
+	}
+	return append(facts, run.Fact{Name: name, Value: value})
+}
+
+// setGPUs describes a machine's cards, given one name for each. Different
+// cards are listed together, as in "2× RTX 3090 + RTX 4090", with no count.
+func setGPUs(h *run.Hardware, names []string) {
+	counts := map[string]int{}
+	var kinds []string
+	for _, name := range names {
+		if name == "" {
+			continue
+		}
+		if counts[name]++; counts[name] == 1 {
+			kinds = append(kinds, name)
+		}
+	}
+	if len(kinds) == 1 {
+		h.GPU, h.GPUCount = kinds[0], counts[kinds[0]]
+		return
+	}
+	for i, kind := range kinds {
+		if counts[kind] > 1 {
+			kinds[i] = fmt.Sprintf("%d× %s", counts[kind], kind)
+		}
+	}
+	h.GPU, h.GPUCount = clip(strings.Join(kinds, " + ")), 0
+}
+
+// gigabytes converts MiB to the whole GB that memory is sold as.
+func gigabytes(mib run.Number) run.Number { return plausible(run.Of(math.Round(mib.Or(0) / 1024))) }
+
+// plausible returns a fact about hardware, unless no machine could have it.
+func plausible(n run.Number) run.Number {
+	if v := n.Or(0); v <= 0 || v > 1e6 {
+		return run.Number{}
+	}
+	return n
+}
+
+// common returns the value that all items have, or the zero value.
+func common[T comparable](items []T) T {
+	var none T
+	if len(items) == 0 || slices.ContainsFunc(items, func(item T) bool { return item != items[0] }) {
+		return none
+	}
+	return items[0]
+}
+
+// markDetected labels all that is known of the hardware as a tool's finding.
+func markDetected(h *run.Hardware) {
+	h.Detected = nil
+	for _, f := range []struct {
+		name  string
+		known bool
+	}{
+		{"gpu", h.GPU != ""},
+		{"gpu_count", h.GPUCount > 0},
+		{"vram_gb", h.VRAMGB.Known()},
+		{"cpu", h.CPU != ""},
+		{"ram_gb", h.RAMGB.Known()},
+		{"os", h.OS != ""},
+		{"driver", h.Driver != ""},
+		{"power_limit_w", h.PowerLimitW.Known()},
+	} {
+		if f.known {
+			h.Detected = append(h.Detected, f.name)
+		}
+	}
+}
+
+// footnotesFor returns those of a tool's notes that are about the given cells.
+func footnotesFor(cells []run.Measurement, notes ...run.Footnote) []run.Footnote {
+	var kept []run.Footnote
+	for _, note := range notes {
+		if note.Phase == "" || slices.ContainsFunc(cells, func(m run.Measurement) bool { return m.Phase == note.Phase }) {
+			kept = append(kept, note)
+		}
+	}
+	return kept
+}
+
+// mediansNote is true of every tool that reports the median request.
+var mediansNote = run.Footnote{Text: "Latencies are medians. Total tok/s is output across all simultaneous requests."}

@@ -1,0 +1,271 @@
+package loosejson
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"unicode/utf8"
+)
+
+// Limits on one parsed object.
+const (
+	MaxDepth   = 64      // objects and arrays inside one another
+	MaxMembers = 200_000 // members outside arrays, or of one item of an array
+)
+
+// A SyntaxError says where and why text is not JSON.
+type SyntaxError struct {
+	Offset int
+	What   string
+	// Cut is set when the text ended early, and Limit when it passed a limit.
+	Cut, Limit bool
+}
+
+func (e *SyntaxError) Error() string { return e.What }
+
+// Parse reads the value that starts at text[offset] and ignores what follows.
+// The Value refers to text, but the strings that it returns are copies.
+func Parse(text []byte, offset int) (Value, *SyntaxError) {
+	p := parser{doc: &document{text: text}, text: text}
+	v := p.index(offset)
+	return v, p.err
+}
+
+// A parser's methods take an offset and return the offset after what they
+// read. After an error they return the end of the text, which ends every loop.
+type parser struct {
+	doc  *document
+	text []byte
+	err  *SyntaxError
+
+	members       []member
+	depth, arrays int
+}
+
+// longArray is the size from which the end of a nested array is remembered,
+// so that walking the outer array need not scan it again.
+const longArray = 512
+
+func (p *parser) index(start int) Value {
+	p.members = make([]member, 0, len(p.members))
+	end := p.value(start)
+	if p.err != nil {
+		return Value{}
+	}
+	return Value{doc: p.doc, start: start, end: end, members: p.members}
+}
+
+func (p *parser) value(i int) int {
+	switch p.at(i) {
+	case '"':
+		return p.quoted(i)
+	case '{':
+		return p.object(i)
+	case '[':
+		return p.array(i)
+	}
+	return p.literal(i)
+}
+
+func (p *parser) object(i int) int {
+	if p.depth++; p.depth > MaxDepth {
+		return p.tooDeep(i)
+	}
+	if i = p.space(i + 1); p.at(i) != '}' {
+		for i = p.member(i); p.at(i) == ','; {
+			i = p.member(p.space(i + 1))
+		}
+	}
+	if p.at(i) != '}' {
+		return p.expected(i, `"," or "}"`)
+	}
+	p.depth--
+	return i + 1
+}
+
+func (p *parser) member(key int) int {
+	if p.at(key) != '"' {
+		return p.expected(key, "a name in double quotes")
+	}
+	keyEnd := p.quoted(key)
+	colon := p.space(keyEnd)
+	if p.at(colon) != ':' {
+		return p.expected(colon, `":"`)
+	}
+	start := p.space(colon + 1)
+	if p.arrays > 0 {
+		return p.space(p.value(start))
+	}
+	n := len(p.members)
+	if n == MaxMembers {
+		return p.fail(&SyntaxError{Offset: key, What: fmt.Sprintf("an object has more than %d fields", MaxMembers), Limit: true})
+	}
+	p.members = append(p.members, member{key: int32(key), keyEnd: int32(keyEnd), start: int32(start)})
+	end := p.value(start)
+	p.members[n].end, p.members[n].nested = int32(end), int32(len(p.members)-n-1)
+	return p.space(end)
+}
+
+func (p *parser) array(start int) int {
+	if p.arrays == 0 {
+		if end, ok := p.doc.arrayEnds[start]; ok {
+			return end
+		}
+	}
+	if p.depth++; p.depth > MaxDepth {
+		return p.tooDeep(start)
+	}
+	p.arrays++
+	i := p.space(start + 1)
+	if p.at(i) != ']' {
+		for i = p.space(p.value(i)); p.at(i) == ','; {
+			i = p.space(p.value(p.space(i + 1)))
+		}
+	}
+	if p.at(i) != ']' {
+		return p.expected(i, `"," or "]"`)
+	}
+	p.depth--
+	if p.arrays--; p.arrays == 1 && i-start > longArray {
+		if p.doc.arrayEnds == nil {
+			p.doc.arrayEnds = map[int]int{}
+		}
+		p.doc.arrayEnds[start] = i + 1
+	}
+	return i + 1
+}
+
+func (p *parser) quoted(i int) int {
+	text := p.text
+	for i++; i < len(text); i++ {
+		for i+8 <= len(text) && allPlain(binary.LittleEndian.Uint64(text[i:])) {
+			i += 8
+		}
+		for i < len(text) && text[i] > '"' && text[i] != '\\' {
+			i++
+		}
+		switch c := p.at(i); {
+		case c == '"':
+			return i + 1
+		case c == '\\':
+			i = p.escape(i + 1)
+		case c < ' ':
+			return p.expected(i, "a closing quote")
+		}
+	}
+	return p.expected(len(text), "a closing quote")
+}
+
+// allPlain reports whether none of eight bytes is a quote, a backslash or a
+// control character. Subtracting n from a byte below n sets its top bit.
+func allPlain(word uint64) bool {
+	const each = 0x0101010101010101
+	quote, backslash := word^('"'*each), word^('\\'*each)
+	return ((word-' '*each)|(quote-each)|(backslash-each))&^word&(0x80*each) == 0
+}
+
+// escape checks what follows a backslash and returns the offset of its last byte.
+func (p *parser) escape(i int) int {
+	switch p.at(i) {
+	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
+		return i
+	case 'u':
+		for range 4 {
+			if i++; !isDigit(p.at(i)) && (p.at(i)|0x20 < 'a' || p.at(i)|0x20 > 'f') {
+				return p.expected(i, "a hexadecimal digit")
+			}
+		}
+		return i
+	}
+	return p.expected(i, `an escape such as \\ or \n`)
+}
+
+// words are the bare values; one comes before any that it begins with.
+var words = bytes.Fields([]byte("true false null Infinity -Infinity NaN inf -inf nan -nan(ind) -nan"))
+
+func (p *parser) literal(start int) int {
+	i := start
+	if p.at(i) == '-' {
+		i++
+	}
+	if isDigit(p.at(i)) {
+		return p.number(i)
+	}
+	rest := p.text[start:]
+	for _, word := range words {
+		if bytes.HasPrefix(rest, word) {
+			return start + len(word)
+		}
+	}
+	for _, word := range words {
+		if bytes.HasPrefix(word, rest) {
+			return p.expected(len(p.text), "a value")
+		}
+	}
+	return p.expected(start, "a value")
+}
+
+func (p *parser) number(i int) int {
+	if i = p.digits(i); p.at(i) == '.' {
+		i = p.digits(i + 1)
+	}
+	if p.at(i)|0x20 != 'e' {
+		return i
+	}
+	if i++; p.at(i) == '+' || p.at(i) == '-' {
+		i++
+	}
+	return p.digits(i)
+}
+
+func (p *parser) digits(start int) int {
+	text, i := p.text, start
+	for i < len(text) && isDigit(text[i]) {
+		i++
+	}
+	if i == start {
+		return p.expected(i, "a digit")
+	}
+	return i
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+func (p *parser) space(i int) int {
+	const blanks = 1<<' ' | 1<<'\n' | 1<<'\r' | 1<<'\t'
+	text := p.text
+	for i < len(text) && text[i] <= ' ' && uint64(blanks)>>text[i]&1 != 0 {
+		i++
+	}
+	return i
+}
+
+// at returns the byte at i, or 0 past the end.
+func (p *parser) at(i int) byte {
+	if i < len(p.text) {
+		return p.text[i]
+	}
+	return 0
+}
+
+func (p *parser) expected(i int, what string) int {
+	if p.err != nil {
+		return len(p.text)
+	}
+	if i >= len(p.text) || len(bytes.TrimLeft(p.text[i:], " \t\r\n\x00")) == 0 {
+		return p.fail(&SyntaxError{Offset: min(i, len(p.text)), What: "the JSON ends before it is complete", Cut: true})
+	}
+	found, _ := utf8.DecodeRune(p.text[i:])
+	return p.fail(&SyntaxError{Offset: i, What: fmt.Sprintf("invalid JSON: expected %s, found %q", what, string(found))})
+}
+
+func (p *parser) tooDeep(i int) int {
+	return p.fail(&SyntaxError{Offset: i, What: fmt.Sprintf("the JSON is nested more than %d deep", MaxDepth), Limit: true})
+}
+
+func (p *parser) fail(err *SyntaxError) int {
+	if p.err == nil {
+		p.err = err
+	}
+	return len(p.text)
+}

@@ -1,0 +1,79 @@
+package formats
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+)
+
+// readers are tried in order, so a tool comes before any whose test it would pass.
+var readers = []*reader{
+	&inferenceBench,
+	&lilBench,
+	&localMaxxing,
+	&runJSON,
+}
+
+// A reader knows the files of one tool.
+type reader struct {
+	name string
+	// markers are names that only this tool's JSON has. They tell a damaged
+	// result, which is an error, from other broken JSON, which is skipped.
+	markers []string
+
+	knowsObject func(field) bool
+	readObject  func(*source, field)
+}
+
+// Names lists the formats that [Read] understands.
+func Names() []string {
+	names := make([]string, len(readers))
+	for i, r := range readers {
+		names[i] = r.name
+	}
+	return names
+}
+
+// Read returns the records in a file. A file that is something else than a
+// speed result is not an error: see [File.Skipped]. The error is a
+// *diag.Problem without a file name. Read neither changes nor retains data.
+func Read(data []byte) (File, error) {
+	text, problem := plainText(data)
+	switch {
+	case problem != nil:
+		return File{}, problem
+	case isBinary(text):
+		return File{Skipped: "a binary file"}, nil
+	case len(bytes.TrimSpace(text)) == 0:
+		return File{Skipped: "an empty file"}, nil
+	}
+	s := &source{text: text}
+	s.readObjects()
+	return s.finish()
+}
+
+func (s *source) finish() (File, error) {
+	for i := range s.file.Records {
+		s.vet(&s.file.Records[i].Run)
+	}
+	if s.fault != nil {
+		return File{}, s.fault
+	}
+	if len(s.file.Records) > 0 {
+		s.file.Skipped = ""
+		return s.file, nil
+	}
+	if s.cut != nil {
+		return File{}, s.cut
+	}
+	return File{Skipped: cmp.Or(s.file.Skipped, "not a benchmark result")}, nil
+}
+
+// hasMarker reports whether text has a name that only results have.
+func hasMarker(text []byte) bool {
+	return slices.ContainsFunc(readers, func(r *reader) bool {
+		return slices.ContainsFunc(r.markers, func(name string) bool {
+			return bytes.Contains(text, []byte(`"`+name+`"`))
+		})
+	})
+}

@@ -1,0 +1,107 @@
+package formats
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"benchsite/generator/internal/formats/loosejson"
+	"benchsite/generator/internal/run"
+)
+
+// runJSON reads this program's own format: one run, or a list of them.
+var runJSON = reader{
+	name:    "run.json",
+	markers: []string{"total_tps", "measurements"},
+	knowsObject: func(doc field) bool {
+		cells, runs := doc.get("measurements"), doc.get("runs")
+		if doc.get("schema").is(loosejson.Number) {
+			return cells.Exists() || runs.first().has("measurements") || doc.has("model", "tool")
+		}
+		return cells.first().has("phase", "total_tps")
+	},
+	readObject: func(s *source, doc field) {
+		doc.need("schema")
+		if !doc.has("runs") {
+			readRun(s, doc)
+			return
+		}
+		checkSchema(doc)
+		for item := range doc.get("runs").items() {
+			readRun(s, item)
+		}
+	},
+}
+
+func checkSchema(doc field) {
+	switch schema := doc.get("schema"); {
+	case schema.asCount() > run.Schema:
+		doc.src.fail(schema.offset(),
+			fmt.Sprintf("the file has schema %d, and this version of benchsite reads schema %d", schema.asCount(), run.Schema),
+			"upgrade benchsite")
+	case schema.Exists() && schema.asCount() < 1:
+		schema.wrong("1")
+	}
+}
+
+func readRun(s *source, doc field) {
+	checkSchema(doc)
+	doc.need("measurements")
+	var r run.Run
+	decode(doc, reflect.ValueOf(&r).Elem())
+	if s.fault == nil {
+		s.add(Record{Run: r, Setup: setupOf(&r, r.ID)})
+	}
+}
+
+// check holds a value that decode has filled to the rules that its type cannot state.
+func check(f field, value any) {
+	switch v := value.(type) {
+	case *run.Run:
+		if v.Date != "" && dateOf(v.Date) == "" {
+			f.get("date").wrong("a date such as 2026-01-31 or 2026-01-31T12:00:00Z")
+		}
+	case *run.Measurement:
+		checkMeasurement(f, v)
+	case *run.Phase:
+		oneOf(f, *v, run.Phases)
+	case *run.Status:
+		oneOf(f, *v, run.Statuses)
+	case *run.Cache:
+		oneOf(f, *v, []run.Cache{run.Warm, run.Cold})
+	}
+}
+
+func checkMeasurement(f field, m *run.Measurement) {
+	if f.name == "repeats" {
+		if len(m.Repeats) > 0 {
+			f.src.fail(f.get("repeats").offset(), "a repeat has repeats of its own", "list them all in the cell's one list")
+		}
+		return
+	}
+	f.need("phase", "context")
+	if m.Concurrency > 0 && m.RequestRate > 0 {
+		f.src.fail(f.offset(), `a measurement has both "concurrency" and "request_rate"`, "keep the one that set the load")
+	}
+	for i := range m.Repeats {
+		if repeat := &m.Repeats[i]; repeat.Phase == "" {
+			repeat.Key = m.Key
+		}
+	}
+	if len(m.Repeats) > 0 && m.Status == "" && !m.TotalTPS.Known() {
+		for i := range m.Repeats {
+			vetCell(&m.Repeats[i])
+		}
+		combined := run.Combine(m.Repeats)
+		m.Status, m.Reason, m.Figures = combined.Status, combined.Reason, combined.Figures
+	}
+	if (m.Status == "" || m.Status.HasNumbers()) && !m.TotalTPS.Known() {
+		f.src.fail(f.offset(), `a measurement has no "total_tps"`, `add it, or give the measurement the status "error" or "not_run"`)
+	}
+}
+
+func oneOf[T ~string](f field, value T, allowed []T) {
+	if !slices.Contains(allowed, value) {
+		f.wrong(fmt.Sprintf("one of %q", allowed))
+	}
+}

@@ -1,0 +1,112 @@
+package formats
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// Cures that several problems share.
+const (
+	cureRestore = "restore the file as the tool wrote it, or run the benchmark again"
+	cureCut     = "copy the whole file again, or run the benchmark again"
+	cureSplit   = "split the results into several files"
+)
+
+// maxWarnings keeps a thoroughly damaged file from flooding the terminal.
+const maxWarnings = 20
+
+// A source is the text of one file and what has been read from it so far.
+type source struct {
+	text []byte
+	file File
+	// format is the name of what is being read, and offset where that starts.
+	format string
+	offset int
+	cells  int
+	// fault is the first error. Readers go on after it, with missing values.
+	fault *diag.Problem
+	// cut is where data first broke off: the error of a file with no record.
+	cut *diag.Problem
+}
+
+func (s *source) problem(offset int, what, cure string) *diag.Problem {
+	line, col := diag.Position(s.text, offset)
+	return &diag.Problem{Line: line, Col: col, What: what, Cure: cure}
+}
+
+func (s *source) fail(offset int, what, cure string) {
+	if s.fault == nil {
+		s.fault = s.problem(offset, what, cure)
+	}
+}
+
+func (s *source) warn(offset int, what, cure string) {
+	if len(s.file.Warnings) < maxWarnings {
+		p := s.problem(offset, what, cure)
+		p.Warning = true
+		s.file.Warnings = append(s.file.Warnings, p)
+	}
+}
+
+// warnOnce is like warn for a fault that every row of a file may share.
+func (s *source) warnOnce(offset int, what, cure string) {
+	if !slices.ContainsFunc(s.file.Warnings, func(p *diag.Problem) bool { return p.What == what }) {
+		s.warn(offset, what, cure)
+	}
+}
+
+// interrupted notes data that breaks off. The complete records are kept.
+func (s *source) interrupted(offset int, what string) {
+	if s.cut == nil {
+		s.cut = s.problem(offset, what, cureCut)
+	}
+	s.warn(offset, what, "the complete results were kept; run the benchmark again for the rest")
+}
+
+// skip says what the file is, in case it turns out to hold no record.
+func (s *source) skip(what string) {
+	if s.file.Skipped == "" {
+		s.file.Skipped = what
+	}
+}
+
+// add keeps a record that has cells.
+func (s *source) add(r Record) {
+	if len(r.Run.Measurements) == 0 {
+		s.skip(s.format + " output with no measurement in it")
+		return
+	}
+	if !s.count(len(r.Run.Measurements)) {
+		return
+	}
+	r.Run.Schema = run.Schema
+	s.file.Records = append(s.file.Records, r)
+	if s.file.Format == "" {
+		s.file.Format = s.format
+	} else if !strings.Contains(s.file.Format, s.format) {
+		s.file.Format += ", " + s.format
+	}
+}
+
+// count reports whether the file may have n more cells.
+func (s *source) count(n int) bool {
+	if s.cells += n; s.cells > maxFileCells {
+		s.tooMany(s.offset, "measurements in one file", maxFileCells)
+	}
+	return s.fault == nil
+}
+
+func (s *source) tooMany(offset int, things string, limit int) {
+	s.fail(offset, fmt.Sprintf("more than %s %s", units.Int(limit), things), cureSplit)
+}
+
+// setupOf identifies a setup by what a run says about its server, and by
+// whatever else its file does.
+func setupOf(r *run.Run, more ...string) string {
+	return fmt.Sprintf("%q %q %v %q %v %q %q", r.Tool.Name, r.Model, r.Hardware, r.Engine, r.Launch, r.Extra, more)
+}

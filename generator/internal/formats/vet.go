@@ -1,0 +1,77 @@
+package formats
+
+import (
+	"cmp"
+	"fmt"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+const (
+	// maxSpeed, in tokens a second, is several times what a rack of GPUs reaches.
+	maxSpeed = 1e7
+	// maxFigure is beyond any count or time that a benchmark can record.
+	maxFigure = 1e12
+)
+
+// vet holds a run to the limits, vets its cells and sorts them.
+func (s *source) vet(r *run.Run) {
+	if len(r.Measurements) > maxRunCells {
+		s.tooMany(s.offset, "measurements in one run", maxRunCells)
+		return
+	}
+	rows, loads := map[int]bool{}, map[run.Key]bool{}
+	for i := range r.Measurements {
+		m := &r.Measurements[i]
+		vetCell(m)
+		rows[m.Context], loads[run.Key{Concurrency: m.Concurrency, RequestRate: m.RequestRate}] = true, true
+	}
+	if max(len(rows), len(loads)) > maxAxis {
+		s.tooMany(s.offset, "contexts or loads in one run", maxAxis)
+	}
+	run.Sort(r.Measurements)
+}
+
+// vetCell makes a cell's status and figures agree. A cell with no status is
+// valid unless its figures say otherwise.
+func vetCell(m *run.Measurement) {
+	for i := range m.Repeats {
+		vetCell(&m.Repeats[i])
+	}
+	m.Status = cmp.Or(m.Status, run.Valid)
+	if speed := m.TotalTPS.Or(0); m.Status.HasNumbers() && (speed <= 0 || speed > maxFigure) {
+		reason := "the recorded speed is impossible"
+		if speed == 0 {
+			reason = cmp.Or(m.Reason, "no speed was recorded")
+		}
+		failed(m, reason)
+	}
+	if !m.Status.HasNumbers() {
+		m.Figures = run.Figures{}
+		return
+	}
+	for _, figure := range run.AllFigures {
+		if n := figure.Field(&m.Figures); n.Or(0) < 0 || n.Or(0) > maxFigure {
+			*n = run.Number{}
+			doubt(m, "the recorded "+figure.Name+" is impossible")
+		}
+	}
+	if speed := max(m.TotalTPS.Or(0), m.PerRequestTPS.Or(0)); speed > maxSpeed {
+		doubt(m, tooFast(speed))
+	}
+}
+
+func tooFast(speed float64) string {
+	return fmt.Sprintf("%s tok/s is too fast to be a real measurement", units.Fixed(speed, 0))
+}
+
+// doubt makes a cell suspect, unless something is already known against it.
+func doubt(m *run.Measurement, reason string) {
+	if m.Status == "" || m.Status == run.Valid {
+		m.Status, m.Reason = run.Suspect, reason
+	}
+}
+
+// failed makes a cell an error.
+func failed(m *run.Measurement, reason string) { m.Status, m.Reason = run.Error, reason }
