@@ -191,6 +191,8 @@ func (d *SettingsDifference) addLaunch(a, b []run.Setting) {
 // already listed, as the model and the image of a command are.
 func (d *SettingsDifference) repeats(p SettingPair) bool {
 	return slices.ContainsFunc(d.Changed, func(listed SettingPair) bool {
-		return (listed.Group == GroupModel || listed.Group == GroupEngine) && listed.A == p.A && listed.B == p.B
+		return slices.Contains(fromLaunch, listed.Name) && listed.A == p.A && listed.B == p.B
 	})
 }
+
+var fromLaunch = []string{SettingModel, SettingRepo, SettingRevision, SettingQuantization, SettingBuild}

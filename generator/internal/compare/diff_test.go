@@ -1,0 +1,222 @@
+package compare
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"benchsite/generator/internal/run"
+)
+
+// decodeAt returns a valid decode cell.
+func decodeAt(context, concurrency int, tps float64) run.Measurement {
+	return run.Measurement{
+		Key:     run.Key{Phase: run.Decode, Context: context, Concurrency: concurrency},
+		Status:  run.Valid,
+		Figures: run.Figures{TotalTPS: run.Of(tps), PerRequestTPS: run.Of(tps / float64(concurrency))},
+	}
+}
+
+func edited(m run.Measurement, edit func(*run.Measurement)) run.Measurement {
+	edit(&m)
+	return m
+}
+
+func inStatus(m run.Measurement, status run.Status) run.Measurement {
+	if m.Status = status; !status.HasNumbers() {
+		m.Figures = run.Figures{}
+	}
+	return m
+}
+
+func repeatsOf(values ...float64) run.Measurement {
+	var cells []run.Measurement
+	for _, v := range values {
+		cells = append(cells, decodeAt(0, 1, v))
+	}
+	return run.Combine(cells)
+}
+
+func runWith(cells ...run.Measurement) *run.Run {
+	run.Sort(cells)
+	return &run.Run{Tool: run.Tool{Name: "bench"}, Measurements: cells}
+}
+
+// runAtSpeeds returns a run with a cell for each speed, at 1, 2, 3... requests.
+func runAtSpeeds(speeds ...float64) *run.Run {
+	var cells []run.Measurement
+	for i, tps := range speeds {
+		cells = append(cells, decodeAt(0, i+1, tps))
+	}
+	return runWith(cells...)
+}
+
+func TestJudge(t *testing.T) {
+	at := func(tps float64) run.Measurement { return decodeAt(0, 1, tps) }
+	deviating := edited(at(100), func(m *run.Measurement) { m.TotalTPSStddev = run.Of(6) })
+	tests := []struct {
+		name string
+		a, b run.Measurement
+		want Verdict
+	}{
+		{"exactly the threshold", at(100), at(105), Same},
+		{"past the threshold", at(100), at(105.1), Faster},
+		{"larger over smaller decides", at(100), at(95.1), Slower},
+		{"within the noise of A", repeatsOf(90, 100, 110), at(120), Same},
+		{"within the noise of B", at(120), repeatsOf(90, 100, 110), Same},
+		{"past the noise", repeatsOf(90, 100, 110), at(123), Faster},
+		{"quiet repeats leave the threshold", repeatsOf(100, 100.1), at(104), Same},
+		{"within a tool's own deviation", deviating, at(111), Same},
+		{"past a tool's own deviation", deviating, at(113), Faster},
+		{"no longer fits", at(100), inStatus(at(1), run.OverCapacity), Lost},
+		{"no longer fails", inStatus(at(1), run.Error), at(100), Gained},
+		{"skipped is not lost", at(100), inStatus(at(1), run.NotRun), Incomparable},
+		{"suspect has no verdict", at(100), inStatus(at(10), run.Suspect), Incomparable},
+		{"suspect cannot be lost", inStatus(at(10), run.Suspect), inStatus(at(1), run.Error), Incomparable},
+		{"zero has no ratio", at(0), at(100), Incomparable},
+	}
+	for _, tt := range tests {
+		if got := Judge(&tt.a, &tt.b, Total, 5).Verdict; got != tt.want {
+			t.Errorf("%s: got %s, want %s", tt.name, got, tt.want)
+		}
+	}
+}
+
+func TestLowerLatencyIsFaster(t *testing.T) {
+	a := edited(decodeAt(0, 1, 1), func(m *run.Measurement) { m.TTFTMs = run.Of(200) })
+	b := edited(a, func(m *run.Measurement) { m.TTFTMs = run.Of(100) })
+	if got := Judge(&a, &b, TTFT, 5); got.Verdict != Faster || got.Percent != run.Of(-50) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestRegression(t *testing.T) {
+	base := runAtSpeeds(100, 100, 100, 100)
+	lost := runAtSpeeds(200, 200, 200, 200)
+	lost.Measurements[3] = inStatus(lost.Measurements[3], run.OverCapacity)
+	tests := []struct {
+		name    string
+		a, b    *run.Run
+		reasons string
+	}{
+		{"one cell a little slower", base, runAtSpeeds(100, 93, 100, 100), ""},
+		{"one cell much slower", base, runAtSpeeds(110, 89, 110, 110), "1 cell slower by more than 10%"},
+		{"all a little slower", base, runAtSpeeds(93, 93, 93, 93), "decode slower by more than 5%"},
+		{"faster, with a cell lost", base, lost, "1 cell lost"},
+		{"a cell not measured again", base, runAtSpeeds(100, 100), ""},
+		{"slower within the noise", runWith(repeatsOf(80, 100, 120)), runAtSpeeds(85), ""},
+	}
+	for _, tt := range tests {
+		d := Diff(tt.a, tt.b, 5)
+		if got := strings.Join(d.Reasons(), "; "); got != tt.reasons || d.Regression != (got != "") {
+			t.Errorf("%s: regression is %t for %q, want %q", tt.name, d.Regression, got, tt.reasons)
+		}
+	}
+}
+
+func TestSummaryIsAGeometricMeanPerPhase(t *testing.T) {
+	prefill := func(tps float64) run.Measurement {
+		return edited(decodeAt(8192, 1, tps), func(m *run.Measurement) { m.Phase = run.Prefill })
+	}
+	a := runWith(prefill(1000), decodeAt(0, 1, 10), decodeAt(0, 2, 1000), decodeAt(0, 4, 5))
+	b := runWith(prefill(500), decodeAt(0, 1, 80), decodeAt(0, 2, 500), inStatus(decodeAt(0, 4, 999), run.Suspect))
+	got := Diff(a, b, 5).Summaries
+	want := []Summary{{run.Prefill, 1, -50, Slower}, {run.Decode, 2, 100, Faster}}
+	for i := range got {
+		got[i].Percent = math.Round(got[i].Percent*1e6) / 1e6
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestMatching(t *testing.T) {
+	served := func(in, out int) run.Measurement {
+		return edited(decodeAt(in, 1, 100), func(m *run.Measurement) { m.Phase, m.OutputLength = run.EndToEnd, out })
+	}
+	mean := func(m *run.Measurement) { m.MeanLengths = true }
+	workload := func(name string) run.Measurement {
+		return edited(decodeAt(0, 1, 100), func(m *run.Measurement) { m.Workload = name })
+	}
+	cache := func(state run.Cache) *run.Run {
+		return runWith(edited(decodeAt(0, 1, 100), func(m *run.Measurement) { m.Cache = state }))
+	}
+	otherTool := runAtSpeeds(100)
+	otherTool.Tool.Name = "other"
+	tests := []struct {
+		name    string
+		a, b    *run.Run
+		pairs   int
+		warning string
+	}{
+		{"stated within 1%", runWith(decodeAt(8192, 1, 1)), runWith(decodeAt(8150, 1, 1)), 1, ""},
+		{"stated 2% apart", runWith(decodeAt(8192, 1, 1)), runWith(decodeAt(8000, 1, 1)), 0, "share no cell"},
+		{"means within 5%", runWith(served(1024, 128)), runWith(edited(served(990, 125), mean)), 1, ""},
+		{"phases never mix", runWith(decodeAt(1024, 1, 1)), runWith(served(1024, 0)), 0, "B has end to end at context 1K"},
+		{"only the output differs", runWith(served(1024, 128)), runWith(served(1024, 256)), 1, "128 tokens in A, 256 in B"},
+		{"two outputs to choose from", runWith(served(1024, 128)), runWith(served(1024, 256), served(1024, 512)), 0, "share no cell"},
+		{"the same output wins", runWith(served(1024, 256)), runWith(served(1024, 128), served(1024, 256)), 1, ""},
+		{"the same workload wins", runWith(workload("tg32")), runWith(workload("tg128"), workload("tg32")), 1, ""},
+		{"other workload", runWith(workload("tg32")), runWith(workload("tg128")), 1, "tg32 in A, tg128 in B"},
+		{"other tool", runAtSpeeds(100), otherTool, 1, "bench in A, other in B"},
+		{"other cache state", cache(run.Warm), cache(run.Cold), 1, "warm in A and cold in B"},
+		{"unknown cache state", cache(run.Warm), cache(""), 1, ""},
+		{"a phase on one side", runAtSpeeds(1), runWith(decodeAt(0, 1, 1), served(1, 1)), 1, "End to end was measured in B only"},
+	}
+	for _, tt := range tests {
+		d := Diff(tt.a, tt.b, 5)
+		warnings := strings.Join(d.Warnings, "\n")
+		if pairs := d.Count(Same); pairs != tt.pairs || !strings.Contains(warnings, tt.warning) || tt.warning == "" && warnings != "" {
+			t.Errorf("%s: %d pairs and warnings %q; want %d and %q", tt.name, pairs, warnings, tt.pairs, tt.warning)
+		}
+	}
+}
+
+func TestSentence(t *testing.T) {
+	launched := func(r *run.Run, flags ...string) *run.Run {
+		r.Launch = launchOf(flags...).Launch
+		return r
+	}
+	lost := runAtSpeeds(100, 130, 1)
+	lost.Measurements[2] = inStatus(lost.Measurements[2], run.Error)
+	tests := map[string]*Difference{
+		"With seqs changed from 8 to 4, decode is 20.0% slower over 2 cells.": Diff(
+			launched(runAtSpeeds(100, 100), "seqs=8"), launched(runAtSpeeds(80, 80), "seqs=4"), 5),
+		"With eager added, decode is level (−1.0%) over 2 cells; 1 cell is slower and 1 cell is faster.": Diff(
+			launched(runAtSpeeds(100, 100), "seqs=8"), launched(runAtSpeeds(70, 140), "eager=true", "seqs=8"), 5),
+		"From A to B, decode is 14.0% faster over 2 cells; 1 cell is lost.": Diff(runAtSpeeds(100, 100, 100), lost, 5),
+		"These runs share no cell, so neither can be called faster.":        Diff(runAtSpeeds(1), runWith(), 5),
+	}
+	for want, d := range tests {
+		if got := d.Sentence(); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestShiftsNameTheLoadsThatWereLost(t *testing.T) {
+	b := runAtSpeeds(1, 1, 1)
+	b.Measurements[1] = inStatus(b.Measurements[1], run.OverCapacity)
+	b.Measurements[2] = edited(inStatus(b.Measurements[2], run.Error), func(m *run.Measurement) { m.Reason = "out of memory" })
+	got := Shifts(Diff(runAtSpeeds(1, 1, 1), b, 5).Grids())
+	want := []Shift{{run.Decode, "0", Lost, "2 requests, 3 requests", "over capacity in B; error in B: out of memory", "3 requests", "1 request"}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func BenchmarkDiff(b *testing.B) {
+	var cells []run.Measurement
+	for context := range 6 {
+		for load := range 8 {
+			cells = append(cells, decodeAt(context<<14, 1<<load, 100))
+		}
+	}
+	r := runWith(cells...)
+	r.Model.Name, r.Hardware.GPU, r.Engine.Name = "Qwen/Qwen3-32B", "NVIDIA GeForce RTX 3090", "vllm"
+	r.Launch = launchOf("a=1", "b=2", "c=3", "d=4", "e=5").Launch
+	for b.Loop() {
+		Diff(r, r, 5)
+	}
+}

@@ -1,0 +1,199 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// The theme's scripts word a diff in the same way, and a test holds them to it.
+
+// Outcome gives the diff's answer in a word or two.
+func (d *Difference) Outcome() string {
+	better, worse := d.Count(Faster)+d.Count(Gained) > 0, d.Count(Slower) > 0
+	switch {
+	case d.Regression:
+		return "Regression"
+	case !d.Comparable():
+		return "Not comparable"
+	case better && !worse:
+		return "Improvement"
+	case worse:
+		return "No regression"
+	}
+	return "No change"
+}
+
+// Sentence says what changed, by how much, over how many cells, and what was
+// lost or gained.
+func (d *Difference) Sentence() string {
+	if !d.Comparable() {
+		return "These runs share no cell, so neither can be called faster."
+	}
+	var speeds, clauses []string
+	for _, s := range d.Summaries {
+		speeds = append(speeds, s.phrase())
+	}
+	if len(speeds) > 0 {
+		clauses = append(clauses, joinAnd(speeds))
+	}
+	if counts := d.countPhrases(); len(counts) > 0 {
+		clauses = append(clauses, joinAnd(counts))
+	}
+	return d.opening() + ", " + strings.Join(clauses, "; ") + "."
+}
+
+// opening names the cause when there is a single, short one.
+func (d *Difference) opening() string {
+	const longest = 60
+	changed := d.Settings.Changed
+	switch {
+	case len(changed) == 0:
+		return "From A to B"
+	case len(changed) > 1:
+		return "With " + units.Count(len(changed), "setting") + " changed"
+	}
+	p := changed[0]
+	name := cmp.Or(settingPhrases[p.Name], p.Name)
+	switch {
+	case len([]rune(p.A+p.B)) > longest:
+		return "With " + name + " changed"
+	case !p.InA:
+		return "With " + strings.TrimSuffix(name+" "+p.B, " true") + " added"
+	case !p.InB:
+		return "With " + strings.TrimSuffix(name+" "+p.A, " true") + " removed"
+	}
+	return "With " + name + " changed from " + p.A + " to " + p.B
+}
+
+var settingPhrases = map[string]string{
+	SettingModel: "the model", SettingGPU: "the GPU", SettingGPUCount: "the GPU count", SettingDriver: "the driver",
+	SettingPowerLimit: "the power limit", SettingEngine: "the engine", SettingVersion: "the engine version",
+	SettingQuantization: "the quantization",
+}
+
+func (s Summary) phrase() string {
+	phase, over := strings.ToLower(s.Phase.Label()), units.Count(s.Cells, "cell")
+	if s.Verdict == Same {
+		return fmt.Sprintf("%s is level (%s) over %s", phase, units.Change(s.Percent), over)
+	}
+	return fmt.Sprintf("%s is %s%% %s over %s", phase, units.Fixed(math.Abs(s.Percent), 1), s.Verdict, over)
+}
+
+// countPhrases counts what the summaries do not tell: cells lost and gained,
+// and those that moved while their phase as a whole did not move that way.
+func (d *Difference) countPhrases() []string {
+	var phrases []string
+	for _, verdict := range []Verdict{Lost, Gained, Slower, Faster} {
+		n := 0
+		for i := range d.Cells {
+			if c := &d.Cells[i]; c.Verdict == verdict && d.Summary(c.Phase).Verdict != verdict {
+				n++
+			}
+		}
+		if n == 1 {
+			phrases = append(phrases, "1 cell is "+string(verdict))
+		} else if n > 1 {
+			phrases = append(phrases, units.Int(n)+" cells are "+string(verdict))
+		}
+	}
+	return phrases
+}
+
+// Reasons lists what makes the diff a regression.
+func (d *Difference) Reasons() []string {
+	var reasons []string
+	lost := d.Count(Lost)
+	if lost > 0 {
+		reasons = append(reasons, units.Count(lost, "cell")+" lost")
+	}
+	for _, s := range d.Summaries {
+		if s.Verdict == Slower {
+			reasons = append(reasons, strings.ToLower(s.Phase.Label())+" slower by more than "+units.Short(d.Threshold)+"%")
+		}
+	}
+	slower := -lost
+	for i := range d.Cells {
+		if d.Cells[i].Regression {
+			slower++
+		}
+	}
+	if slower > 0 {
+		reasons = append(reasons, units.Count(slower, "cell")+" slower by more than "+units.Short(2*d.Threshold)+"%")
+	}
+	return reasons
+}
+
+// NoiseNote says what a change had to exceed, and whether noise was measured.
+func (d *Difference) NoiseNote() string {
+	compared, measured, widest := 0, 0, 0.0
+	for i := range d.Cells {
+		if c := &d.Cells[i]; c.Percent.Known() {
+			compared++
+			if noise, ok := c.Noise.Get(); ok {
+				measured, widest = measured+1, max(widest, noise)
+			}
+		}
+	}
+	threshold := units.Short(d.Threshold)
+	switch {
+	case compared == 0:
+		return ""
+	case measured == 0:
+		return "Noise was not measured, as no cell was repeated. Values within " + threshold + "% of each other count as the same."
+	}
+	return fmt.Sprintf("Noise was measured from repeats in %s of %s, and reaches %s%%. Values within their noise or %s%% of each other count as the same.",
+		units.Int(measured), units.Count(compared, "cell"), units.Fixed(widest, 1), threshold)
+}
+
+// LaunchNote says so when launch settings could not be compared.
+func (d *Difference) LaunchNote() string {
+	switch inA, inB := HasLaunch(d.A), HasLaunch(d.B); {
+	case inA && inB:
+		return ""
+	case inA || inB:
+		return "Only " + side(inA) + " records how its engine was launched, so flags may differ unseen."
+	}
+	return "Neither run records how its engine was launched, so flags may differ unseen."
+}
+
+// BudgetNote says so when the runs had KV caches of different sizes.
+func (d *Difference) BudgetNote() string {
+	a, b := d.A.Method.KVBudget, d.B.Method.KVBudget
+	if a == 0 || b == 0 || a == b {
+		return ""
+	}
+	return "The KV cache holds " + units.Int(a) + " tokens in A and " + units.Int(b) + " in B."
+}
+
+// Texts returns the two values as a table shows them.
+func (p SettingPair) Texts() (a, b string) {
+	text := func(value string, has bool) string {
+		if !has {
+			return "not set"
+		}
+		return cmp.Or(value, `""`)
+	}
+	return text(p.A, p.InA), text(p.B, p.InB)
+}
+
+// Reading writes a cell's value for a metric or, when it has none, why.
+func Reading(cell *run.Measurement, metric Metric) string {
+	if cell == nil || cell.Status.HasNumbers() {
+		return units.Figure(metric.Of(cell), metric.Decimals, "")
+	}
+	return strings.ToLower(cell.Status.Label())
+}
+
+// joinAnd writes a list as "a, b and c".
+func joinAnd(list []string) string {
+	last := len(list) - 1
+	if last < 1 {
+		return strings.Join(list, "")
+	}
+	return strings.Join(list[:last], ", ") + " and " + list[last]
+}

@@ -1,0 +1,197 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// A Grid lays out one phase of a diff, lengths down and loads across. It has
+// the rows and columns in which both runs have a cell and one of them a figure.
+type Grid struct {
+	Phase run.Phase
+	Loads []run.Key // only the load of each is set
+	Rows  []GridRow
+}
+
+// A GridRow is a row of a [Grid].
+type GridRow struct {
+	Label string
+	First *Cell   // the cell that the row is named after
+	Cells []*Cell // one for each load; nil where neither run has one
+}
+
+// Grids lays out the phases that the runs have in common.
+func (d *Difference) Grids() []Grid {
+	var grids []Grid
+	for _, phase := range run.Phases {
+		if grid := d.grid(phase); len(grid.Rows) > 0 {
+			grids = append(grids, grid)
+		}
+	}
+	return grids
+}
+
+// framing reports whether a cell earns its row and its column a place in a grid.
+func (c *Cell) framing() bool {
+	return c.A != nil && c.B != nil && (c.A.Status.HasNumbers() || c.B.Status.HasNumbers())
+}
+
+func (c *Cell) load() run.Key { return run.Key{Concurrency: c.Concurrency, RequestRate: c.RequestRate} }
+
+func (d *Difference) grid(phase run.Phase) Grid {
+	g := Grid{Phase: phase}
+	for i := range d.Cells {
+		if c := &d.Cells[i]; c.Phase == phase && c.framing() && !slices.Contains(g.Loads, c.load()) {
+			g.Loads = append(g.Loads, c.load())
+		}
+	}
+	slices.SortFunc(g.Loads, run.Key.Compare)
+	if len(g.Loads) > 0 && g.Loads[0] == (run.Key{}) {
+		g.Loads = append(g.Loads[1:], run.Key{}) // no limit is the heaviest load
+	}
+	for _, framing := range []bool{true, false} {
+		for i := range d.Cells {
+			if c := &d.Cells[i]; c.Phase == phase && c.framing() == framing {
+				g.place(c)
+			}
+		}
+	}
+	g.label()
+	return g
+}
+
+// place puts a cell in the first row that fits it and has room.
+func (g *Grid) place(c *Cell) {
+	column := slices.Index(g.Loads, c.load())
+	if column < 0 {
+		return
+	}
+	row := slices.IndexFunc(g.Rows, func(row GridRow) bool {
+		first := row.First
+		return row.Cells[column] == nil && first.Tool == c.Tool && first.Workload == c.Workload &&
+			sameRow(first.Key, c.Key, cmp.Or(c.A, c.B).MeanLengths)
+	})
+	switch {
+	case row >= 0:
+		g.Rows[row].Cells[column] = c
+	case c.framing():
+		g.Rows = append(g.Rows, GridRow{First: c, Cells: make([]*Cell, len(g.Loads))})
+		g.Rows[len(g.Rows)-1].Cells[column] = c
+	}
+}
+
+// label names the rows by their lengths, and by tool and workload where those vary.
+func (g *Grid) label() {
+	var tools, workloads bool
+	for _, row := range g.Rows {
+		tools = tools || row.First.Tool != g.Rows[0].First.Tool
+		workloads = workloads || row.First.Workload != g.Rows[0].First.Workload
+	}
+	for i := range g.Rows {
+		row := &g.Rows[i]
+		row.Label = units.Row(row.First.Key)
+		if workloads && row.First.Workload != "" {
+			row.Label += " · " + row.First.Workload
+		}
+		if tools && row.First.Tool != "" {
+			row.Label += " · " + row.First.Tool
+		}
+	}
+}
+
+// Has reports whether a metric can be read in both runs anywhere in the grid.
+func (g *Grid) Has(metric Metric) bool {
+	return slices.ContainsFunc(g.Rows, func(row GridRow) bool {
+		return slices.ContainsFunc(row.Cells, func(c *Cell) bool {
+			return c != nil && metric.Of(c.A).Known() && metric.Of(c.B).Known()
+		})
+	})
+}
+
+// UnmatchedNote counts the measured cells that only one run has.
+func (d *Difference) UnmatchedNote() string {
+	var onlyA, onlyB int
+	for i := range d.Cells {
+		switch c := &d.Cells[i]; {
+		case c.A != nil && c.A.Status.HasNumbers() && (c.B == nil || c.B.Status == run.NotRun):
+			onlyA++
+		case c.B != nil && c.B.Status.HasNumbers() && (c.A == nil || c.A.Status == run.NotRun):
+			onlyB++
+		}
+	}
+	var counts []string
+	if onlyA > 0 {
+		counts = append(counts, units.Count(onlyA, "cell")+" measured in A only")
+	}
+	if onlyB > 0 {
+		counts = append(counts, units.Count(onlyB, "cell")+" measured in B only")
+	}
+	if len(counts) == 0 || !d.Comparable() {
+		return ""
+	}
+	return "Not compared: " + joinAnd(counts) + "."
+}
+
+// A Shift is a row in which one run carries loads that the other cannot.
+type Shift struct {
+	Phase   run.Phase
+	Row     string
+	Verdict Verdict // Lost or Gained
+	// Loads names those loads, and Why says what kept the other run from them.
+	Loads, Why string
+	// MostA and MostB name the heaviest load that is valid in each run, or "none".
+	MostA, MostB string
+}
+
+// Shifts lists the capacity that was lost, then the capacity that was gained.
+func Shifts(grids []Grid) []Shift {
+	var shifts []Shift
+	for _, verdict := range []Verdict{Lost, Gained} {
+		for _, g := range grids {
+			for _, row := range g.Rows {
+				if slices.ContainsFunc(row.Cells, func(c *Cell) bool { return c != nil && c.Verdict == verdict }) {
+					shifts = append(shifts, row.shift(verdict))
+				}
+			}
+		}
+	}
+	return shifts
+}
+
+func (row GridRow) shift(verdict Verdict) Shift {
+	s := Shift{Phase: row.First.Phase, Row: row.Label, Verdict: verdict, MostA: "none", MostB: "none"}
+	var loads, causes []string
+	for _, c := range row.Cells {
+		if c == nil {
+			continue
+		}
+		if c.A != nil && c.A.Status == run.Valid {
+			s.MostA = units.Load(c.Key)
+		}
+		if c.B != nil && c.B.Status == run.Valid {
+			s.MostB = units.Load(c.Key)
+		}
+		if c.Verdict == verdict {
+			loads, causes = append(loads, units.Load(c.Key)), appendNew(causes, c.cause())
+		}
+	}
+	s.Loads, s.Why = strings.Join(loads, ", "), strings.Join(causes, "; ")
+	return s
+}
+
+// cause says why one side of a lost or gained cell has no figures.
+func (c *Cell) cause() string {
+	failed := c.B
+	if c.Verdict == Gained {
+		failed = c.A
+	}
+	cause := strings.ToLower(failed.Status.Label()) + " in " + side(c.Verdict == Gained)
+	if failed.Status == run.Error && failed.Reason != "" {
+		cause += ": " + failed.Reason
+	}
+	return cause
+}
