@@ -34,9 +34,9 @@ func Judge(a, b *run.Measurement, metric Metric, threshold float64) Change {
 	switch {
 	case a == nil || b == nil:
 		return Change{Verdict: Incomparable}
-	case a.Status == run.Valid && unserved(b):
+	case a.Status == run.Valid && turnedAway(b):
 		return Change{Verdict: Lost}
-	case b.Status == run.Valid && unserved(a):
+	case b.Status == run.Valid && turnedAway(a):
 		return Change{Verdict: Gained}
 	}
 	before, okA := metric.trusted(a)
@@ -57,8 +57,8 @@ func Judge(a, b *run.Measurement, metric Metric, threshold float64) Change {
 	return change
 }
 
-// unserved reports whether the server could not carry a cell's load.
-func unserved(cell *run.Measurement) bool {
+// turnedAway reports whether the server could not carry a cell's load.
+func turnedAway(cell *run.Measurement) bool {
 	return cell.Status == run.OverCapacity || cell.Status == run.Error
 }
 
