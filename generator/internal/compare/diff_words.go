@@ -189,6 +189,32 @@ func Reading(cell *run.Measurement, metric Metric) string {
 	return strings.ToLower(cell.Status.Label())
 }
 
+// Text writes a change as a table shows it: "+4.2%", "lost", or a dash.
+func (c Change) Text() string {
+	if percent, ok := c.Percent.Get(); ok {
+		return units.Change(percent)
+	}
+	if c.Verdict == Incomparable {
+		return units.Missing
+	}
+	return string(c.Verdict)
+}
+
+// Readings writes both values of a cell: "55.1 → 48.3".
+func (c *Cell) Readings(metric Metric) string {
+	return Reading(c.A, metric) + " → " + Reading(c.B, metric)
+}
+
+// Suspect reports whether either side of a cell is.
+func (c *Cell) Suspect() bool {
+	return c.A != nil && c.A.Status == run.Suspect || c.B != nil && c.B.Status == run.Suspect
+}
+
+// Blank reports whether a place in a grid, which may be nil, has no figure on either side.
+func (c *Cell) Blank() bool {
+	return c == nil || (c.A == nil || !c.A.Status.HasNumbers()) && (c.B == nil || !c.B.Status.HasNumbers())
+}
+
 // joinAnd writes a list as "a, b and c".
 func joinAnd(list []string) string {
 	last := len(list) - 1

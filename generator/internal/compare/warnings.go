@@ -96,7 +96,7 @@ func (d *Difference) mismatches(values func(*Difference, *Cell) (a, b string)) (
 func (d *Difference) suspects() int {
 	n := 0
 	for i := range d.Cells {
-		if c := &d.Cells[i]; c.A != nil && c.B != nil && (c.A.Status == run.Suspect || c.B.Status == run.Suspect) {
+		if c := &d.Cells[i]; c.A != nil && c.B != nil && c.Suspect() {
 			n++
 		}
 	}

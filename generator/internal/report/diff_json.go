@@ -1,0 +1,103 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/run"
+)
+
+// These types are a contract with scripts: fields may be added, never changed.
+type (
+	diffJSON struct {
+		A          string        `json:"a"`
+		B          string        `json:"b"`
+		Threshold  float64       `json:"threshold_pct"`
+		Sentence   string        `json:"sentence"`
+		Regression bool          `json:"regression"`
+		Reasons    []string      `json:"reasons"`
+		Comparable bool          `json:"comparable"`
+		Warnings   []string      `json:"warnings"`
+		Summaries  []summaryJSON `json:"summaries"`
+		Settings   []settingJSON `json:"settings"`
+		Unknown    []settingJSON `json:"unknown_settings"`
+		Cells      []cellJSON    `json:"cells"`
+	}
+	summaryJSON struct {
+		Phase   run.Phase       `json:"phase"`
+		Cells   int             `json:"cells"`
+		Percent float64         `json:"change_pct"`
+		Verdict compare.Verdict `json:"verdict"`
+	}
+	settingJSON struct {
+		Name string  `json:"name"`
+		A    *string `json:"a"`
+		B    *string `json:"b"`
+	}
+	cellJSON struct {
+		run.Key
+		Tool       string          `json:"tool,omitempty"`
+		Workload   string          `json:"workload,omitempty"`
+		KeyB       run.Key         `json:"b_key,omitzero"`
+		A          run.Number      `json:"a"`
+		B          run.Number      `json:"b"`
+		StatusA    run.Status      `json:"a_status,omitempty"`
+		StatusB    run.Status      `json:"b_status,omitempty"`
+		Percent    run.Number      `json:"change_pct"`
+		Noise      run.Number      `json:"noise_pct,omitzero"`
+		Verdict    compare.Verdict `json:"verdict"`
+		Regression bool            `json:"regression"`
+	}
+)
+
+// DiffJSON writes a diff for scripts.
+func DiffJSON(buf *bytes.Buffer, d *compare.Difference) error {
+	doc := diffJSON{
+		A: d.A.ID, B: d.B.ID, Threshold: d.Threshold, Sentence: d.Sentence(),
+		Regression: d.Regression, Reasons: append([]string{}, d.Reasons()...),
+		Comparable: d.Comparable(), Warnings: append([]string{}, d.Warnings...),
+		Settings: settingsJSON(d.Settings.Changed), Unknown: settingsJSON(d.Settings.Unknown),
+		Summaries: make([]summaryJSON, len(d.Summaries)), Cells: make([]cellJSON, len(d.Cells)),
+	}
+	for i, s := range d.Summaries {
+		doc.Summaries[i] = summaryJSON(s)
+	}
+	for i := range d.Cells {
+		doc.Cells[i] = newCellJSON(&d.Cells[i])
+	}
+	encoder := json.NewEncoder(buf)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(doc)
+}
+
+func newCellJSON(c *compare.Cell) cellJSON {
+	cell := cellJSON{
+		Key: c.Key, Tool: c.Tool, Workload: c.Workload, A: compare.Total.Of(c.A), B: compare.Total.Of(c.B),
+		Percent: c.Percent, Noise: c.Noise, Verdict: c.Verdict, Regression: c.Regression,
+	}
+	if c.A != nil {
+		cell.StatusA = c.A.Status
+	}
+	if c.B != nil {
+		cell.StatusB = c.B.Status
+		if c.B.Key != c.Key {
+			cell.KeyB = c.B.Key
+		}
+	}
+	return cell
+}
+
+func settingsJSON(pairs []compare.SettingPair) []settingJSON {
+	list := make([]settingJSON, len(pairs))
+	for i, p := range pairs {
+		list[i].Name = p.Name
+		if p.InA {
+			list[i].A = &p.A
+		}
+		if p.InB {
+			list[i].B = &p.B
+		}
+	}
+	return list
+}

@@ -1,0 +1,5 @@
+// Package report writes the answers of the terminal commands as text, Markdown
+// and JSON, one file for each. Whatever a user wrote stays text in all of them.
+//
+// It imports run, units and compare.
+package report

@@ -1,0 +1,37 @@
+package report
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Plain returns text on one line, without the control characters that would
+// steer a terminal.
+func Plain(text string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c) {
+			return ' '
+		}
+		return c
+	}, text)
+}
+
+// Escape returns text as Markdown that shows just that text, also in a table:
+// no markup, no link, and no mention that would notify someone.
+func Escape(text string) string { return markdownEscapes.Replace(Plain(text)) }
+
+var markdownEscapes = strings.NewReplacer(
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "[", `\[`, "]", `\]`, "|", `\|`, "$", `\$`,
+	"<", "&lt;", ">", "&gt;", "&", "&amp;", "://", `\://`, "www.", `www\.`,
+	// GitHub finds mentions and issue numbers after it has undone escapes.
+	"@", "@&#8288;", "#", `\#&#8288;`,
+)
+
+// Code returns text as a Markdown code span for a cell of a table.
+func Code(text string) string {
+	text = Plain(text)
+	if strings.TrimSpace(text) == "" || strings.ContainsAny(text, "`|") {
+		return Escape(text)
+	}
+	return "`" + text + "`"
+}
