@@ -8,12 +8,12 @@ import (
 // Plain returns text on one line, without the control characters that would
 // steer a terminal.
 func Plain(text string) string {
-	return strings.Map(func(c rune) rune {
+	return strings.TrimSpace(strings.Map(func(c rune) rune {
 		if unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c) {
 			return ' '
 		}
 		return c
-	}, text)
+	}, text))
 }
 
 // Escape returns text as Markdown that shows just that text, also in a table:
