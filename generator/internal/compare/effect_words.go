@@ -1,0 +1,79 @@
+package compare
+
+import (
+	"strings"
+
+	"benchsite/generator/internal/units"
+)
+
+// Overall sums an effect up: "decode +41.2%, prefill −3.0%, 2 cells lost".
+func (e *Effect) Overall() string {
+	var parts []string
+	for _, p := range e.Phases {
+		text := strings.ToLower(p.Phase.Label()) + " " + units.Change(p.Percent)
+		if p.Verdict == Mixed {
+			text += " (pairs disagree)"
+		}
+		parts = append(parts, text)
+	}
+	return strings.Join(append(parts, capacityChanges(e.Gained, e.Lost)...), ", ")
+}
+
+// Sentence says what happened in a phase, how far the pairs agree, and at which
+// load it matters most.
+func (p PhaseEffect) Sentence(threshold float64) string {
+	text := p.Phase.Label() + " is " + string(p.Verdict) + ": " + units.Change(p.Percent)
+	switch p.Verdict {
+	case Same:
+		text = p.Phase.Label() + " shows no clear change: " + units.Change(p.Percent)
+	case Mixed:
+		text = p.Phase.Label() + " is faster in some pairs and slower in others: " + units.Change(p.Percent)
+	default:
+	}
+	span := ", from " + units.Change(p.Low) + " to " + units.Change(p.High) + "."
+	switch {
+	case p.Pairs == 1:
+		text += " in a single pair."
+	case p.Verdict == Mixed:
+		text += " over " + units.Count(p.Pairs, "pair") + span
+	default:
+		text += ", with " + units.Int(p.Agreeing) + " of " + units.Count(p.Pairs, "pair") + " agreeing" + span
+	}
+	best, worst, differ := p.Extremes(threshold)
+	at := func(l LoadEffect) string { return " at " + units.Load(l.Key) + " (" + units.Change(l.Percent) + ")" }
+	switch {
+	case !differ:
+		return text
+	case worst.Percent >= 0:
+		return text + " It helps most" + at(best) + " and least" + at(worst) + "."
+	case best.Percent <= 0:
+		return text + " It hurts most" + at(worst) + " and least" + at(best) + "."
+	}
+	return text + " It helps most" + at(best) + " and hurts most" + at(worst) + "."
+}
+
+// Caveats returns the distinct warnings of the effect's pairs, apart from those
+// that only repeat the change itself.
+func (e *Effect) Caveats() []string {
+	var list []string
+	for _, pair := range e.Pairs {
+		for _, warning := range pair.Warnings {
+			if len(list) < lookBack && (e.Name != SettingPowerLimit || !strings.HasPrefix(warning, "The power limits")) {
+				list = appendNew(list, warning)
+			}
+		}
+	}
+	return list
+}
+
+// Reason says why the comparison is evidence for no setting.
+func (c Confounded) Reason() string {
+	text := units.Count(len(c.Changed), "setting") + " changed"
+	if len(c.Changed) > 1 {
+		text += " together"
+	}
+	if len(c.Unknown) > 0 {
+		text += " and only one of the runs records " + strings.Join(c.Unknown, ", ")
+	}
+	return text + ", so the effect cannot be pinned on one setting."
+}

@@ -1,0 +1,204 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"benchsite/generator/internal/run"
+)
+
+// A History follows one setup across engine versions and dates.
+type History struct {
+	Setup string
+	// Variant tells the history from others of the same Setup: "max-num-seqs 64".
+	Variant string
+	// Unrecorded is set when the runs have no launch settings, so that more may
+	// have changed between them than they say.
+	Unrecorded bool
+	// Tracked holds the few cells whose speed stands for the setup.
+	Tracked []run.Key
+	Entries []Entry // in version order, then by date
+}
+
+// An Entry is a run in a [History].
+type Entry struct {
+	Run *run.Run
+	// Step compares the run with the one before it. It is nil when no run with an
+	// earlier version or date has a cell in common with it.
+	Step *Comparison
+	// Changed holds what else than the date differs across Step.
+	Changed []Shift
+}
+
+// Regressed reports whether the step to the entry is a regression.
+func (e Entry) Regressed() bool { return e.Step != nil && e.Step.Regression }
+
+// Regressions counts the entries that are regressions.
+func (h *History) Regressions() int {
+	n := 0
+	for _, e := range h.Entries {
+		if e.Regressed() {
+			n++
+		}
+	}
+	return n
+}
+
+// Speed returns an entry's total speed at a tracked cell, if it is valid.
+func (e Entry) Speed(tracked run.Key) run.Number {
+	if speed, ok := Total.trusted(Find(e.Run, tracked)); ok {
+		return run.Of(speed)
+	}
+	return run.Number{}
+}
+
+// upgrades are the factors that change over the life of one setup.
+var upgrades = []string{SettingVersion, SettingDriver, SettingOS}
+
+// Histories returns the history of every setup that was measured at more than
+// one version or date, ordered by setup. A setup is a model, a machine, an engine
+// and all their settings except the engine's version, the driver and the OS.
+func Histories(runs []*run.Run, threshold float64) []*History {
+	type setup struct {
+		subject
+		identity string
+	}
+	var histories []*History
+	for _, line := range grouped(profiles(runs, describesSetup), func(p *profile) setup { return setup{p.subject, p.identity(upgrades...)} }) {
+		if h := follow(chronicle(line), threshold); h != nil {
+			histories = append(histories, h)
+		}
+	}
+	for _, alike := range grouped(histories, func(h *History) string { return h.Setup }) {
+		nameVariants(alike)
+	}
+	slices.SortStableFunc(histories, func(a, b *History) int {
+		return cmp.Or(cmp.Compare(a.Setup, b.Setup), slices.CompareFunc(words(a.Variant), words(b.Variant), wordOrder))
+	})
+	return histories
+}
+
+// describesSetup reports whether enough is known of a run to take another like
+// it for the same setup. Two bare result files that name one model are not that.
+func describesSetup(r *run.Run) bool {
+	h := &r.Hardware
+	stated := h.GPU != "" && !slices.Contains(h.Detected, "gpu") || h.CPU != "" && !slices.Contains(h.Detected, "cpu")
+	return HasLaunch(r) || stated || r.Engine.Version != ""
+}
+
+// A moment is a run's place in a history.
+type moment struct {
+	*profile
+	version version
+	at      time.Time // zero when unknown
+}
+
+// compare is 0 for moments whose order is unknown.
+func (m moment) compare(other moment) int {
+	if order := m.version.compare(other.version); order != 0 || m.at.IsZero() || other.at.IsZero() {
+		return order
+	}
+	return m.at.Compare(other.at)
+}
+
+// chronicle orders runs by version and then by date. A build that has no order,
+// such as a commit, comes after the highest version measured before it. A run
+// with neither a version nor a date has no place.
+func chronicle(line []*profile) []moment {
+	if len(line) < 2 {
+		return nil
+	}
+	moments := make([]moment, 0, len(line))
+	for _, p := range line {
+		m := moment{profile: p, version: parseVersion(p.Engine.Version)}
+		if m.at, _ = Time(p.Run); m.version != nil || !m.at.IsZero() {
+			moments = append(moments, m)
+		}
+	}
+	slices.SortStableFunc(moments, func(a, b moment) int { return a.at.Compare(b.at) })
+	var highest version
+	for i := range moments {
+		if m := &moments[i]; m.version == nil {
+			m.version = highest
+		} else if !m.at.IsZero() && m.version.compare(highest) > 0 {
+			highest = m.version
+		}
+	}
+	slices.SortStableFunc(moments, func(a, b moment) int { return a.version.compare(b.version) })
+	return moments
+}
+
+// follow compares each moment with the latest earlier one that it has cells in
+// common with. It returns nil when that gives no step at all.
+func follow(moments []moment, threshold float64) *History {
+	h := &History{Entries: make([]Entry, len(moments))}
+	earlier, steps := 0, 0 // moments[:earlier] are known to precede the current one
+	for i, m := range moments {
+		if i > 0 && moments[i-1].compare(m) < 0 {
+			earlier = i
+		}
+		h.Entries[i].Run = m.Run
+		for _, before := range slices.Backward(moments[max(0, earlier-lookBack):earlier]) {
+			if d := Diff(before.Run, m.Run, threshold); d.Comparable() {
+				h.Entries[i].Step = new(gist(d))
+				h.Entries[i].Changed, _ = shifts(before.profile, m.profile)
+				steps++
+				break
+			}
+		}
+	}
+	if steps == 0 {
+		return nil
+	}
+	first := moments[0].Run
+	h.Setup, h.Unrecorded, h.Tracked = SetupLabel(first), !HasLaunch(first), tracked(h.Entries)
+	return h
+}
+
+// tracked chooses, from the cells that the first step starts from, the lightest
+// and the fastest that generate text, and the fastest prefill.
+func tracked(entries []Entry) []run.Key {
+	base := entries[slices.IndexFunc(entries, func(e Entry) bool { return e.Step != nil })].Step
+	var lightest, peak, prefill *run.Measurement
+	faster := func(m, than *run.Measurement) *run.Measurement {
+		if than == nil || m.Phase == than.Phase && m.TotalTPS.Or(0) > than.TotalTPS.Or(0) {
+			return m
+		}
+		return than
+	}
+	for _, c := range matchCells(base.A, base.B) {
+		if _, ok := Total.trusted(c.A); !ok || c.B == nil {
+			continue
+		}
+		if c.Phase == run.Prefill {
+			prefill = faster(c.A, prefill)
+		} else {
+			lightest, peak = cmp.Or(lightest, c.A), faster(c.A, peak)
+		}
+	}
+	var keys []run.Key
+	for _, m := range []*run.Measurement{lightest, peak, prefill} {
+		if m != nil && !slices.Contains(keys, m.Key) {
+			keys = append(keys, m.Key)
+		}
+	}
+	return keys
+}
+
+// nameVariants labels histories of one setup by the settings in which they differ.
+func nameVariants(alike []*History) {
+	if len(alike) < 2 {
+		return
+	}
+	bare := make([]*run.Run, len(alike))
+	for i, h := range alike {
+		r := *h.Entries[0].Run
+		r.Title, r.Engine.Version, r.Engine.Build, r.Hardware.Driver = "", "", "", ""
+		r.Launch.Settings = slices.DeleteFunc(slices.Clone(r.Launch.Settings), func(s run.Setting) bool { return follows[s.Name] == SettingVersion })
+		bare[i] = &r
+	}
+	for i, label := range Labels(bare) {
+		alike[i].Variant = label
+	}
+}
