@@ -11,7 +11,7 @@ import (
 // An Effect is what one change of one setting did to total speed on one setup.
 // Its means are geometric.
 type Effect struct {
-	Shift
+	SettingChange
 	Setup string
 	// Pairs holds the comparisons in which nothing else changed.
 	Pairs []Comparison
@@ -54,6 +54,8 @@ type CellEffect struct {
 	Percent        run.Number // missing when no pair has it valid on both sides
 	Pairs          int        // with any verdict
 	Gained, Lost   int        // pairs
+	// A and B are the two sides in the first of those pairs.
+	A, B *run.Measurement
 }
 
 // A mean gathers changes and their verdicts.
@@ -93,8 +95,8 @@ type tally struct {
 	means []mean // of Cells
 }
 
-func newTally(shift Shift, setup string) *tally {
-	return &tally{Effect: Effect{Shift: shift, Setup: setup}}
+func newTally(change SettingChange, setup string) *tally {
+	return &tally{Effect: Effect{SettingChange: change, Setup: setup}}
 }
 
 func (t *tally) add(d *Difference) {
@@ -132,7 +134,8 @@ func (t *tally) place(c *Cell, hint, known int) int {
 			return i
 		}
 	}
-	t.Cells, t.means = append(t.Cells, CellEffect{Key: c.Key, Tool: c.Tool, Workload: c.Workload}), append(t.means, mean{})
+	t.Cells = append(t.Cells, CellEffect{Key: c.Key, Tool: c.Tool, Workload: c.Workload, A: c.A, B: c.B})
+	t.means = append(t.means, mean{})
 	return len(t.Cells) - 1
 }
 
@@ -211,4 +214,17 @@ func (p PhaseEffect) Extremes(threshold float64) (best, worst LoadEffect, differ
 	order := func(a, b LoadEffect) int { return cmp.Compare(a.Percent, b.Percent) }
 	best, worst = slices.MaxFunc(p.Loads, order), slices.MinFunc(p.Loads, order)
 	return best, worst, apart(100+best.Percent, 100+worst.Percent, threshold)
+}
+
+// Grids lays out the effect's cells as those of a diff are. The map leads from
+// each cell of a grid to its mean.
+func (e *Effect) Grids() ([]Grid, map[*Cell]*CellEffect) {
+	layout := Difference{Cells: make([]Cell, len(e.Cells))}
+	means := make(map[*Cell]*CellEffect, len(e.Cells))
+	for i := range e.Cells {
+		c := &e.Cells[i]
+		layout.Cells[i] = Cell{Key: c.Key, Tool: c.Tool, Workload: c.Workload, A: c.A, B: c.B}
+		means[&layout.Cells[i]] = c
+	}
+	return layout.Grids(), means
 }

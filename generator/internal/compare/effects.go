@@ -29,7 +29,7 @@ type SettingEffects struct {
 // A Confounded comparison is one across which more than one thing may have changed.
 type Confounded struct {
 	Comparison
-	Changed []Shift
+	Changed []SettingChange
 	// Unknown holds the labels of the settings that only one run records.
 	Unknown []string
 }
@@ -199,7 +199,7 @@ func wordOrder(a, b string) int {
 // or the nearest one before it that has cells in common with it.
 func measureEffects(variants []*variant, threshold float64) []*Effect {
 	type scope struct {
-		Shift
+		SettingChange
 		setup string
 	}
 	var tallies []*tally
@@ -208,7 +208,7 @@ func measureEffects(variants []*variant, threshold float64) []*Effect {
 		b.sort()
 		for i, to := range b.variants {
 			for _, from := range slices.Backward(b.variants[max(0, i-lookBack):i]) {
-				changed, unknown := shifts(from.profile, to.profile)
+				changed, unknown := changesBetween(from.profile, to.profile)
 				if len(changed) != 1 || len(unknown) > 0 {
 					continue
 				}
@@ -263,7 +263,7 @@ func confounded(variants []*variant, threshold float64) []Confounded {
 		var options []option
 		for _, from := range slices.Backward(variants[max(0, i-lookBack):i]) {
 			if from.root() != to.root() {
-				changed, unknown := shifts(from.profile, to.profile)
+				changed, unknown := changesBetween(from.profile, to.profile)
 				if len(changed) > 0 && len(changed)+len(unknown) > 1 {
 					options = append(options, option{from, Confounded{Changed: changed, Unknown: unknown}})
 				}

@@ -112,9 +112,9 @@ func (p *profile) factor(name string) factor {
 	return p.factors[i]
 }
 
-// A Shift is one setting going from one value to another. An empty value is a
+// A SettingChange is one setting going from one value to another. An empty value is a
 // launch flag that was not set.
-type Shift struct {
+type SettingChange struct {
 	Name  string `json:"name"`
 	Label string `json:"-"`
 	From  string `json:"from"`
@@ -122,18 +122,20 @@ type Shift struct {
 }
 
 // Values returns the two values for people: "not set → 3".
-func (s Shift) Values() string { return cmp.Or(s.From, "not set") + " → " + cmp.Or(s.To, "not set") }
+func (s SettingChange) Values() string {
+	return cmp.Or(s.From, "not set") + " → " + cmp.Or(s.To, "not set")
+}
 
-func (s Shift) String() string { return s.Label + " " + s.Values() }
+func (s SettingChange) String() string { return s.Label + " " + s.Values() }
 
-// shifts lists the decisions that differ between two setups, and the labels of
+// changesBetween lists the decisions that differ between two setups, and the labels of
 // those that only one of them records.
-func shifts(a, b *profile) (changed []Shift, unknown []string) {
+func changesBetween(a, b *profile) (changed []SettingChange, unknown []string) {
 	add := func(x, y factor) {
 		if x.key == y.key {
 			return
 		}
-		found := x.shiftsTo(y)
+		found := x.changesTo(y)
 		if changed = append(changed, found...); len(found) == 0 {
 			unknown = append(unknown, x.unmatched(y))
 		}
@@ -149,22 +151,22 @@ func shifts(a, b *profile) (changed []Shift, unknown []string) {
 	return changed, unknown
 }
 
-// shiftsTo describes how a factor changed. That takes several shifts only when
+// changesTo describes how a factor changed. That takes several changes only when
 // several keys of one JSON flag did, and none when one side is merely unknown.
-func (f factor) shiftsTo(to factor) []Shift {
+func (f factor) changesTo(to factor) []SettingChange {
 	all := slices.Concat(f.settings, to.settings)
 	follower := f.name == SettingVersion || f.name == SettingQuantization
 	if !follower && all[0].Group == GroupLaunch && (f.key == "" || to.key == "") {
-		return []Shift{{f.name, f.name, f.whole(), to.whole()}}
+		return []SettingChange{{f.name, f.name, f.whole(), to.whole()}}
 	}
-	var found []Shift
+	var found []SettingChange
 	for _, s := range all {
 		x, inFrom := f.setting(s.Name)
 		y, inTo := to.setting(s.Name)
-		shift := Shift{s.Name, s.Label, x.Value, y.Value}
+		change := SettingChange{s.Name, s.Label, x.Value, y.Value}
 		differs := inFrom && inTo && x.Key != y.Key || inFrom != inTo && s.Group == GroupLaunch
-		if differs && !slices.Contains(found, shift) {
-			if found = append(found, shift); follower {
+		if differs && !slices.Contains(found, change) {
+			if found = append(found, change); follower {
 				break
 			}
 		}

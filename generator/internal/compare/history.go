@@ -28,7 +28,7 @@ type Entry struct {
 	// earlier version or date has a cell in common with it.
 	Step *Comparison
 	// Changed holds what else than the date differs across Step.
-	Changed []Shift
+	Changed []SettingChange
 }
 
 // Regressed reports whether the step to the entry is a regression.
@@ -142,7 +142,7 @@ func follow(moments []moment, threshold float64) *History {
 		for _, before := range slices.Backward(moments[max(0, earlier-lookBack):earlier]) {
 			if d := Diff(before.Run, m.Run, threshold); d.Comparable() {
 				h.Entries[i].Step = new(gist(d))
-				h.Entries[i].Changed, _ = shifts(before.profile, m.profile)
+				h.Entries[i].Changed, _ = changesBetween(before.profile, m.profile)
 				steps++
 				break
 			}

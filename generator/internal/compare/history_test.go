@@ -1,0 +1,118 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"benchsite/generator/internal/run"
+)
+
+func TestVersionOrder(t *testing.T) {
+	rising := []string{
+		"0.4.6", "0.4.6.post1", "0.4.6.post10", "v0.9", "0.9.2", "0.10.0.dev7+gabc123", "0.10.0a1", "0.10.0rc1.dev3", "0.10.0-rc.1", "0.10.0rc2",
+		"0.10.0+cu128", "0.10.0.1", "1", "b999", "6000 (a1b2c3d)", "b9222-1a2b3c4",
+	}
+	for i := 1; i < len(rising); i++ {
+		if a, b := parseVersion(rising[i-1]), parseVersion(rising[i]); a == nil || a.compare(b) >= 0 {
+			t.Errorf("%s (%v) does not come before %s (%v)", rising[i-1], a, rising[i], b)
+		}
+	}
+	if parseVersion("v1.2").compare(parseVersion("1.2.0")) != 0 {
+		t.Error("v1.2 is not 1.2.0")
+	}
+	for _, unordered := range []string{"", "nightly", "main", "3a5f9c1", "b12c4d5e"} {
+		if v := parseVersion(unordered); v != nil {
+			t.Errorf("%q has the order %v", unordered, v)
+		}
+	}
+}
+
+func TestHistories(t *testing.T) {
+	type runs = []*run.Run
+	bare := func(r *run.Run) *run.Run {
+		r.Hardware.Detected = []string{"gpu"}
+		return r
+	}
+	tests := []struct {
+		name string
+		runs runs
+		want []string // each entry as "previous>id", with "!" for a regression
+	}{
+		{"version order, whatever the dates", runs{
+			tuned("ten", "a=1 engine.version=0.10.0 engine.build=y date=2026-01-01", 90),
+			tuned("eleven", "a=1 engine.version=0.11.0", 100),
+			tuned("nine", "a=1 engine.version=0.9.0 engine.build=x date=2026-02-01", 100),
+		}, []string{"nine nine>ten! ten>eleven"}},
+		{"dates within a version", runs{
+			tuned("june", "a=1 engine.version=1 date=2026-06-01 hardware.driver=2", 100, 0),
+			tuned("may", "a=1 engine.version=1 date=2026-05-01 hardware.driver=1", 100, 200),
+		}, []string{"may may>june!"}},
+		{"a commit goes by its date", runs{
+			tuned("one", "a=1 engine.version=1 date=2026-01-01", 100),
+			tuned("two", "a=1 engine.version=2 date=2026-03-01", 100),
+			tuned("commit", "a=1 engine.version=abc1234 date=2026-02-01", 100),
+			tuned("nowhere", "a=1 engine.version=nightly", 10),
+		}, []string{"one one>commit commit>two"}},
+		{"repeats in no known order are no history", runs{
+			tuned("x", "a=1 engine.version=1", 100), tuned("y", "a=1 engine.version=1 date=2026-01-01", 50),
+		}, nil},
+		{"repeats share their predecessor", runs{
+			tuned("old", "a=1 engine.version=1", 100), tuned("x", "a=1 engine.version=2", 120), tuned("y", "a=1 engine.version=2", 100),
+		}, []string{"old old>x old>y"}},
+		{"other flags are another setup", runs{
+			tuned("a1", "a=1 engine.version=1", 100), tuned("b1", "a=2 engine.version=1", 50),
+			tuned("a2", "a=1 engine.version=2", 100), tuned("b2", "a=2 engine.version=2", 50), tuned("c", "a=3 engine.version=3", 1),
+		}, []string{"a 1: a1 a1>a2", "a 2: b1 b1>b2"}},
+		{"a run without common cells is passed over", runs{
+			tuned("one", "a=1 engine.version=1", 100), tuned("two", "a=1 engine.version=2"), tuned("three", "a=1 engine.version=3", 80),
+		}, []string{"one two one>three!"}},
+		{"a stated machine is enough", runs{tuned("x", "date=2026-01-01", 100), tuned("y", "date=2026-01-02", 50)}, []string{"x x>y!"}},
+		{"bare result files are not", runs{bare(tuned("x", "date=2026-01-01", 100)), bare(tuned("y", "date=2026-01-02", 50))}, nil},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			var got []string
+			for _, h := range Histories(test.runs, DefaultThreshold) {
+				got = append(got, historyLine(h))
+			}
+			if !slices.Equal(got, test.want) {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func historyLine(h *History) string {
+	var parts []string
+	if h.Variant != "" {
+		parts = append(parts, h.Variant+":")
+	}
+	for _, e := range h.Entries {
+		text := e.Run.ID
+		if e.Step != nil {
+			text = e.Step.A.ID + ">" + text
+		}
+		if e.Regressed() {
+			text += "!"
+		}
+		parts = append(parts, text)
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestHistoryFigures(t *testing.T) {
+	h := Histories([]*run.Run{
+		tuned("old", "a=1 engine.version=1", 100, 300, 200), tuned("new", "a=1 engine.version=2", 125, 0, 160),
+	}, DefaultThreshold)[0]
+	last := h.Entries[1]
+	if len(h.Tracked) != 2 || last.Speed(h.Tracked[0]) != run.Of(125) || h.Tracked[1].Concurrency != 2 || last.Speed(h.Tracked[1]).Known() {
+		t.Errorf("tracked %v, want 1 request at 125 tok/s and the lost peak at 2", h.Tracked)
+	}
+	if got, want := last.Step.String(), "decode 0.0% over 2 cells, worst cell −20.0%, 1 cell lost"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got, want := last.Changed[0].String(), "Engine version 1 → 2"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
