@@ -112,7 +112,10 @@ func chronicle(line []*profile) []moment {
 	moments := make([]moment, 0, len(line))
 	for _, p := range line {
 		m := moment{profile: p, version: parseVersion(p.Engine.Version)}
-		if m.at, _ = Time(p.Run); m.version != nil || !m.at.IsZero() {
+		if at, dated := Time(p.Run); dated {
+			m.at = at
+		}
+		if m.version != nil || !m.at.IsZero() {
 			moments = append(moments, m)
 		}
 	}
