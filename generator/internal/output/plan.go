@@ -29,6 +29,12 @@ type entry struct {
 	isFolder bool
 }
 
+// CheckFiles returns the error that [Write] would give for the paths of files.
+func CheckFiles(files []File) error {
+	_, err := newPlan(files)
+	return err
+}
+
 func newPlan(files []File) (*plan, error) {
 	p := &plan{files: files, folders: []string{"."}, entries: make(map[string]entry, len(files))}
 	for _, file := range files {

@@ -1,0 +1,67 @@
+// Added to every page by "benchsite serve". It reloads the page when the site
+// changes, and shows what is wrong with the inputs.
+(() => {
+  "use strict";
+
+  /** @typedef {{edition: string, errors: string[], stale: boolean}} News */
+
+  const script = /** @type {HTMLScriptElement} */ (document.currentScript);
+  const overlayID = "benchsite-errors";
+  const dismissedKey = "benchsite-dismissed";
+
+  /** @type {EventSource | undefined} */
+  let events;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {string} tag
+   * @param {string} [text]
+   */
+  function append(parent, tag, text = "") {
+    const element = parent.appendChild(document.createElement(tag));
+    element.textContent = text;
+    return element;
+  }
+
+  /** @param {News} news */
+  function showErrors({ errors, stale }) {
+    document.getElementById(overlayID)?.remove();
+    // Errors that were dismissed stay away from page to page, until they change.
+    const summary = errors.join("\n");
+    if (sessionStorage.getItem(dismissedKey) === summary) return;
+    sessionStorage.removeItem(dismissedKey);
+    if (errors.length === 0) return;
+
+    const overlay = append(document.body, "div");
+    overlay.id = overlayID;
+    overlay.setAttribute("role", "alert");
+    const top = append(overlay, "div");
+    append(top, "strong", stale ? "The site could not be rebuilt; this is the last good one" : "Some input was left out");
+    append(top, "button", "Dismiss").addEventListener("click", () => {
+      sessionStorage.setItem(dismissedKey, summary);
+      overlay.remove();
+    });
+    for (const error of errors) append(overlay, "samp", error);
+  }
+
+  // A browser opens only six connections to a host, so hidden tabs give theirs up.
+  function listenWhileVisible() {
+    events?.close();
+    if (document.hidden) return;
+    events = new EventSource(new URL("../events", script.src));
+    events.addEventListener("message", (event) => {
+      /** @type {News} */
+      const news = JSON.parse(event.data);
+      if (news.edition === script.dataset.edition) showErrors(news);
+      else location.reload();
+    });
+  }
+
+  const style = document.createElement("link");
+  style.rel = "stylesheet";
+  style.href = new URL("live.css", script.src).href;
+  document.head.append(style);
+
+  document.addEventListener("visibilitychange", listenWhileVisible);
+  listenWhileVisible();
+})();
