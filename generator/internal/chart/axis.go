@@ -1,0 +1,117 @@
+package chart
+
+import (
+	"math"
+	"slices"
+
+	"benchsite/generator/internal/units"
+)
+
+// An Axis says how one coordinate is scaled and labelled.
+type Axis struct {
+	Title string
+	// Unit and Decimals shape a value in a tooltip.
+	Unit     string
+	Decimals int
+	// Log asks for base 2 across and base 10 upwards. A linear axis starts at 0.
+	Log bool
+	// Label, when set, names a value, and puts the ticks of the x axis at the
+	// measured values.
+	Label func(float64) string
+}
+
+// A scale is an axis fitted to its values.
+type scale struct {
+	log       bool
+	low, high float64
+	ticks     []tick
+}
+
+type tick struct {
+	Value float64 `json:"value"`
+	Label string  `json:"label"`
+}
+
+// Room for tick labels, as shares of the plot's width on a phone.
+const (
+	charWidth = 0.024
+	labelGap  = 0.02
+)
+
+func (a Axis) fit(values []float64, across bool) scale {
+	slices.Sort(values)
+	values = slices.Compact(values)
+	s := scale{log: a.Log && values[0] > 0, low: values[0], high: values[len(values)-1]}
+	switch {
+	case across && (a.Label != nil || s.log):
+		if s.low == s.high {
+			s.log, s.low, s.high = false, s.low-1, s.high+1
+		}
+	case s.log:
+		values = decades(s.low, s.high)
+		s.low, s.high = values[0], values[len(values)-1]
+	default:
+		values = roundSteps(s.high)
+		s.low, s.high = 0, values[len(values)-1]
+	}
+	taken := math.Inf(-1)
+	for _, v := range values {
+		label := a.label(v)
+		half := float64(len(label)) * charWidth / 2
+		if across && s.share(v)-half < taken {
+			continue
+		}
+		taken = s.share(v) + half + labelGap
+		s.ticks = append(s.ticks, tick{v, label})
+	}
+	return s
+}
+
+func (a Axis) label(v float64) string {
+	switch {
+	case a.Label != nil:
+		return a.Label(v)
+	case v >= 1e6:
+		return units.Short(v/1e6) + "M"
+	}
+	return units.Short(v)
+}
+
+// share returns how far along the axis v lies, from 0 to 1.
+func (s scale) share(v float64) float64 {
+	if s.log {
+		return math.Log(v/s.low) / math.Log(s.high/s.low)
+	}
+	return (v - s.low) / (s.high - s.low)
+}
+
+// decades returns the powers of ten that enclose low and high.
+func decades(low, high float64) []float64 {
+	first := int(math.Floor(math.Log10(low)))
+	last := max(first+1, int(math.Ceil(math.Log10(high))))
+	var values []float64
+	for exponent := first; exponent <= last; exponent++ {
+		values = append(values, math.Pow10(exponent))
+	}
+	return values
+}
+
+// roundSteps returns up to six round values from 0 to at least high.
+func roundSteps(high float64) []float64 {
+	if high <= 0 {
+		return []float64{0, 1}
+	}
+	magnitude := math.Pow10(int(math.Floor(math.Log10(high / 5))))
+	step := 10 * magnitude
+	for _, factor := range []float64{1, 2, 2.5, 5} {
+		if 5*factor*magnitude >= high {
+			step = factor * magnitude
+			break
+		}
+	}
+	values := []float64{0}
+	for i := 1; i <= 5 && values[i-1] < high; i++ {
+		values = append(values, float64(i)*step)
+	}
+	return values
+}

@@ -1,0 +1,123 @@
+package chart
+
+import (
+	"html"
+	"html/template"
+	"strconv"
+	"strings"
+)
+
+// A Chart is lines over two axes.
+type Chart struct {
+	// Name is how a Markdown page asks for the chart, such as "total".
+	Name   string
+	Title  string
+	Note   string // beside the title, muted
+	X, Y   Axis
+	Series []Series
+	// Scatter is set when the series do not share their x values, so that a
+	// tooltip shows one point and not a column of them.
+	Scatter bool
+}
+
+// A Series is one line. Points are joined in the order given.
+type Series struct {
+	Name string
+	// Style picks the colour and the marker. Equal styles look alike on a page.
+	Style  int
+	Dashed bool
+	Hidden bool // until the reader asks for it
+	Points []Point
+}
+
+// A Point is a measured pair. On a logarithmic axis its value must be positive.
+type Point struct {
+	X, Y   float64
+	Label  string // added to the tooltip
+	Marked bool   // ringed, to draw the eye
+}
+
+// The theme has this many colours and marker shapes. They share no factor, so
+// styles repeat only after their product.
+const (
+	colours = 8
+	markers = 5
+)
+
+// Empty reports whether there is nothing to draw.
+func (c *Chart) Empty() bool {
+	for _, series := range c.Series {
+		if len(series.Points) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// HTML returns the chart as a figure with its caption and legend.
+func (c *Chart) HTML() (template.HTML, error) {
+	if c.Empty() {
+		return "", nil
+	}
+	x := c.X.fit(c.values(func(p Point) float64 { return p.X }), true)
+	y := c.Y.fit(c.values(func(p Point) float64 { return p.Y }), false)
+	options, err := c.options(x, y)
+	if err != nil {
+		return "", err
+	}
+	var b strings.Builder
+	b.Grow(2*len(options) + 2048)
+	write(&b, `<figure class=chart><figcaption><b>`, html.EscapeString(c.Title), `</b>`)
+	if c.Note != "" {
+		write(&b, ` <span>`, html.EscapeString(c.Note), `</span>`)
+	}
+	// JSON has escaped <, > and &, which leaves only this attribute's quote.
+	write(&b, `</figcaption><div class=plot data-options='`, strings.ReplaceAll(options, "'", `\u0027`), `'>`)
+	c.writeSVG(&b, x, y)
+	b.WriteString(`</div>`)
+	c.writeLegend(&b)
+	b.WriteString(`</figure>`)
+	return template.HTML(b.String()), nil
+}
+
+func (c *Chart) values(of func(Point) float64) []float64 {
+	var values []float64
+	for _, series := range c.Series {
+		for _, point := range series.Points {
+			values = append(values, of(point))
+		}
+	}
+	return values
+}
+
+func (c *Chart) writeLegend(b *strings.Builder) {
+	if len(c.Series) == 1 && c.Series[0].Name == "" {
+		return
+	}
+	b.WriteString(`<ul class=legend>`)
+	for _, series := range c.Series {
+		write(b, `<li><span class="`, series.class(), `"><svg aria-hidden=true><path class=line d="M0 6H22"/><use href=#m`,
+			series.marker(), ` x=11 y=6 /></svg><span>`, html.EscapeString(series.Name), `</span></span>`)
+	}
+	b.WriteString(`</ul>`)
+}
+
+func (s *Series) colour() string { return "s" + strconv.Itoa(s.Style%colours) }
+func (s *Series) marker() string { return strconv.Itoa(s.Style % markers) }
+
+func (s *Series) class() string {
+	class := "series " + s.colour()
+	if s.Dashed {
+		class += " dashed"
+	}
+	if s.Hidden {
+		class += " off"
+	}
+	return class
+}
+
+func write(b *strings.Builder, parts ...string) {
+	for _, part := range parts {
+		b.WriteString(part)
+	}
+}

@@ -1,0 +1,6 @@
+// Package chart holds one description of a line chart and draws it twice: as
+// static SVG that reads without scripts, and as the go-echarts options from
+// which the page makes it interactive.
+//
+// It imports units and run.
+package chart

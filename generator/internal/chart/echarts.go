@@ -1,0 +1,87 @@
+package chart
+
+import (
+	"math"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+	"github.com/goccy/go-json"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// options is the part of the ECharts options that differs between charts. The
+// theme's script adds colours, which it reads from the stylesheet, and margins.
+type options struct {
+	XAxis   opts.XAxis         `json:"xAxis"`
+	YAxis   opts.YAxis         `json:"yAxis"`
+	Tooltip opts.Tooltip       `json:"tooltip"`
+	Series  charts.MultiSeries `json:"series"`
+	// The ticks of the static drawing, so that nothing moves in the upgrade.
+	XTicks []tick `json:"xTicks"`
+	YTicks []tick `json:"yTicks"`
+}
+
+// symbols are ECharts' names for the theme's markers, in their order.
+var symbols = [markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"}
+
+func (c *Chart) options(x, y scale) (string, error) {
+	var line charts.Line
+	for _, series := range c.Series {
+		data := make([]opts.LineData, len(series.Points))
+		for i, p := range series.Points {
+			data[i] = c.datum(p)
+		}
+		line.AddSeries(series.Name, data, charts.WithLineChartOpts(opts.LineChart{Symbol: symbols[series.Style%markers]}))
+	}
+	trigger := "axis"
+	if c.Scatter {
+		trigger = "item"
+	}
+	encoded, err := json.Marshal(&options{
+		XAxis:   opts.XAxis{Type: x.kind(), Name: c.X.Title, Min: x.low, Max: x.high},
+		YAxis:   opts.YAxis{Type: y.kind(), Min: y.low, Max: y.high},
+		Tooltip: opts.Tooltip{Trigger: trigger},
+		Series:  line.MultiSeries,
+		XTicks:  x.ticks,
+		YTicks:  y.ticks,
+	})
+	return string(encoded), err
+}
+
+// datum carries the tooltip's text with the point, so that the browser rounds
+// nothing differently from the tables. Its value is x, y, x as text, and 1 for
+// a marked point.
+func (c *Chart) datum(p Point) opts.LineData {
+	text := units.Figure(run.Of(p.Y), c.Y.Decimals, c.Y.Unit)
+	if p.Label != "" {
+		text += " · " + p.Label
+	}
+	x, across := p.X, ""
+	if c.X.Label != nil || c.X.Log {
+		across = c.X.label(x)
+	} else {
+		x, across = coarse(x), units.Figure(run.Of(x), c.X.Decimals, "")
+	}
+	value := []any{x, coarse(p.Y), across}
+	if p.Marked {
+		value = append(value, 1)
+	}
+	return opts.LineData{Name: text, Value: value}
+}
+
+// coarse drops the digits that cannot move a point on the screen.
+func coarse(v float64) float64 {
+	if v < 1 {
+		return v
+	}
+	return math.Round(v*100) / 100
+}
+
+func (s scale) kind() string {
+	if s.log {
+		return "log"
+	}
+	return "value"
+}

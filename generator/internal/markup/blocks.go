@@ -1,0 +1,83 @@
+package markup
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+	extast "github.com/yuin/goldmark/extension/ast"
+)
+
+// fitHeadings shifts the headings to the level that the page has free, and
+// gives each an id and a link to itself.
+func fitHeadings(root ast.Node, source []byte, options Options) {
+	headings := descendants[*ast.Heading](root)
+	if len(headings) == 0 {
+		return
+	}
+	top := slices.MinFunc(headings, func(a, b *ast.Heading) int { return a.Level - b.Level }).Level
+	taken := map[string]bool{"": true}
+	for _, id := range options.ReservedIDs {
+		taken[id] = true
+	}
+	for _, heading := range headings {
+		heading.Level = min(6, heading.Level-top+max(1, options.TopHeading))
+		title := plainText(heading, source)
+		id := anchor(title)
+		for n := 1; taken[id]; n++ {
+			id = anchor(title) + "-" + strconv.Itoa(n)
+		}
+		taken[id] = true
+		heading.SetAttributeString("id", []byte(id))
+		heading.AppendChild(heading, &verbatim{
+			html: `<a class="anchor" href="#` + id + `" aria-label="Link to ` + html.EscapeString(title) + `"></a>`,
+		})
+	}
+}
+
+// anchor makes an id as GitHub does, so that links written there keep working.
+func anchor(title string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsLetter(r), unicode.IsDigit(r), unicode.IsMark(r), r == '-', r == '_':
+			return unicode.ToLower(r)
+		case r == ' ':
+			return '-'
+		}
+		return -1
+	}, title)
+}
+
+var embedLine = regexp.MustCompile(`^\{\{<\s*(.*?)\s*>\}\}$`)
+
+// resolveEmbeds replaces each paragraph that is only embed lines.
+func resolveEmbeds(root ast.Node, source []byte, embed func([]string, int) string) {
+	for _, paragraph := range descendants[*ast.Paragraph](root) {
+		var calls [][]string
+		for _, line := range paragraph.Lines().Sliced(0, paragraph.Lines().Len()) {
+			if match := embedLine.FindStringSubmatch(strings.TrimSpace(string(line.Value(source)))); match != nil {
+				calls = append(calls, strings.Fields(strings.ReplaceAll(match[1], `"`, "")))
+			}
+		}
+		if len(calls) < paragraph.Lines().Len() {
+			continue
+		}
+		for i, words := range calls {
+			paragraph.Parent().InsertBefore(paragraph.Parent(), paragraph, &verbatim{html: embed(words, lineOf(paragraph, source)+i)})
+		}
+		paragraph.Parent().RemoveChild(paragraph.Parent(), paragraph)
+	}
+}
+
+// wrapTables puts each table in a box that scrolls, so that the page need not.
+func wrapTables(root ast.Node) {
+	for _, table := range descendants[*extast.Table](root) {
+		parent := table.Parent()
+		parent.InsertBefore(parent, table, &verbatim{html: `<div class="scroll written" role="group" tabindex="0" aria-label="Table">`})
+		parent.InsertAfter(parent, table, &verbatim{html: `</div>`})
+	}
+}

@@ -1,0 +1,62 @@
+package markup
+
+import (
+	"bytes"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/tomlfile"
+)
+
+// FrontMatter is what a page says about itself, in TOML between "+++" lines or
+// in YAML between "---" lines.
+type FrontMatter struct {
+	Title       string `toml:"title" yaml:"title"`
+	Description string `toml:"description" yaml:"description"`
+	Date        string `toml:"date" yaml:"date"`
+	// NavTitle is a shorter title for the navigation, in which pages of lower
+	// Weight come first. Nav false keeps the page out of it.
+	NavTitle string `toml:"nav_title" yaml:"nav_title"`
+	Weight   int    `toml:"weight" yaml:"weight"`
+	Nav      bool   `toml:"nav" yaml:"nav"`
+	Draft    bool   `toml:"draft" yaml:"draft"`
+}
+
+// Split returns a page's front matter and its body. Blank lines stand in for
+// the front matter, so that lines of the body keep their numbers.
+func Split(name string, data []byte) (FrontMatter, []byte, []*diag.Problem) {
+	front := FrontMatter{Nav: true}
+	text := tomlfile.Text(data)
+	first, rest, _ := bytes.Cut(text, []byte("\n"))
+	fence := string(bytes.TrimSpace(first))
+	if fence != "+++" && fence != "---" {
+		return front, text, nil
+	}
+	header := []byte("\n")
+	for line := range bytes.Lines(rest) {
+		rest = rest[len(line):]
+		if string(bytes.TrimSpace(line)) == fence {
+			problems := decodeFrontMatter(name, fence, header, &front)
+			return front, append(bytes.Repeat([]byte("\n"), bytes.Count(header, []byte("\n"))+1), rest...), problems
+		}
+		header = append(header, line...)
+	}
+	return front, nil, []*diag.Problem{{
+		File: name, Line: 1, Col: 1, What: "the front matter never ends", Cure: "close it with a line of " + fence,
+	}}
+}
+
+func decodeFrontMatter(name, fence string, header []byte, into *FrontMatter) []*diag.Problem {
+	if fence == "+++" {
+		_, problems := tomlfile.Decode(name, header, into)
+		return problems
+	}
+	if err := yaml.Unmarshal(header, into); err != nil {
+		// The library's message gives the line.
+		what := strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " ")
+		return []*diag.Problem{{File: name, What: "front matter: " + what, Cure: "write it as key: value, and quote a value that holds a colon"}}
+	}
+	return nil
+}

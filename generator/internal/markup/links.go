@@ -1,0 +1,58 @@
+package markup
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/util"
+)
+
+// resolveLinks rewrites links into the site, and reduces to its text any link
+// that is neither that nor a web or mail address.
+func resolveLinks(root ast.Node, source []byte, local func(string, int) string) {
+	resolve := func(node ast.Node, destination *[]byte) {
+		address, ok := parseDestination(*destination)
+		if !ok {
+			unwrap(node)
+			return
+		}
+		if local != nil && address.Scheme == "" && address.Host == "" && address.Path != "" {
+			address.Path, address.RawPath = local(address.Path, lineOf(node, source)), ""
+			// goldmark decodes entities again as it writes the address.
+			*destination = []byte(strings.ReplaceAll(address.String(), "&", "&amp;"))
+		}
+	}
+	for _, link := range descendants[*ast.Link](root) {
+		resolve(link, &link.Destination)
+	}
+	for _, image := range descendants[*ast.Image](root) {
+		resolve(image, &image.Destination)
+	}
+	for _, link := range descendants[*ast.AutoLink](root) {
+		if _, ok := parseDestination(link.URL(source)); !ok && link.AutoLinkType == ast.AutoLinkURL {
+			link.Parent().ReplaceChild(link.Parent(), link, ast.NewString(link.Label(source)))
+		}
+	}
+}
+
+// parseDestination reads an address as it will reach the browser.
+func parseDestination(destination []byte) (*url.URL, bool) {
+	address, err := url.Parse(string(util.URLEscape(destination, true)))
+	if err != nil {
+		return nil, false
+	}
+	switch address.Scheme {
+	case "", "http", "https", "mailto":
+		return address, true
+	}
+	return nil, false
+}
+
+func unwrap(node ast.Node) {
+	parent := node.Parent()
+	for node.HasChildren() {
+		parent.InsertBefore(parent, node, node.FirstChild())
+	}
+	parent.RemoveChild(parent, node)
+}

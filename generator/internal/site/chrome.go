@@ -1,0 +1,63 @@
+package site
+
+import (
+	"html/template"
+	"strings"
+)
+
+// chrome is what every page shows of the site as a whole. Its exported fields
+// are a promise to themes.
+type chrome struct {
+	Title    string
+	BaseURL  string
+	Language string
+	Version  string
+	Logo     string // a path in the site, or ""
+	Feed     string // a path in the site, or ""
+	// Nav lists the site's own pages, and Links the addresses elsewhere.
+	Nav, Links []link
+	// ChartIntegrity is the hash of an ECharts script that comes from elsewhere.
+	ChartIntegrity string
+
+	chartRuntime string
+	rawHTML      bool
+}
+
+// A link leads to a path in the site or, among [chrome.Links], to an address.
+type link struct {
+	Title string
+	Path  string
+}
+
+func newChrome(input Input) chrome {
+	c := input.Config
+	return chrome{Title: c.Title, BaseURL: c.BaseURL, Language: c.Language, Version: input.Version, rawHTML: c.Markdown.RawHTML}
+}
+
+// addNav appends an entry to the navigation.
+func (s *Site) addNav(title, path string) { s.chrome.Nav = append(s.chrome.Nav, link{title, path}) }
+
+// planLinks completes the navigation from the settings, once every file is known.
+func (s *Site) planLinks() {
+	for _, l := range s.Config.Links {
+		s.chrome.Links = append(s.chrome.Links, link{l.Title, l.URL})
+	}
+	if logo := strings.TrimPrefix(s.Config.Theme.Logo, "static/"); s.taken[strings.ToLower(logo)] {
+		s.chrome.Logo = logo
+	}
+}
+
+// NavLinks returns the navigation as anchors, with the page's own part marked.
+func (p *page) NavLinks() template.HTML {
+	var b strings.Builder
+	for _, l := range p.Site.Nav {
+		b.WriteString(`<a href="` + template.HTMLEscapeString(p.Root+escapePath(l.Path)) + `"`)
+		if folder, ok := strings.CutSuffix(l.Path, "/index.html"); l.Path == p.Path {
+			b.WriteString(` aria-current=page`)
+		} else if ok && strings.HasPrefix(p.Path, folder+"/") {
+			b.WriteString(` aria-current=true`)
+		}
+		b.WriteString(`>` + template.HTMLEscapeString(l.Title) + `</a>`)
+	}
+	return template.HTML(b.String())
+}

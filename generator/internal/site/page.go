@@ -1,0 +1,139 @@
+package site
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"html/template"
+	"net/url"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/theme"
+)
+
+// A page is what templates get as dot. Its exported fields and methods are a
+// promise to themes.
+type page struct {
+	Site *chrome
+	// Path is the page's place in the site, and Root the way back from it.
+	Path, Root  string
+	Title       string
+	Description string
+	Image       string // path of the picture for link previews, or ""
+	// Standalone is set for a page that must work with no other file: it holds
+	// its styles, and has no scripts and no links into the site.
+	Standalone bool
+	// Data is what the page's own template lays out.
+	Data any
+	// Content is the output of the page's own template, for the layout.
+	Content template.HTML
+
+	template string
+	scripts  []string // names under the theme's assets/js, in order
+	theme    *theme.Theme
+}
+
+// addPage plans a page, which fill completes only when it is rendered.
+func (s *Site) addPage(path, templateName string, fill func(*page) error) {
+	s.add(path, func(buf *bytes.Buffer) error {
+		p := s.newPage(path, templateName)
+		if err := fill(p); err != nil {
+			return err
+		}
+		return p.render(buf)
+	})
+}
+
+func (s *Site) newPage(path, templateName string) *page {
+	return &page{
+		Site: &s.chrome, Path: path, Root: rootFrom(path), Description: s.Config.Description,
+		template: templateName, scripts: []string{"site.js"}, theme: s.theme,
+	}
+}
+
+// rootFrom returns the relative way from a file to the site's root.
+func rootFrom(path string) string { return strings.Repeat("../", strings.Count(path, "/")) }
+
+func (p *page) render(buf *bytes.Buffer) error {
+	start := buf.Len()
+	if err := p.theme.Execute(buf, p.template, p); err != nil {
+		return err
+	}
+	p.Content = template.HTML(buf.Bytes()[start:])
+	buf.Truncate(start)
+	if strings.Contains(string(p.Content), "data-options=") && !slices.Contains(p.scripts, "charts.js") {
+		p.scripts = append(p.scripts, "charts.js")
+	}
+	if err := p.theme.Execute(buf, "layout.html", p); err != nil {
+		return err
+	}
+	return p.theme.Finish(buf, start)
+}
+
+// URL returns the relative address of a path in the site.
+func (p *page) URL(path string) string { return p.Root + path }
+
+// Absolute returns the public address of a path, or "" without a base URL.
+func (p *page) Absolute(path string) string { return absoluteURL(p.Site.BaseURL, path) }
+
+func absoluteURL(base, path string) string {
+	if base == "" || path == "" {
+		return ""
+	}
+	return base + escapePath(path)
+}
+
+// Asset returns the relative address of a file under the theme's assets/.
+func (p *page) Asset(name string) (string, error) {
+	asset, err := p.theme.Asset(name)
+	return p.Root + asset.Path, err
+}
+
+// Scripts returns the addresses of the scripts that the page needs.
+func (p *page) Scripts() ([]string, error) {
+	addresses := make([]string, len(p.scripts))
+	for i, name := range p.scripts {
+		var err error
+		if addresses[i], err = p.Asset("js/" + name); err != nil {
+			return nil, err
+		}
+	}
+	return addresses, nil
+}
+
+// Styles returns the stylesheet, for a standalone page to hold.
+func (p *page) Styles() (template.HTML, error) {
+	asset, err := p.theme.Asset(theme.Stylesheet)
+	return template.HTML("<style>" + string(asset.Content) + "</style>"), err
+}
+
+// ChartRuntime returns the address of the ECharts script, or "" for none.
+func (p *page) ChartRuntime() string {
+	if p.Site.chartRuntime == "" || p.Site.chartRuntime == echartsCDN {
+		return p.Site.chartRuntime
+	}
+	return p.Root + p.Site.chartRuntime
+}
+
+// Policy returns the page's content security policy as a meta element, or
+// nothing for a site whose raw HTML may need what the policy forbids.
+func (p *page) Policy() (template.HTML, error) {
+	if p.Site.rawHTML {
+		return "", nil
+	}
+	policy := "default-src 'self'; img-src 'self' data: https:; base-uri 'none'; object-src 'none'"
+	if p.Standalone {
+		asset, err := p.theme.Asset(theme.Stylesheet)
+		if err != nil {
+			return "", err
+		}
+		sum := sha256.Sum256(asset.Content)
+		policy += "; style-src 'self' 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	} else if p.Site.chartRuntime == echartsCDN {
+		policy += "; script-src 'self' " + echartsCDN
+	}
+	return template.HTML(`<meta http-equiv="Content-Security-Policy" content="` + policy + `">`), nil
+}
+
+func escapePath(path string) string { return (&url.URL{Path: path}).String() }

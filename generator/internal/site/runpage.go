@@ -1,0 +1,64 @@
+package site
+
+import (
+	"bytes"
+	"html/template"
+
+	"benchsite/generator/internal/export"
+	"benchsite/generator/internal/markup"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/theme"
+	"benchsite/generator/internal/view"
+)
+
+// runPage is the data of run.html.
+type runPage struct {
+	*view.Report
+	Notes template.HTML
+	// Related leads to the comparisons that this run is part of.
+	Related []link
+}
+
+// runPageIDs are the ids that run.html uses, which notes must not take.
+var runPageIDs = append([]string{"notes", "launch", "prefill", "decode", "end-to-end", "charts", "capacity", "measurements"}, layoutIDs...)
+
+func runDir(r *run.Run) string  { return "runs/" + r.ID + "/" }
+func runPath(r *run.Run) string { return runDir(r) + "index.html" }
+
+func (s *Site) planRuns() {
+	for _, r := range s.Runs {
+		s.addPage(runPath(r), "run.html", func(p *page) error { return s.fillRunPage(p, r) })
+		s.add(runDir(r)+"run.json", func(buf *bytes.Buffer) error { return export.RunJSON(buf, r) })
+		s.add(runDir(r)+"measurements.csv", func(buf *bytes.Buffer) error { return export.CSV(buf, r) })
+	}
+}
+
+func (s *Site) report(r *run.Run) *view.Report {
+	return view.NewReport(r, view.Options{Currency: s.Config.Currency, ComfortableTPS: s.Config.ComfortableTPS})
+}
+
+func (s *Site) fillRunPage(p *page, r *run.Run) error {
+	notes, err := s.notes(p, r)
+	if err != nil {
+		return err
+	}
+	data := &runPage{Report: s.report(r), Notes: notes}
+	p.Title, p.Description, p.Data = data.Title, data.Summary(), data
+	return nil
+}
+
+// notes renders a run's notes, whose paths start at the site's root.
+func (s *Site) notes(p *page, r *run.Run) (template.HTML, error) {
+	if r.Notes == "" {
+		return "", nil
+	}
+	result, err := markup.Render([]byte(r.Notes), markup.Options{
+		RawHTML: s.Config.Markdown.RawHTML, TopHeading: 3, ReservedIDs: runPageIDs,
+		LocalLink: func(target string, _ int) string { return p.Root + s.resolve("", target) },
+	})
+	if err != nil {
+		return "", err
+	}
+	html, err := theme.MinifyHTML(result.HTML)
+	return template.HTML(html), err
+}

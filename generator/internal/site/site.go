@@ -1,0 +1,120 @@
+package site
+
+import (
+	"bytes"
+	"io/fs"
+	"strings"
+
+	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/theme"
+)
+
+// Input is all that a site is made from.
+type Input struct {
+	Config config.Config
+	Runs   []*run.Run // sorted by id
+	// Files is the site's folder, or nil when there are only results. It must
+	// stay readable for as long as files are rendered.
+	Files   fs.FS
+	Version string
+}
+
+// A File is one file of the output.
+type File struct {
+	Path string // with slashes, from the site's root
+	// Render appends the content to a buffer. It is safe for concurrent use.
+	Render func(*bytes.Buffer) error
+}
+
+// A Site is a plan of files.
+type Site struct {
+	Input
+	theme  *theme.Theme
+	chrome chrome
+	byID   map[string]*run.Run
+	// introduction is content/index.md, or nil.
+	introduction *article
+
+	files []File
+	// taken holds the lower-case paths of the files, and of their folders with
+	// a slash, as some file systems ignore case.
+	taken    map[string]bool
+	problems []*diag.Problem
+}
+
+// New plans a site. Its error is a fault of the theme; a fault that costs only
+// one page is among the site's Problems.
+func New(input Input) (*Site, error) {
+	s, err := newSite(input)
+	if err != nil {
+		return nil, err
+	}
+	s.planAssets()
+	s.planRuns()
+	s.planHome()
+	s.planNotFound()
+	// The user's own files come last, so that they are told of any clash.
+	s.planStatic()
+	s.planContent()
+	s.planLinks()
+	return s, nil
+}
+
+// newSite returns a site without files, which can render single pages.
+func newSite(input Input) (*Site, error) {
+	loaded, err := theme.Load(theme.Options{Site: input.Files, Name: input.Config.Theme.Name, Accent: input.Config.Theme.Accent})
+	if err != nil {
+		return nil, err
+	}
+	s := &Site{Input: input, theme: loaded, byID: make(map[string]*run.Run, len(input.Runs)), taken: map[string]bool{}}
+	for _, r := range input.Runs {
+		s.byID[r.ID] = r
+	}
+	s.chrome = newChrome(input)
+	return s, nil
+}
+
+// Files returns the planned files, in a fixed order.
+func (s *Site) Files() []File { return s.files }
+
+// Problems returns what is wrong with the site's own files, by their paths
+// inside the site.
+func (s *Site) Problems() []*diag.Problem { return s.problems }
+
+// add plans a file.
+func (s *Site) add(path string, render func(*bytes.Buffer) error) {
+	s.files = append(s.files, File{path, render})
+	lower := strings.ToLower(path)
+	s.taken[lower] = true
+	for i, c := range lower {
+		if c == '/' {
+			s.taken[lower[:i+1]] = true
+		}
+	}
+}
+
+// addBytes plans a file whose content is at hand.
+func (s *Site) addBytes(path string, content []byte) {
+	s.add(path, func(buf *bytes.Buffer) error {
+		buf.Write(content)
+		return nil
+	})
+}
+
+// claim reports whether the user's file source may be published at path, and
+// records a problem when it may not.
+func (s *Site) claim(source, path string) bool {
+	lower := strings.ToLower(path)
+	clash := s.taken[lower] || s.taken[lower+"/"]
+	for i, c := range lower {
+		clash = clash || (c == '/' && s.taken[lower[:i]])
+	}
+	if clash {
+		s.problems = append(s.problems, &diag.Problem{
+			File: source, What: "the site has something else at " + path, Cure: "rename this file",
+		})
+	}
+	return !clash
+}

@@ -1,0 +1,113 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// A Grid is the cells of a run that belong in one matrix: one phase, tool and
+// workload, and one kind of load.
+type Grid struct {
+	Phase    run.Phase
+	Tool     string
+	Workload string
+	ByRate   bool
+	// Rows hold lengths and Loads hold loads, each as the part of a key that
+	// says so, in order.
+	Rows, Loads []run.Key
+	Cells       []*run.Measurement
+
+	at map[run.Key]*run.Measurement
+}
+
+// Grids splits a run into its matrices, in the order of the phases.
+func Grids(r *run.Run) []*Grid {
+	var grids []*Grid
+	for i := range r.Measurements {
+		m := &r.Measurements[i]
+		index := slices.IndexFunc(grids, func(g *Grid) bool { return g.takes(m) })
+		if index < 0 {
+			index = len(grids)
+			grids = append(grids, &Grid{
+				Phase: m.Phase, Tool: m.Tool, Workload: m.Workload, ByRate: m.RequestRate > 0,
+				at: map[run.Key]*run.Measurement{},
+			})
+		}
+		grids[index].add(m)
+	}
+	for _, g := range grids {
+		slices.SortFunc(g.Rows, run.Key.Compare)
+		slices.SortFunc(g.Loads, compareLoads)
+		g.Rows, g.Loads = slices.Compact(g.Rows), slices.Compact(g.Loads)
+	}
+	slices.SortStableFunc(grids, func(a, b *Grid) int {
+		return slices.Index(run.Phases, a.Phase) - slices.Index(run.Phases, b.Phase)
+	})
+	return grids
+}
+
+func (g *Grid) takes(m *run.Measurement) bool {
+	return g.Phase == m.Phase && g.Tool == m.Tool && g.Workload == m.Workload && g.ByRate == (m.RequestRate > 0)
+}
+
+func (g *Grid) add(m *run.Measurement) {
+	g.Cells = append(g.Cells, m)
+	g.Rows = append(g.Rows, rowOf(m.Key))
+	g.Loads = append(g.Loads, run.Key{Concurrency: m.Concurrency, RequestRate: m.RequestRate})
+	g.at[m.Key] = m
+}
+
+// At returns the cell where a row meets a load, or nil.
+func (g *Grid) At(row, load run.Key) *run.Measurement {
+	row.Phase, row.Concurrency, row.RequestRate = g.Phase, load.Concurrency, load.RequestRate
+	return g.at[row]
+}
+
+func rowOf(k run.Key) run.Key {
+	return run.Key{Context: k.Context, OutputLength: k.OutputLength, CachedTokens: k.CachedTokens}
+}
+
+// compareLoads orders loads from light to heavy, the unlimited one last.
+func compareLoads(a, b run.Key) int {
+	if (a == run.Key{}) || (b == run.Key{}) {
+		return b.Compare(a)
+	}
+	return a.Compare(b)
+}
+
+// loadValue returns a load as a number, which is 0 for an unlimited one.
+func loadValue(k run.Key) float64 { return cmp.Or(k.RequestRate, float64(k.Concurrency)) }
+
+// LoadLabel returns a load as a column's header.
+func LoadLabel(k run.Key) string {
+	if v := loadValue(k); v > 0 {
+		return units.Short(v)
+	}
+	return "No limit"
+}
+
+func (g *Grid) loadTitle() string {
+	if g.ByRate {
+		return "Offered requests a second"
+	}
+	return "Requests at once"
+}
+
+func (g *Grid) rowTitle() string {
+	if g.Rows[0].OutputLength > 0 {
+		return "Tokens a request"
+	}
+	return "Context"
+}
+
+// Title returns the heading of the grid within its run.
+func (g *Grid) Title(r *run.Run) string {
+	title := r.PhaseLabel(g.Phase)
+	if g.ByRate {
+		title += " by request rate"
+	}
+	return joinKnown(" · ", title, g.Workload, g.Tool)
+}

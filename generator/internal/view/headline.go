@@ -1,0 +1,166 @@
+package view
+
+import (
+	"slices"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// A Figure is a headline number and the cell that it comes from.
+type Figure struct {
+	Label string
+	Value string
+	Unit  string
+	Cell  string
+}
+
+// Headline returns the few figures that sum a run up, from valid cells only.
+// comfortable is the speed per request, in tok/s, that counts as such.
+func Headline(r *run.Run, comfortable float64) []Figure {
+	output, prefill := validCells(r, run.Decode), validCells(r, run.Prefill)
+	suffix := ""
+	if len(output) == 0 {
+		output, suffix = validCells(r, run.EndToEnd), ", end to end"
+	}
+	var figures []Figure
+	add := func(label string, metric Metric, m *run.Measurement) {
+		if m != nil && metric.Of(r, m).Known() {
+			figures = append(figures, Figure{label, metric.Text(r, m), metric.Unit, units.Cell(m.Key)})
+		}
+	}
+
+	var single *run.Measurement
+	if i := slices.IndexFunc(output, func(m *run.Measurement) bool { return m.Concurrency == 1 && m.RequestRate == 0 }); i >= 0 {
+		single = output[i]
+		if single.PerRequestTPS.Known() {
+			add("One request", PerRequest, single)
+		} else {
+			add("One request"+suffix, Total, single)
+		}
+	}
+	peak := best(output, func(m *run.Measurement) float64 { return m.TotalTPS.Or(0) })
+	switch {
+	case peak != nil && peak.Concurrency == 1:
+	case len(output) == 1:
+		add("Total"+suffix, Total, peak)
+		add("Per request", PerRequest, peak)
+	default:
+		add("Peak total"+suffix, Total, peak)
+	}
+	add("Prefill", totalOf(run.Prefill, r, prefill), best(prefill, func(m *run.Measurement) float64 { return m.TotalTPS.Or(0) }))
+
+	busiest := best(output, func(m *run.Measurement) float64 {
+		if m.PerRequestTPS.Or(0) < comfortable || m.RequestRate > 0 {
+			return 0
+		}
+		return float64(m.Concurrency)
+	})
+	switch {
+	case len(output) == 1:
+		add(TTFT.Title, TTFT, output[0])
+	case busiest != nil && busiest.Concurrency > 1:
+		figures = append(figures, Figure{
+			Label: "At " + units.Short(comfortable) + "+ tok/s each",
+			Value: units.Int(busiest.Concurrency),
+			Unit:  "requests",
+			Cell:  PerRequest.Text(r, busiest) + " tok/s each at " + rowLabel(busiest.Key),
+		})
+	case single == nil:
+		add("Best per request", PerRequest, best(output, func(m *run.Measurement) float64 { return m.PerRequestTPS.Or(0) }))
+	}
+	return figures
+}
+
+func rowLabel(k run.Key) string {
+	if k.Context == 0 && k.OutputLength == 0 {
+		return "context 0"
+	}
+	return units.Row(k)
+}
+
+func validCells(r *run.Run, phase run.Phase) []*run.Measurement {
+	var cells []*run.Measurement
+	for i := range r.Measurements {
+		if m := &r.Measurements[i]; m.Phase == phase && m.Status == run.Valid {
+			cells = append(cells, m)
+		}
+	}
+	return cells
+}
+
+// best returns the first cell with the highest score above 0, or nil.
+func best(cells []*run.Measurement, score func(*run.Measurement) float64) *run.Measurement {
+	var winner *run.Measurement
+	highest := 0.0
+	for _, m := range cells {
+		if s := score(m); s > highest {
+			winner, highest = m, s
+		}
+	}
+	return winner
+}
+
+// EngineLine returns the engine, its version and the quantization, as known.
+func EngineLine(r *run.Run) string {
+	return joinKnown(" · ", r.Engine.Name, r.Engine.Version, r.Engine.Quantization)
+}
+
+// Shape says in a line what a run covers.
+func Shape(grids []*Grid) string {
+	var outputs, prefills []string
+	for _, g := range grids {
+		if g.Phase == run.Prefill {
+			prefills = append(prefills, prefillShape(g))
+		} else {
+			outputs = append(outputs, outputShape(g))
+		}
+	}
+	parts := append(slices.Compact(outputs), slices.Compact(prefills)...)
+	if len(parts) > 3 {
+		return units.Count(len(grids), "workload")
+	}
+	return joinKnown(" · ", parts...)
+}
+
+func outputShape(g *Grid) string {
+	rowNoun, loadNoun := "context", "concurrency level"
+	if g.Rows[0].OutputLength > 0 {
+		rowNoun = "request size"
+	}
+	if g.ByRate {
+		loadNoun = "request rate"
+	}
+	rows := rowLabel(g.Rows[0])
+	if len(g.Rows) > 1 {
+		rows = units.Count(len(g.Rows), rowNoun) + " (" + contextRange(g) + ")"
+	}
+	if len(g.Loads) == 1 {
+		return units.Load(g.Loads[0]) + " at " + rows
+	}
+	loads := units.Count(len(g.Loads), loadNoun) + " (" + LoadLabel(g.Loads[0]) + "–" + LoadLabel(g.Loads[len(g.Loads)-1]) + ")"
+	if len(g.Rows) == 1 {
+		return loads + " at " + rows
+	}
+	return rows + " × " + loads
+}
+
+func prefillShape(g *Grid) string {
+	const mostListed = 6
+	if len(g.Rows) > mostListed {
+		return "prefill at " + units.Count(len(g.Rows), "context") + " (" + contextRange(g) + ")"
+	}
+	contexts := make([]string, len(g.Rows))
+	for i, row := range g.Rows {
+		contexts[i] = units.Tokens(row.Context)
+	}
+	return "prefill at " + joinKnown(", ", slices.Compact(contexts)...)
+}
+
+func contextRange(g *Grid) string {
+	first, last := g.Rows[0].Context, g.Rows[len(g.Rows)-1].Context
+	if first == last {
+		return units.Tokens(first)
+	}
+	return units.Tokens(first) + "–" + units.Tokens(last)
+}

@@ -1,0 +1,151 @@
+package view
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// A Section shows one [Grid]: as a heat map, or as bars when it has one load.
+type Section struct {
+	ID       string
+	Phase    run.Phase
+	Title    string
+	Subtitle string
+	// Panels are the tables between which the reader switches.
+	Panels []Panel
+	// Reasons explain the numbered cells, from 1.
+	Reasons   []string
+	Footnotes []string
+}
+
+// A Panel is a section's table for one metric.
+type Panel struct {
+	Label    string
+	Subtitle string
+	Table    *Table
+}
+
+const overCapacityNote = "Over capacity: not run because this many requests at this context would exceed the server's KV cache."
+
+func newSection(r *run.Run, g *Grid, id, currency string) *Section {
+	s := &Section{ID: id, Phase: g.Phase, Title: g.Title(r)}
+	total := totalOf(g.Phase, r, g.Cells)
+	if len(g.Loads) == 1 {
+		s.Panels = []Panel{s.bars(r, g, total)}
+	} else {
+		for i, metric := range []Metric{total, PerRequest, TTFT, ITL, Energy, Price(currency)} {
+			if i == 0 || metric.measured(r, g.Cells) {
+				s.Panels = append(s.Panels, s.heatMap(r, g, metric))
+			}
+		}
+	}
+	s.Subtitle = s.Panels[0].Subtitle
+	s.Footnotes = append(statusNotes(g.Cells), footnotes(r, g.Phase, g.Tool)...)
+	return s
+}
+
+// figure fills a table cell with a metric of m, or with why there is none.
+func (s *Section) figure(r *run.Run, m *run.Measurement, metric Metric) Cell {
+	switch {
+	case m == nil:
+		return Cell{Text: units.Missing, Class: "absent"}
+	case m.Status == run.OverCapacity:
+		return Cell{Text: m.Status.Label(), Class: "over"}
+	case m.Status == run.Error:
+		return Cell{Text: m.Status.Label() + s.mark(m), Class: "failed"}
+	case m.Status == run.NotRun:
+		return Cell{Text: m.Status.Label() + s.mark(m), Class: "absent"}
+	}
+	cell := Cell{Text: metric.Text(r, m), Detail: spread(r, m, metric)}
+	if m.Status == run.Suspect {
+		cell.Class, cell.Detail = "suspect", joinKnown(" · ", "Suspect"+s.mark(m), cell.Detail)
+	}
+	return cell
+}
+
+// mark returns the raised number of a cell's reason, which it lists once.
+func (s *Section) mark(m *run.Measurement) string {
+	if m.Reason == "" {
+		return ""
+	}
+	index := slices.Index(s.Reasons, m.Reason)
+	if index < 0 {
+		index = len(s.Reasons)
+		s.Reasons = append(s.Reasons, m.Reason)
+	}
+	return "\u2009" + strings.Map(func(digit rune) rune { return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[digit-'0'] }, strconv.Itoa(index+1))
+}
+
+// spread writes the range and count of a cell's repeats, or else the deviation
+// that its tool reported.
+func spread(r *run.Run, m *run.Measurement, metric Metric) string {
+	var values []float64
+	for i := range m.Repeats {
+		if v, ok := metric.Of(r, &m.Repeats[i]).Get(); ok && m.Repeats[i].Status == m.Status {
+			values = append(values, v)
+		}
+	}
+	switch {
+	case len(values) > 1:
+		low := units.Figure(run.Of(slices.Min(values)), metric.Decimals, "")
+		high := units.Figure(run.Of(slices.Max(values)), metric.Decimals, "")
+		return low + "–" + high + " · n=" + strconv.Itoa(len(values))
+	case metric.Name == Total.Name && m.TotalTPSStddev.Or(0) > 0:
+		return "± " + units.Figure(m.TotalTPSStddev, metric.Decimals, "")
+	}
+	return ""
+}
+
+func ttftNote(m *run.Measurement) string {
+	if m == nil || !m.TTFTMs.Known() {
+		return ""
+	}
+	return units.Figure(m.TTFTMs, 0, "ms TTFT")
+}
+
+// statusNotes explains the marks that occur among cells.
+func statusNotes(cells []*run.Measurement) []string {
+	var notes []string
+	for _, note := range []struct {
+		text    string
+		applies func(*run.Measurement) bool
+	}{
+		{overCapacityNote, func(m *run.Measurement) bool { return m.Status == run.OverCapacity }},
+		{
+			"Suspect: measured, but not as stated. Such cells are left out of charts, rankings and comparisons.",
+			func(m *run.Measurement) bool { return m.Status == run.Suspect },
+		},
+		{
+			"A repeated cell shows the median, then the range and the number (n) of the repeats behind it.",
+			func(m *run.Measurement) bool { return len(m.Repeats) > 0 },
+		},
+		{
+			"± is the standard deviation over the tool's own repetitions.",
+			func(m *run.Measurement) bool { return len(m.Repeats) == 0 && m.TotalTPSStddev.Or(0) > 0 },
+		},
+	} {
+		if slices.ContainsFunc(cells, note.applies) {
+			notes = append(notes, note.text)
+		}
+	}
+	return notes
+}
+
+func footnotes(r *run.Run, phase run.Phase, tool string) []string {
+	var notes []string
+	for _, note := range r.Method.Footnotes {
+		if note.Phase == phase && (note.Tool == "" || note.Tool == tool) {
+			notes = append(notes, note.Text)
+		}
+	}
+	return notes
+}
+
+// joinKnown joins the parts that are not empty.
+func joinKnown(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}

@@ -1,0 +1,83 @@
+package view
+
+import (
+	"html"
+	"html/template"
+	"strings"
+
+	"benchsite/generator/internal/units"
+)
+
+// A Table is text in rows and columns. The first cell of a row is its header.
+// Tables hold most of a site's text, so they write themselves: a template
+// action per cell costs several times as much.
+type Table struct {
+	// Caption names the table for screen readers. It is unique on its page.
+	Caption string
+	Class   string // "sortable" lets the reader sort it
+	Head    []Cell
+	Rows    [][]Cell
+}
+
+// A Cell is right-aligned unless its Class has "text".
+type Cell struct {
+	Text   string
+	Note   string // small, beneath
+	Detail string // small, beneath the note
+	Class  string
+	Href   string // relative to the page
+	// Share, above 0, draws a bar of that share of the cell's width.
+	Share float64
+}
+
+// HTML returns the table in a box that scrolls sideways when it must.
+func (t *Table) HTML() template.HTML {
+	var b strings.Builder
+	b.Grow(256 + 24*len(t.Head)*(len(t.Rows)+1))
+	caption := html.EscapeString(t.Caption)
+	b.WriteString(`<div class=scroll role=group tabindex=0 aria-label="` + caption + `"><table`)
+	writeClass(&b, t.Class)
+	b.WriteString(`><caption>` + caption + `</caption><thead><tr>`)
+	for i := range t.Head {
+		t.Head[i].write(&b, "<th scope=col")
+	}
+	b.WriteString(`<tbody>`)
+	for _, row := range t.Rows {
+		b.WriteString(`<tr>`)
+		row[0].write(&b, "<th scope=row")
+		for i := 1; i < len(row); i++ {
+			row[i].write(&b, "<td")
+		}
+	}
+	b.WriteString(`</table></div>`)
+	return template.HTML(b.String())
+}
+
+func (c *Cell) write(b *strings.Builder, openTag string) {
+	b.WriteString(openTag)
+	writeClass(b, c.Class)
+	b.WriteByte('>')
+	if c.Share > 0 {
+		b.WriteString(`<svg aria-hidden=true><rect rx=3 height=100% width=` + units.Fixed(100*c.Share, 1) + `% /></svg>`)
+	}
+	if c.Href != "" {
+		b.WriteString(`<a href="` + html.EscapeString(c.Href) + `">` + html.EscapeString(c.Text) + `</a>`)
+	} else {
+		b.WriteString(html.EscapeString(c.Text))
+	}
+	for _, small := range [...]string{c.Note, c.Detail} {
+		if small != "" {
+			b.WriteString(` <small>`)
+			b.WriteString(html.EscapeString(small))
+			b.WriteString(`</small>`)
+		}
+	}
+}
+
+func writeClass(b *strings.Builder, class string) {
+	if class != "" {
+		b.WriteString(` class="`)
+		b.WriteString(html.EscapeString(class))
+		b.WriteByte('"')
+	}
+}

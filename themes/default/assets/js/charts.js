@@ -1,0 +1,182 @@
+// Makes the static charts interactive once they scroll into view. Without
+// ECharts they stay as they are, and their legends still show and hide lines.
+
+/**
+ * @typedef {{value: number, label: string}} ChartTick
+ * @typedef {{name: string, value: [number, number, string, number?]}} ChartDatum
+ * @typedef {object} ChartOptions As the chart package writes them.
+ * @property {object} xAxis
+ * @property {object} yAxis
+ * @property {{trigger: string}} tooltip
+ * @property {{name?: string, data: ChartDatum[]}[]} series
+ * @property {ChartTick[]} xTicks
+ * @property {ChartTick[]} yTicks
+ * @typedef {{seriesIndex: number, data: ChartDatum}} HoveredPoint
+ */
+
+/** Call this with a part of the page that a script has added charts to. */
+const enhanceCharts = (() => {
+  /** @type {Promise<typeof import("echarts")> | undefined} */
+  let runtime;
+  /** @type {Map<Element, () => void>} */
+  const redraws = new Map();
+
+  /** @returns {Promise<typeof import("echarts")>} */
+  async function loadRuntime() {
+    const source = required("meta[name=chart-runtime]", HTMLMetaElement);
+    await loadScript(source.content, source.dataset.integrity);
+    return Reflect.get(window, "echarts");
+  }
+
+  /**
+   * Resolves one of the stylesheet's colours for the present scheme.
+   * @param {string} name
+   * @returns {string}
+   */
+  function colour(name) {
+    const probe = element("span");
+    probe.style.color = `var(--${name})`;
+    document.body.append(probe);
+    const { color } = getComputedStyle(probe);
+    probe.remove();
+    return color;
+  }
+
+  /**
+   * @param {object} base
+   * @param {ChartTick[]} ticks
+   * @param {boolean} isAcross
+   * @returns {object}
+   */
+  function axis(base, ticks, isAcross) {
+    const customValues = ticks.map(({ value }) => value);
+    const text = { color: colour("muted"), fontSize: 12, fontFamily: getComputedStyle(document.body).fontFamily };
+    /** @param {number} at */
+    const formatter = (at) => ticks.find(({ value }) => Math.abs(value - at) <= 1e-9 * Math.abs(at))?.label ?? "";
+    return {
+      ...base,
+      nameLocation: "middle",
+      nameGap: 30,
+      nameTextStyle: text,
+      axisLine: { show: false },
+      axisTick: { show: false, customValues },
+      axisLabel: { ...text, margin: 10, customValues, formatter },
+      splitLine: { show: !isAcross, lineStyle: { color: colour("line") } },
+    };
+  }
+
+  /**
+   * Builds a tooltip from nodes, so that users' text is never read as HTML.
+   * @param {ChartOptions} options
+   * @param {string[]} colours
+   * @param {HoveredPoint[]} points
+   * @returns {HTMLElement}
+   */
+  function tooltip(options, colours, points) {
+    const heading = `${Reflect.get(options.xAxis, "name")}: ${points[0].data.value[2]}`;
+    const box = element("div", { class: "tooltip" }, element("p", {}, heading));
+    for (const { seriesIndex, data } of points) {
+      const swatch = element("i", {}, "●");
+      swatch.style.color = colours[seriesIndex];
+      box.append(swatch, element("span", {}, options.series[seriesIndex].name ?? ""), element("b", {}, data.name));
+    }
+    return box;
+  }
+
+  /**
+   * Completes a chart's options with the look of its static drawing.
+   * @param {HTMLElement} plot
+   * @returns {import("echarts").EChartsCoreOption}
+   */
+  function styledOptions(plot) {
+    /** @type {ChartOptions} */
+    const options = JSON.parse(plot.dataset.options ?? "");
+    const drawn = [...plot.querySelectorAll("g.series")];
+    const colours = drawn.map((line) => getComputedStyle(line).color);
+    const box = getComputedStyle(plot);
+    const ring = { symbolSize: 12, itemStyle: { borderColor: colour("bad"), borderWidth: 3 } };
+    return {
+      animation: false,
+      color: colours,
+      grid: {
+        top: parseFloat(box.paddingTop),
+        right: parseFloat(box.paddingRight),
+        bottom: parseFloat(box.paddingBottom),
+        left: parseFloat(box.paddingLeft),
+      },
+      xAxis: axis(options.xAxis, options.xTicks, true),
+      yAxis: axis(options.yAxis, options.yTicks, false),
+      tooltip: {
+        ...options.tooltip,
+        confine: true,
+        backgroundColor: colour("page"),
+        borderColor: colour("line-strong"),
+        axisPointer: { lineStyle: { color: colour("line-strong") } },
+        /** @param {HoveredPoint | HoveredPoint[]} points */
+        formatter: (points) => tooltip(options, colours, [points].flat()),
+      },
+      series: options.series.map((series, i) => ({
+        ...series,
+        symbolSize: 7,
+        showAllSymbol: true,
+        clip: false,
+        itemStyle: { color: colours[i] },
+        lineStyle: { width: 2, type: drawn[i].classList.contains("dashed") ? [5, 4] : "solid" },
+        data: drawn[i].classList.contains("off") ? [] : series.data.map((d) => (d.value[3] ? { ...d, ...ring } : d)),
+      })),
+    };
+  }
+
+  /** @param {HTMLElement} plot */
+  async function upgrade(plot) {
+    const echarts = await (runtime ??= loadRuntime()).catch(() => undefined);
+    if (!echarts) return;
+    // The static drawing stays underneath, for screen readers and for print.
+    const canvas = element("div", { "aria-hidden": "true" });
+    plot.append(canvas);
+    const chart = echarts.init(canvas);
+    const redraw = () => chart.setOption(styledOptions(plot), true);
+    redraw();
+    redraws.set(plot, redraw);
+    new ResizeObserver(() => chart.resize()).observe(plot);
+    plot.classList.add("live");
+  }
+
+  /** @param {HTMLElement} plot */
+  function makeLegendButtons(plot) {
+    const lines = plot.querySelectorAll("g.series");
+    plot.parentElement?.querySelectorAll(".legend span.series").forEach((entry, i) => {
+      const button = element("button", { type: "button", class: entry.className }, ...entry.childNodes);
+      button.ariaPressed = String(!entry.classList.contains("off"));
+      button.addEventListener("click", () => {
+        button.ariaPressed = String(!button.classList.toggle("off"));
+        lines[i].classList.toggle("off");
+        redraws.get(plot)?.();
+      });
+      entry.replaceWith(button);
+    });
+  }
+
+  const inView = new IntersectionObserver(
+    (entries) => {
+      for (const { isIntersecting, target } of entries) {
+        if (!isIntersecting || !(target instanceof HTMLElement)) continue;
+        inView.unobserve(target);
+        upgrade(target);
+      }
+    },
+    { rootMargin: "200px" },
+  );
+  document.addEventListener("schemechange", () => redraws.forEach((redraw) => redraw()));
+
+  /** @param {ParentNode} within */
+  return (within) => {
+    for (const plot of within.querySelectorAll(".plot[data-options]")) {
+      if (!(plot instanceof HTMLElement)) continue;
+      makeLegendButtons(plot);
+      if (document.querySelector("meta[name=chart-runtime]")) inView.observe(plot);
+    }
+  };
+})();
+
+enhanceCharts(document);

@@ -1,0 +1,152 @@
+// What every page has: copy buttons, sortable tables, and helpers for the other
+// scripts, with which this one shares its global scope.
+
+/**
+ * Makes an element. Strings among its children stay text.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} [attributes]
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Finds an element that the page's template always has.
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} type
+ * @param {ParentNode} [within]
+ * @returns {T}
+ */
+function required(selector, type, within = document) {
+  const found = within.querySelector(selector);
+  if (!(found instanceof type)) throw new Error(`the page has no ${selector}`);
+  return found;
+}
+
+/**
+ * Loads a script. Data comes this way too, as fetch fails on pages opened from disk.
+ * @param {string} src
+ * @param {string} [integrity]
+ * @returns {Promise<unknown>}
+ */
+function loadScript(src, integrity) {
+  return new Promise((resolve, reject) => {
+    const script = element("script", integrity ? { src, integrity, crossorigin: "anonymous" } : { src });
+    script.addEventListener("load", resolve);
+    script.addEventListener("error", () => reject(new Error(`cannot load ${src}`)));
+    document.head.append(script);
+  });
+}
+
+/**
+ * Writes a number with thousands separators, as the pages do.
+ * @param {number} value
+ * @param {number} decimals
+ * @returns {string}
+ */
+function formatNumber(value, decimals) {
+  // toFixed rounds an exact tie up, and Go rounds it to the even digit.
+  const isTie = /^50*$/.test(Math.abs(value).toFixed(decimals + 40).slice(-40));
+  const scale = 10 ** decimals;
+  const rounded = isTie ? (2 * Math.round((Math.abs(value) * scale) / 2)) / scale : Math.abs(value);
+  const [whole, fraction] = rounded.toFixed(decimals).split(".");
+  const text = whole.replace(/\B(?=(\d{3})+$)/g, ",") + (fraction ? `.${fraction}` : "");
+  return value < 0 && /[1-9]/.test(text) ? `−${text}` : text;
+}
+
+/**
+ * Copies text, and says on the button how that went.
+ * @param {HTMLElement} button
+ * @param {string} text
+ */
+async function copyText(button, text) {
+  button.dataset.label ??= button.textContent ?? "";
+  button.setAttribute("aria-live", "polite");
+  try {
+    await navigator.clipboard.writeText(text);
+    button.textContent = "Copied";
+  } catch {
+    // Pages on plain HTTP have no clipboard API.
+    const area = element("textarea", { class: "visually-hidden" }, text);
+    button.after(area);
+    area.select();
+    button.textContent = document.execCommand("copy") ? "Copied" : "Cannot copy";
+    area.remove();
+    button.focus();
+  }
+  setTimeout(() => (button.textContent = button.dataset.label ?? ""), 1500);
+}
+
+/**
+ * Turns a column's header into a button.
+ * @param {HTMLTableCellElement} header
+ * @param {() => void} sort
+ */
+function makeSortButton(header, sort) {
+  const button = element("button", { type: "button" }, ...header.childNodes);
+  button.addEventListener("click", sort);
+  header.append(button);
+}
+
+/**
+ * Lets the reader sort a table by the text of its cells.
+ * @param {HTMLTableElement} table
+ */
+function makeSortable(table) {
+  /**
+   * @param {HTMLTableCellElement} cell
+   * @returns {number | string | undefined}
+   */
+  function valueOf(cell) {
+    const text = cell.firstChild?.textContent?.trim() ?? "";
+    if (text === "" || text === "—") return undefined;
+    const match = /^([−+]?\d+(?:\.\d+)?)(K?)(?:[ %–]|$)/.exec(text.replaceAll(",", ""));
+    return match ? Number(match[1].replace("−", "-")) * (match[2] ? 1024 : 1) : text;
+  }
+
+  const headers = [...table.rows[0].cells];
+  const rows = [...table.tBodies[0].rows];
+  headers.forEach((header, column) =>
+    makeSortButton(header, () => {
+      const sign = header.ariaSort === "ascending" ? -1 : 1;
+      for (const other of headers) other.removeAttribute("aria-sort");
+      header.ariaSort = sign > 0 ? "ascending" : "descending";
+      const keyed = rows.map((row) => ({ row, value: valueOf(row.cells[column]) }));
+      keyed.sort((a, b) => compareValues(a.value, b.value, sign));
+      table.tBodies[0].append(...keyed.map(({ row }) => row));
+    }),
+  );
+}
+
+const naturalOrder = new Intl.Collator("en", { numeric: true });
+
+/**
+ * Orders two values of a column. A missing one is last in either direction.
+ * @param {number | string | undefined} a
+ * @param {number | string | undefined} b
+ * @param {number} sign 1 for rising, -1 for falling
+ * @returns {number}
+ */
+function compareValues(a, b, sign) {
+  if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
+  if (typeof a === "number" && typeof b === "number") return sign * (a - b);
+  return sign * naturalOrder.compare(String(a), String(b));
+}
+
+document.querySelectorAll("table").forEach((table) => {
+  if (table.classList.contains("sortable")) makeSortable(table);
+});
+
+// <button data-copy="SELECTOR"> copies the text of that element.
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLElement && target.dataset.copy) {
+    copyText(target, document.querySelector(target.dataset.copy)?.textContent?.trim() ?? "");
+  }
+});
