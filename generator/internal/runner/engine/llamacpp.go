@@ -1,0 +1,64 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+
+	"benchsite/generator/internal/runner/chat"
+)
+
+var llamaCpp = adapter{
+	name:     LlamaCpp,
+	dialect:  chat.Dialect{Usage: true, IgnoreEOS: true, LlamaCpp: true},
+	describe: describeLlamaCpp,
+	loads:    []func(context.Context, *chat.Client) (Load, bool){metricsLoad, slotsLoad},
+	tokenize: llamaCppTokenize,
+}
+
+func describeLlamaCpp(ctx context.Context, c *chat.Client, info *Info) bool {
+	var props struct {
+		Build     string `json:"build_info"`
+		ModelPath string `json:"model_path"`
+		Slots     int    `json:"total_slots"`
+		Settings  struct {
+			Context int `json:"n_ctx"`
+		} `json:"default_generation_settings"`
+	}
+	if c.Get(ctx, "/props", &props) != nil || props.Slots == 0 {
+		return false
+	}
+	info.Version, info.Model = props.Build, cmp.Or(props.ModelPath, info.Model)
+	info.ContextLimit, info.RequestLimit = props.Settings.Context, props.Slots
+	// Slots that share one pool each claim the whole of it, and nothing tells
+	// them from slots with a pool each. The larger reading skips no cell that
+	// fits; one that does not fit is found out by the server's own error.
+	info.KVBudget, info.KVSource = props.Settings.Context*props.Slots, "slots × their context; less if they share one pool"
+	return true
+}
+
+// slotsLoad uses a route that needs no --metrics. It cannot see the queue.
+func slotsLoad(ctx context.Context, c *chat.Client) (Load, bool) {
+	var slots []struct {
+		Busy bool `json:"is_processing"`
+	}
+	err := c.Get(ctx, "/slots", &slots)
+	var load Load
+	for _, slot := range slots {
+		if slot.Busy {
+			load.Running++
+		}
+	}
+	return load, err == nil && len(slots) > 0
+}
+
+func llamaCppTokenize(ctx context.Context, c *chat.Client, messages []chat.Message) int {
+	var templated struct{ Prompt string }
+	if c.Post(ctx, "/apply-template", map[string]any{"messages": messages}, &templated) != nil {
+		return 0
+	}
+	var answer struct{ Tokens []int }
+	if c.Post(ctx, "/tokenize", map[string]any{"content": templated.Prompt, "add_special": true}, &answer) != nil {
+		return 0
+	}
+	return len(answer.Tokens)
+}

@@ -1,0 +1,223 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/runner/chat"
+)
+
+// The names of the engines.
+const (
+	VLLM     = "vllm"
+	SGLang   = "sglang"
+	LlamaCpp = "llama.cpp"
+	Ollama   = "ollama"
+	Generic  = "generic"
+)
+
+// Info describes a server. What is unknown is empty or 0.
+type Info struct {
+	Engine       string `json:"engine,omitempty"`
+	Version      string `json:"version,omitempty"`
+	Served       string `json:"served,omitempty"` // the name that requests ask for
+	Model        string `json:"model,omitempty"`  // what is behind that name
+	Quantization string `json:"quantization,omitempty"`
+	ContextLimit int    `json:"context_limit,omitempty"` // tokens in one request
+	RequestLimit int    `json:"request_limit,omitempty"` // requests running at once
+	KVBudget     int    `json:"kv_budget,omitempty"`     // tokens in all requests
+	KVSource     string `json:"kv_source,omitempty"`     // where KVBudget comes from
+}
+
+// A Server is a detected engine and the client that speaks its dialect.
+type Server struct {
+	Info
+	Client *chat.Client
+
+	adapter adapter
+	stated  Info
+}
+
+// An adapter holds what is particular to one engine. Only name and dialect
+// are always set.
+type adapter struct {
+	name    string
+	dialect chat.Dialect
+	// describe adds to info, and reports whether the server is this engine.
+	describe func(ctx context.Context, c *chat.Client, info *Info) bool
+	// loads are the ways to ask how busy the server is, best first.
+	loads    []func(context.Context, *chat.Client) (Load, bool)
+	tokenize func(context.Context, *chat.Client, []chat.Message) int
+	abort    func(ctx context.Context, c *chat.Client, replyID string)
+}
+
+// adapters is in the order of detection. vLLM's mark is the least distinct.
+var adapters = []adapter{sglang, llamaCpp, ollama, vllm, generic}
+
+var generic = adapter{
+	name:     Generic,
+	dialect:  chat.Dialect{Usage: true, ContinuousUsage: true, IgnoreEOS: true},
+	describe: func(context.Context, *chat.Client, *Info) bool { return true },
+	// A proxy may pass on nothing of an engine but its metrics.
+	loads: []func(context.Context, *chat.Client) (Load, bool){metricsLoad},
+}
+
+// Names lists the engines that can be told apart.
+func Names() []string { return []string{VLLM, SGLang, LlamaCpp, Ollama, Generic} }
+
+// Detect asks a server what it is, without making it generate. The fields set
+// in stated are taken as they are.
+func Detect(ctx context.Context, client *chat.Client, stated Info) (*Server, error) {
+	listed, err := listedModel(ctx, client, stated.Served)
+	if err != nil {
+		return nil, err
+	}
+	client.Model = listed.Served
+	s := &Server{Client: client, stated: stated}
+	for _, a := range adapters {
+		if stated.Engine != "" && stated.Engine != a.name {
+			continue
+		}
+		if info := listed; a.describe(ctx, client, &info) || stated.Engine != "" {
+			s.adapter, client.Dialect = a, a.dialect
+			s.adopt(info)
+			return s, ctx.Err()
+		}
+	}
+	return nil, fmt.Errorf("unknown engine %q; use one of %s", stated.Engine, strings.Join(Names(), ", "))
+}
+
+// adopt takes what was found, where nothing was stated, in a form fit to save.
+func (s *Server) adopt(found Info) {
+	s.Info = Info{
+		Engine:       s.adapter.name,
+		Version:      cmp.Or(s.stated.Version, s.Client.Clean(found.Version)),
+		Served:       s.Client.Clean(withoutFolders(s.Client.Model)),
+		Model:        s.Client.Clean(strings.TrimSuffix(withoutFolders(found.Model), ".gguf")),
+		Quantization: s.Client.Clean(found.Quantization),
+		ContextLimit: cmp.Or(s.stated.ContextLimit, found.ContextLimit),
+		RequestLimit: cmp.Or(s.stated.RequestLimit, found.RequestLimit),
+	}
+	if s.stated.KVBudget > 0 {
+		s.KVBudget, s.KVSource = s.stated.KVBudget, "stated"
+	} else if found.KVBudget > 0 {
+		s.KVBudget, s.KVSource = found.KVBudget, found.KVSource
+	}
+}
+
+// withoutFolders cuts a local path down to the model's name, and leaves a
+// repository name such as "Qwen/Qwen3-8B" whole.
+func withoutFolders(name string) string {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '\\' })
+	for _, part := range parts {
+		if repo, ok := strings.CutPrefix(part, "models--"); ok { // Hugging Face's cache.
+			return strings.Replace(repo, "--", "/", 1)
+		}
+	}
+	isPath := strings.IndexAny(name, "/.~") == 0 || strings.Contains(name, `\`) || strings.HasSuffix(name, ".gguf")
+	if isPath && len(parts) > 0 {
+		return parts[len(parts)-1]
+	}
+	return name
+}
+
+// listedModel picks the model to measure from the server's list.
+func listedModel(ctx context.Context, c *chat.Client, wanted string) (Info, error) {
+	var list struct {
+		Data []struct {
+			ID, Root    string
+			MaxModelLen int `json:"max_model_len"`
+		}
+	}
+	err := c.Get(ctx, c.API("/models"), &list)
+	if Refused(err) || errors.Is(err, chat.ErrUnreachable) || err != nil && wanted == "" {
+		return Info{}, fmt.Errorf("listing the models: %w", err)
+	}
+	var names, roots []string
+	for _, m := range list.Data {
+		if m.ID == wanted || m.ID == wanted+":latest" {
+			return Info{Served: wanted, Model: m.Root, ContextLimit: m.MaxModelLen}, nil
+		}
+		names, roots = append(names, c.Clean(m.ID)), append(roots, cmp.Or(m.Root, m.ID))
+	}
+	switch {
+	case wanted != "":
+		return Info{Served: wanted}, nil // Some servers take names that they do not list.
+	case len(names) == 0:
+		return Info{}, errors.New("the server lists no model; load one, or name it with --model")
+	case len(slices.Compact(roots)) > 1:
+		return Info{}, fmt.Errorf("the server has %d models (%s); choose one with --model",
+			len(names), strings.Join(names[:min(len(names), 12)], ", "))
+	}
+	only := list.Data[0]
+	return Info{Served: only.ID, Model: only.Root, ContextLimit: only.MaxModelLen}, nil
+}
+
+// Refused reports whether err says that the API key is missing or wrong.
+func Refused(err error) bool {
+	return chat.Status(err) == http.StatusUnauthorized || chat.Status(err) == http.StatusForbidden
+}
+
+// Healthy returns nil once the server has loaded its model.
+func Healthy(ctx context.Context, c *chat.Client) error {
+	// An answer of 404 comes from a server that is up and lacks the route.
+	for _, path := range []string{c.API("/models"), "/health"} {
+		if _, err := c.Text(ctx, path); err != nil && chat.Status(err) != http.StatusNotFound {
+			return err
+		}
+	}
+	return nil
+}
+
+// Greet asks for a first few tokens. That proves that the server works, finds
+// the richest dialect that it accepts, and makes Ollama load the model, whose
+// context limit is known only then.
+func (s *Server) Greet(ctx context.Context) error {
+	err := s.findDialect(ctx)
+	if err == nil && s.Engine == Ollama {
+		info := s.Info
+		s.adapter.describe(ctx, s.Client, &info)
+		s.adopt(info)
+	}
+	return err
+}
+
+func (s *Server) findDialect(ctx context.Context) error {
+	hello := chat.Request{Messages: []chat.Message{{Role: "user", Content: "Count to ten."}}, MaxTokens: 8}
+	var first error
+	for _, dialect := range []chat.Dialect{s.adapter.dialect, {Usage: true}, {Usage: true, MaxCompletionTokens: true}, {}} {
+		s.Client.Dialect = dialect
+		_, err := s.Client.Stream(ctx, s.Client.Encode(hello), nil)
+		if errors.Is(err, chat.ErrNoDone) && s.Engine == Generic {
+			s.Client.Dialect.OmitsDone = true
+			return nil
+		}
+		if status := chat.Status(err); status != http.StatusBadRequest && status != http.StatusUnprocessableEntity {
+			return err
+		}
+		first = cmp.Or(first, err)
+	}
+	return first
+}
+
+// Tokenize returns the length of a prompt by the server's tokenizer, or 0 when
+// the server offers none.
+func (s *Server) Tokenize(ctx context.Context, messages []chat.Message) int {
+	if s.adapter.tokenize == nil {
+		return 0
+	}
+	return s.adapter.tokenize(ctx, s.Client, messages)
+}
+
+// Abort stops a reply on an engine that would go on with it after the client
+// has left. It must be called while the stream is open.
+func (s *Server) Abort(ctx context.Context, replyID string) {
+	if s.adapter.abort != nil && replyID != "" {
+		s.adapter.abort(ctx, s.Client, replyID)
+	}
+}

@@ -1,0 +1,181 @@
+package measure
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/runner/chat"
+	"benchsite/generator/internal/runner/engine"
+	"benchsite/generator/internal/units"
+)
+
+// Caveats that a cell can add to its run.
+const (
+	scaledCaveat = "The server sends several tokens in a chunk and counts them only when a reply ends. " +
+		"Decode speeds are chunks, scaled by the tokens per chunk of finished replies."
+	coldCaveat = "The server did not keep the prompt cached in some decode cells, so their TTFT includes prefill."
+)
+
+// maxTokensPerChunk is more than any step of an engine makes.
+const maxTokensPerChunk = 64
+
+// An observation is all that was seen of one decode cell.
+type observation struct {
+	window       window
+	streams      int
+	requestLimit int
+	requests     []request
+	samples      []chat.Reply // whole replies from before the streams began
+	loads        []engine.Load
+	power        run.Number
+	lag          lag
+}
+
+// judge fills in the cell's figures and doubts. It fails if there are no figures.
+func (o *observation) judge(result *Result) error {
+	whole := slices.Clone(o.samples)
+	for _, r := range o.requests {
+		if !r.cut && r.err == nil {
+			whole = append(whole, r.Reply)
+		}
+	}
+	perChunk, uncertainty := tokensPerChunk(whole)
+	if perChunk > maxTokensPerChunk {
+		return errors.New("the server does not stream its replies, so decode cannot be told from prefill")
+	}
+	busy := occupancyOf(o.requests, o.window)
+	o.count(&result.Figures, perChunk)
+	result.ActiveRequests = run.Of(busy.mean())
+	if result.OutputTokens.Or(0) == 0 {
+		return errors.New("no token arrived during the window")
+	}
+
+	o.checkFailures(result)
+	o.checkQueue(result, busy)
+	o.checkStalls(result)
+	o.checkClient(result)
+	result.checkPrompt(median(whole, promptTokens))
+	if slices.ContainsFunc(o.requests, func(r request) bool { return r.looped }) {
+		result.doubt("the output repeats itself in a loop, which is faster to generate than real text")
+	}
+	if perChunk != 1 {
+		result.Caveats = append(result.Caveats, scaledCaveat)
+	}
+	if uncertainty > 0.02 {
+		result.doubt("tokens per chunk vary, so the count is uncertain by %.0f%%", uncertainty*100)
+	}
+	o.checkCache(result)
+	return nil
+}
+
+// count works out the figures, with an uncounted piece worth perChunk tokens.
+func (o *observation) count(f *run.Figures, perChunk float64) {
+	worth := func(r request) float64 {
+		if r.Counted {
+			return 1
+		}
+		return perChunk
+	}
+	var tokens, completed float64
+	for _, r := range o.requests {
+		tokens += (r.tally.first + r.tally.later) * worth(r)
+		if r.err == nil && !r.cut && o.window.holds(r.ended) {
+			completed++
+		}
+	}
+	seconds := o.window.length().Seconds()
+	f.TotalTPS, f.DurationS = run.Of(tokens/seconds), run.Of(seconds)
+	f.OutputTokens, f.CompletedRequests = run.Of(math.Round(tokens)), run.Of(completed)
+	f.PerRequestTPS = median(o.requests, func(r request) run.Number {
+		return run.Positive(r.tally.later * worth(r) / r.tally.spent.Seconds())
+	})
+	f.ITLMs = run.Of(1000).Over(f.PerRequestTPS)
+	ttfts := sorted(o.requests, func(r request) run.Number { return ttftMs(r.Reply) })
+	f.TTFTMs, f.TTFTP99Ms = run.Median(ttfts), percentile(ttfts, 0.99)
+	f.PowerW = o.power
+	if n := len(o.loads); n > 1 {
+		f.AcceptLength, f.AcceptRate = o.loads[n-1].Speculation.Since(o.loads[0].Speculation)
+	}
+}
+
+func (o *observation) checkFailures(result *Result) {
+	var failures []error
+	for _, r := range o.requests {
+		if r.err != nil {
+			failures = append(failures, r.err)
+		}
+	}
+	if len(failures) > 0 {
+		result.FailedRequests = run.Of(float64(len(failures)))
+		result.doubt("%s of %s requests failed (%v)", units.Int(len(failures)), units.Int(len(o.requests)), failures[0])
+	}
+}
+
+// checkQueue doubts a cell whose requests did not really run side by side.
+// Streams between two replies are not queued, so some idleness is in order.
+func (o *observation) checkQueue(result *Result, busy occupancy) {
+	streams, active := float64(o.streams), busy.mean()
+	together := busy.held(o.window.length() / 20)
+	overLimit := o.requestLimit > 0 && o.streams > o.requestLimit
+	if overLimit {
+		together = min(together, o.requestLimit)
+	}
+	waiting := o.usual(func(l engine.Load) int { return l.Waiting })
+	foreign := o.usual(func(l engine.Load) int { return l.Running - o.streams })
+	// Many streams of short replies are seldom all generating at one moment.
+	// Unlike a queue, they do not keep the number pinned at its highest.
+	onlyRestarts := active >= 0.9*streams && busy[together] < o.window.length()/2 && !overLimit
+	switch {
+	case together < o.streams && !onlyRestarts:
+		result.doubt("the server ran %d of %d requests at once", together, o.streams)
+	case active < streams*2/3:
+		result.doubt("on average %.1f of %d requests were generating; the others waited for their first token", active, o.streams)
+	case waiting > 0:
+		result.doubt("the server kept %s waiting", units.Count(waiting, "request"))
+	case foreign > 0:
+		result.doubt("the server also ran %s of another client", units.Count(foreign, "request"))
+	}
+}
+
+// usual returns the value that a gauge of the server reached in nine readings of ten.
+func (o *observation) usual(gauge func(engine.Load) int) int {
+	const leastReadings = 3
+	values := sorted(o.loads, func(l engine.Load) run.Number { return run.Of(float64(gauge(l))) })
+	if len(values) < leastReadings {
+		return 0
+	}
+	return int(values[len(values)/10])
+}
+
+func (o *observation) checkStalls(result *Result) {
+	var longest time.Duration
+	for i := range o.requests {
+		longest = max(longest, o.requests[i].silence(o.window))
+	}
+	usualGap := median(o.requests, func(r request) run.Number {
+		return run.Positive(float64(r.Last.Sub(r.First)) / float64(r.Pieces-1))
+	})
+	if longest > max(time.Second, o.window.length()/10, 10*time.Duration(usualGap.Or(0))) {
+		result.doubt("a stream stalled for %.1f s", longest.Seconds())
+	}
+}
+
+func (o *observation) checkClient(result *Result) {
+	if o.lag.lost > o.window.length()/5 || o.lag.worst > max(time.Second, o.window.length()/10) {
+		result.doubt("the benchmark client was overloaded and fell up to %s ms behind", units.Int(int(o.lag.worst.Milliseconds())))
+	}
+}
+
+// checkCache takes the cache for warm unless the server says otherwise.
+func (o *observation) checkCache(result *Result) {
+	const shortPrompt = 512 // A cache of whole blocks may hold none of it.
+	result.Cache = run.Warm
+	cached := median(o.requests, func(r request) run.Number { return cachedTokens(r.Reply) })
+	if share, ok := cached.Over(result.PromptTokens).Get(); ok && share < 0.5 && result.Context > shortPrompt {
+		result.Cache = run.Cold
+		result.Caveats = append(result.Caveats, coldCaveat)
+	}
+}

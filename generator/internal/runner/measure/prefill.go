@@ -1,0 +1,45 @@
+package measure
+
+import (
+	"context"
+	"time"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/runner/chat"
+	"benchsite/generator/internal/runner/prompt"
+	"benchsite/generator/internal/units"
+)
+
+const maxPrefillSamples = 9
+
+// prefill times the first token of prompts that no cache has seen.
+func (b *Bench) prefill(ctx context.Context, p prompt.Prompt, result *Result) error {
+	b.report("reading cold prompts")
+	start := time.Now()
+	power := b.watchPower(ctx)
+	var replies []chat.Reply
+	for len(replies) == 0 || len(replies) < maxPrefillSamples && time.Since(start) < b.prefillTime() {
+		reply, err := b.ask(ctx, b.encode(p.Fresh(), 1, true))
+		if err != nil {
+			power()
+			return err
+		}
+		if reply.Pieces == 0 {
+			reply.First = reply.Finished // A reasoning parser can swallow the only token.
+		}
+		replies = append(replies, reply)
+	}
+	result.PowerW = power()
+	result.Cache = run.Cold
+	result.CompletedRequests = run.Of(float64(len(replies)))
+	result.TTFTMs = median(replies, ttftMs)
+	result.checkPrompt(median(replies, promptTokens))
+	tokens := result.PromptTokens.Or(float64(result.Context))
+	result.TotalTPS = run.Of(tokens * 1000).Over(result.TTFTMs)
+
+	// The chat template's opening is always cached.
+	if cached := median(replies, cachedTokens).Or(0); cached > max(64, tokens/20) {
+		result.doubt("the server took %s of the prompt's tokens from its cache", units.Int(int(cached)))
+	}
+	return nil
+}

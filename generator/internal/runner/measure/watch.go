@@ -1,0 +1,88 @@
+package measure
+
+import (
+	"context"
+	"runtime"
+	"time"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/runner/engine"
+)
+
+// watch calls read after each interval, away from the measuring path. The
+// function that it returns ends the watch.
+func watch(ctx context.Context, interval time.Duration, read func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for sleep(ctx, interval) {
+			read(ctx)
+		}
+	}()
+	return func() {
+		cancel()
+		<-done
+	}
+}
+
+func (b *Bench) pollInterval() time.Duration { return min(time.Second, b.Duration/8) }
+
+// watchPower returns a function that ends the watch and gives the mean draw.
+func (b *Bench) watchPower(ctx context.Context) func() run.Number {
+	if b.Power == nil {
+		return func() run.Number { return run.Number{} }
+	}
+	var readings []float64
+	stop := watch(ctx, b.pollInterval(), func(ctx context.Context) {
+		if watts, ok := b.Power(ctx).Get(); ok {
+			readings = append(readings, watts)
+		}
+	})
+	return func() run.Number {
+		stop()
+		return mean(readings)
+	}
+}
+
+// watchLoad returns a function that ends the watch and gives its readings.
+func (b *Bench) watchLoad(ctx context.Context) func() []engine.Load {
+	var readings []engine.Load
+	stop := watch(ctx, b.pollInterval(), func(ctx context.Context) {
+		if load, ok := b.Server.Load(ctx); ok {
+			readings = append(readings, load)
+		}
+	})
+	return func() []engine.Load {
+		stop()
+		return readings
+	}
+}
+
+// lag is how far this process fell behind the clock. A client that cannot keep
+// up reads tokens late, and would blame the server for it.
+type lag struct {
+	lost  time.Duration // the sum of the delays that are more than jitter
+	worst time.Duration
+}
+
+// watchLag times a goroutine that waits its turn among the streams' readers.
+func watchLag(ctx context.Context) func() lag {
+	const interval, jitter = 10 * time.Millisecond, 50 * time.Millisecond
+	var l lag
+	previous := time.Now()
+	stop := watch(ctx, interval, func(context.Context) {
+		runtime.Gosched() // A timer alone would jump the queue.
+		now := time.Now()
+		late := now.Sub(previous) - interval
+		previous = now
+		l.worst = max(l.worst, late)
+		if late > jitter {
+			l.lost += late
+		}
+	})
+	return func() lag {
+		stop()
+		return l
+	}
+}
