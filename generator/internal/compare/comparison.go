@@ -45,6 +45,27 @@ func (c Comparison) String() string {
 	return strings.Join(append(parts, capacityChanges(c.Gained, c.Lost)...), ", ")
 }
 
+// Brief returns each phase's change without the counts: "decode −7.2%".
+func (c Comparison) Brief() string {
+	var parts []string
+	for _, s := range c.Summaries {
+		parts = append(parts, strings.ToLower(s.Phase.Label())+" "+units.Change(s.Percent))
+	}
+	return strings.Join(append(parts, capacityChanges(c.Gained, c.Lost)...), ", ")
+}
+
+// addCaveats adds the comparison's warnings to those of others, up to a number
+// that people still read.
+func (c Comparison) addCaveats(list []string) []string {
+	const most = 6
+	for _, warning := range c.Warnings {
+		if len(list) < most {
+			list = appendNew(list, warning)
+		}
+	}
+	return list
+}
+
 func capacityChanges(gained, lost int) []string {
 	var parts []string
 	if gained > 0 {

@@ -52,16 +52,11 @@ func (p PhaseEffect) Sentence(threshold float64) string {
 	return text + " It helps most" + at(best) + " and hurts most" + at(worst) + "."
 }
 
-// Caveats returns the distinct warnings of the effect's pairs, apart from those
-// that only repeat the change itself.
+// Caveats returns the reasons to doubt that the effect's pairs can be compared.
 func (e *Effect) Caveats() []string {
 	var list []string
 	for _, pair := range e.Pairs {
-		for _, warning := range pair.Warnings {
-			if len(list) < lookBack && (e.Name != SettingPowerLimit || !strings.HasPrefix(warning, "The power limits")) {
-				list = appendNew(list, warning)
-			}
-		}
+		list = pair.addCaveats(list)
 	}
 	return list
 }
@@ -76,4 +71,57 @@ func (c Confounded) Reason() string {
 		text += " and only one of the runs records " + strings.Join(c.Unknown, ", ")
 	}
 	return text + ", so the effect cannot be pinned on one setting."
+}
+
+// Text returns a cell's mean change, or what became of the cell when the pairs
+// gained or lost it.
+func (c *CellEffect) Text() string {
+	share := func(n int) string {
+		if n == c.Pairs {
+			return ""
+		}
+		return " in " + units.Int(n) + " of " + units.Int(c.Pairs)
+	}
+	switch {
+	case c.Gained > 0 && c.Lost > 0:
+		return "gained in " + units.Int(c.Gained) + ", lost in " + units.Int(c.Lost)
+	case c.Gained > 0:
+		return "gained" + share(c.Gained)
+	case c.Lost > 0:
+		return "lost" + share(c.Lost)
+	}
+	return marks[c.Verdict] + units.Change(c.Percent.Or(0))
+}
+
+var marks = map[Verdict]string{Faster: "▲ ", Slower: "▼ ", Mixed: "▲▼ "}
+
+// Sentence sums the findings up.
+func (f *Findings) Sentence() string {
+	if len(f.Settings) == 0 {
+		return "No two runs differ in exactly one setting."
+	}
+	pairs := 0
+	for _, s := range f.Settings {
+		pairs += s.Pairs()
+	}
+	largest := f.Settings[0].Largest()
+	return units.Count(len(f.Settings), "setting") + " changed alone, in " + units.Count(pairs, "pair") + " of runs. " +
+		"The largest effect is that of " + largest.String() + ": " + largest.Overall() + "."
+}
+
+// UnrecordedNote counts the runs that are no evidence. It is empty for none.
+func (f *Findings) UnrecordedNote() string {
+	if f.Unrecorded == 0 {
+		return ""
+	}
+	return "Not used as evidence: " + units.Count(f.Unrecorded, "run") + " with no recorded launch settings or model."
+}
+
+// Changes lists what changed across a comparison, with semicolons between.
+func Changes(list []SettingChange) string {
+	parts := make([]string, len(list))
+	for i, change := range list {
+		parts[i] = change.String()
+	}
+	return strings.Join(parts, "; ")
 }

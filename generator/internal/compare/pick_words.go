@@ -122,3 +122,26 @@ func Advice(c *Candidate) string {
 		return c.Run.ID + " may serve this load. Start it and measure:"
 	}
 }
+
+// Readings are a candidate's figures as a table shows them.
+type Readings struct{ Speed, Headroom, TTFT, Prefill string }
+
+// Readings returns the figures behind a candidate's fit. A cell that decides
+// nothing shows none, since they could be taken for those of the demanded load.
+func (c Candidate) Readings() Readings {
+	r := Readings{units.Missing, units.Missing, units.Missing, units.Missing}
+	if headroom, ok := c.Headroom.Get(); ok {
+		r.Speed, r.Headroom = units.Figure(c.Cell.PerRequestTPS, 1, "tok/s"), units.Change(headroom)
+		if r.TTFT = units.Figure(c.Cell.TTFTMs, 0, "ms"); c.Cell.TTFTMs.Known() && c.Cell.Cache != "" {
+			r.TTFT += " " + string(c.Cell.Cache)
+		}
+	}
+	if c.Prefill != nil {
+		r.Prefill = units.Figure(c.Prefill.TTFTMs, 0, "ms") + " at " + units.Tokens(c.Prefill.Context)
+	}
+	return r
+}
+
+// PickNote says how to read the figures of [Readings].
+const PickNote = "Headroom is the margin to the tighter limit. TTFT is that of the cell; with a warm prompt cache it mostly " +
+	"excludes prefill. Cold prefill is the time that one uncached prompt takes."

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"encoding/json"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
@@ -66,9 +65,7 @@ func DiffJSON(buf *bytes.Buffer, d *compare.Difference) error {
 	for i := range d.Cells {
 		doc.Cells[i] = newCellJSON(&d.Cells[i])
 	}
-	encoder := json.NewEncoder(buf)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(doc)
+	return writeJSON(buf, doc)
 }
 
 func newCellJSON(c *compare.Cell) cellJSON {

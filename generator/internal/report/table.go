@@ -118,3 +118,24 @@ func markdownTable(buf *bytes.Buffer, rows [][]string, texts int) {
 	}
 	buf.WriteByte('\n')
 }
+
+// indented writes a paragraph that starts some columns in.
+func (t Terminal) indented(buf *bytes.Buffer, columns int, s span) {
+	if t.Width > 0 {
+		t.Width = max(t.Width-columns, 20)
+	}
+	var text bytes.Buffer
+	t.paragraph(&text, s)
+	for line := range strings.Lines(text.String()) {
+		buf.WriteString(strings.Repeat(" ", columns) + line)
+	}
+}
+
+// spans returns texts as a row in one style.
+func spans(texts []string, s style) []span {
+	row := make([]span, len(texts))
+	for i, text := range texts {
+		row[i] = span{text, s}
+	}
+	return row
+}

@@ -1,0 +1,36 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+)
+
+// Matching returns the runs on the model and the GPU that someone typed. An
+// empty text matches every run.
+func Matching(runs []*run.Run, model, gpu string) []*run.Run {
+	typed := &run.Run{Model: run.Model{Name: model}, Hardware: run.Hardware{GPU: gpu}}
+	card := GPU
+	if gpuCount(typed) > 1 {
+		card = Machine
+	}
+	isModel, isCard := matcher(runs, model, Model(typed), Model), matcher(runs, gpu, card(typed), card)
+	return slices.DeleteFunc(slices.Clone(runs), func(r *run.Run) bool { return !isModel(r) || !isCard(r) })
+}
+
+// matcher accepts the runs with the typed name or, when no run has exactly that,
+// those whose name contains it. So "RTX 3090" leaves out a 3090 Ti that "3090" finds.
+func matcher(runs []*run.Run, text string, typed Name, nameOf func(*run.Run) Name) func(*run.Run) bool {
+	if text == "" {
+		return func(*run.Run) bool { return true }
+	}
+	exactly := func(r *run.Run) bool { return typed.Key != "" && nameOf(r).Key == typed.Key }
+	if slices.ContainsFunc(runs, exactly) {
+		return exactly
+	}
+	part := strings.Join(words(text), "")
+	return func(r *run.Run) bool {
+		return part != "" && strings.Contains(strings.Join(words(nameOf(r).Label), ""), part)
+	}
+}
