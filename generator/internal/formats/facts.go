@@ -37,6 +37,19 @@ func withFact(facts []run.Fact, name, value string) []run.Fact {
 	return append(facts, run.Fact{Name: name, Value: value})
 }
 
+// withSetting adds a setting that has a value, or replaces it, and keeps the order.
+func withSetting(settings []run.Setting, name, value string) []run.Setting {
+	if value == "" {
+		return settings
+	}
+	i, found := slices.BinarySearchFunc(settings, name, func(s run.Setting, name string) int { return strings.Compare(s.Name, name) })
+	if found {
+		settings[i].Value = value
+		return settings
+	}
+	return slices.Insert(settings, i, run.Setting{Name: name, Value: value})
+}
+
 // setGPUs describes a machine's cards, given one name for each. Different
 // cards are listed together, as in "2× RTX 3090 + RTX 4090", with no count.
 func setGPUs(h *run.Hardware, names []string) {
@@ -104,11 +117,12 @@ func markDetected(h *run.Hardware) {
 	}
 }
 
-// footnotesFor returns those of a tool's notes that are about the given cells.
-func footnotesFor(cells []run.Measurement, notes ...run.Footnote) []run.Footnote {
+// footnotesFor returns those of a run's footnotes that are about its cells, or already in use.
+func footnotesFor(r run.Run, inUse []run.Footnote) []run.Footnote {
 	var kept []run.Footnote
-	for _, note := range notes {
-		if note.Phase == "" || slices.ContainsFunc(cells, func(m run.Measurement) bool { return m.Phase == note.Phase }) {
+	for _, note := range r.Method.Footnotes {
+		about := func(m run.Measurement) bool { return m.Phase == note.Phase }
+		if note.Phase == "" || slices.Contains(inUse, note) || slices.ContainsFunc(r.Measurements, about) {
 			kept = append(kept, note)
 		}
 	}

@@ -159,7 +159,7 @@ func (x *matrix) footnotes(cells []run.Measurement) []run.Footnote {
 	if slices.ContainsFunc(cells, func(m run.Measurement) bool { return m.PowerW.Known() }) {
 		notes = append(notes, run.Footnote{Text: "Power is the mean draw of all the machine's GPUs, sampled every few seconds."})
 	}
-	return footnotesFor(cells, append(notes, mediansNote)...)
+	return append(notes, mediansNote)
 }
 
 // early reports whether the file is from before 0.4, when counting moved to the client.

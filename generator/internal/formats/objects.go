@@ -2,47 +2,73 @@ package formats
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 
 	"benchsite/generator/internal/formats/loosejson"
 )
 
-// readObjects reads every JSON object in the text that is not inside another.
+const blanks = " \t\r\n"
+
+// An objectScanner finds the JSON objects in a text that are not inside another.
 // What lies between them, be it log lines or the brackets of a list, is passed over.
-func (s *source) readObjects() {
-	var (
-		isResult = sync.OnceValue(func() bool { return hasMarker(s.text) })
-		listed   bool // the last result follows "[" or ","
-		lastEnd  int
-	)
+type objectScanner struct {
+	*source
+	// rows holds the objects that their reader takes as one table.
+	rows map[*reader][]row
+	// isResult reports whether the text has a marker. It looks only once.
+	isResult func() bool
+	// lastEnd is where the last result ended, and listed whether it was in a list.
+	lastEnd int
+	listed  bool
+}
+
+// readObjects reads every object that a reader knows. It reports whether the
+// text is a single object, and so has no room for anything else.
+func (s *source) readObjects() (whole bool) {
+	sc := objectScanner{source: s, rows: map[*reader][]row{}, isResult: sync.OnceValue(func() bool { return hasMarker(s.text) })}
 	for at := nextObject(s.text, 0); at >= 0 && s.fault == nil; at = nextObject(s.text, at) {
 		value, err := loosejson.Parse(s.text, at)
 		if err != nil {
-			at, listed = s.brokenObject(at, err, isResult), false
+			at, sc.listed = sc.broken(at, err), false
 			continue
 		}
-		before := bytes.TrimRight(s.text[:at], " \t\r\n")
+		sc.read(field{Value: value, src: s})
+		whole = len(value.Raw()) == len(bytes.TrimSpace(s.text))
 		_, at = value.Span()
-		if s.readObject(field{Value: value, src: s}) {
-			listed, lastEnd = bytes.HasSuffix(before, []byte("[")) || bytes.HasSuffix(before, []byte(",")), at
-		} else if len(before) == 0 {
-			s.skip("JSON that is not a benchmark result")
+	}
+	if sc.listed && !closesList(s.text[sc.lastEnd:]) {
+		s.interrupted(sc.lastEnd, "the JSON list ends before it is complete")
+	}
+	for _, r := range readers {
+		if rows := sc.rows[r]; rows != nil && s.fault == nil {
+			s.format, s.offset = r.name+" JSON", rows[0].offsets[0]
+			r.readTable(s, &table{rows: rows, before: s.text[:min(s.offset, maxSurroundings)]})
 		}
 	}
-	if listed && !closesList(s.text[lastEnd:]) {
-		s.interrupted(lastEnd, "the JSON list ends before it is complete")
-	}
+	return whole
 }
 
-func (s *source) readObject(object field) bool {
-	for _, r := range readers {
-		if r.knowsObject != nil && r.knowsObject(object) {
-			s.format, s.offset = r.name, object.offset()
-			r.readObject(s, object)
-			return true
+func (sc *objectScanner) read(object field) {
+	start, end := object.Span()
+	i := slices.IndexFunc(readers, func(r *reader) bool { return r.knowsObject(object) })
+	if i < 0 {
+		if opensFile(sc.text, start) {
+			sc.skip("JSON that is not a benchmark result")
 		}
+		return
 	}
-	return false
+	before := bytes.TrimRight(sc.text[:start], blanks)
+	sc.listed = bytes.HasSuffix(before, []byte("[")) || sc.lastEnd > 0 && bytes.HasPrefix(bytes.TrimLeft(sc.text[sc.lastEnd:], blanks), []byte(","))
+	sc.lastEnd = end
+
+	r := readers[i]
+	if r.readObject != nil {
+		sc.format, sc.offset = r.name, start
+		r.readObject(sc.source, object)
+	} else if sc.rows[r] = append(sc.rows[r], rowOf(object)); len(sc.rows[r]) > maxRows {
+		sc.tooMany(start, "rows in one file", maxRows)
+	}
 }
 
 // nextObject returns the offset of the next brace that may open an object, or -1.
@@ -53,47 +79,47 @@ func nextObject(text []byte, from int) int {
 			return -1
 		}
 		from += i + 1
-		rest := bytes.TrimLeft(text[from:], " \t\r\n")
+		rest := bytes.TrimLeft(text[from:], blanks)
 		if len(rest) == 0 || rest[0] == '"' || opensFile(text, from-1) {
 			return from - 1
 		}
 	}
 }
 
-// brokenObject decides whether a syntax error damages a result, and returns
+// broken decides whether a syntax error damages a result, and returns
 // the offset from which to look for more.
-func (s *source) brokenObject(start int, err *loosejson.SyntaxError, isResult func() bool) int {
-	line, _, _ := bytes.Cut(s.text[start:min(err.Offset+1, len(s.text))], []byte("\n"))
+func (sc *objectScanner) broken(start int, err *loosejson.SyntaxError) int {
+	line, _, _ := bytes.Cut(sc.text[start:min(err.Offset+1, len(sc.text))], []byte("\n"))
 	lineEnd := start + len(line)
 	// A line of JSON that stops short has its error at its end, or in a later line.
-	shortLine := len(bytes.TrimSpace(line)) > 1 && err.Offset >= lineEnd-1 && lineEnd < len(s.text) && s.text[lineEnd] == '\n'
-	first := opensFile(s.text, start)
+	shortLine := len(bytes.TrimSpace(line)) > 1 && err.Offset >= lineEnd-1 && lineEnd < len(sc.text) && sc.text[lineEnd] == '\n'
+	first := opensFile(sc.text, start)
 
 	switch {
-	case !first && (!opensLine(s.text, start) || opensExample(s.text, start)):
-	case !isResult() && (!first || !err.Cut):
+	case !first && (!opensLine(sc.text, start) || opensExample(sc.text, start)):
+	case !sc.isResult() && (!first || !err.Cut):
 		if first {
-			s.skip("not valid JSON, and no benchmark result")
+			sc.skip("not valid JSON, and no benchmark result")
 		}
 	case err.Limit:
-		s.fail(err.Offset, err.What, "no benchmark writes this; "+cureRestore)
-	case shortLine && bytes.HasPrefix(s.text[lineEnd:], []byte("\n{")):
-		s.interrupted(lineEnd, "this line of JSON ends before it is complete")
+		sc.fail(err.Offset, err.What, "no benchmark writes this; "+cureRestore)
+	case shortLine && bytes.HasPrefix(sc.text[lineEnd:], []byte("\n{")):
+		sc.interrupted(lineEnd, "this line of JSON ends before it is complete")
 		return lineEnd
 	case err.Cut:
-		s.interrupted(err.Offset, err.What)
-	case shortLine && len(s.file.Records) > 0:
-		s.interrupted(lineEnd, "this line of JSON ends before it is complete")
+		sc.interrupted(err.Offset, err.What)
+	case shortLine && sc.lastEnd > 0:
+		sc.interrupted(lineEnd, "this line of JSON ends before it is complete")
 		return lineEnd
 	default:
-		s.fail(err.Offset, err.What, "correct it, or "+cureRestore)
+		sc.fail(err.Offset, err.What, "correct it, or "+cureRestore)
 	}
 	return max(err.Offset, start+1)
 }
 
 // opensFile reports whether at most the bracket of a list comes before offset.
 func opensFile(text []byte, offset int) bool {
-	return len(bytes.TrimRight(text[:offset], " \t\r\n[")) == 0
+	return len(bytes.TrimRight(text[:offset], blanks+"[")) == 0
 }
 
 // opensLine is like opensFile for a line, on which other objects may come first.
@@ -105,7 +131,7 @@ func opensLine(text []byte, offset int) bool {
 // opensExample reports whether offset begins a fenced block of Markdown, where
 // JSON is often abridged.
 func opensExample(text []byte, offset int) bool {
-	before := bytes.TrimRight(text[:offset], " \t\r\n[")
+	before := bytes.TrimRight(text[:offset], blanks+"[")
 	return bytes.HasSuffix(bytes.TrimRight(before, "jsonlc"), []byte("```"))
 }
 

@@ -11,6 +11,14 @@ var readers = []*reader{
 	&inferenceBench,
 	&lilBench,
 	&localMaxxing,
+	&sglang,
+	&vllm,
+	&benchy,
+	&llamaBench,
+	&batchedBench,
+	&guideLLM,
+	&aiperf,
+	&genAIPerf,
 	&runJSON,
 }
 
@@ -21,8 +29,13 @@ type reader struct {
 	// result, which is an error, from other broken JSON, which is skipped.
 	markers []string
 
+	// Without readObject, the objects that the reader knows are rows of one table.
 	knowsObject func(field) bool
 	readObject  func(*source, field)
+
+	// headers lists, for each kind of table, the columns that tell it from others.
+	headers   [][]string
+	readTable func(*source, *table)
 }
 
 // Names lists the formats that [Read] understands.
@@ -47,8 +60,10 @@ func Read(data []byte) (File, error) {
 	case len(bytes.TrimSpace(text)) == 0:
 		return File{Skipped: "an empty file"}, nil
 	}
-	s := &source{text: text}
-	s.readObjects()
+	s := &source{text: text, growing: map[string]*growingRecord{}}
+	if whole := s.readObjects(); !whole {
+		s.readTables()
+	}
 	return s.finish()
 }
 
@@ -66,7 +81,21 @@ func (s *source) finish() (File, error) {
 	if s.cut != nil {
 		return File{}, s.cut
 	}
-	return File{Skipped: cmp.Or(s.file.Skipped, "not a benchmark result")}, nil
+	return File{Skipped: cmp.Or(s.file.Skipped, lookalike(s.text), "not a benchmark result")}, nil
+}
+
+// lookalike names output that a person may well take for a readable result.
+func lookalike(text []byte) string {
+	for _, known := range [][2]string{
+		{"= Serving Benchmark Result =", "the console output of vLLM's or SGLang's benchmark, not its JSON file"},
+		{",output_throughput,", "a CSV summary of vLLM results, whose JSON files are what is read"},
+		{"S_TG t/s", "a table of llama-sweep-bench, which is not supported"},
+	} {
+		if bytes.Contains(text, []byte(known[0])) {
+			return known[1]
+		}
+	}
+	return ""
 }
 
 // hasMarker reports whether text has a name that only results have.

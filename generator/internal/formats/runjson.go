@@ -50,7 +50,7 @@ func readRun(s *source, doc field) {
 	var r run.Run
 	decode(doc, reflect.ValueOf(&r).Elem())
 	if s.fault == nil {
-		s.add(Record{Run: r, Setup: setupOf(&r, r.ID)})
+		s.keep(Record{Run: r, Setup: setupOf(&r, r.ID)})
 	}
 }
 

@@ -1,6 +1,8 @@
 package formats
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +30,8 @@ type source struct {
 	format string
 	offset int
 	cells  int
+	// growing holds, by setup, the record that further rows would join.
+	growing map[string]*growingRecord
 	// fault is the first error. Readers go on after it, with missing values.
 	fault *diag.Problem
 	// cut is where data first broke off: the error of a file with no record.
@@ -75,8 +79,14 @@ func (s *source) skip(what string) {
 	}
 }
 
-// add keeps a record that has cells.
+// add keeps a record, with those of its tool's footnotes that apply to it.
 func (s *source) add(r Record) {
+	r.Run.Method.Footnotes = footnotesFor(r.Run, nil)
+	s.keep(r)
+}
+
+// keep keeps a record as it is, if it has cells.
+func (s *source) keep(r Record) {
 	if len(r.Run.Measurements) == 0 {
 		s.skip(s.format + " output with no measurement in it")
 		return
@@ -84,12 +94,50 @@ func (s *source) add(r Record) {
 	if !s.count(len(r.Run.Measurements)) {
 		return
 	}
+	if len(s.file.Records) == maxRows {
+		s.tooMany(s.offset, "records in one file", maxRows)
+	}
 	r.Run.Schema = run.Schema
 	s.file.Records = append(s.file.Records, r)
 	if s.file.Format == "" {
 		s.file.Format = s.format
 	} else if !strings.Contains(s.file.Format, s.format) {
 		s.file.Format += ", " + s.format
+	}
+}
+
+// A cellID is what two cells of one record never share.
+type cellID struct {
+	run.Key
+	workload string
+}
+
+func idOf(m *run.Measurement) cellID { return cellID{m.Key, m.Workload} }
+
+type growingRecord struct {
+	index int
+	cells map[cellID]bool
+}
+
+// extend adds the cells of a row to the last record of its setup. A cell that
+// the record already has starts another: the tool was run again.
+func (s *source) extend(r Record) {
+	cells, last := r.Run.Measurements, s.growing[r.Setup]
+	if last != nil && !slices.ContainsFunc(cells, func(m run.Measurement) bool { return last.cells[idOf(&m)] }) {
+		if s.count(len(cells)) {
+			kept := &s.file.Records[last.index].Run
+			kept.Measurements = append(kept.Measurements, cells...)
+			kept.Method.Footnotes = footnotesFor(r.Run, kept.Method.Footnotes)
+		}
+	} else {
+		last = &growingRecord{index: len(s.file.Records), cells: map[cellID]bool{}}
+		if s.add(r); last.index == len(s.file.Records) {
+			return
+		}
+		s.growing[r.Setup] = last
+	}
+	for i := range cells {
+		last.cells[idOf(&cells[i])] = true
 	}
 }
 
@@ -108,5 +156,7 @@ func (s *source) tooMany(offset int, things string, limit int) {
 // setupOf identifies a setup by what a run says about its server, and by
 // whatever else its file does.
 func setupOf(r *run.Run, more ...string) string {
-	return fmt.Sprintf("%q %q %v %q %v %q %q", r.Tool.Name, r.Model, r.Hardware, r.Engine, r.Launch, r.Extra, more)
+	sum := sha256.New()
+	_, _ = fmt.Fprintf(sum, "%q %q %v %q %v %q %q", r.Tool.Name, r.Model, r.Hardware, r.Engine, r.Launch, r.Extra, more)
+	return hex.EncodeToString(sum.Sum(nil)[:16])
 }

@@ -1,0 +1,143 @@
+package formats
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"benchsite/generator/internal/formats/loosejson"
+	"benchsite/generator/internal/run"
+)
+
+// aiperf reads the summary that AIPerf writes for one cell.
+var aiperf = reader{
+	name:    "AIPerf",
+	markers: []string{"aiperf_version", "output_token_throughput", "request_latency"},
+	knowsObject: func(doc field) bool {
+		return doc.has("input_config") && (doc.has("aiperf_version") || doc.has("was_cancelled") || doc.has("records"))
+	},
+	readObject: readAIPerf,
+}
+
+// genAIPerf reads the summary of AIPerf's predecessor, which has the same metrics.
+var genAIPerf = reader{
+	name: "GenAI-Perf",
+	knowsObject: func(doc field) bool {
+		return doc.has("input_config.perf_analyzer") || doc.has("input_config", "request_throughput.unit", "request_throughput.avg")
+	},
+	readObject: readAIPerf,
+}
+
+func readAIPerf(s *source, doc field) {
+	metrics, config := doc, doc.get("input_config")
+	if records := doc.get("records"); records.is(loosejson.Object) {
+		metrics = records
+	}
+	test := aiperfTest(metrics)
+	if !test.TotalTPS.Known() && !test.FailedRequests.Known() && !doc.flag("was_cancelled") {
+		s.skip(s.format + " output without output tokens, as for embeddings")
+		return
+	}
+	setAIPerfLoad(&test, config)
+
+	model := config.get("models.items", "endpoint.model_names", "model_names", "model").first()
+	r := run.Run{
+		Date:   dateOf(doc.text("start_time")),
+		Model:  run.Model{Served: modelName(cmp.Or(model.text("name"), clip(model.Text())))},
+		Tool:   run.Tool{Name: s.format, Version: doc.text("aiperf_version")},
+		Method: run.Method{Footnotes: loadTestNotes},
+	}
+	r.Hardware, test.PowerW = serverGPUs(doc.get("telemetry_data.endpoints"), config.get("endpoint.urls", "endpoint.url").first().Text())
+	cell := test.cell()
+	if doc.flag("was_cancelled") {
+		doubt(&cell, "the benchmark was cancelled")
+	}
+	r.Measurements = []run.Measurement{cell}
+	s.add(Record{Run: r, Setup: setupOf(&r), Fragment: true, RunNumber: unless("0")(doc.text("run_info.trial"))})
+}
+
+func aiperfTest(metrics field) loadTest {
+	ttft, itl, latency := metrics.get("time_to_first_token", "ttft"), metrics.get("inter_token_latency", "itl"), metrics.get("request_latency")
+	test := loadTest{
+		prompt: metrics.number("input_sequence_length.avg", "isl.avg", "num_input_token.avg"),
+		output: metrics.number("output_sequence_length.avg", "osl.avg", "num_output_token.avg"),
+		Figures: run.Figures{
+			TotalTPS:          metrics.number("output_token_throughput.avg"),
+			PerRequestTPS:     metrics.measured("output_token_throughput_per_user.p50"),
+			TTFTMs:            milliseconds(ttft, "p50"),
+			TTFTP99Ms:         milliseconds(ttft, "p99"),
+			ITLMs:             milliseconds(itl, "p50"),
+			ITLP99Ms:          milliseconds(itl, "p99"),
+			LatencyMs:         milliseconds(latency, "p50"),
+			RequestsPerS:      metrics.measured("request_throughput.avg"),
+			CompletedRequests: metrics.number("request_count.avg"),
+			FailedRequests:    metrics.measured("error_request_count.avg"),
+			OutputTokens:      metrics.measured("total_osl.avg"),
+			DurationS:         milliseconds(metrics.get("benchmark_duration"), "avg").Over(run.Of(1000)),
+		},
+	}
+	test.ActiveRequests = nonZero(milliseconds(latency, "avg").Times(test.RequestsPerS.Or(0) / 1000))
+	if test.FailedRequests.Known() && !test.TotalTPS.Known() {
+		test.CompletedRequests = run.Of(test.CompletedRequests.Or(0))
+	}
+	return test
+}
+
+var millisecondsIn = map[string]float64{"ns": 1e-6, "us": 1e-3, "µs": 1e-3, "ms": 1, "s": 1000, "sec": 1000, "seconds": 1000}
+
+// milliseconds returns a statistic of a metric that states its own unit of time.
+func milliseconds(metric field, statistic string) run.Number {
+	value := metric.measured(statistic)
+	scale, ok := millisecondsIn[metric.text("unit")]
+	if value.Known() && !ok {
+		metric.wrong("in a unit of time such as ms")
+	}
+	return value.Times(scale)
+}
+
+func setAIPerfLoad(test *loadTest, config field) {
+	load := config
+	if nested := config.get("loadgen", "perf_analyzer.stimulus"); nested.Exists() {
+		load = nested
+	}
+	for phase := range config.get("phases").items() {
+		if !phase.flag("exclude_from_results") && phase.text("name") != "warmup" {
+			load = phase
+		}
+	}
+	test.limit, test.rate = load.get("concurrency").first().asCount(), rateOf(load.get("request_rate", "rate").first())
+	switch {
+	case config.flag("input.fixed_schedule") || load.text("type") == "fixed_schedule":
+		test.workload = []string{"replayed trace"}
+	case test.limit == 0 && test.rate == 0 && test.ActiveRequests.Or(2) <= 1.01:
+		test.limit = 1 // the default, which the file leaves out and the timings bear out
+	}
+}
+
+// serverGPUs describes the cards that telemetry saw on the server's host, and
+// returns their power if all of them were busy.
+func serverGPUs(endpoints field, server string) (h run.Hardware, power run.Number) {
+	cards := map[string]field{} // two endpoints may report one card
+	for address, endpoint := range endpoints.members() {
+		if hostOf(address) != hostOf(server) && (!isLoopback(address) || !isLoopback(server)) {
+			continue
+		}
+		for name, gpu := range endpoint.get("gpus").members() {
+			cards[cmp.Or(gpu.text("gpu_uuid"), name)] = gpu
+		}
+	}
+	var names []string
+	watts, allBusy := 0.0, true
+	for _, id := range slices.Sorted(maps.Keys(cards)) {
+		gpu := cards[id]
+		draw := gpu.number("metrics.gpu_power_usage.avg").Or(0)
+		names, watts = append(names, gpu.text("gpu_name")), watts+draw
+		allBusy = allBusy && draw > 0 && gpu.text("metrics.gpu_power_usage.unit") == "W" && gpu.number("metrics.gpu_utilization.avg").Or(0) >= idleGPU
+	}
+	setGPUs(&h, names)
+	markDetected(&h)
+	if allBusy {
+		power = run.Positive(watts)
+	}
+	return h, power
+}

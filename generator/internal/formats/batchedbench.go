@@ -1,0 +1,170 @@
+package formats
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+)
+
+// batchedBench reads llama.cpp's llama-batched-bench. A row is a batch of
+// sequences, with its prefill and its decode timed apart.
+var batchedBench = reader{
+	name:        "llama-batched-bench",
+	markers:     []string{"speed_tg", "is_pp_shared"},
+	knowsObject: func(doc field) bool { return doc.has("pp", "tg", "pl", "speed_tg") },
+	headers:     [][]string{{"S_TG t/s", "N_KV", "PP", "TG", "B"}},
+	readTable:   readBatchedBench,
+}
+
+var batchedBenchNotes = []run.Footnote{
+	{Phase: run.Prefill, Text: "The speed is that of the whole batch; a shared prompt counts once."},
+	{Phase: run.Decode, Text: "Sequences generate in step with each other. TTFT is the time until the whole batch is prefilled."},
+	{Text: "Each cell is measured once, inside the engine with no server or network. Total tok/s is across the whole batch."},
+}
+
+// A batch is the shape of one row.
+type batch struct{ prompt, output, sequences int }
+
+func readBatchedBench(s *source, t *table) {
+	logged := run.Run{
+		Model:    run.Model{Name: batchedModel(t)},
+		Hardware: loggedHardware(t.before),
+		Engine:   loggedEngine(t.before[max(0, strings.LastIndex(string(t.before), "\n#")):]),
+		Tool:     run.Tool{Name: "llama-batched-bench"},
+	}
+	logged.Engine.Quantization = quantizationOf(logged.Model.Name)
+	header, first := batchedHeader(s, t.before), len(s.file.Records)
+	measured := map[string][]batch{} // by setup
+	for _, row := range t.rows {
+		options := header
+		if row.has("n_kv_max") {
+			options = row
+		}
+		b := batch{row.count("pp", "PP"), row.count("tg", "TG"), row.count("pl", "B")}
+		if b.sequences == 0 {
+			row.wrong("is not 1 or more", "pl", "B")
+		}
+		if s.fault != nil {
+			return
+		}
+		record := batchedRecord(logged, options)
+		record.Run.Measurements = b.cells(row)
+		s.extend(record)
+		measured[record.Setup] = append(measured[record.Setup], b)
+	}
+	for i := first; i < len(s.file.Records); i++ {
+		if record := &s.file.Records[i]; measured[record.Setup] != nil {
+			s.addDroppedBatches(&record.Run, measured[record.Setup])
+		}
+	}
+}
+
+var sharedPrompt = run.Fact{Name: "Prompt", Value: "Shared by all sequences"}
+
+func batchedRecord(r run.Run, options row) Record {
+	r.Launch.Settings, _ = llamaSettings(options, nil)
+	if options.has("n_kv_max") {
+		r.Method.KVBudget = options.count("n_kv_max")
+	}
+	if options.text("is_pp_shared") == "1" {
+		r.Method.Facts = append(r.Method.Facts, sharedPrompt)
+	}
+	if options.text("is_tg_separate") == "1" {
+		r.Method.Facts = withFact(r.Method.Facts, "Decode test", "One sequence at a time")
+		r.Warnings = []string{"Sequences were decoded one at a time, so the totals show no gain from batching."}
+	}
+	r.Method.Footnotes = batchedBenchNotes
+	return Record{Run: r, Setup: setupOf(&r, options.text("is_pp_shared"), unless("0")(options.text("is_tg_separate")))}
+}
+
+// cells returns a batch's prefill and decode, without figures if the row is empty.
+func (b batch) cells(r row) []run.Measurement {
+	cell := run.Measurement{Key: run.Key{Context: b.prompt, Concurrency: b.sequences}, Workload: replyLabel(b.output), Cache: run.Cold}
+	cell.TTFTMs = nonZero(r.number("t_pp", "T_PP s")).Times(1000)
+	var cells []run.Measurement
+	if b.prompt > 0 {
+		m := cell
+		m.Phase, m.TotalTPS = run.Prefill, r.number("speed_pp", "S_PP t/s")
+		cells = append(cells, m)
+	}
+	if b.output > 0 {
+		m := cell
+		m.Phase, m.TotalTPS = run.Decode, r.number("speed_tg", "S_TG t/s")
+		m.PerRequestTPS = m.TotalTPS.Over(run.Of(float64(b.sequences)))
+		m.ITLMs = perThousand(m.PerRequestTPS)
+		m.OutputTokens, m.DurationS = run.Of(float64(b.sequences)*float64(b.output)), nonZero(r.number("t_tg", "T_TG s"))
+		cells = append(cells, m)
+	}
+	return cells
+}
+
+// addDroppedBatches fills the holes that the tool leaves, without a word,
+// where a batch needs more of the KV cache than there is.
+func (s *source) addDroppedBatches(r *run.Run, measured []batch) {
+	present, rows, levels := map[batch]bool{}, map[batch]bool{}, map[int]bool{}
+	for _, b := range measured {
+		present[b], rows[batch{b.prompt, b.output, 0}], levels[b.sequences] = true, true, true
+	}
+	if r.Method.KVBudget == 0 || !s.count(2*max(0, len(rows)*len(levels)-len(present))) {
+		return
+	}
+	for b := range rows { // vetting sorts the cells
+		for b.sequences = range levels {
+			prompts := b.sequences
+			if slices.Contains(r.Method.Facts, sharedPrompt) {
+				prompts = 1
+			}
+			if present[b] || float64(prompts)*float64(b.prompt)+float64(b.sequences)*float64(b.output) <= float64(r.Method.KVBudget) {
+				continue
+			}
+			for _, m := range b.cells(row{}) {
+				m.Status = run.OverCapacity
+				r.Measurements = append(r.Measurements, m)
+			}
+		}
+	}
+}
+
+var (
+	optionsLine = regexp.MustCompile(`n_kv_max = .*`)
+	option      = regexp.MustCompile(`(\w+) = (-?\d{1,9})\b`)
+)
+
+// batchedHeader returns, as a row, the line of settings above a Markdown table.
+func batchedHeader(s *source, before []byte) row {
+	r := row{src: s}
+	if lines := optionsLine.FindAll(before, -1); lines != nil {
+		for _, m := range option.FindAllStringSubmatch(string(lines[len(lines)-1]), maxColumns) {
+			r.names, r.values, r.offsets = append(r.names, m[1]), append(r.values, m[2]), append(r.offsets, s.offset)
+		}
+	}
+	return r
+}
+
+var (
+	loadedModel    = regexp.MustCompile(`loaded meta data with .* tensors from (.+\.gguf)`)
+	markdownLink   = regexp.MustCompile(`\[([^\]]*)\]\([^)]*\)`)
+	genericHeading = regexp.MustCompile(`(?i)^(|results?|benchmarks?|output|performance|(llama-)?batched[- ]bench)$`)
+)
+
+// batchedModel names the model, which the tool's own output does not: from the
+// log, else from the nearest heading, for choice one with a digit in it.
+func batchedModel(t *table) string {
+	if m := loadedModel.FindSubmatch(t.before); m != nil {
+		return modelName(clip(string(m[1])))
+	}
+	nearest := ""
+	for _, heading := range slices.Backward(t.headings) {
+		heading = strings.Trim(markdownLink.ReplaceAllString(heading, "$1"), " *`#:")
+		if strings.ContainsAny(heading, "0123456789") {
+			return withoutPlaces(modelName(heading))
+		}
+		if !genericHeading.MatchString(heading) {
+			nearest = cmp.Or(nearest, heading)
+		}
+	}
+	return withoutPlaces(modelName(nearest))
+}

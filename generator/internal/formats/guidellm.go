@@ -1,0 +1,78 @@
+package formats
+
+import (
+	"time"
+
+	"benchsite/generator/internal/formats/loosejson"
+	"benchsite/generator/internal/run"
+)
+
+// guideLLM reads a GuideLLM report, which has a benchmark for each load. Where
+// a field has several paths, they run from the newest layout to that of 0.2.
+var guideLLM = reader{
+	name:    "GuideLLM",
+	markers: []string{"guidellm_version", "generative_benchmark", "output_tokens_per_second"},
+	knowsObject: func(doc field) bool {
+		list := doc.get("benchmarks")
+		return list.is(loosejson.Array) && (doc.has("metadata.guidellm_version") || list.first().has("metrics.output_tokens_per_second"))
+	},
+	readObject: readGuideLLM,
+}
+
+func readGuideLLM(s *source, doc field) {
+	s.skip("a GuideLLM report with no benchmark in it")
+	first, benchmarks := len(s.file.Records), 0
+	for b := range doc.get("benchmarks").items() {
+		b.need("metrics.output_tokens_per_second")
+		r := run.Run{
+			Model:        run.Model{Served: modelName(b.text("config.backend.model", "worker.backend_model"))},
+			Tool:         run.Tool{Name: "GuideLLM", Version: doc.text("metadata.guidellm_version")},
+			Method:       run.Method{Footnotes: loadTestNotes},
+			Measurements: []run.Measurement{guideLLMTest(b).cell()},
+		}
+		if start := b.number("start_time", "scheduler_metrics.start_time").Or(0); start > 1e9 && start < 1e10 {
+			r.Date = time.Unix(int64(start), 0).UTC().Format(time.RFC3339)
+		}
+		s.extend(Record{Run: r, Setup: setupOf(&r)})
+		benchmarks++
+	}
+	if benchmarks == 1 && len(s.file.Records) > first {
+		s.file.Records[first].Fragment = true
+	}
+}
+
+func guideLLMTest(b field) loadTest {
+	metrics, totals := b.get("metrics"), b.get("metrics.request_totals", "request_totals")
+	// Of a rate only the mean is usable: the rest describes instants.
+	test := loadTest{
+		prompt: metrics.number("prompt_token_count.successful.mean"),
+		output: metrics.number("output_token_count.successful.mean"),
+		Figures: run.Figures{
+			TotalTPS:          metrics.number("output_tokens_per_second.successful.mean"),
+			TTFTMs:            metrics.measured("time_to_first_token_ms.successful.median"),
+			TTFTP99Ms:         metrics.measured("time_to_first_token_ms.successful.percentiles.p99"),
+			ITLMs:             metrics.measured("inter_token_latency_ms.successful.median"),
+			ITLP99Ms:          metrics.measured("inter_token_latency_ms.successful.percentiles.p99"),
+			LatencyMs:         metrics.measured("request_latency.successful.median").Times(1000),
+			ActiveRequests:    metrics.measured("request_concurrency.total.mean"),
+			RequestsPerS:      metrics.measured("requests_per_second.successful.mean"),
+			OutputTokens:      metrics.measured("output_token_count.successful.total_sum"),
+			CompletedRequests: totals.number("successful"),
+			FailedRequests:    totals.measured("errored"),
+			DurationS:         b.measured("duration"),
+		},
+		unfinished: totals.number("incomplete").Or(0),
+	}
+	switch strategy := b.get("config.strategy", "args.strategy"); strategy.text("type_") {
+	case "synchronous":
+		test.limit = 1
+	case "concurrent":
+		test.limit = strategy.count("streams")
+	case "throughput":
+	case "poisson":
+		test.rate, test.workload = rateOf(strategy.get("rate")), []string{"Poisson arrivals"}
+	default:
+		test.rate = rateOf(strategy.get("rate"))
+	}
+	return test
+}

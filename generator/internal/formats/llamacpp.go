@@ -1,0 +1,152 @@
+package formats
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+)
+
+// A llamaOption is a column of llama.cpp's benchmarks that holds a setting.
+type llamaOption struct {
+	flag    string
+	columns []string // its names in JSON and CSV, and in Markdown
+	// value rewrites the column as the flag takes it; "" leaves the flag out.
+	value func(string) string
+}
+
+var llamaOptions = []llamaOption{
+	{"batch-size", []string{"n_batch"}, verbatim},
+	{"cache-type-k", []string{"type_k"}, verbatim},
+	{"cache-type-v", []string{"type_v"}, verbatim},
+	{"cpu-mask", []string{"cpu_mask"}, unless("0x0")},
+	{"cpu-strict", []string{"cpu_strict"}, switchValue("", "1")},
+	{"ctx-size", []string{"n_kv_max"}, verbatim},
+	{"device", []string{"devices", "dev"}, unless("auto")},
+	{"direct-io", []string{"use_direct_io", "dio"}, switchValue("false", "true")},
+	{"embeddings", []string{"embeddings", "embd"}, switchValue("", "true")},
+	{"fit-ctx", []string{"fit_min_ctx", "fitc"}, unless("0")},
+	{"fit-target", []string{"fit_target", "fitt"}, unless("0")},
+	{"flash-attn", []string{"flash_attn", "fa"}, switchValue("off", "on")},
+	{"load-mode", []string{"load_mode", "lm"}, verbatim},
+	{"main-gpu", []string{"main_gpu"}, verbatim},
+	{"mmap", []string{"use_mmap", "mmap"}, switchValue("false", "true")},
+	{"n-cpu-moe", []string{"n_cpu_moe", "ncmoe"}, verbatim},
+	{"n-gpu-layers", []string{"n_gpu_layers", "ngl"}, verbatim},
+	{"no-host", []string{"no_host", "noh"}, switchValue("", "true")},
+	{"kv-offload", []string{"no_kv_offload", "nkvo"}, switchValue("true", "false")},
+	{"op-offload", []string{"no_op_offload", "nopo"}, switchValue("true", "false")},
+	{"override-tensor", []string{"tensor_buft_overrides", "ot"}, unless("none")},
+	{"poll", []string{"poll"}, verbatim},
+	{"split-mode", []string{"split_mode", "sm"}, verbatim},
+	{"tensor-split", []string{"tensor_split", "ts"}, unless("0", "0.00", "0,00")},
+	{"threads", []string{"n_threads", "threads"}, verbatim},
+	{"threads-batch", []string{"n_threads_batch"}, verbatim},
+	{"ubatch-size", []string{"n_ubatch"}, verbatim},
+}
+
+func verbatim(value string) string { return value }
+
+// unless drops the values that stand for "not set".
+func unless(unset ...string) func(string) string {
+	return func(value string) string {
+		if slices.Contains(unset, value) {
+			return ""
+		}
+		return value
+	}
+}
+
+// switchValue spells a switch in one way, whether the build and the format
+// wrote it as a boolean or as a number.
+func switchValue(off, on string) func(string) string {
+	return func(value string) string {
+		switch strings.ToLower(value) {
+		case "0", "false":
+			return off
+		case "1", "true":
+			return on
+		case "-1":
+			return "auto"
+		}
+		return value
+	}
+}
+
+// llamaSettings returns the settings in a row. The second result has the
+// columns that are neither those nor among the given ones: a fork's own
+// settings, which tell setups apart but are not known to be fit to publish.
+func llamaSettings(r row, others []string) (settings []run.Setting, unknown []string) {
+	for i, name := range r.names {
+		known := slices.IndexFunc(llamaOptions, func(o llamaOption) bool { return slices.Contains(o.columns, name) })
+		if known >= 0 {
+			settings = withSetting(settings, llamaOptions[known].flag, llamaOptions[known].value(clip(r.values[i])))
+		} else if name != "" && !slices.Contains(others, name) && (i > 0 || r.delimiter != '|') {
+			unknown = append(unknown, name+"="+r.values[i])
+		}
+	}
+	return settings, unknown
+}
+
+var (
+	buildLine  = regexp.MustCompile(`(?m)\bbuild: (?:([0-9a-f]{7,40}|unknown) \((\d+)\)|(\d+) \(([0-9a-f]{7,40})\))`)
+	deviceList = regexp.MustCompile(`(?i)found \d+ \w+ devices`)
+	deviceLine = regexp.MustCompile(`\bDevice \d+: ([^,\n]+),(?:.*VRAM: (\d+) MiB)?|ggml_vulkan: \d+ = ([^|\n]+)\||ggml_metal\w*: GPU name: +(?:MTL\d+ \()?([^\r\n)]+)`)
+	driverName = regexp.MustCompile(`(?i)( \((radv|nvidia|amd|intel|moltenvk)\b[^)]*\))+\s*$`)
+)
+
+// llamaEngine describes a build. Without git's history, a build calls itself number 0 or 1.
+func llamaEngine(commit, number string) run.Engine {
+	engine := run.Engine{Name: "llama.cpp", Build: unless("unknown")(commit)}
+	if number != "" && number != "0" && number != "1" {
+		engine.Version = "b" + number
+	}
+	return engine
+}
+
+// loggedEngine describes the build that a log names first.
+func loggedEngine(log []byte) run.Engine {
+	m := buildLine.FindSubmatch(log)
+	if m == nil {
+		return llamaEngine("", "")
+	}
+	return llamaEngine(string(m[1])+string(m[4]), clip(string(m[2])+string(m[3])))
+}
+
+// loggedHardware describes the devices that a log lists last.
+func loggedHardware(log []byte) run.Hardware {
+	if lists := deviceList.FindAllIndex(log, -1); lists != nil {
+		log = log[lists[len(lists)-1][0]:]
+	}
+	var names, sizes []string
+	for _, m := range deviceLine.FindAllSubmatch(log, maxAxis) {
+		names, sizes = append(names, gpuName(string(bytes.Join([][]byte{m[1], m[3], m[4]}, nil)))), append(sizes, string(m[2]))
+	}
+	var h run.Hardware
+	setGPUs(&h, names)
+	mib, _ := parseNumber(common(sizes), 0)
+	h.VRAMGB = gigabytes(mib)
+	markDetected(&h)
+	return h
+}
+
+// gpuName drops the driver that Vulkan appends to a card's name.
+func gpuName(device string) string { return driverName.ReplaceAllString(clip(device), "") }
+
+var (
+	quantizationName = regexp.MustCompile(`(?i)(?:^|[-_. ])((?:UD-)?(?:[IT]?Q\d(?:_[0-9A-Z]{1,3})+|B?F16|F32|(?:MX|NV)FP4))(?:$|[-_. ])`)
+	sizeWords        = strings.NewReplacer(" - Small", "_S", " - Medium", "_M", " - Large", "_L")
+)
+
+// quantizationOf finds the quantization in a model's name or in llama.cpp's
+// label for it, such as "llama 7B Q4_K - Medium".
+func quantizationOf(names ...string) string {
+	for _, name := range names {
+		if m := quantizationName.FindStringSubmatch(sizeWords.Replace(name)); m != nil {
+			return strings.ToUpper(m[1])
+		}
+	}
+	return ""
+}

@@ -1,0 +1,100 @@
+package formats
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// A loadTest is what vLLM, SGLang, GuideLLM and AIPerf all measure: a stream of
+// whole requests, at one load.
+type loadTest struct {
+	// limit caps the requests at once, and rate is how many start in a second.
+	limit int
+	rate  float64
+	// prompt and output are the mean lengths of the requests that succeeded.
+	prompt, output run.Number
+	workload       []string
+	// unfinished counts the requests that the end of the test cut off.
+	unfinished float64
+	run.Figures
+}
+
+func (t loadTest) cell() run.Measurement {
+	m := run.Measurement{
+		Key:         run.Key{Phase: run.EndToEnd, Context: meanLength(t.prompt), Concurrency: t.limit, OutputLength: meanLength(t.output)},
+		MeanLengths: true,
+		Figures:     t.Figures,
+	}
+	m.PromptTokens = nonZero(t.prompt)
+	if !m.PerRequestTPS.Known() {
+		m.PerRequestTPS = perThousand(m.ITLMs)
+	}
+	if t.rate > 0 {
+		m.Concurrency, m.RequestRate = 0, t.rate
+		if t.limit > 0 {
+			t.workload = append(t.workload, "at most "+units.Int(t.limit)+" at once")
+		}
+	}
+	m.Workload = joinKnown(t.workload)
+	if m.Concurrency == 1 && m.OutputLength == 1 && m.TTFTMs.Known() {
+		m.Phase, m.OutputLength = run.Prefill, 0
+		m.TotalTPS, m.PerRequestTPS, m.ITLMs, m.ITLP99Ms = t.prompt.Over(m.TTFTMs).Times(1000), run.Number{}, run.Number{}, run.Number{}
+	}
+	t.judge(&m)
+	return m
+}
+
+func (t loadTest) judge(m *run.Measurement) {
+	completed, counted := t.CompletedRequests.Get()
+	lost := t.FailedRequests.Or(0)
+	switch {
+	case counted && completed == 0 && lost > 0:
+		failed(m, fmt.Sprintf("all %s requests failed", units.Fixed(lost, 0)))
+	case counted && completed == 0:
+		failed(m, "no request completed")
+	case m.Context == 0 && t.prompt.Or(0) != 0 || t.output.Or(0) < 0 || t.output.Or(0) > math.MaxInt32:
+		failed(m, "the recorded lengths are impossible")
+	case lost > 0:
+		doubt(m, fmt.Sprintf("%s of %s requests failed", units.Fixed(lost, 0), units.Fixed(lost+completed, 0)))
+	case counted && completed+t.unfinished < float64(m.Concurrency):
+		doubt(m, fmt.Sprintf("%s cannot fill %s slots", units.Count(int(completed), "request"), units.Int(m.Concurrency)))
+	}
+}
+
+// meanLength rounds a mean number of tokens, or returns 0 if it cannot be one.
+func meanLength(mean run.Number) int {
+	if rounded := math.Round(mean.Or(0)); isCount(rounded) {
+		return int(rounded)
+	}
+	return 0
+}
+
+// rateOf returns a request rate, or 0 when requests were not paced.
+func rateOf(f field) float64 {
+	rate := f.asNumber().Or(0)
+	if rate < 0 || rate > maxFigure {
+		f.wrong("a request rate")
+	}
+	return rate
+}
+
+func joinKnown(parts []string) string {
+	var known []string
+	for _, part := range parts {
+		if part != "" {
+			known = append(known, part)
+		}
+	}
+	return strings.Join(known, ", ")
+}
+
+var loadTestNotes = []run.Footnote{
+	{Phase: run.Prefill, Text: "Mean prompt length over median TTFT, from one-token replies sent one at a time. The tool does not record whether the prompt cache was hit."},
+	{Phase: run.EndToEnd, Text: "Total tok/s is output over the whole test, prefill and the tail included, so it falls as prompts grow. Lengths are measured means."},
+	{Phase: run.EndToEnd, Text: "TTFT includes prefill and any wait in the server's queue. The tool does not record whether the prompt cache was hit."},
+	mediansNote,
+}
