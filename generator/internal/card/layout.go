@@ -1,0 +1,159 @@
+package card
+
+import (
+	"cmp"
+	"image/color"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/view"
+)
+
+// Options are the settings of a site that shape a card.
+type Options struct {
+	Accent         string // "#rrggbb", or "" for the default
+	BaseURL        string // shown in the corner, if set
+	ComfortableTPS float64
+}
+
+const (
+	margin       = 52
+	innerWidth   = Width - 2*margin
+	footerTop    = Height - 58
+	figuresWidth = 250
+	gutter       = 36
+)
+
+// A layout is a card in the making.
+type layout struct {
+	drawing
+	run    *run.Run
+	title  string
+	accent color.RGBA
+	// legend says what the matrix leaves out or marks.
+	legend []string
+}
+
+func newLayout(r *run.Run, opts Options, builtInFonts bool) *layout {
+	l := &layout{drawing: drawing{ruler: &ruler{builtIn: builtInFonts}}, run: r, accent: accentOf(opts.Accent)}
+	l.box(area{0, 0, Width, Height}, 0, paper)
+	l.box(area{0, 0, Width, 8}, 0, l.accent)
+	top := l.header()
+	body := area{margin, top, innerWidth, l.caveat() - top}
+	figures, grid := view.Headline(r, opts.ComfortableTPS), mainGrid(r)
+	switch {
+	case grid == nil || len(grid.Cells) == 1 && len(figures) > 0:
+		l.tiles(body, figures)
+	case len(figures) == 0:
+		l.chart(body, grid)
+	default:
+		l.column(area{body.x, body.y, figuresWidth, body.h}, figures)
+		l.chart(area{body.x + figuresWidth + gutter, body.y, body.w - figuresWidth - gutter, body.h}, grid)
+	}
+	l.footer(opts.BaseURL)
+	return l
+}
+
+// header draws the title and the line below it, and returns where they end.
+func (l *layout) header() float64 {
+	title, hardwareNamed := l.chooseTitle()
+	l.title = title
+	s := style{44, true, strongInk}
+	for s.size > 32 && l.width(title, s) > innerWidth {
+		s.size--
+	}
+	y := 42 + 0.75*s.size
+	first, rest := l.split(title, s, innerWidth)
+	l.text(margin, y, left, innerWidth, s, first)
+	if rest != "" {
+		y += 1.2 * s.size
+		l.text(margin, y, left, innerWidth, s, rest)
+	}
+	facts := []string{view.EngineLine(l.run)}
+	if !hardwareNamed {
+		facts = []string{l.run.Model.Label(), l.run.Hardware.Label(), view.EngineLine(l.run)}
+	}
+	if about := join(facts...); about != "" {
+		y += 38
+		l.text(margin, y, left, innerWidth, style{22, false, mutedInk}, about)
+	}
+	return y + 30
+}
+
+// chooseTitle passes over a title that the fonts cannot draw for one that they
+// can. It reports whether the title is the one that names model and hardware.
+func (l *layout) chooseTitle() (title string, hardwareNamed bool) {
+	own := strings.TrimSpace(l.clean(l.run.Title))
+	untitled := *l.run
+	untitled.Title = ""
+	derived := strings.TrimSpace(l.clean(untitled.Heading()))
+	if own == "" || strings.ContainsRune(own, undrawn) && !strings.ContainsRune(derived, undrawn) {
+		return derived, true
+	}
+	return own, false
+}
+
+// caveat draws the first of the run's warnings, and returns where the room above it ends.
+func (l *layout) caveat() float64 {
+	const bottom = footerTop - 18
+	warnings := l.run.Warnings
+	if len(warnings) == 0 {
+		return bottom
+	}
+	label := "Caveat: "
+	if len(warnings) > 1 {
+		label = "Caveat 1 of " + units.Int(len(warnings)) + ": "
+	}
+	l.box(area{margin, bottom - 30, innerWidth, 34}, 6, warnFill)
+	l.text(margin+12, bottom-7, left, innerWidth-24, style{16, false, warnInk}, label+warnings[0])
+	return bottom - 44
+}
+
+// column stacks the headline figures.
+func (l *layout) column(a area, figures []view.Figure) {
+	step := min(a.h/float64(len(figures)), 128)
+	size := min(0.42*step, 50)
+	for i, f := range figures {
+		y := a.y + float64(i)*step + 16
+		l.figure(a.x, y, left, a.w, span{f.Label, style{17, false, softInk}})
+		y += 0.75*size + 10
+		l.figure(a.x, y, left, a.w, span{f.Value, style{size, true, strongInk}}, span{" " + f.Unit, style{18, false, mutedInk}})
+		l.figure(a.x, y+21, left, a.w, span{f.Cell, style{15, false, mutedInk}})
+	}
+}
+
+// tiles sets the figures of a run without a matrix side by side.
+func (l *layout) tiles(a area, figures []view.Figure) {
+	const gap, padding = 16, 28
+	w := (a.w+gap)/float64(max(len(figures), 1)) - gap
+	h := min(a.h, 280)
+	for i, f := range figures {
+		x, y := a.x+float64(i)*(w+gap), a.y+(a.h-h)/2
+		fill := surface
+		if i == 0 {
+			fill = mix(paper, l.accent, 0.14)
+		}
+		l.box(area{x, y, w, h}, 12, fill)
+		x, room := x+padding, w-2*padding
+		l.figure(x, y+52, left, room, span{f.Label, style{24, false, softInk}})
+		l.figure(x, y+h/2+28, left, room, span{f.Value, style{76, true, strongInk}}, span{" " + f.Unit, style{26, false, mutedInk}})
+		l.figure(x, y+h-34, left, room, span{f.Cell, style{20, false, mutedInk}})
+	}
+}
+
+func (l *layout) footer(baseURL string) {
+	l.box(area{margin, footerTop, innerWidth, 1}, 0, hairline)
+	const y = footerTop + 33
+	_, address, _ := strings.Cut(strings.TrimSuffix(baseURL, "/"), "://")
+	corner := style{16, true, softInk}
+	address = l.shorten(l.clean(cmp.Or(address, "benchsite")), corner, innerWidth/3)
+	l.text(Width-margin, y, right, innerWidth, corner, address)
+	tool := strings.TrimSpace(l.run.Tool.Name + " " + l.run.Tool.Version)
+	l.text(margin, y, left, innerWidth-l.width(address, corner)-gutter, style{16, false, mutedInk}, join(append(l.legend, tool, view.Day(l.run))...))
+}
+
+func join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
