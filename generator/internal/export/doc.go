@@ -1,5 +1,6 @@
 // Package export writes runs as JSON and CSV, with every figure in full
-// precision. The JSON of one run is itself a result file.
+// precision. The JSON of one run is itself a result file. It also writes a run
+// as Markdown, with the figures of its page, to post in a forum.
 //
-// It does no I/O, and imports run.
+// It does no I/O, and imports run, view and report.
 package export

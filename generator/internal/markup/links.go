@@ -36,6 +36,17 @@ func resolveLinks(root ast.Node, source []byte, local func(string, int) string) 
 	}
 }
 
+func detach(root ast.Node) {
+	for _, image := range descendants[*ast.Image](root) {
+		unwrap(image)
+	}
+	for _, link := range descendants[*ast.Link](root) {
+		if address, ok := parseDestination(link.Destination); ok && address.Scheme == "" && address.Path != "" {
+			unwrap(link)
+		}
+	}
+}
+
 // parseDestination reads an address as it will reach the browser.
 func parseDestination(destination []byte) (*url.URL, bool) {
 	address, err := url.Parse(string(util.URLEscape(destination, true)))

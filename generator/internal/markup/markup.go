@@ -25,6 +25,9 @@ type Options struct {
 	ReservedIDs []string
 	// LocalLink returns the address for a path that the text links to.
 	LocalLink func(path string, line int) string
+	// Detached reduces pictures, and links into the site, to their text, for a
+	// page that has no other file.
+	Detached bool
 	// Embed returns the HTML for a line such as {{< matrix my-run >}}. When it
 	// is nil, such lines are text.
 	Embed func(words []string, line int) string
@@ -66,6 +69,9 @@ func Render(source []byte, options Options) (Result, error) {
 		root.RemoveChild(root, first)
 	}
 	fitHeadings(root, source, options)
+	if options.Detached {
+		detach(root)
+	}
 	resolveLinks(root, source, options.LocalLink)
 	if options.Embed != nil {
 		resolveEmbeds(root, source, options.Embed)

@@ -21,7 +21,7 @@ func Plain(text string) string {
 func Escape(text string) string { return markdownEscapes.Replace(Plain(text)) }
 
 var markdownEscapes = strings.NewReplacer(
-	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "[", `\[`, "]", `\]`, "|", `\|`, "$", `\$`,
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "[", `\[`, "]", `\]`, "|", `\|`, "$", `\$`, "^", `\^`,
 	"<", "&lt;", ">", "&gt;", "&", "&amp;", "://", `\://`, "www.", `www\.`,
 	// GitHub finds mentions and issue numbers after it has undone escapes.
 	"@", "@&#8288;", "#", `\#&#8288;`,

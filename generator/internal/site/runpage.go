@@ -15,12 +15,14 @@ import (
 type runPage struct {
 	*view.Report
 	Notes template.HTML
+	// Markdown is the run as a post, escaped, for the button that copies it.
+	Markdown template.HTML
 	// Related leads to the comparisons that this run is part of.
 	Related []link
 }
 
 // runPageIDs are the ids that run.html uses, which notes must not take.
-var runPageIDs = append([]string{"notes", "launch", "prefill", "decode", "end-to-end", "charts", "capacity", "measurements"}, layoutIDs...)
+var runPageIDs = append([]string{"notes", "launch", "prefill", "decode", "end-to-end", "charts", "capacity", "measurements", "markdown"}, layoutIDs...)
 
 func runDir(r *run.Run) string  { return "runs/" + r.ID + "/" }
 func runPath(r *run.Run) string { return runDir(r) + "index.html" }
@@ -44,6 +46,7 @@ func (s *Site) fillRunPage(p *page, r *run.Run) error {
 	}
 	data := &runPage{Report: s.report(r), Notes: notes}
 	p.Title, p.Description, p.Data = data.Title, data.Summary(), data
+	s.fillSharing(p, data)
 	return nil
 }
 
@@ -53,7 +56,7 @@ func (s *Site) notes(p *page, r *run.Run) (template.HTML, error) {
 		return "", nil
 	}
 	result, err := markup.Render([]byte(r.Notes), markup.Options{
-		RawHTML: s.Config.Markdown.RawHTML, TopHeading: 3, ReservedIDs: runPageIDs,
+		RawHTML: s.Config.Markdown.RawHTML, TopHeading: 3, ReservedIDs: runPageIDs, Detached: p.Standalone,
 		LocalLink: func(target string, _ int) string { return p.Root + s.resolve("", target) },
 	})
 	if err != nil {

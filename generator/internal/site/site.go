@@ -53,11 +53,13 @@ func New(input Input) (*Site, error) {
 	}
 	s.planAssets()
 	s.planRuns()
+	s.planCards()
 	s.planHome()
 	s.planNotFound()
 	// The user's own files come last, so that they are told of any clash.
 	s.planStatic()
 	s.planContent()
+	s.planSitemap()
 	s.planLinks()
 	return s, nil
 }

@@ -1,0 +1,178 @@
+package export
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"benchsite/generator/internal/report"
+	"benchsite/generator/internal/view"
+)
+
+// Markdown appends a run as a post. It keeps to what both GitHub and Reddit
+// render: no HTML, no fenced code, no footnote syntax. address is that of the
+// run's page, or "".
+func Markdown(buf *bytes.Buffer, r *view.Report, address string) {
+	p := post{buf}
+	p.block("## " + report.Escape(r.Title))
+	p.paragraph(r.EngineLine)
+	var figures []string
+	for _, f := range r.Headline {
+		figures = append(figures, "- "+f.Label+": **"+f.Value+" "+f.Unit+"** ("+f.Cell+")")
+	}
+	p.block(figures...)
+	if len(r.Run.Warnings) > 0 {
+		p.block("### Caveats")
+		p.list(r.Run.Warnings, false)
+	}
+	for _, s := range r.Sections {
+		p.section(s)
+	}
+	p.paragraph(r.Preface)
+	p.setup(r)
+	p.notes(r.Run.Notes)
+	if address != "" {
+		p.block("[Charts and all measurements](" + linkEscapes.Replace(address) + ")")
+	}
+	buf.Truncate(buf.Len() - 1) // The blank line after the last block.
+}
+
+var linkEscapes = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20")
+
+type post struct{ *bytes.Buffer }
+
+// block writes lines of Markdown and a blank line.
+func (p post) block(lines ...string) {
+	for _, line := range lines {
+		p.WriteString(line)
+		p.WriteByte('\n')
+	}
+	if len(lines) > 0 {
+		p.WriteByte('\n')
+	}
+}
+
+func (p post) paragraph(text string) {
+	if text = blockText(text); text != "" {
+		p.block(text)
+	}
+}
+
+func (p post) list(items []string, numbered bool) {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		if lines[i] = "- " + blockText(item); numbered {
+			lines[i] = strconv.Itoa(i+1) + ". " + blockText(item)
+		}
+	}
+	p.block(lines...)
+}
+
+// blockText escapes text that begins a line, where more has a meaning.
+func blockText(text string) string {
+	text = strings.TrimSpace(report.Escape(text))
+	rest := strings.TrimLeft(text, "0123456789")
+	digits := text[:len(text)-len(rest)]
+	if rest != "" && (digits == "" && strings.Contains("-+=:", rest[:1]) || digits != "" && strings.Contains(".)", rest[:1])) {
+		return digits + `\` + rest
+	}
+	return text
+}
+
+// postedPanels are the metrics that a post has a matrix of, beside the total.
+var postedPanels = []string{view.PerRequest.Label, view.TTFT.Label}
+
+func (p post) section(s *view.Section) {
+	p.block("### " + report.Escape(s.Title))
+	for i, panel := range s.Panels {
+		if i == 0 || slices.Contains(postedPanels, panel.Label) {
+			p.paragraph(panel.Subtitle)
+			p.table(panel.Table)
+		}
+	}
+	p.list(s.Reasons, true)
+	for _, note := range s.Footnotes {
+		p.paragraph(note)
+	}
+}
+
+func (p post) table(t *view.Table) {
+	const barColumn = 1
+	hasBars, columns := t.Class == "bars", len(t.Head)
+	if hasBars {
+		columns--
+	}
+	row := func(cells []view.Cell) {
+		for i, cell := range cells {
+			if hasBars && i == barColumn {
+				continue
+			}
+			p.WriteString("| ")
+			p.WriteString(report.Escape(strings.TrimSuffix(cell.Text, " TTFT")))
+			// The notes of other cells are TTFTs, which have their own matrix.
+			if i == 0 && cell.Note != "" {
+				p.WriteString(" (" + report.Escape(cell.Note) + ")")
+			}
+			if cell.Detail != "" {
+				p.WriteString(" (" + report.Escape(cell.Detail) + ")")
+			}
+			p.WriteByte(' ')
+		}
+		p.WriteString("|\n")
+	}
+	row(t.Head)
+	p.WriteString("|:---|" + strings.Repeat("---:|", columns-1) + "\n")
+	for _, cells := range t.Rows {
+		row(cells)
+	}
+	p.WriteByte('\n')
+}
+
+func (p post) setup(r *view.Report) {
+	if len(r.Cards) > 0 {
+		p.block("### Setup")
+	}
+	var lines []string
+	for _, card := range r.Cards {
+		facts := make([]string, len(card.Rows))
+		for i, row := range card.Rows {
+			if facts[i] = row.Name + ": " + row.Value; row.Detected {
+				facts[i] += " (detected)"
+			}
+		}
+		lines = append(lines, "- **"+card.Title+".** "+report.Escape(strings.Join(facts, " · ")))
+	}
+	p.block(lines...)
+	for _, card := range r.Cards {
+		p.paragraph(card.Note)
+	}
+
+	var code []string
+	for _, line := range r.Command {
+		code = append(code, "    "+report.Plain(line.Text))
+	}
+	for _, setting := range r.Settings {
+		code = append(code, "    "+report.Plain(setting.Name+" = "+setting.Value))
+	}
+	if len(r.Command) > 0 {
+		p.block("### Launch command")
+	} else if len(code) > 0 {
+		p.block("### Recorded settings")
+	}
+	p.block(code...)
+}
+
+// notes quotes a run's notes as text, since links and pictures in them may
+// only work inside the site.
+func (p post) notes(text string) {
+	if text = strings.TrimSpace(strings.ReplaceAll(text, "\r", "")); text == "" {
+		return
+	}
+	p.block("### Notes")
+	var lines []string
+	for line := range strings.SplitSeq(text, "\n") {
+		lines = append(lines, strings.TrimSpace("> "+blockText(line)))
+	}
+	p.block(lines...)
+}

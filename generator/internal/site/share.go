@@ -1,0 +1,77 @@
+package site
+
+import (
+	"bytes"
+	"html"
+	"html/template"
+	"strings"
+
+	"benchsite/generator/internal/card"
+	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/export"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/view"
+)
+
+// RunPage appends a run's page as one file that needs no other.
+func RunPage(buf *bytes.Buffer, input Input, r *run.Run) error {
+	input.Config.PreviewCards = false
+	s, err := newSite(input)
+	if err != nil {
+		return err
+	}
+	p := s.newPage("index.html", "run.html")
+	p.Standalone = true
+	if err := s.fillRunPage(p, r); err != nil {
+		return err
+	}
+	return p.render(buf)
+}
+
+// RunMarkdown appends a run as a post, which links to its page if the site has a base URL.
+func RunMarkdown(buf *bytes.Buffer, c config.Config, r *run.Run) {
+	s := &Site{Input: Input{Config: c}}
+	s.writePost(buf, s.report(r))
+}
+
+func (s *Site) writePost(buf *bytes.Buffer, report *view.Report) {
+	export.Markdown(buf, report, absoluteURL(s.Config.BaseURL, runPath(report.Run)))
+}
+
+// CardOptions returns what a site's settings say of its cards.
+func CardOptions(c config.Config) card.Options {
+	return card.Options{Accent: c.Theme.Accent, BaseURL: c.BaseURL, ComfortableTPS: c.ComfortableTPS}
+}
+
+func cardPath(r *run.Run) string { return runDir(r) + "card.png" }
+
+func (s *Site) planCards() {
+	if !s.Config.PreviewCards {
+		return
+	}
+	if s.Config.BaseURL == "" {
+		s.problems = append(s.problems, &diag.Problem{
+			File: config.FileName, Warning: true,
+			What: "link previews cannot find the preview cards without the site's address", Cure: "set base_url, or pass --base-url",
+		})
+	}
+	for _, r := range s.Runs {
+		s.add(cardPath(r), func(buf *bytes.Buffer) error { return card.PNG(buf, r, CardOptions(s.Config), 1) })
+	}
+}
+
+// fillSharing completes a run's page with the ways to pass it on.
+func (s *Site) fillSharing(p *page, data *runPage) {
+	if p.Standalone {
+		return
+	}
+	if s.Config.PreviewCards {
+		p.Image = cardPath(data.Run)
+	}
+	// The post is in the page because a browser lets a script copy only at once
+	// after a click. It repeats the page's text, so it compresses to little.
+	var post bytes.Buffer
+	s.writePost(&post, data.Report)
+	data.Markdown = template.HTML(html.EscapeString(strings.TrimSpace(post.String())))
+}
