@@ -18,6 +18,8 @@ type Chart struct {
 	// Scatter is set when the series do not share their x values, so that a
 	// tooltip shows one point and not a column of them.
 	Scatter bool
+	// SharesLegend leaves the legend to the page: see [Legend].
+	SharesLegend bool
 }
 
 // A Series is one line. Points are joined in the order given.
@@ -75,7 +77,9 @@ func (c *Chart) HTML() (template.HTML, error) {
 	write(&b, `</figcaption><div class=plot data-options='`, strings.ReplaceAll(options, "'", `\u0027`), `'>`)
 	c.writeSVG(&b, x, y)
 	b.WriteString(`</div>`)
-	c.writeLegend(&b)
+	if !c.SharesLegend && (len(c.Series) > 1 || c.Series[0].Name != "") {
+		b.WriteString(string(Legend(c.Series)))
+	}
 	b.WriteString(`</figure>`)
 	return template.HTML(b.String()), nil
 }
@@ -90,16 +94,17 @@ func (c *Chart) values(of func(Point) float64) []float64 {
 	return values
 }
 
-func (c *Chart) writeLegend(b *strings.Builder) {
-	if len(c.Series) == 1 && c.Series[0].Name == "" {
-		return
-	}
+// Legend returns the key to series. Inside an element of class "linked" it
+// shows and hides the series of those names in every chart there.
+func Legend(series []Series) template.HTML {
+	var b strings.Builder
 	b.WriteString(`<ul class=legend>`)
-	for _, series := range c.Series {
-		write(b, `<li><span class="`, series.class(), `"><svg aria-hidden=true><path class=line d="M0 6H22"/><use href=#m`,
-			series.marker(), ` x=11 y=6 /></svg><span>`, html.EscapeString(series.Name), `</span></span>`)
+	for _, s := range series {
+		write(&b, `<li><span class="`, s.class(), `"><svg aria-hidden=true><path class=line d="M0 6H22"/><use href=#m`,
+			s.marker(), ` x=11 y=6 /></svg><span>`, html.EscapeString(s.Name), `</span></span>`)
 	}
 	b.WriteString(`</ul>`)
+	return template.HTML(b.String())
 }
 
 func (s *Series) colour() string { return "s" + strconv.Itoa(s.Style%colours) }

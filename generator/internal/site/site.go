@@ -34,6 +34,7 @@ type Site struct {
 	theme  *theme.Theme
 	chrome chrome
 	byID   map[string]*run.Run
+	facets []*facet
 	// introduction is content/index.md, or nil.
 	introduction *article
 
@@ -51,10 +52,12 @@ func New(input Input) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.facets = newFacets(s.Runs)
 	s.planAssets()
 	s.planRuns()
 	s.planCards()
 	s.planHome()
+	s.planGroups()
 	s.planNotFound()
 	// The user's own files come last, so that they are told of any clash.
 	s.planStatic()

@@ -39,7 +39,7 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 			add("One request"+suffix, Total, single)
 		}
 	}
-	peak := best(output, func(m *run.Measurement) float64 { return m.TotalTPS.Or(0) })
+	peak := best(output, totalSpeed)
 	switch {
 	case peak != nil && peak.Concurrency == 1:
 	case len(output) == 1:
@@ -48,7 +48,7 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 	default:
 		add("Peak total"+suffix, Total, peak)
 	}
-	add("Prefill", totalOf(run.Prefill, r, prefill), best(prefill, func(m *run.Measurement) float64 { return m.TotalTPS.Or(0) }))
+	add("Prefill", totalOf(run.Prefill, r, prefill), best(prefill, totalSpeed))
 
 	busiest := best(output, func(m *run.Measurement) float64 {
 		if m.PerRequestTPS.Or(0) < comfortable || m.RequestRate > 0 {
@@ -88,6 +88,8 @@ func validCells(r *run.Run, phase run.Phase) []*run.Measurement {
 	}
 	return cells
 }
+
+func totalSpeed(m *run.Measurement) float64 { return m.TotalTPS.Or(0) }
 
 // best returns the first cell with the highest score above 0, or nil.
 func best(cells []*run.Measurement, score func(*run.Measurement) float64) *run.Measurement {

@@ -22,6 +22,7 @@ type Table struct {
 // A Cell is right-aligned unless its Class has "text".
 type Cell struct {
 	Text   string
+	Badge  string // small, before the text
 	Note   string // small, beneath
 	Detail string // small, beneath the note
 	Class  string
@@ -59,6 +60,9 @@ func (c *Cell) write(b *strings.Builder, openTag string) {
 	b.WriteByte('>')
 	if c.Share > 0 {
 		b.WriteString(`<svg aria-hidden=true><rect rx=3 height=100% width=` + units.Fixed(100*c.Share, 1) + `% /></svg>`)
+	}
+	if c.Badge != "" {
+		b.WriteString(`<span class=badge>` + html.EscapeString(c.Badge) + `</span> `)
 	}
 	if c.Href != "" {
 		b.WriteString(`<a href="` + html.EscapeString(c.Href) + `">` + html.EscapeString(c.Text) + `</a>`)

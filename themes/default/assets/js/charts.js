@@ -89,8 +89,7 @@ const enhanceCharts = (() => {
    * @returns {import("echarts").EChartsCoreOption}
    */
   function styledOptions(plot) {
-    /** @type {ChartOptions} */
-    const options = JSON.parse(plot.dataset.options ?? "");
+    const options = optionsOf(plot);
     const drawn = [...plot.querySelectorAll("g.series")];
     const colours = drawn.map((line) => getComputedStyle(line).color);
     const box = getComputedStyle(plot);
@@ -142,19 +141,36 @@ const enhanceCharts = (() => {
     plot.classList.add("live");
   }
 
-  /** @param {HTMLElement} plot */
-  function makeLegendButtons(plot) {
-    const lines = plot.querySelectorAll("g.series");
-    plot.parentElement?.querySelectorAll(".legend span.series").forEach((entry, i) => {
-      const button = element("button", { type: "button", class: entry.className }, ...entry.childNodes);
-      button.ariaPressed = String(!entry.classList.contains("off"));
-      button.addEventListener("click", () => {
-        button.ariaPressed = String(!button.classList.toggle("off"));
-        lines[i].classList.toggle("off");
+  /**
+   * @param {HTMLElement} plot
+   * @returns {ChartOptions}
+   */
+  function optionsOf(plot) {
+    return JSON.parse(plot.dataset.options ?? "");
+  }
+
+  /**
+   * @param {ParentNode} within
+   * @returns {HTMLElement[]}
+   */
+  function plotsIn(within) {
+    return [...within.querySelectorAll(".plot[data-options]")].filter((plot) => plot instanceof HTMLElement);
+  }
+
+  /** @param {Element} entry */
+  function makeLegendButton(entry) {
+    const button = element("button", { type: "button", class: entry.className }, ...entry.childNodes);
+    button.ariaPressed = String(!entry.classList.contains("off"));
+    button.addEventListener("click", () => {
+      const isOff = button.classList.toggle("off");
+      button.ariaPressed = String(!isOff);
+      for (const plot of plotsIn(button.closest(".chart, .linked") ?? button)) {
+        const index = optionsOf(plot).series.findIndex(({ name }) => name === button.textContent);
+        plot.querySelectorAll("g.series")[index]?.classList.toggle("off", isOff);
         redraws.get(plot)?.();
-      });
-      entry.replaceWith(button);
+      }
     });
+    entry.replaceWith(button);
   }
 
   const inView = new IntersectionObserver(
@@ -171,11 +187,8 @@ const enhanceCharts = (() => {
 
   /** @param {ParentNode} within */
   return (within) => {
-    for (const plot of within.querySelectorAll(".plot[data-options]")) {
-      if (!(plot instanceof HTMLElement)) continue;
-      makeLegendButtons(plot);
-      if (document.querySelector("meta[name=chart-runtime]")) inView.observe(plot);
-    }
+    within.querySelectorAll(".legend span.series").forEach(makeLegendButton);
+    if (document.querySelector("meta[name=chart-runtime]")) plotsIn(within).forEach((plot) => inView.observe(plot));
   };
 })();
 

@@ -45,6 +45,32 @@ function loadScript(src, integrity) {
   });
 }
 
+/** The scripts under the site's data/ put their values here, by name. */
+const siteData = /** @type {Map<string, unknown>} */ (new Map());
+
+/** This script lies two folders below the site's root. */
+const siteRoot = new URL("../../", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+
+/**
+ * Returns the value of data/NAME.js, which is loaded once.
+ * @param {string} name
+ * @returns {Promise<unknown>}
+ */
+async function loadData(name) {
+  if (!siteData.has(name)) await loadScript(`${siteRoot}data/${name.split("/").map(encodeURIComponent).join("/")}.js`);
+  return siteData.get(name);
+}
+
+/**
+ * Puts a page's state in its address, without a new entry in the history.
+ * @param {URLSearchParams} state
+ */
+function saveState(state) {
+  const address = new URL(location.href);
+  address.search = String(state);
+  history.replaceState(null, "", address);
+}
+
 /**
  * Writes a number with thousands separators, as the pages do.
  * @param {number} value
@@ -59,6 +85,18 @@ function formatNumber(value, decimals) {
   const [whole, fraction] = rounded.toFixed(decimals).split(".");
   const text = whole.replace(/\B(?=(\d{3})+$)/g, ",") + (fraction ? `.${fraction}` : "");
   return value < 0 && /[1-9]/.test(text) ? `−${text}` : text;
+}
+
+/**
+ * Writes a figure that may be missing. A small one gets the decimals it needs not to read as zero.
+ * @param {number | null | undefined} value
+ * @param {number} decimals
+ * @returns {string}
+ */
+function formatFigure(value, decimals) {
+  if (value == null) return "—";
+  while (value !== 0 && decimals < 6 && Math.abs(value) * 10 ** decimals < 1) decimals++;
+  return formatNumber(value, decimals);
 }
 
 /**

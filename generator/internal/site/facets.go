@@ -1,0 +1,101 @@
+package site
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// A facet is a way to group runs: by model, by hardware or by engine.
+type facet struct {
+	dir       string // of its pages
+	title     string // of the list of its groups
+	noun      string // for one group
+	counted   string // the noun as it is counted
+	parameter string // of its filter on the home page
+
+	groups  []*group // by key
+	groupOf map[*run.Run]*group
+}
+
+// A group is the runs that share a model, a GPU or an engine, however spelled.
+type group struct {
+	compare.Name
+	runs []*run.Run
+}
+
+func newFacets(runs []*run.Run) []*facet {
+	return []*facet{
+		(&facet{dir: "models/", title: "Models", noun: "Model", counted: "model", parameter: "model"}).group(runs, compare.Model),
+		(&facet{dir: "hardware/", title: "Hardware", noun: "Hardware", counted: "hardware type", parameter: "gpu"}).group(runs, processor),
+		(&facet{dir: "engines/", title: "Engines", noun: "Engine", counted: "engine", parameter: "engine"}).group(runs, compare.Engine),
+	}
+}
+
+// processor names a run's GPU, or the CPU of a machine that has none.
+func processor(r *run.Run) compare.Name {
+	if gpu := compare.GPU(r); gpu.Key != "" {
+		return gpu
+	}
+	return compare.Machine(r)
+}
+
+// group sorts runs into the facet's groups, each under its commonest spelling.
+func (f *facet) group(runs []*run.Run, nameOf func(*run.Run) compare.Name) *facet {
+	byKey, spellings := map[string]*group{}, map[compare.Name]int{}
+	f.groupOf = make(map[*run.Run]*group, len(runs))
+	for _, r := range runs {
+		name := nameOf(r)
+		if name.Key == "" {
+			continue
+		}
+		g := byKey[name.Key]
+		if g == nil {
+			g = &group{Name: name}
+			byKey[name.Key] = g
+		}
+		if spellings[name]++; spellings[name] > spellings[g.Name] {
+			g.Name = name
+		}
+		g.runs, f.groupOf[r] = append(g.runs, r), g
+	}
+	f.groups = slices.SortedFunc(maps.Values(byKey), func(a, b *group) int { return cmp.Compare(a.Key, b.Key) })
+	return f
+}
+
+func (f *facet) path(g *group) string { return f.dir + g.Key + "/index.html" }
+
+// among returns the facet's groups that any of runs is in, by key.
+func (f *facet) among(runs []*run.Run) []*group {
+	found := map[*group]bool{}
+	for _, r := range runs {
+		if g := f.groupOf[r]; g != nil {
+			found[g] = true
+		}
+	}
+	return slices.SortedFunc(maps.Keys(found), func(a, b *group) int { return cmp.Compare(a.Key, b.Key) })
+}
+
+// name returns the name of a group, which may be nil.
+func (g *group) name() compare.Name {
+	if g == nil {
+		return compare.Name{}
+	}
+	return g.Name
+}
+
+// counts says how many runs there are, and of how many models and so on.
+func (s *Site) counts(runs []*run.Run) string {
+	parts := []string{units.Count(len(runs), "run")}
+	for _, f := range s.facets {
+		if n := len(f.among(runs)); n > 1 {
+			parts = append(parts, units.Count(n, f.counted))
+		}
+	}
+	return strings.Join(parts, " · ")
+}

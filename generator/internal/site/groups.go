@@ -1,0 +1,139 @@
+package site
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/view"
+)
+
+// groupsPage is the data of groups.html, which lists a facet's groups.
+type groupsPage struct {
+	Subtitle string
+	Table    *view.Table
+	Pager    pager
+}
+
+// groupPage is the data of group.html.
+type groupPage struct {
+	Kind      string
+	Counts    string
+	Charted   []chartedSection
+	Listing   *view.Listing
+	Threshold string
+	// Filtered is the home page with only these runs, and Cut says that the
+	// listing here is not all of them.
+	Filtered string
+	Cut      bool
+}
+
+// A chartedSection is overlays between which the reader switches.
+type chartedSection struct {
+	ID, Title string
+	Overlays  []*view.Overlay
+}
+
+func (s *Site) planGroups() {
+	for _, f := range s.facets {
+		if len(f.groups) > 0 {
+			s.addNav(f.title, f.dir+"index.html")
+		}
+		s.addPaged(f.dir, "groups.html", len(f.groups), func(p *page, part pager) error {
+			s.fillGroupsPage(p, f, part)
+			return nil
+		})
+		for _, g := range f.groups {
+			s.addPage(f.path(g), "group.html", func(p *page) error {
+				s.fillGroupPage(p, f, g)
+				return nil
+			})
+		}
+	}
+}
+
+func (s *Site) fillGroupsPage(p *page, f *facet, part pager) {
+	data := &groupsPage{Subtitle: units.Count(len(f.groups), f.counted), Pager: part}
+	if unnamed := len(s.Runs) - len(f.groupOf); unnamed > 0 {
+		data.Subtitle += " · not recorded for " + units.Count(unnamed, "run")
+	}
+	p.Title, p.Description, p.Data = f.title, f.title+" measured: "+data.Subtitle+".", data
+	if len(f.groups) == 0 {
+		return
+	}
+	data.Table = &view.Table{Caption: f.title, Class: "sortable", Head: []view.Cell{{Text: f.noun}, {Text: "Runs"}}}
+	for _, other := range s.facets {
+		if other != f {
+			data.Table.Head = append(data.Table.Head, view.Cell{Text: other.title, Class: "text"})
+		}
+	}
+	data.Table.Head = append(data.Table.Head, view.Cell{Text: "Latest"})
+	for _, g := range f.groups[part.from:part.to] {
+		row := []view.Cell{{Text: g.Label, Href: p.Root + f.path(g), Class: "wrap"}, {Text: units.Int(len(g.runs))}}
+		for _, other := range s.facets {
+			if other != f {
+				row = append(row, view.Cell{Text: someOf(other.among(g.runs)), Class: "text wrap"})
+			}
+		}
+		latest := ""
+		for _, r := range g.runs {
+			latest = max(latest, view.Day(r))
+		}
+		data.Table.Rows = append(data.Table.Rows, append(row, view.Cell{Text: cmp.Or(latest, units.Missing)}))
+	}
+}
+
+// someOf names the first few of groups.
+func someOf(groups []*group) string {
+	const named = 2
+	var labels []string
+	for _, g := range groups[:min(named, len(groups))] {
+		labels = append(labels, g.Label)
+	}
+	if len(groups) > named {
+		return strings.Join(labels, ", ") + " and " + units.Int(len(groups)-named) + " more"
+	}
+	return cmp.Or(strings.Join(labels, ", "), units.Missing)
+}
+
+func (s *Site) fillGroupPage(p *page, f *facet, g *group) {
+	cells := compare.SharedCells(g.runs)
+	ranked := s.rank(g.runs, view.RankingCell(cells))
+	overlayer := view.Overlayer{Names: make(map[*run.Run]string, len(g.runs))}
+	for i, label := range compare.Labels(g.runs) {
+		overlayer.Names[g.runs[i]] = label
+		overlayer.Runs = append(overlayer.Runs, ranked.places[i].Run)
+	}
+	data := &groupPage{
+		Kind:      f.noun,
+		Counts:    s.counts(g.runs),
+		Threshold: units.Short(s.Config.Compare.Threshold),
+		Filtered:  p.Root + homePath + "?" + url.Values{f.parameter: {g.Key}}.Encode(),
+		Cut:       len(g.runs) > rowsPerPage,
+	}
+	data.Charted = slices.DeleteFunc([]chartedSection{
+		{"load", "Under load", overlayer.UnderLoad(cells)},
+		{"context", "Against context", overlayer.AgainstContext()},
+	}, func(section chartedSection) bool { return len(section.Overlays) == 0 })
+	data.Listing = ranked.listing(p, 0, min(len(g.runs), rowsPerPage), func(r *run.Run) view.Entry {
+		entry := view.NewEntry(r)
+		entry.Name = overlayer.Names[r]
+		return entry
+	})
+	p.Title, p.Description, p.Data = g.Label, g.Label+" compared: "+data.Counts+".", data
+}
+
+// groupLinks leads from a run to the others of its model, hardware and engine.
+func (s *Site) groupLinks(r *run.Run) []link {
+	var links []link
+	for _, f := range s.facets {
+		if g := f.groupOf[r]; g != nil && len(g.runs) > 1 {
+			links = append(links, link{"All " + units.Count(len(g.runs), "run") + " with " + g.Label, f.path(g)})
+		}
+	}
+	return links
+}

@@ -1,0 +1,163 @@
+package site
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/export"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/view"
+)
+
+// mostRankingCells bounds the files of a site whose runs have few cells in common.
+const mostRankingCells = 500
+
+// A filter narrows the home page's list. Name is its parameter in the URL.
+type filter struct {
+	Name    string   `json:"name"`
+	Label   string   `json:"-"`
+	Options []option `json:"options"`
+}
+
+// An option of a filter, with the indexes of the runs that it keeps.
+type option struct {
+	Value string `json:"value"`
+	Label string `json:"label"`
+	Runs  []int  `json:"runs"`
+}
+
+// A rankingCell is a cell that the reader can rank by.
+type rankingCell struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Phase string `json:"phase"`
+	Row   string `json:"row"`
+	Load  string `json:"load"`
+	Runs  int    `json:"runs"`
+}
+
+// planHomeData plans runs.json, and the scripts that carry the home page's
+// data: one that lists the runs, and one of figures for each cell.
+func (s *Site) planHomeData(cells []compare.SharedCell, first run.Key, filters func() []filter) {
+	s.add("runs.json", func(buf *bytes.Buffer) error { return export.Index(buf, s.Runs) })
+
+	cells = slices.Clone(cells)
+	for i := len(cells) - 1; i >= mostRankingCells; i-- {
+		if cells[i].Key != first {
+			cells = slices.Delete(cells, i, i+1)
+		}
+	}
+	slices.SortFunc(cells, func(a, b compare.SharedCell) int { return a.Compare(b.Key) })
+	offered := make([]rankingCell, len(cells))
+	for i, c := range cells {
+		id := cellID(c.Key)
+		offered[i] = rankingCell{id, view.CellName(c.Key), c.Phase.Label(), units.Row(c.Key), units.Load(c.Key), c.Runs}
+		s.add("data/rank/"+id+".js", func(buf *bytes.Buffer) error {
+			return writeDataScript(buf, "rank/"+id, s.readings(c.Key))
+		})
+	}
+	s.add("data/runs.js", func(buf *bytes.Buffer) error {
+		type listed struct {
+			view.Entry
+			Tags []string `json:"tags,omitempty"`
+		}
+		runs := make([]listed, len(s.Runs))
+		for i, r := range s.Runs {
+			runs[i] = listed{view.NewEntry(r), r.Tags}
+		}
+		return writeDataScript(buf, "runs", struct {
+			Runs      []listed      `json:"runs"`
+			Filters   []filter      `json:"filters"`
+			Cells     []rankingCell `json:"cells"`
+			FirstCell string        `json:"firstCell"`
+			Threshold float64       `json:"threshold"`
+		}{runs, filters(), offered, cellID(first), s.Config.Compare.Threshold})
+	})
+}
+
+// writeDataScript writes a value as the script that site.js's loadData(name) loads.
+func writeDataScript(buf *bytes.Buffer, name string, value any) error {
+	arguments, err := json.Marshal([]any{name, value})
+	buf.WriteString("siteData.set(...")
+	buf.Write(arguments)
+	buf.WriteString(")")
+	return err
+}
+
+// cellID names a cell in a URL and as a file: "decode-16384-4", "end_to_end-1024-out128-rate0.5".
+func cellID(k run.Key) string {
+	id := string(k.Phase) + "-" + strconv.Itoa(k.Context)
+	if k.CachedTokens > 0 {
+		id += "-cached" + strconv.Itoa(k.CachedTokens)
+	}
+	if k.OutputLength > 0 {
+		id += "-out" + strconv.Itoa(k.OutputLength)
+	}
+	if k.RequestRate > 0 {
+		id += "-rate" + strconv.FormatFloat(k.RequestRate, 'g', -1, 64)
+	}
+	if k.RequestRate == 0 || k.Concurrency > 0 {
+		id += "-" + strconv.Itoa(k.Concurrency)
+	}
+	return id
+}
+
+// readings returns for each run that has a cell its id, and then the cell's
+// total, per-request speed and TTFT, or why it cannot be ranked. Ids, not
+// indexes, keep a stale file in a cache from giving a run another's figures.
+func (s *Site) readings(cell run.Key) [][2]any {
+	readings := [][2]any{}
+	for _, r := range s.Runs {
+		switch m := compare.Find(r, cell); {
+		case m == nil:
+		case m.Status == run.Valid:
+			readings = append(readings, [2]any{r.ID, [3]run.Number{m.TotalTPS, m.PerRequestTPS, m.TTFTMs}})
+		default:
+			readings = append(readings, [2]any{r.ID, view.WhyApart(m)})
+		}
+	}
+	return readings
+}
+
+// filters returns the filters that would tell any runs apart.
+func (s *Site) filters() []filter {
+	plain := func(text string) compare.Name { return compare.Name{Key: strings.ToLower(text), Label: text} }
+	var filters []filter
+	add := func(name, label string, namesOf func(*run.Run) []compare.Name) {
+		options := map[string]*option{}
+		for i, r := range s.Runs {
+			for _, n := range namesOf(r) {
+				if options[n.Key] == nil {
+					options[n.Key] = &option{Value: n.Key, Label: n.Label}
+				}
+				options[n.Key].Runs = append(options[n.Key].Runs, i)
+			}
+		}
+		delete(options, "")
+		f := filter{Name: name, Label: label}
+		for _, key := range slices.Sorted(maps.Keys(options)) {
+			f.Options = append(f.Options, *options[key])
+		}
+		if len(f.Options) > 1 || (len(f.Options) == 1 && len(f.Options[0].Runs) < len(s.Runs)) {
+			filters = append(filters, f)
+		}
+	}
+	for _, f := range s.facets {
+		add(f.parameter, f.noun, func(r *run.Run) []compare.Name { return []compare.Name{f.groupOf[r].name()} })
+	}
+	add("quant", "Quantization", func(r *run.Run) []compare.Name { return []compare.Name{plain(r.Engine.Quantization)} })
+	add("tag", "Tag", func(r *run.Run) (names []compare.Name) {
+		for _, tag := range r.Tags {
+			names = append(names, plain(tag))
+		}
+		return names
+	})
+	return filters
+}
