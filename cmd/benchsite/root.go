@@ -33,7 +33,9 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate said no.`,
 			return nil
 		},
 	}
-	root.AddCommand()
+	root.AddCommand(
+		newExport(),
+	)
 	return root
 }
 

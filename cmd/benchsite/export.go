@@ -1,0 +1,37 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"benchsite/generator"
+)
+
+func newExport() *cobra.Command {
+	var opts generator.ExportOptions
+	cmd := &cobra.Command{
+		Use:   "export RUN",
+		Short: "Write a run for use elsewhere",
+		Long: `Write a run for use elsewhere.
+
+RUN is a result file, a folder, or the id of a run in the site. A file gets the
+metadata that it has in its site. JSON and CSV hold every run that RUN does;
+PATH#ID picks one of several.`,
+		Example: `  benchsite export result.json
+  benchsite export results/qwen3-8b -o qwen3-8b.csv
+  benchsite export qwen3-8b --site ~/benchmarks --format json`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.Streams, opts.Run = streams(cmd), args[0]
+			return generator.Export(cmd.Context(), opts)
+		},
+	}
+	formats := generator.ExportFormats()
+	flags := cmd.Flags()
+	flags.StringVarP(&opts.Format, "format", "f", "", strings.Join(formats, ", ")+" (default: by the output's extension, else json)")
+	flags.StringVarP(&opts.Output, "output", "o", "", "write to this `file` instead of standard output")
+	flags.StringVar(&opts.Site, "site", ".", "the `folder` of the site in which to look up an id")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+	return cmd
+}

@@ -1,0 +1,235 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/tomlfile"
+)
+
+// assignIDs gives each run an id of its own, and returns those that have one.
+func (l *loader) assignIDs(drafts []*draft) []*draft {
+	drafts = l.dropRivalIDs(drafts)
+	// The id in a run.json holds only while no other run wants it, as files get copied.
+	wanted := map[string]int{}
+	for _, d := range drafts {
+		if d.run.ID = chosenID(d.run.ID); d.idFile() == nil && (d.run.ID == "" || d.inRunFolder()) {
+			d.run.ID = d.pathID()
+		}
+		wanted[strings.ToLower(d.run.ID)]++
+	}
+	for _, d := range drafts {
+		if wanted[strings.ToLower(d.run.ID)] > 1 && d.idFile() == nil {
+			d.run.ID = d.pathID()
+		}
+	}
+	for _, rivals := range groupBy(drafts, foldedID) {
+		tellApart(rivals, suffixes)
+	}
+	// A suffix can make the id of a run elsewhere. That one has the better claim.
+	for clash := true; clash; {
+		clash = false
+		for _, rivals := range groupBy(drafts, foldedID) {
+			clash = clash || len(rivals) > 1
+			addHashes(rivals)
+		}
+	}
+	return drafts
+}
+
+func foldedID(d *draft) string { return strings.ToLower(d.run.ID) }
+
+// idFile returns the metadata file that states the run's id, if any does.
+func (d *draft) idFile() *metadataRef {
+	for _, layer := range d.layers {
+		if layer.stated.ID != "" {
+			return layer
+		}
+	}
+	return nil
+}
+
+func (d *draft) inRunFolder() bool { return d.parts[0].source.run != nil && d.path != "" }
+
+// pathID returns the id that a run has by its place. At the top of the results
+// it has none, as that folder's name is no part of the site.
+func (d *draft) pathID() string {
+	if id := Slug(mask(d.path)); id != "" {
+		return id
+	}
+	return cmp.Or(Slug(d.run.Model.Name), "run")
+}
+
+// dropRivalIDs leaves out a run whose stated id another file states too.
+func (l *loader) dropRivalIDs(drafts []*draft) []*draft {
+	owners := map[string]*metadataRef{}
+	return slices.DeleteFunc(drafts, func(d *draft) bool {
+		file := d.idFile()
+		if file == nil {
+			return false
+		}
+		id := strings.ToLower(chosenID(file.stated.ID))
+		if owners[id] = cmp.Or(owners[id], file); owners[id] == file {
+			return false
+		}
+		l.report(problemAt(file.idAt, fmt.Sprintf("the id %q is taken by %s", chosenID(file.stated.ID), owners[id].path),
+			"choose another, or remove the line to have one made from the path"))
+		return true
+	})
+}
+
+// A suffix returns, for each of several runs, words that may tell it from the others.
+type suffix func(rivals []*draft) []string
+
+// suffixes are tried in turn: the user's own file names first, then the setup.
+var suffixes = []suffix{
+	byName(withoutRepeatMarks), byTraits, byName(strings.Clone),
+	each(func(d *draft) string { return d.run.Tool.Name }),
+	byFacts(func(d *draft) []run.Fact { return d.run.Extra }),
+	each(func(d *draft) string { return strings.TrimPrefix(path.Ext(d.parts[0].source.rel), ".") }),
+}
+
+// tellApart adds suffixes to the ids of runs until they differ or the means run out.
+func tellApart(rivals []*draft, means []suffix) {
+	if len(rivals) < 2 || len(means) == 0 {
+		return
+	}
+	if slices.ContainsFunc(rivals, func(d *draft) bool { return d.idFile() == nil }) {
+		if chosen := slices.DeleteFunc(slices.Clone(rivals), func(d *draft) bool { return d.idFile() == nil }); len(chosen) == 1 {
+			rivals = slices.DeleteFunc(slices.Clone(rivals), func(d *draft) bool { return d == chosen[0] })
+		}
+	}
+	endings := means[0](rivals)
+	if slices.ContainsFunc(endings, func(ending string) bool { return slugOf(ending) != slugOf(endings[0]) }) {
+		for i, d := range rivals {
+			d.addSuffix(endings[i])
+		}
+	}
+	for _, still := range groupBy(rivals, foldedID) {
+		tellApart(still, means[1:])
+	}
+}
+
+func (d *draft) addSuffix(ending string) {
+	if ending = slugOf(mask(ending)); ending != "" {
+		d.run.ID, d.suffixed = chosenID(d.run.ID+"-"+ending), true
+	}
+}
+
+// addHashes is the last resort, for names that differ only in case or punctuation.
+func addHashes(rivals []*draft) {
+	if len(rivals) < 2 {
+		return
+	}
+	claim := func(d *draft) int {
+		return 4*rankOf(d.suffixed) + 2*rankOf(d.idFile() == nil) + rankOf(d.path != d.run.ID)
+	}
+	slices.SortStableFunc(rivals, func(a, b *draft) int { return claim(a) - claim(b) })
+	if claim(rivals[0]) < claim(rivals[1]) {
+		rivals = rivals[1:]
+	}
+	for _, d := range rivals {
+		first := d.parts[0]
+		d.addSuffix(shortHash(fmt.Sprint(first.source.rel, first.Setup, first.Fragment, first.Run.Method.KVBudget)))
+	}
+}
+
+func each(ending func(*draft) string) suffix {
+	return func(rivals []*draft) []string {
+		endings := make([]string, len(rivals))
+		for i, d := range rivals {
+			endings[i] = ending(d)
+		}
+		return endings
+	}
+}
+
+// byName takes the words that all files of a run have, and not all of its rivals.
+func byName(clean func(string) string) suffix {
+	return func(rivals []*draft) []string {
+		own := make(map[*draft][]string, len(rivals))
+		count := map[string]int{}
+		for _, d := range rivals {
+			own[d] = d.sharedWords(clean)
+			for _, word := range own[d] {
+				count[word]++
+			}
+		}
+		return each(func(d *draft) string {
+			if stem(d.parts[0].source.rel) == d.path {
+				return "" // Its id is its file's name already.
+			}
+			return strings.Join(slices.DeleteFunc(own[d], func(word string) bool { return count[word] == len(rivals) }), "-")
+		})(rivals)
+	}
+}
+
+func (d *draft) sharedWords(clean func(string) string) []string {
+	wordsOf := func(p *part) []string { return words(stem(clean(mask(nameIn(d.home, p.source))))) }
+	shared := appendNew(nil, wordsOf(d.parts[0])...)
+	for _, p := range d.parts[1:] {
+		others := wordsOf(p)
+		shared = slices.DeleteFunc(shared, func(word string) bool { return !slices.Contains(others, word) })
+	}
+	return shared
+}
+
+var byTraits = byFacts(func(d *draft) []run.Fact { return traits(d.run, d.run.Launch.Settings) })
+
+// byFacts takes, for each run, the facts that it needs to differ from its rivals.
+func byFacts(of func(*draft) []run.Fact) suffix {
+	return func(rivals []*draft) []string {
+		known := make([][]run.Fact, len(rivals))
+		indexes := make([]int, len(rivals))
+		for i, d := range rivals {
+			known[i], indexes[i] = of(d), i
+		}
+		endings := make([]string, len(rivals))
+		for _, same := range groupBy(slices.Concat(known...), func(f run.Fact) string { return f.Name }) {
+			name := same[0].Name
+			for _, alike := range groupBy(indexes, func(i int) string { return endings[i] }) {
+				if !slices.ContainsFunc(alike, func(i int) bool { return valueOf(known[i], name) != valueOf(known[alike[0]], name) }) {
+					continue
+				}
+				for _, i := range alike {
+					if value := valueOf(known[i], name); value != "" {
+						endings[i] += "-" + spell(run.Fact{Name: name, Value: value})
+					}
+				}
+			}
+		}
+		return endings
+	}
+}
+
+// resolveBaselines makes each baseline the exact id of a run, or warns that it names none.
+func (l *loader) resolveBaselines(drafts []*draft) {
+	suggestions := 20 // Each one reads every id.
+	for _, d := range drafts {
+		r := d.run
+		if r.Baseline == "" {
+			continue
+		}
+		i := slices.IndexFunc(d.layers, func(m *metadataRef) bool { return m.stated.Baseline != "" })
+		switch base := l.catalog.Find(r.Baseline); {
+		case base == r: // It inherited the baseline that was meant for the runs beside it.
+			r.Baseline = ""
+		case base != nil:
+			r.Baseline = base.ID
+		case l.whole && i >= 0:
+			cure := "benchsite check lists the ids"
+			if suggestions--; suggestions >= 0 {
+				if near := tomlfile.Nearest(r.Baseline, l.catalog.IDs()); near != "" {
+					cure = fmt.Sprintf("did you mean %q?", near)
+				}
+			}
+			problem := problemAt(d.layers[i].baselineAt, fmt.Sprintf("baseline %q names no run", r.Baseline), cure)
+			problem.Warning = true
+			l.report(problem)
+		}
+	}
+}

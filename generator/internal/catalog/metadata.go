@@ -1,0 +1,147 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/launch"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/tomlfile"
+)
+
+// metadata is what a person stated in one TOML file.
+type metadata struct {
+	// stated holds the facts, masked.
+	stated     run.Run
+	draft      *bool
+	exclude    []string
+	launchFile string
+	command    launch.Command
+	// setup is what the file says about the server, in a form to compare.
+	setup    string
+	masked   []string
+	problems []*diag.Problem
+	// idAt, baselineAt and launchFileAt are the places of keys that can turn out wrong later.
+	idAt, baselineAt, launchFileAt diag.Problem
+}
+
+// A script is a launch command, masked, with what it says.
+type script struct {
+	text     string
+	command  launch.Command
+	masked   []string
+	problems []*diag.Problem
+}
+
+func (m *metadataRef) broken() bool {
+	return slices.ContainsFunc(m.problems, isError) || len(m.script.problems) > 0
+}
+
+// problemAt returns a problem at a place that was noted earlier.
+func problemAt(at diag.Problem, what, cure string) *diag.Problem {
+	at.What, at.Cure = what, cure
+	return &at
+}
+
+func (l *loader) readMetadata(ctx context.Context) error {
+	return parallel(ctx, len(l.metadata), func(i int, buf *[]byte) {
+		ref := l.metadata[i]
+		ref.metadata = l.readTOML(ref, buf)
+		ref.script = script{text: ref.stated.Launch.Command, command: ref.command}
+		if ref.launchFile != "" {
+			ref.script = l.readScript(ref, buf)
+		}
+	})
+}
+
+func (l *loader) readTOML(ref *metadataRef, buf *[]byte) *metadata {
+	if ref.link {
+		if _, problem := l.resolve(ref.path); problem != nil {
+			return &metadata{problems: []*diag.Problem{problem}}
+		}
+	}
+	m, err := parseFile(l.Cache, cacheKey{ref.path, "metadata"}, tomlfile.MaxSize, buf, func(data []byte) *metadata {
+		return parseMetadata(ref.path, data)
+	})
+	if errors.Is(err, errTooLarge) || errors.Is(err, errBinary) {
+		return &metadata{problems: []*diag.Problem{{File: ref.path, What: "this is not a text file of at most 1 MiB", Cure: "check that it is the file you meant"}}}
+	}
+	if err != nil {
+		return &metadata{problems: []*diag.Problem{unreadable(ref.path, err)}}
+	}
+	return m
+}
+
+// readScript reads a launch.file, which is relative to its metadata file or else to the site.
+func (l *loader) readScript(ref *metadataRef, buf *[]byte) script {
+	fail := func(what string) script {
+		return script{problems: []*diag.Problem{problemAt(ref.launchFileAt, fmt.Sprintf("launch.file %q %s", mask(ref.launchFile), what),
+			"name a script or Compose file inside the site, relative to this file")}}
+	}
+	name := filepath.FromSlash(strings.ReplaceAll(ref.launchFile, `\`, "/"))
+	file := filepath.Join(filepath.Dir(ref.path), name)
+	if inSite := filepath.Join(l.site, name); !exists(file) && exists(inSite) {
+		file = inSite
+	}
+	if filepath.IsAbs(name) || !l.inside(realPath(file)) && exists(file) {
+		return fail("leads out of the site")
+	}
+	s, err := parseFile(l.Cache, cacheKey{file, "script"}, launch.MaxSize, buf, func(data []byte) script {
+		var h hider
+		s := script{text: strings.Trim(string(tomlfile.Text(data)), "\n")}
+		h.text(filepath.Base(file), &s.text)
+		s.command, s.masked = launch.Parse(s.text), h.found
+		return s
+	})
+	if err != nil {
+		return fail(unreadable(file, err).What)
+	}
+	return s
+}
+
+// omit reports whether metadata leaves a source out, and notes why.
+func (l *loader) omit(s *source) bool {
+	why := ""
+	decided := l.Drafts
+	for _, layer := range s.layers() {
+		if layer.draft != nil && !decided {
+			if decided = true; *layer.draft {
+				why = "a draft, by " + layer.path
+			}
+		}
+		if !s.named && layer.excludes(s.rel) {
+			why = "excluded by " + layer.path
+		}
+	}
+	if why != "" {
+		l.catalog.Omitted = append(l.catalog.Omitted, File{s.path, why})
+	}
+	return why != ""
+}
+
+// excludes reports whether a pattern matches a file or a folder above it. As in
+// .gitignore, a pattern without a slash matches at any depth.
+func (m *metadataRef) excludes(rel string) bool {
+	if len(m.exclude) == 0 {
+		return false
+	}
+	if m.dir != "" && m.dir != ".." {
+		rel = rel[len(m.dir)+1:]
+	}
+	rel = path.Join(m.below, rel)
+	return slices.ContainsFunc(m.exclude, func(pattern string) bool {
+		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
+			pattern = "**/" + pattern
+		}
+		pattern = strings.TrimPrefix(path.Clean(pattern), "/")
+		return doublestar.MatchUnvalidated(pattern, rel) || doublestar.MatchUnvalidated(pattern+"/**", rel)
+	})
+}

@@ -1,0 +1,171 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/formats"
+	"benchsite/generator/internal/launch"
+	"benchsite/generator/internal/run"
+)
+
+// A result is what a source held.
+type result struct {
+	format   string
+	skipped  string
+	records  []*record
+	problems []*diag.Problem
+}
+
+// A record is one of a reader's, masked and with its cells in order.
+type record struct {
+	formats.Record
+	// command is what the record's own launch command says.
+	command launch.Command
+	// settings are those that the tool recorded beyond the command, under their canonical names.
+	settings []run.Setting
+	masked   []string
+	// shape is equal for records that may be twins.
+	shape uint64
+}
+
+// published reports whether a record is the run.json of a finished run, whose
+// rows and words are already settled.
+func (r *record) published() bool { return r.Run.ID != "" }
+
+// recordedSettings leaves out what the command says, as metadata may replace the command.
+func (r *record) recordedSettings() []run.Setting {
+	settings := r.Run.Launch.Settings
+	if !r.published() {
+		settings = launch.Canonical(cmp.Or(r.Run.Engine.Name, r.command.Engine), settings)
+	}
+	return slices.DeleteFunc(slices.Clone(settings), func(s run.Setting) bool { return slices.Contains(r.command.Settings, s) })
+}
+
+// parallel calls do for each index below n, on every core. A call may use its
+// buffer as it likes.
+func parallel(ctx context.Context, n int, do func(i int, buf *[]byte)) error {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			var buf []byte
+			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				do(i, &buf)
+			}
+		})
+	}
+	workers.Wait()
+	return ctx.Err()
+}
+
+func (l *loader) readSources(ctx context.Context) error {
+	var mu sync.Mutex
+	done := 0
+	return parallel(ctx, len(l.sources), func(i int, buf *[]byte) {
+		l.sources[i].result = l.readResult(l.sources[i].path, buf)
+		if l.Progress != nil {
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			l.Progress(done, len(l.sources))
+		}
+	})
+}
+
+func (l *loader) readResult(path string, buf *[]byte) *result {
+	r, err := parseFile(l.Cache, cacheKey{path, "result"}, formats.MaxFileSize, buf, func(data []byte) *result {
+		return parseResult(path, data)
+	})
+	switch {
+	case errors.Is(err, errBinary):
+		return &result{skipped: "not a text file"}
+	case errors.Is(err, errTooLarge):
+		return &result{problems: []*diag.Problem{{
+			File: path, What: fmt.Sprintf("not read, as it is larger than %d MiB", formats.MaxFileSize>>20),
+			Cure: "save the result without per-request detail, or list the file under exclude in " + defaultsName,
+		}}}
+	case err != nil:
+		return &result{problems: []*diag.Problem{unreadable(path, err)}}
+	}
+	return r
+}
+
+func parseResult(path string, data []byte) *result {
+	file, err := formats.Read(data)
+	if err != nil {
+		problem, ok := errors.AsType[*diag.Problem](err)
+		if !ok {
+			problem = &diag.Problem{What: err.Error()}
+		}
+		return &result{problems: placed(path, problem)}
+	}
+	r := &result{format: file.Format, problems: placed(path, file.Warnings...)}
+	for _, read := range file.Records {
+		rec := &record{Record: read}
+		rec.masked = maskRecord(&rec.Run, rec.published())
+		rec.command = launch.Parse(rec.Run.Launch.Command)
+		rec.settings = rec.recordedSettings()
+		run.Sort(rec.Run.Measurements)
+		rec.shape = shapeOf(&rec.Run)
+		r.records = append(r.records, rec)
+	}
+	if len(r.records) == 0 {
+		r.skipped = mask(cmp.Or(file.Skipped, "no result in a known format"))
+	}
+	return r
+}
+
+// placed returns problems with their file. They may quote it, so they are masked.
+func placed(path string, problems ...*diag.Problem) []*diag.Problem {
+	var all []*diag.Problem
+	for _, problem := range problems {
+		p := *problem
+		p.File, p.What, p.Cure = path, mask(p.What), mask(p.Cure)
+		all = append(all, &p)
+	}
+	return all
+}
+
+// parts reports what reading found, and returns the records that can be used.
+func (l *loader) parts() []*part {
+	var parts []*part
+	for _, s := range l.sources {
+		l.report(s.problems...)
+		if s.skipped != "" {
+			l.catalog.Skipped = append(l.catalog.Skipped, File{s.path, s.skipped})
+			continue
+		}
+		if s.sidecar != nil {
+			s.sidecar.used = true
+		}
+		if len(s.records) == 0 && s.run != nil {
+			s.run.incomplete = true
+		}
+		if slices.ContainsFunc(s.layers(), (*metadataRef).broken) {
+			continue
+		}
+		for _, rec := range s.records {
+			parts = append(parts, &part{source: s, record: rec, cells: rec.Run.Measurements})
+		}
+	}
+	l.reportMetadata()
+	return parts
+}
+
+// reportMetadata reports the problems of the metadata files that describe something.
+func (l *loader) reportMetadata() {
+	for _, ref := range l.metadata {
+		if ref.used {
+			l.report(ref.problems...)
+			l.report(ref.script.problems...)
+		}
+	}
+}

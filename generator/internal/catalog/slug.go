@@ -1,0 +1,67 @@
+package catalog
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxID is the most bytes in an id. Two fit in one file name, as a diff needs.
+const maxID = 100
+
+// reservedName matches what Windows keeps for devices, with any extension.
+var reservedName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+
+// Slug turns a path or a name into an id: one path segment of lower-case
+// letters, digits and hyphens that is safe in a URL and on every file system.
+// Letters of every script stay, and so does a point between digits.
+func Slug(text string) string {
+	slug := slugOf(text)
+	if len(slug) > maxID {
+		// The end of a path says most, and the hash stands for the rest.
+		head, tail := strings.ToValidUTF8(slug[:30], ""), strings.ToValidUTF8(slug[len(slug)-60:], "")
+		slug = strings.TrimRight(head, "-.") + "-" + shortHash(slug) + "-" + strings.TrimLeft(tail, "-.")
+	}
+	if len(slug) >= 3 && (len(slug) <= 4 || slug[4] == '.') && reservedName.MatchString(slug) {
+		return "run-" + slug
+	}
+	return slug
+}
+
+func slugOf(text string) string {
+	runes := []rune(norm.NFC.String(strings.ToLower(norm.NFKC.String(text))))
+	var b strings.Builder
+	gap := false
+	for i, r := range runes {
+		switch {
+		case unicode.IsLetter(r), unicode.IsDigit(r), unicode.IsMark(r) && !gap && b.Len() > 0:
+			if gap && b.Len() > 0 {
+				b.WriteByte('-')
+			}
+			// Through upper case, as file systems that ignore case compare.
+			b.WriteRune(unicode.ToLower(unicode.ToUpper(r)))
+			gap = false
+		case r == '.' && i > 0 && i+1 < len(runes) && unicode.IsDigit(runes[i-1]) && unicode.IsDigit(runes[i+1]):
+			b.WriteByte('.')
+		default:
+			gap = true
+		}
+	}
+	return b.String()
+}
+
+var plainID = regexp.MustCompile(`^[A-Za-z0-9]+([._-]+[A-Za-z0-9]+)*$`)
+
+// chosenID returns an id that someone chose: as it is if it is safe, else its slug.
+func chosenID(id string) string {
+	if len(id) <= maxID && plainID.MatchString(id) && !reservedName.MatchString(id) && !strings.HasSuffix(strings.ToLower(id), ".html") {
+		return id
+	}
+	return Slug(id)
+}
+
+func shortHash(text string) string { return fmt.Sprintf("%06x", xxhash.Sum64String(text)>>40) }

@@ -1,0 +1,109 @@
+package catalog
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"benchsite/generator/internal/run"
+)
+
+// shapeOf hashes a run's cells and their speeds to the two decimals that a
+// printed table keeps.
+func shapeOf(r *run.Run) uint64 {
+	data := append(make([]byte, 0, 1024), r.Tool.Name...)
+	for i := range r.Measurements {
+		m := &r.Measurements[i]
+		for _, v := range [...]float64{float64(m.Context), float64(m.Concurrency), m.RequestRate, m.TotalTPS.Or(-1)} {
+			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(math.Round(v*100)))
+		}
+	}
+	return xxhash.Sum64(data)
+}
+
+// maxTwinChecks bounds the comparisons per record, for folders full of look-alikes.
+const maxTwinChecks = 50
+
+// dropTwins keeps one of each record that is stored more than once. A copy
+// counts as such in the same folder or one above, where summaries are written.
+// Anywhere else it was put on purpose.
+func dropTwins(parts []*part) []*part {
+	if len(parts) < 2 {
+		return parts
+	}
+	dropped := map[*part]bool{}
+	for _, alike := range groupBy(parts, func(p *part) uint64 { return p.shape }) {
+		if len(alike) < 2 {
+			continue
+		}
+		slices.SortStableFunc(alike, betterCopy)
+		var kept []*part
+		for _, p := range alike {
+			recent := kept[max(0, len(kept)-maxTwinChecks):]
+			if i := slices.IndexFunc(recent, p.isTwin); i >= 0 {
+				recent[i].twins, dropped[p] = append(recent[i].twins, p.source), true
+			} else {
+				kept = append(kept, p)
+			}
+		}
+	}
+	return slices.DeleteFunc(parts, func(p *part) bool { return dropped[p] })
+}
+
+// betterCopy puts first the copy with metadata of its own, then the one that is
+// no summary, then the one that says most.
+func betterCopy(a, b *part) int {
+	rank := func(p *part) []int {
+		return []int{
+			-len(p.source.layers()), -strings.Count(p.source.rel, "/"), len(p.source.records),
+			rankOf(!strings.Contains(p.source.format, "JSON")), rankOf(p.Run.Date == ""), rankOf(p.Run.Tool.Version == ""),
+			rankOf(p.Run.Model.Label() == ""), -len(p.Run.Launch.Settings), len(p.source.rel),
+		}
+	}
+	return cmp.Or(slices.Compare(rank(a), rank(b)), cmp.Compare(a.source.rel, b.source.rel))
+}
+
+func rankOf(worse bool) int {
+	if worse {
+		return 1
+	}
+	return 0
+}
+
+// isTwin reports whether p is the record that kept holds, given equal shapes.
+func (p *part) isTwin(kept *part) bool {
+	a, b := p.source, kept.source
+	near := a.run != nil || a.dir == b.dir || isAbove(a.dir, b.dir) || isAbove(b.dir, a.dir)
+	described := a.sidecar != nil && a.sidecar != b.sidecar
+	if !near || described || differ(p.RunNumber, kept.RunNumber) {
+		return false
+	}
+	sameFormat := a.format == b.format
+	sameName := a != b && stem(path.Base(a.rel)) == stem(path.Base(b.rel)) && a.dir == b.dir
+	if sameFormat && (differ(p.Run.Date, kept.Run.Date) || !sameName && p.Setup != kept.Setup) {
+		return false
+	}
+	// Two steady repeats can agree in one rounded figure, but hardly in all.
+	rounded := !sameFormat || sameName
+	return slices.EqualFunc(p.cells, kept.cells, func(x, y run.Measurement) bool {
+		return x.Phase == y.Phase && agree(x.TotalTPS, y.TotalTPS, rounded) && agree(x.TTFTMs, y.TTFTMs, rounded) &&
+			agree(x.TotalTPSStddev, y.TotalTPSStddev, rounded) && (rounded || agree(x.DurationS, y.DurationS, false))
+	})
+}
+
+func isAbove(dir, below string) bool { return dir == "" || strings.HasPrefix(below, dir+"/") }
+
+// differ reports whether two facts are both known and not the same.
+func differ(a, b string) bool { return a != "" && b != "" && a != b }
+
+func agree(a, b run.Number, rounded bool) bool {
+	if !rounded {
+		return a == b
+	}
+	return !a.Known() || !b.Known() || math.Abs(a.Or(0)-b.Or(0)) <= 0.00501
+}

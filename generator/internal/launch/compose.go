@@ -1,0 +1,118 @@
+package launch
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A service is the part of a Compose service that says how a program starts.
+type service struct {
+	Image       string    `yaml:"image"`
+	Entrypoint  yaml.Node `yaml:"entrypoint"`
+	Command     yaml.Node `yaml:"command"`
+	Environment yaml.Node `yaml:"environment"`
+	Ports       yaml.Node `yaml:"ports"`
+	Volumes     yaml.Node `yaml:"volumes"`
+	IPC         yaml.Node `yaml:"ipc"`
+	ShmSize     yaml.Node `yaml:"shm_size"`
+	Cpuset      yaml.Node `yaml:"cpuset"`
+	GPUs        yaml.Node `yaml:"gpus"`
+	Deploy      struct {
+		Resources struct {
+			Reservations struct {
+				Devices []struct {
+					Count string   `yaml:"count"`
+					IDs   []string `yaml:"device_ids"`
+				}
+			}
+		}
+	}
+}
+
+// composeServices returns what each service of a Compose file runs, and whether
+// the text is such a file.
+func composeServices(text string) ([]invocation, bool) {
+	if !strings.Contains(text, "services:") {
+		return nil, false
+	}
+	var file struct{ Services map[string]service }
+	_ = yaml.Unmarshal([]byte(text), &file) // A field of the wrong type costs only that field.
+	var calls []invocation
+	for _, name := range slices.Sorted(maps.Keys(file.Services)) {
+		calls = append(calls, unwrap(file.Services[name].invocation(), 0)...)
+	}
+	return calls, len(file.Services) > 0
+}
+
+func (s service) invocation() invocation {
+	call := invocation{image: interpolate(s.Image), env: map[string]string{}}
+	call.args = slices.Concat(arguments(&s.Entrypoint), arguments(&s.Command))
+	call.setEnv(items(&s.Environment), nil)
+	options := map[string][]string{
+		"publish": items(&s.Ports), "volume": items(&s.Volumes), "ipc": items(&s.IPC),
+		"shm-size": items(&s.ShmSize), "cpuset-cpus": items(&s.Cpuset), "gpus": items(&s.GPUs),
+	}
+	for _, device := range s.Deploy.Resources.Reservations.Devices {
+		if len(device.IDs) > 0 {
+			options["gpus"] = []string{"device=" + strings.Join(device.IDs, ",")}
+		} else {
+			options["gpus"] = []string{cmp.Or(device.Count, "all")}
+		}
+	}
+	call.container = containerSettings(options)
+	return call
+}
+
+// items returns a value, the values of a list, or a mapping as NAME=value.
+func items(node *yaml.Node) []string {
+	var list []string
+	var table map[string]*string
+	switch {
+	case node.IsZero():
+	case node.Kind == yaml.ScalarNode:
+		list = []string{node.Value}
+	case node.Decode(&table) == nil:
+		for _, name := range slices.Sorted(maps.Keys(table)) {
+			if value := table[name]; value != nil {
+				name += "=" + *value
+			}
+			list = append(list, name)
+		}
+	default:
+		_ = node.Decode(&list) // Entries in the long syntax are passed over.
+	}
+	for i := range list {
+		list[i] = interpolate(list[i])
+	}
+	return list
+}
+
+// arguments returns a command, which Compose takes as a list or as one string of words.
+func arguments(node *yaml.Node) []string {
+	list := items(node)
+	if node.Kind != yaml.ScalarNode {
+		return list
+	}
+	sh := &shell{source: list[0]}
+	var args []string
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(list[0])) {
+		if err != nil || strings.Count(list[0], "(") > maxBrackets {
+			return strings.Fields(list[0])
+		}
+		args = append(args, sh.text(word))
+	}
+	return args
+}
+
+var fallback = regexp.MustCompile(`\$\{\w+:?-([^{}]*)\}`)
+
+// interpolate takes the stated fallback of each variable, and leaves the others as written.
+func interpolate(text string) string {
+	return strings.ReplaceAll(fallback.ReplaceAllString(text, "$1"), "$$", "$")
+}

@@ -1,0 +1,225 @@
+package launch
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// An engine is a server's way of naming its options.
+type engine struct {
+	name string
+	// starts lists the words that start it: a program or module, then any subcommand.
+	starts []string
+	// images are parts of the names of the images that run it.
+	images          []string
+	modelFlags      []string
+	positionalModel bool
+	// aliases maps other spellings of a flag to the canonical one, or to "name=value".
+	aliases map[string]string
+	// abbreviates is set if any unambiguous start of a flag's name will do.
+	abbreviates []string
+	// negates is set if --no-x switches x off.
+	negates bool
+}
+
+// pairs reads lines of a canonical name followed by its other spellings.
+func pairs(table string) map[string]string {
+	aliases := map[string]string{}
+	for line := range strings.Lines(table) {
+		names := strings.Fields(line)
+		for i := 1; i < len(names); i++ {
+			aliases[names[i]] = names[0]
+		}
+	}
+	return aliases
+}
+
+// parallelism has the same names for vLLM and SGLang, so that their runs compare.
+const parallelism = `
+	tensor-parallel-size tp tp-size
+	pipeline-parallel-size pp pp-size
+	data-parallel-size dp dp-size
+`
+
+var vllm = &engine{
+	name:       "vllm",
+	starts:     []string{"vllm serve", "vllm.entrypoints.openai.api_server", "vllm.entrypoints.api_server", "vllm.entrypoints.cli.main serve"},
+	images:     []string{"vllm"},
+	modelFlags: []string{"model", "model-tag"}, positionalModel: true, negates: true,
+	aliases: pairs(parallelism + `
+		decode-context-parallel-size dcp
+		prefill-context-parallel-size pcp
+		data-parallel-size-local dpl
+		data-parallel-address dpa
+		data-parallel-rpc-port dpp
+		data-parallel-backend dpb
+		data-parallel-rank dpn
+		data-parallel-start-rank dpr
+		enable-expert-parallel ep
+		api-server-count asc
+		quantization q
+		nnodes n
+		node-rank r
+		compilation-config cc
+		attention-config ac
+		speculative-config sc
+		optimization-level O`),
+	abbreviates: strings.Fields(`async-scheduling attention-backend attention-config block-size chat-template compilation-config cpu-offload-gb
+		data-parallel-size decode-context-parallel-size disable-custom-all-reduce distributed-executor-backend download-dir dtype
+		enable-auto-tool-choice enable-chunked-prefill enable-expert-parallel enable-lora enable-prefix-caching enforce-eager
+		gpu-memory-utilization kv-cache-dtype kv-cache-memory-bytes limit-mm-per-prompt load-format max-model-len
+		max-num-batched-tokens max-num-partial-prefills max-num-seqs model-impl pipeline-parallel-size quantization reasoning-parser
+		served-model-name speculative-config swap-space tensor-parallel-size tokenizer tokenizer-mode tool-call-parser trust-remote-code`),
+}
+
+var sglang = &engine{
+	name:       "sglang",
+	starts:     []string{"sglang.launch_server", "sglang serve"},
+	images:     []string{"sglang"},
+	modelFlags: []string{"model-path"}, positionalModel: true,
+	aliases: pairs(parallelism + `
+		expert-parallel-size ep ep-size
+		model-path model
+		speculative-draft-model-path speculative-draft-model
+		dist-init-addr nccl-init-addr`),
+	abbreviates: strings.Fields(`attention-backend chat-template chunked-prefill-size context-length cuda-graph-bs cuda-graph-max-bs
+		data-parallel-size disable-cuda-graph disable-radix-cache dtype enable-dp-attention enable-torch-compile expert-parallel-size
+		kv-cache-dtype max-prefill-tokens max-running-requests max-total-tokens mem-fraction-static page-size pipeline-parallel-size
+		quantization reasoning-parser schedule-conservativeness schedule-policy served-model-name speculative-algorithm
+		speculative-eagle-topk speculative-num-draft-tokens speculative-num-steps tensor-parallel-size tokenizer-mode tokenizer-path
+		tool-call-parser trust-remote-code`),
+}
+
+var llamaCPP = &engine{
+	name:       "llama.cpp",
+	starts:     []string{"llama-server", "llama-cli", "llama-bench", "llama-batched-bench"},
+	images:     []string{"llama.cpp", "llama-cpp", "llamacpp"},
+	modelFlags: []string{"model", "hf-repo", "model-url"}, negates: true,
+	aliases: pairs(`
+		model m
+		hf-repo hf hfr
+		hf-file hff
+		hf-token hft
+		model-url mu
+		alias a
+		ctx-size c n-ctx
+		batch-size b n-batch
+		ubatch-size ub n-ubatch
+		n-gpu-layers ngl gpu-layers
+		parallel np n-parallel
+		n-predict n predict
+		threads t n-threads
+		threads-batch tb n-threads-batch
+		flash-attn fa
+		cache-type-k ctk type-k
+		cache-type-v ctv type-v
+		split-mode sm
+		tensor-split ts
+		main-gpu mg
+		device dev devices
+		override-tensor ot tensor-buft-overrides
+		cpu-moe cmoe
+		n-cpu-moe ncmoe
+		cpu-mask C
+		cont-batching cb
+		no-cont-batching nocb
+		no-kv-offload nkvo
+		kv-offload kvo
+		no-op-offload nopo
+		kv-unified kvu
+		mmap mmp use-mmap
+		direct-io dio use-direct-io
+		cache-ram cram
+		defrag-thold dt
+		slot-prompt-similarity sps
+		model-draft md
+		n-gpu-layers-draft ngld gpu-layers-draft
+		ctx-size-draft cd
+		device-draft devd
+		cache-type-k-draft ctkd
+		cache-type-v-draft ctvd
+		draft-max draft draft-n
+		draft-min draft-n-min
+		embeddings embedding
+		mmproj mm
+		seed s
+		timeout to
+		verbose v log-verbose
+		verbosity lv log-verbosity`),
+}
+
+var engines = []*engine{
+	vllm, sglang, llamaCPP,
+	{name: "ollama", starts: []string{"ollama serve", "ollama run"}, images: []string{"ollama"}, positionalModel: true},
+	{name: "tensorrt-llm", starts: []string{"trtllm-serve serve", "trtllm-serve"}, images: []string{"tensorrt-llm"}, positionalModel: true, aliases: pairs(parallelism)},
+	{name: "tgi", starts: []string{"text-generation-launcher"}, images: []string{"text-generation-inference"}, modelFlags: []string{"model-id"}},
+	{name: "lmdeploy", starts: []string{"lmdeploy serve api_server"}, positionalModel: true, aliases: pairs(parallelism)},
+	{name: "mlx-lm", starts: []string{"mlx_lm.server", "mlx_lm server"}, modelFlags: []string{"model"}},
+}
+
+// unknownEngine keeps every flag as it is.
+var unknownEngine = &engine{modelFlags: []string{"model", "model-path", "model-id"}}
+
+func engineNamed(name string) *engine {
+	name = strings.ToLower(name)
+	for _, e := range engines {
+		if strings.Contains(name, e.name) {
+			return e
+		}
+	}
+	return imageEngine(name)
+}
+
+func imageEngine(image string) *engine {
+	for _, e := range engines {
+		if slices.ContainsFunc(e.images, func(part string) bool { return strings.Contains(strings.ToLower(image), part) }) {
+			return e
+		}
+	}
+	return unknownEngine
+}
+
+var officialTag = regexp.MustCompile(`(?:^|/)(?:vllm/vllm-openai[\w-]*|lmsysorg/sglang|ollama/ollama):v?(\d+\.\d+\.\d+(?:\.post\d+|rc\d+)?)(?:$|[-@])|ggml-org/llama\.cpp:[\w.-]*-(b\d+)$`)
+
+// imageVersion reads the tag of an engine's own image. Others number theirs as they like.
+func imageVersion(image string) string {
+	if match := officialTag.FindStringSubmatch(image); match != nil {
+		return match[1] + match[2]
+	}
+	return ""
+}
+
+// engine returns the engine that a call starts, and the arguments that go to it.
+func (call invocation) engine() (*engine, []string) {
+	if len(call.args) > 0 && slices.Contains(chores, program(call.args[0])) && !slices.Contains([]string{"docker", "podman", "conda"}, call.args[0]) {
+		return unknownEngine, nil
+	}
+	for i, arg := range call.args {
+		name := program(arg)
+		for _, e := range engines {
+			for _, start := range e.starts {
+				if first, _, _ := strings.Cut(start, " "); first != name {
+					continue
+				}
+				sub, rest := strings.Fields(start)[1:], call.args[i+1:]
+				if len(rest) >= len(sub) && slices.Equal(rest[:len(sub)], sub) {
+					return e, rest[len(sub):]
+				}
+			}
+		}
+	}
+	args := call.args
+	switch {
+	case call.image != "" && len(args) > 0 && args[0] == "serve":
+		return imageEngine(call.image), args[1:]
+	case call.image != "" && (len(args) == 0 || !isChore(args)):
+		if len(args) > 0 && (strings.HasSuffix(args[0], ".sh") || !isFlag(args[0]) && !strings.Contains(args[0], "/")) {
+			args = args[slices.IndexFunc(append(slices.Clip(args), "--end"), isFlag):]
+		}
+		return imageEngine(call.image), args
+	case len(args) > 2 && strings.HasPrefix(program(args[0]), "python") && args[1] == "-m":
+		return unknownEngine, args[3:]
+	}
+	return unknownEngine, args
+}

@@ -1,0 +1,222 @@
+package launch
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"benchsite/generator/internal/run"
+)
+
+// A flagSet maps canonical names to values.
+type flagSet map[string]string
+
+// isFlag tells "-c" and "--x" from "-1", "-" and "--".
+func isFlag(arg string) bool {
+	name := strings.TrimLeft(arg, "-")
+	return name != "" && len(name) < len(arg) && (name[0]|0x20 >= 'a' && name[0]|0x20 <= 'z')
+}
+
+var (
+	// switches take no value, so a word after one is the model.
+	switches = regexp.MustCompile(`^(enable|disable|no|trust|enforce|skip)-|^(async-scheduling|headless|language-model-only)$`)
+	// listFlags add up when they are given more than once.
+	listFlags = []string{"override-tensor", "override-kv", "lora", "lora-scaled", "middleware"}
+)
+
+// flags reads the arguments of an engine. A flag given twice keeps its last value.
+func (e *engine) flags(args []string) (flags flagSet, positional []string) {
+	flags = flagSet{}
+	for len(args) > 0 {
+		arg := args[0]
+		if args = args[1:]; !isFlag(arg) {
+			positional = append(positional, arg)
+			continue
+		}
+		name, value, attached := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		if e == vllm && len(name) == 2 && name[0] == 'O' { // -O3
+			name, value, attached = "O", name[1:], true
+		}
+		values := []string{value}
+		if !attached {
+			n := e.valueCount(e.canonical(name), args)
+			values, args = args[:n], args[n:]
+		}
+		e.set(flags, name, values)
+	}
+	return flags, positional
+}
+
+// valueCount returns how many of the arguments after a flag belong to it.
+func (e *engine) valueCount(name string, args []string) int {
+	n := 0
+	for n < len(args) && !isFlag(args[n]) && args[n] != "--" {
+		n++
+	}
+	looksLikeModel := e.positionalModel && n > 0 && strings.Contains(args[n-1], "/")
+	if looksLikeModel && (n == 1 && switches.MatchString(name) || n == 2 && !strings.Contains(args[0], "/") && !strings.Contains(name, "name") && !strings.Contains(name, "lora")) {
+		return n - 1
+	}
+	return n
+}
+
+// canonical returns the one name of a flag. After a dot come the keys of a JSON value.
+func (e *engine) canonical(name string) string {
+	flag, keys, dotted := strings.Cut(name, ".")
+	flag = strings.ReplaceAll(flag, "_", "-")
+	flag = cmp.Or(e.aliases[flag], e.expand(flag))
+	if dotted {
+		return flag + "." + strings.ReplaceAll(keys, "-", "_")
+	}
+	return flag
+}
+
+// expand returns the only known flag that begins with an abbreviation, or else the abbreviation.
+func (e *engine) expand(short string) string {
+	if len(short) < 5 || slices.Contains(e.modelFlags, short) {
+		return short
+	}
+	found := ""
+	for _, name := range e.abbreviates {
+		if strings.HasPrefix(name, short) {
+			if found != "" || name == short {
+				return short
+			}
+			found = name
+		}
+	}
+	return cmp.Or(found, short)
+}
+
+// set records one flag with its values.
+func (e *engine) set(flags flagSet, name string, values []string) {
+	name = e.canonical(name)
+	value := "true"
+	if len(values) > 0 {
+		value = e.spelling(name, strings.Join(values, " "))
+	}
+	if positive, ok := strings.CutPrefix(name, "no-"); ok && e.negates && (value == "true" || value == "false") {
+		name, value = e.canonical(positive), strconv.FormatBool(value == "false")
+	}
+	if e == llamaCPP && name == "flash-attn" { // Its help and its logs say on, off and auto.
+		value = cmp.Or(map[string]string{"true": "on", "false": "off", "-1": "auto"}[value], value)
+	}
+	if slices.Contains(listFlags, name) && flags[name] != "" {
+		value = flags[name] + "," + value
+	}
+	if !flags.open(name, value) {
+		flags[name] = value
+	}
+}
+
+// open records each key of a JSON object as a flag, and reports whether value is one.
+func (flags flagSet) open(name, value string) bool {
+	if !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") {
+		return false
+	}
+	var parsed any
+	decoder := json.NewDecoder(strings.NewReader(value))
+	decoder.UseNumber()
+	if !json.Valid([]byte(value)) || decoder.Decode(&parsed) != nil {
+		return false
+	}
+	flags.addJSON(name, parsed)
+	return true
+}
+
+func (flags flagSet) addJSON(name string, value any) {
+	switch value := value.(type) {
+	case string:
+		flags[name] = value
+		return
+	case json.Number:
+		flags[name] = plainNumber(value.String())
+		return
+	case map[string]any:
+		for key, inner := range value {
+			flags.addJSON(name+"."+key, inner)
+		}
+		if len(value) > 0 {
+			return
+		}
+	}
+	text, _ := json.Marshal(value) // It was JSON a moment ago.
+	flags[name] = string(text)
+}
+
+var (
+	// llamaSwitches are written 0 or 1 by llama-bench, and bare by the server.
+	llamaSwitches = strings.Fields("flash-attn mmap no-kv-offload no-op-offload no-host direct-io embeddings cpu-strict kv-unified")
+	// vllmSizes accept 32k for 32,000 and 32K for 32,768.
+	vllmSizes = []string{"max-model-len", "max-num-batched-tokens", "kv-cache-memory-bytes"}
+	scales    = map[byte]float64{'k': 1e3, 'm': 1e6, 'g': 1e9, 'K': 1 << 10, 'M': 1 << 20, 'G': 1 << 30}
+)
+
+// spelling returns the one way to write a value.
+func (e *engine) spelling(name, value string) string {
+	lower := strings.ToLower(value)
+	switch {
+	case lower == "true", lower == "false":
+		return lower
+	case e == llamaCPP && slices.Contains(llamaSwitches, name):
+		return cmp.Or(map[string]string{"1": "true", "on": "true", "enabled": "true", "0": "false", "off": "false", "disabled": "false"}[lower], lower)
+	case e == llamaCPP && name == "tensor-split":
+		shares := strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == '/' })
+		for i := range shares {
+			shares[i] = plainNumber(shares[i])
+		}
+		return strings.Join(shares, ",")
+	case e == vllm && slices.Contains(vllmSizes, name) && value != "" && scales[value[len(value)-1]] > 0:
+		if v, err := strconv.ParseFloat(value[:len(value)-1], 64); err == nil {
+			return strconv.FormatFloat(math.Round(v*scales[value[len(value)-1]]), 'f', -1, 64)
+		}
+	case strings.HasSuffix(name, "revision"), strings.HasSuffix(name, "version"), strings.HasSuffix(name, "name"):
+		return value
+	}
+	return plainNumber(value)
+}
+
+// plainNumber makes 0.90 and .9 both 0.9, and leaves other text alone.
+func plainNumber(text string) string {
+	if strings.Count(text, ".") != 1 || len(text) > 17 || strings.Trim(text, "-.0123456789") != "" {
+		return text
+	}
+	v, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return text
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
+// incidentalWords mark a setting that says where things are or what is logged.
+var incidentalWords = strings.Fields(`addr address alias allowed cert certfile dir endpoint folder home host hostname ip keyfile
+	log logging logs metrics port ports proxy root seed ssl timeout uds url verbose verbosity webui`)
+
+var incidentalNames = strings.Fields(`served-model-name path chat-template-file tokenizer-path slot-save-path
+	env.PATH env.LD_LIBRARY_PATH env.PYTHONPATH env.PYTHONUNBUFFERED env.TZ env.HF_HUB_CACHE env.HF_HUB_OFFLINE env.NCCL_DEBUG`)
+
+func setting(name, value string) run.Setting {
+	return run.Setting{Name: name, Value: value, Incidental: isIncidental(name, value)}
+}
+
+func isIncidental(name, value string) bool {
+	words := nameWords(name)
+	switch {
+	case slices.Contains(incidentalNames, name), isSecretName(words):
+		return true
+	case slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"draft", "speculative", "lora", "config", "mmproj", "preload", "no", "ratio", "size", "pinned"}, word)
+	}) && !slices.Contains(words, "log"):
+		return false // A draft model is a path too, and it does change the speed.
+	}
+	return isPath(value) || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(incidentalWords, word) })
+}
+
+func isPath(value string) bool {
+	return strings.HasPrefix(value, "/") || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") ||
+		strings.HasPrefix(value, "~/") || strings.HasPrefix(value, "$HOME/") || len(value) > 2 && value[1:3] == `:\`
+}

@@ -1,0 +1,192 @@
+package launch
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+)
+
+// MaxSize is the length, in bytes, of the longest text that [Parse] reads.
+const MaxSize = 256 << 10
+
+// A Command is what a launch says. Empty fields are what it leaves unsaid.
+type Command struct {
+	Engine  string
+	Version string // of the engine, from the tag of its official image
+	Image   string
+	// Model is a repository or a path, as given. See [ModelName].
+	Model, Revision string
+	Quantization    string
+	// Settings are sorted by name. The model is not among them.
+	Settings []run.Setting
+}
+
+// An invocation is one program with its arguments, once wrappers are peeled off.
+type invocation struct {
+	args  []string
+	env   map[string]string
+	image string
+	// container holds the options of the container that the program runs in.
+	container []run.Setting
+}
+
+// Parse reads a shell command, a script or a Compose file. Of several commands
+// it takes the one that starts a server. Text that it cannot read says nothing.
+func Parse(text string) Command {
+	if text == "" || len(text) > MaxSize {
+		return Command{}
+	}
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	calls, isCompose := composeServices(text)
+	if !isCompose {
+		calls = shellCalls(text, nil, 0)
+	}
+	server, found := pickServer(calls)
+	if !found {
+		return Command{}
+	}
+	return server.command()
+}
+
+// pickServer prefers a known engine, then the call with the most flags.
+func pickServer(calls []invocation) (best invocation, found bool) {
+	most := 0
+	for _, call := range calls {
+		e, args := call.engine()
+		score := 0
+		for _, arg := range args {
+			if isFlag(arg) {
+				score++
+			}
+		}
+		switch {
+		case e.name != "":
+			score += 1 << 20
+		case call.image != "":
+			score++
+		case len(call.args) == 0 || isChore(call.args):
+			continue
+		}
+		if score > most {
+			best, most = call, score
+		}
+	}
+	return best, most > 0
+}
+
+func (call invocation) command() Command {
+	e, args := call.engine()
+	flags, positional := e.flags(args)
+	c := Command{Engine: e.name, Image: call.image}
+	if e.positionalModel && len(positional) > 0 {
+		c.Model = positional[0]
+	}
+	for _, name := range e.modelFlags {
+		c.Model = cmp.Or(c.Model, flags[name])
+		delete(flags, name)
+	}
+	c.Revision, c.Quantization = flags["revision"], cmp.Or(flags["quantization"], fileQuantization(c.Model))
+	if imageEngine(call.image) == e && e.name != "" {
+		c.Version = imageVersion(call.image)
+	}
+	var settings []run.Setting
+	for name, value := range flags {
+		settings = append(settings, setting(name, value))
+	}
+	c.Settings = Merge(settings, EnvSettings(call.env), call.container)
+	return c
+}
+
+// Merge joins lists of settings into one that is sorted by name. Where several
+// have a name, the first wins.
+func Merge(lists ...[]run.Setting) []run.Setting {
+	all := slices.Concat(lists...)
+	if len(all) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(all, func(a, b run.Setting) int { return cmp.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(all, func(a, b run.Setting) bool { return a.Name == b.Name })
+}
+
+// EnvSettings returns environment variables as settings.
+func EnvSettings(env map[string]string) []run.Setting {
+	var settings []run.Setting
+	for name, value := range env {
+		settings = append(settings, setting("env."+name, value))
+	}
+	return Merge(settings)
+}
+
+// Canonical returns settings that a tool recorded, such as "tp_size", under the
+// names and in the spelling that [Parse] gives them for the same engine.
+func Canonical(engineName string, recorded []run.Setting) []run.Setting {
+	e := engineNamed(engineName)
+	var settings []run.Setting
+	for _, s := range recorded {
+		flags := flagSet{}
+		if strings.HasPrefix(s.Name, "env.") {
+			flags[s.Name] = s.Value
+		} else {
+			e.set(flags, s.Name, []string{s.Value})
+		}
+		for name, value := range flags {
+			if !slices.Contains(e.modelFlags, name) {
+				canonical := setting(name, value)
+				canonical.Incidental = canonical.Incidental || s.Incidental
+				settings = append(settings, canonical)
+			}
+		}
+	}
+	return Merge(settings)
+}
+
+var (
+	hubCache    = regexp.MustCompile(`models--([^/]+?)--([^/]+)`)
+	hubRepo     = regexp.MustCompile(`^\w[\w-]*/\w[\w.-]*$`)
+	weightsFile = regexp.MustCompile(`(?i)(-\d{5}-of-\d{5})?\.(gguf|safetensors|bin)$`)
+	ggufType    = regexp.MustCompile(`(?i)[-._:]((?:UD-)?(?:I?Q|TQ)\d(?:_[A-Z0-9]{1,3})*|BF16|F16|F32|MXFP4)(?:-\d{5}-of-\d{5})?(?:\.gguf)?$`)
+	// plainFolders say nothing about the model in them, and are no owner of a repository.
+	plainFolders = []string{".", "..", "~", "model", "models", "weights", "checkpoint", "checkpoints", "snapshots", "hf", "data", "mnt", "latest", "main"}
+)
+
+// ModelName returns the repository, if it is one, and the short name of a model
+// given as a repository, a path, a hub address or an alias.
+func ModelName(model string) (repo, name string) {
+	model = strings.TrimRight(strings.ReplaceAll(model, `\`, "/"), "/")
+	for _, prefix := range []string{"https://", "huggingface.co/", "hf.co/", "hf://"} {
+		model = strings.TrimPrefix(model, prefix)
+	}
+	if !strings.ContainsAny(model, "/.$") {
+		return "", model
+	}
+	if match := hubCache.FindStringSubmatch(model); match != nil && !weightsFile.MatchString(model) {
+		return match[1] + "/" + match[2], match[2]
+	}
+	parts := strings.Split(weightsFile.ReplaceAllString(model, ""), "/")
+	if id, _, _ := strings.Cut(model, ":"); hubRepo.MatchString(id) && !weightsFile.MatchString(id) && !slices.Contains(plainFolders, parts[0]) {
+		return id, id[len(parts[0])+1:]
+	}
+	for _, part := range slices.Backward(parts) {
+		if strings.Contains(part, "$") {
+			break
+		}
+		if part != "" && !slices.Contains(plainFolders, strings.ToLower(part)) {
+			return "", part
+		}
+	}
+	return "", ""
+}
+
+// fileQuantization returns the type that a GGUF file or tag is named after.
+func fileQuantization(model string) string {
+	if !strings.Contains(strings.ToLower(model), "gguf") {
+		return ""
+	}
+	if match := ggufType.FindStringSubmatch(model); match != nil {
+		return strings.ToUpper(match[1])
+	}
+	return ""
+}

@@ -1,0 +1,168 @@
+package launch
+
+import "strings"
+
+// A named is a name in a text with the values that it is given, in the manner
+// of a shell, a URL, JSON, YAML or an HTTP header.
+type named struct {
+	name   string
+	words  []string
+	values []span
+	// prose is set for "name: value" without quotes, and spoken for "name is value".
+	prose, spoken bool
+}
+
+type span struct {
+	start, end int
+	endsLine   bool
+}
+
+func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
+
+// hideNamed applies the edits that rule makes for each name that has a value.
+func (w *masking) hideNamed(rule func(named) []edit) {
+	const longestName = 100
+	var edits []edit
+	for at := 0; at < len(w.text); at++ {
+		start := at
+		for at < len(w.text) && isNameByte(w.text[at]) {
+			at++
+		}
+		if at == start || at-start > longestName {
+			continue
+		}
+		n := named{name: w.text[start:at], words: nameWords(w.text[start:at])}
+		if !isSecretName(n.words) && !isHostName(n.words) {
+			continue
+		}
+		n.readValues(w.text, start, at)
+		if found := rule(n); len(found) > 0 {
+			edits = append(edits, found...)
+			at = found[len(found)-1].end - 1
+		}
+	}
+	w.apply(edits)
+}
+
+func skip(text string, at int, set string) int {
+	for at < len(text) && strings.IndexByte(set, text[at]) >= 0 {
+		at++
+	}
+	return at
+}
+
+// readValues finds the values of the name that stands between start and end.
+func (n *named) readValues(text string, start, end int) {
+	closed := end
+	if start > 0 && strings.IndexByte("\"'`*", text[start-1]) >= 0 {
+		closed = skip(text, end, "\\\"'`*")
+	}
+	next := skip(text, closed, " \t")
+	rest := text[next:]
+	switch {
+	case strings.HasPrefix(rest, "=") && start > 0 && (text[start-1] == '?' || text[start-1] == '&'):
+		n.add(text, next+1, "&#")
+	case strings.HasPrefix(rest, "=") && next == closed:
+		n.add(text, next+1, "")
+	case strings.HasPrefix(rest, ":-") && strings.HasSuffix(text[:start], "${"):
+		n.add(text, next+2, "}")
+	case strings.HasPrefix(rest, "://"), strings.HasSuffix(text[:start], "${"), strings.HasSuffix(text[:start], "$"):
+	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, ":"):
+		at := skip(text, next+1, " \t[*")
+		n.prose = closed == end && at < len(text) && text[at] != '"' && text[at] != '\''
+		n.add(text, at, "")
+	case isFlag(n.name):
+		n.addArguments(text, closed)
+	case strings.HasPrefix(rest, "is "), strings.HasPrefix(rest, "was "), strings.HasPrefix(rest, "provided: "):
+		n.prose, n.spoken = true, true
+		n.add(text, skip(text, next+strings.IndexByte(rest, ' '), " "), "")
+	case strings.HasPrefix(rest, "\n"): // The "name: X" and "value: y" of Kubernetes.
+		if at := skip(text, next, " \t\n"); strings.HasPrefix(text[at:], "value:") {
+			n.add(text, skip(text, at+len("value:"), " \t"), "")
+		}
+	}
+}
+
+// addArguments takes what follows a flag: on its line, after a continuation, or as the next item of a list.
+func (n *named) addArguments(text string, at int) {
+	for first := true; first || strings.HasSuffix(n.name, "api-key") || strings.HasSuffix(n.name, "api_key"); first = false {
+		next := skip(text, at, " \t")
+		if first {
+			next = skip(text, next, ", \t")
+			if line := skip(text, next, "\\`^ \t\r\n"); strings.Contains(text[next:line], "\n") {
+				switch {
+				case strings.HasPrefix(text[line:], "- "):
+					next = skip(text, line+1, " ")
+				case text[next] != '\n' && text[next] != '\r', line > 0 && text[line-1] == ' ':
+					next = line
+				}
+			}
+		}
+		count := len(n.values)
+		if next == at || next == len(text) || isFlag(strings.TrimLeft(text[next:min(next+8, len(text))], `"'`)) || strings.IndexByte("#|&;>)]}\\", text[next]) >= 0 {
+			return
+		}
+		if at = n.add(text, next, ""); len(n.values) == count {
+			return
+		}
+		// vLLM takes several keys. A plain word after one is more likely a sentence, and a path the model.
+		if last := n.values[count]; !first && (isPlainWord(text[last.start:last.end]) || strings.ContainsAny(text[last.start:last.end], "/>")) {
+			n.values = n.values[:count]
+			return
+		}
+	}
+}
+
+// add takes the value that starts at an offset, and returns the offset after it.
+func (n *named) add(text string, at int, stops string) int {
+	start, end := at, at
+	quote := text[at:skip(text, at, `\`)]
+	if open := at + len(quote); open < len(text) && (text[open] == '"' || text[open] == '\'') {
+		quote, start = text[at:open+1], open+1
+		if end = closingQuote(text, start, quote); end >= 0 {
+			n.addSpan(text, start, end)
+			return end + len(quote)
+		}
+	}
+	end = bareEnd(text, start, stops)
+	n.addSpan(text, start, end)
+	return end
+}
+
+func (n *named) addSpan(text string, start, end int) {
+	if end > start {
+		after := skip(text, end, " \t\r\"'")
+		n.values = append(n.values, span{start, end, after == len(text) || text[after] == '\n'})
+	}
+}
+
+// closingQuote returns where a quoted value ends on its line, or -1.
+func closingQuote(text string, at int, quote string) int {
+	for ; at < len(text) && text[at] != '\n'; at++ {
+		if strings.HasPrefix(text[at:], quote) {
+			return at
+		}
+		if text[at] == '\\' && quote == `"` {
+			at++
+		}
+	}
+	return -1
+}
+
+// bareEnd returns where a value without quotes ends. Punctuation at its end belongs to the text around it.
+func bareEnd(text string, start int, stops string) int {
+	if strings.HasPrefix(text[start:], "<") {
+		if n := strings.IndexAny(text[start:min(start+40, len(text))], ">\n"); n > 0 && text[start+n] == '>' {
+			return start + n + 1
+		}
+	}
+	end := start
+	for end < len(text) && strings.IndexByte(" \t\r\n\"'`<", text[end]) < 0 && strings.IndexByte(stops, text[end]) < 0 {
+		end++
+	}
+	trailing := `,;)]}\.`
+	if strings.Contains(text[start:end], "${") {
+		trailing = `,;)]\.`
+	}
+	return start + len(strings.TrimRight(text[start:end], trailing))
+}

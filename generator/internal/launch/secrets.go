@@ -1,0 +1,129 @@
+package launch
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	privateKey = regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.*?)(?:-----END|$)`)
+	// userInfo runs to the last @ of the authority, as passwords often hold one.
+	userInfo      = regexp.MustCompile(`://([^\s/"'<>]+|[^\s/"'<>:]+:[^\s/"'<>0-9][^\s"'<>@]*)@`)
+	authorization = regexp.MustCompile(`(?i)(?:authorization["']?\s*[:=]\s*["']?\s*(?:basic|token|bearer)|\bbearer)[ \t]+([\w.~+/=-]+)`)
+	curlUser      = regexp.MustCompile(`\s(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']+)`)
+	loginPassword = regexp.MustCompile(`\b(?:login|sshpass)\b[^\n|;&]*?\s-p[ =]?["']?([^\s"']+)`)
+	// knownToken matches the keys whose issuers give them a prefix.
+	knownToken = regexp.MustCompile(`(?:^|[^A-Za-z0-9])(hf_[A-Za-z0-9]{16,}|sk-[\w-]{12,}|(?:gh[pousr]|github_pat|gsk|r8|[sr]k_live|sk_test)_\w{16,}` +
+		`|(?:glpat|nvapi|xox[abeprs]|xai|pplx|tskey)-[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)
+	tokenClues = strings.Fields("hf_ sk- ghp_ gho_ ghu_ ghs_ ghr_ github_pat gsk_ r8_ k_live sk_test glpat- nvapi- xox xai- pplx- tskey- akia asia aiza eyj")
+	nameClues  = strings.Fields("key token secret pass pwd auth credential cookie sig hft _pat")
+)
+
+func (w *masking) hideSecrets() {
+	if w.mentions("private key-----") {
+		w.replace(privateKey, " "+Hidden+" ", "a private key", nil)
+	}
+	if w.mentions("@") {
+		w.replace(userInfo, Hidden, "the credentials of a URL", func(user string) bool { return user != "git" })
+	}
+	if w.mentions("bearer", "authorization") {
+		w.replace(authorization, Hidden, "an authorization header", func(token string) bool {
+			return w.mentions("authorization") || !isPlainWord(token)
+		})
+	}
+	if w.mentions("curl") {
+		w.replace(curlUser, Hidden, "a password", isLiteral)
+	}
+	if w.mentions("login", "sshpass") {
+		w.replace(loginPassword, Hidden, "a password", isLiteral)
+	}
+	if w.mentions(nameClues...) {
+		w.hideNamed(w.secretEdits)
+	}
+	if w.mentions(tokenClues...) {
+		w.replace(knownToken, Hidden, "an access token", nil)
+	}
+}
+
+var (
+	secretEndings = strings.Fields("password passwd passphrase secret secrets apikey apikeys accesskey secretkey authtoken accesstoken credential credentials")
+	secretWords   = strings.Fields("pass pwd pat auth authorization cookie sig signature hft")
+	// textTokens precede "token" where it means a piece of text.
+	textTokens = strings.Fields("per first last next each one a the of bos eos pad unk sep mask stop start end special image video audio think max min num new output input prompt draft inter")
+	plainKeys  = strings.Fields("cache sort primary public partition routing hash")
+)
+
+// isSecretName reports whether the words of a name end in one for a secret, so
+// that HF_TOKEN is one and --max-tokens, --tokenizer and --api-key-file are not.
+func isSecretName(words []string) bool {
+	for len(words) > 1 && (isDigit(words[len(words)-1][0]) || slices.Contains([]string{"value", "prod", "dev", "b64"}, words[len(words)-1])) {
+		words = words[:len(words)-1]
+	}
+	if len(words) == 0 {
+		return false
+	}
+	last, before := strings.TrimRight(words[len(words)-1], "0123456789"), ""
+	if len(words) > 1 {
+		before = words[len(words)-2]
+	}
+	switch last {
+	case "token", "hftoken":
+		return !slices.Contains(textTokens, before)
+	case "key":
+		return !slices.Contains(plainKeys, before)
+	case "keys", "tokens":
+		return before == "api" || before == "auth" || before == "access"
+	case "id":
+		return before == "key"
+	}
+	return slices.Contains(secretWords, last) || slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(last, ending) })
+}
+
+var (
+	reference = regexp.MustCompile(`^\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\{\w+(?::?[-?])?\}|\{\{.*|\(.*)$|^<[\w .-]+>$|^%\w+%$`)
+	noSecrets = strings.Fields("true false yes no on off none null empty bearer basic token")
+)
+
+// isLiteral tells a value from a reference to one, such as $HF_TOKEN.
+func isLiteral(value string) bool {
+	return value != "" && value != Hidden && strings.Trim(value, "*.…") != "" && !reference.MatchString(value)
+}
+
+func isSecretValue(words []string, value string) bool {
+	if last := words[len(words)-1]; len(value) < 4 && (last == "pass" || last == "token" || last == "auth" || last == "sig") {
+		return false
+	}
+	scheme, rest, _ := strings.Cut(value, " ")
+	if slices.Contains(noSecrets, strings.ToLower(scheme)) {
+		return isLiteral(rest)
+	}
+	return isLiteral(value)
+}
+
+// isPlainWord reports whether text could be a word or a number in a sentence.
+func isPlainWord(text string) bool {
+	text = strings.TrimRight(text, ".,;:!?)")
+	if len(text) < 2 {
+		return true
+	}
+	return len(text) < 16 && strings.Trim(text[1:], "abcdefghijklmnopqrstuvwxyz-") == "" && isLetter(text[0]) ||
+		len(text) < 8 && strings.Trim(text, "0123456789.,%ms") == ""
+}
+
+// secretEdits hides what a name for a secret is given.
+func (w *masking) secretEdits(n named) []edit {
+	if !isSecretName(n.words) {
+		return nil
+	}
+	var edits []edit
+	for _, v := range n.values {
+		value := w.text[v.start:v.end]
+		// "The key: more memory" is a sentence, where "api_key: abc" and "password: abc" are not.
+		sentence := n.prose && isPlainWord(value) && (n.spoken || len(n.words) == 1 && !slices.Contains(secretEndings, n.words[0]) || !v.endsLine && len(n.words) == 1)
+		if !sentence && isSecretValue(n.words, value) {
+			edits = append(edits, edit{v.start, v.end, Hidden, "the value of " + n.name})
+		}
+	}
+	return edits
+}

@@ -1,0 +1,184 @@
+package launch
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Limits that keep a hostile text from costing more than its size.
+const (
+	maxShells   = 4   // "bash -c" within "bash -c"
+	maxBrackets = 500 // the parser recurses on each
+	maxCalls    = 500
+	maxExpanded = 1 << 20
+)
+
+// A shell follows the variables of a script without running any of it.
+type shell struct {
+	source   string
+	vars     map[string][]string
+	exported map[string]string
+	depth    int
+	// budget is how many more bytes variables may expand to.
+	budget int
+	calls  []invocation
+}
+
+// shellCalls returns the programs that a script would start.
+func shellCalls(text string, env map[string]string, depth int) []invocation {
+	if depth > maxShells || strings.Count(text, "(")+strings.Count(text, "{")+strings.Count(text, "[") > maxBrackets {
+		return nil
+	}
+	text = mend(text)
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		return looseCalls(text)
+	}
+	sh := &shell{source: text, vars: map[string][]string{}, exported: map[string]string{}, depth: depth, budget: maxExpanded}
+	for name, value := range env {
+		sh.vars[name], sh.exported[name] = []string{value}, value
+	}
+	syntax.Walk(file, sh.visit)
+	return sh.calls
+}
+
+var (
+	continuation = regexp.MustCompile("(?m)(?:\\\\[ \t]+(?:#.*)?|[ \t][`^][ \t]*)$")
+	placeholder  = regexp.MustCompile(`([ =])(<[\w .-]+>)`)
+	windowsPath  = regexp.MustCompile(`(^|[\s=])((?:[A-Za-z]:|\.{1,2})\\[^\s"']+)`)
+	typography   = strings.NewReplacer("\u00a0", " ", " –", " --", " —", " --", "“", `"`, "”", `"`, "‘", "'", "’", "'")
+)
+
+// mend undoes what pasting does to a command: prompts, fences, curly quotes,
+// and lines continued with trailing spaces, in PowerShell's way or not at all.
+func mend(text string) string {
+	text = typography.Replace(text)
+	if strings.ContainsAny(text, "\\`^") {
+		text = windowsPath.ReplaceAllString(continuation.ReplaceAllString(text, ` \`), "$1'$2'")
+	}
+	if strings.Contains(text, "<") {
+		text = placeholder.ReplaceAllString(text, "$1'$2'")
+	}
+	var lines []string
+	for line := range strings.SplitSeq(text, "\n") {
+		trimmed := strings.TrimSpace(line)
+		if trimmed == "" || trimmed[0] == '#' && !strings.ContainsAny(trimmed, "'\"") || strings.HasPrefix(trimmed, "```") {
+			continue
+		}
+		if last := len(lines) - 1; last >= 0 && isFlag(trimmed) && !strings.HasSuffix(lines[last], `\`) && !strings.Contains(lines[last], "#") {
+			lines[last] += ` \`
+		}
+		lines = append(lines, strings.TrimPrefix(line, "$ "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// looseCalls reads text that is no valid shell, such as a command with a quote
+// left open, as plain words.
+func looseCalls(text string) []invocation {
+	var calls []invocation
+	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", " "), "\n") {
+		line, _, _ = strings.Cut(" "+line, " #")
+		args := strings.Fields(line)
+		for i := range args {
+			args[i] = strings.Trim(args[i], `"'`)
+		}
+		for _, call := range unwrap(invocation{args: args, env: map[string]string{}}, maxShells) {
+			if e, _ := call.engine(); e.name != "" && len(calls) < maxCalls {
+				calls = append(calls, call)
+			}
+		}
+	}
+	return calls
+}
+
+func (sh *shell) visit(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.IfClause:
+		sh.branch(node.Cond, node.Then)
+		if node.Else != nil {
+			sh.visit(node.Else)
+		}
+		return false
+	case *syntax.CaseItem:
+		sh.branch(nil, node.Stmts)
+		return false
+	case *syntax.WordIter:
+		delete(sh.vars, node.Name.Value)
+	case *syntax.DeclClause:
+		for _, assign := range node.Args {
+			sh.assign(assign, node.Variant.Value == "export")
+		}
+	case *syntax.CallExpr:
+		sh.call(node)
+	}
+	return len(sh.calls) < maxCalls
+}
+
+// branch visits statements that may not run, so what they assign is unknown after them.
+func (sh *shell) branch(condition, body []*syntax.Stmt) {
+	before := maps.Clone(sh.vars)
+	for _, stmt := range slices.Concat(condition, body) {
+		syntax.Walk(stmt, sh.visit)
+	}
+	for name, value := range sh.vars {
+		if !slices.Equal(value, before[name]) {
+			delete(sh.vars, name)
+			if _, ok := sh.exported[name]; ok {
+				sh.exported[name] = "$" + name
+			}
+		}
+	}
+}
+
+func (sh *shell) assign(a *syntax.Assign, export bool) {
+	if a.Name == nil || len(sh.vars) > maxCalls {
+		return
+	}
+	name := a.Name.Value
+	switch {
+	case a.Array != nil:
+		var items []string
+		if a.Append {
+			items = slices.Clone(sh.vars[name])
+		}
+		for _, element := range a.Array.Elems {
+			items = append(items, sh.fields(element.Value)...)
+		}
+		sh.vars[name] = items
+	case a.Append:
+		sh.vars[name] = []string{strings.Join(sh.vars[name], " ") + sh.text(a.Value)}
+	case !a.Naked:
+		sh.vars[name] = []string{sh.text(a.Value)}
+	}
+	if _, already := sh.exported[name]; (export || already) && len(sh.vars[name]) == 1 {
+		sh.exported[name] = sh.vars[name][0]
+	}
+}
+
+func (sh *shell) call(node *syntax.CallExpr) {
+	if len(node.Args) == 0 {
+		for _, assign := range node.Assigns {
+			sh.assign(assign, false)
+		}
+		return
+	}
+	call := invocation{env: maps.Clone(sh.exported)}
+	for _, assign := range node.Assigns {
+		call.env[assign.Name.Value] = sh.text(assign.Value)
+	}
+	for _, word := range node.Args {
+		call.args = append(call.args, sh.fields(word)...)
+	}
+	if len(call.args) > 0 && call.args[0] == "unset" {
+		for _, name := range call.args[1:] {
+			delete(sh.vars, name)
+			delete(sh.exported, name)
+		}
+	}
+	sh.calls = append(sh.calls, unwrap(call, sh.depth)...)
+}

@@ -1,0 +1,160 @@
+package launch
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+)
+
+// program returns the name of an executable without its folder and extension.
+func program(arg string) string {
+	return strings.TrimSuffix(strings.ToLower(arg[strings.LastIndexAny(arg, `/\`)+1:]), ".exe")
+}
+
+var (
+	assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+	shells     = []string{"sh", "bash", "zsh", "dash"}
+	containers = []string{"docker", "podman", "nerdctl"}
+	// prefixes run the rest of their line.
+	prefixes = []string{"sudo", "env", "exec", "nohup", "time", "command", "setsid"}
+	// chores are what scripts do around the server.
+	chores = strings.Fields(`[ apt apt-get cat cd chmod cmake conda cp curl docker echo git grep hf huggingface-cli kill
+		ln ls make mkdir mv nvidia-smi pip pip3 pkill podman printf read rm rocm-smi sed set sleep source sysctl tail tar tee test
+		trap ulimit unset wait wget which benchsite guidellm aiperf llama-benchy`)
+)
+
+// isChore reports whether a call is known not to start a server.
+func isChore(args []string) bool {
+	return slices.Contains(chores, program(args[0])) ||
+		slices.ContainsFunc(args[:min(3, len(args))], func(arg string) bool {
+			return !isFlag(arg) && (strings.Contains(program(arg), "bench") || arg == "pip" || arg == "install")
+		})
+}
+
+// unwrap peels off sudo, env, containers and inner shells.
+func unwrap(call invocation, depth int) []invocation {
+	for len(call.args) > 0 {
+		first := call.args[0]
+		switch name := program(first); {
+		case assignment.MatchString(first):
+			variable, value, _ := strings.Cut(first, "=")
+			call.env[variable], call.args = value, call.args[1:]
+		case slices.Contains(prefixes, name):
+			call.args = skipOptions(call.args[1:])
+		case slices.Contains(containers, name) && call.image == "" && slices.Contains(call.args[:min(3, len(call.args))], "run"):
+			call = dockerRun(call.args[slices.Index(call.args, "run")+1:], call.env)
+			if call.image == "" {
+				return nil
+			}
+		default:
+			if script, ok := innerScript(call.args); ok {
+				return call.inner(script, depth)
+			}
+			return []invocation{call}
+		}
+	}
+	return []invocation{call}
+}
+
+func skipOptions(args []string) []string {
+	for len(args) > 0 && isFlag(args[0]) {
+		if args[0] == "-u" && len(args) > 1 {
+			args = args[1:]
+		}
+		args = args[1:]
+	}
+	return args
+}
+
+// innerScript returns the script of "bash -c SCRIPT", wherever in the arguments that is.
+func innerScript(args []string) (string, bool) {
+	shell := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(shells, program(arg)) })
+	for i := shell + 1; shell >= 0 && i+1 < len(args) && isFlag(args[i]); i++ {
+		if args[i][1] != '-' && strings.Contains(args[i], "c") {
+			return args[i+1], true
+		}
+	}
+	return "", false
+}
+
+func (call invocation) inner(script string, depth int) []invocation {
+	calls := shellCalls(script, call.env, depth+1)
+	for i := range calls {
+		if calls[i].image == "" && (len(calls[i].args) == 0 || !isChore(calls[i].args)) {
+			calls[i].image, calls[i].container = call.image, call.container
+		}
+	}
+	return calls
+}
+
+var (
+	// dockerSwitches take no value; all other options of "docker run" take one.
+	dockerSwitches = strings.Fields(`detach init interactive no-healthcheck oom-kill-disable privileged publish-all quiet
+		read-only replace rm sig-proxy tty d i t P q`)
+	dockerAliases = map[string]string{
+		"e": "env", "v": "volume", "p": "publish", "w": "workdir", "u": "user", "m": "memory", "h": "hostname", "l": "label",
+		"net": "network", "d": "detach", "i": "interactive", "t": "tty",
+	}
+)
+
+// dockerRun reads the arguments of "docker run". The container sees only the
+// variables of outer that are passed to it.
+func dockerRun(args []string, outer map[string]string) invocation {
+	call := invocation{env: map[string]string{}}
+	options := map[string][]string{}
+	for ; len(args) > 0 && isFlag(args[0]); args = args[1:] {
+		name, value, hasValue := strings.Cut(strings.TrimLeft(args[0], "-"), "=")
+		short := args[0][1] != '-'
+		if short && strings.Trim(name, "ditPq") == "" {
+			continue
+		}
+		switch {
+		case short && len(name) > 1: // As in -p8000:8000 and -eNAME=value.
+			name, value = name[:1], args[0][2:]
+		case slices.Contains(dockerSwitches, name):
+			value = cmp.Or(value, "true")
+		case !hasValue && len(args) > 1:
+			args = args[1:]
+			value = args[0]
+		}
+		name = cmp.Or(dockerAliases[name], name)
+		options[name] = append(options[name], value)
+	}
+	if len(args) == 0 {
+		return call
+	}
+	call.image, call.args = args[0], slices.Concat(options["entrypoint"], args[1:])
+	call.setEnv(options["env"], outer)
+	call.container = containerSettings(options)
+	return call
+}
+
+// setEnv takes variables given as NAME=value, or as NAME to pass one through.
+func (call invocation) setEnv(variables []string, outer map[string]string) {
+	for _, variable := range variables {
+		name, value, stated := strings.Cut(variable, "=")
+		if !stated {
+			value = cmp.Or(outer[name], "$"+name)
+		}
+		call.env[name] = value
+	}
+}
+
+// containerLimits are the options of a container that can change its speed.
+var containerLimits = []string{"gpus", "cpus", "cpuset-cpus", "cpuset-mems", "memory", "shm-size", "ipc"}
+
+func containerSettings(options map[string][]string) []run.Setting {
+	var settings []run.Setting
+	for name, values := range options {
+		if name != "env" && name != "entrypoint" && name != "detach" && len(values) > 0 {
+			slices.Sort(values)
+			settings = append(settings, run.Setting{
+				Name: "docker." + name, Value: strings.Trim(strings.Join(values, " "), `"`), Incidental: !slices.Contains(containerLimits, name),
+			})
+		}
+	}
+	return settings
+}

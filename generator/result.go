@@ -1,0 +1,79 @@
+package generator
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// writeResult writes a command's result to a file, or to Stdout if there is
+// none or it is "-". The file is replaced whole or not at all.
+func writeResult(s Streams, file string, result *bytes.Buffer) error {
+	if file == "" || file == "-" {
+		_, err := result.WriteTo(s.stdout())
+		return err
+	}
+	err := replaceFile(file, result.Bytes())
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err // It may name the temporary file.
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, err)
+	}
+	return nil
+}
+
+func replaceFile(file string, data []byte) error {
+	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(file, data, 0o666) // A link or a device, such as /dev/stdout, must stay one.
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return err
+	}
+	temporary := filepath.Join(filepath.Dir(file), ".benchsite-"+rand.Text())
+	defer os.Remove(temporary)
+	if err := os.WriteFile(temporary, data, 0o666); err != nil {
+		return err
+	}
+	return os.Rename(temporary, file)
+}
+
+// refuseOverwrite fails if the output file is one of the RUN arguments.
+func refuseOverwrite(output string, args ...string) error {
+	target, err := os.Stat(output)
+	if err != nil {
+		return nil //nolint:nilerr // There is nothing to overwrite.
+	}
+	for _, arg := range args {
+		if input, err := os.Stat(arg); err == nil && os.SameFile(input, target) {
+			return usagef("%s is the input; choose another name for the output", output)
+		}
+	}
+	return nil
+}
+
+// chooseFormat returns the format that was asked for, else the one that the
+// output file's extension names, else the first of the known ones.
+func chooseFormat(format, file string, known []string) (string, error) {
+	spellings := map[string]string{"markdown": "md", "htm": "html", "txt": "text"}
+	canonical := func(name string) string { return cmp.Or(spellings[strings.ToLower(name)], strings.ToLower(name)) }
+	extension := canonical(strings.TrimPrefix(filepath.Ext(file), "."))
+	switch {
+	case slices.Contains(known, canonical(format)):
+		return canonical(format), nil
+	case format != "":
+		return "", usagef("unknown format %q; use %s", format, strings.Join(known, ", "))
+	case slices.Contains(known, extension):
+		return extension, nil
+	case extension != "":
+		return "", usagef("cannot tell the format from the name %s; pass --format with one of %s", file, strings.Join(known, ", "))
+	}
+	return known[0], nil
+}
