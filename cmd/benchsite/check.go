@@ -1,0 +1,29 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"benchsite/generator"
+)
+
+func newCheck() *cobra.Command {
+	var opts generator.CheckOptions
+	cmd := &cobra.Command{
+		Use:   "check [SITE]",
+		Short: "Say how each file is read, and what is wrong or missing",
+		Long: `Say what each file is read as, which files make each run, what is masked,
+and what is wrong or missing. Nothing is written.
+
+It fails if a file is broken or there is no run. Warnings do not fail it.`,
+		Example: `  benchsite check
+  benchsite check ~/benchmarks
+  benchsite check --results data/raw`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.Streams, opts.Site = streams(cmd), folderArg(args)
+			return generator.Check(cmd.Context(), opts)
+		},
+	}
+	cmd.Flags().StringVar(&opts.Results, "results", "", "read results from this `folder` instead of the site's results/")
+	return cmd
+}
