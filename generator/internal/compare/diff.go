@@ -33,6 +33,21 @@ type Cell struct {
 	Regression bool
 }
 
+// Suspect reports whether either side of a cell is.
+func (c *Cell) Suspect() bool {
+	return c.A != nil && c.A.Status == run.Suspect || c.B != nil && c.B.Status == run.Suspect
+}
+
+// Blank reports whether a place in a grid, which may be nil, has no figure on either side.
+func (c *Cell) Blank() bool {
+	return c == nil || (c.A == nil || !c.A.Status.HasNumbers()) && (c.B == nil || !c.B.Status.HasNumbers())
+}
+
+// OverCapacity reports whether a place in a grid, which may be nil, fits in neither run.
+func (c *Cell) OverCapacity() bool {
+	return c != nil && c.A != nil && c.B != nil && c.A.Status == run.OverCapacity && c.B.Status == run.OverCapacity
+}
+
 // A Summary is the geometric mean of the changes in one phase. One that is
 // [Slower] is a regression.
 type Summary struct {
@@ -74,7 +89,7 @@ func (d *Difference) summarize(phase run.Phase) Summary {
 		}
 	}
 	ratio := math.Exp(logs / float64(max(summary.Cells, 1)))
-	summary.Percent = (ratio - 1) * 100
+	summary.Percent = percentOf(ratio)
 	// A mean says no more than its cells: when each is within its noise, so is the mean.
 	switch moved := apart(1, ratio, d.Threshold); {
 	case moved && ratio > 1 && faster:

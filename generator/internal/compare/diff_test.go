@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -123,9 +122,6 @@ func TestSummaryIsAGeometricMeanPerPhase(t *testing.T) {
 	b := runWith(prefill(500), decodeAt(0, 1, 80), decodeAt(0, 2, 500), inStatus(decodeAt(0, 4, 999), run.Suspect))
 	got := Diff(a, b, 5).Summaries
 	want := []Summary{{run.Prefill, 1, -50, Slower}, {run.Decode, 2, 100, Faster}}
-	for i := range got {
-		got[i].Percent = math.Round(got[i].Percent*1e6) / 1e6
-	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -200,7 +196,7 @@ func TestShiftsNameTheLoadsThatWereLost(t *testing.T) {
 	b.Measurements[1] = inStatus(b.Measurements[1], run.OverCapacity)
 	b.Measurements[2] = edited(inStatus(b.Measurements[2], run.Error), func(m *run.Measurement) { m.Reason = "out of memory" })
 	got := Shifts(Diff(runAtSpeeds(1, 1, 1), b, 5).Grids())
-	want := []Shift{{run.Decode, "0", Lost, "2 requests, 3 requests", "over capacity in B; error in B: out of memory", "3 requests", "1 request"}}
+	want := []Shift{{run.Decode, "0", Lost, "2, 3 requests", "over capacity in B; error in B: out of memory", "3 → 1 request"}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

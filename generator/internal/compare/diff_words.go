@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"benchsite/generator/internal/run"
@@ -14,18 +15,23 @@ import (
 
 // Outcome gives the diff's answer in a word or two.
 func (d *Difference) Outcome() string {
-	better, worse := d.Count(Faster)+d.Count(Gained) > 0, d.Count(Slower) > 0
 	switch {
 	case d.Regression:
 		return "Regression"
 	case !d.Comparable():
 		return "Not comparable"
-	case better && !worse:
+	case d.Improved():
 		return "Improvement"
-	case worse:
+	case d.Count(Slower)+d.Count(Faster) > 0:
 		return "No regression"
 	}
 	return "No change"
+}
+
+// Improved reports whether, without a regression, a cell was gained or a phase is faster.
+func (d *Difference) Improved() bool {
+	faster := slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Verdict == Faster })
+	return !d.Regression && (faster || d.Count(Gained) > 0)
 }
 
 // Sentence says what changed, by how much, over how many cells, and what was
@@ -183,36 +189,36 @@ func (p SettingPair) Texts() (a, b string) {
 
 // Reading writes a cell's value for a metric or, when it has none, why.
 func Reading(cell *run.Measurement, metric Metric) string {
-	if cell == nil || cell.Status.HasNumbers() {
-		return units.Figure(metric.Of(cell), metric.Decimals, "")
+	if cell != nil && !cell.Status.HasNumbers() {
+		return strings.ToLower(cell.Status.Label())
 	}
-	return strings.ToLower(cell.Status.Label())
+	value := metric.Of(cell)
+	if value.Or(0) >= 100 && cell.Phase == run.Prefill {
+		return units.Figure(value, 0, "")
+	}
+	return units.Figure(value, metric.Decimals, "")
 }
 
 // Text writes a change as a table shows it: "+4.2%", "lost", or a dash.
+// An arrow marks a change that counts, so that colour never has to.
 func (c Change) Text() string {
-	if percent, ok := c.Percent.Get(); ok {
-		return units.Change(percent)
-	}
-	if c.Verdict == Incomparable {
+	percent, known := c.Percent.Get()
+	switch {
+	case c.Verdict == Incomparable:
 		return units.Missing
+	case !known:
+		return string(c.Verdict)
+	case c.Verdict == Same:
+		return units.Change(percent)
+	case percent > 0:
+		return "▲ " + units.Change(percent)
 	}
-	return string(c.Verdict)
+	return "▼ " + units.Change(percent)
 }
 
 // Readings writes both values of a cell: "55.1 → 48.3".
 func (c *Cell) Readings(metric Metric) string {
 	return Reading(c.A, metric) + " → " + Reading(c.B, metric)
-}
-
-// Suspect reports whether either side of a cell is.
-func (c *Cell) Suspect() bool {
-	return c.A != nil && c.A.Status == run.Suspect || c.B != nil && c.B.Status == run.Suspect
-}
-
-// Blank reports whether a place in a grid, which may be nil, has no figure on either side.
-func (c *Cell) Blank() bool {
-	return c == nil || (c.A == nil || !c.A.Status.HasNumbers()) && (c.B == nil || !c.B.Status.HasNumbers())
 }
 
 // joinAnd writes a list as "a, b and c".

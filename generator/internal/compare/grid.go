@@ -143,8 +143,8 @@ type Shift struct {
 	Verdict Verdict // Lost or Gained
 	// Loads names those loads, and Why says what kept the other run from them.
 	Loads, Why string
-	// MostA and MostB name the heaviest load that is valid in each run, or "none".
-	MostA, MostB string
+	// Most names the heaviest load that is valid in each run: "8 → 4 requests".
+	Most string
 }
 
 // Shifts lists the capacity that was lost, then the capacity that was gained.
@@ -163,24 +163,36 @@ func Shifts(grids []Grid) []Shift {
 }
 
 func (row GridRow) shift(verdict Verdict) Shift {
-	s := Shift{Phase: row.First.Phase, Row: row.Label, Verdict: verdict, MostA: "none", MostB: "none"}
+	s := Shift{Phase: row.First.Phase, Row: row.Label, Verdict: verdict}
+	mostA, mostB := "none", "none"
 	var loads, causes []string
 	for _, c := range row.Cells {
 		if c == nil {
 			continue
 		}
 		if c.A != nil && c.A.Status == run.Valid {
-			s.MostA = units.Load(c.Key)
+			mostA = units.Load(c.Key)
 		}
 		if c.B != nil && c.B.Status == run.Valid {
-			s.MostB = units.Load(c.Key)
+			mostB = units.Load(c.Key)
 		}
 		if c.Verdict == verdict {
 			loads, causes = append(loads, units.Load(c.Key)), appendNew(causes, c.cause())
 		}
 	}
-	s.Loads, s.Why = strings.Join(loads, ", "), strings.Join(causes, "; ")
+	s.Loads, s.Most, s.Why = joinLoads(loads, ", "), joinLoads([]string{mostA, mostB}, " → "), strings.Join(causes, "; ")
 	return s
+}
+
+// joinLoads names the unit of a list of loads once: "1, 2, 4 requests".
+func joinLoads(loads []string, separator string) string {
+	counts := func(load string) bool { return strings.Contains(load, " request") }
+	for i := range len(loads) - 1 {
+		if counts(loads[i]) && counts(loads[i+1]) {
+			loads[i], _, _ = strings.Cut(loads[i], " ")
+		}
+	}
+	return strings.Join(loads, separator)
 }
 
 // cause says why one side of a lost or gained cell has no figures.

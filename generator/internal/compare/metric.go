@@ -27,7 +27,7 @@ var (
 		Field: func(f *run.Figures) *run.Number { return &f.TTFTMs },
 	}
 	ITL = Metric{
-		Name: "itl_ms", Label: "Between tokens", Unit: "ms", Decimals: 1, LowerIsBetter: true,
+		Name: "itl_ms", Label: "Time between tokens", Unit: "ms", Decimals: 1, LowerIsBetter: true,
 		Field: func(f *run.Figures) *run.Number { return &f.ITLMs },
 	}
 )

@@ -55,7 +55,7 @@ type Setting struct {
 // a fixed order, then the launch settings by name, without the incidental ones.
 func Settings(r *run.Run) []Setting {
 	list := make([]Setting, 0, describedCount+len(r.Launch.Settings))
-	for _, s := range described(r) {
+	for _, s := range Described(r) {
 		if s.Key != "" {
 			list = append(list, s)
 		}
@@ -73,8 +73,9 @@ func HasLaunch(r *run.Run) bool { return len(r.Launch.Settings) > 0 }
 
 const describedCount = 16
 
-// described returns the settings that every run can have. Unknown ones have no Key.
-func described(r *run.Run) [describedCount]Setting {
+// Described returns the settings that every run can have, in a fixed order.
+// Unknown ones have no Key.
+func Described(r *run.Run) [describedCount]Setting {
 	named := func(group Group, name, label string, n Name) Setting {
 		return Setting{group, name, label, n.Label, n.Key}
 	}
@@ -140,7 +141,7 @@ type SettingsDifference struct {
 func DiffSettings(a, b *run.Run) SettingsDifference {
 	var d SettingsDifference
 	d.Same = make([]SettingPair, 0, describedCount+len(a.Launch.Settings))
-	inA, inB := described(a), described(b)
+	inA, inB := Described(a), Described(b)
 	for i, x := range inA {
 		y := inB[i]
 		p := SettingPair{x.Group, x.Name, x.Label, x.Value, y.Value, x.Key != "", y.Key != ""}

@@ -1,6 +1,10 @@
 package compare
 
-import "benchsite/generator/internal/run"
+import (
+	"math"
+
+	"benchsite/generator/internal/run"
+)
 
 // DefaultThreshold is the change, in percent, that is put down to chance. Real
 // repeats of one setup differ by about 2% overall and up to 7% in a cell.
@@ -44,8 +48,8 @@ func Judge(a, b *run.Measurement, metric Metric, threshold float64) Change {
 	if !okA || !okB {
 		return Change{Verdict: Incomparable}
 	}
-	change := Change{Verdict: Same, Percent: run.Of((after/before - 1) * 100), Noise: spread(a, metric)}
-	if noise := spread(b, metric); noise.Or(-1) > change.Noise.Or(-1) {
+	change := Change{Verdict: Same, Percent: run.Of(percentOf(after / before)), Noise: metric.Noise(a)}
+	if noise := metric.Noise(b); noise.Or(-1) > change.Noise.Or(-1) {
 		change.Noise = noise
 	}
 	if apart(before, after, max(threshold, change.Noise.Or(0))) {
@@ -65,17 +69,22 @@ func turnedAway(cell *run.Measurement) bool {
 // apart reports whether the larger value exceeds the smaller by more than
 // percent. Unlike a change from A to B, that reads the same in both directions.
 func apart(a, b, percent float64) bool {
-	const rounding = 1e-9 // 105 against 100 is 5%, not a hair more
-	return (max(a, b)/min(a, b)-1)*100 > percent+rounding
+	return percentOf(max(a, b)/min(a, b)) > percent
 }
 
-// spread returns how far a cell's repeats lie apart in percent: the largest
+// percentOf returns a ratio as a change in percent. It drops the last digits,
+// which are the error of the arithmetic: 105 over 100 is 5%, not a hair more.
+func percentOf(ratio float64) float64 {
+	return math.Floor((ratio-1)*1e11+0.5) / 1e9
+}
+
+// Noise returns how far a cell's repeats lie apart in percent: the largest
 // over the smallest or, where a tool kept only their deviation, twice that.
-func spread(cell *run.Measurement, metric Metric) run.Number {
-	if samples := cell.Samples(metric.Field); len(samples) > 1 && samples[0] > 0 {
-		return run.Of((samples[len(samples)-1]/samples[0] - 1) * 100)
+func (m Metric) Noise(cell *run.Measurement) run.Number {
+	if samples := cell.Samples(m.Field); len(samples) > 1 && samples[0] > 0 {
+		return run.Of(percentOf(samples[len(samples)-1] / samples[0]))
 	}
-	if metric.Name == Total.Name && cell.TotalTPSStddev.Or(0) > 0 {
+	if m.Name == Total.Name && cell.TotalTPSStddev.Or(0) > 0 {
 		return cell.TotalTPSStddev.Over(cell.TotalTPS).Times(200)
 	}
 	return run.Number{}

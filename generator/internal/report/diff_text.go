@@ -123,15 +123,10 @@ var verdictStyles = map[compare.Verdict]style{
 	compare.Faster: blue, compare.Gained: blue, compare.Slower: red, compare.Lost: alarm, compare.Incomparable: faint,
 }
 
-// changeText writes a cell's change with a mark for its verdict.
+// changeText writes a cell's change, or the doubt that leaves it without one.
 func changeText(c *compare.Cell) string {
-	switch {
-	case c.Suspect():
+	if c.Suspect() {
 		return "suspect"
-	case c.Verdict == compare.Faster:
-		return "▲ " + c.Text()
-	case c.Verdict == compare.Slower:
-		return "▼ " + c.Text()
 	}
 	return c.Text()
 }
