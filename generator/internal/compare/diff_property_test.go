@@ -41,7 +41,8 @@ func TestSwappingMirrorsTheDiff(t *testing.T) {
 		}
 		for _, s := range there.Summaries {
 			other := back.Summary(s.Phase)
-			if other.Verdict != mirror[s.Verdict] || other.Cells != s.Cells || math.Abs((100+s.Percent)*(100+other.Percent)-1e4) > 1e-3 {
+			undone := 1e4/(100+max(s.Percent, other.Percent)) - 100
+			if other.Verdict != mirror[s.Verdict] || other.Cells != s.Cells || math.Abs(undone-min(s.Percent, other.Percent)) > 1e-6 {
 				t.Fatalf("%+v one way and %+v the other", s, other)
 			}
 		}
