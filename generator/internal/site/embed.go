@@ -27,6 +27,7 @@ type embed struct {
 	Title, Href string
 	Section     *view.Section
 	Chart       *chart.Chart
+	Diff        *view.Diff // introduces the Section of a diff
 }
 
 var errEmbedUsage = errors.New("this is no embed")
@@ -52,6 +53,9 @@ func (e *embedder) embed(words []string, line int) string {
 }
 
 func (e *embedder) resolve(words []string) (*embed, error) {
+	if len(words) == 3 && words[0] == "diff" {
+		return e.diff(words[1], words[2])
+	}
 	if len(words) < 2 || len(words) > 3 || !slices.Contains([]string{"matrix", "chart"}, words[0]) {
 		return nil, errEmbedUsage
 	}
@@ -74,6 +78,29 @@ func (e *embedder) resolve(words []string) (*embed, error) {
 		data.Section.ID = "embed-" + strconv.Itoa(e.count)
 	}
 	return data, err
+}
+
+// diff embeds the answer of a diff and its last phase, which is prefill only
+// when there is no other.
+func (e *embedder) diff(idA, idB string) (*embed, error) {
+	a, err := e.run(idA)
+	if err != nil {
+		return nil, err
+	}
+	b, err := e.run(idB)
+	if err != nil {
+		return nil, err
+	}
+	data := &embed{
+		Title: "the diff of " + a.ID + " (A) and " + b.ID + " (B)",
+		Href:  rootFrom(e.article.path) + e.site.diffAddress(a, b),
+		Diff:  view.NewDiff(e.site.diff(runPair{a, b})),
+	}
+	if sections := data.Diff.Sections; len(sections) > 0 {
+		data.Section = sections[len(sections)-1]
+		data.Section.ID = "embed-" + strconv.Itoa(e.count)
+	}
+	return data, nil
 }
 
 func (e *embedder) run(id string) (*run.Run, error) {

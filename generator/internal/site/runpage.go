@@ -44,7 +44,7 @@ func (s *Site) fillRunPage(p *page, r *run.Run) error {
 	if err != nil {
 		return err
 	}
-	data := &runPage{Report: s.report(r), Notes: notes, Related: s.groupLinks(r)}
+	data := &runPage{Report: s.report(r), Notes: notes, Related: append(s.relatedDiffs(r), s.groupLinks(r)...)}
 	p.Title, p.Description, p.Data = data.Title, data.Summary(), data
 	s.fillSharing(p, data)
 	return nil

@@ -37,6 +37,7 @@ type Site struct {
 	facets []*facet
 	// introduction is content/index.md, or nil.
 	introduction *article
+	diffs        diffs
 
 	files []File
 	// taken holds the lower-case paths of the files, and of their folders with
@@ -57,6 +58,8 @@ func New(input Input) (*Site, error) {
 	s.planRuns()
 	s.planCards()
 	s.planHome()
+	s.planDiffs()
+	s.planCompare()
 	s.planGroups()
 	s.planNotFound()
 	// The user's own files come last, so that they are told of any clash.

@@ -29,6 +29,8 @@ type Cell struct {
 	Href   string // relative to the page
 	// Share, above 0, draws a bar of that share of the cell's width.
 	Share float64
+	// Pair draws two thin bars in the same way, one above the other.
+	Pair [2]float64
 }
 
 // HTML returns the table in a box that scrolls sideways when it must.
@@ -63,6 +65,10 @@ func (c *Cell) write(b *strings.Builder, openTag string) {
 	}
 	if c.Badge != "" {
 		b.WriteString(`<span class=badge>` + html.EscapeString(c.Badge) + `</span> `)
+	}
+	if c.Pair != [2]float64{} {
+		b.WriteString(`<svg aria-hidden=true><rect y=0 rx=2 height=9 width=` + units.Fixed(100*c.Pair[0], 1) + `% />`)
+		b.WriteString(`<rect y=11 rx=2 height=9 width=` + units.Fixed(100*c.Pair[1], 1) + `% /></svg>`)
 	}
 	if c.Href != "" {
 		b.WriteString(`<a href="` + html.EscapeString(c.Href) + `">` + html.EscapeString(c.Text) + `</a>`)

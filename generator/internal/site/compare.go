@@ -1,0 +1,87 @@
+package site
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/goccy/go-json"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/view"
+)
+
+const comparePath = "compare/index.html"
+
+// comparePage is the data of compare.html.
+type comparePage struct {
+	Threshold    float64
+	Prebuilt     []prebuiltDiff
+	PrebuiltNote string
+}
+
+type prebuiltDiff struct {
+	Title, Href             string
+	Outcome, Tone, Sentence string
+}
+
+// planCompare plans the page on which readers choose two runs. Its data is
+// scripts, which load from disk too, and it asks for each only when it needs it.
+func (s *Site) planCompare() {
+	s.addPage(comparePath, "compare.html", func(p *page) error {
+		p.Title, p.Description, p.Data = "Compare runs", "The difference between any two runs.", s.newComparePage(p)
+		p.scripts = append(p.scripts, "charts.js", "draw.js", "diff-cells.js", "diff-words.js", "diff-tables.js", "diff-page.js", "compare.js")
+		return nil
+	})
+	s.add("compare/runs.js", func(buf *bytes.Buffer) error {
+		var choices [][3]string
+		for _, r := range s.newestFirst() {
+			side := view.NewDiffSide("", r)
+			choices = append(choices, [3]string{r.ID, side.Title, side.Line})
+		}
+		return writeCall(buf, "addRunChoices", choices)
+	})
+	for _, r := range s.Runs {
+		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error { return writeCall(buf, "addDiffSource", view.NewDiffSource(r)) })
+	}
+	if len(s.Runs) > 1 {
+		s.addNav("Compare", comparePath)
+	}
+}
+
+// writeCall writes a script that hands a value to a function of the page.
+func writeCall(buf *bytes.Buffer, function string, value any) error {
+	buf.WriteString(function + "(")
+	err := json.NewEncoder(buf).Encode(value)
+	buf.WriteString(")")
+	return err
+}
+
+func (s *Site) newestFirst() []*run.Run {
+	return slices.SortedStableFunc(slices.Values(s.Runs), func(a, b *run.Run) int { return cmp.Compare(b.Date, a.Date) })
+}
+
+// newComparePage lists the pairs of the settings, then the latest other diffs.
+func (s *Site) newComparePage(p *page) *comparePage {
+	const latest = 30
+	pairs := slices.Clone(s.diffs.listed)
+	for _, r := range s.newestFirst() {
+		pair := runPair{s.diffs.baselines[r], r}
+		if pair.a != nil && len(pairs) < len(s.diffs.listed)+latest && !slices.Contains(s.diffs.listed, pair) {
+			pairs = append(pairs, pair)
+		}
+	}
+	data := &comparePage{Threshold: s.Config.Compare.Threshold}
+	if all := len(s.diffs.paths); len(pairs) < all {
+		data.PrebuiltNote = "The latest " + units.Int(len(pairs)) + " of " + units.Int(all) + ". Each run's page links to its own."
+	}
+	for _, pair := range pairs {
+		d := s.diff(pair)
+		data.Prebuilt = append(data.Prebuilt, prebuiltDiff{
+			Title: pair.a.ID + " → " + pair.b.ID, Href: p.Root + s.diffAddress(pair.a, pair.b),
+			Outcome: d.Outcome(), Tone: view.Tone(d), Sentence: d.Sentence(),
+		})
+	}
+	return data
+}

@@ -1,0 +1,151 @@
+package site
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/view"
+)
+
+// A runPair is the two runs of a diff.
+type runPair struct{ a, b *run.Run }
+
+// diffs are the pairs that have a page built ahead. They grow with the number
+// of runs, never with its square.
+type diffs struct {
+	listed []runPair // in the settings
+	paths  map[runPair]string
+	// baselines maps a run to its baseline, and ofRun to every pair that it is in.
+	baselines map[*run.Run]*run.Run
+	ofRun     map[*run.Run][]runPair
+}
+
+// diffPage is the data of diff.html.
+type diffPage struct {
+	*view.Diff
+	Swapped string // address of the diff the other way round, or ""
+}
+
+// DiffPage appends the page of a diff as one file that needs no other.
+func DiffPage(buf *bytes.Buffer, input Input, d *compare.Difference) error {
+	s, err := newSite(input)
+	if err != nil {
+		return err
+	}
+	p := s.newPage("index.html", "diff.html")
+	p.Standalone = true
+	s.fillDiffPage(p, d)
+	return p.render(buf)
+}
+
+func (s *Site) planDiffs() {
+	s.diffs = diffs{paths: map[runPair]string{}, baselines: compare.Baselines(s.Runs), ofRun: map[*run.Run][]runPair{}}
+	for _, listed := range s.Config.Compare.Pairs {
+		if pair, ok := s.listedPair(listed); ok && s.planDiff(pair) {
+			s.diffs.listed = append(s.diffs.listed, pair)
+		}
+	}
+	for _, r := range s.Runs {
+		if baseline := s.diffs.baselines[r]; baseline != nil {
+			s.planDiff(runPair{baseline, r})
+		}
+	}
+}
+
+func (s *Site) listedPair(listed config.Pair) (runPair, bool) {
+	for _, id := range []string{listed.A, listed.B} {
+		if s.byID[id] == nil {
+			s.problems = append(s.problems, &diag.Problem{
+				File: config.FileName,
+				What: fmt.Sprintf("compare.pairs names the run %q, and no run has that id", id),
+				Cure: "correct it or remove the pair ('benchsite check' lists the ids)",
+			})
+			return runPair{}, false
+		}
+	}
+	return runPair{s.byID[listed.A], s.byID[listed.B]}, true
+}
+
+// planDiff plans the page of a pair, and reports whether it had none yet.
+func (s *Site) planDiff(pair runPair) bool {
+	if s.diffs.paths[pair] != "" {
+		return false
+	}
+	path := "compare/" + pairName(pair.a.ID, pair.b.ID) + ".html"
+	s.diffs.paths[pair] = path
+	s.diffs.ofRun[pair.a] = append(s.diffs.ofRun[pair.a], pair)
+	s.diffs.ofRun[pair.b] = append(s.diffs.ofRun[pair.b], pair)
+	s.addPage(path, "diff.html", func(p *page) error {
+		s.fillDiffPage(p, s.diff(pair))
+		return nil
+	})
+	return true
+}
+
+// pairName returns a file name that no other pair has, whatever the site holds.
+func pairName(a, b string) string {
+	const longest = 160
+	name := a + "-vs-" + b
+	if len(name) <= longest && strings.Index(name, "-vs-") == strings.LastIndex(name, "-vs-") {
+		return name
+	}
+	sum := sha256.Sum256([]byte(a + "/" + b))
+	return fmt.Sprintf("%s.%x", strings.ToValidUTF8(name[:min(len(name), longest)], ""), sum[:6])
+}
+
+func (s *Site) diff(pair runPair) *compare.Difference {
+	return compare.Diff(pair.a, pair.b, s.Config.Compare.Threshold)
+}
+
+// diffAddress returns where the diff of two runs is, from the site's root: its
+// own page if it has one, else the compare page.
+func (s *Site) diffAddress(a, b *run.Run) string {
+	if path := s.diffs.paths[runPair{a, b}]; path != "" {
+		return escapePath(path)
+	}
+	return comparePath + "?" + url.Values{"a": {a.ID}, "b": {b.ID}}.Encode()
+}
+
+func (s *Site) fillDiffPage(p *page, d *compare.Difference) {
+	data := &diffPage{Diff: view.NewDiff(d)}
+	if !p.Standalone {
+		data.Sides[0].Href, data.Sides[1].Href = p.Root+runPath(d.A), p.Root+runPath(d.B)
+		data.Swapped = p.Root + s.diffAddress(d.B, d.A)
+	}
+	p.Title, p.Description, p.Data = d.B.ID+" against "+d.A.ID, data.Sentence, data
+}
+
+// relatedDiffs returns the links from a run's page to its comparisons.
+func (s *Site) relatedDiffs(r *run.Run) []link {
+	const most = 6
+	if len(s.Runs) < 2 {
+		return nil
+	}
+	var links []link
+	baseline := s.diffs.baselines[r]
+	if baseline != nil {
+		title := "Against the previous run, "
+		if r.Baseline != "" {
+			title = "Against its baseline, "
+		}
+		outcome := strings.ToLower(s.diff(runPair{baseline, r}).Outcome())
+		links = append(links, link{title + baseline.ID + ": " + outcome, s.diffAddress(baseline, r)})
+	}
+	for _, pair := range s.diffs.ofRun[r] {
+		switch {
+		case len(links) == most || pair == runPair{baseline, r}:
+		case pair.b == r:
+			links = append(links, link{"Against " + pair.a.ID, s.diffAddress(pair.a, r)})
+		default:
+			links = append(links, link{pair.b.ID + " against this run", s.diffAddress(r, pair.b)})
+		}
+	}
+	return append(links, link{"Against any other run…", comparePath + "?b=" + url.QueryEscape(r.ID)})
+}

@@ -1,0 +1,162 @@
+package view
+
+import (
+	"strings"
+
+	"benchsite/generator/internal/chart"
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// A Diff is all that a page says about the difference between two runs. The
+// theme's diff-page.js makes the same in a browser, and a test holds it to that.
+type Diff struct {
+	Outcome  string
+	Tone     string // "bad", "good" or "level"
+	Reasons  string // why it is a regression
+	Sentence string
+	Sides    [2]DiffSide
+	Warnings []string
+
+	Settings     *Table // those that differ, or nil
+	SettingsNote string
+	Folds        []Fold
+	Capacity     *Table // or nil
+	CapacityNote string
+
+	Sections []*Section
+	Notes    []string
+	Charts   []*chart.Chart
+}
+
+// A DiffSide introduces one of the two runs.
+type DiffSide struct {
+	Letter      string
+	Title, Line string
+	Href        string // of the run's page, or ""
+}
+
+// A Fold is a table that stays closed until the reader asks for it.
+type Fold struct {
+	Summary string
+	Table   *Table
+}
+
+// NewDiff lays out a difference.
+func NewDiff(d *compare.Difference) *Diff {
+	grids := d.Grids()
+	v := &Diff{
+		Outcome:      d.Outcome(),
+		Tone:         Tone(d),
+		Reasons:      strings.Join(d.Reasons(), " · "),
+		Sentence:     d.Sentence(),
+		Sides:        [2]DiffSide{NewDiffSide("A", d.A), NewDiffSide("B", d.B)},
+		Warnings:     d.Warnings,
+		Settings:     settingsTable("Settings that differ", "changes", d.Settings.Changed, "not set"),
+		SettingsNote: settingsNote(d),
+		Folds:        settingFolds(d.Settings),
+		Capacity:     capacityShifts(compare.Shifts(grids)),
+		CapacityNote: d.BudgetNote(),
+		Charts:       diffCharts(d, grids),
+	}
+	for i := range grids {
+		v.Sections = append(v.Sections, diffSection(&grids[i], d.Threshold))
+	}
+	for _, note := range []string{d.NoiseNote(), d.UnmatchedNote()} {
+		if note != "" {
+			v.Notes = append(v.Notes, note)
+		}
+	}
+	return v
+}
+
+// Tone returns the class that colours the outcome of a diff.
+func Tone(d *compare.Difference) string {
+	switch {
+	case d.Regression:
+		return "bad"
+	case d.Improved():
+		return "good"
+	}
+	return "level"
+}
+
+// NewDiffSide introduces a run, without a link.
+func NewDiffSide(letter string, r *run.Run) DiffSide {
+	side := DiffSide{Letter: letter, Title: r.Heading(), Line: joinKnown(" · ", EngineLine(r), Day(r))}
+	if side.Title != r.ID {
+		side.Line = joinKnown(" · ", r.ID, side.Line)
+	}
+	return side
+}
+
+func settingsNote(d *compare.Difference) string {
+	count := "No recorded setting differs."
+	if n := len(d.Settings.Changed); n == 1 {
+		count = "One recorded setting differs."
+	} else if n > 1 {
+		count = units.Int(n) + " recorded settings differ."
+	}
+	return joinKnown(" ", count, d.LaunchNote())
+}
+
+func settingFolds(s compare.SettingsDifference) []Fold {
+	var folds []Fold
+	for _, fold := range []struct {
+		title, absent string
+		pairs         []compare.SettingPair
+	}{
+		{"The same in both", "", s.Same},
+		{"Recorded for one run only", "unknown", s.Unknown},
+		{"Ports, paths and the like, which do not count", "not set", s.Incidental},
+	} {
+		if table := settingsTable(fold.title, "dense", fold.pairs, fold.absent); table != nil {
+			folds = append(folds, Fold{fold.title + " (" + units.Int(len(fold.pairs)) + ")", table})
+		}
+	}
+	return folds
+}
+
+// settingsTable lists settings, with the word absent for a run that lacks one.
+func settingsTable(caption, class string, pairs []compare.SettingPair, absent string) *Table {
+	if len(pairs) == 0 {
+		return nil
+	}
+	value := func(text string, has bool, class string) Cell {
+		if !has {
+			return Cell{Text: absent, Class: "unset"}
+		}
+		return Cell{Text: text, Class: class}
+	}
+	table := &Table{Caption: caption, Class: "settings " + class, Head: []Cell{{Text: "Setting"}, {Text: "A"}, {Text: "B"}}}
+	for _, p := range pairs {
+		name := Cell{Text: p.Label}
+		if p.Group == compare.GroupLaunch {
+			name.Class = "flag"
+		}
+		a, b := p.Texts()
+		table.Rows = append(table.Rows, []Cell{name, value(a, p.InA, "was"), value(b, p.InB, "now")})
+	}
+	return table
+}
+
+func capacityShifts(shifts []compare.Shift) *Table {
+	if len(shifts) == 0 {
+		return nil
+	}
+	table := &Table{
+		Caption: "Capacity lost and gained", Class: "shifts",
+		Head: []Cell{{Text: "Context"}, {Text: "Most served, A → B"}, {Text: "Cells"}},
+	}
+	for _, s := range shifts {
+		table.Rows = append(table.Rows, []Cell{
+			{Text: s.Row, Note: s.Phase.Label()},
+			{Text: s.Most},
+			{Text: verdictWords[s.Verdict] + ": " + s.Loads, Note: s.Why, Class: string(s.Verdict)},
+		})
+	}
+	return table
+}
+
+var verdictWords = map[compare.Verdict]string{compare.Lost: "Lost", compare.Gained: "Gained"}

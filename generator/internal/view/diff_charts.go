@@ -1,0 +1,89 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/chart"
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/run"
+)
+
+// diffCharts overlays the curves of two runs, A dashed and B solid.
+func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
+	var charts []*chart.Chart
+	add := func(g *compare.Grid, c *chart.Chart) {
+		if c.Note += " · " + strings.ToLower(g.Phase.Label()); HasCurve(c) {
+			charts = append(charts, c)
+		}
+	}
+	for i := range grids {
+		if g := &grids[i]; len(g.Loads) > 1 {
+			byRate := slices.ContainsFunc(g.Loads, func(load run.Key) bool { return load.RequestRate > 0 })
+			lines, second := loadLines(d, g, byRate), PerRequest
+			if byRate {
+				second = TTFT
+			}
+			add(g, AgainstLoad(lines, Total, byRate))
+			add(g, AgainstLoad(lines, second, byRate))
+		}
+	}
+	if len(charts) > 0 { // Beside a matrix, the bars of one load say enough.
+		return charts
+	}
+	for i := range grids {
+		if g := &grids[i]; len(g.Loads) == 1 && onlyDepthVaries(g.Rows) {
+			var cells []*compare.Cell
+			for _, row := range g.Rows {
+				cells = append(cells, row.First)
+			}
+			lines := linePair(d, cells, "", 0)
+			lines[1].Style = 1
+			add(g, AgainstContext(lines, Total))
+		}
+	}
+	return charts
+}
+
+// loadLines draws the first, the middle and the last row that has a curve: with
+// two lines to a row, more would hide each other.
+func loadLines(d *compare.Difference, g *compare.Grid, byRate bool) []Line {
+	var pairs [][]Line
+	for style, row := range g.Rows {
+		cells := slices.DeleteFunc(slices.Clone(row.Cells), func(c *compare.Cell) bool {
+			return c.Blank() || (c.RequestRate > 0) != byRate
+		})
+		if len(cells) > 1 {
+			pairs = append(pairs, linePair(d, cells, " at "+row.Label, style))
+		}
+	}
+	if n := len(pairs); n > 3 {
+		pairs = [][]Line{pairs[0], pairs[n/2], pairs[n-1]}
+	}
+	return slices.Concat(pairs...)
+}
+
+func linePair(d *compare.Difference, cells []*compare.Cell, suffix string, style int) []Line {
+	a, b := Line{Name: "A" + suffix, Style: style, Dashed: true, Run: d.A}, Line{Name: "B" + suffix, Style: style, Run: d.B}
+	for _, c := range cells {
+		if c.A != nil {
+			a.Cells = append(a.Cells, c.A)
+		}
+		if c.B != nil {
+			b.Cells = append(b.Cells, c.B)
+		}
+	}
+	return []Line{a, b}
+}
+
+// onlyDepthVaries reports whether rows are one test at growing contexts.
+func onlyDepthVaries(rows []compare.GridRow) bool {
+	for i := 1; i < len(rows); i++ {
+		p, c := rows[i-1].First, rows[i].First
+		if c.Context <= p.Context || c.OutputLength != p.OutputLength || c.Workload != p.Workload || c.Tool != p.Tool ||
+			c.CachedTokens+p.CachedTokens > 0 && c.Context-c.CachedTokens != p.Context-p.CachedTokens {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,149 @@
+// A diff as a page: the same elements that diff.html makes ahead of time.
+
+/**
+ * @param {Difference} d
+ * @param {string} root The way from the page to the site's root.
+ * @returns {HTMLElement[]}
+ */
+function diffElements(d, root) {
+  const words = diffWords;
+
+  /** @type {(text: string, kind: string) => HTMLElement[]} */
+  const paragraph = (text, kind) => (text ? [element("p", { class: kind }, text)] : []);
+
+  /** @type {(id: string, title: string, ...content: HTMLElement[]) => HTMLElement} */
+  const section = (id, title, ...content) => element("section", { id }, element("h2", {}, title), ...content);
+
+  function header() {
+    const [outcome, tone] = words.outcome(d);
+    const verdict = element("p", { class: "verdict" }, element("b", { class: `outcome ${tone}` }, outcome), " ", words.reasons(d).join(" · "));
+    const [a, b] = [d.a, d.b].map(({ id, title, line }, i) =>
+      element("p", {}, element("b", {}, "AB"[i]), " ", element("a", { href: `${root}runs/${encodeURI(id)}/index.html` }, title), " ", element("small", {}, line)),
+    );
+    const swapped = `${root}compare/index.html?${new URLSearchParams({ a: d.b.id, b: d.a.id })}`;
+    const swap = element("a", { class: "button swap needs-js", href: swapped }, "Swap");
+    return element("header", { class: "lead diff-lead" }, verdict, element("h1", {}, words.sentence(d)), element("div", { class: "sides" }, a, b, swap));
+  }
+
+  function warnings() {
+    const items = words.warnings(d).map((warning) => element("li", {}, warning));
+    return items.length ? [element("ul", { class: "notice", "aria-label": "Caveats" }, ...items)] : [];
+  }
+
+  function settings() {
+    const { changed, same, unknown, incidental } = d.settings;
+    /** @type {(title: string, pairs: SettingPair[], absent: string) => HTMLElement[]} */
+    const fold = (title, pairs, absent) =>
+      pairs.length
+        ? [element("details", {}, element("summary", {}, `${title} (${formatNumber(pairs.length, 0)})`), diffTables.settings(title, "dense", pairs, absent))]
+        : [];
+    return section(
+      "settings",
+      "Settings",
+      ...paragraph(words.settingsNote(d), "subtitle"),
+      ...(changed.length ? [diffTables.settings("Settings that differ", "changes", changed, "not set")] : []),
+      ...fold("The same in both", same, ""),
+      ...fold("Recorded for one run only", unknown, "unknown"),
+      ...fold("Ports, paths and the like, which do not count", incidental, "not set"),
+    );
+  }
+
+  /** @type {(g: DiffGrid, metric: DiffMetric) => HTMLElement} */
+  function panel(g, metric) {
+    const what = metric.lowerIsBetter ? `${metric.label} in ${metric.unit}, lower is better` : `${metric.label} ${metric.unit}`;
+    const subtitle = `${what} · ${g.loads.length === 1 ? words.load(g.loads[0]) : "change from A to B"}`;
+    return element("div", { class: "panel" }, ...paragraph(subtitle, "subtitle"), diffTables.changes(g, metric, d.threshold));
+  }
+
+  /** @type {(g: DiffGrid) => HTMLElement} */
+  function phase(g) {
+    const id = g.phase.replaceAll("_", "-");
+    const [total, perRequest] = diffing.metrics;
+    const alone = g.loads.length === 1 && g.loads[0].concurrency === 1;
+    /** @type {(metric: DiffMetric) => boolean} */
+    const has = (metric) => g.rows.some((row) => row.cells.some((c) => [c?.a, c?.b].every((cell) => diffing.valueOf(cell, metric) !== undefined)));
+    const metrics = diffing.metrics.filter((metric) => metric === total || (has(metric) && !(alone && metric === perRequest)));
+    const choices = metrics.map(({ label }, i) => element("label", {}, element("input", { type: "radio", name: id, ...(i ? {} : { checked: "" }) }), label));
+    const chooser = metrics.length > 1 ? [element("fieldset", { class: "switch" }, element("legend", {}, "Metric"), ...choices)] : [];
+    return section(id, words.heading(g.phase), element("div", { class: "switched" }, ...chooser, ...metrics.map((metric) => panel(g, metric))));
+  }
+
+  const grids = diffTables.grids(d);
+  const capacity = diffTables.capacity(grids);
+  const charts = diffCharts(grids);
+  return [
+    header(),
+    ...warnings(),
+    element("div", { class: "causes" }, settings(), ...(capacity ? [section("capacity", "Capacity", ...paragraph(words.budgetNote(d), "subtitle"), capacity)] : [])),
+    ...grids.map(phase),
+    ...[words.noiseNote(d), words.unmatchedNote(d)].flatMap((note) => paragraph(note, "footnote")),
+    ...(charts.length ? [section("charts", "Charts", element("div", { class: "charts" }, ...charts))] : []),
+  ];
+}
+
+/**
+ * Overlays the curves of two runs, A dashed and B solid.
+ * @param {DiffGrid[]} grids
+ * @returns {HTMLElement[]}
+ */
+function diffCharts(grids) {
+  /** @typedef {{name: string, style: number, dashed: boolean, cells: DiffMeasurement[]}} DiffLine */
+  const [total, perRequest, ttft] = diffing.metrics;
+  const titles = ["Total speed", "Speed per request", "Time to first token"];
+
+  /** @type {(cells: DiffCell[], suffix: string, style: number) => DiffLine[]} */
+  const linePair = (cells, suffix, style) => [
+    { name: `A${suffix}`, style, dashed: true, cells: cells.flatMap((c) => c.a ?? []) },
+    { name: `B${suffix}`, style, dashed: false, cells: cells.flatMap((c) => c.b ?? []) },
+  ];
+
+  /** @type {(g: DiffGrid, lines: DiffLine[], metric: DiffMetric, x: DrawnAxis, across: (cell: CellKey) => number | undefined) => HTMLElement[]} */
+  function plot(g, lines, metric, x, across) {
+    /** @type {(cell: DiffMeasurement) => DrawnPoint[]} */
+    function point(cell) {
+      const [px, py] = [across(cell), diffing.valueOf(cell, metric)];
+      if (cell.status !== "valid" || px === undefined || py === undefined) return [];
+      return [{ x: px, y: py, text: `${diffWords.figure(py, metric.decimals)} ${metric.unit}` }];
+    }
+    const series = lines.map((line) => ({ ...line, points: line.cells.flatMap(point) })).filter(({ points }) => points.length > 0);
+    if (!series.some(({ points }) => points.length > 1)) return [];
+    const values = series.flatMap(({ points }) => points.map(({ y }) => y));
+    const log = metric.lowerIsBetter && Math.min(...values) > 0 && Math.max(...values) > 100 * Math.min(...values);
+    const note = `${metric.unit}${log ? ", log scale" : ""} · ${diffWords.spaced(g.phase)}`;
+    return [drawChart({ title: titles[metric.index], note, x, y: { title: "", log, label: plainTick }, series })];
+  }
+
+  /** @type {(value: number) => string} */
+  const plainTick = (value) => (value >= 1e6 ? `${diffWords.short(value / 1e6)}M` : diffWords.short(value));
+
+  /** @type {(g: DiffGrid) => HTMLElement[]} */
+  function againstLoad(g) {
+    const byRate = g.loads.some((load) => load.request_rate > 0);
+    const pairs = g.rows.flatMap((row, style) => {
+      const cells = row.cells.flatMap((c) => (c && diffTables.hasFigure(c) && c.key.request_rate > 0 === byRate ? [c] : []));
+      return cells.length > 1 ? [linePair(cells, ` at ${row.label}`, style)] : [];
+    });
+    const lines = pairs.filter((_, i) => [0, Math.floor(pairs.length / 2), pairs.length - 1].includes(i)).flat();
+    const x = { title: byRate ? "Offered requests a second" : "Requests at once", log: true, label: plainTick };
+    return [total, byRate ? ttft : perRequest].flatMap((metric) => plot(g, lines, metric, x, (key) => key.request_rate || key.concurrency || undefined));
+  }
+
+  /** @type {(p: DiffMeasurement, c: DiffMeasurement) => boolean} */
+  const onlyDeeper = (p, c) =>
+    c.context > p.context &&
+    c.output_length === p.output_length &&
+    c.workload === p.workload &&
+    c.tool === p.tool &&
+    (c.cached_tokens + p.cached_tokens === 0 || c.context - c.cached_tokens === p.context - p.cached_tokens);
+
+  /** @type {(g: DiffGrid) => HTMLElement[]} */
+  function againstContext(g) {
+    const cells = g.rows.map((row) => row.first);
+    if (!cells.every((c, i) => i === 0 || onlyDeeper(cells[i - 1].key, c.key))) return [];
+    const [a, b] = linePair(cells, "", 0);
+    return plot(g, [a, { ...b, style: 1 }], total, { title: "Context", log: false, label: diffWords.tokens }, (key) => key.context);
+  }
+
+  const charts = grids.filter((g) => g.loads.length > 1).flatMap(againstLoad);
+  return charts.length ? charts : grids.filter((g) => g.loads.length === 1).flatMap(againstContext);
+}
