@@ -34,6 +34,8 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate said no.`,
 		},
 	}
 	root.AddCommand(
+		newBuild(),
+		newServe(),
 		newCheck(),
 		newExport(),
 	)

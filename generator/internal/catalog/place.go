@@ -33,6 +33,12 @@ type place struct {
 	realSite, realResults string
 }
 
+// ResultsFolder returns the folder that [Load] would read, without reading it.
+func ResultsFolder(opts Options) (string, error) {
+	p, err := sitePlace(opts)
+	return p.results, err
+}
+
 func sitePlace(opts Options) (place, error) {
 	p := place{site: filepath.Clean(cmp.Or(opts.Site, ".")), results: opts.Results, whole: true}
 	if err := needFolder(p.site); err != nil {

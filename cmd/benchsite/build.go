@@ -1,0 +1,37 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"benchsite/generator"
+)
+
+func newBuild() *cobra.Command {
+	var opts generator.BuildOptions
+	cmd := &cobra.Command{
+		Use:   "build [SITE]",
+		Short: "Write the site to a folder",
+		Long: `Write the site to a folder, by default SITE/public.
+
+SITE is a folder with results/, or any folder of result files. A run with a
+broken file is reported and left out, unless --strict is given.
+
+Only files that changed are rewritten, and only files that an earlier build
+wrote are replaced or deleted.`,
+		Example: `  benchsite build
+  benchsite build ~/benchmarks -o /var/www/benchmarks
+  benchsite build --strict --base-url https://example.org/benchmarks/`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.Streams, opts.Site = streams(cmd), folderArg(args)
+			return generator.Build(cmd.Context(), opts)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&opts.Output, "output", "o", "", "write the site to `DIR` (default SITE/public)")
+	flags.StringVar(&opts.Results, "results", "", "read results from `DIR` (default SITE/results)")
+	flags.StringVar(&opts.BaseURL, "base-url", "", "public `URL` of the site, for the sitemap, feed and link previews")
+	flags.BoolVar(&opts.Strict, "strict", false, "write nothing and fail if any input is broken")
+	flags.BoolVar(&opts.Drafts, "drafts", false, "include runs marked as drafts")
+	return cmd
+}

@@ -1,0 +1,90 @@
+package generator
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/output"
+	"benchsite/generator/internal/units"
+)
+
+// BuildOptions are the options of [Build].
+type BuildOptions struct {
+	Streams
+	Site    string // the site's folder; by default the current one
+	Results string // by default the site's results/, or else the site itself
+	Output  string // by default the site's public/
+	BaseURL string // overrides base_url of benchsite.toml
+	Drafts  bool   // include the runs that are marked as drafts
+	// Strict makes a broken input a failure, before anything is written.
+	// Otherwise it is reported, and what depends on it is left out.
+	Strict bool
+}
+
+// Build writes a site to a folder, and one line about it to Stdout. It rewrites
+// only files that changed, and replaces or deletes only what a build wrote.
+func Build(ctx context.Context, opts BuildOptions) error {
+	baseURL, err := config.BaseURL(opts.BaseURL)
+	if err != nil {
+		return usagef("--base-url %v", err)
+	}
+	start := time.Now()
+	loaded, err := opts.load(ctx, start)
+	if err != nil {
+		return err
+	}
+	loaded.Config.BaseURL = cmp.Or(baseURL, loaded.Config.BaseURL)
+	dir := cmp.Or(opts.Output, filepath.Join(loaded.Dir, "public"))
+	if err := output.CheckFolder(dir, loaded.Dir, loaded.inputFolders()...); err != nil {
+		return err
+	}
+
+	planned, err := planSite(loaded)
+	if err != nil {
+		return err
+	}
+	defer planned.close()
+	reportProblems(opts.stderr(), planned.problems)
+	if err := failOnErrors(slices.Concat(loaded.Problems, planned.problems)); err != nil && opts.Strict {
+		return err
+	}
+
+	bar := opts.newProgressBar("Writing the site", start)
+	stats, err := output.Write(ctx, dir, planned.files, func() { bar.step(len(planned.files)) })
+	bar.erase()
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(opts.stdout(), "Built %s in %s: %s written, %s unchanged, %s removed (%.2f s).\n",
+		units.Count(len(loaded.Runs), "run"), dir, units.Count(stats.Written, "file"),
+		units.Int(stats.Unchanged), units.Int(stats.Removed), time.Since(start).Seconds())
+	return nil
+}
+
+func (opts BuildOptions) load(ctx context.Context, start time.Time) (*loadedSite, error) {
+	bar := opts.newProgressBar("Reading results", start)
+	defer bar.erase()
+	return loadSite(ctx, opts.Streams, catalog.Options{
+		Site: opts.Site, Results: opts.Results, Drafts: opts.Drafts,
+		Progress: func(done, total int) {
+			if bar.step(total); done == total {
+				bar.erase() // Problems are printed next.
+			}
+		},
+	}, false)
+}
+
+// inputFolders lists the folders that a build reads, or would if they existed.
+func (site *loadedSite) inputFolders() []string {
+	folders := []string{site.Results}
+	for _, name := range []string{"results", "content", "static", "themes"} {
+		folders = append(folders, filepath.Join(site.Dir, name))
+	}
+	return folders
+}
