@@ -38,6 +38,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate said no.`,
 		newServe(),
 		newCheck(),
 		newExport(),
+		newTheme(),
 	)
 	return root
 }

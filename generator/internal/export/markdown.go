@@ -149,13 +149,13 @@ func (p post) setup(r *view.Report) {
 	}
 
 	var code []string
-	for _, line := range r.Command {
-		code = append(code, "    "+report.Plain(line.Text))
+	for _, line := range view.CommandLines(r.Run.Launch) {
+		code = append(code, "    "+report.Plain(line))
 	}
 	for _, setting := range r.Settings {
 		code = append(code, "    "+report.Plain(setting.Name+" = "+setting.Value))
 	}
-	if len(r.Command) > 0 {
+	if r.Command != "" {
 		p.block("### Launch command")
 	} else if len(code) > 0 {
 		p.block("### Recorded settings")

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"html/template"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +18,7 @@ type Report struct {
 	Shape      string
 	Headline   []Figure
 	Cards      []Card
-	Command    []CommandLine
+	Command    template.HTML
 	// Settings are those that the tool recorded, for a run without a command.
 	Settings []run.Setting
 	Sections []*Section
@@ -45,7 +46,7 @@ func NewReport(r *run.Run, options Options) *Report {
 		Shape:      Shape(grids),
 		Headline:   Headline(r, options.ComfortableTPS),
 		Cards:      Cards(r, options.Currency),
-		Command:    CommandLines(r.Launch),
+		Command:    Command(r.Launch),
 		Charts:     Charts(r, grids),
 		Preface:    preface(r),
 	}
