@@ -98,11 +98,11 @@ func (x *matrix) judge(m *run.Measurement, c field) {
 	case rate == rateSkipped:
 		m.Status, m.Reason = run.NotRun, "skipped by hand"
 	case errors > 0 && rate == 0:
-		failed(m, failedRequests(errors, m.Concurrency))
+		failed(m, failedRequests(float64(errors), float64(m.Concurrency)))
 	case rate == 0:
 		failed(m, "no speed was recorded")
 	case errors > 0:
-		doubt(m, failedRequests(errors, m.Concurrency))
+		doubt(m, failedRequests(float64(errors), float64(m.Concurrency)))
 	case c.flag("warmup_timed_out"):
 		doubt(m, strings.TrimSuffix("warm-up timed out; "+shortfall(m, c), "; "))
 	case c.flag("capacity_limited") || c.flag("underfilled"):
@@ -111,13 +111,6 @@ func (x *matrix) judge(m *run.Measurement, c field) {
 		doubt(m, "one token was forced, which tests kernels and not real output")
 	}
 	doubtShortPrompt(m)
-}
-
-func failedRequests(failed, of int) string {
-	if failed > of {
-		return units.Count(failed, "request") + " failed"
-	}
-	return fmt.Sprintf("%s of %s failed", units.Int(failed), units.Count(of, "request"))
 }
 
 // shortfall says how the server fell short of a cell's load, if the cell shows it.

@@ -21,46 +21,62 @@ type objectScanner struct {
 	// lastEnd is where the last result ended, and listed whether it was in a list.
 	lastEnd int
 	listed  bool
+	// opening is how the last result began, up to the end of its first name.
+	opening []byte
+	// strays counts the objects that are no result, and foreign is set when the
+	// text starts with one.
+	strays  int
+	foreign bool
 }
 
 // readObjects reads every object that a reader knows. It reports whether the
 // text is a single object, and so has no room for anything else.
 func (s *source) readObjects() (whole bool) {
 	sc := objectScanner{source: s, rows: map[*reader][]row{}, isResult: sync.OnceValue(func() bool { return hasMarker(s.text) })}
+	size := len(bytes.TrimSpace(s.text))
 	for at := nextObject(s.text, 0); at >= 0 && s.fault == nil; at = nextObject(s.text, at) {
+		if sc.strays > maxStrays {
+			if sc.lastEnd > 0 {
+				s.tooMany(at, "other objects among the results", maxStrays)
+			}
+			break
+		}
 		value, err := loosejson.Parse(s.text, at)
 		if err != nil {
 			at, sc.listed = sc.broken(at, err), false
 			continue
 		}
 		sc.read(field{Value: value, src: s})
-		whole = len(value.Raw()) == len(bytes.TrimSpace(s.text))
+		whole = len(value.Raw()) == size
 		_, at = value.Span()
 	}
 	if sc.listed && !closesList(s.text[sc.lastEnd:]) {
 		s.interrupted(sc.lastEnd, "the JSON list ends before it is complete")
 	}
+	sc.readRows()
+	return whole
+}
+
+func (sc *objectScanner) readRows() {
 	for _, r := range readers {
-		if rows := sc.rows[r]; rows != nil && s.fault == nil {
-			s.format, s.offset = r.name+" JSON", rows[0].offsets[0]
-			r.readTable(s, &table{rows: rows, before: s.text[:min(s.offset, maxSurroundings)]})
+		if rows := sc.rows[r]; rows != nil && sc.fault == nil {
+			sc.format, sc.offset = r.name+" JSON", rows[0].offsets[0]
+			r.readTable(sc.source, &table{rows: rows, before: sc.text[:min(sc.offset, maxSurroundings)]})
 		}
 	}
-	return whole
 }
 
 func (sc *objectScanner) read(object field) {
 	start, end := object.Span()
 	i := slices.IndexFunc(readers, func(r *reader) bool { return r.knowsObject(object) })
 	if i < 0 {
-		if opensFile(sc.text, start) {
-			sc.skip("JSON that is not a benchmark result")
-		}
+		sc.passOver(start, "JSON that is not a benchmark result")
 		return
 	}
 	before := bytes.TrimRight(sc.text[:start], blanks)
 	sc.listed = bytes.HasSuffix(before, []byte("[")) || sc.lastEnd > 0 && bytes.HasPrefix(bytes.TrimLeft(sc.text[sc.lastEnd:], blanks), []byte(","))
 	sc.lastEnd = end
+	sc.opening, _, _ = bytes.Cut(object.Raw(), []byte(":"))
 
 	r := readers[i]
 	if r.readObject != nil {
@@ -86,35 +102,61 @@ func nextObject(text []byte, from int) int {
 	}
 }
 
-// broken decides whether a syntax error damages a result, and returns
-// the offset from which to look for more.
+// broken reports a syntax error if it damages a result, and returns the offset
+// from which to look for more.
 func (sc *objectScanner) broken(start int, err *loosejson.SyntaxError) int {
-	line, _, _ := bytes.Cut(sc.text[start:min(err.Offset+1, len(sc.text))], []byte("\n"))
-	lineEnd := start + len(line)
-	// A line of JSON that stops short has its error at its end, or in a later line.
-	shortLine := len(bytes.TrimSpace(line)) > 1 && err.Offset >= lineEnd-1 && lineEnd < len(sc.text) && sc.text[lineEnd] == '\n'
-	first := opensFile(sc.text, start)
-
+	if !sc.damagesResult(start, err) {
+		sc.passOver(start, "not valid JSON, and no benchmark result")
+		return max(err.Offset, start+1)
+	}
+	if end, ok := sc.shortLine(start, err); ok {
+		sc.interrupted(end, "this line of JSON ends before it is complete")
+		return end
+	}
 	switch {
-	case !first && (!opensLine(sc.text, start) || opensExample(sc.text, start)):
-	case !sc.isResult() && (!first || !err.Cut):
-		if first {
-			sc.skip("not valid JSON, and no benchmark result")
-		}
-	case err.Limit:
-		sc.fail(err.Offset, err.What, "no benchmark writes this; "+cureRestore)
-	case shortLine && bytes.HasPrefix(sc.text[lineEnd:], []byte("\n{")):
-		sc.interrupted(lineEnd, "this line of JSON ends before it is complete")
-		return lineEnd
 	case err.Cut:
 		sc.interrupted(err.Offset, err.What)
-	case shortLine && sc.lastEnd > 0:
-		sc.interrupted(lineEnd, "this line of JSON ends before it is complete")
-		return lineEnd
+	case err.Limit:
+		sc.fail(err.Offset, err.What, "no benchmark writes this; "+cureRestore)
 	default:
 		sc.fail(err.Offset, err.What, "correct it, or "+cureRestore)
 	}
-	return max(err.Offset, start+1)
+	return len(sc.text)
+}
+
+// damagesResult tells a broken result from the braces of a log, a script or a
+// manual, which may well use a result's names.
+func (sc *objectScanner) damagesResult(start int, err *loosejson.SyntaxError) bool {
+	const convincing = 4 // names read before the error
+	switch {
+	case opensFile(sc.text, start):
+		return err.Cut || sc.isResult()
+	case !opensLine(sc.text, start) || opensExample(sc.text, start):
+		return false
+	case sc.lastEnd > 0:
+		return err.Cut || bytes.HasPrefix(sc.text[start:], sc.opening) || hasMarker(sc.text[start:err.Offset])
+	}
+	read := sc.text[start:err.Offset]
+	return !sc.foreign && bytes.Count(read, []byte(`":`)) >= convincing && sc.isResult() && (err.Cut || bytes.HasSuffix(sc.text[:start], []byte("\n")) || hasMarker(read))
+}
+
+// shortLine returns the end of a line of JSON that stops short among other
+// such lines. Its error is at that end, or in a later line.
+func (sc *objectScanner) shortLine(start int, err *loosejson.SyntaxError) (end int, ok bool) {
+	line, _, ended := bytes.Cut(sc.text[start:min(err.Offset+2, len(sc.text))], []byte("\n"))
+	end = start + len(line)
+	if !ended || len(bytes.TrimSpace(line)) < 2 || err.Offset < start+len(bytes.TrimRight(line, "\r")) {
+		return 0, false
+	}
+	return end, bytes.HasPrefix(sc.text[end:], []byte("\n{")) || sc.lastEnd > 0 && !bytes.HasPrefix(bytes.TrimLeft(sc.text[end:], blanks), []byte(`"`))
+}
+
+// passOver notes an object that is no result.
+func (sc *objectScanner) passOver(start int, what string) {
+	if sc.strays++; opensFile(sc.text, start) {
+		sc.foreign = true
+		sc.skip(what)
+	}
 }
 
 // opensFile reports whether at most the bracket of a list comes before offset.

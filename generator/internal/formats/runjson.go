@@ -16,7 +16,7 @@ var runJSON = reader{
 	knowsObject: func(doc field) bool {
 		cells, runs := doc.get("measurements"), doc.get("runs")
 		if doc.get("schema").is(loosejson.Number) {
-			return cells.Exists() || runs.first().has("measurements") || doc.has("model", "tool")
+			return cells.Exists() || runs.first().has("measurements") || string(runs.Raw()) == "[]" || doc.has("model", "tool")
 		}
 		return cells.first().has("phase", "total_tps")
 	},
@@ -27,6 +27,7 @@ var runJSON = reader{
 			return
 		}
 		checkSchema(doc)
+		s.skip("a list of runs with no run in it")
 		for item := range doc.get("runs").items() {
 			readRun(s, item)
 		}

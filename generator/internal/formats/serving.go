@@ -53,13 +53,13 @@ func (t loadTest) judge(m *run.Measurement) {
 	lost := t.FailedRequests.Or(0)
 	switch {
 	case counted && completed == 0 && lost > 0:
-		failed(m, fmt.Sprintf("all %s requests failed", units.Fixed(lost, 0)))
+		failed(m, failedRequests(lost, lost))
 	case counted && completed == 0:
 		failed(m, "no request completed")
 	case m.Context == 0 && t.prompt.Or(0) != 0 || t.output.Or(0) < 0 || t.output.Or(0) > math.MaxInt32:
 		failed(m, "the recorded lengths are impossible")
 	case lost > 0:
-		doubt(m, fmt.Sprintf("%s of %s requests failed", units.Fixed(lost, 0), units.Fixed(lost+completed, 0)))
+		doubt(m, failedRequests(lost, lost+completed))
 	case counted && completed+t.unfinished < float64(m.Concurrency):
 		doubt(m, fmt.Sprintf("%s cannot fill %s slots", units.Count(int(completed), "request"), units.Int(m.Concurrency)))
 	}

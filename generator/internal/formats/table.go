@@ -11,13 +11,13 @@ import (
 // A tableScanner finds Markdown and CSV tables, line by line. Other lines may
 // come between the rows of one, as they do when a tool's log is kept with it.
 type tableScanner struct {
-	src      *source
-	found    []*foundTable
-	open     *foundTable // that further rows would belong to
-	rows     int
-	textFrom int // where the text since the last table starts
-	headings [6]string
-	fenced   bool
+	src          *source
+	found        []*foundTable
+	open         *foundTable // that further rows would belong to
+	rows, strays int
+	textFrom     int // where the text since the last table starts
+	headings     [6]string
+	fenced       bool
 }
 
 type foundTable struct {
@@ -31,13 +31,16 @@ type foundTable struct {
 
 // readTables reads every table whose header a reader knows.
 func (s *source) readTables() {
+	if !mentionsHeader(s.text) {
+		return
+	}
 	scanner := tableScanner{src: s}
 	offset := 0
 	for line := range bytes.Lines(s.text) {
 		if s.fault != nil {
 			return
 		}
-		if len(line) <= maxLine {
+		if line[0] != '\n' && len(line) <= maxLine {
 			scanner.scan(line, offset)
 		}
 		offset += len(line)
@@ -56,13 +59,30 @@ func (s *source) readTables() {
 	}
 }
 
+// mentionsHeader reports whether text is worth searching for tables.
+func mentionsHeader(text []byte) bool {
+	return slices.ContainsFunc(readers, func(r *reader) bool {
+		return slices.ContainsFunc(r.headers, func(columns []string) bool { return mentions(text, columns) })
+	})
+}
+
+func mentions(text []byte, columns []string) bool {
+	return !slices.ContainsFunc(columns, func(name string) bool { return !bytes.Contains(text, []byte(name)) })
+}
+
 func (sc *tableScanner) scan(line []byte, offset int) {
 	if sc.noteHeading(line) || sc.openTable(line, offset) || sc.open == nil {
 		return
 	}
 	t, end := sc.open, offset+len(line)
 	delimiter := t.header.delimiter
-	if bytes.IndexByte(line, delimiter) < 0 && (end < len(sc.src.text) || line[0] != '"') || isRule(line) {
+	if bytes.IndexByte(line, delimiter) < 0 && (end < len(sc.src.text) || line[0] != '"') {
+		return
+	}
+	if isRule(line) {
+		if offset == sc.textFrom {
+			sc.textFrom = end
+		}
 		return
 	}
 	next, _, _ := bytes.Cut(sc.src.text[end:], []byte("\n"))
@@ -77,7 +97,10 @@ func (sc *tableScanner) scan(line []byte, offset int) {
 		sc.src.fail(t.short, "this row has fewer columns than the header", "complete or remove it, or "+cureRestore)
 	case got == want:
 		sc.addRow(r, end)
-	case !looksLikeRow(line, r, offset == sc.textFrom, end == len(sc.src.text)):
+	case !looksLikeRow(line, r, offset == sc.textFrom):
+		if sc.strays++; sc.strays > maxStrays {
+			sc.src.tooMany(offset, "other lines in a table", maxStrays)
+		}
 	case got > want:
 		sc.src.fail(offset, fmt.Sprintf("this row has %d more columns than the header", got-want), "correct or remove it, or "+cureRestore)
 	case t.short == 0:
@@ -86,20 +109,16 @@ func (sc *tableScanner) scan(line []byte, offset int) {
 }
 
 // looksLikeRow tells a damaged row from a line of a log that has a delimiter in it.
-func looksLikeRow(line []byte, r row, adjoins, last bool) bool {
-	switch {
-	case r.delimiter == '|':
-		return adjoins && r.values[0] == ""
-	case adjoins && (line[0] == '"' || last && line[len(line)-1] != '\n'):
-		return true
+func looksLikeRow(line []byte, r row, adjoins bool) bool {
+	unended, nearlyWhole := line[len(line)-1] != '\n', len(r.values)*4 > len(r.names)*3
+	if r.delimiter == '|' {
+		return r.values[0] == "" && (adjoins || unended || nearlyWhole && len(r.values) < len(r.names))
 	}
-	return len(r.values)*4 > len(r.names)*3
+	return nearlyWhole || adjoins && (line[0] == '"' || unended)
 }
 
 func (sc *tableScanner) addRow(r row, end int) {
-	if sc.rows++; sc.rows > maxRows {
-		sc.src.tooMany(r.offsets[0], "rows in one file", maxRows)
-	}
+	sc.countRow(r.offsets[0])
 	if slices.ContainsFunc(r.values, func(value string) bool { return value != "" }) {
 		sc.open.rows = append(sc.open.rows, r)
 	}
@@ -108,28 +127,41 @@ func (sc *tableScanner) addRow(r row, end int) {
 
 // openTable starts a table if the line is a header that a reader knows.
 func (sc *tableScanner) openTable(line []byte, offset int) bool {
+	reader, header := sc.header(line, offset)
+	if reader == nil {
+		return false
+	}
+	sc.countRow(offset)
+	if len(header.values) > maxColumns {
+		sc.src.tooMany(offset, "columns in one row", maxColumns)
+	}
+	sc.open = &foundTable{reader: reader, header: header, table: table{before: sc.endText(offset), headings: slices.Clone(sc.headings[:])}}
+	sc.found, sc.textFrom = append(sc.found, sc.open), offset+len(line)
+	return true
+}
+
+// header returns the reader whose header the line is, or nil.
+func (sc *tableScanner) header(line []byte, offset int) (*reader, row) {
 	for _, reader := range readers {
 		for _, columns := range reader.headers {
-			if slices.ContainsFunc(columns, func(name string) bool { return !bytes.Contains(line, []byte(name)) }) {
+			if !mentions(line, columns) {
 				continue
 			}
 			for _, delimiter := range []byte("|,;\t") {
 				header := sc.split(line, offset, delimiter)
-				if slices.ContainsFunc(columns, func(name string) bool { return !slices.Contains(header.values, name) }) {
-					continue
+				if !slices.ContainsFunc(columns, func(name string) bool { return !slices.Contains(header.values, name) }) {
+					return reader, header
 				}
-				if sc.rows++; sc.rows > maxRows {
-					sc.src.tooMany(offset, "rows in one file", maxRows)
-				} else if len(header.values) > maxColumns {
-					sc.src.tooMany(offset, "columns in one row", maxColumns)
-				}
-				sc.open = &foundTable{reader: reader, header: header, table: table{before: sc.endText(offset), headings: slices.Clone(sc.headings[:])}}
-				sc.found, sc.textFrom = append(sc.found, sc.open), offset+len(line)
-				return true
 			}
 		}
 	}
-	return false
+	return nil, row{}
+}
+
+func (sc *tableScanner) countRow(offset int) {
+	if sc.rows++; sc.rows > maxRows {
+		sc.src.tooMany(offset, "rows in one file", maxRows)
+	}
 }
 
 // endText returns the text between the last table and offset, and gives it to that table.

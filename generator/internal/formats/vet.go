@@ -24,7 +24,9 @@ func (s *source) vet(r *run.Run) {
 	rows, loads := map[int]bool{}, map[run.Key]bool{}
 	for i := range r.Measurements {
 		m := &r.Measurements[i]
-		vetCell(m)
+		if vetCell(m); m.Context > maxContext {
+			s.fail(s.offset, "more than "+units.Int(maxContext)+" tokens in a context", "correct the length, or "+cureRestore)
+		}
 		rows[m.Context], loads[run.Key{Concurrency: m.Concurrency, RequestRate: m.RequestRate}] = true, true
 	}
 	if max(len(rows), len(loads)) > maxAxis {
@@ -64,6 +66,16 @@ func vetCell(m *run.Measurement) {
 
 func tooFast(speed float64) string {
 	return fmt.Sprintf("%s tok/s is too fast to be a real measurement", units.Fixed(speed, 0))
+}
+
+func failedRequests(lost, sent float64) string {
+	switch {
+	case lost < sent:
+		return fmt.Sprintf("%s of %s requests failed", units.Fixed(lost, 0), units.Fixed(sent, 0))
+	case lost == 1:
+		return "the request failed"
+	}
+	return fmt.Sprintf("all %s requests failed", units.Fixed(lost, 0))
 }
 
 // doubt makes a cell suspect, unless something is already known against it.

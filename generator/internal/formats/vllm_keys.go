@@ -24,7 +24,7 @@ var (
 	runNumberKey = anyOf(`(run|rep|repeat|repetition|trial|iter|iteration|round)(-?(number|num|no|index|idx))?`)
 	workloadKey  = anyOf(`workload dataset(-name)? scenario`)
 	// privateKey is never published, whatever its value.
-	privateKey = regexp.MustCompile(`(^|-)(keys?|token|secret|pass(word|wd)?|pin|auth\w*|credentials?|host(name)?|ip|port|url|addr(ess)?|path|dir|user(name)?|id)($|-)`)
+	privateKey = regexp.MustCompile(`(^|-)(keys?|token$|secret|pass(word|wd)?|pin|auth\w*|credentials?|host(name)?|ip|port|url|addr(ess)?|path|dir|user(name)?|id)($|-)`)
 	// flagKey is an option of the server.
 	flagKey = anyOf(`(tensor|pipeline|data|expert|decode-context)-parallel-size max-num-(seqs|batched-tokens) max-model-len gpu-memory-utilization
 		(kv-cache-)?dtype block-size swap-space cpu-offload-gb enforce-eager async-scheduling (enable|disable)-.* (attention|distributed-executor)-backend`)

@@ -1,0 +1,124 @@
+package formats
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/binary"
+	"errors"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"benchsite/generator/internal/run"
+)
+
+func gzipped(text string) string {
+	var b bytes.Buffer
+	z := gzip.NewWriter(&b)
+	_, _ = z.Write([]byte(text))
+	_ = z.Close()
+	return b.String()
+}
+
+func inUTF16(text string, order binary.AppendByteOrder) string {
+	var data []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		data = order.AppendUint16(data, unit)
+	}
+	return string(data)
+}
+
+func withCRLF(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
+
+const logLines = "[INFO] loading {model} | 3/4, 75%\nargs: {\"port\": 1} and {'a': 1}\n"
+
+// savings are what happens to a file on its way to the results folder.
+var savings = map[string]func(string) string{
+	"byte-order mark": func(s string) string { return "\ufeff" + s },
+	"CRLF":            withCRLF,
+	"PowerShell":      func(s string) string { return inUTF16("\ufeff"+withCRLF(s), binary.LittleEndian) },
+	"UTF-16BE":        func(s string) string { return inUTF16("\ufeff"+s, binary.BigEndian) },
+	"unmarked UTF-16": func(s string) string { return inUTF16(s, binary.LittleEndian) },
+	"Latin-1":         func(s string) string { return strings.ReplaceAll(s, "±", "\xb1") },
+	"code page 437":   func(s string) string { return strings.ReplaceAll(s, "±", "┬▒") },
+	"gzip":            gzipped,
+	"gzipped UTF-16":  func(s string) string { return gzipped(inUTF16("\ufeff"+s, binary.LittleEndian)) },
+	"no last newline": strings.TrimSpace,
+	"colours": func(s string) string {
+		return "\x1b]0;title\a\x1b[1;32m" + strings.ReplaceAll(s, "\n", "\x1b[0m\n\x1b[K")
+	},
+	"log round it": func(s string) string { return logLines + s + logLines },
+	"notes": func(s string) string {
+		return "# Results\n\nHere it is:\n\n" + s + "\n| a | b |\n|---|---|\n| 1 | 2 |\n"
+	},
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	for _, name := range fixtureNames(t) {
+		text := fixture(t, name)
+		for how, save := range savings {
+			t.Run(name+"/"+how, func(t *testing.T) { equal(t, mustRead(t, save(text)), mustRead(t, text)) })
+		}
+	}
+}
+
+func TestLogLinesBetweenRows(t *testing.T) {
+	for _, name := range []string{"llama-bench.md", "llama-bench.csv", "llama-bench.json", "batched-bench.jsonl", "vllm.jsonl", "benchy.csv"} {
+		text := fixture(t, name)
+		t.Run(name, func(t *testing.T) {
+			equal(t, mustRead(t, strings.ReplaceAll(text, "\n", "\n"+logLines)), mustRead(t, text))
+		})
+	}
+}
+
+func TestLogPrefixOnEveryLine(t *testing.T) {
+	for _, prefix := range []string{"2026-03-04T05:06:07Z ", "bench-1  | ", "> "} {
+		for _, name := range []string{"llama-bench.md", "benchy.md", "batched-bench.jsonl", "sglang.jsonl"} {
+			text := fixture(t, name)
+			equal(t, cellsOf(mustRead(t, prefix+strings.ReplaceAll(text, "\n", "\n"+prefix))), cellsOf(mustRead(t, text)))
+		}
+	}
+}
+
+func TestSpreadsheetCSV(t *testing.T) {
+	quoted, point := regexp.MustCompile(`"([^",]*)"|"[^"]*"`), regexp.MustCompile(`(\d)\.(\d)`)
+	for _, name := range []string{"llama-bench.csv", "benchy.csv"} {
+		text := fixture(t, name)
+		plain := quoted.ReplaceAllString(text, "$1")
+		for _, delimiter := range []string{";", "\t"} {
+			saved := point.ReplaceAllString(strings.ReplaceAll(plain, ",", delimiter), "$1,$2")
+			equal(t, cellsOf(mustRead(t, "sep=;\r\n"+withCRLF(saved))), cellsOf(mustRead(t, text)))
+		}
+	}
+}
+
+func TestParseNumber(t *testing.T) {
+	for _, tt := range []struct {
+		text      string
+		delimiter byte
+		want      run.Number
+		err       error
+	}{
+		{"741.677", ',', run.Of(741.677), nil},
+		{"741,677765", ',', run.Of(741.677765), nil},
+		{"741,677", ';', run.Of(741.677), nil},
+		{"0,677", ',', run.Of(0.677), nil},
+		{"1,285.31", '|', run.Of(1285.31), nil},
+		{"1.285,31", ';', run.Of(1285.31), nil},
+		{"1,285,310", ',', run.Of(1285310), nil},
+		{"5,5E+09", ';', run.Of(5.5e9), nil},
+		{"-nan(ind)", '|', run.Number{}, nil},
+		{"inf", '|', run.Number{}, nil},
+		{"741,677", ',', run.Number{}, errAmbiguous},
+		{"741.677", ';', run.Number{}, errAmbiguous},
+		{"741.677.765", ',', run.Number{}, errAmbiguous},
+		{"0x10", ',', run.Number{}, errNotNumber},
+		{"12 May", ';', run.Number{}, errNotNumber},
+	} {
+		got, err := parseNumber(tt.text, tt.delimiter)
+		if got != tt.want || !errors.Is(err, tt.err) {
+			t.Errorf("parseNumber(%q, %q) = %v, %v; want %v, %v", tt.text, tt.delimiter, got, err, tt.want, tt.err)
+		}
+	}
+}
