@@ -5,6 +5,8 @@ import (
 	"os"
 
 	"golang.org/x/term"
+
+	"benchsite/generator/internal/report"
 )
 
 // Streams says where a command writes. A nil writer discards.
@@ -26,4 +28,15 @@ func orDiscard(w io.Writer) io.Writer {
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+// terminal returns what a text result may use when it goes to the output file,
+// or to Stdout for none: no colour and no folding, unless a person is looking.
+func (s Streams) terminal(output string) report.Terminal {
+	file, ok := s.Stdout.(*os.File)
+	if !ok || !isTerminal(file) || output != "" && output != "-" {
+		return report.Terminal{}
+	}
+	width, _, _ := term.GetSize(int(file.Fd())) // 0 sets no limit.
+	return report.Terminal{Colour: os.Getenv("NO_COLOR") == "", Width: width}
 }

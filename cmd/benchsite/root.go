@@ -37,6 +37,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate said no.`,
 		newBuild(),
 		newServe(),
 		newCheck(),
+		newDiff(),
 		newExport(),
 		newTheme(),
 	)

@@ -100,8 +100,8 @@ func TestRegression(t *testing.T) {
 		reasons string
 	}{
 		{"one cell a little slower", base, runAtSpeeds(100, 93, 100, 100), ""},
-		{"one cell much slower", base, runAtSpeeds(110, 89, 110, 110), "1 cell slower by more than 10%"},
-		{"all a little slower", base, runAtSpeeds(93, 93, 93, 93), "decode slower by more than 5%"},
+		{"one cell much slower", base, runAtSpeeds(110, 89, 110, 110), "1 cell slower beyond twice the threshold"},
+		{"all a little slower", base, runAtSpeeds(93, 93, 93, 93), "decode slower beyond the 5% threshold"},
 		{"faster, with a cell lost", base, lost, "1 cell lost"},
 		{"a cell not measured again", base, runAtSpeeds(100, 100), ""},
 		{"slower within the noise", runWith(repeatsOf(80, 100, 120)), runAtSpeeds(85), ""},

@@ -119,7 +119,7 @@ func (d *Difference) Reasons() []string {
 	}
 	for _, s := range d.Summaries {
 		if s.Verdict == Slower {
-			reasons = append(reasons, strings.ToLower(s.Phase.Label())+" slower by more than "+units.Short(d.Threshold)+"%")
+			reasons = append(reasons, strings.ToLower(s.Phase.Label())+" slower beyond the "+units.Short(d.Threshold)+"% threshold")
 		}
 	}
 	slower := -lost
@@ -129,7 +129,7 @@ func (d *Difference) Reasons() []string {
 		}
 	}
 	if slower > 0 {
-		reasons = append(reasons, units.Count(slower, "cell")+" slower by more than "+units.Short(2*d.Threshold)+"%")
+		reasons = append(reasons, units.Count(slower, "cell")+" slower beyond twice the threshold")
 	}
 	return reasons
 }

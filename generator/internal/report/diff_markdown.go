@@ -9,21 +9,21 @@ import (
 )
 
 // DiffMarkdown writes a diff for a pull request.
-func DiffMarkdown(buf *bytes.Buffer, d *compare.Difference, sides Sides) {
-	fmt.Fprintf(buf, "### %s\n\n%s\n\n", outcomeLine(d), Escape(d.Sentence()))
-	fmt.Fprintf(buf, "- **A:** %s\n", joinWords(Code(sides.A), Escape(describe(d.A))))
-	fmt.Fprintf(buf, "- **B:** %s\n\n", joinWords(Code(sides.B), Escape(describe(d.B))))
+func DiffMarkdown(buf *bytes.Buffer, d *compare.Difference) {
+	fmt.Fprintf(buf, "### %s\n\n%s\n\n", d.Outcome(), Escape(d.Sentence()))
+	fmt.Fprintf(buf, "- **A:** %s\n", joinWords(Code(d.A.ID), Escape(describe(d.A))))
+	fmt.Fprintf(buf, "- **B:** %s\n\n", joinWords(Code(d.B.ID), Escape(describe(d.B))))
 	for _, warning := range d.Warnings {
 		fmt.Fprintf(buf, "> **Warning:** %s\n\n", Escape(warning))
 	}
 
-	fmt.Fprintf(buf, "**Settings:** %s\n\n", settingsCount(d))
+	fmt.Fprintf(buf, "**Settings** (%s)\n\n", settingsCount(d))
 	if len(d.Settings.Changed) > 0 {
 		markdownTable(buf, settingRows(d.Settings.Changed), 3)
 	}
 	grids := d.Grids()
 	if shifts := compare.Shifts(grids); len(shifts) > 0 {
-		fmt.Fprintf(buf, "%s\n\n", joinWords("**Capacity:**", d.BudgetNote()))
+		fmt.Fprintf(buf, "%s\n\n", joinWords("**Capacity**", d.BudgetNote()))
 		rows := [][]string{{"Change", "Where", "Loads", "Why"}}
 		for _, s := range shifts {
 			rows = append(rows, []string{"**" + string(s.Verdict) + "**", Escape(s.Phase.Label() + " at " + s.Row), s.Loads, Escape(s.Why)})
@@ -31,10 +31,14 @@ func DiffMarkdown(buf *bytes.Buffer, d *compare.Difference, sides Sides) {
 		markdownTable(buf, rows, 4)
 	}
 	for _, g := range grids {
-		fmt.Fprintf(buf, "**%s:** %s\n\n", g.Phase.Label(), gridNote(g))
+		fmt.Fprintf(buf, "**%s** (%s)\n\n", g.Phase.Label(), gridNote(g))
 		markdownTable(buf, gridRows(g), 1)
 	}
-	if notes := diffNotes(d); len(notes) > 0 {
+	notes := diffNotes(d)
+	if d.Regression {
+		notes = append(notes, outcomeLine(d))
+	}
+	if len(notes) > 0 {
 		fmt.Fprintf(buf, "%s\n", joinWords(notes...))
 	}
 }

@@ -18,7 +18,7 @@ import (
 // wideDiff returns a diff of eight loads in which every text of B is planted.
 func wideDiff(planted string) *compare.Difference {
 	side := func(text string, tps float64, last run.Status) *run.Run {
-		r := &run.Run{ID: "id", Model: run.Model{Name: text}, Tool: run.Tool{Name: text}}
+		r := &run.Run{ID: text + "-", Model: run.Model{Name: text}, Tool: run.Tool{Name: text}}
 		r.Launch.Settings = []run.Setting{{Name: text, Value: text}}
 		for i := range 8 {
 			key := run.Key{Phase: run.Decode, Concurrency: 1 << i}
@@ -33,8 +33,8 @@ func wideDiff(planted string) *compare.Difference {
 func TestColourAddsNothingButColour(t *testing.T) {
 	var plain, coloured bytes.Buffer
 	d := wideDiff("b\x1b[2J\r")
-	DiffText(&plain, d, Sides{"a", "b\x1b[2J"}, Terminal{})
-	DiffText(&coloured, d, Sides{"a", "b\x1b[2J"}, Terminal{Colour: true})
+	DiffText(&plain, d, Terminal{})
+	DiffText(&coloured, d, Terminal{Colour: true})
 	stripped := regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured.String(), "")
 	if stripped != plain.String() || stripped == coloured.String() || strings.ContainsAny(stripped, "\x1b\r") {
 		t.Errorf("plain:\n%q\ncoloured:\n%q", &plain, &coloured)
@@ -43,7 +43,7 @@ func TestColourAddsNothingButColour(t *testing.T) {
 
 func TestTheMatrixFoldsToTheTerminal(t *testing.T) {
 	var buf bytes.Buffer
-	DiffText(&buf, wideDiff("b"), Sides{"a", "b"}, Terminal{Width: 60})
+	DiffText(&buf, wideDiff("b"), Terminal{Width: 60})
 	for line := range strings.Lines(buf.String()) {
 		if runewidth.StringWidth(line) > 60 {
 			t.Errorf("too long: %q", line)
@@ -58,7 +58,7 @@ func TestUsersTextAddsNoMarkup(t *testing.T) {
 	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM))
 	tags := func(text string) string {
 		var source, html bytes.Buffer
-		DiffMarkdown(&source, wideDiff("x"+text), Sides{text + "x", "x" + text})
+		DiffMarkdown(&source, wideDiff("x"+text))
 		if err := markdown.Convert(source.Bytes(), &html); err != nil {
 			t.Fatal(err)
 		}

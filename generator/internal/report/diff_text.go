@@ -9,17 +9,14 @@ import (
 	"benchsite/generator/internal/units"
 )
 
-// Sides are the names by which the user called the two runs of a diff.
-type Sides struct{ A, B string }
-
 // DiffText writes a diff for a terminal.
-func DiffText(buf *bytes.Buffer, d *compare.Difference, sides Sides, t Terminal) {
+func DiffText(buf *bytes.Buffer, d *compare.Difference, t Terminal) {
 	heading := func(title, note string) {
 		buf.WriteString(strings.TrimRight("\n"+t.paint(span{title, bold})+"  "+t.paint(span{note, faint}), " ") + "\n")
 	}
 	t.table(buf, [][]span{
-		{{"A", bold}, {text: sides.A}, {describe(d.A), faint}},
-		{{"B", bold}, {text: sides.B}, {describe(d.B), faint}},
+		{{"A", bold}, {text: d.A.ID}, {describe(d.A), faint}},
+		{{"B", bold}, {text: d.B.ID}, {describe(d.B), faint}},
 	}, 3)
 	buf.WriteByte('\n')
 	t.paragraph(buf, span{d.Sentence(), bold})

@@ -2,19 +2,15 @@ package report
 
 import (
 	"strings"
-	"unicode"
+
+	"benchsite/generator/internal/diag"
 )
 
 // Plain returns text on one line, without the control characters that would
 // steer a terminal.
-func Plain(text string) string {
-	return strings.TrimSpace(strings.Map(func(c rune) rune {
-		if unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c) {
-			return ' '
-		}
-		return c
-	}, text))
-}
+func Plain(text string) string { return diag.Printable(strings.TrimSpace(lineBreaks.Replace(text))) }
+
+var lineBreaks = strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ")
 
 // Escape returns text as Markdown that shows just that text, also in a table:
 // no markup, no link, and no mention that would notify someone.

@@ -114,8 +114,8 @@ const diffWords = (() => {
     const far = d.cells.filter((c) => c.regression).length - lost;
     return [
       lost ? `${count(lost, "cell")} lost` : "",
-      ...d.summaries.map((s) => (s.verdict === "slower" ? `${spaced(s.phase)} slower by more than ${short(d.threshold)}%` : "")),
-      far ? `${count(far, "cell")} slower by more than ${short(2 * d.threshold)}%` : "",
+      ...d.summaries.map((s) => (s.verdict === "slower" ? `${spaced(s.phase)} slower beyond the ${short(d.threshold)}% threshold` : "")),
+      far ? `${count(far, "cell")} slower beyond twice the threshold` : "",
     ].filter(Boolean);
   }
 

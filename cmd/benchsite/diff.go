@@ -1,0 +1,47 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"benchsite/generator"
+)
+
+func newDiff() *cobra.Command {
+	var opts generator.DiffOptions
+	var threshold float64
+	cmd := &cobra.Command{
+		Use:   "diff A B",
+		Short: "Compare run B with run A",
+		Long: `Compare run B with run A: the settings that differ, what became faster or
+slower, and which loads no longer fit.
+
+A and B are each a result file, a folder, or the id of a run in the site;
+PATH#ID picks one run of several. Files and folders need no site.
+
+A regression is a cell that A served and B cannot, a phase that is slower by
+more than the threshold, or one cell that is slower by more than twice it.`,
+		Example: `  benchsite diff before.json after.json
+  benchsite diff results/vllm-0.31 results/vllm-0.32 -o upgrade.html
+  benchsite diff main candidate --site ~/benchmarks --threshold 3
+  benchsite diff main.json pr.json --format md --fail-on-regression`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.Streams, opts.A, opts.B = streams(cmd), args[0], args[1]
+			if cmd.Flags().Changed("threshold") {
+				opts.Threshold = &threshold
+			}
+			return generator.Diff(cmd.Context(), opts)
+		},
+	}
+	formats := generator.DiffFormats()
+	flags := cmd.Flags()
+	flags.StringVarP(&opts.Format, "format", "f", "", strings.Join(formats, ", ")+" (default: by the output's extension, else text)")
+	flags.StringVarP(&opts.Output, "output", "o", "", "write to this `file` instead of standard output")
+	flags.Float64Var(&threshold, "threshold", 0, "the change in `percent` that counts as none (default: the site's, else 5)")
+	flags.BoolVar(&opts.FailOnRegression, "fail-on-regression", false, "exit with 3 if B is a regression")
+	flags.StringVar(&opts.Site, "site", ".", "the `folder` of the site in which to look up an id")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+	return cmd
+}
