@@ -43,12 +43,9 @@ func NewServer() *Server {
 }
 
 // Show swaps in a site, which was planned despite problems, and has browsers
-// reload. If a page of it does not render, the old site stays and Show fails.
+// reload. It refuses a list of files that a build would refuse.
 func (s *Server) Show(files []output.File, problems []*diag.Problem) error {
 	if err := output.CheckFiles(files); err != nil {
-		return err
-	}
-	if err := renderSamples(files); err != nil {
 		return err
 	}
 	next := &edition{make(map[string]output.File, len(files)), map[string]bool{}}
@@ -107,9 +104,9 @@ func (s *Server) update(change func(*state)) {
 	s.now = &next
 }
 
-// renderSamples renders a page of each kind, to find a broken template without
+// Rehearse renders a page of each kind, to find a broken template without
 // the cost of a whole build. Pages at one depth in one top folder are of a kind.
-func renderSamples(files []output.File) error {
+func Rehearse(files []output.File) error {
 	type kind struct {
 		top   string
 		depth int

@@ -82,19 +82,28 @@ func TestRequests(t *testing.T) {
 	}
 }
 
-func TestASiteThatDoesNotRenderIsNotShown(t *testing.T) {
+func TestRehearse(t *testing.T) {
+	for _, test := range []struct {
+		files []output.File
+		fails bool
+	}{
+		{site("index.html", "home", "about.html", "!"), true},
+		{site("runs/index.html", "list", "runs/a/index.html", "!"), true},
+		{site("runs/a/index.html", "run", "runs/b/index.html", "!", "runs.json", "!"), false},
+	} {
+		if err := Rehearse(test.files); (err != nil) != test.fails {
+			t.Errorf("the site with %s: got error %v", test.files[1].Path, err)
+		}
+	}
+}
+
+func TestASiteThatCannotBeBuiltIsNotShown(t *testing.T) {
 	s := NewServer()
 	show(t, s, site("index.html", "old"))
-	for _, files := range [][]output.File{
-		site("index.html", "new", "runs/index.html", "list", "runs/a/index.html", "!"),
-		site("index.html", "new", "about.html", "!"),
-		site("index.html", "new", "Index.html", "clash"),
-	} {
-		if s.Show(files, nil) == nil {
-			t.Errorf("the site with %s was accepted", files[len(files)-1].Path)
-		}
-		expect(t, s, "/", 200, "old")
+	if s.Show(site("index.html", "new", "Index.html", "clash"), nil) == nil {
+		t.Error("the site was accepted")
 	}
+	expect(t, s, "/", 200, "old")
 }
 
 func TestAPageOutlivesItsBrokenSource(t *testing.T) {
