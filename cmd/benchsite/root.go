@@ -39,6 +39,9 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate said no.`,
 		newCheck(),
 		newDiff(),
 		newExport(),
+		newPick(),
+		newEffects(),
+		newHistory(),
 		newTheme(),
 	)
 	return root

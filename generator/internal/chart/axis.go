@@ -15,6 +15,9 @@ type Axis struct {
 	Decimals int
 	// Log asks for base 2 across and base 10 upwards. A linear axis starts at 0.
 	Log bool
+	// Change is set when the values are changes in percent. The axis then spans
+	// both sides of 0, and enough of them that noise looks flat.
+	Change bool
 	// Label, when set, names a value, and puts the ticks of the x axis at the
 	// measured values.
 	Label func(float64) string
@@ -47,6 +50,9 @@ func (a Axis) fit(values []float64, across bool) scale {
 		if s.low == s.high {
 			s.log, s.low, s.high = false, s.low-1, s.high+1
 		}
+	case a.Change:
+		values = stepsAroundZero(min(s.low, -5), max(s.high, 5))
+		s.low, s.high = values[0], values[len(values)-1]
 	case s.log:
 		values = decades(s.low, s.high)
 		s.low, s.high = values[0], values[len(values)-1]
@@ -71,6 +77,10 @@ func (a Axis) label(v float64) string {
 	switch {
 	case a.Label != nil:
 		return a.Label(v)
+	case a.Change && v > 0:
+		return "+" + units.Short(v) + "%"
+	case a.Change:
+		return units.Short(v) + "%"
 	case v >= 1e6:
 		return units.Short(v/1e6) + "M"
 	}
@@ -111,6 +121,16 @@ func roundSteps(high float64) []float64 {
 	}
 	values := []float64{0}
 	for i := 1; i <= 5 && values[i-1] < high; i++ {
+		values = append(values, float64(i)*step)
+	}
+	return values
+}
+
+// stepsAroundZero returns round values that enclose low, 0 and high.
+func stepsAroundZero(low, high float64) []float64 {
+	step := roundSteps(high - low)[1]
+	var values []float64
+	for i := int(math.Floor(low / step)); i <= int(math.Ceil(high/step)); i++ {
 		values = append(values, float64(i)*step)
 	}
 	return values

@@ -55,6 +55,9 @@ func (c *Chart) options(x, y scale) (string, error) {
 // a marked point.
 func (c *Chart) datum(p Point) opts.LineData {
 	text := units.Figure(run.Of(p.Y), c.Y.Decimals, c.Y.Unit)
+	if c.Y.Change {
+		text = units.Change(p.Y)
+	}
 	if p.Label != "" {
 		text += " · " + p.Label
 	}
@@ -73,7 +76,7 @@ func (c *Chart) datum(p Point) opts.LineData {
 
 // coarse drops the digits that cannot move a point on the screen.
 func coarse(v float64) float64 {
-	if v < 1 {
+	if math.Abs(v) < 1 {
 		return v
 	}
 	return math.Round(v*100) / 100

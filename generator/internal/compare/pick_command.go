@@ -11,12 +11,17 @@ import (
 // MeasureFlags returns the flags with which "benchsite run" measures the
 // demanded cell on a run's server, into a run of its own.
 func (d Demand) MeasureFlags(r *run.Run) string {
-	context := strconv.Itoa(d.Context)
-	if d.Context > 0 && d.Context%1024 == 0 {
-		context = strconv.Itoa(d.Context/1024) + "k"
-	}
+	context := ContextFlag(d.Context)
 	return fmt.Sprintf("--url http://localhost:%d --name %s-%dx%s --contexts %s --concurrency %d",
 		ServerPort(r), r.ID, d.Users, context, context, d.Users)
+}
+
+// ContextFlag writes a length as a flag takes it: "32k", "1500".
+func ContextFlag(tokens int) string {
+	if tokens > 0 && tokens%1024 == 0 {
+		return strconv.Itoa(tokens/1024) + "k"
+	}
+	return strconv.Itoa(tokens)
 }
 
 // ServerPort returns the port that a run's launch command names, or else the

@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/view"
 )
 
 // A Pick is the answer to a demand.
@@ -16,7 +17,7 @@ type Pick struct {
 	Candidates []compare.Candidate
 	// Top limits how many candidates of each fit text and Markdown list; 0 lists all.
 	Top int
-	// Site is the site's folder as a word of a shell command, or "" for the current one.
+	// Site is the site's folder as the user named it.
 	Site string
 }
 
@@ -43,11 +44,15 @@ func (p Pick) closing() (caption, command string) {
 	if best.Launch.Command == "" {
 		return "No launch command is recorded for " + best.ID + ".", ""
 	}
-	return "Launch " + best.ID + " with:", strings.TrimSpace(best.Launch.Command)
+	return "Launch " + best.ID + " with:", view.CommandText(best.Launch)
 }
 
 func (p Pick) measure(c *compare.Candidate) string {
-	return joinWords("benchsite run", p.Site, p.Demand.MeasureFlags(c.Run))
+	site := ""
+	if p.Site != "" && p.Site != "." {
+		site = view.ShellWord(p.Site)
+	}
+	return joinWords("benchsite run", site, p.Demand.MeasureFlags(c.Run))
 }
 
 var (
@@ -163,7 +168,7 @@ func PickJSON(buf *bytes.Buffer, p Pick) error {
 func newCandidateJSON(d compare.Demand, c compare.Candidate) candidateJSON {
 	out := candidateJSON{
 		ID: c.Run.ID, Verdict: c.Fit, Reason: d.Explain(c), Headroom: c.Headroom,
-		Prefill: newLoadJSON(c.Prefill), MostUsers: c.MostUsers, Launch: c.Run.Launch.Command,
+		Prefill: newLoadJSON(c.Prefill), MostUsers: c.MostUsers, Launch: view.CommandText(c.Run.Launch),
 	}
 	if c.Fit == compare.FitNotMeasured {
 		out.Nearest = newLoadJSON(c.Cell)

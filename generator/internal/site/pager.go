@@ -17,16 +17,47 @@ type pager struct {
 // addPaged plans the pages of a list of length rows. The first is dir's
 // index.html, and the others lie beside it.
 func (s *Site) addPaged(dir, templateName string, rows int, fill func(*page, pager) error) {
-	count := max(1, (rows+rowsPerPage-1)/rowsPerPage)
-	pages := []link{{"1", dir + "index.html"}}
-	for n := 2; n <= count; n++ {
-		pages = append(pages, link{strconv.Itoa(n), dir + "page-" + strconv.Itoa(n) + ".html"})
+	var ends []int
+	for end := rowsPerPage; end < rows; end += rowsPerPage {
+		ends = append(ends, end)
 	}
-	for i, l := range pages {
-		part := pager{Number: i + 1, Count: count, from: i * rowsPerPage, to: min(rows, (i+1)*rowsPerPage)}
-		if count > 1 {
+	s.addPagesEnding(dir, templateName, append(ends, rows), fill)
+}
+
+// addPagesEnding is like addPaged for pages that end before the given rows.
+func (s *Site) addPagesEnding(dir, templateName string, ends []int, fill func(*page, pager) error) {
+	pages := make([]link, len(ends))
+	from := 0
+	for i, end := range ends {
+		pages[i] = link{strconv.Itoa(i + 1), dir + pageName(i)}
+		part := pager{Number: i + 1, Count: len(ends), from: from, to: end}
+		if len(ends) > 1 {
 			part.Pages = pages
 		}
-		s.addPage(l.Path, templateName, func(p *page) error { return fill(p, part) })
+		s.addPage(pages[i].Path, templateName, func(p *page) error { return fill(p, part) })
+		from = end
 	}
+}
+
+// pageName returns the file name of one of a list's pages, from 0.
+func pageName(index int) string {
+	if index == 0 {
+		return "index.html"
+	}
+	return "page-" + strconv.Itoa(index+1) + ".html"
+}
+
+// endsByWeight says where pages end in a list whose items vary in size. Weight
+// is about how many bytes an item takes.
+func endsByWeight[T any](items []T, weight func(T) int) []int {
+	const pageWeight = 300 << 10
+	var ends []int
+	sum := 0
+	for i, item := range items {
+		w := weight(item)
+		if sum += w; sum > pageWeight && i > 0 {
+			ends, sum = append(ends, i), w
+		}
+	}
+	return append(ends, len(items))
 }

@@ -45,6 +45,9 @@ func (s *Site) fillRunPage(p *page, r *run.Run) error {
 		return err
 	}
 	data := &runPage{Report: s.report(r), Notes: notes, Related: append(s.relatedDiffs(r), s.groupLinks(r)...)}
+	if data.Capacity != nil {
+		p.scripts = append(p.scripts, "capacity.js")
+	}
 	p.Title, p.Description, p.Data = data.Title, data.Summary(), data
 	s.fillSharing(p, data)
 	return nil

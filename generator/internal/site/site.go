@@ -61,6 +61,7 @@ func New(input Input) (*Site, error) {
 	s.planDiffs()
 	s.planCompare()
 	s.planGroups()
+	s.planAnswers()
 	s.planNotFound()
 	// The user's own files come last, so that they are told of any clash.
 	s.planStatic()

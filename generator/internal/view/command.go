@@ -16,13 +16,16 @@ import (
 func CommandLines(launch run.Launch) []string {
 	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(launch.Env)) {
-		lines = append(lines, "export "+name+"="+shellWord(launch.Env[name]))
+		lines = append(lines, "export "+name+"="+ShellWord(launch.Env[name]))
 	}
 	for line := range strings.Lines(strings.TrimSpace(launch.Command)) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
 	return lines
 }
+
+// CommandText returns [CommandLines] as one text to copy.
+func CommandText(launch run.Launch) string { return strings.Join(CommandLines(launch), "\n") }
 
 // Command returns [CommandLines] for a pre element, with comments and flags marked.
 func Command(launch run.Launch) template.HTML {
@@ -46,7 +49,8 @@ func markLine(escaped string) string {
 	return strings.Join(words, " ")
 }
 
-func shellWord(value string) string {
+// ShellWord quotes a value, where it needs that, as one word of a command.
+func ShellWord(value string) string {
 	quoted, err := syntax.Quote(value, syntax.LangBash)
 	if err != nil { // Only a NUL byte cannot be quoted.
 		return value

@@ -23,6 +23,7 @@ type Report struct {
 	Settings []run.Setting
 	Sections []*Section
 	Charts   []*chart.Chart
+	Capacity *Capacity
 
 	Measurements *Table
 	// Preface goes above the table of all measurements, and Footnotes below it.
@@ -48,6 +49,7 @@ func NewReport(r *run.Run, options Options) *Report {
 		Cards:      Cards(r, options.Currency),
 		Command:    Command(r.Launch),
 		Charts:     Charts(r, grids),
+		Capacity:   NewCapacity(r, options.ComfortableTPS),
 		Preface:    preface(r),
 	}
 	if r.Launch.Command == "" {

@@ -3,32 +3,7 @@
 const diffWords = (() => {
   const { phases, valueOf, hasNumbers, isSuspect, sameLength } = diffing;
   const missing = "—";
-
-  /** @type {(value: number) => string} */
-  const short = (value) => formatNumber(value, 3).replace(/\.?0*$/, "");
-
-  /** @type {(n: number, noun: string) => string} */
-  const count = (n, noun) => `${formatNumber(n, 0)} ${noun}${n === 1 ? "" : "s"}`;
-
-  /** @type {(n: number) => string} */
-  const tokens = (n) => (n > 0 && n % 1024 === 0 ? `${formatNumber(n / 1024, 0)}K` : formatNumber(n, 0));
-
-  /**
-   * A small value gets the decimals it needs not to read as zero.
-   * @param {number} value
-   * @param {number} decimals
-   * @returns {string}
-   */
-  function figure(value, decimals) {
-    while (value !== 0 && decimals < 6 && Math.abs(value) * 10 ** decimals < 1) decimals++;
-    return formatNumber(value, decimals);
-  }
-
-  /** @type {(percent: number) => string} */
-  function signed(percent) {
-    const text = `${formatNumber(percent, 1)}%`;
-    return percent > 0 && text !== "0.0%" ? `+${text}` : text;
-  }
+  const [short, count, tokens, figure, signed] = [formatShort, formatCount, formatTokens, formatFigure, formatChange];
 
   /** @type {(key: CellKey) => string} */
   const row = (key) =>

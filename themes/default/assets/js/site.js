@@ -99,6 +99,21 @@ function formatFigure(value, decimals) {
   return formatNumber(value, decimals);
 }
 
+/** @type {(value: number) => string} Up to three decimals, without trailing zeros. */
+const formatShort = (value) => formatNumber(value, 3).replace(/\.?0*$/, "");
+
+/** @type {(n: number, noun: string) => string} */
+const formatCount = (n, noun) => `${formatNumber(n, 0)} ${noun}${n === 1 ? "" : "s"}`;
+
+/** @type {(n: number) => string} */
+const formatTokens = (n) => (n > 0 && n % 1024 === 0 ? `${formatNumber(n / 1024, 0)}K` : formatNumber(n, 0));
+
+/** @type {(percent: number) => string} */
+function formatChange(percent) {
+  const text = `${formatNumber(percent, 1)}%`;
+  return percent > 0 && text !== "0.0%" ? `+${text}` : text;
+}
+
 /**
  * Copies text, and says on the button how that went.
  * @param {HTMLElement} button

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"benchsite/generator"
+)
+
+func newEffects() *cobra.Command {
+	var opts generator.EffectsOptions
+	cmd := &cobra.Command{
+		Use:   "effects [SITE]",
+		Short: "Say which setting mattered",
+		Long: `Say which setting mattered.
+
+It finds the runs that differ in exactly one setting (a launch flag, the engine
+version, the quantization, the power limit) and shows what that did to each cell
+and overall. Runs between which several settings changed are listed apart, and
+runs with no recorded launch settings are no evidence.`,
+		Example: `  benchsite effects
+  benchsite effects ~/benchmarks --model qwen --gpu "rtx 3090"
+  benchsite effects -o effects.md`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.Streams, opts.Site = streams(cmd), folderArg(args)
+			return generator.Effects(cmd.Context(), opts)
+		},
+	}
+	queryFlags(cmd, &opts.Query)
+	return cmd
+}

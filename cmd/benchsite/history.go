@@ -1,0 +1,30 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"benchsite/generator"
+)
+
+func newHistory() *cobra.Command {
+	var opts generator.HistoryOptions
+	cmd := &cobra.Command{
+		Use:   "history [SITE]",
+		Short: "Show each setup's speed across engine versions and dates",
+		Long: `Show each setup's speed across engine versions and dates.
+
+A setup is one model, machine, engine and launch command. Its runs are put in
+version order, then by date, and each is compared with the one before it.
+Regressions are marked by the rules of "benchsite diff".`,
+		Example: `  benchsite history
+  benchsite history ~/benchmarks --model qwen --gpu "rtx 3090"
+  benchsite history -o history.md`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.Streams, opts.Site = streams(cmd), folderArg(args)
+			return generator.History(cmd.Context(), opts)
+		},
+	}
+	queryFlags(cmd, &opts.Query)
+	return cmd
+}

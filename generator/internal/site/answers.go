@@ -1,0 +1,52 @@
+package site
+
+import (
+	"bytes"
+	"slices"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/view"
+)
+
+// planAnswers plans the pages that say what to deploy, which setting mattered
+// and whether an upgrade hurt. One with nothing to say is left out.
+func (s *Site) planAnswers() {
+	findings := make(chan *compare.Findings, 1)
+	go func() { findings <- compare.Effects(s.Runs, s.Config.Compare.Threshold) }()
+	histories := compare.Histories(s.Runs, s.Config.Compare.Threshold)
+	regressions := newestRegressions(histories)
+
+	s.planPick()
+	s.planEffects(<-findings)
+	s.planHistory(histories, regressions)
+	s.planFeed(regressions)
+}
+
+func (s *Site) planPick() {
+	if !slices.ContainsFunc(s.Runs, func(r *run.Run) bool { return len(compare.Ladders(r)) > 0 }) {
+		return
+	}
+	const path = "pick/index.html"
+	s.addNav("Pick", path)
+	s.addPage(path, "pick.html", func(p *page) error {
+		p.Title, p.Description = "What to deploy", "Which measured setup serves a number of users at a context and a speed."
+		p.Data = view.NewPick(s.Runs, view.Options{Currency: s.Config.Currency, ComfortableTPS: s.Config.ComfortableTPS}, s.links(p.Root))
+		p.scripts = append(p.scripts, "pick-rules.js", "pick-words.js", "pick.js")
+		return nil
+	})
+	s.add("data/pick.js", func(buf *bytes.Buffer) error {
+		return writeDataScript(buf, "pick", view.NewPickData(s.Runs, s.Config.Currency))
+	})
+}
+
+// links returns the addresses of runs and diffs, from root.
+func (s *Site) links(root string) view.Links {
+	return view.Links{
+		Run: func(r *run.Run) string { return root + escapePath(runPath(r)) },
+		Diff: func(a, b *run.Run) string { return root + s.diffAddress(a, b) },
+	}
+}
+
+// comparisonWeight is about how many bytes a comparison takes with its links.
+func comparisonWeight(c *compare.Comparison) int { return 350 + 5*(len(c.A.ID)+len(c.B.ID)) }

@@ -1,0 +1,92 @@
+package view
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// Capacity shows how many users a run serves at each context for one speed.
+type Capacity struct {
+	Speed string // tok/s
+	Table *Table
+	// Ladders lets a script fill the table for another speed. It is JSON: for
+	// each row a list of [users, speed per request or else why there is none].
+	Ladders string
+}
+
+// NewCapacity returns nil for a run that measured no speed per request.
+func NewCapacity(r *run.Run, minTPS float64) *Capacity {
+	ladders := compare.Ladders(r)
+	if len(ladders) == 0 {
+		return nil
+	}
+	table := &Table{Caption: "Capacity", Head: []Cell{
+		{Text: "Context"}, {Text: "Users"}, {Text: "Tok/s each"}, {Text: "Next step up", Class: "text"},
+	}}
+	varies := func(of func(*run.Measurement) string, m *run.Measurement) string {
+		if slices.ContainsFunc(ladders, func(l compare.Ladder) bool { return of(l[0]) != of(m) }) {
+			return of(m)
+		}
+		return ""
+	}
+	for _, ladder := range ladders {
+		m := ladder[0]
+		kind := joinKnown(" · ",
+			varies(func(m *run.Measurement) string { return m.Phase.Label() }, m),
+			varies(func(m *run.Measurement) string { return m.Tool }, m),
+			varies(func(m *run.Measurement) string { return m.Workload }, m))
+		table.Rows = append(table.Rows, capacityRow(Cell{Text: units.Row(m.Key), Note: kind}, ladder, minTPS))
+	}
+	return &Capacity{run.Of(minTPS).String(), table, laddersJSON(ladders)}
+}
+
+// capacityRow is what the theme's capacity script also writes.
+func capacityRow(context Cell, ladder compare.Ladder, minTPS float64) []Cell {
+	row := []Cell{context, {Text: "None"}, {Text: units.Missing}, {Text: "Not measured", Class: "text"}}
+	most, next := ladder.Capacity(minTPS)
+	if most != nil {
+		row[1].Text, row[2].Text = units.Int(most.Concurrency), units.Fixed(most.PerRequestTPS.Or(0), 1)
+	}
+	if next != nil {
+		why := whyNoSpeed(next)
+		if why == "" {
+			why = units.Fixed(next.PerRequestTPS.Or(0), 1) + " tok/s"
+		}
+		row[3].Text = units.Count(next.Concurrency, "user") + ": " + why
+	}
+	return row
+}
+
+// whyNoSpeed is empty for a cell whose speed per request counts.
+func whyNoSpeed(m *run.Measurement) string {
+	switch {
+	case m.Status != run.Valid:
+		return strings.ToLower(m.Status.Label())
+	case !m.PerRequestTPS.Known():
+		return "no speed recorded"
+	}
+	return ""
+}
+
+func laddersJSON(ladders []compare.Ladder) string {
+	text := make([]byte, 0, 1024)
+	for _, ladder := range ladders {
+		opening := ",[["
+		for _, m := range ladder {
+			text = append(strconv.AppendInt(append(text, opening...), int64(m.Concurrency), 10), ',')
+			if why := whyNoSpeed(m); why != "" {
+				text = strconv.AppendQuote(text, why)
+			} else {
+				text = strconv.AppendFloat(text, m.PerRequestTPS.Or(0), 'f', -1, 64)
+			}
+			opening = "],["
+		}
+		text = append(text, "]]"...)
+	}
+	return "[" + string(text[1:]) + "]"
+}

@@ -1,0 +1,142 @@
+package view
+
+import (
+	"strconv"
+	"strings"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/units"
+)
+
+// MostPairs bounds the pairs that an effect lists, and so the size of its page.
+const MostPairs = 300
+
+// An Effect shows what one change of a setting did.
+type Effect struct {
+	ID, Values, Setup string
+	Overall, Tone     string
+	Support           string
+	Sentences         []string
+	Caveats           []string
+	Tables            []*Table // a matrix for each phase, then the pairs
+	Unlisted          string
+}
+
+// NewEffect lays out an effect. The id is unique on its page.
+func NewEffect(e *compare.Effect, id string, threshold float64, links Links) *Effect {
+	v := &Effect{
+		ID: id, Values: e.Values(), Setup: e.Setup, Overall: sentenceCase(e.Overall()), Tone: EffectTone(e),
+		Support: units.Count(len(e.Pairs), "pair"), Caveats: e.Caveats(),
+	}
+	for _, phase := range e.Phases {
+		v.Sentences = append(v.Sentences, phase.Sentence(threshold))
+	}
+	grids, means := e.Grids()
+	for _, g := range grids {
+		v.Tables = append(v.Tables, effectMatrix(e, g, means))
+	}
+	pairs := &Table{Caption: "Pairs for " + e.String(), Class: "dense pairs", Head: []Cell{
+		{Text: "From"}, {Text: "To", Class: "text"}, {Text: "Change", Class: "text"}, {Text: "Evidence"},
+	}}
+	for _, pair := range e.Pairs[:min(len(e.Pairs), MostPairs)] {
+		pairs.Rows = append(pairs.Rows, []Cell{
+			{Text: pair.A.ID, Href: links.Run(pair.A), Class: "wrap"},
+			{Text: pair.B.ID, Href: links.Run(pair.B), Class: "text"},
+			{Text: pair.String(), Class: "text"},
+			{Text: "Diff", Href: links.Diff(pair.A, pair.B)},
+		})
+	}
+	if rest := len(e.Pairs) - MostPairs; rest > 0 {
+		v.Unlisted = "The figures also rest on " + units.Count(rest, "further pair") + ", which “benchsite effects” lists."
+	}
+	v.Tables = append(v.Tables, pairs)
+	return v
+}
+
+// EffectTone returns the class that colours an effect: "helps" or "hurts" when
+// all that it moved went one way, and otherwise none.
+func EffectTone(e *compare.Effect) string {
+	helps, hurts := e.Gained > 0, e.Lost > 0
+	for _, p := range e.Phases {
+		helps = helps || p.Verdict == compare.Faster || p.Verdict == compare.Mixed
+		hurts = hurts || p.Verdict == compare.Slower || p.Verdict == compare.Mixed
+	}
+	switch {
+	case helps == hurts:
+		return ""
+	case helps:
+		return "helps"
+	}
+	return "hurts"
+}
+
+func effectMatrix(e *compare.Effect, g compare.Grid, means map[*compare.Cell]*compare.CellEffect) *Table {
+	table := &Table{Caption: g.Phase.Label() + " for " + e.String(), Class: "matrix change", Head: []Cell{{Text: g.Phase.Label()}}}
+	for _, load := range g.Loads {
+		table.Head = append(table.Head, Cell{Text: units.Load(load)})
+	}
+	for _, row := range g.Rows {
+		cells := append(make([]Cell, 0, len(table.Head)), Cell{Text: row.Label})
+		for _, c := range row.Cells {
+			cells = append(cells, effectCell(means[c], len(e.Pairs)))
+		}
+		table.Rows = append(table.Rows, cells)
+	}
+	return table
+}
+
+func effectCell(c *compare.CellEffect, pairs int) Cell {
+	if c == nil {
+		return Cell{Text: units.Missing, Class: "absent"}
+	}
+	cell := Cell{Text: c.Text(), Class: string(c.Verdict)}
+	if c.Verdict == compare.Faster || c.Verdict == compare.Slower {
+		cell.Class += " by" + strconv.Itoa(strength(c.Percent.Or(0)))
+	}
+	if c.Pairs < pairs && c.Gained+c.Lost == 0 {
+		cell.Note = units.Count(c.Pairs, "pair")
+	}
+	return cell
+}
+
+// SettingsTable ranks settings by their largest effect. Href leads to one's effects.
+func SettingsTable(settings []compare.SettingEffects, href func(*compare.Effect) string) *Table {
+	table := &Table{Caption: "Settings by their largest effect", Class: "settings-ranked", Head: []Cell{
+		{Text: "Setting"}, {Text: "Largest effect", Class: "text"}, {Text: "Changes"}, {Text: "Pairs"},
+	}}
+	for _, s := range settings {
+		largest := s.Largest()
+		table.Rows = append(table.Rows, []Cell{
+			{Text: s.Label, Href: href(largest), Class: "wrap"},
+			{Text: sentenceCase(largest.Overall()), Note: largest.Values() + " · " + largest.Setup, Class: "text wrap " + EffectTone(largest)},
+			{Text: units.Int(len(s.Effects))},
+			{Text: units.Int(s.Pairs())},
+		})
+	}
+	return table
+}
+
+// A Step is a comparison of two runs as an item of a list.
+type Step struct {
+	Title, Change, Detail string
+	A, B                  Cell // Text and Href
+	Diff                  string
+}
+
+func newStep(c *compare.Comparison, title, detail string, links Links) Step {
+	return Step{
+		Title: title, Change: sentenceCase(c.String()), Detail: detail, Diff: links.Diff(c.A, c.B),
+		A: Cell{Text: c.A.ID, Href: links.Run(c.A)}, B: Cell{Text: c.B.ID, Href: links.Run(c.B)},
+	}
+}
+
+// NewConfounded lays out a comparison that no single setting explains.
+func NewConfounded(c *compare.Confounded, links Links) Step {
+	return newStep(&c.Comparison, compare.SetupLabel(c.A), c.Reason()+" "+compare.Changes(c.Changed)+".", links)
+}
+
+// sentenceCase capitalizes a text that starts with an ASCII word or a digit.
+func sentenceCase(text string) string {
+	first := min(1, len(text))
+	return strings.ToUpper(text[:first]) + text[first:]
+}
