@@ -42,7 +42,7 @@ func readAIPerf(s *source, doc field) {
 
 	model := config.get("models.items", "endpoint.model_names", "model_names", "model").first()
 	r := run.Run{
-		Date:   dateOf(doc.text("start_time")),
+		Date:   doc.date("start_time"),
 		Model:  run.Model{Served: modelName(cmp.Or(model.text("name"), clip(model.Text())))},
 		Tool:   run.Tool{Name: s.format, Version: doc.text("aiperf_version")},
 		Method: run.Method{Footnotes: loadTestNotes},

@@ -58,7 +58,7 @@ func readBenchyJSON(s *source, doc field) {
 		}
 	}
 	addBenchy(s, tests, doc.flag("prefix_caching_enabled"), run.Run{
-		Date:   dateOf(doc.text("timestamp")),
+		Date:   doc.date("timestamp"),
 		Model:  run.Model{Served: modelName(doc.text("model"))},
 		Tool:   run.Tool{Version: doc.text("version")},
 		Method: run.Method{Facts: withFact(nil, "Latency mode", doc.text("latency_mode"))},

@@ -5,29 +5,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"benchsite/generator/internal/run"
 )
-
-const localTime = "2006-01-02T15:04:05"
-
-// dateOf rewrites a tool's timestamp as a run's date, or returns "".
-func dateOf(stamp string) string {
-	stamp = strings.Replace(stamp, " ", "T", 1)
-	if t, err := time.Parse(time.RFC3339, stamp); err == nil {
-		return t.Format(time.RFC3339)
-	}
-	for _, layout := range []string{localTime, "20060102-150405"} {
-		if t, err := time.Parse(layout, stamp); err == nil {
-			return t.Format(localTime)
-		}
-	}
-	if _, err := time.Parse(time.DateOnly, stamp); err == nil {
-		return stamp
-	}
-	return ""
-}
 
 // withFact appends a row that has a value.
 func withFact(facts []run.Fact, name, value string) []run.Fact {

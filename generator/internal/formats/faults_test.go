@@ -40,6 +40,9 @@ func TestErrors(t *testing.T) {
 		{fixture(t, "benchy.csv", "75.0", "75,0"), `:5:1: this row has 1 more columns than the header`},
 		{fixture(t, "llama-bench.csv", `"62.5"`, `"62,500"`), `"avg_ts" has a mark that may be a decimal point or a thousands separator`},
 		{upTo(fixture(t, "llama-bench.md"), "1024."), `:5:1: this row ends before it is complete`},
+		{upTo(fixture(t, bench), `"0.8`) + strings.Repeat("\x00", 4096), ":3:20: the JSON ends"},
+		{fixture(t, "benchy.csv", "75.0", "７５"), `:5:22: "t_s_mean" is not a number`},
+		{fixture(t, "benchy.csv", "tiny,ctx_tg", "\"ti\nny\",ctx_tg"), ":4:1: this row has fewer columns"},
 		{gzipped(fixture(t, bench))[:300], "the gzip data ends before it is complete"},
 		{fixture(t, "run.json", `"schema": 1`, `"schema": 2`), ":2:13: the file has schema 2, and this version of benchsite reads schema 1; upgrade"},
 		{`{"schema": 1, "runs": [{"schema": 3, "measurements": 7}]}`, ":1:35: the file has schema 3"},
@@ -81,11 +84,18 @@ func TestInterruptedFilesKeepCompleteRows(t *testing.T) {
 	}
 }
 
+func TestTotalRowIsLeftOut(t *testing.T) {
+	text := fixture(t, "llama-bench.csv")
+	file := mustRead(t, text+"Total,,,,,,,,,,,608,160,8192,,,1215,\n")
+	equal(t, file.Records, mustRead(t, text).Records)
+	equal(t, fmt.Sprint(file.Warnings), "[:5:1: warning: this row names no model, so it is left out; remove totals and notes from the table]")
+}
+
 func TestSkipped(t *testing.T) {
 	const script = "rows = [\n    {\n        \"model_id\": \"x\",\n        \"output_throughput\": r[\"output_throughput\"],\n    }\n]\n"
 	for text, want := range map[string]string{
 		" \n":                                   "an empty file",
-		"\x89PNG\r\n\x1a\n\x00\x00":             "a binary file",
+		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR":   "a binary file",
 		gzipped("a.txt\x00\x00\x00 an archive"): "a binary file",
 		"# Notes\n\n| a | b |\n|---|---|\n":     "not a benchmark result",
 		script:                                  "not a benchmark result",

@@ -63,6 +63,11 @@ func (f field) need(names ...string) {
 // text returns the first of the paths as one short line.
 func (f field) text(paths ...string) string { return clip(f.get(paths...).Text()) }
 
+func (f field) date(paths ...string) string {
+	stamp := f.get(paths...)
+	return f.src.date(stamp.Text(), stamp.offset())
+}
+
 func (f field) flag(path string) bool {
 	value := f.Get(path).Text()
 	return strings.EqualFold(value, "true") || value == "1"

@@ -92,7 +92,7 @@ func (x *matrix) run() run.Run {
 	cells = x.appendAbsent(cells)
 	cells = x.appendCells(cells, x.doc.get("burst_results"), run.EndToEnd)
 	r := run.Run{
-		Date:         dateOf(x.meta.text("timestamp")),
+		Date:         x.meta.date("timestamp"),
 		Model:        run.Model{Served: modelName(x.meta.text("model"))},
 		Hardware:     x.hardware(),
 		Engine:       x.engine(),

@@ -39,12 +39,16 @@ func readLlamaBench(s *source, t *table) {
 		if s.fault != nil {
 			return
 		}
-		r := run.Run{Tool: run.Tool{Name: "llama-bench"}, Engine: engine, Hardware: hardware, Date: dateOf(row.text("test_time"))}
+		r := run.Run{Tool: run.Tool{Name: "llama-bench"}, Engine: engine, Hardware: hardware, Date: row.date("test_time")}
 		if row.has("build_commit") {
 			r.Engine, r.Hardware = llamaEngine(row.text("build_commit"), row.text("build_number")), rowHardware(row)
 		}
 		label := row.text("model_type", "model")
 		r.Model.Name = cmp.Or(modelName(row.text("model_filename")), modelName(label))
+		if row.has("model_filename") && row.text("model_filename")+label == "" {
+			s.warn(row.offsets[0], "this row names no model, so it is left out", "remove totals and notes from the table")
+			continue
+		}
 		r.Engine.Backend, r.Engine.Quantization = llamaBackend(row), quantizationOf(r.Model.Name, label)
 		settings, unknown := llamaSettings(row, llamaBenchColumns)
 		r.Launch.Settings = settings

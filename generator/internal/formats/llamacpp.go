@@ -41,10 +41,18 @@ var llamaOptions = []llamaOption{
 	{"override-tensor", []string{"tensor_buft_overrides", "ot"}, unless("none")},
 	{"poll", []string{"poll"}, verbatim},
 	{"split-mode", []string{"split_mode", "sm"}, verbatim},
-	{"tensor-split", []string{"tensor_split", "ts"}, unless("0", "0.00", "0,00")},
+	{"tensor-split", []string{"tensor_split", "ts"}, unless("0")},
 	{"threads", []string{"n_threads", "threads"}, verbatim},
 	{"threads-batch", []string{"n_threads_batch"}, verbatim},
 	{"ubatch-size", []string{"n_ubatch"}, verbatim},
+}
+
+// plainNumber undoes a spreadsheet's spelling of a whole number, such as "99.0".
+func plainNumber(value string, delimiter byte) string {
+	if n, _ := parseNumber(value, delimiter); isCount(n.Or(-1)) {
+		return n.String()
+	}
+	return clip(value)
 }
 
 func verbatim(value string) string { return value }
@@ -82,7 +90,7 @@ func llamaSettings(r row, others []string) (settings []run.Setting, unknown []st
 	for i, name := range r.names {
 		known := slices.IndexFunc(llamaOptions, func(o llamaOption) bool { return slices.Contains(o.columns, name) })
 		if known >= 0 {
-			settings = withSetting(settings, llamaOptions[known].flag, llamaOptions[known].value(clip(r.values[i])))
+			settings = withSetting(settings, llamaOptions[known].flag, llamaOptions[known].value(plainNumber(r.values[i], r.delimiter)))
 		} else if name != "" && !slices.Contains(others, name) && (i > 0 || r.delimiter != '|') {
 			unknown = append(unknown, name+"="+r.values[i])
 		}
@@ -100,7 +108,7 @@ var (
 // llamaEngine describes a build. Without git's history, a build calls itself number 0 or 1.
 func llamaEngine(commit, number string) run.Engine {
 	engine := run.Engine{Name: "llama.cpp", Build: unless("unknown")(commit)}
-	if number != "" && number != "0" && number != "1" {
+	if number = plainNumber(number, 0); number != "" && number != "0" && number != "1" {
 		engine.Version = "b" + number
 	}
 	return engine

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
 )
 
 // A table is the rows of a Markdown or CSV table, or a file's flat JSON objects.
@@ -86,15 +87,29 @@ func (r row) count(names ...string) int {
 	return int(v)
 }
 
+func (r row) date(name string) string {
+	if i := r.index(name); i >= 0 {
+		return r.src.date(r.values[i], r.offsets[i])
+	}
+	return ""
+}
+
 // plusMinus matches "±" in whatever a wrong code page has made of it.
 var plusMinus = regexp.MustCompile(`\s*(\+/?-|[^\x00-\x7f\x{a0}\x{202f}]+|\?+)\s*`)
 
 // spread returns the two numbers of a value such as "25.07 ± 0.04".
 func (r row) spread(names ...string) (mean, deviation run.Number) {
 	var numbers [2]run.Number
-	for i, part := range plusMinus.Split(r.text(names...), 2) {
+	text := r.text(names...)
+	if text == "" || text == units.Missing {
+		return mean, deviation
+	}
+	for i, part := range plusMinus.Split(text, 2) {
 		var err error
-		if numbers[i], err = parseNumber(part, r.delimiter); err != nil {
+		if numbers[i], err = parseNumber(part, r.delimiter); part == "" && i == 0 {
+			err = errNotNumber
+		}
+		if err != nil {
 			r.wrong(err.Error(), names...)
 		}
 	}

@@ -59,7 +59,10 @@ func readRun(s *source, doc field) {
 func check(f field, value any) {
 	switch v := value.(type) {
 	case *run.Run:
-		if v.Date != "" && dateOf(v.Date) == "" {
+		if v.Date == "" {
+			return
+		}
+		if v.Date = dateOf(clip(v.Date)); v.Date == "" {
 			f.get("date").wrong("a date such as 2026-01-31 or 2026-01-31T12:00:00Z")
 		}
 	case *run.Measurement:

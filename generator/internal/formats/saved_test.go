@@ -37,6 +37,7 @@ const logLines = "[INFO] loading {model} | 3/4, 75%\nargs: {\"port\": 1} and {'a
 var savings = map[string]func(string) string{
 	"byte-order mark": func(s string) string { return "\ufeff" + s },
 	"CRLF":            withCRLF,
+	"CR":              func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 	"PowerShell":      func(s string) string { return inUTF16("\ufeff"+withCRLF(s), binary.LittleEndian) },
 	"UTF-16BE":        func(s string) string { return inUTF16("\ufeff"+s, binary.BigEndian) },
 	"unmarked UTF-16": func(s string) string { return inUTF16(s, binary.LittleEndian) },
@@ -90,6 +91,32 @@ func TestSpreadsheetCSV(t *testing.T) {
 			saved := point.ReplaceAllString(strings.ReplaceAll(plain, ",", delimiter), "$1,$2")
 			equal(t, cellsOf(mustRead(t, "sep=;\r\n"+withCRLF(saved))), cellsOf(mustRead(t, text)))
 		}
+	}
+}
+
+func TestTableFromAWebPage(t *testing.T) {
+	text := fixture(t, "batched-bench.md")
+	equal(t, mustRead(t, strings.ReplaceAll(text, " ", "\u00a0")), mustRead(t, text))
+}
+
+func TestSettingsRespelledByASpreadsheet(t *testing.T) {
+	saved := fixture(t, "llama-bench.csv", `"7000"`, "7000.0", `"99"`, "99.0", `"0.00"`, "0.00E+00", `"1"`, "TRUE")
+	equal(t, mustRead(t, saved), mustRead(t, fixture(t, "llama-bench.csv")))
+}
+
+func TestDates(t *testing.T) {
+	for stamp, want := range map[string]string{
+		"20260304-050607":          "2026-03-04T05:06:07",
+		"2026-03-04 05:06:07.5Z":   "2026-03-04T05:06:07Z",
+		"2026-03-04T05:06:07+0530": "2026-03-04T05:06:07+05:30",
+		"2026/03/04 05:06":         "2026-03-04T05:06:00",
+		"04.03.2026":               "2026-03-04",
+		"March 4, 2026":            "2026-03-04",
+		"03/04/2026":               "",
+	} {
+		file := mustRead(t, fixture(t, "aiperf.json", "2026-03-04T05:06:07.1", stamp))
+		equal(t, file.Records[0].Run.Date, want)
+		equal(t, len(file.Warnings) > 0, want == "")
 	}
 }
 

@@ -31,6 +31,9 @@ type foundTable struct {
 
 // readTables reads every table whose header a reader knows.
 func (s *source) readTables() {
+	if noBreak := []byte("\u00a0"); bytes.Contains(s.text, noBreak) { // copied from a web page
+		s.text = bytes.ReplaceAll(s.text, noBreak, []byte(" "))
+	}
 	if !mentionsHeader(s.text) {
 		return
 	}
@@ -110,7 +113,7 @@ func (sc *tableScanner) scan(line []byte, offset int) {
 
 // looksLikeRow tells a damaged row from a line of a log that has a delimiter in it.
 func looksLikeRow(line []byte, r row, adjoins bool) bool {
-	unended, nearlyWhole := line[len(line)-1] != '\n', len(r.values)*4 > len(r.names)*3
+	unended, nearlyWhole := line[len(line)-1] != '\n', (bytes.Count(line, []byte{r.delimiter})+1)*4 > len(r.names)*3
 	if r.delimiter == '|' {
 		return r.values[0] == "" && (adjoins || unended || nearlyWhole && len(r.values) < len(r.names))
 	}

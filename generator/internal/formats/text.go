@@ -36,6 +36,9 @@ func plainText(data []byte) ([]byte, *diag.Problem) {
 	if !isBinary(data) && bytes.IndexByte(data, '\x1b') >= 0 {
 		data = withoutEscapes(data)
 	}
+	if bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n")) // as spreadsheets on a Mac save it
+	}
 	return data, nil
 }
 
@@ -108,8 +111,10 @@ func utf16Of(data []byte) encoding.Encoding {
 // sniffLength is how much of a file decides whether it is text.
 const sniffLength = 512
 
+// isBinary allows text a stray NUL, and the run of them that a crash leaves at the end.
 func isBinary(data []byte) bool {
-	return bytes.IndexByte(data[:min(len(data), sniffLength)], 0) >= 0
+	head := bytes.TrimRight(data[:min(len(data), sniffLength)], "\x00")
+	return len(head) == 0 && len(data) > 0 || bytes.Count(head, []byte{0}) > 1
 }
 
 // escapeSequence matches a terminal's colour, cursor, title and link codes.
@@ -133,6 +138,9 @@ func withoutEscapes(text []byte) []byte {
 func clip(text string) string {
 	if len(text) <= maxText && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return strings.TrimSpace(text)
+	}
+	if strings.Contains(text, "\x1b") {
+		text = string(withoutEscapes([]byte(text)))
 	}
 	var line strings.Builder
 	length := 0

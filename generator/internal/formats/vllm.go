@@ -20,7 +20,7 @@ var vllm = reader{
 func readVLLM(s *source, doc field) {
 	protocol := doc.text("backend", "endpoint_type")
 	r := run.Run{
-		Date:   dateOf(doc.text("date")),
+		Date:   doc.date("date"),
 		Model:  run.Model{Served: modelName(doc.text("model_id"))},
 		Tool:   run.Tool{Name: "vllm bench serve"},
 		Method: run.Method{Facts: withFact(nil, "Request protocol", protocol), Footnotes: loadTestNotes},

@@ -21,7 +21,7 @@ var lilBench = reader{
 
 func readLilBench(s *source, doc field) {
 	r := newMatrix(doc.get("results.bench")).run()
-	r.Date = cmp.Or(dateOf(doc.text("finished", "started")), r.Date)
+	r.Date = cmp.Or(doc.date("finished", "started"), r.Date)
 	r.Model.Served = cmp.Or(r.Model.Served, modelName(doc.text("server.api.model_id")))
 	r.Engine.Version = cmp.Or(doc.text("server.api.version"), r.Engine.Version)
 	r.Engine.Build = doc.text("image.alias")

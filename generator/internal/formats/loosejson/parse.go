@@ -2,7 +2,6 @@ package loosejson
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"unicode/utf8"
 )
@@ -46,8 +45,11 @@ type parser struct {
 // so that walking the outer array need not scan it again.
 const longArray = 512
 
+// usualMembers is room enough for most objects that tools write.
+const usualMembers = 112
+
 func (p *parser) index(start int) Value {
-	p.members = make([]member, 0, len(p.members))
+	p.members = nil
 	end := p.value(start)
 	if p.err != nil {
 		return Value{}
@@ -100,7 +102,10 @@ func (p *parser) member(key int) int {
 	if n == MaxMembers {
 		return p.fail(&SyntaxError{Offset: key, What: fmt.Sprintf("an object has more than %d fields", MaxMembers), Limit: true})
 	}
-	p.members = append(p.members, member{key: int32(key), keyEnd: int32(keyEnd), start: int32(start)})
+	if n == 0 {
+		p.members = make([]member, 0, usualMembers)
+	}
+	p.members = append(p.members, member{key: int32(key), keyEnd: int32(keyEnd), start: int32(start), depth: int32(p.depth)})
 	end := p.value(start)
 	p.members[n].end, p.members[n].nested = int32(end), int32(len(p.members)-n-1)
 	return p.space(end)
@@ -136,32 +141,16 @@ func (p *parser) array(start int) int {
 }
 
 func (p *parser) quoted(i int) int {
-	text := p.text
-	for i++; i < len(text); i++ {
-		for i+8 <= len(text) && allPlain(binary.LittleEndian.Uint64(text[i:])) {
-			i += 8
-		}
-		for i < len(text) && text[i] > '"' && text[i] != '\\' {
-			i++
-		}
-		switch c := p.at(i); {
-		case c == '"':
+	for {
+		switch i = skipPlain(p.text, i+1); p.at(i) {
+		case '"':
 			return i + 1
-		case c == '\\':
+		case '\\':
 			i = p.escape(i + 1)
-		case c < ' ':
+		default:
 			return p.expected(i, "a closing quote")
 		}
 	}
-	return p.expected(len(text), "a closing quote")
-}
-
-// allPlain reports whether none of eight bytes is a quote, a backslash or a
-// control character. Subtracting n from a byte below n sets its top bit.
-func allPlain(word uint64) bool {
-	const each = 0x0101010101010101
-	quote, backslash := word^('"'*each), word^('\\'*each)
-	return ((word-' '*each)|(quote-each)|(backslash-each))&^word&(0x80*each) == 0
 }
 
 // escape checks what follows a backslash and returns the offset of its last byte.
@@ -219,25 +208,18 @@ func (p *parser) number(i int) int {
 }
 
 func (p *parser) digits(start int) int {
-	text, i := p.text, start
-	for i < len(text) && isDigit(text[i]) {
-		i++
+	end := skipDigits(p.text, start)
+	if end == start {
+		return p.expected(end, "a digit")
 	}
-	if i == start {
-		return p.expected(i, "a digit")
-	}
-	return i
+	return end
 }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
-
 func (p *parser) space(i int) int {
-	const blanks = 1<<' ' | 1<<'\n' | 1<<'\r' | 1<<'\t'
-	text := p.text
-	for i < len(text) && text[i] <= ' ' && uint64(blanks)>>text[i]&1 != 0 {
-		i++
+	if p.at(i) > ' ' {
+		return i
 	}
-	return i
+	return skipSpace(p.text, i)
 }
 
 // at returns the byte at i, or 0 past the end.

@@ -38,6 +38,7 @@ type document struct {
 // A member holds offsets into the text, which must be under 2 GiB.
 type member struct {
 	key, keyEnd, start, end int32
+	depth                   int32
 	nested                  int32 // how many of the following members are inside this one
 }
 
@@ -87,17 +88,13 @@ func (v Value) Get(path string) Value {
 
 // Member is like [Value.Get] for one name, which may have dots in it.
 func (v Value) Member(name string) Value {
-	found := -1
-	for i := 0; i < len(v.members); i += 1 + int(v.members[i].nested) {
+	for i := len(v.members) - 1; i >= 0; i-- {
 		m := &v.members[i]
-		if int(m.keyEnd-m.key) == len(name)+2 && string(v.doc.text[m.key+1:m.keyEnd-1]) == name {
-			found = i
+		if int(m.keyEnd-m.key) == len(name)+2 && m.depth == v.members[0].depth && string(v.doc.text[m.key+1:m.keyEnd-1]) == name {
+			return v.child(i)
 		}
 	}
-	if found < 0 {
-		return Value{}
-	}
-	return v.child(found)
+	return Value{}
 }
 
 func (v Value) child(i int) Value {
