@@ -25,6 +25,9 @@ type BuildOptions struct {
 	// Strict makes a broken input a failure, before anything is written.
 	// Otherwise it is reported, and what depends on it is left out.
 	Strict bool
+	// Run first measures what is missing of the benchmarks in benchsite.toml,
+	// which runs their launch commands. If one fails, nothing is built.
+	Run bool
 }
 
 // Build writes a site to a folder, and one line about it to Stdout. It rewrites
@@ -33,6 +36,14 @@ func Build(ctx context.Context, opts BuildOptions) error {
 	baseURL, err := config.BaseURL(opts.BaseURL)
 	if err != nil {
 		return usagef("--base-url %v", err)
+	}
+	if opts.Run {
+		if opts.Results != "" {
+			return usagef("--run measures into the site's results/, so it does not go with --results")
+		}
+		if err := runDeclared(ctx, cmp.Or(opts.Site, "."), false, Streams{Stdout: opts.Stderr, Stderr: opts.Stderr}); err != nil {
+			return err
+		}
 	}
 	start := time.Now()
 	loaded, err := opts.load(ctx, start)

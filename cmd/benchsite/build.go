@@ -33,5 +33,6 @@ wrote are replaced or deleted.`,
 	flags.StringVar(&opts.BaseURL, "base-url", "", "public `URL` of the site, for the sitemap, feed and link previews")
 	flags.BoolVar(&opts.Strict, "strict", false, "write nothing and fail if any input is broken")
 	flags.BoolVar(&opts.Drafts, "drafts", false, "include runs marked as drafts")
+	flags.BoolVar(&opts.Run, "run", false, "first measure the benchmarks that benchsite.toml declares, running their commands")
 	return cmd
 }

@@ -42,6 +42,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate said no.`,
 		newPick(),
 		newEffects(),
 		newHistory(),
+		newRun(),
 		newTheme(),
 	)
 	return root

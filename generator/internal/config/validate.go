@@ -49,6 +49,7 @@ func (v *validator) validate(c *Config) {
 	c.Links = v.links(c.Links)
 	c.Charts.Runtime = v.runtime(c.Charts.Runtime)
 	v.compare(&c.Compare)
+	c.Benchmarks = v.benchmarks(c.Benchmarks)
 }
 
 // BaseURL checks the public address of a site and ends it with a slash. The

@@ -96,7 +96,7 @@ func (c *Client) connectionError(ctx context.Context, err error) error {
 func (c *Client) Clean(text string) string {
 	const maxLength = 240
 	if c.key != "" {
-		text = strings.ReplaceAll(text, c.key, "***")
+		text = strings.ReplaceAll(text, c.key, "REDACTED")
 	}
 	text = strings.ReplaceAll(text, c.root.Host, "the server")
 	if name := c.root.Hostname(); strings.Contains(name, ".") {

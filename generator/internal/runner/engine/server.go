@@ -23,15 +23,15 @@ const (
 
 // Info describes a server. What is unknown is empty or 0.
 type Info struct {
-	Engine       string `json:"engine,omitempty"`
-	Version      string `json:"version,omitempty"`
-	Served       string `json:"served,omitempty"` // the name that requests ask for
-	Model        string `json:"model,omitempty"`  // what is behind that name
-	Quantization string `json:"quantization,omitempty"`
-	ContextLimit int    `json:"context_limit,omitempty"` // tokens in one request
-	RequestLimit int    `json:"request_limit,omitempty"` // requests running at once
-	KVBudget     int    `json:"kv_budget,omitempty"`     // tokens in all requests
-	KVSource     string `json:"kv_source,omitempty"`     // where KVBudget comes from
+	Engine       string
+	Version      string
+	Served       string // the name that requests ask for
+	Model        string // the repository or path behind that name
+	Quantization string
+	ContextLimit int    // tokens in one request
+	RequestLimit int    // requests running at once
+	KVBudget     int    // tokens in all requests
+	KVSource     string // where KVBudget comes from
 }
 
 // A Server is a detected engine and the client that speaks its dialect.
@@ -92,13 +92,13 @@ func Detect(ctx context.Context, client *chat.Client, stated Info) (*Server, err
 	return nil, fmt.Errorf("unknown engine %q; use one of %s", stated.Engine, strings.Join(Names(), ", "))
 }
 
-// adopt takes what was found, where nothing was stated, in a form fit to save.
+// adopt takes what was found, where nothing was stated.
 func (s *Server) adopt(found Info) {
 	s.Info = Info{
 		Engine:       s.adapter.name,
 		Version:      cmp.Or(s.stated.Version, s.Client.Clean(found.Version)),
-		Served:       s.Client.Clean(withoutFolders(s.Client.Model)),
-		Model:        s.Client.Clean(strings.TrimSuffix(withoutFolders(found.Model), ".gguf")),
+		Served:       s.Client.Clean(s.Client.Model),
+		Model:        s.Client.Clean(found.Model),
 		Quantization: s.Client.Clean(found.Quantization),
 		ContextLimit: cmp.Or(s.stated.ContextLimit, found.ContextLimit),
 		RequestLimit: cmp.Or(s.stated.RequestLimit, found.RequestLimit),
@@ -108,22 +108,6 @@ func (s *Server) adopt(found Info) {
 	} else if found.KVBudget > 0 {
 		s.KVBudget, s.KVSource = found.KVBudget, found.KVSource
 	}
-}
-
-// withoutFolders cuts a local path down to the model's name, and leaves a
-// repository name such as "Qwen/Qwen3-8B" whole.
-func withoutFolders(name string) string {
-	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '\\' })
-	for _, part := range parts {
-		if repo, ok := strings.CutPrefix(part, "models--"); ok { // Hugging Face's cache.
-			return strings.Replace(repo, "--", "/", 1)
-		}
-	}
-	isPath := strings.IndexAny(name, "/.~") == 0 || strings.Contains(name, `\`) || strings.HasSuffix(name, ".gguf")
-	if isPath && len(parts) > 0 {
-		return parts[len(parts)-1]
-	}
-	return name
 }
 
 // listedModel picks the model to measure from the server's list.

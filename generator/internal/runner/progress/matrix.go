@@ -1,0 +1,116 @@
+package progress
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// Matrix lays cells out by context and concurrency, with prefill in the first
+// column and a legend below. It marks the cell whose key is current.
+func Matrix(cells []run.Measurement, current run.Key) []string {
+	var contexts []int
+	var columns []run.Key
+	texts := map[run.Key]string{}
+	for _, cell := range cells {
+		contexts = append(contexts, cell.Context)
+		columns = append(columns, run.Key{Phase: cell.Phase, Concurrency: cell.Concurrency})
+		texts[cell.Key] = cellText(cell, cell.Key == current)
+	}
+	slices.Sort(contexts)
+	slices.SortFunc(columns, run.Key.Compare)
+	columns = slices.Compact(columns)
+
+	var out strings.Builder
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprint(table, "context\t")
+	for _, column := range columns {
+		if column.Phase == run.Prefill {
+			fmt.Fprint(table, "prefill\t")
+		} else {
+			fmt.Fprintf(table, "×%d\t", column.Concurrency)
+		}
+	}
+	for _, context := range slices.Compact(contexts) {
+		fmt.Fprint(table, "\n", units.Tokens(context), "\t")
+		for _, key := range columns {
+			key.Context = context
+			fmt.Fprint(table, texts[key], "\t")
+		}
+	}
+	fmt.Fprintln(table)
+	_ = table.Flush() // A Builder takes everything.
+	var lines []string
+	for line := range strings.Lines(out.String()) {
+		lines = append(lines, strings.TrimRight(line, " \n"))
+	}
+	return append(lines, legend(cells))
+}
+
+func cellText(cell run.Measurement, current bool) string {
+	speed := units.Figure(cell.TotalTPS, 1, "")
+	if cell.TotalTPS.Or(0) >= 1000 {
+		speed = units.Figure(cell.TotalTPS, 0, "")
+	}
+	text := map[run.Status]string{
+		run.Valid: speed, run.Suspect: speed + "?", run.Error: "error", run.OverCapacity: "over", run.NotRun: "·",
+	}[cell.Status]
+	if current {
+		return "[" + text + "]"
+	}
+	return text
+}
+
+func legend(cells []run.Measurement) string {
+	meanings := map[run.Status]string{
+		run.Valid: "total tok/s", run.Suspect: "? suspect", run.OverCapacity: "over: would not fit", run.NotRun: "· to measure",
+	}
+	parts := []string{"×N: requests at once"}
+	for _, status := range run.Statuses {
+		if meanings[status] != "" && slices.ContainsFunc(cells, func(m run.Measurement) bool { return m.Status == status }) {
+			parts = append(parts, meanings[status])
+		}
+	}
+	return "  " + strings.Join(parts, "   ")
+}
+
+// Span writes a length of time as roughly as an estimate deserves.
+func Span(d time.Duration) string {
+	switch minutes := int(d.Round(time.Minute).Minutes()); {
+	case d < 90*time.Second:
+		return fmt.Sprintf("%.0f s", max(d, time.Second).Seconds())
+	case minutes < 90:
+		return fmt.Sprintf("%d min", minutes)
+	default:
+		return fmt.Sprintf("%d h %d min", minutes/60, minutes%60)
+	}
+}
+
+// outcome words a measured cell.
+func outcome(m run.Measurement) string {
+	status := strings.ToLower(m.Status.Label()) + ": " + m.Reason
+	if !m.Status.HasNumbers() {
+		return status
+	}
+	text := units.Figure(m.TotalTPS, 1, "tok/s")
+	if m.Concurrency > 1 && m.PerRequestTPS.Known() {
+		text += " (" + units.Figure(m.PerRequestTPS, 1, "each") + ")"
+	}
+	text += ", TTFT " + units.Figure(m.TTFTMs, 0, "ms")
+	if m.Status == run.Suspect {
+		text += ", " + status
+	}
+	return text
+}
+
+func name(key run.Key) string {
+	if key.Phase == run.Prefill {
+		return "prefill at " + units.Tokens(key.Context)
+	}
+	return units.Cell(key)
+}

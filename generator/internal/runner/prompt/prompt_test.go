@@ -1,0 +1,45 @@
+package prompt
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"benchsite/generator/internal/runner/chat"
+)
+
+func TestFitMeetsAnyTokenizer(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		template, longest := rapid.IntRange(0, 300).Draw(t, "template"), rapid.IntRange(1, 12).Draw(t, "longest token")
+		tokens, cheap := rapid.IntRange(512, 20_000).Draw(t, "tokens"), rapid.Bool().Draw(t, "cheap")
+		count := func(_ context.Context, messages []chat.Message) (int, error) {
+			n := template
+			for word := range strings.FieldsSeq(messages[0].Content) {
+				n += (len(word) + longest - 1) / longest
+			}
+			return n, nil
+		}
+		fitter, err := NewFitter(t.Context(), count, cheap)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, err := fitter.Fit(t.Context(), tokens)
+		actual, _ := count(t.Context(), p.Fresh())
+		if err != nil || p.Tokens != actual || distance(actual, tokens) > max(8, tokens/200) {
+			t.Errorf("got %d tokens, said to be %d, %v", actual, p.Tokens, err)
+		}
+	})
+}
+
+func TestProseIsVaried(t *testing.T) {
+	all := strings.Split(prose(600_000), ".")
+	distinct := map[string]bool{}
+	for _, sentence := range all {
+		distinct[strings.TrimSpace(sentence)] = true
+	}
+	if len(distinct) < len(all)*95/100 {
+		t.Errorf("%d of %d sentences are distinct", len(distinct), len(all))
+	}
+}

@@ -1,0 +1,211 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/launch"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/runner/chat"
+	"benchsite/generator/internal/runner/engine"
+	"benchsite/generator/internal/runner/host"
+	"benchsite/generator/internal/runner/measure"
+	"benchsite/generator/internal/runner/progress"
+	"benchsite/generator/internal/units"
+)
+
+// A Mode says what to do about a run that is already saved under the name.
+type Mode int
+
+const (
+	// New refuses it.
+	New Mode = iota
+	// Resume needs it. It measures the cells that are missing or have failed,
+	// with the saved settings where the benchmark has none.
+	Resume
+	// Complete measures what it lacks, which may be everything or nothing.
+	Complete
+)
+
+// Options say what [Run] measures and where it reports.
+type Options struct {
+	// Benchmark is a single run, free of faults.
+	config.Benchmark
+	Site    string
+	Mode    Mode
+	DryRun  bool
+	Version string // of this program
+
+	Out      io.Writer         // the plan and the result
+	Progress io.Writer         // all in between
+	Terminal progress.Terminal // nil unless Progress is one
+	Dial     chat.Dialer       // nil for the network
+}
+
+// A session is one call of [Run].
+type session struct {
+	Options
+	key     apiKey
+	folder  *folder
+	server  *engine.Server // nil in the dry run of a launch command
+	machine *host.Machine  // nil unless the server is known to run here
+	result  *run.Run
+}
+
+// Run measures a benchmark. However it ends, the finished cells are saved and
+// a server that it launched is stopped.
+func Run(ctx context.Context, o Options) error {
+	s := &session{Options: o}
+	if err := s.open(); err != nil {
+		return err
+	}
+	if s.Mode == Complete && s.folder.saved != nil && len(s.plan(s.folder.saved.Measurements).steps) == 0 {
+		s.showComplete()
+		return nil
+	}
+	var err error
+	offline := s.DryRun && s.Launch != ""
+	if s.key, err = findKey(s.APIKeyEnv); err != nil && !offline {
+		return err
+	}
+	if offline {
+		s.result = s.describe("")
+		s.showPlan(s.plan(s.folder.cells()))
+		return nil
+	}
+	port, stop, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	if s.result = s.describe(port); s.folder.saved != nil {
+		if err := s.continueSaved(); err != nil {
+			return err
+		}
+	} else if s.Name == "" {
+		s.Name = defaultName(s.result, time.Now())
+		s.folder = &folder{dir: s.dir()}
+	}
+	p := s.plan(s.folder.cells())
+	s.showPlan(p)
+	if s.DryRun {
+		return nil
+	}
+	return s.carryOut(ctx, p)
+}
+
+// open reads what is saved under the run's name and settles the settings.
+func (s *session) open() (err error) {
+	s.folder = &folder{}
+	if s.Name != "" {
+		if s.folder, err = openFolder(s.dir()); err != nil {
+			return err
+		}
+	}
+	switch saved := s.folder.saved; {
+	case s.Mode == New && saved != nil:
+		return fmt.Errorf("%s already holds a run; go on with it by --resume, or choose another --name", s.dir())
+	case s.Mode == Resume && saved == nil:
+		return fmt.Errorf("%s holds no run to resume; check the name, or leave out --resume", s.dir())
+	case s.Mode == Resume:
+		adoptSettings(&s.Benchmark, saved)
+	}
+	fillDefaults(&s.Benchmark)
+	return nil
+}
+
+// carryOut measures the plan's steps and reports the outcome.
+func (s *session) carryOut(ctx context.Context, p plan) error {
+	release, err := s.folder.claim()
+	if err != nil {
+		return err
+	}
+	defer release()
+	s.result.Measurements = p.cells
+	if err := errors.Join(s.folder.save(s.result), s.folder.saveMetadata(s.metadata())); err != nil {
+		return err
+	}
+	if err := s.measure(ctx, p.steps); err != nil {
+		s.showUnfinished()
+		return err
+	}
+	s.showResult()
+	if !slices.ContainsFunc(p.cells, func(m run.Measurement) bool { return m.Status.HasNumbers() }) {
+		return errors.New("no cell could be measured; the reasons are in " + s.folder.file())
+	}
+	return nil
+}
+
+func (s *session) measure(ctx context.Context, steps []step) error {
+	if len(steps) == 0 {
+		return nil
+	}
+	display := progress.New(s.Progress, s.Terminal, s.result.Measurements, s.estimates(steps))
+	defer display.Close()
+	bench := &measure.Bench{Settings: s.settings(), Server: s.server, Report: display.Activity}
+	if s.machine != nil {
+		bench.Power = s.machine.Power
+	}
+	longest := slices.MaxFunc(steps, func(a, b step) int { return a.Context - b.Context })
+	if err := bench.Prepare(ctx, longest.Context); err != nil {
+		return fmt.Errorf("calibrating prompts: %w", err)
+	}
+	for _, step := range steps {
+		cell := s.cell(step.Key)
+		if cell.Status == run.OverCapacity { // An earlier repeat found that out.
+			display.Finish(*cell, s.result.Measurements)
+			continue
+		}
+		measured := bench.Measure(ctx, step.Key)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		measured.Reason, _ = launch.Masker{AllHosts: true}.Text(s.conceal(measured.Reason))
+		s.record(step, measured)
+		if err := s.folder.save(s.result); err != nil {
+			return err
+		}
+		display.Finish(measured.Measurement, s.result.Measurements)
+		if measured.Status == run.Error {
+			if err := engine.Healthy(ctx, s.server.Client); err != nil {
+				return fmt.Errorf("the server went down during %s: %w", units.Cell(step.Key), err)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *session) cell(key run.Key) *run.Measurement {
+	cells := s.result.Measurements
+	return &cells[slices.IndexFunc(cells, func(m run.Measurement) bool { return m.Key == key })]
+}
+
+// record adds a measurement to its cell.
+func (s *session) record(step step, measured measure.Result) {
+	if cell := s.cell(step.Key); step.repeat == 0 {
+		*cell = measured.Measurement
+	} else {
+		if measured.Status == run.OverCapacity {
+			measured.Status = run.Error // It was tried before, so it stays on record as a repeat.
+		}
+		*cell = run.Combine([]run.Measurement{*cell, measured.Measurement})
+	}
+	for _, caveat := range measured.Caveats {
+		if !slices.Contains(s.result.Warnings, caveat) {
+			s.result.Warnings = append(s.result.Warnings, caveat)
+		}
+	}
+}
+
+// defaultName returns a name such as "qwen3-8b-vllm-20260131-154500".
+func defaultName(r *run.Run, now time.Time) string {
+	model := r.Model.Label()
+	model = model[strings.LastIndex(model, "/")+1:]
+	return config.Slug(fmt.Sprintf("%.60s %s %s", model, r.Engine.Name, now.Format("20060102-150405")))
+}

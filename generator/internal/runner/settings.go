@@ -1,0 +1,84 @@
+package runner
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/runner/engine"
+	"benchsite/generator/internal/runner/measure"
+)
+
+func fillDefaults(b *config.Benchmark) {
+	if len(b.Contexts) == 0 {
+		// 120K and a full reply are exactly the common limit of 128K.
+		b.Contexts = []config.Tokens{0, 16 << 10, 32 << 10, 64 << 10, 120 << 10}
+		if len(b.PrefillContexts) == 0 {
+			b.PrefillContexts = append([]config.Tokens{8 << 10}, b.Contexts...)
+		}
+	}
+	if len(b.PrefillContexts) == 0 {
+		b.PrefillContexts = slices.Clone(b.Contexts)
+	}
+	if len(b.Concurrency) == 0 {
+		b.Concurrency = []int{1, 2, 4, 8, 16, 32, 64, 128}
+	}
+	b.URL = cmp.Or(b.URL, "http://127.0.0.1:"+config.PortPlaceholder)
+	b.Duration = cmp.Or(b.Duration, 30*time.Second)
+	b.MaxTokens = cmp.Or(b.MaxTokens, 8<<10)
+	b.Repeats = cmp.Or(b.Repeats, 1)
+	b.Timeout = cmp.Or(b.Timeout, 10*time.Minute)
+	b.StartTimeout = cmp.Or(b.StartTimeout, 20*time.Minute)
+}
+
+func (s *session) dir() string { return filepath.Join(s.Site, "results", s.Name) }
+
+func (s *session) settings() measure.Settings {
+	return measure.Settings{
+		Duration: s.Duration, MaxTokens: int(s.MaxTokens), Distinct: s.DistinctPrompts,
+		Temperature: s.Temperature, Timeout: s.Timeout,
+	}
+}
+
+// stated returns what the user says of the server.
+func (s *session) stated() engine.Info {
+	return engine.Info{
+		Engine: s.Engine, Version: s.EngineVersion, Served: s.Model,
+		ContextLimit: int(s.ContextLimit), RequestLimit: s.RequestLimit,
+		KVBudget: int(s.KVBudget), KVSource: "stated",
+	}
+}
+
+// info returns the best that is known of the server.
+func (s *session) info() engine.Info {
+	if s.server == nil {
+		return s.stated()
+	}
+	return s.server.Info
+}
+
+// An apiKey is a secret and the variable that it came from.
+type apiKey struct{ variable, value string }
+
+// findKey reads the named variable or, with no name, the usual ones.
+func findKey(variable string) (apiKey, error) {
+	names := []string{"BENCHSITE_API_KEY", "OPENAI_API_KEY"}
+	if variable != "" {
+		names = []string{variable}
+	}
+	for _, name := range names {
+		if value := strings.TrimSpace(os.Getenv(name)); value != "" {
+			return apiKey{name, value}, nil
+		}
+	}
+	if variable != "" {
+		// The name is left out, in case it is the key itself.
+		return apiKey{}, errors.New("the variable named for the API key is not set; export it, and give its name, not its value")
+	}
+	return apiKey{}, nil
+}

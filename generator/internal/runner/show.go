@@ -1,0 +1,92 @@
+package runner
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/runner/progress"
+	"benchsite/generator/internal/units"
+)
+
+func (s *session) showPlan(p plan) {
+	row := func(name string, values ...string) {
+		if values = slices.DeleteFunc(values, func(v string) bool { return v == "" }); len(values) > 0 {
+			fmt.Fprintf(s.Out, "%-14s %s\n", name, strings.Join(values, ", "))
+		}
+	}
+	server := s.info()
+	row("Run", s.dir())
+	if s.server == nil {
+		row("Launch", s.result.Launch.Command)
+		row("Server", "not started in a dry run, so some cells may yet be over capacity")
+	} else {
+		row("Server", strings.TrimSpace(server.Engine+" "+server.Version)+" at "+s.server.Client.Address())
+		row("Model", slices.Compact([]string{s.result.Model.Label(), s.result.Model.Served})...)
+		row("Context limit", limit(server.ContextLimit, ""))
+		row("KV budget", limit(server.KVBudget, server.KVSource))
+		row("Request limit", limit(server.RequestLimit, ""))
+	}
+	row("API key", s.key.variable)
+	row("Hardware", s.result.Hardware.Label())
+	row("Decode", s.Duration.String()+" a cell", "replies of up to "+units.Count(int(s.MaxTokens), "token"),
+		"prompts "+strings.ToLower(fact(s.result, factPrompts)))
+
+	var estimate time.Duration
+	for _, step := range s.estimates(p.steps) {
+		estimate += step.Estimate
+	}
+	s.showMatrix(p.cells)
+	if len(p.steps) == 0 {
+		fmt.Fprint(s.Out, "Nothing is left to measure.\n")
+	} else {
+		fmt.Fprintf(s.Out, "%s to take, in about %s.\n\n", units.Count(len(p.steps), "measurement"), progress.Span(estimate))
+	}
+}
+
+func limit(n int, source string) string {
+	switch {
+	case n == 0:
+		return "unknown"
+	case source == "":
+		return units.Int(n)
+	}
+	return units.Int(n) + " (" + source + ")"
+}
+
+func (s *session) showMatrix(cells []run.Measurement) {
+	fmt.Fprintf(s.Out, "\n%s\n\n", strings.Join(progress.Matrix(cells, run.Key{}), "\n"))
+}
+
+func (s *session) showResult() {
+	s.showMatrix(s.result.Measurements)
+	for _, warning := range s.result.Warnings {
+		fmt.Fprintln(s.Progress, "warning:", warning)
+	}
+	fmt.Fprintf(s.Out, "Saved %s. Complete its description in %s.\n", s.folder.file(), filepath.Join(s.dir(), metadataName))
+}
+
+func (s *session) showUnfinished() {
+	how := "Run the command again to go on."
+	if s.Mode != Complete {
+		how = fmt.Sprintf("To go on, run the command again with --name %s --resume.", s.Name)
+	}
+	fmt.Fprintf(s.Progress, "The finished cells are saved in %s. %s\n", s.folder.file(), how)
+}
+
+// showComplete says that a declared run stays as it is, even if the declaration has changed.
+func (s *session) showComplete() {
+	saved, note := s.folder.saved, ""
+	declared := s.describe("")
+	changed := !s.launchedAlike(saved) || saved.Method.MaxOutput != declared.Method.MaxOutput
+	for _, name := range []string{factDuration, factPrompts, factTemperature} {
+		changed = changed || fact(saved, name) != fact(declared, name)
+	}
+	if changed {
+		note = ", with other settings than are now declared; rename the benchmark or move the folder to measure those"
+	}
+	fmt.Fprintf(s.Progress, "%s is already measured%s.\n", s.dir(), note)
+}
