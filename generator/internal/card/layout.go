@@ -41,11 +41,13 @@ func newLayout(r *run.Run, opts Options, builtInFonts bool) *layout {
 	l.box(area{0, 0, Width, Height}, 0, paper)
 	l.box(area{0, 0, Width, 8}, 0, l.accent)
 	top := l.header()
-	body := area{margin, top, innerWidth, l.caveat() - top}
 	figures, grid := view.Headline(r, opts.ComfortableTPS), mainGrid(r)
+	body := area{margin, top, innerWidth, l.caveat(caveats(r, grid)) - top}
 	switch {
 	case grid == nil || len(grid.Cells) == 1 && len(figures) > 0:
-		l.tiles(body, figures)
+		l.tiles(body, figures, mix(paper, l.accent, 0.14))
+	case len(grid.Cells) == 1:
+		l.doubtfulTile(body, grid.Cells[0])
 	case len(figures) == 0:
 		l.chart(body, grid)
 	default:
@@ -95,10 +97,17 @@ func (l *layout) chooseTitle() (title string, hardwareNamed bool) {
 	return own, false
 }
 
-// caveat draws the first of the run's warnings, and returns where the room above it ends.
-func (l *layout) caveat() float64 {
+// caveats returns a run's warnings, after the reason that a lone cell has.
+func caveats(r *run.Run, g *view.Grid) []string {
+	if g == nil || len(g.Cells) > 1 || g.Cells[0].Reason == "" {
+		return r.Warnings
+	}
+	return append([]string{g.Cells[0].Reason}, r.Warnings...)
+}
+
+// caveat draws the first of the warnings, and returns where the room above it ends.
+func (l *layout) caveat(warnings []string) float64 {
 	const bottom = footerTop - 18
-	warnings := l.run.Warnings
 	if len(warnings) == 0 {
 		return bottom
 	}
@@ -113,8 +122,8 @@ func (l *layout) caveat() float64 {
 
 // column stacks the headline figures.
 func (l *layout) column(a area, figures []view.Figure) {
-	step := min(a.h/float64(len(figures)), 128)
-	size := min(0.42*step, 50)
+	step := min(a.h/float64(len(figures)), 150)
+	size := max(22, min(0.55*step-15, 56))
 	for i, f := range figures {
 		y := a.y + float64(i)*step + 16
 		l.figure(a.x, y, left, a.w, span{f.Label, style{17, false, softInk}})
@@ -125,22 +134,38 @@ func (l *layout) column(a area, figures []view.Figure) {
 }
 
 // tiles sets the figures of a run without a matrix side by side.
-func (l *layout) tiles(a area, figures []view.Figure) {
+func (l *layout) tiles(a area, figures []view.Figure, firstFill color.RGBA) {
 	const gap, padding = 16, 28
 	w := (a.w+gap)/float64(max(len(figures), 1)) - gap
-	h := min(a.h, 280)
-	for i, f := range figures {
-		x, y := a.x+float64(i)*(w+gap), a.y+(a.h-h)/2
-		fill := surface
-		if i == 0 {
-			fill = mix(paper, l.accent, 0.14)
-		}
-		l.box(area{x, y, w, h}, 12, fill)
-		x, room := x+padding, w-2*padding
-		l.figure(x, y+52, left, room, span{f.Label, style{24, false, softInk}})
-		l.figure(x, y+h/2+28, left, room, span{f.Value, style{76, true, strongInk}}, span{" " + f.Unit, style{26, false, mutedInk}})
-		l.figure(x, y+h-34, left, room, span{f.Cell, style{20, false, mutedInk}})
+	room := w - 2*padding
+	value := func(f view.Figure, size float64) []span {
+		return []span{{f.Value, style{size, true, strongInk}}, {" " + f.Unit, style{size / 3, false, mutedInk}}}
 	}
+	size := min(0.4*a.h, 150)
+	for _, f := range figures {
+		size *= min(1, room/l.widthOf(value(f, size)))
+	}
+	for i, f := range figures {
+		x, fill := a.x+float64(i)*(w+gap), surface
+		if i == 0 {
+			fill = firstFill
+		}
+		l.box(area{x, a.y, w, a.h}, 12, fill)
+		x, baseline := x+w/2, a.y+a.h/2+0.36*size
+		l.figure(x, baseline-0.75*size-32, centre, room, span{f.Label, style{26, false, softInk}})
+		l.figure(x, baseline, centre, room, value(f, size)...)
+		l.figure(x, baseline+54, centre, room, span{f.Cell, style{21, false, mutedInk}})
+	}
+}
+
+// doubtfulTile shows a lone cell that is not valid, and so makes no headline.
+func (l *layout) doubtfulTile(a area, m *run.Measurement) {
+	text, _, fill := l.reading(m)
+	f := view.Figure{Label: l.run.PhaseLabel(m.Phase), Value: text, Cell: units.Cell(m.Key)}
+	if m.Status.HasNumbers() {
+		f.Unit = "total tok/s"
+	}
+	l.tiles(a, []view.Figure{f}, fill)
 }
 
 func (l *layout) footer(baseURL string) {

@@ -126,11 +126,11 @@ func (l *layout) heatMap(a area, g *view.Grid) {
 		labels = max(labels, min(l.width(units.Row(row), label), 170))
 	}
 	x0 := a.x + labels + 12
-	w, h := (a.x+a.w-x0+gap)/float64(len(loads)), min((a.h-head+gap)/float64(len(rows)), 120)
+	w, h := (a.x+a.w-x0+gap)/float64(len(loads)), min((a.h-head+gap)/float64(len(rows)), 200)
 	heat := view.HeatScale(l.run, g.Cells, view.Total)
 
 	// All figures get the size at which the longest fits.
-	number := style{min(0.46*h, 28), true, strongInk}
+	number := style{min(0.46*h, 34), true, strongInk}
 	for _, row := range rows {
 		for _, load := range loads {
 			if m := g.At(row, load); m != nil && m.Status.HasNumbers() {
@@ -180,7 +180,7 @@ func (l *layout) bars(a area, g *view.Grid, name func(run.Key) string) {
 		}
 	}
 	cells = thin(l, cells, mostBars, "cell")
-	h := min(a.h/float64(len(cells)), 84)
+	h := min(a.h/float64(len(cells)), 150)
 	label, number := style{min(0.5*h, 19), false, softInk}, style{min(0.56*h, 26), true, strongInk}
 	var labels, numbers, longest float64
 	for _, m := range cells {
@@ -199,7 +199,8 @@ func (l *layout) bars(a area, g *view.Grid, name func(run.Key) string) {
 		}
 		s := style{label.size, false, ink}
 		if share, ok := m.TotalTPS.Over(run.Of(longest)).Get(); ok {
-			bar := area{x, middle - 0.33*h, max(share*(a.w-labels-numbers-2*gap), 2), 0.66 * h}
+			thickness := min(0.68*h, 84)
+			bar := area{x, middle - thickness/2, max(share*(a.w-labels-numbers-2*gap), 2), thickness}
 			l.box(bar, min(5, bar.w/2), fill)
 			x, s = x+bar.w+gap, style{number.size, true, ink}
 		}

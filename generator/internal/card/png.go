@@ -71,7 +71,23 @@ func (c canvas) line(l line, r *ruler) error {
 			return err
 		}
 		pen.Face, pen.Src = face, image.NewUniform(s.ink)
-		pen.DrawString(s.text)
+		for i, part := range strings.Split(s.text, "-") {
+			if i > 0 {
+				c.hyphen(float64(pen.Dot.X)/64/c.scale, l.y, s.style)
+				pen.Dot.X += fixed.Int26_6(hyphenWidth * s.size * c.scale * 64)
+			}
+			pen.DrawString(part)
+		}
 	}
 	return nil
+}
+
+func (c canvas) hyphen(x, baseline float64, s style) {
+	thickness := 0.075
+	if s.bold {
+		thickness = 0.11
+	}
+	// Whole pixels, so that all hyphens of a line look alike.
+	snap := func(v float64) float64 { return float64(max(1, c.pixels(v))) / c.scale }
+	c.box(box{area{snap(x + 0.05*s.size), snap(baseline - 0.35*s.size), snap((hyphenWidth - 0.1) * s.size), snap(thickness * s.size)}, 0, s.ink})
 }

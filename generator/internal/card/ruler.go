@@ -38,6 +38,10 @@ type ruler struct {
 // undrawn stands for a stretch of characters that the fonts lack.
 const undrawn = '□'
 
+// hyphenWidth replaces that of the fonts, whose hyphen is as long as a dash.
+// Names of models are full of hyphens.
+const hyphenWidth = 0.38
+
 // mostRunes bounds the work on a text of any length; no line holds as many.
 const mostRunes = 400
 
@@ -49,6 +53,9 @@ func (r *ruler) glyph(c rune, bold bool) sfnt.GlyphIndex {
 
 // advance returns the width of a character at size 1.
 func (r *ruler) advance(c rune, bold bool) float64 {
+	if c == '-' {
+		return hyphenWidth
+	}
 	index := r.glyph(c, bold)
 	if index == 0 {
 		return 0.6 * float64(narrowLocale.RuneWidth(c)) // A generous guess at the viewer's font.
