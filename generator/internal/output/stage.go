@@ -127,6 +127,9 @@ func (u *update) stage(w *worker, file File) (outcome, error) {
 			return 0, u.foreign(file.Path)
 		}
 	}
+	if u.dryRun {
+		return changed, nil
+	}
 	if err := parent.stage(); err != nil {
 		return 0, err
 	}

@@ -74,6 +74,7 @@ type update struct {
 	ownedFolded map[string]string
 	folders     map[string]*folder
 	outcomes    []outcome // of each planned file
+	dryRun      bool      // nothing is staged
 }
 
 func newUpdate(dir string, plan *plan) (*update, error) {
