@@ -34,6 +34,10 @@ type exporter struct {
 var exporters = []exporter{
 	{format: "json", write: func(buf *bytes.Buffer, runs []*run.Run, _ ExportOptions) error { return export.JSON(buf, runs) }},
 	{format: "csv", write: func(buf *bytes.Buffer, runs []*run.Run, _ ExportOptions) error { return export.CSV(buf, runs...) }},
+	sharing("md", shareMarkdown),
+	sharing("html", shareHTML),
+	sharing("svg", shareSVG),
+	sharing("png", sharePNG),
 }
 
 // ExportFormats returns the names of the formats that [Export] writes.
