@@ -24,6 +24,9 @@ type DiffOptions struct {
 	// A and B are each a result file, a folder, or the id of a run in Site.
 	// B is compared with A.
 	A, B string
+	// Baseline takes the place of A: B, which must be an id, is compared with
+	// the run that it names, else the previous one of its model and hardware.
+	Baseline bool
 	// Site is the folder of the site. The default is the current one, which
 	// need not be a site.
 	Site string
@@ -56,11 +59,7 @@ func Diff(ctx context.Context, opts DiffOptions) error {
 	if err != nil {
 		return err
 	}
-	a, err := resolveRun(ctx, opts.Streams, opts.Site, opts.A)
-	if err != nil {
-		return err
-	}
-	b, err := resolveRun(ctx, opts.Streams, opts.Site, opts.B)
+	a, b, err := opts.pair(ctx)
 	if err != nil {
 		return err
 	}

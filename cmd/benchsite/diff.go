@@ -25,10 +25,19 @@ more than the threshold, or one cell that is slower by more than twice it.`,
 		Example: `  benchsite diff before.json after.json
   benchsite diff results/vllm-0.31 results/vllm-0.32 -o upgrade.html
   benchsite diff main candidate --site ~/benchmarks --threshold 3
+  benchsite diff --baseline candidate
   benchsite diff main.json pr.json --format md --fail-on-regression`,
-		Args: cobra.ExactArgs(2),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if opts.Baseline {
+				return cobra.ExactArgs(1)(cmd, args)
+			}
+			return cobra.ExactArgs(2)(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts.Streams, opts.A, opts.B = streams(cmd), args[0], args[1]
+			opts.Streams, opts.B = streams(cmd), args[len(args)-1]
+			if !opts.Baseline {
+				opts.A = args[0]
+			}
 			if cmd.Flags().Changed("threshold") {
 				opts.Threshold = &threshold
 			}
@@ -41,6 +50,7 @@ more than the threshold, or one cell that is slower by more than twice it.`,
 	flags.StringVarP(&opts.Output, "output", "o", "", "write to this `file` instead of standard output")
 	flags.Float64Var(&threshold, "threshold", 0, "the change in `percent` that counts as none (default: the site's, else 5)")
 	flags.BoolVar(&opts.FailOnRegression, "fail-on-regression", false, "exit with 3 if B is a regression")
+	flags.BoolVar(&opts.Baseline, "baseline", false, "leave out A, and compare the run with the id B with its baseline in the site")
 	flags.StringVar(&opts.Site, "site", ".", "the `folder` of the site in which to look up an id")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 	return cmd
