@@ -34,6 +34,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate said no.`,
 		},
 	}
 	root.AddCommand(
+		newInit(),
 		newBuild(),
 		newServe(),
 		newCheck(),
@@ -44,7 +45,11 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate said no.`,
 		newHistory(),
 		newRun(),
 		newTheme(),
+		newPublish(),
 	)
+	for _, cmd := range root.Commands() {
+		addCompletions(cmd)
+	}
 	return root
 }
 

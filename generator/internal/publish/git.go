@@ -14,9 +14,10 @@ import (
 
 // Git is a branch of a git repository.
 type Git struct {
-	// Remote is a URL, an absolute path, or the name of a remote of the
-	// repository that SiteDir is in.
+	// Remote is the name of a remote of the repository that SiteDir is in, a
+	// URL, or a path, which if relative starts at From.
 	Remote string
+	From   string
 	Branch string
 	// SiteDir is the folder of the site's sources. Its repository, if it has
 	// one, lends its remotes, credentials and identity, and is never written to.

@@ -30,7 +30,7 @@ func newScratch(ctx context.Context, dir string, target *Git) (*scratch, error) 
 	if err != nil {
 		return nil, err
 	}
-	url, own, err := user.resolve(target.Remote)
+	url, own, err := user.resolve(target.Remote, target.From)
 	if err != nil {
 		return nil, err
 	}

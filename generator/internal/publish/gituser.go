@@ -101,17 +101,23 @@ func readCheckout(ctx context.Context, siteDir string) (checkout, error) {
 }
 
 // resolve returns the URL to push to, and whether the repository has it as a remote.
-func (c checkout) resolve(remote string) (url string, own bool, err error) {
+func (c checkout) resolve(remote, from string) (url string, own bool, err error) {
 	for _, key := range []string{"remote." + remote + ".pushurl", "remote." + remote + ".url"} {
 		// Of several URLs the first is the one that git also fetches from.
 		if i := slices.IndexFunc(c.settings, func(s setting) bool { return s.key == key }); i >= 0 {
 			return c.settings[i].value, true, nil
 		}
 	}
-	if !strings.ContainsAny(remote, `:/\`) {
-		return "", false, fmt.Errorf("%q is not a remote of the site's repository; add it with \"git remote add\", or give a URL or a path", remote)
+	if strings.Contains(remote, ":") || filepath.IsAbs(remote) {
+		return remote, c.isOwn(remote), nil
 	}
-	return remote, c.isOwn(remote), nil
+	if url, err = filepath.Abs(filepath.Join(from, remote)); err != nil {
+		return "", false, err
+	}
+	if _, err := os.Stat(url); err != nil {
+		return "", false, fmt.Errorf("%q is not a remote of the site's repository, nor a folder; add it with \"git remote add\", or give a URL", remote)
+	}
+	return url, c.isOwn(url), nil
 }
 
 func (c checkout) isOwn(url string) bool {

@@ -1,0 +1,128 @@
+package generator
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/starter"
+	"benchsite/generator/internal/units"
+)
+
+// InitOptions are the options of [Init].
+type InitOptions struct {
+	Streams
+	Dir string // by default the current folder
+	// CI is one of [CIHosts], for which a pipeline is written, or "".
+	CI string
+	// Source is the git URL from which the pipeline installs benchsite.
+	Source string
+}
+
+// CIHosts returns the hosts that [Init] can write a pipeline for.
+func CIHosts() []string { return starter.HostNames() }
+
+// Init starts a site, or adds a pipeline to one. It overwrites nothing.
+func Init(ctx context.Context, opts InitOptions) error {
+	opts.Dir = cmp.Or(opts.Dir, ".")
+	values := starter.Values{Source: opts.Source}
+	if err := values.Check(); err != nil {
+		return usagef("%v", err)
+	}
+	host, err := starter.FindHost(opts.CI)
+	if opts.CI != "" && err != nil {
+		return usagef("%v", err)
+	} else if opts.CI == "" && opts.Source != "" {
+		return usagef("--source goes with --ci")
+	}
+	if err := os.MkdirAll(opts.Dir, 0o777); err != nil {
+		return err
+	}
+	found, err := catalog.Load(ctx, catalog.Options{Site: opts.Dir, Drafts: true})
+	if err != nil {
+		return err
+	}
+	files := starter.Settings
+	if len(found.Runs) == 0 {
+		files = slices.Concat(files, starter.Layout)
+	}
+	if opts.CI != "" {
+		files = slices.Concat(files, []starter.File{host.Pipeline})
+	}
+	created, err := opts.create(files, values)
+	if err != nil {
+		return err
+	}
+	opts.advise(len(found.Runs))
+	if opts.CI != "" {
+		opts.advisePipeline(host, created[host.Pipeline])
+	}
+	return nil
+}
+
+func (opts InitOptions) create(files []starter.File, values starter.Values) (map[starter.File]bool, error) {
+	root, err := os.OpenRoot(opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	created := map[starter.File]bool{}
+	for _, file := range files {
+		name := filepath.Join(opts.Dir, file.Path)
+		if created[file], err = file.Create(root, values); err != nil {
+			return nil, fmt.Errorf("cannot create %s: %w", name, err)
+		}
+		if created[file] {
+			fmt.Fprintf(opts.stdout(), "Created %s\n", name)
+		} else {
+			fmt.Fprintf(opts.stdout(), "Kept    %s, which exists\n", name)
+		}
+	}
+	return created, nil
+}
+
+func (opts InitOptions) advise(runs int) {
+	serve := "benchsite serve"
+	if filepath.Clean(opts.Dir) != "." {
+		serve += " " + opts.Dir
+	}
+	if runs > 0 {
+		fmt.Fprintf(opts.stdout(), "\nFound %s. To see the site: %s\n", units.Count(runs, "run"), serve)
+		return
+	}
+	fmt.Fprintf(opts.stdout(), "\nPut result files in %s, or measure a server with \"benchsite run\".\nThen, to see the site: %s\n",
+		filepath.Join(opts.Dir, "results"), serve)
+}
+
+func (opts InitOptions) advisePipeline(host starter.Host, created bool) {
+	if !created {
+		fmt.Fprintf(opts.stdout(), "\nNo pipeline was written. To merge one into %s, get it from \"benchsite init --ci %s\" in an empty folder.\n",
+			host.Pipeline.Path, host.Name)
+		return
+	}
+	fmt.Fprintln(opts.stdout(), "\nTo publish on each push:")
+	if opts.Source == "" {
+		fmt.Fprintf(opts.stdout(), "- In %s, set BENCHSITE_SOURCE to the git URL that you got benchsite from.\n", host.Pipeline.Path)
+	}
+	if inner := pathInRepository(opts.Dir); inner != "." {
+		fmt.Fprintf(opts.stdout(), "- Move %s to the same path under the repository's root, and set SITE in it to %q.\n", host.Pipeline.Path, inner)
+	}
+	fmt.Fprintf(opts.stdout(), "- %s\n", host.Setup)
+}
+
+// pathInRepository returns where in a git repository a folder lies: "." at its
+// root, or outside any.
+func pathInRepository(dir string) string {
+	dir, err := filepath.Abs(dir)
+	for inner := "."; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if !missing(filepath.Join(dir, ".git")) {
+			return filepath.ToSlash(inner)
+		}
+		inner = filepath.Join(filepath.Base(dir), inner)
+	}
+	return "."
+}

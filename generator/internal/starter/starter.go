@@ -1,0 +1,124 @@
+package starter
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+	"text/template"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// A File is a file of a new site.
+type File struct {
+	Path     string
+	template string
+}
+
+// The files of a site. Layout is left out where results lie in the folder
+// itself, since a results/ beside them would hide them.
+var (
+	Settings = []File{{"benchsite.toml", "benchsite.toml"}, {".gitignore", "gitignore"}}
+	Layout   = []File{{"content/index.md", "index.md"}, {"results/defaults.toml", "defaults.toml"}}
+)
+
+// A Host is a service that builds and serves a site on each push.
+type Host struct {
+	Name     string
+	Pipeline File
+	// Setup is what its owner must do once, outside the repository.
+	Setup string
+}
+
+// Hosts lists the hosts that there is a pipeline for.
+var Hosts = []Host{
+	{"github", File{".github/workflows/benchsite.yml", "github.yml"},
+		`In the repository's Settings, under Pages, choose "GitHub Actions" as the source.`},
+	{"gitlab", File{".gitlab-ci.yml", "gitlab.yml"},
+		"Push to the default branch; the address then shows under Deploy, Pages."},
+	{"cloudflare", File{".github/workflows/benchsite-cloudflare.yml", "cloudflare.yml"},
+		"Create the Pages project and the two secrets that the top of the workflow names."},
+	{"netlify", File{"netlify.toml", "netlify.toml"},
+		"Link the repository to a Netlify project."},
+}
+
+// Values fill in the files.
+type Values struct {
+	// Source is the git URL from which pipelines install benchsite, or "".
+	Source string
+}
+
+// plainURL needs no escaping in YAML, TOML or a shell, and holds no password.
+var plainURL = regexp.MustCompile(`^(https?://|file://|git://|ssh://(git@)?|git@)[\w.:/~+%-]+$`)
+
+// Check returns an error if the values must not be written to a pipeline.
+func (v Values) Check() error {
+	if v.Source != "" && !plainURL.MatchString(v.Source) {
+		return errors.New("--source must be a git URL without credentials, like https://example.com/benchsite.git")
+	}
+	return nil
+}
+
+// Create writes the file into a site's folder and reports whether it did: it
+// leaves alone anything that is already at the path.
+func (f File) Create(site *os.Root, values Values) (created bool, err error) {
+	content, err := f.render(values)
+	if err != nil {
+		return false, err
+	}
+	if _, err := site.Lstat(f.Path); err == nil {
+		return false, nil
+	}
+	if err := site.MkdirAll(path.Dir(f.Path), 0o777); err != nil {
+		return false, err
+	}
+	out, err := site.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	_, err = out.Write(content)
+	if err = errors.Join(err, out.Close()); err != nil {
+		_ = site.Remove(f.Path) // Half a file would be kept by the next try.
+	}
+	return err == nil, err
+}
+
+func (f File) render(values Values) ([]byte, error) {
+	// Workflows use the usual delimiters themselves.
+	all, err := template.New("").Delims("{%", "%}").ParseFS(templates, "templates/*")
+	if err != nil {
+		return nil, err
+	}
+	var buf bytes.Buffer
+	err = all.ExecuteTemplate(&buf, f.template, values)
+	return buf.Bytes(), err
+}
+
+// HostNames returns the names of [Hosts].
+func HostNames() []string {
+	names := make([]string, len(Hosts))
+	for i, host := range Hosts {
+		names[i] = host.Name
+	}
+	return names
+}
+
+// FindHost returns the host of a name.
+func FindHost(name string) (Host, error) {
+	for _, host := range Hosts {
+		if strings.EqualFold(host.Name, name) {
+			return host, nil
+		}
+	}
+	return Host{}, fmt.Errorf("there is no pipeline for %q; choose from %s", name, strings.Join(HostNames(), ", "))
+}

@@ -1,0 +1,203 @@
+package generator
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/output"
+	"benchsite/generator/internal/publish"
+	"benchsite/generator/internal/units"
+)
+
+// PublishOptions are the options of [Publish]. At most one of Dir, Git and S3
+// is set; with none, the target is the one in benchsite.toml.
+type PublishOptions struct {
+	Streams
+	Site    string // the site's folder; by default the current one
+	Results string // by default the site's results/, or else the site itself
+	BaseURL string // overrides base_url of benchsite.toml
+
+	Dir      string // a folder
+	Git      string // the name of a remote, a URL or a path
+	Branch   string // of Git; by default gh-pages
+	S3       string // "s3://BUCKET/PREFIX"
+	Endpoint string // of S3; by default the environment's, or else Amazon's
+
+	// DryRun lists what would change, and changes nothing.
+	DryRun bool
+	// Overwrite lets the site replace files of a branch or a bucket that
+	// benchsite did not write.
+	Overwrite bool
+}
+
+// Publish builds a site and sends it to a folder, a git branch or a bucket. If
+// any input is broken it sends nothing.
+func Publish(ctx context.Context, opts PublishOptions) error {
+	baseURL, err := config.BaseURL(opts.BaseURL)
+	if err != nil {
+		return usagef("--base-url %v", err)
+	}
+	target, err := opts.target()
+	if err != nil {
+		return err
+	}
+	p := &publishing{PublishOptions: opts, publishTarget: target, start: time.Now()}
+	loaded, err := BuildOptions{Streams: opts.Streams, Site: opts.Site, Results: opts.Results}.load(ctx, p.start)
+	if err != nil {
+		return err
+	}
+	loaded.Config.BaseURL = cmp.Or(baseURL, loaded.Config.BaseURL)
+	planned, err := planSite(loaded)
+	if err != nil {
+		return err
+	}
+	defer planned.close()
+	reportProblems(opts.stderr(), planned.problems)
+	if err := failOnErrors(slices.Concat(loaded.Problems, planned.problems)); err != nil {
+		return fmt.Errorf("nothing was published: %w", err)
+	}
+	p.loaded, p.files = loaded, p.measured(planned.files)
+	if target.remote == nil {
+		return p.toFolder(ctx)
+	}
+	return p.toRemote(ctx)
+}
+
+// A publishing is one call of [Publish].
+type publishing struct {
+	PublishOptions
+	publishTarget
+	start  time.Time
+	loaded *loadedSite
+	files  []output.File
+
+	mu    sync.Mutex
+	sizes map[string]int64
+}
+
+// measured returns files that note their sizes as they are rendered.
+func (p *publishing) measured(files []output.File) []output.File {
+	p.sizes = make(map[string]int64, len(files))
+	noting := make([]output.File, len(files))
+	for i, file := range files {
+		noting[i] = output.File{Path: file.Path, Render: func(buf *bytes.Buffer) error {
+			err := file.Render(buf)
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			p.sizes[file.Path] = int64(buf.Len())
+			return err
+		}}
+	}
+	return noting
+}
+
+func (p *publishing) write(ctx context.Context, dir string) (output.Stats, error) {
+	bar := p.newProgressBar("Writing the site", p.start)
+	stats, err := output.Write(ctx, dir, p.files, func() { bar.step(len(p.files)) })
+	bar.erase()
+	if err == nil {
+		p.warn(publish.Limits(p.sizes)...)
+	}
+	return stats, err
+}
+
+func (p *publishing) toFolder(ctx context.Context) error {
+	if err := output.CheckFolder(p.folder, p.loaded.Dir, p.loaded.inputFolders()...); err != nil {
+		return err
+	}
+	if !p.DryRun {
+		stats, err := p.write(ctx, p.folder)
+		if err == nil {
+			p.sumUp(p.folder, stats)
+		}
+		return err
+	}
+	changes, err := output.Preview(ctx, p.folder, p.files)
+	if err != nil {
+		return err
+	}
+	p.warn(publish.Limits(p.sizes)...)
+	p.report(p.folder, &publish.Plan{Add: changes.Add, Change: changes.Change, Remove: changes.Remove, Unchanged: changes.Unchanged})
+	return nil
+}
+
+func (p *publishing) toRemote(ctx context.Context) error {
+	dir, err := os.MkdirTemp("", "benchsite-publish-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if _, err := p.write(ctx, dir); err != nil {
+		return err
+	}
+	built, err := publish.Read(os.DirFS(dir))
+	if err != nil {
+		return err
+	}
+	if git, ok := p.remote.(*publish.Git); ok {
+		git.Sources = p.loaded.resultFiles()
+	}
+	bar := p.newProgressBar("Sending files", p.start)
+	plan, err := p.remote.Publish(ctx, built, publish.Options{DryRun: p.DryRun, Overwrite: p.Overwrite, Progress: func(done, total int) {
+		bar.step(total)
+		// A log gets a line for each tenth of a slow upload.
+		if !isTerminal(p.Stderr) && time.Since(p.start) > progressDelay && done*10/total > (done-1)*10/total {
+			fmt.Fprintf(p.stderr(), "Sending files: %s of %s\n", units.Int(done), units.Int(total))
+		}
+	}})
+	bar.erase()
+	if err != nil {
+		return err
+	}
+	if len(plan.Spared) > 0 {
+		p.warn(fmt.Sprintf("kept %s that the site no longer has, as someone else may have written there (%s); delete by hand what is stale",
+			units.Count(len(plan.Spared), "file"), publish.Sample(plan.Spared)))
+	}
+	p.report(p.remote.String(), plan)
+	return nil
+}
+
+func (p *publishing) warn(warnings ...string) {
+	for _, warning := range warnings {
+		reportProblems(p.stderr(), []*diag.Problem{{What: warning, Warning: true}})
+	}
+}
+
+func (p *publishing) report(target string, plan *publish.Plan) {
+	if p.DryRun {
+		list := func(verb string, paths []string) {
+			for _, path := range slices.Sorted(slices.Values(paths)) {
+				fmt.Fprintf(p.stdout(), "%-6s %s\n", verb, diag.Printable(path))
+			}
+		}
+		list("add", plan.Add)
+		list("change", plan.Change)
+		list("remove", plan.Remove)
+	}
+	p.sumUp(target, output.Stats{Written: len(plan.Add) + len(plan.Change), Unchanged: plan.Unchanged, Removed: len(plan.Remove)})
+}
+
+func (p *publishing) sumUp(target string, stats output.Stats) {
+	runs := units.Count(len(p.loaded.Runs), "run")
+	written, unchanged, removed := units.Count(stats.Written, "file"), units.Int(stats.Unchanged), units.Int(stats.Removed)
+	switch {
+	case stats.Written+stats.Removed == 0:
+		fmt.Fprintf(p.stdout(), "Nothing changed: %s is up to date with %s.\n", target, runs)
+	case p.DryRun:
+		fmt.Fprintf(p.stdout(), "Would publish %s to %s: %s to write, %s unchanged, %s to remove.\n", runs, target, written, unchanged, removed)
+		return
+	default:
+		fmt.Fprintf(p.stdout(), "Published %s to %s: %s written, %s unchanged, %s removed.\n", runs, target, written, unchanged, removed)
+	}
+	if address := p.loaded.Config.BaseURL; address != "" {
+		fmt.Fprintln(p.stdout(), address)
+	}
+}
