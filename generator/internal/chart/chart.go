@@ -28,6 +28,7 @@ type Series struct {
 	// Style picks the colour and the marker. Equal styles look alike on a page.
 	Style  int
 	Dashed bool
+	Band   bool // wide and faint, to lie behind the other lines
 	Hidden bool // until the reader asks for it
 	Points []Point
 }
@@ -114,6 +115,9 @@ func (s *Series) class() string {
 	class := "series " + s.colour()
 	if s.Dashed {
 		class += " dashed"
+	}
+	if s.Band {
+		class += " band"
 	}
 	if s.Hidden {
 		class += " off"

@@ -10,27 +10,59 @@ import (
 
 // Labels names each of runs by what sets it apart from the others, as in
 // "vLLM · max-num-seqs 64". A run with a title of its own keeps it, one that
-// no few settings single out goes by its id, and no two labels are equal.
+// no few settings single out adds the end of its id, and no two labels are equal.
 func Labels(runs []*run.Run) []string {
 	all := make([]*labelled, len(runs))
 	for i, r := range runs {
 		all[i] = &labelled{traits: traits(r), launched: HasLaunch(r)}
 	}
 	tellApart(all)
-	labels, uses := make([]string, len(runs)), map[string]int{}
+	labels, sharing := make([]string, len(runs)), map[string][]int{}
 	for i, r := range runs {
 		labels[i] = cmp.Or(r.Title, strings.Join(all[i].parts, " · "))
 		if len(runs) == 1 {
 			labels[i] = r.Heading()
 		}
-		uses[labels[i]]++
+		sharing[labels[i]] = append(sharing[labels[i]], i)
 	}
-	for i, r := range runs {
-		if labels[i] == "" || uses[labels[i]] > 1 {
-			labels[i] = r.ID
+	for label, indexes := range sharing {
+		if label != "" && len(indexes) == 1 {
+			continue
+		}
+		ids := make([]string, len(indexes))
+		for j, i := range indexes {
+			ids[j] = runs[i].ID
+		}
+		for j, words := range tellingWords(ids) {
+			labels[indexes[j]] = strings.TrimPrefix(label+" · "+words, " · ")
 		}
 	}
 	return labels
+}
+
+// tellingWords shortens distinct ids to the parts that keep them distinct. Long
+// ids come from deep folders, so it is their beginnings that say least.
+func tellingWords(ids []string) []string {
+	const longID, leastWords = 24, 3
+	words, longest := make([][]string, len(ids)), 0
+	for i, id := range ids {
+		words[i] = strings.Split(id, "-")
+		longest = max(longest, len(words[i]))
+	}
+	short := slices.Clone(ids)
+	for n := longest - 1; n >= leastWords; n-- {
+		tails, uses := make([]string, len(ids)), map[string]int{}
+		for i := range ids {
+			tails[i] = strings.Join(words[i][max(0, len(words[i])-n):], "-")
+			uses[tails[i]]++
+		}
+		for i, id := range ids {
+			if uses[tails[i]] == 1 && len(id) > longID && len(short[i]) > longID && len(words[i]) > n {
+				short[i] = "…" + tails[i]
+			}
+		}
+	}
+	return short
 }
 
 // A trait is a setting as a label spells it.

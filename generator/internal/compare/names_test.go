@@ -117,8 +117,15 @@ func TestLabels(t *testing.T) {
 		setup("a", "vllm", "0.9", "seqs=8"), setup("b", "vLLM", "0.9", "eager=true", "seqs=8"), setup("c", "vllm", "0.10", "seqs=4"),
 		setup("d", "sglang", "1", "tp=1"), setup("e", "sglang", "1", "tp=2"), setup("f", "sglang", "1", "tp=2"), titled,
 	})
-	want := []string{"vLLM 0.9 · no eager", "vLLM 0.9 · eager", "vLLM 0.10", "SGLang · tp 1", "e", "f", "Mine"}
+	want := []string{"vLLM 0.9 · no eager", "vLLM 0.9 · eager", "vLLM 0.10", "SGLang · tp 1", "SGLang · tp 2 · e", "SGLang · tp 2 · f", "Mine"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestLongIDsAreCutToWhatTellsThemApart(t *testing.T) {
+	got := tellingWords([]string{"my-deep-folder-of-runs-first-try-decode-matrix", "my-deep-folder-of-runs-second-try-decode-matrix", "a-b-c-d"})
+	if want := []string{"…first-try-decode-matrix", "…second-try-decode-matrix", "a-b-c-d"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -75,7 +75,7 @@ func (e *embedder) resolve(words []string) (*embed, error) {
 	}
 	data.Section, err = choose(report.Sections, strings.ReplaceAll(which, "_", "-"), "matrix", func(s *view.Section) string { return s.ID })
 	if err == nil {
-		data.Section.ID = "embed-" + strconv.Itoa(e.count)
+		data.Section.ID, data.Section.NotesFollow = "embed-"+strconv.Itoa(e.count), false
 	}
 	return data, err
 }

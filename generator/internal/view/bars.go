@@ -8,8 +8,10 @@ import (
 // bars shows a grid that has one load as a bar per row.
 func (s *Section) bars(r *run.Run, g *Grid, total Metric) Panel {
 	longest := 0.0
-	for _, m := range g.Cells {
-		longest = max(longest, m.TotalTPS.Or(0))
+	for i := range r.Measurements { // The phase's other workloads share the scale.
+		if m := &r.Measurements[i]; m.Phase == g.Phase && loadValue(m.Key) == loadValue(g.Loads[0]) {
+			longest = max(longest, m.TotalTPS.Or(0))
+		}
 	}
 	hasTTFT := TTFT.measured(r, g.Cells)
 	table := &Table{

@@ -33,11 +33,7 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 	var single *run.Measurement
 	if i := slices.IndexFunc(output, func(m *run.Measurement) bool { return m.Concurrency == 1 && m.RequestRate == 0 }); i >= 0 {
 		single = output[i]
-		if single.PerRequestTPS.Known() {
-			add("One request", PerRequest, single)
-		} else {
-			add("One request"+suffix, Total, single)
-		}
+		add("One request"+suffix, Total, single)
 	}
 	peak := best(output, totalSpeed)
 	switch {
@@ -115,7 +111,7 @@ func Shape(grids []*Grid) string {
 		if g.Phase == run.Prefill {
 			prefills = append(prefills, prefillShape(g))
 		} else {
-			outputs = append(outputs, outputShape(g))
+			outputs = append(outputs, joinKnown(": ", g.Workload, outputShape(g)))
 		}
 	}
 	parts := append(slices.Compact(outputs), slices.Compact(prefills)...)

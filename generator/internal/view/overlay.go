@@ -15,7 +15,8 @@ type Overlay struct {
 	Label    string // on the switch between overlays
 	Subtitle string
 	Charts   []*chart.Chart
-	Legend   template.HTML
+	// Legend is of the lines that show at first, and MoreLegend of any others.
+	Legend, MoreLegend template.HTML
 }
 
 // How much an overlay draws. More would be neither legible nor small.
@@ -61,7 +62,7 @@ func (o *Overlayer) UnderLoad(cells []compare.SharedCell) []*Overlay {
 		overlay := &Overlay{Label: units.Row(row), Subtitle: row.Phase.Label() + " at " + rowLabel(row) + note}
 		tradeoff := Tradeoff(lines)
 		tradeoff.Title = "Speed frontier"
-		tradeoff.Note = "tok/s per request; no run beats the dashed line in both speeds"
+		tradeoff.Note = "tok/s per request; no run beats the grey band in both speeds"
 		frontier := o.frontier(row)
 		tradeoff.Series = append([]chart.Series{frontier}, tradeoff.Series...)
 		overlay.fill(lines, AgainstLoad(lines, Total, false), AgainstLoad(lines, PerRequest, false), tradeoff, AgainstLoad(lines, TTFT, false))
@@ -148,7 +149,7 @@ func (o *Overlayer) style(r *run.Run) int {
 }
 
 func (o *Overlayer) frontier(row run.Key) chart.Series {
-	series := chart.Series{Name: "Frontier", Style: frontierStyle, Dashed: true}
+	series := chart.Series{Name: "Frontier", Style: frontierStyle, Band: true}
 	for _, p := range compare.Frontier(o.Runs, row) {
 		series.Points = append(series.Points, chart.Point{X: p.Total, Y: p.PerRequest, Label: o.Names[p.Run] + ", " + units.Load(p.Cell.Key)})
 	}
@@ -167,5 +168,8 @@ func (overlay *Overlay) fill(lines []Line, charts ...*chart.Chart) {
 	for i, line := range lines {
 		legend[i] = chart.Series{Name: line.Name, Style: line.Style, Hidden: line.Hidden}
 	}
-	overlay.Legend = chart.Legend(legend)
+	overlay.Legend = chart.Legend(legend[:min(linesAtFirst, len(legend))])
+	if len(legend) > linesAtFirst {
+		overlay.MoreLegend = chart.Legend(legend[linesAtFirst:])
+	}
 }

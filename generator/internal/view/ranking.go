@@ -14,6 +14,7 @@ import (
 // The home page's script gets the same as JSON.
 type Entry struct {
 	ID       string `json:"id"`
+	ShortID  string `json:"shortId"`
 	Name     string `json:"name"`
 	Hardware string `json:"hardware"`
 	Engine   string `json:"engine"`
@@ -30,8 +31,9 @@ type Entry struct {
 func NewEntry(r *run.Run) Entry {
 	entry := Entry{
 		ID:           r.ID,
+		ShortID:      shortenStart(r.ID, 48),
 		Name:         cmp.Or(r.Title, r.Model.Label(), r.ID),
-		Hardware:     r.Hardware.Label(),
+		Hardware:     compare.Machine(r).Label,
 		Engine:       joinKnown(" ", compare.Engine(r).Label, shorten(r.Engine.Version, 20)),
 		Quantization: r.Engine.Quantization,
 		Date:         Day(r),
@@ -53,6 +55,14 @@ func CellName(k run.Key) string { return k.Phase.Label() + ", " + units.Cell(k) 
 func shorten(text string, most int) string {
 	if letters := []rune(text); len(letters) > most {
 		return string(letters[:most-1]) + "…"
+	}
+	return text
+}
+
+// shortenStart is [shorten] for an id, whose end says most.
+func shortenStart(text string, most int) string {
+	if letters := []rune(text); len(letters) > most {
+		return "…" + string(letters[len(letters)-most+1:])
 	}
 	return text
 }
@@ -92,7 +102,7 @@ func NewListing(places []compare.Place, cell run.Key, top float64, root string, 
 	for _, place := range places {
 		r, m := place.Run, place.Cell
 		e := entry(r)
-		name := Cell{Text: e.Name, Note: e.ID, Href: root + "runs/" + e.ID + "/index.html", Class: "wrap"}
+		name := Cell{Text: e.Name, Note: e.ShortID, Href: root + "runs/" + e.ID + "/index.html", Class: "wrap"}
 		about := []Cell{
 			{Text: cmp.Or(e.Hardware, units.Missing), Class: "text wrap"},
 			{Text: cmp.Or(e.Engine, units.Missing), Note: e.Quantization, Class: "text"},

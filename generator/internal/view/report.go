@@ -65,6 +65,9 @@ func NewReport(r *run.Run, options Options) *Report {
 		report.Sections = append(report.Sections, newSection(r, g, id, options.Currency))
 		cells = append(cells, g.Cells...)
 	}
+	for i := 1; i < len(report.Sections); i++ {
+		report.Sections[i-1].NotesFollow = slices.Equal(report.Sections[i-1].Footnotes, report.Sections[i].Footnotes)
+	}
 	if len(cells) > 0 {
 		report.Measurements = measurementTable(r, cells, options.Currency)
 	}

@@ -20,6 +20,8 @@ type Section struct {
 	// Reasons explain the numbered cells, from 1.
 	Reasons   []string
 	Footnotes []string
+	// NotesFollow is set when the next section has the same footnotes.
+	NotesFollow bool
 }
 
 // A Panel is a section's table for one metric.

@@ -84,6 +84,17 @@ const enhanceCharts = (() => {
   }
 
   /**
+   * @param {Element} drawn a series of the static drawing
+   * @returns {object}
+   */
+  function strokeOf(drawn) {
+    const { color, opacity } = getComputedStyle(drawn);
+    const type = drawn.classList.contains("dashed") ? [5, 4] : "solid";
+    const width = drawn.classList.contains("band") ? 12 : 2;
+    return { itemStyle: { color, opacity: Number(opacity) }, lineStyle: { type, width, cap: "round", opacity: Number(opacity) } };
+  }
+
+  /**
    * Completes a chart's options with the look of its static drawing.
    * @param {HTMLElement} plot
    * @returns {import("echarts").EChartsCoreOption}
@@ -119,8 +130,7 @@ const enhanceCharts = (() => {
         symbolSize: 7,
         showAllSymbol: true,
         clip: false,
-        itemStyle: { color: colours[i] },
-        lineStyle: { width: 2, type: drawn[i].classList.contains("dashed") ? [5, 4] : "solid" },
+        ...strokeOf(drawn[i]),
         data: drawn[i].classList.contains("off") ? [] : series.data.map((d) => (d.value[3] ? { ...d, ...ring } : d)),
       })),
     };

@@ -4,6 +4,7 @@
 /**
  * @typedef {object} ListedRun
  * @property {string} id
+ * @property {string} shortId
  * @property {string} name
  * @property {string} hardware
  * @property {string} engine
@@ -93,7 +94,7 @@ function listRow(run, badge, figures) {
     ...(badge ? [element("span", { class: "badge" }, badge), " "] : []),
     element("a", { href: `runs/${encodeURIComponent(run.id)}/index.html` }, run.name),
     " ",
-    element("small", {}, run.id),
+    element("small", {}, run.shortId),
   );
   const about = [listCell("text wrap", run.hardware), listCell("text", run.engine, run.quantization), listCell("text", run.date, run.tool)];
   return element("tr", {}, name, ...figures, ...about);

@@ -1,0 +1,121 @@
+package generator_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"benchsite/internal/browser"
+	"benchsite/internal/filetree"
+	"benchsite/internal/linkcheck"
+	"benchsite/internal/synthetic"
+)
+
+// listedRun is a run.json with decode cells at 1 and 4 requests.
+func listedRun(gpu, engine, status string, one, four float64) string {
+	return fmt.Sprintf(`{"schema": 1, "model": {"name": "m"}, "hardware": {"gpu": %q}, "engine": {"name": %q}, "measurements": [
+		{"phase": "prefill", "context": 8192, "concurrency": 1, "status": "valid", "total_tps": 5000},
+		{"phase": "decode", "context": 0, "concurrency": 1, "status": %q, "reason": "x", "total_tps": %v, "per_request_tps": %[4]v},
+		{"phase": "decode", "context": 0, "concurrency": 4, "status": "valid", "total_tps": %v, "per_request_tps": %v}]}`,
+		gpu, engine, status, one, four, four/4)
+}
+
+func buildListedRuns(t *testing.T) string {
+	dir := t.TempDir()
+	filetree.Write(t, dir, filetree.Tree{
+		"benchsite.toml":    "[charts]\nruntime = 'none'\n",
+		"results/ant.json":  listedRun("NVIDIA GeForce RTX 3090", "vLLM", "valid", 100, 200),
+		"results/bee.json":  listedRun("rtx 3090", "vllm", "valid", 104, 300),
+		"results/cat.json":  listedRun("RTX 3090 Ti", "sglang", "valid", 80.25, 400),
+		"results/dog.json":  listedRun("RTX 3090", "sglang", "suspect", 999, 100),
+		"results/eel.json":  `{"schema": 1, "tags": ["wet"], "measurements": [{"phase": "decode", "context": 0, "concurrency": 1, "status": "valid", "total_tps": 9}]}`,
+		"results/frog.json": `{"schema": 1, "measurements": [{"phase": "decode", "context": 0, "concurrency": 1, "status": "valid", "total_tps": 1}]}`,
+	})
+	return buildStrictly(t, dir)
+}
+
+// waitForRows waits until the home page lists these ranks and ids.
+func waitForRows(tab *browser.Tab, want string) {
+	tab.Wait(`[...document.querySelectorAll("#listing tbody tr")].map((row) =>
+		(row.querySelector(".badge")?.textContent ?? "-") + row.querySelector("input").value).join(" ") === ` + browser.Quote(want))
+}
+
+func TestHomePageFiltersRanksAndOpensADiff(t *testing.T) {
+	tab := browser.New(t)
+	tab.Open(browser.FileURL(buildListedRuns(t), "index.html"))
+	waitForRows(tab, "=1bee =1ant 3cat 4eel 5frog -dog")
+
+	tab.Fill("[name=q]", "WET")
+	waitForRows(tab, "1eel")
+	tab.Fill("[name=q]", "")
+	tab.Fill("[name=gpu]", "rtx-3090")
+	tab.Fill("[name=load]", "4 requests")
+	waitForRows(tab, "1bee 2ant 3dog")
+	tab.Click("[data-sort=total]")
+	waitForRows(tab, "3dog 2ant 1bee")
+	tab.Click("input[value=ant]")
+	tab.Click("input[value=bee]")
+
+	tab.Reload()
+	waitForRows(tab, "3dog 2ant 1bee")
+	if got := browser.Eval[string](tab, `[...document.querySelectorAll("select")].map((s) => s.value).join()`); got != ",rtx-3090,,,Decode,0,4 requests" {
+		t.Errorf("after a reload the fields read %q", got)
+	}
+	tab.Audit()
+
+	tab.Click(".ticked a")
+	const showsTheDiff = `location.search === "?a=ant&b=bee" && document.querySelector("main").innerText.includes("+50.0%")`
+	tab.Wait(showsTheDiff)
+	tab.Reload()
+	tab.Wait(showsTheDiff)
+	if errors := tab.Errors(); errors != nil {
+		t.Error(errors)
+	}
+}
+
+func TestHomePageListsTheSameWithAndWithoutScripts(t *testing.T) {
+	tab := browser.New(t)
+	address := browser.Serve(t, buildListedRuns(t)) + "index.html"
+	tab.Open(address)
+	tab.Wait(`document.querySelector("#listing").ariaBusy === "false"`)
+	drawn := strings.Fields(tab.Text("#listing"))
+	tab.DisableScripts()
+	tab.Open(address)
+	if static := strings.Fields(tab.Text("#listing")); !slices.Equal(static, slices.DeleteFunc(drawn, func(word string) bool { return word == "↓" })) {
+		t.Errorf("static %q\ndrawn  %q", static, drawn)
+	}
+}
+
+func TestSpellingsShareAPageAndCardsDoNot(t *testing.T) {
+	files := filetree.Read(t, buildListedRuns(t))
+	for page, want := range map[string]string{"hardware/rtx-3090": "ant bee dog", "hardware/rtx-3090-ti": "cat", "engines/vllm": "ant bee"} {
+		listed := slices.DeleteFunc([]string{"ant", "bee", "cat", "dog", "eel"}, func(id string) bool {
+			return !strings.Contains(files[page+"/index.html"], "runs/"+id+"/")
+		})
+		if got := strings.Join(listed, " "); got != want {
+			t.Errorf("%s lists %q, want %q", page, got, want)
+		}
+	}
+	if page := files["models/m/index.html"]; !strings.Contains(page, "Speed frontier") || strings.Contains(page, "999.0 tok/s") {
+		t.Error("the model's page lacks the frontier, or charts a suspect cell")
+	}
+}
+
+func TestLongListsArePagedAndReachEveryRun(t *testing.T) {
+	dir := t.TempDir()
+	synthetic.Site(t, dir, 210)
+	site := os.DirFS(buildStrictly(t, dir))
+	report, err := linkcheck.Check(site)
+	if err != nil || len(report.Broken) > 0 || slices.ContainsFunc(report.Orphans, func(page string) bool { return page != "404.html" }) {
+		t.Errorf("%v; broken %q; unreachable %q", err, report.Broken, report.Orphans)
+	}
+	for page, want := range map[string]int{"index.html": 200, "page-2.html": 10} {
+		content, _ := fs.ReadFile(site, page)
+		if got := strings.Count(string(content), `href="runs/`); got != want {
+			t.Errorf("%s lists %d runs, want %d", page, got, want)
+		}
+	}
+}
