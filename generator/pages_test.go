@@ -166,7 +166,7 @@ func TestRunPageIsLightAndStill(t *testing.T) {
 		tab.Resize(width, 8000) // All of the page is in view.
 		tab.Open(address)
 		tab.Wait(`document.querySelectorAll(".plot.live").length === 4`)
-		if shift := browser.Eval[float64](tab, layoutShift); shift != 0 {
+		if shift := browser.Eval[float64](tab, layoutShift); shift > 1e-5 { // Above a rounding of pixels.
 			t.Errorf("at %d px the layout shifts by %v", width, shift)
 		}
 	}

@@ -22,10 +22,10 @@ func TestReferenceReport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rest := withoutSpace(textOf(root))
+	rest := squeeze(textOf(root))
 	for line := range strings.Lines(string(golden)) {
 		var found bool
-		if _, rest, found = strings.Cut(rest, withoutSpace(strings.ReplaceAll(line, "|", ""))); !found {
+		if _, rest, found = strings.Cut(rest, squeeze(line)); !found {
 			t.Fatalf("missing or out of order: %s", line)
 		}
 	}
@@ -51,4 +51,7 @@ func textOf(node *html.Node) string {
 	return b.String()
 }
 
-func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
+// squeeze drops the spaces and bars that separate cells in the golden file.
+func squeeze(text string) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(text, "|", "")), "")
+}

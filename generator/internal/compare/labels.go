@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
 )
 
 // Labels names each of runs by what sets it apart from the others, as in
@@ -100,7 +101,7 @@ func traits(r *run.Run) map[string]trait {
 			machine := Machine(r)
 			t.key, t.text = machine.Key, machine.Label
 		case SettingVersion:
-			t.text = strings.TrimSpace(Engine(r).Label + " " + s.Value)
+			t.text = strings.TrimSpace(Engine(r).Label + " " + units.CutEnd(s.Value, 18))
 		case SettingPowerLimit:
 			t.text += " W"
 		case SettingDriver:

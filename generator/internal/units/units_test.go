@@ -15,6 +15,8 @@ func TestWriting(t *testing.T) {
 		{Figure(run.Number{}, 1, "ms"), "—"},
 		{Figure(run.Of(0), 0, ""), "0"},
 		{Figure(run.Of(0.34), 0, "ms"), "0.3 ms"},
+		{CutEnd("größer", 4), "grö…"},
+		{CutStart("größer", 4), "…ßer"},
 		{Short(1000), "1,000"},
 		{Short(0.25), "0.25"},
 		{Change(4.24), "+4.2%"},

@@ -55,7 +55,8 @@ func (o *Overlayer) UnderLoad(cells []compare.SharedCell) []*Overlay {
 	slices.SortFunc(rows, run.Key.Compare)
 	var overlays []*Overlay
 	for _, row := range rows {
-		lines, note := o.lines(1, func(m *run.Measurement) bool {
+		frontier := compare.Frontier(o.Runs, row)
+		lines, note := o.lines(o.frontierFirst(frontier), 1, func(m *run.Measurement) bool {
 			return m.Phase == row.Phase && m.RequestRate == 0 && m.CachedTokens == row.CachedTokens &&
 				run.SameLength(m.Context, row.Context, m.MeanLengths) && run.SameLength(m.OutputLength, row.OutputLength, m.MeanLengths)
 		})
@@ -63,8 +64,7 @@ func (o *Overlayer) UnderLoad(cells []compare.SharedCell) []*Overlay {
 		tradeoff := Tradeoff(lines)
 		tradeoff.Title = "Speed frontier"
 		tradeoff.Note = "tok/s per request; no run beats the grey band in both speeds"
-		frontier := o.frontier(row)
-		tradeoff.Series = append([]chart.Series{frontier}, tradeoff.Series...)
+		tradeoff.Series = append([]chart.Series{o.band(frontier)}, tradeoff.Series...)
 		overlay.fill(lines, AgainstLoad(lines, Total, false), AgainstLoad(lines, PerRequest, false), tradeoff, AgainstLoad(lines, TTFT, false))
 		if len(overlay.Charts) > 0 {
 			overlays = append(overlays, overlay)
@@ -86,7 +86,7 @@ func (o *Overlayer) AgainstContext() []*Overlay {
 		{"Prefill", "Prefill of a whole prompt, one request", run.Prefill, false},
 		{"Prefill at depth", "Prefill of new tokens after cached ones, one request", run.Prefill, true},
 	} {
-		lines, note := o.lines(2, func(m *run.Measurement) bool {
+		lines, note := o.lines(o.Runs, 2, func(m *run.Measurement) bool {
 			return m.Phase == kind.phase && m.Concurrency == 1 && (m.Phase != run.Prefill || (m.CachedTokens > 0) == kind.atDepth)
 		})
 		overlay := &Overlay{Label: kind.label, Subtitle: kind.subtitle + note}
@@ -100,9 +100,9 @@ func (o *Overlayer) AgainstContext() []*Overlay {
 
 // lines returns a line for the first runs that have at least least wanted
 // cells, and a note when there are more such runs.
-func (o *Overlayer) lines(least int, wanted func(*run.Measurement) bool) (lines []Line, note string) {
+func (o *Overlayer) lines(runs []*run.Run, least int, wanted func(*run.Measurement) bool) (lines []Line, note string) {
 	total := 0
-	for _, r := range o.Runs {
+	for _, r := range runs {
 		var cells []*run.Measurement
 		for i := range r.Measurements {
 			m := &r.Measurements[i]
@@ -148,9 +148,22 @@ func (o *Overlayer) style(r *run.Run) int {
 	return o.styles[r]
 }
 
-func (o *Overlayer) frontier(row run.Key) chart.Series {
+// frontierFirst orders the runs so that those which make a frontier get a line.
+func (o *Overlayer) frontierFirst(frontier []compare.Point) []*run.Run {
+	var first, rest []*run.Run
+	for _, r := range o.Runs {
+		if slices.ContainsFunc(frontier, func(p compare.Point) bool { return p.Run == r }) {
+			first = append(first, r)
+		} else {
+			rest = append(rest, r)
+		}
+	}
+	return append(first, rest...)
+}
+
+func (o *Overlayer) band(frontier []compare.Point) chart.Series {
 	series := chart.Series{Name: "Frontier", Style: frontierStyle, Band: true}
-	for _, p := range compare.Frontier(o.Runs, row) {
+	for _, p := range frontier {
 		series.Points = append(series.Points, chart.Point{X: p.Total, Y: p.PerRequest, Label: o.Names[p.Run] + ", " + units.Load(p.Cell.Key)})
 	}
 	return series

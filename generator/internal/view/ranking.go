@@ -31,10 +31,10 @@ type Entry struct {
 func NewEntry(r *run.Run) Entry {
 	entry := Entry{
 		ID:           r.ID,
-		ShortID:      shortenStart(r.ID, 48),
+		ShortID:      units.CutStart(r.ID, 48),
 		Name:         cmp.Or(r.Title, r.Model.Label(), r.ID),
 		Hardware:     compare.Machine(r).Label,
-		Engine:       joinKnown(" ", compare.Engine(r).Label, shorten(r.Engine.Version, 20)),
+		Engine:       joinKnown(" ", compare.Engine(r).Label, units.CutEnd(r.Engine.Version, 18)),
 		Quantization: r.Engine.Quantization,
 		Date:         Day(r),
 		Tool:         r.Tool.Name,
@@ -50,22 +50,6 @@ func NewEntry(r *run.Run) Entry {
 
 // CellName names a cell in full: "Decode, 4 requests at 16K".
 func CellName(k run.Key) string { return k.Phase.Label() + ", " + units.Cell(k) }
-
-// shorten cuts text that would stretch a column, such as a build's long version.
-func shorten(text string, most int) string {
-	if letters := []rune(text); len(letters) > most {
-		return string(letters[:most-1]) + "…"
-	}
-	return text
-}
-
-// shortenStart is [shorten] for an id, whose end says most.
-func shortenStart(text string, most int) string {
-	if letters := []rune(text); len(letters) > most {
-		return "…" + string(letters[len(letters)-most+1:])
-	}
-	return text
-}
 
 // RankingCell returns the cell to rank runs by unless the reader chooses one:
 // the commonest in which text is generated, else the commonest. The cells are
