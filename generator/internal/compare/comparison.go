@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"strings"
 
 	"benchsite/generator/internal/run"
@@ -23,6 +24,11 @@ func gist(d *Difference) Comparison {
 		A: d.A, B: d.B, Summaries: d.Summaries, Gained: d.Count(Gained), Lost: d.Count(Lost),
 		Regression: d.Regression, Warnings: d.Warnings,
 	}
+	for _, s := range d.Settings.Unknown {
+		if s.Group != GroupLaunch {
+			c.Warnings = append(c.Warnings, s.Label+" is recorded in only one run of a pair, so it may have changed too.")
+		}
+	}
 	for i := range d.Cells {
 		if cell := &d.Cells[i]; cell.Regression && cell.Percent.Or(0) < c.Worst.Or(0) {
 			c.Worst = cell.Percent
@@ -43,6 +49,13 @@ func (c Comparison) String() string {
 		parts = append(parts, "worst cell "+units.Change(worst))
 	}
 	return strings.Join(append(parts, capacityChanges(c.Gained, c.Lost)...), ", ")
+}
+
+// Cause says only what makes the comparison a regression, if anything.
+func (c Comparison) Cause() string {
+	c.Gained = 0
+	c.Summaries = slices.DeleteFunc(slices.Clone(c.Summaries), func(s Summary) bool { return s.Verdict != Slower })
+	return c.String()
 }
 
 // Brief returns each phase's change without the counts: "decode −7.2%".

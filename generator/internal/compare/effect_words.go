@@ -61,6 +61,9 @@ func (e *Effect) Caveats() []string {
 	return list
 }
 
+// Explain lists what changed, and says that no one setting can be blamed.
+func (c Confounded) Explain() string { return Changes(c.Changed) + ". " + c.Reason() }
+
 // Reason says why the comparison is evidence for no setting.
 func (c Confounded) Reason() string {
 	text := units.Count(len(c.Changed), "setting") + " changed"

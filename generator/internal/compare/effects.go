@@ -40,10 +40,10 @@ type Confounded struct {
 // settings but one, so those that differ in that one meet in a bucket, where each
 // is compared with the next value up. The work is linear in the number of runs.
 func Effects(runs []*run.Run, threshold float64) *Findings {
-	recorded := profiles(runs, HasLaunch)
-	findings := &Findings{Unrecorded: len(runs) - len(recorded)}
+	groups, recorded := subjects(runs, HasLaunch)
+	findings := &Findings{Unrecorded: len(runs) - recorded}
 	var effects []*Effect
-	for _, group := range grouped(recorded, func(p *profile) subject { return p.subject }) {
+	for _, group := range groups {
 		variants := variantsOf(group)
 		effects = append(effects, measureEffects(variants, threshold)...)
 		findings.Confounded = append(findings.Confounded, confounded(variants, threshold)...)

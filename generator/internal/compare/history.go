@@ -61,13 +61,16 @@ var upgrades = []string{SettingVersion, SettingDriver, SettingOS}
 // and all their settings except the engine's version, the driver and the OS.
 func Histories(runs []*run.Run, threshold float64) []*History {
 	type setup struct {
-		subject
 		identity string
+		launched bool
 	}
 	var histories []*History
-	for _, line := range grouped(profiles(runs, describesSetup), func(p *profile) setup { return setup{p.subject, p.identity(upgrades...)} }) {
-		if h := follow(chronicle(line), threshold); h != nil {
-			histories = append(histories, h)
+	groups, _ := subjects(runs, describesSetup)
+	for _, group := range groups {
+		for _, line := range grouped(group, func(p *profile) setup { return setup{p.identity(upgrades...), HasLaunch(p.Run)} }) {
+			if h := follow(chronicle(line), threshold); h != nil {
+				histories = append(histories, h)
+			}
 		}
 	}
 	for _, alike := range grouped(histories, func(h *History) string { return h.Setup }) {
@@ -198,7 +201,6 @@ func nameVariants(alike []*History) {
 	for i, h := range alike {
 		r := *h.Entries[0].Run
 		r.Title, r.Engine.Version, r.Engine.Build, r.Hardware.Driver = "", "", "", ""
-		r.Launch.Settings = slices.DeleteFunc(slices.Clone(r.Launch.Settings), func(s run.Setting) bool { return follows[s.Name] == SettingVersion })
 		bare[i] = &r
 	}
 	for i, label := range Labels(bare) {

@@ -38,7 +38,7 @@ func EffectsText(buf *bytes.Buffer, f *compare.Findings, threshold float64, t Te
 	}
 	for _, c := range f.Confounded {
 		t.indented(buf, columnGap, span{text: c.A.ID + " → " + c.B.ID + ": " + c.String()})
-		t.indented(buf, 2*columnGap, span{c.Reason() + " " + compare.Changes(c.Changed), faint})
+		t.indented(buf, 2*columnGap, span{c.Explain(), faint})
 	}
 	if note := f.UnrecordedNote(); note != "" {
 		buf.WriteByte('\n')
@@ -85,7 +85,7 @@ func EffectsMarkdown(buf *bytes.Buffer, f *compare.Findings, threshold float64) 
 		fmt.Fprintf(buf, "### %s\n\n", confoundedHeading)
 	}
 	for _, c := range f.Confounded {
-		fmt.Fprintf(buf, "- %s → %s: %s. %s\n", Code(c.A.ID), Code(c.B.ID), c.String(), Escape(c.Reason()+" "+compare.Changes(c.Changed)))
+		fmt.Fprintf(buf, "- %s → %s: %s. %s\n", Code(c.A.ID), Code(c.B.ID), c.String(), Escape(c.Explain()))
 	}
 }
 

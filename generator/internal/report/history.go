@@ -55,7 +55,7 @@ func historyNotes(h *compare.History) []span {
 	var notes []span
 	for _, e := range h.Entries {
 		if e.Regressed() {
-			notes = append(notes, span{"Regression in " + e.Run.ID + " (" + e.Occasion() + "): " + e.Step.String() + ".", red})
+			notes = append(notes, span{"Regression in " + e.Run.ID + " (" + e.Occasion() + "): " + e.Step.Cause() + ".", red})
 		}
 	}
 	for _, caveat := range h.Caveats() {

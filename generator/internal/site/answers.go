@@ -43,7 +43,7 @@ func (s *Site) planPick() {
 // links returns the addresses of runs and diffs, from root.
 func (s *Site) links(root string) view.Links {
 	return view.Links{
-		Run: func(r *run.Run) string { return root + escapePath(runPath(r)) },
+		Run:  func(r *run.Run) string { return root + escapePath(runPath(r)) },
 		Diff: func(a, b *run.Run) string { return root + s.diffAddress(a, b) },
 	}
 }

@@ -15,9 +15,7 @@ type effectsPage struct {
 	Ranking    *view.Table
 	Settings   []*settingSection
 	Confounded []view.Step
-	// Open is set when the page has so few effects that all start unfolded.
-	Open  bool
-	Pager pager
+	Pager      pager
 }
 
 type settingSection struct {
@@ -28,6 +26,7 @@ type settingSection struct {
 // A finding is one of the two things that the effects pages list.
 type finding struct {
 	effect     *compare.Effect
+	largest    bool // of its setting
 	confounded *compare.Confounded
 }
 
@@ -42,8 +41,9 @@ func (f finding) weight() int {
 func (s *Site) planEffects(findings *compare.Findings) {
 	var all []finding
 	for _, setting := range findings.Settings {
+		largest := setting.Largest()
 		for _, e := range setting.Effects {
-			all = append(all, finding{effect: e})
+			all = append(all, finding{effect: e, largest: e == largest})
 		}
 	}
 	for i := range findings.Confounded {
@@ -68,7 +68,7 @@ func (s *Site) planEffects(findings *compare.Findings) {
 func effectID(position int) string { return "effect-" + strconv.Itoa(position+1) }
 
 func (s *Site) newEffectsPage(listed []finding, links view.Links) *effectsPage {
-	const mostOpen = 8
+	const mostUnfolded = 4
 	data := &effectsPage{Threshold: s.Config.Compare.Threshold}
 	for i, f := range listed {
 		if f.confounded != nil {
@@ -78,10 +78,11 @@ func (s *Site) newEffectsPage(listed []finding, links view.Links) *effectsPage {
 		if i == 0 || f.effect.Name != listed[i-1].effect.Name {
 			data.Settings = append(data.Settings, &settingSection{Label: f.effect.Label})
 		}
+		effect := view.NewEffect(f.effect, effectID(i), data.Threshold, links)
+		effect.Open = f.largest || len(listed) <= mostUnfolded
 		section := data.Settings[len(data.Settings)-1]
-		section.Effects = append(section.Effects, view.NewEffect(f.effect, effectID(i), data.Threshold, links))
+		section.Effects = append(section.Effects, effect)
 	}
-	data.Open = len(listed)-len(data.Confounded) <= mostOpen
 	return data
 }
 

@@ -72,7 +72,7 @@ func (s *Site) regressionEntries(regressions []regression) []atomEntry {
 	var entries []atomEntry
 	for _, r := range regressions[:min(feedLength, len(regressions))] {
 		step := r.entry.Step
-		summary := "From " + step.A.ID + " to " + step.B.ID + ": " + step.String() + "."
+		summary := "From " + step.A.ID + " to " + step.B.ID + ": " + step.Cause() + "."
 		entries = append(entries, atomEntry{
 			ID: links.Run(step.B) + "#regression", Title: "Regression: " + r.history.Title() + ", " + r.entry.Occasion(),
 			Updated: r.found, Link: atomLink{Href: links.Diff(step.A, step.B)}, Category: atomCategory{"regression"},
@@ -95,9 +95,12 @@ func (s *Site) runEntries() []atomEntry {
 	links := s.links(s.Config.BaseURL)
 	var entries []atomEntry
 	for _, r := range runs[:min(feedLength, len(runs))] {
-		address := links.Run(r.Run)
+		address, title := links.Run(r.Run), r.Heading()
+		if r.Title == "" && title != r.ID {
+			title += " (" + r.ID + ")"
+		}
 		entries = append(entries, atomEntry{
-			ID: address, Title: r.Heading(), Updated: r.at, Link: atomLink{Href: address},
+			ID: address, Title: title, Updated: r.at, Link: atomLink{Href: address},
 			Category: atomCategory{"run"}, Summary: s.report(r.Run).Summary(),
 		})
 	}

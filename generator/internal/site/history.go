@@ -17,7 +17,7 @@ type historyPage struct {
 	Regressions []view.Step
 	Older       int
 	Histories   []*view.History
-	Pager pager
+	Pager       pager
 }
 
 // A regression is an entry of a history that is one.

@@ -20,6 +20,7 @@ type Effect struct {
 	Caveats           []string
 	Tables            []*Table // a matrix for each phase, then the pairs
 	Unlisted          string
+	Open              bool // unfolded at first
 }
 
 // NewEffect lays out an effect. The id is unique on its page.
@@ -118,21 +119,21 @@ func SettingsTable(settings []compare.SettingEffects, href func(*compare.Effect)
 
 // A Step is a comparison of two runs as an item of a list.
 type Step struct {
-	Title, Change, Detail string
-	A, B                  Cell // Text and Href
-	Diff                  string
+	Title, Headline, Detail string
+	A, B                    Cell // Text and Href
+	Diff                    string
 }
 
-func newStep(c *compare.Comparison, title, detail string, links Links) Step {
+func newStep(c *compare.Comparison, title, headline, detail string, links Links) Step {
 	return Step{
-		Title: title, Change: sentenceCase(c.String()), Detail: detail, Diff: links.Diff(c.A, c.B),
+		Title: title, Headline: sentenceCase(headline), Detail: detail, Diff: links.Diff(c.A, c.B),
 		A: Cell{Text: c.A.ID, Href: links.Run(c.A)}, B: Cell{Text: c.B.ID, Href: links.Run(c.B)},
 	}
 }
 
 // NewConfounded lays out a comparison that no single setting explains.
 func NewConfounded(c *compare.Confounded, links Links) Step {
-	return newStep(&c.Comparison, compare.SetupLabel(c.A), c.Reason()+" "+compare.Changes(c.Changed)+".", links)
+	return newStep(&c.Comparison, compare.SetupLabel(c.A), c.String(), c.Explain(), links)
 }
 
 // sentenceCase capitalizes a text that starts with an ASCII word or a digit.

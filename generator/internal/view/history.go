@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"strings"
 
 	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/compare"
@@ -52,11 +53,15 @@ func historyTable(h *compare.History, entries []compare.Entry, links Links) *Tab
 	return table
 }
 
+// unbroken lets a narrow column break a list only after its commas.
+var unbroken = strings.NewReplacer(", ", ", ", " ", "\u00a0")
+
 func stepCell(e compare.Entry, links Links) Cell {
 	if e.Step == nil {
 		return Cell{Text: units.Missing, Class: "text"}
 	}
-	cell := Cell{Text: sentenceCase(e.Step.Brief()), Href: links.Diff(e.Step.A, e.Run), Class: "text step"}
+	text := unbroken.Replace(e.Step.Brief())
+	cell := Cell{Text: sentenceCase(text), Href: links.Diff(e.Step.A, e.Run), Class: "text step"}
 	if e.Regressed() {
 		cell.Note, cell.Class = "▼ Regression", "text step hurts"
 	}
@@ -86,7 +91,7 @@ func historyChart(h *compare.History, entries []compare.Entry) *chart.Chart {
 			point := chart.Point{X: float64(i), Y: (speed/start - 1) * 100, Label: units.Fixed(speed, 1) + " tok/s", Marked: e.Regressed()}
 			if point.Marked {
 				point.Label += " · regression"
-				c.Note = "rings mark regressions"
+				c.Note = "rings mark runs that regressed"
 			}
 			series.Points = append(series.Points, point)
 		}
@@ -117,5 +122,5 @@ func historyAxis(entries []compare.Entry) chart.Axis {
 
 // NewRegression lays out an entry that is a regression.
 func NewRegression(h *compare.History, e compare.Entry, links Links) Step {
-	return newStep(e.Step, h.Title(), e.Occasion(), links)
+	return newStep(e.Step, h.Title(), e.Step.Cause(), e.Occasion(), links)
 }

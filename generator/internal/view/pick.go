@@ -65,7 +65,7 @@ func about(r *run.Run, currency string) string {
 		heading = ""
 	}
 	if r.Hardware.PricePerHour.Known() {
-		price = currency + units.Figure(r.Hardware.PricePerHour, 2, "an hour")
+		price = currency + units.Figure(r.Hardware.PricePerHour, 2, "") + "/h"
 	}
 	return joinKnown(" · ", heading, EngineLine(r), price)
 }

@@ -7,7 +7,6 @@
   const next = required("#next", HTMLElement);
   const fields = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ ([...form.elements]);
   const [users, context, speed, ttft, model, gpu] = fields;
-  const firstListed = 10;
 
   /**
    * Reads a number and its unit, or marks the field and throws what it should hold.
@@ -63,8 +62,8 @@
     more.hidden = next.hidden = true;
   };
 
-  /** @type {(data: PickData, listed?: number) => void} */
-  const show = (data, listed = firstListed) => {
+  /** @type {(data: PickData, extra?: number) => void} */
+  const show = (data, extra = 0) => {
     for (const field of fields) field.removeAttribute("aria-invalid");
     let words;
     try {
@@ -80,12 +79,13 @@
       return;
     }
     const candidates = words.pick(runs, data.shapes);
+    const suggestion = words.next(candidates);
+    const listed = extra + (suggestion ? 5 : 10); // A few misses are enough before what to measure.
     heading.textContent = words.answer(candidates);
     list.replaceChildren(...candidates.slice(0, listed).map((candidate, place) => item(words, candidate, place)));
     more.hidden = candidates.length <= listed;
-    more.textContent = `Show more of the other ${formatNumber(candidates.length - listed, 0)}`;
-    more.onclick = () => show(data, listed + 50);
-    const suggestion = words.next(candidates);
+    more.textContent = `Show more (${formatNumber(candidates.length - listed, 0)} left)`;
+    more.onclick = () => show(data, extra + 50);
     next.hidden = !suggestion;
     required("p", HTMLElement, next).textContent = suggestion?.advice ?? "";
     required("pre", HTMLElement, next).textContent = suggestion?.command ?? "";
