@@ -6,17 +6,38 @@ import (
 	"benchsite/generator/internal/units"
 )
 
-// Overall sums an effect up: "decode +41.2%, prefill −3.0%, 2 cells lost".
-func (e *Effect) Overall() string {
-	var parts []string
+// An EffectPart is one part of an effect's summary.
+type EffectPart struct {
+	Text    string
+	Verdict Verdict
+}
+
+// Parts returns the change of each phase, then the cells gained and lost.
+func (e *Effect) Parts() []EffectPart {
+	var parts []EffectPart
 	for _, p := range e.Phases {
 		text := strings.ToLower(p.Phase.Label()) + " " + units.Change(p.Percent)
 		if p.Verdict == Mixed {
 			text += " (pairs disagree)"
 		}
-		parts = append(parts, text)
+		parts = append(parts, EffectPart{text, p.Verdict})
 	}
-	return strings.Join(append(parts, capacityChanges(e.Gained, e.Lost)...), ", ")
+	for _, text := range capacityChanges(e.Gained, 0) {
+		parts = append(parts, EffectPart{text, Gained})
+	}
+	for _, text := range capacityChanges(0, e.Lost) {
+		parts = append(parts, EffectPart{text, Lost})
+	}
+	return parts
+}
+
+// Overall sums an effect up: "prefill −3.0%, decode +41.2%, 2 cells lost".
+func (e *Effect) Overall() string {
+	var texts []string
+	for _, part := range e.Parts() {
+		texts = append(texts, part.Text)
+	}
+	return strings.Join(texts, ", ")
 }
 
 // Sentence says what happened in a phase, how far the pairs agree, and at which

@@ -86,14 +86,27 @@ func Pick(runs []*run.Run, d Demand) []Candidate {
 }
 
 // WorthMeasuring returns the run on which measuring the demanded cell would tell
-// most: the most promising one that leaves it open, else the nearest miss. It is
-// nil when a run meets the demand already. The candidates are those of [Pick].
-func WorthMeasuring(candidates []Candidate) *Candidate {
+// most: the most promising one that leaves it open, else the one that comes
+// nearest. It is nil when a run meets the demand already. The candidates are
+// those of [Pick].
+func (d Demand) WorthMeasuring(candidates []Candidate) *Candidate {
 	if len(candidates) == 0 || candidates[0].Fit == FitMeets {
 		return nil
 	}
-	open := slices.IndexFunc(candidates, func(c Candidate) bool { return c.Fit == FitNotMeasured })
-	return &candidates[max(open, 0)]
+	if open := slices.IndexFunc(candidates, func(c Candidate) bool { return c.Fit == FitNotMeasured }); open >= 0 {
+		return &candidates[open]
+	}
+	return new(slices.MaxFunc(candidates, func(a, b Candidate) int { return cmp.Compare(d.reach(a), d.reach(b)) }))
+}
+
+// reach returns the share of the demand that a candidate was measured to give,
+// in users or in speed.
+func (d Demand) reach(c Candidate) float64 {
+	users := float64(c.MostUsers) / float64(d.Users)
+	if c.Basis != BasisExact {
+		return users
+	}
+	return max(users, 1+c.Headroom.Or(-100)/100)
 }
 
 func (d Demand) rank(a, b Candidate) int {

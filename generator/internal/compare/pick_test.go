@@ -114,14 +114,17 @@ func TestPickRanksAndSuggests(t *testing.T) {
 			t.Errorf("place %d is %s, want %s", i+1, got[i].Run.ID, want[i].ID)
 		}
 	}
-	if next := WorthMeasuring(got); next != nil {
+	if next := demand.WorthMeasuring(got); next != nil {
 		t.Errorf("suggested %s although a run meets the load", next.Run.ID)
 	}
-	if next := WorthMeasuring(got[2:]); next.Run.ID != "promising" {
+	if next := demand.WorthMeasuring(got[2:]); next.Run.ID != "promising" {
 		t.Errorf("suggested %s, want promising", next.Run.ID)
 	}
-	if next := WorthMeasuring(got[2:8]); next.Run.ID != "near" {
+	if next := demand.WorthMeasuring(got[2:8]); next.Run.ID != "near" {
 		t.Errorf("with nothing open, suggested %s, want near", next.Run.ID)
+	}
+	if next := demand.WorthMeasuring(got[4:8]); next.Run.ID != "holds-four" {
+		t.Errorf("with no near miss, suggested %s, want holds-four", next.Run.ID)
 	}
 }
 

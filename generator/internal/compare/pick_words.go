@@ -111,7 +111,7 @@ func reasonOf(m *run.Measurement) string {
 }
 
 // Advice says why the demanded cell is worth measuring on the candidate that
-// [WorthMeasuring] chose.
+// [Demand.WorthMeasuring] chose.
 func Advice(c *Candidate) string {
 	switch c.Fit {
 	case FitOverCapacity:

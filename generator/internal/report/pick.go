@@ -37,7 +37,7 @@ func (p Pick) listed() (shown []compare.Candidate, note string) {
 
 // closing returns the command that the reader will want next, and its caption.
 func (p Pick) closing() (caption, command string) {
-	if next := compare.WorthMeasuring(p.Candidates); next != nil {
+	if next := p.Demand.WorthMeasuring(p.Candidates); next != nil {
 		return compare.Advice(next), p.measure(next)
 	}
 	best := p.Candidates[0].Run
@@ -159,7 +159,7 @@ func PickJSON(buf *bytes.Buffer, p Pick) error {
 	for i, c := range p.Candidates {
 		doc.Candidates[i] = newCandidateJSON(p.Demand, c)
 	}
-	if next := compare.WorthMeasuring(p.Candidates); next != nil {
+	if next := p.Demand.WorthMeasuring(p.Candidates); next != nil {
 		doc.Next = &nextJSON{next.Run.ID, p.measure(next)}
 	}
 	return writeJSON(buf, doc)

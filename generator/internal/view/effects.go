@@ -14,7 +14,7 @@ const MostPairs = 300
 // An Effect shows what one change of a setting did.
 type Effect struct {
 	ID, Values, Setup string
-	Overall, Tone     string
+	Parts             []compare.EffectPart
 	Support           string
 	Sentences         []string
 	Caveats           []string
@@ -26,7 +26,7 @@ type Effect struct {
 // NewEffect lays out an effect. The id is unique on its page.
 func NewEffect(e *compare.Effect, id string, threshold float64, links Links) *Effect {
 	v := &Effect{
-		ID: id, Values: e.Values(), Setup: e.Setup, Overall: sentenceCase(e.Overall()), Tone: EffectTone(e),
+		ID: id, Values: e.Values(), Setup: e.Setup, Parts: e.Parts(),
 		Support: units.Count(len(e.Pairs), "pair"), Caveats: e.Caveats(),
 	}
 	for _, phase := range e.Phases {
@@ -36,15 +36,11 @@ func NewEffect(e *compare.Effect, id string, threshold float64, links Links) *Ef
 	for _, g := range grids {
 		v.Tables = append(v.Tables, effectMatrix(e, g, means))
 	}
-	pairs := &Table{Caption: "Pairs for " + e.String(), Class: "dense pairs", Head: []Cell{
-		{Text: "From"}, {Text: "To", Class: "text"}, {Text: "Change", Class: "text"}, {Text: "Evidence"},
-	}}
+	pairs := &Table{Caption: "Pairs for " + e.String(), Class: "dense pairs", Head: []Cell{{Text: "Pair and its diff"}, {Text: "Change", Class: "text"}}}
 	for _, pair := range e.Pairs[:min(len(e.Pairs), MostPairs)] {
 		pairs.Rows = append(pairs.Rows, []Cell{
-			{Text: pair.A.ID, Href: links.Run(pair.A), Class: "wrap"},
-			{Text: pair.B.ID, Href: links.Run(pair.B), Class: "text"},
-			{Text: pair.String(), Class: "text"},
-			{Text: "Diff", Href: links.Diff(pair.A, pair.B)},
+			{Text: pair.A.ID + " → " + pair.B.ID, Href: links.Diff(pair.A, pair.B), Class: "wrap"},
+			{Text: sentenceCase(pair.String()), Class: "text wrap"},
 		})
 	}
 	if rest := len(e.Pairs) - MostPairs; rest > 0 {
@@ -52,23 +48,6 @@ func NewEffect(e *compare.Effect, id string, threshold float64, links Links) *Ef
 	}
 	v.Tables = append(v.Tables, pairs)
 	return v
-}
-
-// EffectTone returns the class that colours an effect: "helps" or "hurts" when
-// all that it moved went one way, and otherwise none.
-func EffectTone(e *compare.Effect) string {
-	helps, hurts := e.Gained > 0, e.Lost > 0
-	for _, p := range e.Phases {
-		helps = helps || p.Verdict == compare.Faster || p.Verdict == compare.Mixed
-		hurts = hurts || p.Verdict == compare.Slower || p.Verdict == compare.Mixed
-	}
-	switch {
-	case helps == hurts:
-		return ""
-	case helps:
-		return "helps"
-	}
-	return "hurts"
 }
 
 func effectMatrix(e *compare.Effect, g compare.Grid, means map[*compare.Cell]*compare.CellEffect) *Table {
@@ -82,6 +61,14 @@ func effectMatrix(e *compare.Effect, g compare.Grid, means map[*compare.Cell]*co
 			cells = append(cells, effectCell(means[c], len(e.Pairs)))
 		}
 		table.Rows = append(table.Rows, cells)
+	}
+	if len(g.Loads) == 1 { // One load reads better across than down.
+		across := []Cell{table.Head[1]}
+		table.Head = table.Head[:1]
+		for _, row := range table.Rows {
+			table.Head, across = append(table.Head, row[0]), append(across, row[1])
+		}
+		table.Rows = [][]Cell{across}
 	}
 	return table
 }
@@ -103,14 +90,13 @@ func effectCell(c *compare.CellEffect, pairs int) Cell {
 // SettingsTable ranks settings by their largest effect. Href leads to one's effects.
 func SettingsTable(settings []compare.SettingEffects, href func(*compare.Effect) string) *Table {
 	table := &Table{Caption: "Settings by their largest effect", Class: "settings-ranked", Head: []Cell{
-		{Text: "Setting"}, {Text: "Largest effect", Class: "text"}, {Text: "Changes"}, {Text: "Pairs"},
+		{Text: "Setting"}, {Text: "Largest effect", Class: "text"}, {Text: "Pairs"},
 	}}
 	for _, s := range settings {
 		largest := s.Largest()
 		table.Rows = append(table.Rows, []Cell{
 			{Text: s.Label, Href: href(largest), Class: "wrap"},
-			{Text: sentenceCase(largest.Overall()), Note: largest.Values() + " · " + largest.Setup, Class: "text wrap " + EffectTone(largest)},
-			{Text: units.Int(len(s.Effects))},
+			{Text: sentenceCase(largest.Overall()), Note: largest.Values() + " · " + largest.Setup, Class: "text wrap"},
 			{Text: units.Int(s.Pairs())},
 		})
 	}

@@ -37,7 +37,8 @@ func NewHistory(h *compare.History, first, end int, id string, links Links) *His
 func historyTable(h *compare.History, entries []compare.Entry, links Links) *Table {
 	table := &Table{Caption: "History of " + h.Title(), Class: "dense", Head: []Cell{{Text: "Version and date"}, {Text: "Change", Class: "text"}}}
 	for _, key := range h.Tracked {
-		table.Head = append(table.Head, Cell{Text: compare.TrackedLabel(key)})
+		phase, load, _ := strings.Cut(compare.TrackedLabel(key), ", ")
+		table.Head = append(table.Head, Cell{Text: phase, Note: load})
 	}
 	for _, e := range entries {
 		when := Cell{Text: cmp.Or(e.Version(), e.Day()), Href: links.Run(e.Run)}
@@ -63,7 +64,7 @@ func stepCell(e compare.Entry, links Links) Cell {
 	text := unbroken.Replace(e.Step.Brief())
 	cell := Cell{Text: sentenceCase(text), Href: links.Diff(e.Step.A, e.Run), Class: "text step"}
 	if e.Regressed() {
-		cell.Note, cell.Class = "▼ Regression", "text step hurts"
+		cell.Note, cell.Class = "▼ Regression", "text step regressed"
 	}
 	for _, change := range e.Changed {
 		if change.Name != compare.SettingVersion {
@@ -91,7 +92,7 @@ func historyChart(h *compare.History, entries []compare.Entry) *chart.Chart {
 			point := chart.Point{X: float64(i), Y: (speed/start - 1) * 100, Label: units.Fixed(speed, 1) + " tok/s", Marked: e.Regressed()}
 			if point.Marked {
 				point.Label += " · regression"
-				c.Note = "rings mark runs that regressed"
+				c.Note = "regressions are ringed"
 			}
 			series.Points = append(series.Points, point)
 		}

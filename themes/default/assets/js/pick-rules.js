@@ -38,6 +38,18 @@ class PickRules {
     return ranked.map(({ candidate }) => candidate);
   }
 
+  /** @type {(candidates: Candidate[]) => Candidate | undefined} */
+  worthMeasuring(candidates) {
+    if (candidates.length === 0 || candidates[0].fit === "meets") return undefined;
+    return candidates.find(({ fit }) => fit === "not_measured") ?? candidates.reduce((best, c) => (this.reach(c) > this.reach(best) ? c : best));
+  }
+
+  /** @type {(candidate: Candidate) => number} */
+  reach({ cell, headroom, mostUsers }) {
+    const users = mostUsers / this.demand.users;
+    return cell && this.basis(cell) === "exact" ? Math.max(users, 1 + (headroom ?? -100) / 100) : users;
+  }
+
   /** @type {(candidate: Candidate) => number[]} */
   merits({ fit, cell, headroom, mostUsers }) {
     if (!cell) return [-1];

@@ -61,8 +61,9 @@ class PickWords extends PickRules {
    * @returns {{advice: string, command: string} | undefined}
    */
   next(candidates) {
-    if (candidates.length === 0 || candidates[0].fit === "meets") return undefined;
-    const { run, fit } = candidates.find((c) => c.fit === "not_measured") ?? candidates[0];
+    const worthiest = this.worthMeasuring(candidates);
+    if (!worthiest) return undefined;
+    const { run, fit } = worthiest;
     let advice = `${run.id} may serve this load. Start it and measure:`;
     if (fit === "misses") advice = `${run.id} comes nearest. Tune it, start it, and measure this load:`;
     if (fit === "over_capacity") advice = `Give ${run.id} a larger KV cache, start it, and measure this load:`;
