@@ -47,6 +47,9 @@ func (p PhaseEffect) Sentence(threshold float64) string {
 	switch p.Verdict {
 	case Same:
 		text = p.Phase.Label() + " shows no clear change: " + units.Change(p.Percent)
+		if apart(100, 100+p.Percent, threshold) {
+			text = p.Phase.Label() + " moved by less than its repeats differ: " + units.Change(p.Percent)
+		}
 	case Mixed:
 		text = p.Phase.Label() + " is faster in some pairs and slower in others: " + units.Change(p.Percent)
 	default:

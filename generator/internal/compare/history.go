@@ -65,9 +65,12 @@ func Histories(runs []*run.Run, threshold float64) []*History {
 		launched bool
 	}
 	var histories []*History
-	groups, _ := subjects(runs, describesSetup)
+	groups, _ := subjects(runs, func(r *run.Run) bool { return setupStated(r) || r.Engine.Version != "" })
 	for _, group := range groups {
 		for _, line := range grouped(group, func(p *profile) setup { return setup{p.identity(upgrades...), HasLaunch(p.Run)} }) {
+			if !oneSetup(line) {
+				continue
+			}
 			if h := follow(chronicle(line), threshold); h != nil {
 				histories = append(histories, h)
 			}
@@ -82,12 +85,18 @@ func Histories(runs []*run.Run, threshold float64) []*History {
 	return histories
 }
 
-// describesSetup reports whether enough is known of a run to take another like
-// it for the same setup. Two bare result files that name one model are not that.
-func describesSetup(r *run.Run) bool {
+// setupStated reports whether someone said what a run's setup was.
+func setupStated(r *run.Run) bool {
 	h := &r.Hardware
-	stated := h.GPU != "" && !slices.Contains(h.Detected, "gpu") || h.CPU != "" && !slices.Contains(h.Detected, "cpu")
-	return HasLaunch(r) || stated || r.Engine.Version != ""
+	return HasLaunch(r) || h.GPU != "" && !slices.Contains(h.Detected, "gpu") || h.CPU != "" && !slices.Contains(h.Detected, "cpu")
+}
+
+// oneSetup reports whether runs that look alike can be taken for one setup. Bare
+// result files can when each is of another version. Several of one version are
+// more likely trials of flags that the files do not record.
+func oneSetup(line []*profile) bool {
+	bare := slices.ContainsFunc(line, func(p *profile) bool { return !setupStated(p.Run) })
+	return len(line) > 1 && (!bare || len(grouped(line, func(p *profile) string { return p.Engine.Version })) == len(line))
 }
 
 // A moment is a run's place in a history.
@@ -109,9 +118,6 @@ func (m moment) compare(other moment) int {
 // such as a commit, comes after the highest version measured before it. A run
 // with neither a version nor a date has no place.
 func chronicle(line []*profile) []moment {
-	if len(line) < 2 {
-		return nil
-	}
 	moments := make([]moment, 0, len(line))
 	for _, p := range line {
 		m := moment{profile: p, version: parseVersion(p.Engine.Version)}

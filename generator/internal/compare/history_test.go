@@ -68,7 +68,11 @@ func TestHistories(t *testing.T) {
 			tuned("one", "a=1 engine.version=1", 100), tuned("two", "a=1 engine.version=2"), tuned("three", "a=1 engine.version=3", 80),
 		}, []string{"one two one>three!"}},
 		{"a stated machine is enough", runs{tuned("x", "date=2026-01-01", 100), tuned("y", "date=2026-01-02", 50)}, []string{"x x>y!"}},
-		{"bare result files are not", runs{bare(tuned("x", "date=2026-01-01", 100)), bare(tuned("y", "date=2026-01-02", 50))}, nil},
+		{"so is one bare file for each version", runs{bare(tuned("x", "engine.version=1", 100)), bare(tuned("y", "engine.version=2", 50))}, []string{"x x>y!"}},
+		{"but not several", runs{
+			bare(tuned("x", "engine.version=1 date=2026-01-01", 100)), bare(tuned("y", "engine.version=1 date=2026-01-02", 50)),
+		}, nil},
+		{"nor bare files without a version", runs{bare(tuned("x", "date=2026-01-01", 100)), bare(tuned("y", "date=2026-01-02", 50))}, nil},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -41,7 +41,7 @@ func historyTable(h *compare.History, entries []compare.Entry, links Links) *Tab
 		table.Head = append(table.Head, Cell{Text: phase, Note: load})
 	}
 	for _, e := range entries {
-		when := Cell{Text: cmp.Or(e.Version(), e.Day()), Href: links.Run(e.Run)}
+		when := Cell{Text: cmp.Or(e.Version(), e.Day()), Href: links.Run(e.Run), Class: "wrap"}
 		if e.Version() != "" {
 			when.Note = e.Day()
 		}
