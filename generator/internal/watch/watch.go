@@ -173,7 +173,7 @@ func (w *Watcher) walk(top string, visit func(string, fs.DirEntry)) {
 	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil: // Loading the site reports what cannot be read.
-		case slices.Contains(w.roots, name), !ignored(entry.Name()) && !(entry.IsDir() && isOutput(name)):
+		case slices.Contains(w.roots, name), !ignored(entry.Name()) && (!entry.IsDir() || !isOutput(name)):
 			visit(name, entry)
 		case entry.IsDir():
 			return fs.SkipDir

@@ -36,7 +36,8 @@
     overlay.id = overlayID;
     overlay.setAttribute("role", "alert");
     const top = append(overlay, "div");
-    append(top, "strong", stale ? "The site could not be rebuilt; this is the last good one" : "Some input was left out");
+    const title = stale ? "The site could not be rebuilt; this is the last good one" : "Pages that need these files are missing or out of date";
+    append(top, "strong", title);
     append(top, "button", "Dismiss").addEventListener("click", () => {
       sessionStorage.setItem(dismissedKey, summary);
       overlay.remove();
