@@ -1,0 +1,72 @@
+package main
+
+import (
+	"net"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"benchsite/internal/needs"
+	"benchsite/internal/simulator"
+	"benchsite/internal/tinymodel"
+)
+
+func TestRunScripts(t *testing.T) {
+	runScripts(t, "testdata/run", func(env *testscript.Env) error {
+		server := httptest.NewServer(&simulator.Server{Engine: "vllm", Rate: 500, KVBudget: 8192})
+		env.Defer(server.Close)
+		env.Setenv("URL", server.URL)
+		return nil
+	})
+}
+
+// TestLlamaServerScripts measures the real engine, on a model at $WORK/tiny.gguf.
+func TestLlamaServerScripts(t *testing.T) {
+	needs.Program(t, "install conda-forge's llama.cpp", "llama-server")
+	needs.Program(t, "the scripts need a Unix shell", "sh")
+	runScripts(t, "testdata/llama", func(env *testscript.Env) error {
+		return tinymodel.Write(filepath.Join(env.WorkDir, "tiny.gguf"))
+	})
+}
+
+// TestOllamaScripts does the same with Ollama. $PORT is free.
+func TestOllamaScripts(t *testing.T) {
+	needs.Program(t, "install conda-forge's ollama", "ollama")
+	needs.Program(t, "the scripts need a Unix shell", "sh")
+	runScripts(t, "testdata/ollama", func(env *testscript.Env) error {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return err
+		}
+		defer listener.Close()
+		env.Setenv("PORT", strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
+		return tinymodel.Write(filepath.Join(env.WorkDir, "tiny.gguf"))
+	})
+}
+
+func runScripts(t *testing.T, dir string, setup func(*testscript.Env) error) {
+	t.Helper()
+	testscript.Run(t, testscript.Params{
+		Dir:                 dir,
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
+		Setup:               setup,
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await},
+	})
+}
+
+// await is the script command "await TEXT FILE", which waits until the file has the text.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if data, _ := os.ReadFile(ts.MkAbs(args[1])); strings.Contains(string(data), args[0]) {
+			return
+		}
+	}
+	ts.Fatalf("%s never had %q", args[1], args[0])
+}
