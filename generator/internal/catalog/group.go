@@ -126,7 +126,7 @@ func groupLoose(parts []*part) []*draft {
 
 func parentOf(rel string) string { return rel[:max(0, strings.LastIndexByte(rel, '/'))] }
 
-// oneCell reports whether the parts are all measurements of a single cell.
+// oneCell reports whether the parts are all measurements of a single cell, in any phase.
 func oneCell(parts []*part) bool {
 	var first *run.Measurement
 	for _, p := range parts {
@@ -134,7 +134,7 @@ func oneCell(parts []*part) bool {
 			m := &p.cells[i]
 			first = cmp.Or(first, m)
 			key, mean := m.Key, m.MeanLengths || first.MeanLengths
-			key.Context, key.OutputLength = first.Context, first.OutputLength
+			key.Phase, key.Context, key.OutputLength = first.Phase, first.Context, first.OutputLength
 			if key != first.Key || !run.SameLength(m.Context, first.Context, mean) || !run.SameLength(m.OutputLength, first.OutputLength, mean) {
 				return false
 			}

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,13 +17,13 @@ func (l *loader) assignIDs(drafts []*draft) []*draft {
 	wanted := map[string]int{}
 	for _, d := range drafts {
 		if d.run.ID = chosenID(d.run.ID); d.idFile() == nil && (d.run.ID == "" || d.inRunFolder()) {
-			d.run.ID = d.pathID()
+			d.run.ID = l.pathID(d)
 		}
 		wanted[strings.ToLower(d.run.ID)]++
 	}
 	for _, d := range drafts {
 		if wanted[strings.ToLower(d.run.ID)] > 1 && d.idFile() == nil {
-			d.run.ID = d.pathID()
+			d.run.ID = l.pathID(d)
 		}
 	}
 	for _, rivals := range groupBy(drafts, foldedID) {
@@ -57,8 +56,8 @@ func (d *draft) inRunFolder() bool { return d.parts[0].source.run != nil && d.pa
 
 // pathID returns the id that a run has by its place. At the top of the results
 // it has none, as that folder's name is no part of the site.
-func (d *draft) pathID() string {
-	if id := Slug(mask(d.path)); id != "" {
+func (l *loader) pathID(d *draft) string {
+	if id := Slug(mask(cmp.Or(d.path, l.name))); id != "" {
 		return id
 	}
 	return cmp.Or(Slug(d.run.Model.Name), "run")
@@ -87,10 +86,12 @@ type suffix func(rivals []*draft) []string
 
 // suffixes are tried in turn: the user's own file names first, then the setup.
 var suffixes = []suffix{
-	byName(withoutRepeatMarks), byTraits, byName(strings.Clone),
+	byName(withoutRepeatMarks),
+	each(func(d *draft) string { return strings.TrimPrefix(d.ownFile(), d.path) }),
+	byFacts(func(d *draft) []run.Fact { return traits(d.run, d.run.Launch.Settings) }),
 	each(func(d *draft) string { return d.run.Tool.Name }),
-	byFacts(func(d *draft) []run.Fact { return d.run.Extra }),
-	each(func(d *draft) string { return strings.TrimPrefix(path.Ext(d.parts[0].source.rel), ".") }),
+	unshared(byFacts(func(d *draft) []run.Fact { return d.run.Extra })),
+	byName(strings.Clone),
 }
 
 // tellApart adds suffixes to the ids of runs until they differ or the means run out.
@@ -148,24 +149,41 @@ func each(ending func(*draft) string) suffix {
 	}
 }
 
-// byName takes the words that all files of a run have, and not all of its rivals.
-func byName(clean func(string) string) suffix {
+// ownFile returns the path of the file that a run is named after, or "".
+func (d *draft) ownFile() string {
+	if file := d.parts[0].source.rel; stem(file) == d.path {
+		return file
+	}
+	return ""
+}
+
+// unshared drops from a suffix the words that all rivals have.
+func unshared(whole suffix) suffix {
 	return func(rivals []*draft) []string {
-		own := make(map[*draft][]string, len(rivals))
+		endings := whole(rivals)
+		own := make([][]string, len(rivals))
 		count := map[string]int{}
-		for _, d := range rivals {
-			own[d] = d.sharedWords(clean)
-			for _, word := range own[d] {
+		for i, ending := range endings {
+			own[i] = appendNew(nil, words(ending)...)
+			for _, word := range own[i] {
 				count[word]++
 			}
 		}
-		return each(func(d *draft) string {
-			if stem(d.parts[0].source.rel) == d.path {
-				return "" // Its id is its file's name already.
-			}
-			return strings.Join(slices.DeleteFunc(own[d], func(word string) bool { return count[word] == len(rivals) }), "-")
-		})(rivals)
+		for i := range endings {
+			endings[i] = strings.Join(slices.DeleteFunc(own[i], func(word string) bool { return count[word] == len(rivals) }), "-")
+		}
+		return endings
 	}
+}
+
+// byName takes the words that all files of a run have, unless its id has them already.
+func byName(clean func(string) string) suffix {
+	return unshared(each(func(d *draft) string {
+		if d.ownFile() != "" {
+			return ""
+		}
+		return strings.Join(d.sharedWords(clean), "-")
+	}))
 }
 
 func (d *draft) sharedWords(clean func(string) string) []string {
@@ -173,12 +191,24 @@ func (d *draft) sharedWords(clean func(string) string) []string {
 	shared := appendNew(nil, wordsOf(d.parts[0])...)
 	for _, p := range d.parts[1:] {
 		others := wordsOf(p)
-		shared = slices.DeleteFunc(shared, func(word string) bool { return !slices.Contains(others, word) })
+		for i, word := range shared {
+			shared[i] = commonPart(word, others)
+		}
 	}
 	return shared
 }
 
-var byTraits = byFacts(func(d *draft) []run.Fact { return traits(d.run, d.run.Launch.Settings) })
+// commonPart returns a word if others have it, "rate" for "rate-1" if they have "rate-2", and else "".
+func commonPart(word string, others []string) string {
+	if slices.Contains(others, word) {
+		return word
+	}
+	head, _, _ := strings.Cut(word, "-")
+	if slices.ContainsFunc(others, func(other string) bool { return strings.HasPrefix(other+"-", head+"-") }) {
+		return head
+	}
+	return ""
+}
 
 // byFacts takes, for each run, the facts that it needs to differ from its rivals.
 func byFacts(of func(*draft) []run.Fact) suffix {

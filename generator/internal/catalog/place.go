@@ -29,6 +29,8 @@ type place struct {
 	only []string
 	// whole is set when every run of the site is loaded.
 	whole bool
+	// name stands for the results folder in ids, if the user asked for it by that name.
+	name string
 	// realSite and realResults are absolute and free of links.
 	realSite, realResults string
 }
@@ -73,6 +75,9 @@ func pathPlace(path string, opts Options) (place, error) {
 	target := absolute(path)
 	site, results := surroundings(target, opts)
 	p := place{site: site, results: results, realSite: realPath(site), realResults: realPath(results)}
+	if target == results && filepath.Base(target) != resultsName {
+		p.name = filepath.Base(target)
+	}
 	if target != results {
 		p.only = strings.Split(relative(results, target), string(filepath.Separator))
 	}
@@ -90,7 +95,9 @@ func surroundings(target string, opts Options) (site, results string) {
 	if inGiven && given.results != given.site {
 		return absolute(given.site), absolute(given.results)
 	}
-	site = filepath.Dir(target)
+	if site = target; !isFolder(target) {
+		site = filepath.Dir(target)
+	}
 	for dir := target; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		parent := filepath.Dir(dir)
 		switch {
@@ -102,7 +109,7 @@ func surroundings(target string, opts Options) (site, results string) {
 		case results != "":
 		case filepath.Base(dir) == resultsName && isFolder(dir):
 			site, results = parent, dir
-		case exists(filepath.Join(dir, runName)):
+		case dir != target && exists(filepath.Join(dir, runName)):
 			site = parent
 		}
 		if exists(filepath.Join(parent, defaultsName)) {

@@ -113,6 +113,9 @@ func parseResult(path string, data []byte) *result {
 		rec.masked = maskRecord(&rec.Run, rec.published())
 		rec.command = launch.Parse(rec.Run.Launch.Command)
 		rec.settings = rec.recordedSettings()
+		if repo, name := launch.ModelName(rec.Run.Model.Name); repo != "" && !rec.published() {
+			rec.Run.Model.Name, rec.Run.Model.Repo = name, cmp.Or(rec.Run.Model.Repo, repo)
+		}
 		run.Sort(rec.Run.Measurements)
 		rec.shape = shapeOf(&rec.Run)
 		r.records = append(r.records, rec)

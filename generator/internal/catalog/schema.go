@@ -92,6 +92,7 @@ func (s *schema) validate(doc *tomlfile.Doc, name string) []*diag.Problem {
 	}
 	if s.Launch.Command != "" && s.Launch.File != "" {
 		report(false, "launch.file", "launch has both a command and a file", "keep one of the two")
+		s.Launch.File = ""
 	}
 	for i, pattern := range s.Exclude {
 		if !doublestar.ValidatePattern(pattern) {

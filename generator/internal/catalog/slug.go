@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// maxID is the most bytes in an id. Two fit in one file name, as a diff needs.
-const maxID = 100
+// maxID is the most bytes in an id, which leaves room in the 260 of a path on Windows.
+const maxID = 120
 
 // reservedName matches what Windows keeps for devices, with any extension.
 var reservedName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
@@ -22,14 +22,24 @@ var reservedName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`
 func Slug(text string) string {
 	slug := slugOf(text)
 	if len(slug) > maxID {
-		// The end of a path says most, and the hash stands for the rest.
-		head, tail := strings.ToValidUTF8(slug[:30], ""), strings.ToValidUTF8(slug[len(slug)-60:], "")
-		slug = strings.TrimRight(head, "-.") + "-" + shortHash(slug) + "-" + strings.TrimLeft(tail, "-.")
+		slug = shorten(slug)
 	}
 	if len(slug) >= 3 && (len(slug) <= 4 || slug[4] == '.') && reservedName.MatchString(slug) {
 		return "run-" + slug
 	}
 	return slug
+}
+
+// shorten keeps whole words from both ends of a slug, and a hash stands for the rest.
+func shorten(slug string) string {
+	head, tail := slug[:45], slug[len(slug)-65:]
+	if i := strings.LastIndexByte(head, '-'); i > 0 {
+		head = head[:i]
+	}
+	if i := strings.IndexByte(tail, '-'); i >= 0 {
+		tail = tail[i:]
+	}
+	return slugOf(head + "-" + tail + "-" + shortHash(slug))
 }
 
 func slugOf(text string) string {

@@ -99,10 +99,13 @@ func arguments(node *yaml.Node) []string {
 	if node.Kind != yaml.ScalarNode {
 		return list
 	}
+	if tooNested(list[0]) {
+		return nil
+	}
 	sh := &shell{source: list[0]}
 	var args []string
 	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(list[0])) {
-		if err != nil || strings.Count(list[0], "(") > maxBrackets {
+		if err != nil {
 			return strings.Fields(list[0])
 		}
 		args = append(args, sh.text(word))

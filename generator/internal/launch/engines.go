@@ -190,6 +190,11 @@ func imageVersion(image string) string {
 	return ""
 }
 
+// startsWith reports whether an argument is the engine's program or module.
+func (e *engine) startsWith(arg string) bool {
+	return slices.ContainsFunc(e.starts, func(start string) bool { return strings.HasPrefix(start+" ", program(arg)+" ") })
+}
+
 // engine returns the engine that a call starts, and the arguments that go to it.
 func (call invocation) engine() (*engine, []string) {
 	if len(call.args) > 0 && slices.Contains(chores, program(call.args[0])) && !slices.Contains([]string{"docker", "podman", "conda"}, call.args[0]) {

@@ -69,10 +69,13 @@ func (e *engine) canonical(name string) string {
 	flag, keys, dotted := strings.Cut(name, ".")
 	flag = strings.ReplaceAll(flag, "_", "-")
 	flag = cmp.Or(e.aliases[flag], e.expand(flag))
-	if dotted {
-		return flag + "." + strings.ReplaceAll(keys, "-", "_")
+	if !dotted {
+		return flag
 	}
-	return flag
+	if e == vllm {
+		keys = strings.ReplaceAll(keys, "-", "_")
+	}
+	return flag + "." + keys
 }
 
 // expand returns the only known flag that begins with an abbreviation, or else the abbreviation.

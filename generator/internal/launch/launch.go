@@ -65,10 +65,10 @@ func pickServer(calls []invocation) (best invocation, found bool) {
 		switch {
 		case e.name != "":
 			score += 1 << 20
+		case len(call.args) > 0 && isChore(call.args):
+			continue
 		case call.image != "":
 			score++
-		case len(call.args) == 0 || isChore(call.args):
-			continue
 		}
 		if score > most {
 			best, most = call, score
@@ -95,6 +95,10 @@ func (call invocation) command() Command {
 	var settings []run.Setting
 	for name, value := range flags {
 		settings = append(settings, setting(name, value))
+	}
+	if len(call.args) > 0 && slices.Contains(pinners, program(call.args[0])) && e.name != "" {
+		own := slices.IndexFunc(call.args, func(arg string) bool { return e.startsWith(arg) || strings.HasPrefix(program(arg), "python") })
+		settings = append(settings, run.Setting{Name: "launcher", Value: strings.Join(call.args[:max(own, 0)], " ")})
 	}
 	c.Settings = Merge(settings, EnvSettings(call.env), call.container)
 	return c
@@ -159,7 +163,7 @@ func ModelName(model string) (repo, name string) {
 	for _, prefix := range []string{"https://", "huggingface.co/", "hf.co/", "hf://"} {
 		model = strings.TrimPrefix(model, prefix)
 	}
-	if !strings.ContainsAny(model, "/.$") {
+	if !strings.ContainsAny(model, "/.$<") {
 		return "", model
 	}
 	if match := hubCache.FindStringSubmatch(model); match != nil && !weightsFile.MatchString(model) {
@@ -170,7 +174,7 @@ func ModelName(model string) (repo, name string) {
 		return id, id[len(parts[0])+1:]
 	}
 	for _, part := range slices.Backward(parts) {
-		if strings.Contains(part, "$") {
+		if strings.ContainsAny(part, "$<") {
 			break
 		}
 		if part != "" && !slices.Contains(plainFolders, strings.ToLower(part)) {

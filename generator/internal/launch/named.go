@@ -6,6 +6,7 @@ import "strings"
 // of a shell, a URL, JSON, YAML or an HTTP header.
 type named struct {
 	name   string
+	start  int
 	words  []string
 	values []span
 	// prose is set for "name: value" without quotes, and spoken for "name is value".
@@ -31,7 +32,7 @@ func (w *masking) hideNamed(rule func(named) []edit) {
 		if at == start || at-start > longestName {
 			continue
 		}
-		n := named{name: w.text[start:at], words: nameWords(w.text[start:at])}
+		n := named{name: w.text[start:at], start: start, words: nameWords(w.text[start:at])}
 		if !isSecretName(n.words) && !isHostName(n.words) {
 			continue
 		}
@@ -62,15 +63,17 @@ func (n *named) readValues(text string, start, end int) {
 	switch {
 	case strings.HasPrefix(rest, "=") && start > 0 && (text[start-1] == '?' || text[start-1] == '&'):
 		n.add(text, next+1, "&#")
+	case strings.HasPrefix(rest, "=") && quotedAssignment(text, start) && closingQuote(text, next, text[start-1:start]) > 0:
+		n.addSpan(text, next+1, closingQuote(text, next, text[start-1:start]))
 	case strings.HasPrefix(rest, "=") && next == closed:
-		n.add(text, next+1, "")
+		n.addList(text, next+1)
 	case strings.HasPrefix(rest, ":-") && strings.HasSuffix(text[:start], "${"):
 		n.add(text, next+2, "}")
 	case strings.HasPrefix(rest, "://"), strings.HasSuffix(text[:start], "${"), strings.HasSuffix(text[:start], "$"):
 	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, ":"):
-		at := skip(text, next+1, " \t[*")
+		at := skip(text, next+1, " \t*")
 		n.prose = closed == end && at < len(text) && text[at] != '"' && text[at] != '\''
-		n.add(text, at, "")
+		n.addList(text, at)
 	case isFlag(n.name):
 		n.addArguments(text, closed)
 	case strings.HasPrefix(rest, "is "), strings.HasPrefix(rest, "was "), strings.HasPrefix(rest, "provided: "):
@@ -80,6 +83,23 @@ func (n *named) readValues(text string, start, end int) {
 		if at := skip(text, next, " \t\n"); strings.HasPrefix(text[at:], "value:") {
 			n.add(text, skip(text, at+len("value:"), " \t"), "")
 		}
+	}
+}
+
+// quotedAssignment reports whether a name opens the quotes of -e "NAME=two words".
+func quotedAssignment(text string, start int) bool {
+	before := strings.TrimRight(text[:start], `"'`)
+	return len(before) == start-1 && (strings.HasSuffix(before, "-e ") || strings.HasSuffix(before, "--env "))
+}
+
+// addList takes one value, or each of a list in brackets.
+func (n *named) addList(text string, at int) {
+	if !strings.HasPrefix(text[at:], "[") {
+		n.add(text, at, "")
+		return
+	}
+	for more := true; more; more = strings.HasPrefix(text[at:], ",") {
+		at = n.add(text, skip(text, at+1, " \n"), ",]")
 	}
 }
 
@@ -157,8 +177,11 @@ func bareEnd(text string, start int, stops string) int {
 		}
 	}
 	end := start
-	for end < len(text) && strings.IndexByte(" \t\r\n\"'`<", text[end]) < 0 && strings.IndexByte(stops, text[end]) < 0 {
-		end++
+	for ; end < len(text); end++ {
+		inWord := end+1 < len(text) && (isLetter(text[end+1]) || isDigit(text[end+1]))
+		if c := text[end]; strings.IndexByte(" \t\r\n", c) >= 0 || strings.IndexByte(stops, c) >= 0 || !inWord && strings.IndexByte("\"'`<", c) >= 0 {
+			break
+		}
 	}
 	trailing := `,;)]}\.`
 	if strings.Contains(text[start:end], "${") {

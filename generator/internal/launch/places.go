@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	homeFolder = regexp.MustCompile(`(?i)((?:\b[a-z]:)?(?:/mnt/[a-z]|/var|/export)?(?:/|\\+)(?:home\d?|users)(?:/|\\+)[^\s/\\"'<>:,;)\]}$]+)`)
+	homeFolder = regexp.MustCompile(`(?i)((?:\b[a-z]:)?(?:/mnt/[a-z]|/var|/export)?(?:/|\\+)(?:home\d?|users)(?:/|\\+)[^\s/\\"'<>:,;)\]}$]+)((?: \pL+){1,2}\\)?`)
 	urlHost    = regexp.MustCompile(`(?i)\b(?:https?|wss?|tcp|grpc|ssh|redis|nats|etcd)://(?:[^\s/@]*@)?([\w.-]*\w|\[[0-9a-f:.]+\])`)
 	ipv4       = regexp.MustCompile(`(?:^|[^\w.])v?((?:\d{1,3}\.){3}\d{1,3}(?:\.\d+)*)`)
 	ipv6       = regexp.MustCompile(`(?i)\b((?:f[cd][0-9a-f]{2}|fe80):[0-9a-f:]*:[0-9a-f]+)`)
@@ -55,14 +55,17 @@ func (w *masking) hidePlaces() {
 // hideHomes writes home folders as ~. The same letters in a web address are no folder.
 func (w *masking) hideHomes() {
 	var edits []edit
-	for _, match := range homeFolder.FindAllStringIndex(w.text, -1) {
-		start, end := match[0], match[1]
+	for _, match := range homeFolder.FindAllStringSubmatchIndex(w.text, -1) {
+		start, end := match[2], match[3]
+		if match[4] >= 0 && strings.Contains(w.text[start:end], `\`) {
+			end = match[5] - 1 // A name on Windows may have spaces.
+		}
 		word := start
 		for word > 0 && start-word < 200 && strings.IndexByte(" \t\n\"'=,(<[", w.text[word-1]) < 0 {
 			word--
 		}
 		before := w.lower[word:start]
-		if strings.HasPrefix(before, "http") {
+		if strings.HasPrefix(before, "http") || before != "" && isLetter(before[0]) && !strings.Contains(before, ":") {
 			continue
 		}
 		if colon := strings.LastIndexByte(before, ':') + 1; strings.HasPrefix(before[colon:], "/") && !strings.HasPrefix(before[colon:], "//") {

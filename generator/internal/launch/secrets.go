@@ -51,7 +51,9 @@ var (
 	secretWords   = strings.Fields("pass pwd pat auth authorization cookie sig signature hft")
 	// textTokens precede "token" where it means a piece of text.
 	textTokens = strings.Fields("per first last next each one a the of bos eos pad unk sep mask stop start end special image video audio think max min num new output input prompt draft inter")
-	plainKeys  = strings.Fields("cache sort primary public partition routing hash")
+	// joiningWords follow a flag that a sentence mentions.
+	joiningWords = strings.Fields("and as flag for if in is option or so to was when with")
+	plainKeys    = strings.Fields("cache sort primary public partition routing hash")
 )
 
 // isSecretName reports whether the words of a name end in one for a secret, so
@@ -91,7 +93,7 @@ func isLiteral(value string) bool {
 }
 
 func isSecretValue(words []string, value string) bool {
-	if last := words[len(words)-1]; len(value) < 4 && (last == "pass" || last == "token" || last == "auth" || last == "sig") {
+	if last := words[len(words)-1]; len(value) < 3 && (last == "pass" || last == "token" || last == "auth" || last == "sig") {
 		return false
 	}
 	scheme, rest, _ := strings.Cut(value, " ")
@@ -120,7 +122,10 @@ func (w *masking) secretEdits(n named) []edit {
 	for _, v := range n.values {
 		value := w.text[v.start:v.end]
 		// "The key: more memory" is a sentence, where "api_key: abc" and "password: abc" are not.
-		sentence := n.prose && isPlainWord(value) && (n.spoken || len(n.words) == 1 && !slices.Contains(secretEndings, n.words[0]) || !v.endsLine && len(n.words) == 1)
+		sentence := isPlainWord(value) && (n.spoken || n.prose && len(n.words) == 1 && (!v.endsLine || !slices.Contains(secretEndings, n.words[0])))
+		if n.prose && strings.HasSuffix(w.lower[:n.start], "first ") || isFlag(n.name) && slices.Contains(joiningWords, value) {
+			continue
+		}
 		if !sentence && isSecretValue(n.words, value) {
 			edits = append(edits, edit{v.start, v.end, Hidden, "the value of " + n.name})
 		}

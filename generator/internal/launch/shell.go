@@ -2,7 +2,6 @@ package launch
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,8 +10,8 @@ import (
 
 // Limits that keep a hostile text from costing more than its size.
 const (
-	maxShells   = 4   // "bash -c" within "bash -c"
-	maxBrackets = 500 // the parser recurses on each
+	maxShells   = 4    // "bash -c" within "bash -c"
+	maxOpenings = 1000 // brackets and blocks, on which the parser recurses
 	maxCalls    = 500
 	maxExpanded = 1 << 20
 )
@@ -30,7 +29,7 @@ type shell struct {
 
 // shellCalls returns the programs that a script would start.
 func shellCalls(text string, env map[string]string, depth int) []invocation {
-	if depth > maxShells || strings.Count(text, "(")+strings.Count(text, "{")+strings.Count(text, "[") > maxBrackets {
+	if depth > maxShells || tooNested(text) {
 		return nil
 	}
 	text = mend(text)
@@ -46,54 +45,12 @@ func shellCalls(text string, env map[string]string, depth int) []invocation {
 	return sh.calls
 }
 
-var (
-	continuation = regexp.MustCompile("(?m)(?:\\\\[ \t]+(?:#.*)?|[ \t][`^][ \t]*)$")
-	placeholder  = regexp.MustCompile(`([ =])(<[\w .-]+>)`)
-	windowsPath  = regexp.MustCompile(`(^|[\s=])((?:[A-Za-z]:|\.{1,2})\\[^\s"']+)`)
-	typography   = strings.NewReplacer("\u00a0", " ", " –", " --", " —", " --", "“", `"`, "”", `"`, "‘", "'", "’", "'")
-)
-
-// mend undoes what pasting does to a command: prompts, fences, curly quotes,
-// and lines continued with trailing spaces, in PowerShell's way or not at all.
-func mend(text string) string {
-	text = typography.Replace(text)
-	if strings.ContainsAny(text, "\\`^") {
-		text = windowsPath.ReplaceAllString(continuation.ReplaceAllString(text, ` \`), "$1'$2'")
+func tooNested(text string) bool {
+	n := 0
+	for _, opening := range []string{"(", "{", "[", "then", "do", "case"} {
+		n += strings.Count(text, opening)
 	}
-	if strings.Contains(text, "<") {
-		text = placeholder.ReplaceAllString(text, "$1'$2'")
-	}
-	var lines []string
-	for line := range strings.SplitSeq(text, "\n") {
-		trimmed := strings.TrimSpace(line)
-		if trimmed == "" || trimmed[0] == '#' && !strings.ContainsAny(trimmed, "'\"") || strings.HasPrefix(trimmed, "```") {
-			continue
-		}
-		if last := len(lines) - 1; last >= 0 && isFlag(trimmed) && !strings.HasSuffix(lines[last], `\`) && !strings.Contains(lines[last], "#") {
-			lines[last] += ` \`
-		}
-		lines = append(lines, strings.TrimPrefix(line, "$ "))
-	}
-	return strings.Join(lines, "\n")
-}
-
-// looseCalls reads text that is no valid shell, such as a command with a quote
-// left open, as plain words.
-func looseCalls(text string) []invocation {
-	var calls []invocation
-	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", " "), "\n") {
-		line, _, _ = strings.Cut(" "+line, " #")
-		args := strings.Fields(line)
-		for i := range args {
-			args[i] = strings.Trim(args[i], `"'`)
-		}
-		for _, call := range unwrap(invocation{args: args, env: map[string]string{}}, maxShells) {
-			if e, _ := call.engine(); e.name != "" && len(calls) < maxCalls {
-				calls = append(calls, call)
-			}
-		}
-	}
-	return calls
+	return n > maxOpenings
 }
 
 func (sh *shell) visit(node syntax.Node) bool {
@@ -104,6 +61,11 @@ func (sh *shell) visit(node syntax.Node) bool {
 			sh.visit(node.Else)
 		}
 		return false
+	case *syntax.BinaryCmd:
+		if call, ok := node.Y.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 0 && isTest(node.X) {
+			sh.branch(nil, []*syntax.Stmt{node.Y})
+			return false
+		}
 	case *syntax.CaseItem:
 		sh.branch(nil, node.Stmts)
 		return false
@@ -117,6 +79,17 @@ func (sh *shell) visit(node syntax.Node) bool {
 		sh.call(node)
 	}
 	return len(sh.calls) < maxCalls
+}
+
+// isTest reports whether a statement is there to decide on the next, as "cd DIR" is not.
+func isTest(stmt *syntax.Stmt) bool {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.CallExpr:
+		return len(cmd.Args) > 0 && !slices.Contains([]string{"cd", "source", "."}, cmd.Args[0].Lit())
+	case *syntax.TestClause, *syntax.ArithmCmd:
+		return true
+	}
+	return false
 }
 
 // branch visits statements that may not run, so what they assign is unknown after them.

@@ -20,6 +20,8 @@ var (
 	containers = []string{"docker", "podman", "nerdctl"}
 	// prefixes run the rest of their line.
 	prefixes = []string{"sudo", "env", "exec", "nohup", "time", "command", "setsid"}
+	// pinners tie a program to cores or memory, which changes its speed.
+	pinners = []string{"numactl", "taskset"}
 	// chores are what scripts do around the server.
 	chores = strings.Fields(`[ apt apt-get cat cd chmod cmake conda cp curl docker echo git grep hf huggingface-cli kill
 		ln ls make mkdir mv nvidia-smi pip pip3 pkill podman printf read rm rocm-smi sed set sleep source sysctl tail tar tee test
@@ -30,7 +32,7 @@ var (
 func isChore(args []string) bool {
 	return slices.Contains(chores, program(args[0])) ||
 		slices.ContainsFunc(args[:min(3, len(args))], func(arg string) bool {
-			return !isFlag(arg) && (strings.Contains(program(arg), "bench") || arg == "pip" || arg == "install")
+			return arg == "bench" || arg == "pip" || strings.Contains(arg, "bench_serving") || strings.HasSuffix(arg, ".py") && strings.Contains(arg, "bench")
 		})
 }
 
@@ -149,7 +151,7 @@ var containerLimits = []string{"gpus", "cpus", "cpuset-cpus", "cpuset-mems", "me
 func containerSettings(options map[string][]string) []run.Setting {
 	var settings []run.Setting
 	for name, values := range options {
-		if name != "env" && name != "entrypoint" && name != "detach" && len(values) > 0 {
+		if !slices.Contains([]string{"env", "entrypoint", "detach", "rm", "tty", "interactive"}, name) && len(values) > 0 {
 			slices.Sort(values)
 			settings = append(settings, run.Setting{
 				Name: "docker." + name, Value: strings.Trim(strings.Join(values, " "), `"`), Incidental: !slices.Contains(containerLimits, name),

@@ -40,7 +40,7 @@ func (d *Doc) warnUnknown(path []string, known fields) {
 	} else if near := Nearest(name, known.names()); near != "" {
 		cure = fmt.Sprintf("did you mean %q?", near)
 	}
-	problem := d.at(d.spots[joinPath(path)].key, fmt.Sprintf("unknown key %.80q", strings.Join(path, ".")), cure)
+	problem := d.at(d.spots[joinPath(path)].key, fmt.Sprintf("unknown key %.80q", keyName(path)), cure)
 	problem.Warning = true
 	d.problems = append(d.problems, problem)
 }

@@ -1,0 +1,61 @@
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"benchsite/generator/internal/run"
+)
+
+const planted = "x HF_TOKEN=pl4nted http://10.1.2.3/ /home/pl4nted/m"
+
+// plant fills every free text under a value, with one item in each list.
+func plant(v reflect.Value, depth int) {
+	switch {
+	case !v.CanSet() || depth > 6:
+	case v.Type() == reflect.TypeFor[string]():
+		v.SetString(planted)
+	case v.Kind() == reflect.Map:
+		v.Set(reflect.ValueOf(map[string]string{planted: planted}))
+	case v.Kind() == reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		plant(v.Index(0), depth+1)
+	case v.Kind() == reflect.Struct:
+		for i := range v.NumField() {
+			plant(v.Field(i), depth+1)
+		}
+	}
+}
+
+func wantClean(t *testing.T, published any) {
+	t.Helper()
+	data, err := json.Marshal(published)
+	if err != nil || strings.Contains(string(data), "pl4nted") || strings.Contains(string(data), "10.1.2.3") || !strings.Contains(string(data), "REDACTED") {
+		t.Errorf("%v in %s", err, data)
+	}
+}
+
+func TestEveryTextOfARunIsMasked(t *testing.T) {
+	var r run.Run
+	plant(reflect.ValueOf(&r).Elem(), 0)
+	found := maskRecord(&r, false)
+	wantClean(t, []any{r, found})
+}
+
+func TestEveryKeyOfMetadataIsMasked(t *testing.T) {
+	var toml strings.Builder
+	for _, key := range strings.Fields(`id title tags baseline notes model.name model.repo model.revision model.served hardware.type hardware.gpu
+		hardware.cpu hardware.os hardware.driver engine.name engine.version engine.quantization engine.backend engine.repository engine.build
+		launch.env.A extra.a`) {
+		fmt.Fprintf(&toml, "%s = %q\n", key, planted)
+	}
+	toml.WriteString("launch.command = 'vllm serve m --api-key pl4nted'\nlaunch.env.MY_SECRET = 'pl4nted'\nextra.'Admin password' = 'pl4nted'")
+	c := files{"x.json": matrix(1), "x.toml": toml.String()}.load(t)
+	wantClean(t, c)
+	if masked := strings.Join(c.Origins[c.Runs[0].ID].Masked, "\n"); !strings.Contains(masked, "the value of --api-key in launch.command") {
+		t.Errorf("reported %s", masked)
+	}
+}
