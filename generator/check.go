@@ -30,5 +30,22 @@ func Check(ctx context.Context, opts CheckOptions) error {
 		return err
 	}
 	reportProblems(opts.stderr(), site.Problems)
+	if len(site.Runs) > 0 {
+		if err := site.checkPages(opts.Streams); err != nil {
+			return err
+		}
+	}
 	return site.usable(true)
+}
+
+// checkPages adds the problems of a site's theme, pages and static files to its own.
+func (site *loadedSite) checkPages(s Streams) error {
+	planned, err := planSite(site)
+	if err != nil {
+		return err
+	}
+	defer planned.close()
+	reportProblems(s.stderr(), planned.problems)
+	site.Problems = append(site.Problems, planned.problems...)
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"testing"
 	"time"
 
@@ -31,8 +32,9 @@ func TestACachedLoadEqualsAFreshOne(t *testing.T) {
 			} else {
 				files{name: rapid.SampledFrom(contents[name]).Draw(rt, "content")}.write(rt, dir)
 			}
-			if diff := cmp.Diff(mustLoad(t, Options{Site: dir}), mustLoad(t, Options{Site: dir, Cache: cache})); diff != "" {
-				rt.Fatal(diff)
+			fresh, cached := mustLoad(t, Options{Site: dir}), mustLoad(t, Options{Site: dir, Cache: cache})
+			if !reflect.DeepEqual(fresh, cached) {
+				rt.Fatal(cmp.Diff(fresh, cached))
 			}
 		}
 	})
