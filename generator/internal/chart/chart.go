@@ -86,7 +86,7 @@ func (c *Chart) HTML() (template.HTML, error) {
 }
 
 func (c *Chart) values(of func(Point) float64) []float64 {
-	var values []float64
+	values := make([]float64, 0, len(c.Series)*len(c.Series[0].Points)+8)
 	for _, series := range c.Series {
 		for _, point := range series.Points {
 			values = append(values, of(point))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
+	"github.com/go-echarts/go-echarts/v2/types"
 	"github.com/goccy/go-json"
 
 	"benchsite/generator/internal/run"
@@ -27,13 +28,15 @@ type options struct {
 var symbols = [markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"}
 
 func (c *Chart) options(x, y scale) (string, error) {
-	var line charts.Line
-	for _, series := range c.Series {
+	// Line.AddSeries would fill in defaults by reflection, which took a tenth of a build.
+	lines := make(charts.MultiSeries, len(c.Series))
+	for n, series := range c.Series {
 		data := make([]opts.LineData, len(series.Points))
 		for i, p := range series.Points {
 			data[i] = c.datum(p)
 		}
-		line.AddSeries(series.Name, data, charts.WithLineChartOpts(opts.LineChart{Symbol: symbols[series.Style%markers]}))
+		line := &lines[n]
+		line.Type, line.Name, line.Symbol, line.Data = types.ChartLine, series.Name, symbols[series.Style%markers], data
 	}
 	trigger := "axis"
 	if c.Scatter {
@@ -43,7 +46,7 @@ func (c *Chart) options(x, y scale) (string, error) {
 		XAxis:   opts.XAxis{Type: x.kind(), Name: c.X.Title, Min: x.low, Max: x.high},
 		YAxis:   opts.YAxis{Type: y.kind(), Min: y.low, Max: y.high},
 		Tooltip: opts.Tooltip{Trigger: trigger},
-		Series:  line.MultiSeries,
+		Series:  lines,
 		XTicks:  x.ticks,
 		YTicks:  y.ticks,
 	})

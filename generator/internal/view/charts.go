@@ -1,6 +1,7 @@
 package view
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func plot(lines []Line, metric Metric, x chart.Axis, across func(*run.Measuremen
 		Name: metric.Name, Title: metric.Title, Note: metric.Unit,
 		X: x, Y: chart.Axis{Unit: metric.Unit, Decimals: metric.Decimals},
 	}
-	var values []float64
+	low, high := math.Inf(1), 0.0
 	for _, line := range lines {
 		series := chart.Series{Name: line.Name, Style: line.Style, Dashed: line.Dashed, Hidden: line.Hidden}
 		for _, m := range line.Cells {
@@ -57,7 +58,10 @@ func plot(lines []Line, metric Metric, x chart.Axis, across func(*run.Measuremen
 			if !x.Log && x.Label == nil { // The axis does not show the load.
 				point.Label = units.Load(m.Key)
 			}
-			series.Points, values = append(series.Points, point), append(values, py)
+			if series.Points == nil {
+				series.Points = make([]chart.Point, 0, len(line.Cells))
+			}
+			series.Points, low, high = append(series.Points, point), min(low, py), max(high, py)
 		}
 		if len(series.Points) > 0 {
 			c.Series = append(c.Series, series)
@@ -65,7 +69,7 @@ func plot(lines []Line, metric Metric, x chart.Axis, across func(*run.Measuremen
 	}
 	// One queued request would otherwise flatten every other wait to nothing.
 	const wideRange = 100
-	if metric.LowerIsBetter && len(values) > 0 && slices.Min(values) > 0 && slices.Max(values) > wideRange*slices.Min(values) {
+	if metric.LowerIsBetter && low > 0 && high > wideRange*low {
 		c.Y.Log, c.Note = true, c.Note+", log scale"
 	}
 	return c
