@@ -179,9 +179,10 @@ func TestSentence(t *testing.T) {
 	tests := map[string]*Difference{
 		"With seqs changed from 8 to 4, decode is 20.0% slower over 2 cells.": Diff(
 			launched(runAtSpeeds(100, 100), "seqs=8"), launched(runAtSpeeds(80, 80), "seqs=4"), 5),
-		"With eager added, decode is level (−1.0%) over 2 cells; 1 cell is slower and 1 cell is faster.": Diff(
+		"With eager added, decode is level (−1.0%) over 2 cells (1 slower, 1 faster).": Diff(
 			launched(runAtSpeeds(100, 100), "seqs=8"), launched(runAtSpeeds(70, 140), "eager=true", "seqs=8"), 5),
 		"From A to B, decode is 14.0% faster over 2 cells; 1 cell is lost.": Diff(runAtSpeeds(100, 100, 100), lost, 5),
+		"From A to B, decode is within noise (−15.0%) over 1 cell.":         Diff(runWith(repeatsOf(80, 100, 120)), runAtSpeeds(85), 5),
 		"These runs share no cell, so neither can be called faster.":        Diff(runAtSpeeds(1), runWith(), 5),
 	}
 	for want, d := range tests {

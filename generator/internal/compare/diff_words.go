@@ -24,6 +24,8 @@ func (d *Difference) Outcome() string {
 		return "Improvement"
 	case d.Count(Slower)+d.Count(Faster) > 0:
 		return "No regression"
+	case slices.ContainsFunc(d.Summaries, d.drowned):
+		return "Within noise"
 	}
 	return "No change"
 }
@@ -42,12 +44,12 @@ func (d *Difference) Sentence() string {
 	}
 	var speeds, clauses []string
 	for _, s := range d.Summaries {
-		speeds = append(speeds, s.phrase())
+		speeds = append(speeds, d.phrase(s))
 	}
 	if len(speeds) > 0 {
 		clauses = append(clauses, joinAnd(speeds))
 	}
-	if counts := d.countPhrases(); len(counts) > 0 {
+	if counts := d.capacityPhrases(); len(counts) > 0 {
 		clauses = append(clauses, joinAnd(counts))
 	}
 	return d.opening() + ", " + strings.Join(clauses, "; ") + "."
@@ -82,26 +84,43 @@ var settingPhrases = map[string]string{
 	SettingQuantization: "the quantization",
 }
 
-func (s Summary) phrase() string {
-	phase, over := strings.ToLower(s.Phase.Label()), units.Count(s.Cells, "cell")
-	if s.Verdict == Same {
-		return fmt.Sprintf("%s is level (%s) over %s", phase, units.Change(s.Percent), over)
+// phrase tells of one phase, with the cells that moved where it as a whole did not.
+func (d *Difference) phrase(s Summary) string {
+	speed := units.Fixed(math.Abs(s.Percent), 1) + "% " + string(s.Verdict)
+	if d.drowned(s) {
+		speed = "within noise (" + units.Change(s.Percent) + ")"
+	} else if s.Verdict == Same {
+		speed = "level (" + units.Change(s.Percent) + ")"
 	}
-	return fmt.Sprintf("%s is %s%% %s over %s", phase, units.Fixed(math.Abs(s.Percent), 1), s.Verdict, over)
-}
-
-// countPhrases counts what the summaries do not tell: cells lost and gained,
-// and those that moved while their phase as a whole did not move that way.
-func (d *Difference) countPhrases() []string {
-	var phrases []string
-	for _, verdict := range []Verdict{Lost, Gained, Slower, Faster} {
+	var exceptions []string
+	for _, verdict := range []Verdict{Slower, Faster} {
 		n := 0
 		for i := range d.Cells {
-			if c := &d.Cells[i]; c.Verdict == verdict && d.Summary(c.Phase).Verdict != verdict {
+			if c := &d.Cells[i]; c.Phase == s.Phase && c.Verdict == verdict {
 				n++
 			}
 		}
-		if n == 1 {
+		if n > 0 && verdict != s.Verdict {
+			exceptions = append(exceptions, units.Int(n)+" "+string(verdict))
+		}
+	}
+	phrase := strings.ToLower(s.Phase.Label()) + " is " + speed + " over " + units.Count(s.Cells, "cell")
+	if len(exceptions) > 0 {
+		phrase += " (" + strings.Join(exceptions, ", ") + ")"
+	}
+	return phrase
+}
+
+// drowned reports whether a summary is past the threshold and only noise makes it the same.
+func (d *Difference) drowned(s Summary) bool {
+	return s.Verdict == Same && apart(100, 100+s.Percent, d.Threshold)
+}
+
+// capacityPhrases counts the cells that were lost and gained.
+func (d *Difference) capacityPhrases() []string {
+	var phrases []string
+	for _, verdict := range []Verdict{Lost, Gained} {
+		if n := d.Count(verdict); n == 1 {
 			phrases = append(phrases, "1 cell is "+string(verdict))
 		} else if n > 1 {
 			phrases = append(phrases, units.Int(n)+" cells are "+string(verdict))

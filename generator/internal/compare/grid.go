@@ -24,10 +24,10 @@ type GridRow struct {
 	Cells []*Cell // one for each load; nil where neither run has one
 }
 
-// Grids lays out the phases that the runs have in common.
+// Grids lays out the phases that the runs have in common, prefill last.
 func (d *Difference) Grids() []Grid {
 	var grids []Grid
-	for _, phase := range run.Phases {
+	for _, phase := range []run.Phase{run.Decode, run.EndToEnd, run.Prefill} {
 		if grid := d.grid(phase); len(grid.Rows) > 0 {
 			grids = append(grids, grid)
 		}

@@ -22,7 +22,7 @@ type comparePage struct {
 }
 
 type prebuiltDiff struct {
-	Title, Href             string
+	Title, Pair, Href       string
 	Outcome, Tone, Sentence string
 }
 
@@ -64,7 +64,7 @@ func (s *Site) newestFirst() []*run.Run {
 
 // newComparePage lists the pairs of the settings, then the latest other diffs.
 func (s *Site) newComparePage(p *page) *comparePage {
-	const latest = 30
+	const latest = 20
 	pairs := slices.Clone(s.diffs.listed)
 	for _, r := range s.newestFirst() {
 		pair := runPair{s.diffs.baselines[r], r}
@@ -79,7 +79,7 @@ func (s *Site) newComparePage(p *page) *comparePage {
 	for _, pair := range pairs {
 		d := s.diff(pair)
 		data.Prebuilt = append(data.Prebuilt, prebuiltDiff{
-			Title: pair.a.ID + " → " + pair.b.ID, Href: p.Root + s.diffAddress(pair.a, pair.b),
+			Title: pair.b.Heading(), Pair: view.PairLabel(pair.a, pair.b), Href: p.Root + s.diffAddress(pair.a, pair.b),
 			Outcome: d.Outcome(), Tone: view.Tone(d), Sentence: d.Sentence(),
 		})
 	}

@@ -91,7 +91,7 @@ func (s *Site) planDiff(pair runPair) bool {
 
 // pairName returns a file name that no other pair has, whatever the site holds.
 func pairName(a, b string) string {
-	const longest = 160
+	const longest = 100 // Windows limits the whole path.
 	name := a + "-vs-" + b
 	if len(name) <= longest && strings.Index(name, "-vs-") == strings.LastIndex(name, "-vs-") {
 		return name

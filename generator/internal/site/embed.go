@@ -80,7 +80,7 @@ func (e *embedder) resolve(words []string) (*embed, error) {
 	return data, err
 }
 
-// diff embeds the answer of a diff and its last phase, which is prefill only
+// diff embeds the answer of a diff and its first phase, which is prefill only
 // when there is no other.
 func (e *embedder) diff(idA, idB string) (*embed, error) {
 	a, err := e.run(idA)
@@ -97,7 +97,7 @@ func (e *embedder) diff(idA, idB string) (*embed, error) {
 		Diff:  view.NewDiff(e.site.diff(runPair{a, b})),
 	}
 	if sections := data.Diff.Sections; len(sections) > 0 {
-		data.Section = sections[len(sections)-1]
+		data.Section = sections[0]
 		data.Section.ID = "embed-" + strconv.Itoa(e.count)
 	}
 	return data, nil

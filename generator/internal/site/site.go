@@ -58,9 +58,9 @@ func New(input Input) (*Site, error) {
 	s.planRuns()
 	s.planCards()
 	s.planHome()
+	s.planGroups()
 	s.planDiffs()
 	s.planCompare()
-	s.planGroups()
 	s.planAnswers()
 	s.planNotFound()
 	// The user's own files come last, so that they are told of any clash.

@@ -86,9 +86,27 @@ func Tone(d *compare.Difference) string {
 func NewDiffSide(letter string, r *run.Run) DiffSide {
 	side := DiffSide{Letter: letter, Title: r.Heading(), Line: joinKnown(" · ", EngineLine(r), Day(r))}
 	if side.Title != r.ID {
-		side.Line = joinKnown(" · ", r.ID, side.Line)
+		side.Line = joinKnown(" · ", side.Line, r.ID)
 	}
 	return side
+}
+
+// PairLabel names two runs by the ends of their ids, from the word in which they part.
+func PairLabel(a, b *run.Run) string {
+	shared := 0
+	for i := range min(len(a.ID), len(b.ID)) {
+		if a.ID[i] != b.ID[i] {
+			break
+		}
+		// Keep one word before the difference: "run-2" says more than "2".
+		if a.ID[i] == '-' {
+			shared = strings.LastIndexByte(a.ID[:i], '-') + 1
+		}
+	}
+	if shared == 0 {
+		return a.ID + " → " + b.ID
+	}
+	return "…" + a.ID[shared:] + " → …" + b.ID[shared:]
 }
 
 func settingsNote(d *compare.Difference) string {

@@ -54,13 +54,21 @@ func loadLines(d *compare.Difference, g *compare.Grid, byRate bool) []Line {
 			return c.Blank() || (c.RequestRate > 0) != byRate
 		})
 		if len(cells) > 1 {
-			pairs = append(pairs, linePair(d, cells, " at "+row.Label, style))
+			pairs = append(pairs, linePair(d, cells, " · "+rowName(row.Label), style))
 		}
 	}
 	if n := len(pairs); n > 3 {
 		pairs = [][]Line{pairs[0], pairs[n/2], pairs[n-1]}
 	}
 	return slices.Concat(pairs...)
+}
+
+// rowName says what a bare length in a legend is.
+func rowName(label string) string {
+	if strings.Contains(label, " ") {
+		return label
+	}
+	return label + " context"
 }
 
 func linePair(d *compare.Difference, cells []*compare.Cell, suffix string, style int) []Line {

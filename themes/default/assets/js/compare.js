@@ -25,6 +25,7 @@ function addRunChoices(choices) {
 (() => {
   const form = required("#choose", HTMLFormElement);
   const status = required("#choose-status", HTMLElement);
+  const intro = required("#intro", HTMLElement);
   const start = required("#start", HTMLElement);
   const fields = [required("[name=a]", HTMLInputElement, form), required("[name=b]", HTMLInputElement, form)];
   const root = form.dataset.root ?? "";
@@ -71,11 +72,11 @@ function addRunChoices(choices) {
   async function show() {
     const { search } = location;
     const ids = fields.map((field) => (field.value = new URLSearchParams(search).get(field.name) ?? ""));
-    start.hidden = ids.every(Boolean);
+    intro.hidden = start.hidden = ids.every(Boolean);
     const [a, b] = await Promise.all(ids.map(loadRun));
     if (search !== location.search) return; // The reader has moved on.
     status.textContent = advice(ids, [a, b]);
-    start.hidden = Boolean(a && b);
+    intro.hidden = start.hidden = Boolean(a && b);
     document.title = a && b ? `${b.id} against ${a.id} · ${plainTitle}` : plainTitle;
     replaceDiff(a && b ? diffElements(diffing.diff(a, b, Number(form.dataset.threshold)), root) : []);
   }

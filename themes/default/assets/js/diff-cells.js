@@ -238,5 +238,5 @@ const diffing = (() => {
   /** @type {(pair: CellPair) => boolean} */
   const isSuspect = ({ a, b }) => a?.status === "suspect" || b?.status === "suspect";
 
-  return { phases, metrics, diff, judge, valueOf, hasNumbers, isSuspect, compareLoads, sameLength, sameRow };
+  return { phases, metrics, diff, judge, apart, valueOf, hasNumbers, isSuspect, compareLoads, sameLength, sameRow };
 })();

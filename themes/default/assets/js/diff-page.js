@@ -121,7 +121,7 @@ function diffCharts(grids) {
     const byRate = g.loads.some((load) => load.request_rate > 0);
     const pairs = g.rows.flatMap((row, style) => {
       const cells = row.cells.flatMap((c) => (c && diffTables.hasFigure(c) && c.key.request_rate > 0 === byRate ? [c] : []));
-      return cells.length > 1 ? [linePair(cells, ` at ${row.label}`, style)] : [];
+      return cells.length > 1 ? [linePair(cells, ` · ${row.label}${row.label.includes(" ") ? "" : " context"}`, style)] : [];
     });
     const lines = pairs.filter((_, i) => [0, Math.floor(pairs.length / 2), pairs.length - 1].includes(i)).flat();
     const x = { title: byRate ? "Offered requests a second" : "Requests at once", log: true, label: plainTick };

@@ -40,7 +40,7 @@ const diffTables = (() => {
   }
 
   /** @type {(d: Difference) => DiffGrid[]} */
-  const grids = (d) => diffing.phases.map((phase) => grid(d, phase)).filter((g) => g.rows.length > 0);
+  const grids = (d) => ["decode", "end_to_end", "prefill"].map((phase) => grid(d, phase)).filter((g) => g.rows.length > 0);
 
   /** @type {(cell: DiffTableCell, scope?: string) => HTMLElement} */
   function tableCell(cell, scope) {

@@ -38,12 +38,16 @@ const diffWords = (() => {
   /** @type {(d: Difference) => boolean} */
   const comparable = (d) => tally(d, "incomparable") < d.cells.length;
 
+  /** @type {(d: Difference, s: DiffSummary) => boolean} */
+  const drowned = (d, s) => s.verdict === "same" && diffing.apart(100, 100 + s.percent, d.threshold);
+
   /** @type {(d: Difference) => [text: string, tone: string]} */
   function outcome(d) {
     if (d.regression) return ["Regression", "bad"];
     if (!comparable(d)) return ["Not comparable", "level"];
     if (tally(d, "gained") || d.summaries.some((s) => s.verdict === "faster")) return ["Improvement", "good"];
-    return [tally(d, "slower") + tally(d, "faster") ? "No regression" : "No change", "level"];
+    if (tally(d, "slower") + tally(d, "faster")) return ["No regression", "level"];
+    return [d.summaries.some((s) => drowned(d, s)) ? "Within noise" : "No change", "level"];
   }
 
   const settingPhrases = new Map([
@@ -71,13 +75,18 @@ const diffWords = (() => {
   /** @type {(d: Difference) => string} */
   function sentence(d) {
     if (!comparable(d)) return "These runs share no cell, so neither can be called faster.";
-    const speeds = d.summaries.map(({ phase, cells, percent, verdict }) => {
-      const speed = verdict === "same" ? `level (${signed(percent)})` : `${formatNumber(Math.abs(percent), 1)}% ${verdict}`;
-      return `${spaced(phase)} is ${speed} over ${count(cells, "cell")}`;
+    const speeds = d.summaries.map((summary) => {
+      const { phase, cells, percent, verdict } = summary;
+      const still = drowned(d, summary) ? "within noise" : "level";
+      const speed = verdict === "same" ? `${still} (${signed(percent)})` : `${formatNumber(Math.abs(percent), 1)}% ${verdict}`;
+      const exceptions = ["slower", "faster"].flatMap((moved) => {
+        const n = d.cells.filter((c) => c.key.phase === phase && c.verdict === moved).length;
+        return n && moved !== verdict ? [`${formatNumber(n, 0)} ${moved}`] : [];
+      });
+      return `${spaced(phase)} is ${speed} over ${count(cells, "cell")}${exceptions.length ? ` (${exceptions.join(", ")})` : ""}`;
     });
-    const counts = ["lost", "gained", "slower", "faster"].flatMap((verdict) => {
-      const told = d.summaries.filter((s) => s.verdict === verdict).map((s) => s.phase);
-      const n = d.cells.filter((c) => c.verdict === verdict && !told.includes(c.key.phase)).length;
+    const counts = ["lost", "gained"].flatMap((verdict) => {
+      const n = tally(d, verdict);
       return n ? [`${count(n, "cell")} ${n === 1 ? "is" : "are"} ${verdict}`] : [];
     });
     return `${opening(d.settings.changed)}, ${[speeds, counts].map(joinAnd).filter(Boolean).join("; ")}.`;
