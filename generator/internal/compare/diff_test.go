@@ -147,11 +147,11 @@ func TestMatching(t *testing.T) {
 		warning string
 	}{
 		{"stated within 1%", runWith(decodeAt(8192, 1, 1)), runWith(decodeAt(8150, 1, 1)), 1, ""},
-		{"stated 2% apart", runWith(decodeAt(8192, 1, 1)), runWith(decodeAt(8000, 1, 1)), 0, "share no cell"},
+		{"stated 2% apart", runWith(decodeAt(8192, 1, 1)), runWith(decodeAt(8000, 1, 1)), 0, "No cell is valid in both"},
 		{"means within 5%", runWith(served(1024, 128)), runWith(edited(served(990, 125), mean)), 1, ""},
-		{"phases never mix", runWith(decodeAt(1024, 1, 1)), runWith(served(1024, 0)), 0, "B has end to end at context 1K"},
+		{"phases never mix", runWith(decodeAt(1024, 1, 1)), runWith(served(1024, 0)), 0, "B has end to end in 1 cell (1 request at 1K)"},
 		{"only the output differs", runWith(served(1024, 128)), runWith(served(1024, 256)), 1, "128 tokens in A, 256 in B"},
-		{"two outputs to choose from", runWith(served(1024, 128)), runWith(served(1024, 256), served(1024, 512)), 0, "share no cell"},
+		{"two outputs to choose from", runWith(served(1024, 128)), runWith(served(1024, 256), served(1024, 512)), 0, "No cell is valid in both"},
 		{"the same output wins", runWith(served(1024, 256)), runWith(served(1024, 128), served(1024, 256)), 1, ""},
 		{"the same workload wins", runWith(workload("tg32")), runWith(workload("tg128"), workload("tg32")), 1, ""},
 		{"other workload", runWith(workload("tg32")), runWith(workload("tg128")), 1, "tg32 in A, tg128 in B"},
@@ -183,7 +183,7 @@ func TestSentence(t *testing.T) {
 			launched(runAtSpeeds(100, 100), "seqs=8"), launched(runAtSpeeds(70, 140), "eager=true", "seqs=8"), 5),
 		"From A to B, decode is 14.0% faster over 2 cells; 1 cell is lost.": Diff(runAtSpeeds(100, 100, 100), lost, 5),
 		"From A to B, decode is within noise (−15.0%) over 1 cell.":         Diff(runWith(repeatsOf(80, 100, 120)), runAtSpeeds(85), 5),
-		"These runs share no cell, so neither can be called faster.":        Diff(runAtSpeeds(1), runWith(), 5),
+		"These runs share no cell that can be compared.":        Diff(runAtSpeeds(1), runWith(), 5),
 	}
 	for want, d := range tests {
 		if got := d.Sentence(); got != want {

@@ -40,7 +40,7 @@ func (d *Difference) Improved() bool {
 // lost or gained.
 func (d *Difference) Sentence() string {
 	if !d.Comparable() {
-		return "These runs share no cell, so neither can be called faster."
+		return "These runs share no cell that can be compared."
 	}
 	var speeds, clauses []string
 	for _, s := range d.Summaries {
@@ -173,6 +173,14 @@ func (d *Difference) NoiseNote() string {
 	}
 	return fmt.Sprintf("Noise was measured from repeats in %s of %s, and reaches %s%%. Values within their noise or %s%% of each other count as the same.",
 		units.Int(measured), units.Count(compared, "cell"), units.Fixed(widest, 1), threshold)
+}
+
+// RateNote says why equal totals mean little when requests came at a set rate.
+func (d *Difference) RateNote() string {
+	if !slices.ContainsFunc(d.Cells, func(c Cell) bool { return c.RequestRate > 0 && c.Percent.Known() }) {
+		return ""
+	}
+	return "At a set request rate, total speed follows the rate until the server is saturated; the latencies show more."
 }
 
 // LaunchNote says so when launch settings could not be compared.

@@ -15,7 +15,7 @@ func (d *Difference) warnings() []string {
 	var list []string
 	warn := func(format string, args ...any) { list = append(list, fmt.Sprintf(format, args...)) }
 	if !d.Comparable() {
-		warn("The runs share no cell that can be compared. A has %s. B has %s.", Coverage(d.A), Coverage(d.B))
+		warn("No cell is valid in both runs. A has %s. B has %s.", coverage(d.A), coverage(d.B))
 	} else {
 		for _, phase := range run.Phases {
 			if inA, inB := hasPhase(d.A, phase), hasPhase(d.B, phase); inA != inB {
@@ -36,8 +36,8 @@ func (d *Difference) warnings() []string {
 			warn(check.format, brief(a), brief(b))
 		}
 	}
-	if n := d.suspects(); n > 0 {
-		warn("Left out as suspect in one run or both: %s.", units.Count(n, "cell"))
+	if n, reasons := d.suspects(); n > 0 {
+		warn("Left out as suspect: %s (%s).", units.Count(n, "cell"), brief(reasons))
 	}
 	return list
 }
@@ -92,32 +92,44 @@ func (d *Difference) mismatches(values func(*Difference, *Cell) (a, b string)) (
 	return inA, inB
 }
 
-// suspects counts the cells that only a doubt keeps from being compared.
-func (d *Difference) suspects() int {
-	n := 0
+// suspects counts the cells that only a doubt keeps from being compared, and
+// lists the doubts.
+func (d *Difference) suspects() (n int, reasons []string) {
 	for i := range d.Cells {
-		if c := &d.Cells[i]; c.A != nil && c.B != nil && c.Suspect() {
-			n++
+		c := &d.Cells[i]
+		if c.A == nil || c.B == nil || !c.Suspect() {
+			continue
 		}
-	}
-	return n
-}
-
-// Coverage says which valid cells a run has: "decode at 0, 16K (1 request, 4 requests)".
-func Coverage(r *run.Run) string {
-	var phases []string
-	for _, phase := range run.Phases {
-		var rows, loads []string
-		for i := range r.Measurements {
-			if m := &r.Measurements[i]; m.Phase == phase && m.Status == run.Valid {
-				rows, loads = appendNew(rows, units.Row(m.Key)), appendNew(loads, units.Load(m.Key))
+		n++
+		for j, m := range []*run.Measurement{c.A, c.B} {
+			if m.Status == run.Suspect {
+				reasons = appendNew(reasons, side(j == 0)+": "+cmp.Or(m.Reason, "no reason given"))
 			}
 		}
-		if len(rows) > 0 {
-			phases = append(phases, strings.ToLower(phase.Label())+" at context "+brief(rows)+" ("+brief(loads)+")")
-		}
 	}
-	return cmp.Or(strings.Join(phases, "; "), "no valid cell")
+	return n, reasons
+}
+
+// coverage says which valid cells a run has.
+func coverage(r *run.Run) string {
+	var phases []string
+	for _, phase := range run.Phases {
+		var keys []run.Key
+		for i := range r.Measurements {
+			if m := &r.Measurements[i]; m.Phase == phase && m.Status == run.Valid {
+				keys = append(keys, m.Key)
+			}
+		}
+		if len(keys) == 0 {
+			continue
+		}
+		span := units.Cell(keys[0])
+		if len(keys) > 1 {
+			span += " to " + units.Cell(keys[len(keys)-1])
+		}
+		phases = append(phases, strings.ToLower(phase.Label())+" in "+units.Count(len(keys), "cell")+" ("+span+")")
+	}
+	return cmp.Or(joinAnd(phases), "no valid cell")
 }
 
 func hasPhase(r *run.Run, phase run.Phase) bool {

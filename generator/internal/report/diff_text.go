@@ -84,7 +84,7 @@ func gridNote(g compare.Grid) string {
 
 func diffNotes(d *compare.Difference) []string {
 	var notes []string
-	for _, note := range []string{d.UnmatchedNote(), d.LaunchNote(), d.NoiseNote()} {
+	for _, note := range []string{d.UnmatchedNote(), d.LaunchNote(), d.RateNote(), d.NoiseNote()} {
 		if note != "" {
 			notes = append(notes, note)
 		}

@@ -63,7 +63,7 @@ func NewDiff(d *compare.Difference) *Diff {
 	for i := range grids {
 		v.Sections = append(v.Sections, diffSection(&grids[i], d.Threshold))
 	}
-	for _, note := range []string{d.NoiseNote(), d.UnmatchedNote()} {
+	for _, note := range []string{d.NoiseNote(), d.RateNote(), d.UnmatchedNote()} {
 		if note != "" {
 			v.Notes = append(v.Notes, note)
 		}

@@ -9,6 +9,9 @@ import (
 	"benchsite/generator/internal/run"
 )
 
+// greyStyle draws A in the grey that stands for it elsewhere on the page.
+const greyStyle = 4
+
 // diffCharts overlays the curves of two runs, A dashed and B solid.
 func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
 	var charts []*chart.Chart
@@ -38,7 +41,7 @@ func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
 				cells = append(cells, row.First)
 			}
 			lines := linePair(d, cells, "", 0)
-			lines[1].Style = 1
+			lines[0].Style = greyStyle
 			add(g, AgainstContext(lines, Total))
 		}
 	}

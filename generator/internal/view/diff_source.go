@@ -46,7 +46,7 @@ func NewDiffSource(r *run.Run) *DiffSource {
 	for i := range r.Measurements {
 		m := &r.Measurements[i]
 		cell := sourceCell{Key: m.Key, Mean: m.MeanLengths, Tool: m.Tool, Workload: m.Workload, Cache: m.Cache, Status: m.Status}
-		if m.Status == run.Error {
+		if m.Status == run.Error || m.Status == run.Suspect {
 			cell.Reason = m.Reason
 		}
 		if m.Status.HasNumbers() {

@@ -76,7 +76,7 @@ function diffElements(d, root) {
     ...warnings(),
     element("div", { class: "causes" }, settings(), ...(capacity ? [section("capacity", "Capacity", ...paragraph(words.budgetNote(d), "subtitle"), capacity)] : [])),
     ...grids.map(phase),
-    ...[words.noiseNote(d), words.unmatchedNote(d)].flatMap((note) => paragraph(note, "footnote")),
+    ...[words.noiseNote(d), words.rateNote(d), words.unmatchedNote(d)].flatMap((note) => paragraph(note, "footnote")),
     ...(charts.length ? [section("charts", "Charts", element("div", { class: "charts" }, ...charts))] : []),
   ];
 }
@@ -141,7 +141,7 @@ function diffCharts(grids) {
     const cells = g.rows.map((row) => row.first);
     if (!cells.every((c, i) => i === 0 || onlyDeeper(cells[i - 1].key, c.key))) return [];
     const [a, b] = linePair(cells, "", 0);
-    return plot(g, [a, { ...b, style: 1 }], total, { title: "Context", log: false, label: diffWords.tokens }, (key) => key.context);
+    return plot(g, [{ ...a, style: 4 }, b], total, { title: "Context", log: false, label: diffWords.tokens }, (key) => key.context);
   }
 
   const charts = grids.filter((g) => g.loads.length > 1).flatMap(againstLoad);

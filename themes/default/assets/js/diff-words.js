@@ -74,7 +74,7 @@ const diffWords = (() => {
 
   /** @type {(d: Difference) => string} */
   function sentence(d) {
-    if (!comparable(d)) return "These runs share no cell, so neither can be called faster.";
+    if (!comparable(d)) return "These runs share no cell that can be compared.";
     const speeds = d.summaries.map((summary) => {
       const { phase, cells, percent, verdict } = summary;
       const still = drowned(d, summary) ? "within noise" : "level";
@@ -107,9 +107,11 @@ const diffWords = (() => {
   function coverage(source) {
     const parts = phases.flatMap((phase) => {
       const cells = source.cells.filter((c) => c.phase === phase && c.status === "valid");
-      return cells.length ? [`${spaced(phase)} at context ${brief(cells.map(row))} (${brief(cells.map(load))})`] : [];
+      const ends = cells.filter((_, i) => i === 0 || i === cells.length - 1);
+      const span = ends.map((c) => `${load(c)} at ${c.context || c.output_length ? row(c) : "context 0"}`).join(" to ");
+      return cells.length ? [`${spaced(phase)} in ${count(cells.length, "cell")} (${span})`] : [];
     });
-    return parts.join("; ") || "no valid cell";
+    return joinAnd(parts) || "no valid cell";
   }
 
   /**
@@ -135,7 +137,7 @@ const diffWords = (() => {
 
   /** @type {(d: Difference) => string[]} */
   function phaseWarnings(d) {
-    if (!comparable(d)) return [`The runs share no cell that can be compared. A has ${coverage(d.a)}. B has ${coverage(d.b)}.`];
+    if (!comparable(d)) return [`No cell is valid in both runs. A has ${coverage(d.a)}. B has ${coverage(d.b)}.`];
     return phases.flatMap((phase) => {
       const [inA, inB] = [d.a, d.b].map(({ cells }) => cells.some((c) => c.phase === phase));
       return inA === inB ? [] : [`${heading(phase)} was measured in ${inA ? "A" : "B"} only, and phases are never compared with each other.`];
@@ -155,8 +157,9 @@ const diffWords = (() => {
         .filter(([a, b]) => a && b && a !== b);
       if (found.length) list.push(say(brief(found.map(([a]) => a)), brief(found.map(([, b]) => b))));
     }
-    const suspects = d.cells.filter((c) => c.a && c.b && isSuspect(c)).length;
-    if (suspects) list.push(`Left out as suspect in one run or both: ${count(suspects, "cell")}.`);
+    const suspects = d.cells.filter((c) => c.a && c.b && isSuspect(c));
+    const doubts = suspects.flatMap(({ a, b }) => [a, b].flatMap((m, i) => (m?.status === "suspect" ? `${"AB"[i]}: ${m.reason || "no reason given"}` : [])));
+    if (suspects.length) list.push(`Left out as suspect: ${count(suspects.length, "cell")} (${brief(doubts)}).`);
     return list;
   }
 
@@ -170,6 +173,12 @@ const diffWords = (() => {
     const share = `${formatNumber(noises.length, 0)} of ${count(compared.length, "cell")}`;
     return `Noise was measured from repeats in ${share}, and reaches ${formatNumber(Math.max(...noises), 1)}%. Values within their noise or ${within}`;
   }
+
+  /** @type {(d: Difference) => string} */
+  const rateNote = (d) =>
+    d.cells.some((c) => c.key.request_rate > 0 && c.percent !== undefined)
+      ? "At a set request rate, total speed follows the rate until the server is saturated; the latencies show more."
+      : "";
 
   /** @type {(d: Difference) => string} */
   function unmatchedNote(d) {
@@ -211,6 +220,6 @@ const diffWords = (() => {
 
   return {
     ...{ missing, short, figure, tokens, row, load, spaced, heading, reading, changeText },
-    ...{ outcome, sentence, reasons, warnings, noiseNote, unmatchedNote, settingsNote, budgetNote },
+    ...{ outcome, sentence, reasons, warnings, noiseNote, rateNote, unmatchedNote, settingsNote, budgetNote },
   };
 })();
