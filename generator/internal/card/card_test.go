@@ -138,6 +138,10 @@ func TestSVGKeepsTextAsText(t *testing.T) {
 	if err := xml.Unmarshal(buf.Bytes(), &svg); err != nil || svg.Spans[0] != r.Title {
 		t.Errorf("got %q, %v", svg.Spans, err)
 	}
+	r.Title = "اختبار RTX"
+	if SVG(&buf, r, options); !strings.Contains(buf.String(), "\u2068"+r.Title+"\u2069") {
+		t.Error("a right-to-left title is not isolated")
+	}
 }
 
 func TestPNG(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"html"
 	"image/color"
+	"strings"
+	"unicode"
 
 	"benchsite/generator/internal/run"
 )
@@ -27,11 +29,19 @@ func SVG(buf *bytes.Buffer, r *run.Run, opts Options) {
 			if s.bold {
 				weight = ` font-weight="bold"`
 			}
-			fmt.Fprintf(buf, `<tspan font-size="%.1f"%s fill="%s">%s</tspan>`, s.size, weight, hex(s.ink), html.EscapeString(s.text))
+			fmt.Fprintf(buf, `<tspan font-size="%.1f"%s fill="%s">%s</tspan>`, s.size, weight, hex(s.ink), html.EscapeString(isolated(s.text)))
 		}
 		buf.WriteString("</text>\n")
 	}
 	buf.WriteString("</svg>\n")
+}
+
+// isolated lets text in a right-to-left script keep its own order of words.
+func isolated(text string) string {
+	if strings.ContainsFunc(text, func(c rune) bool { return unicode.In(c, unicode.Arabic, unicode.Hebrew) }) {
+		return "\u2068" + text + "\u2069"
+	}
+	return text
 }
 
 func hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
