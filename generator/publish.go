@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -113,6 +115,11 @@ func (p *publishing) toFolder(ctx context.Context) error {
 	if err := output.CheckFolder(p.folder, p.loaded.Dir, p.loaded.inputFolders()...); err != nil {
 		return err
 	}
+	emptied := p.loaded.emptiedFiles()
+	live := slices.DeleteFunc(slices.Sorted(maps.Keys(emptied)), func(page string) bool { return missing(filepath.Join(p.folder, page)) })
+	if err := refuseLoss(emptied, live); err != nil {
+		return err
+	}
 	if !p.DryRun {
 		stats, err := p.write(ctx, p.folder)
 		if err == nil {
@@ -146,13 +153,17 @@ func (p *publishing) toRemote(ctx context.Context) error {
 		git.Sources = p.loaded.resultFiles()
 	}
 	bar := p.newProgressBar("Sending files", p.start)
-	plan, err := p.remote.Publish(ctx, built, publish.Options{DryRun: p.DryRun, Overwrite: p.Overwrite, Progress: func(done, total int) {
-		bar.step(total)
-		// A log gets a line for each tenth of a slow upload.
-		if !isTerminal(p.Stderr) && time.Since(p.start) > progressDelay && done*10/total > (done-1)*10/total {
-			fmt.Fprintf(p.stderr(), "Sending files: %s of %s\n", units.Int(done), units.Int(total))
-		}
-	}})
+	plan, err := p.remote.Publish(ctx, built, publish.Options{
+		DryRun: p.DryRun, Overwrite: p.Overwrite,
+		Vet: func(plan *publish.Plan) error { return refuseLoss(p.loaded.emptiedFiles(), plan.Remove) },
+		Progress: func(done, total int) {
+			bar.step(total)
+			// A log gets a line for each tenth of a slow upload.
+			if !isTerminal(p.Stderr) && time.Since(p.start) > progressDelay && done*10/total > (done-1)*10/total {
+				fmt.Fprintf(p.stderr(), "Sending files: %s of %s\n", units.Int(done), units.Int(total))
+			}
+		},
+	})
 	bar.erase()
 	if err != nil {
 		return err

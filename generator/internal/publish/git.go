@@ -73,7 +73,7 @@ func (t *Git) attempt(ctx context.Context, repo *scratch, site *Site, opts Optio
 	if source := t.sourceIn(tip, repo.user.prefix, site, found.listed); source != "" {
 		return nil, fmt.Errorf("it holds the site's sources (%s); publish to a branch of its own with --branch", source)
 	}
-	plan, next, err := found.plan(ctx, site, opts.Overwrite)
+	plan, next, err := found.plan(ctx, site, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,8 @@ type Options struct {
 	DryRun bool
 	// Overwrite lets the site's files replace files that no publish wrote.
 	Overwrite bool
+	// Vet, if set, may refuse a plan before any of it is applied.
+	Vet func(*Plan) error
 	// Progress, if set, is called after each file, one call at a time.
 	Progress func(done, total int)
 }
@@ -70,7 +72,7 @@ const (
 const parallelism = 16
 
 // plan returns what must happen to the target, and the manifest after it.
-func (s *survey) plan(ctx context.Context, site *Site, overwrite bool) (*Plan, manifest, error) {
+func (s *survey) plan(ctx context.Context, site *Site, opts Options) (*Plan, manifest, error) {
 	actions, err := inParallel(ctx, site.files, s.decide)
 	if err != nil {
 		return nil, nil, err
@@ -94,7 +96,7 @@ func (s *survey) plan(ctx context.Context, site *Site, overwrite bool) (*Plan, m
 		}
 		next[f.path] = true
 	}
-	if len(conflicts) > 0 && !overwrite {
+	if len(conflicts) > 0 && !opts.Overwrite {
 		return nil, nil, fmt.Errorf("the site would replace %s that benchsite did not write (%s); publish elsewhere, or pass --overwrite",
 			units.Count(len(conflicts), "file"), Sample(conflicts))
 	}
@@ -102,6 +104,9 @@ func (s *survey) plan(ctx context.Context, site *Site, overwrite bool) (*Plan, m
 		return next[path] || !s.present[path] || path == domainFile
 	})
 	plan.Remove, plan.Spared, err = s.splitByProof(ctx, stale)
+	if err == nil && opts.Vet != nil {
+		err = opts.Vet(plan)
+	}
 	return plan, next, err
 }
 

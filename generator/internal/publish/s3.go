@@ -22,7 +22,7 @@ func (t *S3) Publish(ctx context.Context, site *Site, opts Options) (*Plan, erro
 	if err != nil {
 		return nil, b.explain(err)
 	}
-	plan, next, err := found.plan(ctx, site, opts.Overwrite)
+	plan, next, err := found.plan(ctx, site, opts)
 	if err != nil {
 		return nil, b.explain(err)
 	}
