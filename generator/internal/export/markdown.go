@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/view"
 )
@@ -74,7 +75,7 @@ func blockText(text string) string {
 	text = strings.TrimSpace(report.Escape(text))
 	rest := strings.TrimLeft(text, "0123456789")
 	digits := text[:len(text)-len(rest)]
-	if rest != "" && (digits == "" && strings.Contains("-+=:", rest[:1]) || digits != "" && strings.Contains(".)", rest[:1])) {
+	if rest != "" && (digits == "" && strings.ContainsAny(rest[:1], "-+=:") || digits != "" && strings.ContainsAny(rest[:1], ".)")) {
 		return digits + `\` + rest
 	}
 	return text
@@ -158,7 +159,7 @@ func (p post) setup(r *view.Report) {
 
 	var code []string
 	for _, line := range view.CommandLines(r.Run.Launch) {
-		code = append(code, "    "+report.Plain(line))
+		code = append(code, "    "+diag.Printable(strings.ReplaceAll(line, "\t", "    ")))
 	}
 	for _, setting := range r.Settings {
 		code = append(code, "    "+report.Plain(setting.Name+" = "+setting.Value))

@@ -43,12 +43,18 @@ func TestMarkdownMarksASuspectCell(t *testing.T) {
 	}
 }
 
+func TestMarkdownKeepsACommandsIndent(t *testing.T) {
+	if got := postOf("  --flag"); !strings.Contains(got, "\n    serve\n      --flag\n") {
+		t.Errorf("the indent is lost in\n%s", got)
+	}
+}
+
 func TestMarkdownKeepsTextAsText(t *testing.T) {
 	github := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
 	tag := regexp.MustCompile(`<[^>]*>`)
 	pieces := rapid.SampledFrom([]string{
 		"<script>", "[a](b)", "![a](b)", "```", "`", "|", "# ", "- ", "+ ", "1. ", "2) ", "---", "===", "> ", "*", "_", "~~",
-		"https://example.com", "www.example.com", "a@example.com", "&amp;", `\`, "    ", "word", "\r",
+		"https://example.com", "www.example.com", "a@example.com", "&amp;", `\`, "    ", "word", "\t",
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		render := func(text string) string {
@@ -67,7 +73,7 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 			t.Fatalf("%q became markup:\n%s", text, page)
 		}
 		shown := strings.ReplaceAll(html.UnescapeString(page), "\u2060", "")
-		if want := "<h2>" + strings.TrimSpace(strings.ReplaceAll(text, "\r", " ")) + "</h2>"; !strings.Contains(shown, want) {
+		if want := "<h2>" + strings.TrimSpace(strings.ReplaceAll(text, "\t", " ")) + "</h2>"; !strings.Contains(shown, want) {
 			t.Fatalf("no %q in\n%s", want, shown)
 		}
 	})
