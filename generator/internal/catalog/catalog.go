@@ -91,7 +91,7 @@ func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
 	if err := l.readMetadata(ctx); err != nil {
 		return nil, err
 	}
-	l.sources = slices.DeleteFunc(l.sources, l.omit)
+	l.dropUnwanted()
 	if err := l.readSources(ctx); err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
 	for _, d := range drafts {
 		l.build(d)
 	}
-	l.publish(l.assignIDs(drafts))
+	l.publish(l.assignIDs(slices.DeleteFunc(drafts, l.oversized)))
 	return l.catalog, ctx.Err()
 }
 

@@ -25,12 +25,16 @@ func (l *loader) build(d *draft) {
 	} else {
 		r.Launch.Command = script.text
 	}
+	d.hideVariables(&r.Launch, script.command.SecretVariables)
 	r.Launch.Settings = launch.Merge(script.command.Settings, launch.EnvSettings(r.Launch.Env), r.Launch.Settings)
 	nameModel(&r.Model, stated.Model, script.command)
 	fillEngine(&r.Engine, script.command)
 
 	if folder := d.parts[0].source.run; folder != nil && folder.incomplete {
 		r.Warnings = append(slices.Clip(r.Warnings), "A result file of this run could not be read, so cells or repeats may be missing.")
+	}
+	if d.repeatsWithinAFile() {
+		r.Warnings = append(slices.Clip(r.Warnings), "One file measures a cell more than once without saying what changed, so those measurements are shown as repeats.")
 	}
 	if r.Warnings == nil {
 		r.Warnings = []string{}
@@ -84,7 +88,7 @@ func (l *loader) stated(d *draft) (run.Run, script) {
 		}
 		d.masked = appendNew(d.masked, layer.masked...)
 	}
-	d.masked = appendNew(d.masked, command.masked...)
+	d.masked, d.launchFile = appendNew(d.masked, command.masked...), command.path
 	l.warnOfRivals(d)
 	return stated, command
 }

@@ -38,6 +38,8 @@ type draft struct {
 
 	run    *run.Run
 	layers []*metadataRef
+	// launchFile is the path of its launch command, if that has a file of its own.
+	launchFile string
 	// suffixed is set once its id had to be told from that of another run.
 	suffixed bool
 	notes    []string
@@ -192,5 +194,6 @@ func (d *draft) origin() *Origin {
 	for _, layer := range d.layers {
 		o.Metadata = append(o.Metadata, layer.path)
 	}
+	o.Metadata = appendKnown(o.Metadata, d.launchFile)
 	return o
 }

@@ -217,3 +217,28 @@ func TestEveryMeasurementLandsOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestPunctuationIsNoEvidenceOfARepeat(t *testing.T) {
+	if c := (files{"a/x+.json": cell(100, 1, 10), "a/x.json": cell(100, 1, 11)}).load(t); len(c.Runs) != 2 {
+		t.Errorf("got %s", outline(c))
+	}
+}
+
+func TestRerunsInOneFileAreNotFoldedSilently(t *testing.T) {
+	r := files{"x.jsonl": cell(100, 1, 10) + "\n" + cell(100, 1, 11)}.only(t)
+	if len(r.Measurements[0].Repeats) != 2 || !strings.Contains(strings.Join(r.Warnings, " "), "shown as repeats") {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestManyFilesCannotMakeARunPastTheLimits(t *testing.T) {
+	f := matrices("b.json")
+	for _, start := range []int{1, 601} {
+		for i := range 600 {
+			f[fmt.Sprintf("a/%d.jsonl", start)] += benchRow(start+i, 0, 1, 10)
+		}
+	}
+	c := f.load(t)
+	wantIDs(t, c, "b")
+	wantProblems(t, c, "more than 1,000 rows")
+}

@@ -25,7 +25,7 @@ func (w *walker) follow(link string) (fs.FileMode, bool) {
 	switch {
 	case info.IsDir() && (contains(real, realPath(filepath.Dir(link))) || contains(real, w.realResults)):
 		w.warn(link, "not followed, as this link makes a loop", "remove it")
-	case w.whole && covers(w.realResults), slices.ContainsFunc(w.linked, covers):
+	case w.whole && covers(w.realResults) && (info.IsDir() || !isHidden(relative(w.realResults, real))), slices.ContainsFunc(w.linked, covers):
 		w.catalog.Omitted = append(w.catalog.Omitted, File{link, "a link to what is read under its own name"})
 	default:
 		if info.IsDir() {

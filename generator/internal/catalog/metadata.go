@@ -35,6 +35,7 @@ type metadata struct {
 
 // A script is a launch command, masked, with what it says.
 type script struct {
+	path     string // empty for a command in the metadata file itself
 	text     string
 	command  launch.Command
 	masked   []string
@@ -94,9 +95,12 @@ func (l *loader) readScript(ref *metadataRef, buf *[]byte) script {
 	if filepath.IsAbs(name) || !l.inside(realPath(file)) && exists(file) {
 		return fail("leads out of the site")
 	}
+	if isHidden(relative(l.realSite, realPath(file))) {
+		return fail("is hidden, and hidden files are never published")
+	}
 	s, err := parseFile(l.Cache, cacheKey{file, "script"}, launch.MaxSize, buf, func(data []byte) script {
 		var h hider
-		s := script{text: strings.Trim(string(tomlfile.Text(data)), "\n")}
+		s := script{path: file, text: lines(string(tomlfile.Text(data)))}
 		h.text(filepath.Base(file), &s.text)
 		s.command, s.masked = launch.Parse(s.text), h.found
 		return s
@@ -105,6 +109,22 @@ func (l *loader) readScript(ref *metadataRef, buf *[]byte) script {
 		return fail(unreadable(file, err).What)
 	}
 	return s
+}
+
+// isHidden reports whether a file, or a folder on the way to it, has a name that begins with a dot.
+func isHidden(rel string) bool {
+	return slices.ContainsFunc(strings.Split(rel, string(filepath.Separator)), func(name string) bool {
+		return strings.HasPrefix(name, ".") && name != ".." && name != "."
+	})
+}
+
+// dropUnwanted removes the sources that are launch files, drafts or excluded.
+func (l *loader) dropUnwanted() {
+	launchFiles := map[string]bool{}
+	for _, ref := range l.metadata {
+		launchFiles[ref.script.path] = true
+	}
+	l.sources = slices.DeleteFunc(l.sources, func(s *source) bool { return launchFiles[s.path] && !s.named || l.omit(s) })
 }
 
 // omit reports whether metadata leaves a source out, and notes why.

@@ -75,13 +75,14 @@ func TestBrokenMetadataCostsOnlyItsRun(t *testing.T) {
 		"date = '01/02/2026'":                    `run.toml:1:8: date: "01/02/2026" could be 1 February or 2 January`,
 		"launch.file = 'gone.sh'":                `run.toml:1:15: launch.file "gone.sh" cannot be read`,
 		"launch.file = '../../../outside.sh'":    "leads out of the site",
+		"launch.file = '.env'":                   "is hidden",
 		"launch.file = 'link.sh'":                "leads out of the site",
 		"launch = {file = 'a', command = 'b c'}": "both a command and a file",
 		"exclude = ['[']":                        "not a file pattern",
 		"id = '?'":                               "no letter or digit",
 	} {
 		dir := files{
-			"outside.sh": "x", "site/results/a/link.sh": "-> ../../../outside.sh",
+			"outside.sh": "x", "site/.env": "x", "site/results/a/link.sh": "-> ../../../outside.sh",
 			"site/results/a/run.toml": toml, "site/results/a/x.json": matrix(1), "site/results/b.json": matrix(2),
 		}.site(t)
 		c := mustLoad(t, Options{Site: filepath.Join(dir, "site")})
@@ -93,9 +94,9 @@ func TestBrokenMetadataCostsOnlyItsRun(t *testing.T) {
 func TestWarningsCostNothing(t *testing.T) {
 	c := files{
 		"x.json": matrix(1), "x.toml": "titel = 'a'\n[engine]\nrepository = 'javascript:alert(1)'\nnotes = 'b'",
-		"default.toml": "", "tools.toml": "not = toml", "tools.lock": "no result",
+		"default.toml": "", "reslt.toml": "", "result.txt": "", "tools.toml": "not = toml", "tools.lock": "no result",
 	}.load(t)
-	wantProblems(t, c, "default.toml: warning: this file describes no result; did you mean to call it defaults.toml?",
+	wantProblems(t, c, "default.toml: warning: this file describes no result; did you mean to call it defaults.toml?", "call it result.toml?",
 		`x.toml:1:1: warning: unknown key "titel"; did you mean "title"?`, "x.toml:3:14: warning: engine.repository", "it belongs at the top")
 	if c.Runs[0].Engine.Repository != "" {
 		t.Errorf("kept %s", c.Runs[0].Engine.Repository)

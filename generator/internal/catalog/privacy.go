@@ -127,3 +127,14 @@ func appendNew[T comparable](list []T, items ...T) []T {
 	}
 	return list
 }
+
+// hideVariables masks the variables that a command takes secrets from, which
+// may be stated in another file than the command.
+func (d *draft) hideVariables(l *run.Launch, names []string) {
+	for _, name := range names {
+		if value := l.Env[name]; value != "" && value != launch.Hidden && value[0] != '$' {
+			l.Env = withEnv(map[string]string{name: launch.Hidden}, l.Env)
+			d.masked = appendNew(d.masked, "the value of "+name+" in launch.env")
+		}
+	}
+}

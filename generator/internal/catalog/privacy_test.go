@@ -59,3 +59,9 @@ func TestEveryKeyOfMetadataIsMasked(t *testing.T) {
 		t.Errorf("reported %s", masked)
 	}
 }
+
+func TestAVariableThatHoldsASecretIsMasked(t *testing.T) {
+	wantClean(t, files{
+		"defaults.toml": "launch.env.K = 'pl4nted'", "x.toml": "launch.command = 'vllm serve m --api-key $K'", "x.json": matrix(1),
+	}.only(t))
+}

@@ -149,10 +149,10 @@ func (l *loader) parts() []*part {
 		if s.sidecar != nil {
 			s.sidecar.used = true
 		}
-		if len(s.records) == 0 && s.run != nil {
-			s.run.incomplete = true
-		}
-		if slices.ContainsFunc(s.layers(), (*metadataRef).broken) {
+		if len(s.records) == 0 || slices.ContainsFunc(s.layers(), (*metadataRef).broken) {
+			if s.run != nil {
+				s.run.incomplete = true
+			}
 			continue
 		}
 		for _, rec := range s.records {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
@@ -118,7 +119,7 @@ func isWebAddress(text string) bool {
 func (s *schema) run() run.Run {
 	m, h, e := s.Model, s.Hardware, s.Engine
 	r := run.Run{
-		ID: line(s.ID), Title: line(s.Title), Date: string(s.Date), Baseline: line(s.Baseline), Notes: strings.Trim(s.Notes, "\n"),
+		ID: line(s.ID), Title: line(s.Title), Date: string(s.Date), Baseline: line(s.Baseline), Notes: lines(s.Notes),
 		Model: run.Model{Name: line(m.Name), Repo: line(m.Repo), Revision: line(m.Revision), Served: line(m.Served)},
 		Hardware: run.Hardware{
 			Type: line(h.Type), GPU: line(h.GPU), GPUCount: int(h.GPUCount), VRAMGB: run.Number(h.VRAMGB),
@@ -129,7 +130,7 @@ func (s *schema) run() run.Run {
 			Name: line(e.Name), Version: line(e.Version), Quantization: line(e.Quantization),
 			Backend: line(e.Backend), Repository: line(e.Repository), Build: line(e.Build),
 		},
-		Launch: run.Launch{Command: strings.TrimRight(strings.TrimLeft(s.Launch.Command, "\n"), " \t\n")},
+		Launch: run.Launch{Command: lines(s.Launch.Command)},
 	}
 	for _, list := range s.Tags {
 		for tag := range strings.SplitSeq(list, ",") {
@@ -142,7 +143,7 @@ func (s *schema) run() run.Run {
 		if r.Launch.Env == nil {
 			r.Launch.Env = map[string]string{}
 		}
-		r.Launch.Env[pair.Name] = pair.Value
+		r.Launch.Env[line(pair.Name)] = line(pair.Value)
 	}
 	for _, pair := range s.Extra {
 		if value := line(pair.Value); value != "" {
@@ -153,4 +154,18 @@ func (s *schema) run() run.Run {
 }
 
 // line returns text on one line, with single spaces and composed accents.
-func line(text string) string { return norm.NFC.String(strings.Join(strings.Fields(text), " ")) }
+func line(text string) string {
+	return norm.NFC.String(strings.Join(strings.Fields(lines(text)), " "))
+}
+
+// lines returns text without blank lines around it, and without control
+// characters other than line breaks and tabs.
+func lines(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
+	return strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n")
+}

@@ -36,13 +36,8 @@ func split(parts []*part, home string) []*draft {
 	if len(parts) == 1 {
 		return []*draft{{parts: parts}}
 	}
-	var all []*series
-	name := func(p *part) string { return withoutRepeatMarks(nameIn(home, p.source)) }
-	for _, same := range groupBy(parts, func(p *part) string { return slugOf(name(p)) }) {
-		all = append(all, &series{parts: same, words: appendNew(nil, words(stem(name(same[0])))...)})
-	}
 	var drafts []*draft
-	for piles := []pile{{series: all}}; len(piles) > 0; piles = piles[1:] {
+	for piles := []pile{{series: seriesOf(parts, home)}}; len(piles) > 0; piles = piles[1:] {
 		kept, moved := newSorter(piles[0].series).sort()
 		d := &draft{}
 		for _, s := range kept {
@@ -54,6 +49,25 @@ func split(parts []*part, home string) []*draft {
 		drafts, piles = append(drafts, d), append(piles, moved...)
 	}
 	return drafts
+}
+
+func seriesOf(parts []*part, home string) []*series {
+	var all []*series
+	byName := map[string]*series{}
+	unmarked := map[string]bool{}
+	for _, file := range groupBy(parts, func(p *part) *source { return p.source }) {
+		name := nameIn(home, file[0].source)
+		bare := withoutRepeatMarks(name)
+		key := slugOf(bare)
+		// Two names without a mark differ by something else, if only by punctuation.
+		if byName[key] == nil || bare == name && unmarked[key] {
+			byName[key] = &series{words: appendNew(nil, words(stem(bare))...)}
+			all = append(all, byName[key])
+		}
+		unmarked[key] = unmarked[key] || bare == name
+		byName[key].parts = append(byName[key].parts, file...)
+	}
+	return all
 }
 
 // A sorter takes colliding series out of a pile.
@@ -151,4 +165,24 @@ func (t *sorter) familyWord(s, other *series) string {
 		}
 	}
 	return best
+}
+
+// repeatsWithinAFile reports whether cells collide where no file can be split
+// off, and nothing says that they are repeats.
+func (d *draft) repeatsWithinAFile() bool {
+	if len(d.parts) == 1 || d.parts[0].source.run != nil {
+		return false
+	}
+	for _, same := range groupBy(d.parts, func(p *part) *source { return p.source }) {
+		seen := map[slot]bool{}
+		for _, p := range same {
+			for i := range p.cells {
+				if seen[slotOf(&p.cells[i])] && p.RunNumber == "" {
+					return true
+				}
+				seen[slotOf(&p.cells[i])] = true
+			}
+		}
+	}
+	return false
 }

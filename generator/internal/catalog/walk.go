@@ -114,7 +114,7 @@ func (w *walker) enter(ctx context.Context, f folder, only []string) error {
 		// Reading it as a file reports the fault, unless metadata excludes it.
 		w.sources = append(w.sources, &source{path: f.path, rel: f.rel, run: f.run, defaults: f.defaults})
 		return nil
-	case find(entries, builtMarker) != nil && len(only) == 0 && (w.whole || strings.Count(f.rel, "/") >= len(w.only)):
+	case find(entries, builtMarker) != nil && len(only) == 0:
 		return nil
 	}
 	if e := find(entries, defaultsName); e != nil {
@@ -217,18 +217,32 @@ func isReserved(name string) bool {
 func (w *walker) noteUnmatched(f folder, entries []fs.DirEntry, sidecars map[string]*metadataRef) {
 	for _, entry := range entries {
 		name := entry.Name()
-		if name[0] == '.' || sidecars[name] != nil || isReserved(name) {
-			continue
-		}
-		stem, isMetadata := strings.CutSuffix(strings.TrimSuffix(strings.ToLower(name), ".txt"), ".toml")
-		if !isMetadata {
+		if name[0] == '.' || sidecars[name] != nil || isReserved(name) || !isTOML(strings.TrimSuffix(name, ".txt")) {
 			continue
 		}
 		file := filepath.Join(f.path, name)
-		if near := tomlfile.Nearest(stem, []string{"run", "defaults"}); near != "" {
-			w.warn(file, "this file describes no result", "did you mean to call it "+near+".toml?")
+		if meant := meantName(name, entries); meant != "" {
+			w.warn(file, "this file describes no result", "did you mean to call it "+meant+".toml?")
 		} else if isTOML(name) {
 			w.catalog.Skipped = append(w.catalog.Skipped, File{file, "a TOML file with no result of the same name beside it"})
 		}
+	}
+}
+
+// meantName returns the stem that a TOML file was probably meant to have, or "".
+func meantName(name string, beside []fs.DirEntry) string {
+	switch own := strings.ToLower(stem(strings.TrimSuffix(name, ".txt"))); own {
+	case "run", "runs", "meta", "metadata":
+		return "run"
+	case "default", "defaults":
+		return "defaults"
+	default:
+		var stems []string
+		for _, entry := range beside[:min(len(beside), 200)] {
+			if other := entry.Name(); !entry.IsDir() && other != name && !isTOML(other) {
+				stems = append(stems, stem(other))
+			}
+		}
+		return tomlfile.Nearest(own, stems)
 	}
 }

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type Command struct {
 	Quantization    string
 	// Settings are sorted by name. The model is not among them.
 	Settings []run.Setting
+	// SecretVariables are those that it takes a secret from, as K in --api-key $K.
+	SecretVariables []string
 }
 
 // An invocation is one program with its arguments, once wrappers are peeled off.
@@ -101,6 +104,11 @@ func (call invocation) command() Command {
 		settings = append(settings, run.Setting{Name: "launcher", Value: strings.Join(call.args[:max(own, 0)], " ")})
 	}
 	c.Settings = Merge(settings, EnvSettings(call.env), call.container)
+	for _, s := range c.Settings {
+		if name := variableIn(s.Value); name != "" && isSecretName(nameWords(s.Name)) {
+			c.SecretVariables = append(c.SecretVariables, name)
+		}
+	}
 	return c
 }
 
@@ -166,22 +174,30 @@ func ModelName(model string) (repo, name string) {
 	if !strings.ContainsAny(model, "/.$<") {
 		return "", model
 	}
-	if match := hubCache.FindStringSubmatch(model); match != nil && !weightsFile.MatchString(model) {
+	if slices.Contains([]string{".gguf", ".safetensors", ".bin"}, strings.ToLower(path.Ext(model))) {
+		return "", lastName(weightsFile.ReplaceAllString(model, ""))
+	}
+	if match := hubCache.FindStringSubmatch(model); match != nil {
 		return match[1] + "/" + match[2], match[2]
 	}
-	parts := strings.Split(weightsFile.ReplaceAllString(model, ""), "/")
-	if id, _, _ := strings.Cut(model, ":"); hubRepo.MatchString(id) && !weightsFile.MatchString(id) && !slices.Contains(plainFolders, parts[0]) {
-		return id, id[len(parts[0])+1:]
+	id, _, _ := strings.Cut(model, ":")
+	if owner, name, _ := strings.Cut(id, "/"); hubRepo.MatchString(id) && !slices.Contains(plainFolders, owner) {
+		return id, name
 	}
-	for _, part := range slices.Backward(parts) {
+	return "", lastName(model)
+}
+
+// lastName returns the last part of a path that says something.
+func lastName(file string) string {
+	for _, part := range slices.Backward(strings.Split(file, "/")) {
 		if strings.ContainsAny(part, "$<") {
 			break
 		}
 		if part != "" && !slices.Contains(plainFolders, strings.ToLower(part)) {
-			return "", part
+			return part
 		}
 	}
-	return "", ""
+	return ""
 }
 
 // fileQuantization returns the type that a GGUF file or tag is named after.

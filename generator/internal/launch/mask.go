@@ -27,26 +27,31 @@ func Mask(text string) string {
 	return masked
 }
 
+// maxFindings bounds the lists that are kept about one text, and so the work on it.
+const maxFindings = 100
+
 // A masking is one text on its way through the rules.
 type masking struct {
 	Masker
 	text, lower string
 	found       []string
+	// variables hold a secret whatever their name, and secrets are the values hidden so far.
+	variables, secrets []string
 }
 
 // Text returns text masked, and a description of each kind of thing it hid.
 func (m Masker) Text(text string) (masked string, found []string) {
-	if !mayBePrivate(text) {
+	if len(text) < len("key=1") {
 		return text, nil
 	}
 	w := &masking{Masker: m, text: text}
 	// One replacement can uncover another, as a password does the host behind it.
 	for range 8 {
-		before := w.text
+		before, variables := w.text, len(w.variables)
 		w.lower = asciiLower(w.text)
 		w.hideSecrets()
 		w.hidePlaces()
-		if w.text == before {
+		if w.text == before && len(w.variables) == variables {
 			break
 		}
 	}
@@ -62,11 +67,6 @@ func (m Masker) Value(name, value string) (masked string, found []string) {
 		return HiddenHost, []string{"the value of " + name}
 	}
 	return m.Text(value)
-}
-
-// mayBePrivate is false for the plain words that most texts are.
-func mayBePrivate(text string) bool {
-	return len(text) >= 6 && (len(text) >= 16 || strings.ContainsAny(text, `=:/\.@ `))
 }
 
 // asciiLower keeps every offset, which strings.ToLower does not.
@@ -104,7 +104,10 @@ func (w *masking) apply(edits []edit) {
 		}
 		b.WriteString(w.text[at:e.start] + e.with)
 		at = e.end
-		if len(w.found) < 100 && !slices.Contains(w.found, e.what) {
+		if e.with == Hidden && len(w.secrets) < maxFindings {
+			w.secrets = append(w.secrets, w.text[e.start:e.end])
+		}
+		if len(w.found) < maxFindings && !slices.Contains(w.found, e.what) {
 			w.found = append(w.found, e.what)
 		}
 	}

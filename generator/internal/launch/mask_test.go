@@ -66,6 +66,9 @@ func TestMask(t *testing.T) {
 		"--password 'two words' --n 1":                   "--password 'REDACTED' --n 1",
 		`-e "DB_PASSWORD=two words" PASS=it's1`:          `-e "DB_PASSWORD=REDACTED" PASS=REDACTED`,
 		`"api_keys": ["a1", "b2"], "n": 1`:               `"api_keys": ["REDACTED", "REDACTED"], "n": 1`,
+		"K=abc; L=$K; vllm serve --api-key \"${L}\"":     "K=REDACTED; L=$K; vllm serve --api-key \"${L}\"",
+		"--api-key x9y8z7w6 # send x9y8z7w6":             "--api-key REDACTED # send REDACTED",
+		"sk-1234":                                        "REDACTED",
 		"--api-key hunter":                               "--api-key REDACTED",
 		"--api-key 123":                                  "--api-key REDACTED",
 		"http://me:p@ss@gpu.example.com":                 "http://REDACTED@gpu.example.com",
@@ -100,6 +103,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"https://github.com/users/ada https://example.com/home/page git@github.com:a/b.git ssh://git@github.com/a",
 		"source .env.local; task-scheduler-with-a-long-name hf_transfer image@sha256:abc",
 		"the input/home/output split",
+		"Llama-2-7b-hf_benchmark1 hf_overrides sk-telecom/model",
 	} {
 		if got := Mask(text); got != text {
 			t.Errorf("got  %s\nwant %s", got, text)

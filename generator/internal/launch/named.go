@@ -20,8 +20,8 @@ type span struct {
 
 func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
 
-// hideNamed applies the edits that rule makes for each name that has a value.
-func (w *masking) hideNamed(rule func(named) []edit) {
+// hideNamed applies the edits that rule makes for each wanted name.
+func (w *masking) hideNamed(wanted func(named) bool, rule func(named) []edit) {
 	const longestName = 100
 	var edits []edit
 	for at := 0; at < len(w.text); at++ {
@@ -33,7 +33,7 @@ func (w *masking) hideNamed(rule func(named) []edit) {
 			continue
 		}
 		n := named{name: w.text[start:at], start: start, words: nameWords(w.text[start:at])}
-		if !isSecretName(n.words) && !isHostName(n.words) {
+		if !wanted(n) {
 			continue
 		}
 		n.readValues(w.text, start, at)

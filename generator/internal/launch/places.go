@@ -48,7 +48,7 @@ func (w *masking) hidePlaces() {
 		w.replace(hostPort, HiddenHost, "a host name", w.hidesHost)
 	}
 	if w.mentions("host", "addr") {
-		w.hideNamed(w.hostEdits)
+		w.hideNamed(func(n named) bool { return isHostName(n.words) }, w.hostEdits)
 	}
 }
 
@@ -125,7 +125,7 @@ func (m Masker) hidesNamedHost(value string) bool {
 
 // hostEdits hides the machine in --host NAME and MASTER_ADDR=NAME.
 func (w *masking) hostEdits(n named) []edit {
-	if !isHostName(n.words) || len(n.values) == 0 {
+	if len(n.values) == 0 {
 		return nil
 	}
 	v := n.values[0]

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -16,6 +17,8 @@ var (
 	// knownToken matches the keys whose issuers give them a prefix.
 	knownToken = regexp.MustCompile(`(?:^|[^A-Za-z0-9])(hf_[A-Za-z0-9]{16,}|sk-[\w-]{12,}|(?:gh[pousr]|github_pat|gsk|r8|[sr]k_live|sk_test)_\w{16,}` +
 		`|(?:glpat|nvapi|xox[abeprs]|xai|pplx|tskey)-[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)
+	// shortToken matches those that people make up for their own servers.
+	shortToken = regexp.MustCompile(`(?:^|[^\w-])(hf_[A-Za-z0-9]{8,}|sk-[\w-]{4,})\b`)
 	tokenClues = strings.Fields("hf_ sk- ghp_ gho_ ghu_ ghs_ ghr_ github_pat gsk_ r8_ k_live sk_test glpat- nvapi- xox xai- pplx- tskey- akia asia aiza eyj")
 	nameClues  = strings.Fields("key token secret pass pwd auth credential cookie sig hft _pat")
 )
@@ -39,11 +42,34 @@ func (w *masking) hideSecrets() {
 		w.replace(loginPassword, Hidden, "a password", isLiteral)
 	}
 	if w.mentions(nameClues...) {
-		w.hideNamed(w.secretEdits)
+		w.hideNamed(func(n named) bool { return isSecretName(n.words) || slices.Contains(w.variables, n.name) }, w.secretEdits)
 	}
 	if w.mentions(tokenClues...) {
-		w.replace(knownToken, Hidden, "an access token", nil)
+		w.replace(knownToken, Hidden, "an access token", looksRandom)
+		w.replace(shortToken, Hidden, "an access token", looksRandom)
 	}
+	for _, secret := range w.secrets { // A secret is one wherever else it stands.
+		if len(secret) >= 8 && !isPlainWord(secret) {
+			w.text = strings.ReplaceAll(w.text, secret, Hidden)
+		}
+	}
+	if len(w.secrets) > 0 {
+		w.lower = asciiLower(w.text)
+	}
+}
+
+// looksRandom tells a token from a name that begins like one, as hf_transfer does.
+func looksRandom(token string) bool {
+	return len(token) >= 24 || strings.ContainsFunc(token, func(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) })
+}
+
+// variableIn returns K for "$K" or "${K}", and "" for any other value.
+func variableIn(value string) string {
+	name, ok := strings.CutPrefix(value, "$")
+	if name = strings.Trim(name, "{}"); !ok || !assignment.MatchString(name+"=") || strings.Contains(name, "=") {
+		return ""
+	}
+	return name
 }
 
 var (
@@ -93,7 +119,7 @@ func isLiteral(value string) bool {
 }
 
 func isSecretValue(words []string, value string) bool {
-	if last := words[len(words)-1]; len(value) < 3 && (last == "pass" || last == "token" || last == "auth" || last == "sig") {
+	if len(value) < 3 && len(words) > 0 && slices.Contains([]string{"pass", "token", "auth", "sig"}, words[len(words)-1]) {
 		return false
 	}
 	scheme, rest, _ := strings.Cut(value, " ")
@@ -115,12 +141,12 @@ func isPlainWord(text string) bool {
 
 // secretEdits hides what a name for a secret is given.
 func (w *masking) secretEdits(n named) []edit {
-	if !isSecretName(n.words) {
-		return nil
-	}
 	var edits []edit
 	for _, v := range n.values {
 		value := w.text[v.start:v.end]
+		if name := variableIn(value); name != "" && len(w.variables) < maxFindings && !slices.Contains(w.variables, name) {
+			w.variables = append(w.variables, name)
+		}
 		// "The key: more memory" is a sentence, where "api_key: abc" and "password: abc" are not.
 		sentence := isPlainWord(value) && (n.spoken || n.prose && len(n.words) == 1 && (!v.endsLine || !slices.Contains(secretEndings, n.words[0])))
 		if n.prose && strings.HasSuffix(w.lower[:n.start], "first ") || isFlag(n.name) && slices.Contains(joiningWords, value) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -52,17 +53,12 @@ func Decode(name string, data []byte, into any) (*Doc, []*diag.Problem) {
 	if len(data) > MaxSize {
 		return d, []*diag.Problem{{File: name, What: "it is larger than 1 MiB", Cure: "move long text to a page under content/"}}
 	}
-	d.text = Text(data)
-	var tooDeep int
-	if d.spots, tooDeep = locate(string(d.text)); tooDeep > 0 {
-		return d, []*diag.Problem{d.at(tooDeep, "values are nested too deeply", "check the brackets")}
+	tree, problem := d.parse(Text(data))
+	if problem != nil {
+		tree, problem = d.parse(unpaste(d.text))
 	}
-	if len(d.spots) > maxValues {
-		return d, []*diag.Problem{{File: name, What: "it holds more than 5,000 values", Cure: "check that this is the file you meant"}}
-	}
-	var tree map[string]any
-	if err := toml.Unmarshal(d.text, &tree); err != nil {
-		return d, []*diag.Problem{d.syntaxProblem(err)}
+	if problem != nil {
+		return d, []*diag.Problem{problem}
 	}
 	d.bind(target, tree, nil)
 	problems := d.problems
@@ -71,6 +67,30 @@ func Decode(name string, data []byte, into any) (*Doc, []*diag.Problem) {
 		return cmp.Or(a.Line-b.Line, a.Col-b.Col, cmp.Compare(a.What, b.What))
 	})
 	return d, problems
+}
+
+func (d *Doc) parse(text []byte) (map[string]any, *diag.Problem) {
+	var tooDeep int
+	d.text = text
+	if d.spots, tooDeep = locate(string(text)); tooDeep > 0 {
+		return nil, d.at(tooDeep, "values are nested too deeply", "check the brackets")
+	}
+	if len(d.spots) > maxValues {
+		return nil, &diag.Problem{File: d.name, What: "it holds more than 5,000 values", Cure: "check that this is the file you meant"}
+	}
+	var tree map[string]any
+	if err := toml.Unmarshal(text, &tree); err != nil {
+		return nil, d.syntaxProblem(err)
+	}
+	return tree, nil
+}
+
+var fence = regexp.MustCompile("\\A(\\s*)```\\w*|```\\s*\\z")
+
+// unpaste removes what comes along when text is copied from a web page: a code
+// fence around it and no-break spaces. Every line keeps its number.
+func unpaste(text []byte) []byte {
+	return bytes.ReplaceAll(fence.ReplaceAll(text, []byte("$1")), []byte("\u00a0"), []byte(" "))
 }
 
 // Text returns a hand-written file as UTF-8 with Unix line ends. It accepts

@@ -61,7 +61,10 @@ func TestValuesKeepTheirSpelling(t *testing.T) {
 	little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	big, _ := unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(windows)
 	ansi, _ := charmap.Windows1252.NewEncoder().String(windows)
-	for name, text := range map[string]string{"plain": sampleText, "BOM": "\ufeff" + windows, "UTF-16LE": little, "UTF-16BE": big, "ANSI": ansi} {
+	for name, text := range map[string]string{
+		"plain": sampleText, "BOM": "\ufeff" + windows, "UTF-16LE": little, "UTF-16BE": big, "ANSI": ansi,
+		"pasted": "```toml\n" + strings.ReplaceAll(sampleText, "on =", "on\u00a0=") + "```\n",
+	} {
 		var got sample
 		if _, problems := Decode("f", []byte(text), &got); len(problems) > 0 {
 			t.Errorf("%s: %q", name, problems)
