@@ -10,7 +10,7 @@ import (
 // steer a terminal.
 func Plain(text string) string { return diag.Printable(strings.TrimSpace(lineBreaks.Replace(text))) }
 
-var lineBreaks = strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ")
+var lineBreaks = strings.NewReplacer("\r\n", " ", "\r", " ", "\n", " ", "\t", " ")
 
 // Escape returns text as Markdown that shows just that text, also in a table:
 // no markup, no link, and no mention that would notify someone.
