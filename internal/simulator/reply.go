@@ -72,7 +72,7 @@ func (r *reply) prefill(ctx context.Context) bool {
 // a timer fires. Only a fault's pause is not made up for.
 func (r *reply) decode(ctx context.Context) bool {
 	s, start := r.server, time.Now()
-	for r.sent < r.request.MaxTokens {
+	for chunk := 1; r.sent < r.request.MaxTokens; chunk++ {
 		if s.Fault != nil {
 			before := time.Now()
 			if last := s.Fault(r.number, r.sent); last != "" {
@@ -81,7 +81,11 @@ func (r *reply) decode(ctx context.Context) bool {
 			}
 			start = start.Add(time.Since(before))
 		}
-		tokens := min(s.ChunkTokens, r.request.MaxTokens-r.sent)
+		tokens := s.ChunkTokens
+		if s.DoubleEvery > 0 && chunk%s.DoubleEvery == 0 {
+			tokens++
+		}
+		tokens = min(tokens, r.request.MaxTokens-r.sent)
 		r.sent += tokens
 		if !sleepUntil(ctx, start.Add(seconds(r.sent-1, s.Rate))) {
 			return false

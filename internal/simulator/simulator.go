@@ -24,6 +24,7 @@ type Server struct {
 	PrefillRate  float64       // uncached prompt tokens a second; 10,000 by default
 	Latency      time.Duration // before any first token
 	ChunkTokens  int           // 1 by default
+	DoubleEvery  int           // when set, every such chunk holds a token more
 	Slots        int           // requests that run at once; 1,024 by default
 	ContextLimit int           // 131,072 by default
 	KVBudget     int           // as reported; 16 Mi by default

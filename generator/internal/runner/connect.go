@@ -117,8 +117,8 @@ func (s *session) awaitHealth(ctx context.Context, client *chat.Client, server *
 		if ended := server.Ended(); ended != nil {
 			return fmt.Errorf("%w before the server was healthy; it must start the server and stay in the foreground", ended)
 		}
-		if err == nil || engine.Refused(err) {
-			return err
+		if err == nil {
+			return nil
 		}
 		if time.Since(told) > 30*time.Second {
 			told = time.Now()

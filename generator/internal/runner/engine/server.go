@@ -149,9 +149,10 @@ func Refused(err error) bool {
 
 // Healthy returns nil once the server has loaded its model.
 func Healthy(ctx context.Context, c *chat.Client) error {
-	// An answer of 404 comes from a server that is up and lacks the route.
 	for _, path := range []string{c.API("/models"), "/health"} {
-		if _, err := c.Text(ctx, path); err != nil && chat.Status(err) != http.StatusNotFound {
+		// A server that lacks a route, or guards it, is up all the same.
+		_, err := c.Text(ctx, path)
+		if status := chat.Status(err); status == 0 && err != nil || status >= http.StatusInternalServerError {
 			return err
 		}
 	}

@@ -42,6 +42,7 @@ type Bench struct {
 
 	fitter  *prompt.Fitter
 	prompts map[int]prompt.Prompt
+	samples []chat.Reply // the latest of [Bench.sampleChunks]
 }
 
 // A Result is a measured cell and what its reader should know about the run.

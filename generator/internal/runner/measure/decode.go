@@ -10,13 +10,8 @@ import (
 	"benchsite/generator/internal/runner/prompt"
 )
 
-const (
-	// warmTokens is the length of the replies that fill the prompt cache.
-	warmTokens = 32
-	// sampleTokens is the length of the replies that show how many tokens a
-	// chunk holds: long enough that a short last chunk does not matter.
-	sampleTokens = 1024
-)
+// warmTokens is the length of the replies that fill the prompt cache.
+const warmTokens = 32
 
 // decode holds a number of streams open and counts their tokens over a window.
 func (b *Bench) decode(ctx context.Context, p prompt.Prompt, result *Result) error {
@@ -26,18 +21,14 @@ func (b *Bench) decode(ctx context.Context, p prompt.Prompt, result *Result) err
 	if err != nil {
 		return err
 	}
-	samples := warm
-	if !chunkIsToken(warm) {
-		b.report("checking chunks against usage")
-		if samples, err = b.round(ctx, b.bodies(conversations, b.room(p, sampleTokens))); err != nil {
-			return err
-		}
+	if err := b.sampleChunks(ctx, p, conversations, warm); err != nil {
+		return err
 	}
 	seen, err := b.sustain(ctx, b.bodies(conversations, b.room(p, b.MaxTokens)), b.patience(warm))
 	if err != nil {
 		return err
 	}
-	seen.samples, seen.requestLimit = samples, b.Server.RequestLimit
+	seen.warm, seen.samples, seen.requestLimit = warm, b.samples, b.Server.RequestLimit
 	return seen.judge(result)
 }
 

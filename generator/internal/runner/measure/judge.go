@@ -14,7 +14,7 @@ import (
 
 // Caveats that a cell can add to its run.
 const (
-	scaledCaveat = "The server sends several tokens in a chunk and counts them only when a reply ends. " +
+	scaledCaveat = "The server counts tokens only when a reply ends, and its chunks are not single tokens. " +
 		"Decode speeds are chunks, scaled by the tokens per chunk of finished replies."
 	coldCaveat = "The server did not keep the prompt cached in some decode cells, so their TTFT includes prefill."
 )
@@ -28,7 +28,8 @@ type observation struct {
 	streams      int
 	requestLimit int
 	requests     []request
-	samples      []chat.Reply // whole replies from before the streams began
+	warm         []chat.Reply // those that filled the cache
+	samples      []chat.Reply // long whole replies, where pieces carry no count
 	loads        []engine.Load
 	power        run.Number
 	lag          lag
@@ -53,11 +54,11 @@ func (o *observation) judge(result *Result) error {
 		return errors.New("no token arrived during the window")
 	}
 
+	o.checkClient(result) // First, as it may be the cause of the rest.
 	o.checkFailures(result)
 	o.checkQueue(result, busy)
 	o.checkStalls(result)
-	o.checkClient(result)
-	result.checkPrompt(median(whole, promptTokens))
+	result.checkPrompt(median(o.warm, promptTokens))
 	if slices.ContainsFunc(o.requests, func(r request) bool { return r.looped }) {
 		result.doubt("the output repeats itself in a loop, which is faster to generate than real text")
 	}

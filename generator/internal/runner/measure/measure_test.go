@@ -113,6 +113,23 @@ func TestSlowChunksAtTheWindowsEdgesCountByTheirShare(t *testing.T) {
 	})
 }
 
+func TestRareDoubleChunksAreNotLost(t *testing.T) {
+	simulate(t, "one in twenty", &simulator.Server{Engine: engine.Ollama, DoubleEvery: 20}, settings(), func(t *testing.T, b *Bench) {
+		for _, streams := range []int{1, 2} {
+			got := b.Measure(t.Context(), decodeKey(0, streams))
+			expect(t, got, run.Valid, "")
+			near(t, "total", got.TotalTPS, float64(100*streams))
+		}
+	})
+}
+
+func TestUnevenChunksAreUncertain(t *testing.T) {
+	replies := []chat.Reply{{OutputTokens: 1000, Pieces: 250}, {OutputTokens: 1000, Pieces: 750}, {OutputTokens: 9, Pieces: 1, Counted: true}}
+	ratio, uncertainty := tokensPerChunk(replies)
+	near(t, "tokens per chunk", run.Of(ratio), 2)
+	near(t, "uncertainty", run.Of(uncertainty), 0.354)
+}
+
 func TestRestartsAreNoQueue(t *testing.T) {
 	s := settings()
 	s.MaxTokens = 90
