@@ -79,6 +79,7 @@ func TestEffectsFindsSingleChanges(t *testing.T) {
 			[]string{"Engine version fed4321 → abc1234 ×1"}},
 		{"a quantization with its weights", []string{"a=1 model.name=m-FP8 engine.quantization=FP8", "a=1 model.name=m engine.quantization=BF16"},
 			[]string{"Quantization BF16 → FP8 ×1"}},
+		{"one that only the name tells", []string{"a=1 model.name=m", "a=1 model.name=m-GPTQ-Int4"}, []string{"Model m → m-GPTQ-Int4 ×1"}},
 		{"a power limit", []string{"a=1 hardware.power_limit_w=350", "a=1 hardware.power_limit_w=250"}, []string{"Power limit (W) 250 → 350 ×1"}},
 		{"unknown is no value", []string{"a=1 hardware.power_limit_w=350", "a=1"}, nil},
 		{"unknown beside a change", []string{"a=1 hardware.power_limit_w=350", "a=2"},

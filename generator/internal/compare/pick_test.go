@@ -128,6 +128,27 @@ func TestPickRanksAndSuggests(t *testing.T) {
 	}
 }
 
+func TestMatchingByModelAndGPU(t *testing.T) {
+	on := func(id, model, gpu string, count int) *run.Run {
+		return &run.Run{ID: id, Model: run.Model{Name: model}, Hardware: run.Hardware{GPU: gpu, GPUCount: count}}
+	}
+	runs := []*run.Run{
+		on("a", "Qwen3-8B", "NVIDIA GeForce RTX 3090", 1), on("b", "Qwen3-8B-FP8", "RTX 3090", 2), on("c", "Llama", "RTX 3090 Ti", 1), on("d", "", "", 0),
+	}
+	for _, test := range []struct{ model, gpu, want string }{
+		{"", "", "abcd"}, {"qwen/qwen3-8b", "", "a"}, {"QWEN", "", "ab"}, {"", "rtx-3090", "ab"}, {"", "3090 ti", "c"},
+		{"", "2x RTX 3090", "b"}, {"llama", "rtx 3090", ""}, {"?", "", ""},
+	} {
+		got := ""
+		for _, r := range Matching(runs, test.model, test.gpu) {
+			got += r.ID
+		}
+		if got != test.want {
+			t.Errorf("model %q on GPU %q matches %q, want %q", test.model, test.gpu, got, test.want)
+		}
+	}
+}
+
 func TestMeasureFlags(t *testing.T) {
 	r := &run.Run{ID: "a", Engine: run.Engine{Name: "SGLang"}}
 	want := "--url http://localhost:30000 --name a-3x20k --contexts 20k --concurrency 3"

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -99,8 +100,10 @@ func unquantized(model, quantization string) string {
 	if dropped := strings.Join(words(quantization), "-"); dropped != "" {
 		model = strings.Trim(strings.Replace("-"+model+"-", "-"+dropped+"-", "-", 1), "-")
 	}
-	return strings.TrimSuffix(model, "-gguf")
+	return quantizationSuffix.ReplaceAllString(model, "")
 }
+
+var quantizationSuffix = regexp.MustCompile(`(?:-(?:gguf|awq|gptq|exl[23]|(?:nv|mx)?fp(?:4|8|16)|bf16|int[48]|w\d+a\d+|[48]bit))+$`)
 
 // identity returns a string that is equal for equal factors, apart from the ignored.
 func (p *profile) identity(ignored ...string) string {

@@ -81,7 +81,7 @@ func effectCell(c *compare.CellEffect, pairs int) Cell {
 	if c.Verdict == compare.Faster || c.Verdict == compare.Slower {
 		cell.Class += " by" + strconv.Itoa(strength(c.Percent.Or(0)))
 	}
-	if c.Pairs < pairs && c.Gained+c.Lost == 0 {
+	if c.Pairs < pairs {
 		cell.Note = units.Count(c.Pairs, "pair")
 	}
 	return cell
