@@ -109,6 +109,10 @@ func (call invocation) command() Command {
 			c.SecretVariables = append(c.SecretVariables, name)
 		}
 	}
+	if len(c.Settings) == 0 && e.name != "" {
+		// Without a setting, a server left at its defaults would pass for one of which nothing is known.
+		c.Settings = []run.Setting{{Name: "flags", Value: "none", Incidental: true}}
+	}
 	return c
 }
 

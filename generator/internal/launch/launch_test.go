@@ -80,7 +80,7 @@ services:
 
 func TestSettings(t *testing.T) {
 	tests := []struct{ command, want string }{
-		{"vllm serve m", ""},
+		{"vllm serve m", "(flags=none)"},
 		{"vllm serve m --brand-new-flag 3 --switch --offset -1", "brand-new-flag=3 offset=-1 switch=true"},
 		{"vllm serve m --no-enable-prefix-caching -O3 --max-model-len 32k", "enable-prefix-caching=false max-model-len=32000 optimization-level=3"},
 		{"vllm serve --enforce-eager org/m", "enforce-eager=true"},
