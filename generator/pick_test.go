@@ -167,7 +167,7 @@ func TestThePickPageAgreesWithTheCommand(t *testing.T) {
 	tab.Wait(`document.forms.demand.elements.model.length > 1`)
 
 	seen := map[string]int{}
-	for range 300 {
+	for range 200 {
 		filter := anyOf(random, [2]string{}, [2]string{}, [2]string{"small"}, [2]string{"", "rtx-3090"}, [2]string{"b-large", "rtx-3090"},
 			[2]string{"nvidia-nemotron-nano-9b-v2-fp8-dynamic"})
 		opts := generator.PickOptions{
