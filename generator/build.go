@@ -37,11 +37,16 @@ func Build(ctx context.Context, opts BuildOptions) error {
 	if err != nil {
 		return usagef("--base-url %v", err)
 	}
+	if opts.Run && opts.Results != "" {
+		return usagef("--run measures into the site's results/, so it does not go with --results")
+	}
+	opts.Site = cmp.Or(opts.Site, ".")
+	dir := cmp.Or(opts.Output, filepath.Join(opts.Site, "public"))
+	if err := checkOutput(dir, opts.Site, opts.Results); err != nil {
+		return err // Better now than after an hour of measuring.
+	}
 	if opts.Run {
-		if opts.Results != "" {
-			return usagef("--run measures into the site's results/, so it does not go with --results")
-		}
-		if err := runDeclared(ctx, cmp.Or(opts.Site, "."), false, Streams{Stdout: opts.Stderr, Stderr: opts.Stderr}); err != nil {
+		if err := runDeclared(ctx, opts.Site, false, Streams{Stdout: opts.Stderr, Stderr: opts.Stderr}); err != nil {
 			return err
 		}
 	}
@@ -51,11 +56,6 @@ func Build(ctx context.Context, opts BuildOptions) error {
 		return err
 	}
 	loaded.Config.BaseURL = cmp.Or(baseURL, loaded.Config.BaseURL)
-	dir := cmp.Or(opts.Output, filepath.Join(loaded.Dir, "public"))
-	if err := output.CheckFolder(dir, loaded.Dir, loaded.inputFolders()...); err != nil {
-		return err
-	}
-
 	planned, err := planSite(loaded)
 	if err != nil {
 		return err
@@ -91,11 +91,15 @@ func (opts BuildOptions) load(ctx context.Context, start time.Time) (*loadedSite
 	}, false)
 }
 
-// inputFolders lists the folders that a build reads, or would if they existed.
-func (site *loadedSite) inputFolders() []string {
-	folders := []string{site.Results}
-	for _, name := range []string{"results", "content", "static", "themes"} {
-		folders = append(folders, filepath.Join(site.Dir, name))
+// checkOutput fails if a site must not be written to dir.
+func checkOutput(dir, site, results string) error {
+	results, err := catalog.ResultsFolder(catalog.Options{Site: site, Results: results})
+	if err != nil {
+		return err
 	}
-	return folders
+	inputs := []string{results}
+	for _, name := range []string{"results", "content", "static", "themes"} {
+		inputs = append(inputs, filepath.Join(site, name))
+	}
+	return output.CheckFolder(dir, site, inputs...)
 }

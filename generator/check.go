@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/preview"
 	"benchsite/generator/internal/report"
 )
 
@@ -47,5 +48,5 @@ func (site *loadedSite) checkPages(s Streams) error {
 	defer planned.close()
 	reportProblems(s.stderr(), planned.problems)
 	site.Problems = append(site.Problems, planned.problems...)
-	return nil
+	return preview.Rehearse(planned.files)
 }

@@ -52,15 +52,24 @@ func (l *liveSite) watch() (*watch.Watcher, error) {
 func (l *liveSite) start(ctx context.Context) (int, error) {
 	opts, bar := l.catalogOptions(), l.newProgressBar("Reading results", time.Now())
 	opts.Progress = func(_, total int) { bar.step(total) }
-	runs, problems, err := l.load(ctx, opts)
+	loaded, err := readSite(ctx, opts)
 	bar.erase()
+	if err != nil {
+		return 0, err
+	}
+	problems, err := l.show(loaded)
 	reportProblems(l.stderr(), l.unreported(problems))
-	return runs, err
+	reportSkipped(l.stderr(), loaded.Catalog)
+	return len(loaded.Runs), err
 }
 
 // refresh loads the site again after a change, and says how that went.
 func (l *liveSite) refresh(ctx context.Context) {
-	runs, problems, err := l.load(ctx, l.catalogOptions())
+	var problems []*diag.Problem
+	loaded, err := readSite(ctx, l.catalogOptions())
+	if err == nil {
+		problems, err = l.show(loaded)
+	}
 	if ctx.Err() != nil {
 		return
 	}
@@ -70,7 +79,7 @@ func (l *liveSite) refresh(ctx context.Context) {
 		l.server.Fail(err, problems)
 		fmt.Fprintf(&report, "%s\nThe last good site stays up.\n", diag.Printable(err.Error()))
 	} else {
-		fmt.Fprintf(&report, "Rebuilt %s.\n", units.Count(runs, "run"))
+		fmt.Fprintf(&report, "Rebuilt %s.\n", units.Count(len(loaded.Runs), "run"))
 	}
 	// A log inside the site is itself a change, and would otherwise feed itself.
 	if isTerminal(l.Stderr) || report.String() != l.lastReport {
@@ -79,14 +88,11 @@ func (l *liveSite) refresh(ctx context.Context) {
 	l.lastReport = report.String()
 }
 
-// load reads and plans the site, and shows it unless that fails.
-func (l *liveSite) load(ctx context.Context, opts catalog.Options) (runs int, _ []*diag.Problem, _ error) {
-	loaded, err := readSite(ctx, opts)
-	if err != nil {
-		return 0, nil, err
-	}
+// show plans a site and hands it to the server. It returns the site's problems
+// even when it fails.
+func (l *liveSite) show(loaded *loadedSite) ([]*diag.Problem, error) {
 	if err := loaded.usable(false); err != nil {
-		return 0, loaded.Problems, err
+		return loaded.Problems, err
 	}
 	if loaded.Config.BaseURL != "" {
 		loaded.Config.BaseURL = l.url // Absolute links are to stay in the preview.
@@ -95,17 +101,17 @@ func (l *liveSite) load(ctx context.Context, opts catalog.Options) (runs int, _ 
 	// left to the garbage collector.
 	planned, err := planSite(loaded)
 	if err != nil {
-		return 0, loaded.Problems, err
+		return loaded.Problems, err
 	}
 	problems := slices.Concat(loaded.Problems, planned.problems)
 	// Rehearsing takes longer than all the rest, and only a theme can fail it.
 	if theme := themeSum(loaded.Config.Theme.Name, planned.root); theme != l.goodTheme {
 		if err := preview.Rehearse(planned.files); err != nil {
-			return 0, problems, err
+			return problems, err
 		}
 		l.goodTheme = theme
 	}
-	return len(loaded.Runs), problems, l.server.Show(planned.files, problems)
+	return problems, l.server.Show(planned.files, problems)
 }
 
 // unreported returns the problems that the load before did not have.

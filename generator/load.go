@@ -50,10 +50,14 @@ func loadSite(ctx context.Context, s Streams, opts catalog.Options, strict bool)
 		return nil, err
 	}
 	reportProblems(s.stderr(), site.Problems)
-	if n := len(site.Skipped); n > 0 {
-		fmt.Fprintf(s.stderr(), "Skipped %s with no speed result; see benchsite check.\n", units.Count(n, "file"))
-	}
+	reportSkipped(s.stderr(), site.Catalog)
 	return site, site.usable(strict)
+}
+
+func reportSkipped(w io.Writer, cat *catalog.Catalog) {
+	if n := len(cat.Skipped); n > 0 {
+		fmt.Fprintf(w, "Skipped %s with no speed result; see benchsite check.\n", units.Count(n, "file"))
+	}
 }
 
 // usable returns why a site cannot be built, if it cannot.

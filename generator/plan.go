@@ -28,7 +28,7 @@ func planSite(loaded *loadedSite) (*plannedSite, error) {
 	// A broken result costs one run, but broken settings would change every page.
 	settings := filepath.Join(loaded.Dir, config.FileName)
 	if slices.ContainsFunc(loaded.Problems, func(p *diag.Problem) bool { return p.File == settings && !p.Warning }) {
-		return nil, fmt.Errorf("%s is broken; mend it as said above", settings)
+		return nil, fmt.Errorf("the site cannot be built until %s is mended", settings)
 	}
 
 	planned := &plannedSite{}

@@ -112,7 +112,7 @@ func (p *publishing) write(ctx context.Context, dir string) (output.Stats, error
 }
 
 func (p *publishing) toFolder(ctx context.Context) error {
-	if err := output.CheckFolder(p.folder, p.loaded.Dir, p.loaded.inputFolders()...); err != nil {
+	if err := checkOutput(p.folder, p.loaded.Dir, p.Results); err != nil {
 		return err
 	}
 	emptied := p.loaded.emptiedFiles()

@@ -62,7 +62,7 @@ launch.command = "vllm serve invented/model-%[2]d --max-num-seqs %[6]d --kv-cach
 type object = map[string]any
 
 // Result returns the result of run i, with every speed multiplied by scale. It
-// is an llm-inference-bench matrix of about 150 KB; as in a real one, most of
+// is an llm-inference-bench matrix of about 120 KB; as in a real one, most of
 // that is samples of single requests.
 func Result(i int, scale float64) string {
 	random := rand.New(rand.NewPCG(uint64(i), 2))
