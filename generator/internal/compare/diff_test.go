@@ -183,7 +183,7 @@ func TestSentence(t *testing.T) {
 			launched(runAtSpeeds(100, 100), "seqs=8"), launched(runAtSpeeds(70, 140), "eager=true", "seqs=8"), 5),
 		"From A to B, decode is 14.0% faster over 2 cells; 1 cell is lost.": Diff(runAtSpeeds(100, 100, 100), lost, 5),
 		"From A to B, decode is within noise (−15.0%) over 1 cell.":         Diff(runWith(repeatsOf(80, 100, 120)), runAtSpeeds(85), 5),
-		"These runs share no cell that can be compared.":        Diff(runAtSpeeds(1), runWith(), 5),
+		"These runs share no cell that can be compared.":                    Diff(runAtSpeeds(1), runWith(), 5),
 	}
 	for want, d := range tests {
 		if got := d.Sentence(); got != want {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -96,9 +97,11 @@ func (t Terminal) matrix(buf *bytes.Buffer, rows [][]span) {
 				break
 			}
 		}
-		part := make([][]span, len(rows))
-		for i, row := range rows {
-			part[i] = append([]span{row[0]}, row[start:end]...)
+		var part [][]span
+		for _, row := range rows {
+			if slices.ContainsFunc(row[start:end], func(s span) bool { return s.text != "" }) {
+				part = append(part, append([]span{row[0]}, row[start:end]...))
+			}
 		}
 		if start > 1 {
 			buf.WriteByte('\n')

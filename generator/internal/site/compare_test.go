@@ -171,6 +171,20 @@ func TestChoosingTwoRunsFromDisk(t *testing.T) {
 	tab.Wait(`document.querySelector("#choose-status").textContent.includes("no run “gone”")`)
 }
 
+func TestFromTheHomePageToADiff(t *testing.T) {
+	tab := browser.New(t)
+	tab.Open(browser.Serve(t, writeComparing(t, threeRuns())) + "index.html")
+	tab.Fill("[name=q]", "ir") // first and third
+	tab.Wait(`document.querySelectorAll("#runs [type=checkbox]").length === 2`)
+	tab.Click("[type=checkbox][value=first]")
+	tab.Click("[type=checkbox][value=third]")
+	tab.Click(`a[href^="compare/index.html?"]`)
+	const shown = `document.querySelector(".diff-lead h1")?.textContent.includes("decode is 30.0% faster over 30 cells; 5 cells are lost")`
+	tab.Wait(shown)
+	tab.Reload()
+	tab.Wait(shown)
+}
+
 func TestComparisonPagesPassTheAudit(t *testing.T) {
 	tab := browser.New(t)
 	address := browser.Serve(t, writeComparing(t, threeRuns()))

@@ -3,7 +3,7 @@
 /** @type {Map<string, DiffSource>} */
 const diffSources = new Map();
 
-/** @type {[id: string, title: string, line: string][]} */
+/** @type {{id: string, title: string, line: string, text: string}[]} */
 let runChoices = [];
 
 /**
@@ -16,10 +16,10 @@ function addDiffSource(source) {
 
 /**
  * Called by compare/runs.js with every run, newest first.
- * @param {typeof runChoices} choices
+ * @param {[id: string, title: string, line: string][]} choices
  */
 function addRunChoices(choices) {
-  runChoices = choices;
+  runChoices = choices.map(([id, title, line]) => ({ id, title, line, text: `${title} ${line}`.toLowerCase() }));
 }
 
 (() => {
@@ -117,11 +117,11 @@ function addRunChoices(choices) {
       await (choicesLoading ??= loadScript(`${root}compare/runs.js`));
       if (document.activeElement !== field) return;
       const wanted = typed.toLowerCase().split(/\s+/).filter(Boolean);
-      const found = runChoices.filter((choice) => wanted.every((word) => choice.join(" ").toLowerCase().includes(word)));
-      found.sort(([x], [y]) => Number(y === typed) - Number(x === typed));
+      const found = runChoices.filter(({ text }) => wanted.every((word) => text.includes(word)));
+      found.sort((x, y) => Number(y.id === typed) - Number(x.id === typed));
       const options = found
         .slice(0, mostOptions)
-        .map(([id, title, line], i) => element("li", { role: "option", id: `${list.id}-${i}`, "data-id": id }, title, " ", element("small", {}, line)));
+        .map(({ id, title, line }, i) => element("li", { role: "option", id: `${list.id}-${i}`, "data-id": id }, title, " ", element("small", {}, line)));
       if (found.length === 0 || found.length > mostOptions) {
         const rest = found.length ? `${formatNumber(found.length - mostOptions, 0)} more; type to narrow the list` : "No run matches";
         options.push(element("li", { role: "option", "aria-disabled": "true" }, rest));
