@@ -26,7 +26,7 @@ func (l *loader) build(d *draft) {
 		r.Launch.Command = script.text
 	}
 	d.hideVariables(&r.Launch, script.command.SecretVariables)
-	r.Launch.Settings = launch.Merge(script.command.Settings, launch.EnvSettings(r.Launch.Env), r.Launch.Settings)
+	r.Launch.Settings = mergeSettings(script.command.Settings, launch.EnvSettings(r.Launch.Env), r.Launch.Settings)
 	nameModel(&r.Model, stated.Model, script.command)
 	fillEngine(&r.Engine, script.command)
 
@@ -43,6 +43,13 @@ func (l *loader) build(d *draft) {
 		d.masked = appendNew(d.masked, p.masked...)
 	}
 	d.run = r
+}
+
+// mergeSettings lets the command win, except where it leaves a value open, as
+// "-tp $TP" and the sweep "-fa 0,1" do, and the tool recorded which it was.
+func mergeSettings(command, env, recorded []run.Setting) []run.Setting {
+	definite := slices.DeleteFunc(slices.Clone(command), func(s run.Setting) bool { return strings.ContainsAny(s.Value, "$,") })
+	return launch.Merge(definite, env, recorded, command)
 }
 
 // metadata returns the files that describe a draft, strongest first.

@@ -68,6 +68,14 @@ func TestTheCommandFillsSilences(t *testing.T) {
 	}
 }
 
+func TestRecordedSettingsSettleASweep(t *testing.T) {
+	c := files{
+		"x.toml":  "launch.command = 'llama-bench -m m.gguf -fa 0,1'",
+		"x.jsonl": benchRow(512, 0, 0, 10) + benchRow(1024, 0, 0, 9) + benchRow(512, 0, 1, 20) + benchRow(1024, 0, 1, 19),
+	}.load(t)
+	wantIDs(t, c, "x-flash-attn-off x-flash-attn-on")
+}
+
 func TestBrokenMetadataCostsOnlyItsRun(t *testing.T) {
 	for toml, want := range map[string]string{
 		"[hardware]\nvram_gb = 24 GB":            `put the value in quotes`,

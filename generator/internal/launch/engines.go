@@ -15,7 +15,7 @@ type engine struct {
 	images          []string
 	modelFlags      []string
 	positionalModel bool
-	// aliases maps other spellings of a flag to the canonical one, or to "name=value".
+	// aliases maps other spellings of a flag to the canonical one.
 	aliases map[string]string
 	// abbreviates is set if any unambiguous start of a flag's name will do.
 	abbreviates []string
@@ -64,6 +64,9 @@ var vllm = &engine{
 		compilation-config cc
 		attention-config ac
 		speculative-config sc
+		speculative-config.method spec-method
+		speculative-config.model spec-model
+		speculative-config.num_speculative_tokens spec-tokens
 		optimization-level O`),
 	abbreviates: strings.Fields(`async-scheduling attention-backend attention-config block-size chat-template compilation-config cpu-offload-gb
 		data-parallel-size decode-context-parallel-size disable-custom-all-reduce distributed-executor-backend download-dir dtype
@@ -95,7 +98,7 @@ var llamaCPP = &engine{
 	name:       "llama.cpp",
 	starts:     []string{"llama-server", "llama-cli", "llama-bench", "llama-batched-bench"},
 	images:     []string{"llama.cpp", "llama-cpp", "llamacpp"},
-	modelFlags: []string{"model", "hf-repo", "model-url"}, negates: true,
+	modelFlags: []string{"model", "hf-repo", "hf-file", "model-url"}, negates: true,
 	aliases: pairs(`
 		model m
 		hf-repo hf hfr
@@ -133,14 +136,30 @@ var llamaCPP = &engine{
 		cache-ram cram
 		defrag-thold dt
 		slot-prompt-similarity sps
-		model-draft md
-		n-gpu-layers-draft ngld gpu-layers-draft
+		no-direct-io ndio
+		no-repack nr
+		cpu-range Cr
+		fit-target fitt
+		fit-ctx fitc
+		ctx-checkpoints ctxcp swa-checkpoints
+		checkpoint-every-n-tokens cpent
+		backend-sampling bs
+		model-draft md spec-draft-model
+		hf-repo-draft hfd hfrd spec-draft-hf
+		n-gpu-layers-draft ngld gpu-layers-draft spec-draft-ngl
 		ctx-size-draft cd
-		device-draft devd
-		cache-type-k-draft ctkd
-		cache-type-v-draft ctvd
-		draft-max draft draft-n
-		draft-min draft-n-min
+		threads-draft td spec-draft-threads
+		device-draft devd spec-draft-device
+		override-tensor-draft otd spec-draft-override-tensor
+		cpu-moe-draft cmoed spec-draft-cpu-moe
+		n-cpu-moe-draft ncmoed spec-draft-n-cpu-moe spec-draft-ncmoe
+		cache-type-k-draft ctkd spec-draft-type-k
+		cache-type-v-draft ctvd spec-draft-type-v
+		draft-max draft draft-n spec-draft-n-max
+		draft-min draft-n-min spec-draft-n-min
+		draft-p-min spec-draft-p-min
+		reasoning rea
+		temp temperature
 		embeddings embedding
 		mmproj mm
 		seed s

@@ -2,8 +2,6 @@ package launch
 
 import (
 	"cmp"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -87,11 +85,14 @@ func (call invocation) command() Command {
 	if e.positionalModel && len(positional) > 0 {
 		c.Model = positional[0]
 	}
+	c.Revision, c.Quantization = flags["revision"], cmp.Or(flags["quantization"], fileQuantization(c.Model))
 	for _, name := range e.modelFlags {
-		c.Model = cmp.Or(c.Model, flags[name])
+		c.Model, c.Quantization = cmp.Or(c.Model, flags[name]), cmp.Or(c.Quantization, fileQuantization(flags[name]))
 		delete(flags, name)
 	}
-	c.Revision, c.Quantization = flags["revision"], cmp.Or(flags["quantization"], fileQuantization(c.Model))
+	if strings.Contains(c.Quantization+c.Revision, "$") { // A variable that the script never sets.
+		c.Quantization, c.Revision = "", ""
+	}
 	if imageEngine(call.image) == e && e.name != "" {
 		c.Version = imageVersion(call.image)
 	}
@@ -99,11 +100,7 @@ func (call invocation) command() Command {
 	for name, value := range flags {
 		settings = append(settings, setting(name, value))
 	}
-	if len(call.args) > 0 && slices.Contains(pinners, program(call.args[0])) && e.name != "" {
-		own := slices.IndexFunc(call.args, func(arg string) bool { return e.startsWith(arg) || strings.HasPrefix(program(arg), "python") })
-		settings = append(settings, run.Setting{Name: "launcher", Value: strings.Join(call.args[:max(own, 0)], " ")})
-	}
-	c.Settings = Merge(settings, EnvSettings(call.env), call.container)
+	c.Settings = Merge(settings, call.launcher(e), EnvSettings(call.env), call.container)
 	for _, s := range c.Settings {
 		if name := variableIn(s.Value); name != "" && isSecretName(nameWords(s.Name)) {
 			c.SecretVariables = append(c.SecretVariables, name)
@@ -114,6 +111,15 @@ func (call invocation) command() Command {
 		c.Settings = []run.Setting{{Name: "flags", Value: "none", Incidental: true}}
 	}
 	return c
+}
+
+// launcher returns, as a setting, what ties the engine to cores or memory.
+func (call invocation) launcher(e *engine) []run.Setting {
+	own := slices.IndexFunc(call.args, func(arg string) bool { return e.startsWith(arg) || strings.HasPrefix(program(arg), "python") })
+	if own < 1 || !slices.Contains(pinners, program(call.args[0])) {
+		return nil
+	}
+	return []run.Setting{{Name: "launcher", Value: strings.Join(call.args[:own], " ")}}
 }
 
 // Merge joins lists of settings into one that is sorted by name. Where several
@@ -157,60 +163,4 @@ func Canonical(engineName string, recorded []run.Setting) []run.Setting {
 		}
 	}
 	return Merge(settings)
-}
-
-var (
-	hubCache    = regexp.MustCompile(`models--([^/]+?)--([^/]+)`)
-	hubRepo     = regexp.MustCompile(`^\w[\w-]*/\w[\w.-]*$`)
-	weightsFile = regexp.MustCompile(`(?i)(-\d{5}-of-\d{5})?\.(gguf|safetensors|bin)$`)
-	ggufType    = regexp.MustCompile(`(?i)[-._:]((?:UD-)?(?:I?Q|TQ)\d(?:_[A-Z0-9]{1,3})*|BF16|F16|F32|MXFP4)(?:-\d{5}-of-\d{5})?(?:\.gguf)?$`)
-	// plainFolders say nothing about the model in them, and are no owner of a repository.
-	plainFolders = []string{".", "..", "~", "model", "models", "weights", "checkpoint", "checkpoints", "snapshots", "hf", "data", "mnt", "latest", "main"}
-)
-
-// ModelName returns the repository, if it is one, and the short name of a model
-// given as a repository, a path, a hub address or an alias.
-func ModelName(model string) (repo, name string) {
-	model = strings.TrimRight(strings.ReplaceAll(model, `\`, "/"), "/")
-	for _, prefix := range []string{"https://", "huggingface.co/", "hf.co/", "hf://"} {
-		model = strings.TrimPrefix(model, prefix)
-	}
-	if !strings.ContainsAny(model, "/.$<") {
-		return "", model
-	}
-	if slices.Contains([]string{".gguf", ".safetensors", ".bin"}, strings.ToLower(path.Ext(model))) {
-		return "", lastName(weightsFile.ReplaceAllString(model, ""))
-	}
-	if match := hubCache.FindStringSubmatch(model); match != nil {
-		return match[1] + "/" + match[2], match[2]
-	}
-	id, _, _ := strings.Cut(model, ":")
-	if owner, name, _ := strings.Cut(id, "/"); hubRepo.MatchString(id) && !slices.Contains(plainFolders, owner) {
-		return id, name
-	}
-	return "", lastName(model)
-}
-
-// lastName returns the last part of a path that says something.
-func lastName(file string) string {
-	for _, part := range slices.Backward(strings.Split(file, "/")) {
-		if strings.ContainsAny(part, "$<") {
-			break
-		}
-		if part != "" && !slices.Contains(plainFolders, strings.ToLower(part)) {
-			return part
-		}
-	}
-	return ""
-}
-
-// fileQuantization returns the type that a GGUF file or tag is named after.
-func fileQuantization(model string) string {
-	if !strings.Contains(strings.ToLower(model), "gguf") {
-		return ""
-	}
-	if match := ggufType.FindStringSubmatch(model); match != nil {
-		return strings.ToUpper(match[1])
-	}
-	return ""
 }

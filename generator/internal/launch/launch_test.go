@@ -87,6 +87,7 @@ func TestSettings(t *testing.T) {
 		{"vllm serve m --max-num 4", "max-num=4"},
 		{`vllm serve m --speculative-config '{"method": "mtp", "num_speculative_tokens": 3, "x": {"y": [1, 2]}}'`, "speculative-config.method=mtp speculative-config.num_speculative_tokens=3 speculative-config.x.y=[1,2]"},
 		{`vllm serve m --speculative-config.num-speculative-tokens 3`, "speculative-config.num_speculative_tokens=3"},
+		{"vllm serve m --spec-method mtp", "speculative-config.method=mtp"},
 		{"vllm serve m --port 8000 --host 0.0.0.0 --download-dir /d --served-model-name a b --api-key $KEY --max-tokens 8", "(api-key=$KEY) (download-dir=/d) (host=0.0.0.0) max-tokens=8 (port=8000) (served-model-name=a b)"},
 		{"vllm serve m -tp $TP --seqs $(nproc)", "seqs=$(nproc) tensor-parallel-size=$TP"},
 		{"TP=1\nif big; then TP=8; fi\nvllm serve m -tp $TP", "tensor-parallel-size=$TP"},

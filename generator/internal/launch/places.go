@@ -10,8 +10,9 @@ import (
 var (
 	homeFolder = regexp.MustCompile(`(?i)((?:\b[a-z]:)?(?:/mnt/[a-z]|/var|/export)?(?:/|\\+)(?:home\d?|users)(?:/|\\+)[^\s/\\"'<>:,;)\]}$]+)((?: \pL+){1,2}\\)?`)
 	urlHost    = regexp.MustCompile(`(?i)\b(?:https?|wss?|tcp|grpc|ssh|redis|nats|etcd)://(?:[^\s/@]*@)?([\w.-]*\w|\[[0-9a-f:.]+\])`)
-	ipv4       = regexp.MustCompile(`(?:^|[^\w.])v?((?:\d{1,3}\.){3}\d{1,3}(?:\.\d+)*)`)
-	ipv6       = regexp.MustCompile(`(?i)\b((?:f[cd][0-9a-f]{2}|fe80):[0-9a-f:]*:[0-9a-f]+)`)
+	// ipv4 first passes over versions, which can look the same.
+	ipv4 = regexp.MustCompile(`(?:==|version[ =])[\d.]+|(?:^|[^\w.])((?:\d{1,3}\.){3}\d{1,3}(?:\.\d+)*)`)
+	ipv6 = regexp.MustCompile(`(?i)\b((?:f[cd][0-9a-f]{2}|fe80):[0-9a-f:]*:[0-9a-f]+)`)
 	// innerName matches a name under a suffix that no public site has. A file such as .env.local has no name before it.
 	innerName  = regexp.MustCompile(`(?i)(?:^|[^\w.-])((?:[a-z0-9][\w-]*\.)+(?:local|lan|internal|intranet|corp|localdomain|home\.arpa|ts\.net|svc))(?:$|[^\w.-]|\.(?:\s|$))`)
 	innerClues = strings.Fields(".local .lan .internal .intranet .corp .home.arpa .ts.net .svc")
@@ -31,9 +32,7 @@ func (w *masking) hidePlaces() {
 		w.replace(urlHost, HiddenHost, "a host name", w.hidesHost)
 	}
 	if hasDottedQuad(w.text) {
-		w.replace(ipv4, HiddenHost, "a private address", func(address string) bool {
-			return isPrivateAddress(address) && !w.mentions("v"+address, "=="+address, "version "+address, "version="+address)
-		})
+		w.replace(ipv4, HiddenHost, "a private address", isPrivateAddress)
 	}
 	if w.mentions("fc", "fd", "fe80") && strings.Count(w.text, ":") > 1 {
 		w.replace(ipv6, HiddenHost, "a private address", isPrivateAddress)

@@ -31,9 +31,8 @@ func (w *masking) hideSecrets() {
 		w.replace(userInfo, Hidden, "the credentials of a URL", func(user string) bool { return user != "git" })
 	}
 	if w.mentions("bearer", "authorization") {
-		w.replace(authorization, Hidden, "an authorization header", func(token string) bool {
-			return w.mentions("authorization") || !isPlainWord(token)
-		})
+		isHeader := w.mentions("authorization")
+		w.replace(authorization, Hidden, "an authorization header", func(token string) bool { return isHeader || !isPlainWord(token) })
 	}
 	if w.mentions("curl") {
 		w.replace(curlUser, Hidden, "a password", isLiteral)
