@@ -77,6 +77,24 @@ func TestEffectsAndHistoryPages(t *testing.T) {
 	tab.Audit()
 }
 
+func TestCostNamesItsDenominatorAndNeedsAMeasurement(t *testing.T) {
+	costed := func(hardware, power string) string {
+		return `{"schema": 1, "hardware": {` + hardware + `}, "measurements": [
+			{"phase": "decode", "context": 0, "concurrency": 1, "status": "valid", "total_tps": 250` + power + `}]}`
+	}
+	dir := t.TempDir()
+	filetree.Write(t, dir, filetree.Tree{
+		"results/metered.json": costed(`"price_per_hour": 1.8`, `, "power_w": 400`),
+		"results/limited.json": costed(`"power_limit_w": 400`, ""),
+	})
+	files := filetree.Read(t, buildStrictly(t, dir))
+	for _, text := range []string{">0.625", ">2.00", "over the energy that the GPUs were measured to draw", "price per hour over the millions of output tokens"} {
+		if !strings.Contains(files["runs/metered/index.html"], text) || strings.Contains(files["runs/limited/index.html"], text) {
+			t.Errorf("%q is not on the metered run's page alone", text)
+		}
+	}
+}
+
 func TestFeed(t *testing.T) {
 	files := filetree.Read(t, buildTunedSite(t, filetree.Tree{"results/undated.json": launchedRun("other", "1", "", "", 1, 1)}))
 	var feed struct {

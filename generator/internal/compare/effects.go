@@ -2,9 +2,7 @@ package compare
 
 import (
 	"cmp"
-	"hash/maphash"
 	"slices"
-	"strconv"
 
 	"benchsite/generator/internal/run"
 )
@@ -110,89 +108,6 @@ func (v *variant) link(other *variant) {
 	if a, b := v.root(), other.root(); a != b {
 		b.linked = a
 	}
-}
-
-// A bucket holds the variants that differ in one factor and in nothing else.
-type bucket struct {
-	factor   string
-	variants []*variant
-}
-
-// buckets returns the buckets that hold more than one variant. A variant's hash
-// is the sum of its factors' hashes, so leaving one out is a subtraction.
-func buckets(variants []*variant) []*bucket {
-	seed := maphash.MakeSeed()
-	sums := make([]uint64, len(variants))
-	whole := make(map[uint64]*variant, len(variants))
-	uses := map[string]int{}
-	for i, v := range variants {
-		for _, f := range v.factors {
-			sums[i] += maphash.String(seed, f.key)
-			uses[f.key]++
-		}
-		whole[sums[i]] = v
-	}
-	type place struct {
-		factor string
-		rest   uint64
-	}
-	var all []*bucket
-	index := map[place]*bucket{}
-	for i, v := range variants {
-		for _, f := range v.factors {
-			if uses[f.key] == len(variants) {
-				continue
-			}
-			at := place{f.name, sums[i] - maphash.String(seed, f.key)}
-			b := index[at]
-			if b == nil {
-				b = &bucket{factor: f.name}
-				if without := whole[at.rest]; without != nil {
-					b.variants = append(b.variants, without)
-				}
-				index[at], all = b, append(all, b)
-			}
-			b.variants = append(b.variants, v)
-		}
-	}
-	return slices.DeleteFunc(all, func(b *bucket) bool { return len(b.variants) < 2 })
-}
-
-// sort orders a bucket by value. Builds that have no order stay in that of their dates.
-func (b *bucket) sort() {
-	value := func(v *variant) string { return v.factor(b.factor).whole() }
-	switch b.factor {
-	case SettingVersion:
-		value = func(v *variant) string { return v.Engine.Version }
-		if slices.ContainsFunc(b.variants, func(v *variant) bool { return parseVersion(value(v)) == nil }) {
-			return
-		}
-	case SettingQuantization:
-		value = func(v *variant) string { return v.Engine.Quantization }
-	}
-	slices.SortStableFunc(b.variants, func(x, y *variant) int { return valueOrder(b.factor, value(x), value(y)) })
-}
-
-// valueOrder puts an unset value first, then numbers by size, then text.
-func valueOrder(setting, a, b string) int {
-	if a == b || a == "" || b == "" {
-		return cmp.Compare(a, b)
-	}
-	if setting == SettingVersion || setting == SettingDriver {
-		return parseVersion(a).compare(parseVersion(b))
-	}
-	x, errA := strconv.ParseFloat(a, 64)
-	y, errB := strconv.ParseFloat(b, 64)
-	if errA == nil && errB == nil {
-		return cmp.Compare(x, y)
-	}
-	return cmp.Or(cmp.Compare(oneIf(errA != nil), oneIf(errB != nil)), slices.CompareFunc(words(a), words(b), wordOrder))
-}
-
-func wordOrder(a, b string) int {
-	x, errA := strconv.Atoi(a)
-	y, errB := strconv.Atoi(b)
-	return cmp.Or(cmp.Compare(oneIf(errA != nil), oneIf(errB != nil)), cmp.Compare(x, y), cmp.Compare(a, b))
 }
 
 // measureEffects compares each variant with the one before it in each bucket,

@@ -80,7 +80,10 @@ func Histories(runs []*run.Run, threshold float64) []*History {
 		nameVariants(alike)
 	}
 	slices.SortStableFunc(histories, func(a, b *History) int {
-		return cmp.Or(cmp.Compare(a.Setup, b.Setup), slices.CompareFunc(words(a.Variant), words(b.Variant), wordOrder))
+		if a.Setup != b.Setup {
+			return cmp.Compare(a.Setup, b.Setup)
+		}
+		return slices.CompareFunc(words(a.Variant), words(b.Variant), wordOrder)
 	})
 	return histories
 }

@@ -28,6 +28,9 @@ func sameRow(a, b run.Key, mean bool) bool {
 // pairs, alone when it has no partner, and swapping the runs gives the same pairs.
 func matchCells(a, b *run.Run) []Cell {
 	cells, restA, restB := matchIdentical(a.Measurements, b.Measurements)
+	if len(restA) == 0 && len(restB) == 0 {
+		return cells
+	}
 	if len(restA) > 0 && len(restB) > 0 {
 		for _, rule := range looserRules(a, b) {
 			cells, restA, restB = matchUnique(cells, restA, restB, rule)

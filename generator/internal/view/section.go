@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
@@ -47,6 +48,12 @@ func newSection(r *run.Run, g *Grid, id, currency string) *Section {
 	}
 	s.Subtitle = s.Panels[0].Subtitle
 	s.Footnotes = append(statusNotes(g.Cells), footnotes(r, g.Phase, g.Tool)...)
+	if Energy.measured(r, g.Cells) {
+		s.Footnotes = append(s.Footnotes, compare.TokensPerJouleNote(g.Phase))
+	}
+	if Price(currency).measured(r, g.Cells) {
+		s.Footnotes = append(s.Footnotes, compare.PricePerMillionNote(g.Phase))
+	}
 	return s
 }
 
