@@ -41,7 +41,7 @@ func TestErrors(t *testing.T) {
 		{fixture(t, "llama-bench.csv", `"62.5"`, `"62,500"`), `"avg_ts" has a mark that may be a decimal point or a thousands separator`},
 		{upTo(fixture(t, "llama-bench.md"), "1024."), `:5:1: this row ends before it is complete`},
 		{upTo(fixture(t, bench), `"0.8`) + strings.Repeat("\x00", 4096), ":3:20: the JSON ends"},
-		{fixture(t, "benchy.csv", "75.0", "７５"), `:5:22: "t_s_mean" is not a number`},
+		{fixture(t, "benchy.csv", "75.0", "７５"), `:5:24: "t_s_mean" is not a number`},
 		{fixture(t, "benchy.csv", "tiny,ctx_tg", "\"ti\nny\",ctx_tg"), ":4:1: this row has fewer columns"},
 		{gzipped(fixture(t, bench))[:300], "the gzip data ends before it is complete"},
 		{fixture(t, "run.json", `"schema": 1`, `"schema": 2`), ":2:13: the file has schema 2, and this version of benchsite reads schema 1; upgrade"},
