@@ -66,7 +66,7 @@ func readBenchyJSON(s *source, doc field) {
 }
 
 var (
-	benchyLabel  = regexp.MustCompile(`^(?:(pp|tg)(\d{1,9})|ctx_(pp|tg))(?: @ d(\d{1,9}))?(?: \(c(\d{1,9})\))?(?: \[(.*)\])?$`)
+	benchyLabel  = regexp.MustCompile(`^(?:(.+) )?(pp|tg|ctx_pp|ctx_tg)(\d{0,9})(?: @ d(\d{1,9}))?(?: \(c(\d{1,9})\))?$`)
 	benchyFooter = regexp.MustCompile(`llama-benchy \(([\w.+-]+)\)\s+date: ([\d-]+ [\d:]+Z?) \| latency mode: (\w+)`)
 )
 
@@ -101,9 +101,11 @@ func benchyTests(rows []row) []benchyTest {
 			r.wrong("is not a test such as pp2048 or tg32 @ d4096 (c2)", "test", "test_name")
 			return nil
 		}
-		test := benchyTest{depth: digits(m[4]), concurrency: max(1, digits(m[5])), loading: m[3] != "", promptID: m[6]}
-		if m[1]+m[3] == "pp" {
-			test.prompt, test.prefill, test.ttft = digits(m[2]), benchySpeeds(r), nonZero(r.number("e2e_ttft (ms)", "e2e_ttft_mean"))
+		kind, loading := strings.CutPrefix(m[2], "ctx_")
+		length := digits(m[3])
+		test := benchyTest{promptID: m[1], depth: digits(m[4]), concurrency: max(1, digits(m[5])), loading: loading}
+		if kind == "pp" {
+			test.prompt, test.prefill, test.ttft = length, benchySpeeds(r), nonZero(r.number("e2e_ttft (ms)", "e2e_ttft_mean"))
 			tests = append(tests, test)
 			continue
 		}
@@ -112,7 +114,7 @@ func benchyTests(rows []row) []benchyTest {
 			r.src.warn(r.offsets[0], "this row has no pp row before it, so its context is unknown and it is left out", "use llama-benchy's JSON output")
 			continue
 		}
-		tests[last].hasDecode, tests[last].output, tests[last].decode = true, digits(m[2]), benchySpeeds(r)
+		tests[last].hasDecode, tests[last].output, tests[last].decode = true, length, benchySpeeds(r)
 	}
 	for i := len(tests) - 2; i >= 0; i-- {
 		if tests[i].loading { // its rows do not say how long the replies were
@@ -127,7 +129,14 @@ func benchySpeeds(r row) run.Figures {
 	if r.has("t_s_std") {
 		deviation = r.number("t_s_std")
 	}
-	return run.Figures{TotalTPS: total, TotalTPSStddev: nonZero(deviation), PerRequestTPS: nonZero(r.number("t/s (req)", "t_s_req_mean"))}
+	accepted := r.number("spec_acceptance_rate")
+	if percent, err := parseNumber(strings.TrimSuffix(r.text("SAR"), "%"), r.delimiter); err == nil && percent.Known() {
+		accepted = percent.Over(run.Of(100))
+	}
+	return run.Figures{
+		TotalTPS: total, TotalTPSStddev: nonZero(deviation),
+		PerRequestTPS: nonZero(r.number("t/s (req)", "t_s_req_mean")), AcceptRate: nonZero(accepted),
+	}
 }
 
 var benchyNotes = []run.Footnote{

@@ -90,11 +90,12 @@ func rowHardware(r row) run.Hardware {
 	return h
 }
 
-var llamaTest = regexp.MustCompile(`^(?:pp ?(\d{1,9}))?\+?(?:tg ?(\d{1,9}))?(?: *@ *d(\d{1,9}))?$`)
+// llamaTest matches a test's name. What llama.cpp calls "@ d512", ik_llama.cpp calls "@pp512".
+var llamaTest = regexp.MustCompile(`^(?:pp ?(\d{1,9}))?\+?(?:tg ?(\d{1,9}))?(?: *@ *(?:d|pp)(\d{1,9}))?$`)
 
 // llamaBenchTest returns the lengths of a row's test.
 func llamaBenchTest(r row) (prompt, output, depth int) {
-	if r.has("n_prompt") {
+	if r.has("n_prompt") && !strings.Contains(r.text("test"), "@pp") {
 		if r.has("n_depth") {
 			depth = r.count("n_depth")
 		}

@@ -33,6 +33,8 @@ func TestCells(t *testing.T) {
 		{"AIPerf rate", "aiperf.json", []string{`"concurrency", "concurrency": 4`, `"poisson", "rate": 2.5`}, "context=100 request_rate=2.5 "},
 		{"another host's GPUs", "aiperf.json", []string{`127.0.0.1`, `example.com`}, "prompt_tokens=100\n"},
 		{"old test names", "llama-bench.md", []string{"tg128 @ d4096", "tg 128"}, "decode context=0 concurrency=1 workload=tg128 "},
+		{"ik_llama.cpp's depth", "llama-bench.json", []string{`"n_prompt": 96`, `"test": "tg32@pp96", "n_prompt": 96`}, "decode context=96 concurrency=1 workload=tg32 status=valid total_tps=128 "},
+		{"named prompt", "benchy.md", []string{"pp1024", "code pp1024", "tg32", "code tg32"}, "decode context=9216 concurrency=2 workload=tg32, code "},
 		{"mangled decimal point", "llama-bench.csv", []string{`"62.5"`, `"62500"`}, "reason=the speed does not agree with the recorded time"},
 		{"a shared prompt fits", "batched-bench.md", []string{"is_pp_shared = 0", "is_pp_shared = 1"}, "ttft_ms=1000\ndecode context=128"},
 		{"no prefix caching", "benchy.json", []string{`enabled": true`, `enabled": false`}, "prefill context=9216 concurrency=2 workload=tg32 cache=cold "},
@@ -127,4 +129,13 @@ func TestFootnotesFollowThePhases(t *testing.T) {
 		}
 	}
 	equal(t, firstRun(t, fixture(t, "llama-bench.md")).Method.Footnotes, llamaBenchNotes)
+}
+
+func TestBenchyAcceptance(t *testing.T) {
+	for _, text := range []string{
+		"|model|test|t/s|est_ppt (ms)|SAR|\n|a|pp8|9|1||\n|a|tg8|9||62.5%|\n",
+		"model,test_name,t_s_mean,spec_acceptance_rate\na,pp8,9,\na,tg8,9,0.625\n",
+	} {
+		equal(t, firstRun(t, text).Measurements[1].AcceptRate, run.Of(0.625))
+	}
 }

@@ -85,7 +85,7 @@ func readUserKeys(doc field, r *run.Run) userKeys {
 	return keys
 }
 
-var plainValue = anyOf(`-?\d{1,7}(\.\d+)? [Tt]rue [Ff]alse on off yes no`)
+var plainValue = anyOf(`-?\d{1,7}(\.\d+)? true True false False on off yes no`)
 
 func publishKey(r *run.Run, name, value string, override bool) {
 	switch {

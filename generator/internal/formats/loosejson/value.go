@@ -88,7 +88,7 @@ func (v Value) Get(path string) Value {
 
 // Member is like [Value.Get] for one name, which may have dots in it.
 func (v Value) Member(name string) Value {
-	for i := len(v.members) - 1; i >= 0; i-- {
+	for i := len(v.members) - 1; i >= 0; i-- { //nolint:modernize // slices.Backward would copy each member, in the hottest loop
 		m := &v.members[i]
 		if int(m.keyEnd-m.key) == len(name)+2 && m.depth == v.members[0].depth && string(v.doc.text[m.key+1:m.keyEnd-1]) == name {
 			return v.child(i)
