@@ -136,6 +136,9 @@ func TestLimits(t *testing.T) {
 		{`{"aggregate_tps": 1` + strings.Repeat(`,"":0`, 200_000) + "}", "more than 200000 fields"},
 		{`{"schema": 1, "measurements": [` + numbered(`{"phase": "decode", "context": %d, "total_tps": 1}`, ",", 1001) + "]}", "more than 1,000 contexts or loads"},
 		{fixture(t, "llama-bench.csv", `"4096"`, `"1999999999"`), "more than 100,000,000 tokens in a context"},
+		{fixture(t, "sglang.jsonl") + strings.Repeat(`{"a": 1}`, maxStrays), "more than 100,000 JSON objects"},
+		{fixture(t, "llama-bench.md") + strings.Repeat("a | b\n", maxStrays+1), "more than 100,000 lines"},
+		{fixture(t, "run.json", "Some", strings.Repeat("a", maxLongText)), `"notes" is not under 1 MiB long`},
 		{"n_prompt,n_gen,avg_ts\n" + numbered("%d,0,1", "\n", maxRows), "more than 20,000 rows"},
 	} {
 		wantError(t, tt.text, tt.want)

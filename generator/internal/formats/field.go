@@ -63,6 +63,15 @@ func (f field) need(names ...string) {
 // text returns the first of the paths as one short line.
 func (f field) text(paths ...string) string { return clip(f.get(paths...).Text()) }
 
+// longText returns text whole, as a command or notes must be.
+func (f field) longText() string {
+	if len(f.Raw()) > maxLongText {
+		f.wrong("under 1 MiB long")
+		return ""
+	}
+	return f.Text()
+}
+
 func (f field) date(paths ...string) string {
 	stamp := f.get(paths...)
 	return f.src.date(stamp.Text(), stamp.offset())

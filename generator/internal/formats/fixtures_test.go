@@ -93,7 +93,7 @@ func TestFixtures(t *testing.T) {
 		},
 		{
 			"lil-bench.json", "lil-bench",
-			"2026-03-04T05:06:07Z | served=tiny | gpu=Acme X1 gpu_count=1 vram_gb=24 cpu=Acme C8 ram_gb=64 detected=[gpu gpu_count vram_gb cpu ram_gb] | name=vllm version=0.30.1 build=vllm-nightly |  | name=llm-inference-bench version=0.8.0",
+			"2026-03-04T05:06:07Z | served=tiny | gpu=Acme X1 gpu_count=1 vram_gb=24 cpu=Acme C8 ram_gb=64 power_limit_w=300 detected=[gpu gpu_count vram_gb cpu ram_gb power_limit_w] | name=vllm version=0.30.1 build=vllm-nightly |  | name=llm-inference-bench version=0.8.0",
 			[]string{
 				"decode context=0 concurrency=1 cache=warm status=valid total_tps=90.5",
 			},

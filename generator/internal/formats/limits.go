@@ -13,12 +13,13 @@ const (
 	maxContext   = 100_000_000 // tokens
 	maxRows      = 20_000      // rows of tables in one file
 	maxColumns   = 200         // columns in one row
+	maxLongText  = 1 << 20     // bytes of a command or of notes
 	maxText      = 300         // characters kept of a name or a reason
 )
 
 // Bounds on how much of a file is searched for tables and for the facts round them.
 const (
-	maxStrays       = 100_000 // objects, or lines in a table, that are no results
+	maxStrays       = 100_000 // JSON objects, or lines that only look like a table's
 	maxLine         = 16 << 10
 	maxSurroundings = 256 << 10
 )

@@ -23,9 +23,7 @@ type objectScanner struct {
 	listed  bool
 	// opening is how the last result began, up to the end of its first name.
 	opening []byte
-	// strays counts the objects that are no result, and foreign is set when the
-	// text starts with one.
-	strays  int
+	// foreign is set when the text starts with an object that is no result.
 	foreign bool
 }
 
@@ -33,11 +31,11 @@ type objectScanner struct {
 // text is a single object, and so has no room for anything else.
 func (s *source) readObjects() (whole bool) {
 	sc := objectScanner{source: s, rows: map[*reader][]row{}, isResult: sync.OnceValue(func() bool { return hasMarker(s.text) })}
-	size := len(bytes.TrimSpace(s.text))
+	size, objects := len(bytes.TrimSpace(s.text)), 0
 	for at := nextObject(s.text, 0); at >= 0 && s.fault == nil; at = nextObject(s.text, at) {
-		if sc.strays > maxStrays {
+		if objects++; objects > maxStrays {
 			if sc.lastEnd > 0 {
-				s.tooMany(at, "other objects among the results", maxStrays)
+				s.tooMany(at, "JSON objects in one file", maxStrays)
 			}
 			break
 		}
@@ -153,7 +151,7 @@ func (sc *objectScanner) shortLine(start int, err *loosejson.SyntaxError) (end i
 
 // passOver notes an object that is no result.
 func (sc *objectScanner) passOver(start int, what string) {
-	if sc.strays++; opensFile(sc.text, start) {
+	if opensFile(sc.text, start) {
 		sc.foreign = true
 		sc.skip(what)
 	}

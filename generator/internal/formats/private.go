@@ -39,7 +39,7 @@ var (
 // withoutPlaces removes addresses, paths and the given host names from free
 // text, such as a server's error message.
 func withoutPlaces(text string, hosts ...string) string {
-	text = paths.ReplaceAllString(places.ReplaceAllString(text, "[address]"), "$1[path]")
+	text = paths.ReplaceAllString(places.ReplaceAllString(clip(text), "[address]"), "$1[path]")
 	for _, host := range hosts {
 		if host != "" && len(text) > 0 {
 			text = regexp.MustCompile(`(?i)\b`+regexp.QuoteMeta(strings.ToValidUTF8(host, ""))+`\b`).ReplaceAllString(text, "[address]")

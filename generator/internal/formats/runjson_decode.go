@@ -25,7 +25,7 @@ func decode(f field, into reflect.Value) {
 		if !f.is(loosejson.String) && !f.is(loosejson.Number) {
 			f.wrong("text")
 		}
-		into.SetString(f.Text())
+		into.SetString(f.longText())
 	case reflect.Bool:
 		if !f.is(loosejson.Bool) {
 			f.wrong("true or false")

@@ -101,9 +101,7 @@ func (sc *tableScanner) scan(line []byte, offset int) {
 	case got == want:
 		sc.addRow(r, end)
 	case !looksLikeRow(line, r, offset == sc.textFrom):
-		if sc.strays++; sc.strays > maxStrays {
-			sc.src.tooMany(offset, "other lines in a table", maxStrays)
-		}
+		sc.countStray(offset)
 	case got > want:
 		sc.src.fail(offset, fmt.Sprintf("this row has %d more columns than the header", got-want), "correct or remove it, or "+cureRestore)
 	case t.short == 0:
@@ -156,9 +154,16 @@ func (sc *tableScanner) header(line []byte, offset int) (*reader, row) {
 					return reader, header
 				}
 			}
+			sc.countStray(offset)
 		}
 	}
 	return nil, row{}
+}
+
+func (sc *tableScanner) countStray(offset int) {
+	if sc.strays++; sc.strays > maxStrays {
+		sc.src.tooMany(offset, "lines that look like a table's and are not", maxStrays)
+	}
 }
 
 func (sc *tableScanner) countRow(offset int) {

@@ -34,7 +34,8 @@ func readLilBench(s *source, doc field) {
 	h := &r.Hardware
 	if names, memory := gpuList(doc.get("hardware.gpus"), "name", "memory_total_mib"); len(names) > 0 {
 		setGPUs(h, names)
-		h.VRAMGB = gigabytes(memory)
+		_, limit := gpuList(doc.get("hardware.gpus"), "name", "power.enforced_limit_w")
+		h.VRAMGB, h.PowerLimitW = gigabytes(memory), cmp.Or(plausible(limit), h.PowerLimitW)
 	}
 	h.CPU = doc.text("hardware.cpu.lscpu.Model name")
 	h.RAMGB = gigabytes(doc.number("hardware.memory.mem_total_mib"))
@@ -42,16 +43,16 @@ func readLilBench(s *source, doc field) {
 	s.add(Record{Run: r, Setup: setupOf(&r, strconv.Itoa(r.Method.KVBudget))})
 }
 
-// gpuList returns a name for each card in a list, and the memory that all have.
-func gpuList(list field, name, memory string) ([]string, run.Number) {
+// gpuList returns a name for each card in a list, and a figure if all have the same.
+func gpuList(list field, name, figure string) ([]string, run.Number) {
 	var names []string
-	var sizes []run.Number
+	var figures []run.Number
 	for gpu := range list.items() {
 		for range min(max(gpu.count("gpuCount", "count"), 1), maxAxis-len(names)) {
-			names, sizes = append(names, gpu.text(name, "name")), append(sizes, gpu.number(memory))
+			names, figures = append(names, gpu.text(name, "name")), append(figures, gpu.number(figure))
 		}
 	}
-	return names, common(sizes)
+	return names, common(figures)
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
@@ -59,11 +60,11 @@ var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 // commandOf writes a list of arguments as a shell command.
 func commandOf(argv field) string {
 	if !argv.is(loosejson.Array) {
-		return argv.Text()
+		return argv.longText()
 	}
 	var words []string
 	for arg := range argv.items() {
-		word := arg.Text()
+		word := arg.longText()
 		if !plainWord.MatchString(word) {
 			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
@@ -102,7 +103,7 @@ func readLocalMaxxing(s *source, doc field) {
 		Repository:   p.text("engineRepository"),
 		Build:        cmp.Or(p.text("engineBuild"), p.text("engineCommit")),
 	}
-	r.Launch.Command = p.get("commandSnippet").Text()
+	r.Launch.Command = p.get("commandSnippet").longText()
 
 	h := p.get("hardware")
 	r.Hardware = run.Hardware{
