@@ -71,21 +71,28 @@ func plant(clean, payload string) []string {
 	return files
 }
 
+// plantedSite returns a site with a run for each planted copy of a fixture.
+func plantedSite(t *testing.T, fixture string) string {
+	t.Helper()
+	site := t.TempDir()
+	for i, attack := range []string{plantedScript, plantedTag} {
+		for j, text := range plant(contentOf(t, fixture), attack+plantedSecret+" "+plantedMarker) {
+			folder := filepath.Join(site, "results", fmt.Sprintf("run-%d-%d", i, j))
+			if err := os.MkdirAll(folder, 0o700); err != nil {
+				t.Fatal(err)
+			}
+			if err := os.WriteFile(filepath.Join(folder, "result"), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	return site
+}
+
 func TestNothingPlantedIsLive(t *testing.T) {
 	for _, fixture := range formatFixtures(t) {
 		t.Run(filepath.Base(fixture), func(t *testing.T) {
-			site := t.TempDir()
-			for i, attack := range []string{plantedScript, plantedTag} {
-				for j, text := range plant(contentOf(t, fixture), attack+plantedSecret+" "+plantedMarker) {
-					folder := filepath.Join(site, "results", fmt.Sprintf("run-%d-%d", i, j))
-					if err := os.MkdirAll(folder, 0o700); err != nil {
-						t.Fatal(err)
-					}
-					if err := os.WriteFile(filepath.Join(folder, "result"), []byte(text), 0o600); err != nil {
-						t.Fatal(err)
-					}
-				}
-			}
+			site := plantedSite(t, fixture)
 			files, _ := buildTree(t, generator.BuildOptions{Site: site, Output: t.TempDir(), BaseURL: "https://example.com/"})
 			exportPlanted(t, site, files)
 
