@@ -67,10 +67,12 @@ type mean struct {
 func (m *mean) add(percent float64, verdict Verdict) {
 	m.logs += math.Log1p(percent / 100)
 	m.n++
-	if verdict == Faster {
+	switch verdict {
+	case Faster:
 		m.faster++
-	} else if verdict == Slower {
+	case Slower:
 		m.slower++
+	default:
 	}
 }
 

@@ -133,11 +133,10 @@ func TestEffectFigures(t *testing.T) {
 // The index finds what comparing all pairs would, and nothing else.
 func TestEffectsAgreeWithAllPairs(t *testing.T) {
 	setup := rapid.Custom(func(t *rapid.T) string {
-		text := "port=1"
-		for _, name := range []string{"a", "b", "c"} {
-			text += rapid.SampledFrom([]string{"", " " + name + "=1", " " + name + "=2"}).Draw(t, name)
+		flag := func(name string) string {
+			return rapid.SampledFrom([]string{"", " " + name + "=1", " " + name + "=2"}).Draw(t, name)
 		}
-		return text
+		return "port=1" + flag("a") + flag("b") + flag("c")
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		var runs []*run.Run

@@ -139,11 +139,11 @@ func TestMatchingByModelAndGPU(t *testing.T) {
 		{"", "", "abcd"}, {"qwen/qwen3-8b", "", "a"}, {"QWEN", "", "ab"}, {"", "rtx-3090", "ab"}, {"", "3090 ti", "c"},
 		{"", "2x RTX 3090", "b"}, {"llama", "rtx 3090", ""}, {"?", "", ""},
 	} {
-		got := ""
+		var ids []string
 		for _, r := range Matching(runs, test.model, test.gpu) {
-			got += r.ID
+			ids = append(ids, r.ID)
 		}
-		if got != test.want {
+		if got := strings.Join(ids, ""); got != test.want {
 			t.Errorf("model %q on GPU %q matches %q, want %q", test.model, test.gpu, got, test.want)
 		}
 	}

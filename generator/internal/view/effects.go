@@ -90,13 +90,14 @@ func effectCell(c *compare.CellEffect, pairs int) Cell {
 // SettingsTable ranks settings by their largest effect. Href leads to one's effects.
 func SettingsTable(settings []compare.SettingEffects, href func(*compare.Effect) string) *Table {
 	table := &Table{Caption: "Settings by their largest effect", Class: "settings-ranked", Head: []Cell{
-		{Text: "Setting"}, {Text: "Largest effect", Class: "text"}, {Text: "Pairs"},
+		{Text: "Setting"}, {Text: "Largest effect", Class: "text"}, {Text: "Pairs in all"},
 	}}
 	for _, s := range settings {
 		largest := s.Largest()
+		support := joinKnown(" · ", largest.Values(), largest.Setup, units.Count(len(largest.Pairs), "pair"))
 		table.Rows = append(table.Rows, []Cell{
 			{Text: s.Label, Href: href(largest), Class: "wrap"},
-			{Text: sentenceCase(largest.Overall()), Note: largest.Values() + " · " + largest.Setup, Class: "text wrap"},
+			{Text: sentenceCase(largest.Overall()), Note: support, Class: "text wrap"},
 			{Text: units.Int(s.Pairs())},
 		})
 	}
