@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"benchsite/generator/internal/formats/loosejson"
 	"benchsite/generator/internal/run"
@@ -18,7 +19,7 @@ var runJSON = reader{
 		if doc.get("schema").is(loosejson.Number) {
 			return cells.Exists() || runs.first().has("measurements") || string(runs.Raw()) == "[]" || doc.has("model", "tool")
 		}
-		return cells.first().has("phase", "total_tps")
+		return cells.first().has("phase", "total_tps") && onlyRunKeys(doc)
 	},
 	readObject: func(s *source, doc field) {
 		doc.need("schema")
@@ -32,6 +33,17 @@ var runJSON = reader{
 			readRun(s, item)
 		}
 	},
+}
+
+// onlyRunKeys tells a run that lacks its schema from another program's list of measurements.
+func onlyRunKeys(doc field) bool {
+	fields := slices.Collect(reflect.TypeFor[run.Run]().Fields())
+	for key := range doc.members() {
+		if !slices.ContainsFunc(fields, func(f reflect.StructField) bool { return strings.EqualFold(f.Name, key) }) {
+			return false
+		}
+	}
+	return true
 }
 
 func checkSchema(doc field) {
