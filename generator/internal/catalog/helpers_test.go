@@ -96,17 +96,17 @@ func matrices(names ...string) files {
 func outline(c *Catalog) string {
 	var lines []string
 	for _, r := range c.Runs {
-		line := r.ID + ":"
+		var cells strings.Builder
 		for _, m := range r.Measurements {
-			line += fmt.Sprintf(" %d/%d", m.Context, m.Concurrency)
+			fmt.Fprintf(&cells, " %d/%d", m.Context, m.Concurrency)
 			if label := joinKnown(m.Tool, m.Workload); label != "" {
-				line += "[" + label + "]"
+				fmt.Fprintf(&cells, "[%s]", label)
 			}
 			if len(m.Repeats) > 0 {
-				line += fmt.Sprintf("x%d", len(m.Repeats))
+				fmt.Fprintf(&cells, "x%d", len(m.Repeats))
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, r.ID+":"+cells.String())
 	}
 	return strings.Join(lines, "; ")
 }

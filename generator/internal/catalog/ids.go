@@ -91,7 +91,7 @@ var suffixes = []suffix{
 	byFacts(func(d *draft) []run.Fact { return traits(d.run, d.run.Launch.Settings) }),
 	each(func(d *draft) string { return d.run.Tool.Name }),
 	unshared(byFacts(func(d *draft) []run.Fact { return d.run.Extra })),
-	byName(strings.Clone),
+	byName(func(name string) string { return name }),
 }
 
 // tellApart adds suffixes to the ids of runs until they differ or the means run out.
@@ -135,7 +135,12 @@ func addHashes(rivals []*draft) {
 	}
 	for _, d := range rivals {
 		first := d.parts[0]
-		d.addSuffix(shortHash(fmt.Sprint(first.source.rel, first.Setup, first.Fragment, first.Run.Method.KVBudget)))
+		// With the id in it, two hashes that collide differ in the next round.
+		identity := fmt.Sprintln(d.run.ID, first.source.rel)
+		if len(first.source.records) > 1 {
+			identity += fmt.Sprintln(first.Setup, first.Fragment)
+		}
+		d.addSuffix(shortHash(identity))
 	}
 }
 

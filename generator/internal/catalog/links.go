@@ -11,25 +11,25 @@ import (
 
 // follow returns the kind of a link's target, and whether to read it.
 func (w *walker) follow(link string) (fs.FileMode, bool) {
-	real, problem := w.resolve(link)
+	target, problem := w.resolve(link)
 	if problem != nil {
 		problem.Warning = true
 		w.report(problem)
 		return 0, false
 	}
-	info, err := os.Stat(real)
+	info, err := os.Stat(target)
 	if err != nil {
 		return 0, true // Reading it reports the fault.
 	}
-	covers := func(dir string) bool { return contains(dir, real) }
+	covers := func(dir string) bool { return contains(dir, target) }
 	switch {
-	case info.IsDir() && (contains(real, realPath(filepath.Dir(link))) || contains(real, w.realResults)):
+	case info.IsDir() && (contains(target, realPath(filepath.Dir(link))) || contains(target, w.realResults)):
 		w.warn(link, "not followed, as this link makes a loop", "remove it")
-	case w.whole && covers(w.realResults) && (info.IsDir() || !isHidden(relative(w.realResults, real))), slices.ContainsFunc(w.linked, covers):
+	case w.whole && covers(w.realResults) && (info.IsDir() || !isHidden(relative(w.realResults, target))), slices.ContainsFunc(w.linked, covers):
 		w.catalog.Omitted = append(w.catalog.Omitted, File{link, "a link to what is read under its own name"})
 	default:
 		if info.IsDir() {
-			w.linked = append(w.linked, real)
+			w.linked = append(w.linked, target)
 		}
 		return info.Mode().Type(), true
 	}
@@ -38,7 +38,7 @@ func (w *walker) follow(link string) (fs.FileMode, bool) {
 
 // resolve returns where a path really is, if that is inside the site.
 func (p place) resolve(name string) (string, *diag.Problem) {
-	real, err := filepath.EvalSymlinks(absolute(name))
+	target, err := filepath.EvalSymlinks(absolute(name))
 	switch {
 	case os.IsNotExist(err):
 		return "", &diag.Problem{File: name, What: "this link leads nowhere", Cure: "mend or remove it"}
@@ -46,8 +46,8 @@ func (p place) resolve(name string) (string, *diag.Problem) {
 		return "", unreadable(name, err)
 	case err != nil:
 		return "", &diag.Problem{File: name, What: "not followed, as this link makes a loop", Cure: "remove it"}
-	case !p.inside(real):
+	case !p.inside(target):
 		return "", &diag.Problem{File: name, What: "not followed, as this link leads out of the site", Cure: "copy its target here instead"}
 	}
-	return real, nil
+	return target, nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -180,7 +181,7 @@ func TestAPublishedRunReadsBackTheSame(t *testing.T) {
 		"a/1.json": cell(1000, 1, 10), "a/2.json": cell(1048, 1, 11), "a/3.json": cell(1090, 2, 12), "a/4.json": matrix(5),
 		"b.jsonl": benchRow(512, 0, 1, 10) + benchRow(0, 512, 1, 9),
 	}
-	runs := append(f.load(t).Runs, mustLoad(t, Options{Site: needs.Root()}).Runs...)
+	runs := slices.Concat(f.load(t).Runs, mustLoad(t, Options{Site: needs.Root()}).Runs)
 	for _, r := range runs {
 		data, err := json.Marshal(r)
 		if err != nil {

@@ -126,8 +126,8 @@ func surroundings(target string, opts Options) (site, results string) {
 }
 
 // inside reports whether a path without links may be read.
-func (p place) inside(real string) bool {
-	return contains(p.realSite, real) || contains(p.realResults, real)
+func (p place) inside(resolved string) bool {
+	return contains(p.realSite, resolved) || contains(p.realResults, resolved)
 }
 
 func needFolder(path string) error {
@@ -173,8 +173,8 @@ func absolute(path string) string {
 
 func realPath(path string) string {
 	path = absolute(path)
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
 	return path
 }

@@ -24,8 +24,8 @@ func plant(v reflect.Value, depth int) {
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		plant(v.Index(0), depth+1)
 	case v.Kind() == reflect.Struct:
-		for i := range v.NumField() {
-			plant(v.Field(i), depth+1)
+		for _, field := range v.Fields() {
+			plant(field, depth+1)
 		}
 	}
 }
@@ -47,7 +47,7 @@ func TestEveryTextOfARunIsMasked(t *testing.T) {
 
 func TestEveryKeyOfMetadataIsMasked(t *testing.T) {
 	var toml strings.Builder
-	for _, key := range strings.Fields(`id title tags baseline notes model.name model.repo model.revision model.served hardware.type hardware.gpu
+	for key := range strings.FieldsSeq(`id title tags baseline notes model.name model.repo model.revision model.served hardware.type hardware.gpu
 		hardware.cpu hardware.os hardware.driver engine.name engine.version engine.quantization engine.backend engine.repository engine.build
 		launch.env.A extra.a`) {
 		fmt.Fprintf(&toml, "%s = %q\n", key, planted)

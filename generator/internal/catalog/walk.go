@@ -152,13 +152,14 @@ func (w *walker) enterAll(ctx context.Context, f folder, entries []fs.DirEntry) 
 				continue
 			}
 		}
-		if kind.IsDir() {
+		switch {
+		case kind.IsDir():
 			if err := w.enter(ctx, f.child(name), nil); err != nil {
 				return err
 			}
-		} else if kind.IsRegular() {
+		case kind.IsRegular():
 			w.addSource(f, name, entries, sidecars)
-		} else {
+		default:
 			w.warn(filepath.Join(f.path, name), "not read, as it is a pipe, socket or device", "move it out of the results")
 		}
 	}

@@ -21,6 +21,10 @@ var secretForms = []string{
 	`docker run -e "OPENAI_API_KEY=%s" image`,
 	"AWS_SECRET_ACCESS_KEY=%s",
 	"AWS_ACCESS_KEY_ID=%s",
+	"MYTOKEN=%s",
+	"API_KEY_OPENAI=%s",
+	"SECRET_KEY_BASE=%s",
+	"echo %s | docker login --password-stdin",
 	"PGPASSWORD=%s psql",
 	"A=${HF_TOKEN:-%s}",
 	`$env:HF_TOKEN = "%s"`,
@@ -68,6 +72,8 @@ func TestMask(t *testing.T) {
 		`"api_keys": ["a1", "b2"], "n": 1`:               `"api_keys": ["REDACTED", "REDACTED"], "n": 1`,
 		"K=abc; L=$K; vllm serve --api-key \"${L}\"":     "K=REDACTED; L=$K; vllm serve --api-key \"${L}\"",
 		"--api-key x9y8z7w6 # send x9y8z7w6":             "--api-key REDACTED # send REDACTED",
+		"with API key 3f9a61c07be2.":                     "with API key REDACTED.",
+		"TOKEN: abc":                                     "TOKEN: REDACTED",
 		"sk-1234":                                        "REDACTED",
 		"--api-key hunter":                               "--api-key REDACTED",
 		"--api-key 123":                                  "--api-key REDACTED",
@@ -103,6 +109,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"https://github.com/users/ada https://example.com/home/page git@github.com:a/b.git ssh://git@github.com/a",
 		"source .env.local; task-scheduler-with-a-long-name hf_transfer image@sha256:abc",
 		"the input/home/output split",
+		`--key-value-heads 4 --kwargs '{"key": 1}' HF_TOKEN_PATH=/t --api-key-env KEY_2 --speculative-token-map m.pt`,
 		"Llama-2-7b-hf_benchmark1 hf_overrides sk-telecom/model",
 	} {
 		if got := Mask(text); got != text {

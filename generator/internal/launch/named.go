@@ -72,7 +72,7 @@ func (n *named) readValues(text string, start, end int) {
 	case strings.HasPrefix(rest, "://"), strings.HasSuffix(text[:start], "${"), strings.HasSuffix(text[:start], "$"):
 	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, ":"):
 		at := skip(text, next+1, " \t*")
-		n.prose = closed == end && at < len(text) && text[at] != '"' && text[at] != '\''
+		n.prose = closed == end && n.name != strings.ToUpper(n.name) && at < len(text) && text[at] != '"' && text[at] != '\''
 		n.addList(text, at)
 	case isFlag(n.name):
 		n.addArguments(text, closed)
@@ -83,7 +83,15 @@ func (n *named) readValues(text string, start, end int) {
 		if at := skip(text, next, " \t\n"); strings.HasPrefix(text[at:], "value:") {
 			n.add(text, skip(text, at+len("value:"), " \t"), "")
 		}
+	case next > end && n.name != "pass" && looksGenerated(text[next:bareEnd(text, next, "=/")]): // As in "token 3f9a61c07be2".
+		n.prose, n.spoken = true, true
+		n.add(text, next, "")
 	}
+}
+
+// looksGenerated reports whether a word is a long run of letters and digits.
+func looksGenerated(word string) bool {
+	return len(word) >= 12 && strings.ContainsAny(word, "0123456789") && !strings.ContainsAny(word, "-.,:")
 }
 
 // quotedAssignment reports whether a name opens the quotes of -e "NAME=two words".
@@ -135,16 +143,16 @@ func (n *named) addArguments(text string, at int) {
 
 // add takes the value that starts at an offset, and returns the offset after it.
 func (n *named) add(text string, at int, stops string) int {
-	start, end := at, at
+	start := at
 	quote := text[at:skip(text, at, `\`)]
 	if open := at + len(quote); open < len(text) && (text[open] == '"' || text[open] == '\'') {
 		quote, start = text[at:open+1], open+1
-		if end = closingQuote(text, start, quote); end >= 0 {
+		if end := closingQuote(text, start, quote); end >= 0 {
 			n.addSpan(text, start, end)
 			return end + len(quote)
 		}
 	}
-	end = bareEnd(text, start, stops)
+	end := bareEnd(text, start, stops)
 	n.addSpan(text, start, end)
 	return end
 }

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ var (
 	authorization = regexp.MustCompile(`(?i)(?:authorization["']?\s*[:=]\s*["']?\s*(?:basic|token|bearer)|\bbearer)[ \t]+([\w.~+/=-]+)`)
 	curlUser      = regexp.MustCompile(`\s(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']+)`)
 	loginPassword = regexp.MustCompile(`\b(?:login|sshpass)\b[^\n|;&]*?\s-p[ =]?["']?([^\s"']+)`)
+	pipedPassword = regexp.MustCompile(`\becho ["']?([^\s"']+)["']? *\|[^\n|]*--(?:password-stdin|with-token)`)
 	// knownToken matches the keys whose issuers give them a prefix.
 	knownToken = regexp.MustCompile(`(?:^|[^A-Za-z0-9])(hf_[A-Za-z0-9]{16,}|sk-[\w-]{12,}|(?:gh[pousr]|github_pat|gsk|r8|[sr]k_live|sk_test)_\w{16,}` +
 		`|(?:glpat|nvapi|xox[abeprs]|xai|pplx|tskey)-[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)
@@ -39,6 +41,9 @@ func (w *masking) hideSecrets() {
 	}
 	if w.mentions("login", "sshpass") {
 		w.replace(loginPassword, Hidden, "a password", isLiteral)
+	}
+	if w.mentions("--password-stdin", "--with-token") {
+		w.replace(pipedPassword, Hidden, "a password", isLiteral)
 	}
 	if w.mentions(nameClues...) {
 		w.hideNamed(func(n named) bool { return isSecretName(n.words) || slices.Contains(w.variables, n.name) }, w.secretEdits)
@@ -76,35 +81,50 @@ var (
 	secretWords   = strings.Fields("pass pwd pat auth authorization cookie sig signature hft")
 	// textTokens precede "token" where it means a piece of text.
 	textTokens = strings.Fields("per first last next each one a the of bos eos pad unk sep mask stop start end special image video audio think max min num new output input prompt draft inter")
+	// aboutSecrets end the name of something that is no secret itself.
+	aboutSecrets = strings.Fields("cache dir env file header length name path stdin ttl type url var")
 	// joiningWords follow a flag that a sentence mentions.
 	joiningWords = strings.Fields("and as flag for if in is option or so to was when with")
 	plainKeys    = strings.Fields("cache sort primary public partition routing hash")
 )
 
-// isSecretName reports whether the words of a name end in one for a secret, so
-// that HF_TOKEN is one and --max-tokens, --tokenizer and --api-key-file are not.
+// isSecretName reports whether the words of a name are those of a secret, as in
+// HF_TOKEN and API_KEY_2 but not in --max-tokens, --tokenizer or --api-key-file.
 func isSecretName(words []string) bool {
-	for len(words) > 1 && (isDigit(words[len(words)-1][0]) || slices.Contains([]string{"value", "prod", "dev", "b64"}, words[len(words)-1])) {
-		words = words[:len(words)-1]
+	for i := len(words) - 1; i >= 0; i-- {
+		word, before := strings.TrimRight(words[i], "0123456789"), ""
+		if i > 0 {
+			before = words[i-1]
+		}
+		switch {
+		case isSecretWord(word, before):
+			return true
+		case slices.Contains(aboutSecrets, word):
+			return false
+		case i == len(words)-1 && mayBeSecretWord(word, before):
+			return true
+		}
 	}
-	if len(words) == 0 {
-		return false
+	return false
+}
+
+// isSecretWord reports whether a word means a secret wherever in a name it stands.
+func isSecretWord(word, before string) bool {
+	if word == "key" || word == "keys" || word == "token" || word == "tokens" {
+		return slices.Contains([]string{"api", "auth", "access", "hf", "hub"}, before)
 	}
-	last, before := strings.TrimRight(words[len(words)-1], "0123456789"), ""
-	if len(words) > 1 {
-		before = words[len(words)-2]
-	}
-	switch last {
-	case "token", "hftoken":
-		return !slices.Contains(textTokens, before)
-	case "key":
+	return slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+}
+
+// mayBeSecretWord reports whether a word means a secret at the end of a name.
+func mayBeSecretWord(word, before string) bool {
+	switch {
+	case strings.HasSuffix(word, "token"):
+		return !slices.Contains(textTokens, cmp.Or(strings.TrimSuffix(word, "token"), before))
+	case word == "key":
 		return !slices.Contains(plainKeys, before)
-	case "keys", "tokens":
-		return before == "api" || before == "auth" || before == "access"
-	case "id":
-		return before == "key"
 	}
-	return slices.Contains(secretWords, last) || slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(last, ending) })
+	return slices.Contains(secretWords, word)
 }
 
 var (
@@ -118,7 +138,7 @@ func isLiteral(value string) bool {
 }
 
 func isSecretValue(words []string, value string) bool {
-	if len(value) < 3 && len(words) > 0 && slices.Contains([]string{"pass", "token", "auth", "sig"}, words[len(words)-1]) {
+	if len(value) < 3 && len(words) > 0 && (len(words) == 1 && words[0] == "key" || slices.Contains([]string{"pass", "token", "auth", "sig"}, words[len(words)-1])) {
 		return false
 	}
 	scheme, rest, _ := strings.Cut(value, " ")

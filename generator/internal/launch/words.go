@@ -78,7 +78,7 @@ func (sh *shell) lookup(param *syntax.ParamExp) ([]string, bool) {
 	if param.Param == nil || param.Excl || param.Length || param.Slice != nil || param.Repl != nil {
 		return nil, false
 	}
-	if param.Index != nil && !strings.Contains("@*", sh.written(param.Index)) {
+	if param.Index != nil && sh.written(param.Index) != "@" && sh.written(param.Index) != "*" {
 		return nil, false
 	}
 	values, known := sh.vars[param.Param.Value]

@@ -101,7 +101,7 @@ func (l *locator) header() []string {
 func (l *locator) key(path []string) []string {
 	for l.skipBlank() {
 		start := l.at
-		name := ""
+		var name string
 		if l.quoted() {
 			name = unquote(l.text[start:l.at])
 		} else {
