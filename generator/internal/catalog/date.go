@@ -23,6 +23,10 @@ var (
 )
 
 func (d *date) UnmarshalText(raw []byte) error {
+	if _, err := time.Parse(time.DateOnly, string(raw)); err == nil {
+		*d = date(raw)
+		return nil
+	}
 	text := compactClock.ReplaceAllString(line(string(raw)), "$1 $2:$3:$4$5")
 	if text == "" {
 		return nil
