@@ -91,8 +91,8 @@ var (
 // isSecretName reports whether the words of a name are those of a secret, as in
 // HF_TOKEN and API_KEY_2 but not in --max-tokens, --tokenizer or --api-key-file.
 func isSecretName(words []string) bool {
-	for i := len(words) - 1; i >= 0; i-- {
-		word, before := strings.TrimRight(words[i], "0123456789"), ""
+	for i, numbered := range slices.Backward(words) {
+		word, before := strings.TrimRight(numbered, "0123456789"), ""
 		if i > 0 {
 			before = words[i-1]
 		}
