@@ -66,6 +66,8 @@ A key is read from BENCHSITE_API_KEY, or else OPENAI_API_KEY. K is 1,024.`,
 	flags.IntVar(&opts.RequestLimit, "request-limit", 0, "the server runs `N` requests at once at most (default: detected)")
 	flags.IntSliceVar(&opts.GPUs, "gpus", nil, "`INDEXES` of a local server's GPUs (default: those with memory in use)")
 	flags.BoolVar(&opts.NoHardware, "no-hardware", false, "do not record this machine's hardware, as when the URL is a tunnel")
+	engines := []string{"vllm", "sglang", "llama.cpp", "ollama", "generic"}
+	_ = cmd.RegisterFlagCompletionFunc("engine", cobra.FixedCompletions(engines, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 	return cmd
 }
 
