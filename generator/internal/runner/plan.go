@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"benchsite/generator/internal/config"
@@ -85,10 +86,12 @@ func planned(key run.Key, server engine.Info, maxTokens int) run.Measurement {
 	if limit := server.ContextLimit; limit > 0 && key.Context+min(maxTokens, shortestReply)+key.Context/200 > limit {
 		return overCapacity("the server's context limit of %s tokens leaves no room for a reply", units.Int(limit))
 	}
-	need := key.Concurrency * min(key.Context+maxTokens, cmp.Or(server.ContextLimit, key.Context+maxTokens))
-	// Without a prompt, replies seldom grow to their cap within a window.
-	admitted := key.Context == 0 && key.Concurrency <= server.RequestLimit
-	if server.KVBudget > 0 && need > server.KVBudget && !admitted {
+	each := min(key.Context+maxTokens, cmp.Or(server.ContextLimit, math.MaxInt))
+	// Without a prompt only replies take room. They seldom grow to their cap
+	// within a window, and those that wait beyond the request limit take none.
+	tried := key.Context == 0 && server.RequestLimit > 0 &&
+		(key.Concurrency <= server.RequestLimit || server.RequestLimit*each <= server.KVBudget)
+	if need := key.Concurrency * each; server.KVBudget > 0 && need > server.KVBudget && !tried {
 		return overCapacity("needs %s tokens of KV cache, and the server has %s", units.Int(need), units.Int(server.KVBudget))
 	}
 	return run.Measurement{Key: key, Status: run.NotRun, Reason: "the run ended before this cell"}

@@ -139,7 +139,11 @@ func TestStatedLimitsDecideWhatFits(t *testing.T) {
 		l.Contexts, l.Concurrency = []config.Tokens{0, 1024, 4096}, []int{2, 4, 8}
 		l.ContextLimit, l.KVBudget, l.RequestLimit, l.MaxTokens = 4096, 4096, 4, 1024
 		l.mustRun()
-		l.expectCells("vo" + "vvo" + "voo" + "ooo")
+		l.expectCells("vo" + "vvs" + "voo" + "ooo")
+
+		l.Site, l.KVBudget = t.TempDir(), 3000
+		l.mustRun()
+		l.expectCells("vo" + "vvo" + "ooo" + "ooo")
 	})
 }
 

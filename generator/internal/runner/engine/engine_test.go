@@ -38,10 +38,8 @@ func detect(t *testing.T, handler http.Handler, stated Info) (*Server, error) {
 }
 
 func vllmWith(labels ...string) routes {
-	page := "# TYPE broken\n"
-	for _, l := range labels {
-		page += "vllm:cache_config_info{" + l + "} 1.0\n"
-	}
+	const series = "vllm:cache_config_info{"
+	page := "# TYPE broken\n" + series + strings.Join(labels, "} 1.0\n"+series) + "} 1.0\n"
 	return routes{"/version": `{"version":"0.9"}`, "/metrics": page, "/server_info": `{"vllm_config":{}}`}
 }
 
