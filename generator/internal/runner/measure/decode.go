@@ -10,21 +10,24 @@ import (
 	"benchsite/generator/internal/runner/prompt"
 )
 
-// warmTokens is the length of the replies that fill the prompt cache.
-const warmTokens = 32
+const (
+	// warmTokens is the length of the replies that fill the prompt cache.
+	warmTokens    = 32
+	leastPatience = 5 * time.Second
+)
 
 // decode holds a number of streams open and counts their tokens over a window.
 func (b *Bench) decode(ctx context.Context, p prompt.Prompt, result *Result) error {
 	conversations := b.conversations(p, result.Concurrency)
 	b.report("warming the prompt cache")
-	warm, err := b.warm(ctx, p, conversations)
+	warm, patience, err := b.warm(ctx, p, conversations)
 	if err != nil {
 		return err
 	}
 	if err := b.sampleChunks(ctx, p, conversations, warm); err != nil {
 		return err
 	}
-	seen, err := b.sustain(ctx, b.bodies(conversations, b.room(p, b.MaxTokens)), b.patience(warm))
+	seen, err := b.sustain(ctx, b.bodies(conversations, b.room(p, b.MaxTokens)), patience)
 	if err != nil {
 		return err
 	}
@@ -57,13 +60,20 @@ func (b *Bench) bodies(conversations [][]chat.Message, maxTokens int) []chat.Bod
 // warm fills the prompt cache. One request goes ahead, so that a cache common
 // to all streams reads a shared prompt once; then all go at once, because
 // llama.cpp keeps a cache for each slot.
-func (b *Bench) warm(ctx context.Context, p prompt.Prompt, conversations [][]chat.Message) ([]chat.Reply, error) {
+//
+// It also says how long to wait for one more stream to begin before taking the
+// rest for queued: longer than a cold prompt took, since a stream may yet miss
+// the cache.
+func (b *Bench) warm(ctx context.Context, p prompt.Prompt, conversations [][]chat.Message) (replies []chat.Reply, patience time.Duration, err error) {
+	start := time.Now()
 	if !b.Distinct && len(conversations) > 1 {
 		if _, err := b.ask(ctx, b.encode(conversations[0], 1, false)); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 	}
-	return b.round(ctx, b.bodies(conversations, b.room(p, warmTokens)))
+	ahead := time.Since(start)
+	replies, err = b.round(ctx, b.bodies(conversations, b.room(p, warmTokens)))
+	return replies, min(b.Timeout, max(leastPatience, 2*ahead, 2*slowestStart(replies))), err
 }
 
 // round makes all requests at once and returns the good replies. It fails when
@@ -89,15 +99,14 @@ func (b *Bench) round(ctx context.Context, bodies []chat.Body) ([]chat.Reply, er
 	return good, nil
 }
 
-// patience returns how long to wait for one more stream to begin before
-// concluding that the rest are queued. It goes by the slowest start among
-// replies whose prompts were not yet cached.
-func (b *Bench) patience(warm []chat.Reply) time.Duration {
+// slowestStart returns the longest time that passed without one more of some
+// simultaneous replies beginning.
+func slowestStart(replies []chat.Reply) time.Duration {
 	var slowest, previous float64
-	for _, ms := range sorted(warm, ttftMs) {
+	for _, ms := range sorted(replies, ttftMs) {
 		slowest, previous = max(slowest, ms-previous), ms
 	}
-	return min(b.Timeout, max(5*time.Second, 2*time.Duration(slowest)*time.Millisecond))
+	return time.Duration(slowest) * time.Millisecond
 }
 
 // sustain runs the streams through one window and returns what it saw.

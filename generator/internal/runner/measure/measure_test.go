@@ -186,6 +186,24 @@ func TestDecodeTTFTIsWarmUnlessTheServerKeepsNoCache(t *testing.T) {
 	})
 }
 
+func TestWindowWaitsForAStreamThatMissesTheCache(t *testing.T) {
+	var unlucky atomic.Int64
+	sim := &simulator.Server{Engine: engine.LlamaCpp, PrefillRate: 100, Fault: func(request, sent int) string {
+		if sent == 0 && int64(request) == unlucky.Load() {
+			time.Sleep(10 * time.Second) // as long as the prompt takes cold
+		}
+		return ""
+	}}
+	simulate(t, "after a warm round that hit", sim, settings(), func(t *testing.T, b *Bench) {
+		const ahead, warming = 1, 2
+		unlucky.Store(int64(sim.Requests() + ahead + warming + 1))
+		got := b.Measure(t.Context(), decodeKey(1000, 2))
+		expect(t, got, run.Valid, "")
+		near(t, "total", got.TotalTPS, 200)
+		near(t, "slowest TTFT", got.TTFTP99Ms, 9900)
+	})
+}
+
 // after returns a fault that ends every reply with text after some tokens.
 func after(tokens int, text string) func(int, int) string {
 	return func(_, sent int) string {
