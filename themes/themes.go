@@ -1,4 +1,3 @@
-// Package themes embeds the default theme in the binary.
 package themes
 
 import (

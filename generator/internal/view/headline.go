@@ -108,10 +108,13 @@ func EngineLine(r *run.Run) string {
 func Shape(grids []*Grid) string {
 	var outputs, prefills []string
 	for _, g := range grids {
-		if g.Phase == run.Prefill {
+		switch {
+		case g.Phase == run.Prefill:
 			prefills = append(prefills, prefillShape(g))
-		} else {
+		case g.Workload != grids[len(grids)-1].Workload || len(outputs) > 0:
 			outputs = append(outputs, joinKnown(": ", g.Workload, outputShape(g)))
+		default:
+			outputs = append(outputs, outputShape(g))
 		}
 	}
 	parts := append(slices.Compact(outputs), slices.Compact(prefills)...)

@@ -1,0 +1,2 @@
+// Package themes embeds the default theme in the binary.
+package themes
