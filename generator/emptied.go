@@ -9,6 +9,7 @@ import (
 
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/slug"
 )
 
 // An emptiedFile holds no result, and lies where the run with the id would have
@@ -29,7 +30,7 @@ func (site *loadedSite) emptiedFiles() map[string]emptiedFile {
 		}
 		inner = strings.TrimSuffix(filepath.ToSlash(inner), ".gz")
 		for _, place := range []string{strings.TrimSuffix(inner, path.Ext(inner)), path.Dir(inner)} {
-			if id := catalog.Slug(place); id != "" && site.Find(id) == nil {
+			if id := slug.Of(place); id != "" && site.Find(id) == nil {
 				emptied["runs/"+id+"/index.html"] = emptiedFile{file, id}
 			}
 		}

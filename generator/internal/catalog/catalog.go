@@ -8,6 +8,7 @@ import (
 
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/slug"
 )
 
 // Options say what to load.
@@ -135,7 +136,7 @@ func (l *loader) warn(file, what, cure string) {
 // Find returns the run with an id, or nil. The id may also be spelled like the
 // path that it was made from.
 func (c *Catalog) Find(id string) *run.Run {
-	for _, spelling := range []string{id, Slug(id)} {
+	for _, spelling := range []string{id, slug.Of(id)} {
 		i, found := slices.BinarySearchFunc(c.Runs, spelling, func(r *run.Run, id string) int { return strings.Compare(r.ID, id) })
 		if found {
 			return c.Runs[i]

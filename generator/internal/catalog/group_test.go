@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/slug"
 )
 
 // benchRow returns a line of llama-bench's JSONL.
@@ -197,7 +198,7 @@ func TestEveryMeasurementLandsOnce(t *testing.T) {
 		c := f.load(t)
 		seen := map[run.Number]bool{}
 		for i, r := range c.Runs {
-			if !isFinal(r.Measurements) || i > 0 && c.Runs[i-1].ID >= r.ID || r.ID != Slug(r.ID) {
+			if !isFinal(r.Measurements) || i > 0 && c.Runs[i-1].ID >= r.ID || r.ID != slug.Of(r.ID) {
 				rt.Fatalf("cells or ids collide: %s", outline(c))
 			}
 			for _, m := range r.Measurements {

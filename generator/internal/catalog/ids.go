@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/tomlfile"
 )
 
@@ -16,7 +17,7 @@ func (l *loader) assignIDs(drafts []*draft) []*draft {
 	// The id in a run.json holds only while no other run wants it, as files get copied.
 	wanted := map[string]int{}
 	for _, d := range drafts {
-		if d.run.ID = chosenID(d.run.ID); d.idFile() == nil && (d.run.ID == "" || d.inRunFolder()) {
+		if d.run.ID = slug.Chosen(d.run.ID); d.idFile() == nil && (d.run.ID == "" || d.inRunFolder()) {
 			d.run.ID = l.pathID(d)
 		}
 		wanted[strings.ToLower(d.run.ID)]++
@@ -57,10 +58,10 @@ func (d *draft) inRunFolder() bool { return d.parts[0].source.run != nil && d.pa
 // pathID returns the id that a run has by its place. At the top of the results
 // it has none, as that folder's name is no part of the site.
 func (l *loader) pathID(d *draft) string {
-	if id := Slug(mask(cmp.Or(d.path, l.name))); id != "" {
+	if id := slug.Of(mask(cmp.Or(d.path, l.name))); id != "" {
 		return id
 	}
-	return cmp.Or(Slug(d.run.Model.Name), "run")
+	return cmp.Or(slug.Of(d.run.Model.Name), "run")
 }
 
 // dropRivalIDs leaves out a run whose stated id another file states too.
@@ -71,11 +72,11 @@ func (l *loader) dropRivalIDs(drafts []*draft) []*draft {
 		if file == nil {
 			return false
 		}
-		id := strings.ToLower(chosenID(file.stated.ID))
+		id := strings.ToLower(slug.Chosen(file.stated.ID))
 		if owners[id] = cmp.Or(owners[id], file); owners[id] == file {
 			return false
 		}
-		l.report(problemAt(file.idAt, fmt.Sprintf("the id %q is taken by %s", chosenID(file.stated.ID), owners[id].path),
+		l.report(problemAt(file.idAt, fmt.Sprintf("the id %q is taken by %s", slug.Chosen(file.stated.ID), owners[id].path),
 			"choose another, or remove the line to have one made from the path"))
 		return true
 	})
@@ -105,7 +106,7 @@ func tellApart(rivals []*draft, means []suffix) {
 		}
 	}
 	endings := means[0](rivals)
-	if slices.ContainsFunc(endings, func(ending string) bool { return slugOf(ending) != slugOf(endings[0]) }) {
+	if slices.ContainsFunc(endings, func(ending string) bool { return slug.Words(ending) != slug.Words(endings[0]) }) {
 		for i, d := range rivals {
 			d.addSuffix(endings[i])
 		}
@@ -116,8 +117,8 @@ func tellApart(rivals []*draft, means []suffix) {
 }
 
 func (d *draft) addSuffix(ending string) {
-	if ending = slugOf(mask(ending)); ending != "" {
-		d.run.ID, d.suffixed = chosenID(d.run.ID+"-"+ending), true
+	if ending = slug.Words(mask(ending)); ending != "" {
+		d.run.ID, d.suffixed = slug.Chosen(d.run.ID+"-"+ending), true
 	}
 }
 
@@ -140,7 +141,7 @@ func addHashes(rivals []*draft) {
 		if len(first.source.records) > 1 {
 			identity += fmt.Sprintln(first.Setup, first.Fragment)
 		}
-		d.addSuffix(shortHash(identity))
+		d.addSuffix(slug.Hash(identity))
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"benchsite/generator/internal/slug"
 )
 
 var (
@@ -27,7 +29,7 @@ func withoutRepeatMarks(name string) string {
 func words(name string) []string {
 	var all []string
 	joined := true
-	for word := range strings.SplitSeq(slugOf(name), "-") {
+	for word := range strings.SplitSeq(slug.Words(name), "-") {
 		isNumber := !strings.ContainsFunc(word, unicode.IsLetter)
 		switch {
 		case word == "":

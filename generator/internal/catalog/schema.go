@@ -14,6 +14,7 @@ import (
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/launch"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/tomlfile"
 )
 
@@ -88,7 +89,7 @@ func (s *schema) validate(doc *tomlfile.Doc, name string) []*diag.Problem {
 		report(true, "id", "an id names one run, so it is not inherited", "move it to that run's "+runName)
 		s.ID = ""
 	}
-	if s.ID != "" && Slug(s.ID) == "" {
+	if s.ID != "" && slug.Of(s.ID) == "" {
 		report(false, "id", "the id has no letter or digit", `write it like "qwen3-8b-rtx4090"`)
 	}
 	if s.Launch.Command != "" && s.Launch.File != "" {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/units"
 )
 
@@ -58,7 +59,7 @@ func seriesOf(parts []*part, home string) []*series {
 	for _, file := range groupBy(parts, func(p *part) *source { return p.source }) {
 		name := nameIn(home, file[0].source)
 		bare := withoutRepeatMarks(name)
-		key := slugOf(bare)
+		key := slug.Words(bare)
 		// Two names without a mark differ by something else, if only by punctuation.
 		if byName[key] == nil || bare == name && unmarked[key] {
 			byName[key] = &series{words: appendNew(nil, words(stem(bare))...)}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/units"
 )
 
@@ -145,10 +146,10 @@ func (b *Benchmark) declarationFaults(taken map[string]bool) []Fault {
 		if faults := one.Faults(); len(faults) > 0 {
 			return faults
 		}
-		if taken[Slug(one.Name)] {
+		if taken[slug.Of(one.Name)] {
 			return []Fault{{"name", fmt.Sprintf("gives two runs the name %q; make names and swept values differ in their letters or digits", one.Name)}}
 		}
-		taken[Slug(one.Name)] = true
+		taken[slug.Of(one.Name)] = true
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
 // Package config reads benchsite.toml, the optional settings of a site.
 //
-// It imports tomlfile, units and diag.
+// It imports tomlfile, units, slug and diag.
 package config

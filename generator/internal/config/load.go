@@ -22,7 +22,7 @@ func Load(siteDir string) (Config, []*diag.Problem) {
 		return c, nil
 	}
 	if err != nil {
-		return c, []*diag.Problem{{File: name, What: "cannot be read: " + err.Error(), Cure: "make it a readable file inside the site"}}
+		return c, []*diag.Problem{diag.Unreadable(name, err)}
 	}
 	doc, problems := tomlfile.Decode(name, data, &c)
 	v := validator{siteDir: siteDir, doc: doc, problems: problems}

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/slug"
 )
 
 const maxSweepRuns = 1000
@@ -31,7 +33,7 @@ func (b *Benchmark) Runs() []Benchmark {
 		runs = filled
 	}
 	for i := 1; i < len(runs); i++ {
-		runs[i].Baseline = cmp.Or(b.Baseline, Slug(runs[0].Name))
+		runs[i].Baseline = cmp.Or(b.Baseline, slug.Of(runs[0].Name))
 	}
 	return runs
 }
@@ -47,7 +49,7 @@ func (b Benchmark) with(name, value string) Benchmark {
 	}
 	// The folders of a path would tell nothing apart, and may name a person.
 	label := value[strings.LastIndexAny(value, `/\`)+1:]
-	b.Name += "-" + Slug(name+"-"+cmp.Or(Slug(label), "none"))
+	b.Name += "-" + slug.Of(name+"-"+cmp.Or(slug.Of(label), "none"))
 	return b
 }
 
@@ -72,11 +74,4 @@ func (b *Benchmark) sweepFaults() []Fault {
 		}
 	}
 	return faults
-}
-
-var slugWord = regexp.MustCompile(`(\d+(\.\d+)+|[\pL\pN])+`)
-
-// Slug spells a name as the id of a run does.
-func Slug(text string) string {
-	return strings.Join(slugWord.FindAllString(strings.ToLower(text), -1), "-")
 }

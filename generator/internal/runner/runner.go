@@ -17,6 +17,7 @@ import (
 	"benchsite/generator/internal/runner/host"
 	"benchsite/generator/internal/runner/measure"
 	"benchsite/generator/internal/runner/progress"
+	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/units"
 )
 
@@ -207,5 +208,5 @@ func (s *session) record(step step, measured measure.Result) {
 func defaultName(r *run.Run, now time.Time) string {
 	model := r.Model.Label()
 	model = model[strings.LastIndex(model, "/")+1:]
-	return config.Slug(fmt.Sprintf("%.60s %s %s", model, r.Engine.Name, now.Format("20060102-150405")))
+	return slug.Of(fmt.Sprintf("%.60s %s %s", model, r.Engine.Name, now.Format("20060102-150405")))
 }

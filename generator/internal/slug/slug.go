@@ -1,4 +1,4 @@
-package catalog
+package slug
 
 import (
 	"fmt"
@@ -16,11 +16,11 @@ const maxID = 120
 // reservedName matches what Windows keeps for devices, with any extension.
 var reservedName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 
-// Slug turns a path or a name into an id: one path segment of lower-case
+// Of turns a path or a name into an id: one path segment of lower-case
 // letters, digits and hyphens that is safe in a URL and on every file system.
 // Letters of every script stay, and so does a point between digits.
-func Slug(text string) string {
-	slug := slugOf(text)
+func Of(text string) string {
+	slug := Words(text)
 	if len(slug) > maxID {
 		slug = shorten(slug)
 	}
@@ -39,10 +39,11 @@ func shorten(slug string) string {
 	if i := strings.IndexByte(tail, '-'); i >= 0 {
 		tail = tail[i:]
 	}
-	return slugOf(head + "-" + tail + "-" + shortHash(slug))
+	return Words(head + "-" + tail + "-" + Hash(slug))
 }
 
-func slugOf(text string) string {
+// Words is [Of] for a part of an id: it neither shortens nor avoids a reserved name.
+func Words(text string) string {
 	runes := []rune(norm.NFC.String(strings.ToLower(norm.NFKC.String(text))))
 	var b strings.Builder
 	gap := false
@@ -66,12 +67,13 @@ func slugOf(text string) string {
 
 var plainID = regexp.MustCompile(`^[A-Za-z0-9]+([._-]+[A-Za-z0-9]+)*$`)
 
-// chosenID returns an id that someone chose: as it is if it is safe, else its slug.
-func chosenID(id string) string {
+// Chosen returns an id that someone chose: as it is if it is safe, else its slug.
+func Chosen(id string) string {
 	if len(id) <= maxID && plainID.MatchString(id) && !reservedName.MatchString(id) && !strings.HasSuffix(strings.ToLower(id), ".html") {
 		return id
 	}
-	return Slug(id)
+	return Of(id)
 }
 
-func shortHash(text string) string { return fmt.Sprintf("%06x", xxhash.Sum64String(text)>>40) }
+// Hash returns six hexadecimal digits that stand for a text in an id.
+func Hash(text string) string { return fmt.Sprintf("%06x", xxhash.Sum64String(text)>>40) }
