@@ -16,7 +16,7 @@ import (
 
 // listedRun is a run.json with decode cells at 1 and 4 requests.
 func listedRun(gpu, engine, status string, one, four float64) string {
-	return fmt.Sprintf(`{"schema": 1, "model": {"name": "m"}, "hardware": {"gpu": %q}, "engine": {"name": %q}, "measurements": [
+	return fmt.Sprintf(`{"schema": 1, "tool": {"name": "rod"}, "model": {"name": "m"}, "hardware": {"gpu": %q}, "engine": {"name": %q}, "measurements": [
 		{"phase": "prefill", "context": 8192, "concurrency": 1, "status": "valid", "total_tps": 5000},
 		{"phase": "decode", "context": 0, "concurrency": 1, "status": %q, "reason": "x", "total_tps": %v, "per_request_tps": %[4]v},
 		{"phase": "decode", "context": 0, "concurrency": 4, "status": "valid", "total_tps": %v, "per_request_tps": %v}]}`,
@@ -31,7 +31,7 @@ func buildListedRuns(t *testing.T) string {
 		"results/bee.json":  listedRun("rtx 3090", "vllm", "valid", 104, 300),
 		"results/cat.json":  listedRun("RTX 3090 Ti", "sglang", "valid", 80.25, 400),
 		"results/dog.json":  listedRun("RTX 3090", "sglang", "suspect", 999, 100),
-		"results/eel.json":  `{"schema": 1, "tags": ["wet"], "measurements": [{"phase": "decode", "context": 0, "concurrency": 1, "status": "valid", "total_tps": 9}]}`,
+		"results/eel.json":  `{"schema": 1, "tags": ["wet"], "tool": {"name": "net"}, "measurements": [{"phase": "decode", "context": 0, "concurrency": 1, "status": "valid", "total_tps": 9}]}`,
 		"results/frog.json": `{"schema": 1, "measurements": [{"phase": "decode", "context": 0, "concurrency": 1, "status": "valid", "total_tps": 1}]}`,
 	})
 	return buildStrictly(t, dir)
@@ -47,9 +47,13 @@ func TestHomePageFiltersRanksAndOpensADiff(t *testing.T) {
 	tab := browser.New(t)
 	tab.Open(browser.FileURL(buildListedRuns(t), "index.html"))
 	waitForRows(tab, "=1bee =1ant 3cat 4eel 5frog -dog")
+	if got := tab.Text("#listing .notice"); !strings.Contains(got, "mixes 2 benchmark tools") {
+		t.Errorf("the caveat reads %q", got)
+	}
 
 	tab.Fill("[name=q]", "WET")
 	waitForRows(tab, "1eel")
+	tab.Wait(`!document.querySelector("#listing .notice")`)
 	tab.Fill("[name=q]", "")
 	tab.Fill("[name=gpu]", "rtx-3090")
 	tab.Fill("[name=load]", "4 requests")
@@ -117,5 +121,20 @@ func TestLongListsArePagedAndReachEveryRun(t *testing.T) {
 		if got := strings.Count(string(content), `href="runs/`); got != want {
 			t.Errorf("%s lists %d runs, want %d", page, got, want)
 		}
+	}
+}
+
+func TestANewRunLeavesThePagesOfUnrelatedRunsAlone(t *testing.T) {
+	dir := t.TempDir()
+	results := filetree.Tree{}
+	build := func(ids ...string) string {
+		for _, id := range ids {
+			results["results/"+id+".json"] = listedRun("RTX 3090", "vllm", "valid", 100, 200)
+		}
+		filetree.Write(t, dir, results)
+		return filetree.Read(t, buildStrictly(t, dir))["runs/ant/index.html"]
+	}
+	if before, after := build("ant", "bee"), build("cat"); before != after || !strings.Contains(after, "hardware/rtx-3090/") {
+		t.Error("a third run changed the first one's page, or that page lacks the link to its GPU")
 	}
 }

@@ -182,13 +182,31 @@ func TestSentence(t *testing.T) {
 		"With eager added, decode is level (−1.0%) over 2 cells (1 slower, 1 faster).": Diff(
 			launched(runAtSpeeds(100, 100), "seqs=8"), launched(runAtSpeeds(70, 140), "eager=true", "seqs=8"), 5),
 		"From A to B, decode is 14.0% faster over 2 cells; 1 cell is lost.": Diff(runAtSpeeds(100, 100, 100), lost, 5),
-		"From A to B, decode is within noise (−15.0%) over 1 cell.":         Diff(runWith(repeatsOf(80, 100, 120)), runAtSpeeds(85), 5),
+		"From A to B, decode is within noise (−8.0%) over 1 cell.":          Diff(runWith(repeatsOf(80, 100, 120)), runAtSpeeds(92), 5),
 		"These runs share no cell that can be compared.":                    Diff(runAtSpeeds(1), runWith(), 5),
 	}
 	for want, d := range tests {
 		if got := d.Sentence(); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
+	}
+}
+
+func TestAFallHiddenByNoiseIsNoImprovement(t *testing.T) {
+	withPrefill := func(decode float64, prefill ...float64) *run.Run {
+		r, cell := runAtSpeeds(decode), repeatsOf(prefill...)
+		cell.Phase = run.Prefill
+		r.Measurements = append([]run.Measurement{cell}, r.Measurements...)
+		return r
+	}
+	a := withPrefill(100, 100, 600, 1000)
+	fell := Diff(a, withPrefill(130, 150, 150), 5)
+	const want = "From A to B, prefill is too noisy to judge (−75.0%, with noise up to 900.0%) over 1 cell and decode is 30.0% faster over 1 cell."
+	if fell.Outcome() != "Too noisy to judge" || fell.Regression || fell.Sentence() != want {
+		t.Errorf("%s: %s", fell.Outcome(), fell.Sentence())
+	}
+	if rose := Diff(a, withPrefill(130, 900, 900), 5); rose.Outcome() != "Improvement" {
+		t.Errorf("%s: %s", rose.Outcome(), rose.Sentence())
 	}
 }
 

@@ -22,6 +22,8 @@ func (d *Difference) Outcome() string {
 		return "Not comparable"
 	case d.Improved():
 		return "Improvement"
+	case slices.ContainsFunc(d.Summaries, d.tooNoisy):
+		return "Too noisy to judge"
 	case d.Count(Slower)+d.Count(Faster) > 0:
 		return "No regression"
 	case slices.ContainsFunc(d.Summaries, d.drowned):
@@ -30,10 +32,12 @@ func (d *Difference) Outcome() string {
 	return "No change"
 }
 
-// Improved reports whether, without a regression, a cell was gained or a phase is faster.
+// Improved reports whether a cell was gained or a phase is faster, with no
+// regression and no fall that noise could be hiding.
 func (d *Difference) Improved() bool {
 	faster := slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Verdict == Faster })
-	return !d.Regression && (faster || d.Count(Gained) > 0)
+	doubtful := slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Percent < 0 && d.tooNoisy(s) })
+	return !d.Regression && !doubtful && (faster || d.Count(Gained) > 0)
 }
 
 // Sentence says what changed, by how much, over how many cells, and what was
@@ -87,9 +91,12 @@ var settingPhrases = map[string]string{
 // phrase tells of one phase, with the cells that moved where it as a whole did not.
 func (d *Difference) phrase(s Summary) string {
 	speed := units.Fixed(math.Abs(s.Percent), 1) + "% " + string(s.Verdict)
-	if d.drowned(s) {
+	switch {
+	case d.tooNoisy(s):
+		speed = "too noisy to judge (" + units.Change(s.Percent) + ", with noise up to " + units.Fixed(d.widestNoise(s.Phase), 1) + "%)"
+	case d.drowned(s):
 		speed = "within noise (" + units.Change(s.Percent) + ")"
-	} else if s.Verdict == Same {
+	case s.Verdict == Same:
 		speed = "level (" + units.Change(s.Percent) + ")"
 	}
 	var exceptions []string
@@ -114,6 +121,21 @@ func (d *Difference) phrase(s Summary) string {
 // drowned reports whether a summary is past the threshold and only noise makes it the same.
 func (d *Difference) drowned(s Summary) bool {
 	return s.Verdict == Same && apart(100, 100+s.Percent, d.Threshold)
+}
+
+// tooNoisy reports whether noise hides a change of more than twice the threshold.
+func (d *Difference) tooNoisy(s Summary) bool {
+	return s.Verdict == Same && apart(100, 100+s.Percent, 2*d.Threshold)
+}
+
+func (d *Difference) widestNoise(phase run.Phase) float64 {
+	widest := 0.0
+	for i := range d.Cells {
+		if c := &d.Cells[i]; c.Phase == phase {
+			widest = max(widest, c.Noise.Or(0))
+		}
+	}
+	return widest
 }
 
 // capacityPhrases counts the cells that were lost and gained.

@@ -29,7 +29,7 @@ func Model(r *run.Run) Name {
 		label = cached[strings.LastIndex(cached, "--")+2:]
 	}
 	path := strings.TrimRight(label, `/\`)
-	if i := strings.LastIndexAny(path, `/\`); i >= 0 && !strings.Contains(path, " ") {
+	if i := strings.LastIndexAny(path, `/\`); i >= 0 && !strings.ContainsAny(path, " <>()") {
 		label = path[i+1:]
 	}
 	label = strings.TrimSuffix(label, ".gguf")

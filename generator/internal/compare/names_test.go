@@ -78,6 +78,7 @@ func TestModelAndEngine(t *testing.T) {
 	for name, want := range map[string]string{
 		"Qwen/Qwen3-32B": "qwen3-32b", "/models/qwen3_32b.gguf": "qwen3-32b", "Qwen3-32B-FP8": "qwen3-32b-fp8",
 		"hub/models--Qwen--Qwen3-32B/snapshots/9216db": "qwen3-32b", "Command R+": "command-r-plus", "Llama w/ LoRA": "llama-w-lora",
+		"<b>Large</b>": "b-large-b", "Qwen3(Q4/Q8)": "qwen3-q4-q8",
 	} {
 		if got := Model(&run.Run{Model: run.Model{Served: name}}).Key; got != want {
 			t.Errorf("model %q is %q, want %q", name, got, want)

@@ -155,7 +155,21 @@ func DiffSettings(a, b *run.Run) SettingsDifference {
 		}
 	}
 	d.addLaunch(a.Launch.Settings, b.Launch.Settings)
+	d.countModelOnce()
 	return d
+}
+
+// countModelOnce sets aside the repository and revision that another model brings.
+func (d *SettingsDifference) countModelOnce() {
+	if len(d.Changed) == 0 || d.Changed[0].Name != SettingModel {
+		return
+	}
+	end := 1
+	for end < len(d.Changed) && d.Changed[end].Group == GroupModel {
+		end++
+	}
+	d.Incidental = slices.Insert(d.Incidental, 0, d.Changed[1:end]...)
+	d.Changed = slices.Delete(d.Changed, 1, end)
 }
 
 // addLaunch walks two lists of launch settings, which are sorted by name.

@@ -23,6 +23,11 @@ func TestDiffSettings(t *testing.T) {
 		r.Engine = engine
 		return r
 	}
+	serving := func(repo, revision string) *run.Run {
+		r := launchOf("model=" + repo)
+		r.Model = run.Model{Repo: repo, Revision: revision}
+		return r
+	}
 	tests := []struct {
 		name             string
 		a, b             *run.Run
@@ -30,6 +35,8 @@ func TestDiffSettings(t *testing.T) {
 	}{
 		{"changed, added and removed", launchOf("a=1", "b=1", "c=1"), launchOf("b=2", "c=1", "d=1"), []string{"a", "b", "d"}, nil},
 		{"incidental", launchOf("a=1", "port=1"), launchOf("a=1", "port=2"), nil, nil},
+		{"a model counts once", serving("a/small", "1"), serving("b/large", "2"), []string{SettingModel}, nil},
+		{"one model from two owners", serving("a/small", "1"), serving("b/small", "1"), []string{SettingRepo}, nil},
 		{"no launch is unknown", launchOf("a=1"), launchOf(), nil, []string{"a"}},
 		{
 			"spellings",

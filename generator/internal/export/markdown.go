@@ -144,8 +144,8 @@ func (p post) setup(r *view.Report) {
 	}
 	var lines []string
 	for _, card := range r.Cards {
-		facts := make([]string, len(card.Rows))
-		for i, row := range card.Rows {
+		facts := make([]string, len(card.Rows)+len(card.More))
+		for i, row := range slices.Concat(card.Rows, card.More) {
 			if facts[i] = row.Name + ": " + row.Value; row.Detected {
 				facts[i] += " (detected)"
 			}

@@ -121,7 +121,8 @@ func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
 		all.WriteString(strings.Join(both[1], ""))
 	}
 	for _, sign := range []string{
-		"Regression", "Improvement", "No regression", "No change", "Within noise", "Not comparable", "Lost: ", "Gained: ", "Suspect", "noise ", "req/s",
+		"Regression", "Improvement", "No regression", "No change", "Within noise", "Too noisy to judge", "Not comparable",
+		"Lost: ", "Gained: ", "Suspect", "noise ", "req/s",
 		"models differ", "power limits differ", "tools differ", "output lengths differ", "workloads differ", "prompt cache was",
 		"against Context", "against Requests", "KV cache holds", "Ports, paths", "one run only", " added, ", " removed, ", "<b>Large</b>",
 	} {

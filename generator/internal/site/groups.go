@@ -128,11 +128,12 @@ func (s *Site) fillGroupPage(p *page, f *facet, g *group) {
 }
 
 // groupLinks leads from a run to the others of its model, hardware and engine.
+// They carry no count, or one new run would change the pages of all the others.
 func (s *Site) groupLinks(r *run.Run) []link {
 	var links []link
 	for _, f := range s.facets {
 		if g := f.groupOf[r]; g != nil && len(g.runs) > 1 {
-			links = append(links, link{"All " + units.Count(len(g.runs), "run") + " with " + g.Label, f.path(g)})
+			links = append(links, link{"All runs with " + g.Label, f.path(g)})
 		}
 	}
 	return links

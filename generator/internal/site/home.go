@@ -29,19 +29,22 @@ type homePage struct {
 type ranking struct {
 	cell   run.Key
 	places []compare.Place
+	caveat string
 }
 
 func (s *Site) rank(runs []*run.Run, cell run.Key) ranking {
 	ranked := compare.Rank(runs, cell, compare.Total, s.Config.Compare.Threshold)
 	slices.SortStableFunc(ranked.Apart, func(a, b compare.Place) int { return cmp.Compare(view.Day(b.Run), view.Day(a.Run)) })
-	return ranking{cell, append(ranked.Ranked, ranked.Apart...)}
+	return ranking{cell, append(ranked.Ranked, ranked.Apart...), view.MixedTools(ranked.Ranked)}
 }
 
 func (r ranking) listing(p *page, from, to int, entry func(*run.Run) view.Entry) *view.Listing {
 	if len(r.places) == 0 {
 		return &view.Listing{}
 	}
-	return view.NewListing(r.places[from:to], r.cell, r.places[0].Value, p.Root, entry)
+	listing := view.NewListing(r.places[from:to], r.cell, r.places[0].Value, p.Root, entry)
+	listing.Caveat = r.caveat
+	return listing
 }
 
 // planHome plans the list of all runs. Its pages reach every run without a

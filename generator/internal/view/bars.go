@@ -56,3 +56,18 @@ func barLabel(row run.Key) Cell {
 	}
 	return Cell{Text: units.Tokens(row.Context) + " context"}
 }
+
+// lone shows a grid's only cell as a row of its figures. A bar would have
+// nothing to be measured against.
+func (s *Section) lone(r *run.Run, g *Grid, total Metric) Panel {
+	m := g.Cells[0]
+	head, row := []Cell{{Text: g.rowTitle()}}, []Cell{barLabel(g.Rows[0])}
+	for i, metric := range []Metric{total, PerRequest, TTFT, ITL} {
+		repeatsTotal := metric.Name == PerRequest.Name && metric.Text(r, m) == Total.Text(r, m)
+		if i == 0 || m.Status.HasNumbers() && metric.Of(r, m).Known() && !repeatsTotal {
+			head, row = append(head, Cell{Text: metric.Label + " " + metric.Unit}), append(row, s.figure(r, m, metric))
+		}
+	}
+	table := &Table{Caption: s.Title + ": " + total.Title, Class: "lone", Head: head, Rows: [][]Cell{row}}
+	return Panel{Label: total.Label, Subtitle: units.Load(m.Key), Table: table}
+}

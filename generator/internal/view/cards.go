@@ -13,6 +13,7 @@ import (
 type Card struct {
 	Title string
 	Rows  []CardRow
+	More  []CardRow // folded away, to keep the card near the height of the others
 	Note  string
 }
 
@@ -85,8 +86,15 @@ func runCard(r *run.Run) Card {
 		{Name: "Revision", Value: r.Model.Revision},
 		{Name: "Benchmark tool", Value: joinKnown(" ", r.Tool.Name, version)},
 	}
-	for _, fact := range r.Method.Facts {
-		rows = append(rows, CardRow{Name: fact.Name, Value: fact.Value})
+	const leadingFacts = 3
+	var more []CardRow
+	for i, fact := range r.Method.Facts {
+		// Folding a single row away would save nothing.
+		if row := (CardRow{Name: fact.Name, Value: fact.Value}); i < leadingFacts || len(r.Method.Facts) == leadingFacts+1 {
+			rows = append(rows, row)
+		} else {
+			more = append(more, row)
+		}
 	}
 	rows = append(rows,
 		CardRow{Name: "Max output", Value: amount(run.Positive(float64(r.Method.MaxOutput)), " tokens")},
@@ -100,7 +108,7 @@ func runCard(r *run.Run) Card {
 		}
 		rows = append(rows, row)
 	}
-	return Card{Title: "Run", Rows: rows}
+	return Card{Title: "Run", Rows: rows, More: more}
 }
 
 // Day returns the date of a run without its time, or "".

@@ -6,7 +6,8 @@ import (
 	"benchsite/generator/internal/units"
 )
 
-// A Metric is one way to read a cell.
+// A Metric is one way to read a cell. Unlike a [compare.Metric] it may be worked
+// out from several figures, or from the run, and no verdict rests on it.
 type Metric struct {
 	Name     string // in URLs and embeds
 	Label    string // on a switch
@@ -20,22 +21,11 @@ type Metric struct {
 
 // The metrics that pages offer.
 var (
-	Total = Metric{
-		Name: "total", Label: "Total", Title: "Total speed", Unit: "tok/s", Decimals: 1,
-		Of: func(_ *run.Run, m *run.Measurement) run.Number { return m.TotalTPS },
-	}
-	PerRequest = Metric{
-		Name: "per-request", Label: "Per request", Title: "Speed per request", Unit: "tok/s", Decimals: 1,
-		Of: func(_ *run.Run, m *run.Measurement) run.Number { return m.PerRequestTPS },
-	}
-	TTFT = Metric{
-		Name: "ttft", Label: "TTFT", Title: "Time to first token", Unit: "ms", LowerIsBetter: true,
-		Of: func(_ *run.Run, m *run.Measurement) run.Number { return m.TTFTMs },
-	}
-	ITL = Metric{
-		Name: "itl", Label: "Time between tokens", Title: "Time between tokens", Unit: "ms", Decimals: 1, LowerIsBetter: true,
-		Of: func(_ *run.Run, m *run.Measurement) run.Number { return m.ITLMs },
-	}
+	Total      = shown(compare.Total, "total", "Total speed")
+	PerRequest = shown(compare.PerRequest, "per-request", "Speed per request")
+	TTFT       = shown(compare.TTFT, "ttft", "Time to first token")
+	ITL        = shown(compare.ITL, "itl", "Time between tokens")
+
 	Latency = Metric{
 		Name: "latency", Label: "Request time", Title: "Time for a whole request", Unit: "ms", LowerIsBetter: true,
 		Of: func(_ *run.Run, m *run.Measurement) run.Number { return m.LatencyMs },
@@ -57,6 +47,15 @@ var (
 		Of: func(_ *run.Run, m *run.Measurement) run.Number { return compare.TokensPerJoule(m) },
 	}
 )
+
+// shown returns a metric that runs are compared by, as pages show it.
+func shown(compared compare.Metric, name, title string) Metric {
+	return Metric{
+		Name: name, Title: title,
+		Label: compared.Label, Unit: compared.Unit, Decimals: compared.Decimals, LowerIsBetter: compared.LowerIsBetter,
+		Of: func(_ *run.Run, m *run.Measurement) run.Number { return *compared.Field(&m.Figures) },
+	}
+}
 
 // Price is the metric of what output costs, in the given currency.
 func Price(currency string) Metric {

@@ -65,6 +65,7 @@ func RankingCell(cells []compare.SharedCell) run.Key {
 // without runs is nil.
 type Listing struct {
 	Cell          string
+	Caveat        string // about the ranking, or ""
 	Ranked, Apart *Table
 }
 
@@ -109,6 +110,20 @@ func NewListing(places []compare.Place, cell run.Key, top float64, root string, 
 		listing.Ranked = ranked
 	}
 	return listing
+}
+
+// MixedTools returns a caveat when several tools measured the runs of a ranking.
+func MixedTools(places []compare.Place) string {
+	var tools []string
+	for _, place := range places {
+		if tool := place.Run.Tool.Name; tool != "" && !slices.Contains(tools, tool) {
+			tools = append(tools, tool)
+		}
+	}
+	if len(tools) < 2 {
+		return ""
+	}
+	return "This ranking mixes " + units.Count(len(tools), "benchmark tool") + ", each with its own prompts and its own way to count."
 }
 
 // WhyApart says why a cell, which may be nil, gives its run no rank.

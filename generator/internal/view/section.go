@@ -10,7 +10,8 @@ import (
 	"benchsite/generator/internal/units"
 )
 
-// A Section shows one [Grid]: as a heat map, or as bars when it has one load.
+// A Section shows one [Grid]: as a heat map, as bars when it has one load, or
+// as a row of figures when it has one cell.
 type Section struct {
 	ID       string
 	Phase    run.Phase
@@ -37,9 +38,12 @@ const overCapacityNote = "Over capacity: not run because this many requests at t
 func newSection(r *run.Run, g *Grid, id, currency string) *Section {
 	s := &Section{ID: id, Phase: g.Phase, Title: g.Title(r)}
 	total := totalOf(g.Phase, r, g.Cells)
-	if len(g.Loads) == 1 {
+	switch {
+	case len(g.Cells) == 1:
+		s.Panels = []Panel{s.lone(r, g, total)}
+	case len(g.Loads) == 1:
 		s.Panels = []Panel{s.bars(r, g, total)}
-	} else {
+	default:
 		for i, metric := range []Metric{total, PerRequest, TTFT, ITL, Energy, Price(currency)} {
 			if i == 0 || metric.measured(r, g.Cells) {
 				s.Panels = append(s.Panels, s.heatMap(r, g, metric))

@@ -43,7 +43,7 @@ func TestShapesOfRuns(t *testing.T) {
 		cells              []run.Measurement
 		charts             []string
 	}{
-		{"one cell", "4 requests at context 0", "bars", []run.Measurement{cell(decode(0, 4), run.Valid, 200, 50)}, nil},
+		{"one cell", "4 requests at context 0", "lone", []run.Measurement{cell(decode(0, 4), run.Valid, 200, 50)}, nil},
 		{
 			"one request over depth", "1 request at 2 contexts (0–4K)", "bars",
 			[]run.Measurement{cell(decode(0, 1), run.Valid, 50, 50), cell(decode(4096, 1), run.Valid, 40, 40)},
@@ -91,7 +91,7 @@ func TestSuspectCellsAreShownAndNeverCount(t *testing.T) {
 func TestRepeatsShowMedianRangeAndCount(t *testing.T) {
 	key := decode(0, 1)
 	r := reportOf(run.Combine([]run.Measurement{cell(key, run.Valid, 52, 0), cell(key, run.Valid, 48, 0), cell(key, run.Valid, 49, 0)}))
-	if got := r.Sections[0].Panels[0].Table.Rows[0][2]; got.Text != "49.0" || got.Detail != "48.0–52.0 · n=3" {
+	if got := r.Sections[0].Panels[0].Table.Rows[0][1]; got.Text != "49.0" || got.Detail != "48.0–52.0 · n=3" {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -150,5 +150,14 @@ func TestCommand(t *testing.T) {
 		"serve <span class=flag>--n</span>=-1 <span class=flag>-c</span> -2"
 	if string(got) != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestALongRunCardFoldsItsLaterFacts(t *testing.T) {
+	for facts, want := range map[int][2]int{4: {5, 0}, 7: {4, 4}} {
+		r := &run.Run{Date: "2026-01-02", Method: run.Method{Facts: slices.Repeat([]run.Fact{{Name: "n", Value: "v"}}, facts)}}
+		if card := Cards(r, "$")[0]; [2]int{len(card.Rows), len(card.More)} != want {
+			t.Errorf("%d facts and a date: %d rows shown, %d folded", facts, len(card.Rows), len(card.More))
+		}
 	}
 }

@@ -22,6 +22,9 @@ func Runs() *rapid.Generator[*run.Run] {
 			Tool:     run.Tool{Name: oneOf(t, "one", "one", "one", "two")},
 			Method:   run.Method{MaxOutput: oneOf(t, 0, 2048, 2048, 8192), KVBudget: oneOf(t, 0, 1<<18, 1<<19)},
 		}
+		if r.Model.Name != "" {
+			r.Model.Repo = r.Tool.Name + "/" + r.Model.Name
+		}
 		for _, name := range []string{"eager", "image", "port", "seqs"} {
 			if value := oneOf(t, "", "", "true", "8"); value != "" {
 				r.Launch.Settings = append(r.Launch.Settings, run.Setting{Name: name, Value: value, Incidental: name == "port"})

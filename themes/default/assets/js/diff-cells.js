@@ -210,6 +210,10 @@ const diffing = (() => {
       else if (x?.incidental || y?.incidental) d.incidental.push(pair);
       else if (!listed.some((other) => other.a === pair.a && other.b === pair.b)) d.changed.push(pair);
     }
+    if (d.changed[0]?.name === "model.name") {
+      const brought = d.changed.filter(({ name, isFlag }, i) => i > 0 && !isFlag && name.startsWith("model."));
+      d.incidental.unshift(...d.changed.splice(1, brought.length));
+    }
     return d;
   }
 

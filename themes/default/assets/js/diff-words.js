@@ -41,11 +41,17 @@ const diffWords = (() => {
   /** @type {(d: Difference, s: DiffSummary) => boolean} */
   const drowned = (d, s) => s.verdict === "same" && diffing.apart(100, 100 + s.percent, d.threshold);
 
+  /** @type {(d: Difference, s: DiffSummary) => boolean} */
+  const tooNoisy = (d, s) => s.verdict === "same" && diffing.apart(100, 100 + s.percent, 2 * d.threshold);
+
   /** @type {(d: Difference) => [text: string, tone: string]} */
   function outcome(d) {
     if (d.regression) return ["Regression", "bad"];
     if (!comparable(d)) return ["Not comparable", "level"];
-    if (tally(d, "gained") || d.summaries.some((s) => s.verdict === "faster")) return ["Improvement", "good"];
+    const noisy = d.summaries.filter((s) => tooNoisy(d, s));
+    const better = tally(d, "gained") || d.summaries.some((s) => s.verdict === "faster");
+    if (better && !noisy.some((s) => s.percent < 0)) return ["Improvement", "good"];
+    if (noisy.length) return ["Too noisy to judge", "level"];
     if (tally(d, "slower") + tally(d, "faster")) return ["No regression", "level"];
     return [d.summaries.some((s) => drowned(d, s)) ? "Within noise" : "No change", "level"];
   }
@@ -72,18 +78,25 @@ const diffWords = (() => {
     return `With ${`${name} ${a ?? b}`.replace(/ true$/, "")} ${a === undefined ? "added" : "removed"}`;
   }
 
+  /** @type {(d: Difference, summary: DiffSummary) => string} */
+  function speed(d, summary) {
+    const { phase, percent, verdict } = summary;
+    if (verdict !== "same") return `${formatNumber(Math.abs(percent), 1)}% ${verdict}`;
+    if (!tooNoisy(d, summary)) return `${drowned(d, summary) ? "within noise" : "level"} (${signed(percent)})`;
+    const widest = Math.max(...d.cells.map((c) => (c.key.phase === phase ? (c.noise ?? 0) : 0)));
+    return `too noisy to judge (${signed(percent)}, with noise up to ${formatNumber(widest, 1)}%)`;
+  }
+
   /** @type {(d: Difference) => string} */
   function sentence(d) {
     if (!comparable(d)) return "These runs share no cell that can be compared.";
     const speeds = d.summaries.map((summary) => {
-      const { phase, cells, percent, verdict } = summary;
-      const still = drowned(d, summary) ? "within noise" : "level";
-      const speed = verdict === "same" ? `${still} (${signed(percent)})` : `${formatNumber(Math.abs(percent), 1)}% ${verdict}`;
+      const { phase, cells, verdict } = summary;
       const exceptions = ["slower", "faster"].flatMap((moved) => {
         const n = d.cells.filter((c) => c.key.phase === phase && c.verdict === moved).length;
         return n && moved !== verdict ? [`${formatNumber(n, 0)} ${moved}`] : [];
       });
-      return `${spaced(phase)} is ${speed} over ${count(cells, "cell")}${exceptions.length ? ` (${exceptions.join(", ")})` : ""}`;
+      return `${spaced(phase)} is ${speed(d, summary)} over ${count(cells, "cell")}${exceptions.length ? ` (${exceptions.join(", ")})` : ""}`;
     });
     const counts = ["lost", "gained"].flatMap((verdict) => {
       const n = tally(d, verdict);

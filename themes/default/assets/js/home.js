@@ -103,7 +103,7 @@
     if (cell && ranked.length) {
       const rule = `Ranked by ${rankingMetrics[metric].words}. Runs within ${list.threshold}% of each other tie (=).`;
       const rows = ranked.slice(0, shown).map((place) => rankedRow(place, metric));
-      parts.push(...heading(cell.name, rule), listTable("Ranked runs", rankingMetrics, rows));
+      parts.push(...heading(cell.name, rule), ...mixedTools(ranked), listTable("Ranked runs", rankingMetrics, rows));
     }
     if (apart.length && shown > ranked.length) {
       const columns = [{ name: "", title: "At this cell", text: true }, { name: "", title: "Its own peak, total tok/s" }];

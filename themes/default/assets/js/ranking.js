@@ -71,6 +71,16 @@ function rankRuns(runs, readings, metric, threshold) {
 }
 
 /**
+ * @param {RankedRun[]} ranked
+ * @returns {HTMLElement[]} A caveat when several tools measured the runs.
+ */
+function mixedTools(ranked) {
+  const { size } = new Set(ranked.map(({ run }) => run.tool).filter(Boolean));
+  const caveat = `This ranking mixes ${formatCount(size, "benchmark tool")}, each with its own prompts and its own way to count.`;
+  return size > 1 ? [element("p", { class: "notice" }, caveat)] : [];
+}
+
+/**
  * @param {string} className
  * @param {string} text
  * @param {string} [note]
