@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -135,7 +136,7 @@ func readText(path string, st stamp, limit int64, buf *[]byte) ([]byte, error) {
 	if !st.regular && !st.folder {
 		return nil, errNotRegular // Opening a pipe would wait for a writer.
 	}
-	file, err := os.Open(path)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // The flag spares package os four system calls.
 	if err != nil {
 		return nil, err
 	}

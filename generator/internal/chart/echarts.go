@@ -2,6 +2,8 @@ package chart
 
 import (
 	"math"
+	"slices"
+	"sync"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
@@ -27,9 +29,16 @@ type options struct {
 // symbols are ECharts' names for the theme's markers, in their order.
 var symbols = [markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"}
 
+// spareLines are reused, as a go-echarts series takes several kilobytes. Every
+// use sets the same fields.
+var spareLines = sync.Pool{New: func() any { return new(charts.MultiSeries) }}
+
 func (c *Chart) options(x, y scale) (string, error) {
 	// Line.AddSeries would fill in defaults by reflection, which took a tenth of a build.
-	lines := make(charts.MultiSeries, len(c.Series))
+	spare := spareLines.Get().(*charts.MultiSeries)
+	defer spareLines.Put(spare)
+	*spare = slices.Grow((*spare)[:0], len(c.Series))[:len(c.Series)]
+	lines := *spare
 	for n, series := range c.Series {
 		data := make([]opts.LineData, len(series.Points))
 		for i, p := range series.Points {

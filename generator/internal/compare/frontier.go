@@ -36,15 +36,14 @@ func Points(runs []*run.Run, row run.Key) []Point {
 // Frontier returns the [Points] that no other beats in both speeds, from the
 // highest speed per request to the highest total.
 func Frontier(runs []*run.Run, row run.Key) []Point {
-	points := Points(runs, row)
-	slices.SortStableFunc(points, func(a, b Point) int {
-		return cmp.Or(cmp.Compare(b.PerRequest, a.PerRequest), cmp.Compare(b.Total, a.Total))
-	})
+	// A frontier has few points, so keeping it is cheaper than sorting them all.
+	beats := func(a, b Point) bool { return a.PerRequest >= b.PerRequest && a.Total >= b.Total }
 	var frontier []Point
-	for _, p := range points {
-		if len(frontier) == 0 || p.Total > frontier[len(frontier)-1].Total {
-			frontier = append(frontier, p)
+	for _, p := range Points(runs, row) {
+		if !slices.ContainsFunc(frontier, func(kept Point) bool { return beats(kept, p) }) {
+			frontier = append(slices.DeleteFunc(frontier, func(kept Point) bool { return beats(p, kept) }), p)
 		}
 	}
+	slices.SortFunc(frontier, func(a, b Point) int { return cmp.Compare(b.PerRequest, a.PerRequest) })
 	return frontier
 }

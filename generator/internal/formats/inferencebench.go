@@ -99,7 +99,7 @@ func (x *matrix) run() run.Run {
 		Tool:         run.Tool{Name: "llm-inference-bench", Version: x.meta.text("version")},
 		Method:       run.Method{Facts: x.facts(), Footnotes: x.footnotes(cells)},
 		Warnings:     x.warnings(),
-		Measurements: cells,
+		Measurements: slices.Clone(cells), // Without the room that appending left, which a site would keep.
 	}
 	if x.plannedDecode() {
 		r.Method.Sustained, r.Method.MaxOutput, r.Method.KVBudget = x.phase == run.Decode, x.maxOutput, x.kvBudget

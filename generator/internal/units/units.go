@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,7 @@ const Missing = "—"
 // Fixed writes v with the given decimals and thousands separators: "1,317.6".
 func Fixed(v float64, decimals int) string {
 	var plain, grouped [40]byte
-	digits := strconv.AppendFloat(plain[:0], math.Abs(v), 'f', decimals, 64)
+	digits := appendRounded(plain[:0], math.Abs(v), decimals)
 	out := grouped[:0]
 	if v < 0 && bytes.ContainsAny(digits, "123456789") {
 		out = append(out, "−"...)
@@ -32,6 +33,21 @@ func Fixed(v float64, decimals int) string {
 		out = append(out, digit)
 	}
 	return string(out)
+}
+
+// appendRounded is [strconv.AppendFloat] in the format 'f', several times as
+// fast where integers can do the work: for a modest v that is not near a tie.
+func appendRounded(out []byte, v float64, decimals int) []byte {
+	scaled := v * math.Pow10(decimals)
+	whole := math.Round(scaled)
+	if safe := whole >= math.Pow10(decimals) && whole < 1e12 && math.Abs(scaled-whole) < 0.499; !safe {
+		return strconv.AppendFloat(out, v, 'f', decimals, 64)
+	}
+	out = strconv.AppendInt(out, int64(whole), 10)
+	if decimals == 0 {
+		return out
+	}
+	return slices.Insert(out, len(out)-decimals, '.')
 }
 
 // Int writes n with thousands separators.

@@ -1,7 +1,11 @@
 package units
 
 import (
+	"math"
+	"strconv"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"benchsite/generator/internal/run"
 )
@@ -45,4 +49,16 @@ func TestParseTokens(t *testing.T) {
 			t.Errorf("ParseTokens(%q) = %d; want an error", text, got)
 		}
 	}
+}
+
+func TestRoundingIsThatOfStrconv(t *testing.T) {
+	nearTies := rapid.Map(rapid.IntRange(0, 1e15), func(n int) float64 { return float64(n/10*10+5) / math.Pow10(n%8) })
+	rapid.Check(t, func(t *rapid.T) {
+		v := rapid.OneOf(rapid.Float64Min(0), rapid.Float64Range(0, 1e4), nearTies).Draw(t, "v")
+		for decimals := range 7 {
+			if got, want := string(appendRounded(nil, v, decimals)), strconv.FormatFloat(v, 'f', decimals, 64); got != want {
+				t.Fatalf("got %s, want %s", got, want)
+			}
+		}
+	})
 }

@@ -38,11 +38,6 @@ func Grids(r *run.Run) []*Grid {
 		}
 		grids[index].add(m)
 	}
-	for _, g := range grids {
-		slices.SortFunc(g.Rows, run.Key.Compare)
-		slices.SortFunc(g.Loads, compareLoads)
-		g.Rows, g.Loads = slices.Compact(g.Rows), slices.Compact(g.Loads)
-	}
 	slices.SortStableFunc(grids, func(a, b *Grid) int {
 		return slices.Index(run.Phases, a.Phase) - slices.Index(run.Phases, b.Phase)
 	})
@@ -55,9 +50,17 @@ func (g *Grid) takes(m *run.Measurement) bool {
 
 func (g *Grid) add(m *run.Measurement) {
 	g.Cells = append(g.Cells, m)
-	g.Rows = append(g.Rows, rowOf(m.Key))
-	g.Loads = append(g.Loads, run.Key{Concurrency: m.Concurrency, RequestRate: m.RequestRate})
+	g.Rows = insertOnce(g.Rows, rowOf(m.Key), run.Key.Compare)
+	g.Loads = insertOnce(g.Loads, run.Key{Concurrency: m.Concurrency, RequestRate: m.RequestRate}, compareLoads)
 	g.at[m.Key] = m
+}
+
+// insertOnce adds a key to sorted ones, unless it is among them.
+func insertOnce(keys []run.Key, key run.Key, order func(a, b run.Key) int) []run.Key {
+	if i, found := slices.BinarySearchFunc(keys, key, order); !found {
+		return slices.Insert(keys, i, key)
+	}
+	return keys
 }
 
 // At returns the cell where a row meets a load, or nil.
