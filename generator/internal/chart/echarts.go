@@ -73,13 +73,12 @@ func (c *Chart) datum(p Point) opts.LineData {
 	if p.Label != "" {
 		text += " · " + p.Label
 	}
-	x, across := p.X, ""
+	var value []any
 	if c.X.Label != nil || c.X.Log {
-		across = c.X.label(x)
+		value = []any{p.X, coarse(p.Y), c.X.label(p.X)}
 	} else {
-		x, across = coarse(x), units.Figure(run.Of(x), c.X.Decimals, "")
+		value = []any{coarse(p.X), coarse(p.Y), units.Figure(run.Of(p.X), c.X.Decimals, "")}
 	}
-	value := []any{x, coarse(p.Y), across}
 	if p.Marked {
 		value = append(value, 1)
 	}
