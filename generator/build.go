@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"benchsite/generator/internal/catalog"
@@ -33,9 +32,8 @@ type BuildOptions struct {
 // Build writes a site to a folder, and one line about it to Stdout. It rewrites
 // only files that changed, and replaces or deletes only what a build wrote.
 func Build(ctx context.Context, opts BuildOptions) error {
-	baseURL, err := config.BaseURL(opts.BaseURL)
-	if err != nil {
-		return usagef("--base-url %v", err)
+	if err := checkBaseURL(&opts.BaseURL); err != nil {
+		return err
 	}
 	if opts.Run && opts.Results != "" {
 		return usagef("--run measures into the site's results/, so it does not go with --results")
@@ -51,31 +49,45 @@ func Build(ctx context.Context, opts BuildOptions) error {
 		}
 	}
 	start := time.Now()
-	loaded, err := opts.load(ctx, start)
-	if err != nil {
-		return err
-	}
-	loaded.Config.BaseURL = cmp.Or(baseURL, loaded.Config.BaseURL)
-	planned, err := planSite(loaded)
+	planned, err := opts.plan(ctx, start)
 	if err != nil {
 		return err
 	}
 	defer planned.close()
-	reportProblems(opts.stderr(), planned.problems)
-	if err := failOnErrors(slices.Concat(loaded.Problems, planned.problems)); err != nil && opts.Strict {
+	if err := failOnErrors(planned.problems()); err != nil && opts.Strict {
 		return err
 	}
-
-	bar := opts.newProgressBar("Writing the site", start)
-	stats, err := output.Write(ctx, dir, planned.files, func() { bar.step(len(planned.files)) })
-	bar.erase()
+	stats, err := opts.writeSite(ctx, dir, planned.files, start)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(opts.stdout(), "Built %s in %s: %s written, %s unchanged, %s removed (%.2f s).\n",
-		units.Count(len(loaded.Runs), "run"), dir, units.Count(stats.Written, "file"),
+		units.Count(len(planned.Runs), "run"), dir, units.Count(stats.Written, "file"),
 		units.Int(stats.Unchanged), units.Int(stats.Removed), time.Since(start).Seconds())
 	return nil
+}
+
+// checkBaseURL puts the option in the form that the settings have.
+func checkBaseURL(address *string) (err error) {
+	if *address, err = config.BaseURL(*address); err != nil {
+		return usagef("--base-url %v", err)
+	}
+	return nil
+}
+
+// plan loads and plans the site, and reports its problems.
+func (opts BuildOptions) plan(ctx context.Context, start time.Time) (*plannedSite, error) {
+	loaded, err := opts.load(ctx, start)
+	if err != nil {
+		return nil, err
+	}
+	loaded.Config.BaseURL = cmp.Or(opts.BaseURL, loaded.Config.BaseURL)
+	planned, err := planSite(loaded)
+	if err != nil {
+		return nil, err
+	}
+	reportProblems(opts.stderr(), planned.pageProblems)
+	return planned, nil
 }
 
 func (opts BuildOptions) load(ctx context.Context, start time.Time) (*loadedSite, error) {
@@ -88,7 +100,13 @@ func (opts BuildOptions) load(ctx context.Context, start time.Time) (*loadedSite
 				bar.erase() // Problems are printed next.
 			}
 		},
-	}, false)
+	})
+}
+
+func (s Streams) writeSite(ctx context.Context, dir string, files []output.File, start time.Time) (output.Stats, error) {
+	bar := s.newProgressBar("Writing the site", start)
+	defer bar.erase()
+	return output.Write(ctx, dir, files, func() { bar.step(len(files)) })
 }
 
 // checkOutput fails if a site must not be written to dir.

@@ -12,10 +12,8 @@ import (
 // CheckOptions are the options of [Check].
 type CheckOptions struct {
 	Streams
-	// Site is the folder of the site. The default is the current one.
-	Site string
-	// Results is the folder of results, if it is not the site's results/.
-	Results string
+	Site    string // the site's folder; by default the current one
+	Results string // by default the site's results/, or else the site itself
 }
 
 // Check says what each file of a site was read as, how files were grouped into
@@ -31,22 +29,17 @@ func Check(ctx context.Context, opts CheckOptions) error {
 		return err
 	}
 	reportProblems(opts.stderr(), site.Problems)
-	if len(site.Runs) > 0 {
-		if err := site.checkPages(opts.Streams); err != nil {
-			return err
-		}
+	if err := site.usable(); err != nil {
+		return err
 	}
-	return site.usable(true)
-}
-
-// checkPages adds the problems of a site's theme, pages and static files to its own.
-func (site *loadedSite) checkPages(s Streams) error {
 	planned, err := planSite(site)
 	if err != nil {
 		return err
 	}
 	defer planned.close()
-	reportProblems(s.stderr(), planned.problems)
-	site.Problems = append(site.Problems, planned.problems...)
-	return preview.Rehearse(planned.files)
+	reportProblems(opts.stderr(), planned.pageProblems)
+	if err := preview.Rehearse(planned.files); err != nil {
+		return err
+	}
+	return failOnErrors(planned.problems())
 }

@@ -6,13 +6,12 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 
+	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/site"
@@ -27,14 +26,9 @@ type DiffOptions struct {
 	// Baseline takes the place of A: B, which must be an id, is compared with
 	// the run that it names, else the previous one of its model and hardware.
 	Baseline bool
-	// Site is the folder of the site. The default is the current one, which
-	// need not be a site.
-	Site string
-	// Format is one of [DiffFormats]. The default goes by the extension of
-	// Output, and is text without one.
-	Format string
-	// Output is the file to write. The default is Stdout.
-	Output string
+	Site     string // where ids are looked up; by default the current folder, which need not be a site
+	Format   string // text, md, json or html; by default that of Output's extension, else text
+	Output   string // the file to write; by default Stdout
 	// Threshold is the change, in percent, that counts as none. The default is
 	// the site's, else 5.
 	Threshold *float64
@@ -42,26 +36,26 @@ type DiffOptions struct {
 	FailOnRegression bool
 }
 
-// DiffFormats returns the names of the formats that [Diff] writes.
-func DiffFormats() []string { return []string{"text", "md", "json", "html"} }
-
 // Diff compares two runs: their settings, their speed and their capacity.
 func Diff(ctx context.Context, opts DiffOptions) error {
-	format, err := chooseFormat(opts.Format, opts.Output, DiffFormats())
+	format, err := chooseFormat(opts.Format, opts.Output, "text", "md", "json", "html")
 	if err != nil {
 		return err
 	}
-	if err := refuseOverwrite(opts.Output, opts.A, opts.B); err != nil {
-		return err
+	if t := opts.Threshold; t != nil && (math.IsNaN(*t) || math.IsInf(*t, 0) || *t < 0) {
+		return usagef("--threshold is %v; give it in percent, from 0 up, like 5", *t)
 	}
 	opts.Site = cmp.Or(opts.Site, ".")
-	settings, err := opts.settings()
+	pair := opts.namedPair
+	if opts.Baseline {
+		pair = opts.baselinePair
+	}
+	a, b, settings, err := pair(ctx)
 	if err != nil {
 		return err
 	}
-	a, b, err := opts.pair(ctx)
-	if err != nil {
-		return err
+	if opts.Threshold != nil {
+		settings.Compare.Threshold = *opts.Threshold
 	}
 	if a.ID == b.ID {
 		nameA, nameB := distinctTails(opts.A, opts.B)
@@ -76,6 +70,35 @@ func Diff(ctx context.Context, opts DiffOptions) error {
 		return err
 	}
 	return opts.gate(d)
+}
+
+func (opts DiffOptions) namedPair(ctx context.Context) (a, b *run.Run, settings config.Config, err error) {
+	find := resolver{opts.Streams, opts.Site, opts.Output}
+	if settings, err = loadSettings(opts.Streams, opts.Site); err == nil {
+		a, err = find.one(ctx, opts.A)
+	}
+	if err == nil {
+		b, err = find.one(ctx, opts.B)
+	}
+	return a, b, settings, err
+}
+
+// baselinePair returns the pair of B's diff page in the site.
+func (opts DiffOptions) baselinePair(ctx context.Context) (a, b *run.Run, settings config.Config, err error) {
+	if opts.A != "" {
+		return nil, nil, settings, usagef("--baseline takes the place of A; name only B")
+	}
+	loaded, err := loadSite(ctx, opts.Streams, catalog.Options{Site: opts.Site})
+	if err != nil {
+		return nil, nil, settings, err
+	}
+	if b = loaded.Find(opts.B); b == nil {
+		return nil, nil, settings, unknownID(opts.B, "the id of a run", loaded.Catalog)
+	}
+	if a = compare.Baselines(loaded.Runs)[b]; a == nil {
+		return nil, nil, settings, fmt.Errorf("%s has no earlier run of its model and hardware; name one as baseline in its metadata", b.ID)
+	}
+	return a, b, loaded.Config, refuseOverwrite(opts.Output, loaded.Catalog, a, b)
 }
 
 // distinctTails returns the shortest ends of two paths that tell them apart. A
@@ -99,19 +122,6 @@ func renamed(r *run.Run, id string) *run.Run {
 	return &clone
 }
 
-// settings returns those of the site, with the threshold that was asked for.
-func (opts DiffOptions) settings() (config.Config, error) {
-	settings, problems := config.Load(opts.Site)
-	if t := opts.Threshold; t != nil {
-		if math.IsNaN(*t) || math.IsInf(*t, 0) || *t < 0 {
-			return settings, usagef("the threshold is %v; give it in percent, from 0 up, like 5", *t)
-		}
-		settings.Compare.Threshold = *t
-	}
-	reportProblems(opts.stderr(), problems)
-	return settings, failOnErrors(problems)
-}
-
 func (opts DiffOptions) render(buf *bytes.Buffer, d *compare.Difference, format string, settings config.Config) error {
 	switch format {
 	case "json":
@@ -119,12 +129,7 @@ func (opts DiffOptions) render(buf *bytes.Buffer, d *compare.Difference, format 
 	case "md":
 		report.DiffMarkdown(buf, d)
 	case "html":
-		root, err := os.OpenRoot(opts.Site)
-		if err != nil {
-			return diag.Unreadable(opts.Site, err)
-		}
-		defer root.Close()
-		return site.DiffPage(buf, site.Input{Config: settings, Files: root.FS(), Version: Version()}, d)
+		return renderAlone(opts.Site, settings, func(input site.Input) error { return site.DiffPage(buf, input, d) })
 	default:
 		report.DiffText(buf, d, opts.terminal(opts.Output))
 	}

@@ -2,74 +2,108 @@ package generator
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"slices"
+	"fmt"
+	"path/filepath"
 
+	"benchsite/generator/internal/card"
+	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/export"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/site"
 )
 
 // ExportOptions are the options of [Export].
 type ExportOptions struct {
 	Streams
-	// Run is a result file, a folder, or the id of a run in Site.
-	Run string
-	// Site is the folder of the site. The default is the current one.
-	Site string
-	// Format is one of [ExportFormats]. The default goes by the extension of
-	// Output, and is JSON without one.
-	Format string
-	// Output is the file to write. The default is Stdout.
-	Output string
-}
-
-// An exporter writes runs in one format.
-type exporter struct {
-	format string
-	// single is set if the format holds only one run.
-	single bool
-	write  func(buf *bytes.Buffer, runs []*run.Run, opts ExportOptions) error
-}
-
-var exporters = []exporter{
-	{format: "json", write: func(buf *bytes.Buffer, runs []*run.Run, _ ExportOptions) error { return export.JSON(buf, runs) }},
-	{format: "csv", write: func(buf *bytes.Buffer, runs []*run.Run, _ ExportOptions) error { return export.CSV(buf, runs...) }},
-	sharing("md", shareMarkdown),
-	sharing("html", shareHTML),
-	sharing("svg", shareSVG),
-	sharing("png", sharePNG),
-}
-
-// ExportFormats returns the names of the formats that [Export] writes.
-func ExportFormats() []string {
-	var names []string
-	for _, e := range exporters {
-		names = append(names, e.format)
-	}
-	return names
+	Run    string // a result file, a folder, or the id of a run in Site
+	Site   string // by default the current folder, which need not be a site
+	Format string // json, csv, md, html, svg or png; by default that of Output's extension, else json
+	Output string // the file to write; by default Stdout
 }
 
 // Export writes a run for use elsewhere. JSON and CSV hold every run that the
 // argument names.
 func Export(ctx context.Context, opts ExportOptions) error {
-	format, err := chooseFormat(opts.Format, opts.Output, ExportFormats())
+	format, err := chooseFormat(opts.Format, opts.Output, "json", "csv", "md", "html", "svg", "png")
 	if err != nil {
 		return err
 	}
-	if err := refuseOverwrite(opts.Output, opts.Run); err != nil {
-		return err
-	}
-	runs, err := resolveRuns(ctx, opts.Streams, opts.Site, opts.Run)
-	if err != nil {
-		return err
-	}
-	e := exporters[slices.Index(ExportFormats(), format)]
-	if e.single && len(runs) > 1 {
-		return severalRuns(opts.Run, runs)
+	opts.Site = cmp.Or(opts.Site, ".")
+	render := opts.show
+	if format == "json" || format == "csv" {
+		render = opts.data
 	}
 	var buf bytes.Buffer
-	if err := e.write(&buf, runs, opts); err != nil {
+	if err := render(ctx, &buf, format); err != nil {
 		return err
 	}
 	return writeResult(opts.Streams, opts.Output, &buf)
+}
+
+// data writes the figures of any number of runs.
+func (opts ExportOptions) data(ctx context.Context, buf *bytes.Buffer, format string) error {
+	runs, err := resolver{opts.Streams, opts.Site, opts.Output}.runs(ctx, opts.Run)
+	if err != nil {
+		return err
+	}
+	if format == "csv" {
+		return export.CSV(buf, runs...)
+	}
+	return export.JSON(buf, runs)
+}
+
+// show writes one run in the look of its site.
+func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format string) error {
+	r, err := resolver{opts.Streams, opts.Site, opts.Output}.one(ctx, opts.Run)
+	if err != nil {
+		return err
+	}
+	settings, err := loadSettings(opts.Streams, opts.Site)
+	if err != nil {
+		return err
+	}
+	if !opts.inSite() {
+		settings.BaseURL = "" // The run has no page there.
+	}
+	switch format {
+	case "md":
+		site.RunMarkdown(buf, settings, r)
+	case "html":
+		return renderAlone(opts.Site, settings, func(input site.Input) error { return site.RunPage(buf, input, r) })
+	case "svg":
+		card.SVG(buf, r, site.CardOptions(settings))
+	default:
+		return opts.png(buf, r, site.CardOptions(settings))
+	}
+	return nil
+}
+
+func (opts ExportOptions) png(buf *bytes.Buffer, r *run.Run, look card.Options) error {
+	if opts.Output == "" && isTerminal(opts.Stdout) {
+		return usagef("a PNG cannot be shown in a terminal; pass -o card.png")
+	}
+	if !card.Drawable(r.Heading()) {
+		fmt.Fprintln(opts.stderr(), "warning: the PNG's fonts lack the script of the title; --format svg shows any")
+	}
+	const sharp = 2 // for screens of high density
+	return card.PNG(buf, r, look, sharp)
+}
+
+// inSite reports whether the run was named by its id, or by a path among the site's results.
+func (opts ExportOptions) inSite() bool {
+	path, _ := splitRunArg(opts.Run)
+	if missing(path) {
+		return true
+	}
+	results, err := catalog.ResultsFolder(catalog.Options{Site: opts.Site})
+	if err != nil {
+		return false
+	}
+	// Either fails only without a working folder, and then Rel does too.
+	results, _ = filepath.Abs(results)
+	path, _ = filepath.Abs(path)
+	inner, err := filepath.Rel(results, path)
+	return err == nil && filepath.IsLocal(inner)
 }

@@ -11,24 +11,22 @@ import (
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/starter"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/view"
 )
 
 // InitOptions are the options of [Init].
 type InitOptions struct {
 	Streams
-	Dir string // by default the current folder
-	// CI is one of [CIHosts], for which a pipeline is written, or "".
+	Site string // the site's folder, made if need be; by default the current one
+	// CI is the host to write a pipeline for: github, gitlab, cloudflare, netlify, or "" for none.
 	CI string
 	// Source is the git URL from which the pipeline installs benchsite.
 	Source string
 }
 
-// CIHosts returns the hosts that [Init] can write a pipeline for.
-func CIHosts() []string { return starter.HostNames() }
-
 // Init starts a site, or adds a pipeline to one. It overwrites nothing.
 func Init(ctx context.Context, opts InitOptions) error {
-	opts.Dir = cmp.Or(opts.Dir, ".")
+	opts.Site = cmp.Or(opts.Site, ".")
 	values := starter.Values{Source: opts.Source}
 	if err := values.Check(); err != nil {
 		return usagef("%v", err)
@@ -39,10 +37,10 @@ func Init(ctx context.Context, opts InitOptions) error {
 	} else if opts.CI == "" && opts.Source != "" {
 		return usagef("--source goes with --ci")
 	}
-	if err := os.MkdirAll(opts.Dir, 0o777); err != nil {
-		return err
+	if err := os.MkdirAll(opts.Site, 0o777); err != nil {
+		return cannotWrite(opts.Site, err)
 	}
-	found, err := catalog.Load(ctx, catalog.Options{Site: opts.Dir, Drafts: true})
+	found, err := catalog.Load(ctx, catalog.Options{Site: opts.Site, Drafts: true})
 	if err != nil {
 		return err
 	}
@@ -65,16 +63,16 @@ func Init(ctx context.Context, opts InitOptions) error {
 }
 
 func (opts InitOptions) create(files []starter.File, values starter.Values) (map[starter.File]bool, error) {
-	root, err := os.OpenRoot(opts.Dir)
+	root, err := os.OpenRoot(opts.Site)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
 	created := map[starter.File]bool{}
 	for _, file := range files {
-		name := filepath.Join(opts.Dir, file.Path)
+		name := filepath.Join(opts.Site, file.Path)
 		if created[file], err = file.Create(root, values); err != nil {
-			return nil, fmt.Errorf("cannot create %s: %w", name, err)
+			return nil, cannotWrite(name, err)
 		}
 		if created[file] {
 			fmt.Fprintf(opts.stdout(), "Created %s\n", name)
@@ -87,15 +85,15 @@ func (opts InitOptions) create(files []starter.File, values starter.Values) (map
 
 func (opts InitOptions) advise(runs int) {
 	serve := "benchsite serve"
-	if filepath.Clean(opts.Dir) != "." {
-		serve += " " + opts.Dir
+	if filepath.Clean(opts.Site) != "." {
+		serve += " " + view.ShellWord(opts.Site)
 	}
 	if runs > 0 {
 		fmt.Fprintf(opts.stdout(), "\nFound %s. To see the site: %s\n", units.Count(runs, "run"), serve)
 		return
 	}
 	fmt.Fprintf(opts.stdout(), "\nPut result files in %s, or measure a server with \"benchsite run\".\nThen, to see the site: %s\n",
-		filepath.Join(opts.Dir, "results"), serve)
+		filepath.Join(opts.Site, "results"), serve)
 }
 
 func (opts InitOptions) advisePipeline(host starter.Host, created bool) {
@@ -108,7 +106,7 @@ func (opts InitOptions) advisePipeline(host starter.Host, created bool) {
 	if opts.Source == "" {
 		fmt.Fprintf(opts.stdout(), "- In %s, set BENCHSITE_SOURCE to the git URL that you got benchsite from.\n", host.Pipeline.Path)
 	}
-	if inner := pathInRepository(opts.Dir); inner != "." {
+	if inner := pathInRepository(opts.Site); inner != "." {
 		fmt.Fprintf(opts.stdout(), "- Move %s to the same path under the repository's root, and set SITE in it to %q.\n", host.Pipeline.Path, inner)
 	}
 	fmt.Fprintf(opts.stdout(), "- %s\n", host.Setup)

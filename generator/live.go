@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"slices"
 	"time"
 
 	"benchsite/generator/internal/catalog"
@@ -91,7 +90,7 @@ func (l *liveSite) refresh(ctx context.Context) {
 // show plans a site and hands it to the server. It returns the site's problems
 // even when it fails.
 func (l *liveSite) show(loaded *loadedSite) ([]*diag.Problem, error) {
-	if err := loaded.usable(false); err != nil {
+	if err := loaded.usable(); err != nil {
 		return loaded.Problems, err
 	}
 	if loaded.Config.BaseURL != "" {
@@ -103,7 +102,7 @@ func (l *liveSite) show(loaded *loadedSite) ([]*diag.Problem, error) {
 	if err != nil {
 		return loaded.Problems, err
 	}
-	problems := slices.Concat(loaded.Problems, planned.problems)
+	problems := planned.problems()
 	// Rehearsing takes longer than all the rest, and only a theme can fail it.
 	if theme := themeSum(loaded.Config.Theme.Name, planned.root); theme != l.goodTheme {
 		if err := preview.Rehearse(planned.files); err != nil {

@@ -67,7 +67,7 @@ func TestPickOnTheReferenceRun(t *testing.T) {
 		{1, "200k", 30, "not_measured:  0 at 0, 0"},
 	} {
 		doc, refused := pickJSON(t, generator.PickOptions{
-			Query: generator.Query{Site: needs.Root(), Model: "nemotron"}, Users: test.users, Context: test.context, MinTPS: test.minTPS,
+			Site: needs.Root(), Model: "nemotron", Users: test.users, Context: test.context, MinTPS: test.minTPS,
 		})
 		c := doc.Candidates[0]
 		if got := fmt.Sprintf("%s: %s %d at %d, %v", c.Verdict, c.Basis, c.Cell.Concurrency, c.Cell.Context, c.Cell.Speed); got != test.want {
@@ -171,7 +171,7 @@ func TestThePickPageAgreesWithTheCommand(t *testing.T) {
 		filter := anyOf(random, [2]string{}, [2]string{}, [2]string{"small"}, [2]string{"", "rtx-3090"}, [2]string{"b-large", "rtx-3090"},
 			[2]string{"nvidia-nemotron-nano-9b-v2-fp8-dynamic"})
 		opts := generator.PickOptions{
-			Query: generator.Query{Model: filter[0], GPU: filter[1]}, Users: anyOf(random, 1, 2, 3, 4, 8, 12, 16, 64),
+			Model: filter[0], GPU: filter[1], Users: anyOf(random, 1, 2, 3, 4, 8, 12, 16, 64),
 			Context: anyOf(random, "0", "512", "4k", "4100", "16K", "20k", "32768", "0.25m"),
 			MinTPS:  anyOf(random, 0.5, 20.25, 30, 55.1, 60, 200), MaxTTFT: anyOf(random, 0, 0, 422*time.Millisecond, 500*time.Millisecond, 1100*time.Millisecond),
 		}

@@ -3,7 +3,6 @@ package generator
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,24 +15,19 @@ import (
 
 // A plannedSite is the files of a site, ready to be rendered.
 type plannedSite struct {
+	*loadedSite
 	files []output.File
-	// problems are those of the site's pages and static files.
-	problems []*diag.Problem
+	// pageProblems are those of the site's pages and static files.
+	pageProblems []*diag.Problem
 	// root is the site's folder, which rendering reads and no link can lead out
 	// of. It is nil for a bare folder of results.
 	root *os.Root
 }
 
 func planSite(loaded *loadedSite) (*plannedSite, error) {
-	// A broken result costs one run, but broken settings would change every page.
-	settings := filepath.Join(loaded.Dir, config.FileName)
-	if slices.ContainsFunc(loaded.Problems, func(p *diag.Problem) bool { return p.File == settings && !p.Warning }) {
-		return nil, fmt.Errorf("the site cannot be built until %s is mended", settings)
-	}
-
-	planned := &plannedSite{}
+	planned := &plannedSite{loadedSite: loaded}
 	input := site.Input{Config: loaded.Config, Runs: loaded.Runs, Version: Version()}
-	if !missing(settings) || filepath.Clean(loaded.Results) != filepath.Clean(loaded.Dir) {
+	if isSite(loaded.Dir) || filepath.Clean(loaded.Results) != filepath.Clean(loaded.Dir) {
 		root, err := os.OpenRoot(loaded.Dir)
 		if err != nil {
 			return nil, diag.Unreadable(loaded.Dir, err)
@@ -43,18 +37,20 @@ func planSite(loaded *loadedSite) (*plannedSite, error) {
 	plan, err := site.New(input)
 	if err != nil {
 		planned.close()
-		return nil, loaded.locateError(err)
+		return nil, locateError(loaded.Dir, err)
 	}
 	for _, problem := range plan.Problems() {
-		planned.problems = append(planned.problems, loaded.locate(problem))
+		planned.pageProblems = append(planned.pageProblems, locate(loaded.Dir, problem))
 	}
 	for _, file := range plan.Files() {
 		planned.files = append(planned.files, output.File{Path: file.Path, Render: func(buf *bytes.Buffer) error {
-			return loaded.locateError(file.Render(buf))
+			return locateError(loaded.Dir, file.Render(buf))
 		}})
 	}
 	return planned, nil
 }
+
+func (p *plannedSite) problems() []*diag.Problem { return slices.Concat(p.Problems, p.pageProblems) }
 
 func (p *plannedSite) close() {
 	if p.root != nil {
@@ -62,18 +58,32 @@ func (p *plannedSite) close() {
 	}
 }
 
+// renderAlone renders a page that is no part of a site, in the look of the one in dir.
+func renderAlone(dir string, settings config.Config, render func(site.Input) error) error {
+	input := site.Input{Config: settings, Version: Version()}
+	if isSite(dir) {
+		root, err := os.OpenRoot(dir)
+		if err != nil {
+			return diag.Unreadable(dir, err)
+		}
+		defer root.Close()
+		input.Files = root.FS()
+	}
+	return locateError(dir, render(input))
+}
+
 // locate respells a problem's path inside the site as the user would type it.
-func (site *loadedSite) locate(problem *diag.Problem) *diag.Problem {
+func locate(dir string, problem *diag.Problem) *diag.Problem {
 	located := *problem
 	if located.File != "" {
-		located.File = filepath.Join(site.Dir, located.File)
+		located.File = filepath.Join(dir, located.File)
 	}
 	return &located
 }
 
-func (site *loadedSite) locateError(err error) error {
+func locateError(dir string, err error) error {
 	if problem, ok := errors.AsType[*diag.Problem](err); ok {
-		return site.locate(problem)
+		return locate(dir, problem)
 	}
 	return err
 }

@@ -122,10 +122,8 @@ func exportPlanted(t *testing.T, site string, files map[string]string) {
 		if err := os.WriteFile(single, doc.Runs[0], 0o600); err != nil {
 			t.Fatal(err)
 		}
-		for _, format := range generator.ExportFormats() {
-			if format != "png" {
-				files["export/"+folder+"."+format] = exportAs(t, single, format)
-			}
+		for _, format := range []string{"json", "csv", "md", "html", "svg"} {
+			files["export/"+folder+"."+format] = exportAs(t, single, format)
 		}
 	}
 }

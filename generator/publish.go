@@ -2,7 +2,6 @@ package generator
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,7 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/output"
 	"benchsite/generator/internal/publish"
@@ -43,30 +41,23 @@ type PublishOptions struct {
 // Publish builds a site and sends it to a folder, a git branch or a bucket. If
 // any input is broken it sends nothing.
 func Publish(ctx context.Context, opts PublishOptions) error {
-	baseURL, err := config.BaseURL(opts.BaseURL)
-	if err != nil {
-		return usagef("--base-url %v", err)
+	if err := checkBaseURL(&opts.BaseURL); err != nil {
+		return err
 	}
 	target, err := opts.target()
 	if err != nil {
 		return err
 	}
 	p := &publishing{PublishOptions: opts, publishTarget: target, start: time.Now()}
-	loaded, err := BuildOptions{Streams: opts.Streams, Site: opts.Site, Results: opts.Results}.load(ctx, p.start)
-	if err != nil {
-		return err
-	}
-	loaded.Config.BaseURL = cmp.Or(baseURL, loaded.Config.BaseURL)
-	planned, err := planSite(loaded)
+	planned, err := BuildOptions{Streams: opts.Streams, Site: opts.Site, Results: opts.Results, BaseURL: opts.BaseURL}.plan(ctx, p.start)
 	if err != nil {
 		return err
 	}
 	defer planned.close()
-	reportProblems(opts.stderr(), planned.problems)
-	if err := failOnErrors(slices.Concat(loaded.Problems, planned.problems)); err != nil {
+	if err := failOnErrors(planned.problems()); err != nil {
 		return fmt.Errorf("nothing was published: %w", err)
 	}
-	p.loaded, p.files = loaded, p.measured(planned.files)
+	p.loaded, p.files = planned.loadedSite, p.measured(planned.files)
 	if target.remote == nil {
 		return p.toFolder(ctx)
 	}
@@ -102,9 +93,7 @@ func (p *publishing) measured(files []output.File) []output.File {
 }
 
 func (p *publishing) write(ctx context.Context, dir string) (output.Stats, error) {
-	bar := p.newProgressBar("Writing the site", p.start)
-	stats, err := output.Write(ctx, dir, p.files, func() { bar.step(len(p.files)) })
-	bar.erase()
+	stats, err := p.writeSite(ctx, dir, p.files, p.start)
 	if err == nil {
 		p.warn(publish.Limits(p.sizes)...)
 	}

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/rand"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/run"
 )
 
 // writeResult writes a command's result to a file, or to Stdout if there is
@@ -20,12 +20,8 @@ func writeResult(s Streams, file string, result *bytes.Buffer) error {
 		_, err := result.WriteTo(s.stdout())
 		return err
 	}
-	err := replaceFile(file, result.Bytes())
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err // It may name the temporary file.
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", file, err)
+	if err := replaceFile(file, result.Bytes()); err != nil {
+		return cannotWrite(file, err)
 	}
 	return nil
 }
@@ -45,15 +41,21 @@ func replaceFile(file string, data []byte) error {
 	return os.Rename(temporary, file)
 }
 
-// refuseOverwrite fails if the output file is one of the RUN arguments.
-func refuseOverwrite(output string, args ...string) error {
+// refuseOverwrite fails if one of the runs was read from the output file.
+func refuseOverwrite(output string, cat *catalog.Catalog, runs ...*run.Run) error {
 	target, err := os.Stat(output)
 	if err != nil {
 		return nil //nolint:nilerr // There is nothing to overwrite.
 	}
-	for _, arg := range args {
-		if input, err := os.Stat(arg); err == nil && os.SameFile(input, target) {
-			return usagef("%s is the input; choose another name for the output", output)
+	for _, r := range runs {
+		inputs := slices.Clone(cat.Origins[r.ID].Metadata)
+		for _, file := range cat.Origins[r.ID].Files {
+			inputs = append(inputs, file.Path)
+		}
+		for _, path := range inputs {
+			if input, err := os.Stat(path); err == nil && os.SameFile(input, target) {
+				return usagef("%s is the input; choose another name for the output", output)
+			}
 		}
 	}
 	return nil
@@ -61,7 +63,7 @@ func refuseOverwrite(output string, args ...string) error {
 
 // chooseFormat returns the format that was asked for, else the one that the
 // output file's extension names, else the first of the known ones.
-func chooseFormat(format, file string, known []string) (string, error) {
+func chooseFormat(format, file string, known ...string) (string, error) {
 	spellings := map[string]string{"markdown": "md", "htm": "html", "txt": "text"}
 	canonical := func(name string) string { return cmp.Or(spellings[strings.ToLower(name)], strings.ToLower(name)) }
 	extension := canonical(strings.TrimPrefix(filepath.Ext(file), "."))

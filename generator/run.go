@@ -3,19 +3,14 @@ package generator
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"time"
 
-	"golang.org/x/term"
-
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/runner"
 	"benchsite/generator/internal/runner/chat"
-	"benchsite/generator/internal/runner/progress"
 )
 
 // RunOptions are the options of [Run]. A zero value takes the default, or what
@@ -70,56 +65,28 @@ type RunOptions struct {
 
 // Run measures a live server into a folder under results/. It saves each cell
 // as it finishes, and never overwrites a run.
-func Run(ctx context.Context, o RunOptions) error {
-	site := cmp.Or(o.Site, ".")
+func Run(ctx context.Context, opts RunOptions) error {
+	site := cmp.Or(opts.Site, ".")
 	if info, err := os.Stat(site); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder; name the site to measure into, or start one with 'benchsite init'", site)
 	}
-	if o.Declared {
-		return runDeclared(ctx, site, o.DryRun, o.Streams)
+	if opts.Declared {
+		return runDeclared(ctx, site, opts.DryRun, opts.Streams)
 	}
-	benchmark, faults := o.benchmark()
+	benchmark, faults := opts.benchmark()
 	if len(faults) > 0 {
 		return usagef("--%s %s", strings.ReplaceAll(faults[0].Key, "_", "-"), faults[0].What)
 	}
-	if _, err := chat.New(o.URL, "", nil); err != nil && o.Launch == "" {
+	if _, err := chat.New(opts.URL, "", nil); err != nil && opts.Launch == "" {
 		return usagef("%v", err)
 	}
-	options := runnerOptions(site, benchmark, o.DryRun, o.Streams)
-	if o.Resume && o.Name == "" {
+	options := runnerOptions(site, benchmark, opts.DryRun, opts.Streams)
+	if opts.Resume && opts.Name == "" {
 		return usagef("--resume needs the --name of the run")
-	} else if o.Resume {
+	} else if opts.Resume {
 		options.Mode = runner.Resume
 	}
 	return runner.Run(ctx, options)
-}
-
-// runDeclared measures the site's declared benchmarks. One that fails does not
-// hold up the rest: in a sweep, some values may well be too much for the machine.
-func runDeclared(ctx context.Context, site string, dryRun bool, streams Streams) error {
-	settings, problems := config.Load(site)
-	// Even a warning stops it: a mistyped key could spend hours on the wrong thing.
-	if len(problems) > 0 {
-		reportProblems(streams.stderr(), problems)
-		return fmt.Errorf("nothing was measured; mend %s first", config.FileName)
-	}
-	if len(settings.Benchmarks) == 0 {
-		fmt.Fprintf(streams.stderr(), "warning: nothing to measure; declare a [[benchmark]] in %s\n", config.FileName)
-	}
-	var failures []error
-	for _, declared := range settings.Benchmarks {
-		for _, benchmark := range declared.Runs() {
-			options := runnerOptions(site, benchmark, dryRun, streams)
-			options.Mode = runner.Complete
-			if err := runner.Run(ctx, options); ctx.Err() != nil {
-				return ctx.Err()
-			} else if err != nil {
-				fmt.Fprintf(streams.stderr(), "Benchmark %s failed.\n", benchmark.Name)
-				failures = append(failures, fmt.Errorf("benchmark %s: %w", benchmark.Name, err))
-			}
-		}
-	}
-	return errors.Join(failures...)
 }
 
 func runnerOptions(site string, benchmark config.Benchmark, dryRun bool, streams Streams) runner.Options {
@@ -129,20 +96,8 @@ func runnerOptions(site string, benchmark config.Benchmark, dryRun bool, streams
 	}
 }
 
-// terminalOf returns nil unless w is a terminal.
-func terminalOf(w io.Writer) progress.Terminal {
-	file, ok := w.(*os.File)
-	if !ok || !isTerminal(w) {
-		return nil
-	}
-	return func() (columns, rows int) {
-		columns, rows, _ = term.GetSize(int(file.Fd()))
-		return cmp.Or(max(columns, 0), 80), cmp.Or(max(rows, 0), 24)
-	}
-}
-
 // benchmark returns the options as a declaration, and what is wrong with them.
-func (o *RunOptions) benchmark() (config.Benchmark, []config.Fault) {
+func (opts *RunOptions) benchmark() (config.Benchmark, []config.Fault) {
 	var faults []config.Fault
 	lengths := func(key string, texts ...string) []config.Tokens {
 		tokens := make([]config.Tokens, len(texts))
@@ -161,14 +116,14 @@ func (o *RunOptions) benchmark() (config.Benchmark, []config.Fault) {
 		return tokens
 	}
 	b := config.Benchmark{
-		Name: o.Name, Title: o.Title,
-		URL: o.URL, APIKeyEnv: o.APIKeyEnv, Launch: o.Launch, StartTimeout: o.StartTimeout,
-		Model: o.Model, Engine: o.Engine, EngineVersion: o.EngineVersion,
-		ContextLimit: limit("context_limit", o.ContextLimit), KVBudget: limit("kv_budget", o.KVBudget),
-		RequestLimit: o.RequestLimit, GPUs: o.GPUs, NoHardware: o.NoHardware,
-		Contexts: lengths("contexts", o.Contexts...), PrefillContexts: lengths("prefill_contexts", o.PrefillContexts...),
-		Concurrency: o.Concurrency, Duration: o.Duration, MaxTokens: limit("max_tokens", o.MaxTokens), Repeats: o.Repeats,
-		DistinctPrompts: o.DistinctPrompts, Temperature: o.Temperature, Timeout: o.Timeout,
+		Name: opts.Name, Title: opts.Title,
+		URL: opts.URL, APIKeyEnv: opts.APIKeyEnv, Launch: opts.Launch, StartTimeout: opts.StartTimeout,
+		Model: opts.Model, Engine: opts.Engine, EngineVersion: opts.EngineVersion,
+		ContextLimit: limit("context_limit", opts.ContextLimit), KVBudget: limit("kv_budget", opts.KVBudget),
+		RequestLimit: opts.RequestLimit, GPUs: opts.GPUs, NoHardware: opts.NoHardware,
+		Contexts: lengths("contexts", opts.Contexts...), PrefillContexts: lengths("prefill_contexts", opts.PrefillContexts...),
+		Concurrency: opts.Concurrency, Duration: opts.Duration, MaxTokens: limit("max_tokens", opts.MaxTokens), Repeats: opts.Repeats,
+		DistinctPrompts: opts.DistinctPrompts, Temperature: opts.Temperature, Timeout: opts.Timeout,
 	}
 	return b, append(faults, b.Faults()...)
 }

@@ -13,15 +13,14 @@ import (
 	"benchsite/generator/internal/units"
 )
 
-// DefaultAddr is where [Serve] listens unless told otherwise.
-const DefaultAddr = "127.0.0.1:1414"
+const defaultAddr = "127.0.0.1:1414"
 
 // ServeOptions are the options of [Serve].
 type ServeOptions struct {
 	Streams
 	Site    string // the site's folder; by default the current one
 	Results string // by default the site's results/, or else the site itself
-	Addr    string // "HOST:PORT"; by default DefaultAddr
+	Addr    string // "HOST:PORT"; by default 127.0.0.1:1414
 	Drafts  bool   // include the runs that are marked as drafts
 	Poll    bool   // look for changes at intervals, where the system reports none
 }
@@ -30,7 +29,7 @@ type ServeOptions struct {
 // no file. Once the site is up it prints the address to Stdout; from then on a
 // broken input is only reported, and Serve returns nil when ctx ends.
 func Serve(ctx context.Context, opts ServeOptions) error {
-	listener, err := listen(cmp.Or(opts.Addr, DefaultAddr))
+	listener, err := listen(cmp.Or(opts.Addr, defaultAddr))
 	if err != nil {
 		return err
 	}
@@ -60,7 +59,7 @@ func Serve(ctx context.Context, opts ServeOptions) error {
 func listen(addr string) (net.Listener, error) {
 	listener, err := net.Listen("tcp", addr)
 	if _, malformed := errors.AsType[*net.AddrError](err); malformed {
-		return nil, usagef("--addr %q is not HOST:PORT; write it like %s", addr, DefaultAddr)
+		return nil, usagef("--addr %q is not HOST:PORT; write it like %s", addr, defaultAddr)
 	}
 	if opErr, ok := errors.AsType[*net.OpError](err); ok {
 		return nil, fmt.Errorf("cannot listen on %s: %w; choose another address with --addr, where port 0 takes any free one", addr, opErr.Err)

@@ -1,12 +1,14 @@
 package generator
 
 import (
+	"cmp"
 	"io"
 	"os"
 
 	"golang.org/x/term"
 
 	"benchsite/generator/internal/report"
+	"benchsite/generator/internal/runner/progress"
 )
 
 // Streams says where a command writes. A nil writer discards.
@@ -39,4 +41,16 @@ func (s Streams) terminal(output string) report.Terminal {
 	}
 	width, _, _ := term.GetSize(int(file.Fd())) // 0 sets no limit.
 	return report.Terminal{Colour: os.Getenv("NO_COLOR") == "", Width: width}
+}
+
+// terminalOf returns nil unless w is a terminal.
+func terminalOf(w io.Writer) progress.Terminal {
+	file, ok := w.(*os.File)
+	if !ok || !isTerminal(w) {
+		return nil
+	}
+	return func() (columns, rows int) {
+		columns, rows, _ = term.GetSize(int(file.Fd()))
+		return cmp.Or(max(columns, 0), 80), cmp.Or(max(rows, 0), 24)
+	}
 }

@@ -24,8 +24,8 @@ type publishTarget struct {
 func (opts PublishOptions) target() (publishTarget, error) {
 	site := cmp.Or(opts.Site, ".")
 	settings, problems := config.Load(site)
-	if err := failOnErrors(problems); err != nil {
-		reportProblems(opts.stderr(), problems)
+	if err := failOnSettings(site, problems); err != nil {
+		reportProblems(opts.stderr(), problems) // Warnings alone are left to the build.
 		return publishTarget{}, err
 	}
 	defaults := settings.Publish
@@ -80,17 +80,4 @@ func expandHome(path string) string {
 		return filepath.Join(home, rest)
 	}
 	return path
-}
-
-// resultFiles lists the files that the runs came from, by their paths in the site.
-func (site *loadedSite) resultFiles() []string {
-	var paths []string
-	for _, origin := range site.Origins {
-		for _, file := range origin.Files {
-			if path, err := filepath.Rel(site.Dir, file.Path); err == nil {
-				paths = append(paths, filepath.ToSlash(path))
-			}
-		}
-	}
-	return paths
 }

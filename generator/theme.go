@@ -2,7 +2,7 @@ package generator
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -12,15 +12,17 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/starter"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/view"
 	"benchsite/themes"
 )
 
 // ThemeOptions are the options of [Theme].
 type ThemeOptions struct {
 	Streams
-	// Site is the site's folder. The default is the working directory.
-	Site string
+	Site string // the site's folder; by default the current one
 	// Name is the folder under themes/ to copy into. The default is the theme
 	// that the site uses.
 	Name string
@@ -30,32 +32,43 @@ type ThemeOptions struct {
 }
 
 // Theme copies the default theme into a site, to be edited. It overwrites nothing.
-func Theme(options ThemeOptions) error {
-	siteDir := cmp.Or(options.Site, ".")
+func Theme(ctx context.Context, opts ThemeOptions) error {
+	siteDir := cmp.Or(opts.Site, ".")
 	settings, _ := config.Load(siteDir) // A build reports what is wrong with them.
-	name := cmp.Or(options.Name, settings.Theme.Name)
+	name := cmp.Or(opts.Name, settings.Theme.Name)
 	if !filepath.IsLocal(name) || strings.ContainsAny(name, `/\`) || strings.HasPrefix(name, ".") {
 		return usagef("%q cannot name a theme; use a plain folder name such as mine", name)
 	}
-	files, err := themeFiles(options.Only)
+	files, err := themeFiles(opts.Only)
 	if err != nil {
 		return err
 	}
+	if err := checkFolder(siteDir); err != nil {
+		return err
+	}
+	if !isSite(siteDir) {
+		return &diag.Problem{File: siteDir, What: "only a site has a theme, and this is a bare folder", Cure: "make it a site with 'benchsite init " + view.ShellWord(siteDir) + "'"}
+	}
 	root, err := os.OpenRoot(siteDir)
 	if err != nil {
-		return err
+		return diag.Unreadable(siteDir, err)
 	}
 	defer root.Close()
 
 	kept := 0
 	for _, file := range files {
-		if err := copyThemeFile(root, file, path.Join("themes", name, file)); errors.Is(err, fs.ErrExist) {
-			kept++
-		} else if err != nil {
+		content, err := fs.ReadFile(themes.Default(), file)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
+		target := path.Join("themes", name, file)
+		if created, err := starter.Create(root, target, content); err != nil {
+			return cannotWrite(filepath.Join(siteDir, target), err)
+		} else if !created {
+			kept++
+		}
 	}
-	out := options.stdout()
+	out := opts.stdout()
 	fmt.Fprintf(out, "Copied %s to %s.\n", units.Count(len(files)-kept, "file"), filepath.Join(siteDir, "themes", name))
 	if kept > 0 {
 		fmt.Fprintf(out, "Kept %s that you had already.\n", units.Count(kept, "file"))
@@ -84,20 +97,4 @@ func themeFiles(only []string) ([]string, error) {
 		}
 	}
 	return files, nil
-}
-
-func copyThemeFile(root *os.Root, file, target string) error {
-	content, err := fs.ReadFile(themes.Default(), file)
-	if err != nil {
-		return err
-	}
-	if err := root.MkdirAll(path.Dir(target), 0o755); err != nil {
-		return err
-	}
-	created, err := root.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = created.Write(content)
-	return errors.Join(err, created.Close())
 }

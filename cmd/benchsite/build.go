@@ -21,7 +21,7 @@ wrote are replaced or deleted.`,
 		Example: `  benchsite build
   benchsite build ~/benchmarks -o /var/www/benchmarks
   benchsite build --strict --base-url https://example.org/benchmarks/`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes("[SITE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Streams, opts.Site = streams(cmd), folderArg(args)
 			return generator.Build(cmd.Context(), opts)
@@ -29,10 +29,10 @@ wrote are replaced or deleted.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&opts.Output, "output", "o", "", "write the site to `DIR` (default SITE/public)")
-	flags.StringVar(&opts.Results, "results", "", "read results from `DIR` (default SITE/results)")
-	flags.StringVar(&opts.BaseURL, "base-url", "", "public `URL` of the site, for the sitemap, feed and link previews")
+	resultsFlag(cmd, &opts.Results)
+	baseURLFlag(cmd, &opts.BaseURL)
 	flags.BoolVar(&opts.Strict, "strict", false, "write nothing and fail if any input is broken")
-	flags.BoolVar(&opts.Drafts, "drafts", false, "include runs marked as drafts")
+	draftsFlag(cmd, &opts.Drafts)
 	flags.BoolVar(&opts.Run, "run", false, "first measure the benchmarks that benchsite.toml declares, running their commands")
 	return cmd
 }

@@ -18,12 +18,12 @@ It fails if a file is broken or there is no run. Warnings do not fail it.`,
 		Example: `  benchsite check
   benchsite check ~/benchmarks
   benchsite check --results data/raw`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes("[SITE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Streams, opts.Site = streams(cmd), folderArg(args)
 			return generator.Check(cmd.Context(), opts)
 		},
 	}
-	cmd.Flags().StringVar(&opts.Results, "results", "", "read results from this `folder` instead of the site's results/")
+	resultsFlag(cmd, &opts.Results)
 	return cmd
 }

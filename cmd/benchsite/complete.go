@@ -23,14 +23,18 @@ func addCompletions(cmd *cobra.Command) {
 			return
 		}
 		complete := cobra.NoFileCompletions
-		switch name, _ := pflag.UnquoteUsage(flag); strings.ToLower(name) {
-		case "", "file", "path", "remote": // A switch, or what the shell completes unasked.
+		switch name, _ := pflag.UnquoteUsage(flag); name {
+		case "", "FILE", "REMOTE": // A switch, or what the shell completes unasked.
 			return
-		case "dir", "folder":
+		case "DIR":
 			complete = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 		}
 		_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // The flag exists and has none.
 	})
+}
+
+func completeWith(cmd *cobra.Command, flag string, choices []string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 }
 
 func completeArgument(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {

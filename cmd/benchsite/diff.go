@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"benchsite/generator"
@@ -29,9 +27,9 @@ more than the threshold, or one cell that is slower by more than twice it.`,
   benchsite diff main.json pr.json --format md --fail-on-regression`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if opts.Baseline {
-				return cobra.ExactArgs(1)(cmd, args)
+				return takes("B")(cmd, args)
 			}
-			return cobra.ExactArgs(2)(cmd, args)
+			return takes("A", "B")(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Streams, opts.B = streams(cmd), args[len(args)-1]
@@ -44,14 +42,11 @@ more than the threshold, or one cell that is slower by more than twice it.`,
 			return generator.Diff(cmd.Context(), opts)
 		},
 	}
-	formats := generator.DiffFormats()
+	outputFlags(cmd, &opts.Format, &opts.Output, "text", "md", "json", "html")
 	flags := cmd.Flags()
-	flags.StringVarP(&opts.Format, "format", "f", "", strings.Join(formats, ", ")+" (default: by the output's extension, else text)")
-	flags.StringVarP(&opts.Output, "output", "o", "", "write to this `file` instead of standard output")
-	flags.Float64Var(&threshold, "threshold", 0, "the change in `percent` that counts as none (default: the site's, else 5)")
+	flags.Float64Var(&threshold, "threshold", 0, "the change in `PERCENT` that counts as none (default: the site's, else 5)")
 	flags.BoolVar(&opts.FailOnRegression, "fail-on-regression", false, "exit with 3 if B is a regression")
 	flags.BoolVar(&opts.Baseline, "baseline", false, "leave out A, and compare the run with the id B with its baseline in the site")
-	flags.StringVar(&opts.Site, "site", ".", "the `folder` of the site in which to look up an id")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+	siteFlag(cmd, &opts.Site)
 	return cmd
 }

@@ -20,12 +20,14 @@ runs with no recorded launch settings are no evidence.`,
 		Example: `  benchsite effects
   benchsite effects ~/benchmarks --model qwen --gpu "rtx 3090"
   benchsite effects -o effects.md`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes("[SITE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Streams, opts.Site = streams(cmd), folderArg(args)
 			return generator.Effects(cmd.Context(), opts)
 		},
 	}
-	queryFlags(cmd, &opts.Query)
+	filterFlags(cmd, &opts.Model, &opts.GPU)
+	resultsFlag(cmd, &opts.Results)
+	outputFlags(cmd, &opts.Format, &opts.Output, "text", "md", "json")
 	return cmd
 }

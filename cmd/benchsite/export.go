@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"benchsite/generator"
@@ -25,17 +23,13 @@ page as a single file, and svg and png are a card with its main figures.`,
   benchsite export results/qwen3-8b -o qwen3-8b.csv
   benchsite export qwen3-8b --site ~/benchmarks --format md
   benchsite export qwen3-8b -o card.png`,
-		Args: cobra.ExactArgs(1),
+		Args: takes("RUN"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Streams, opts.Run = streams(cmd), args[0]
 			return generator.Export(cmd.Context(), opts)
 		},
 	}
-	formats := generator.ExportFormats()
-	flags := cmd.Flags()
-	flags.StringVarP(&opts.Format, "format", "f", "", strings.Join(formats, ", ")+" (default: by the output's extension, else json)")
-	flags.StringVarP(&opts.Output, "output", "o", "", "write to this `file` instead of standard output")
-	flags.StringVar(&opts.Site, "site", ".", "the `folder` of the site in which to look up an id")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+	outputFlags(cmd, &opts.Format, &opts.Output, "json", "csv", "md", "html", "svg", "png")
+	siteFlag(cmd, &opts.Site)
 	return cmd
 }

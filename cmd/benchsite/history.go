@@ -19,12 +19,14 @@ Regressions are marked by the rules of "benchsite diff".`,
 		Example: `  benchsite history
   benchsite history ~/benchmarks --model qwen --gpu "rtx 3090"
   benchsite history -o history.md`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes("[SITE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Streams, opts.Site = streams(cmd), folderArg(args)
 			return generator.History(cmd.Context(), opts)
 		},
 	}
-	queryFlags(cmd, &opts.Query)
+	filterFlags(cmd, &opts.Model, &opts.GPU)
+	resultsFlag(cmd, &opts.Results)
+	outputFlags(cmd, &opts.Format, &opts.Output, "text", "md", "json")
 	return cmd
 }

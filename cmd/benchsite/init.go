@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"benchsite/generator"
@@ -19,14 +17,13 @@ With --ci, also write a pipeline that publishes the site on each push. Files tha
 exist are kept as they are, so this is safe in a site or a folder of results.`,
 		Example: `  benchsite init my-site
   benchsite init --ci github --source https://example.com/benchsite.git`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes("[DIR]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts.Streams, opts.Dir = streams(cmd), folderArg(args)
+			opts.Streams, opts.Site = streams(cmd), folderArg(args)
 			return generator.Init(cmd.Context(), opts)
 		},
 	}
-	cmd.Flags().StringVar(&opts.CI, "ci", "", "write a pipeline for `HOST`: "+strings.Join(generator.CIHosts(), ", "))
+	choiceFlag(cmd, &opts.CI, "ci", "write a pipeline for `HOST`", "github", "gitlab", "cloudflare", "netlify")
 	cmd.Flags().StringVar(&opts.Source, "source", "", "the git `URL` from which the pipeline installs benchsite")
-	_ = cmd.RegisterFlagCompletionFunc("ci", cobra.FixedCompletions(generator.CIHosts(), cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 	return cmd
 }

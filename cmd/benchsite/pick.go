@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"benchsite/generator"
@@ -24,33 +22,20 @@ When no run meets the load, pick suggests what to measure next and exits with 3.
 		Example: `  benchsite pick --users 8 --context 32k --min-tps 30
   benchsite pick ~/benchmarks --users 16 --context 8k --min-tps 20 --max-ttft 2s
   benchsite pick --users 4 --context 64k --min-tps 40 --model qwen --gpu 3090 --format json`,
-		Args: cobra.MaximumNArgs(1),
+		Args: cobra.MatchAll(takes("[SITE]"), needsFlags("users", "context", "min-tps"), rejectsZero("max-ttft")),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Streams, opts.Site = streams(cmd), folderArg(args)
 			return generator.Pick(cmd.Context(), opts)
 		},
 	}
 	flags := cmd.Flags()
-	flags.IntVar(&opts.Users, "users", 0, "the `number` of requests at once")
-	flags.StringVar(&opts.Context, "context", "", "the `tokens` in each prompt, like 512 or 32k")
-	flags.Float64Var(&opts.MinTPS, "min-tps", 0, "the least `speed` of each request, in tok/s")
-	flags.DurationVar(&opts.MaxTTFT, "max-ttft", 0, "the most `time` to the first token, like 500ms or 2s")
-	flags.IntVar(&opts.Top, "top", 5, "the `number` of runs to list for each verdict; 0 lists all, as JSON always does")
-	for _, name := range []string{"users", "context", "min-tps"} {
-		_ = cmd.MarkFlagRequired(name) // The flag exists.
-	}
-	queryFlags(cmd, &opts.Query)
+	flags.IntVar(&opts.Users, "users", 0, "`N` requests at once")
+	flags.StringVar(&opts.Context, "context", "", "`TOKENS` in each prompt, like 512 or 32k")
+	flags.Float64Var(&opts.MinTPS, "min-tps", 0, "each request gets at least `X` tok/s")
+	flags.DurationVar(&opts.MaxTTFT, "max-ttft", 0, "the most `TIME` to the first token, like 500ms or 2s")
+	flags.IntVar(&opts.Top, "top", 5, "list `N` runs of each verdict; 0 lists all, as JSON always does")
+	filterFlags(cmd, &opts.Model, &opts.GPU)
+	resultsFlag(cmd, &opts.Results)
+	outputFlags(cmd, &opts.Format, &opts.Output, "text", "md", "json")
 	return cmd
-}
-
-// queryFlags adds the flags that pick, effects and history share.
-func queryFlags(cmd *cobra.Command, q *generator.Query) {
-	formats := generator.QueryFormats()
-	flags := cmd.Flags()
-	flags.StringVar(&q.Model, "model", "", "only runs of the model with this `name`, or part of it")
-	flags.StringVar(&q.GPU, "gpu", "", "only runs on the GPU with this `name`, or part of it")
-	flags.StringVar(&q.Results, "results", "", "read results from this `folder` instead of SITE/results")
-	flags.StringVarP(&q.Format, "format", "f", "", strings.Join(formats, ", ")+" (default: by the output's extension, else text)")
-	flags.StringVarP(&q.Output, "output", "o", "", "write to this `file` instead of standard output")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 }

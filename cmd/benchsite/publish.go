@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"benchsite/generator"
@@ -25,7 +23,7 @@ from the environment, from ~/.aws, or from the machine's role.`,
   benchsite publish --git git@example.com:me/site.git --branch pages --dry-run
   benchsite publish --s3 s3://my-bucket/bench --endpoint https://s3.example.com
   benchsite publish --dir /var/www/bench --base-url https://example.com/bench/`,
-		Args: cobra.MaximumNArgs(1),
+		Args: cobra.MatchAll(takes("[SITE]"), rejectsZero("dir", "git", "branch", "s3", "endpoint")),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Streams, opts.Site = streams(cmd), folderArg(args)
 			return generator.Publish(cmd.Context(), opts)
@@ -38,22 +36,9 @@ from the environment, from ~/.aws, or from the machine's role.`,
 	flags.StringVar(&opts.Branch, "branch", "", "the `NAME` of that branch (default gh-pages)")
 	flags.StringVar(&opts.S3, "s3", "", "publish to `s3://BUCKET/PREFIX`")
 	flags.StringVar(&opts.Endpoint, "endpoint", "", "the `URL` of the S3 server (default $AWS_ENDPOINT_URL, else Amazon's)")
-	flags.StringVar(&opts.BaseURL, "base-url", "", "public `URL` of the site, for the sitemap, feed and link previews")
-	flags.StringVar(&opts.Results, "results", "", "read results from `DIR` (default SITE/results)")
+	baseURLFlag(cmd, &opts.BaseURL)
+	resultsFlag(cmd, &opts.Results)
 	flags.BoolVarP(&opts.DryRun, "dry-run", "n", false, "list what would change, and change nothing")
 	flags.BoolVar(&opts.Overwrite, "overwrite", false, "on a branch or in a bucket, replace other files that are in the site's way")
-	// An unset variable in a script must not fall back on the default target.
-	cmd.PreRunE = rejectEmpty("dir", "git", "branch", "s3", "endpoint")
 	return cmd
-}
-
-func rejectEmpty(names ...string) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, _ []string) error {
-		for _, name := range names {
-			if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
-				return fmt.Errorf("%w: --%s is empty", generator.ErrUsage, name)
-			}
-		}
-		return nil
-	}
 }

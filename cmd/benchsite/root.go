@@ -18,20 +18,10 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate said no.`,
 		Example: `  benchsite serve ~/benchmarks
   benchsite diff before.json after.json
   benchsite publish --git origin`,
-		Version:       generator.Version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			// Cobra checks these only after this hook.
-			if err := cmd.ValidateRequiredFlags(); err != nil {
-				return err
-			}
-			if err := cmd.ValidateFlagGroups(); err != nil {
-				return err
-			}
-			started()
-			return nil
-		},
+		Version:          generator.Version(),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { started() },
 	}
 	root.AddCommand(
 		newInit(),
@@ -50,6 +40,18 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate said no.`,
 	for _, cmd := range root.Commands() {
 		addCompletions(cmd)
 	}
+	root.SetFlagErrorFunc(explainFlag)
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	group(root)
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			group(cmd)
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error { return root.Args(root, args) }
+		}
+	}
 	return root
 }
 
@@ -57,7 +59,7 @@ func streams(cmd *cobra.Command) generator.Streams {
 	return generator.Streams{Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr()}
 }
 
-// folderArg returns a command's optional SITE or DIR argument.
+// folderArg returns a command's optional SITE or DIR.
 func folderArg(args []string) string {
 	if len(args) == 0 {
 		return "."

@@ -27,7 +27,7 @@ A key is read from BENCHSITE_API_KEY, or else OPENAI_API_KEY. K is 1,024.`,
   benchsite run --url http://127.0.0.1:8000 --name quick --resume --concurrency 8,16
   benchsite run --launch 'llama-server -m model.gguf --port {port}' --repeats 3
   benchsite run --declared --dry-run`,
-		Args: cobra.MatchAll(cobra.MaximumNArgs(1), checkRunFlags),
+		Args: cobra.MatchAll(takes("[SITE]"), aloneIfDeclared, rejectsZero("duration", "repeats", "timeout", "start-timeout", "request-limit")),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Streams, opts.Site = streams(cmd), folderArg(args)
 			if cmd.Flags().Changed("temperature") {
@@ -41,7 +41,7 @@ A key is read from BENCHSITE_API_KEY, or else OPENAI_API_KEY. K is 1,024.`,
 	flags.StringVar(&opts.URL, "url", "", "`URL` of the server")
 	flags.StringVar(&opts.Name, "name", "", "`ID` of the run and its folder (default: model, engine and time)")
 	flags.StringVar(&opts.Title, "title", "", "`TEXT` that heads the run's page")
-	flags.BoolVar(&opts.DryRun, "dry-run", false, "show the plan and stop")
+	flags.BoolVarP(&opts.DryRun, "dry-run", "n", false, "show the plan and stop")
 	flags.BoolVar(&opts.Resume, "resume", false, "complete the saved run of this --name, or add cells to it")
 	flags.BoolVar(&opts.Declared, "declared", false, "measure the benchmarks declared in benchsite.toml")
 
@@ -59,27 +59,22 @@ A key is read from BENCHSITE_API_KEY, or else OPENAI_API_KEY. K is 1,024.`,
 	flags.DurationVar(&opts.StartTimeout, "start-timeout", 0, "`TIME` to wait for a launched server (default 20m)")
 	flags.StringVar(&opts.APIKeyEnv, "api-key-env", "", "read the key from the environment variable `NAME`")
 	flags.StringVar(&opts.Model, "model", "", "`NAME` of the model to ask for, if the server has several")
-	flags.StringVar(&opts.Engine, "engine", "", "take the server for `ENGINE`: vllm, sglang, llama.cpp, ollama or generic")
+	choiceFlag(cmd, &opts.Engine, "engine", "take the server for `ENGINE`", "vllm", "sglang", "llama.cpp", "ollama", "generic")
 	flags.StringVar(&opts.EngineVersion, "engine-version", "", "record this `VERSION` of the engine")
 	flags.StringVar(&opts.ContextLimit, "context-limit", "", "`LENGTH` of one request at most (default: detected)")
 	flags.StringVar(&opts.KVBudget, "kv-budget", "", "`LENGTH` of all requests together at most (default: detected)")
 	flags.IntVar(&opts.RequestLimit, "request-limit", 0, "the server runs `N` requests at once at most (default: detected)")
 	flags.IntSliceVar(&opts.GPUs, "gpus", nil, "`INDEXES` of a local server's GPUs (default: those with memory in use)")
 	flags.BoolVar(&opts.NoHardware, "no-hardware", false, "do not record this machine's hardware, as when the URL is a tunnel")
-	engines := []string{"vllm", "sglang", "llama.cpp", "ollama", "generic"}
-	_ = cmd.RegisterFlagCompletionFunc("engine", cobra.FixedCompletions(engines, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 	return cmd
 }
 
-// checkRunFlags refuses flags that would silently do nothing.
-func checkRunFlags(cmd *cobra.Command, _ []string) (err error) {
+// aloneIfDeclared refuses flags that would silently do nothing.
+func aloneIfDeclared(cmd *cobra.Command, _ []string) (err error) {
 	declared, _ := cmd.Flags().GetBool("declared")
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		switch value := flag.Value.String(); {
-		case declared && flag.Name != "declared" && flag.Name != "dry-run":
+		if declared && flag.Name != "declared" && flag.Name != "dry-run" {
 			err = fmt.Errorf("--%s does not go with --declared; set it in benchsite.toml", flag.Name)
-		case flag.Value.Type() == "int" && value == "0", flag.Value.Type() == "duration" && value == "0s":
-			err = fmt.Errorf("--%s must be more than 0", flag.Name)
 		}
 	})
 	return err

@@ -18,16 +18,16 @@ good pages stay up.`,
 		Example: `  benchsite serve
   benchsite serve ~/benchmarks --drafts
   benchsite serve --addr 127.0.0.1:8080 --poll`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes("[SITE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Streams, opts.Site = streams(cmd), folderArg(args)
 			return generator.Serve(cmd.Context(), opts)
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&opts.Addr, "addr", generator.DefaultAddr, "listen on `HOST:PORT`; port 0 takes any free one")
-	flags.StringVar(&opts.Results, "results", "", "read results from `DIR` (default SITE/results)")
-	flags.BoolVar(&opts.Drafts, "drafts", false, "include runs marked as drafts")
+	flags.StringVar(&opts.Addr, "addr", "", "listen on `HOST:PORT`; port 0 takes any free one (default 127.0.0.1:1414)")
+	resultsFlag(cmd, &opts.Results)
+	draftsFlag(cmd, &opts.Drafts)
 	flags.BoolVar(&opts.Poll, "poll", false, "look for changes twice a second, for network drives and shared folders")
 	return cmd
 }

@@ -7,27 +7,24 @@ import (
 )
 
 func newTheme() *cobra.Command {
-	var options generator.ThemeOptions
+	var opts generator.ThemeOptions
 	cmd := &cobra.Command{
-		Use:   "theme [NAME]",
+		Use:   "theme [SITE]",
 		Short: "Copy the default theme into a site, to edit it",
 		Long: `Copy the default theme to SITE/themes/NAME, to edit it. Nothing is overwritten.
 
 Each file there replaces the built-in one of the same path, so keep only those
-that you change. Without NAME the copy goes to the theme that the site uses.`,
+that you change.`,
 		Example: `  benchsite theme
   benchsite theme --only templates/partials/footer.html
-  benchsite theme mine --site ~/benchmarks`,
-		Args: cobra.MaximumNArgs(1),
+  benchsite theme ~/benchmarks --name mine`,
+		Args: takes("[SITE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options.Streams = streams(cmd)
-			if len(args) == 1 {
-				options.Name = args[0]
-			}
-			return generator.Theme(options)
+			opts.Streams, opts.Site = streams(cmd), folderArg(args)
+			return generator.Theme(cmd.Context(), opts)
 		},
 	}
-	cmd.Flags().StringVar(&options.Site, "site", ".", "the site's `folder`")
-	cmd.Flags().StringSliceVar(&options.Only, "only", nil, "copy only this `path` of the theme; may be repeated")
+	cmd.Flags().StringVar(&opts.Name, "name", "", "copy into themes/`NAME` (default: the theme that the site uses)")
+	cmd.Flags().StringSliceVar(&opts.Only, "only", nil, "copy only this `PATH` of the theme; may be repeated")
 	return cmd
 }

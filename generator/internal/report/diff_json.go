@@ -54,18 +54,19 @@ type (
 func DiffJSON(buf *bytes.Buffer, d *compare.Difference) error {
 	doc := diffJSON{
 		A: d.A.ID, B: d.B.ID, Threshold: d.Threshold, Sentence: d.Sentence(),
-		Regression: d.Regression, Reasons: append([]string{}, d.Reasons()...),
-		Comparable: d.Comparable(), Warnings: append([]string{}, d.Warnings...),
-		Settings: settingsJSON(d.Settings.Changed), Unknown: settingsJSON(d.Settings.Unknown),
-		Summaries: make([]summaryJSON, len(d.Summaries)), Cells: make([]cellJSON, len(d.Cells)),
-	}
-	for i, s := range d.Summaries {
-		doc.Summaries[i] = summaryJSON(s)
+		Regression: d.Regression, Reasons: listed(d.Reasons()),
+		Comparable: d.Comparable(), Warnings: listed(d.Warnings),
+		Settings: mapped(d.Settings.Changed, newSettingJSON), Unknown: mapped(d.Settings.Unknown, newSettingJSON),
+		Summaries: summariesJSON(d.Summaries), Cells: make([]cellJSON, len(d.Cells)),
 	}
 	for i := range d.Cells {
 		doc.Cells[i] = newCellJSON(&d.Cells[i])
 	}
 	return writeJSON(buf, doc)
+}
+
+func summariesJSON(summaries []compare.Summary) []summaryJSON {
+	return mapped(summaries, func(s compare.Summary) summaryJSON { return summaryJSON(s) })
 }
 
 func newCellJSON(c *compare.Cell) cellJSON {
@@ -85,16 +86,13 @@ func newCellJSON(c *compare.Cell) cellJSON {
 	return cell
 }
 
-func settingsJSON(pairs []compare.SettingPair) []settingJSON {
-	list := make([]settingJSON, len(pairs))
-	for i, p := range pairs {
-		list[i].Name = p.Name
-		if p.InA {
-			list[i].A = &p.A
-		}
-		if p.InB {
-			list[i].B = &p.B
-		}
+func newSettingJSON(p compare.SettingPair) settingJSON {
+	setting := settingJSON{Name: p.Name}
+	if p.InA {
+		setting.A = &p.A
 	}
-	return list
+	if p.InB {
+		setting.B = &p.B
+	}
+	return setting
 }

@@ -98,16 +98,18 @@ func escaped(rows [][]span) [][]string {
 type (
 	effectsJSON struct {
 		Threshold  float64          `json:"threshold_pct"`
+		Sentence   string           `json:"sentence"`
 		Effects    []effectJSON     `json:"effects"`
 		Confounded []confoundedJSON `json:"confounded"`
 		Unrecorded int              `json:"unrecorded_runs"`
 	}
 	effectJSON struct {
-		compare.SettingChange
+		settingJSON
 		Setup     string            `json:"setup"`
 		Summaries []phaseEffectJSON `json:"summaries"`
 		Gained    int               `json:"gained"`
 		Lost      int               `json:"lost"`
+		Warnings  []string          `json:"warnings"`
 		Cells     []cellEffectJSON  `json:"cells"`
 		Pairs     []comparisonJSON  `json:"pairs"`
 	}
@@ -130,26 +132,26 @@ type (
 	}
 	confoundedJSON struct {
 		comparisonJSON
-		Changed []compare.SettingChange `json:"changed"`
-		Unknown []string                `json:"unknown"`
+		Changed []settingJSON `json:"settings"`
+		Unknown []string      `json:"unknown_setting_names"`
 	}
 )
 
 // EffectsJSON writes the effects of settings for scripts.
 func EffectsJSON(buf *bytes.Buffer, f *compare.Findings, threshold float64) error {
-	doc := effectsJSON{Threshold: threshold, Effects: []effectJSON{}, Unrecorded: f.Unrecorded}
+	doc := effectsJSON{Threshold: threshold, Sentence: f.Sentence(), Effects: []effectJSON{}, Unrecorded: f.Unrecorded}
 	for _, setting := range f.Settings {
 		doc.Effects = append(doc.Effects, mapped(setting.Effects, newEffectJSON)...)
 	}
 	doc.Confounded = mapped(f.Confounded, func(c compare.Confounded) confoundedJSON {
-		return confoundedJSON{newComparisonJSON(c.Comparison), c.Changed, listed(c.Unknown)}
+		return confoundedJSON{newComparisonJSON(c.Comparison), mapped(c.Changed, newChangeJSON), listed(c.Unknown)}
 	})
 	return writeJSON(buf, doc)
 }
 
 func newEffectJSON(e *compare.Effect) effectJSON {
 	return effectJSON{
-		SettingChange: e.SettingChange, Setup: e.Setup, Gained: e.Gained, Lost: e.Lost,
+		settingJSON: newChangeJSON(e.SettingChange), Warnings: listed(e.Caveats()), Setup: e.Setup, Gained: e.Gained, Lost: e.Lost,
 		Summaries: mapped(e.Phases, func(p compare.PhaseEffect) phaseEffectJSON {
 			return phaseEffectJSON{p.Phase, p.Verdict, p.Percent, p.Low, p.High, p.Pairs, p.Agreeing}
 		}),

@@ -66,6 +66,11 @@ func historyNotes(h *compare.History) []span {
 
 // These types are a contract with scripts: fields may be added, never changed.
 type (
+	historiesJSON struct {
+		Threshold float64       `json:"threshold_pct"`
+		Sentence  string        `json:"sentence"`
+		Histories []historyJSON `json:"histories"`
+	}
 	historyJSON struct {
 		Setup    string      `json:"setup"`
 		Tracked  []run.Key   `json:"tracked_cells"`
@@ -73,25 +78,27 @@ type (
 		Entries  []entryJSON `json:"runs"`
 	}
 	entryJSON struct {
-		ID         string                  `json:"id"`
-		Version    string                  `json:"version,omitempty"`
-		Date       string                  `json:"date,omitempty"`
-		Speeds     []run.Number            `json:"total_tps"`
-		Regression bool                    `json:"regression"`
-		Changed    []compare.SettingChange `json:"changed,omitempty"`
-		Step       *comparisonJSON         `json:"step,omitempty"`
+		ID         string          `json:"id"`
+		Version    string          `json:"version,omitempty"`
+		Date       string          `json:"date,omitempty"`
+		Speeds     []run.Number    `json:"total_tps"`
+		Regression bool            `json:"regression"`
+		Changed    []settingJSON   `json:"settings,omitempty"`
+		Step       *comparisonJSON `json:"step,omitempty"`
 	}
 )
 
 // HistoryJSON writes histories for scripts.
-func HistoryJSON(buf *bytes.Buffer, histories []*compare.History) error {
-	return writeJSON(buf, map[string][]historyJSON{"histories": mapped(histories, func(h *compare.History) historyJSON {
-		return historyJSON{h.Title(), listed(h.Tracked), listed(h.Caveats()), mapped(h.Entries, func(e compare.Entry) entryJSON {
-			entry := entryJSON{e.Run.ID, e.Version(), e.Run.Date, mapped(h.Tracked, e.Speed), e.Regressed(), e.Changed, nil}
-			if e.Step != nil {
-				entry.Step = new(newComparisonJSON(*e.Step))
-			}
-			return entry
-		})}
-	})})
+func HistoryJSON(buf *bytes.Buffer, histories []*compare.History, threshold float64) error {
+	return writeJSON(buf, historiesJSON{threshold, compare.HistorySentence(histories), mapped(histories, newHistoryJSON)})
+}
+
+func newHistoryJSON(h *compare.History) historyJSON {
+	return historyJSON{h.Title(), listed(h.Tracked), listed(h.Caveats()), mapped(h.Entries, func(e compare.Entry) entryJSON {
+		entry := entryJSON{e.Run.ID, e.Version(), e.Run.Date, mapped(h.Tracked, e.Speed), e.Regressed(), mapped(e.Changed, newChangeJSON), nil}
+		if e.Step != nil {
+			entry.Step = new(newComparisonJSON(*e.Step))
+		}
+		return entry
+	})}
 }

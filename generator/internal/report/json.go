@@ -36,6 +36,10 @@ type comparisonJSON struct {
 }
 
 func newComparisonJSON(c compare.Comparison) comparisonJSON {
-	summaries := mapped(c.Summaries, func(s compare.Summary) summaryJSON { return summaryJSON(s) })
-	return comparisonJSON{c.A.ID, c.B.ID, summaries, c.Gained, c.Lost, c.Regression, listed(c.Warnings)}
+	return comparisonJSON{c.A.ID, c.B.ID, summariesJSON(c.Summaries), c.Gained, c.Lost, c.Regression, listed(c.Warnings)}
+}
+
+// newChangeJSON spells a change as a diff does, with null for "not set".
+func newChangeJSON(c compare.SettingChange) settingJSON {
+	return newSettingJSON(compare.SettingPair{Name: c.Name, A: c.From, B: c.To, InA: c.From != "", InB: c.To != ""})
 }

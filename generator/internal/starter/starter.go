@@ -37,8 +37,7 @@ type Host struct {
 	Setup string
 }
 
-// Hosts lists the hosts that there is a pipeline for.
-var Hosts = []Host{
+var hosts = []Host{
 	{"github", File{".github/workflows/benchsite.yml", "github.yml"},
 		`In the repository's Settings, under Pages, choose "GitHub Actions" as the source.`},
 	{"gitlab", File{".gitlab-ci.yml", "gitlab.yml"},
@@ -66,20 +65,25 @@ func (v Values) Check() error {
 	return nil
 }
 
-// Create writes the file into a site's folder and reports whether it did: it
-// leaves alone anything that is already at the path.
+// Create fills in the file and passes it to [Create].
 func (f File) Create(site *os.Root, values Values) (created bool, err error) {
 	content, err := f.render(values)
 	if err != nil {
 		return false, err
 	}
-	if _, err := site.Lstat(f.Path); err == nil {
+	return Create(site, f.Path, content)
+}
+
+// Create writes a file into a site's folder and reports whether it did: it
+// leaves alone anything that is already at the path.
+func Create(site *os.Root, name string, content []byte) (created bool, err error) {
+	if _, err := site.Lstat(name); err == nil {
 		return false, nil
 	}
-	if err := site.MkdirAll(path.Dir(f.Path), 0o777); err != nil {
+	if err := site.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return false, err
 	}
-	out, err := site.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	out, err := site.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return false, nil
 	}
@@ -88,7 +92,7 @@ func (f File) Create(site *os.Root, values Values) (created bool, err error) {
 	}
 	_, err = out.Write(content)
 	if err = errors.Join(err, out.Close()); err != nil {
-		_ = site.Remove(f.Path) // Half a file would be kept by the next try.
+		_ = site.Remove(name) // Half a file would be kept by the next try.
 	}
 	return err == nil, err
 }
@@ -104,21 +108,14 @@ func (f File) render(values Values) ([]byte, error) {
 	return buf.Bytes(), err
 }
 
-// HostNames returns the names of [Hosts].
-func HostNames() []string {
-	names := make([]string, len(Hosts))
-	for i, host := range Hosts {
-		names[i] = host.Name
-	}
-	return names
-}
-
 // FindHost returns the host of a name.
 func FindHost(name string) (Host, error) {
-	for _, host := range Hosts {
+	var names []string
+	for _, host := range hosts {
 		if strings.EqualFold(host.Name, name) {
 			return host, nil
 		}
+		names = append(names, host.Name)
 	}
-	return Host{}, fmt.Errorf("there is no pipeline for %q; choose from %s", name, strings.Join(HostNames(), ", "))
+	return Host{}, fmt.Errorf("there is no pipeline for %q; use %s", name, strings.Join(names, ", "))
 }

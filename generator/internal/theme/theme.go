@@ -51,7 +51,7 @@ func Load(options Options) (*Theme, error) {
 			if options.Name != DefaultName {
 				return nil, &diag.Problem{
 					File: "benchsite.toml", What: "there is no theme folder " + dir,
-					Cure: "make it with 'benchsite theme " + options.Name + "', or remove theme.name",
+					Cure: "make it with 'benchsite theme --name " + options.Name + "', or remove theme.name",
 				}
 			}
 		} else if err := overlay(sources, options.Site, dir, true); err != nil {

@@ -1,0 +1,38 @@
+package generator
+
+import (
+	"bytes"
+	"context"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/report"
+	"benchsite/generator/internal/run"
+)
+
+// EffectsOptions are the options of [Effects].
+type EffectsOptions struct {
+	Streams
+	Site    string // the site's folder; by default the current one
+	Results string // by default the site's results/, or else the site itself
+	// Model and GPU keep the runs with that name or, if none has, with a name
+	// that contains it.
+	Model, GPU string
+	Format     string // text, md or json; by default that of Output's extension, else text
+	Output     string // the file to write; by default Stdout
+}
+
+// Effects reports what each setting did, from the runs that differ in it alone.
+func Effects(ctx context.Context, opts EffectsOptions) error {
+	return query(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error {
+		findings := compare.Effects(runs, threshold)
+		switch format {
+		case "json":
+			return report.EffectsJSON(buf, findings, threshold)
+		case "md":
+			report.EffectsMarkdown(buf, findings, threshold)
+		default:
+			report.EffectsText(buf, findings, threshold, opts.terminal(opts.Output))
+		}
+		return nil
+	})
+}

@@ -1,0 +1,38 @@
+package generator
+
+import (
+	"bytes"
+	"context"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/report"
+	"benchsite/generator/internal/run"
+)
+
+// HistoryOptions are the options of [History].
+type HistoryOptions struct {
+	Streams
+	Site    string // the site's folder; by default the current one
+	Results string // by default the site's results/, or else the site itself
+	// Model and GPU keep the runs with that name or, if none has, with a name
+	// that contains it.
+	Model, GPU string
+	Format     string // text, md or json; by default that of Output's extension, else text
+	Output     string // the file to write; by default Stdout
+}
+
+// History reports each setup's speed across engine versions and dates.
+func History(ctx context.Context, opts HistoryOptions) error {
+	return query(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error {
+		histories := compare.Histories(runs, threshold)
+		switch format {
+		case "json":
+			return report.HistoryJSON(buf, histories, threshold)
+		case "md":
+			report.HistoryMarkdown(buf, histories)
+		default:
+			report.HistoryText(buf, histories, opts.terminal(opts.Output))
+		}
+		return nil
+	})
+}

@@ -1,0 +1,64 @@
+package generator
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/formats"
+	"benchsite/generator/internal/units"
+)
+
+func reportSkipped(w io.Writer, cat *catalog.Catalog) {
+	if n := len(cat.Skipped); n > 0 {
+		fmt.Fprintf(w, "Skipped %s with no speed result; see benchsite check.\n", units.Count(n, "file"))
+	}
+}
+
+// failOnSettings fails if the settings are broken. A broken result costs one
+// run, but they could change every page and every verdict.
+func failOnSettings(dir string, problems []*diag.Problem) error {
+	settings := filepath.Join(dir, config.FileName)
+	if slices.ContainsFunc(problems, func(p *diag.Problem) bool { return p.File == settings && !p.Warning }) {
+		return fmt.Errorf("mend %s first; see above", settings)
+	}
+	return nil
+}
+
+func reportProblems(w io.Writer, problems []*diag.Problem) {
+	for _, problem := range problems {
+		fmt.Fprintln(w, diag.Printable(problem.Error()))
+	}
+}
+
+// failOnErrors sums up the problems, already reported, that are more than warnings.
+func failOnErrors(problems []*diag.Problem) error {
+	broken := map[string]bool{}
+	for _, problem := range problems {
+		if !problem.Warning {
+			broken[problem.File] = true
+		}
+	}
+	if len(broken) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s to mend; see above", units.Count(len(broken), "broken file"))
+}
+
+func noRuns(path string, cat *catalog.Catalog) error {
+	what := "no benchmark results"
+	switch {
+	case failOnErrors(cat.Problems) != nil:
+		what = "no run could be read"
+	case len(cat.Omitted) > 0:
+		return &diag.Problem{File: path, What: "every result is left out", Cure: "the first is " + cat.Omitted[0].What}
+	case len(cat.Skipped) == 1 && filepath.Clean(cat.Skipped[0].Path) == filepath.Clean(path):
+		what = "not a speed result: " + cat.Skipped[0].What
+	}
+	return &diag.Problem{File: path, What: what, Cure: "benchsite reads the files of " + strings.Join(formats.Names(), ", ")}
+}

@@ -1,0 +1,54 @@
+package generator
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+
+	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/report"
+	"benchsite/generator/internal/run"
+)
+
+// A query holds the options that [Pick], [Effects] and [History] share.
+type query struct {
+	Streams
+	Site, Results  string
+	Model, GPU     string
+	Format, Output string
+}
+
+// answer loads the runs that q asks about, and writes what render makes of them.
+func (q query) answer(ctx context.Context, render func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error) error {
+	format, err := chooseFormat(q.Format, q.Output, "text", "md", "json")
+	if err != nil {
+		return err
+	}
+	site, err := loadSite(ctx, q.Streams, catalog.Options{Site: q.Site, Results: q.Results})
+	if err != nil {
+		return err
+	}
+	if err := refuseOverwrite(q.Output, site.Catalog, site.Runs...); err != nil {
+		return err
+	}
+	runs := compare.Matching(site.Runs, q.Model, q.GPU)
+	if len(runs) == 0 {
+		return usagef("no run matches the filters; the site has:%s", listSetups(site.Runs))
+	}
+	var buf bytes.Buffer
+	if err := render(&buf, format, runs, site.Config.Compare.Threshold); err != nil {
+		return err
+	}
+	return writeResult(q.Streams, q.Output, &buf)
+}
+
+func listSetups(runs []*run.Run) string {
+	lines := make([]string, len(runs))
+	for i, r := range runs {
+		lines[i] = report.Plain(cmp.Or(compare.Model(r).Label, "an unnamed model") + " on " + cmp.Or(compare.GPU(r).Label, "an unnamed GPU"))
+	}
+	slices.Sort(lines)
+	return listChoices(slices.Compact(lines))
+}

@@ -1,0 +1,121 @@
+package generator
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/tomlfile"
+	"benchsite/generator/internal/units"
+)
+
+// RunIDs returns, in order, the ids of the runs that can be read in a site's folder.
+func RunIDs(ctx context.Context, site string) ([]string, error) {
+	found, err := catalog.Load(ctx, catalog.Options{Site: site})
+	if err != nil {
+		return nil, err
+	}
+	return found.IDs(), nil
+}
+
+// A resolver finds the runs that a command's RUN arguments name, and reports
+// their problems.
+type resolver struct {
+	Streams
+	site string
+	// output is the file that the command will write, which must not be one that it reads.
+	output string
+}
+
+// runs returns those of a result file, a folder, PATH#ID or the id of a run in
+// the site. It fails if there is none.
+func (r resolver) runs(ctx context.Context, arg string) ([]*run.Run, error) {
+	opts := catalog.Options{Site: r.site, Drafts: true}
+	path, id := splitRunArg(arg)
+	if missing(path) {
+		return r.byID(ctx, opts, arg)
+	}
+	cat, err := catalog.LoadPath(ctx, path, opts)
+	if err != nil {
+		return nil, err
+	}
+	reportProblems(r.stderr(), cat.Problems)
+	if len(cat.Runs) == 0 {
+		return nil, noRuns(path, cat)
+	}
+	if id == "" {
+		return cat.Runs, refuseOverwrite(r.output, cat, cat.Runs...)
+	}
+	if found := cat.Find(id); found != nil {
+		return []*run.Run{found}, refuseOverwrite(r.output, cat, cat.Runs...)
+	}
+	return nil, usagef("%s has no run %q; it holds:%s", path, id, listIDs(cat.Runs))
+}
+
+// one is [resolver.runs] for a command that needs exactly one.
+func (r resolver) one(ctx context.Context, arg string) (*run.Run, error) {
+	runs, err := r.runs(ctx, arg)
+	if err != nil {
+		return nil, err
+	}
+	if len(runs) > 1 {
+		return nil, usagef("%s holds %s, and one is needed; name it as %s#ID with one of these:%s", arg, units.Count(len(runs), "run"), arg, listIDs(runs))
+	}
+	return runs[0], nil
+}
+
+// splitRunArg takes PATH#ID apart. A file's own name may hold a # too.
+func splitRunArg(arg string) (path, id string) {
+	if i := strings.LastIndexByte(arg, '#'); i > 0 && missing(arg) {
+		return arg[:i], arg[i+1:]
+	}
+	return arg, ""
+}
+
+func (r resolver) byID(ctx context.Context, opts catalog.Options, id string) ([]*run.Run, error) {
+	if filepath.IsAbs(id) || strings.HasPrefix(id, ".") {
+		return nil, &diag.Problem{File: id, What: "no such file or folder", Cure: "check the path"}
+	}
+	var cat *catalog.Catalog
+	// Drafts can change the ids of their neighbours, so the site's own come first.
+	for _, opts.Drafts = range []bool{false, true} {
+		var err error
+		if cat, err = catalog.Load(ctx, opts); err != nil {
+			return nil, err
+		}
+		if found := cat.Find(id); found != nil {
+			reportProblems(r.stderr(), cat.ProblemsOf(found))
+			return []*run.Run{found}, refuseOverwrite(r.output, cat, found)
+		}
+		if len(cat.Omitted) == 0 {
+			break
+		}
+	}
+	reportProblems(r.stderr(), slices.DeleteFunc(cat.Problems, func(p *diag.Problem) bool { return p.Warning }))
+	return nil, unknownID(id, "a file, a folder or the id of a run", cat)
+}
+
+func unknownID(id, wanted string, cat *catalog.Catalog) error {
+	cure := "benchsite check lists the ids, and --site names another site"
+	if near := tomlfile.Nearest(id, cat.IDs()); near != "" {
+		cure = fmt.Sprintf("did you mean %q?", near)
+	}
+	folder := cat.Results
+	if folder == "." {
+		folder = "this folder"
+	}
+	return fmt.Errorf("%q is not %s in %s; %s", id, wanted, folder, cure)
+}
+
+func listIDs(runs []*run.Run) string {
+	ids := make([]string, len(runs))
+	for i, r := range runs {
+		ids[i] = r.ID
+	}
+	return listChoices(ids)
+}
