@@ -82,7 +82,7 @@ func (c *Client) connectionError(ctx context.Context, err error) error {
 	}
 	if failure, ok := errors.AsType[*net.OpError](err); ok {
 		if failure.Op == "dial" {
-			return fmt.Errorf("%w: %s", ErrUnreachable, c.Clean(failure.Err.Error()))
+			return fmt.Errorf("%w: %s", ErrUnreachable, c.Clean(strings.TrimPrefix(failure.Err.Error(), "connect: ")))
 		}
 		err = failure.Err
 	} else if failure, ok := errors.AsType[*url.Error](err); ok {

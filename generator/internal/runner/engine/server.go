@@ -119,7 +119,10 @@ func listedModel(ctx context.Context, c *chat.Client, wanted string) (Info, erro
 		}
 	}
 	err := c.Get(ctx, c.API("/models"), &list)
-	if Refused(err) || errors.Is(err, chat.ErrUnreachable) || err != nil && wanted == "" {
+	if errors.Is(err, chat.ErrUnreachable) {
+		return Info{}, err
+	}
+	if Refused(err) || err != nil && wanted == "" {
 		return Info{}, fmt.Errorf("listing the models: %w", err)
 	}
 	var names, roots []string
