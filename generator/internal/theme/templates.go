@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"html/template"
 	"maps"
+	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"benchsite/generator/internal/diag"
@@ -26,7 +29,7 @@ func (t *Theme) parseTemplates(sources map[string]source) error {
 		var err error
 		if src.custom {
 			// Errors quote the name under which the text was parsed.
-			t.customTemplates = true
+			t.ownTemplates = append(t.ownTemplates, src.origin)
 			_, err = t.templates.New(src.origin).Parse(text)
 			text = fmt.Sprintf("{{template %q .}}", src.origin)
 		} else {
@@ -36,7 +39,7 @@ func (t *Theme) parseTemplates(sources map[string]source) error {
 			_, err = t.templates.New(name).Parse(text)
 		}
 		if err != nil {
-			return templateProblem(err)
+			return t.problem(err)
 		}
 	}
 	return nil
@@ -45,14 +48,14 @@ func (t *Theme) parseTemplates(sources map[string]source) error {
 // Execute appends the output of one template, such as "run.html", to buf.
 func (t *Theme) Execute(buf *bytes.Buffer, name string, data any) error {
 	if err := t.templates.ExecuteTemplate(buf, name, data); err != nil {
-		return templateProblem(err)
+		return t.problem(err)
 	}
 	return nil
 }
 
 // Finish completes the page that buf holds from offset start.
 func (t *Theme) Finish(buf *bytes.Buffer, start int) error {
-	if !t.customTemplates {
+	if len(t.ownTemplates) == 0 {
 		return nil
 	}
 	page := bytes.Clone(buf.Bytes()[start:])
@@ -60,9 +63,31 @@ func (t *Theme) Finish(buf *bytes.Buffer, start int) error {
 	return minifier.Minify("html", buf, bytes.NewReader(page))
 }
 
-// templateProblem drops the package's name from an error of html/template,
-// which leaves it beginning with the file and the line.
-func templateProblem(err error) error {
-	what := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "html/"), "template:")
-	return &diag.Problem{What: strings.TrimSpace(what), Cure: "mend the template, or delete it to use the default"}
+// position is what follows a template's name in an error: a line, and a column from 0.
+var position = regexp.MustCompile(`^(?::(\d+))?(?::(\d+))?: `)
+
+// problem places an error of html/template, which has its place only in its text.
+func (t *Theme) problem(err error) error {
+	text := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "html/"), "template:"))
+	if len(t.ownTemplates) == 0 {
+		return fmt.Errorf("the built-in template %s", text)
+	}
+	for _, file := range t.ownTemplates {
+		rest, named := strings.CutPrefix(text, file)
+		at := position.FindStringSubmatch(rest)
+		if !named || at == nil {
+			continue
+		}
+		problem := &diag.Problem{File: file, Cure: "mend the template, or delete it to use the default"}
+		problem.What = strings.TrimPrefix(rest[len(at[0]):], fmt.Sprintf("executing %q ", file))
+		problem.Line, _ = strconv.Atoi(at[1]) // 0 stands for none.
+		if col, err := strconv.Atoi(at[2]); err == nil {
+			problem.Col = col + 1
+		}
+		return problem
+	}
+	return &diag.Problem{
+		File: path.Join(t.dir, "templates"), What: "a template here breaks the built-in " + text,
+		Cure: "look for an unclosed tag or quote, or for a partial that is given the wrong value",
+	}
 }

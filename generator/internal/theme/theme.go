@@ -18,9 +18,11 @@ const DefaultName = "default"
 // A Theme is ready to render. It is safe for concurrent use.
 type Theme struct {
 	templates *template.Template
-	// customTemplates is set when a site changed any template.
-	customTemplates bool
-	assets          map[string]Asset
+	// dir is the theme's folder in the site, and ownTemplates are the paths of
+	// the templates there that differ from the default.
+	dir          string
+	ownTemplates []string
+	assets       map[string]Asset
 }
 
 // Options say what a site changes of the default theme.
@@ -45,8 +47,8 @@ func Load(options Options) (*Theme, error) {
 	if err := overlay(sources, themes.Default(), ".", false); err != nil {
 		return nil, err
 	}
+	dir := path.Join("themes", options.Name)
 	if options.Site != nil {
-		dir := path.Join("themes", options.Name)
 		if _, err := fs.Stat(options.Site, dir); errors.Is(err, fs.ErrNotExist) {
 			if options.Name != DefaultName {
 				return nil, &diag.Problem{
@@ -58,7 +60,7 @@ func Load(options Options) (*Theme, error) {
 			return nil, err
 		}
 	}
-	t := &Theme{}
+	t := &Theme{dir: dir}
 	if err := t.parseTemplates(sources); err != nil {
 		return nil, err
 	}
