@@ -129,7 +129,7 @@ func TestANewRunLeavesThePagesOfUnrelatedRunsAlone(t *testing.T) {
 	results := filetree.Tree{}
 	build := func(ids ...string) string {
 		for _, id := range ids {
-			results["results/"+id+".json"] = listedRun("RTX 3090", "vllm", "valid", 100, 200)
+			results["results/"+id+".json"] = listedRun("RTX 3090", "vllm", "valid", float64(100+len(results)), 200)
 		}
 		filetree.Write(t, dir, results)
 		return filetree.Read(t, buildStrictly(t, dir))["runs/ant/index.html"]
