@@ -61,7 +61,7 @@ func barLabel(row run.Key) Cell {
 // nothing to be measured against.
 func (s *Section) lone(r *run.Run, g *Grid, total Metric) Panel {
 	m := g.Cells[0]
-	head, row := []Cell{{Text: g.rowTitle()}}, []Cell{barLabel(g.Rows[0])}
+	head, row := []Cell{{Text: g.rowTitle()}}, []Cell{{Text: units.Row(g.Rows[0])}}
 	for i, metric := range []Metric{total, PerRequest, TTFT, ITL} {
 		repeatsTotal := metric.Name == PerRequest.Name && metric.Text(r, m) == Total.Text(r, m)
 		if i == 0 || m.Status.HasNumbers() && metric.Of(r, m).Known() && !repeatsTotal {

@@ -38,6 +38,11 @@ func TestShapesOfRuns(t *testing.T) {
 	depth := func(cached int) run.Measurement {
 		return cell(run.Key{Phase: run.Prefill, Context: cached + 512, CachedTokens: cached, Concurrency: 1}, run.Valid, 900, 0)
 	}
+	workload := func(name string) run.Measurement {
+		m := cell(decode(0, 1), run.Valid, 50, 50)
+		m.Workload = name
+		return m
+	}
 	tests := []struct {
 		name, shape, table string
 		cells              []run.Measurement
@@ -49,6 +54,7 @@ func TestShapesOfRuns(t *testing.T) {
 			[]run.Measurement{cell(decode(0, 1), run.Valid, 50, 50), cell(decode(4096, 1), run.Valid, 40, 40)},
 			[]string{"total by Context"},
 		},
+		{"workloads", "3 cells in 3 workloads", "lone", []run.Measurement{workload("chat"), workload("code"), workload("prose")}, nil},
 		{"prefill at depth", "prefill at 512, 1,536", "bars", []run.Measurement{depth(0), depth(1024)}, []string{"prefill by Context"}},
 		{
 			"rates", "2 request rates (0.5–2) at 1K in, 128 out", "matrix", []run.Measurement{rate(0.5, 80), rate(2, 900)},

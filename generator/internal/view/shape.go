@@ -1,0 +1,72 @@
+package view
+
+import (
+	"slices"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// Shape says in a line what a run covers.
+func Shape(grids []*Grid) string {
+	var outputs, prefills []string
+	cells := 0
+	for _, g := range grids {
+		cells += len(g.Cells)
+		switch {
+		case g.Phase == run.Prefill:
+			prefills = append(prefills, prefillShape(g))
+		case g.Workload != grids[len(grids)-1].Workload || len(outputs) > 0:
+			outputs = append(outputs, joinKnown(": ", g.Workload, outputShape(g)))
+		default:
+			outputs = append(outputs, outputShape(g))
+		}
+	}
+	outputs, prefills = slices.Compact(outputs), slices.Compact(prefills)
+	if len(outputs) > 2 || len(outputs)+len(prefills) > 3 {
+		return units.Count(cells, "cell") + " in " + units.Count(len(grids), "workload")
+	}
+	return joinKnown(" · ", append(outputs, prefills...)...)
+}
+
+func outputShape(g *Grid) string {
+	rowNoun, loadNoun := "context", "concurrency level"
+	if g.Rows[0].OutputLength > 0 {
+		rowNoun = "request size"
+	}
+	if g.ByRate {
+		loadNoun = "request rate"
+	}
+	rows := rowLabel(g.Rows[0])
+	if len(g.Rows) > 1 {
+		rows = units.Count(len(g.Rows), rowNoun) + " (" + contextRange(g) + ")"
+	}
+	if len(g.Loads) == 1 {
+		return units.Load(g.Loads[0]) + " at " + rows
+	}
+	loads := units.Count(len(g.Loads), loadNoun) + " (" + LoadLabel(g.Loads[0]) + "–" + LoadLabel(g.Loads[len(g.Loads)-1]) + ")"
+	if len(g.Rows) == 1 {
+		return loads + " at " + rows
+	}
+	return rows + " × " + loads
+}
+
+func prefillShape(g *Grid) string {
+	const mostListed = 6
+	if len(g.Rows) > mostListed {
+		return "prefill at " + units.Count(len(g.Rows), "context") + " (" + contextRange(g) + ")"
+	}
+	contexts := make([]string, len(g.Rows))
+	for i, row := range g.Rows {
+		contexts[i] = units.Tokens(row.Context)
+	}
+	return "prefill at " + joinKnown(", ", slices.Compact(contexts)...)
+}
+
+func contextRange(g *Grid) string {
+	first, last := g.Rows[0].Context, g.Rows[len(g.Rows)-1].Context
+	if first == last {
+		return units.Tokens(first)
+	}
+	return units.Tokens(first) + "–" + units.Tokens(last)
+}
