@@ -59,8 +59,8 @@ func (t *Tokens) UnmarshalText(text []byte) error {
 	return err
 }
 
-// Engines lists the values of [Benchmark.Engine].
-var Engines = []string{"vllm", "sglang", "llama.cpp", "ollama", "generic"}
+// engines lists the values of [Benchmark.Engine].
+var engines = []string{"vllm", "sglang", "llama.cpp", "ollama", "generic"}
 
 // PortPlaceholder stands in a launch command and a URL for a free port.
 const PortPlaceholder = "{port}"
@@ -97,7 +97,7 @@ func (b *Benchmark) Faults() []Fault {
 	check(b.URL != "" || launchesOnPort, "url", "is missing; give the server's address, or a launch command with {port} in it")
 	check(launchesOnPort || !strings.Contains(b.URL, PortPlaceholder), "url", "has {port}, which no launch command listens on; use it in both")
 	check(b.APIKeyEnv == "" || variableName.MatchString(b.APIKeyEnv), "api_key_env", "takes the name of an environment variable, never the key")
-	check(b.Engine == "" || slices.Contains(Engines, b.Engine), "engine", "%q is unknown; use one of %s", b.Engine, strings.Join(Engines, ", "))
+	check(b.Engine == "" || slices.Contains(engines, b.Engine), "engine", "%q is unknown; use one of %s", b.Engine, strings.Join(engines, ", "))
 	check(within(b.Contexts, 0, maxContext), "contexts", "takes up to %d lengths from 0 to 16m", maxAxis)
 	check(within(b.PrefillContexts, 0, maxContext), "prefill_contexts", "takes up to %d lengths from 0 to 16m", maxAxis)
 	check(within(b.Concurrency, 1, maxStreams), "concurrency", "takes up to %d numbers from 1 to %d", maxAxis, maxStreams)

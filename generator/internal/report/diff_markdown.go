@@ -11,8 +11,8 @@ import (
 // DiffMarkdown writes a diff for a pull request.
 func DiffMarkdown(buf *bytes.Buffer, d *compare.Difference) {
 	fmt.Fprintf(buf, "### %s\n\n%s\n\n", d.Outcome(), Escape(d.Sentence()))
-	fmt.Fprintf(buf, "- **A:** %s\n", joinWords(Code(d.A.ID), Escape(describe(d.A))))
-	fmt.Fprintf(buf, "- **B:** %s\n\n", joinWords(Code(d.B.ID), Escape(describe(d.B))))
+	fmt.Fprintf(buf, "- **A:** %s\n", joinWords(code(d.A.ID), Escape(describe(d.A))))
+	fmt.Fprintf(buf, "- **B:** %s\n\n", joinWords(code(d.B.ID), Escape(describe(d.B))))
 	for _, warning := range d.Warnings {
 		fmt.Fprintf(buf, "> **Warning:** %s\n\n", Escape(warning))
 	}
@@ -59,7 +59,7 @@ func settingRows(pairs []compare.SettingPair) [][]string {
 		if !has {
 			return "*" + text + "*"
 		}
-		return Code(text)
+		return code(text)
 	}
 	rows := [][]string{{"Setting", "A", "B"}}
 	for _, p := range pairs {

@@ -1,5 +1,5 @@
 // Package report writes the answers of the terminal commands as text, Markdown
-// and JSON, one file for each. Whatever a user wrote stays text in all of them.
+// and JSON. Whatever a user wrote stays text in all of them.
 //
 // It imports run, units, diag, catalog, compare and view.
 package report

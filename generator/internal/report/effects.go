@@ -77,7 +77,7 @@ func EffectsMarkdown(buf *bytes.Buffer, f *compare.Findings, threshold float64) 
 				markdownTable(buf, escaped(rows), 1)
 			}
 			markdownTable(buf, append([][]string{{"A", "B", "Change"}}, mapped(e.Pairs, func(c compare.Comparison) []string {
-				return []string{Code(c.A.ID), Code(c.B.ID), c.String()}
+				return []string{code(c.A.ID), code(c.B.ID), c.String()}
 			})...), 3)
 		}
 	}
@@ -85,7 +85,7 @@ func EffectsMarkdown(buf *bytes.Buffer, f *compare.Findings, threshold float64) 
 		fmt.Fprintf(buf, "### %s\n\n", confoundedHeading)
 	}
 	for _, c := range f.Confounded {
-		fmt.Fprintf(buf, "- %s → %s: %s. %s\n", Code(c.A.ID), Code(c.B.ID), c.String(), Escape(c.Explain()))
+		fmt.Fprintf(buf, "- %s → %s: %s. %s\n", code(c.A.ID), code(c.B.ID), c.String(), Escape(c.Explain()))
 	}
 }
 

@@ -23,8 +23,8 @@ var markdownEscapes = strings.NewReplacer(
 	"@", "@&#8288;", "#", `\#&#8288;`,
 )
 
-// Code returns text as a Markdown code span for a cell of a table.
-func Code(text string) string {
+// code returns text as a Markdown code span for a cell of a table.
+func code(text string) string {
 	text = Plain(text)
 	if strings.TrimSpace(text) == "" || strings.ContainsAny(text, "`|") {
 		return Escape(text)

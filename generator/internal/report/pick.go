@@ -94,7 +94,7 @@ func PickMarkdown(buf *bytes.Buffer, p Pick) {
 	rows := [][]string{append([]string{pickHead[0], pickHead[1], "Why"}, pickHead[2:]...)}
 	for _, c := range shown {
 		r := c.Readings()
-		rows = append(rows, []string{"**" + c.Fit.Label() + "**", Code(c.Run.ID), Escape(p.Demand.Explain(c)), r.Speed, r.Headroom, r.TTFT, r.Prefill})
+		rows = append(rows, []string{"**" + c.Fit.Label() + "**", code(c.Run.ID), Escape(p.Demand.Explain(c)), r.Speed, r.Headroom, r.TTFT, r.Prefill})
 	}
 	markdownTable(buf, rows, 3)
 	caption, command := p.closing()

@@ -12,8 +12,8 @@ import (
 	"benchsite/themes"
 )
 
-// DefaultName is the name of the embedded theme.
-const DefaultName = "default"
+// defaultName is the name of the embedded theme.
+const defaultName = "default"
 
 // A Theme is ready to render. It is safe for concurrent use.
 type Theme struct {
@@ -50,7 +50,7 @@ func Load(options Options) (*Theme, error) {
 	dir := path.Join("themes", options.Name)
 	if options.Site != nil {
 		if _, err := fs.Stat(options.Site, dir); errors.Is(err, fs.ErrNotExist) {
-			if options.Name != DefaultName {
+			if options.Name != defaultName {
 				return nil, &diag.Problem{
 					File: "benchsite.toml", What: "there is no theme folder " + dir,
 					Cure: "make it with 'benchsite theme --name " + options.Name + "', or remove theme.name",
