@@ -3,12 +3,9 @@ package main
 import (
 	"net"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -48,25 +45,4 @@ func TestOllamaScripts(t *testing.T) {
 		env.Setenv("PORT", strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
 		return tinymodel.Write(filepath.Join(env.WorkDir, "tiny.gguf"))
 	})
-}
-
-func runScripts(t *testing.T, dir string, setup func(*testscript.Env) error) {
-	t.Helper()
-	testscript.Run(t, testscript.Params{
-		Dir:                 dir,
-		RequireExplicitExec: true,
-		RequireUniqueNames:  true,
-		Setup:               setup,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await},
-	})
-}
-
-// await is the script command "await TEXT FILE", which waits until the file has the text.
-func await(ts *testscript.TestScript, _ bool, args []string) {
-	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if data, _ := os.ReadFile(ts.MkAbs(args[1])); strings.Contains(string(data), args[0]) {
-			return
-		}
-	}
-	ts.Fatalf("%s never had %q", args[1], args[0])
 }

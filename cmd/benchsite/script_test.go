@@ -3,9 +3,12 @@ package main
 import (
 	"errors"
 	"flag"
+	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -18,19 +21,34 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"benchsite": main})
 }
 
-// TestScripts runs the workflows in testdata. $EXAMPLE is the example site.
 func TestScripts(t *testing.T) {
+	runScripts(t, "testdata", func(*testscript.Env) error { return nil })
+}
+
+// runScripts runs the workflows in a folder. $EXAMPLE is the example site.
+func runScripts(t *testing.T, dir string, setup func(*testscript.Env) error) {
+	t.Helper()
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata",
+		Dir:                 dir,
 		UpdateScripts:       *update,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLE", needs.Root())
-			return nil
+			return setup(env)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await},
 	})
+}
+
+// await is the script command "await TEXT FILE", which waits until the file has the text.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if data, _ := os.ReadFile(ts.MkAbs(args[1])); strings.Contains(string(data), args[0]) {
+			return
+		}
+	}
+	ts.Fatalf("%s never had %q", args[1], args[0])
 }
 
 // exits is the script command "exits CODE PROGRAM ARG...".
