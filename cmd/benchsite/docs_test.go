@@ -138,14 +138,14 @@ func anchors(page string) (names []string) {
 }
 
 func TestExamplesAreWellFormed(t *testing.T) {
-	script := newRoot(nil).Example
+	scripts := []string{newRoot(nil).Example}
 	for _, cmd := range ownCommands() {
-		script += "\n" + cmd.Example
+		scripts = append(scripts, cmd.Example)
 	}
 	for _, page := range manual(t) {
-		script += "\n" + blocks(page, "sh")
+		scripts = append(scripts, blocks(page, "sh"))
 	}
-	for _, args := range commandLines(t, script, "home") {
+	for _, args := range commandLines(t, strings.Join(scripts, "\n"), "home") {
 		cmd, rest, err := newRoot(nil).Find(args)
 		if err == nil {
 			err = cmd.ParseFlags(rest)
@@ -164,7 +164,7 @@ func TestExamplesAreWellFormed(t *testing.T) {
 func TestReadmeCommands(t *testing.T) {
 	needs.Program(t, "install git", "git")
 	readme := manual(t)["README.md"]
-	script := `env GIT_CONFIG_NOSYSTEM=1
+	const prepare = `env GIT_CONFIG_NOSYSTEM=1
 cp $EXAMPLE/results/nemotron-9b-rtx3090/result.json benchmarks
 exec git init --bare origin.git
 cd clone
@@ -172,18 +172,17 @@ cp $EXAMPLE/benchsite.toml .
 exec git init
 exec git remote add origin ../origin.git
 `
-	ran := 0
+	var steps []string
 	for _, args := range commandLines(t, blocks(readme, "sh"), "..") {
 		if args[0] != "serve" && args[0] != "run" {
-			script += "exec benchsite '" + strings.Join(args, "' '") + "'\nstdout .\n! stderr warning\n"
-			ran++
+			steps = append(steps, "exec benchsite '"+strings.Join(args, "' '")+"'\nstdout .\n! stderr warning\n")
 		}
 	}
-	if ran == 0 {
+	if len(steps) == 0 {
 		t.Fatal("found no command in the README")
 	}
 	dir := t.TempDir()
-	script += "-- benchmarks/run.toml --\n" + blocks(readme, "toml")
+	script := prepare + strings.Join(steps, "") + "-- benchmarks/run.toml --\n" + blocks(readme, "toml")
 	if err := os.WriteFile(filepath.Join(dir, "readme.txtar"), []byte(script), 0o600); err != nil {
 		t.Fatal(err)
 	}
