@@ -20,7 +20,9 @@ func runDeclared(ctx context.Context, site string, dryRun bool, streams Streams)
 	}
 	if len(settings.Benchmarks) == 0 {
 		fmt.Fprintf(streams.stderr(), "warning: nothing to measure; declare a [[benchmark]] in %s\n", config.FileName)
+		return nil
 	}
+	warnOfHiding(ctx, streams, site)
 	var failures []error
 	for _, declared := range settings.Benchmarks {
 		for _, benchmark := range declared.Runs() {

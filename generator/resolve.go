@@ -35,6 +35,10 @@ type resolver struct {
 // runs returns those of a result file, a folder, PATH#ID or the id of a run in
 // the site. It fails if there is none.
 func (r resolver) runs(ctx context.Context, arg string) ([]*run.Run, error) {
+	// A path needs no site, but a mistyped one would silently lose its settings.
+	if err := checkFolder(r.site); err != nil {
+		return nil, err
+	}
 	opts := catalog.Options{Site: r.site, Drafts: true}
 	path, id := splitRunArg(arg)
 	if missing(path) {

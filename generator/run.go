@@ -5,12 +5,16 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/runner"
 	"benchsite/generator/internal/runner/chat"
+	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/view"
 )
 
 // RunOptions are the options of [Run]. A zero value takes the default, or what
@@ -86,7 +90,26 @@ func Run(ctx context.Context, opts RunOptions) error {
 	} else if opts.Resume {
 		options.Mode = runner.Resume
 	}
+	warnOfHiding(ctx, opts.Streams, site)
 	return runner.Run(ctx, options)
+}
+
+// warnOfHiding tells the owner of a bare folder of results what a results/ in it will do.
+func warnOfHiding(ctx context.Context, s Streams, site string) {
+	results := filepath.Join(site, "results")
+	if !missing(results) {
+		return
+	}
+	// The folder may be a whole home, and this is only a courtesy.
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	if ids, _ := RunIDs(ctx, site); len(ids) > 0 {
+		reportProblems(s.stderr(), []*diag.Problem{{
+			File: results, Warning: true,
+			What: "once this exists, the site leaves out the " + units.Count(len(ids), "run") + " outside it",
+			Cure: "move all results there, or pass --results " + view.ShellWord(site) + " to the other commands",
+		}})
+	}
 }
 
 func runnerOptions(site string, benchmark config.Benchmark, dryRun bool, streams Streams) runner.Options {
