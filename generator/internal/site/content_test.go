@@ -112,7 +112,7 @@ func TestProblemsNameTheirPlace(t *testing.T) {
 		{"static/Runs", "mine", "static/Runs: the site has something else at Runs"},
 		{"static/index.html/x", "mine", "static/index.html/x: the site has something else"},
 		{"themes/default/templates/run.html", "\n{{if}}", "themes/default/templates/run.html:2: missing value for if"},
-		{"themes/default/templates/partials/footer.html", "\n\n {{.Nothing}}", "themes/default/templates/partials/footer.html:3:3: "},
+		{"themes/default/templates/partials/footer.html", "\n\n {{.Nothing}}", "themes/default/templates/partials/footer.html:3:4: "},
 		{"themes/default/assets/js/site.js", "\nlet = = 1", "themes/default/assets/js/site.js:2:"},
 	}
 	for _, tt := range tests {
