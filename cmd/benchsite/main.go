@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"benchsite/generator"
@@ -22,16 +23,17 @@ const (
 	exitGate   = 3
 )
 
-// ballast is never touched, and so is never resident. It counts as live, which
-// spares a small site most of its garbage collections for a constant amount of
-// memory; a higher GOGC would multiply the memory of a large one.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 24<<20)
+	// The ballast is never touched, and so is never resident. It counts as live,
+	// which spares a small site most of its garbage collections for a constant
+	// amount of memory; a higher GOGC would multiply the memory of a large one.
+	ballast := make([]byte, 24<<20)
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
-	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	code := execute(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
 }
 
 // execute runs one command line and returns its exit code.
