@@ -35,7 +35,10 @@ func readAIPerf(s *source, doc field) {
 	}
 	test := aiperfTest(metrics)
 	if !test.TotalTPS.Known() && !test.FailedRequests.Known() && !doc.flag("was_cancelled") {
-		s.skip(s.format + " output without output tokens, as for embeddings")
+		if metrics.has("request_throughput") {
+			s.skip(s.format + " output without output tokens, as for embeddings")
+		}
+		s.skip(s.format + " output other than the summary of a benchmark")
 		return
 	}
 	setAIPerfLoad(&test, config)
@@ -95,18 +98,31 @@ func milliseconds(metric field, statistic string) run.Number {
 	return value.Times(scale)
 }
 
+type aiperfLoad struct {
+	limit int
+	rate  float64
+}
+
+func loadOf(f field) aiperfLoad {
+	return aiperfLoad{f.get("concurrency", "session_concurrency").first().asCount(), rateOf(f.get("request_rate", "rate", "user_centric_rate").first())}
+}
+
 func setAIPerfLoad(test *loadTest, config field) {
 	load := config
 	if nested := config.get("loadgen", "perf_analyzer.stimulus"); nested.Exists() {
 		load = nested
 	}
+	var loads []aiperfLoad
 	for phase := range config.get("phases").items() {
-		if !phase.flag("exclude_from_results") && phase.text("name") != "warmup" {
-			load = phase
+		if !phase.flag("exclude_from_results") && cmp.Or(phase.text("kind"), phase.text("name")) != "warmup" {
+			load, loads = phase, append(loads, loadOf(phase))
 		}
 	}
-	test.limit, test.rate = load.get("concurrency").first().asCount(), rateOf(load.get("request_rate", "rate").first())
+	stated := loadOf(load)
+	test.limit, test.rate = stated.limit, stated.rate
 	switch {
+	case slices.ContainsFunc(loads, func(other aiperfLoad) bool { return other != stated }):
+		test.limit, test.rate, test.workload = 0, 0, []string{"several phases at different loads"}
 	case config.flag("input.fixed_schedule") || load.text("type") == "fixed_schedule":
 		test.workload = []string{"replayed trace"}
 	case test.limit == 0 && test.rate == 0 && test.ActiveRequests.Or(2) <= 1.01:
@@ -130,9 +146,12 @@ func serverGPUs(endpoints field, server string) (h run.Hardware, power run.Numbe
 	watts, allBusy := 0.0, true
 	for _, id := range slices.Sorted(maps.Keys(cards)) {
 		gpu := cards[id]
-		draw := gpu.number("metrics.gpu_power_usage.avg").Or(0)
+		// Schema 1.5 names each metric after the card's maker.
+		usage := gpu.get("metrics.gpu_power_usage", "metrics.nvidia_power_usage", "metrics.amd_power")
+		busy := gpu.get("metrics.gpu_utilization", "metrics.nvidia_gpu_utilization", "metrics.amd_gfx_activity")
+		draw := usage.number("avg").Or(0)
 		names, watts = append(names, gpu.text("gpu_name")), watts+draw
-		allBusy = allBusy && draw > 0 && gpu.text("metrics.gpu_power_usage.unit") == "W" && gpu.number("metrics.gpu_utilization.avg").Or(0) >= idleGPU
+		allBusy = allBusy && draw > 0 && usage.text("unit") == "W" && busy.number("avg").Or(0) >= idleGPU
 	}
 	setGPUs(&h, names)
 	markDetected(&h)

@@ -69,10 +69,18 @@ func guideLLMTest(b field) loadTest {
 	case "concurrent":
 		test.limit = strategy.count("streams")
 	case "throughput":
+		// Its cap is the load if the test ran at it, and else only a ceiling.
+		if limit := strategy.count("max_concurrency"); metrics.number("request_concurrency.total.median").Or(0) >= 0.9*float64(limit) {
+			test.limit = limit
+		}
 	case "poisson":
 		test.rate, test.workload = rateOf(strategy.get("rate")), []string{"Poisson arrivals"}
+	case "trace":
+		test.workload = []string{"replayed trace"}
 	default:
-		test.rate = rateOf(strategy.get("rate"))
+		if test.rate = rateOf(strategy.get("rate")); test.rate == 0 {
+			test.workload = []string{strategy.text("type_")} // so that it is not taken for a test without a limit
+		}
 	}
 	return test
 }

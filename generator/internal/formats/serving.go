@@ -30,6 +30,9 @@ func (t loadTest) cell() run.Measurement {
 		Figures:     t.Figures,
 	}
 	m.PromptTokens = nonZero(t.prompt)
+	if t.unstreamed() {
+		m.TTFTMs, m.TTFTP99Ms, m.ITLMs, m.ITLP99Ms, m.PerRequestTPS = run.Number{}, run.Number{}, run.Number{}, run.Number{}, run.Number{}
+	}
 	if !m.PerRequestTPS.Known() {
 		m.PerRequestTPS = perThousand(m.ITLMs)
 	}
@@ -46,6 +49,19 @@ func (t loadTest) cell() run.Measurement {
 	}
 	t.judge(&m)
 	return m
+}
+
+// unstreamed reports whether each reply came in one piece. The tools then
+// record its whole time as the TTFT, and next to nothing between its tokens.
+func (t loadTest) unstreamed() bool {
+	const instant = 0.01 // ms a token, or 100,000 tok/s for one request
+	if t.output.Or(0) < 2 {
+		return false
+	}
+	if itl, ok := t.ITLMs.Get(); ok {
+		return itl > 0 && itl < instant
+	}
+	return t.LatencyMs.Known() && math.Abs(t.LatencyMs.Or(0)-t.TTFTMs.Or(0)) < instant*t.output.Or(0)
 }
 
 func (t loadTest) judge(m *run.Measurement) {

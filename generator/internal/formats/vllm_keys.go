@@ -16,7 +16,7 @@ import (
 var (
 	// resultKey is what the tool itself writes.
 	resultKey = anyOf(`date backend endpoint-type model-id tokenizer-id best-of use-beam-search duration completed failed rtfx errors itls ttfts
-		.*-ms .*-lens .*throughput .*goodput.* total-.* max-output-tokens-per-s max-concurrent-requests spec-decode-.* generated-texts start-times rps-change-events`)
+		.*-ms .*-lens .*throughput .*goodput.* total-.* max-output-tokens-per-s max-concurrent-requests spec-decode-.* probe-.* diffusion-.* generated-texts start-times rps-change-events`)
 	// loadKey describes the test, which differs between the cells of one run.
 	loadKey = anyOf(`(max-)?concurrency conc c cc users batch(-size)? bs (request-|req-)?rate qps rps burstiness ramp-up-.* (num-)?(prompts|requests|warmups)
 		(.*-)?(input|output|prompt|prefix|in|out|gen)-?(len|length|tokens|size) input output isl osl ctx context(-len|-length)? depth pp tg (random|sonnet|sharegpt|hf|custom)-(range.*|split|subset)
