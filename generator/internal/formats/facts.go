@@ -111,3 +111,15 @@ func footnotesFor(r run.Run, inUse []run.Footnote) []run.Footnote {
 
 // mediansNote is true of every tool that reports the median request.
 var mediansNote = run.Footnote{Text: "Latencies are medians. Total tok/s is output across all simultaneous requests."}
+
+// gpuList returns a name for each card in a list, and a figure if all have the same.
+func gpuList(list field, name, figure string) ([]string, run.Number) {
+	var names []string
+	var figures []run.Number
+	for gpu := range list.items() {
+		for range min(max(gpu.count("gpuCount", "count"), 1), maxAxis-len(names)) {
+			names, figures = append(names, gpu.text(name, "name")), append(figures, gpu.number(figure))
+		}
+	}
+	return names, common(figures)
+}
