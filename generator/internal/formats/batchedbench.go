@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +14,7 @@ var batchedBench = reader{
 	name:        "llama-batched-bench",
 	markers:     []string{"speed_tg", "is_pp_shared"},
 	knowsObject: func(doc field) bool { return doc.has("pp", "tg", "pl", "speed_tg") },
-	headers:     [][]string{{"S_TG t/s", "N_KV", "PP", "TG", "B"}},
+	headers:     []header{{"s_tg t/s", "n_kv", "pp", "tg", "b"}},
 	readTable:   readBatchedBench,
 }
 
@@ -31,21 +30,21 @@ type batch struct{ prompt, output, sequences int }
 func readBatchedBench(s *source, t *table) {
 	logged := run.Run{
 		Model:    run.Model{Name: batchedModel(t)},
-		Hardware: loggedHardware(t.before),
+		Hardware: hardwareOf(loggedDevices(t.before)),
 		Engine:   loggedEngine(t.before[max(0, strings.LastIndex(string(t.before), "\n#")):]),
 		Tool:     run.Tool{Name: "llama-batched-bench"},
 	}
 	logged.Engine.Quantization = quantizationOf(logged.Model.Name)
-	header, first := batchedHeader(s, t.before), len(s.file.Records)
+	stated, first := batchedHeader(s, t.before), len(s.file.Records)
 	measured := map[string][]batch{} // by setup
 	for _, row := range t.rows {
-		options := header
+		options := stated
 		if row.has("n_kv_max") {
 			options = row
 		}
-		b := batch{row.count("pp", "PP"), row.count("tg", "TG"), row.count("pl", "B")}
+		b := batch{row.count("pp"), row.count("tg"), row.count("pl", "b")}
 		if b.sequences == 0 {
-			row.wrong("is not 1 or more", "pl", "B")
+			row.wrong("is not 1 or more", "pl", "b")
 		}
 		if s.fault != nil {
 			return
@@ -83,19 +82,19 @@ func batchedRecord(r run.Run, options row) Record {
 // cells returns a batch's prefill and decode, without figures if the row is empty.
 func (b batch) cells(r row) []run.Measurement {
 	cell := run.Measurement{Key: run.Key{Context: b.prompt, Concurrency: b.sequences}, Workload: replyLabel(b.output), Cache: run.Cold}
-	cell.TTFTMs = nonZero(r.number("t_pp", "T_PP s")).Times(1000)
+	cell.TTFTMs = nonZero(r.number("t_pp", "t_pp s")).Times(1000)
 	var cells []run.Measurement
 	if b.prompt > 0 {
 		m := cell
-		m.Phase, m.TotalTPS = run.Prefill, r.number("speed_pp", "S_PP t/s")
+		m.Phase, m.TotalTPS = run.Prefill, r.number("speed_pp", "s_pp t/s")
 		cells = append(cells, m)
 	}
 	if b.output > 0 {
 		m := cell
-		m.Phase, m.TotalTPS = run.Decode, r.number("speed_tg", "S_TG t/s")
+		m.Phase, m.TotalTPS = run.Decode, r.number("speed_tg", "s_tg t/s")
 		m.PerRequestTPS = m.TotalTPS.Over(run.Of(float64(b.sequences)))
 		m.ITLMs = perThousand(m.PerRequestTPS)
-		m.OutputTokens, m.DurationS = run.Of(float64(b.sequences)*float64(b.output)), nonZero(r.number("t_tg", "T_TG s"))
+		m.OutputTokens, m.DurationS = run.Of(float64(b.sequences)*float64(b.output)), nonZero(r.number("t_tg", "t_tg s"))
 		cells = append(cells, m)
 	}
 	return cells
@@ -144,27 +143,12 @@ func batchedHeader(s *source, before []byte) row {
 	return r
 }
 
-var (
-	loadedModel    = regexp.MustCompile(`loaded meta data with .* tensors from (.+\.gguf)`)
-	markdownLink   = regexp.MustCompile(`\[([^\]]*)\]\([^)]*\)`)
-	genericHeading = regexp.MustCompile(`(?i)^(|results?|benchmarks?|output|performance|(llama-)?batched[- ]bench)$`)
-)
+var loadedModel = regexp.MustCompile(`loaded meta data with .* tensors from (.+\.gguf)`)
 
-// batchedModel names the model, which the tool's own output does not: from the
-// log, else from the nearest heading, for choice one with a digit in it.
+// batchedModel names the model, which the tool's own output does not.
 func batchedModel(t *table) string {
 	if m := loadedModel.FindSubmatch(t.before); m != nil {
 		return modelName(clip(string(m[1])))
 	}
-	nearest := ""
-	for _, heading := range slices.Backward(t.headings) {
-		heading = strings.Trim(markdownLink.ReplaceAllString(heading, "$1"), " *`#:")
-		if strings.ContainsAny(heading, "0123456789") {
-			return withoutPlaces(modelName(heading))
-		}
-		if !genericHeading.MatchString(heading) {
-			nearest = cmp.Or(nearest, heading)
-		}
-	}
-	return withoutPlaces(modelName(nearest))
+	return headingModel(t)
 }

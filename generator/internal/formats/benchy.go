@@ -8,6 +8,7 @@ import (
 
 	"benchsite/generator/internal/formats/loosejson"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
 )
 
 // benchy reads llama-benchy, which sends batches of requests to a server and
@@ -19,9 +20,10 @@ var benchy = reader{
 		list := doc.get("benchmarks")
 		return list.is(loosejson.Array) && (doc.has("latency_mode") || list.first().has("prompt_size", "is_context_prefill_phase"))
 	},
-	readObject: readBenchyJSON,
-	headers:    [][]string{{"est_ppt (ms)", "model", "test"}, {"t_s_mean", "test_name", "model"}},
-	readTable:  readBenchyTable,
+	readObject:    readBenchyJSON,
+	headers:       []header{{"est_ppt (ms)", "model", "test"}, {"t_s_mean", "test_name", "model"}},
+	editedHeaders: []header{{"e2e_ttft (ms)", "test"}, {"est_ppt (ms)", "test"}},
+	readTable:     readBenchyTable,
 }
 
 // A benchyTest is a batch of requests, which tables show as two rows.
@@ -33,7 +35,8 @@ type benchyTest struct {
 	hasDecode       bool
 	promptID        string
 	prefill, decode run.Figures
-	ttft            run.Number
+	// timed is the part of the TTFT that the tool takes to be prefill.
+	ttft, timed run.Number
 }
 
 func readBenchyJSON(s *source, doc field) {
@@ -51,6 +54,7 @@ func readBenchyJSON(s *source, doc field) {
 			prompt: b.count("prompt_size"), depth: b.count("context_size"), output: b.count("response_size"),
 			concurrency: max(1, b.count("concurrency")), loading: b.flag("is_context_prefill_phase"),
 			promptID: b.text("prompt_id"), prefill: speeds("pp"), decode: speeds("tg"), ttft: b.measured("e2e_ttft.mean"),
+			timed: b.measured("est_ppt.mean"),
 		}
 		test.hasDecode, test.decode.AcceptRate = test.output > 1, b.measured("speculative.acceptance_rate")
 		if tests = append(tests, test); len(tests) > maxRunCells {
@@ -86,7 +90,10 @@ func readBenchyTable(s *source, t *table) {
 			end = len(rows)
 		}
 		tests := benchyTests(rows[:end])
-		r.Model.Served, rows = modelName(model), rows[end:]
+		if r.Model.Served = modelName(model); !rows[0].has("model") {
+			r.Model.Name = headingModel(t)
+		}
+		rows = rows[end:]
 		addBenchy(s, tests, slices.ContainsFunc(tests, func(t benchyTest) bool { return t.loading }), r)
 	}
 }
@@ -106,6 +113,7 @@ func benchyTests(rows []row) []benchyTest {
 		test := benchyTest{promptID: m[1], depth: digits(m[4]), concurrency: max(1, digits(m[5])), loading: loading}
 		if kind == "pp" {
 			test.prompt, test.prefill, test.ttft = length, benchySpeeds(r), nonZero(r.number("e2e_ttft (ms)", "e2e_ttft_mean"))
+			test.timed = nonZero(r.number("est_ppt (ms)", "est_ppt_mean"))
 			tests = append(tests, test)
 			continue
 		}
@@ -130,7 +138,7 @@ func benchySpeeds(r row) run.Figures {
 		deviation = r.number("t_s_std")
 	}
 	accepted := r.number("spec_acceptance_rate")
-	if percent, err := parseNumber(strings.TrimSuffix(r.text("SAR"), "%"), r.delimiter); err == nil && percent.Known() {
+	if percent, err := parseNumber(strings.TrimSuffix(r.text("sar"), "%"), r.delimiter); err == nil && percent.Known() {
 		accepted = percent.Over(run.Of(100))
 	}
 	return run.Figures{
@@ -196,6 +204,11 @@ func (t benchyTest) cells(caching, missed bool) []run.Measurement {
 	prefill.TTFTMs, decode.TTFTMs, decode.ITLMs = t.ttft, t.ttft, perThousand(decode.PerRequestTPS)
 	if missed {
 		doubt(&prefill, "the prompt cache seems to have missed: this took as long as loading the context")
+	}
+	// The tool times a server's first chunk, which may come before the prefill,
+	// or subtracts a latency that may be most of the wait.
+	if share, ok := t.timed.Over(t.ttft).Get(); ok && share < 0.25 && t.concurrency == 1 {
+		doubt(&prefill, fmt.Sprintf("the speed counts only %s ms of the %s ms to the first token", units.Fixed(t.timed.Or(0), 0), units.Fixed(t.ttft.Or(0), 0)))
 	}
 	if !t.ttft.Known() && !prefill.TotalTPS.Known() && !decode.TotalTPS.Known() {
 		failed(&prefill, "every request failed")

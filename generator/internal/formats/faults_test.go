@@ -94,13 +94,16 @@ func TestTotalRowIsLeftOut(t *testing.T) {
 func TestSkipped(t *testing.T) {
 	const script = "rows = [\n    {\n        \"model_id\": \"x\",\n        \"output_throughput\": r[\"output_throughput\"],\n    }\n]\n"
 	for text, want := range map[string]string{
-		" \n":                                   "an empty file",
-		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR":   "a binary file",
-		gzipped("a.txt\x00\x00\x00 an archive"): "a binary file",
-		"# Notes\n\n| a | b |\n|---|---|\n":     "not a benchmark result",
-		script:                                  "not a benchmark result",
-		"Like so:\n```json\n{\n\"aggregate_tps\": 1, ...\n}\n```\n": "not a benchmark result",
-		`{"name": "x", "results": [1], "schema": 1}`:                "JSON that is not a benchmark result",
+		`{"model_id": "a", "completed": 1, "request_throughput": 1}`: "vllm bench serve output without output tokens, as for embeddings",
+		`{"aiperf_version": "1", "input_config": {}, "metrics": {}}`: "AIPerf output other than the summary of a benchmark",
+		"|Model|Size|Test|t/s|\n|a|pp8|\n":                           "llama-bench Markdown output with no measurement in it",
+		" \n":                                                        "an empty file",
+		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR":                        "a binary file",
+		gzipped("a.txt\x00\x00\x00 an archive"):                      "a binary file",
+		"# Notes\n\n| a | b |\n|---|---|\n":                          "not a benchmark result",
+		script:                                                       "not a benchmark result",
+		"Like so:\n```json\n{\n\"aggregate_tps\": 1, ...\n}\n```\n":  "not a benchmark result",
+		`{"name": "x", "results": [1], "schema": 1}`:                 "JSON that is not a benchmark result",
 		"{\n// comment\n}":                                           "not valid JSON, and no benchmark result",
 		`{"metadata": {"mode": "completion_stats"}}`:                 "an llm-inference-bench accuracy run",
 		`{"metadata": {"mode": "scheduler"}}`:                        "an llm-inference-bench scheduler test",

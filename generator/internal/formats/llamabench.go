@@ -15,11 +15,12 @@ var llamaBench = reader{
 	name:        "llama-bench",
 	markers:     []string{"avg_ts", "model_n_params", "build_commit"},
 	knowsObject: func(doc field) bool { return doc.has("avg_ts", "n_prompt") },
-	headers: [][]string{
+	headers: []header{
 		{"avg_ts", "n_prompt", "n_gen"},
 		{"t/s", "test", "model", "size", "params", "backend"},
 	},
-	readTable: readLlamaBench,
+	editedHeaders: []header{{"t/s", "test", "model", "backend"}, {"t/s", "test", "model", "size"}, {"t/s", "test", "model", "params"}, {"t/s", "test", "model", "ngl"}},
+	readTable:     readLlamaBench,
 }
 
 // llamaBenchColumns are the columns that are not settings.
@@ -34,18 +35,18 @@ var llamaBenchNotes = []run.Footnote{
 }
 
 func readLlamaBench(s *source, t *table) {
-	engine, hardware := loggedEngine(t.after), loggedHardware(t.before)
+	engine, logged := loggedEngine(t.after), loggedDevices(t.before)
 	for _, row := range t.rows {
 		if s.fault != nil {
 			return
 		}
-		r := run.Run{Tool: run.Tool{Name: "llama-bench"}, Engine: engine, Hardware: hardware, Date: row.date("test_time")}
+		r := run.Run{Tool: run.Tool{Name: "llama-bench"}, Engine: engine, Hardware: rowHardware(row, logged), Date: row.date("test_time")}
 		if row.has("build_commit") {
-			r.Engine, r.Hardware = llamaEngine(row.text("build_commit"), row.text("build_number")), rowHardware(row)
+			r.Engine = llamaEngine(row.text("build_commit"), row.text("build_number"))
 		}
-		label := row.text("model_type", "model")
+		label := unless("...", "…")(row.text("model_type", "model"))
 		r.Model.Name = cmp.Or(modelName(row.text("model_filename")), modelName(label))
-		if row.has("model_filename") && row.text("model_filename")+label == "" {
+		if (row.has("model_filename") || row.has("model")) && row.text("model_filename")+label == "" {
 			s.warn(row.offsets[0], "this row names no model, so it is left out", "remove totals and notes from the table")
 			continue
 		}
@@ -67,27 +68,6 @@ func llamaBackend(r row) string {
 		}
 	}
 	return cmp.Or(r.text("backends", "backend"), strings.Join(used, ","))
-}
-
-var (
-	// listedDevice matches one name in a list, in which brackets may hold commas.
-	listedDevice = regexp.MustCompile(`(?:[^,/(]|\([^)]*\))+`)
-	mathLibrary  = regexp.MustCompile(`^((MKL|Accelerate|\w*BLAS|BLIS|NVPL|ZenDNN|AMX), )+`)
-)
-
-func rowHardware(r row) run.Hardware {
-	h := run.Hardware{CPU: unless("CPU")(mathLibrary.ReplaceAllString(r.text("cpu_info"), ""))}
-	var names []string
-	if i := r.index("gpu_info"); i >= 0 && !strings.Contains(r.values[i], "RPC") {
-		for _, device := range listedDevice.FindAllString(r.values[i], maxAxis) {
-			if withoutPlaces(device) == clip(device) { // a remote device is named by its address
-				names = append(names, gpuName(device))
-			}
-		}
-	}
-	setGPUs(&h, names)
-	markDetected(&h)
-	return h
 }
 
 // llamaTest matches a test's name. What llama.cpp calls "@ d512", ik_llama.cpp calls "@pp512".

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ type llamaOption struct {
 }
 
 var llamaOptions = []llamaOption{
+	{"attention-max-batch", []string{"attn_max_batch", "amb"}, unless("0")},
 	{"batch-size", []string{"n_batch"}, verbatim},
 	{"cache-type-k", []string{"type_k"}, verbatim},
 	{"cache-type-v", []string{"type_v"}, verbatim},
@@ -30,8 +30,11 @@ var llamaOptions = []llamaOption{
 	{"fit-ctx", []string{"fit_min_ctx", "fitc"}, unless("0")},
 	{"fit-target", []string{"fit_target", "fitt"}, unless("0")},
 	{"flash-attn", []string{"flash_attn", "fa"}, switchValue("off", "on")},
+	{"fused-moe", []string{"fused_moe", "fmoe"}, switchValue("false", "true")},
+	{"lazy-mode", []string{"lazy_mode", "lzm"}, verbatim},
 	{"load-mode", []string{"load_mode", "lm"}, verbatim},
 	{"main-gpu", []string{"main_gpu"}, verbatim},
+	{"mla-use", []string{"mla_attn", "mla"}, verbatim},
 	{"mmap", []string{"use_mmap", "mmap"}, switchValue("false", "true")},
 	{"n-cpu-moe", []string{"n_cpu_moe", "ncmoe"}, verbatim},
 	{"n-gpu-layers", []string{"n_gpu_layers", "ngl"}, verbatim},
@@ -40,6 +43,8 @@ var llamaOptions = []llamaOption{
 	{"op-offload", []string{"no_op_offload", "nopo"}, switchValue("true", "false")},
 	{"override-tensor", []string{"tensor_buft_overrides", "ot"}, unless("none")},
 	{"poll", []string{"poll"}, verbatim},
+	{"repack", []string{"repack"}, switchValue("false", "true")},
+	{"run-time-repack", []string{"rtr"}, switchValue("false", "true")},
 	{"split-mode", []string{"split_mode", "sm"}, verbatim},
 	{"tensor-split", []string{"tensor_split", "ts"}, unless("0")},
 	{"threads", []string{"n_threads", "threads"}, verbatim},
@@ -83,6 +88,10 @@ func switchValue(off, on string) func(string) string {
 	}
 }
 
+// outcomeColumn matches a column that a fork or a person added about a row's
+// result. It differs from row to row of one setup.
+var outcomeColumn = regexp.MustCompile(`t/s|tok/s|%|^(avg|stddev|samples)_|\b(speed-?up|change|delta|diff|gain|ratio|vs|notes?|comments?)\b`)
+
 // llamaSettings returns the settings in a row. The second result has the
 // columns that are neither those nor among the given ones: a fork's own
 // settings, which tell setups apart but are not known to be fit to publish.
@@ -91,19 +100,14 @@ func llamaSettings(r row, others []string) (settings []run.Setting, unknown []st
 		known := slices.IndexFunc(llamaOptions, func(o llamaOption) bool { return slices.Contains(o.columns, name) })
 		if known >= 0 {
 			settings = withSetting(settings, llamaOptions[known].flag, llamaOptions[known].value(plainNumber(r.values[i], r.delimiter)))
-		} else if name != "" && !slices.Contains(others, name) && (i > 0 || r.delimiter != '|') {
+		} else if name != "" && !slices.Contains(others, name) && !outcomeColumn.MatchString(name) && (i > 0 || r.delimiter != '|') {
 			unknown = append(unknown, name+"="+r.values[i])
 		}
 	}
 	return settings, unknown
 }
 
-var (
-	buildLine  = regexp.MustCompile(`(?m)\bbuild: (?:([0-9a-f]{7,40}|unknown) \((\d+)\)|(\d+) \(([0-9a-f]{7,40})\))`)
-	deviceList = regexp.MustCompile(`(?i)found \d+ \w+ devices`)
-	deviceLine = regexp.MustCompile(`\bDevice \d+: ([^,\n]+),(?:.*VRAM: (\d+) MiB)?|ggml_vulkan: \d+ = ([^|\n]+)\||ggml_metal\w*: GPU name: +(?:MTL\d+ \()?([^\r\n)]+)`)
-	driverName = regexp.MustCompile(`(?i)( \((radv|nvidia|amd|intel|moltenvk)\b[^)]*\))+\s*$`)
-)
+var buildLine = regexp.MustCompile(`(?m)\bbuild: (?:([0-9a-f]{7,40}|unknown) \((\d+)\)|(\d+) \(([0-9a-f]{7,40})\))`)
 
 // llamaEngine describes a build. Without git's history, a build calls itself number 0 or 1.
 func llamaEngine(commit, number string) run.Engine {
@@ -122,26 +126,6 @@ func loggedEngine(log []byte) run.Engine {
 	}
 	return llamaEngine(string(m[1])+string(m[4]), clip(string(m[2])+string(m[3])))
 }
-
-// loggedHardware describes the devices that a log lists last.
-func loggedHardware(log []byte) run.Hardware {
-	if lists := deviceList.FindAllIndex(log, -1); lists != nil {
-		log = log[lists[len(lists)-1][0]:]
-	}
-	var names, sizes []string
-	for _, m := range deviceLine.FindAllSubmatch(log, maxAxis) {
-		names, sizes = append(names, gpuName(string(bytes.Join([][]byte{m[1], m[3], m[4]}, nil)))), append(sizes, string(m[2]))
-	}
-	var h run.Hardware
-	setGPUs(&h, names)
-	mib, _ := parseNumber(common(sizes), 0)
-	h.VRAMGB = gigabytes(mib)
-	markDetected(&h)
-	return h
-}
-
-// gpuName drops the driver that Vulkan appends to a card's name.
-func gpuName(device string) string { return driverName.ReplaceAllString(clip(device), "") }
 
 var (
 	quantizationName = regexp.MustCompile(`(?i)(?:^|[-_. ])((?:UD-)?(?:[IT]?Q\d(?:_[0-9A-Z]{1,3})+|B?F16|F32|(?:MX|NV)FP4))(?:$|[-_. ])`)

@@ -68,7 +68,9 @@ func (sc *objectScanner) read(object field) {
 	start, end := object.Span()
 	i := slices.IndexFunc(readers, func(r *reader) bool { return r.knowsObject(object) })
 	if i < 0 {
-		sc.passOver(start, "JSON that is not a benchmark result")
+		if opensFile(sc.text, start) {
+			sc.passOver(start, foreignObject(object))
+		}
 		return
 	}
 	before := bytes.TrimRight(sc.text[:start], blanks)

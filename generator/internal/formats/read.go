@@ -34,8 +34,9 @@ type reader struct {
 	readObject  func(*source, field)
 
 	// headers lists, for each kind of table, the columns that tell it from others.
-	headers   [][]string
-	readTable func(*source, *table)
+	// editedHeaders are what is left of them once a person has removed columns.
+	headers, editedHeaders []header
+	readTable              func(*source, *table)
 }
 
 // Names lists the formats that [Read] understands.
@@ -68,6 +69,7 @@ func Read(data []byte) (File, error) {
 }
 
 func (s *source) finish() (File, error) {
+	s.partSections()
 	for i := range s.file.Records {
 		s.vet(&s.file.Records[i].Run)
 	}
@@ -82,20 +84,6 @@ func (s *source) finish() (File, error) {
 		return File{}, s.cut
 	}
 	return File{Skipped: cmp.Or(s.file.Skipped, lookalike(s.text), "not a benchmark result")}, nil
-}
-
-// lookalike names output that a person may well take for a readable result.
-func lookalike(text []byte) string {
-	for _, known := range [][2]string{
-		{"= Serving Benchmark Result =", "the console output of vLLM's or SGLang's benchmark, not its JSON file"},
-		{",output_throughput,", "a CSV summary of vLLM results, whose JSON files are what is read"},
-		{"S_TG t/s", "a table of llama-sweep-bench, which is not supported"},
-	} {
-		if bytes.Contains(text, []byte(known[0])) {
-			return known[1]
-		}
-	}
-	return ""
 }
 
 // hasMarker reports whether text has a name that only results have.

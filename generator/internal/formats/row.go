@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
@@ -97,11 +98,18 @@ func (r row) date(name string) string {
 // plusMinus matches "±" in whatever a wrong code page has made of it.
 var plusMinus = regexp.MustCompile(`\s*(\+/?-|[^\x00-\x7f\x{a0}\x{202f}]+|\?+)\s*`)
 
+// remark matches what people write after a number: its unit, or something in brackets.
+var remark = regexp.MustCompile(`( ?(t/s|tok/s|ms))?( \([^()]*\))?$`)
+
 // spread returns the two numbers of a value such as "25.07 ± 0.04".
 func (r row) spread(names ...string) (mean, deviation run.Number) {
 	var numbers [2]run.Number
 	text := r.text(names...)
-	if text == "" || text == units.Missing {
+	if r.delimiter == '|' {
+		text = remark.ReplaceAllString(text, "")
+	}
+	// In Markdown, people write "OOM" or "n/a" where there is no number.
+	if text == "" || text == units.Missing || r.delimiter == '|' && !strings.ContainsFunc(text, unicode.IsDigit) {
 		return mean, deviation
 	}
 	for i, part := range plusMinus.Split(text, 2) {

@@ -32,6 +32,10 @@ type source struct {
 	cells  int
 	// growing holds, by setup, the record that further rows would join.
 	growing map[string]*growingRecord
+	// section is that of the table being read, and sections has it for each
+	// record, by index, that lies under a heading.
+	section  section
+	sections map[int]section
 	// fault is the first error. Readers go on after it, with missing values.
 	fault *diag.Problem
 	// cut is where data first broke off: the error of a file with no record.
@@ -98,6 +102,12 @@ func (s *source) keep(r Record) {
 		s.tooMany(s.offset, "records in one file", maxRows)
 	}
 	r.Run.Schema = run.Schema
+	if s.section != (section{}) {
+		if s.sections == nil {
+			s.sections = map[int]section{}
+		}
+		s.sections[len(s.file.Records)] = s.section
+	}
 	s.file.Records = append(s.file.Records, r)
 	if s.file.Format == "" {
 		s.file.Format = s.format
@@ -120,10 +130,10 @@ type growingRecord struct {
 }
 
 // extend adds the cells of a row to the last record of its setup. A cell that
-// the record already has starts another: the tool was run again.
+// the record already has starts another, as a new section does: the tool was run again.
 func (s *source) extend(r Record) {
 	cells, last := r.Run.Measurements, s.growing[r.Setup]
-	if last != nil && !slices.ContainsFunc(cells, func(m run.Measurement) bool { return last.cells[idOf(&m)] }) {
+	if last != nil && s.sections[last.index] == s.section && !slices.ContainsFunc(cells, func(m run.Measurement) bool { return last.cells[idOf(&m)] }) {
 		if s.count(len(cells)) {
 			kept := &s.file.Records[last.index].Run
 			kept.Measurements = append(kept.Measurements, cells...)

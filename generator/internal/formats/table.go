@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -16,17 +17,21 @@ type tableScanner struct {
 	open         *foundTable // that further rows would belong to
 	rows, strays int
 	textFrom     int // where the text since the last table starts
-	headings     [6]string
+	section      section
 	fenced       bool
 }
 
 type foundTable struct {
 	table
-	reader *reader
-	header row
+	reader  *reader
+	header  row
+	section section
 	// short is the offset of a row with too few columns, or 0. It is where the
 	// table was interrupted, unless more rows follow.
 	short int
+	// edited is set if a person has changed the header. Such a table may be a
+	// summary in some notes, so a fault in it ends the table and not the file.
+	edited bool
 }
 
 // readTables reads every table whose header a reader knows.
@@ -44,13 +49,17 @@ func (s *source) readTables() {
 			return
 		}
 		if line[0] != '\n' && len(line) <= maxLine {
-			scanner.scan(line, offset)
+			if scanner.scan(line, offset); scanner.open != nil && scanner.open.forgive(s) {
+				scanner.open.short, scanner.open = 0, nil
+			}
 		}
 		offset += len(line)
 	}
 	scanner.endText(len(s.text))
 	for _, t := range scanner.found {
-		if t.short > 0 {
+		if t.short > 0 && t.edited {
+			s.warn(t.short, "this row has fewer columns than the header, so it is left out", "complete or remove it")
+		} else if t.short > 0 {
 			s.interrupted(t.short, "this row ends before it is complete")
 		}
 		s.format, s.offset = t.reader.name+" CSV", t.header.offsets[0]
@@ -58,19 +67,27 @@ func (s *source) readTables() {
 			s.format = t.reader.name + " Markdown"
 		}
 		s.skip(s.format + " output with no measurement in it")
+		if s.fault != nil {
+			return
+		}
+		s.section = t.section
 		t.reader.readTable(s, &t.table)
+		t.forgive(s)
 	}
 }
 
-// mentionsHeader reports whether text is worth searching for tables.
-func mentionsHeader(text []byte) bool {
-	return slices.ContainsFunc(readers, func(r *reader) bool {
-		return slices.ContainsFunc(r.headers, func(columns []string) bool { return mentions(text, columns) })
-	})
-}
-
-func mentions(text []byte, columns []string) bool {
-	return !slices.ContainsFunc(columns, func(name string) bool { return !bytes.Contains(text, []byte(name)) })
+// forgive makes a warning of a fault in an edited table, and reports whether it did.
+func (t *foundTable) forgive(s *source) bool {
+	p := s.fault
+	if p == nil || !t.edited || p.Cure == cureSplit {
+		return false
+	}
+	s.fault, p.Warning, p.Cure = nil, true, "the table is left out from here; correct the row, or keep the tool's own output"
+	if len(s.file.Warnings) < maxWarnings {
+		s.file.Warnings = append(s.file.Warnings, p)
+	}
+	s.file.Skipped = fmt.Sprintf("an edited %s table: on line %d, %s", t.reader.name, p.Line, p.What)
+	return true
 }
 
 func (sc *tableScanner) scan(line []byte, offset int) {
@@ -82,7 +99,7 @@ func (sc *tableScanner) scan(line []byte, offset int) {
 	if bytes.IndexByte(line, delimiter) < 0 && (end < len(sc.src.text) || line[0] != '"') {
 		return
 	}
-	if isRule(line) {
+	if isRule(line) || delimiter == '|' && isEllipsis(line) {
 		if offset == sc.textFrom {
 			sc.textFrom = end
 		}
@@ -128,36 +145,17 @@ func (sc *tableScanner) addRow(r row, end int) {
 
 // openTable starts a table if the line is a header that a reader knows.
 func (sc *tableScanner) openTable(line []byte, offset int) bool {
-	reader, header := sc.header(line, offset)
-	if reader == nil {
+	t := sc.header(line, offset)
+	if t == nil {
 		return false
 	}
 	sc.countRow(offset)
-	if len(header.values) > maxColumns {
+	if len(t.header.values) > maxColumns {
 		sc.src.tooMany(offset, "columns in one row", maxColumns)
 	}
-	sc.open = &foundTable{reader: reader, header: header, table: table{before: sc.endText(offset), headings: slices.Clone(sc.headings[:])}}
-	sc.found, sc.textFrom = append(sc.found, sc.open), offset+len(line)
+	t.before, t.headings, t.section = sc.endText(offset), slices.Clone(sc.section[:boldLevel]), sc.section
+	sc.open, sc.found, sc.textFrom = t, append(sc.found, t), offset+len(line)
 	return true
-}
-
-// header returns the reader whose header the line is, or nil.
-func (sc *tableScanner) header(line []byte, offset int) (*reader, row) {
-	for _, reader := range readers {
-		for _, columns := range reader.headers {
-			if !mentions(line, columns) {
-				continue
-			}
-			for _, delimiter := range []byte("|,;\t") {
-				header := sc.split(line, offset, delimiter)
-				if !slices.ContainsFunc(columns, func(name string) bool { return !slices.Contains(header.values, name) }) {
-					return reader, header
-				}
-			}
-			sc.countStray(offset)
-		}
-	}
-	return nil, row{}
 }
 
 func (sc *tableScanner) countStray(offset int) {
@@ -188,21 +186,37 @@ func (sc *tableScanner) noteHeading(line []byte) bool {
 	}
 	title := bytes.TrimLeft(line, "#")
 	level := len(line) - len(title)
-	if sc.fenced || level < 1 || level > len(sc.headings) || !bytes.HasPrefix(title, []byte(" ")) {
+	switch {
+	case sc.fenced:
+		return false
+	case line[0] == '*' && boldLine.Match(line):
+		sc.section[boldLevel] = clip(string(title))
+		return true
+	case level < 1 || level > boldLevel || !bytes.HasPrefix(title, []byte(" ")):
 		return false
 	}
-	clear(sc.headings[level:])
-	sc.headings[level-1], sc.open = clip(string(title)), nil
+	clear(sc.section[level:])
+	sc.section[level-1], sc.open = clip(string(title)), nil
 	return true
+}
+
+var boldLine = regexp.MustCompile(`^\*\*[^*|]+\*\*:?\s*$`)
+
+// isEllipsis reports whether a row only stands for rows that were left out.
+func isEllipsis(line []byte) bool {
+	first := bytes.TrimLeft(line, "| ")
+	return (bytes.HasPrefix(first, []byte("...")) || bytes.HasPrefix(first, []byte("…"))) && !bytes.Contains(line, []byte("±"))
 }
 
 // isRule reports whether a line is the dashes under a Markdown header, after
 // whatever prefix a log has given it.
 func isRule(line []byte) bool {
-	rest := bytes.TrimRight(line, "|-: \t\r\n")
+	rest := bytes.TrimRight(line, "|-: \t\r\n\\")
 	rule := line[len(rest):]
 	return bytes.Contains(rule, []byte("-")) && (len(rest) == 0 || bytes.Count(rule, []byte("|")) > 3 && bytes.Contains(rule, []byte("--")))
 }
+
+var emphasis = strings.NewReplacer("**", "", "`", "")
 
 // split cuts a line into values. In Markdown, what comes before the first bar
 // and after the last are columns too, so a row cut short has fewer.
@@ -213,7 +227,7 @@ func (sc *tableScanner) split(line []byte, offset int, delimiter byte) row {
 		return r
 	}
 	for cell := range strings.SplitSeq(string(line), "|") {
-		r.values = append(r.values, strings.Trim(cell, " \t\r\n*`"))
+		r.values = append(r.values, strings.Trim(emphasis.Replace(cell), " \t\r\n*\\"))
 		r.offsets = append(r.offsets, offset+len(cell)-len(strings.TrimLeft(cell, " ")))
 		offset += len(cell) + 1
 	}
