@@ -30,6 +30,9 @@ func (l *loader) build(d *draft) {
 	nameModel(&r.Model, stated.Model, script.command)
 	fillEngine(&r.Engine, script.command)
 
+	if script.command.Several {
+		d.notef("Its launch can start servers that differ, so their settings are listed as alternatives. To say which was measured, give launch.command only that one.")
+	}
 	if folder := d.parts[0].source.run; folder != nil && folder.incomplete {
 		r.Warnings = append(slices.Clip(r.Warnings), "A result file of this run could not be read, so cells or repeats may be missing.")
 	}
@@ -48,7 +51,9 @@ func (l *loader) build(d *draft) {
 // mergeSettings lets the command win, except where it leaves a value open, as
 // "-tp $TP" and the sweep "-fa 0,1" do, and the tool recorded which it was.
 func mergeSettings(command, env, recorded []run.Setting) []run.Setting {
-	definite := slices.DeleteFunc(slices.Clone(command), func(s run.Setting) bool { return strings.ContainsAny(s.Value, "$,") })
+	definite := slices.DeleteFunc(slices.Clone(command), func(s run.Setting) bool {
+		return strings.ContainsAny(s.Value, "$,") || strings.Contains(s.Value, launch.Either)
+	})
 	return launch.Merge(definite, env, recorded, command)
 }
 

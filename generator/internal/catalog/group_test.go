@@ -18,6 +18,13 @@ func benchRow(prompt, depth, flash int, tps float64) string {
 		prompt, 128*(1-min(prompt, 1)), depth, flash, tps)
 }
 
+func TestALaunchOfSeveralServersIsNoted(t *testing.T) {
+	c := files{"x.json": matrix(1), "x.toml": "launch.command = 'vllm serve m -tp 1 || vllm serve m -tp 2'"}.load(t)
+	if notes := c.Origins["x"].Notes; len(notes) != 1 || !strings.Contains(notes[0], "servers that differ") {
+		t.Errorf("got notes %q", notes)
+	}
+}
+
 func TestGrouping(t *testing.T) {
 	tests := map[string]struct {
 		files files

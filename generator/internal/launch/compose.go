@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // A service is the part of a Compose service that says how a program starts.
@@ -99,23 +98,20 @@ func arguments(node *yaml.Node) []string {
 	if node.Kind != yaml.ScalarNode {
 		return list
 	}
-	if tooNested(list[0]) {
-		return nil
-	}
-	sh := &shell{source: list[0]}
-	var args []string
-	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(list[0])) {
-		if err != nil {
-			return strings.Fields(list[0])
-		}
-		args = append(args, sh.text(word))
-	}
-	return args
+	return splitWords(list[0])
 }
 
 var fallback = regexp.MustCompile(`\$\{\w+:?-([^{}]*)\}`)
 
 // interpolate takes the stated fallback of each variable, and leaves the others as written.
 func interpolate(text string) string {
-	return strings.ReplaceAll(fallback.ReplaceAllString(text, "$1"), "$$", "$")
+	if !strings.Contains(text, "$") {
+		return text
+	}
+	const dollar, deepest = "\x00", 4 // "$$" is a dollar that is left for the container's shell.
+	text = strings.ReplaceAll(text, "$$", dollar)
+	for range deepest {
+		text = fallback.ReplaceAllString(text, "$1")
+	}
+	return strings.ReplaceAll(text, dollar, "$")
 }

@@ -19,6 +19,8 @@ type engine struct {
 	aliases map[string]string
 	// abbreviates is set if any unambiguous start of a flag's name will do.
 	abbreviates []string
+	// envPrefix starts the variables that stand for flags.
+	envPrefix string
 	// negates is set if --no-x switches x off.
 	negates bool
 }
@@ -98,7 +100,7 @@ var llamaCPP = &engine{
 	name:       "llama.cpp",
 	starts:     []string{"llama-server", "llama-cli", "llama-bench", "llama-batched-bench"},
 	images:     []string{"llama.cpp", "llama-cpp", "llamacpp"},
-	modelFlags: []string{"model", "hf-repo", "hf-file", "model-url"}, negates: true,
+	modelFlags: []string{"model", "hf-repo", "hf-file", "model-url"}, negates: true, envPrefix: "LLAMA_ARG_",
 	aliases: pairs(`
 		model m
 		hf-repo hf hfr
@@ -235,6 +237,10 @@ func (call invocation) engine() (*engine, []string) {
 	}
 	args := call.args
 	switch {
+	case len(args) > 1 && isOpen(args[0]) && args[1] == "serve":
+		return engineNamed(args[0]), args[2:]
+	case call.image == "" && slices.ContainsFunc(args, func(arg string) bool { return arg == "-ngl" || arg == "--n-gpu-layers" }) && !isChore(args):
+		return llamaCPP, args // under an old name, or that of a variable
 	case call.image != "" && len(args) > 0 && args[0] == "serve":
 		return imageEngine(call.image), args[1:]
 	case call.image != "" && (len(args) == 0 || !isChore(args)):

@@ -15,6 +15,9 @@ import (
 // A flagSet maps canonical names to values.
 type flagSet map[string]string
 
+// openArguments is the setting that lists the variables which may hold further flags.
+const openArguments = "arguments"
+
 // isFlag tells "-c" and "--x" from "-1", "-" and "--".
 func isFlag(arg string) bool {
 	name := strings.TrimLeft(arg, "-")
@@ -34,7 +37,11 @@ func (e *engine) flags(args []string) (flags flagSet, positional []string) {
 	for len(args) > 0 {
 		arg := args[0]
 		if args = args[1:]; !isFlag(arg) {
-			positional = append(positional, arg)
+			if isOpenList(arg) || isOpen(arg) && len(flags) > 0 && (!e.positionalModel || len(positional) > 0) {
+				flags[openArguments] = strings.TrimSpace(flags[openArguments] + " " + arg)
+			} else {
+				positional = append(positional, arg)
+			}
 			continue
 		}
 		name, value, attached := strings.Cut(strings.TrimLeft(arg, "-"), "=")
@@ -55,6 +62,9 @@ func (e *engine) flags(args []string) (flags flagSet, positional []string) {
 func (e *engine) valueCount(name string, args []string) int {
 	n := 0
 	for n < len(args) && !isFlag(args[n]) && args[n] != "--" {
+		if isOpen(args[n]) && (n > 0 || isOpenList(args[n]) || switches.MatchString(name)) {
+			break
+		}
 		n++
 	}
 	looksLikeModel := e.positionalModel && n > 0 && strings.Contains(args[n-1], "/")
@@ -209,7 +219,7 @@ func setting(name, value string) run.Setting {
 func isIncidental(name, value string) bool {
 	words := nameWords(name)
 	switch {
-	case slices.Contains(incidentalNames, name), isSecretName(words):
+	case slices.Contains(incidentalNames, name), isSecretName(words) && !isAmount(words, value):
 		return true
 	case slices.ContainsFunc(words, func(word string) bool {
 		return slices.Contains([]string{"draft", "speculative", "lora", "config", "mmproj", "preload", "no", "ratio", "size", "pinned"}, word)

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,6 +24,8 @@ type Command struct {
 	Settings []run.Setting
 	// SecretVariables are those that it takes a secret from, as K in --api-key $K.
 	SecretVariables []string
+	// Several is set if the text can start servers that differ. See [Either].
+	Several bool
 }
 
 // An invocation is one program with its arguments, once wrappers are peeled off.
@@ -34,54 +37,42 @@ type invocation struct {
 	container []run.Setting
 }
 
-// Parse reads a shell command, a script or a Compose file. Of several commands
-// it takes the one that starts a server. Text that it cannot read says nothing.
+// Parse reads a shell command, a script, or a file of Compose, Kubernetes, Docker
+// or systemd. Of several commands it takes those that start a server. Text that
+// it cannot read says nothing.
 func Parse(text string) Command {
 	if text == "" || len(text) > MaxSize {
 		return Command{}
 	}
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	calls, isCompose := composeServices(text)
-	if !isCompose {
-		calls = shellCalls(text, nil, 0)
-	}
+	calls := callsOf(text)
 	server, found := pickServer(calls)
-	if !found {
+	switch {
+	case !found:
 		return Command{}
+	case len(calls) == 1:
+		return server.command()
 	}
-	return server.command()
+	return agreed(servers(server, calls))
 }
 
-// pickServer prefers a known engine, then the call with the most flags.
-func pickServer(calls []invocation) (best invocation, found bool) {
-	most := 0
-	for _, call := range calls {
-		e, args := call.engine()
-		score := 0
-		for _, arg := range args {
-			if isFlag(arg) {
-				score++
-			}
-		}
-		switch {
-		case e.name != "":
-			score += 1 << 20
-		case len(call.args) > 0 && isChore(call.args):
-			continue
-		case call.image != "":
-			score++
-		}
-		if score > most {
-			best, most = call, score
+func callsOf(text string) []invocation {
+	for _, read := range [...]func(string) ([]invocation, bool){composeServices, podContainers, dockerfileCommand} {
+		if calls, ok := read(text); ok {
+			return calls
 		}
 	}
-	return best, most > 0
+	return shellCalls(unitScript(text), nil, 0)
 }
 
 func (call invocation) command() Command {
 	e, args := call.engine()
 	flags, positional := e.flags(args)
+	env := e.takeVariables(flags, call.env)
 	c := Command{Engine: e.name, Image: call.image}
+	if strings.Contains(c.Image, "$") {
+		c.Image = ""
+	}
 	if e.positionalModel && len(positional) > 0 {
 		c.Model = positional[0]
 	}
@@ -100,7 +91,7 @@ func (call invocation) command() Command {
 	for name, value := range flags {
 		settings = append(settings, setting(name, value))
 	}
-	c.Settings = Merge(settings, call.launcher(e), EnvSettings(call.env), call.container)
+	c.Settings = Merge(settings, call.launcher(e), EnvSettings(env), call.container)
 	for _, s := range c.Settings {
 		if name := variableIn(s.Value); name != "" && isSecretName(nameWords(s.Name)) {
 			c.SecretVariables = append(c.SecretVariables, name)
@@ -111,6 +102,26 @@ func (call invocation) command() Command {
 		c.Settings = []run.Setting{{Name: "flags", Value: "none", Incidental: true}}
 	}
 	return c
+}
+
+// takeVariables records the variables that stand for flags, unless the flags are
+// given too, and returns the others.
+func (e *engine) takeVariables(flags flagSet, env map[string]string) map[string]string {
+	if e.envPrefix == "" {
+		return env
+	}
+	others, stated := map[string]string{}, flagSet{}
+	for _, variable := range slices.Sorted(maps.Keys(env)) {
+		if name, ok := strings.CutPrefix(variable, e.envPrefix); ok && name != "" {
+			e.set(stated, strings.ToLower(name), []string{env[variable]})
+		} else {
+			others[variable] = env[variable]
+		}
+	}
+	for name, value := range stated {
+		flags[name] = cmp.Or(flags[name], value)
+	}
+	return others
 }
 
 // launcher returns, as a setting, what ties the engine to cores or memory.

@@ -53,6 +53,25 @@ MORE="--gpu-memory-utilization 0.9"
 echo "vllm serve starts" --now
 exec vllm serve "$MODEL" "${args[@]}" $MORE "$@"
 vllm bench serve --model "$MODEL" --a 1 --b 2 --c 3 --d 4`,
+		"built up": `ARGS=(-tp 2); Q=""; : "${LEN:=32}"
+CMD="vllm serve org/m ${ARGS[@]} --gpu-memory-utilization ${Q:-0.9}"
+NCCL_P2P_LEVEL=SYS eval "$CMD" ${LEN:+--max-model-len $((LEN * 1024))} ${Q:+-q $Q}`,
+		"variable program": `vllm serve --help; NCCL_P2P_LEVEL=SYS $VLLM_BIN serve org/m -tp 2 --max-model-len 32768 --gpu-memory-utilization 0.9`,
+		"tmux":             `tmux send-keys -t a "NCCL_P2P_LEVEL=SYS vllm serve org/m -tp 2 --max-model-len 32768 --gpu-memory-utilization 0.9" C-m`,
+		"systemd":          "[Unit]\nDescription=LLM (big)\n[Service]\nExecStart=/opt/vllm serve org/m -tp 2 \\\n --max-model-len 32768 --gpu-memory-utilization 0.9\nEnvironment=\"NCCL_P2P_LEVEL=SYS\"",
+		"Dockerfile":       "# mine\nFROM vllm/vllm-openai\nENV NCCL_P2P_LEVEL=SYS\n" + `CMD ["--model=org/m", "-tp", "2", "--max-model-len=32768", "--gpu-memory-utilization=0.9"]`,
+		"Kubernetes": `kind: Service
+---
+spec:
+  containers:
+  - image: vllm/vllm-openai
+    args: [org/m, -tp, 2, --max-model-len=32768, --gpu-memory-utilization=0.9]
+    env: [{name: NCCL_P2P_LEVEL, value: SYS}]`,
+		"Compose shell": `services:
+  embed: {image: vllm/vllm-openai, command: org/e --runner pooling --a --b --c --d}
+  llm:
+    environment: {NCCL_P2P_LEVEL: SYS}
+    command: [sh, -c, "vllm serve org/m -tp $${TP:-2} --max-model-len ${A:-${B:-32768}} --gpu-memory-utilization 0.9"]`,
 		"Compose string": `services:
   cache: {image: redis}
   llm:
@@ -92,6 +111,15 @@ func TestSettings(t *testing.T) {
 		{"vllm serve m -tp $TP --seqs $(nproc)", "seqs=$(nproc) tensor-parallel-size=$TP"},
 		{"TP=1\nif big; then TP=8; fi\nvllm serve m -tp $TP", "tensor-parallel-size=$TP"},
 		{"TP=1\nbig && TP=8\nvllm serve m -tp $TP", "tensor-parallel-size=$TP"},
+		{"A=(-tp 2)\nif x; then A+=(--y); fi\nvllm serve m --trust-remote-code \"${A[@]}\"", "arguments=$A… tensor-parallel-size=2 trust-remote-code=true"},
+		{"C='vllm serve m -tp 2'\nx && C=\"$C --y\"\n$C", "arguments=$C… tensor-parallel-size=2"},
+		{"vllm serve m --seqs 8 $X --enforce-eager $EXTRA_ARGS", "arguments=$X $EXTRA_ARGS enforce-eager=true seqs=8"},
+		{"docker run $X -v a:b \"${M[@]}\" vllm/vllm-openai:latest m -tp 2", "(docker.arguments=$X ${M[@]}) (docker.volume=a:b) tensor-parallel-size=2"},
+		{"if x; then vllm serve m -tp 4 --a 1 --b 2; else vllm serve m -tp 2 --a 1; fi", "a=1 b=2 or unset tensor-parallel-size=2 or 4"},
+		{"LLAMA_ARG_CTX_SIZE=9 LLAMA_ARG_N_PARALLEL=2 llama-server -c 4096", "ctx-size=4096 parallel=2"},
+		{`"$SERVER" -m m.gguf -ngl 99`, "n-gpu-layers=99"},
+		{"ssh rig vllm serve m --x 'a b'", "x=a b"},
+		{"vllm serve m --max-total-token 4096", "max-total-token=4096"},
 		{"taskset -c 0-7 numactl --interleave=all llama-server -m m.gguf", "launcher=taskset -c 0-7 numactl --interleave=all"},
 		{"python -m sglang.launch_server --model m --tp 2 --ep-size 2 --mem-frac 0.80 --cuda-graph-bs 1 2 4", "cuda-graph-bs=1 2 4 expert-parallel-size=2 mem-fraction-static=0.8 tensor-parallel-size=2"},
 		{"./llama-server -m m.gguf -ngl 99 -fa -c 4096 -ctk q8_0 --no-mmap -ts 1.0,2 -ot a=CPU -ot b=CPU -md /d.gguf", "cache-type-k=q8_0 ctx-size=4096 flash-attn=on mmap=false model-draft=/d.gguf n-gpu-layers=99 override-tensor=a=CPU,b=CPU tensor-split=1,2"},
@@ -117,6 +145,9 @@ func TestFacts(t *testing.T) {
 			Engine: "llama.cpp", Version: "b7000", Image: "ghcr.io/ggml-org/llama.cpp:server-cuda-b7000", Model: "/m/a-Q8_0.gguf", Quantization: "Q8_0",
 		},
 		"llama-server -hf org/m-GGUF:UD-Q4_K_XL":                  {Engine: "llama.cpp", Model: "org/m-GGUF:UD-Q4_K_XL", Quantization: "UD-Q4_K_XL"},
+		"docker run $IMAGE vllm serve m":                          {Engine: "vllm", Model: "m"},
+		"vllm serve a -q awq & vllm serve b":                      {Engine: "vllm", Several: true},
+		"vllm serve m --port 1 & vllm serve m --port 2":           {Engine: "vllm", Model: "m"},
 		"docker exec -it box llama-server -m m.gguf":              {Engine: "llama.cpp", Model: "m.gguf"},
 		"docker run vllm/vllm-openai:latest vllm bench serve --x": {},
 	} {
@@ -205,6 +236,9 @@ func FuzzParse(f *testing.F) {
 		"a=(1 2); for i in 1; do docker run -e A -p80:80 i bash -c \"llama-server ${a[@]} ${b:-c}\"; done",
 		"services:\n  a: &a\n    image: vllm\n    command: [*a]\n    environment: {A: ~}",
 		"services:\n  a:\n    command: \"$(\"",
+		"containers: [{image: vllm, args: [a], env: [{name: A}]}]",
+		"FROM vllm\nENV A=$((1/0))\nCMD [\"--a\"]",
+		"Environment=A=1\nExecStart=ssh a \"eval ${b:=c}\"",
 		"a=xx;" + strings.Repeat("a=$a$a$a$a;", 60) + "vllm serve $a",
 		"vllm serve " + strings.Repeat("$(", 20000),
 		strings.Repeat("if a; then ", 20000),

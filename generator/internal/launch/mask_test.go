@@ -108,6 +108,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"driver 595.99.02, Ubuntu 24.04.5, tensorrt==10.3.0.26, 10.0.26100.1, v10.1.2.3",
 		"https://github.com/users/ada https://example.com/home/page git@github.com:a/b.git ssh://git@github.com/a",
 		"source .env.local; task-scheduler-with-a-long-name hf_transfer image@sha256:abc",
+		"--max-num-batched-token 8192 MAX_TOKEN=4096 FUSION_PASS=enabled --cache-host 64GB",
 		"the input/home/output split",
 		`--key-value-heads 4 --kwargs '{"key": 1}' HF_TOKEN_PATH=/t --api-key-env KEY_2 --speculative-token-map m.pt`,
 		"Llama-2-7b-hf_benchmark1 hf_overrides sk-telecom/model",

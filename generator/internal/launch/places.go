@@ -115,11 +115,15 @@ func isHostName(words []string) bool {
 	return len(words) > 0 && slices.Contains([]string{"host", "hostname", "addr"}, words[len(words)-1]) && !slices.Contains(words, "no")
 }
 
-var bareHost = regexp.MustCompile(`^([\w.-]*[A-Za-z.][\w.-]*)(?::\d+)?$`)
+var (
+	bareHost = regexp.MustCompile(`^([\w.-]*[A-Za-z.][\w.-]*)(?::\d+)?$`)
+	// quantity is a number or a size, such as that of the host's memory.
+	quantity = regexp.MustCompile(`(?i)^\d+(\.\d+)?([kmgt]i?b?)?$`)
+)
 
 func (m Masker) hidesNamedHost(value string) bool {
 	match := bareHost.FindStringSubmatch(value)
-	return match != nil && !slices.Contains(noSecrets, strings.ToLower(value)) && m.hidesHost(match[1])
+	return match != nil && !quantity.MatchString(value) && !slices.Contains(noSecrets, strings.ToLower(value)) && m.hidesHost(match[1])
 }
 
 // hostEdits hides the machine in --host NAME and MASTER_ADDR=NAME.

@@ -17,11 +17,11 @@ var (
 	loginPassword = regexp.MustCompile(`\b(?:login|sshpass)\b[^\n|;&]*?\s-p[ =]?["']?([^\s"']+)`)
 	pipedPassword = regexp.MustCompile(`\becho ["']?([^\s"']+)["']? *\|[^\n|]*--(?:password-stdin|with-token)`)
 	// knownToken matches the keys whose issuers give them a prefix.
-	knownToken = regexp.MustCompile(`(?:^|[^A-Za-z0-9])(hf_[A-Za-z0-9]{16,}|sk-[\w-]{12,}|(?:gh[pousr]|github_pat|gsk|r8|[sr]k_live|sk_test)_\w{16,}` +
+	knownToken = regexp.MustCompile(`(?:^|[^A-Za-z0-9])(hf_[A-Za-z0-9]{16,}|sk-[\w-]{12,}|(?:gh[pousr]|github_pat|gsk|r8|lilb|[sr]k_live|sk_test)_\w{16,}` +
 		`|(?:glpat|nvapi|xox[abeprs]|xai|pplx|tskey)-[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)
 	// shortToken matches those that people make up for their own servers.
 	shortToken = regexp.MustCompile(`(?:^|[^\w-])(hf_[A-Za-z0-9]{8,}|sk-[\w-]{4,})\b`)
-	tokenClues = strings.Fields("hf_ sk- ghp_ gho_ ghu_ ghs_ ghr_ github_pat gsk_ r8_ k_live sk_test glpat- nvapi- xox xai- pplx- tskey- akia asia aiza eyj")
+	tokenClues = strings.Fields("hf_ sk- ghp_ gho_ ghu_ ghs_ ghr_ github_pat gsk_ r8_ lilb_ k_live sk_test glpat- nvapi- xox xai- pplx- tskey- akia asia aiza eyj")
 	nameClues  = strings.Fields("key token secret pass pwd auth credential cookie sig hft _pat")
 )
 
@@ -129,7 +129,7 @@ func mayBeSecretWord(word, before string) bool {
 
 var (
 	reference = regexp.MustCompile(`^\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\{\w+(?::?[-?])?\}|\{\{.*|\(.*)$|^<[\w .-]+>$|^%\w+%$`)
-	noSecrets = strings.Fields("true false yes no on off none null empty bearer basic token")
+	noSecrets = strings.Fields("true false yes no on off none null empty auto enabled disabled bearer basic token")
 )
 
 // isLiteral tells a value from a reference to one, such as $HF_TOKEN.
@@ -137,7 +137,15 @@ func isLiteral(value string) bool {
 	return value != "" && value != Hidden && strings.Trim(value, "*.…") != "" && !reference.MatchString(value)
 }
 
+// isAmount reports whether a name and its value count something, as MAX_TOKEN=4096 does.
+func isAmount(words []string, value string) bool {
+	return quantity.MatchString(value) && slices.ContainsFunc(words, func(word string) bool { return word == "max" || word == "min" || word == "num" })
+}
+
 func isSecretValue(words []string, value string) bool {
+	if isAmount(words, value) {
+		return false
+	}
 	if len(value) < 3 && len(words) > 0 && (len(words) == 1 && words[0] == "key" || slices.Contains([]string{"pass", "token", "auth", "sig"}, words[len(words)-1])) {
 		return false
 	}

@@ -92,7 +92,8 @@ func isTest(stmt *syntax.Stmt) bool {
 	return false
 }
 
-// branch visits statements that may not run, so what they assign is unknown after them.
+// branch visits statements that may not run, so what they assign is unknown
+// after them. Of a list that they only add to, the start stays known.
 func (sh *shell) branch(condition, body []*syntax.Stmt) {
 	before := maps.Clone(sh.vars)
 	for _, stmt := range slices.Concat(condition, body) {
@@ -100,12 +101,35 @@ func (sh *shell) branch(condition, body []*syntax.Stmt) {
 	}
 	for name, value := range sh.vars {
 		if !slices.Equal(value, before[name]) {
-			delete(sh.vars, name)
+			if start, ok := before[name]; ok && extends(value, start) {
+				sh.vars[name] = openEnded(start, "$"+name+more)
+			} else {
+				delete(sh.vars, name)
+			}
 			if _, ok := sh.exported[name]; ok {
 				sh.exported[name] = "$" + name
 			}
 		}
 	}
+}
+
+// extends reports whether a variable has gained words at its end and lost none.
+func extends(value, start []string) bool {
+	if len(value) == 1 && len(start) == 1 {
+		return start[0] != "" && strings.HasPrefix(value[0], strings.TrimSuffix(start[0], " ")+" ")
+	}
+	return len(value) > len(start) && slices.Equal(value[:len(start)], start)
+}
+
+// openEnded returns a list of arguments, or a text of them, with a mark at its end.
+func openEnded(start []string, mark string) []string {
+	switch {
+	case len(start) > 0 && strings.HasSuffix(start[len(start)-1], mark):
+		return start
+	case len(start) == 1 && strings.Contains(start[0], " "):
+		return []string{start[0] + " " + mark}
+	}
+	return append(slices.Clip(start), mark)
 }
 
 func (sh *shell) assign(a *syntax.Assign, export bool) {

@@ -1,6 +1,9 @@
 package launch
 
 import (
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -34,6 +37,22 @@ func (sh *shell) fields(word *syntax.Word) []string {
 	return []string{sh.text(word)}
 }
 
+// splitWords splits text as a shell would, and expands nothing.
+func splitWords(text string) []string {
+	if tooNested(text) {
+		return nil
+	}
+	sh := &shell{source: text}
+	var words []string
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(text)) {
+		if err != nil {
+			return strings.Fields(text)
+		}
+		words = append(words, sh.text(word))
+	}
+	return words
+}
+
 // text returns a word as one string.
 func (sh *shell) text(word *syntax.Word) string {
 	if word == nil {
@@ -55,6 +74,12 @@ func (sh *shell) join(parts []syntax.WordPart, quoted bool) string {
 		case *syntax.ParamExp:
 			if values, known := sh.lookup(part); known {
 				b.WriteString(strings.Join(values, " "))
+			} else {
+				b.WriteString(sh.written(part))
+			}
+		case *syntax.ArithmExp:
+			if n, known := sh.calculate(part.X); known {
+				b.WriteString(strconv.Itoa(n))
 			} else {
 				b.WriteString(sh.written(part))
 			}
@@ -83,10 +108,18 @@ func (sh *shell) lookup(param *syntax.ParamExp) ([]string, bool) {
 	}
 	values, known := sh.vars[param.Param.Value]
 	if param.Exp != nil {
-		switch param.Exp.Op {
+		empty := known && !slices.ContainsFunc(values, func(value string) bool { return value != "" })
+		switch op := param.Exp.Op; op {
 		case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
-			if !known {
+			if !known || empty && (op == syntax.DefaultUnsetOrNull || op == syntax.AssignUnsetOrNull) {
 				values, known = []string{sh.text(param.Exp.Word)}, true
+			}
+			if (op == syntax.AssignUnset || op == syntax.AssignUnsetOrNull) && sh.vars != nil && len(sh.vars) <= maxCalls {
+				sh.vars[param.Param.Value] = values
+			}
+		case syntax.AlternateUnsetOrNull:
+			if known && !empty {
+				values, known = []string{sh.text(param.Exp.Word)}, !slices.ContainsFunc(values, isOpen)
 			}
 		case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		default:
@@ -98,6 +131,49 @@ func (sh *shell) lookup(param *syntax.ParamExp) ([]string, bool) {
 	}
 	return values, known && sh.budget > 0
 }
+
+// calculate works out sums and products of known numbers, as in $((32 * 1024)).
+func (sh *shell) calculate(expression syntax.ArithmExpr) (n int, known bool) {
+	switch e := expression.(type) {
+	case *syntax.Word:
+		text := sh.text(e)
+		if values := sh.vars[text]; len(values) == 1 {
+			text = values[0]
+		}
+		n, err := strconv.Atoi(text)
+		return n, err == nil && strconv.Itoa(n) == text
+	case *syntax.ParenArithm:
+		return sh.calculate(e.X)
+	case *syntax.BinaryArithm:
+		x, knownX := sh.calculate(e.X)
+		y, knownY := sh.calculate(e.Y)
+		switch {
+		case !knownX || !knownY:
+		case e.Op == syntax.Add:
+			return x + y, true
+		case e.Op == syntax.Sub:
+			return x - y, true
+		case e.Op == syntax.Mul:
+			return x * y, true
+		case e.Op == syntax.Quo && y != 0:
+			return x / y, true
+		}
+	}
+	return 0, false
+}
+
+// more follows the name of a variable to which a script may have added arguments.
+const more = "…"
+
+// isOpen reports whether an argument is a variable whose value is not known.
+func isOpen(arg string) bool {
+	return strings.HasPrefix(arg, "$") && (!strings.Contains(arg, "/") || strings.Contains(arg, ":+"))
+}
+
+var listLike = regexp.MustCompile(`(?i)^\$\{?(\w*(args?|flags?|opts?|options|params|extra|mounts)\b|\w+(\[[@*]\]|:?\+|` + more + `))`)
+
+// isOpenList reports whether an unknown variable stands for arguments, not for one value.
+func isOpenList(arg string) bool { return isOpen(arg) && listLike.MatchString(arg) }
 
 func unescape(text string, quoted bool) string {
 	if !strings.Contains(text, `\`) {

@@ -20,6 +20,8 @@ var (
 	containers = []string{"docker", "podman", "nerdctl"}
 	// prefixes run the rest of their line.
 	prefixes = []string{"sudo", "env", "exec", "nohup", "time", "command", "setsid"}
+	// terminals take a whole command as one argument.
+	terminals = []string{"ssh", "tmux", "su", "runuser"}
 	// pinners tie a program to cores or memory, which changes its speed.
 	pinners = []string{"numactl", "taskset"}
 	// chores are what scripts do around the server.
@@ -51,6 +53,10 @@ func unwrap(call invocation, depth int) []invocation {
 			if call.image == "" {
 				return nil
 			}
+		case name == "eval":
+			return call.inner(strings.Join(call.args[1:], " "), depth)
+		case slices.Contains(terminals, name) && call.quotedCommand() != "":
+			return call.inner(call.quotedCommand(), depth)
 		default:
 			if script, ok := innerScript(call.args); ok {
 				return call.inner(script, depth)
@@ -59,6 +65,16 @@ func unwrap(call invocation, depth int) []invocation {
 		}
 	}
 	return []invocation{call}
+}
+
+// quotedCommand returns the argument of several words, if no other starts an engine.
+func (call invocation) quotedCommand() string {
+	if e, _ := call.engine(); e.name == "" {
+		if i := slices.IndexFunc(call.args, func(arg string) bool { return strings.Contains(arg, " ") }); i > 0 {
+			return call.args[i]
+		}
+	}
+	return ""
 }
 
 func skipOptions(args []string) []string {
@@ -107,7 +123,11 @@ var (
 func dockerRun(args []string, outer map[string]string) invocation {
 	call := invocation{env: map[string]string{}}
 	options := map[string][]string{}
-	for ; len(args) > 0 && isFlag(args[0]); args = args[1:] {
+	for ; len(args) > 0 && (isFlag(args[0]) || standsForOptions(args)); args = args[1:] {
+		if !isFlag(args[0]) {
+			options["arguments"] = append(options["arguments"], args[0])
+			continue
+		}
 		name, value, hasValue := strings.Cut(strings.TrimLeft(args[0], "-"), "=")
 		short := args[0][1] != '-'
 		if short && strings.Trim(name, "ditPq") == "" {
@@ -132,6 +152,16 @@ func dockerRun(args []string, outer map[string]string) invocation {
 	call.setEnv(options["env"], outer)
 	call.container = containerSettings(options)
 	return call
+}
+
+// beforeImage matches an argument that cannot come after the image: docker's
+// commonest options, or the image itself.
+var beforeImage = regexp.MustCompile(`^(-[evp]|-it|--(env|volume|gpus|name|net|network|ipc|rm|shm-size|entrypoint|runtime|ulimit)(=.*)?|[a-z][\w.-]*/[a-z][\w./-]*:[\w.-]+|\$\{?(?i:\w*(image|img))\w*\}?)$`)
+
+// standsForOptions reports whether the first argument is a variable that holds
+// options of docker, and not the image.
+func standsForOptions(args []string) bool {
+	return isOpenList(args[0]) || isOpen(args[0]) && !beforeImage.MatchString(args[0]) && len(args) > 1 && (beforeImage.MatchString(args[1]) || isOpenList(args[1]))
 }
 
 // setEnv takes variables given as NAME=value, or as NAME to pass one through.

@@ -1,0 +1,125 @@
+package launch
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// A container is the part of a Kubernetes container that says how a program starts.
+type container struct {
+	Image         string
+	Command, Args []string
+	Env           []struct {
+		Name  string
+		Value *string
+	}
+}
+
+// podContainers returns what the containers of a Kubernetes manifest run, and
+// whether the text is one.
+func podContainers(text string) ([]invocation, bool) {
+	if !strings.Contains(text, "containers:") {
+		return nil, false
+	}
+	var calls []invocation
+	found := false
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); len(calls) < maxCalls; {
+		var document yaml.Node
+		if decoder.Decode(&document) != nil {
+			break
+		}
+		for _, c := range containersIn(&document) {
+			call := invocation{image: c.Image, args: slices.Concat(c.Command, c.Args), env: map[string]string{}}
+			for _, variable := range c.Env {
+				if call.env[variable.Name] = "$" + variable.Name; variable.Value != nil {
+					call.env[variable.Name] = *variable.Value
+				}
+			}
+			calls, found = append(calls, unwrap(call, 0)...), true
+		}
+	}
+	return calls, found
+}
+
+func containersIn(node *yaml.Node) []container {
+	var all []container
+	for i, child := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 1 && node.Content[i-1].Value == "containers" && child.Kind == yaml.SequenceNode {
+			var list []container
+			_ = child.Decode(&list) // A field of the wrong type costs only that field.
+			all = append(all, list...)
+		} else {
+			all = append(all, containersIn(child)...)
+		}
+	}
+	return all
+}
+
+var (
+	opensDockerfile = regexp.MustCompile(`^(\s*(#|ARG ).*\n)*\s*FROM `)
+	instruction     = regexp.MustCompile(`(?m)^(FROM|ENV|ENTRYPOINT|CMD)[ \t]+(.*)`)
+)
+
+// dockerfileCommand returns what the last stage of a Dockerfile runs, and
+// whether the text is one. The image is not the one that it starts from.
+func dockerfileCommand(text string) ([]invocation, bool) {
+	if !strings.Contains(text, "FROM ") || !opensDockerfile.MatchString(text) {
+		return nil, false
+	}
+	var base, exports string
+	parts := map[string][]string{}
+	for _, m := range instruction.FindAllStringSubmatch(strings.ReplaceAll(text, "\\\n", " "), maxCalls) {
+		var words []string
+		switch {
+		case m[1] == "FROM":
+			base, exports, parts = m[2], "", map[string][]string{}
+		case m[1] == "ENV":
+			exports += "export " + m[2] + "\n"
+		case json.Unmarshal([]byte(m[2]), &words) == nil:
+			parts[m[1]] = words
+		default:
+			parts[m[1]] = []string{"sh", "-c", m[2]}
+		}
+	}
+	if base == "" || len(parts) == 0 {
+		return nil, false
+	}
+	call := invocation{args: slices.Concat(parts["ENTRYPOINT"], parts["CMD"]), env: map[string]string{}}
+	if e := imageEngine(base); e.name != "" && len(call.args) > 0 && isFlag(call.args[0]) {
+		call.args = append(strings.Fields(e.starts[0]), call.args...)
+	}
+	if set := shellCalls(exports+"true", nil, 0); len(set) > 0 {
+		call.env = set[len(set)-1].env
+	}
+	return unwrap(call, 0), true
+}
+
+var unitLine = regexp.MustCompile(`(?m)^[ \t]*(ExecStart|Environment)=[-+!]*(.*)`)
+
+// unitScript turns a systemd unit into the script that it amounts to, and
+// leaves other text as it is.
+func unitScript(text string) string {
+	if !strings.Contains(text, "ExecStart=") {
+		return text
+	}
+	var exports, commands strings.Builder
+	for _, m := range unitLine.FindAllStringSubmatch(strings.ReplaceAll(text, "\\\n", " "), maxCalls) {
+		if m[1] == "ExecStart" {
+			commands.WriteString(m[2] + "\n")
+			continue
+		}
+		for _, variable := range splitWords(m[2]) {
+			if name, value, _ := strings.Cut(variable, "="); assignment.MatchString(variable) && !strings.Contains(value, "'") {
+				exports.WriteString("export " + name + "='" + value + "'\n")
+			}
+		}
+	}
+	if commands.Len() == 0 {
+		return text
+	}
+	return exports.String() + commands.String()
+}

@@ -1,0 +1,117 @@
+package launch
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+)
+
+// questions make a program answer and exit.
+var questions = []string{"--help", "--version", "--list-devices"}
+
+// pickServer prefers a known engine, then the call with the most flags.
+func pickServer(calls []invocation) (best invocation, found bool) {
+	most := 0
+	for _, call := range calls {
+		e, args := call.engine()
+		score := 0
+		for _, arg := range args {
+			if isFlag(arg) {
+				score++
+			}
+		}
+		switch {
+		case slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(questions, arg) }):
+			continue
+		case e.name != "" && generatesText(args):
+			score += 1 << 21
+		case e.name != "":
+			score += 1 << 20
+		case len(call.args) > 0 && isChore(call.args):
+			continue
+		case call.image != "":
+			score++
+		}
+		if score > most {
+			best, most = call, score
+		}
+	}
+	return best, most > 0
+}
+
+// generatesText tells a server that a benchmark could measure from one of embeddings.
+func generatesText(args []string) bool {
+	return !slices.ContainsFunc(args, func(arg string) bool {
+		_, value, _ := strings.Cut(arg, "=")
+		return slices.Contains(poolingWords, arg) || slices.Contains(poolingWords, value)
+	})
+}
+
+var poolingWords = []string{"embed", "pooling", "--embedding", "--embeddings", "--is-embedding", "--reranking"}
+
+// servers returns what each of the calls says that start the same engine as the chosen one.
+func servers(chosen invocation, calls []invocation) []Command {
+	commands := []Command{chosen.command()}
+	e, _ := chosen.engine()
+	for _, call := range calls {
+		other, args := call.engine()
+		if other != e || e.name == "" || call.program(e) != chosen.program(e) || !generatesText(args) || slices.Equal(call.args, chosen.args) && maps.Equal(call.env, chosen.env) {
+			continue
+		}
+		if c := call.command(); c.Model != "" {
+			commands = append(commands, c)
+		}
+	}
+	return commands
+}
+
+// program tells llama.cpp's server from its other programs.
+func (call invocation) program(e *engine) string {
+	if i := slices.IndexFunc(call.args, e.startsWith); i >= 0 && e == llamaCPP {
+		return program(call.args[i])
+	}
+	return ""
+}
+
+// Either joins the values of a setting on which the servers of one launch differ.
+const Either = " or "
+
+// agreed returns what holds whichever of several servers was measured.
+func agreed(commands []Command) Command {
+	c := commands[0]
+	if len(commands) == 1 {
+		return c
+	}
+	var lists [][]run.Setting
+	for _, other := range commands[1:] {
+		for field, value := range map[*string]string{&c.Version: other.Version, &c.Image: other.Image, &c.Model: other.Model, &c.Revision: other.Revision, &c.Quantization: other.Quantization} {
+			if *field != value {
+				*field, c.Several = "", true
+			}
+		}
+		lists, c.SecretVariables = append(lists, other.Settings), append(c.SecretVariables, other.SecretVariables...)
+	}
+	c.Settings = Merge(append(lists, c.Settings)...)
+	for i := range c.Settings {
+		s := &c.Settings[i]
+		values := valuesOf(s.Name, commands)
+		s.Value, c.Several = strings.Join(values, Either), c.Several || len(values) > 1 && !s.Incidental
+	}
+	return c
+}
+
+func valuesOf(name string, commands []Command) []string {
+	var values []string
+	for _, c := range commands {
+		i, found := slices.BinarySearchFunc(c.Settings, name, func(s run.Setting, name string) int { return strings.Compare(s.Name, name) })
+		if found {
+			values = append(values, c.Settings[i].Value)
+		} else {
+			values = append(values, "unset")
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
