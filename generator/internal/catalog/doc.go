@@ -13,5 +13,5 @@
 // Only step 2 is costly, so only that step is parallel and cached. What it
 // returns is shared between loads and never changed afterwards.
 //
-// It imports formats, launch, tomlfile, run, units and diag.
+// It imports formats, launch, tomlfile, run, slug, units and diag.
 package catalog

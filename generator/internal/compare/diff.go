@@ -113,13 +113,3 @@ func (d *Difference) Count(verdict Verdict) int {
 
 // Comparable reports whether any cell has a verdict other than [Incomparable].
 func (d *Difference) Comparable() bool { return d.Count(Incomparable) < len(d.Cells) }
-
-// Summary returns the summary of a phase, which is zero when it has none.
-func (d *Difference) Summary(phase run.Phase) Summary {
-	for _, s := range d.Summaries {
-		if s.Phase == phase {
-			return s
-		}
-	}
-	return Summary{}
-}

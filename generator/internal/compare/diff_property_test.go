@@ -39,8 +39,11 @@ func TestSwappingMirrorsTheDiff(t *testing.T) {
 				t.Fatalf("%+v is %s one way and %q the other", c.Key, c.Verdict, got)
 			}
 		}
-		for _, s := range there.Summaries {
-			other := back.Summary(s.Phase)
+		if len(there.Summaries) != len(back.Summaries) {
+			t.Fatalf("%+v one way and %+v the other", there.Summaries, back.Summaries)
+		}
+		for i, s := range there.Summaries {
+			other := back.Summaries[i]
 			undone := 1e4/(100+max(s.Percent, other.Percent)) - 100
 			if other.Verdict != mirror[s.Verdict] || other.Cells != s.Cells || math.Abs(undone-min(s.Percent, other.Percent)) > 1e-6 {
 				t.Fatalf("%+v one way and %+v the other", s, other)
