@@ -27,7 +27,7 @@ func main() {
 	// The ballast is never touched, and so is never resident. It counts as live,
 	// which spares a small site most of its garbage collections for a constant
 	// amount of memory; a higher GOGC would multiply the memory of a large one.
-	ballast := make([]byte, 24<<20)
+	ballast := make([]byte, 28<<20)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.

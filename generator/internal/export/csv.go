@@ -56,7 +56,7 @@ func count(n int) string {
 // begin after a semicolon, tab or line break, where some locales split fields.
 func inert(text string) string {
 	const signs = "=+-@＝＋－＠"
-	if !strings.ContainsAny(text, signs) {
+	if text == "" || 'a' <= text[0] && text[0] <= 'z' && !strings.ContainsAny(text, ";\t\r\n") {
 		return text
 	}
 	var b strings.Builder

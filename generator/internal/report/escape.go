@@ -8,13 +8,23 @@ import (
 
 // Plain returns text on one line, without the control characters that would
 // steer a terminal.
-func Plain(text string) string { return diag.Printable(strings.TrimSpace(lineBreaks.Replace(text))) }
+func Plain(text string) string {
+	if strings.ContainsAny(text, "\r\n\t") {
+		text = lineBreaks.Replace(text)
+	}
+	return diag.Printable(strings.TrimSpace(text))
+}
 
 var lineBreaks = strings.NewReplacer("\r\n", " ", "\r", " ", "\n", " ", "\t", " ")
 
 // Escape returns text as Markdown that shows just that text, also in a table:
 // no markup, no link, and no mention that would notify someone.
-func Escape(text string) string { return markdownEscapes.Replace(Plain(text)) }
+func Escape(text string) string {
+	if strings.Trim(text, "0123456789,.") == "" {
+		return text // a figure, as most cells are
+	}
+	return markdownEscapes.Replace(Plain(text))
+}
 
 var markdownEscapes = strings.NewReplacer(
 	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "[", `\[`, "]", `\]`, "|", `\|`, "$", `\$`, "^", `\^`,

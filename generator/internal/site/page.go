@@ -26,8 +26,6 @@ type page struct {
 	Standalone bool
 	// Data is what the page's own template lays out.
 	Data any
-	// Content is the output of the page's own template, for the layout.
-	Content template.HTML
 
 	template string
 	scripts  []string // names under the theme's assets/js, in order
@@ -60,15 +58,35 @@ func (p *page) render(buf *bytes.Buffer) error {
 	if err := p.theme.Execute(buf, p.template, p); err != nil {
 		return err
 	}
-	p.Content = template.HTML(buf.Bytes()[start:])
-	buf.Truncate(start)
-	if strings.Contains(string(p.Content), "data-options=") && !slices.Contains(p.scripts, "charts.js") {
+	end := buf.Len()
+	if bytes.Contains(buf.Bytes()[start:], []byte("data-options=")) && !slices.Contains(p.scripts, "charts.js") {
 		p.scripts = append(p.scripts, "charts.js")
 	}
 	if err := p.theme.Execute(buf, "layout.html", p); err != nil {
 		return err
 	}
+	wrap(buf, start, end)
 	return p.theme.Finish(buf, start)
+}
+
+// contentMark stands for a page's content in the layout's output. Passing the
+// content itself through the template would copy it three times.
+const contentMark = "<!--content-->"
+
+// Content marks where in the layout the output of the page's own template goes.
+func (*page) Content() template.HTML { return contentMark }
+
+// wrap puts the layout, which follows the content in buf, round that content.
+func wrap(buf *bytes.Buffer, start, end int) {
+	before, after, marked := strings.Cut(string(buf.Bytes()[end:]), contentMark)
+	if !marked {
+		end = start
+	}
+	buf.Truncate(end + len(before))
+	page := buf.Bytes()[start:]
+	copy(page[len(before):], page)
+	copy(page, before)
+	buf.WriteString(after)
 }
 
 // URL returns the relative address of a path in the site.

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"html"
+	"html/template"
 	"net/url"
 	"slices"
 	"strings"
@@ -12,8 +14,8 @@ import (
 // A Card is a titled list of facts.
 type Card struct {
 	Title string
-	Rows  []CardRow
-	More  []CardRow // folded away, to keep the card near the height of the others
+	Rows  CardRows
+	More  CardRows // folded away, to keep the card near the height of the others
 	Note  string
 }
 
@@ -24,6 +26,28 @@ type CardRow struct {
 	Href  string // an http or https address, or ""
 	// Detected is set for what the benchmark client saw of its own machine.
 	Detected bool
+}
+
+// CardRows write themselves, for the reason that a [Table] does.
+type CardRows []CardRow
+
+// HTML returns the rows as a description list.
+func (rows CardRows) HTML() template.HTML {
+	var b strings.Builder
+	b.Grow(96 * len(rows))
+	b.WriteString(`<dl>`)
+	for _, row := range rows {
+		b.WriteString(`<div><dt>`)
+		b.WriteString(html.EscapeString(row.Name))
+		b.WriteString(`</dt><dd>`)
+		writeLink(&b, row.Href, row.Value)
+		if row.Detected {
+			b.WriteString(` <small>detected</small>`)
+		}
+		b.WriteString(`</dd></div>`)
+	}
+	b.WriteString(`</dl>`)
+	return template.HTML(b.String())
 }
 
 // Cards returns the cards of a run that have anything to say.

@@ -70,11 +70,7 @@ func (c *Cell) write(b *strings.Builder, openTag string) {
 		b.WriteString(`<svg aria-hidden=true><rect y=0 rx=2 height=9 width=` + units.Fixed(100*c.Pair[0], 1) + `% />`)
 		b.WriteString(`<rect y=11 rx=2 height=9 width=` + units.Fixed(100*c.Pair[1], 1) + `% /></svg>`)
 	}
-	if c.Href != "" {
-		b.WriteString(`<a href="` + html.EscapeString(c.Href) + `">` + html.EscapeString(c.Text) + `</a>`)
-	} else {
-		b.WriteString(html.EscapeString(c.Text))
-	}
+	writeLink(b, c.Href, c.Text)
 	for _, small := range [...]string{c.Note, c.Detail} {
 		if small != "" {
 			b.WriteString(` <small>`)
@@ -82,6 +78,15 @@ func (c *Cell) write(b *strings.Builder, openTag string) {
 			b.WriteString(`</small>`)
 		}
 	}
+}
+
+// writeLink writes text, as a link if there is an address.
+func writeLink(b *strings.Builder, href, text string) {
+	if href == "" {
+		b.WriteString(html.EscapeString(text))
+		return
+	}
+	b.WriteString(`<a href="` + html.EscapeString(href) + `">` + html.EscapeString(text) + `</a>`)
 }
 
 func writeClass(b *strings.Builder, class string) {
