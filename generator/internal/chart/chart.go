@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"bytes"
 	"html"
 	"html/template"
 	"strconv"
@@ -75,7 +76,12 @@ func (c *Chart) HTML() (template.HTML, error) {
 		write(&b, ` <span>`, html.EscapeString(c.Note), `</span>`)
 	}
 	// JSON has escaped <, > and &, which leaves only this attribute's quote.
-	write(&b, `</figcaption><div class=plot data-options='`, strings.ReplaceAll(options, "'", `\u0027`), `'>`)
+	if bytes.ContainsRune(options, '\'') {
+		options = bytes.ReplaceAll(options, []byte("'"), []byte(`\u0027`))
+	}
+	b.WriteString(`</figcaption><div class=plot data-options='`)
+	b.Write(options)
+	b.WriteString(`'>`)
 	c.writeSVG(&b, x, y)
 	b.WriteString(`</div>`)
 	if !c.SharesLegend && (len(c.Series) > 1 || c.Series[0].Name != "") {

@@ -33,25 +33,26 @@ var symbols = [markers]string{"circle", "rect", "triangle", "diamond", "path://M
 // use sets the same fields.
 var spareLines = sync.Pool{New: func() any { return new(charts.MultiSeries) }}
 
-func (c *Chart) options(x, y scale) (string, error) {
+func (c *Chart) options(x, y scale) ([]byte, error) {
 	// Line.AddSeries would fill in defaults by reflection, which took a tenth of a build.
 	spare := spareLines.Get().(*charts.MultiSeries)
 	defer spareLines.Put(spare)
 	*spare = slices.Grow((*spare)[:0], len(c.Series))[:len(c.Series)]
 	lines := *spare
 	for n, series := range c.Series {
-		data := make([]opts.LineData, len(series.Points))
-		for i, p := range series.Points {
-			data[i] = c.datum(p)
-		}
 		line := &lines[n]
+		data, _ := line.Data.([]opts.LineData)
+		data = data[:0]
+		for _, p := range series.Points {
+			data = append(data, c.datum(p))
+		}
 		line.Type, line.Name, line.Symbol, line.Data = types.ChartLine, series.Name, symbols[series.Style%markers], data
 	}
 	trigger := "axis"
 	if c.Scatter {
 		trigger = "item"
 	}
-	encoded, err := json.Marshal(&options{
+	return json.Marshal(&options{
 		XAxis:   opts.XAxis{Type: x.kind(), Name: c.X.Title, Min: x.low, Max: x.high},
 		YAxis:   opts.YAxis{Type: y.kind(), Min: y.low, Max: y.high},
 		Tooltip: opts.Tooltip{Trigger: trigger},
@@ -59,7 +60,6 @@ func (c *Chart) options(x, y scale) (string, error) {
 		XTicks:  x.ticks,
 		YTicks:  y.ticks,
 	})
-	return string(encoded), err
 }
 
 // datum carries the tooltip's text with the point, so that the browser rounds

@@ -87,7 +87,8 @@ func newMatrix(doc field) *matrix {
 }
 
 func (x *matrix) run() run.Run {
-	cells := x.prefillCells()
+	const usualCells = 40
+	cells := slices.Grow(x.prefillCells(), usualCells)
 	cells = x.appendCells(cells, x.doc.get("results"), x.phase)
 	cells = x.appendAbsent(cells)
 	cells = x.appendCells(cells, x.doc.get("burst_results"), run.EndToEnd)

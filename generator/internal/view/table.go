@@ -36,7 +36,7 @@ type Cell struct {
 // HTML returns the table in a box that scrolls sideways when it must.
 func (t *Table) HTML() template.HTML {
 	var b strings.Builder
-	b.Grow(256 + 24*len(t.Head)*(len(t.Rows)+1))
+	b.Grow(t.sizeHint())
 	caption := html.EscapeString(t.Caption)
 	b.WriteString(`<div class=scroll role=group tabindex=0 aria-label="` + caption + `"><table`)
 	writeClass(&b, t.Class)
@@ -54,6 +54,18 @@ func (t *Table) HTML() template.HTML {
 	}
 	b.WriteString(`</table></div>`)
 	return template.HTML(b.String())
+}
+
+// sizeHint is about how long the table's HTML is.
+func (t *Table) sizeHint() int {
+	size := 256 + 48*len(t.Head) + 24*len(t.Rows)
+	for _, row := range t.Rows {
+		for i := range row {
+			c := &row[i]
+			size += 8 + len(c.Text) + 4*len(c.Class) + 2*(len(c.Note)+len(c.Detail)+len(c.Href))
+		}
+	}
+	return size
 }
 
 func (c *Cell) write(b *strings.Builder, openTag string) {
