@@ -110,7 +110,7 @@ func (p post) table(t *view.Table) {
 				continue
 			}
 			p.WriteString("| ")
-			p.WriteString(cellText(strings.TrimSuffix(cell.Text, " TTFT")))
+			p.WriteString(report.Escape(strings.TrimSuffix(cell.Text, " TTFT")))
 			// The notes of other cells are TTFTs, which have their own matrix.
 			if i == 0 && cell.Note != "" {
 				p.WriteString(" (" + report.Escape(cell.Note) + ")")
@@ -128,14 +128,6 @@ func (p post) table(t *view.Table) {
 		row(cells)
 	}
 	p.WriteByte('\n')
-}
-
-// cellText spares plain figures the escaping, as every run's page holds a post.
-func cellText(text string) string {
-	if strings.ContainsFunc(text, func(c rune) bool { return c != '.' && c != ',' && (c < '0' || c > '9') }) {
-		return report.Escape(text)
-	}
-	return text
 }
 
 func (p post) setup(r *view.Report) {

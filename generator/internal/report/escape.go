@@ -20,10 +20,15 @@ var lineBreaks = strings.NewReplacer("\r\n", " ", "\r", " ", "\n", " ", "\t", " 
 // Escape returns text as Markdown that shows just that text, also in a table:
 // no markup, no link, and no mention that would notify someone.
 func Escape(text string) string {
-	if strings.Trim(text, "0123456789,.") == "" {
-		return text // a figure, as most cells are
+	if !strings.ContainsFunc(text, mayBeMarkup) {
+		return strings.TrimSpace(text)
 	}
 	return markdownEscapes.Replace(Plain(text))
+}
+
+// mayBeMarkup is false for what figures and most words are made of. The letter w can start "www.".
+func mayBeMarkup(r rune) bool {
+	return r == 'w' || !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == ' ' || r == ',' || r == '.' || r == '/')
 }
 
 var markdownEscapes = strings.NewReplacer(

@@ -25,7 +25,7 @@ func (s *Site) planAssets() {
 
 	switch runtime := s.Config.Charts.Runtime; {
 	case runtime == config.RuntimeCDN:
-		s.chrome.chartRuntime, s.chrome.ChartIntegrity = echartsCDN, echartsIntegrity
+		s.chrome.chartRuntime = echartsCDN
 	case runtime != config.RuntimeNone && s.Input.Files != nil:
 		script, err := fs.ReadFile(s.Input.Files, path.Clean(filepath.ToSlash(runtime)))
 		if err != nil {

@@ -16,8 +16,6 @@ type chrome struct {
 	Feed     string // a path in the site, or ""
 	// Nav lists the site's own pages, and Links the addresses elsewhere.
 	Nav, Links []link
-	// ChartIntegrity is the hash of an ECharts script that comes from elsewhere.
-	ChartIntegrity string
 
 	chartRuntime string
 	rawHTML      bool
@@ -45,6 +43,15 @@ func (s *Site) planLinks() {
 	if logo := strings.TrimPrefix(s.Config.Theme.Logo, "static/"); s.taken[strings.ToLower(logo)] {
 		s.chrome.Logo = logo
 	}
+}
+
+// List returns links into the site as the items of a list.
+func (p *page) List(links []link) template.HTML {
+	var b strings.Builder
+	for _, l := range links {
+		b.WriteString(`<li><a href="` + template.HTMLEscapeString(p.Root+l.Path) + `">` + template.HTMLEscapeString(l.Title) + `</a>`)
+	}
+	return template.HTML(b.String())
 }
 
 // NavLinks returns the navigation as anchors, with the page's own part marked.

@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"html/template"
 	"net/url"
 	"slices"
 	"strings"
@@ -36,6 +37,11 @@ type groupPage struct {
 type chartedSection struct {
 	ID, Title string
 	Overlays  []*view.Overlay
+}
+
+// Switch returns the radio buttons that choose among the overlays.
+func (c chartedSection) Switch() template.HTML {
+	return view.Switch(c.ID, c.Title, c.Overlays, func(o *view.Overlay) string { return o.Label })
 }
 
 func (s *Site) planGroups() {
@@ -133,7 +139,7 @@ func (s *Site) groupLinks(r *run.Run) []link {
 	var links []link
 	for _, f := range s.facets {
 		if g := f.groupOf[r]; g != nil && len(g.runs) > 1 {
-			links = append(links, link{"All runs with " + g.Label, f.path(g)})
+			links = append(links, link{"All runs with " + g.Label, escapePath(f.path(g))})
 		}
 	}
 	return links

@@ -2,8 +2,10 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
+	"html"
 	"html/template"
 	"net/url"
 	"slices"
@@ -108,30 +110,34 @@ func (p *page) Asset(name string) (string, error) {
 	return p.Root + asset.Path, err
 }
 
-// Scripts returns the addresses of the scripts that the page needs.
-func (p *page) Scripts() ([]string, error) {
-	addresses := make([]string, len(p.scripts))
-	for i, name := range p.scripts {
-		var err error
-		if addresses[i], err = p.Asset("js/" + name); err != nil {
-			return nil, err
-		}
+// Resources returns the elements that load the stylesheet and the page's scripts.
+func (p *page) Resources() (template.HTML, error) {
+	var b strings.Builder
+	var failure error
+	load := func(before, name, after string) {
+		address, err := p.Asset(name)
+		failure = cmp.Or(failure, err)
+		b.WriteString(before + `"` + html.EscapeString(address) + `"` + after)
 	}
-	return addresses, nil
+	load(`<link rel=stylesheet href=`, theme.Stylesheet, `>`)
+	switch runtime := p.Site.chartRuntime; runtime {
+	case "":
+	case echartsCDN:
+		b.WriteString(`<meta name=chart-runtime content="` + echartsCDN + `" data-integrity="` + echartsIntegrity + `">`)
+	default:
+		b.WriteString(`<meta name=chart-runtime content="` + html.EscapeString(p.Root+runtime) + `">`)
+	}
+	load(`<script src=`, "js/scheme.js", `></script>`)
+	for _, name := range p.scripts {
+		load(`<script defer src=`, "js/"+name, `></script>`)
+	}
+	return template.HTML(b.String()), failure
 }
 
 // Styles returns the stylesheet, for a standalone page to hold.
 func (p *page) Styles() (template.HTML, error) {
 	asset, err := p.theme.Asset(theme.Stylesheet)
 	return template.HTML("<style>" + string(asset.Content) + "</style>"), err
-}
-
-// ChartRuntime returns the address of the ECharts script, or "" for none.
-func (p *page) ChartRuntime() string {
-	if p.Site.chartRuntime == "" || p.Site.chartRuntime == echartsCDN {
-		return p.Site.chartRuntime
-	}
-	return p.Root + p.Site.chartRuntime
 }
 
 // Policy returns the page's content security policy as a meta element, or

@@ -16,9 +16,11 @@ const Missing = "—"
 
 // Fixed writes v with the given decimals and thousands separators: "1,317.6".
 func Fixed(v float64, decimals int) string {
-	var plain, grouped [40]byte
-	digits := appendRounded(plain[:0], math.Abs(v), decimals)
-	out := grouped[:0]
+	return string(appendFixed(make([]byte, 0, 40), v, decimals))
+}
+
+func appendFixed(out []byte, v float64, decimals int) []byte {
+	digits := appendRounded(make([]byte, 0, 40), math.Abs(v), decimals)
 	if v < 0 && bytes.ContainsAny(digits, "123456789") {
 		out = append(out, "−"...)
 	}
@@ -32,7 +34,7 @@ func Fixed(v float64, decimals int) string {
 		}
 		out = append(out, digit)
 	}
-	return string(out)
+	return out
 }
 
 // appendRounded is [strconv.AppendFloat] in the format 'f', several times as
@@ -71,10 +73,11 @@ func Figure(n run.Number, decimals int, unit string) string {
 	for v != 0 && decimals < 6 && math.Abs(v)*math.Pow10(decimals) < 1 {
 		decimals++
 	}
-	if unit == "" {
-		return Fixed(v, decimals)
+	out := appendFixed(make([]byte, 0, 48), v, decimals)
+	if unit != "" {
+		out = append(append(out, " "...), unit...)
 	}
-	return Fixed(v, decimals) + " " + unit
+	return string(out)
 }
 
 // Short writes v with up to three decimals and no trailing zeros: "0.25", "16".
