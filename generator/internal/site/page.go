@@ -2,10 +2,6 @@ package site
 
 import (
 	"bytes"
-	"cmp"
-	"crypto/sha256"
-	"encoding/base64"
-	"html"
 	"html/template"
 	"net/url"
 	"slices"
@@ -108,56 +104,6 @@ func absoluteURL(base, path string) string {
 func (p *page) Asset(name string) (string, error) {
 	asset, err := p.theme.Asset(name)
 	return p.Root + asset.Path, err
-}
-
-// Resources returns the elements that load the stylesheet and the page's scripts.
-func (p *page) Resources() (template.HTML, error) {
-	var b strings.Builder
-	var failure error
-	load := func(before, name, after string) {
-		address, err := p.Asset(name)
-		failure = cmp.Or(failure, err)
-		b.WriteString(before + `"` + html.EscapeString(address) + `"` + after)
-	}
-	load(`<link rel=stylesheet href=`, theme.Stylesheet, `>`)
-	switch runtime := p.Site.chartRuntime; runtime {
-	case "":
-	case echartsCDN:
-		b.WriteString(`<meta name=chart-runtime content="` + echartsCDN + `" data-integrity="` + echartsIntegrity + `">`)
-	default:
-		b.WriteString(`<meta name=chart-runtime content="` + html.EscapeString(p.Root+runtime) + `">`)
-	}
-	load(`<script src=`, "js/scheme.js", `></script>`)
-	for _, name := range p.scripts {
-		load(`<script defer src=`, "js/"+name, `></script>`)
-	}
-	return template.HTML(b.String()), failure
-}
-
-// Styles returns the stylesheet, for a standalone page to hold.
-func (p *page) Styles() (template.HTML, error) {
-	asset, err := p.theme.Asset(theme.Stylesheet)
-	return template.HTML("<style>" + string(asset.Content) + "</style>"), err
-}
-
-// Policy returns the page's content security policy as a meta element, or
-// nothing for a site whose raw HTML may need what the policy forbids.
-func (p *page) Policy() (template.HTML, error) {
-	if p.Site.rawHTML {
-		return "", nil
-	}
-	policy := "default-src 'self'; img-src 'self' data: https:; base-uri 'none'; object-src 'none'"
-	if p.Standalone {
-		asset, err := p.theme.Asset(theme.Stylesheet)
-		if err != nil {
-			return "", err
-		}
-		sum := sha256.Sum256(asset.Content)
-		policy += "; style-src 'self' 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-	} else if p.Site.chartRuntime == echartsCDN {
-		policy += "; script-src 'self' " + echartsCDN
-	}
-	return template.HTML(`<meta http-equiv="Content-Security-Policy" content="` + policy + `">`), nil
 }
 
 func escapePath(path string) string { return (&url.URL{Path: path}).String() }
