@@ -28,7 +28,8 @@ func Escape(text string) string {
 
 // mayBeMarkup is false for what figures and most words are made of. The letter w can start "www.".
 func mayBeMarkup(r rune) bool {
-	return r == 'w' || !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == ' ' || r == ',' || r == '.' || r == '/')
+	plain := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == ' ' || r == ',' || r == '.' || r == '/'
+	return !plain || r == 'w'
 }
 
 var markdownEscapes = strings.NewReplacer(
