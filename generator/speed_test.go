@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"testing"
 	"time"
@@ -51,6 +52,7 @@ func measureBuilds(b *testing.B, program, site, out string, prepare func()) {
 	for b.Loop() {
 		b.StopTimer()
 		prepare()
+		forgetOwnPeak()
 		b.StartTimer()
 		state := runBuild(b, program, site, out)
 		cpu += state.UserTime() + state.SystemTime()
@@ -61,6 +63,12 @@ func measureBuilds(b *testing.B, program, site, out string, prepare func()) {
 	}
 	b.ReportMetric(float64(peak)/(1<<20), "peak-MiB")
 	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
+}
+
+// forgetOwnPeak is needed because Linux starts a child's peak memory at its parent's.
+func forgetOwnPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // Other systems lack the file.
 }
 
 func runBuild(b *testing.B, program, site, out string) *os.ProcessState {

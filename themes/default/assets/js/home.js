@@ -12,7 +12,8 @@
  */
 
 (async () => {
-  const rowsAtOnce = 200;
+  const rowsAtOnce = 200; // as in the page without scripts
+  const rowsWhileChoosing = 50; // Laying out rows is most of the wait for an answer.
   const cellParts = /** @type {const} */ (["phase", "row", "load"]);
   const form = required("#finder", HTMLFormElement);
   const listing = required("#listing", HTMLElement);
@@ -160,7 +161,7 @@
       if (value) state.set(name, value);
       else state.delete(name);
     }
-    shown = rowsAtOnce;
+    shown = rowsWhileChoosing;
     saveState(state);
     update();
   }
