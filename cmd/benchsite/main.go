@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"benchsite/generator"
@@ -24,10 +25,13 @@ const (
 )
 
 func main() {
-	// The ballast is never touched, and so is never resident. It counts as live,
-	// which spares a small site most of its garbage collections for a constant
-	// amount of memory; a higher GOGC would multiply the memory of a large one.
-	ballast := make([]byte, 28<<20)
+	// A build makes much garbage and keeps little, so memory buys it speed. The
+	// ballast is never touched, and so is never resident, but counts as live,
+	// which spares a small site most of its collections.
+	ballast := make([]byte, 12<<20)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(150)
+	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -96,6 +97,9 @@ const largeFile = 8 << 20
 
 var largeFiles = semaphore.NewWeighted(256 << 20)
 
+// parsing admits one file for each core, since a small one may decompress to much.
+var parsing = make(chan struct{}, runtime.GOMAXPROCS(0))
+
 // parseFile returns what parse makes of a file, from the cache if it can. The
 // bytes live in buf, which parse must not keep.
 func parseFile[T any](c *Cache, key cacheKey, limit int64, buf *[]byte, parse func([]byte) T) (T, error) {
@@ -120,6 +124,8 @@ func parseFile[T any](c *Cache, key cacheKey, limit int64, buf *[]byte, parse fu
 	if err != nil {
 		return none, err
 	}
+	parsing <- struct{}{}
+	defer func() { <-parsing }()
 	if c == nil {
 		return parse(data), nil
 	}

@@ -49,12 +49,15 @@ func (r *record) recordedSettings() []run.Setting {
 	return slices.DeleteFunc(slices.Clone(settings), func(s run.Setting) bool { return slices.Contains(r.command.Settings, s) })
 }
 
-// parallel calls do for each index below n, on every core. A call may use its
-// buffer as it likes.
+// readersPerCore keeps the cores busy while files come from a disk.
+const readersPerCore = 4
+
+// parallel calls do for each index below n, several at a time. A call may use
+// its buffer as it likes.
 func parallel(ctx context.Context, n int, do func(i int, buf *[]byte)) error {
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
+	for range min(n, readersPerCore*runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
 			var buf []byte
 			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
