@@ -19,6 +19,8 @@
   const listing = required("#listing", HTMLElement);
   const tickBar = element("div", { class: "ticked", role: "status" });
   const state = new URLSearchParams(location.search);
+  /** @type {Map<RankingCell | undefined, Map<string, RunReading>>} */
+  const readingsAt = new Map();
   let shown = rowsAtOnce;
 
   form.addEventListener("submit", (event) => event.preventDefault());
@@ -149,9 +151,11 @@
     const cell = chosenCell();
     if (cell) showCell(cell);
     listing.ariaBusy = "true";
-    const readings = cell ? /** @type {[string, RunReading][]} */ (await loadData(`rank/${cell.id}`)) : [];
+    if (cell && !readingsAt.has(cell)) {
+      readingsAt.set(cell, new Map(/** @type {[string, RunReading][]} */ (await loadData(`rank/${cell.id}`))));
+    }
     if (cell !== chosenCell()) return; // The reader has chosen again meanwhile.
-    draw(cell, new Map(readings));
+    draw(cell, readingsAt.get(cell) ?? new Map());
     listing.ariaBusy = "false";
   }
 

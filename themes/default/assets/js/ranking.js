@@ -54,15 +54,17 @@ function rankRuns(runs, readings, metric, threshold) {
   }
   /** @param {RankedRun} place */
   const valueOf = (place) => place.figures[metric] ?? 0;
-  ranked.sort((a, b) => rankingMetrics[metric].sign * (valueOf(a) - valueOf(b)));
+  const { sign } = rankingMetrics[metric];
+  ranked.sort((a, b) => sign * (valueOf(a) - valueOf(b)));
   apart.sort((a, b) => Number(a.run.date < b.run.date) - Number(a.run.date > b.run.date));
 
   const longest = ranked.reduce((most, place) => Math.max(most, valueOf(place)), 0);
   const rounding = 1e-9; // 105 against 100 is 5%, not a hair more
   let leader = 0;
   ranked.forEach((place, i) => {
-    const pair = [valueOf(ranked[leader]), valueOf(place)];
-    if ((Math.max(...pair) / Math.min(...pair) - 1) * 100 > threshold + rounding) leader = i;
+    const best = valueOf(ranked[leader]);
+    const own = valueOf(place);
+    if ((Math.max(best, own) / Math.min(best, own) - 1) * 100 > threshold + rounding) leader = i;
     else if (i > leader) place.tied = ranked[leader].tied = true;
     place.rank = leader + 1;
     place.share = valueOf(place) / longest;
