@@ -24,7 +24,7 @@ type article struct {
 }
 
 // layoutIDs are the ids that the layout uses.
-var layoutIDs = []string{"main", "m0", "m1", "m2", "m3", "m4"}
+var layoutIDs = []string{"main", "page-end", "m0", "m1", "m2", "m3", "m4"}
 
 // planContent plans a page for each Markdown file under content/. The one at
 // its top named index.md introduces the home page instead. Other files there
