@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -37,6 +38,7 @@ func BenchmarkFilter(b *testing.B) {
 	if err := generator.Build(b.Context(), generator.BuildOptions{Site: inventedSite(b, 10_000), Output: out, Strict: true}); err != nil {
 		b.Fatal(err)
 	}
+	debug.FreeOSMemory() // Or this process tidies up while the browser is timed.
 	tab.Open(browser.Serve(b, out) + "index.html")
 	tab.Wait(`document.querySelector("#listing").ariaBusy === "false"`)
 

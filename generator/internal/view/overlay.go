@@ -63,7 +63,9 @@ func (o *Overlayer) UnderLoad(cells []compare.SharedCell) []*Overlay {
 		overlay := &Overlay{Label: units.Row(row), Subtitle: row.Phase.Label() + " at " + rowLabel(row) + note}
 		tradeoff := Tradeoff(lines)
 		tradeoff.Title = "Speed frontier"
-		tradeoff.Note = "tok/s per request; no run beats the grey band in both speeds"
+		if tradeoff.Note = "tok/s per request"; len(frontier) > 1 { // One point draws no band.
+			tradeoff.Note += "; no run beats the grey band in both speeds"
+		}
 		tradeoff.Series = append([]chart.Series{o.band(frontier)}, tradeoff.Series...)
 		overlay.fill(lines, AgainstLoad(lines, Total, false), AgainstLoad(lines, PerRequest, false), tradeoff, AgainstLoad(lines, TTFT, false))
 		if len(overlay.Charts) > 0 {
