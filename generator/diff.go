@@ -73,7 +73,7 @@ func Diff(ctx context.Context, opts DiffOptions) error {
 }
 
 func (opts DiffOptions) namedPair(ctx context.Context) (a, b *run.Run, settings config.Config, err error) {
-	find := resolver{opts.Streams, opts.Site, opts.Output}
+	find := resolver{Streams: opts.Streams, site: opts.Site, output: opts.Output, cache: new(catalog.Cache)}
 	if settings, err = loadSettings(opts.Streams, opts.Site); err == nil {
 		a, err = find.one(ctx, opts.A)
 	}

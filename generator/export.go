@@ -42,9 +42,13 @@ func Export(ctx context.Context, opts ExportOptions) error {
 	return writeResult(opts.Streams, opts.Output, &buf)
 }
 
+func (opts ExportOptions) resolver() resolver {
+	return resolver{Streams: opts.Streams, site: opts.Site, output: opts.Output}
+}
+
 // data writes the figures of any number of runs.
 func (opts ExportOptions) data(ctx context.Context, buf *bytes.Buffer, format string) error {
-	runs, err := resolver{opts.Streams, opts.Site, opts.Output}.runs(ctx, opts.Run)
+	runs, err := opts.resolver().runs(ctx, opts.Run)
 	if err != nil {
 		return err
 	}
@@ -56,7 +60,7 @@ func (opts ExportOptions) data(ctx context.Context, buf *bytes.Buffer, format st
 
 // show writes one run in the look of its site.
 func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format string) error {
-	r, err := resolver{opts.Streams, opts.Site, opts.Output}.one(ctx, opts.Run)
+	r, err := opts.resolver().one(ctx, opts.Run)
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,8 @@ type resolver struct {
 	site string
 	// output is the file that the command will write, which must not be one that it reads.
 	output string
+	// cache, if set, spares a second argument the parsing of the site's files.
+	cache *catalog.Cache
 }
 
 // runs returns those of a result file, a folder, PATH#ID or the id of a run in
@@ -39,7 +41,7 @@ func (r resolver) runs(ctx context.Context, arg string) ([]*run.Run, error) {
 	if err := checkFolder(r.site); err != nil {
 		return nil, err
 	}
-	opts := catalog.Options{Site: r.site, Drafts: true}
+	opts := catalog.Options{Site: r.site, Drafts: true, Cache: r.cache}
 	path, id := splitRunArg(arg)
 	if missing(path) {
 		return r.byID(ctx, opts, arg)
