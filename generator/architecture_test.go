@@ -16,7 +16,9 @@ import (
 // mayImport says which way data flows: each package under generator/internal
 // may import the packages beneath its own folder, the shared vocabulary, and these.
 var mayImport = map[string][]string{
-	"run": nil, "diag": nil, "units": nil, "slug": nil,
+	"run": nil, "diag": nil, "units": nil, "slug": nil, "text": nil, "metric": nil, "setup": nil, "mask": nil,
+	"table":    nil,
+	"query":    nil,
 	"tomlfile": nil,
 	"config":   {"tomlfile"},
 	"formats":  nil,
@@ -40,7 +42,7 @@ var mayImport = map[string][]string{
 	"runner": {"config", "launch"},
 }
 
-var vocabulary = []string{"run", "units", "diag", "slug"}
+var vocabulary = []string{"run", "units", "diag", "slug", "text", "metric", "setup", "mask"}
 
 func TestImportsFollowTheData(t *testing.T) {
 	const internal = "benchsite/generator/internal/"

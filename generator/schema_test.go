@@ -76,7 +76,7 @@ func TestSchemaHasTheKeysOfTheTypes(t *testing.T) {
 	}
 	for name, value := range map[string]any{
 		"run": run.Run{}, "model": run.Model{}, "hardware": run.Hardware{}, "engine": run.Engine{}, "launch": run.Launch{}, "setting": run.Setting{},
-		"tool": run.Tool{}, "method": run.Method{}, "footnote": run.Footnote{}, "fact": run.Fact{}, "cell": run.Measurement{},
+		"tool": run.Tool{}, "method": run.Method{}, "footnote": run.Footnote{}, "fact": run.Fact{}, "cell": run.Measurement{}, "attempt": run.Attempt{},
 	} {
 		var want []string
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(value)) {

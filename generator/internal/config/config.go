@@ -16,12 +16,16 @@ type Config struct {
 	ComfortableTPS float64 `toml:"comfortable_tps"`
 	// PreviewCards turns on a PNG per run for link previews.
 	PreviewCards bool `toml:"preview_cards"`
+	// Results is the folder of results, from the site's folder, or "".
+	Results string `toml:"results"`
 
 	Theme      Theme       `toml:"theme"`
 	Links      []Link      `toml:"links"`
 	Charts     Charts      `toml:"charts"`
 	Markdown   Markdown    `toml:"markdown"`
 	Compare    Compare     `toml:"compare"`
+	Tables     []Table     `toml:"table"`
+	Privacy    Privacy     `toml:"privacy"`
 	Publish    Publish     `toml:"publish"`
 	Benchmarks []Benchmark `toml:"benchmark"`
 }
@@ -59,7 +63,21 @@ type Markdown struct {
 // Compare tunes the site's diffs.
 type Compare struct {
 	Threshold float64 `toml:"threshold"` // percent
-	Pairs     []Pair  `toml:"pairs"`
+	// Metrics names those that can make a regression. The default is the total.
+	Metrics []string `toml:"metric"`
+	Pairs   []Pair   `toml:"pairs"`
+}
+
+// A Table is a query that the home page shows in place of its overview.
+type Table struct {
+	Title string `toml:"title"`
+	Query string `toml:"query"`
+}
+
+// Privacy holds the owner's own words on what is private.
+type Privacy struct {
+	Hide []string `toml:"hide"` // masked wherever they occur
+	Keep []string `toml:"keep"` // never masked
 }
 
 // A Pair names two runs whose diff is built ahead.

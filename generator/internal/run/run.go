@@ -9,6 +9,13 @@ type Run struct {
 	Schema int    `json:"schema"`
 	ID     string `json:"id,omitempty"`
 	Title  string `json:"title,omitempty"`
+	// Label is the short name in legends and column heads.
+	Label string `json:"label,omitempty"`
+	// Variant is the words of the run's path that tell it from the other runs
+	// of its model, where no metadata explains them.
+	Variant string `json:"variant,omitempty"`
+	// Aliases are further ids, whose addresses lead to this run.
+	Aliases []string `json:"aliases,omitempty"`
 	// Date is "2006-01-02" or "2006-01-02T15:04:05", with an offset only when
 	// the source gave one.
 	Date     string   `json:"date,omitempty"`
@@ -20,13 +27,24 @@ type Run struct {
 	Hardware Hardware `json:"hardware"`
 	Engine   Engine   `json:"engine"`
 	Launch   Launch   `json:"launch"`
-	Tool     Tool     `json:"tool"`
-	Method   Method   `json:"method,omitzero"`
-	Extra    []Fact   `json:"extra,omitempty"`
+	// Settings are the owner's own dimensions, sorted by name. They count as
+	// launch settings do.
+	Settings []Setting `json:"settings,omitempty"`
+	Tool     Tool      `json:"tool"`
+	Method   Method    `json:"method,omitzero"`
+	Extra    []Fact    `json:"extra,omitempty"`
 
 	// Warnings are caveats for the reader of the page, as whole sentences.
 	Warnings     []string      `json:"warnings"`
 	Measurements []Measurement `json:"measurements"`
+	// FailedAttempts are the failures of which no cell is known. A run that has
+	// one may have no measurements.
+	FailedAttempts []Attempt `json:"failed_attempts,omitempty"`
+}
+
+// An Attempt is a start of the tool that ended in a failure.
+type Attempt struct {
+	Reason string `json:"reason"`
 }
 
 // A Fact is a row of a card.
@@ -87,6 +105,9 @@ type Setting struct {
 	Value string `json:"value"`
 	// Incidental marks ports, hosts, paths and the like, which do not affect speed.
 	Incidental bool `json:"incidental,omitempty"`
+	// Open marks a value that the command leaves undecided, such as "$TP". It is
+	// unknown, and so never equal to another.
+	Open bool `json:"open,omitempty"`
 }
 
 // Tool names the benchmark that measured a run.
