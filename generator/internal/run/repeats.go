@@ -52,3 +52,15 @@ func Median(sorted []float64) Number {
 	}
 	return Of(sorted[(n-1)/2]/2 + sorted[n/2]/2)
 }
+
+// Percentile returns the pth percentile of sorted values, interpolated between
+// the two nearest as the benchmark tools do. It is missing unless a whole sample
+// lies beyond it: p90 needs 10 values, p95 20 and p99 100.
+func Percentile(sorted []float64, p int) Number {
+	if len(sorted)*(100-p) < 100 {
+		return Number{}
+	}
+	place := p * (len(sorted) - 1)
+	below, share := place/100, float64(place%100)/100
+	return Of(sorted[below] + share*(sorted[min(below+1, len(sorted)-1)]-sorted[below]))
+}

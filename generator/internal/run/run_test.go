@@ -96,3 +96,21 @@ func TestHeading(t *testing.T) {
 		}
 	}
 }
+
+func TestPercentileNeedsASampleBeyondIt(t *testing.T) {
+	for _, tt := range []struct {
+		n, p int
+		want Number
+	}{
+		{0, 90, Number{}}, {9, 90, Number{}}, {11, 90, Of(10)}, {19, 95, Number{}}, {21, 95, Of(20)},
+		{99, 99, Number{}}, {101, 99, Of(100)}, {16, 90, Of(14.5)},
+	} {
+		values := make([]float64, tt.n)
+		for i := range values {
+			values[i] = float64(i + 1)
+		}
+		if got := Percentile(values, tt.p); got != tt.want {
+			t.Errorf("p%d of 1..%d is %q, want %q", tt.p, tt.n, got, tt.want)
+		}
+	}
+}
