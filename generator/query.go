@@ -8,8 +8,9 @@ import (
 
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/table"
 )
 
 // A query holds the options that [Pick], [Effects] and [History] share.
@@ -47,7 +48,7 @@ func (q query) answer(ctx context.Context, render func(buf *bytes.Buffer, format
 func listSetups(runs []*run.Run) string {
 	lines := make([]string, len(runs))
 	for i, r := range runs {
-		lines[i] = report.Plain(cmp.Or(compare.Model(r).Label, "an unnamed model") + " on " + cmp.Or(compare.GPU(r).Label, "an unnamed GPU"))
+		lines[i] = table.Plain(cmp.Or(setup.Model(r).Label, "an unnamed model") + " on " + cmp.Or(setup.GPU(r).Label, "an unnamed GPU"))
 	}
 	slices.Sort(lines)
 	return listChoices(slices.Compact(lines))

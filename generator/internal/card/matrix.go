@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
@@ -127,7 +128,7 @@ func (l *layout) heatMap(a area, g *view.Grid) {
 	}
 	x0 := a.x + labels + 12
 	w, h := (a.x+a.w-x0+gap)/float64(len(loads)), min((a.h-head+gap)/float64(len(rows)), 200)
-	heat := view.HeatScale(l.run, g.Cells, view.Total)
+	heat := view.HeatScale(l.run, g.Cells, metric.Total)
 
 	// All figures get the size at which the longest fits.
 	number := style{min(0.46*h, 34), true, strongInk}

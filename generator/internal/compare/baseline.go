@@ -5,7 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // Time returns when a run was measured. A date without an offset counts as UTC.
@@ -31,7 +33,7 @@ func Baselines(runs []*run.Run) map[*run.Run]*run.Run {
 	lines := map[[2]string][]dated{}
 	for _, r := range runs {
 		byID[r.ID] = r
-		line := [2]string{Model(r).Key, Machine(r).Key}
+		line := [2]string{setup.Model(r).Key, setup.Machine(r).Key}
 		if at, ok := Time(r); ok && line[0] != "" {
 			lines[line] = append(lines[line], dated{r, at})
 		}
@@ -62,6 +64,6 @@ const lookBack = 16
 // shareCell reports whether a diff of two runs would have a verdict.
 func shareCell(a, b *run.Run) bool {
 	return slices.ContainsFunc(matchCells(a, b), func(c Cell) bool {
-		return Judge(c.A, c.B, Total, 0).Verdict != Incomparable
+		return Judge(c.A, c.B, metric.Total, 0).Verdict != Incomparable
 	})
 }

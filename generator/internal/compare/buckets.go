@@ -1,10 +1,10 @@
 package compare
 
 import (
-	"cmp"
 	"hash/maphash"
 	"slices"
-	"strconv"
+
+	"benchsite/generator/internal/setup"
 )
 
 // A bucket holds the variants that differ in one factor and in nothing else.
@@ -57,35 +57,13 @@ func buckets(variants []*variant) []*bucket {
 func (b *bucket) sort() {
 	value := func(v *variant) string { return v.factor(b.factor).whole() }
 	switch b.factor {
-	case SettingVersion:
+	case setup.SettingVersion:
 		value = func(v *variant) string { return v.Engine.Version }
-		if slices.ContainsFunc(b.variants, func(v *variant) bool { return parseVersion(value(v)) == nil }) {
+		if slices.ContainsFunc(b.variants, func(v *variant) bool { return setup.ParseVersion(value(v)) == nil }) {
 			return
 		}
-	case SettingQuantization:
+	case setup.SettingQuantization:
 		value = func(v *variant) string { return v.Engine.Quantization }
 	}
-	slices.SortStableFunc(b.variants, func(x, y *variant) int { return valueOrder(b.factor, value(x), value(y)) })
-}
-
-// valueOrder puts an unset value first, then numbers by size, then text.
-func valueOrder(setting, a, b string) int {
-	if a == b || a == "" || b == "" {
-		return cmp.Compare(a, b)
-	}
-	if setting == SettingVersion || setting == SettingDriver {
-		return parseVersion(a).compare(parseVersion(b))
-	}
-	x, errA := strconv.ParseFloat(a, 64)
-	y, errB := strconv.ParseFloat(b, 64)
-	if errA == nil && errB == nil {
-		return cmp.Compare(x, y)
-	}
-	return cmp.Or(cmp.Compare(oneIf(errA != nil), oneIf(errB != nil)), slices.CompareFunc(words(a), words(b), wordOrder))
-}
-
-func wordOrder(a, b string) int {
-	x, errA := strconv.Atoi(a)
-	y, errB := strconv.Atoi(b)
-	return cmp.Or(cmp.Compare(oneIf(errA != nil), oneIf(errB != nil)), cmp.Compare(x, y), cmp.Compare(a, b))
+	slices.SortStableFunc(b.variants, func(x, y *variant) int { return setup.Named(b.factor).Compare(value(x), value(y)) })
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -25,7 +26,7 @@ func gist(d *Difference) Comparison {
 		Regression: d.Regression, Warnings: d.Warnings,
 	}
 	for _, s := range d.Settings.Unknown {
-		if s.Group != GroupLaunch {
+		if s.Group != setup.GroupLaunch {
 			c.Warnings = append(c.Warnings, s.Label+" is recorded in only one run of a pair, so it may have changed too.")
 		}
 	}

@@ -3,7 +3,9 @@ package compare
 import (
 	"math"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A Difference is what changed from run A to run B.
@@ -15,7 +17,7 @@ type Difference struct {
 	Cells []Cell
 	// Summaries has an entry for each phase with a cell that is valid in both runs.
 	Summaries []Summary
-	Settings  SettingsDifference
+	Settings  setup.Difference
 	// Regression is set when a cell or a summary is one.
 	Regression bool
 	// Warnings say, in whole sentences, why the figures may not be comparable.
@@ -59,12 +61,12 @@ type Summary struct {
 
 // Diff compares b with a. Changes of up to threshold percent count as none.
 func Diff(a, b *run.Run, threshold float64) *Difference {
-	d := &Difference{A: a, B: b, Threshold: threshold, Cells: matchCells(a, b), Settings: DiffSettings(a, b)}
+	d := &Difference{A: a, B: b, Threshold: threshold, Cells: matchCells(a, b), Settings: setup.Diff(setup.Of(a), setup.Of(b))}
 	for i := range d.Cells {
 		c := &d.Cells[i]
-		c.Change = Judge(c.A, c.B, Total, threshold)
+		c.Change = Judge(c.A, c.B, metric.Total, threshold)
 		c.Regression = c.Verdict == Lost ||
-			c.Verdict == Slower && apart(c.A.TotalTPS.Or(0), c.B.TotalTPS.Or(0), 2*threshold)
+			c.Verdict == Slower && metric.Apart(c.A.TotalTPS.Or(0), c.B.TotalTPS.Or(0), 2*threshold)
 		d.Regression = d.Regression || c.Regression
 	}
 	for _, phase := range run.Phases {
@@ -89,9 +91,9 @@ func (d *Difference) summarize(phase run.Phase) Summary {
 		}
 	}
 	ratio := math.Exp(logs / float64(max(summary.Cells, 1)))
-	summary.Percent = percentOf(ratio)
+	summary.Percent = metric.Percent(ratio)
 	// A mean says no more than its cells: when each is within its noise, so is the mean.
-	switch moved := apart(1, ratio, d.Threshold); {
+	switch moved := metric.Apart(1, ratio, d.Threshold); {
 	case moved && ratio > 1 && faster:
 		summary.Verdict = Faster
 	case moved && ratio < 1 && slower:

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 )
 
@@ -76,7 +77,7 @@ func TestJudge(t *testing.T) {
 		{"zero has no ratio", at(0), at(100), Incomparable},
 	}
 	for _, tt := range tests {
-		if got := Judge(&tt.a, &tt.b, Total, 5).Verdict; got != tt.want {
+		if got := Judge(&tt.a, &tt.b, metric.Total, 5).Verdict; got != tt.want {
 			t.Errorf("%s: got %s, want %s", tt.name, got, tt.want)
 		}
 	}
@@ -85,7 +86,7 @@ func TestJudge(t *testing.T) {
 func TestLowerLatencyIsFaster(t *testing.T) {
 	a := edited(decodeAt(0, 1, 1), func(m *run.Measurement) { m.TTFTMs = run.Of(200) })
 	b := edited(a, func(m *run.Measurement) { m.TTFTMs = run.Of(100) })
-	if got := Judge(&a, &b, TTFT, 5); got.Verdict != Faster || got.Percent != run.Of(-50) {
+	if got := Judge(&a, &b, metric.TTFT, 5); got.Verdict != Faster || got.Percent != run.Of(-50) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -83,9 +85,9 @@ func (d *Difference) opening() string {
 }
 
 var settingPhrases = map[string]string{
-	SettingModel: "the model", SettingGPU: "the GPU", SettingGPUCount: "the GPU count", SettingDriver: "the driver",
-	SettingPowerLimit: "the power limit", SettingEngine: "the engine", SettingVersion: "the engine version",
-	SettingQuantization: "the quantization",
+	setup.SettingModel: "the model", setup.SettingGPU: "the GPU", setup.SettingGPUCount: "the GPU count", setup.SettingDriver: "the driver",
+	setup.SettingPowerLimit: "the power limit", setup.SettingEngine: "the engine", setup.SettingVersion: "the engine version",
+	setup.SettingQuantization: "the quantization",
 }
 
 // phrase tells of one phase, with the cells that moved where it as a whole did not.
@@ -120,12 +122,12 @@ func (d *Difference) phrase(s Summary) string {
 
 // drowned reports whether a summary is past the threshold and only noise makes it the same.
 func (d *Difference) drowned(s Summary) bool {
-	return s.Verdict == Same && apart(100, 100+s.Percent, d.Threshold)
+	return s.Verdict == Same && metric.Apart(100, 100+s.Percent, d.Threshold)
 }
 
 // tooNoisy reports whether noise hides a change of more than twice the threshold.
 func (d *Difference) tooNoisy(s Summary) bool {
-	return s.Verdict == Same && apart(100, 100+s.Percent, 2*d.Threshold)
+	return s.Verdict == Same && metric.Apart(100, 100+s.Percent, 2*d.Threshold)
 }
 
 func (d *Difference) widestNoise(phase run.Phase) float64 {
@@ -207,7 +209,7 @@ func (d *Difference) RateNote() string {
 
 // LaunchNote says so when launch settings could not be compared.
 func (d *Difference) LaunchNote() string {
-	switch inA, inB := HasLaunch(d.A), HasLaunch(d.B); {
+	switch inA, inB := setup.HasLaunch(d.A), setup.HasLaunch(d.B); {
 	case inA && inB:
 		return ""
 	case inA || inB:
@@ -225,8 +227,8 @@ func (d *Difference) BudgetNote() string {
 	return "The KV cache holds " + units.Int(a) + " tokens in A and " + units.Int(b) + " in B."
 }
 
-// Texts returns the two values as a table shows them.
-func (p SettingPair) Texts() (a, b string) {
+// PairTexts returns the two values as a table shows them.
+func PairTexts(p setup.Pair) (a, b string) {
 	text := func(value string, has bool) string {
 		if !has {
 			return "not set"
@@ -237,15 +239,15 @@ func (p SettingPair) Texts() (a, b string) {
 }
 
 // Reading writes a cell's value for a metric or, when it has none, why.
-func Reading(cell *run.Measurement, metric Metric) string {
+func Reading(cell *run.Measurement, measure metric.Metric) string {
 	if cell != nil && !cell.Status.HasNumbers() {
 		return strings.ToLower(cell.Status.Label())
 	}
-	value := metric.Of(cell)
+	value := measure.Of(nil, cell)
 	if value.Or(0) >= 100 && cell.Phase == run.Prefill {
 		return units.Figure(value, 0, "")
 	}
-	return units.Figure(value, metric.Decimals, "")
+	return units.Figure(value, measure.Decimals, "")
 }
 
 // Text writes a change as a table shows it: "+4.2%", "lost", or a dash.
@@ -266,8 +268,8 @@ func (c Change) Text() string {
 }
 
 // Readings writes both values of a cell: "55.1 → 48.3".
-func (c *Cell) Readings(metric Metric) string {
-	return Reading(c.A, metric) + " → " + Reading(c.B, metric)
+func (c *Cell) Readings(measure metric.Metric) string {
+	return Reading(c.A, measure) + " → " + Reading(c.B, measure)
 }
 
 // joinAnd writes a list as "a, b and c".

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 )
 
@@ -80,7 +81,7 @@ func (m *mean) percent() float64 { return math.Expm1(m.logs/float64(m.n)) * 100 
 
 // verdict also returns how many of the changes had that verdict themselves.
 func (m *mean) verdict(threshold float64) (Verdict, int) {
-	switch moved := apart(100, 100+m.percent(), threshold); {
+	switch moved := metric.Apart(100, 100+m.percent(), threshold); {
 	case m.faster > 0 && m.slower > 0:
 		return Mixed, 0
 	case moved && m.logs > 0 && m.faster > 0:
@@ -97,8 +98,8 @@ type tally struct {
 	means []mean // of Cells
 }
 
-func newTally(change SettingChange, setup string) *tally {
-	return &tally{Effect: Effect{SettingChange: change, Setup: setup}}
+func newTally(change SettingChange, subjectName string) *tally {
+	return &tally{Effect: Effect{SettingChange: change, Setup: subjectName}}
 }
 
 func (t *tally) add(d *Difference) {
@@ -215,7 +216,7 @@ func (e *Effect) loads(phase run.Phase) []LoadEffect {
 func (p PhaseEffect) Extremes(threshold float64) (best, worst LoadEffect, differ bool) {
 	order := func(a, b LoadEffect) int { return cmp.Compare(a.Percent, b.Percent) }
 	best, worst = slices.MaxFunc(p.Loads, order), slices.MinFunc(p.Loads, order)
-	return best, worst, apart(100+best.Percent, 100+worst.Percent, threshold)
+	return best, worst, metric.Apart(100+best.Percent, 100+worst.Percent, threshold)
 }
 
 // Grids lays out the effect's cells as those of a diff are. The map leads from

@@ -3,6 +3,7 @@ package compare
 import (
 	"strings"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/units"
 )
 
@@ -47,7 +48,7 @@ func (p PhaseEffect) Sentence(threshold float64) string {
 	switch p.Verdict {
 	case Same:
 		text = p.Phase.Label() + " shows no clear change: " + units.Change(p.Percent)
-		if apart(100, 100+p.Percent, threshold) {
+		if metric.Apart(100, 100+p.Percent, threshold) {
 			text = p.Phase.Label() + " moved by less than its repeats differ: " + units.Change(p.Percent)
 		}
 	case Mixed:

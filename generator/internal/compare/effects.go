@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // Findings are what a set of runs shows about its settings.
@@ -38,7 +39,7 @@ type Confounded struct {
 // settings but one, so those that differ in that one meet in a bucket, where each
 // is compared with the next value up. The work is linear in the number of runs.
 func Effects(runs []*run.Run, threshold float64) *Findings {
-	groups, recorded := subjects(runs, HasLaunch)
+	groups, recorded := subjects(runs, setup.HasLaunch)
 	findings := &Findings{Unrecorded: len(runs) - recorded}
 	var effects []*Effect
 	for _, group := range groups {
@@ -46,9 +47,9 @@ func Effects(runs []*run.Run, threshold float64) *Findings {
 		effects = append(effects, measureEffects(variants, threshold)...)
 		findings.Confounded = append(findings.Confounded, confounded(variants, threshold)...)
 	}
-	for _, group := range grouped(effects, func(e *Effect) string { return e.Name }) {
+	for _, group := range setup.Grouped(effects, func(e *Effect) string { return e.Name }) {
 		slices.SortStableFunc(group, func(a, b *Effect) int {
-			return cmp.Or(cmp.Compare(a.Setup, b.Setup), valueOrder(a.Name, a.From, b.From), valueOrder(a.Name, a.To, b.To))
+			return cmp.Or(cmp.Compare(a.Setup, b.Setup), setup.Named(a.Name).Compare(a.From, b.From), setup.Named(a.Name).Compare(a.To, b.To))
 		})
 		findings.Settings = append(findings.Settings, SettingEffects{group[0].Name, group[0].Label, group})
 	}
@@ -85,7 +86,7 @@ type variant struct {
 func variantsOf(group []*profile) []*variant {
 	slices.SortStableFunc(group, func(a, b *profile) int { return cmp.Compare(a.Date, b.Date) })
 	var variants []*variant
-	for _, same := range grouped(group, func(p *profile) string { return p.identity() }) {
+	for _, same := range setup.Grouped(group, func(p *profile) string { return p.identity() }) {
 		v := &variant{profile: same[0]}
 		for _, p := range slices.Backward(same) {
 			v.runs = append(v.runs, p.Run)
@@ -115,7 +116,7 @@ func (v *variant) link(other *variant) {
 func measureEffects(variants []*variant, threshold float64) []*Effect {
 	type scope struct {
 		SettingChange
-		setup string
+		subjectName string
 	}
 	var tallies []*tally
 	index := map[scope]*tally{}
@@ -127,10 +128,10 @@ func measureEffects(variants []*variant, threshold float64) []*Effect {
 				if len(changed) != 1 || len(unknown) > 0 {
 					continue
 				}
-				at := scope{changed[0], Model(from.Run).Key + " " + Machine(from.Run).Key}
+				at := scope{changed[0], setup.Model(from.Run).Key + " " + setup.Machine(from.Run).Key}
 				paired := pairUp(from.runs, to.runs, threshold, func(d *Difference) {
 					if index[at] == nil {
-						index[at] = newTally(changed[0], SetupLabel(from.Run))
+						index[at] = newTally(changed[0], setup.Title(from.Run))
 						tallies = append(tallies, index[at])
 					}
 					index[at].add(d)

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // tuned returns a run with one cell for each speed, at 1, 2, 4... requests. A
@@ -18,14 +19,14 @@ import (
 func tuned(id, settings string, speeds ...float64) *run.Run {
 	r := &run.Run{ID: id, Model: run.Model{Name: "m"}, Hardware: run.Hardware{GPU: "RTX 3090"}, Engine: run.Engine{Name: "vllm"}}
 	fields := map[string]*string{
-		"date": &r.Date, "tool": &r.Tool.Name, SettingModel: &r.Model.Name, SettingGPU: &r.Hardware.GPU, SettingDriver: &r.Hardware.Driver,
-		SettingVersion: &r.Engine.Version, SettingBuild: &r.Engine.Build, SettingQuantization: &r.Engine.Quantization,
+		"date": &r.Date, "tool": &r.Tool.Name, setup.SettingModel: &r.Model.Name, setup.SettingGPU: &r.Hardware.GPU, setup.SettingDriver: &r.Hardware.Driver,
+		setup.SettingVersion: &r.Engine.Version, setup.SettingBuild: &r.Engine.Build, setup.SettingQuantization: &r.Engine.Quantization,
 	}
 	for setting := range strings.FieldsSeq(settings) {
 		name, value, _ := strings.Cut(setting, "=")
 		if field, ok := fields[name]; ok {
 			*field = value
-		} else if name == SettingPowerLimit {
+		} else if name == setup.SettingPowerLimit {
 			watts, _ := strconv.ParseFloat(value, 64)
 			r.Hardware.PowerLimitW = run.Positive(watts)
 		} else {
@@ -95,8 +96,8 @@ func TestEffectsFindsSingleChanges(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			var runs []*run.Run
-			for i, setup := range test.setups {
-				runs = append(runs, tuned(strconv.Itoa(i), setup, 100))
+			for i, subjectName := range test.setups {
+				runs = append(runs, tuned(strconv.Itoa(i), subjectName, 100))
 			}
 			got := findingLines(Effects(runs, DefaultThreshold))
 			slices.Sort(got)
@@ -132,7 +133,7 @@ func TestEffectFigures(t *testing.T) {
 
 // The index finds what comparing all pairs would, and nothing else.
 func TestEffectsAgreeWithAllPairs(t *testing.T) {
-	setup := rapid.Custom(func(t *rapid.T) string {
+	subjectName := rapid.Custom(func(t *rapid.T) string {
 		flag := func(name string) string {
 			return rapid.SampledFrom([]string{"", " " + name + "=1", " " + name + "=2"}).Draw(t, name)
 		}
@@ -140,14 +141,14 @@ func TestEffectsAgreeWithAllPairs(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		var runs []*run.Run
-		for _, settings := range rapid.SliceOfNDistinct(setup, 2, 12, rapid.ID).Draw(t, "setups") {
+		for _, settings := range rapid.SliceOfNDistinct(subjectName, 2, 12, rapid.ID).Draw(t, "setups") {
 			runs = append(runs, tuned(settings, settings, 100))
 		}
 		found, want := map[string]bool{}, map[string]bool{}
 		for _, setting := range Effects(runs, DefaultThreshold).Settings {
 			for _, e := range setting.Effects {
 				for _, pair := range e.Pairs {
-					if changed := DiffSettings(pair.A, pair.B).Changed; len(changed) != 1 || changed[0].A != e.From || changed[0].B != e.To {
+					if changed := setup.Diff(setup.Of(pair.A), setup.Of(pair.B)).Changed; len(changed) != 1 || changed[0].A != e.From || changed[0].B != e.To {
 						t.Fatalf("%s rests on a pair that differs in %v", e.SettingChange, changed)
 					}
 					found[e.Name+" in "+pair.A.ID], found[e.Name+" in "+pair.B.ID] = true, true
@@ -156,7 +157,7 @@ func TestEffectsAgreeWithAllPairs(t *testing.T) {
 		}
 		for _, a := range runs {
 			for _, b := range runs {
-				if changed := DiffSettings(a, b).Changed; len(changed) == 1 {
+				if changed := setup.Diff(setup.Of(a), setup.Of(b)).Changed; len(changed) == 1 {
 					want[changed[0].Name+" in "+a.ID] = true
 				}
 			}

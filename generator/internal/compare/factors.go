@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/setup"
 )
 
 // A factor is one decision that someone made about a setup, with the settings
@@ -11,22 +13,22 @@ import (
 // takes JSON brings all its keys.
 type factor struct {
 	name     string
-	key      string    // equal when all its settings are
-	settings []Setting // the one that says most first
+	key      string          // equal when all its settings are
+	settings []setup.Setting // the one that says most first
 }
 
 // follows maps a setting to the one whose change also changes it.
 var follows = map[string]string{
-	SettingBuild: SettingVersion,
-	SettingModel: SettingQuantization, SettingRepo: SettingQuantization, SettingRevision: SettingQuantization,
-	"quantization": SettingQuantization,
+	setup.SettingBuild: setup.SettingVersion,
+	setup.SettingModel: setup.SettingQuantization, setup.SettingRepo: setup.SettingQuantization, setup.SettingRevision: setup.SettingQuantization,
+	"quantization": setup.SettingQuantization,
 }
 
-func factorName(s Setting) string {
+func factorName(s setup.Setting) string {
 	if leader, ok := follows[s.Name]; ok {
 		return leader
 	}
-	if flag, _, _ := strings.Cut(s.Name, "."); s.Group == GroupLaunch && flag != "env" {
+	if flag, _, _ := strings.Cut(s.Name, "."); s.Group == setup.GroupLaunch && flag != "env" {
 		return flag
 	}
 	return s.Name
@@ -75,8 +77,8 @@ func changesBetween(a, b *profile) (changed []SettingChange, unknown []string) {
 // several keys of one JSON flag did, and none when one side is merely unknown.
 func (f factor) changesTo(to factor) []SettingChange {
 	all := slices.Concat(f.settings, to.settings)
-	follower := f.name == SettingVersion || f.name == SettingQuantization
-	if !follower && all[0].Group == GroupLaunch && (f.key == "" || to.key == "") {
+	follower := f.name == setup.SettingVersion || f.name == setup.SettingQuantization
+	if !follower && all[0].Group == setup.GroupLaunch && (f.key == "" || to.key == "") {
 		return []SettingChange{{f.name, f.name, f.whole(), to.whole()}}
 	}
 	var found []SettingChange
@@ -84,7 +86,7 @@ func (f factor) changesTo(to factor) []SettingChange {
 		x, inFrom := f.setting(s.Name)
 		y, inTo := to.setting(s.Name)
 		change := SettingChange{s.Name, s.Label, x.Value, y.Value}
-		differs := inFrom && inTo && x.Key != y.Key || inFrom != inTo && s.Group == GroupLaunch
+		differs := inFrom && inTo && x.Key != y.Key || inFrom != inTo && s.Group == setup.GroupLaunch
 		if differs && !slices.Contains(found, change) {
 			if found = append(found, change); follower {
 				break
@@ -94,11 +96,11 @@ func (f factor) changesTo(to factor) []SettingChange {
 	return found
 }
 
-func (f factor) setting(name string) (Setting, bool) {
-	if i := slices.IndexFunc(f.settings, func(s Setting) bool { return s.Name == name }); i >= 0 {
+func (f factor) setting(name string) (setup.Setting, bool) {
+	if i := slices.IndexFunc(f.settings, func(s setup.Setting) bool { return s.Name == name }); i >= 0 {
 		return f.settings[i], true
 	}
-	return Setting{}, false
+	return setup.Setting{}, false
 }
 
 // unmatched returns the label of a setting that only one of two factors has.

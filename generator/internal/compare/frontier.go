@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 )
 
@@ -24,8 +25,8 @@ func Points(runs []*run.Run, row run.Key) []Point {
 			if m.Phase != row.Phase || !sameRow(m.Key, row, m.MeanLengths) {
 				continue
 			}
-			each, hasEach := PerRequest.trusted(m)
-			if total, hasTotal := Total.trusted(m); hasEach && hasTotal {
+			each, hasEach := metric.PerRequest.Trusted(nil, m)
+			if total, hasTotal := metric.Total.Trusted(nil, m); hasEach && hasTotal {
 				points = append(points, Point{r, m, each, total})
 			}
 		}

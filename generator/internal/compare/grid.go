@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
@@ -104,10 +105,10 @@ func (g *Grid) label() {
 }
 
 // Has reports whether a metric can be read in both runs anywhere in the grid.
-func (g *Grid) Has(metric Metric) bool {
+func (g *Grid) Has(measure metric.Metric) bool {
 	return slices.ContainsFunc(g.Rows, func(row GridRow) bool {
 		return slices.ContainsFunc(row.Cells, func(c *Cell) bool {
-			return c != nil && metric.Of(c.A).Known() && metric.Of(c.B).Known()
+			return c != nil && measure.Of(nil, c.A).Known() && measure.Of(nil, c.B).Known()
 		})
 	})
 }

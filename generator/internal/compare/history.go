@@ -5,7 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A History follows one setup across engine versions and dates.
@@ -47,27 +49,27 @@ func (h *History) Regressions() int {
 
 // Speed returns an entry's total speed at a tracked cell, if it is valid.
 func (e Entry) Speed(tracked run.Key) run.Number {
-	if speed, ok := Total.trusted(Find(e.Run, tracked)); ok {
+	if speed, ok := metric.Total.Trusted(nil, Find(e.Run, tracked)); ok {
 		return run.Of(speed)
 	}
 	return run.Number{}
 }
 
 // upgrades are the factors that change over the life of one setup.
-var upgrades = []string{SettingVersion, SettingDriver, SettingOS}
+var upgrades = []string{setup.SettingVersion, setup.SettingDriver, setup.SettingOS}
 
 // Histories returns the history of every setup that was measured at more than
 // one version or date, ordered by setup. A setup is a model, a machine, an engine
 // and all their settings except the engine's version, the driver and the OS.
 func Histories(runs []*run.Run, threshold float64) []*History {
-	type setup struct {
+	type subjectName struct {
 		identity string
 		launched bool
 	}
 	var histories []*History
 	groups, _ := subjects(runs, func(r *run.Run) bool { return setupStated(r) || r.Engine.Version != "" })
 	for _, group := range groups {
-		for _, line := range grouped(group, func(p *profile) setup { return setup{p.identity(upgrades...), HasLaunch(p.Run)} }) {
+		for _, line := range setup.Grouped(group, func(p *profile) subjectName { return subjectName{p.identity(upgrades...), setup.HasLaunch(p.Run)} }) {
 			if !oneSetup(line) {
 				continue
 			}
@@ -76,14 +78,14 @@ func Histories(runs []*run.Run, threshold float64) []*History {
 			}
 		}
 	}
-	for _, alike := range grouped(histories, func(h *History) string { return h.Setup }) {
+	for _, alike := range setup.Grouped(histories, func(h *History) string { return h.Setup }) {
 		nameVariants(alike)
 	}
 	slices.SortStableFunc(histories, func(a, b *History) int {
 		if a.Setup != b.Setup {
 			return cmp.Compare(a.Setup, b.Setup)
 		}
-		return slices.CompareFunc(words(a.Variant), words(b.Variant), wordOrder)
+		return setup.CompareText(a.Variant, b.Variant)
 	})
 	return histories
 }
@@ -91,7 +93,7 @@ func Histories(runs []*run.Run, threshold float64) []*History {
 // setupStated reports whether someone said what a run's setup was.
 func setupStated(r *run.Run) bool {
 	h := &r.Hardware
-	return HasLaunch(r) || h.GPU != "" && !slices.Contains(h.Detected, "gpu") || h.CPU != "" && !slices.Contains(h.Detected, "cpu")
+	return setup.HasLaunch(r) || h.GPU != "" && !slices.Contains(h.Detected, "gpu") || h.CPU != "" && !slices.Contains(h.Detected, "cpu")
 }
 
 // oneSetup reports whether runs that look alike can be taken for one setup. Bare
@@ -99,19 +101,19 @@ func setupStated(r *run.Run) bool {
 // more likely trials of flags that the files do not record.
 func oneSetup(line []*profile) bool {
 	bare := slices.ContainsFunc(line, func(p *profile) bool { return !setupStated(p.Run) })
-	return len(line) > 1 && (!bare || len(grouped(line, func(p *profile) string { return p.Engine.Version })) == len(line))
+	return len(line) > 1 && (!bare || len(setup.Grouped(line, func(p *profile) string { return p.Engine.Version })) == len(line))
 }
 
 // A moment is a run's place in a history.
 type moment struct {
 	*profile
-	version version
+	version setup.Version
 	at      time.Time // zero when unknown
 }
 
 // compare is 0 for moments whose order is unknown.
 func (m moment) compare(other moment) int {
-	if order := m.version.compare(other.version); order != 0 || m.at.IsZero() || other.at.IsZero() {
+	if order := m.version.Compare(other.version); order != 0 || m.at.IsZero() || other.at.IsZero() {
 		return order
 	}
 	return m.at.Compare(other.at)
@@ -123,7 +125,7 @@ func (m moment) compare(other moment) int {
 func chronicle(line []*profile) []moment {
 	moments := make([]moment, 0, len(line))
 	for _, p := range line {
-		m := moment{profile: p, version: parseVersion(p.Engine.Version)}
+		m := moment{profile: p, version: setup.ParseVersion(p.Engine.Version)}
 		if at, dated := Time(p.Run); dated {
 			m.at = at
 		}
@@ -132,15 +134,15 @@ func chronicle(line []*profile) []moment {
 		}
 	}
 	slices.SortStableFunc(moments, func(a, b moment) int { return a.at.Compare(b.at) })
-	var highest version
+	var highest setup.Version
 	for i := range moments {
 		if m := &moments[i]; m.version == nil {
 			m.version = highest
-		} else if !m.at.IsZero() && m.version.compare(highest) > 0 {
+		} else if !m.at.IsZero() && m.version.Compare(highest) > 0 {
 			highest = m.version
 		}
 	}
-	slices.SortStableFunc(moments, func(a, b moment) int { return a.version.compare(b.version) })
+	slices.SortStableFunc(moments, func(a, b moment) int { return a.version.Compare(b.version) })
 	return moments
 }
 
@@ -167,7 +169,7 @@ func follow(moments []moment, threshold float64) *History {
 		return nil
 	}
 	first := moments[0].Run
-	h.Setup, h.Unrecorded, h.Tracked = SetupLabel(first), !HasLaunch(first), tracked(h.Entries)
+	h.Setup, h.Unrecorded, h.Tracked = setup.Title(first), !setup.HasLaunch(first), tracked(h.Entries)
 	return h
 }
 
@@ -183,7 +185,7 @@ func tracked(entries []Entry) []run.Key {
 		return than
 	}
 	for _, c := range matchCells(base.A, base.B) {
-		if _, ok := Total.trusted(c.A); !ok || c.B == nil {
+		if _, ok := metric.Total.Trusted(nil, c.A); !ok || c.B == nil {
 			continue
 		}
 		if c.Phase == run.Prefill {
@@ -212,7 +214,7 @@ func nameVariants(alike []*History) {
 		r.Title, r.Engine.Version, r.Engine.Build, r.Hardware.Driver = "", "", "", ""
 		bare[i] = &r
 	}
-	for i, label := range Labels(bare) {
+	for i, label := range setup.Labels(bare) {
 		alike[i].Variant = label
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 func TestVersionOrder(t *testing.T) {
@@ -14,15 +15,15 @@ func TestVersionOrder(t *testing.T) {
 		"0.10.0+cu128", "0.10.0.1", "1", "b999", "6000 (a1b2c3d)", "b9222-1a2b3c4",
 	}
 	for i := 1; i < len(rising); i++ {
-		if a, b := parseVersion(rising[i-1]), parseVersion(rising[i]); a == nil || a.compare(b) >= 0 {
+		if a, b := setup.ParseVersion(rising[i-1]), setup.ParseVersion(rising[i]); a == nil || a.Compare(b) >= 0 {
 			t.Errorf("%s (%v) does not come before %s (%v)", rising[i-1], a, rising[i], b)
 		}
 	}
-	if parseVersion("v1.2").compare(parseVersion("1.2.0")) != 0 {
+	if setup.ParseVersion("v1.2").Compare(setup.ParseVersion("1.2.0")) != 0 {
 		t.Error("v1.2 is not 1.2.0")
 	}
 	for _, unordered := range []string{"", "nightly", "main", "3a5f9c1", "b12c4d5e"} {
-		if v := parseVersion(unordered); v != nil {
+		if v := setup.ParseVersion(unordered); v != nil {
 			t.Errorf("%q has the order %v", unordered, v)
 		}
 	}

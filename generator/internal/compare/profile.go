@@ -2,11 +2,11 @@ package compare
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A subject is what stays the same while settings vary: only runs of one
@@ -17,7 +17,7 @@ type subject struct{ model, device, engine, tool string }
 type profile struct {
 	*run.Run
 	subject  subject
-	settings []Setting
+	settings []setup.Setting
 	factors  []factor // by name
 }
 
@@ -30,26 +30,26 @@ func subjects(runs []*run.Run, qualifies func(*run.Run) bool) (groups [][]*profi
 			all = append(all, profileOf(r))
 		}
 	}
-	groups = grouped(all, func(p *profile) subject { return p.subject })
+	groups = setup.Grouped(all, func(p *profile) subject { return p.subject })
 	for _, group := range groups {
 		varies := disputed(group)
 		for _, p := range group {
-			p.factors = factorsOf(slices.DeleteFunc(p.settings, func(s Setting) bool { return s.Group != GroupLaunch && !varies[s.Name] }))
+			p.factors = factorsOf(slices.DeleteFunc(p.settings, func(s setup.Setting) bool { return s.Group.Described() && !varies[s.Name] }))
 		}
 	}
 	return groups, len(all)
 }
 
 func profileOf(r *run.Run) *profile {
-	p := &profile{Run: r, subject: subject{tool: r.Tool.Name}, settings: Settings(r)}
+	p := &profile{Run: r, subject: subject{tool: r.Tool.Name}, settings: slices.DeleteFunc(setup.Of(r).Settings, func(s setup.Setting) bool { return s.Incidental })}
 	for _, s := range p.settings {
 		switch s.Name {
-		case SettingEngine:
+		case setup.SettingEngine:
 			p.subject.engine = s.Key
-		case SettingGPU, SettingCPU:
+		case setup.SettingGPU, setup.SettingCPU:
 			p.subject.device = cmp.Or(p.subject.device, s.Key)
-		case SettingModel:
-			p.subject.model = unquantized(s.Key, r.Engine.Quantization)
+		case setup.SettingModel:
+			p.subject.model = setup.Family(r)
 		}
 	}
 	return p
@@ -60,11 +60,11 @@ func profileOf(r *run.Run) *profile {
 // that happens to lack the engine's version still counts, under a warning. People
 // often state a power limit or a quantization only when they change it.
 func disputed(group []*profile) map[string]bool {
-	varies := map[string]bool{SettingPowerLimit: true, SettingQuantization: true}
+	varies := map[string]bool{setup.SettingPowerLimit: true, setup.SettingQuantization: true}
 	first := map[string]string{}
 	for _, p := range group {
 		for _, s := range p.settings {
-			if s.Group == GroupLaunch {
+			if !s.Group.Described() {
 				break
 			}
 			if key, seen := first[s.Name]; !seen {
@@ -78,8 +78,8 @@ func disputed(group []*profile) map[string]bool {
 }
 
 // factorsOf sorts settings into factors.
-func factorsOf(settings []Setting) []factor {
-	slices.SortStableFunc(settings, func(a, b Setting) int {
+func factorsOf(settings []setup.Setting) []factor {
+	slices.SortStableFunc(settings, func(a, b setup.Setting) int {
 		x, y := factorName(a), factorName(b)
 		return cmp.Or(cmp.Compare(x, y), cmp.Compare(oneIf(b.Name == y), oneIf(a.Name == x)))
 	})
@@ -93,17 +93,6 @@ func factorsOf(settings []Setting) []factor {
 	}
 	return factors
 }
-
-// unquantized drops from a model's key the words that name its quantization, so
-// that "llama-8b-fp8" and "llama-8b-awq" are one model with a setting changed.
-func unquantized(model, quantization string) string {
-	if dropped := strings.Join(words(quantization), "-"); dropped != "" {
-		model = strings.Trim(strings.Replace("-"+model+"-", "-"+dropped+"-", "-", 1), "-")
-	}
-	return quantizationSuffix.ReplaceAllString(model, "")
-}
-
-var quantizationSuffix = regexp.MustCompile(`(?:-(?:gguf|awq|gptq|exl[23]|(?:nv|mx)?fp(?:4|8|16)|bf16|int[48]|w\d+a\d+|[48]bit))+$`)
 
 // identity returns a string that is equal for equal factors, apart from the ignored.
 func (p *profile) identity(ignored ...string) string {
@@ -123,31 +112,4 @@ func (p *profile) factor(name string) factor {
 		return factor{name: name}
 	}
 	return p.factors[i]
-}
-
-// SetupLabel names what a run served and with what: "Qwen3-8B on RTX 3090, vLLM".
-func SetupLabel(r *run.Run) string {
-	label := Model(r).Label
-	if machine := Machine(r).Label; machine != "" {
-		label += " on " + machine
-	}
-	if engine := Engine(r).Label; engine != "" {
-		label += ", " + engine
-	}
-	return label
-}
-
-// grouped splits items by key. Groups and their members keep the order of items.
-func grouped[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		i, ok := index[k]
-		if !ok {
-			i, index[k], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
 }

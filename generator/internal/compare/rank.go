@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 )
 
@@ -42,11 +43,11 @@ type Place struct {
 
 // Rank orders runs at one cell. A run within threshold percent of the best of
 // its group ties with it, so a chain of small steps never makes one long tie.
-func Rank(runs []*run.Run, key run.Key, metric Metric, threshold float64) Ranking {
+func Rank(runs []*run.Run, key run.Key, measure metric.Metric, threshold float64) Ranking {
 	var ranking Ranking
 	for _, r := range runs {
 		cell := Find(r, key)
-		if v, ok := metric.trusted(cell); ok {
+		if v, ok := measure.Trusted(nil, cell); ok {
 			ranking.Ranked = append(ranking.Ranked, Place{Run: r, Cell: cell, Value: v})
 		} else {
 			ranking.Apart = append(ranking.Apart, Place{Run: r, Cell: cell})
@@ -55,14 +56,14 @@ func Rank(runs []*run.Run, key run.Key, metric Metric, threshold float64) Rankin
 	places := ranking.Ranked
 	slices.SortFunc(places, func(a, b Place) int {
 		order := cmp.Compare(b.Value, a.Value)
-		if metric.LowerIsBetter {
+		if measure.Better == metric.Lower {
 			order = -order
 		}
 		return cmp.Or(order, cmp.Compare(a.Run.ID, b.Run.ID))
 	})
 	leader := 0
 	for i := range places {
-		if apart(places[leader].Value, places[i].Value, threshold) {
+		if metric.Apart(places[leader].Value, places[i].Value, threshold) {
 			leader = i
 		} else if i != leader {
 			places[leader].Tied, places[i].Tied = true, true
@@ -126,7 +127,7 @@ func keyUses(runs []*run.Run) map[load][]*keyUse {
 	for i, r := range runs {
 		for j := range r.Measurements {
 			m := &r.Measurements[j]
-			if _, ok := Total.trusted(m); !ok {
+			if _, ok := metric.Total.Trusted(nil, m); !ok {
 				continue
 			}
 			use := seen[spelling{m.Key, m.MeanLengths}]

@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"testing"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // lettered gives runs the ids a, b, c...
@@ -21,7 +23,7 @@ func lettered(runs ...*run.Run) []*run.Run {
 func TestRank(t *testing.T) {
 	prefill := edited(decodeAt(0, 1, 9000), func(m *run.Measurement) { m.Phase = run.Prefill })
 	runs := lettered(runAtSpeeds(93), runAtSpeeds(100), runAtSpeeds(96), runWith(inStatus(decodeAt(0, 1, 500), run.Suspect)), runWith(prefill))
-	ranking := Rank(runs, decodeAt(0, 1, 0).Key, Total, 5)
+	ranking := Rank(runs, decodeAt(0, 1, 0).Key, metric.Total, 5)
 	var got []string
 	for _, p := range slices.Concat(ranking.Ranked, ranking.Apart) {
 		got = append(got, fmt.Sprint(p.Run.ID, p.Rank, p.Tied))
@@ -41,7 +43,7 @@ func TestSharedCellsCountWhatRankRanks(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	for _, cell := range want {
-		if n := len(Rank(runs, cell.Key, Total, 5).Ranked); n != cell.Runs {
+		if n := len(Rank(runs, cell.Key, metric.Total, 5).Ranked); n != cell.Runs {
 			t.Errorf("%v ranks %d runs", cell, n)
 		}
 	}
@@ -89,8 +91,8 @@ func BenchmarkTenThousandRuns(b *testing.B) {
 	}
 	key := decodeAt(0, 1, 0).Key
 	for name, f := range map[string]func(){
-		"Baselines": func() { Baselines(runs) }, "Labels": func() { Labels(runs) }, "SharedCells": func() { SharedCells(runs) },
-		"Rank": func() { Rank(runs, key, Total, 5) }, "Frontier": func() { Frontier(runs, key) },
+		"Baselines": func() { Baselines(runs) }, "Labels": func() { setup.Labels(runs) }, "SharedCells": func() { SharedCells(runs) },
+		"Rank": func() { Rank(runs, key, metric.Total, 5) }, "Frontier": func() { Frontier(runs, key) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -1,8 +1,7 @@
 package compare
 
 import (
-	"math"
-
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 )
 
@@ -34,7 +33,7 @@ type Change struct {
 }
 
 // Judge compares one metric of two cells, either of which may be nil.
-func Judge(a, b *run.Measurement, metric Metric, threshold float64) Change {
+func Judge(a, b *run.Measurement, measure metric.Metric, threshold float64) Change {
 	switch {
 	case a == nil || b == nil:
 		return Change{Verdict: Incomparable}
@@ -43,18 +42,18 @@ func Judge(a, b *run.Measurement, metric Metric, threshold float64) Change {
 	case b.Status == run.Valid && turnedAway(a):
 		return Change{Verdict: Gained}
 	}
-	before, okA := metric.trusted(a)
-	after, okB := metric.trusted(b)
+	before, okA := measure.Trusted(nil, a)
+	after, okB := measure.Trusted(nil, b)
 	if !okA || !okB {
 		return Change{Verdict: Incomparable}
 	}
-	change := Change{Verdict: Same, Percent: run.Of(percentOf(after / before)), Noise: metric.Noise(a)}
-	if noise := metric.Noise(b); noise.Or(-1) > change.Noise.Or(-1) {
+	change := Change{Verdict: Same, Percent: run.Of(metric.Percent(after / before)), Noise: measure.Noise(nil, a)}
+	if noise := measure.Noise(nil, b); noise.Or(-1) > change.Noise.Or(-1) {
 		change.Noise = noise
 	}
-	if apart(before, after, max(threshold, change.Noise.Or(0))) {
+	if metric.Apart(before, after, max(threshold, change.Noise.Or(0))) {
 		change.Verdict = Slower
-		if (after > before) != metric.LowerIsBetter {
+		if (after > before) != (measure.Better == metric.Lower) {
 			change.Verdict = Faster
 		}
 	}
@@ -66,26 +65,5 @@ func turnedAway(cell *run.Measurement) bool {
 	return cell.Status == run.OverCapacity || cell.Status == run.Error
 }
 
-// apart reports whether the larger value exceeds the smaller by more than
-// percent. Unlike a change from A to B, that reads the same in both directions.
-func apart(a, b, percent float64) bool {
-	return percentOf(max(a, b)/min(a, b)) > percent
-}
-
-// percentOf returns a ratio as a change in percent. It drops the last digits,
-// which are the error of the arithmetic: 105 over 100 is 5%, not a hair more.
-func percentOf(ratio float64) float64 {
-	return math.Floor((ratio-1)*1e11+0.5) / 1e9
-}
-
-// Noise returns how far a cell's repeats lie apart in percent: the largest
-// over the smallest or, where a tool kept only their deviation, twice that.
-func (m Metric) Noise(cell *run.Measurement) run.Number {
-	if samples := cell.Samples(m.Field); len(samples) > 1 && samples[0] > 0 {
-		return run.Of(percentOf(samples[len(samples)-1] / samples[0]))
-	}
-	if m.Name == Total.Name && cell.TotalTPSStddev.Or(0) > 0 {
-		return cell.TotalTPSStddev.Over(cell.TotalTPS).Times(200)
-	}
-	return run.Number{}
-}
+// Metrics lists those that a diff shows, in the order that a switch offers them.
+var Metrics = []metric.Metric{metric.Total, metric.PerRequest, metric.TTFT, metric.ITL}

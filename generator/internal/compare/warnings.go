@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -25,9 +26,9 @@ func (d *Difference) warnings() []string {
 	}
 	for _, s := range d.Settings.Changed {
 		switch s.Name {
-		case SettingModel:
+		case setup.SettingModel:
 			warn("The models differ: %s in A, %s in B.", s.A, s.B)
-		case SettingPowerLimit:
+		case setup.SettingPowerLimit:
 			warn("The power limits differ: %s W in A, %s W in B.", s.A, s.B)
 		}
 	}

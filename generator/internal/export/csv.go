@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"encoding/csv"
 	"strconv"
-	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 )
 
 // CSV appends a table with a row for each cell of the runs. The columns are the
@@ -33,10 +33,10 @@ func CSV(buf *bytes.Buffer, runs ...*run.Run) error {
 
 func appendCell(row []string, r *run.Run, m *run.Measurement) []string {
 	row = append(row,
-		inert(r.ID), inert(r.ToolOf(m)), inert(m.Workload), inert(string(m.Phase)),
+		table.Inert(r.ID), table.Inert(r.ToolOf(m)), table.Inert(m.Workload), table.Inert(string(m.Phase)),
 		strconv.Itoa(m.Context), count(m.Concurrency), run.Positive(m.RequestRate).String(),
 		count(m.OutputLength), count(m.CachedTokens),
-		inert(string(m.Cache)), inert(string(m.Status)), inert(m.Reason), count(len(m.Repeats)),
+		table.Inert(string(m.Cache)), table.Inert(string(m.Status)), table.Inert(m.Reason), count(len(m.Repeats)),
 	)
 	for _, figure := range run.AllFigures {
 		row = append(row, figure.Field(&m.Figures).String())
@@ -50,23 +50,4 @@ func count(n int) string {
 		return ""
 	}
 	return strconv.Itoa(n)
-}
-
-// inert keeps a spreadsheet from running text as a formula. A formula can also
-// begin after a semicolon, tab or line break, where some locales split fields.
-func inert(text string) string {
-	const signs = "=+-@＝＋－＠"
-	if text == "" || 'a' <= text[0] && text[0] <= 'z' && !strings.ContainsAny(text, ";\t\r\n") {
-		return text
-	}
-	var b strings.Builder
-	atStart := true
-	for _, r := range text {
-		if atStart && strings.ContainsRune(signs, r) {
-			b.WriteByte('\'')
-		}
-		b.WriteRune(r)
-		atStart = strings.ContainsRune(";\t\r\n", r) || atStart && (r == ' ' || r == '"')
-	}
-	return b.String()
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 )
 
 func TestCSVKeepsPrecisionAndLeavesGapsEmpty(t *testing.T) {
@@ -37,7 +38,7 @@ func TestNoTextIsAFormula(t *testing.T) {
 	for text, want := range map[string]string{
 		"=1+1": "'=1+1", "-2": "'-2", " @SUM(1)": " '@SUM(1)", "\t+1": "\t'+1", "a;=1": "a;'=1", "llama-bench x=1": "llama-bench x=1",
 	} {
-		if got := inert(text); got != want {
+		if got := table.Inert(text); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/report"
+	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/view"
 )
 
@@ -16,7 +17,7 @@ import (
 // run's page, or "".
 func Markdown(buf *bytes.Buffer, r *view.Report, address string) {
 	p := post{buf}
-	p.block("## " + report.Escape(r.Title))
+	p.block("## " + table.Escape(r.Title))
 	p.paragraph(r.EngineLine)
 	var figures []string
 	for _, f := range r.Headline {
@@ -72,7 +73,7 @@ func (p post) list(items []string, numbered bool) {
 
 // blockText escapes text that begins a line, where more has a meaning.
 func blockText(text string) string {
-	text = strings.TrimSpace(report.Escape(text))
+	text = strings.TrimSpace(table.Escape(text))
 	rest := strings.TrimLeft(text, "0123456789")
 	digits := text[:len(text)-len(rest)]
 	if rest != "" && (digits == "" && strings.ContainsAny(rest[:1], "-+=:") || digits != "" && strings.ContainsAny(rest[:1], ".)")) {
@@ -82,10 +83,10 @@ func blockText(text string) string {
 }
 
 // postedPanels are the metrics that a post has a matrix of, beside the total.
-var postedPanels = []string{view.PerRequest.Label, view.TTFT.Label}
+var postedPanels = []string{metric.PerRequest.Label, metric.TTFT.Label}
 
 func (p post) section(s *view.Section) {
-	p.block("### " + report.Escape(s.Title))
+	p.block("### " + table.Escape(s.Title))
 	for i, panel := range s.Panels {
 		if i == 0 || slices.Contains(postedPanels, panel.Label) {
 			p.paragraph(panel.Subtitle)
@@ -98,25 +99,25 @@ func (p post) section(s *view.Section) {
 	}
 }
 
-func (p post) table(t *view.Table) {
+func (p post) table(t *table.Table) {
 	const barColumn = 1
 	hasBars, columns := t.Class == "bars", len(t.Head)
 	if hasBars {
 		columns--
 	}
-	row := func(cells []view.Cell) {
+	row := func(cells []table.Cell) {
 		for i, cell := range cells {
 			if hasBars && i == barColumn {
 				continue
 			}
 			p.WriteString("| ")
-			p.WriteString(report.Escape(strings.TrimSuffix(cell.Text, " TTFT")))
+			p.WriteString(table.Escape(strings.TrimSuffix(cell.Text, " TTFT")))
 			// The notes of other cells are TTFTs, which have their own matrix.
 			if i == 0 && cell.Note != "" {
-				p.WriteString(" (" + report.Escape(cell.Note) + ")")
+				p.WriteString(" (" + table.Escape(cell.Note) + ")")
 			}
 			if cell.Detail != "" {
-				p.WriteString(" (" + report.Escape(cell.Detail) + ")")
+				p.WriteString(" (" + table.Escape(cell.Detail) + ")")
 			}
 			p.WriteByte(' ')
 		}
@@ -142,7 +143,7 @@ func (p post) setup(r *view.Report) {
 				facts[i] += " (detected)"
 			}
 		}
-		lines = append(lines, "- **"+card.Title+".** "+report.Escape(strings.Join(facts, " · ")))
+		lines = append(lines, "- **"+card.Title+".** "+table.Escape(strings.Join(facts, " · ")))
 	}
 	p.block(lines...)
 	for _, card := range r.Cards {
@@ -154,7 +155,7 @@ func (p post) setup(r *view.Report) {
 		code = append(code, "    "+diag.Printable(strings.ReplaceAll(line, "\t", "    ")))
 	}
 	for _, setting := range r.Settings {
-		code = append(code, "    "+report.Plain(setting.Name+" = "+setting.Value))
+		code = append(code, "    "+table.Plain(setting.Name+" = "+setting.Value))
 	}
 	if r.Command != "" {
 		p.block("### Launch command")

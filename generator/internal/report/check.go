@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -42,7 +43,7 @@ func checkRun(buf *bytes.Buffer, r *run.Run, origin *catalog.Origin) {
 	rows := func(label string, lines ...string) {
 		for _, line := range lines {
 			if line != "" {
-				fmt.Fprintf(buf, "  %-9s %s\n", label, Plain(line))
+				fmt.Fprintf(buf, "  %-9s %s\n", label, table.Plain(line))
 				label = ""
 			}
 		}
@@ -134,7 +135,7 @@ func checkFiles(buf *bytes.Buffer, heading string, files []catalog.File) {
 	}
 	buf.WriteString(heading + "\n")
 	for _, file := range files {
-		fmt.Fprintf(buf, "  %s (%s)\n", Plain(file.Path), Plain(file.What))
+		fmt.Fprintf(buf, "  %s (%s)\n", table.Plain(file.Path), table.Plain(file.What))
 	}
 	buf.WriteString("\n")
 }

@@ -4,7 +4,9 @@ import (
 	"bytes"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // These types are a contract with scripts: fields may be added, never changed.
@@ -71,7 +73,7 @@ func summariesJSON(summaries []compare.Summary) []summaryJSON {
 
 func newCellJSON(c *compare.Cell) cellJSON {
 	cell := cellJSON{
-		Key: c.Key, Tool: c.Tool, Workload: c.Workload, A: compare.Total.Of(c.A), B: compare.Total.Of(c.B),
+		Key: c.Key, Tool: c.Tool, Workload: c.Workload, A: metric.Total.Of(nil, c.A), B: metric.Total.Of(nil, c.B),
 		Percent: c.Percent, Noise: c.Noise, Verdict: c.Verdict, Regression: c.Regression,
 	}
 	if c.A != nil {
@@ -86,7 +88,7 @@ func newCellJSON(c *compare.Cell) cellJSON {
 	return cell
 }
 
-func newSettingJSON(p compare.SettingPair) settingJSON {
+func newSettingJSON(p setup.Pair) settingJSON {
 	setting := settingJSON{Name: p.Name}
 	if p.InA {
 		setting.A = &p.A

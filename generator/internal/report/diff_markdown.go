@@ -5,16 +5,19 @@ import (
 	"fmt"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
 // DiffMarkdown writes a diff for a pull request.
 func DiffMarkdown(buf *bytes.Buffer, d *compare.Difference) {
-	fmt.Fprintf(buf, "### %s\n\n%s\n\n", d.Outcome(), Escape(d.Sentence()))
-	fmt.Fprintf(buf, "- **A:** %s\n", joinWords(code(d.A.ID), Escape(describe(d.A))))
-	fmt.Fprintf(buf, "- **B:** %s\n\n", joinWords(code(d.B.ID), Escape(describe(d.B))))
+	fmt.Fprintf(buf, "### %s\n\n%s\n\n", d.Outcome(), table.Escape(d.Sentence()))
+	fmt.Fprintf(buf, "- **A:** %s\n", joinWords(table.Code(d.A.ID), table.Escape(describe(d.A))))
+	fmt.Fprintf(buf, "- **B:** %s\n\n", joinWords(table.Code(d.B.ID), table.Escape(describe(d.B))))
 	for _, warning := range d.Warnings {
-		fmt.Fprintf(buf, "> **Warning:** %s\n\n", Escape(warning))
+		fmt.Fprintf(buf, "> **Warning:** %s\n\n", table.Escape(warning))
 	}
 
 	fmt.Fprintf(buf, "**Settings** (%s)\n\n", settingsCount(d))
@@ -26,7 +29,7 @@ func DiffMarkdown(buf *bytes.Buffer, d *compare.Difference) {
 		fmt.Fprintf(buf, "%s\n\n", joinWords("**Capacity**", d.BudgetNote()))
 		rows := [][]string{{"Change", "Where", "Loads", "Why"}}
 		for _, s := range shifts {
-			rows = append(rows, []string{"**" + string(s.Verdict) + "**", Escape(s.Phase.Label() + " at " + s.Row), s.Loads, Escape(s.Why)})
+			rows = append(rows, []string{"**" + string(s.Verdict) + "**", table.Escape(s.Phase.Label() + " at " + s.Row), s.Loads, table.Escape(s.Why)})
 		}
 		markdownTable(buf, rows, 4)
 	}
@@ -54,17 +57,17 @@ func joinWords(parts ...string) string {
 	return text
 }
 
-func settingRows(pairs []compare.SettingPair) [][]string {
+func settingRows(pairs []setup.Pair) [][]string {
 	value := func(text string, has bool) string {
 		if !has {
 			return "*" + text + "*"
 		}
-		return code(text)
+		return table.Code(text)
 	}
 	rows := [][]string{{"Setting", "A", "B"}}
 	for _, p := range pairs {
-		a, b := p.Texts()
-		rows = append(rows, []string{Escape(p.Label), value(a, p.InA), value(b, p.InB)})
+		a, b := compare.PairTexts(p)
+		rows = append(rows, []string{table.Escape(p.Label), value(a, p.InA), value(b, p.InB)})
 	}
 	return rows
 }
@@ -80,7 +83,7 @@ func gridRows(g compare.Grid) [][]string {
 		rows := [][]string{{"Context", "A", "B", "Change"}}
 		for _, row := range g.Rows {
 			c := row.First
-			rows = append(rows, []string{Escape(row.Label), compare.Reading(c.A, compare.Total), compare.Reading(c.B, compare.Total), change(c)})
+			rows = append(rows, []string{table.Escape(row.Label), compare.Reading(c.A, metric.Total), compare.Reading(c.B, metric.Total), change(c)})
 		}
 		return rows
 	}
@@ -89,12 +92,12 @@ func gridRows(g compare.Grid) [][]string {
 		rows[0] = append(rows[0], units.Load(load))
 	}
 	for _, row := range g.Rows {
-		cells := []string{Escape(row.Label)}
+		cells := []string{table.Escape(row.Label)}
 		for _, c := range row.Cells {
 			if c.Blank() {
 				cells = append(cells, "")
 			} else {
-				cells = append(cells, change(c)+"<br>"+c.Readings(compare.Total))
+				cells = append(cells, change(c)+"<br>"+c.Readings(metric.Total))
 			}
 		}
 		rows = append(rows, cells)

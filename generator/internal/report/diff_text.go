@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -92,7 +94,7 @@ func diffNotes(d *compare.Difference) []string {
 	return notes
 }
 
-func settingSpans(pairs []compare.SettingPair) (rows [][]span) {
+func settingSpans(pairs []setup.Pair) (rows [][]span) {
 	value := func(text string, has bool) span {
 		if !has {
 			return span{text, faint}
@@ -100,7 +102,7 @@ func settingSpans(pairs []compare.SettingPair) (rows [][]span) {
 		return span{text: text}
 	}
 	for _, p := range pairs {
-		a, b := p.Texts()
+		a, b := compare.PairTexts(p)
 		rows = append(rows, []span{{text: p.Label}, value(a, p.InA), {"→", faint}, value(b, p.InB)})
 	}
 	return rows
@@ -134,7 +136,7 @@ func gridSpans(g compare.Grid) [][]span {
 		for _, row := range g.Rows {
 			c := row.First
 			rows = append(rows, []span{
-				{text: row.Label}, {text: compare.Reading(c.A, compare.Total)}, {text: compare.Reading(c.B, compare.Total)},
+				{text: row.Label}, {text: compare.Reading(c.A, metric.Total)}, {text: compare.Reading(c.B, metric.Total)},
 				{changeText(c), verdictStyles[c.Verdict]},
 			})
 		}
@@ -152,7 +154,7 @@ func gridSpans(g compare.Grid) [][]span {
 				continue
 			}
 			changes = append(changes, span{changeText(c), verdictStyles[c.Verdict]})
-			values = append(values, span{c.Readings(compare.Total), faint})
+			values = append(values, span{c.Readings(metric.Total), faint})
 		}
 		rows = append(rows, changes, values)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -65,19 +66,19 @@ func effectGrids(e *compare.Effect) [][][]span {
 
 // EffectsMarkdown writes the effects of settings for an issue or an article.
 func EffectsMarkdown(buf *bytes.Buffer, f *compare.Findings, threshold float64) {
-	fmt.Fprintf(buf, "%s\n\n", Escape(joinWords(f.Sentence(), f.UnrecordedNote())))
+	fmt.Fprintf(buf, "%s\n\n", table.Escape(joinWords(f.Sentence(), f.UnrecordedNote())))
 	for _, setting := range f.Settings {
 		for _, e := range setting.Effects {
 			sentences := mapped(e.Phases, func(p compare.PhaseEffect) string { return p.Sentence(threshold) })
-			fmt.Fprintf(buf, "### %s\n\n%s. %s\n\n", Escape(e.String()), Escape(e.Setup), joinWords(sentences...))
+			fmt.Fprintf(buf, "### %s\n\n%s. %s\n\n", table.Escape(e.String()), table.Escape(e.Setup), joinWords(sentences...))
 			for _, caveat := range e.Caveats() {
-				fmt.Fprintf(buf, "> **Warning:** %s\n\n", Escape(caveat))
+				fmt.Fprintf(buf, "> **Warning:** %s\n\n", table.Escape(caveat))
 			}
 			for _, rows := range effectGrids(e) {
 				markdownTable(buf, escaped(rows), 1)
 			}
 			markdownTable(buf, append([][]string{{"A", "B", "Change"}}, mapped(e.Pairs, func(c compare.Comparison) []string {
-				return []string{code(c.A.ID), code(c.B.ID), c.String()}
+				return []string{table.Code(c.A.ID), table.Code(c.B.ID), c.String()}
 			})...), 3)
 		}
 	}
@@ -85,13 +86,13 @@ func EffectsMarkdown(buf *bytes.Buffer, f *compare.Findings, threshold float64) 
 		fmt.Fprintf(buf, "### %s\n\n", confoundedHeading)
 	}
 	for _, c := range f.Confounded {
-		fmt.Fprintf(buf, "- %s → %s: %s. %s\n", code(c.A.ID), code(c.B.ID), c.String(), Escape(c.Explain()))
+		fmt.Fprintf(buf, "- %s → %s: %s. %s\n", table.Code(c.A.ID), table.Code(c.B.ID), c.String(), table.Escape(c.Explain()))
 	}
 }
 
 // escaped returns a terminal's table as the rows of a Markdown one.
 func escaped(rows [][]span) [][]string {
-	return mapped(rows, func(row []span) []string { return mapped(row, func(s span) string { return Escape(s.text) }) })
+	return mapped(rows, func(row []span) []string { return mapped(row, func(s span) string { return table.Escape(s.text) }) })
 }
 
 // These types are a contract with scripts: fields may be added, never changed.

@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -26,10 +27,10 @@ func HistoryText(buf *bytes.Buffer, histories []*compare.History, t Terminal) {
 func HistoryMarkdown(buf *bytes.Buffer, histories []*compare.History) {
 	fmt.Fprintf(buf, "%s\n", compare.HistorySentence(histories))
 	for _, h := range histories {
-		fmt.Fprintf(buf, "\n### %s\n\n", Escape(h.Title()))
+		fmt.Fprintf(buf, "\n### %s\n\n", table.Escape(h.Title()))
 		markdownTable(buf, escaped(historyRows(h)), 3)
 		for _, note := range historyNotes(h) {
-			fmt.Fprintf(buf, "- %s\n", Escape(note.text))
+			fmt.Fprintf(buf, "- %s\n", table.Escape(note.text))
 		}
 	}
 }

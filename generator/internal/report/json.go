@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/setup"
 )
 
 func writeJSON(buf *bytes.Buffer, doc any) error {
@@ -41,5 +42,5 @@ func newComparisonJSON(c compare.Comparison) comparisonJSON {
 
 // newChangeJSON spells a change as a diff does, with null for "not set".
 func newChangeJSON(c compare.SettingChange) settingJSON {
-	return newSettingJSON(compare.SettingPair{Name: c.Name, A: c.From, B: c.To, InA: c.From != "", InB: c.To != ""})
+	return newSettingJSON(setup.Pair{Name: c.Name, A: c.From, B: c.To, InA: c.From != "", InB: c.To != ""})
 }

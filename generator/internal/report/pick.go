@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
 )
@@ -94,11 +96,11 @@ func PickMarkdown(buf *bytes.Buffer, p Pick) {
 	rows := [][]string{append([]string{pickHead[0], pickHead[1], "Why"}, pickHead[2:]...)}
 	for _, c := range shown {
 		r := c.Readings()
-		rows = append(rows, []string{"**" + c.Fit.Label() + "**", code(c.Run.ID), Escape(p.Demand.Explain(c)), r.Speed, r.Headroom, r.TTFT, r.Prefill})
+		rows = append(rows, []string{"**" + c.Fit.Label() + "**", table.Code(c.Run.ID), table.Escape(p.Demand.Explain(c)), r.Speed, r.Headroom, r.TTFT, r.Prefill})
 	}
 	markdownTable(buf, rows, 3)
 	caption, command := p.closing()
-	fmt.Fprintf(buf, "%s\n\n%s\n", joinWords(note, compare.PickNote), Escape(caption))
+	fmt.Fprintf(buf, "%s\n\n%s\n", joinWords(note, compare.PickNote), table.Escape(caption))
 	if command != "" {
 		fence := "```"
 		for strings.Contains(command, fence) {
@@ -113,7 +115,7 @@ func plainLines(command string) string {
 	var text strings.Builder
 	for line := range strings.Lines(command) {
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		text.WriteString(line[:indent] + Plain(line) + "\n")
+		text.WriteString(line[:indent] + table.Plain(line) + "\n")
 	}
 	return text.String()
 }
@@ -175,7 +177,7 @@ func newCandidateJSON(d compare.Demand, c compare.Candidate) candidateJSON {
 		return out
 	}
 	out.Basis, out.Cell = c.Basis, newLoadJSON(c.Cell)
-	out.Price, out.PerJoule = compare.PricePerMillion(c.Run, c.Cell), compare.TokensPerJoule(c.Cell)
+	out.Price, out.PerJoule = metric.Price.Of(c.Run, c.Cell), metric.Energy.Of(nil, c.Cell)
 	return out
 }
 

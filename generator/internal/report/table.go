@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/table"
+
 	"github.com/mattn/go-runewidth"
 )
 
@@ -34,9 +36,9 @@ type span struct {
 
 func (t Terminal) paint(s span) string {
 	if !t.Colour || s.style == "" || s.text == "" {
-		return Plain(s.text)
+		return table.Plain(s.text)
 	}
-	return "\x1b[" + string(s.style) + "m" + Plain(s.text) + "\x1b[0m"
+	return "\x1b[" + string(s.style) + "m" + table.Plain(s.text) + "\x1b[0m"
 }
 
 // paragraph writes text broken between words to the terminal's width.
@@ -60,7 +62,7 @@ func columnWidths(rows [][]span) []int {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, s := range row {
-			widths[i] = max(widths[i], runewidth.StringWidth(Plain(s.text)))
+			widths[i] = max(widths[i], runewidth.StringWidth(table.Plain(s.text)))
 		}
 	}
 	return widths
@@ -73,7 +75,7 @@ func (t Terminal) table(buf *bytes.Buffer, rows [][]span, texts int) {
 	for _, row := range rows {
 		var line strings.Builder
 		for i, s := range row {
-			padding := strings.Repeat(" ", widths[i]-runewidth.StringWidth(Plain(s.text)))
+			padding := strings.Repeat(" ", widths[i]-runewidth.StringWidth(table.Plain(s.text)))
 			line.WriteString(strings.Repeat(" ", columnGap))
 			if i < texts {
 				line.WriteString(t.paint(s) + padding)

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/view"
 )
 
@@ -12,7 +13,7 @@ type effectsPage struct {
 	Sentence, Unrecorded string
 	Threshold            float64
 	// Ranking is set on the first page, when there are settings to rank.
-	Ranking    *view.Table
+	Ranking    *table.Table
 	Settings   []*settingSection
 	Confounded []view.Step
 	Pager      pager
@@ -86,7 +87,7 @@ func (s *Site) newEffectsPage(listed []finding, links view.Links) *effectsPage {
 	return data
 }
 
-func settingsRanking(findings *compare.Findings, all []finding, ends []int) *view.Table {
+func settingsRanking(findings *compare.Findings, all []finding, ends []int) *table.Table {
 	const mostRanked = 100
 	hrefs := map[*compare.Effect]string{}
 	from := 0

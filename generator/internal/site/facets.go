@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -25,29 +25,29 @@ type facet struct {
 
 // A group is the runs that share a model, a GPU or an engine, however spelled.
 type group struct {
-	compare.Name
+	setup.Name
 	runs []*run.Run
 }
 
 func newFacets(runs []*run.Run) []*facet {
 	return []*facet{
-		(&facet{dir: "models/", title: "Models", noun: "Model", counted: "model", parameter: "model"}).group(runs, compare.Model),
+		(&facet{dir: "models/", title: "Models", noun: "Model", counted: "model", parameter: "model"}).group(runs, setup.Model),
 		(&facet{dir: "hardware/", title: "Hardware", noun: "Hardware", counted: "hardware type", parameter: "gpu"}).group(runs, processor),
-		(&facet{dir: "engines/", title: "Engines", noun: "Engine", counted: "engine", parameter: "engine"}).group(runs, compare.Engine),
+		(&facet{dir: "engines/", title: "Engines", noun: "Engine", counted: "engine", parameter: "engine"}).group(runs, setup.Engine),
 	}
 }
 
 // processor names a run's GPU, or the CPU of a machine that has none.
-func processor(r *run.Run) compare.Name {
-	if gpu := compare.GPU(r); gpu.Key != "" {
+func processor(r *run.Run) setup.Name {
+	if gpu := setup.GPU(r); gpu.Key != "" {
 		return gpu
 	}
-	return compare.Machine(r)
+	return setup.Machine(r)
 }
 
 // group sorts runs into the facet's groups, each under its commonest spelling.
-func (f *facet) group(runs []*run.Run, nameOf func(*run.Run) compare.Name) *facet {
-	byKey, spellings := map[string]*group{}, map[compare.Name]int{}
+func (f *facet) group(runs []*run.Run, nameOf func(*run.Run) setup.Name) *facet {
+	byKey, spellings := map[string]*group{}, map[setup.Name]int{}
 	f.groupOf = make(map[*run.Run]*group, len(runs))
 	for _, r := range runs {
 		name := nameOf(r)
@@ -82,9 +82,9 @@ func (f *facet) among(runs []*run.Run) []*group {
 }
 
 // name returns the name of a group, which may be nil.
-func (g *group) name() compare.Name {
+func (g *group) name() setup.Name {
 	if g == nil {
-		return compare.Name{}
+		return setup.Name{}
 	}
 	return g.Name
 }

@@ -9,6 +9,8 @@ import (
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
 )
@@ -16,7 +18,7 @@ import (
 // groupsPage is the data of groups.html, which lists a facet's groups.
 type groupsPage struct {
 	Subtitle string
-	Table    *view.Table
+	Table    *table.Table
 	Pager    pager
 }
 
@@ -71,25 +73,25 @@ func (s *Site) fillGroupsPage(p *page, f *facet, part pager) {
 	if len(f.groups) == 0 {
 		return
 	}
-	data.Table = &view.Table{Caption: f.title, Class: "sortable", Head: []view.Cell{{Text: f.noun}, {Text: "Runs"}}}
+	data.Table = &table.Table{Caption: f.title, Class: "sortable", Head: []table.Cell{{Text: f.noun}, {Text: "Runs"}}}
 	for _, other := range s.facets {
 		if other != f {
-			data.Table.Head = append(data.Table.Head, view.Cell{Text: other.title, Class: "text"})
+			data.Table.Head = append(data.Table.Head, table.Cell{Text: other.title, Left: true})
 		}
 	}
-	data.Table.Head = append(data.Table.Head, view.Cell{Text: "Latest"})
+	data.Table.Head = append(data.Table.Head, table.Cell{Text: "Latest"})
 	for _, g := range f.groups[part.from:part.to] {
-		row := []view.Cell{{Text: g.Label, Href: p.Root + f.path(g), Class: "wrap"}, {Text: units.Int(len(g.runs))}}
+		row := []table.Cell{{Text: g.Label, Href: p.Root + f.path(g), Look: "wrap"}, {Text: units.Int(len(g.runs))}}
 		for _, other := range s.facets {
 			if other != f {
-				row = append(row, view.Cell{Text: someOf(other.among(g.runs)), Class: "text wrap"})
+				row = append(row, table.Cell{Text: someOf(other.among(g.runs)), Left: true, Look: "wrap"})
 			}
 		}
 		latest := ""
 		for _, r := range g.runs {
 			latest = max(latest, view.Day(r))
 		}
-		data.Table.Rows = append(data.Table.Rows, append(row, view.Cell{Text: cmp.Or(latest, units.Missing)}))
+		data.Table.Rows = append(data.Table.Rows, append(row, table.Cell{Text: cmp.Or(latest, units.Missing)}))
 	}
 }
 
@@ -110,7 +112,7 @@ func (s *Site) fillGroupPage(p *page, f *facet, g *group) {
 	cells := compare.SharedCells(g.runs)
 	ranked := s.rank(g.runs, view.RankingCell(cells))
 	overlayer := view.Overlayer{Names: make(map[*run.Run]string, len(g.runs))}
-	for i, label := range compare.Labels(g.runs) {
+	for i, label := range setup.Labels(g.runs) {
 		overlayer.Names[g.runs[i]] = label
 		overlayer.Runs = append(overlayer.Runs, ranked.places[i].Run)
 	}

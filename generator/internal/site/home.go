@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
@@ -33,7 +34,7 @@ type ranking struct {
 }
 
 func (s *Site) rank(runs []*run.Run, cell run.Key) ranking {
-	ranked := compare.Rank(runs, cell, compare.Total, s.Config.Compare.Threshold)
+	ranked := compare.Rank(runs, cell, metric.Total, s.Config.Compare.Threshold)
 	slices.SortStableFunc(ranked.Apart, func(a, b compare.Place) int { return cmp.Compare(view.Day(b.Run), view.Day(a.Run)) })
 	return ranking{cell, append(ranked.Ranked, ranked.Apart...), view.MixedTools(ranked.Ranked)}
 }

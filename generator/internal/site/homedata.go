@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/export"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
 )
@@ -128,9 +129,9 @@ func (s *Site) readings(cell run.Key) [][2]any {
 
 // filters returns the filters that would tell any runs apart.
 func (s *Site) filters() []filter {
-	plain := func(text string) compare.Name { return compare.Name{Key: strings.ToLower(text), Label: text} }
+	plain := func(text string) setup.Name { return setup.Name{Key: strings.ToLower(text), Label: text} }
 	var filters []filter
-	add := func(name, label string, namesOf func(*run.Run) []compare.Name) {
+	add := func(name, label string, namesOf func(*run.Run) []setup.Name) {
 		options := map[string]*option{}
 		for i, r := range s.Runs {
 			for _, n := range namesOf(r) {
@@ -150,10 +151,10 @@ func (s *Site) filters() []filter {
 		}
 	}
 	for _, f := range s.facets {
-		add(f.parameter, f.noun, func(r *run.Run) []compare.Name { return []compare.Name{f.groupOf[r].name()} })
+		add(f.parameter, f.noun, func(r *run.Run) []setup.Name { return []setup.Name{f.groupOf[r].name()} })
 	}
-	add("quant", "Quantization", func(r *run.Run) []compare.Name { return []compare.Name{plain(r.Engine.Quantization)} })
-	add("tag", "Tag", func(r *run.Run) (names []compare.Name) {
+	add("quant", "Quantization", func(r *run.Run) []setup.Name { return []setup.Name{plain(r.Engine.Quantization)} })
+	add("tag", "Tag", func(r *run.Run) (names []setup.Name) {
 		for _, tag := range r.Tags {
 			names = append(names, plain(tag))
 		}

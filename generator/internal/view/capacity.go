@@ -7,13 +7,14 @@ import (
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
 // Capacity shows how many users a run serves at each context for one speed.
 type Capacity struct {
 	Speed string // tok/s
-	Table *Table
+	Table *table.Table
 	// Ladders lets a script fill the table for another speed. It is JSON: for
 	// each row a list of [users, speed per request or else why there is none].
 	Ladders string
@@ -25,8 +26,8 @@ func NewCapacity(r *run.Run, minTPS float64) *Capacity {
 	if len(ladders) == 0 {
 		return nil
 	}
-	table := &Table{Caption: "Capacity", Head: []Cell{
-		{Text: "Context"}, {Text: "Users"}, {Text: "Tok/s each"}, {Text: "Next step up", Class: "text"},
+	t := &table.Table{Caption: "Capacity", Head: []table.Cell{
+		{Text: "Context"}, {Text: "Users"}, {Text: "Tok/s each"}, {Text: "Next step up", Left: true},
 	}}
 	varies := func(of func(*run.Measurement) string, m *run.Measurement) string {
 		if slices.ContainsFunc(ladders, func(l compare.Ladder) bool { return of(l[0]) != of(m) }) {
@@ -40,14 +41,14 @@ func NewCapacity(r *run.Run, minTPS float64) *Capacity {
 			varies(func(m *run.Measurement) string { return m.Phase.Label() }, m),
 			varies(func(m *run.Measurement) string { return m.Tool }, m),
 			varies(func(m *run.Measurement) string { return m.Workload }, m))
-		table.Rows = append(table.Rows, capacityRow(Cell{Text: units.Row(m.Key), Note: kind}, ladder, minTPS))
+		t.Rows = append(t.Rows, capacityRow(table.Cell{Text: units.Row(m.Key), Note: kind}, ladder, minTPS))
 	}
-	return &Capacity{run.Of(minTPS).String(), table, laddersJSON(ladders)}
+	return &Capacity{run.Of(minTPS).String(), t, laddersJSON(ladders)}
 }
 
 // capacityRow is what the theme's capacity script also writes.
-func capacityRow(context Cell, ladder compare.Ladder, minTPS float64) []Cell {
-	row := []Cell{context, {Text: "None"}, {Text: units.Missing}, {Text: "Not measured", Class: "text"}}
+func capacityRow(context table.Cell, ladder compare.Ladder, minTPS float64) []table.Cell {
+	row := []table.Cell{context, {Text: "None"}, {Text: units.Missing}, {Text: "Not measured", Left: true}}
 	most, next := ladder.Capacity(minTPS)
 	if most != nil {
 		row[1].Text, row[2].Text = units.Int(most.Concurrency), units.Fixed(most.PerRequestTPS.Or(0), 1)

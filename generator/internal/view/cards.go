@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -40,7 +41,7 @@ func (rows CardRows) HTML() template.HTML {
 		b.WriteString(`<div><dt>`)
 		b.WriteString(html.EscapeString(row.Name))
 		b.WriteString(`</dt><dd>`)
-		writeLink(&b, row.Href, row.Value)
+		table.WriteLink(&b, row.Href, row.Value)
 		if row.Detected {
 			b.WriteString(` <small>detected</small>`)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/chart"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
@@ -21,36 +22,36 @@ type Line struct {
 }
 
 // AgainstLoad charts a metric against requests at once or the offered rate.
-func AgainstLoad(lines []Line, metric Metric, byRate bool) *chart.Chart {
+func AgainstLoad(lines []Line, measure metric.Metric, byRate bool) *chart.Chart {
 	x := chart.Axis{Title: (&Grid{ByRate: byRate}).loadTitle(), Log: true}
-	return plot(lines, metric, x, func(m *run.Measurement) run.Number { return run.Positive(loadValue(m.Key)) })
+	return plot(lines, measure, x, func(m *run.Measurement) run.Number { return run.Positive(loadValue(m.Key)) })
 }
 
 // AgainstContext charts a metric against the prompt's length.
-func AgainstContext(lines []Line, metric Metric) *chart.Chart {
+func AgainstContext(lines []Line, measure metric.Metric) *chart.Chart {
 	x := chart.Axis{Title: "Context", Label: func(v float64) string { return units.Tokens(int(v)) }}
-	return plot(lines, metric, x, func(m *run.Measurement) run.Number { return run.Of(float64(m.Context)) })
+	return plot(lines, measure, x, func(m *run.Measurement) run.Number { return run.Of(float64(m.Context)) })
 }
 
 // Tradeoff charts the speed of one request against the total.
 func Tradeoff(lines []Line) *chart.Chart {
-	x := chart.Axis{Title: "Total tok/s", Decimals: Total.Decimals}
-	c := plot(lines, PerRequest, x, func(m *run.Measurement) run.Number { return m.TotalTPS })
+	x := chart.Axis{Title: "Total tok/s", Decimals: metric.Total.Decimals}
+	c := plot(lines, metric.PerRequest, x, func(m *run.Measurement) run.Number { return m.TotalTPS })
 	c.Name, c.Title, c.Scatter = "tradeoff", "Per request against total", true
 	return c
 }
 
-func plot(lines []Line, metric Metric, x chart.Axis, across func(*run.Measurement) run.Number) *chart.Chart {
+func plot(lines []Line, measure metric.Metric, x chart.Axis, across func(*run.Measurement) run.Number) *chart.Chart {
 	c := &chart.Chart{
-		Name: metric.Name, Title: metric.Title, Note: metric.Unit,
-		X: x, Y: chart.Axis{Unit: metric.Unit, Decimals: metric.Decimals},
+		Name: measure.Slug, Title: measure.Title, Note: measure.Unit,
+		X: x, Y: chart.Axis{Unit: measure.Unit, Decimals: measure.Decimals},
 	}
 	low, high := math.Inf(1), 0.0
 	for _, line := range lines {
 		series := chart.Series{Name: line.Name, Style: line.Style, Dashed: line.Dashed, Hidden: line.Hidden}
 		for _, m := range line.Cells {
 			px, hasX := across(m).Get()
-			py, hasY := metric.Of(line.Run, m).Get()
+			py, hasY := measure.Of(line.Run, m).Get()
 			if m.Status != run.Valid || !hasX || !hasY {
 				continue
 			}
@@ -69,7 +70,7 @@ func plot(lines []Line, metric Metric, x chart.Axis, across func(*run.Measuremen
 	}
 	// One queued request would otherwise flatten every other wait to nothing.
 	const wideRange = 100
-	if metric.LowerIsBetter && low > 0 && high > wideRange*low {
+	if measure.Better == metric.Lower && low > 0 && high > wideRange*low {
 		c.Y.Log, c.Note = true, c.Note+", log scale"
 	}
 	return c
@@ -134,14 +135,14 @@ func loadCharts(r *run.Run, g *Grid, styledRows []run.Key) []*chart.Chart {
 			}
 		}
 	}
-	against := func(metric Metric) *chart.Chart { return AgainstLoad(lines, metric, g.ByRate) }
+	against := func(measure metric.Metric) *chart.Chart { return AgainstLoad(lines, measure, g.ByRate) }
 	switch {
 	case g.Phase == run.Prefill:
 		return []*chart.Chart{against(totalOf(g.Phase, r, g.Cells))}
 	case g.ByRate:
-		return []*chart.Chart{against(TTFT), against(ITL), against(Latency), against(Total), against(Power), against(acceptance(r, g))}
+		return []*chart.Chart{against(metric.TTFT), against(metric.ITL), against(metric.Latency), against(metric.Total), against(metric.Power), against(acceptance(r, g))}
 	}
-	return []*chart.Chart{against(Total), against(PerRequest), Tradeoff(lines), against(TTFT), against(Power), against(acceptance(r, g))}
+	return []*chart.Chart{against(metric.Total), against(metric.PerRequest), Tradeoff(lines), against(metric.TTFT), against(metric.Power), against(acceptance(r, g))}
 }
 
 // contextCharts draws a grid of one load. Cells share a line only when nothing
@@ -165,16 +166,16 @@ func contextCharts(r *run.Run, g *Grid) []*chart.Chart {
 	}
 	charts := []*chart.Chart{AgainstContext(lines, totalOf(g.Phase, r, g.Cells))}
 	if g.Phase != run.Prefill {
-		for _, metric := range []Metric{TTFT, Power, acceptance(r, g)} {
-			charts = append(charts, AgainstContext(lines, metric))
+		for _, measure := range []metric.Metric{metric.TTFT, metric.Power, acceptance(r, g)} {
+			charts = append(charts, AgainstContext(lines, measure))
 		}
 	}
 	return charts
 }
 
-func acceptance(r *run.Run, g *Grid) Metric {
-	if Acceptance.measured(r, g.Cells) {
-		return Acceptance
+func acceptance(r *run.Run, g *Grid) metric.Metric {
+	if metric.Acceptance.Measured(r, g.Cells) {
+		return metric.Acceptance
 	}
-	return AcceptRate
+	return metric.AcceptRate
 }

@@ -6,6 +6,8 @@ import (
 	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -19,10 +21,10 @@ type Diff struct {
 	Sides    [2]DiffSide
 	Warnings []string
 
-	Settings     *Table // those that differ, or nil
+	Settings     *table.Table // those that differ, or nil
 	SettingsNote string
 	Folds        []Fold
-	Capacity     *Table // or nil
+	Capacity     *table.Table // or nil
 	CapacityNote string
 
 	Sections []*Section
@@ -40,7 +42,7 @@ type DiffSide struct {
 // A Fold is a table that stays closed until the reader asks for it.
 type Fold struct {
 	Summary string
-	Table   *Table
+	Table   *table.Table
 }
 
 // NewDiff lays out a difference.
@@ -119,62 +121,62 @@ func settingsNote(d *compare.Difference) string {
 	return joinKnown(" ", count, d.LaunchNote())
 }
 
-func settingFolds(s compare.SettingsDifference) []Fold {
+func settingFolds(s setup.Difference) []Fold {
 	var folds []Fold
 	for _, fold := range []struct {
 		title, absent string
-		pairs         []compare.SettingPair
+		pairs         []setup.Pair
 	}{
 		{"The same in both", "", s.Same},
 		{"Recorded for one run only", "unknown", s.Unknown},
 		{"Ports, paths and the like, which do not count", "not set", s.Incidental},
 	} {
-		if table := settingsTable(fold.title, "dense", fold.pairs, fold.absent); table != nil {
-			folds = append(folds, Fold{fold.title + " (" + units.Int(len(fold.pairs)) + ")", table})
+		if t := settingsTable(fold.title, "dense", fold.pairs, fold.absent); t != nil {
+			folds = append(folds, Fold{fold.title + " (" + units.Int(len(fold.pairs)) + ")", t})
 		}
 	}
 	return folds
 }
 
 // settingsTable lists settings, with the word absent for a run that lacks one.
-func settingsTable(caption, class string, pairs []compare.SettingPair, absent string) *Table {
+func settingsTable(caption, class string, pairs []setup.Pair, absent string) *table.Table {
 	if len(pairs) == 0 {
 		return nil
 	}
-	value := func(text string, has bool, class string) Cell {
+	value := func(text string, has bool, class string) table.Cell {
 		if !has {
-			return Cell{Text: absent, Class: "unset"}
+			return table.Cell{Text: absent, Tone: table.Unset}
 		}
-		return Cell{Text: text, Class: class}
+		return table.Cell{Text: text, Look: class}
 	}
-	table := &Table{Caption: caption, Class: "settings " + class, Head: []Cell{{Text: "Setting"}, {Text: "A"}, {Text: "B"}}}
+	t := &table.Table{Caption: caption, Class: "settings " + class, Head: []table.Cell{{Text: "Setting"}, {Text: "A"}, {Text: "B"}}}
 	for _, p := range pairs {
-		name := Cell{Text: p.Label}
-		if p.Group == compare.GroupLaunch {
-			name.Class = "flag"
+		name := table.Cell{Text: p.Label}
+		if p.Group == setup.GroupLaunch {
+			name.Look = "flag"
 		}
-		a, b := p.Texts()
-		table.Rows = append(table.Rows, []Cell{name, value(a, p.InA, "was"), value(b, p.InB, "now")})
+		a, b := compare.PairTexts(p)
+		t.Rows = append(t.Rows, []table.Cell{name, value(a, p.InA, "was"), value(b, p.InB, "now")})
 	}
-	return table
+	return t
 }
 
-func capacityShifts(shifts []compare.Shift) *Table {
+func capacityShifts(shifts []compare.Shift) *table.Table {
 	if len(shifts) == 0 {
 		return nil
 	}
-	table := &Table{
+	t := &table.Table{
 		Caption: "Capacity lost and gained", Class: "shifts",
-		Head: []Cell{{Text: "Context"}, {Text: "Most served, A → B"}, {Text: "Cells"}},
+		Head: []table.Cell{{Text: "Context"}, {Text: "Most served, A → B"}, {Text: "Cells"}},
 	}
 	for _, s := range shifts {
-		table.Rows = append(table.Rows, []Cell{
+		t.Rows = append(t.Rows, []table.Cell{
 			{Text: s.Row, Note: s.Phase.Label()},
 			{Text: s.Most},
-			{Text: verdictWords[s.Verdict] + ": " + s.Loads, Note: s.Why, Class: string(s.Verdict)},
+			{Text: verdictWords[s.Verdict] + ": " + s.Loads, Note: s.Why, Tone: table.Tone(s.Verdict)},
 		})
 	}
-	return table
+	return t
 }
 
 var verdictWords = map[compare.Verdict]string{compare.Lost: "Lost", compare.Gained: "Gained"}

@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 )
 
@@ -23,11 +24,11 @@ func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
 	for i := range grids {
 		if g := &grids[i]; len(g.Loads) > 1 {
 			byRate := slices.ContainsFunc(g.Loads, func(load run.Key) bool { return load.RequestRate > 0 })
-			lines, second := loadLines(d, g, byRate), PerRequest
+			lines, second := loadLines(d, g, byRate), metric.PerRequest
 			if byRate {
-				second = TTFT
+				second = metric.TTFT
 			}
-			add(g, AgainstLoad(lines, Total, byRate))
+			add(g, AgainstLoad(lines, metric.Total, byRate))
 			add(g, AgainstLoad(lines, second, byRate))
 		}
 	}
@@ -42,7 +43,7 @@ func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
 			}
 			lines := linePair(d, cells, "", 0)
 			lines[0].Style = greyStyle
-			add(g, AgainstContext(lines, Total))
+			add(g, AgainstContext(lines, metric.Total))
 		}
 	}
 	return charts

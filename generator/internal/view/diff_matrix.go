@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -15,77 +17,77 @@ import (
 func diffSection(g *compare.Grid, threshold float64) *Section {
 	s := &Section{ID: strings.ReplaceAll(string(g.Phase), "_", "-"), Phase: g.Phase, Title: g.Phase.Label()}
 	alone := len(g.Loads) == 1 && g.Loads[0].Concurrency == 1
-	for i, metric := range compare.Metrics {
-		if i > 0 && (!g.Has(metric) || alone && metric.Name == compare.PerRequest.Name) {
+	for i, measure := range compare.Metrics {
+		if i > 0 && (!g.Has(measure) || alone && measure.Name == metric.PerRequest.Name) {
 			continue
 		}
-		panel := Panel{Label: metric.Label, Subtitle: metric.Label + " " + metric.Unit}
-		if metric.LowerIsBetter {
-			panel.Subtitle = metric.Label + " in " + metric.Unit + ", lower is better"
+		panel := Panel{Label: measure.Label, Subtitle: measure.Label + " " + measure.Unit}
+		if measure.Better == metric.Lower {
+			panel.Subtitle = measure.Label + " in " + measure.Unit + ", lower is better"
 		}
 		if len(g.Loads) == 1 {
-			panel.Subtitle, panel.Table = panel.Subtitle+" · "+units.Load(g.Loads[0]), changeBars(g, metric, threshold)
+			panel.Subtitle, panel.Table = panel.Subtitle+" · "+units.Load(g.Loads[0]), changeBars(g, measure, threshold)
 		} else {
-			panel.Subtitle, panel.Table = panel.Subtitle+" · change from A to B", changeMatrix(g, metric, threshold)
+			panel.Subtitle, panel.Table = panel.Subtitle+" · change from A to B", changeMatrix(g, measure, threshold)
 		}
-		panel.Table.Caption = s.Title + ": " + metric.Label
+		panel.Table.Caption = s.Title + ": " + measure.Label
 		s.Panels = append(s.Panels, panel)
 	}
 	return s
 }
 
-func changeMatrix(g *compare.Grid, metric compare.Metric, threshold float64) *Table {
-	table := &Table{Class: "matrix change", Head: []Cell{{Text: "Context"}}}
+func changeMatrix(g *compare.Grid, measure metric.Metric, threshold float64) *table.Table {
+	t := &table.Table{Class: "matrix change", Head: []table.Cell{{Text: "Context"}}}
 	for _, load := range g.Loads {
-		table.Head = append(table.Head, Cell{Text: units.Load(load)})
+		t.Head = append(t.Head, table.Cell{Text: units.Load(load)})
 	}
 	for _, row := range g.Rows {
-		cells := append(make([]Cell, 0, len(table.Head)), Cell{Text: row.Label})
+		cells := append(make([]table.Cell, 0, len(t.Head)), table.Cell{Text: row.Label})
 		for _, c := range row.Cells {
 			switch {
 			case c.OverCapacity():
-				cells = append(cells, Cell{Text: "Over capacity", Class: "over"})
+				cells = append(cells, table.Cell{Text: "Over capacity", Tone: table.Over})
 			case c.Blank():
-				cells = append(cells, Cell{Text: units.Missing, Class: "absent"})
+				cells = append(cells, table.Cell{Text: units.Missing, Tone: table.Absent})
 			default:
-				cell := changeCell(c, metric, threshold)
-				cell.Note = c.Readings(metric)
+				cell := changeCell(c, measure, threshold)
+				cell.Note = c.Readings(measure)
 				cells = append(cells, cell)
 			}
 		}
-		table.Rows = append(table.Rows, cells)
+		t.Rows = append(t.Rows, cells)
 	}
-	return table
+	return t
 }
 
-func changeBars(g *compare.Grid, metric compare.Metric, threshold float64) *Table {
+func changeBars(g *compare.Grid, measure metric.Metric, threshold float64) *table.Table {
 	longest := math.SmallestNonzeroFloat64
 	for _, row := range g.Rows {
-		longest = max(longest, metric.Of(row.First.A).Or(0), metric.Of(row.First.B).Or(0))
+		longest = max(longest, measure.Of(nil, row.First.A).Or(0), measure.Of(nil, row.First.B).Or(0))
 	}
-	table := &Table{Class: "paired change", Head: []Cell{{Text: "Context"}, {Text: "A above B"}, {Text: "A"}, {Text: "B"}, {Text: "Change"}}}
+	t := &table.Table{Class: "paired change", Head: []table.Cell{{Text: "Context"}, {Text: "A above B"}, {Text: "A"}, {Text: "B"}, {Text: "Change"}}}
 	for _, row := range g.Rows {
 		c := row.First
-		table.Rows = append(table.Rows, []Cell{
+		t.Rows = append(t.Rows, []table.Cell{
 			{Text: row.Label},
-			{Pair: [2]float64{metric.Of(c.A).Or(0) / longest, metric.Of(c.B).Or(0) / longest}},
-			{Text: compare.Reading(c.A, metric)},
-			{Text: compare.Reading(c.B, metric)},
-			changeCell(c, metric, threshold),
+			{Pair: [2]float64{measure.Of(nil, c.A).Or(0) / longest, measure.Of(nil, c.B).Or(0) / longest}},
+			{Text: compare.Reading(c.A, measure)},
+			{Text: compare.Reading(c.B, measure)},
+			changeCell(c, measure, threshold),
 		})
 	}
-	return table
+	return t
 }
 
 // changeCell shows the verdict on one metric of a cell.
-func changeCell(c *compare.Cell, metric compare.Metric, threshold float64) Cell {
+func changeCell(c *compare.Cell, measure metric.Metric, threshold float64) table.Cell {
 	if c.Suspect() {
-		return Cell{Text: "Suspect", Class: "suspect"}
+		return table.Cell{Text: "Suspect", Tone: table.Suspect}
 	}
-	change := compare.Judge(c.A, c.B, metric, threshold)
-	cell := Cell{Text: cmp.Or(verdictWords[change.Verdict], change.Text()), Class: string(change.Verdict)}
+	change := compare.Judge(c.A, c.B, measure, threshold)
+	cell := table.Cell{Text: cmp.Or(verdictWords[change.Verdict], change.Text()), Tone: table.Tone(change.Verdict)}
 	if change.Verdict == compare.Faster || change.Verdict == compare.Slower {
-		cell.Class += " by" + strconv.Itoa(strength(change.Percent.Or(0)))
+		cell.Look = "by" + strconv.Itoa(strength(change.Percent.Or(0)))
 	}
 	if noise, ok := change.Noise.Get(); ok {
 		cell.Detail = "noise " + units.Fixed(noise, 1) + "%"

@@ -2,7 +2,9 @@ package view
 
 import (
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A DiffSource is what a browser needs of a run to compare it with another.
@@ -40,8 +42,12 @@ func NewDiffSource(r *run.Run) *DiffSource {
 		MaxOutput: r.Method.MaxOutput, KVBudget: r.Method.KVBudget,
 		Launch: r.Launch.Settings, Cells: make([]sourceCell, len(r.Measurements)),
 	}
-	for _, s := range compare.Described(r) {
-		source.Described = append(source.Described, [4]string{s.Name, s.Label, s.Value, s.Key})
+	for _, d := range setup.Dimensions {
+		if d.Setting == "" {
+			continue
+		}
+		value := d.Of(r)
+		source.Described = append(source.Described, [4]string{d.Setting, d.Label, value.Label, value.Key})
 	}
 	for i := range r.Measurements {
 		m := &r.Measurements[i]
@@ -50,20 +56,20 @@ func NewDiffSource(r *run.Run) *DiffSource {
 			cell.Reason = m.Reason
 		}
 		if m.Status.HasNumbers() {
-			cell.Values = eachMetric(m, compare.Metric.Of)
+			cell.Values = eachMetric(m, metric.Metric.Of)
 		}
 		if len(m.Repeats) > 0 || m.TotalTPSStddev.Known() {
-			cell.Noise = eachMetric(m, compare.Metric.Noise)
+			cell.Noise = eachMetric(m, metric.Metric.Noise)
 		}
 		source.Cells[i] = cell
 	}
 	return source
 }
 
-func eachMetric(m *run.Measurement, of func(compare.Metric, *run.Measurement) run.Number) []run.Number {
+func eachMetric(m *run.Measurement, of func(metric.Metric, *run.Run, *run.Measurement) run.Number) []run.Number {
 	values := make([]run.Number, len(compare.Metrics))
-	for i, metric := range compare.Metrics {
-		values[i] = of(metric, m)
+	for i, measure := range compare.Metrics {
+		values[i] = of(measure, nil, m)
 	}
 	return values
 }

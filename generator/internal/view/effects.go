@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -18,7 +20,7 @@ type Effect struct {
 	Support           string
 	Sentences         []string
 	Caveats           []string
-	Tables            []*Table // a matrix for each phase, then the pairs
+	Tables            []*table.Table // a matrix for each phase, then the pairs
 	Unlisted          string
 	Open              bool // unfolded at first
 }
@@ -36,11 +38,11 @@ func NewEffect(e *compare.Effect, id string, threshold float64, links Links) *Ef
 	for _, g := range grids {
 		v.Tables = append(v.Tables, effectMatrix(e, g, means))
 	}
-	pairs := &Table{Caption: "Pairs for " + e.String(), Class: "dense pairs", Head: []Cell{{Text: "Pair and its diff"}, {Text: "Change", Class: "text"}}}
+	pairs := &table.Table{Caption: "Pairs for " + e.String(), Class: "dense pairs", Head: []table.Cell{{Text: "Pair and its diff"}, {Text: "Change", Left: true}}}
 	for _, pair := range e.Pairs[:min(len(e.Pairs), MostPairs)] {
-		pairs.Rows = append(pairs.Rows, []Cell{
-			{Text: pair.A.ID + " → " + pair.B.ID, Href: links.Diff(pair.A, pair.B), Class: "wrap"},
-			{Text: sentenceCase(pair.String()), Class: "text wrap"},
+		pairs.Rows = append(pairs.Rows, []table.Cell{
+			{Text: pair.A.ID + " → " + pair.B.ID, Href: links.Diff(pair.A, pair.B), Look: "wrap"},
+			{Text: sentenceCase(pair.String()), Left: true, Look: "wrap"},
 		})
 	}
 	if rest := len(e.Pairs) - MostPairs; rest > 0 {
@@ -50,36 +52,36 @@ func NewEffect(e *compare.Effect, id string, threshold float64, links Links) *Ef
 	return v
 }
 
-func effectMatrix(e *compare.Effect, g compare.Grid, means map[*compare.Cell]*compare.CellEffect) *Table {
-	table := &Table{Caption: g.Phase.Label() + " for " + e.String(), Class: "matrix change", Head: []Cell{{Text: g.Phase.Label()}}}
+func effectMatrix(e *compare.Effect, g compare.Grid, means map[*compare.Cell]*compare.CellEffect) *table.Table {
+	t := &table.Table{Caption: g.Phase.Label() + " for " + e.String(), Class: "matrix change", Head: []table.Cell{{Text: g.Phase.Label()}}}
 	for _, load := range g.Loads {
-		table.Head = append(table.Head, Cell{Text: units.Load(load)})
+		t.Head = append(t.Head, table.Cell{Text: units.Load(load)})
 	}
 	for _, row := range g.Rows {
-		cells := append(make([]Cell, 0, len(table.Head)), Cell{Text: row.Label})
+		cells := append(make([]table.Cell, 0, len(t.Head)), table.Cell{Text: row.Label})
 		for _, c := range row.Cells {
 			cells = append(cells, effectCell(means[c], len(e.Pairs)))
 		}
-		table.Rows = append(table.Rows, cells)
+		t.Rows = append(t.Rows, cells)
 	}
 	if len(g.Loads) == 1 { // One load reads better across than down.
-		across := []Cell{table.Head[1]}
-		table.Head = table.Head[:1]
-		for _, row := range table.Rows {
-			table.Head, across = append(table.Head, row[0]), append(across, row[1])
+		across := []table.Cell{t.Head[1]}
+		t.Head = t.Head[:1]
+		for _, row := range t.Rows {
+			t.Head, across = append(t.Head, row[0]), append(across, row[1])
 		}
-		table.Rows = [][]Cell{across}
+		t.Rows = [][]table.Cell{across}
 	}
-	return table
+	return t
 }
 
-func effectCell(c *compare.CellEffect, pairs int) Cell {
+func effectCell(c *compare.CellEffect, pairs int) table.Cell {
 	if c == nil {
-		return Cell{Text: units.Missing, Class: "absent"}
+		return table.Cell{Text: units.Missing, Tone: table.Absent}
 	}
-	cell := Cell{Text: c.Text(), Class: string(c.Verdict)}
+	cell := table.Cell{Text: c.Text(), Tone: table.Tone(c.Verdict)}
 	if c.Verdict == compare.Faster || c.Verdict == compare.Slower {
-		cell.Class += " by" + strconv.Itoa(strength(c.Percent.Or(0)))
+		cell.Look = "by" + strconv.Itoa(strength(c.Percent.Or(0)))
 	}
 	if c.Pairs < pairs {
 		cell.Note = units.Count(c.Pairs, "pair")
@@ -88,39 +90,39 @@ func effectCell(c *compare.CellEffect, pairs int) Cell {
 }
 
 // SettingsTable ranks settings by their largest effect. Href leads to one's effects.
-func SettingsTable(settings []compare.SettingEffects, href func(*compare.Effect) string) *Table {
-	table := &Table{Caption: "Settings by their largest effect", Class: "settings-ranked", Head: []Cell{
-		{Text: "Setting"}, {Text: "Largest effect", Class: "text"}, {Text: "Pairs in all"},
+func SettingsTable(settings []compare.SettingEffects, href func(*compare.Effect) string) *table.Table {
+	t := &table.Table{Caption: "Settings by their largest effect", Class: "settings-ranked", Head: []table.Cell{
+		{Text: "Setting"}, {Text: "Largest effect", Left: true}, {Text: "Pairs in all"},
 	}}
 	for _, s := range settings {
 		largest := s.Largest()
 		support := joinKnown(" · ", largest.Values(), largest.Setup, units.Count(len(largest.Pairs), "pair"))
-		table.Rows = append(table.Rows, []Cell{
-			{Text: s.Label, Href: href(largest), Class: "wrap"},
-			{Text: sentenceCase(largest.Overall()), Note: support, Class: "text wrap"},
+		t.Rows = append(t.Rows, []table.Cell{
+			{Text: s.Label, Href: href(largest), Look: "wrap"},
+			{Text: sentenceCase(largest.Overall()), Note: support, Left: true, Look: "wrap"},
 			{Text: units.Int(s.Pairs())},
 		})
 	}
-	return table
+	return t
 }
 
 // A Step is a comparison of two runs as an item of a list.
 type Step struct {
 	Title, Headline, Detail string
-	A, B                    Cell // Text and Href
+	A, B                    table.Cell // Text and Href
 	Diff                    string
 }
 
 func newStep(c *compare.Comparison, title, headline, detail string, links Links) Step {
 	return Step{
 		Title: title, Headline: sentenceCase(headline), Detail: detail, Diff: links.Diff(c.A, c.B),
-		A: Cell{Text: c.A.ID, Href: links.Run(c.A)}, B: Cell{Text: c.B.ID, Href: links.Run(c.B)},
+		A: table.Cell{Text: c.A.ID, Href: links.Run(c.A)}, B: table.Cell{Text: c.B.ID, Href: links.Run(c.B)},
 	}
 }
 
 // NewConfounded lays out a comparison that no single setting explains.
 func NewConfounded(c *compare.Confounded, links Links) Step {
-	return newStep(&c.Comparison, compare.SetupLabel(c.A), c.String(), c.Explain(), links)
+	return newStep(&c.Comparison, setup.Title(c.A), c.String(), c.Explain(), links)
 }
 
 // sentenceCase capitalizes a text that starts with an ASCII word or a digit.

@@ -3,6 +3,7 @@ package view
 import (
 	"slices"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
@@ -24,25 +25,25 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 		output, suffix = validCells(r, run.EndToEnd), ", end to end"
 	}
 	var figures []Figure
-	add := func(label string, metric Metric, m *run.Measurement) {
-		if m != nil && metric.Of(r, m).Known() {
-			figures = append(figures, Figure{label, metric.Text(r, m), metric.Unit, units.Cell(m.Key)})
+	add := func(label string, measure metric.Metric, m *run.Measurement) {
+		if m != nil && measure.Of(r, m).Known() {
+			figures = append(figures, Figure{label, measure.Text(r, m), measure.Unit, units.Cell(m.Key)})
 		}
 	}
 
 	var single *run.Measurement
 	if i := slices.IndexFunc(output, func(m *run.Measurement) bool { return m.Concurrency == 1 && m.RequestRate == 0 }); i >= 0 {
 		single = output[i]
-		add("One request"+suffix, Total, single)
+		add("One request"+suffix, metric.Total, single)
 	}
 	peak := best(output, totalSpeed)
 	switch {
 	case peak != nil && peak.Concurrency == 1:
 	case len(output) == 1:
-		add("Total"+suffix, Total, peak)
-		add("Per request", PerRequest, peak)
+		add("Total"+suffix, metric.Total, peak)
+		add("Per request", metric.PerRequest, peak)
 	default:
-		add("Peak total"+suffix, Total, peak)
+		add("Peak total"+suffix, metric.Total, peak)
 	}
 	add("Prefill", totalOf(run.Prefill, r, prefill), best(prefill, totalSpeed))
 
@@ -54,16 +55,16 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 	})
 	switch {
 	case len(output) == 1:
-		add(TTFT.Title, TTFT, output[0])
+		add(metric.TTFT.Title, metric.TTFT, output[0])
 	case busiest != nil && busiest.Concurrency > 1:
 		figures = append(figures, Figure{
 			Label: "At " + units.Short(comfortable) + "+ tok/s each",
 			Value: units.Int(busiest.Concurrency),
 			Unit:  "requests",
-			Cell:  PerRequest.Text(r, busiest) + " tok/s each at " + rowLabel(busiest.Key),
+			Cell:  metric.PerRequest.Text(r, busiest) + " tok/s each at " + rowLabel(busiest.Key),
 		})
 	case single == nil:
-		add("Best per request", PerRequest, best(output, func(m *run.Measurement) float64 { return m.PerRequestTPS.Or(0) }))
+		add("Best per request", metric.PerRequest, best(output, func(m *run.Measurement) float64 { return m.PerRequestTPS.Or(0) }))
 	}
 	return figures
 }

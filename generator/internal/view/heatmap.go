@@ -4,46 +4,48 @@ import (
 	"math"
 	"strings"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
 // heatClasses are the theme's shades, from worst to best.
 var heatClasses = [...]string{"h0", "h1", "h2", "h3", "h4", "h5", "h6", "h7"}
 
-func (s *Section) heatMap(r *run.Run, g *Grid, metric Metric) Panel {
-	table := &Table{Caption: s.Title + ": " + metric.Title, Class: "matrix", Head: []Cell{{Text: g.rowTitle()}}}
+func (s *Section) heatMap(r *run.Run, g *Grid, measure metric.Metric) Panel {
+	t := &table.Table{Caption: s.Title + ": " + measure.Title, Class: "matrix", Head: []table.Cell{{Text: g.rowTitle()}}}
 	for _, load := range g.Loads {
-		table.Head = append(table.Head, Cell{Text: LoadLabel(load)})
+		t.Head = append(t.Head, table.Cell{Text: LoadLabel(load)})
 	}
-	heat := HeatScale(r, g.Cells, metric)
+	heat := HeatScale(r, g.Cells, measure)
 	for _, row := range g.Rows {
-		cells := append(make([]Cell, 0, len(table.Head)), Cell{Text: units.Row(row)})
+		cells := append(make([]table.Cell, 0, len(t.Head)), table.Cell{Text: units.Row(row)})
 		for _, load := range g.Loads {
 			m := g.At(row, load)
-			cell := s.figure(r, m, metric)
+			cell := s.figure(r, m, measure)
 			if level, ok := heat(m); ok {
-				cell.Class = heatClasses[int(math.Round(level*float64(len(heatClasses)-1)))]
+				cell.Look = heatClasses[int(math.Round(level*float64(len(heatClasses)-1)))]
 			}
-			if metric.Name == Total.Name || metric.Name == PerRequest.Name {
+			if measure.Name == metric.Total.Name || measure.Name == metric.PerRequest.Name {
 				cell.Note = ttftNote(m)
 			}
 			cells = append(cells, cell)
 		}
-		table.Rows = append(table.Rows, cells)
+		t.Rows = append(t.Rows, cells)
 	}
-	return Panel{Label: metric.Label, Subtitle: g.describe(metric), Table: table}
+	return Panel{Label: measure.Label, Subtitle: g.describe(measure), Table: t}
 }
 
 // describe says what a matrix's figures, rows and columns are.
-func (g *Grid) describe(metric Metric) string {
-	figures := strings.ToLower(metric.Title[:1]) + metric.Title[1:] + ", " + metric.Unit
+func (g *Grid) describe(measure metric.Metric) string {
+	figures := strings.ToLower(measure.Title[:1]) + measure.Title[1:] + ", " + measure.Unit
 	switch {
-	case metric.Name == Total.Name && g.Phase == run.Prefill:
+	case measure.Name == metric.Total.Name && g.Phase == run.Prefill:
 		figures = "total prompt tok/s"
-	case metric.Name == Total.Name:
+	case measure.Name == metric.Total.Name:
 		figures = "total tok/s"
-	case metric.Name == PerRequest.Name:
+	case measure.Name == metric.PerRequest.Name:
 		figures = "tok/s per request"
 	}
 	rows, columns := "context length", "simultaneous requests"
@@ -59,13 +61,13 @@ func (g *Grid) describe(metric Metric) string {
 // HeatScale returns a function that places a valid cell among the others, from
 // 0 for the worst to 1 for the best. The scale is logarithmic and spans at least
 // a factor of two, so that near-equal figures look near-equal.
-func HeatScale(r *run.Run, cells []*run.Measurement, metric Metric) func(*run.Measurement) (float64, bool) {
+func HeatScale(r *run.Run, cells []*run.Measurement, measure metric.Metric) func(*run.Measurement) (float64, bool) {
 	goodness := func(m *run.Measurement) (float64, bool) {
 		if m == nil || m.Status != run.Valid {
 			return 0, false
 		}
-		v := metric.Of(r, m).Or(0)
-		if metric.LowerIsBetter {
+		v := measure.Of(r, m).Or(0)
+		if measure.Better == metric.Lower {
 			return -math.Log2(v), v > 0
 		}
 		return math.Log2(v), v > 0

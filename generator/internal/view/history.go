@@ -6,6 +6,8 @@ import (
 
 	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -15,7 +17,7 @@ type History struct {
 	Extent             string
 	Caveats            []string
 	Chart              *chart.Chart
-	Table              *Table
+	Table              *table.Table
 }
 
 // NewHistory lays out the entries of h from first up to end.
@@ -34,40 +36,40 @@ func NewHistory(h *compare.History, first, end int, id string, links Links) *His
 	return v
 }
 
-func historyTable(h *compare.History, entries []compare.Entry, links Links) *Table {
-	table := &Table{Caption: "History of " + h.Title(), Class: "dense", Head: []Cell{{Text: "Version and date"}, {Text: "Change", Class: "text"}}}
+func historyTable(h *compare.History, entries []compare.Entry, links Links) *table.Table {
+	t := &table.Table{Caption: "History of " + h.Title(), Class: "dense", Head: []table.Cell{{Text: "Version and date"}, {Text: "Change", Left: true}}}
 	for _, key := range h.Tracked {
 		phase, load, _ := strings.Cut(compare.TrackedLabel(key), ", ")
-		table.Head = append(table.Head, Cell{Text: phase, Note: load})
+		t.Head = append(t.Head, table.Cell{Text: phase, Note: load})
 	}
 	for _, e := range entries {
-		when := Cell{Text: cmp.Or(e.Version(), e.Day()), Href: links.Run(e.Run), Class: "wrap"}
+		when := table.Cell{Text: cmp.Or(e.Version(), e.Day()), Href: links.Run(e.Run), Look: "wrap"}
 		if e.Version() != "" {
 			when.Note = e.Day()
 		}
-		row := append(make([]Cell, 0, len(table.Head)), when, stepCell(e, links))
+		row := append(make([]table.Cell, 0, len(t.Head)), when, stepCell(e, links))
 		for _, key := range h.Tracked {
-			row = append(row, Cell{Text: e.Reading(key)})
+			row = append(row, table.Cell{Text: e.Reading(key)})
 		}
-		table.Rows = append(table.Rows, row)
+		t.Rows = append(t.Rows, row)
 	}
-	return table
+	return t
 }
 
 // unbroken lets a narrow column break a list only after its commas.
 var unbroken = strings.NewReplacer(", ", ", ", " ", "\u00a0")
 
-func stepCell(e compare.Entry, links Links) Cell {
+func stepCell(e compare.Entry, links Links) table.Cell {
 	if e.Step == nil {
-		return Cell{Text: units.Missing, Class: "text"}
+		return table.Cell{Text: units.Missing, Left: true}
 	}
 	text := unbroken.Replace(e.Step.Brief())
-	cell := Cell{Text: sentenceCase(text), Href: links.Diff(e.Step.A, e.Run), Class: "text step"}
+	cell := table.Cell{Text: sentenceCase(text), Href: links.Diff(e.Step.A, e.Run), Left: true, Look: "step"}
 	if e.Regressed() {
-		cell.Note, cell.Class = "▼ Regression", "text step regressed"
+		cell.Note, cell.Look = "▼ Regression", "step regressed"
 	}
 	for _, change := range e.Changed {
-		if change.Name != compare.SettingVersion {
+		if change.Name != setup.SettingVersion {
 			cell.Detail = joinKnown("; ", cell.Detail, change.String())
 		}
 	}

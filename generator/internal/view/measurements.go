@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -20,8 +22,8 @@ func measurementColumns(r *run.Run, currency string) []column {
 	figure := func(title string, decimals int, unit string, of func(*run.Measurement) run.Number) column {
 		return column{title: title, text: func(m *run.Measurement) string { return units.Figure(of(m), decimals, unit) }}
 	}
-	metric := func(title string, metric Metric, unit string) column {
-		return figure(title, metric.Decimals, unit, func(m *run.Measurement) run.Number { return metric.Of(r, m) })
+	measure := func(title string, measure metric.Metric, unit string) column {
+		return figure(title, measure.Decimals, unit, func(m *run.Measurement) run.Number { return measure.Of(r, m) })
 	}
 	return []column{
 		{"Phase", "", func(m *run.Measurement) string { return r.PhaseLabel(m.Phase) }},
@@ -43,24 +45,24 @@ func measurementColumns(r *run.Run, currency string) []column {
 			return units.Short(m.RequestRate)
 		}},
 		{"Status", "text", func(m *run.Measurement) string { return m.Status.Label() }},
-		metric("Total tok/s", Total, ""),
-		metric("Per request tok/s", PerRequest, ""),
-		metric("TTFT", TTFT, "ms"),
-		metric("Time between tokens", ITL, "ms"),
+		measure("Total tok/s", metric.Total, ""),
+		measure("Per request tok/s", metric.PerRequest, ""),
+		measure("TTFT", metric.TTFT, "ms"),
+		measure("Time between tokens", metric.ITL, "ms"),
 		figure("Average active requests", 1, "", func(m *run.Measurement) run.Number { return m.ActiveRequests }),
 		figure("Completed requests", 0, "", func(m *run.Measurement) run.Number { return m.CompletedRequests }),
 		figure("Output tokens", 0, "", func(m *run.Measurement) run.Number { return m.OutputTokens }),
 		figure("Measured for", 1, "s", func(m *run.Measurement) run.Number { return m.DurationS }),
-		{"Spread of total", "", func(m *run.Measurement) string { return spread(r, m, Total) }},
+		{"Spread of total", "", func(m *run.Measurement) string { return spread(r, m, metric.Total) }},
 		figure("Failed requests", 0, "", func(m *run.Measurement) run.Number { return run.Positive(m.FailedRequests.Or(0)) }),
 		figure("Achieved req/s", 2, "", func(m *run.Measurement) run.Number { return m.RequestsPerS }),
-		metric("Request time", Latency, "ms"),
+		measure("Request time", metric.Latency, "ms"),
 		figure("TTFT p99", 0, "ms", func(m *run.Measurement) run.Number { return m.TTFTP99Ms }),
-		metric("Tokens a speculative step", Acceptance, ""),
-		metric("Drafts accepted", AcceptRate, "%"),
-		metric("GPU power", Power, "W"),
-		metric("Tokens per GPU joule", Energy, ""),
-		metric(currency+" per million output tokens", Price(currency), ""),
+		measure("Tokens a speculative step", metric.Acceptance, ""),
+		measure("Drafts accepted", metric.AcceptRate, "%"),
+		measure("GPU power", metric.Power, "W"),
+		measure("Tokens per GPU joule", metric.Energy, ""),
+		measure(currency+" per million output tokens", metric.Price.In(currency), ""),
 	}
 }
 
@@ -72,26 +74,26 @@ func tokensIfAny(n int) string {
 }
 
 // measurementTable lists every cell, in the columns for which any has a value.
-func measurementTable(r *run.Run, cells []*run.Measurement, currency string) *Table {
+func measurementTable(r *run.Run, cells []*run.Measurement, currency string) *table.Table {
 	columns := slices.DeleteFunc(measurementColumns(r, currency), func(c column) bool {
 		return !slices.ContainsFunc(cells, func(m *run.Measurement) bool {
 			text := c.text(m)
 			return text != "" && text != units.Missing
 		})
 	})
-	table := &Table{Caption: "All measurements", Class: "sortable dense"}
+	t := &table.Table{Caption: "All measurements", Class: "sortable dense"}
 	for _, c := range columns {
-		table.Head = append(table.Head, Cell{Text: c.title, Class: c.class})
+		t.Head = append(t.Head, table.Cell{Text: c.title, Look: c.class})
 	}
 	for _, m := range cells {
-		row := make([]Cell, len(columns))
+		row := make([]table.Cell, len(columns))
 		for i, c := range columns {
-			row[i] = Cell{Text: cmp.Or(c.text(m), units.Missing), Class: c.class}
+			row[i] = table.Cell{Text: cmp.Or(c.text(m), units.Missing), Look: c.class}
 			if c.title == "Status" && m.Status != run.Valid {
-				row[i].Class, row[i].Note = "text status-"+string(m.Status), m.Reason
+				row[i].Look, row[i].Note = "text status-"+string(m.Status), m.Reason
 			}
 		}
-		table.Rows = append(table.Rows, row)
+		t.Rows = append(t.Rows, row)
 	}
-	return table
+	return t
 }

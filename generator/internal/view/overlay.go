@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
@@ -67,7 +68,7 @@ func (o *Overlayer) UnderLoad(cells []compare.SharedCell) []*Overlay {
 			tradeoff.Note += "; no run beats the grey band in both speeds"
 		}
 		tradeoff.Series = append([]chart.Series{o.band(frontier)}, tradeoff.Series...)
-		overlay.fill(lines, AgainstLoad(lines, Total, false), AgainstLoad(lines, PerRequest, false), tradeoff, AgainstLoad(lines, TTFT, false))
+		overlay.fill(lines, AgainstLoad(lines, metric.Total, false), AgainstLoad(lines, metric.PerRequest, false), tradeoff, AgainstLoad(lines, metric.TTFT, false))
 		if len(overlay.Charts) > 0 {
 			overlays = append(overlays, overlay)
 		}
@@ -92,7 +93,7 @@ func (o *Overlayer) AgainstContext() []*Overlay {
 			return m.Phase == kind.phase && m.Concurrency == 1 && (m.Phase != run.Prefill || (m.CachedTokens > 0) == kind.atDepth)
 		})
 		overlay := &Overlay{Label: kind.label, Subtitle: kind.subtitle + note}
-		overlay.fill(lines, AgainstContext(lines, Total), AgainstContext(lines, TTFT))
+		overlay.fill(lines, AgainstContext(lines, metric.Total), AgainstContext(lines, metric.TTFT))
 		if len(overlay.Charts) > 0 {
 			overlays = append(overlays, overlay)
 		}

@@ -8,7 +8,9 @@ import (
 	"strconv"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -27,7 +29,7 @@ type Pick struct {
 	Answer         string
 	Candidates     []Candidate
 	Note           string
-	Leaders        *Table
+	Leaders        *table.Table
 }
 
 // A Candidate is a run in the answer to a demand.
@@ -105,18 +107,18 @@ func leaders(runs []*run.Run, minTPS float64) []*leader {
 	return list
 }
 
-func leaderTable(best []*leader, speed, currency string, links Links) *Table {
-	table := &Table{Caption: "Most users at each context", Class: "leaders", Head: []Cell{
-		{Text: "Context"}, {Text: "Users"}, {Text: "Tok/s each"}, {Text: "Run", Class: "text"},
+func leaderTable(best []*leader, speed, currency string, links Links) *table.Table {
+	t := &table.Table{Caption: "Most users at each context", Class: "leaders", Head: []table.Cell{
+		{Text: "Context"}, {Text: "Users"}, {Text: "Tok/s each"}, {Text: "Run", Left: true},
 	}}
 	for _, l := range best {
 		question := url.Values{"users": {strconv.Itoa(l.cell.Concurrency)}, "context": {compare.ContextFlag(l.cell.Context)}, "min-tps": {speed}}
-		table.Rows = append(table.Rows, []Cell{
+		t.Rows = append(t.Rows, []table.Cell{
 			{Text: units.Tokens(l.cell.Context), Href: "index.html?" + question.Encode()},
 			{Text: units.Int(l.cell.Concurrency)},
-			{Text: PerRequest.Text(l.run, l.cell)},
-			{Text: l.run.ID, Href: links.Run(l.run), Note: about(l.run, currency), Class: "text wrap"},
+			{Text: metric.PerRequest.Text(l.run, l.cell)},
+			{Text: l.run.ID, Href: links.Run(l.run), Note: about(l.run, currency), Left: true, Look: "wrap"},
 		})
 	}
-	return table
+	return t
 }

@@ -5,6 +5,7 @@ import (
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // PickData is what the pick page's script needs to answer any demand. Its
@@ -76,7 +77,7 @@ func NewPickData(runs []*run.Run, currency string) *PickData {
 			figures = rawArray(strconv.AppendInt(append(figures, ','), int64(index), 10)).number(m.PerRequestTPS).number(m.TTFTMs)
 		}
 		data.Runs[i] = pickRun{
-			r.ID, about(r, currency), listName(data.Models, compare.Model(r)), listName(data.GPUs, compare.GPU(r)),
+			r.ID, about(r, currency), listName(data.Models, setup.Model(r)), listName(data.GPUs, setup.GPU(r)),
 			compare.ServerPort(r), CommandText(r.Launch), figures,
 		}
 	}
@@ -84,7 +85,7 @@ func NewPickData(runs []*run.Run, currency string) *PickData {
 }
 
 // listName records a known name under its first spelling, and returns its key.
-func listName(names map[string]string, name compare.Name) string {
+func listName(names map[string]string, name setup.Name) string {
 	if _, listed := names[name.Key]; !listed && name.Key != "" {
 		names[name.Key] = name.Label
 	}

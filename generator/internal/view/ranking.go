@@ -6,7 +6,10 @@ import (
 	"strconv"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -33,15 +36,15 @@ func NewEntry(r *run.Run) Entry {
 		ID:           r.ID,
 		ShortID:      units.CutStart(r.ID, 48),
 		Name:         cmp.Or(r.Title, r.Model.Label(), r.ID),
-		Hardware:     compare.Machine(r).Label,
-		Engine:       joinKnown(" ", compare.Engine(r).Label, units.CutEnd(r.Engine.Version, 18)),
+		Hardware:     setup.Machine(r).Label,
+		Engine:       joinKnown(" ", setup.Engine(r).Label, units.CutEnd(r.Engine.Version, 18)),
 		Quantization: r.Engine.Quantization,
 		Date:         Day(r),
 		Tool:         r.Tool.Name,
 	}
 	for _, phase := range []run.Phase{run.Decode, run.EndToEnd, run.Prefill} {
 		if peak := best(validCells(r, phase), totalSpeed); peak != nil {
-			entry.Peak, entry.PeakCell = Total.Text(r, peak), CellName(peak.Key)
+			entry.Peak, entry.PeakCell = metric.Total.Text(r, peak), CellName(peak.Key)
 			break
 		}
 	}
@@ -66,7 +69,7 @@ func RankingCell(cells []compare.SharedCell) run.Key {
 type Listing struct {
 	Cell          string
 	Caveat        string // about the ranking, or ""
-	Ranked, Apart *Table
+	Ranked, Apart *table.Table
 }
 
 // NewListing lays out places of a ranking by total speed at a cell. The fastest
@@ -76,26 +79,26 @@ func NewListing(places []compare.Place, cell run.Key, top float64, root string, 
 	if cell.Phase != "" {
 		listing.Cell = CellName(cell)
 	}
-	about := []Cell{{Text: "Hardware", Class: "text"}, {Text: "Engine", Class: "text"}, {Text: "Measured", Class: "text"}}
-	ranked := &Table{Caption: "Ranked runs", Class: "runs", Head: append([]Cell{
+	about := []table.Cell{{Text: "Hardware", Left: true}, {Text: "Engine", Left: true}, {Text: "Measured", Left: true}}
+	ranked := &table.Table{Caption: "Ranked runs", Class: "runs", Head: append([]table.Cell{
 		{Text: "Run"}, {Text: "Total tok/s"}, {Text: "Per request tok/s"}, {Text: "TTFT ms"},
 	}, about...)}
-	apart := &Table{Caption: "Runs that are not ranked", Class: "runs", Head: append([]Cell{
-		{Text: "Run"}, {Text: "At this cell", Class: "text"}, {Text: "Its own peak, total tok/s"},
+	apart := &table.Table{Caption: "Runs that are not ranked", Class: "runs", Head: append([]table.Cell{
+		{Text: "Run"}, {Text: "At this cell", Left: true}, {Text: "Its own peak, total tok/s"},
 	}, about...)}
 
 	for _, place := range places {
 		r, m := place.Run, place.Cell
 		e := entry(r)
-		name := Cell{Text: e.Name, Note: e.ShortID, Href: root + "runs/" + e.ID + "/index.html", Class: "wrap"}
-		about := []Cell{
-			{Text: cmp.Or(e.Hardware, units.Missing), Class: "text wrap"},
-			{Text: cmp.Or(e.Engine, units.Missing), Note: e.Quantization, Class: "text"},
-			{Text: cmp.Or(e.Date, units.Missing), Note: e.Tool, Class: "text"},
+		name := table.Cell{Text: e.Name, Note: e.ShortID, Href: root + "runs/" + e.ID + "/index.html", Look: "wrap"}
+		about := []table.Cell{
+			{Text: cmp.Or(e.Hardware, units.Missing), Left: true, Look: "wrap"},
+			{Text: cmp.Or(e.Engine, units.Missing), Note: e.Quantization, Left: true},
+			{Text: cmp.Or(e.Date, units.Missing), Note: e.Tool, Left: true},
 		}
 		if place.Rank == 0 {
-			apart.Rows = append(apart.Rows, append([]Cell{
-				name, {Text: WhyApart(m), Class: "text why"}, {Text: cmp.Or(e.Peak, units.Missing), Note: e.PeakCell},
+			apart.Rows = append(apart.Rows, append([]table.Cell{
+				name, {Text: WhyApart(m), Left: true, Look: "why"}, {Text: cmp.Or(e.Peak, units.Missing), Note: e.PeakCell},
 			}, about...))
 			listing.Apart = apart
 			continue
@@ -103,9 +106,9 @@ func NewListing(places []compare.Place, cell run.Key, top float64, root string, 
 		if name.Badge = strconv.Itoa(place.Rank); place.Tied {
 			name.Badge = "=" + name.Badge
 		}
-		ranked.Rows = append(ranked.Rows, append([]Cell{
-			name, {Text: Total.Text(r, m), Share: place.Value / top, Class: "ranked"},
-			{Text: PerRequest.Text(r, m)}, {Text: TTFT.Text(r, m)},
+		ranked.Rows = append(ranked.Rows, append([]table.Cell{
+			name, {Text: metric.Total.Text(r, m), Share: place.Value / top, Look: "ranked"},
+			{Text: metric.PerRequest.Text(r, m)}, {Text: metric.TTFT.Text(r, m)},
 		}, about...))
 		listing.Ranked = ranked
 	}

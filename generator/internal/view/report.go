@@ -8,6 +8,7 @@ import (
 
 	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 )
 
 // A Report is all that a run's page says about the run itself.
@@ -25,7 +26,7 @@ type Report struct {
 	Charts   []*chart.Chart
 	Capacity *Capacity
 
-	Measurements *Table
+	Measurements *table.Table
 	// Preface goes above the table of all measurements, and Footnotes below it.
 	Preface   string
 	Footnotes []string

@@ -5,8 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -30,7 +31,7 @@ type Section struct {
 type Panel struct {
 	Label    string
 	Subtitle string
-	Table    *Table
+	Table    *table.Table
 }
 
 const overCapacityNote = "Over capacity: not run because this many requests at this context would exceed the server's KV cache."
@@ -44,38 +45,38 @@ func newSection(r *run.Run, g *Grid, id, currency string) *Section {
 	case len(g.Loads) == 1:
 		s.Panels = []Panel{s.bars(r, g, total)}
 	default:
-		for i, metric := range []Metric{total, PerRequest, TTFT, ITL, Energy, Price(currency)} {
-			if i == 0 || metric.measured(r, g.Cells) {
-				s.Panels = append(s.Panels, s.heatMap(r, g, metric))
+		for i, measure := range []metric.Metric{total, metric.PerRequest, metric.TTFT, metric.ITL, metric.Energy, metric.Price.In(currency)} {
+			if i == 0 || measure.Measured(r, g.Cells) {
+				s.Panels = append(s.Panels, s.heatMap(r, g, measure))
 			}
 		}
 	}
 	s.Subtitle = s.Panels[0].Subtitle
 	s.Footnotes = append(statusNotes(g.Cells), footnotes(r, g.Phase, g.Tool)...)
-	if Energy.measured(r, g.Cells) {
-		s.Footnotes = append(s.Footnotes, compare.TokensPerJouleNote(g.Phase))
+	if metric.Energy.Measured(r, g.Cells) {
+		s.Footnotes = append(s.Footnotes, metric.EnergyNote(g.Phase))
 	}
-	if Price(currency).measured(r, g.Cells) {
-		s.Footnotes = append(s.Footnotes, compare.PricePerMillionNote(g.Phase))
+	if metric.Price.In(currency).Measured(r, g.Cells) {
+		s.Footnotes = append(s.Footnotes, metric.PriceNote(g.Phase))
 	}
 	return s
 }
 
 // figure fills a table cell with a metric of m, or with why there is none.
-func (s *Section) figure(r *run.Run, m *run.Measurement, metric Metric) Cell {
+func (s *Section) figure(r *run.Run, m *run.Measurement, measure metric.Metric) table.Cell {
 	switch {
 	case m == nil:
-		return Cell{Text: units.Missing, Class: "absent"}
+		return table.Cell{Text: units.Missing, Tone: table.Absent}
 	case m.Status == run.OverCapacity:
-		return Cell{Text: m.Status.Label(), Class: "over"}
+		return table.Cell{Text: m.Status.Label(), Tone: table.Over}
 	case m.Status == run.Error:
-		return Cell{Text: m.Status.Label() + s.mark(m), Class: "failed"}
+		return table.Cell{Text: m.Status.Label() + s.mark(m), Tone: table.Failed}
 	case m.Status == run.NotRun:
-		return Cell{Text: m.Status.Label() + s.mark(m), Class: "absent"}
+		return table.Cell{Text: m.Status.Label() + s.mark(m), Tone: table.Absent}
 	}
-	cell := Cell{Text: metric.Text(r, m), Detail: spread(r, m, metric)}
+	cell := table.Cell{Text: measure.Text(r, m), Detail: spread(r, m, measure)}
 	if m.Status == run.Suspect {
-		cell.Class, cell.Detail = "suspect", joinKnown(" · ", "Suspect"+s.mark(m), cell.Detail)
+		cell.Tone, cell.Detail = table.Suspect, joinKnown(" · ", "Suspect"+s.mark(m), cell.Detail)
 	}
 	return cell
 }
@@ -95,20 +96,20 @@ func (s *Section) mark(m *run.Measurement) string {
 
 // spread writes the range and count of a cell's repeats, or else the deviation
 // that its tool reported.
-func spread(r *run.Run, m *run.Measurement, metric Metric) string {
+func spread(r *run.Run, m *run.Measurement, measure metric.Metric) string {
 	var values []float64
 	for i := range m.Repeats {
-		if v, ok := metric.Of(r, &m.Repeats[i]).Get(); ok && m.Repeats[i].Status == m.Status {
+		if v, ok := measure.Of(r, &m.Repeats[i]).Get(); ok && m.Repeats[i].Status == m.Status {
 			values = append(values, v)
 		}
 	}
 	switch {
 	case len(values) > 1:
-		low := units.Figure(run.Of(slices.Min(values)), metric.Decimals, "")
-		high := units.Figure(run.Of(slices.Max(values)), metric.Decimals, "")
+		low := units.Figure(run.Of(slices.Min(values)), measure.Decimals, "")
+		high := units.Figure(run.Of(slices.Max(values)), measure.Decimals, "")
 		return low + "–" + high + " · n=" + strconv.Itoa(len(values))
-	case metric.Name == Total.Name && m.TotalTPSStddev.Or(0) > 0:
-		return "± " + units.Figure(m.TotalTPSStddev, metric.Decimals, "")
+	case measure.Name == metric.Total.Name && m.TotalTPSStddev.Or(0) > 0:
+		return "± " + units.Figure(m.TotalTPSStddev, measure.Decimals, "")
 	}
 	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 )
 
 func cell(key run.Key, status run.Status, total, perRequest float64) run.Measurement {
@@ -44,9 +45,9 @@ func TestShapesOfRuns(t *testing.T) {
 		return m
 	}
 	tests := []struct {
-		name, shape, table string
-		cells              []run.Measurement
-		charts             []string
+		name, shape, tab string
+		cells            []run.Measurement
+		charts           []string
 	}{
 		{"one cell", "4 requests at context 0", "lone", []run.Measurement{cell(decode(0, 4), run.Valid, 200, 50)}, nil},
 		{
@@ -63,8 +64,8 @@ func TestShapesOfRuns(t *testing.T) {
 	}
 	for _, tt := range tests {
 		r := reportOf(tt.cells...)
-		if table := r.Sections[0].Panels[0].Table.Class; r.Shape != tt.shape || table != tt.table || !slices.Equal(chartNames(r), tt.charts) {
-			t.Errorf("%s: got %q as %s with charts %q", tt.name, r.Shape, table, chartNames(r))
+		if tab := r.Sections[0].Panels[0].Table.Class; r.Shape != tt.shape || tab != tt.tab || !slices.Equal(chartNames(r), tt.charts) {
+			t.Errorf("%s: got %q as %s with charts %q", tt.name, r.Shape, tab, chartNames(r))
 		}
 	}
 }
@@ -86,7 +87,7 @@ func TestSuspectCellsAreShownAndNeverCount(t *testing.T) {
 		t.Errorf("the chart draws %v", points)
 	}
 	section := r.Sections[0]
-	if got := section.Panels[0].Table.Rows[0][4]; got.Text != "999.0" || got.Class != "suspect" || !strings.HasSuffix(got.Detail, "¹") {
+	if got := section.Panels[0].Table.Rows[0][4]; got.Text != "999.0" || got.Tone != table.Suspect || !strings.HasSuffix(got.Detail, "¹") {
 		t.Errorf("the matrix shows %+v", got)
 	}
 	if !slices.Equal(section.Reasons, []string{suspect.Reason}) {
@@ -124,9 +125,9 @@ func TestCostAppearsOnlyWhereItsDataDoes(t *testing.T) {
 	m := cell(decode(0, 1), run.Valid, 100, 0)
 	m.PowerW = run.Of(400)
 	columns := func(hardware run.Hardware, m run.Measurement) (texts []string) {
-		table := NewReport(&run.Run{Hardware: hardware, Measurements: []run.Measurement{m}}, Options{Currency: "€"}).Measurements
-		for i := 5; i < len(table.Head); i++ {
-			texts = append(texts, table.Head[i].Text+"="+table.Rows[0][i].Text)
+		tab := NewReport(&run.Run{Hardware: hardware, Measurements: []run.Measurement{m}}, Options{Currency: "€"}).Measurements
+		for i := 5; i < len(tab.Head); i++ {
+			texts = append(texts, tab.Head[i].Text+"="+tab.Rows[0][i].Text)
 		}
 		return texts
 	}

@@ -1,4 +1,4 @@
-package compare
+package metric
 
 import (
 	"testing"
@@ -31,10 +31,10 @@ func TestCost(t *testing.T) {
 				Key: run.Key{Phase: test.phase}, Status: test.status,
 				Figures: run.Figures{TotalTPS: test.tps, PowerW: test.watts},
 			}
-			if got := TokensPerJoule(m); got != test.wantTokens {
+			if got := Energy.Of(r, m); got != test.wantTokens {
 				t.Errorf("TokensPerJoule = %q, want %q", got, test.wantTokens)
 			}
-			if got := PricePerMillion(r, m); got != test.wantPrice {
+			if got := Price.Of(r, m); got != test.wantPrice {
 				t.Errorf("PricePerMillion = %q, want %q", got, test.wantPrice)
 			}
 		})

@@ -1,59 +1,56 @@
-package view
+package table
 
 import (
 	"html"
 	"html/template"
+	"strconv"
 	"strings"
 
 	"benchsite/generator/internal/units"
 )
 
-// A Table is text in rows and columns. The first cell of a row is its header.
-// Tables hold most of a site's text, so they write themselves: a template
-// action per cell costs several times as much.
-type Table struct {
-	// Caption names the table for screen readers. It is unique on its page.
-	Caption string
-	Class   string // "sortable" lets the reader sort it
-	Head    []Cell
-	Rows    [][]Cell
-}
-
-// A Cell is right-aligned unless its Class has "text".
-type Cell struct {
-	Text   string
-	Badge  string // small, before the text
-	Note   string // small, beneath
-	Detail string // small, beneath the note
-	Class  string
-	Href   string // relative to the page
-	// Share, above 0, draws a bar of that share of the cell's width.
-	Share float64
-	// Pair draws two thin bars in the same way, one above the other.
-	Pair [2]float64
-}
-
 // HTML returns the table in a box that scrolls sideways when it must.
+// Tables hold most of a site's text, and a template action per cell would cost
+// several times as much.
 func (t *Table) HTML() template.HTML {
 	var b strings.Builder
 	b.Grow(t.sizeHint())
 	caption := html.EscapeString(t.Caption)
 	b.WriteString(`<div class=scroll role=group tabindex=0 aria-label="` + caption + `"><table`)
 	writeClass(&b, t.Class)
-	b.WriteString(`><caption>` + caption + `</caption><thead><tr>`)
+	b.WriteString(`><caption>` + caption + `</caption><thead>`)
+	if len(t.Groups) > 0 {
+		b.WriteString(`<tr class=groups>`)
+		for i := range t.Groups {
+			tag := "<th scope=colgroup"
+			if t.Groups[i].Text == "" {
+				tag = "<td"
+			}
+			t.Groups[i].write(&b, tag+" colspan="+strconv.Itoa(max(t.Groups[i].Span, 1)))
+		}
+	}
+	b.WriteString(`<tr>`)
 	for i := range t.Head {
 		t.Head[i].write(&b, "<th scope=col")
 	}
 	b.WriteString(`<tbody>`)
-	for _, row := range t.Rows {
-		b.WriteString(`<tr>`)
-		row[0].write(&b, "<th scope=row")
-		for i := 1; i < len(row); i++ {
-			row[i].write(&b, "<td")
-		}
+	writeRows(&b, t.Rows)
+	if len(t.Foot) > 0 {
+		b.WriteString(`<tfoot>`)
+		writeRows(&b, t.Foot)
 	}
 	b.WriteString(`</table></div>`)
 	return template.HTML(b.String())
+}
+
+func writeRows(b *strings.Builder, rows [][]Cell) {
+	for _, row := range rows {
+		b.WriteString(`<tr>`)
+		row[0].write(b, "<th scope=row")
+		for i := 1; i < len(row); i++ {
+			row[i].write(b, "<td")
+		}
+	}
 }
 
 // sizeHint is about how long the table's HTML is.
@@ -62,7 +59,7 @@ func (t *Table) sizeHint() int {
 	for _, row := range t.Rows {
 		for i := range row {
 			c := &row[i]
-			size += 8 + len(c.Text) + 4*len(c.Class) + 2*(len(c.Note)+len(c.Detail)+len(c.Href))
+			size += 8 + len(c.Text) + 4*(len(c.Tone)+len(c.Look)) + 2*(len(c.Note)+len(c.Detail)+len(c.Href))
 		}
 	}
 	return size
@@ -70,7 +67,10 @@ func (t *Table) sizeHint() int {
 
 func (c *Cell) write(b *strings.Builder, openTag string) {
 	b.WriteString(openTag)
-	writeClass(b, c.Class)
+	writeClass(b, c.Class())
+	if c.Hint != "" {
+		b.WriteString(` title="` + html.EscapeString(c.Hint) + `"`)
+	}
 	b.WriteByte('>')
 	if c.Share > 0 {
 		b.WriteString(`<svg aria-hidden=true><rect rx=3 height=100% width=` + units.Fixed(100*c.Share, 1) + `% /></svg>`)
@@ -82,7 +82,7 @@ func (c *Cell) write(b *strings.Builder, openTag string) {
 		b.WriteString(`<svg aria-hidden=true><rect y=0 rx=2 height=9 width=` + units.Fixed(100*c.Pair[0], 1) + `% />`)
 		b.WriteString(`<rect y=11 rx=2 height=9 width=` + units.Fixed(100*c.Pair[1], 1) + `% /></svg>`)
 	}
-	writeLink(b, c.Href, c.Text)
+	WriteLink(b, c.Href, c.Text)
 	for _, small := range [...]string{c.Note, c.Detail} {
 		if small != "" {
 			b.WriteString(` <small>`)
@@ -92,8 +92,8 @@ func (c *Cell) write(b *strings.Builder, openTag string) {
 	}
 }
 
-// writeLink writes text, as a link if there is an address.
-func writeLink(b *strings.Builder, href, text string) {
+// WriteLink writes text, as a link if there is an address.
+func WriteLink(b *strings.Builder, href, text string) {
 	if href == "" {
 		b.WriteString(html.EscapeString(text))
 		return

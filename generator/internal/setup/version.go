@@ -1,4 +1,4 @@
-package compare
+package setup
 
 import (
 	"regexp"
@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// A version is the parts of an engine's version as numbers that sort with
+// A Version is the parts of an engine's version as numbers that sort with
 // [slices.Compare]. It is nil for a name with no order, such as a commit.
-type version []int
+type Version []int
 
 var (
 	commitID       = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
@@ -20,17 +20,17 @@ var (
 // stages orders the words that put a build before or after its release, which is 0.
 var stages = map[string]int{"dev": -4, "nightly": -4, "alpha": -3, "a": -3, "beta": -2, "b": -2, "preview": -1, "pre": -1, "rc": -1, "post": 1}
 
-// parseVersion reads "0.9.2", "v0.10.0rc1", "0.4.6.post5", "0.11.1.dev7+g1a2b3c"
+// ParseVersion reads "0.9.2", "v0.10.0rc1", "0.4.6.post5", "0.11.1.dev7+g1a2b3c"
 // and llama.cpp's "b9222". What follows the last part that it knows is ignored.
-func parseVersion(text string) version {
+func ParseVersion(text string) Version {
 	text = strings.ToLower(strings.TrimSpace(text))
 	match := versionNumbers.FindStringSubmatch(text)
 	if match == nil || commitID.MatchString(text) && strings.ContainsAny(text, "abcdef") {
 		return nil
 	}
 	const places = 6 // padding makes 1.2 equal 1.2.0 and lines the stages up
-	v := make(version, places, places+5)
-	for i, part := range words(match[1]) {
+	v := make(Version, places, places+5)
+	for i, part := range Words(match[1]) {
 		if i < places {
 			v[i], _ = strconv.Atoi(part) // Overflow gives the largest number, which sorts last.
 		}
@@ -42,4 +42,5 @@ func parseVersion(text string) version {
 	return append(v, 0)
 }
 
-func (v version) compare(other version) int { return slices.Compare(v, other) }
+// Compare orders two versions, one without an order first.
+func (v Version) Compare(other Version) int { return slices.Compare(v, other) }

@@ -1,4 +1,4 @@
-package compare
+package setup
 
 import (
 	"cmp"
@@ -26,8 +26,8 @@ func GPU(r *run.Run) Name {
 	return Name{c.Key + "-" + size + "gb", c.Label + " " + size + "GB"}
 }
 
-// gpuCount returns the number of a run's GPUs, or 0 when nothing says.
-func gpuCount(r *run.Run) int { return cmp.Or(r.Hardware.GPUCount, cardNamed(r.Hardware.GPU).count) }
+// GPUCount returns the number of a run's GPUs, or 0 when nothing says.
+func GPUCount(r *run.Run) int { return cmp.Or(r.Hardware.GPUCount, cardNamed(r.Hardware.GPU).count) }
 
 // A card is what a GPU's name says.
 type card struct {
@@ -84,7 +84,7 @@ func parseCard(name string) card {
 		c.gb, _ = strconv.Atoi(m[0][1])
 		name = strings.Replace(name, m[0][0], "", 1)
 	}
-	text := " " + strings.Join(words(cardDriver.ReplaceAllString(name, " ")), " ") + " "
+	text := " " + strings.Join(Words(cardDriver.ReplaceAllString(name, " ")), " ") + " "
 	for _, spelling := range cardSpellings {
 		text = spelling.from.ReplaceAllString(text, spelling.to)
 	}
@@ -130,7 +130,7 @@ func (c card) memory(measured float64) int {
 		return c.gb
 	}
 	// Drivers report up to a tenth less than the box says.
-	i := slices.IndexFunc(sizes, func(size int) bool { return !apart(gb, float64(size), 12) })
+	i := slices.IndexFunc(sizes, func(size int) bool { return max(gb, float64(size)) <= 1.12*min(gb, float64(size)) })
 	switch {
 	case i < 0:
 		return int(math.Round(gb))

@@ -1,4 +1,4 @@
-package compare
+package setup
 
 import (
 	"cmp"
@@ -65,7 +65,7 @@ func Machine(r *run.Run) Name {
 		cpu := strings.TrimSpace(r.Hardware.CPU)
 		return Name{slug(trademarks.Replace(strings.ToLower(cpu))), cpu}
 	}
-	if n := gpuCount(r); n > 1 {
+	if n := GPUCount(r); n > 1 {
 		return Name{strconv.Itoa(n) + "x-" + gpu.Key, strconv.Itoa(n) + "× " + gpu.Label}
 	}
 	return gpu
@@ -73,8 +73,8 @@ func Machine(r *run.Run) Name {
 
 var trademarks = strings.NewReplacer("(r)", " ", "(tm)", " ")
 
-// words splits text into its runs of letters and digits, in lower case.
-func words(text string) []string {
+// Words splits text into its runs of letters and digits, in lower case.
+func Words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(c rune) bool {
 		return !unicode.IsLetter(c) && !unicode.IsDigit(c)
 	})
@@ -84,7 +84,7 @@ func words(text string) []string {
 // name on every system, a checksum stands in for the rest.
 func slug(name string) string {
 	const longest = 100
-	key := strings.Join(words(strings.ReplaceAll(name, "+", " plus ")), "-")
+	key := strings.Join(Words(strings.ReplaceAll(name, "+", " plus ")), "-")
 	if name == "" || key != "" && len(key) <= longest && !reservedOnWindows(key) {
 		return key
 	}

@@ -1,4 +1,4 @@
-package report
+package table
 
 import (
 	"strings"
@@ -39,11 +39,18 @@ var markdownEscapes = strings.NewReplacer(
 	"@", "@&#8288;", "#", `\#&#8288;`,
 )
 
-// code returns text as a Markdown code span for a cell of a table.
-func code(text string) string {
+// Code returns text as a Markdown code span for a cell of a table.
+func Code(text string) string {
 	text = Plain(text)
 	if strings.TrimSpace(text) == "" || strings.ContainsAny(text, "`|") {
 		return Escape(text)
 	}
 	return "`" + text + "`"
 }
+
+// Link returns Markdown that is already escaped as a link to an address.
+func Link(markdown, address string) string {
+	return "[" + markdown + "](" + linkEscapes.Replace(address) + ")"
+}
+
+var linkEscapes = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "|", "%7C")
