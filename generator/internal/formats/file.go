@@ -12,6 +12,9 @@ type File struct {
 	// Skipped says what the file is when it holds no speed result, such as
 	// "an llm-inference-bench accuracy run".
 	Skipped string
+	// Cure is set when the skipped file looks like a result. It says how to get
+	// one that is read.
+	Cure    string
 	Records []Record
 	// Warnings are faults that cost no complete measurement. They carry a
 	// position but no file name.
@@ -31,4 +34,7 @@ type Record struct {
 	Fragment bool
 	// RunNumber is the repeat number that the record itself states, or "".
 	RunNumber string
+	// SingleRequests marks the timings of requests that were no planned test, as
+	// in a server's log. They must not join the results of a benchmark unasked.
+	SingleRequests bool
 }

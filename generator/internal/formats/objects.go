@@ -66,7 +66,7 @@ func (sc *objectScanner) readRows() {
 
 func (sc *objectScanner) read(object field) {
 	start, end := object.Span()
-	i := slices.IndexFunc(readers, func(r *reader) bool { return r.knowsObject(object) })
+	i := slices.IndexFunc(readers, func(r *reader) bool { return r.knowsObject != nil && r.knowsObject(object) })
 	if i < 0 {
 		if opensFile(sc.text, start) {
 			sc.passOver(start, foreignObject(object))

@@ -37,6 +37,11 @@ type reader struct {
 	// editedHeaders are what is left of them once a person has removed columns.
 	headers, editedHeaders []header
 	readTable              func(*source, *table)
+
+	// readText reads console output that is neither JSON nor a table. It gets
+	// only a text that has one of the cues, and calls [source.enter] at each block.
+	cues     []string
+	readText func(*source)
 }
 
 // Names lists the formats that [Read] understands.
@@ -62,10 +67,27 @@ func Read(data []byte) (File, error) {
 		return File{Skipped: "an empty file"}, nil
 	}
 	s := &source{text: text, growing: map[string]*growingRecord{}}
-	if whole := s.readObjects(); !whole {
+	whole := s.readObjects()
+	if !whole {
 		s.readTables()
 	}
+	if !whole || len(s.file.Records) == 0 {
+		s.readTexts()
+	}
 	return s.finish()
+}
+
+func (s *source) readTexts() {
+	for _, r := range readers {
+		if s.fault == nil && containsAny(s.text, r.cues...) {
+			s.format, s.section = r.name, section{}
+			r.readText(s)
+		}
+	}
+}
+
+func containsAny(text []byte, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return bytes.Contains(text, []byte(part)) })
 }
 
 func (s *source) finish() (File, error) {
@@ -77,13 +99,13 @@ func (s *source) finish() (File, error) {
 		return File{}, s.fault
 	}
 	if len(s.file.Records) > 0 {
-		s.file.Skipped = ""
+		s.file.Skipped, s.file.Cure = "", ""
 		return s.file, nil
 	}
 	if s.cut != nil {
 		return File{}, s.cut
 	}
-	return File{Skipped: cmp.Or(s.file.Skipped, lookalike(s.text), "not a benchmark result")}, nil
+	return File{Skipped: cmp.Or(s.file.Skipped, lookalike(s.text), "not a benchmark result"), Cure: s.file.Cure}, nil
 }
 
 // hasMarker reports whether text has a name that only results have.

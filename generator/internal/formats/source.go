@@ -1,9 +1,11 @@
 package formats
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -83,15 +85,39 @@ func (s *source) skip(what string) {
 	}
 }
 
+// skipResult is like skip for what looks like a result, which outranks the rest.
+func (s *source) skipResult(what, cure string) {
+	if s.file.Cure == "" {
+		s.file.Skipped, s.file.Cure = what, cure
+	}
+}
+
+// enter says that the records that follow come from the block of console output
+// between two offsets. Blocks are entered in the order of the text.
+func (s *source) enter(start, _ int) { s.offset = start }
+
+// lines walks the lines of a text, without their ends, with their offsets.
+func lines(text []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		offset := 0
+		for line := range bytes.Lines(text) {
+			if len(line) <= maxLine && !yield(offset, bytes.TrimRight(line, "\r\n")) {
+				return
+			}
+			offset += len(line)
+		}
+	}
+}
+
 // add keeps a record, with those of its tool's footnotes that apply to it.
 func (s *source) add(r Record) {
 	r.Run.Method.Footnotes = footnotesFor(r.Run, nil)
 	s.keep(r)
 }
 
-// keep keeps a record as it is, if it has cells.
+// keep keeps a record as it is, if it has cells or a failure.
 func (s *source) keep(r Record) {
-	if len(r.Run.Measurements) == 0 {
+	if len(r.Run.Measurements)+len(r.Run.FailedAttempts) == 0 {
 		s.skip(s.format + " output with no measurement in it")
 		return
 	}
