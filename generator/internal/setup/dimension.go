@@ -203,3 +203,12 @@ func falseFirst(a, b bool) int {
 	}
 	return 1
 }
+
+// Key returns what is equal between two spellings of a value of a dimension.
+func Key(dimension, value string) string {
+	r := &run.Run{Model: run.Model{Name: value}, Hardware: run.Hardware{GPU: value}, Engine: run.Engine{Name: value, Version: value}}
+	if key := Named(dimension).Of(r).Key; key != "" {
+		return key
+	}
+	return slug(value)
+}

@@ -1,0 +1,89 @@
+package query
+
+import (
+	"maps"
+	"slices"
+)
+
+// A Difference is a dimension that is on no axis, and on which the shown runs or cells disagree.
+type Difference struct {
+	*Dimension
+	// Shown holds the values that occur, in order.
+	Shown []Value
+	Along Along
+}
+
+// Along says where in a table something differs.
+type Along int
+
+// The ways to differ, the one that matters most to a row's winner first.
+const (
+	WithinRows     Along = iota // in some row, and not simply with the column
+	BetweenColumns              // each column has one value
+	BetweenRows                 // each row has one value
+)
+
+// noteDifferences finds what the axes do not show, and what all runs share.
+func (l *layout) noteDifferences() {
+	axes := slices.Concat(l.RowAxis, l.ColumnAxis, l.Split)
+	var said []string
+	for _, dim := range axes {
+		said = append(said, dim.Name)
+	}
+	if slices.Contains(said, "context") || slices.Contains(said, "depth") {
+		said = append(said, "context", "depth")
+	}
+	candidates := l.varying
+	if !slices.Contains(said, Cell) && l.Keep != KeepBest {
+		for _, c := range cellDimensions {
+			candidates = append(slices.Clip(candidates), l.data.named(c.name))
+		}
+	}
+	for _, dim := range candidates {
+		named := func(name string) bool { return slices.Contains(said, name) }
+		if named(dim.Name) || slices.ContainsFunc(dim.Follows, named) || dim.Name == "depth" && named("context") {
+			continue
+		}
+		// Names only repeat what the columns or the rows already say.
+		if d := l.difference(dim); len(d.Shown) > 1 && (d.Along == WithinRows || dim.Name != "label" && dim.Name != "variant") {
+			l.Differences, said = append(l.Differences, d), append(said, dim.Name)
+		}
+	}
+	for _, name := range []string{"model", "hardware"} {
+		if dim := l.data.named(name); !slices.Contains(axes, dim) {
+			if shown := l.difference(dim).Shown; len(shown) == 1 && shown[0].Known() {
+				l.Alike = append(l.Alike, Coordinate{dim, int32(slices.Index(dim.Values, shown[0]))})
+			}
+		}
+	}
+}
+
+// difference looks at a dimension in the places that have a figure.
+func (l *layout) difference(dim *Dimension) Difference {
+	seen, inColumn := map[int32]bool{}, map[int]int32{}
+	rowsAgree, columnsAgree := true, true
+	for _, row := range l.Rows {
+		inRow := int32(-1)
+		for i, p := range row.Places {
+			if p == nil || !p.Value.Known() {
+				continue
+			}
+			value := dim.at(p.from)
+			if before, ok := inColumn[i]; ok && before != value {
+				columnsAgree = false
+			}
+			rowsAgree = rowsAgree && (inRow < 0 || inRow == value)
+			seen[value], inColumn[i], inRow = true, value, value
+		}
+	}
+	d := Difference{Dimension: dim}
+	if rowsAgree {
+		d.Along = BetweenRows
+	} else if columnsAgree {
+		d.Along = BetweenColumns
+	}
+	for _, value := range slices.Sorted(maps.Keys(seen)) {
+		d.Shown = append(d.Shown, dim.Values[value])
+	}
+	return d
+}

@@ -1,0 +1,245 @@
+package query
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// A Panel is one of the tables between which the reader of an overview switches.
+type Panel struct {
+	Label string // empty for the only one
+	Query Query
+}
+
+// How much an overview shows. The explore page has the rest.
+const (
+	mostColumns = 24
+	mostRows    = 100
+	// mostPlaces bounds the figures of all panels together.
+	mostPlaces = 4000
+)
+
+// Overview chooses tables for what a query's filters leave, and gives them its other words.
+//
+// With one model, a row is a cell and a column a run. With several, a row is a
+// model and a column a value of what varies most within a model, in a panel for
+// each of a few cells. Where runs share little, a model has its best figures.
+func (d *Data) Overview(q Query) ([]Panel, error) {
+	chosen, err := d.choose(q.Filters, q.Metric())
+	if err != nil {
+		return nil, err
+	}
+	o := &overview{Data: d, base: q, readings: chosen.readings, model: d.named("model")}
+	if figures := slices.DeleteFunc(slices.Clone(o.readings), func(r reading) bool { return !r.hasNumbers() }); len(figures) > 0 {
+		o.readings = figures
+	}
+	for _, r := range o.readings {
+		o.runs = append(o.runs, r.run)
+	}
+	o.runs = slices.Compact(o.runs)
+	o.models = o.count(o.model)
+	var panels []Panel
+	if o.models == 1 {
+		panels = o.ofOneModel()
+	} else {
+		panels = o.ofModels()
+	}
+	for i := range panels {
+		p := &panels[i].Query
+		columns := mostColumns
+		if axis, _ := d.axis(p.Columns, new([]string)); !slices.ContainsFunc(axis, func(dim *Dimension) bool { return dim == nil || dim.OfCells }) {
+			columns = min(columns, o.count(axis...))
+		}
+		p.MostColumns, p.MostRows = mostColumns, min(mostRows, mostPlaces/len(panels)/columns)
+	}
+	if len(panels) == 1 {
+		panels[0].Label = ""
+	}
+	return panels, nil
+}
+
+type overview struct {
+	*Data
+	base     Query
+	readings []reading // those with figures
+	runs     []int32   // of the readings
+	model    *Dimension
+	models   int
+}
+
+// count returns how many combinations of the dimensions' values the runs have.
+func (o *overview) count(dimensions ...*Dimension) int {
+	runs := make([]placed, len(o.runs))
+	for i, r := range o.runs {
+		runs[i].run = r
+	}
+	n := 0
+	groups(runs, dimensions, nil, func(Head, []placed) { n++ })
+	return n
+}
+
+func (o *overview) panel(label string, rows, columns []string, filters ...Filter) Panel {
+	q := o.base
+	q.Rows, q.Columns, q.Filters = rows, columns, slices.Concat(q.Filters, filters)
+	return Panel{label, q}
+}
+
+// ofOneModel has a panel for each phase. Runs that share their labels, as when
+// each engine was tried on two machines, share a column too, and what else
+// tells them apart leads the rows.
+func (o *overview) ofOneModel() []Panel {
+	rows, columns := []string{Cell}, []string{"run"}
+	if label := o.named("label"); !slices.ContainsFunc(o.runs, func(r int32) bool { return !label.Values[label.Of[r]].Known() }) && o.count(label) > 1 {
+		if apart := o.tellApart(label); o.count(append(apart, label)...) == len(o.runs) {
+			rows, columns = append(namesOf(apart), Cell), []string{label.Name}
+		}
+	}
+	var panels []Panel
+	for _, kinds := range o.byPhase(kindsOf(o.readings)) {
+		phase := o.Kinds[kinds[0]].Phase
+		panels = append(panels, o.panel(phase.Label(), rows, columns, Filter{Dimension: "phase", Values: string(phase)}))
+	}
+	return panels
+}
+
+// tellApart returns a few dimensions that tell apart the runs of one column, each with few values.
+func (o *overview) tellApart(column *Dimension) []*Dimension {
+	const most = 3
+	var apart []*Dimension
+	for len(apart) < most {
+		var best *Dimension
+		told := o.count(append(slices.Clip(apart), column)...)
+		for _, dim := range o.candidates() {
+			if with := append(slices.Clip(apart), dim); o.count(append(with, column)...) > told && 2*o.count(with...) <= len(o.runs) &&
+				(best == nil || o.count(dim) < o.count(best)) {
+				best = dim
+			}
+		}
+		if best == nil {
+			break
+		}
+		apart = append(apart, best)
+	}
+	return apart
+}
+
+// candidates returns the dimensions that vary, apart from the model.
+func (o *overview) candidates() []*Dimension {
+	var list []*Dimension
+	for _, name := range o.Telling {
+		dim := o.named(name)
+		if dim != o.model && slices.ContainsFunc(o.runs, func(r int32) bool { return dim.Of[r] != dim.Of[o.runs[0]] }) {
+			list = append(list, dim)
+		}
+	}
+	return list
+}
+
+func namesOf(dimensions []*Dimension) []string {
+	names := make([]string, len(dimensions))
+	for i, dim := range dimensions {
+		names[i] = dim.Name
+	}
+	return names
+}
+
+// byPhase groups kinds by phase, those that generate text first.
+func (o *overview) byPhase(kinds []int32) [][]int32 {
+	byPhase := map[string][]int32{}
+	for _, k := range kinds {
+		byPhase[string(o.Kinds[k].Phase)] = append(byPhase[string(o.Kinds[k].Phase)], k)
+	}
+	return slices.SortedFunc(maps.Values(byPhase), func(a, b []int32) int {
+		return cmp.Compare(o.Kinds[a[0]].Phase, o.Kinds[b[0]].Phase) // By name, which puts prefill last.
+	})
+}
+
+func (o *overview) ofModels() []Panel {
+	rows, shared, columns := []string{o.model.Name}, o.sharedKinds(), o.columns()
+	switch {
+	case len(shared) > 0 && len(columns) > 0:
+	case len(shared) > 0 && len(o.runs) == o.models && len(kindsOf(o.readings)) <= mostColumns/2:
+		return []Panel{o.panel("", rows, []string{Cell})}
+	default:
+		best := o.panel("", rows, []string{"phase"})
+		best.Query.Keep = cmp.Or(best.Query.Keep, KeepBest)
+		return []Panel{best}
+	}
+	if places := o.count(append(columns, o.model)...); len(o.runs) > 2*places {
+		o.base.Keep = cmp.Or(o.base.Keep, KeepBest) // Split rows would bury the models.
+	}
+	cell, _ := o.openCell(slices.Sorted(slices.Values(shared)), []string{"workload"})
+	var panels []Panel
+	for _, k := range shared {
+		var filters []Filter
+		for _, c := range cellDimensions {
+			if v, _ := c.of(o.Kinds[k]); v.Known() && (c.name != "depth" || o.Kinds[k].CachedTokens > 0) && (c.name != "workload" || o.Kinds[k].Named()) {
+				filters = append(filters, Filter{Dimension: c.name, Values: v.Key})
+			}
+		}
+		label := cell.Values[cell.Of[k]].Label
+		if !slices.ContainsFunc(panels, func(p Panel) bool { return p.Label == label }) {
+			panels = append(panels, o.panel(label, rows, namesOf(columns), filters...))
+		}
+	}
+	return panels
+}
+
+// columns returns what varies most within a model, then what else does, while
+// the table stays narrow and at least half full.
+func (o *overview) columns() []*Dimension {
+	const most = 2
+	var columns []*Dimension
+	filled := o.models
+	for len(columns) < most {
+		var best *Dimension
+		for _, dim := range o.candidates() {
+			with := append(slices.Clip(columns), dim)
+			width, places := o.count(with...), o.count(append(with, o.model)...)
+			if places > filled && 2*places >= width*o.models && (width <= mostColumns || len(columns) == 0) && (dim.Name != "date" || best == nil && len(columns) == 0) {
+				best, filled = dim, places
+			}
+		}
+		if best == nil {
+			break
+		}
+		columns = append(columns, best)
+	}
+	return columns
+}
+
+// sharedKinds returns a few kinds that at least half of the models have. Of a
+// phase that has many, they are the lightest, its heaviest load and its longest context.
+func (o *overview) sharedKinds() []int32 {
+	models := map[int32]map[int32]bool{}
+	for _, r := range o.readings {
+		if models[r.kind] == nil {
+			models[r.kind] = map[int32]bool{}
+		}
+		models[r.kind][o.model.at(r)] = true
+	}
+	var chosen []int32
+	common := slices.DeleteFunc(kindsOf(o.readings), func(k int32) bool { return len(models[k]) < max(2, (o.models+1)/2) })
+	for _, kinds := range o.byPhase(common) {
+		const few = 3
+		if len(kinds) > few {
+			first := o.Kinds[kinds[0]]
+			last := func(same func(Kind) bool) (found int32) {
+				for _, k := range kinds {
+					if same(o.Kinds[k]) {
+						found = k
+					}
+				}
+				return found
+			}
+			kinds = slices.Compact([]int32{
+				kinds[0],
+				last(func(k Kind) bool { return k.lengths() == first.lengths() }),
+				last(func(k Kind) bool { return k.Concurrency == first.Concurrency && k.RequestRate == first.RequestRate }),
+			})
+		}
+		chosen = append(chosen, kinds...)
+	}
+	return chosen
+}

@@ -1,0 +1,32 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Single answers a query whose filters leave one measurement, or choose one with keep=.
+func (d *Data) Single(q Query) (*Place, error) {
+	if len(q.Rows)+len(q.Columns)+len(q.Lines) > 0 || q.X != "" || q.Relative != "" || len(q.Metrics) > 1 {
+		return nil, errors.New("a value takes only filters, one metric= and keep=")
+	}
+	t, err := d.arrange(q, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(t.Rows) == 1 {
+		return t.Rows[0].Places[0], nil
+	}
+	var differing []string
+	for _, name := range d.names {
+		dim := d.named(name)
+		for _, row := range t.Rows {
+			if dim.at(row.Places[0].from) != dim.at(t.Rows[0].Places[0].from) {
+				differing = append(differing, name)
+				break
+			}
+		}
+	}
+	return nil, fmt.Errorf("%d measurements fit, and a value needs one; add a filter by %s", len(t.Rows), strings.Join(differing, ", "))
+}
