@@ -77,7 +77,7 @@ var (
 func readBenchyTable(s *source, t *table) {
 	var r run.Run
 	if m := benchyFooter.FindSubmatch(t.after); m != nil {
-		r.Tool.Version, r.Date = clip(string(m[1])), dateOf(string(m[2]))
+		r.Tool.Version, r.Date = clip(string(m[1])), s.date(string(m[2]), s.offset)
 		r.Method.Facts = withFact(nil, "Latency mode", clip(string(m[3])))
 	}
 	if strings.Contains(string(t.before), "Falling back to 'gpt2' tokenizer") {

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/formats/loosejson"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // runJSON reads this program's own format: one run, or a list of them.
@@ -17,7 +19,7 @@ var runJSON = reader{
 	knowsObject: func(doc field) bool {
 		cells, runs := doc.get("measurements"), doc.get("runs")
 		if doc.get("schema").is(loosejson.Number) {
-			return cells.Exists() || runs.first().has("measurements") || string(runs.Raw()) == "[]" || doc.has("model", "tool")
+			return hasResults(doc) || hasResults(runs.first()) || string(runs.Raw()) == "[]" || doc.has("model", "tool")
 		}
 		return cells.first().has("phase", "total_tps") && onlyRunKeys(doc)
 	},
@@ -35,11 +37,13 @@ var runJSON = reader{
 	},
 }
 
+func hasResults(r field) bool { return r.get("measurements", "failed_attempts").Exists() }
+
 // onlyRunKeys tells a run that lacks its schema from another program's list of measurements.
 func onlyRunKeys(doc field) bool {
-	fields := slices.Collect(reflect.TypeFor[run.Run]().Fields())
+	fields := jsonFields(reflect.TypeFor[run.Run]())
 	for key := range doc.members() {
-		if !slices.ContainsFunc(fields, func(f reflect.StructField) bool { return strings.EqualFold(f.Name, key) }) {
+		if fields[strings.ToLower(key)] == nil {
 			return false
 		}
 	}
@@ -59,11 +63,13 @@ func checkSchema(doc field) {
 
 func readRun(s *source, doc field) {
 	checkSchema(doc)
-	doc.need("measurements")
+	if !doc.get("failed_attempts").Exists() {
+		doc.need("measurements")
+	}
 	var r run.Run
 	decode(doc, reflect.ValueOf(&r).Elem())
 	if s.fault == nil {
-		s.keep(Record{Run: r, Setup: setupOf(&r, r.ID)})
+		s.keep(Record{Run: r, Setup: setupOf(&r, r.ID, r.Label, r.Variant, fmt.Sprint(r.Settings))})
 	}
 }
 
@@ -71,12 +77,9 @@ func readRun(s *source, doc field) {
 func check(f field, value any) {
 	switch v := value.(type) {
 	case *run.Run:
-		if v.Date == "" {
-			return
-		}
-		if v.Date = dateOf(clip(v.Date)); v.Date == "" {
-			f.get("date").wrong("a date such as 2026-01-31 or 2026-01-31T12:00:00Z")
-		}
+		checkRunFacts(f, v)
+	case *run.Attempt:
+		f.need("reason")
 	case *run.Measurement:
 		checkMeasurement(f, v)
 	case *run.Phase:
@@ -85,6 +88,19 @@ func check(f field, value any) {
 		oneOf(f, *v, run.Statuses)
 	case *run.Cache:
 		oneOf(f, *v, []run.Cache{run.Warm, run.Cold})
+	}
+}
+
+func checkRunFacts(f field, r *run.Run) {
+	var problem *diag.Problem
+	if r.Date, problem = text.Date(clip(r.Date)); problem != nil {
+		f.get("date").wrong("a date such as 2026-01-31 or 2026-01-31T12:00:00Z")
+	}
+	slices.SortStableFunc(r.Settings, func(a, b run.Setting) int { return strings.Compare(a.Name, b.Name) })
+	for i, s := range r.Settings {
+		if s.Name == "" || i > 0 && s.Name == r.Settings[i-1].Name {
+			f.get("settings").wrong(`a list in which each setting has a "name" of its own`)
+		}
 	}
 }
 

@@ -11,10 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	utf "golang.org/x/text/encoding/unicode"
-
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/text"
 )
 
 // plainText undoes what shells, editors and terminals do to a tool's output.
@@ -29,11 +27,10 @@ func plainText(data []byte) ([]byte, *diag.Problem) {
 			return nil, problem
 		}
 	}
-	if wide := utf16Of(data); wide != nil {
-		data, _ = wide.NewDecoder().Bytes(data) // it replaces what is invalid
+	if text.IsBinary(data) {
+		return data, nil
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if !isBinary(data) && bytes.IndexByte(data, '\x1b') >= 0 {
+	if data = text.Decode(data); bytes.IndexByte(data, '\x1b') >= 0 {
 		data = withoutEscapes(data)
 	}
 	if bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
@@ -49,11 +46,11 @@ func gunzip(data []byte) ([]byte, *diag.Problem) {
 	if err != nil {
 		return nil, damagedGzip(err)
 	}
-	head, err := io.ReadAll(io.LimitReader(z, sniffLength))
+	head, err := io.ReadAll(io.LimitReader(z, text.HeadLength))
 	if err != nil {
 		return nil, damagedGzip(err)
 	}
-	if isBinary(head) && utf16Of(head) == nil {
+	if text.IsBinary(head) {
 		return head, nil
 	}
 	rest, err := io.Copy(io.Discard, io.LimitReader(z, MaxFileSize))
@@ -64,14 +61,14 @@ func gunzip(data []byte) ([]byte, *diag.Problem) {
 	if size > MaxFileSize {
 		return nil, tooLarge("decompressed, the file is")
 	}
-	text := make([]byte, size)
+	plain := make([]byte, size)
 	if err = z.Reset(bytes.NewReader(data)); err == nil {
-		_, err = io.ReadFull(z, text)
+		_, err = io.ReadFull(z, plain)
 	}
 	if err != nil {
 		return nil, damagedGzip(err)
 	}
-	return text, nil
+	return plain, nil
 }
 
 func damagedGzip(err error) *diag.Problem {
@@ -88,34 +85,7 @@ func tooLarge(subject string) *diag.Problem {
 	}
 }
 
-// utf16Of returns the encoding of UTF-16 text, which is known by its mark or
-// by starting with ASCII characters, and nil for other data.
-func utf16Of(data []byte) encoding.Encoding {
-	ascii := func(low, high int) bool {
-		for i := 0; i < 16; i += 2 {
-			if len(data) < 16 || data[i+high] != 0 || data[i+low] < '\t' || data[i+low] > '~' {
-				return false
-			}
-		}
-		return true
-	}
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe")) || ascii(0, 1):
-		return utf.UTF16(utf.LittleEndian, utf.UseBOM)
-	case bytes.HasPrefix(data, []byte("\xfe\xff")) || ascii(1, 0):
-		return utf.UTF16(utf.BigEndian, utf.UseBOM)
-	}
-	return nil
-}
-
-// sniffLength is how much of a file decides whether it is text.
-const sniffLength = 512
-
-// isBinary allows text a stray NUL, and the run of them that a crash leaves at the end.
-func isBinary(data []byte) bool {
-	head := bytes.TrimRight(data[:min(len(data), sniffLength)], "\x00")
-	return len(head) == 0 && len(data) > 0 || bytes.Count(head, []byte{0}) > 1
-}
+func isBinary(data []byte) bool { return text.IsBinary(data) }
 
 // escapeSequence matches a terminal's colour, cursor, title and link codes.
 var escapeSequence = regexp.MustCompile(`^\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(\a|\x1b\\)|[()][0-B]|[=>78])?`)
