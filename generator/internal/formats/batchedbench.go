@@ -1,9 +1,10 @@
 package formats
 
 import (
+	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
 	"benchsite/generator/internal/run"
 )
@@ -28,17 +29,14 @@ var batchedBenchNotes = []run.Footnote{
 type batch struct{ prompt, output, sequences int }
 
 func readBatchedBench(s *source, t *table) {
-	logged := run.Run{
-		Model:    run.Model{Name: batchedModel(t)},
-		Hardware: hardwareOf(loggedDevices(t.before)),
-		Engine:   loggedEngine(t.before[max(0, strings.LastIndex(string(t.before), "\n#")):]),
-		Tool:     run.Tool{Name: "llama-batched-bench"},
-	}
-	logged.Engine.Quantization = quantizationOf(logged.Model.Name)
-	stated, first := batchedHeader(s, t.before), len(s.file.Records)
+	logged := loggedRun(t.before)
+	logged.Tool.Name, logged.Model.Name = "llama-batched-bench", cmp.Or(logged.Model.Name, headingModel(t))
+	quantization := cmp.Or(logged.Engine.Quantization, quantizationOf(logged.Model.Name, ""))
+	logged.Engine = loggedEngine(t.before[max(0, bytes.LastIndex(t.before, []byte("\n#"))):])
+	logged.Engine.Quantization = quantization
+	options, first := batchedHeader(s, t.before), len(s.file.Records)
 	measured := map[string][]batch{} // by setup
 	for _, row := range t.rows {
-		options := stated
 		if row.has("n_kv_max") {
 			options = row
 		}
@@ -58,6 +56,9 @@ func readBatchedBench(s *source, t *table) {
 		if record := &s.file.Records[i]; measured[record.Setup] != nil {
 			s.addDroppedBatches(&record.Run, measured[record.Setup])
 		}
+	}
+	if f := s.tableFailure(t); f.reason != "" {
+		s.addFailure(batchedRecord(logged, options), f, nil)
 	}
 }
 
@@ -141,14 +142,4 @@ func batchedHeader(s *source, before []byte) row {
 		}
 	}
 	return r
-}
-
-var loadedModel = regexp.MustCompile(`loaded meta data with .* tensors from (.+\.gguf)`)
-
-// batchedModel names the model, which the tool's own output does not.
-func batchedModel(t *table) string {
-	if m := loadedModel.FindSubmatch(t.before); m != nil {
-		return modelName(clip(string(m[1])))
-	}
-	return headingModel(t)
 }

@@ -27,6 +27,9 @@ var llamaBench = reader{
 var llamaBenchColumns = strings.Fields(`n_prompt n_gen n_depth test test_time avg_ns stddev_ns avg_ts stddev_ts samples_ns samples_ts t/s
 	build_commit build_number cpu_info gpu_info backends backend model model_filename model_type model_size model_n_params`)
 
+// ikColumns are those that only ik_llama.cpp's llama-bench prints.
+var ikColumns = strings.Fields("mla mla_attn amb attn_max_batch rtr fmoe fused_moe ser ger mqkv muge thp")
+
 var llamaBenchNotes = []run.Footnote{
 	{Phase: run.Prefill, Text: "Where part of the context is cached, the speed is that of the remaining tokens only."},
 	{Phase: run.Decode, Text: "One sequence generates after its context has been filled, which is not timed. Sampling is not included."},
@@ -35,7 +38,8 @@ var llamaBenchNotes = []run.Footnote{
 }
 
 func readLlamaBench(s *source, t *table) {
-	engine, logged := loggedEngine(t.after), loggedDevices(t.before)
+	engine, logged := loggedEngine(t.build), loggedDevices(t.before)
+	var last *Record
 	for _, row := range t.rows {
 		if s.fault != nil {
 			return
@@ -44,19 +48,24 @@ func readLlamaBench(s *source, t *table) {
 		if row.has("build_commit") {
 			r.Engine = llamaEngine(row.text("build_commit"), row.text("build_number"))
 		}
+		if row.index(ikColumns...) >= 0 || strings.Contains(row.text("test"), "@pp") {
+			r.Engine.Name = ikLlama
+		}
 		label := unless("...", "…")(row.text("model_type", "model"))
 		r.Model.Name = cmp.Or(modelName(row.text("model_filename")), modelName(label))
 		if (row.has("model_filename") || row.has("model")) && row.text("model_filename")+label == "" {
 			s.warn(row.offsets[0], "this row names no model, so it is left out", "remove totals and notes from the table")
 			continue
 		}
-		r.Engine.Backend, r.Engine.Quantization = llamaBackend(row), quantizationOf(r.Model.Name, label)
+		r.Engine.Backend, r.Engine.Quantization = llamaBackend(row), quantizationOf(modelName(row.text("model_filename")), label)
 		settings, unknown := llamaSettings(row, llamaBenchColumns)
 		r.Launch.Settings = settings
 		r.Measurements = []run.Measurement{llamaBenchCell(row)}
 		r.Method.Footnotes = llamaBenchNotes
-		s.extend(Record{Run: r, Setup: setupOf(&r, append(unknown, label, row.text("model_filename"))...), Fragment: true})
+		last = &Record{Run: r, Setup: setupOf(&r, append(unknown, label, row.text("model_filename"))...), Fragment: true}
+		s.extend(*last)
 	}
+	s.addLlamaBenchFailure(t, last)
 }
 
 // llamaBackend names the backends, for which builds of 2024 have a column each.
@@ -73,20 +82,37 @@ func llamaBackend(r row) string {
 // llamaTest matches a test's name. What llama.cpp calls "@ d512", ik_llama.cpp calls "@pp512".
 var llamaTest = regexp.MustCompile(`^(?:pp ?(\d{1,9}))?\+?(?:tg ?(\d{1,9}))?(?: *@ *(?:d|pp)(\d{1,9}))?$`)
 
-// llamaBenchTest returns the lengths of a row's test.
-func llamaBenchTest(r row) (prompt, output, depth int) {
+// A llamaBenchTest is the lengths of a test, in tokens.
+type llamaBenchTest struct{ prompt, output, depth int }
+
+func testOf(r row) llamaBenchTest {
+	var test llamaBenchTest
 	if r.has("n_prompt") && !strings.Contains(r.text("test"), "@pp") {
 		if r.has("n_depth") {
-			depth = r.count("n_depth")
+			test.depth = r.count("n_depth")
 		}
-		prompt, output = r.count("n_prompt"), r.count("n_gen")
+		test.prompt, test.output = r.count("n_prompt"), r.count("n_gen")
 	} else if m := llamaTest.FindStringSubmatch(r.text("test")); m != nil {
-		prompt, output, depth = digits(m[1]), digits(m[2]), digits(m[3])
+		test = llamaBenchTest{digits(m[1]), digits(m[2]), digits(m[3])}
 	}
-	if prompt+output == 0 {
+	if test.prompt+test.output == 0 {
 		r.wrong("is not a test such as pp512 or tg128 @ d4096", "n_prompt", "test")
 	}
-	return prompt, output, depth
+	return test
+}
+
+// cell returns the test's cell, without figures.
+func (t llamaBenchTest) cell() run.Measurement {
+	m := run.Measurement{Key: run.Key{Context: t.depth + t.prompt, Concurrency: 1}}
+	switch {
+	case t.output == 0:
+		m.Phase, m.CachedTokens, m.Cache = run.Prefill, t.depth, cacheAt(t.depth)
+	case t.prompt == 0:
+		m.Phase, m.Workload = run.Decode, replyLabel(t.output)
+	default:
+		m.Phase, m.CachedTokens, m.Cache, m.OutputLength = run.EndToEnd, t.depth, cacheAt(t.depth), t.output
+	}
+	return m
 }
 
 // digits returns the value of what a pattern matched as digits, or 0 for "".
@@ -96,27 +122,22 @@ func digits(text string) int {
 }
 
 func llamaBenchCell(r row) run.Measurement {
-	prompt, output, depth := llamaBenchTest(r)
+	test := testOf(r)
+	m, tokens := test.cell(), float64(test.prompt+test.output)
 	speed, deviation := r.spread("avg_ts", "t/s")
 	if r.has("stddev_ts") {
 		deviation = r.number("stddev_ts")
 	}
-	m := run.Measurement{Key: run.Key{Context: depth + prompt, Concurrency: 1}}
-	m.DurationS, m.OutputTokens = nonZero(r.number("avg_ns")).Times(1e-9), run.Positive(float64(output))
+	m.DurationS, m.OutputTokens = nonZero(r.number("avg_ns")).Times(1e-9), run.Positive(float64(test.output))
 	// The mean of rates is never far above the rate of the mean time.
-	if ratio := speed.Times(m.DurationS.Or(0) / float64(prompt+output)).Or(0); ratio > 20 || ratio > 0 && ratio < 0.5 {
+	if ratio := speed.Times(m.DurationS.Or(0) / tokens).Or(0); ratio > 20 || ratio > 0 && ratio < 0.5 {
 		doubt(&m, "the speed does not agree with the recorded time")
 	}
 	share := 1.0
-	switch {
-	case output == 0:
-		m.Phase, m.CachedTokens, m.Cache = run.Prefill, depth, cacheAt(depth)
-	case prompt == 0:
-		m.Phase, m.Workload = run.Decode, replyLabel(output)
+	if m.Phase == run.Decode {
 		m.PerRequestTPS, m.ITLMs = speed, perThousand(speed)
-	default:
-		m.Phase, m.CachedTokens, m.Cache, m.OutputLength = run.EndToEnd, depth, cacheAt(depth), output
-		share = float64(output) / float64(prompt+output)
+	} else if m.Phase == run.EndToEnd {
+		share = float64(test.output) / tokens
 	}
 	m.TotalTPS, m.TotalTPSStddev = speed.Times(share), nonZero(deviation).Times(share)
 	return m

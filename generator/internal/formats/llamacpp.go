@@ -106,39 +106,3 @@ func llamaSettings(r row, others []string) (settings []run.Setting, unknown []st
 	}
 	return settings, unknown
 }
-
-var buildLine = regexp.MustCompile(`(?m)\bbuild: (?:([0-9a-f]{7,40}|unknown) \((\d+)\)|(\d+) \(([0-9a-f]{7,40})\))`)
-
-// llamaEngine describes a build. Without git's history, a build calls itself number 0 or 1.
-func llamaEngine(commit, number string) run.Engine {
-	engine := run.Engine{Name: "llama.cpp", Build: unless("unknown")(commit)}
-	if number = plainNumber(number, 0); number != "" && number != "0" && number != "1" {
-		engine.Version = "b" + number
-	}
-	return engine
-}
-
-// loggedEngine describes the build that a log names first.
-func loggedEngine(log []byte) run.Engine {
-	m := buildLine.FindSubmatch(log)
-	if m == nil {
-		return llamaEngine("", "")
-	}
-	return llamaEngine(string(m[1])+string(m[4]), clip(string(m[2])+string(m[3])))
-}
-
-var (
-	quantizationName = regexp.MustCompile(`(?i)(?:^|[-_. ])((?:UD-)?(?:[IT]?Q\d(?:_[0-9A-Z]{1,3})+|B?F16|F32|(?:MX|NV)FP4))(?:$|[-_. ])`)
-	sizeWords        = strings.NewReplacer(" - Small", "_S", " - Medium", "_M", " - Large", "_L")
-)
-
-// quantizationOf finds the quantization in a model's name or in llama.cpp's
-// label for it, such as "llama 7B Q4_K - Medium".
-func quantizationOf(names ...string) string {
-	for _, name := range names {
-		if m := quantizationName.FindStringSubmatch(sizeWords.Replace(name)); m != nil {
-			return strings.ToUpper(m[1])
-		}
-	}
-	return ""
-}

@@ -7,7 +7,6 @@ func lookalike(text []byte) string {
 	for _, known := range [][2]string{
 		{"= Serving Benchmark Result =", "the console output of vLLM's or SGLang's benchmark, not its JSON file"},
 		{",output_throughput,", "a CSV summary of vLLM results, whose JSON files are what is read"},
-		{"S_TG t/s", "a table of llama-sweep-bench, which is not supported"},
 		{"INSERT INTO llama_bench", "llama-bench's SQL output; its JSON, CSV and Markdown are read"},
 		{"Metric,avg,", "the CSV summary of AIPerf or GenAI-Perf, whose JSON file is what is read"},
 		{"type_: generative_benchmark", "a GuideLLM report in YAML; its JSON report is read"},

@@ -59,7 +59,8 @@ func (sc *objectScanner) readRows() {
 	for _, r := range readers {
 		if rows := sc.rows[r]; rows != nil && sc.fault == nil {
 			sc.format, sc.offset = r.name+" JSON", rows[0].offsets[0]
-			r.readTable(sc.source, &table{rows: rows, before: sc.text[:min(sc.offset, maxSurroundings)]})
+			after := sc.text[sc.lastEnd:min(sc.lastEnd+maxSurroundings, len(sc.text))]
+			r.readTable(sc.source, &table{rows: rows, before: sc.text[:min(sc.offset, maxSurroundings)], after: after})
 		}
 	}
 }

@@ -16,6 +16,7 @@ var readers = []*reader{
 	&benchy,
 	&llamaBench,
 	&batchedBench,
+	&sweepBench,
 	&guideLLM,
 	&aiperf,
 	&genAIPerf,
@@ -73,6 +74,9 @@ func Read(data []byte) (File, error) {
 	}
 	if !whole || len(s.file.Records) == 0 {
 		s.readTexts()
+	}
+	if !whole && len(s.file.Records) == 0 && s.fault == nil {
+		s.readFailedStart()
 	}
 	return s.finish()
 }

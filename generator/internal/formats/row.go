@@ -20,6 +20,8 @@ type table struct {
 	// next, and headings those that the table is under, outermost first.
 	before, after []byte
 	headings      []string
+	// build is the line that names the build of llama.cpp, if there is one.
+	build []byte
 }
 
 // A row is a line of a table. Like a field, it reports a bad value to its source.

@@ -38,6 +38,8 @@ type source struct {
 	// record, by index, that lies under a heading.
 	section  section
 	sections map[int]section
+	// failedAfter is set when the text after the last table held its failure.
+	failedAfter bool
 	// fault is the first error. Readers go on after it, with missing values.
 	fault *diag.Problem
 	// cut is where data first broke off: the error of a file with no record.
@@ -163,6 +165,7 @@ func (s *source) extend(r Record) {
 		if s.count(len(cells)) {
 			kept := &s.file.Records[last.index].Run
 			kept.Measurements = append(kept.Measurements, cells...)
+			kept.FailedAttempts = append(kept.FailedAttempts, r.Run.FailedAttempts...)
 			kept.Method.Footnotes = footnotesFor(r.Run, kept.Method.Footnotes)
 		}
 	} else {

@@ -56,6 +56,7 @@ func (s *source) readTables() {
 		offset += len(line)
 	}
 	scanner.endText(len(s.text))
+	findBuilds(scanner.found)
 	for _, t := range scanner.found {
 		if t.short > 0 && t.edited {
 			s.warn(t.short, "this row has fewer columns than the header, so it is left out", "complete or remove it")

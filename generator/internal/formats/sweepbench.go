@@ -1,0 +1,99 @@
+package formats
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+
+	"benchsite/generator/internal/run"
+)
+
+// sweepBench reads llama-sweep-bench, which fills the context one micro-batch
+// at a time. A row times decode at its depth, and then the next micro-batch.
+var sweepBench = reader{
+	name:        "llama-sweep-bench",
+	knowsObject: func(doc field) bool { return doc.has("pp", "tg", "n_kv", "speed_tg") },
+	headers:     []header{{"s_tg t/s", "n_kv", "pp", "tg"}},
+	readTable:   readSweepBench,
+}
+
+var sweepBenchNotes = []run.Footnote{
+	{Phase: run.Prefill, Text: "The speed is that of the last micro-batch, with the rest of the context cached."},
+	{Phase: run.Decode, Text: "One sequence generates after its context has been filled, which is not timed. Sampling is not included."},
+	{Text: "Each cell is measured once, inside the engine with no server or network."},
+}
+
+func readSweepBench(s *source, t *table) {
+	logged := sweptRun(t)
+	stated := batchedHeader(s, t.before)
+	record := sweepRecord(logged, stated)
+	var last llamaBenchTest
+	step := 0
+	for i, row := range t.rows {
+		if row.has("n_kv_max") {
+			record = sweepRecord(logged, row)
+		}
+		test := llamaBenchTest{prompt: row.count("pp"), output: row.count("tg"), depth: row.count("n_kv")}
+		if record.Run.Measurements = sweepCells(test, row); s.fault != nil {
+			return
+		}
+		s.extend(record)
+		if step = test.prompt; i > 0 {
+			step = test.depth - last.depth
+		}
+		last = test
+	}
+	if f := s.tableFailure(t); f.reason != "" {
+		var tried []run.Measurement
+		if last.depth += step; step > 0 {
+			tried = sweepCells(last, row{})
+		}
+		s.addFailure(record, f, tried)
+	}
+}
+
+var ggufName = regexp.MustCompile(`([\w.+-]+\.gguf)\b`)
+
+// sweptRun returns what the text above a table says. The tool exists for
+// llama.cpp and for ik_llama.cpp, so the table alone names no engine.
+func sweptRun(t *table) run.Run {
+	r := loggedRun(t.before)
+	if r.Engine.Name != ikLlama && !bytes.Contains(t.before, []byte("llama_context: ")) {
+		r.Engine.Name = ""
+	}
+	if r.Model.Name == "" {
+		heading := headingModel(t)
+		if !parameterCount.MatchString(heading) {
+			heading = ""
+		}
+		r.Model.Name = cmp.Or(modelName(echoOf(t.before, "sweep-bench").value("-m", "--model")), modelName(lastMatch(ggufName, t.before)), heading)
+		r.Engine.Quantization = quantizationOf(r.Model.Name, "")
+	}
+	r.Tool.Name, r.Method.Footnotes = "llama-sweep-bench", sweepBenchNotes
+	return r
+}
+
+// parameterCount matches the "8B" that tells a model's name from other words.
+var parameterCount = regexp.MustCompile(`(?i)\dB\b`)
+
+func sweepRecord(r run.Run, options row) Record {
+	r.Launch.Settings, _ = llamaSettings(options, nil)
+	return Record{Run: r, Setup: setupOf(&r)}
+}
+
+// sweepCells returns a row's prefill and decode, without figures if the row is empty.
+func sweepCells(test llamaBenchTest, r row) []run.Measurement {
+	var cells []run.Measurement
+	if test.prompt > 0 {
+		m := llamaBenchTest{prompt: test.prompt, depth: test.depth}.cell()
+		m.TotalTPS, m.DurationS = r.number("speed_pp", "s_pp t/s"), nonZero(r.number("t_pp", "t_pp s"))
+		cells = append(cells, m)
+	}
+	if test.output > 0 {
+		m := llamaBenchTest{output: test.output, depth: test.depth}.cell()
+		m.TotalTPS, m.DurationS = r.number("speed_tg", "s_tg t/s"), nonZero(r.number("t_tg", "t_tg s"))
+		m.PerRequestTPS, m.ITLMs, m.OutputTokens = m.TotalTPS, perThousand(m.TotalTPS), run.Of(float64(test.output))
+		cells = append(cells, m)
+	}
+	return cells
+}
