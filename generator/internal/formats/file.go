@@ -37,4 +37,8 @@ type Record struct {
 	// SingleRequests marks the timings of requests that were no planned test, as
 	// in a server's log. They must not join the results of a benchmark unasked.
 	SingleRequests bool
+	// Fields holds, for a row of one's own format, the values that its rule asks
+	// for, and Line is where the row starts.
+	Fields map[string]string
+	Line   int
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+
+	"benchsite/generator/internal/text"
 )
 
 // readers are tried in order, so a tool comes before any whose test it would pass.
@@ -58,16 +60,16 @@ func Names() []string {
 // speed result is not an error: see [File.Skipped]. The error is a
 // *diag.Problem without a file name. Read neither changes nor retains data.
 func Read(data []byte) (File, error) {
-	text, problem := plainText(data)
+	plain, problem := plainText(data)
 	switch {
 	case problem != nil:
 		return File{}, problem
-	case isBinary(text):
+	case text.IsBinary(plain):
 		return File{Skipped: "a binary file"}, nil
-	case len(bytes.TrimSpace(text)) == 0:
+	case len(bytes.TrimSpace(plain)) == 0:
 		return File{Skipped: "an empty file"}, nil
 	}
-	s := &source{text: text, growing: map[string]*growingRecord{}}
+	s := &source{text: plain, growing: map[string]*growingRecord{}}
 	whole := s.readObjects()
 	if !whole {
 		s.readTables()

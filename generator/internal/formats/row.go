@@ -1,15 +1,14 @@
 package formats
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
 )
 
@@ -106,18 +105,18 @@ var remark = regexp.MustCompile(`( ?(t/s|tok/s|ms))?( \([^()]*\))?$`)
 // spread returns the two numbers of a value such as "25.07 ± 0.04".
 func (r row) spread(names ...string) (mean, deviation run.Number) {
 	var numbers [2]run.Number
-	text := r.text(names...)
+	value := r.text(names...)
 	if r.delimiter == '|' {
-		text = remark.ReplaceAllString(text, "")
+		value = remark.ReplaceAllString(value, "")
 	}
 	// In Markdown, people write "OOM" or "n/a" where there is no number.
-	if text == "" || text == units.Missing || r.delimiter == '|' && !strings.ContainsFunc(text, unicode.IsDigit) {
+	if value == "" || value == units.Missing || r.delimiter == '|' && !strings.ContainsFunc(value, unicode.IsDigit) {
 		return mean, deviation
 	}
-	for i, part := range plusMinus.Split(text, 2) {
+	for i, part := range plusMinus.Split(value, 2) {
 		var err error
 		if numbers[i], err = parseNumber(part, r.delimiter); part == "" && i == 0 {
-			err = errNotNumber
+			err = text.ErrNotNumber
 		}
 		if err != nil {
 			r.wrong(err.Error(), names...)
@@ -126,36 +125,10 @@ func (r row) spread(names ...string) (mean, deviation run.Number) {
 	return numbers[0], numbers[1]
 }
 
-var (
-	commaGroups = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
-	pointGroups = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3})+(,\d+)?$`)
-
-	errNotNumber = errors.New("is not a number")
-	errAmbiguous = errors.New("has a mark that may be a decimal point or a thousands separator, as when a spreadsheet has saved the file")
-)
-
-// parseNumber reads a number as a tool or a spreadsheet writes it, and refuses
-// one that could be read in two ways.
-func parseNumber(text string, delimiter byte) (run.Number, error) {
-	commas, points := strings.Count(text, ","), strings.Count(text, ".")
-	switch {
-	case text == "" || text == "-" || strings.HasPrefix(strings.ToLower(strings.TrimPrefix(text, "-")), "nan"):
-		return run.Number{}, nil
-	case commas == 0 && (points > 1 || delimiter == ';') && pointGroups.MatchString(text):
-		return run.Number{}, errAmbiguous
-	case commas == 0:
-	case commaGroups.MatchString(text) && commas+points > 1:
-		text = strings.ReplaceAll(text, ",", "")
-	case commaGroups.MatchString(text) && delimiter != ';':
-		return run.Number{}, errAmbiguous
-	case pointGroups.MatchString(text):
-		text = strings.Replace(strings.ReplaceAll(text, ".", ""), ",", ".", 1)
-	default:
-		text = strings.Replace(text, ",", ".", 1)
+// parseNumber reads a number of a table. Where ";" divides columns, the decimal mark is a comma.
+func parseNumber(value string, delimiter byte) (run.Number, error) {
+	if delimiter == ';' {
+		return text.NumberWithComma(value)
 	}
-	v, err := strconv.ParseFloat(text, 64)
-	if err != nil && !errors.Is(err, strconv.ErrRange) || strings.ContainsAny(text, "xX_") {
-		return run.Number{}, errNotNumber
-	}
-	return run.Of(v), nil
+	return text.Number(value)
 }

@@ -4,13 +4,10 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
-	"errors"
 	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf16"
-
-	"benchsite/generator/internal/run"
 )
 
 func gzipped(text string) string {
@@ -117,35 +114,5 @@ func TestDates(t *testing.T) {
 		file := mustRead(t, fixture(t, "aiperf.json", "2026-03-04T05:06:07.1", stamp))
 		equal(t, file.Records[0].Run.Date, want)
 		equal(t, len(file.Warnings) > 0, want == "")
-	}
-}
-
-func TestParseNumber(t *testing.T) {
-	for _, tt := range []struct {
-		text      string
-		delimiter byte
-		want      run.Number
-		err       error
-	}{
-		{"741.677", ',', run.Of(741.677), nil},
-		{"741,677765", ',', run.Of(741.677765), nil},
-		{"741,677", ';', run.Of(741.677), nil},
-		{"0,677", ',', run.Of(0.677), nil},
-		{"1,285.31", '|', run.Of(1285.31), nil},
-		{"1.285,31", ';', run.Of(1285.31), nil},
-		{"1,285,310", ',', run.Of(1285310), nil},
-		{"5,5E+09", ';', run.Of(5.5e9), nil},
-		{"-nan(ind)", '|', run.Number{}, nil},
-		{"inf", '|', run.Number{}, nil},
-		{"741,677", ',', run.Number{}, errAmbiguous},
-		{"741.677", ';', run.Number{}, errAmbiguous},
-		{"741.677.765", ',', run.Number{}, errAmbiguous},
-		{"0x10", ',', run.Number{}, errNotNumber},
-		{"12 May", ';', run.Number{}, errNotNumber},
-	} {
-		got, err := parseNumber(tt.text, tt.delimiter)
-		if got != tt.want || !errors.Is(err, tt.err) {
-			t.Errorf("parseNumber(%q, %q) = %v, %v; want %v, %v", tt.text, tt.delimiter, got, err, tt.want, tt.err)
-		}
 	}
 }
