@@ -20,29 +20,31 @@ var mayImport = map[string][]string{
 	"table":    nil,
 	"query":    nil,
 	"tomlfile": nil,
-	"config":   {"tomlfile"},
+	"config":   {"tomlfile", "query"},
 	"formats":  nil,
 	"launch":   nil,
 	"catalog":  {"formats", "launch", "tomlfile"},
 	"compare":  nil,
 	"chart":    nil,
-	"view":     {"compare", "chart"},
-	"report":   {"catalog", "compare", "view"},
+	"words":    {"compare"},
+	"view":     {"compare", "query", "words", "chart"},
+	"report":   {"catalog", "compare", "query", "words", "view"},
 	"export":   {"view", "report"},
-	"card":     {"view"},
+	"card":     {"view", "chart"},
 	"markup":   {"tomlfile"},
 	"theme":    {"benchsite/themes"},
-	"site":     {"config", "compare", "chart", "view", "export", "card", "markup", "theme"},
+	"site":     {"config", "compare", "query", "words", "chart", "view", "export", "card", "markup", "theme"},
 	"output":   nil,
 	"preview":  {"output"},
 	"watch":    {"output"},
 	"publish":  {"output"},
+	"readme":   nil,
 	"starter":  nil,
 	// The runner meets the stages above only through the file that it writes.
 	"runner": {"config", "launch"},
 }
 
-var vocabulary = []string{"run", "units", "diag", "slug", "text", "metric", "setup", "mask"}
+var vocabulary = []string{"run", "units", "diag", "slug", "text", "metric", "setup", "mask", "table"}
 
 func TestImportsFollowTheData(t *testing.T) {
 	const internal = "benchsite/generator/internal/"

@@ -52,13 +52,15 @@ func completeArgument(cmd *cobra.Command, args []string, typed string) ([]cobra.
 	return nil, cobra.ShellCompDirectiveNoFileComp
 }
 
+// completionWait bounds a load: the current folder may be a whole home, and the user is waiting.
+const completionWait = 5 * time.Second
+
 func runIDs(cmd *cobra.Command, prefix string) []string {
 	if strings.IndexAny(prefix, "./~") == 0 {
 		return nil
 	}
 	site, _ := cmd.Flags().GetString("site")
-	// The current folder may be a whole home, and the user is waiting.
-	ctx, cancel := context.WithTimeout(cmd.Context(), 5*time.Second)
+	ctx, cancel := context.WithTimeout(cmd.Context(), completionWait)
 	defer cancel()
 	ids, _ := generator.RunIDs(ctx, site)
 	return slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, prefix) })

@@ -13,11 +13,31 @@ const (
 	Height = 630
 )
 
-// A drawing is boxes, and text on top of them.
+// A drawing is boxes, then strokes and polygons, and text on top of them.
 type drawing struct {
-	boxes []box
-	lines []line
+	size     point
+	boxes    []box
+	strokes  []stroke
+	polygons []polygon
+	lines    []line
 	*ruler
+}
+
+type point struct{ x, y float64 }
+
+// A stroke joins points.
+type stroke struct {
+	points []point
+	ink    color.RGBA
+	dashed bool
+}
+
+// The width of a stroke, and the lengths of a dash and of the gap after it.
+const strokeWidth, dash, dashGap = 2, 5, 4
+
+type polygon struct {
+	corners []point
+	fill    color.RGBA
 }
 
 type area struct{ x, y, w, h float64 }

@@ -37,7 +37,7 @@ type layout struct {
 }
 
 func newLayout(r *run.Run, opts Options, builtInFonts bool) *layout {
-	l := &layout{drawing: drawing{ruler: &ruler{builtIn: builtInFonts}}, run: r, accent: accentOf(opts.Accent)}
+	l := &layout{drawing: drawing{size: point{Width, Height}, ruler: &ruler{builtIn: builtInFonts}}, run: r, accent: accentOf(opts.Accent)}
 	l.box(area{0, 0, Width, Height}, 0, paper)
 	l.box(area{0, 0, Width, 8}, 0, l.accent)
 	top := l.header()

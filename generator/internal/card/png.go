@@ -11,19 +11,29 @@ import (
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
+	"golang.org/x/image/vector"
 
 	"benchsite/generator/internal/run"
 )
 
 // PNG appends a run's card at scale times [Width] by [Height] pixels.
 func PNG(buf *bytes.Buffer, r *run.Run, opts Options, scale int) error {
-	l := newLayout(r, opts, true)
-	c := canvas{image.NewRGBA(image.Rect(0, 0, Width*scale, Height*scale)), float64(scale)}
-	for _, b := range l.boxes {
+	return newLayout(r, opts, true).png(buf, scale)
+}
+
+func (d *drawing) png(buf *bytes.Buffer, scale int) error {
+	c := canvas{image.NewRGBA(image.Rect(0, 0, int(d.size.x)*scale, int(d.size.y)*scale)), float64(scale)}
+	for _, b := range d.boxes {
 		c.box(b)
 	}
-	for _, line := range l.lines {
-		if err := c.line(line, l.ruler); err != nil {
+	for _, s := range d.strokes {
+		c.stroke(s)
+	}
+	for _, p := range d.polygons {
+		c.polygon(p)
+	}
+	for _, line := range d.lines {
+		if err := c.line(line, d.ruler); err != nil {
 			return err
 		}
 	}
@@ -60,6 +70,43 @@ func (c canvas) box(b box) {
 			}
 		}
 	}
+}
+
+// stroke fills a narrow rectangle for each segment, or for each of its dashes.
+func (c canvas) stroke(s stroke) {
+	for i := 1; i < len(s.points); i++ {
+		from, to := s.points[i-1], s.points[i]
+		length := math.Hypot(to.x-from.x, to.y-from.y)
+		corner := func(along, aside float64) point {
+			dx, dy := (to.x-from.x)/length, (to.y-from.y)/length
+			return point{from.x + along*dx - aside*dy, from.y + along*dy + aside*dx}
+		}
+		piece := length
+		if s.dashed {
+			piece = dash
+		}
+		for start := 0.0; start < length; start += piece + dashGap {
+			const half = strokeWidth / 2
+			end := min(start+piece, length)
+			c.polygon(polygon{[]point{corner(start, -half), corner(end, -half), corner(end, half), corner(start, half)}, s.ink})
+		}
+	}
+}
+
+func (c canvas) polygon(p polygon) {
+	var bounds image.Rectangle
+	for _, corner := range p.corners {
+		x, y := c.pixels(corner.x), c.pixels(corner.y)
+		bounds = bounds.Union(image.Rect(x-1, y-1, x+1, y+1))
+	}
+	shape := vector.NewRasterizer(bounds.Dx(), bounds.Dy())
+	move := shape.MoveTo
+	for _, corner := range p.corners {
+		move(float32(corner.x*c.scale)-float32(bounds.Min.X), float32(corner.y*c.scale)-float32(bounds.Min.Y))
+		move = shape.LineTo
+	}
+	shape.ClosePath()
+	shape.Draw(c.RGBA, bounds, image.NewUniform(p.fill), image.Point{})
 }
 
 func (c canvas) line(l line, r *ruler) error {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
 
@@ -23,28 +24,31 @@ type Axis struct {
 	Label func(float64) string
 }
 
-// A scale is an axis fitted to its values.
-type scale struct {
+// A Scale is an axis fitted to its values.
+type Scale struct {
 	log       bool
 	low, high float64
-	ticks     []tick
+	Ticks     []Tick
 }
 
-type tick struct {
+// A Tick is a labelled value on an axis.
+type Tick struct {
 	Value float64 `json:"value"`
 	Label string  `json:"label"`
 }
 
-// Room for tick labels, as shares of the plot's width on a phone.
+// Room for tick labels, in pixels.
 const (
-	charWidth = 0.024
-	labelGap  = 0.02
+	charWidth = 6.72
+	labelGap  = 5.6
 )
 
-func (a Axis) fit(values []float64, across bool) scale {
+// fit scales an axis that is width pixels across or, for 0, upright.
+func (a Axis) fit(values []float64, width float64) Scale {
+	across := width > 0
 	slices.Sort(values)
 	values = slices.Compact(values)
-	s := scale{log: a.Log && values[0] > 0, low: values[0], high: values[len(values)-1]}
+	s := Scale{log: a.Log && values[0] > 0, low: values[0], high: values[len(values)-1]}
 	switch {
 	case across && (a.Label != nil || s.log):
 		if s.low == s.high {
@@ -63,12 +67,12 @@ func (a Axis) fit(values []float64, across bool) scale {
 	taken := math.Inf(-1)
 	for _, v := range values {
 		label := a.label(v)
-		half := float64(len(label)) * charWidth / 2
-		if across && s.share(v)-half < taken {
+		half := float64(len(label)) * charWidth / width / 2
+		if across && s.Share(v)-half < taken {
 			continue
 		}
-		taken = s.share(v) + half + labelGap
-		s.ticks = append(s.ticks, tick{v, label})
+		taken = s.Share(v) + half + labelGap/width
+		s.Ticks = append(s.Ticks, Tick{v, label})
 	}
 	return s
 }
@@ -87,8 +91,16 @@ func (a Axis) label(v float64) string {
 	return units.Short(v)
 }
 
-// share returns how far along the axis v lies, from 0 to 1.
-func (s scale) share(v float64) float64 {
+// Figure writes a value in full, without its unit.
+func (a Axis) Figure(v float64) string {
+	if a.Change {
+		return units.Change(v)
+	}
+	return units.Figure(run.Of(v), a.Decimals, "")
+}
+
+// Share returns how far along the axis v lies, from 0 to 1.
+func (s Scale) Share(v float64) float64 {
 	if s.log {
 		return math.Log(v/s.low) / math.Log(s.high/s.low)
 	}

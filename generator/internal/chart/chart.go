@@ -2,13 +2,15 @@ package chart
 
 import (
 	"bytes"
+	"cmp"
 	"html"
 	"html/template"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-// A Chart is lines over two axes.
+// A Chart is lines over two axes, or groups of bars.
 type Chart struct {
 	// Name is how a Markdown page asks for the chart, such as "total".
 	Name   string
@@ -16,6 +18,8 @@ type Chart struct {
 	Note   string // beside the title, muted
 	X, Y   Axis
 	Series []Series
+	// Groups, if any, makes the chart one of bars. A point's X is then an index of it.
+	Groups []string
 	// Scatter is set when the series do not share their x values, so that a
 	// tooltip shows one point and not a column of them.
 	Scatter bool
@@ -44,8 +48,9 @@ type Point struct {
 // The theme has this many colours and marker shapes. They share no factor, so
 // styles repeat only after their product.
 const (
-	colours = 8
-	markers = 5
+	Colours = 8
+	Markers = 5
+	Styles  = Colours * Markers
 )
 
 // Empty reports whether there is nothing to draw.
@@ -63,8 +68,7 @@ func (c *Chart) HTML() (template.HTML, error) {
 	if c.Empty() {
 		return "", nil
 	}
-	x := c.X.fit(c.values(func(p Point) float64 { return p.X }), true)
-	y := c.Y.fit(c.values(func(p Point) float64 { return p.Y }), false)
+	x, y := c.Scales(phoneWidth)
 	options, err := c.options(x, y)
 	if err != nil {
 		return "", err
@@ -79,16 +83,33 @@ func (c *Chart) HTML() (template.HTML, error) {
 	if bytes.ContainsRune(options, '\'') {
 		options = bytes.ReplaceAll(options, []byte("'"), []byte(`\u0027`))
 	}
-	b.WriteString(`</figcaption><div class=plot data-options='`)
+	class, draw := "plot", func() { c.writeSVG(&b, x, y) }
+	if len(c.Groups) > 0 {
+		class, draw = `"plot grouped"`, func() { c.writeBars(&b, y) }
+	}
+	write(&b, `</figcaption><div class=`, class, ` data-options='`)
 	b.Write(options)
 	b.WriteString(`'>`)
-	c.writeSVG(&b, x, y)
+	draw()
 	b.WriteString(`</div>`)
 	if !c.SharesLegend && (len(c.Series) > 1 || c.Series[0].Name != "") {
 		b.WriteString(string(Legend(c.Series)))
 	}
 	b.WriteString(`</figure>`)
 	return template.HTML(b.String()), nil
+}
+
+// phoneWidth is about that of a plot on a phone, in pixels.
+const phoneWidth = 280
+
+// Scales fits the axes to the chart's points, with the ticks that have room in a width of so many pixels.
+func (c *Chart) Scales(width float64) (x, y Scale) {
+	x = c.X.fit(c.values(func(p Point) float64 { return p.X }), width)
+	y = c.Y.fit(c.values(func(p Point) float64 { return p.Y }), 0)
+	if len(c.Groups) > 0 && !c.Y.Change { // Bars carry their figures, so the longest may fill the width.
+		y.high = cmp.Or(slices.Max(c.values(func(p Point) float64 { return p.Y })), 1)
+	}
+	return x, y
 }
 
 func (c *Chart) values(of func(Point) float64) []float64 {
@@ -114,8 +135,8 @@ func Legend(series []Series) template.HTML {
 	return template.HTML(b.String())
 }
 
-func (s *Series) colour() string { return "s" + strconv.Itoa(s.Style%colours) }
-func (s *Series) marker() string { return strconv.Itoa(s.Style % markers) }
+func (s *Series) colour() string { return "s" + strconv.Itoa(s.Style%Colours) }
+func (s *Series) marker() string { return strconv.Itoa(s.Style % Markers) }
 
 func (s *Series) class() string {
 	class := "series " + s.colour()

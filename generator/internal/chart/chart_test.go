@@ -10,9 +10,9 @@ import (
 	"pgregory.net/rapid"
 )
 
-func labels(s scale) []string {
+func labels(s Scale) []string {
 	var texts []string
-	for _, t := range s.ticks {
+	for _, t := range s.Ticks {
 		texts = append(texts, t.Label)
 	}
 	return texts
@@ -22,19 +22,19 @@ func TestTicks(t *testing.T) {
 	tests := []struct {
 		name   string
 		axis   Axis
-		across bool
+		width  float64
 		values []float64
 		want   []string
 	}{
-		{"round steps from zero", Axis{}, false, []float64{70, 1682}, []string{"0", "500", "1,000", "1,500", "2,000"}},
-		{"small values", Axis{}, false, []float64{0.11}, []string{"0", "0.025", "0.05", "0.075", "0.1", "0.125"}},
-		{"decades", Axis{Log: true}, false, []float64{29, 28155}, []string{"10", "100", "1,000", "10,000", "100,000"}},
-		{"loads as measured", Axis{Log: true}, true, []float64{8, 1, 2, 3, 2}, []string{"1", "2", "3", "8"}},
-		{"crowded loads are thinned", Axis{Log: true}, true, []float64{1, 100, 101, 102, 1000}, []string{"1", "100", "1,000"}},
-		{"one value", Axis{Log: true}, true, []float64{4}, []string{"4"}},
+		{"round steps from zero", Axis{}, 0, []float64{70, 1682}, []string{"0", "500", "1,000", "1,500", "2,000"}},
+		{"small values", Axis{}, 0, []float64{0.11}, []string{"0", "0.025", "0.05", "0.075", "0.1", "0.125"}},
+		{"decades", Axis{Log: true}, 0, []float64{29, 28155}, []string{"10", "100", "1,000", "10,000", "100,000"}},
+		{"loads as measured", Axis{Log: true}, phoneWidth, []float64{8, 1, 2, 3, 2}, []string{"1", "2", "3", "8"}},
+		{"crowded loads are thinned", Axis{Log: true}, phoneWidth, []float64{1, 100, 101, 102, 1000}, []string{"1", "100", "1,000"}},
+		{"one value", Axis{Log: true}, phoneWidth, []float64{4}, []string{"4"}},
 	}
 	for _, tt := range tests {
-		if got := labels(tt.axis.fit(tt.values, tt.across)); !slices.Equal(got, tt.want) {
+		if got := labels(tt.axis.fit(tt.values, tt.width)); !slices.Equal(got, tt.want) {
 			t.Errorf("%s: got %q, want %q", tt.name, got, tt.want)
 		}
 	}
@@ -45,7 +45,7 @@ func TestEveryValueFitsItsAxis(t *testing.T) {
 		values := rapid.SliceOfN(rapid.OneOf(rapid.Just(0.0), rapid.Float64Range(1e-3, 1e9)), 1, 12).Draw(t, "values")
 		s := Axis{Log: rapid.Bool().Draw(t, "log")}.fit(slices.Clone(values), rapid.Bool().Draw(t, "across"))
 		for _, v := range values {
-			if share := s.share(v); !(share >= -1e-9 && share <= 1+1e-9) {
+			if share := s.Share(v); !(share >= -1e-9 && share <= 1+1e-9) {
 				t.Fatalf("%v lies at %v of the axis from %v to %v", v, share, s.low, s.high)
 			}
 		}

@@ -22,18 +22,19 @@ type options struct {
 	Tooltip opts.Tooltip       `json:"tooltip"`
 	Series  charts.MultiSeries `json:"series"`
 	// The ticks of the static drawing, so that nothing moves in the upgrade.
-	XTicks []tick `json:"xTicks"`
-	YTicks []tick `json:"yTicks"`
+	XTicks []Tick   `json:"xTicks"`
+	YTicks []Tick   `json:"yTicks"`
+	Groups []string `json:"groups,omitempty"`
 }
 
 // symbols are ECharts' names for the theme's markers, in their order.
-var symbols = [markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"}
+var symbols = [Markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"}
 
 // spareLines are reused, as a go-echarts series takes several kilobytes. Every
 // use sets the same fields.
 var spareLines = sync.Pool{New: func() any { return new(charts.MultiSeries) }}
 
-func (c *Chart) options(x, y scale) ([]byte, error) {
+func (c *Chart) options(x, y Scale) ([]byte, error) {
 	// Line.AddSeries would fill in defaults by reflection, which took a tenth of a build.
 	spare := spareLines.Get().(*charts.MultiSeries)
 	defer spareLines.Put(spare)
@@ -46,7 +47,12 @@ func (c *Chart) options(x, y scale) ([]byte, error) {
 		for _, p := range series.Points {
 			data = append(data, c.datum(p))
 		}
-		line.Type, line.Name, line.Symbol, line.Data = types.ChartLine, series.Name, symbols[series.Style%markers], data
+		line.Type, line.Name, line.Symbol, line.Data = types.ChartLine, series.Name, symbols[series.Style%Markers], data
+	}
+	if len(c.Groups) > 0 {
+		for n := range lines {
+			lines[n].Type = types.ChartBar
+		}
 	}
 	trigger := "axis"
 	if c.Scatter {
@@ -57,8 +63,9 @@ func (c *Chart) options(x, y scale) ([]byte, error) {
 		YAxis:   opts.YAxis{Type: y.kind(), Min: y.low, Max: y.high},
 		Tooltip: opts.Tooltip{Trigger: trigger},
 		Series:  lines,
-		XTicks:  x.ticks,
-		YTicks:  y.ticks,
+		XTicks:  x.Ticks,
+		YTicks:  y.Ticks,
+		Groups:  c.Groups,
 	})
 }
 
@@ -93,7 +100,7 @@ func coarse(v float64) float64 {
 	return math.Round(v*100) / 100
 }
 
-func (s scale) kind() string {
+func (s Scale) kind() string {
 	if s.log {
 		return "log"
 	}

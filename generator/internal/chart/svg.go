@@ -11,22 +11,22 @@ import (
 // Widths are shares of the page, so text keeps its size on any screen.
 const plotHeight = 200
 
-func (c *Chart) writeSVG(b *strings.Builder, x, y scale) {
+func (c *Chart) writeSVG(b *strings.Builder, x, y Scale) {
 	// across is in thousandths of the width, down in pixels.
-	across := func(v float64) int { return int(math.Round(x.share(v) * 1000)) }
-	down := func(v float64) string { return strconv.Itoa(int(math.Round((1 - y.share(v)) * plotHeight))) }
+	across := func(v float64) int { return int(math.Round(x.Share(v) * 1000)) }
+	down := func(v float64) string { return strconv.Itoa(int(math.Round((1 - y.Share(v)) * plotHeight))) }
 	percent := func(v float64) string {
 		n := across(v)
 		return strconv.Itoa(n/10) + "." + strconv.Itoa(n%10) + "%"
 	}
 
 	write(b, `<svg role=img aria-label="`, html.EscapeString(c.Title+" against "+c.X.Title), `"><g class=y>`)
-	for _, t := range y.ticks {
+	for _, t := range y.Ticks {
 		at := down(t.Value)
 		write(b, `<line x2=100% y1=`, at, ` y2=`, at, ` /><text x=-10 y=`, at, `>`, html.EscapeString(t.Label), `</text>`)
 	}
 	b.WriteString(`</g><g class=x>`)
-	for _, t := range x.ticks {
+	for _, t := range x.Ticks {
 		write(b, `<text x=`, percent(t.Value), ` y=220>`, html.EscapeString(t.Label), `</text>`)
 	}
 	write(b, `<text x=50% y=240>`, html.EscapeString(c.X.Title), `</text></g>`)

@@ -72,6 +72,8 @@ type Compare struct {
 type Table struct {
 	Title string `toml:"title"`
 	Query string `toml:"query"`
+	// Line is where the query stands in the file.
+	Line int `toml:"-"`
 }
 
 // Privacy holds the owner's own words on what is private.

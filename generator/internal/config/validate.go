@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/language"
 
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/tomlfile"
 )
 
@@ -49,7 +50,19 @@ func (v *validator) validate(c *Config) {
 	c.Links = v.links(c.Links)
 	c.Charts.Runtime = v.runtime(c.Charts.Runtime)
 	v.compare(&c.Compare)
+	v.tables(c.Tables)
 	c.Benchmarks = v.benchmarks(c.Benchmarks)
+}
+
+// tables checks the grammar of each query. Whether the site has its names shows only once the runs are read.
+func (v *validator) tables(tables []Table) {
+	for i := range tables {
+		key := fmt.Sprintf("table.%d.query", i)
+		tables[i].Line = v.doc.Problem(key, "", "").Line
+		if _, err := query.ParseText(tables[i].Query); err != nil {
+			v.fail(key, err.Error(), "")
+		}
+	}
 }
 
 // BaseURL checks the public address of a site and ends it with a slash. The

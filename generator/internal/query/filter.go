@@ -86,14 +86,24 @@ func (dim *Dimension) Match(text string) ([]bool, error) {
 	for item := range strings.SplitSeq(text, ",") {
 		item = strings.TrimSpace(item)
 		if !slices.ContainsFunc(dim.readingsOf(item), func(fits func(Value) bool) bool { return dim.mark(matches, fits) }) {
-			var known []string
-			for _, v := range dim.Values {
-				known = append(known, dim.names(v)...)
-			}
-			return nil, unknown(dim.Name, item, slices.Compact(slices.DeleteFunc(known, func(name string) bool { return name == "" })))
+			return nil, unknown(dim.Name, item, dim.Keys())
 		}
 	}
 	return matches, nil
+}
+
+// Keys returns the known values as a filter spells them.
+func (dim *Dimension) Keys() []string {
+	var keys []string
+	seen := map[string]bool{"": true}
+	for _, v := range dim.Values {
+		for _, key := range dim.names(v) {
+			if !seen[key] {
+				keys, seen[key] = append(keys, key), true
+			}
+		}
+	}
+	return keys
 }
 
 // names returns what a value answers to: a run has several tags.
@@ -130,7 +140,7 @@ func (dim *Dimension) readingsOf(item string) []func(Value) bool {
 		})
 	}
 	if strings.ContainsAny(item, "*?") {
-		pattern := regexp.MustCompile("(?is)^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.ToValidUTF8(item, ""))) + "$")
+		pattern := regexp.MustCompile("(?is)^" + strings.NewReplacer(`\*`, ".*", `\?`, ".", "-", "[-_ ]", "_", "[-_ ]", " ", "[-_ ]").Replace(regexp.QuoteMeta(strings.ToValidUTF8(item, ""))) + "$")
 		return append(ways, func(v Value) bool { return v.Known() && (pattern.MatchString(v.Key) || pattern.MatchString(v.Label)) })
 	}
 	if n, ok := amount(item); ok {

@@ -28,7 +28,7 @@ type placed struct {
 }
 
 func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*layout, error) {
-	l := &layout{Table: &Table{Query: q}, data: d, chosen: chosen, metric: q.Metric()}
+	l := &layout{Table: &Table{Query: q, Threshold: d.Threshold}, data: d, chosen: chosen, metric: q.Metric()}
 	var shown []string
 	var err error
 	if l.RowAxis, err = d.axis(rows, &shown); err != nil {

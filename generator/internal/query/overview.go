@@ -162,9 +162,7 @@ func (o *overview) ofModels() []Panel {
 	case len(shared) > 0 && len(o.runs) == o.models && len(kindsOf(o.readings)) <= mostColumns/2:
 		return []Panel{o.panel("", rows, []string{Cell})}
 	default:
-		best := o.panel("", rows, []string{"phase"})
-		best.Query.Keep = cmp.Or(best.Query.Keep, KeepBest)
-		return []Panel{best}
+		return o.headlines()
 	}
 	if places := o.count(append(columns, o.model)...); len(o.runs) > 2*places {
 		o.base.Keep = cmp.Or(o.base.Keep, KeepBest) // Split rows would bury the models.
@@ -184,6 +182,25 @@ func (o *overview) ofModels() []Panel {
 		}
 	}
 	return panels
+}
+
+// headlines gives each model its best figure of each phase: for one request, if most have that, and at any load.
+func (o *overview) headlines() []Panel {
+	o.base.Keep = cmp.Or(o.base.Keep, KeepBest)
+	rows, columns := []string{o.model.Name}, []string{"phase"}
+	alone, loaded := map[int32]bool{}, false
+	for _, r := range o.readings {
+		if o.Kinds[r.kind].Concurrency == 1 {
+			alone[o.model.at(r)] = true
+		} else {
+			loaded = true
+		}
+	}
+	peak := o.panel("Any load", rows, columns)
+	if !loaded || 2*len(alone) < o.models {
+		return []Panel{peak}
+	}
+	return []Panel{o.panel("One request", rows, columns, Filter{Dimension: "load", Values: "1"}), peak}
 }
 
 // columns returns what varies most within a model, then what else does, while
@@ -242,4 +259,24 @@ func (o *overview) sharedKinds() []int32 {
 		chosen = append(chosen, kinds...)
 	}
 	return chosen
+}
+
+// Tables answers a query with its table or, if it names no axis, with the overview.
+func (d *Data) Tables(q Query) ([]*Table, error) {
+	panels := []Panel{{Query: q}}
+	if len(q.Rows)+len(q.Columns)+len(q.Lines) == 0 && q.X == "" {
+		var err error
+		if panels, err = d.Overview(q); err != nil {
+			return nil, err
+		}
+	}
+	tables := make([]*Table, len(panels))
+	for i, p := range panels {
+		p.Query.Title = joinKnown(" · ", q.Title, p.Label)
+		var err error
+		if tables[i], err = d.Table(p.Query); err != nil {
+			return nil, err
+		}
+	}
+	return tables, nil
 }

@@ -24,6 +24,8 @@ type Table struct {
 	Alike Head
 	// Differences are those among the shown runs that are on no axis.
 	Differences []Difference
+	// Threshold is that of the [Data].
+	Threshold float64
 	// CommonRows counts the ranked rows that every column has.
 	CommonRows int
 	// AllRows and AllColumns are the counts before [Query.MostRows] and MostColumns.

@@ -82,6 +82,9 @@ func (c *Cell) write(b *strings.Builder, openTag string) {
 		b.WriteString(`<svg aria-hidden=true><rect y=0 rx=2 height=9 width=` + units.Fixed(100*c.Pair[0], 1) + `% />`)
 		b.WriteString(`<rect y=11 rx=2 height=9 width=` + units.Fixed(100*c.Pair[1], 1) + `% /></svg>`)
 	}
+	if c.Text == "" && c.Hint != "" { // A head whose group says it all.
+		b.WriteString(`<span class=visually-hidden>` + html.EscapeString(c.Hint) + `</span>`)
+	}
 	WriteLink(b, c.Href, c.Text)
 	for _, small := range [...]string{c.Note, c.Detail} {
 		if small != "" {

@@ -11,6 +11,7 @@
  * @property {{name?: string, data: ChartDatum[]}[]} series
  * @property {ChartTick[]} xTicks
  * @property {ChartTick[]} yTicks
+ * @property {string[]} [groups] of a chart of bars
  * @typedef {{seriesIndex: number, data: ChartDatum}} HoveredPoint
  */
 
@@ -105,7 +106,7 @@ const enhanceCharts = (() => {
     const colours = drawn.map((line) => getComputedStyle(line).color);
     const box = getComputedStyle(plot);
     const ring = { symbolSize: 12, itemStyle: { borderColor: colour("bad"), borderWidth: 3 } };
-    return {
+    const styled = {
       animation: false,
       color: colours,
       grid: {
@@ -133,6 +134,43 @@ const enhanceCharts = (() => {
         ...strokeOf(drawn[i]),
         data: drawn[i].classList.contains("off") ? [] : series.data.map((d) => (d.value[3] ? { ...d, ...ring } : d)),
       })),
+    };
+    return options.groups ? { ...styled, ...barOptions(options, drawn) } : styled;
+  }
+
+  /**
+   * Lays a chart's bars on their sides, where its static drawing has them.
+   * @param {ChartOptions} options
+   * @param {Element[]} drawn
+   * @returns {object}
+   */
+  function barOptions(options, drawn) {
+    const text = { fontSize: 12, fontFamily: getComputedStyle(document.body).fontFamily };
+    const [height, step] = [12, 15];
+    return {
+      xAxis: { ...options.yAxis, show: false },
+      yAxis: {
+        type: "category",
+        data: options.groups,
+        inverse: true,
+        axisLine: { show: false, onZero: false },
+        axisTick: { show: false },
+        axisLabel: { ...text, color: colour("soft"), inside: true, interval: 0, margin: 0, verticalAlign: "bottom", padding: [0, 0, (drawn.length * step) / 2 + 2, 0] },
+      },
+      series: options.series.map((series, i) => {
+        const figures = drawn[i].querySelectorAll("text");
+        /** @param {{dataIndex: number}} bar */
+        const formatter = ({ dataIndex }) => figures[dataIndex].textContent;
+        return {
+          ...series,
+          encode: { x: 1, y: 0 },
+          barWidth: height,
+          barGap: `${(100 * (step - height)) / height}%`,
+          itemStyle: { borderRadius: 2, opacity: drawn[i].classList.contains("dashed") ? 0.45 : 1 },
+          label: { ...text, show: true, position: "right", color: colour("muted"), opacity: 1, formatter },
+          data: drawn[i].classList.contains("off") ? [] : series.data,
+        };
+      }),
     };
   }
 
