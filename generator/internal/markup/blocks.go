@@ -2,7 +2,6 @@ package markup
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,8 +13,8 @@ import (
 
 // fitHeadings shifts the headings to the level that the page has free, and
 // gives each an id and a link to itself.
-func fitHeadings(root ast.Node, source []byte, options Options) {
-	headings := descendants[*ast.Heading](root)
+func (d *Document) fitHeadings(options Options) {
+	headings := descendants[*ast.Heading](d.root)
 	if len(headings) == 0 {
 		return
 	}
@@ -26,7 +25,7 @@ func fitHeadings(root ast.Node, source []byte, options Options) {
 	}
 	for _, heading := range headings {
 		heading.Level = min(6, heading.Level-top+max(1, options.TopHeading))
-		title := plainText(heading, source)
+		title := d.plainText(heading)
 		id := anchor(title)
 		for n := 1; taken[id]; n++ {
 			id = anchor(title) + "-" + strconv.Itoa(n)
@@ -50,27 +49,6 @@ func anchor(title string) string {
 		}
 		return -1
 	}, title)
-}
-
-var embedLine = regexp.MustCompile(`^\{\{<\s*(.*?)\s*>\}\}$`)
-
-// resolveEmbeds replaces each paragraph that is only embed lines.
-func resolveEmbeds(root ast.Node, source []byte, embed func([]string, int) string) {
-	for _, paragraph := range descendants[*ast.Paragraph](root) {
-		var calls [][]string
-		for _, line := range paragraph.Lines().Sliced(0, paragraph.Lines().Len()) {
-			if match := embedLine.FindStringSubmatch(strings.TrimSpace(string(line.Value(source)))); match != nil {
-				calls = append(calls, strings.Fields(strings.ReplaceAll(match[1], `"`, "")))
-			}
-		}
-		if len(calls) < paragraph.Lines().Len() {
-			continue
-		}
-		for i, words := range calls {
-			paragraph.Parent().InsertBefore(paragraph.Parent(), paragraph, &verbatim{html: embed(words, lineOf(paragraph, source)+i)})
-		}
-		paragraph.Parent().RemoveChild(paragraph.Parent(), paragraph)
-	}
 }
 
 // wrapTables puts each table in a box that scrolls, so that the page need not.

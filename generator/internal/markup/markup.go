@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
@@ -15,10 +16,6 @@ import (
 
 // Options say how a text fits into its page.
 type Options struct {
-	// RawHTML passes HTML in the text through. Otherwise it shows as text.
-	RawHTML bool
-	// TakeTitle moves a heading of level 1 that opens the text to [Result.Title].
-	TakeTitle bool
 	// TopHeading is the level that the text's highest headings get.
 	TopHeading int
 	// ReservedIDs are in use on the page already.
@@ -28,15 +25,14 @@ type Options struct {
 	// Detached reduces pictures, and links into the site, to their text, for a
 	// page that has no other file.
 	Detached bool
-	// Embed returns the HTML for a line such as {{< matrix my-run >}}. When it
-	// is nil, such lines are text.
-	Embed func(words []string, line int) string
 }
 
-// A Result is a rendered text.
-type Result struct {
-	Title string
-	HTML  string
+// A Document is a parsed text. Its embeds are filled before it is rendered.
+type Document struct {
+	markdown goldmark.Markdown
+	source   []byte
+	root     ast.Node
+	embeds   []*embedNode
 }
 
 var (
@@ -51,37 +47,69 @@ func newMarkdown(htmlOption renderer.Option) goldmark.Markdown {
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 			extension.Strikethrough, extension.Linkify, extension.Footnote,
 		),
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(embedParser{}, 1))),
 		goldmark.WithRendererOptions(htmlOption, renderer.WithNodeRenderers(util.Prioritized(ownNodes{}, 1))),
 	)
 }
 
-// Render turns Markdown into HTML.
-func Render(source []byte, options Options) (Result, error) {
-	markdown := safeMarkdown
-	if options.RawHTML {
-		markdown = rawMarkdown
+// Parse reads Markdown. HTML in it shows as text, unless rawHTML passes it through.
+func Parse(source []byte, rawHTML bool) *Document {
+	d := &Document{markdown: safeMarkdown, source: source}
+	if rawHTML {
+		d.markdown = rawMarkdown
 	}
-	root := markdown.Parser().Parse(text.NewReader(source))
+	d.root = d.markdown.Parser().Parse(text.NewReader(source))
+	d.embeds = descendants[*embedNode](d.root)
+	for _, node := range d.embeds {
+		node.Room = max(node.Room, roomAround(node))
+	}
+	return d
+}
 
-	var result Result
-	if first, ok := root.FirstChild().(*ast.Heading); ok && options.TakeTitle && first.Level == 1 {
-		result.Title = plainText(first, source)
-		root.RemoveChild(root, first)
+// TakeTitle returns the text's title, which is the stated one or else a heading
+// of level 1 that opens it. It removes that heading unless it says something else.
+func (d *Document) TakeTitle(stated string) string {
+	first, ok := d.root.FirstChild().(*ast.Heading)
+	if !ok || first.Level != 1 {
+		return stated
 	}
-	fitHeadings(root, source, options)
+	heading := d.plainText(first)
+	if stated != "" && stated != heading {
+		return stated
+	}
+	for _, node := range descendants[*embedNode](first) {
+		node.Room = NoRoom
+	}
+	d.root.RemoveChild(d.root, first)
+	return heading
+}
+
+// Embeds returns the text's embeds in order, for the caller to fill.
+func (d *Document) Embeds() []*Embed {
+	embeds := make([]*Embed, len(d.embeds))
+	for i, node := range d.embeds {
+		embeds[i] = &node.Embed
+	}
+	return embeds
+}
+
+// Render returns the document as HTML. It can be called once.
+func (d *Document) Render(options Options) (string, error) {
+	d.fitHeadings(options)
 	if options.Detached {
-		detach(root)
+		detach(d.root)
 	}
-	resolveLinks(root, source, options.LocalLink)
-	if options.Embed != nil {
-		resolveEmbeds(root, source, options.Embed)
+	resolveLinks(d.root, d.source, options.LocalLink)
+	for _, node := range d.embeds {
+		if node.Block {
+			liftOut(node, d.source)
+		}
 	}
-	wrapTables(root)
+	wrapTables(d.root)
 
 	var buf bytes.Buffer
-	err := markdown.Renderer().Render(&buf, source, root)
-	result.HTML = buf.String()
-	return result, err
+	err := d.markdown.Renderer().Render(&buf, d.source, d.root)
+	return buf.String(), err
 }
 
 // descendants lists the nodes of one type, so that a caller may then change the tree.
@@ -96,12 +124,22 @@ func descendants[T ast.Node](root ast.Node) []T {
 	return found
 }
 
-func plainText(node ast.Node, source []byte) string {
+// plainText returns the words that a heading shows.
+func (d *Document) plainText(heading ast.Node) string {
 	var b strings.Builder
-	for _, leaf := range descendants[*ast.Text](node) {
-		b.Write(util.UnescapePunctuations(util.ResolveEntityNames(leaf.Value(source))))
+	for _, leaf := range descendants[ast.Node](heading) {
+		switch leaf := leaf.(type) {
+		case *ast.Text:
+			b.Write(util.UnescapePunctuations(util.ResolveEntityNames(leaf.Value(d.source))))
+		case *ast.AutoLink:
+			b.Write(leaf.Label(d.source))
+		case *ast.RawHTML:
+			if d.markdown == safeMarkdown {
+				b.Write(comment.ReplaceAll(leaf.Segments.Value(d.source), nil))
+			}
+		}
 	}
-	return b.String()
+	return strings.TrimSpace(b.String())
 }
 
 // lineOf returns the line on which a node, or else its block, begins.

@@ -8,15 +8,21 @@ import (
 	"golang.org/x/net/html"
 )
 
-func render(t testing.TB, source string, options Options) Result {
+// render fills each embed with its line and words. All but "value" are blocks.
+func render(t testing.TB, source string, options Options) string {
 	t.Helper()
 	options.LocalLink = func(path string, line int) string { return fmt.Sprintf("line%d/%s", line, path) }
-	options.Embed = func(words []string, line int) string { return fmt.Sprintf("[%d:%d]", line, len(words)) }
-	result, err := Render([]byte(source), options)
+	d := Parse([]byte(source), false)
+	for _, e := range d.Embeds() {
+		if e.Room != NoRoom {
+			e.HTML, e.Block = html.EscapeString(fmt.Sprintf("[%d:%s]", e.Line, strings.Join(e.Words, "|"))), e.Name != "value"
+		}
+	}
+	output, err := d.Render(options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result
+	return output
 }
 
 func TestRender(t *testing.T) {
@@ -30,20 +36,40 @@ func TestRender(t *testing.T) {
 		{"[a](#top) https://example.com/x", `<a href="#top">a</a> <a href="https://example.com/x">`},
 		{"[a *b*](ftp://example.com)", `<p>a <em>b</em></p>`},
 		{"serve <model> <!-- private --> now", `<p>serve &lt;model&gt;  now</p>`},
-		{"x\n\n{{< matrix a >}}\n{{< diff \"a\" b >}}", `[3:2][4:3]`},
+		{"x\n\n{{< matrix a >}}\n{{< diff \"a\" b >}}", "</p>\n[3:a][4:a|b]"},
+		{"above\n{{< matrix a >}}\nbelow", "<p>above\n</p>\n[2:a]<p>\nbelow</p>"},
+		{"- {{< matrix a >}}\n- at {{<value m=a*b*c>}} tok/s", "<li>[1:a]</li>\n<li>at [2:m=a*b*c] tok/s</li>"},
+		{"| a |\n|--|\n| **{{< value gpu=\"RTX 3090\",'A 1' t=it's >}}** |", "<td><strong>[3:gpu=RTX 3090,A 1|t=it&#39;s]</strong></td>"},
+		{"{{< table rows=a\n  columns=b >}} after", "[1:rows=a|columns=b]<p> after</p>"},
+		{"[{{< value a >}}](#top)", ">{{&lt; value a &gt;}}</a>"},
+		{"{{< matrix a\nb", "<p>{{&lt; matrix a\nb</p>"},
+		{"\\{{< matrix a >}}", "<p>{{&lt; matrix a &gt;}}</p>"},
 		{"`{{< matrix a >}}`", `<code>{{&lt; matrix a &gt;}}</code>`},
 	}
 	for _, tt := range tests {
-		if got := render(t, tt.source, Options{TopHeading: 3, ReservedIDs: []string{"notes"}}).HTML; !strings.Contains(got, tt.want) {
+		if got := render(t, tt.source, Options{TopHeading: 3, ReservedIDs: []string{"notes"}}); !strings.Contains(got, tt.want) {
 			t.Errorf("%q gives %q, without %q", tt.source, got, tt.want)
 		}
 	}
 }
 
-func TestTitleAndRawHTML(t *testing.T) {
-	got := render(t, "# A *fine* `day`\n\n<b>bold</b>", Options{TakeTitle: true, RawHTML: true})
-	if got.Title != "A fine day" || got.HTML != "<p><b>bold</b></p>\n" {
-		t.Errorf("got %+v", got)
+func TestTitle(t *testing.T) {
+	tests := []struct {
+		source, stated string
+		rawHTML        bool
+		title, body    string
+	}{
+		{"# A <i>fine</i> `day`\n\n<b>bold</b>", "", true, "A fine day", "<p><b>bold</b></p>\n"},
+		{"# Serving <model> <!-- private -->", "", false, "Serving <model>", ""},
+		{"# Same", "Same", false, "Same", ""},
+		{"# Method", "Report", false, "Report", `<h2 id="method">Method<a class="anchor" href="#method" aria-label="Link to Method"></a></h2>` + "\n"},
+	}
+	for _, tt := range tests {
+		d := Parse([]byte(tt.source), tt.rawHTML)
+		title := d.TakeTitle(tt.stated)
+		if body, err := d.Render(Options{TopHeading: 2}); title != tt.title || body != tt.body || err != nil {
+			t.Errorf("%q gives %q over %q, %v", tt.source, title, body, err)
+		}
 	}
 }
 
@@ -78,7 +104,7 @@ func FuzzRender(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		_, body, _ := Split("a.md", []byte(source))
-		output := render(t, string(body), Options{}).HTML
+		output := render(t, string(body), Options{})
 		root, err := html.Parse(strings.NewReader(output))
 		if err != nil {
 			t.Skip("nested beyond what a parser takes")

@@ -36,6 +36,7 @@ type ownNodes struct{}
 
 func (ownNodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(verbatimKind, onEntering(func(v *verbatim, _ []byte) string { return v.html }))
+	r.Register(embedKind, onEntering((*embedNode).render))
 }
 
 // htmlAsText shows raw HTML as text where goldmark would drop it, so that

@@ -20,7 +20,8 @@ type article struct {
 
 	source   string // its file in the site
 	path     string // its place in the output
-	markdown []byte
+	document *markup.Document
+	scripts  []string // that its embeds need
 }
 
 // layoutIDs are the ids that the layout uses.
@@ -31,18 +32,18 @@ var layoutIDs = []string{"main", "page-end", "m0", "m1", "m2", "m3", "m4"}
 // are published only when a page links to them.
 func (s *Site) planContent() {
 	var articles []*article
-	attachments := map[string]bool{}
+	links := &linker{site: s, attachments: map[string]bool{}}
 	for _, file := range s.ownFiles("content") {
-		if path.Ext(file) != ".md" {
-			attachments[file] = true
-		} else if a := s.readArticle(file); a != nil {
+		if !isMarkdown(file) {
+			links.attachments[file] = true
+		} else if a := s.readArticle(file); a != nil && s.placeArticle(a) {
 			articles = append(articles, a)
 		}
 	}
-	articles = slices.DeleteFunc(articles, func(a *article) bool { return !s.placeArticle(a) })
 	for _, a := range articles {
-		s.renderArticle(a, attachments)
+		s.renderArticle(a, links)
 	}
+	s.checkNotes(links)
 	slices.SortStableFunc(articles, func(a, b *article) int { return cmp.Compare(a.Weight, b.Weight) })
 	for _, a := range articles {
 		topLevel := !strings.Contains(strings.TrimSuffix(a.path, "/index.html"), "/")
@@ -64,16 +65,33 @@ func (s *Site) readArticle(file string) *article {
 	if front.Draft || slices.ContainsFunc(problems, func(p *diag.Problem) bool { return !p.Warning }) {
 		return nil
 	}
-	return &article{FrontMatter: front, source: file, path: pageFor(strings.TrimPrefix(file, "content/")), markdown: markdown}
+	a := &article{FrontMatter: front, source: file, path: pageFor(strings.TrimPrefix(file, "content/"))}
+	a.document = markup.Parse(markdown, s.Config.Markdown.RawHTML)
+	a.Title = a.document.TakeTitle(a.Title)
+	embeds := &embedder{site: s, root: rootFrom(a.path)}
+	problems = embeds.fill(a.document)
+	for _, problem := range problems {
+		problem.File = file
+	}
+	if s.problems = append(s.problems, problems...); len(problems) > 0 {
+		return nil
+	}
+	a.scripts = embeds.scripts
+	return a
+}
+
+func isMarkdown(file string) bool {
+	extension := strings.ToLower(path.Ext(file))
+	return extension == ".md" || extension == ".markdown"
 }
 
 // pageFor returns the page that a Markdown file becomes.
 func pageFor(file string) string {
-	dir, name := path.Split(file)
-	if name == "_index.md" {
-		name = "index.md"
+	dir, name := path.Split(strings.TrimSuffix(file, path.Ext(file)))
+	if name == "_index" {
+		name = "index"
 	}
-	return dir + strings.TrimSuffix(name, ".md") + ".html"
+	return dir + name + ".html"
 }
 
 func (s *Site) placeArticle(a *article) bool {
@@ -86,60 +104,37 @@ func (s *Site) placeArticle(a *article) bool {
 	}
 	s.addPage(a.path, "page.html", func(p *page) error {
 		p.Title, p.Description, p.Data = a.Title, cmp.Or(a.Description, p.Description, a.Title), a
+		p.addScripts(a.scripts...)
 		return nil
 	})
 	return true
 }
 
-func (s *Site) renderArticle(a *article, attachments map[string]bool) {
-	embeds := embedder{site: s, article: a}
-	result, err := markup.Render(a.markdown, markup.Options{
-		RawHTML: s.Config.Markdown.RawHTML, TakeTitle: true, TopHeading: 2, ReservedIDs: layoutIDs,
-		LocalLink: func(target string, line int) string { return s.linkFrom(a, target, line, attachments) },
-		Embed:     embeds.embed,
+func (s *Site) renderArticle(a *article, links *linker) {
+	var err error
+	a.Body, err = renderMarkdown(a.document, markup.Options{
+		TopHeading: 2, ReservedIDs: layoutIDs,
+		LocalLink: func(target string, line int) string {
+			resolved, problem := links.follow(path.Dir(a.path), target)
+			if problem != nil {
+				problem.File, problem.Line = a.source, line
+				s.problems = append(s.problems, problem)
+			}
+			return rootFrom(a.path) + resolved
+		},
 	})
-	if err == nil {
-		result.HTML, err = theme.MinifyHTML(result.HTML)
-	}
 	if err != nil {
 		s.problems = append(s.problems, &diag.Problem{File: a.source, What: err.Error(), Cure: "mend the HTML in it"})
 	}
-	a.Title, a.Body = cmp.Or(a.Title, result.Title), template.HTML(result.HTML)
-	if a.Title == "" && a != s.introduction {
+	if a.document = nil; a.Title == "" && a != s.introduction {
 		a.Title = strings.ReplaceAll(path.Base(strings.TrimSuffix(strings.TrimSuffix(a.path, ".html"), "/index")), "-", " ")
 	}
 }
 
-// linkFrom returns the relative address of what an article links to. It
-// publishes an attachment on its first link, and warns of a link to nothing.
-func (s *Site) linkFrom(a *article, target string, line int, attachments map[string]bool) string {
-	resolved := s.resolve(path.Dir(a.path), target)
-	if source := "content/" + resolved; attachments[source] {
-		delete(attachments, source)
-		s.addCopy(source, resolved)
+func renderMarkdown(document *markup.Document, options markup.Options) (template.HTML, error) {
+	html, err := document.Render(options)
+	if err == nil {
+		html, err = theme.MinifyHTML(html)
 	}
-	if !s.taken[strings.ToLower(resolved)] {
-		s.problems = append(s.problems, &diag.Problem{
-			File: a.source, Line: line, Warning: true,
-			What: "the link to " + target + " leads to nothing in the site",
-			Cure: "link to a file under content/ or static/, or to a page such as /runs/ID/",
-		})
-	}
-	return rootFrom(a.path) + resolved
-}
-
-// resolve returns the path in the site that a link from a folder means. Links
-// always name a file, since not every host serves a folder's index.
-func (s *Site) resolve(dir, target string) string {
-	if !strings.HasPrefix(target, "/") {
-		target = dir + "/" + target
-	}
-	resolved := path.Clean("/" + target)[1:]
-	switch {
-	case resolved == "" || s.taken[strings.ToLower(resolved)+"/"]:
-		return path.Join(resolved, "index.html")
-	case path.Ext(resolved) == ".md" && !s.taken[strings.ToLower(resolved)]:
-		return pageFor(resolved)
-	}
-	return resolved
+	return template.HTML(html), err
 }

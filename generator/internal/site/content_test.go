@@ -107,7 +107,7 @@ func TestProblemsNameTheirPlace(t *testing.T) {
 		{"content/a.md", "+++\n+++\n\n[x](nowhere.md)", "content/a.md:4: warning: the link to nowhere.md leads to nothing"},
 		{"content/a.md", "\n{{< matrix lost >}}", `content/a.md:2: no run has the id "lost"`},
 		{"content/a.md", "{{< chart r ttft >}}", `content/a.md:1: this run has no chart "ttft"; choose from total`},
-		{"content/a.md", "{{< table r >}}", "content/a.md:1: this is no embed; write {{< matrix"},
+		{"content/a.md", "{{< matrics r >}}", `content/a.md:1: there is no embed "matrics"; write {{< chart`},
 		{"content/404.md", "mine", "content/404.md: the site has something else at 404.html"},
 		{"static/Runs", "mine", "static/Runs: the site has something else at Runs"},
 		{"static/index.html/x", "mine", "static/index.html/x: the site has something else"},

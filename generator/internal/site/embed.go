@@ -4,124 +4,106 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"html"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/markup"
 )
 
-// An embedder puts live results into one article.
+// An embedKind is one of the things that Markdown can call for by name.
+type embedKind struct {
+	usage string // its words, as in "RUN [PHASE]"
+	// inline is set when its HTML is part of a sentence.
+	inline bool
+	// render returns the HTML for a call, and must be safe for concurrent use.
+	// Its error may be errEmbedUsage, or a [diag.Problem] with a cure.
+	render func(*embedder, *markup.Embed) (string, error)
+}
+
+// embedKinds holds the kinds by name. The file that defines a kind adds it.
+var embedKinds = map[string]embedKind{}
+
+var errEmbedUsage = errors.New("this embed has the wrong words")
+
+// An embedder puts live results into one text.
 type embedder struct {
-	site    *Site
-	article *article
-	count   int
+	site *Site
+	root string // the way from the text's page to the site's root
+	// standalone is set when the page has no site round it to link to.
+	standalone bool
+	// scripts are those of the theme that the embeds need. A kind appends its own.
+	scripts []string
+	ids     int
 }
 
-// An embed is what partials/embed.html lays out: one of its parts, with a link
-// to the page that has the rest.
-type embed struct {
-	Title, Href string
-	Section     *view.Section
-	Chart       *chart.Chart
-	Diff        *view.Diff // introduces the Section of a diff
-}
-
-var errEmbedUsage = errors.New("this is no embed")
-
-const embedUsage = "write {{< matrix RUN [PHASE] >}}, {{< chart RUN [NAME] >}} or {{< diff A B >}}"
-
-func (e *embedder) embed(words []string, line int) string {
-	e.count++
-	var buf bytes.Buffer
-	data, err := e.resolve(words)
-	if err == nil {
-		err = e.site.theme.Execute(&buf, "partials/embed.html", data)
-	}
-	if err != nil {
-		problem := &diag.Problem{File: e.article.source, Line: line, What: err.Error()}
-		if errors.Is(err, errEmbedUsage) {
-			problem.Cure = embedUsage
+// fill fills a text's embeds. A broken one says so in its place, and is a problem without a file.
+func (e *embedder) fill(document *markup.Document) []*diag.Problem {
+	var problems []*diag.Problem
+	for _, call := range document.Embeds() {
+		err := e.fillOne(call)
+		if err == nil {
+			continue
 		}
-		e.site.problems = append(e.site.problems, problem)
+		problem := diag.Problem{What: err.Error()}
+		if stated, ok := errors.AsType[*diag.Problem](err); ok && stated.File == "" {
+			problem = *stated
+		}
+		problem.Line = call.Line
+		problems = append(problems, &problem)
+		call.HTML = "<em>(This " + html.EscapeString(strings.TrimSpace(call.Name+" embed")) + " cannot be shown here.)</em>"
+	}
+	return problems
+}
+
+func (e *embedder) fillOne(call *markup.Embed) (err error) {
+	kind, known := embedKinds[call.Name]
+	switch {
+	case call.Name == "" && call.Room == markup.NoRoom:
+		return &diag.Problem{What: "this embed never ends", Cure: "close it with >}}, or put it in backticks to show it as written"}
+	case !known:
+		return &diag.Problem{What: fmt.Sprintf("there is no embed %q", call.Name), Cure: embedUsage(slices.Sorted(maps.Keys(embedKinds))...)}
+	case call.Room == markup.NoRoom:
+		return &diag.Problem{What: "an embed cannot be part of a title, a link or a picture", Cure: "move it into the text"}
+	case call.Room == markup.ForWords && !kind.inline:
+		return &diag.Problem{What: "a " + call.Name + " cannot be part of a heading or of emphasis", Cure: "give it a line of its own"}
+	}
+	call.HTML, err = kind.render(e, call)
+	if errors.Is(err, errEmbedUsage) {
+		return &diag.Problem{What: err.Error(), Cure: embedUsage(call.Name)}
+	}
+	call.Block = err == nil && !kind.inline
+	return err
+}
+
+func embedUsage(names ...string) string {
+	forms := make([]string, len(names))
+	for i, name := range names {
+		forms[i] = "{{< " + name + " " + embedKinds[name].usage + " >}}"
+	}
+	return "write " + strings.Join(forms, " or ")
+}
+
+// href returns the address of a path in the site, or "" on a standalone page.
+func (e *embedder) href(path string) string {
+	if e.standalone {
 		return ""
 	}
-	return buf.String()
+	return e.root + path
 }
 
-func (e *embedder) resolve(words []string) (*embed, error) {
-	if len(words) == 3 && words[0] == "diff" {
-		return e.diff(words[1], words[2])
-	}
-	if len(words) < 2 || len(words) > 3 || !slices.Contains([]string{"matrix", "chart"}, words[0]) {
-		return nil, errEmbedUsage
-	}
-	r, err := e.run(words[1])
-	if err != nil {
-		return nil, err
-	}
-	which := strings.Join(words[2:], "")
-	report := e.site.report(r)
-	data := &embed{Title: report.Title, Href: rootFrom(e.article.path) + runPath(r)}
-	if words[0] == "chart" {
-		data.Chart, err = choose(report.Charts, which, "chart", func(c *chart.Chart) string { return c.Name })
-		return data, err
-	}
-	if output := slices.IndexFunc(report.Sections, func(s *view.Section) bool { return s.Phase != run.Prefill }); which == "" && output >= 0 {
-		which = report.Sections[output].ID
-	}
-	data.Section, err = choose(report.Sections, strings.ReplaceAll(which, "_", "-"), "matrix", func(s *view.Section) string { return s.ID })
-	if err == nil {
-		data.Section.ID, data.Section.NotesFollow = "embed-"+strconv.Itoa(e.count), false
-	}
-	return data, err
+// newID returns an id that nothing else on the page has.
+func (e *embedder) newID() string {
+	e.ids++
+	return "embed-" + strconv.Itoa(e.ids)
 }
 
-// diff embeds the answer of a diff and its first phase, which is prefill only
-// when there is no other.
-func (e *embedder) diff(idA, idB string) (*embed, error) {
-	a, err := e.run(idA)
-	if err != nil {
-		return nil, err
-	}
-	b, err := e.run(idB)
-	if err != nil {
-		return nil, err
-	}
-	data := &embed{
-		Title: "the diff of " + a.ID + " (A) and " + b.ID + " (B)",
-		Href:  rootFrom(e.article.path) + e.site.diffAddress(a, b),
-		Diff:  view.NewDiff(e.site.diff(runPair{a, b})),
-	}
-	if sections := data.Diff.Sections; len(sections) > 0 {
-		data.Section = sections[0]
-		data.Section.ID = "embed-" + strconv.Itoa(e.count)
-	}
-	return data, nil
-}
-
-func (e *embedder) run(id string) (*run.Run, error) {
-	r, ok := e.site.byID[id]
-	if !ok {
-		return nil, fmt.Errorf("no run has the id %q; 'benchsite check' lists the ids", id)
-	}
-	return r, nil
-}
-
-// choose returns the part that has a name, or the first for no name.
-func choose[T any](parts []*T, name, noun string, nameOf func(*T) string) (*T, error) {
-	var names []string
-	for _, part := range parts {
-		if name == "" || name == nameOf(part) {
-			return part, nil
-		}
-		names = append(names, nameOf(part))
-	}
-	if len(names) == 0 {
-		return nil, fmt.Errorf("this run has no %s; embed something else of it", noun)
-	}
-	return nil, fmt.Errorf("this run has no %s %q; choose from %s", noun, name, strings.Join(names, ", "))
+// execute returns the output of one of the theme's templates.
+func (e *embedder) execute(template string, data any) (string, error) {
+	var buf bytes.Buffer
+	err := e.site.theme.Execute(&buf, template, data)
+	return buf.String(), err
 }

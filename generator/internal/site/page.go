@@ -48,6 +48,15 @@ func (s *Site) newPage(path, templateName string) *page {
 	}
 }
 
+// addScripts has the page load scripts of the theme, each once.
+func (p *page) addScripts(names ...string) {
+	for _, name := range names {
+		if !slices.Contains(p.scripts, name) {
+			p.scripts = append(p.scripts, name)
+		}
+	}
+}
+
 // rootFrom returns the relative way from a file to the site's root.
 func rootFrom(path string) string { return strings.Repeat("../", strings.Count(path, "/")) }
 
@@ -57,8 +66,8 @@ func (p *page) render(buf *bytes.Buffer) error {
 		return err
 	}
 	end := buf.Len()
-	if bytes.Contains(buf.Bytes()[start:], []byte("data-options=")) && !slices.Contains(p.scripts, "charts.js") {
-		p.scripts = append(p.scripts, "charts.js")
+	if bytes.Contains(buf.Bytes()[start:], []byte("data-options=")) {
+		p.addScripts("charts.js")
 	}
 	if err := p.theme.Execute(buf, "layout.html", p); err != nil {
 		return err

@@ -5,9 +5,7 @@ import (
 	"html/template"
 
 	"benchsite/generator/internal/export"
-	"benchsite/generator/internal/markup"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/theme"
 	"benchsite/generator/internal/view"
 )
 
@@ -51,20 +49,4 @@ func (s *Site) fillRunPage(p *page, r *run.Run) error {
 	p.Title, p.Description, p.Data = data.Title, data.Summary(), data
 	s.fillSharing(p, data)
 	return nil
-}
-
-// notes renders a run's notes, whose paths start at the site's root.
-func (s *Site) notes(p *page, r *run.Run) (template.HTML, error) {
-	if r.Notes == "" {
-		return "", nil
-	}
-	result, err := markup.Render([]byte(r.Notes), markup.Options{
-		RawHTML: s.Config.Markdown.RawHTML, TopHeading: 3, ReservedIDs: runPageIDs, Detached: p.Standalone,
-		LocalLink: func(target string, _ int) string { return p.Root + s.resolve("", target) },
-	})
-	if err != nil {
-		return "", err
-	}
-	html, err := theme.MinifyHTML(result.HTML)
-	return template.HTML(html), err
 }

@@ -1,0 +1,166 @@
+package markup
+
+import (
+	"bytes"
+	"html"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// An Embed is a call such as {{< matrix my-run decode >}}, anywhere but in code.
+type Embed struct {
+	Name string
+	// Raw is what follows the name, as written. Words is the same split at
+	// spaces, without its quotes: gpu="RTX 3090" is the one word gpu=RTX 3090.
+	Raw   string
+	Words []string
+	Line  int
+	Room  Room
+
+	// HTML takes the call's place, which is otherwise shown as written. Block
+	// says that it is no part of a sentence, and so ends the paragraph.
+	HTML  string
+	Block bool
+}
+
+// Room says what fits in the place of an [Embed].
+type Room int
+
+// The kinds of place.
+const (
+	ForBlock Room = iota // in a paragraph, a list item or a table cell
+	ForWords             // in a heading, or in emphasis
+	NoRoom               // in a title, a link or a picture, or the call never ends
+)
+
+const embedOpen, embedClose = "{{<", ">}}"
+
+// MayEmbedOrLink is a cheap test for a text that is worth parsing to check it.
+func MayEmbedOrLink(source string) bool {
+	return strings.Contains(source, embedOpen) || strings.Contains(source, "](") || strings.Contains(source, "]:")
+}
+
+type embedNode struct {
+	ast.BaseInline
+	Embed
+	written string
+}
+
+var embedKind = ast.NewNodeKind("Embed")
+
+func (e *embedNode) Kind() ast.NodeKind            { return embedKind }
+func (e *embedNode) Dump(source []byte, level int) { ast.DumpHelper(e, source, level, nil, nil) }
+
+func (e *embedNode) render([]byte) string {
+	if e.HTML == "" {
+		return html.EscapeString(e.written)
+	}
+	return e.HTML
+}
+
+// embedParser reads a call whole, so that a * or _ in it is not emphasis.
+type embedParser struct{}
+
+func (embedParser) Trigger() []byte { return []byte{'{'} }
+
+func (embedParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, start := block.PeekLine()
+	if !bytes.HasPrefix(line, []byte(embedOpen)) {
+		return nil
+	}
+	node := &embedNode{}
+	node.Line, node.Room = bytes.Count(block.Source()[:start.Start], []byte("\n"))+1, NoRoom
+	var written []byte
+	for ; line != nil; line, _ = block.PeekLine() {
+		if end := bytes.Index(line, []byte(embedClose)); end >= 0 {
+			block.Advance(end + len(embedClose))
+			node.written, node.Room = string(written)+string(line[:end+len(embedClose)]), ForBlock
+			call := strings.TrimSpace(strings.TrimSuffix(node.written, embedClose)[len(embedOpen):])
+			if words := splitWords(call); len(words) > 0 {
+				node.Name, node.Words = words[0], words[1:]
+				node.Raw = strings.TrimSpace(strings.TrimPrefix(call, node.Name))
+			}
+			return node
+		}
+		written = append(written, line...)
+		block.AdvanceLine()
+	}
+	node.written = string(written)
+	return node
+}
+
+var closingQuotes = map[rune]rune{'"': '"', '\'': '\'', '“': '”', '‘': '’'}
+
+// splitWords splits a call at the spaces outside quotes. A quote opens only
+// where a value can begin, so an apostrophe needs no care.
+func splitWords(call string) []string {
+	var words []string
+	var word strings.Builder
+	var closing rune
+	previous := ' '
+	for _, r := range call + " " {
+		switch {
+		case r == closing:
+			closing = 0
+		case closing == 0 && closingQuotes[r] != 0 && (unicode.IsSpace(previous) || previous == '=' || previous == ','):
+			closing = closingQuotes[r]
+		case closing != 0 || !unicode.IsSpace(r):
+			word.WriteRune(r)
+		case word.Len() > 0:
+			words = append(words, word.String())
+			word.Reset()
+		}
+		previous = r
+	}
+	if word.Len() > 0 { // Its quote was never closed.
+		words = append(words, strings.TrimSpace(word.String()))
+	}
+	return words
+}
+
+// roomAround says what the nodes round an embed allow.
+func roomAround(node ast.Node) Room {
+	room := ForBlock
+	for parent := node.Parent(); parent != nil; parent = parent.Parent() {
+		switch {
+		case parent.Kind() == ast.KindLink, parent.Kind() == ast.KindImage:
+			return NoRoom
+		case parent.Kind() == ast.KindHeading, parent.Type() == ast.TypeInline:
+			room = ForWords
+		}
+	}
+	return room
+}
+
+// liftOut moves an embed from its paragraph to between that paragraph's halves.
+func liftOut(node *embedNode, source []byte) {
+	before, ok := node.Parent().(*ast.Paragraph)
+	if !ok {
+		return
+	}
+	parent, after := before.Parent(), ast.NewParagraph()
+	for node.NextSibling() != nil {
+		after.AppendChild(after, node.NextSibling())
+	}
+	parent.InsertAfter(parent, before, after)
+	parent.InsertAfter(parent, before, node)
+	for _, half := range []*ast.Paragraph{before, after} {
+		if isBlank(half, source) {
+			parent.RemoveChild(parent, half)
+		}
+	}
+}
+
+func isBlank(paragraph *ast.Paragraph, source []byte) bool {
+	for child := paragraph.FirstChild(); child != nil; child = child.NextSibling() {
+		if words, ok := child.(*ast.Text); !ok || !util.IsBlank(words.Value(source)) {
+			return false
+		}
+	}
+	return true
+}

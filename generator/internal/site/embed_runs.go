@@ -1,0 +1,123 @@
+package site
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/chart"
+	"benchsite/generator/internal/markup"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/view"
+)
+
+func init() {
+	embedKinds["matrix"] = embedKind{usage: "RUN [PHASE]", render: (*embedder).matrix}
+	embedKinds["chart"] = embedKind{usage: "RUN [NAME]", render: (*embedder).chart}
+	embedKinds["diff"] = embedKind{usage: "A B", render: (*embedder).diff}
+}
+
+// An embed is what partials/embed.html lays out: a part of a run or of a diff,
+// with a link to the page that has the rest.
+type embed struct {
+	Title, Href string
+	Sections    []*view.Section
+	Chart       *chart.Chart
+	Diff        *view.Diff // introduces the Sections of a diff
+}
+
+// Section returns the first section, or nil. It is a promise to themes.
+func (data *embed) Section() *view.Section {
+	if len(data.Sections) == 0 {
+		return nil
+	}
+	return data.Sections[0]
+}
+
+func (e *embedder) show(data *embed) (string, error) {
+	for _, section := range data.Sections {
+		section.ID, section.NotesFollow = e.newID(), false
+	}
+	return e.execute("partials/embed.html", data)
+}
+
+// partOfRun reads the words RUN [PART].
+func (e *embedder) partOfRun(words []string) (r *run.Run, part string, err error) {
+	if len(words) < 1 || len(words) > 2 {
+		return nil, "", errEmbedUsage
+	}
+	r, err = e.run(words[0])
+	return r, strings.Join(words[1:], ""), err
+}
+
+func (e *embedder) matrix(call *markup.Embed) (string, error) {
+	r, which, err := e.partOfRun(call.Words)
+	if err != nil {
+		return "", err
+	}
+	sections := e.site.report(r).Sections
+	if output := slices.IndexFunc(sections, func(s *view.Section) bool { return s.Phase != run.Prefill }); which == "" && output >= 0 {
+		which = sections[output].ID
+	}
+	section, err := choose(sections, strings.ReplaceAll(which, "_", "-"), "matrix", func(s *view.Section) string { return s.ID })
+	if err != nil {
+		return "", err
+	}
+	return e.show(&embed{Title: r.Heading(), Href: e.href(runPath(r)), Sections: []*view.Section{section}})
+}
+
+func (e *embedder) chart(call *markup.Embed) (string, error) {
+	r, which, err := e.partOfRun(call.Words)
+	if err != nil {
+		return "", err
+	}
+	c, err := choose(e.site.report(r).Charts, which, "chart", func(c *chart.Chart) string { return c.Name })
+	if err != nil {
+		return "", err
+	}
+	e.scripts = append(e.scripts, "charts.js")
+	return e.show(&embed{Title: r.Heading(), Href: e.href(runPath(r)), Chart: c})
+}
+
+// diff embeds the answer of a diff with every phase, as its sentence speaks of each.
+func (e *embedder) diff(call *markup.Embed) (string, error) {
+	if len(call.Words) != 2 {
+		return "", errEmbedUsage
+	}
+	a, err := e.run(call.Words[0])
+	if err != nil {
+		return "", err
+	}
+	b, err := e.run(call.Words[1])
+	if err != nil {
+		return "", err
+	}
+	diff := view.NewDiff(e.site.diff(runPair{a, b}))
+	return e.show(&embed{
+		Title: "the diff of " + a.ID + " (A) and " + b.ID + " (B)",
+		Href:  e.href(e.site.diffAddress(a, b)), Diff: diff, Sections: diff.Sections,
+	})
+}
+
+func (e *embedder) run(id string) (*run.Run, error) {
+	r, ok := e.site.byID[id]
+	if !ok {
+		return nil, fmt.Errorf("no run has the id %q; 'benchsite check' lists the ids", id)
+	}
+	return r, nil
+}
+
+// choose returns the part that has a name, or the first for no name.
+func choose[T any](parts []*T, name, noun string, nameOf func(*T) string) (*T, error) {
+	var names []string
+	for _, part := range parts {
+		if name == "" || name == nameOf(part) {
+			return part, nil
+		}
+		names = append(names, nameOf(part))
+	}
+	if len(names) == 0 {
+		return nil, fmt.Errorf("this run has no %s; embed something else of it", noun)
+	}
+	return nil, fmt.Errorf("this run has no %s %q; choose from %s", noun, name, strings.Join(names, ", "))
+}
