@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/tomlfile"
 )
 
@@ -28,17 +29,18 @@ type FrontMatter struct {
 // the front matter, so that lines of the body keep their numbers.
 func Split(name string, data []byte) (FrontMatter, []byte, []*diag.Problem) {
 	front := FrontMatter{Nav: true}
-	text := tomlfile.Text(data)
-	first, rest, _ := bytes.Cut(text, []byte("\n"))
+	source := text.DecodeLines(data)
+	first, rest, _ := bytes.Cut(source, []byte("\n"))
 	fence := string(bytes.TrimSpace(first))
 	if fence != "+++" && fence != "---" {
-		return front, text, nil
+		return front, source, nil
 	}
 	header := []byte("\n")
 	for line := range bytes.Lines(rest) {
 		rest = rest[len(line):]
 		if string(bytes.TrimSpace(line)) == fence {
 			problems := decodeFrontMatter(name, fence, header, &front)
+			front.Date = dayOf(front.Date)
 			return front, append(bytes.Repeat([]byte("\n"), bytes.Count(header, []byte("\n"))+1), rest...), problems
 		}
 		header = append(header, line...)
@@ -46,6 +48,16 @@ func Split(name string, data []byte) (FrontMatter, []byte, []*diag.Problem) {
 	return front, nil, []*diag.Problem{{
 		File: name, Line: 1, Col: 1, What: "the front matter never ends", Cure: "close it with a line of " + fence,
 	}}
+}
+
+// dayOf drops the time from a date. Other words, such as "Spring 2026", stay.
+func dayOf(written string) string {
+	date, problem := text.Date(written)
+	if problem != nil {
+		return written
+	}
+	day, _, _ := strings.Cut(date, "T")
+	return day
 }
 
 func decodeFrontMatter(name, fence string, header []byte, into *FrontMatter) []*diag.Problem {

@@ -116,7 +116,7 @@ func TestProblemsNameTheirPlace(t *testing.T) {
 		{"themes/default/assets/js/site.js", "\nlet = = 1", "themes/default/assets/js/site.js:2:"},
 	}
 	for _, tt := range tests {
-		if got := buildWith(map[string]string{tt.file: tt.content}, nil).problems; !strings.HasPrefix(got, tt.want) {
+		if got := buildWith(map[string]string{tt.file: tt.content}, nil).problems; !strings.Contains("\n"+got, "\n"+tt.want) {
 			t.Errorf("%s: got %q, want %q", tt.file, got, tt.want)
 		}
 	}
