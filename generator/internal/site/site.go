@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"io/fs"
 	"strings"
+	"sync"
 
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/theme"
 )
@@ -19,6 +21,7 @@ type Input struct {
 	// stay readable for as long as files are rendered.
 	Files   fs.FS
 	Version string
+	Drafts  bool // include the articles that are marked as drafts
 }
 
 // A File is one file of the output.
@@ -35,6 +38,8 @@ type Site struct {
 	chrome chrome
 	byID   map[string]*run.Run
 	facets []*facet
+	// data returns the runs as queries need them.
+	data func() *query.Data
 	// introduction is content/index.md, or nil.
 	introduction *article
 	diffs        diffs
@@ -81,6 +86,7 @@ func newSite(input Input) (*Site, error) {
 	for _, r := range input.Runs {
 		s.byID[r.ID] = r
 	}
+	s.data = sync.OnceValue(func() *query.Data { return query.NewData(input.Runs, input.Config.Compare.Threshold) })
 	s.chrome = newChrome(input)
 	return s, nil
 }
