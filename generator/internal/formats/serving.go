@@ -39,7 +39,7 @@ func (t loadTest) cell() run.Measurement {
 	if t.rate > 0 {
 		m.Concurrency, m.RequestRate = 0, t.rate
 		if t.limit > 0 {
-			t.workload = append(t.workload, "at most "+units.Int(t.limit)+" at once")
+			t.workload = append(t.workload, atMost(t.limit))
 		}
 	}
 	m.Workload = joinKnown(t.workload)
@@ -114,3 +114,6 @@ var loadTestNotes = []run.Footnote{
 	{Phase: run.EndToEnd, Text: "TTFT includes prefill and any wait in the server's queue. The tool does not record whether the prompt cache was hit."},
 	mediansNote,
 }
+
+// atMost names the cap on requests of a test whose load is a rate.
+func atMost(limit int) string { return "at most " + units.Int(limit) + " at once" }

@@ -85,8 +85,6 @@ func tooLarge(subject string) *diag.Problem {
 	}
 }
 
-func isBinary(data []byte) bool { return text.IsBinary(data) }
-
 // escapeSequence matches a terminal's colour, cursor, title and link codes.
 var escapeSequence = regexp.MustCompile(`^\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(\a|\x1b\\)|[()][0-B]|[=>78])?`)
 

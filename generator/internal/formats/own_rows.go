@@ -1,0 +1,174 @@
+package formats
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// An ownRow is a record in a Markdown or CSV table.
+type ownRow struct{ row }
+
+func (r ownRow) value(column string) (string, int, bool) {
+	i := r.index(column)
+	if i < 0 {
+		return "", 0, false
+	}
+	if slices.Contains(r.names[i+1:], column) {
+		r.src.fail(r.offsets[i], fmt.Sprintf("two columns are named %q", column), "rename one of them")
+	}
+	return clip(r.values[i]), r.offsets[i], true
+}
+
+func (r ownRow) columns() []string  { return r.names }
+func (r ownRow) offset() int        { return r.offsets[0] }
+func (r ownRow) decimalComma() bool { return r.delimiter == ';' }
+
+// readRows reads the tables that have a column of the rule's speeds, whatever
+// lies round them or between their rows.
+func (o *ownReader) readRows() {
+	o.text = bytes.ReplaceAll(o.text, []byte("\u00a0"), []byte(" ")) // copied from a web page
+	var header row
+	var rows []row
+	end, count := 0, 0
+	for offset, line := range lines(o.text) {
+		if offset < end || len(bytes.TrimSpace(line)) == 0 || isRule(line) {
+			continue
+		}
+		next := o.header(line, offset)
+		if next.names == nil && header.names != nil && (header.delimiter != '|' || !o.ruleFollows(offset)) {
+			if bytes.IndexByte(line, header.delimiter) < 0 && len(header.names) > 1 {
+				continue
+			}
+			if count++; count > maxRows {
+				o.tooMany(offset, "rows in one file", maxRows)
+				return
+			}
+			var r row
+			if r, end = o.split(line, offset, header.delimiter); o.fits(r, header, line) {
+				r.names = header.names
+				rows = append(rows, r)
+			}
+			continue
+		}
+		o.takeTable(header, rows)
+		header, rows = next, nil
+	}
+	o.takeTable(header, rows)
+	if o.records == 0 && o.sample == nil {
+		o.sample = o.likeliestHeader()
+	}
+}
+
+// header returns the line as a row of names, if one of them is a speed of the rule.
+func (o *ownReader) header(line []byte, offset int) row {
+	if containsAny(line, o.speeds...) {
+		for _, delimiter := range []byte(ownDelimiters) {
+			r, _ := o.split(line, offset, delimiter)
+			if (len(r.values) > 1 || delimiter == ';') && slices.ContainsFunc(o.speeds, func(name string) bool { return slices.Contains(r.values, name) }) {
+				if len(r.values) > maxColumns {
+					o.tooMany(offset, "columns in one row", maxColumns)
+				}
+				if r.names = r.values; len(r.values) == 1 {
+					r.delimiter = '\t' // A lone column has no delimiter to say what its decimal mark is.
+				}
+				return r
+			}
+		}
+	}
+	return row{}
+}
+
+const ownDelimiters = "|,\t;"
+
+// ruleFollows reports whether the line at offset is the header of a Markdown table.
+func (o *ownReader) ruleFollows(offset int) bool {
+	_, after, _ := bytes.Cut(o.text[offset:], []byte("\n"))
+	next, _, _ := bytes.Cut(after, []byte("\n"))
+	return isRule(next) && bytes.IndexByte(next, '|') >= 0
+}
+
+// split cuts the row at offset into values. It also returns the row's end, as a
+// quoted value of CSV may run over several lines.
+func (o *ownReader) split(line []byte, offset int, delimiter byte) (r row, end int) {
+	r = row{src: o.source, delimiter: delimiter}
+	if delimiter == '|' {
+		return (&tableScanner{src: o.source}).split(line, offset, delimiter), offset + len(line)
+	}
+	reader := csv.NewReader(bytes.NewReader(o.text[offset:min(offset+maxLine, len(o.text))]))
+	reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = rune(delimiter), true, delimiter != '\t'
+	r.values, _ = reader.Read() // With lazy quotes, nothing is an error.
+	for i, value := range r.values {
+		line, column := reader.FieldPos(i)
+		if line > 1 {
+			column = 1
+		}
+		r.values[i], r.offsets = strings.TrimSpace(value), append(r.offsets, offset+column-1)
+	}
+	return r, offset + int(reader.InputOffset())
+}
+
+// fits reports whether a row has the columns of its header, and warns of one
+// that does not, unless it is plainly a line of other text.
+func (o *ownReader) fits(r, header row, line []byte) bool {
+	switch got, want := len(r.values), len(header.names); {
+	case got == 0 || r.delimiter == '|' && (isEllipsis(line) || header.names[0] == "" && r.values[0] != ""):
+	case got == want:
+		return true
+	case line[0] != '#':
+		o.warn(r.offsets[0], fmt.Sprintf("this line has %d columns and the header has %d, so it is left out", got, want), "if it is a result, complete or correct it")
+	}
+	return false
+}
+
+func (o *ownReader) takeTable(header row, rows []row) {
+	if header.names == nil {
+		return
+	}
+	if o.format = "own CSV"; header.delimiter == '|' {
+		o.format = "own Markdown"
+	}
+	// A table with no rows still shows that the rule names its columns rightly.
+	if o.records++; o.records == 1 {
+		o.sample = ownRow{header}
+	}
+	o.unseen = slices.DeleteFunc(o.unseen, header.has)
+	if len(rows) > 0 {
+		last := rows[len(rows)-1].offsets
+		o.enter(header.offsets[0], last[len(last)-1])
+	}
+	for _, r := range rows {
+		for _, cell := range o.Cells {
+			if o.fault == nil {
+				o.take(ownRow{r}, cell)
+			}
+		}
+	}
+}
+
+// likeliestHeader returns the line to show when no table has the rule's speed:
+// the first with the most columns.
+func (o *ownReader) likeliestHeader() ownRecord {
+	const searched = 1000
+	var widest row
+	count := 0
+	for offset, line := range lines(o.text) {
+		if count++; count > searched {
+			break
+		}
+		for _, delimiter := range []byte(ownDelimiters) {
+			if bytes.IndexByte(line, delimiter) < 0 {
+				continue
+			}
+			if r, _ := o.split(line, offset, delimiter); len(r.values) > len(widest.values) {
+				widest = r
+			}
+		}
+	}
+	if widest.names = widest.values; widest.names == nil {
+		return nil
+	}
+	return ownRow{widest}
+}
