@@ -15,6 +15,8 @@ import (
 	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/site"
+	"benchsite/generator/internal/table"
+	"benchsite/generator/internal/words"
 )
 
 // DiffOptions are the options of [Diff].
@@ -131,7 +133,7 @@ func (opts DiffOptions) render(buf *bytes.Buffer, d *compare.Difference, format 
 	case "html":
 		return renderAlone(opts.Site, settings, func(input site.Input) error { return site.DiffPage(buf, input, d) })
 	default:
-		report.DiffText(buf, d, opts.terminal(opts.Output))
+		report.DiffText(buf, d, table.Terminal(opts.terminal(opts.Output)))
 	}
 	return nil
 }
@@ -139,7 +141,7 @@ func (opts DiffOptions) render(buf *bytes.Buffer, d *compare.Difference, format 
 func (opts DiffOptions) gate(d *compare.Difference) error {
 	switch {
 	case opts.FailOnRegression && d.Regression:
-		return gatef("regression: %s", strings.Join(d.Reasons(), "; "))
+		return gatef("regression: %s", strings.Join(words.DiffReasons(d), "; "))
 	case opts.FailOnRegression && !d.Comparable():
 		fmt.Fprintln(opts.stderr(), "warning: the runs share no cell, so the check for a regression saw nothing")
 	}

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"math"
+	"slices"
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
@@ -20,7 +21,7 @@ type Difference struct {
 	Settings  setup.Difference
 	// Regression is set when a cell or a summary is one.
 	Regression bool
-	// Warnings say, in whole sentences, why the figures may not be comparable.
+	// Warnings is [Difference.Caveats] in English.
 	Warnings []string
 }
 
@@ -115,3 +116,21 @@ func (d *Difference) Count(verdict Verdict) int {
 
 // Comparable reports whether any cell has a verdict other than [Incomparable].
 func (d *Difference) Comparable() bool { return d.Count(Incomparable) < len(d.Cells) }
+
+// Improved reports whether a cell was gained or a phase is faster, with no
+// regression and no fall that noise could be hiding.
+func (d *Difference) Improved() bool {
+	faster := slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Verdict == Faster })
+	doubtful := slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Percent < 0 && d.TooNoisy(s) })
+	return !d.Regression && !doubtful && (faster || d.Count(Gained) > 0)
+}
+
+// WithinNoise reports whether a summary is past the threshold and only noise makes it the same.
+func (d *Difference) WithinNoise(s Summary) bool {
+	return s.Verdict == Same && metric.Apart(100, 100+s.Percent, d.Threshold)
+}
+
+// TooNoisy reports whether noise hides a change of more than twice the threshold.
+func (d *Difference) TooNoisy(s Summary) bool {
+	return s.Verdict == Same && metric.Apart(100, 100+s.Percent, 2*d.Threshold)
+}

@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
@@ -113,39 +112,28 @@ func (g *Grid) Has(measure metric.Metric) bool {
 	})
 }
 
-// UnmatchedNote counts the measured cells that only one run has.
-func (d *Difference) UnmatchedNote() string {
-	var onlyA, onlyB int
+// Unmatched counts the measured cells that only one run has.
+func (d *Difference) Unmatched() (onlyA, onlyB int) {
+	only := func(here, there *run.Measurement) bool {
+		return here != nil && here.Status.HasNumbers() && (there == nil || there.Status == run.NotRun)
+	}
 	for i := range d.Cells {
-		switch c := &d.Cells[i]; {
-		case c.A != nil && c.A.Status.HasNumbers() && (c.B == nil || c.B.Status == run.NotRun):
+		if c := &d.Cells[i]; only(c.A, c.B) {
 			onlyA++
-		case c.B != nil && c.B.Status.HasNumbers() && (c.A == nil || c.A.Status == run.NotRun):
+		} else if only(c.B, c.A) {
 			onlyB++
 		}
 	}
-	var counts []string
-	if onlyA > 0 {
-		counts = append(counts, units.Count(onlyA, "cell")+" measured in A only")
-	}
-	if onlyB > 0 {
-		counts = append(counts, units.Count(onlyB, "cell")+" measured in B only")
-	}
-	if len(counts) == 0 || !d.Comparable() {
-		return ""
-	}
-	return "Not compared: " + joinAnd(counts) + "."
+	return onlyA, onlyB
 }
 
 // A Shift is a row in which one run carries loads that the other cannot.
 type Shift struct {
-	Phase   run.Phase
-	Row     string
+	Row     *GridRow
 	Verdict Verdict // Lost or Gained
-	// Loads names those loads, and Why says what kept the other run from them.
-	Loads, Why string
-	// Most names the heaviest load that is valid in each run: "8 → 4 requests".
-	Most string
+	Cells   []*Cell // those with that verdict
+	// MostA and MostB are the cells of the heaviest load that is valid in each run, or nil.
+	MostA, MostB *Cell
 }
 
 // Shifts lists the capacity that was lost, then the capacity that was gained.
@@ -153,9 +141,9 @@ func Shifts(grids []Grid) []Shift {
 	var shifts []Shift
 	for _, verdict := range []Verdict{Lost, Gained} {
 		for _, g := range grids {
-			for _, row := range g.Rows {
-				if slices.ContainsFunc(row.Cells, func(c *Cell) bool { return c != nil && c.Verdict == verdict }) {
-					shifts = append(shifts, row.shift(verdict))
+			for i := range g.Rows {
+				if s := g.Rows[i].shift(verdict); len(s.Cells) > 0 {
+					shifts = append(shifts, s)
 				}
 			}
 		}
@@ -163,48 +151,21 @@ func Shifts(grids []Grid) []Shift {
 	return shifts
 }
 
-func (row GridRow) shift(verdict Verdict) Shift {
-	s := Shift{Phase: row.First.Phase, Row: row.Label, Verdict: verdict}
-	mostA, mostB := "none", "none"
-	var loads, causes []string
+func (row *GridRow) shift(verdict Verdict) Shift {
+	s := Shift{Row: row, Verdict: verdict}
 	for _, c := range row.Cells {
 		if c == nil {
 			continue
 		}
 		if c.A != nil && c.A.Status == run.Valid {
-			mostA = units.Load(c.Key)
+			s.MostA = c
 		}
 		if c.B != nil && c.B.Status == run.Valid {
-			mostB = units.Load(c.Key)
+			s.MostB = c
 		}
 		if c.Verdict == verdict {
-			loads, causes = append(loads, units.Load(c.Key)), appendNew(causes, c.cause())
+			s.Cells = append(s.Cells, c)
 		}
 	}
-	s.Loads, s.Most, s.Why = joinLoads(loads, ", "), joinLoads([]string{mostA, mostB}, " → "), strings.Join(causes, "; ")
 	return s
-}
-
-// joinLoads names the unit of a list of loads once: "1, 2, 4 requests".
-func joinLoads(loads []string, separator string) string {
-	counts := func(load string) bool { return strings.Contains(load, " request") }
-	for i := range len(loads) - 1 {
-		if counts(loads[i]) && counts(loads[i+1]) {
-			loads[i], _, _ = strings.Cut(loads[i], " ")
-		}
-	}
-	return strings.Join(loads, separator)
-}
-
-// cause says why one side of a lost or gained cell has no figures.
-func (c *Cell) cause() string {
-	failed := c.B
-	if c.Verdict == Gained {
-		failed = c.A
-	}
-	cause := strings.ToLower(failed.Status.Label()) + " in " + side(c.Verdict == Gained)
-	if failed.Status == run.Error && failed.Reason != "" {
-		cause += ": " + failed.Reason
-	}
-	return cause
 }

@@ -2,43 +2,64 @@ package compare
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
-// warnings lists what makes the two runs' figures less than comparable.
-func (d *Difference) warnings() []string {
-	var list []string
-	warn := func(format string, args ...any) { list = append(list, fmt.Sprintf(format, args...)) }
-	if !d.Comparable() {
-		warn("No cell is valid in both runs. A has %s. B has %s.", coverage(d.A), coverage(d.B))
-	} else {
-		for _, phase := range run.Phases {
-			if inA, inB := hasPhase(d.A, phase), hasPhase(d.B, phase); inA != inB {
-				warn("%s was measured in %s only, and phases are never compared with each other.", phase.Label(), side(inA))
-			}
+// A Caveat is something that makes two runs' figures less than comparable.
+type Caveat struct {
+	Kind CaveatKind
+	// A and B are the distinct values that each run has of what differs.
+	A, B []string
+	// Cells counts the cells that are left out as suspect.
+	Cells int
+}
+
+// A CaveatKind says what a [Caveat] is about.
+type CaveatKind string
+
+// The kinds of caveat.
+const (
+	OnePhase        CaveatKind = "phase" // the label of a phase that one run lacks is on the other's side
+	ModelsDiffer    CaveatKind = "models"
+	PowerDiffers    CaveatKind = "power"
+	ToolsDiffer     CaveatKind = "tools"
+	OutputsDiffer   CaveatKind = "outputs"
+	WorkloadsDiffer CaveatKind = "workloads"
+	CachesDiffer    CaveatKind = "caches"
+	SuspectsLeftOut CaveatKind = "suspects" // the values are the reasons for doubt
+)
+
+// SettingCaveats maps the settings whose change is worth a warning to its kind.
+var SettingCaveats = map[string]CaveatKind{setup.SettingModel: ModelsDiffer, setup.SettingPowerLimit: PowerDiffers}
+
+// Caveats lists what makes the two runs' figures less than comparable.
+func (d *Difference) Caveats() []Caveat {
+	var list []Caveat
+	for _, phase := range run.Phases {
+		switch inA, inB := hasPhase(d.A, phase), hasPhase(d.B, phase); {
+		case inA == inB || !d.Comparable():
+		case inA:
+			list = append(list, Caveat{Kind: OnePhase, A: []string{phase.Label()}})
+		default:
+			list = append(list, Caveat{Kind: OnePhase, B: []string{phase.Label()}})
 		}
 	}
-	for _, s := range d.Settings.Changed {
-		switch s.Name {
-		case setup.SettingModel:
-			warn("The models differ: %s in A, %s in B.", s.A, s.B)
-		case setup.SettingPowerLimit:
-			warn("The power limits differ: %s W in A, %s W in B.", s.A, s.B)
+	for _, s := range d.Settings.Changes {
+		if kind, ok := SettingCaveats[s.Name]; ok {
+			list = append(list, Caveat{Kind: kind, A: []string{s.A}, B: []string{s.B}})
 		}
 	}
 	for _, check := range cellChecks {
 		if a, b := d.mismatches(check.values); len(a) > 0 {
-			warn(check.format, brief(a), brief(b))
+			list = append(list, Caveat{Kind: check.kind, A: a, B: b})
 		}
 	}
-	if n, reasons := d.suspects(); n > 0 {
-		warn("Left out as suspect: %s (%s).", units.Count(n, "cell"), brief(reasons))
+	if suspects := d.suspects(); suspects.Cells > 0 {
+		list = append(list, suspects)
 	}
 	return list
 }
@@ -46,22 +67,13 @@ func (d *Difference) warnings() []string {
 // cellChecks are the ways in which two matched cells can have been measured
 // differently. Each gives the two values, or equal ones when nothing differs.
 var cellChecks = []struct {
-	format string
+	kind   CaveatKind
 	values func(d *Difference, c *Cell) (a, b string)
 }{
-	{
-		"The tools differ: %s in A, %s in B. Each has its own prompts and its own way to count.",
-		func(d *Difference, c *Cell) (a, b string) { return d.A.ToolOf(c.A), d.B.ToolOf(c.B) },
-	},
-	{"The output lengths differ: %s tokens in A, %s in B.", outputLengths},
-	{
-		"The workloads differ: %s in A, %s in B.",
-		func(_ *Difference, c *Cell) (a, b string) { return c.A.Workload, c.B.Workload },
-	},
-	{
-		"The prompt cache was %s in A and %s in B, which changes TTFT most.",
-		func(_ *Difference, c *Cell) (a, b string) { return string(c.A.Cache), string(c.B.Cache) },
-	},
+	{ToolsDiffer, func(d *Difference, c *Cell) (a, b string) { return d.A.ToolOf(c.A), d.B.ToolOf(c.B) }},
+	{OutputsDiffer, outputLengths},
+	{WorkloadsDiffer, func(_ *Difference, c *Cell) (a, b string) { return c.A.Workload, c.B.Workload }},
+	{CachesDiffer, func(_ *Difference, c *Cell) (a, b string) { return string(c.A.Cache), string(c.B.Cache) }},
 }
 
 func outputLengths(d *Difference, c *Cell) (a, b string) {
@@ -69,13 +81,10 @@ func outputLengths(d *Difference, c *Cell) (a, b string) {
 	if c.Phase == run.Decode {
 		x, y = cmp.Or(x, d.A.Method.MaxOutput), cmp.Or(y, d.B.Method.MaxOutput)
 	}
-	if run.SameLength(x, y, c.A.MeanLengths || c.B.MeanLengths) {
+	if x == 0 || y == 0 || run.SameLength(x, y, c.A.MeanLengths || c.B.MeanLengths) {
 		return "", ""
 	}
-	if x > 0 && y > 0 {
-		return units.Int(x), units.Int(y)
-	}
-	return "", ""
+	return units.Int(x), units.Int(y)
 }
 
 // mismatches returns each side's distinct values over the compared cells in
@@ -95,42 +104,22 @@ func (d *Difference) mismatches(values func(*Difference, *Cell) (a, b string)) (
 
 // suspects counts the cells that only a doubt keeps from being compared, and
 // lists the doubts.
-func (d *Difference) suspects() (n int, reasons []string) {
+func (d *Difference) suspects() Caveat {
+	found := Caveat{Kind: SuspectsLeftOut}
 	for i := range d.Cells {
 		c := &d.Cells[i]
 		if c.A == nil || c.B == nil || !c.Suspect() {
 			continue
 		}
-		n++
-		for j, m := range []*run.Measurement{c.A, c.B} {
-			if m.Status == run.Suspect {
-				reasons = appendNew(reasons, side(j == 0)+": "+cmp.Or(m.Reason, "no reason given"))
-			}
+		found.Cells++
+		if c.A.Status == run.Suspect {
+			found.A = appendNew(found.A, c.A.Reason)
+		}
+		if c.B.Status == run.Suspect {
+			found.B = appendNew(found.B, c.B.Reason)
 		}
 	}
-	return n, reasons
-}
-
-// coverage says which valid cells a run has.
-func coverage(r *run.Run) string {
-	var phases []string
-	for _, phase := range run.Phases {
-		var keys []run.Key
-		for i := range r.Measurements {
-			if m := &r.Measurements[i]; m.Phase == phase && m.Status == run.Valid {
-				keys = append(keys, m.Key)
-			}
-		}
-		if len(keys) == 0 {
-			continue
-		}
-		span := units.Cell(keys[0])
-		if len(keys) > 1 {
-			span += " to " + units.Cell(keys[len(keys)-1])
-		}
-		phases = append(phases, strings.ToLower(phase.Label())+" in "+units.Count(len(keys), "cell")+" ("+span+")")
-	}
-	return cmp.Or(joinAnd(phases), "no valid cell")
+	return found
 }
 
 func hasPhase(r *run.Run, phase run.Phase) bool {
@@ -142,25 +131,9 @@ func hasPhase(r *run.Run, phase run.Phase) bool {
 	return false
 }
 
-func side(isA bool) string {
-	if isA {
-		return "A"
-	}
-	return "B"
-}
-
 func appendNew(list []string, s string) []string {
 	if slices.Contains(list, s) {
 		return list
 	}
 	return append(list, s)
-}
-
-// brief joins the first few of a list and counts the rest.
-func brief(list []string) string {
-	const most = 4
-	if len(list) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(list[:most-1], " / "), len(list)-most+1)
-	}
-	return strings.Join(list, " / ")
 }

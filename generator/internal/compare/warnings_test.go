@@ -1,20 +1,20 @@
 package compare
 
 import (
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 
 	"benchsite/generator/internal/run"
 )
 
-func TestModelAndPowerLimitWarn(t *testing.T) {
+func TestModelAndPowerLimitAreCaveats(t *testing.T) {
 	a, b := runAtSpeeds(1), runAtSpeeds(1)
 	a.Model.Name, a.Hardware.PowerLimitW = "small", run.Of(350)
 	b.Model.Name, b.Hardware.PowerLimitW = "large", run.Of(250)
-	want := []string{"The models differ: small in A, large in B.", "The power limits differ: 350 W in A, 250 W in B."}
-	if got := Diff(a, b, 5).Warnings; !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
+	want := []Caveat{{Kind: ModelsDiffer, A: []string{"small"}, B: []string{"large"}}, {Kind: PowerDiffers, A: []string{"350"}, B: []string{"250"}}}
+	if got := Diff(a, b, 5).Caveats(); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/words"
 )
 
 // These types are a contract with scripts: fields may be added, never changed.
@@ -55,9 +56,9 @@ type (
 // DiffJSON writes a diff for scripts.
 func DiffJSON(buf *bytes.Buffer, d *compare.Difference) error {
 	doc := diffJSON{
-		A: d.A.ID, B: d.B.ID, Threshold: d.Threshold, Sentence: d.Sentence(),
-		Regression: d.Regression, Reasons: listed(d.Reasons()),
-		Comparable: d.Comparable(), Warnings: listed(d.Warnings),
+		A: d.A.ID, B: d.B.ID, Threshold: d.Threshold, Sentence: words.DiffSentence(d),
+		Regression: d.Regression, Reasons: listed(words.DiffReasons(d)),
+		Comparable: d.Comparable(), Warnings: listed(words.Warnings(d)),
 		Settings: mapped(d.Settings.Changed, newSettingJSON), Unknown: mapped(d.Settings.Unknown, newSettingJSON),
 		Summaries: summariesJSON(d.Summaries), Cells: make([]cellJSON, len(d.Cells)),
 	}

@@ -13,6 +13,7 @@ import (
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 )
 
 // wideDiff returns a diff of eight loads in which every text of B is planted.
@@ -33,8 +34,8 @@ func wideDiff(planted string) *compare.Difference {
 func TestColourAddsNothingButColour(t *testing.T) {
 	var plain, coloured bytes.Buffer
 	d := wideDiff("b\x1b[2J\r")
-	DiffText(&plain, d, Terminal{})
-	DiffText(&coloured, d, Terminal{Colour: true})
+	DiffText(&plain, d, table.Terminal{})
+	DiffText(&coloured, d, table.Terminal{Colour: true})
 	stripped := regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured.String(), "")
 	if stripped != plain.String() || stripped == coloured.String() || strings.ContainsAny(stripped, "\x1b\r") {
 		t.Errorf("plain:\n%q\ncoloured:\n%q", &plain, &coloured)
@@ -43,7 +44,7 @@ func TestColourAddsNothingButColour(t *testing.T) {
 
 func TestTheMatrixFoldsToTheTerminal(t *testing.T) {
 	var buf bytes.Buffer
-	DiffText(&buf, wideDiff("b"), Terminal{Width: 60})
+	DiffText(&buf, wideDiff("b"), table.Terminal{Width: 60})
 	for line := range strings.Lines(buf.String()) {
 		if runewidth.StringWidth(line) > 60 {
 			t.Errorf("too long: %q", line)

@@ -10,6 +10,7 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/words"
 )
 
 const comparePath = "compare/index.html"
@@ -80,7 +81,7 @@ func (s *Site) newComparePage(p *page) *comparePage {
 		d := s.diff(pair)
 		data.Prebuilt = append(data.Prebuilt, prebuiltDiff{
 			Title: pair.b.Heading(), Pair: view.PairLabel(pair.a, pair.b), Href: p.Root + s.diffAddress(pair.a, pair.b),
-			Outcome: d.Outcome(), Tone: view.Tone(d), Sentence: d.Sentence(),
+			Outcome: words.DiffOutcome(d), Tone: view.Tone(d), Sentence: words.DiffSentence(d),
 		})
 	}
 	return data

@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/words"
 )
 
 // A runPair is the two runs of a diff.
@@ -135,7 +136,7 @@ func (s *Site) relatedDiffs(r *run.Run) []link {
 		if r.Baseline != "" {
 			title = "Against its baseline, "
 		}
-		outcome := strings.ToLower(s.diff(runPair{baseline, r}).Outcome())
+		outcome := strings.ToLower(words.DiffOutcome(s.diff(runPair{baseline, r})))
 		links = append(links, link{title + baseline.ID + ": " + outcome, s.diffAddress(baseline, r)})
 	}
 	for _, pair := range s.diffs.ofRun[r] {

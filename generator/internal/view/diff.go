@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strings"
 
 	"benchsite/generator/internal/chart"
@@ -9,6 +10,7 @@ import (
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/words"
 )
 
 // A Diff is all that a page says about the difference between two runs. The
@@ -49,26 +51,22 @@ type Fold struct {
 func NewDiff(d *compare.Difference) *Diff {
 	grids := d.Grids()
 	v := &Diff{
-		Outcome:      d.Outcome(),
+		Outcome:      words.DiffOutcome(d),
 		Tone:         Tone(d),
-		Reasons:      strings.Join(d.Reasons(), " · "),
-		Sentence:     d.Sentence(),
+		Reasons:      strings.Join(words.DiffReasons(d), " · "),
+		Sentence:     words.DiffSentence(d),
 		Sides:        [2]DiffSide{NewDiffSide("A", d.A), NewDiffSide("B", d.B)},
-		Warnings:     d.Warnings,
-		Settings:     settingsTable("Settings that differ", "changes", d.Settings.Changed, "not set"),
-		SettingsNote: settingsNote(d),
+		Warnings:     words.Warnings(d),
+		Settings:     ChangedSettings(d),
+		SettingsNote: words.DiffSettings(d),
 		Folds:        settingFolds(d.Settings),
-		Capacity:     capacityShifts(compare.Shifts(grids)),
-		CapacityNote: d.BudgetNote(),
+		Capacity:     CapacityShifts(grids),
+		CapacityNote: words.DiffBudget(d),
+		Notes:        words.DiffNotes(d),
 		Charts:       diffCharts(d, grids),
 	}
 	for i := range grids {
-		v.Sections = append(v.Sections, diffSection(&grids[i], d.Threshold))
-	}
-	for _, note := range []string{d.NoiseNote(), d.RateNote(), d.UnmatchedNote()} {
-		if note != "" {
-			v.Notes = append(v.Notes, note)
-		}
+		v.Sections = append(v.Sections, diffSection(d, &grids[i]))
 	}
 	return v
 }
@@ -86,9 +84,9 @@ func Tone(d *compare.Difference) string {
 
 // NewDiffSide introduces a run, without a link.
 func NewDiffSide(letter string, r *run.Run) DiffSide {
-	side := DiffSide{Letter: letter, Title: r.Heading(), Line: joinKnown(" · ", EngineLine(r), Day(r))}
+	side := DiffSide{Letter: letter, Title: r.Heading(), Line: words.Join(" · ", EngineLine(r), Day(r))}
 	if side.Title != r.ID {
-		side.Line = joinKnown(" · ", side.Line, r.ID)
+		side.Line = words.Join(" · ", side.Line, r.ID)
 	}
 	return side
 }
@@ -111,16 +109,6 @@ func PairLabel(a, b *run.Run) string {
 	return "…" + a.ID[shared:] + " → …" + b.ID[shared:]
 }
 
-func settingsNote(d *compare.Difference) string {
-	count := "No recorded setting differs."
-	if n := len(d.Settings.Changed); n == 1 {
-		count = "One recorded setting differs."
-	} else if n > 1 {
-		count = units.Int(n) + " recorded settings differ."
-	}
-	return joinKnown(" ", count, d.LaunchNote())
-}
-
 func settingFolds(s setup.Difference) []Fold {
 	var folds []Fold
 	for _, fold := range []struct {
@@ -138,6 +126,11 @@ func settingFolds(s setup.Difference) []Fold {
 	return folds
 }
 
+// ChangedSettings lists the settings that differ, and is nil when none does.
+func ChangedSettings(d *compare.Difference) *table.Table {
+	return settingsTable("Settings that differ", "changes", d.Settings.Changed, "not set")
+}
+
 // settingsTable lists settings, with the word absent for a run that lacks one.
 func settingsTable(caption, class string, pairs []setup.Pair, absent string) *table.Table {
 	if len(pairs) == 0 {
@@ -145,38 +138,40 @@ func settingsTable(caption, class string, pairs []setup.Pair, absent string) *ta
 	}
 	value := func(text string, has bool, class string) table.Cell {
 		if !has {
-			return table.Cell{Text: absent, Tone: table.Unset}
+			return table.Cell{Text: absent, Tone: table.Unset, Left: true}
 		}
-		return table.Cell{Text: text, Look: class}
+		return table.Cell{Text: cmp.Or(text, `""`), Look: class, Left: true, Code: true}
 	}
-	t := &table.Table{Caption: caption, Class: "settings " + class, Head: []table.Cell{{Text: "Setting"}, {Text: "A"}, {Text: "B"}}}
+	t := &table.Table{Caption: caption, Class: "settings " + class, Head: textColumns("Setting", "A", "B")}
 	for _, p := range pairs {
 		name := table.Cell{Text: p.Label}
-		if p.Group == setup.GroupLaunch {
+		if !p.Group.Described() {
 			name.Look = "flag"
 		}
-		a, b := compare.PairTexts(p)
-		t.Rows = append(t.Rows, []table.Cell{name, value(a, p.InA, "was"), value(b, p.InB, "now")})
+		t.Rows = append(t.Rows, []table.Cell{name, value(p.A, p.InA, "was"), value(p.B, p.InB, "now")})
 	}
 	return t
 }
 
-func capacityShifts(shifts []compare.Shift) *table.Table {
+// textColumns returns the head of a table of words.
+func textColumns(first, second, third string) []table.Cell {
+	return []table.Cell{{Text: first}, {Text: second, Left: true}, {Text: third, Left: true}}
+}
+
+// CapacityShifts lists the loads that were lost and gained, and is nil when none was.
+func CapacityShifts(grids []compare.Grid) *table.Table {
+	shifts := compare.Shifts(grids)
 	if len(shifts) == 0 {
 		return nil
 	}
-	t := &table.Table{
-		Caption: "Capacity lost and gained", Class: "shifts",
-		Head: []table.Cell{{Text: "Context"}, {Text: "Most served, A → B"}, {Text: "Cells"}},
-	}
+	t := &table.Table{Caption: "Capacity lost and gained", Class: "shifts", Head: textColumns("Context", "Most served, A → B", "Cells")}
 	for _, s := range shifts {
+		most, loads, why := words.DiffShift(s)
 		t.Rows = append(t.Rows, []table.Cell{
-			{Text: s.Row, Note: s.Phase.Label()},
-			{Text: s.Most},
-			{Text: verdictWords[s.Verdict] + ": " + s.Loads, Note: s.Why, Tone: table.Tone(s.Verdict)},
+			{Text: s.Row.Label, Note: s.Row.First.Phase.Label()},
+			{Text: most, Left: true},
+			{Text: loads, Note: why, Tone: table.Tone(s.Verdict), Left: true},
 		})
 	}
 	return t
 }
-
-var verdictWords = map[compare.Verdict]string{compare.Lost: "Lost", compare.Gained: "Gained"}

@@ -1,0 +1,108 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
+	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/words"
+)
+
+// A diffPart is a table of a diff under its heading.
+type diffPart struct {
+	title, note string
+	table       *table.Table // or nil
+}
+
+// diffParts returns the tables that a diff has in a terminal and in Markdown.
+func diffParts(d *compare.Difference) []diffPart {
+	count := units.Int(len(d.Settings.Changed)) + " changed, " + units.Int(len(d.Settings.Same)) + " the same"
+	if n := len(d.Settings.Unknown); n > 0 {
+		count += ", " + units.Int(n) + " known for one run only"
+	}
+	parts, grids := []diffPart{{"Settings", count, view.ChangedSettings(d)}}, d.Grids()
+	if shifts := view.CapacityShifts(grids); shifts != nil {
+		parts = append(parts, diffPart{"Capacity", words.DiffBudget(d), shifts})
+	}
+	for i := range grids {
+		panel := view.DiffPanel(d, &grids[i], metric.Total)
+		parts = append(parts, diffPart{grids[i].Phase.Label(), panel.Subtitle, panel.Table})
+	}
+	return parts
+}
+
+// DiffText writes a diff for a terminal.
+func DiffText(buf *bytes.Buffer, d *compare.Difference, t table.Terminal) {
+	side := func(letter string, r *run.Run) []table.Cell {
+		return []table.Cell{{Text: letter}, {Text: r.ID, Left: true}, {Text: describe(r), Left: true, Tone: table.Unrated}}
+	}
+	(&table.Table{Rows: [][]table.Cell{side("A", d.A), side("B", d.B)}}).Text(buf, t)
+	buf.WriteByte('\n')
+	t.Paragraph(buf, 0, words.DiffSentence(d), table.Bold)
+	for i, warning := range words.Warnings(d) {
+		if i == 0 {
+			buf.WriteByte('\n')
+		}
+		t.Paragraph(buf, 0, "Warning: "+warning, table.Yellow)
+	}
+	for _, part := range diffParts(d) {
+		buf.WriteString("\n" + words.Join("  ", t.Paint(part.title, table.Bold), t.Paint(part.note, table.Faint)) + "\n")
+		if part.table != nil {
+			part.table.Text(buf, t)
+		}
+	}
+	buf.WriteByte('\n')
+	for _, note := range diffNotes(d) {
+		t.Paragraph(buf, 0, note, table.Faint)
+	}
+	emphasis := table.Bold
+	if d.Regression {
+		emphasis = table.Alarm
+	}
+	t.Paragraph(buf, 0, outcomeLine(d), emphasis)
+}
+
+// DiffMarkdown writes a diff for a pull request.
+func DiffMarkdown(buf *bytes.Buffer, d *compare.Difference) {
+	fmt.Fprintf(buf, "### %s\n\n%s\n\n", words.DiffOutcome(d), table.Escape(words.DiffSentence(d)))
+	fmt.Fprintf(buf, "- **A:** %s\n", words.Join(" ", table.Code(d.A.ID), table.Escape(describe(d.A))))
+	fmt.Fprintf(buf, "- **B:** %s\n\n", words.Join(" ", table.Code(d.B.ID), table.Escape(describe(d.B))))
+	for _, warning := range words.Warnings(d) {
+		fmt.Fprintf(buf, "> **Warning:** %s\n\n", table.Escape(warning))
+	}
+	for _, part := range diffParts(d) {
+		fmt.Fprintf(buf, "%s\n\n", words.Join(" · ", "**"+part.title+"**", part.note))
+		if part.table != nil {
+			part.table.Markdown(buf)
+		}
+	}
+	notes := diffNotes(d)
+	if d.Regression {
+		notes = append(notes, outcomeLine(d))
+	}
+	if text := words.Join(" ", notes...); text != "" {
+		fmt.Fprintln(buf, text)
+	}
+}
+
+// describe names a run's model and machine, as far as they are known.
+func describe(r *run.Run) string {
+	if title := view.NewDiffSide("", r).Title; title != r.ID {
+		return title
+	}
+	return ""
+}
+
+func diffNotes(d *compare.Difference) []string {
+	return append([]string{words.DiffLaunch(d)}, words.DiffNotes(d)...)
+}
+
+func outcomeLine(d *compare.Difference) string {
+	return words.Join(": ", words.DiffOutcome(d), strings.Join(words.DiffReasons(d), "; ")) + "."
+}

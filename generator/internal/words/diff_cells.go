@@ -1,0 +1,77 @@
+package words
+
+import (
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// Reading writes a cell's value for a metric or, when it has none, why.
+func Reading(r *run.Run, cell *run.Measurement, m metric.Metric) string {
+	if cell != nil && !cell.Status.HasNumbers() {
+		return strings.ToLower(cell.Status.Label())
+	}
+	value := m.Of(r, cell)
+	if value.Or(0) >= 100 && cell.Phase == run.Prefill {
+		return units.Figure(value, 0, "")
+	}
+	return units.Figure(value, m.Decimals, "")
+}
+
+// Change writes a change as a table shows it: "+4.2%", "Lost", or a dash.
+// An arrow marks a change that counts, so that colour never has to.
+func Change(c compare.Change) string {
+	percent, known := c.Percent.Get()
+	switch {
+	case c.Verdict == compare.Incomparable:
+		return units.Missing
+	case !known:
+		return strings.ToUpper(string(c.Verdict[:1])) + string(c.Verdict[1:])
+	case c.Verdict == compare.Same:
+		return units.Change(percent)
+	case percent > 0:
+		return "▲ " + units.Change(percent)
+	}
+	return "▼ " + units.Change(percent)
+}
+
+// DiffShift words lost or gained capacity: the heaviest load of each run ("8 → 4
+// requests"), the loads that only one carries, and what kept the other from them.
+func DiffShift(s compare.Shift) (most, loads, why string) {
+	var causes []string
+	for _, c := range s.Cells {
+		failed := c.B
+		if s.Verdict == compare.Gained {
+			failed = c.A
+		}
+		cause := strings.ToLower(failed.Status.Label()) + " in " + diffSide(failed == c.A)
+		if failed.Status == run.Error {
+			cause = Join(": ", cause, failed.Reason)
+		}
+		if !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+	}
+	return diffLoads(" → ", s.MostA, s.MostB), Change(compare.Change{Verdict: s.Verdict}) + ": " + diffLoads(", ", s.Cells...), strings.Join(causes, "; ")
+}
+
+// diffLoads lists the loads of cells and names their unit once: "1, 2, 4 requests".
+func diffLoads(separator string, cells ...*compare.Cell) string {
+	counts := func(c *compare.Cell) bool { return c != nil && c.Concurrency > 0 && c.RequestRate == 0 }
+	loads := make([]string, len(cells))
+	for i, c := range cells {
+		switch {
+		case c == nil:
+			loads[i] = "none"
+		case counts(c) && i+1 < len(cells) && counts(cells[i+1]):
+			loads[i] = units.Int(c.Concurrency)
+		default:
+			loads[i] = units.Load(c.Key)
+		}
+	}
+	return strings.Join(loads, separator)
+}
