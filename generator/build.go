@@ -20,7 +20,7 @@ type BuildOptions struct {
 	Results string // by default the site's results/, or else the site itself
 	Output  string // by default the site's public/
 	BaseURL string // overrides base_url of benchsite.toml
-	Drafts  bool   // include the runs that are marked as drafts
+	Drafts  bool   // include the runs and articles that are marked as drafts
 	// Strict makes a broken input a failure, before anything is written.
 	// Otherwise it is reported, and what depends on it is left out.
 	Strict bool
@@ -116,7 +116,7 @@ func checkOutput(dir, site, results string) error {
 		return err
 	}
 	inputs := []string{results}
-	for _, name := range []string{"results", "content", "static", "themes"} {
+	for _, name := range append([]string{"results"}, siteFolders...) {
 		inputs = append(inputs, filepath.Join(site, name))
 	}
 	return output.CheckFolder(dir, site, inputs...)

@@ -55,10 +55,10 @@ func (r resolver) runs(ctx context.Context, arg string) ([]*run.Run, error) {
 		return nil, noRuns(path, cat)
 	}
 	if id == "" {
-		return cat.Runs, refuseOverwrite(r.output, cat, cat.Runs...)
+		return cat.Runs, protectInputs(ctx, r.output, r.site, cat)
 	}
 	if found := cat.Find(id); found != nil {
-		return []*run.Run{found}, refuseOverwrite(r.output, cat, cat.Runs...)
+		return []*run.Run{found}, protectInputs(ctx, r.output, r.site, cat)
 	}
 	return nil, usagef("%s has no run %q; it holds:%s", path, id, listIDs(cat.Runs))
 }
@@ -96,7 +96,7 @@ func (r resolver) byID(ctx context.Context, opts catalog.Options, id string) ([]
 		}
 		if found := cat.Find(id); found != nil {
 			reportProblems(r.stderr(), cat.ProblemsOf(found))
-			return []*run.Run{found}, refuseOverwrite(r.output, cat, found)
+			return []*run.Run{found}, protectInputs(ctx, r.output, r.site, cat)
 		}
 		if len(cat.Omitted) == 0 {
 			break

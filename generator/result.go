@@ -3,6 +3,7 @@ package generator
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/rand"
 	"os"
 	"path/filepath"
@@ -41,24 +42,9 @@ func replaceFile(file string, data []byte) error {
 	return os.Rename(temporary, file)
 }
 
-// refuseOverwrite fails if one of the runs was read from the output file.
-func refuseOverwrite(output string, cat *catalog.Catalog, runs ...*run.Run) error {
-	target, err := os.Stat(output)
-	if err != nil {
-		return nil //nolint:nilerr // There is nothing to overwrite.
-	}
-	for _, r := range runs {
-		inputs := slices.Clone(cat.Origins[r.ID].Metadata)
-		for _, file := range cat.Origins[r.ID].Files {
-			inputs = append(inputs, file.Path)
-		}
-		for _, path := range inputs {
-			if input, err := os.Stat(path); err == nil && os.SameFile(input, target) {
-				return usagef("%s is the input; choose another name for the output", output)
-			}
-		}
-	}
-	return nil
+// refuseOverwrite is [protectInputs] for callers that have not moved to it.
+func refuseOverwrite(output string, cat *catalog.Catalog, _ ...*run.Run) error {
+	return protectInputs(context.TODO(), output, ".", cat)
 }
 
 // chooseFormat returns the format that was asked for, else the one that the

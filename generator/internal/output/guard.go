@@ -30,19 +30,19 @@ func CheckFolder(dir, site string, inputs ...string) error {
 		return fileProblem(dir, err)
 	}
 
-	target := resolve(dir)
+	target := RealPath(dir)
 	if filepath.Dir(target) == target {
 		return refuse("the output folder is the root of the file system")
 	}
-	if home, err := os.UserHomeDir(); err == nil && holds(target, resolve(home)) {
+	if home, err := os.UserHomeDir(); err == nil && holds(target, RealPath(home)) {
 		return refuse("the output folder is, or holds, your home folder")
 	}
-	site = resolve(site)
+	site = RealPath(site)
 	if holds(target, site) {
 		return refuse("the output folder holds the site's inputs")
 	}
 	for _, input := range inputs {
-		switch resolved := resolve(input); {
+		switch resolved := RealPath(input); {
 		case holds(target, resolved):
 			return refuse("the output folder holds the inputs in " + input)
 		case holds(resolved, target) && (!holds(resolved, site) || inOtherUse(target)):
@@ -65,12 +65,15 @@ func inOtherUse(dir string) bool {
 	return used
 }
 
-// resolve returns the absolute form of a path, with the links resolved in as
+// Holds reports whether a path is a folder or lies below it, under any of their names.
+func Holds(folder, path string) bool { return holds(RealPath(folder), RealPath(path)) }
+
+// RealPath returns the absolute form of a path, with the links resolved in as
 // much of it as exists.
-func resolve(name string) string {
+func RealPath(name string) string {
 	if cwd, err := os.Getwd(); err == nil && strings.HasPrefix(filepath.Clean(name), "..") {
 		// The system takes ".." from the real working folder, not from a link to it.
-		name = filepath.Join(resolve(cwd), name)
+		name = filepath.Join(RealPath(cwd), name)
 	} else if abs, err := filepath.Abs(name); err == nil {
 		name = abs
 	}
@@ -78,7 +81,7 @@ func resolve(name string) string {
 		return resolved
 	}
 	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(resolve(parent), filepath.Base(name))
+		return filepath.Join(RealPath(parent), filepath.Base(name))
 	}
 	return name
 }

@@ -1,0 +1,84 @@
+package generator
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/output"
+)
+
+// siteFolders are those of a site, beside its results, whose every file is an input.
+var siteFolders = []string{"content", "static", "themes"}
+
+// protectInputs fails if the file that -o names is an input under any name: of
+// the catalog that the command has read, of the site in dir, or of a site that
+// the file lies in.
+func protectInputs(ctx context.Context, file, dir string, read *catalog.Catalog) error {
+	target, err := os.Stat(file)
+	if err != nil || !target.Mode().IsRegular() {
+		return nil //nolint:nilerr // There is nothing to overwrite.
+	}
+	inputs := resultInputs(read)
+	for _, site := range sitesAround(file, dir) {
+		inputs = append(inputs, siteInputs(ctx, site)...)
+	}
+	for _, path := range inputs {
+		if input, err := os.Stat(path); err == nil && os.SameFile(input, target) {
+			return usagef("%s is the input; choose another name for the output, or remove the file first", file)
+		}
+	}
+	return ctx.Err()
+}
+
+// sitesAround returns the sites that could read a file: those above it, and the
+// one in dir if it keeps its results where the file is.
+func sitesAround(file, dir string) []string {
+	var sites []string
+	if results, err := catalog.ResultsFolder(catalog.Options{Site: dir}); err == nil && isSite(dir) && output.Holds(results, file) {
+		sites = append(sites, output.RealPath(dir))
+	}
+	for path := output.RealPath(file); path != filepath.Dir(path); {
+		if path = filepath.Dir(path); isSite(path) && !slices.Contains(sites, path) {
+			sites = append(sites, path)
+		}
+	}
+	return sites
+}
+
+// siteInputs lists the files that a build of a site reads. What cannot be read is left out.
+func siteInputs(ctx context.Context, dir string) []string {
+	settings, _ := config.Load(dir)
+	inputs := []string{filepath.Join(dir, config.FileName), filepath.Join(dir, settings.Charts.Runtime)}
+	if cat, err := catalog.Load(ctx, catalog.Options{Site: dir, Drafts: true}); err == nil {
+		inputs = append(inputs, resultInputs(cat)...)
+	}
+	for _, folder := range siteFolders {
+		_ = fs.WalkDir(os.DirFS(dir), folder, func(path string, _ fs.DirEntry, _ error) error {
+			inputs = append(inputs, filepath.Join(dir, path))
+			return nil
+		})
+	}
+	return inputs
+}
+
+func resultInputs(cat *catalog.Catalog) []string {
+	var inputs []string
+	files := slices.Clone(cat.Omitted)
+	for _, origin := range cat.Origins {
+		inputs, files = append(inputs, origin.Metadata...), append(files, origin.Files...)
+	}
+	for _, file := range files {
+		inputs = append(inputs, file.Path)
+	}
+	for _, problem := range cat.Problems {
+		if !problem.Warning {
+			inputs = append(inputs, problem.File)
+		}
+	}
+	return inputs
+}
