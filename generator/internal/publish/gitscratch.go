@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -49,6 +50,9 @@ func newScratch(ctx context.Context, dir string, target *Git) (*scratch, error) 
 	has, err := s.settings(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if !slices.ContainsFunc(user.settings, func(own setting) bool { return strings.HasPrefix(own.key, "http.lowspeed") }) {
+		s.env = append([]string{"GIT_HTTP_LOW_SPEED_LIMIT=1", "GIT_HTTP_LOW_SPEED_TIME=120"}, s.env...) // The user's own come later, and win.
 	}
 	s.configure(append(user.lend(has),
 		setting{"remote." + scratchRemote + ".url", url},

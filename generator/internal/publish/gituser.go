@@ -19,7 +19,12 @@ type runner struct {
 	dir    string
 	env    []string
 	remote string // its credentials are kept out of errors
+	// answerLimit is for asking a remote what it has, and leaves time to type a password.
+	answerLimit time.Duration
 }
+
+// transferLimit is for all other commands, of which a push may send a whole site.
+const transferLimit = time.Hour
 
 // repositoryVariables would aim git at the user's own index or objects when
 // benchsite runs from a hook.
@@ -29,7 +34,7 @@ var repositoryVariables = []string{
 }
 
 func newRunner(dir string) runner {
-	return runner{dir: dir, env: slices.DeleteFunc(os.Environ(), func(entry string) bool {
+	return runner{dir: dir, answerLimit: 2 * time.Minute, env: slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(repositoryVariables, name)
 	})}
@@ -42,6 +47,12 @@ func (r runner) git(ctx context.Context, args ...string) (string, error) {
 
 func (r runner) gitWithInput(ctx context.Context, input io.Reader, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
+	limit := transferLimit
+	if args[0] == "ls-remote" {
+		limit = r.answerLimit
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("git %s did not end in %s; check the remote and the network", args[0], limit))
+	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Env = r.dir, r.env
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, &stdout, &stderr
@@ -50,6 +61,8 @@ func (r runner) gitWithInput(ctx context.Context, input io.Reader, args ...strin
 	switch {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return strings.TrimSuffix(stdout.String(), "\n"), nil
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return "", context.Cause(ctx)
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"os"
 	"strings"
 
 	"github.com/minio/minio-go/v7"
@@ -129,6 +130,9 @@ func (b *bucket) explain(err error) error {
 	}
 	if _, unreachable := errors.AsType[*url.Error](err); unreachable && !errors.Is(err, context.Canceled) {
 		cure = "check that " + b.endpoint.String() + " is up"
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		cure = b.endpoint.String() + " stopped answering; check it and the network"
 	}
 	if cure == "" {
 		return fmt.Errorf("%s: %w", b, err)

@@ -18,10 +18,11 @@ import (
 
 // S3 is a prefix in a bucket of S3-compatible storage.
 type S3 struct {
-	bucket   string
-	prefix   string // "" or ending in a slash
-	endpoint *url.URL
-	attempts int // of each request
+	bucket     string
+	prefix     string // "" or ending in a slash
+	endpoint   *url.URL
+	attempts   int // of each request
+	stallLimit time.Duration
 }
 
 // ParseS3 reads an address such as "s3://bucket/prefix". An empty endpoint
@@ -42,7 +43,7 @@ func ParseS3(address, endpoint string) (*S3, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &S3{bucket: name, prefix: prefix, endpoint: server, attempts: 6}, nil
+	return &S3{bucket: name, prefix: prefix, endpoint: server, attempts: 6, stallLimit: stallLimit}, nil
 }
 
 func parseEndpoint(endpoint string) (*url.URL, error) {
@@ -66,9 +67,16 @@ func (t *S3) connect(ctx context.Context) (*bucket, error) {
 	if err != nil {
 		return nil, err
 	}
+	secure := t.endpoint.Scheme == "https"
+	transport, err := minio.DefaultTransport(secure)
+	if err != nil {
+		return nil, err
+	}
+	limitStalls(transport, t.stallLimit)
 	client, err := minio.New(t.endpoint.Host, &minio.Options{
 		Creds:      keys,
-		Secure:     t.endpoint.Scheme == "https",
+		Secure:     secure,
+		Transport:  transport,
 		Region:     cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
 		MaxRetries: t.attempts,
 	})
