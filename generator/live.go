@@ -24,6 +24,7 @@ type liveSite struct {
 	url        string
 	server     *preview.Server
 	cache      catalog.Cache
+	shown      shownSite
 	known      map[diag.Problem]bool // the problems of the last load
 	lastReport string
 	goodTheme  [sha256.Size]byte // of the last theme that rendered
@@ -110,7 +111,12 @@ func (l *liveSite) show(loaded *loadedSite) ([]*diag.Problem, error) {
 		}
 		l.goodTheme = theme
 	}
-	return problems, l.server.Show(planned.files, problems)
+	shown := l.shown.next(planned)
+	if err := l.server.Show(shown.files, problems); err != nil {
+		return problems, err
+	}
+	l.shown = shown
+	return problems, nil
 }
 
 // unreported returns the problems that the load before did not have.

@@ -21,7 +21,7 @@ type ServeOptions struct {
 	Site    string // the site's folder; by default the current one
 	Results string // by default the site's results/, or else the site itself
 	Addr    string // "HOST:PORT"; by default 127.0.0.1:1414
-	Drafts  bool   // include the runs that are marked as drafts
+	Drafts  bool   // include the runs and articles that are marked as drafts
 	Poll    bool   // look for changes at intervals, where the system reports none
 }
 

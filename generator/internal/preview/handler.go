@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"benchsite/generator/internal/output"
 )
 
 // ownPrefix is where the server's own files and events are.
@@ -45,15 +43,15 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 	if strings.HasSuffix(r.URL.Path, "/") {
 		name += "index.html"
 	}
-	file, found := now.find(name)
+	file, found := now.files[name]
 	if !found {
-		if _, isFolder := now.find(name + "/index.html"); isFolder {
+		if _, isFolder := now.files[name+"/index.html"]; isFolder {
 			// Relative links work only from behind the slash.
 			folder := url.URL{Path: r.URL.Path + "/", RawQuery: r.URL.RawQuery}
 			http.Redirect(w, r, folder.String(), http.StatusFound)
 			return
 		}
-		if file, found = now.find("404.html"); !found {
+		if file, found = now.files["404.html"]; !found {
 			now.writePage(w, http.StatusNotFound, plainPage("Not found", r.URL.Path))
 			return
 		}
@@ -70,14 +68,6 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 	default:
 		http.ServeContent(w, r, path.Base(name), time.Time{}, bytes.NewReader(buf.Bytes()))
 	}
-}
-
-func (now *state) find(name string) (output.File, bool) {
-	file, found := now.current.files[name]
-	if !found && now.good != nil {
-		file, found = now.good.files[name]
-	}
-	return file, found
 }
 
 // writePage sends a page with the script added. The script is a file of its own

@@ -24,22 +24,14 @@ type Server struct {
 
 // A state is all that the server knows at one time. It never changes.
 type state struct {
-	// current is the newest site. The site before an input broke stays as good,
-	// so that a page does not vanish under someone who is editing its source.
-	current, good *edition
-	news          news
-	replaced      chan struct{} // closed when there is a newer state
-}
-
-// An edition is one planned site.
-type edition struct {
-	files  map[string]output.File
-	broken map[string]bool // inputs that were left out
+	files    map[string]output.File
+	news     news
+	replaced chan struct{} // closed when there is a newer state
 }
 
 // NewServer returns a server with an empty site.
 func NewServer() *Server {
-	return &Server{now: &state{current: &edition{}, replaced: make(chan struct{})}}
+	return &Server{now: &state{replaced: make(chan struct{})}}
 }
 
 // Show swaps in a site, which was planned despite problems, and has browsers
@@ -48,22 +40,12 @@ func (s *Server) Show(files []output.File, problems []*diag.Problem) error {
 	if err := output.CheckFiles(files); err != nil {
 		return err
 	}
-	next := &edition{make(map[string]output.File, len(files)), map[string]bool{}}
+	byPath := make(map[string]output.File, len(files))
 	for _, file := range files {
-		next.files[file.Path] = file
+		byPath[file.Path] = file
 	}
 	s.update(func(now *state) {
-		newlyBroken := false
-		for _, problem := range problems {
-			if !problem.Warning {
-				next.broken[problem.File] = true
-				newlyBroken = newlyBroken || now.good != nil && !now.good.broken[problem.File]
-			}
-		}
-		now.current = next
-		if !newlyBroken {
-			now.good = next
-		}
+		now.files = byPath
 		// Random, so that pages also reload after the server was restarted.
 		now.news = news{Edition: rand.Text(), Errors: errorTexts(problems)}
 	})

@@ -105,16 +105,3 @@ func TestASiteThatCannotBeBuiltIsNotShown(t *testing.T) {
 	}
 	expect(t, s, "/", 200, "old")
 }
-
-func TestAPageOutlivesItsBrokenSource(t *testing.T) {
-	s := NewServer()
-	show(t, s, site("index.html", "1", "a.html", "a", "b.html", "b"), "always.json")
-	show(t, s, site("index.html", "2", "b.html", "b"), "always.json", "a.json")
-	show(t, s, site("index.html", "3", "b.html", "b"), "always.json", "a.json")
-	expect(t, s, "/", 200, "3<script")
-	expect(t, s, "/a.html", 200, "a<script")
-
-	show(t, s, site("index.html", "4", "a.html", "mended"), "always.json")
-	expect(t, s, "/a.html", 200, "mended")
-	expect(t, s, "/b.html", 404, "Not found")
-}

@@ -44,16 +44,10 @@ func (s *Site) planContent() {
 		s.renderArticle(a, links)
 	}
 	s.checkNotes(links)
-	slices.SortStableFunc(articles, func(a, b *article) int { return cmp.Compare(a.Weight, b.Weight) })
-	for _, a := range articles {
-		topLevel := !strings.Contains(strings.TrimSuffix(a.path, "/index.html"), "/")
-		if a != s.introduction && a.Nav && (topLevel || a.NavTitle != "") {
-			s.addNav(cmp.Or(a.NavTitle, a.Title), a.path)
-		}
-	}
+	s.addArticlesToNav(articles)
 }
 
-// readArticle returns nil for a draft and for a file that is broken.
+// readArticle returns nil for a draft that is not wanted, and for a file that is broken.
 func (s *Site) readArticle(file string) *article {
 	data, err := fs.ReadFile(s.Input.Files, file)
 	if err != nil {
@@ -62,10 +56,10 @@ func (s *Site) readArticle(file string) *article {
 	}
 	front, markdown, problems := markup.Split(file, data)
 	s.problems = append(s.problems, problems...)
-	if front.Draft || slices.ContainsFunc(problems, func(p *diag.Problem) bool { return !p.Warning }) {
+	if front.Draft && !s.Drafts || slices.ContainsFunc(problems, func(p *diag.Problem) bool { return !p.Warning }) {
 		return nil
 	}
-	a := &article{FrontMatter: front, source: file, path: pageFor(strings.TrimPrefix(file, "content/"))}
+	a := &article{FrontMatter: front, source: file, path: PageOf(file)}
 	a.document = markup.Parse(markdown, s.Config.Markdown.RawHTML)
 	a.Title = a.document.TakeTitle(a.Title)
 	embeds := &embedder{site: s, root: rootFrom(a.path)}
@@ -83,6 +77,14 @@ func (s *Site) readArticle(file string) *article {
 func isMarkdown(file string) bool {
 	extension := strings.ToLower(path.Ext(file))
 	return extension == ".md" || extension == ".markdown"
+}
+
+// PageOf returns the page that a file of the site becomes if it is an article, or else "".
+func PageOf(source string) string {
+	if file, ok := strings.CutPrefix(source, "content/"); ok && isMarkdown(file) {
+		return pageFor(file)
+	}
+	return ""
 }
 
 // pageFor returns the page that a Markdown file becomes.

@@ -58,6 +58,19 @@
     });
   }
 
+  // A reload keeps what the reader chose on the page's switches.
+  const choices = () => [...document.querySelectorAll("input")].filter((input) => input.type === "radio");
+  const nameOf = (/** @type {HTMLInputElement} */ input) => `${input.name} ${input.parentElement?.textContent}`;
+  const choicesKey = `benchsite-choices ${location.pathname}`;
+  window.addEventListener("pagehide", () => {
+    sessionStorage.setItem(choicesKey, JSON.stringify(choices().filter((input) => input.checked).map(nameOf)));
+  });
+  window.addEventListener("load", () => {
+    const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    const chosen = visit?.type === "reload" ? JSON.parse(sessionStorage.getItem(choicesKey) ?? "[]") : [];
+    for (const input of choices()) if (!input.checked && chosen.includes(nameOf(input))) input.click();
+  });
+
   const style = document.createElement("link");
   style.rel = "stylesheet";
   style.href = new URL("live.css", script.src).href;
