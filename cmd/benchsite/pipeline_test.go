@@ -171,7 +171,7 @@ func TestInstall(t *testing.T) {
 		), "Built 2 runs", `"change_pct"`, "Published 2 runs")
 	})
 
-	const sitemap = "<loc>https://example.com/bench/index.html</loc>"
+	const sitemap = "<loc>https://example.com/bench/</loc>"
 	ci.run(ci.step("benchsite-cloudflare.yml", "publish", "Build the site") + "\ntest -f \"$RUNNER_TEMP/site/404.html\"")
 	ci.with("BASE_URL=https://example.com/bench").run(ci.step("benchsite.yml", "publish", "Build the site"))
 	wantParts(t, ci.run(`cat "$RUNNER_TEMP/site/sitemap.xml"`), sitemap)

@@ -2,6 +2,7 @@ package linkcheck
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"net/url"
@@ -98,7 +99,7 @@ func follow(files map[string]*page, from, link string) (target, fault string) {
 	case !strings.HasPrefix(u.Path, "/"):
 		target = path.Join(path.Dir(from), u.Path)
 	case from == notFound:
-		target = u.Path[1:]
+		target = cmp.Or(u.Path[1:], "index.html")
 	default:
 		return "", "is not relative"
 	}

@@ -36,6 +36,10 @@ func buildWith(files map[string]string, change func(*config.Config)) built {
 	if change != nil {
 		change(&input.Config)
 	}
+	return buildInput(input)
+}
+
+func buildInput(input Input) built {
 	s, err := New(input)
 	if err != nil {
 		return built{problems: err.Error()}

@@ -36,7 +36,7 @@ func (p *page) Metadata() template.HTML {
 	e.add(`<meta property="og:description" content=`, description, `>`)
 	e.add(`<meta property="og:image" content=`, p.Absolute(p.Image), `><meta name="twitter:card" content="summary_large_image">`)
 	if !p.Standalone {
-		address := p.Absolute(p.Path)
+		address := canonicalURL(p.Site.BaseURL, p.Path)
 		e.add(`<meta property="og:url" content=`, address, `>`)
 		e.add(`<link rel="canonical" href=`, address, `>`)
 	}

@@ -1,8 +1,13 @@
 package site
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
+
+	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/run"
 )
 
 func TestArticlesKeepWhatWasWritten(t *testing.T) {
@@ -17,7 +22,7 @@ func TestArticlesKeepWhatWasWritten(t *testing.T) {
 	}
 	b.has(t, "about.html", ">2026-01-31</p><h1>Report</h1>", "<h2 id=method>Method", "href=Loud.html", "href=long.html")
 	b.has(t, "Loud.html", ">2026-02-01</p><h1>Serving &lt;model&gt;</h1>")
-	b.has(t, "long.html", ">Spring 2026<", "<p>Above</p><div class=embed>", "<li><div class=embed>", "js/charts.")
+	b.has(t, "long.html", ">Spring 2026<", "<p>Above<div class=embed>", "<li><div class=embed>", "js/charts.")
 	if strings.Contains(b.files["long.html"], "{{") || strings.Contains(b.files["plain/index.html"], "js/charts.") {
 		t.Error("an embed shows as its source, or a page without a chart loads the charts' script")
 	}
@@ -36,4 +41,42 @@ func TestAnArticleWithABrokenEmbedIsLeftOut(t *testing.T) {
 			t.Errorf("%q: published is %t, with the problems %q; want %q", source, published, b.problems, want)
 		}
 	}
+}
+
+func TestManyArticlesAreListedOnce(t *testing.T) {
+	files := map[string]string{"content/about.md": "+++\nweight = -1\n+++\n# About", "content/all-pages.md": "Mine"}
+	for i := range 30 {
+		files[fmt.Sprintf("content/p %d.md", i)] = fmt.Sprintf("# Page %d", i)
+	}
+	b := buildWith(files, nil)
+	b.has(t, "index.html", `<a href="about.html">About</a>`, `<a href="all-all-pages.html">All pages</a></nav>`)
+	b.has(t, "all-all-pages.html", `<li><a href="p%2029.html">Page 29</a>`)
+	if strings.Contains(b.files["index.html"], "Page 29") {
+		t.Error("the navigation lists every article")
+	}
+}
+
+func TestNotesHaveEmbedsAndAreChecked(t *testing.T) {
+	r := &run.Run{ID: "r", Notes: "See ![it](/plot.png):\n{{< matrix r >}}\n[lost](/lost.md) {{< matrix lost >}}"}
+	r.Measurements = []run.Measurement{{Key: run.Key{Phase: run.Decode}, Status: run.Valid, Figures: run.Figures{TotalTPS: run.Of(5)}}}
+	b := buildInput(Input{Config: config.Default(), Runs: []*run.Run{r}, Files: fstest.MapFS{"content/plot.png": {Data: []byte("picture")}}})
+	b.has(t, "runs/r/index.html", "<div class=embed>", "(This matrix embed cannot be shown here.)")
+	b.has(t, "plot.png", "picture")
+	for _, want := range []string{"warning: line 3 of the notes of r: no run has the id", "warning: line 3 of the notes of r: the link to /lost.md"} {
+		if !strings.Contains(b.problems, want) {
+			t.Errorf("the problems %q lack %q", b.problems, want)
+		}
+	}
+}
+
+func TestDraftArticlesShowOnRequest(t *testing.T) {
+	files := fstest.MapFS{"content/a.md": {Data: []byte("+++\ndraft = true\n+++\n# Soon")}}
+	buildInput(Input{Config: config.Default(), Files: files, Drafts: true}).has(t, "a.html", "<h1>Soon</h1>")
+}
+
+func TestAddressesForSearchEnginesNameTheFolder(t *testing.T) {
+	b := buildWith(map[string]string{"content/reindex.md": ""}, func(c *config.Config) { c.BaseURL = "https://example.com/b/" })
+	b.has(t, "runs/r/index.html", `rel="canonical" href="https://example.com/b/runs/r/"`)
+	b.has(t, "sitemap.xml", "<loc>https://example.com/b/</loc>", "<loc>https://example.com/b/reindex.html</loc>")
+	buildWith(nil, nil).has(t, "404.html", `href="/">See all runs`)
 }

@@ -109,6 +109,15 @@ func absoluteURL(base, path string) string {
 	return base + escapePath(path)
 }
 
+// canonicalURL names a folder's index by the folder, as some hosts redirect to that.
+func canonicalURL(base, path string) string {
+	address := absoluteURL(base, path)
+	if folder, ok := strings.CutSuffix(address, "/index.html"); ok {
+		return folder + "/"
+	}
+	return address
+}
+
 // Asset returns the relative address of a file under the theme's assets/.
 func (p *page) Asset(name string) (string, error) {
 	asset, err := p.theme.Asset(name)

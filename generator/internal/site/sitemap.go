@@ -42,7 +42,7 @@ func (s *Site) addSitemap(path, list, entry string, paths []string) {
 	s.add(path, func(buf *bytes.Buffer) error {
 		buf.WriteString(`<?xml version="1.0" encoding="UTF-8"?>` + "\n<" + list + ` xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + "\n")
 		for _, path := range slices.Sorted(slices.Values(paths)) {
-			buf.WriteString("<" + entry + "><loc>" + html.EscapeString(absoluteURL(s.Config.BaseURL, path)) + "</loc></" + entry + ">\n")
+			buf.WriteString("<" + entry + "><loc>" + html.EscapeString(canonicalURL(s.Config.BaseURL, path)) + "</loc></" + entry + ">\n")
 		}
 		buf.WriteString("</" + list + ">\n")
 		return nil
