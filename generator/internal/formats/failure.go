@@ -119,10 +119,8 @@ var starts = []struct {
 	{"llama-bench", "llama-bench: benchmark 1/", loadedModel},
 	{"vllm bench serve", "Starting initial single prompt test run", namespaceModel},
 	{"SGLang bench_serving", "Starting warmup with ", namespaceModel},
-	{mlxBenchmark, "Running warmup..", commandModel},
+	{mlxBenchmarkName, "Running warmup..", commandModel},
 }
-
-const mlxBenchmark = "mlx_lm.benchmark"
 
 var (
 	namespaceModel = regexp.MustCompile(`Namespace\((?:.*, )?model='([^']+)'`)

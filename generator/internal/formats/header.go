@@ -36,7 +36,7 @@ func containsFold(text []byte, name string) bool {
 
 // header returns the table that a line is the header of, or nil.
 func (sc *tableScanner) header(line []byte, offset int) *foundTable {
-	if !mentionsHeader(line) {
+	if !mentionsHeader(line) || sc.strays > maxStrays {
 		return nil
 	}
 	lower := strings.ToLower(string(line))

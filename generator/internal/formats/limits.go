@@ -12,6 +12,7 @@ const (
 	maxAxis      = 1_000       // contexts, or loads, in one record
 	maxContext   = 100_000_000 // tokens
 	maxRows      = 20_000      // rows of tables in one file
+	maxRequests  = 500         // timings of single requests that are kept of one file
 	maxColumns   = 200         // columns in one row
 	maxLongText  = 1 << 20     // bytes of a command or of notes
 	maxText      = 300         // characters kept of a name or a reason

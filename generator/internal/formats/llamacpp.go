@@ -23,7 +23,7 @@ var llamaOptions = []llamaOption{
 	{"cache-type-v", []string{"type_v"}, verbatim},
 	{"cpu-mask", []string{"cpu_mask"}, unless("0x0")},
 	{"cpu-strict", []string{"cpu_strict"}, switchValue("", "1")},
-	{"ctx-size", []string{"n_kv_max"}, verbatim},
+	{"ctx-size", []string{"n_kv_max", "n_ctx"}, verbatim},
 	{"device", []string{"devices", "dev"}, unless("auto")},
 	{"direct-io", []string{"use_direct_io", "dio"}, switchValue("false", "true")},
 	{"embeddings", []string{"embeddings", "embd"}, switchValue("", "true")},

@@ -1,35 +1,107 @@
 package formats
 
-import "bytes"
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+)
 
-// lookalike names output that a person may well take for a readable result.
-func lookalike(text []byte) string {
-	for _, known := range [][2]string{
-		{"= Serving Benchmark Result =", "the console output of vLLM's or SGLang's benchmark, not its JSON file"},
-		{",output_throughput,", "a CSV summary of vLLM results, whose JSON files are what is read"},
-		{"INSERT INTO llama_bench", "llama-bench's SQL output; its JSON, CSV and Markdown are read"},
-		{"Metric,avg,", "the CSV summary of AIPerf or GenAI-Perf, whose JSON file is what is read"},
-		{"type_: generative_benchmark", "a GuideLLM report in YAML; its JSON report is read"},
-		{"| pp512 ", "a table like llama-bench's, without the columns that would show it to be one"},
-	} {
-		if bytes.Contains(text, []byte(known[0])) {
-			return known[1]
-		}
-	}
-	return ""
+// Cures for what looks like a result and is not read.
+const (
+	cureRule   = "describe its columns in a [[match]] rule with cells in defaults.toml (see docs/own-formats.md)"
+	cureHeader = "put the tool's header line above the rows"
+	cureServe  = "measure with vllm bench serve --save-result"
+)
+
+// lookalikes are output that a person may well take for a readable result,
+// known by words that must all be there.
+var lookalikes = []struct {
+	words      []string
+	what, cure string
+}{
+	{[]string{",output_throughput,"}, "a CSV summary of vLLM results", "keep the JSON files that it was made from, or " + cureRule},
+	{[]string{"INSERT INTO ", "avg_ts"}, "llama-bench's SQL output", "run it with -o jsonl"},
+	{[]string{"Metric,avg,"}, "the CSV summary of AIPerf or GenAI-Perf", "keep the JSON file that was written beside it"},
+	{[]string{"Output Token Throughput", "│"}, "the terminal output of AIPerf or GenAI-Perf", "keep the JSON file that it wrote"},
+	{[]string{"type_: generative_benchmark"}, "a GuideLLM report in YAML", "save the report as JSON"},
+	{[]string{"ctx \\ conc"}, "llm-inference-bench's terminal output", "keep the JSON file that --output names"},
+	{[]string{"Throughput: ", " requests/s, ", " tokens/s"}, "the output of vllm bench throughput, which adds prompt and output tokens of an offline batch", cureServe},
+	{[]string{"Avg latency: ", "% percentile latency"}, "the output of vllm bench latency", cureServe},
+	{[]string{"= Offline Throughput Benchmark Result ="}, "the output of SGLang's offline benchmark", "measure with sglang.bench_serving"},
+	{[]string{"[ Prompt: ", "| Generation: "}, "llama-cli's speeds without their lengths", "measure with llama-bench, or keep llama-server's log"},
+	{[]string{"eval rate:", " tokens/s"}, "Ollama's speeds without their lengths", "keep all the lines that --verbose prints"},
+	{[]string{"Generation: ", " tokens-per-sec"}, "mlx_lm's speeds without the lengths of one request", "measure with mlx_lm.benchmark"},
+	{[]string{"Avg generation throughput: "}, "a vLLM server's log, whose speeds are averages over idle time too", cureServe},
 }
 
-// foreignObject says what an object is that no reader knows.
-func foreignObject(doc field) string {
+// noteLookalike says what a file with no record is, if it is among the lookalikes.
+func (s *source) noteLookalike() {
+	head := s.text[:min(len(s.text), HeadSize)]
+	if bytes.HasPrefix(head, []byte("#!")) {
+		return
+	}
+	for _, known := range lookalikes {
+		if !slices.ContainsFunc(known.words, func(word string) bool { return !containsAny(head, word) }) {
+			s.file.Skipped, s.file.Cure = known.what, known.cure
+			return
+		}
+	}
+	first, _, _ := bytes.Cut(head[:min(len(head), maxLine)], []byte("\n"))
+	if s.file.Skipped == "" && len(head) > len(first) && csvOfSpeeds(string(first)) {
+		s.skipResult("a CSV table of speeds in no known format", cureRule)
+	}
+	if s.file.Skipped == "" && deviceList.Match(head) && len(head) < maxLine && !containsAny(head, "```", "slot") {
+		s.skipResult("a log of llama.cpp that ends before any result or error", "run the benchmark again")
+	}
+}
+
+// speedName matches the name of a column or a field that may hold a speed.
+var speedName = regexp.MustCompile(`(?i)\b(t|tk|toks?|tokens?) ?/ ?s(ec|econd)?\b|(\b|_)(tps|throughput|tok(en)?s?[ _-]per[ _-]s(ec|econd)?|tok_?s(ec)?|eval[ _]rate)(\b|_)|^\W*(pp|tg) ?\d+\W*$`)
+
+func csvOfSpeeds(header string) bool {
+	names := strings.FieldsFunc(header, func(r rune) bool { return r == ',' || r == ';' || r == '\t' })
+	return len(names) > 1 && slices.ContainsFunc(names, speedName.MatchString) &&
+		!slices.ContainsFunc(names, func(name string) bool { return len(name) > shortLabel || strings.ContainsAny(name, "{=|#") })
+}
+
+// noteForeignObject says what an object is that no reader knows.
+func (s *source) noteForeignObject(doc field) {
 	switch {
 	case doc.has("model_id", "completed", "request_throughput"):
-		return "vllm bench serve output without output tokens, as for embeddings"
+		s.skip("vllm bench serve output without output tokens, as for embeddings")
 	case doc.has("elapsed_time", "tokens_per_second"), doc.has("avg_latency", "latencies"):
-		return "a result of vLLM's offline benchmarks; that of vllm bench serve is read"
+		s.skipResult("a result of vllm bench throughput or latency", cureServe)
 	case doc.has("run_name", "batch_size", "overall_throughput"):
-		return "a result of SGLang's bench_one_batch; that of bench_serving is read"
+		s.skipResult("a result of SGLang's bench_one_batch", "measure with sglang.bench_serving, or "+cureRule)
 	case doc.has("experiments", "service_kind"):
-		return "GenAI-Perf's raw requests; its *_genai_perf.json is what is read"
+		s.skipResult("GenAI-Perf's raw requests", "keep the *_genai_perf.json that was written beside it")
+	case hasSpeed(doc, 3):
+		s.skipResult("JSON with speeds in no known format", strings.Replace(cureRule, "columns", "fields", 1))
+	default:
+		s.skip("JSON that is not a benchmark result")
 	}
-	return "JSON that is not a benchmark result"
+}
+
+// hasSpeed reports whether a value has, within some levels, a field that is named like a speed.
+func hasSpeed(value field, depth int) bool {
+	seen := 0
+	for name, member := range value.first().members() {
+		if _, isNumber := member.Float(); isNumber && speedName.MatchString(name) || depth > 1 && hasSpeed(member, depth-1) {
+			return true
+		}
+		if seen++; seen == maxColumns {
+			break
+		}
+	}
+	return false
+}
+
+// HeadSize is how much of a file [Resembles] needs.
+const HeadSize = 1 << 20
+
+// Resembles reports whether the start of a file that is too large to read may
+// be that of a result. A data set or a trace is not.
+func Resembles(head []byte) bool {
+	return hasMarker(head) || mentionsHeader(head) || bytes.HasPrefix(head, []byte("\x1f\x8b"))
 }

@@ -34,7 +34,7 @@ func (s *source) readObjects() (whole bool) {
 	size, objects := len(bytes.TrimSpace(s.text)), 0
 	for at := nextObject(s.text, 0); at >= 0 && s.fault == nil; at = nextObject(s.text, at) {
 		if objects++; objects > maxStrays {
-			if sc.lastEnd > 0 {
+			if len(s.file.Records)+len(sc.rows) > 0 {
 				s.tooMany(at, "JSON objects in one file", maxStrays)
 			}
 			break
@@ -70,7 +70,8 @@ func (sc *objectScanner) read(object field) {
 	i := slices.IndexFunc(readers, func(r *reader) bool { return r.knowsObject != nil && r.knowsObject(object) })
 	if i < 0 {
 		if opensFile(sc.text, start) {
-			sc.passOver(start, foreignObject(object))
+			sc.foreign = true
+			sc.noteForeignObject(object)
 		}
 		return
 	}
@@ -131,7 +132,7 @@ func (sc *objectScanner) damagesResult(start int, err *loosejson.SyntaxError) bo
 	const convincing = 4 // names read before the error
 	switch {
 	case opensFile(sc.text, start):
-		return err.Cut || sc.isResult()
+		return err.Cut && len(sc.text) < HeadSize || sc.isResult()
 	case !opensLine(sc.text, start) || opensExample(sc.text, start):
 		return false
 	case sc.lastEnd > 0:

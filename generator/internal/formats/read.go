@@ -23,6 +23,10 @@ var readers = []*reader{
 	&aiperf,
 	&genAIPerf,
 	&runJSON,
+	&mlxBenchmark,
+	&mlxGenerate,
+	&llamaTimings,
+	&ollama,
 }
 
 // A reader knows the files of one tool.
@@ -74,9 +78,10 @@ func Read(data []byte) (File, error) {
 	if !whole {
 		s.readTables()
 	}
-	if !whole || len(s.file.Records) == 0 {
+	if !whole || len(s.file.Records)+len(s.requests) == 0 {
 		s.readTexts()
 	}
+	s.addRequests()
 	if !whole && len(s.file.Records) == 0 && s.fault == nil {
 		s.readFailedStart()
 	}
@@ -86,7 +91,7 @@ func Read(data []byte) (File, error) {
 func (s *source) readTexts() {
 	for _, r := range readers {
 		if s.fault == nil && containsAny(s.text, r.cues...) {
-			s.format, s.section = r.name, section{}
+			s.format, s.outline, s.blockEnd = r.name, outline{}, 0
 			r.readText(s)
 		}
 	}
@@ -111,7 +116,8 @@ func (s *source) finish() (File, error) {
 	if s.cut != nil {
 		return File{}, s.cut
 	}
-	return File{Skipped: cmp.Or(s.file.Skipped, lookalike(s.text), "not a benchmark result"), Cure: s.file.Cure}, nil
+	s.noteLookalike()
+	return File{Skipped: cmp.Or(s.file.Skipped, "not a benchmark result"), Cure: s.file.Cure}, nil
 }
 
 // hasMarker reports whether text has a name that only results have.

@@ -1,77 +1,157 @@
 package formats
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/run"
 )
 
-// boldLevel is the place in a section of a line in bold, which people use as a heading.
-const boldLevel = 6
-
-// A section is the Markdown headings that a table is under, outermost first.
-type section [boldLevel + 1]string
-
-// repeatMark matches what differs between the headings of repeats.
-var repeatMark = regexp.MustCompile(`(?i)\b(run|rep|repeat|trial|iteration|attempt|round|pass|take)[-_ #]*\d+\b|\b20\d\d-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?Z?)?`)
+// repeatMark matches what differs between the labels of repeats.
+var repeatMark = regexp.MustCompile(`(?i)\b(run|rep|repeat|trial|iteration|attempt|round|pass|take)[-_ #]*\d+( ?(/|of) ?\d+)?\b|\b20\d\d-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?Z?)?` +
+	`|\b(mon|tue|wed|thu|fri|sat|sun) .{6,12} \d\d:\d\d:\d\d( [ap]m)?( [a-z]{3,4})?( 20\d\d)?|\b\d\d:\d\d:\d\d\b|\b(first|second|third|1st|2nd|3rd) (run|try|attempt)\b`)
 
 // partSections makes setups of the sections of a file, where these measure the
-// same cell on what seems to be one server. Their headings say what changed, so
+// same cell on what seems to be one server. Their labels say what changed, so
 // a median over them would be a number that nobody measured.
 func (s *source) partSections() {
-	if len(s.sections) == 0 {
+	if len(s.sections) == 0 || len(s.file.Records) == 1 {
 		return
 	}
-	bySetup := map[string][]int{}
-	for i, record := range s.file.Records {
-		bySetup[record.Setup] = append(bySetup[record.Setup], i)
-	}
-	for _, same := range bySetup {
-		if len(same) == 1 {
-			continue
-		}
-		names := s.sectionNames(same)
-		if !s.collide(same, names) {
-			continue
-		}
-		for n, i := range same {
-			record := &s.file.Records[i]
-			record.Setup += names[n]
-			record.Run.Extra = withFact(slices.Clip(record.Run.Extra), "Section", withoutPlaces(names[n]))
+	s.eachCollision(func(r *Record) string { return r.Setup }, func(r *Record, name string) {
+		r.Setup += name
+		r.Run.Label = withoutPlaces(name)
+		r.Run.Extra = withFact(slices.Clip(r.Run.Extra), "Section", r.Run.Label)
+	})
+	// Setups that their own facts tell apart are still best known by their labels.
+	named := map[string][]*Record{}
+	s.eachCollision(func(r *Record) string { return r.Run.Model.Label() }, func(r *Record, name string) {
+		named[name] = append(named[name], r)
+	})
+	for name, records := range named {
+		other := func(r *Record) bool { return r.Run.Label != "" || r.Setup != records[0].Setup }
+		if len(name) <= shortLabel && !slices.ContainsFunc(records, other) {
+			for _, r := range records {
+				r.Run.Label = withoutPlaces(name)
+			}
 		}
 	}
 }
 
-// sectionNames names each of some records by the headings that not all are under.
+// shortLabel is the length up to which a label is fit for a legend.
+const shortLabel = 40
+
+// eachCollision names the records of each group in which two sections measure one cell.
+func (s *source) eachCollision(key func(*Record) string, name func(*Record, string)) {
+	groups := map[string][]int{}
+	for i := range s.file.Records {
+		k := key(&s.file.Records[i])
+		groups[k] = append(groups[k], i)
+	}
+	for _, k := range slices.Sorted(maps.Keys(groups)) {
+		same := groups[k]
+		if names := s.sectionNames(same); s.collide(same, names) {
+			for n, i := range same {
+				name(&s.file.Records[i], names[n])
+			}
+		}
+	}
+}
+
+// sectionNames names each of some records by the headings that not all are
+// under, and by as many plain lines as it takes to tell the rest apart.
 func (s *source) sectionNames(records []int) []string {
 	names := make([]string, len(records))
-	for level := range len(section{}) {
+	for level := range levels {
 		titles := make([]string, len(records))
+		alike := map[string][]int{}
 		for n, i := range records {
 			titles[n] = plainHeading(repeatMark.ReplaceAllString(s.sections[i][level], ""))
+			key := ""
+			if level >= plainLevel {
+				key = names[n]
+			}
+			alike[key] = append(alike[key], n)
 		}
-		if common(titles) == "" {
-			for n := range names {
-				names[n] = joinKnown([]string{names[n], titles[n]})
+		for _, group := range alike {
+			var own []string
+			for _, n := range group {
+				own = append(own, titles[n])
+			}
+			// What only some have above their label is an introduction.
+			if common(own) != "" || level > plainLevel && slices.Contains(own, "") {
+				continue
+			}
+			for i, title := range withoutSharedArguments(own) {
+				names[group[i]] = joinKnown([]string{names[group[i]], title})
 			}
 		}
 	}
 	return names
 }
 
+var commandLine = regexp.MustCompile(`^(?:\S*[$#>%❯] )?(.*(?:bench|mlx_lm)\S* (?:serve )?-.*)`)
+
+// withoutSharedArguments shortens labels that are all commands to where they differ.
+func withoutSharedArguments(titles []string) []string {
+	arguments := make([][]string, len(titles))
+	count := map[string]int{}
+	for i, title := range titles {
+		m := commandLine.FindStringSubmatch(title)
+		if m == nil {
+			return titles
+		}
+		for _, word := range strings.Fields(m[1]) {
+			if last := len(arguments[i]) - 1; last >= 0 && arguments[i][last][0] == '-' && word[0] != '-' {
+				arguments[i][last] += " " + word
+			} else {
+				arguments[i] = append(arguments[i], word)
+			}
+		}
+		for _, argument := range slices.Compact(slices.Sorted(slices.Values(arguments[i]))) {
+			count[argument]++
+		}
+	}
+	short := make([]string, len(titles))
+	for i := range titles {
+		short[i] = strings.Join(slices.DeleteFunc(arguments[i], func(a string) bool { return count[a] == len(titles) || outputArgument.MatchString(a) }), " ")
+	}
+	return short
+}
+
+// outputArgument matches where a command's output went, which repeats differ in.
+var outputArgument = regexp.MustCompile(`^--(result|output)-|\.(log|txt|md|jsonl?|csv)$`)
+
 // collide reports whether two records with different names have a cell in common.
 func (s *source) collide(records []int, names []string) bool {
 	owners := map[cellID]string{}
 	for n, i := range records {
-		cells := s.file.Records[i].Run.Measurements
-		for c := range cells {
-			if owner, taken := owners[idOf(&cells[c])]; taken && owner != names[n] {
+		for _, m := range s.file.Records[i].Run.Measurements {
+			id := idOf(&m)
+			if m.MeanLengths { // such lengths are matched loosely later
+				id.Key = run.Key{Phase: m.Phase, Concurrency: m.Concurrency, RequestRate: m.RequestRate}
+				if owner, taken := owners[id]; taken && owner != names[n] && s.measuresLike(records[:n], &m) {
+					return true
+				}
+			} else if owner, taken := owners[id]; taken && owner != names[n] {
 				return true
 			}
-			owners[idOf(&cells[c])] = names[n]
+			owners[id] = names[n]
 		}
 	}
 	return false
+}
+
+// measuresLike reports whether one of the latest records has a cell of about the same lengths.
+func (s *source) measuresLike(records []int, m *run.Measurement) bool {
+	return slices.ContainsFunc(records[max(0, len(records)-maxColumns):], func(i int) bool {
+		return slices.ContainsFunc(s.file.Records[i].Run.Measurements, func(o run.Measurement) bool {
+			return o.Phase == m.Phase && o.Concurrency == m.Concurrency && o.RequestRate == m.RequestRate &&
+				run.SameLength(o.Context, m.Context, true) && run.SameLength(o.OutputLength, m.OutputLength, true)
+		})
+	})
 }
 
 var (
@@ -79,8 +159,11 @@ var (
 	genericHeading = regexp.MustCompile(`(?i)^(|(llama-)?(batched[- ]bench|benchy)?( ?(results?|benchmarks?|output|performance))*)$`)
 )
 
+// decoration is what people put round a heading or a label.
+const decoration = " *`#:,-=_>"
+
 func plainHeading(heading string) string {
-	return strings.Trim(markdownLink.ReplaceAllString(heading, "$1"), " *`#:,-")
+	return strings.Trim(markdownLink.ReplaceAllString(heading, "$1"), decoration)
 }
 
 // headingModel names the model of a table that does not: by the nearest
@@ -97,4 +180,17 @@ func headingModel(t *table) string {
 		}
 	}
 	return withoutPlaces(modelName(nearest))
+}
+
+// parameterCount matches the "8B" that tells a model's name from other words.
+var parameterCount = regexp.MustCompile(`(?i)\dB\b`)
+
+// sizedHeading returns the nearest heading that is surely a model's name, or "".
+func sizedHeading(headings []string) string {
+	for _, heading := range slices.Backward(headings) {
+		if parameterCount.MatchString(heading) {
+			return withoutPlaces(modelName(plainHeading(repeatMark.ReplaceAllString(heading, ""))))
+		}
+	}
+	return ""
 }

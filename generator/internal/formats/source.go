@@ -38,6 +38,12 @@ type source struct {
 	// record, by index, that lies under a heading.
 	section  section
 	sections map[int]section
+	// outline has followed the text up to blockEnd, for the reader of console output.
+	outline  outline
+	blockEnd int
+	// requests are the first of requestCount timings of single requests.
+	requests     []request
+	requestCount int
 	// failedAfter is set when the text after the last table held its failure.
 	failedAfter bool
 	// fault is the first error. Readers go on after it, with missing values.
@@ -94,9 +100,11 @@ func (s *source) skipResult(what, cure string) {
 	}
 }
 
-// enter says that the records that follow come from the block of console output
-// between two offsets. Blocks are entered in the order of the text.
-func (s *source) enter(start, _ int) { s.offset = start }
+// unread notes a part of a file that looks like a result and is left out.
+func (s *source) unread(offset int, what, cure string) {
+	s.skipResult(what, cure)
+	s.warnOnce(offset, "left out: "+what, cure)
+}
 
 // lines walks the lines of a text, without their ends, with their offsets.
 func lines(text []byte) iter.Seq2[int, []byte] {

@@ -62,19 +62,12 @@ func sweptRun(t *table) run.Run {
 		r.Engine.Name = ""
 	}
 	if r.Model.Name == "" {
-		heading := headingModel(t)
-		if !parameterCount.MatchString(heading) {
-			heading = ""
-		}
-		r.Model.Name = cmp.Or(modelName(echoOf(t.before, "sweep-bench").value("-m", "--model")), modelName(lastMatch(ggufName, t.before)), heading)
+		r.Model.Name = cmp.Or(modelName(echoOf(t.before, "sweep-bench").value("-m", "--model")), modelName(lastMatch(ggufName, t.before)), sizedHeading(t.headings))
 		r.Engine.Quantization = quantizationOf(r.Model.Name, "")
 	}
 	r.Tool.Name, r.Method.Footnotes = "llama-sweep-bench", sweepBenchNotes
 	return r
 }
-
-// parameterCount matches the "8B" that tells a model's name from other words.
-var parameterCount = regexp.MustCompile(`(?i)\dB\b`)
 
 func sweepRecord(r run.Run, options row) Record {
 	r.Launch.Settings, _ = llamaSettings(options, nil)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,8 +16,11 @@ type tableScanner struct {
 	open         *foundTable // that further rows would belong to
 	rows, strays int
 	textFrom     int // where the text since the last table starts
-	section      section
-	fenced       bool
+	outline      outline
+	// known is set if the text may have a header that a reader knows.
+	known bool
+	// unreadEnd is where the last line of one of unreadTables ended.
+	unreadEnd, unreadTables int
 }
 
 type foundTable struct {
@@ -39,10 +41,10 @@ func (s *source) readTables() {
 	if noBreak := []byte("\u00a0"); bytes.Contains(s.text, noBreak) { // copied from a web page
 		s.text = bytes.ReplaceAll(s.text, noBreak, []byte(" "))
 	}
-	if !mentionsHeader(s.text) {
+	scanner := tableScanner{src: s, known: mentionsHeader(s.text)}
+	if !scanner.known && bytes.IndexByte(s.text, '|') < 0 {
 		return
 	}
-	scanner := tableScanner{src: s}
 	offset := 0
 	for line := range bytes.Lines(s.text) {
 		if s.fault != nil {
@@ -87,44 +89,65 @@ func (t *foundTable) forgive(s *source) bool {
 	if len(s.file.Warnings) < maxWarnings {
 		s.file.Warnings = append(s.file.Warnings, p)
 	}
-	s.file.Skipped = fmt.Sprintf("an edited %s table: on line %d, %s", t.reader.name, p.Line, p.What)
+	s.skipResult(fmt.Sprintf("an edited %s table: on line %d, %s", t.reader.name, p.Line, p.What), "correct the row, or "+cureRule)
 	return true
 }
 
 func (sc *tableScanner) scan(line []byte, offset int) {
-	if sc.noteHeading(line) || sc.openTable(line, offset) || sc.open == nil {
-		return
+	switch {
+	case sc.known && sc.openTable(line, offset):
+	case sc.open != nil && sc.takeRow(line, offset):
+	case bytes.IndexByte(line, '|') >= 0 && sc.noteUnread(line, offset):
+	case sc.known && sc.outline.note(bytes.TrimRight(line, "\r\n")):
+		sc.open = nil
 	}
+}
+
+// takeRow reports whether a line belongs to the open table.
+func (sc *tableScanner) takeRow(line []byte, offset int) bool {
 	t, end := sc.open, offset+len(line)
 	delimiter := t.header.delimiter
-	if bytes.IndexByte(line, delimiter) < 0 && (end < len(sc.src.text) || line[0] != '"') {
-		return
+	if bytes.IndexByte(line, delimiter) < 0 && (end < len(sc.src.text) || line[0] != '"') || line[0] == '#' && delimiter != '|' {
+		return false
 	}
 	if isRule(line) || delimiter == '|' && isEllipsis(line) {
 		if offset == sc.textFrom {
 			sc.textFrom = end
 		}
-		return
+		return true
 	}
-	next, _, _ := bytes.Cut(sc.src.text[end:], []byte("\n"))
-	if delimiter == '|' && isRule(next) && bytes.IndexByte(next, '|') >= 0 {
-		sc.open = nil // the header of some other table
-		return
+	if delimiter == '|' && sc.headsTable(line, offset) {
+		sc.open = nil
+		return false
 	}
 	r := sc.split(line, offset, delimiter)
 	r.names = t.header.values
 	switch got, want := len(r.values), len(r.names); {
+	case delimiter == '|' && !t.edited && line[len(line)-1] == '\n' && !hasTest(r):
+		if got == want && slices.ContainsFunc(r.values, figureCell.MatchString) {
+			sc.src.warn(offset, "this row names no test, so it is left out", "remove totals and notes from the table")
+		}
+		sc.countStray(offset)
+		return false
 	case got == want && t.short > 0:
 		sc.src.fail(t.short, "this row has fewer columns than the header", "complete or remove it, or "+cureRestore)
 	case got == want:
 		sc.addRow(r, end)
 	case !looksLikeRow(line, r, offset == sc.textFrom):
 		sc.countStray(offset)
+		return false
 	case got > want:
 		sc.src.fail(offset, fmt.Sprintf("this row has %d more columns than the header", got-want), "correct or remove it, or "+cureRestore)
 	case t.short == 0:
 		t.short = offset
 	}
+	return true
+}
+
+// headsTable reports whether a line has a Markdown table's rule under it.
+func (sc *tableScanner) headsTable(line []byte, offset int) bool {
+	next, _, _ := bytes.Cut(sc.src.text[offset+len(line):], []byte("\n"))
+	return isRule(next) && bytes.IndexByte(next, '|') >= 0
 }
 
 // looksLikeRow tells a damaged row from a line of a log that has a delimiter in it.
@@ -138,6 +161,12 @@ func looksLikeRow(line []byte, r row, adjoins bool) bool {
 
 func (sc *tableScanner) addRow(r row, end int) {
 	sc.countRow(r.offsets[0])
+	if t := sc.open; len(t.rows) > 0 && sc.outline.section != t.section && sc.outline.hasLabel(t.section) {
+		// The header is not repeated under a new label.
+		sc.start(&foundTable{reader: t.reader, header: t.header, edited: t.edited}, r.offsets[0])
+	}
+	sc.outline.section = sc.open.section
+	sc.outline.block()
 	if slices.ContainsFunc(r.values, func(value string) bool { return value != "" }) {
 		sc.open.rows = append(sc.open.rows, r)
 	}
@@ -154,13 +183,19 @@ func (sc *tableScanner) openTable(line []byte, offset int) bool {
 	if len(t.header.values) > maxColumns {
 		sc.src.tooMany(offset, "columns in one row", maxColumns)
 	}
-	t.before, t.headings, t.section = sc.endText(offset), slices.Clone(sc.section[:boldLevel]), sc.section
-	sc.open, sc.found, sc.textFrom = t, append(sc.found, t), offset+len(line)
+	sc.start(t, offset)
+	sc.textFrom = offset + len(line)
 	return true
 }
 
+func (sc *tableScanner) start(t *foundTable, offset int) {
+	t.before, t.section = sc.endText(offset), sc.outline.block()
+	t.headings = t.section[:summaryLevel]
+	sc.open, sc.found = t, append(sc.found, t)
+}
+
 func (sc *tableScanner) countStray(offset int) {
-	if sc.strays++; sc.strays > maxStrays {
+	if sc.strays++; sc.strays > maxStrays && len(sc.found) > 0 {
 		sc.src.tooMany(offset, "lines that look like a table's and are not", maxStrays)
 	}
 }
@@ -179,29 +214,6 @@ func (sc *tableScanner) endText(offset int) []byte {
 	}
 	return text[max(0, len(text)-maxSurroundings):]
 }
-
-// noteHeading keeps track of Markdown headings, which end a table.
-func (sc *tableScanner) noteHeading(line []byte) bool {
-	if bytes.HasPrefix(line, []byte("```")) {
-		sc.fenced = !sc.fenced
-	}
-	title := bytes.TrimLeft(line, "#")
-	level := len(line) - len(title)
-	switch {
-	case sc.fenced:
-		return false
-	case line[0] == '*' && boldLine.Match(line):
-		sc.section[boldLevel] = clip(string(title))
-		return true
-	case level < 1 || level > boldLevel || !bytes.HasPrefix(title, []byte(" ")):
-		return false
-	}
-	clear(sc.section[level:])
-	sc.section[level-1], sc.open = clip(string(title)), nil
-	return true
-}
-
-var boldLine = regexp.MustCompile(`^\*\*[^*|]+\*\*:?\s*$`)
 
 // isEllipsis reports whether a row only stands for rows that were left out.
 func isEllipsis(line []byte) bool {

@@ -1,0 +1,177 @@
+package formats
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"strings"
+	"time"
+
+	"benchsite/generator/internal/run"
+)
+
+// llamaTimings reads what llama-server and llama-cli say of each request, in a
+// log or in a reply.
+var llamaTimings = reader{
+	name: "llama.cpp timings",
+	knowsObject: func(doc field) bool {
+		return doc.has("timings.predicted_n", "timings.predicted_ms") || doc.has("predicted_n", "predicted_per_second")
+	},
+	readObject: readLlamaReply,
+	cues:       []string{" eval time "},
+	readText:   readLlamaLog,
+}
+
+var fingerprint = regexp.MustCompile(`^b(\d+)-([0-9a-f]{7,40})$`)
+
+func readLlamaReply(s *source, doc field) {
+	// A stream repeats the timings so far with each token.
+	if choice := doc.get("choices").first(); doc.has("stop") && !doc.flag("stop") || choice.has("finish_reason") && choice.text("finish_reason") == "" {
+		return
+	}
+	timings := doc
+	if doc.has("timings") {
+		timings = doc.get("timings")
+	}
+	r := run.Run{Tool: run.Tool{Name: s.format}, Model: run.Model{Served: modelName(doc.text("model"))}, Engine: llamaEngine("", "")}
+	if m := fingerprint.FindStringSubmatch(doc.text("system_fingerprint")); m != nil {
+		r.Engine = llamaEngine(m[2], m[1])
+	}
+	r.Engine.Quantization = quantizationOf(r.Model.Served, "")
+	timed := int(min(max(timings.number("prompt_n").Or(0), 0), maxContext))
+	total := max(timed+int(min(timings.number("cache_n").Or(0), maxContext)), doc.count("tokens_evaluated", "usage.prompt_tokens"))
+	q := request{
+		facts: &r, start: s.offset, prompt: max(total, timed), cached: max(total-timed, 0), output: timings.count("predicted_n"),
+		cacheKnown: timings.has("cache_n") || doc.has("tokens_evaluated") || doc.has("usage.prompt_tokens"),
+		promptTPS:  timings.number("prompt_per_second"), outputTPS: timings.number("predicted_per_second"),
+		acceptRate: timings.number("draft_n_accepted").Over(timings.number("draft_n")),
+	}
+	if created := doc.count("created"); created > 0 {
+		q.finished = time.Unix(int64(created), 0)
+	}
+	s.note(q)
+}
+
+var (
+	timingLine = regexp.MustCompile(`(prompt )?eval time += +[\d.,]+ ms / +(\d{1,9}) (?:tokens|runs) +\([^()]*, +(\S+) tokens per second\)`)
+	// slotMark matches the slot of a line, in the spellings since 2024.
+	slotMark     = regexp.MustCompile(`\bid +(\d{1,3}) \| task |\b(?:id_slot|slot_id)"?[=:](\d{1,3})\b`)
+	promptLength = regexp.MustCompile(`new prompt, .*(?:task\.n_tokens|n_prompt_tokens) = (\d{1,9})`)
+	finalLength  = regexp.MustCompile(`stop processing: (?:n_tokens|n_past) = (\d{1,9}), truncated = 0|slot released.*\bn_past"?[=:](\d{1,9})\b.*truncated"?[=:]false`)
+	acceptedLine = regexp.MustCompile(`draft acceptance(?: rate)? = (\d\.\d+) \(`)
+	contextLine  = regexp.MustCompile(`(?:llama_context|with_model): (n_ctx|n_batch|n_ubatch|flash_attn) += (\w+)|(n_threads) = (\d+)`)
+)
+
+// A serverLog follows the requests of one start of llama-server or llama-cli.
+type serverLog struct {
+	*source
+	// from is where the start's loading lines begin, and facts what they say.
+	from  int
+	facts *run.Run
+	// slots holds the request that each slot is on. A line that names no slot
+	// belongs to the last that was named.
+	slots map[string]*slotRequest
+	slot  string
+	all   []*slotRequest
+}
+
+type slotRequest struct {
+	request
+	// timed counts the prompt tokens that were processed.
+	timed            int
+	hasPrompt, ended bool
+}
+
+func readLlamaLog(s *source) {
+	log := serverLog{source: s, slots: map[string]*slotRequest{}}
+	for offset, line := range lines(s.text) {
+		if containsAny(line, "eval time", "slot", "draft acceptance", "total time", "loaded meta data", "loading model") {
+			log.read(offset, line)
+		}
+	}
+	for _, q := range log.all {
+		q.cacheKnown = q.prompt > 0
+		q.prompt = max(q.prompt, q.timed)
+		q.cached = q.prompt - q.timed
+		s.note(q.request)
+	}
+}
+
+func (log *serverLog) read(offset int, line []byte) {
+	if m := slotMark.FindSubmatch(line); m != nil {
+		log.slot = string(m[1]) + string(m[2])
+	}
+	q := log.slots[log.slot]
+	switch timing := timingLine.FindSubmatch(line); {
+	case timing != nil:
+		log.time(offset, line, timing)
+	case containsAny(line, "loaded meta data", "loading model"):
+		if log.facts != nil { // the server was started again
+			log.facts, log.from = nil, log.all[len(log.all)-1].end
+			clear(log.slots)
+		}
+	case bytes.Contains(line, []byte("processing task")):
+		log.launch()
+	case q == nil:
+	case containsAny(line, "stop processing", "slot released"):
+		// The last token of a reply is never put in the cache.
+		if m := finalLength.FindSubmatch(line); m != nil && q.prompt == 0 && q.ended {
+			q.prompt = digits(string(m[1])+string(m[2])) - q.output + 1
+		}
+		delete(log.slots, log.slot)
+	case bytes.Contains(line, []byte("new prompt")):
+		q.prompt = digits(firstMatch(promptLength, line))
+	case q.ended && !bytes.Contains(line, []byte("slot")):
+		if rate, _ := parseNumber(firstMatch(acceptedLine, line), 0); rate.Known() {
+			q.acceptRate = rate
+		}
+	}
+}
+
+// launch starts a request on the current slot.
+func (log *serverLog) launch() {
+	q := &slotRequest{}
+	for slot, other := range log.slots {
+		if slot != log.slot && !other.ended {
+			q.overlapped, other.overlapped = true, true
+		}
+	}
+	log.slots[log.slot] = q
+}
+
+func (log *serverLog) time(offset int, line []byte, timing [][]byte) {
+	isPrompt, q := len(timing[1]) > 0, log.slots[log.slot]
+	if q == nil || q.ended || isPrompt && q.hasPrompt {
+		q = &slotRequest{}
+		log.slots[log.slot] = q
+	}
+	if q.facts == nil {
+		if log.facts == nil {
+			log.facts = loadedServer(log.text[log.from:min(offset, log.from+maxSurroundings)])
+		}
+		q.facts, q.start, log.all = log.facts, offset, append(log.all, q)
+	}
+	tokens := digits(string(timing[2]))
+	speed, _ := parseNumber(strings.Replace(string(timing[3]), ",", ".", 1), 0) // two decimals, in the user's locale
+	if q.end = offset + len(line); isPrompt {
+		q.timed, q.promptTPS, q.hasPrompt = tokens, speed, true
+	} else {
+		q.output, q.outputTPS, q.ended = tokens, speed, true
+	}
+}
+
+// loadedServer returns what the loading lines say of a server.
+func loadedServer(log []byte) *run.Run {
+	r := loggedRun(log)
+	r.Tool.Name = "llama.cpp timings"
+	options := row{}
+	for _, m := range contextLine.FindAllSubmatch(log, maxColumns) {
+		if name := string(m[1]) + string(m[3]); !options.has(name) {
+			value := strings.NewReplacer("enabled", "1", "disabled", "0").Replace(string(m[2]) + string(m[4]))
+			options.names, options.values = append(options.names, name), append(options.values, value)
+		}
+	}
+	r.Launch.Settings, _ = llamaSettings(options, nil)
+	r.Model.Name = cmp.Or(r.Model.Name, modelName(echoOf(log, "llama-server", "llama-cli").value("-m", "--model")))
+	return &r
+}

@@ -1,0 +1,111 @@
+package formats
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"time"
+
+	"benchsite/generator/internal/run"
+)
+
+// ollama reads the timings that end a reply of Ollama's API, and those that
+// "ollama run --verbose" prints.
+var ollama = reader{
+	name:        "Ollama timings",
+	knowsObject: func(doc field) bool { return doc.has("eval_count", "eval_duration") },
+	readObject:  readOllamaReply,
+	cues:        []string{"eval rate:"},
+	readText:    readOllamaText,
+}
+
+func ollamaRequest(model string, start int) request {
+	r := run.Run{Tool: run.Tool{Name: "Ollama timings"}, Model: run.Model{Served: modelName(model)}, Engine: run.Engine{Name: "ollama"}}
+	r.Engine.Quantization = quantizationOf(model, "")
+	return request{facts: &r, start: start, mayCountCached: true}
+}
+
+func readOllamaReply(s *source, doc field) {
+	q := ollamaRequest(doc.text("model"), s.offset)
+	q.prompt, q.output = doc.count("prompt_eval_count"), doc.count("eval_count")
+	q.cached, q.cacheKnown = min(q.prompt, doc.count("prompt_eval_cached_count")), doc.has("prompt_eval_cached_count")
+	q.promptTPS = run.Of(float64(q.prompt-q.cached) * 1e9).Over(doc.number("prompt_eval_duration"))
+	q.outputTPS = run.Of(float64(q.output) * 1e9).Over(doc.number("eval_duration"))
+	if finished, err := time.Parse(time.RFC3339, doc.text("created_at")); err == nil {
+		q.finished = finished
+	}
+	s.note(q)
+}
+
+var (
+	ollamaLine = regexp.MustCompile(`\b((?:total|load) duration|(?:prompt )?eval (?:count|cached|duration|rate)): +([\d.]+)(?:\S*s\b| token\(s\)| tokens/s)`)
+	// ollamaTag matches a model's name with its size. The text names no model,
+	// so it is looked for in commands and in short lines of a person or a script.
+	ollamaTag     = regexp.MustCompile(`(?i)(?:^|[\s'"=*` + "`" + `])([a-z][\w./-]*:(?:latest|(?:e|\d+x)?\d+(?:\.\d+)?[bm]|i?q\d)(?:[_-][\w.-]*\w)?)(?:$|[\s'".,:*` + "`" + `])`)
+	ollamaCommand = regexp.MustCompile(`\bollama(?:\.exe)? run (?:--verbose +([a-zA-Z][\w./:-]*)|([a-zA-Z][\w./:-]*) .*--verbose)`)
+	ollamaListing = regexp.MustCompile(`^\S+ +[0-9a-f]{12} +[\d.]+ [KMG]B`)
+	ollamaRunning = regexp.MustCompile(`(?m)^(\S+) +[0-9a-f]{12} +[\d.]+ [KMG]B +[\d/%]+ [CG]PU`)
+)
+
+func readOllamaText(s *source) {
+	model := onlyRunningModel(s.text)
+	var q *request
+	for offset, line := range lines(s.text) {
+		var m [][]byte
+		if containsAny(line, "eval ", " duration:") {
+			m = ollamaLine.FindSubmatch(line)
+		}
+		if m == nil {
+			if named := ollamaModel(line); named != "" {
+				model = named
+			}
+			continue
+		}
+		name, value := string(m[1]), string(m[2])
+		if q == nil || name == "total duration" {
+			begun := ollamaRequest(model, offset)
+			q = &begun
+		}
+		switch speed, _ := parseNumber(value, 0); name {
+		case "prompt eval count":
+			q.prompt = digits(value)
+		case "prompt eval cached":
+			q.cached, q.cacheKnown = min(q.prompt, digits(value)), true
+		case "prompt eval rate":
+			q.promptTPS = speed
+		case "eval count":
+			q.output = min(digits(value), maxContext)
+		case "eval rate":
+			if q.outputTPS, q.end = speed, offset+len(line); q.output > 0 {
+				s.note(*q)
+			}
+			q = nil
+		}
+	}
+}
+
+// ollamaModel returns the model that a line introduces, or "".
+func ollamaModel(line []byte) string {
+	const shortLine = 6 // words
+	if bytes.Contains(line, []byte("--verbose")) {
+		if m := ollamaCommand.FindSubmatch(line); m != nil {
+			return clip(string(slices.Concat(m[1], m[2])))
+		}
+	}
+	if bytes.IndexByte(line, ':') < 0 || len(bytes.Fields(line)) > shortLine || ollamaListing.Match(line) {
+		return ""
+	}
+	return firstMatch(ollamaTag, line)
+}
+
+// onlyRunningModel returns the model of "ollama ps", if a text has just one.
+func onlyRunningModel(text []byte) string {
+	if !containsAny(text, "PROCESSOR") {
+		return ""
+	}
+	var models []string
+	for _, m := range ollamaRunning.FindAllSubmatch(text, maxRequests) {
+		models = append(models, clip(string(m[1])))
+	}
+	return common(models)
+}

@@ -1,0 +1,225 @@
+package formats
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// Below these lengths, in tokens, a request's fixed costs decide its speed.
+const (
+	shortPrompt = 256
+	shortReply  = 16
+)
+
+// A request is the timings of one request, which was no part of a planned test.
+type request struct {
+	// facts are those of its server, and format names what it was read from.
+	facts  *run.Run
+	format string
+	setup  string
+	// start and end are the offsets of its lines. A JSON object has only a start.
+	start, end int
+
+	// prompt counts the cached tokens too, and cacheKnown says whether the tool told them apart.
+	prompt, cached, output int
+	cacheKnown             bool
+	// mayCountCached is set for a tool that may count tokens which it did not time.
+	mayCountCached       bool
+	promptTPS, outputTPS run.Number
+	acceptRate, peakGB   run.Number
+
+	finished   time.Time
+	overlapped bool
+}
+
+var requestNotes = []run.Footnote{
+	{Phase: run.Prefill, Text: "The speed is that of the tokens that were not cached, and TTFT is their time, without loading or queueing. Prompts under 256 tokens are left out."},
+	{Phase: run.Decode, Text: "A prompt under 256 tokens counts as no context. Replies under 16 tokens are left out."},
+	{Text: "These are the engine's own timings of single requests, not a planned test. Requests of one length are repeats."},
+}
+
+// note keeps a request until the whole file is known.
+func (s *source) note(q request) {
+	q.format = s.format
+	if s.requestCount++; len(s.requests) < maxRequests {
+		s.requests = append(s.requests, q)
+	}
+}
+
+// addRequests makes a record of each server's requests, unless the file has
+// other results: benchmarks print such timings too, as totals of all that they did.
+func (s *source) addRequests() {
+	if len(s.file.Records) > 0 || len(s.requests) == 0 {
+		return
+	}
+	markOverlaps(s.requests)
+	var setups []string
+	bySetup := map[string][]request{}
+	sections := map[string]section{}
+	var above caption
+	for i, q := range s.requests {
+		if q.end > 0 {
+			from := 0
+			if i > 0 {
+				from = min(s.requests[i-1].end, q.start)
+			}
+			above = above.next(s.text[from:q.start], q.facts.Model.Label() != "")
+		}
+		setup := setupOf(q.facts, above.private)
+		key := fmt.Sprint(setup, above.section)
+		if bySetup[key] == nil {
+			setups, sections[key] = append(setups, key), above.section
+		}
+		q.setup = setup
+		bySetup[key] = append(bySetup[key], q)
+	}
+	for _, key := range setups {
+		s.section = sections[key]
+		s.addServer(bySetup[key])
+	}
+}
+
+func (s *source) addServer(requests []request) {
+	first := requests[0]
+	s.format, s.offset = first.format, first.start
+	r := *first.facts
+	r.Method.Footnotes = requestNotes
+	if r.Measurements = requestCells(requests); r.Measurements == nil {
+		s.skipResult(s.format+" of requests too short to give a speed", fmt.Sprintf("time a reply of at least %d tokens, or a prompt of at least %d", shortReply, shortPrompt))
+		return
+	}
+	if s.requestCount > maxRequests {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("Only the first %s of the file's %s requests are shown.", units.Int(maxRequests), units.Int(s.requestCount)))
+	}
+	if slices.ContainsFunc(requests, func(q request) bool { return !q.cacheKnown && !q.mayCountCached }) {
+		r.Warnings = append(r.Warnings, "The timings do not count cached tokens, so a context may have been longer than is shown.")
+	}
+	s.add(Record{Run: r, Setup: first.setup, SingleRequests: true, Fragment: s.requestCount == 1 && r.Model.Label() != ""})
+}
+
+// requestCells folds the requests of one length into a cell.
+func requestCells(requests []request) []run.Measurement {
+	var keys []run.Key
+	repeats := map[run.Key][]run.Measurement{}
+	var firstPrefill run.Number
+	for _, q := range requests {
+		for _, m := range q.cells(firstPrefill) {
+			if vetCell(&m); m.Phase == run.Prefill && m.Status == run.Valid && !firstPrefill.Known() {
+				firstPrefill = m.TotalTPS
+			}
+			if repeats[m.Key] == nil {
+				keys = append(keys, m.Key)
+			}
+			repeats[m.Key] = append(repeats[m.Key], m)
+		}
+	}
+	var cells []run.Measurement
+	for _, key := range keys {
+		cells = append(cells, run.Combine(repeats[key]))
+	}
+	return cells
+}
+
+// cells returns a request's prefill and decode, where it was long enough to have them.
+func (q request) cells(firstPrefill run.Number) []run.Measurement {
+	if q.prompt > maxContext {
+		return nil
+	}
+	cell := run.Measurement{Key: run.Key{Concurrency: 1}}
+	cell.PromptTokens, cell.PeakMemoryGB = run.Positive(float64(q.prompt)), q.peakGB
+	if q.prompt >= shortPrompt {
+		cell.Context, cell.MeanLengths = q.prompt, true
+	}
+	if q.overlapped {
+		doubt(&cell, "another request ran at the same time")
+	}
+	var cells []run.Measurement
+	if fresh := q.prompt - q.cached; fresh >= shortPrompt && q.promptTPS.Or(0) > 0 {
+		m := cell
+		m.Phase, m.TotalTPS, m.TTFTMs = run.Prefill, q.promptTPS, perThousand(q.promptTPS).Times(float64(fresh))
+		// The few tokens of a chat template that are always cached make no other test.
+		if q.cached*100 > q.prompt {
+			m.CachedTokens = q.cached
+		}
+		if q.cacheKnown {
+			m.Cache = cacheAt(m.CachedTokens)
+		} else if q.seemsCached(firstPrefill) {
+			doubt(&m, "the prompt seems to have been cached, and cached tokens are counted but not timed")
+		}
+		cells = append(cells, m)
+	}
+	if q.output >= shortReply && q.outputTPS.Or(0) > 0 {
+		m := cell
+		m.Phase, m.TotalTPS, m.PerRequestTPS, m.ITLMs = run.Decode, q.outputTPS, q.outputTPS, perThousand(q.outputTPS)
+		m.OutputTokens, m.AcceptRate = run.Of(float64(q.output)), q.acceptRate
+		cells = append(cells, m)
+	}
+	return cells
+}
+
+// seemsCached reports whether a prompt was read in about the time of one
+// token, or far faster than any machine does for its speed of decode, or than
+// this one did at first.
+func (q request) seemsCached(firstPrefill run.Number) bool {
+	overDecode := q.promptTPS.Over(q.outputTPS).Or(0)
+	return q.mayCountCached && (overDecode > min(400, float64(q.prompt)/1.5) || q.promptTPS.Over(firstPrefill).Or(0) > 3)
+}
+
+// markOverlaps finds the requests that ran together by when they finished.
+func markOverlaps(requests []request) {
+	for i := range requests {
+		q := &requests[i]
+		busy := run.Of(float64(q.output)).Over(q.outputTPS).Or(0)
+		slack := 0.05
+		if q.finished.Nanosecond() == 0 {
+			slack = 1
+		}
+		for j := range requests {
+			other := &requests[j]
+			if gap := q.finished.Sub(other.finished).Seconds(); i != j && !other.finished.IsZero() && gap >= 0 && gap < busy-slack {
+				q.overlapped, other.overlapped = true, true
+			}
+		}
+	}
+}
+
+// A caption is what a person wrote above a request's timings. The lines there
+// are often a prompt and a reply, so they count only if they can be nothing else.
+type caption struct {
+	section section
+	// private is a heading that may be a reply's. It keeps setups apart, unpublished.
+	private string
+}
+
+var captionLine = regexp.MustCompile(`^(#{1,6} .{1,60}|(\*\*|===+ ).{1,60}(\*\*:?| ===+)|.*<summary>.{1,60}</summary>|\pL.{0,50}:)\s*$`)
+
+// next returns the caption of the timings that follow a gap in the text.
+func (c caption) next(gap []byte, modelKnown bool) caption {
+	const most = 3
+	o := outline{section: c.section}
+	labels, first := 0, ""
+	for _, line := range lines(gap) {
+		if len(bytes.Trim(line, decoration+".")) == 0 || bytes.HasPrefix(line, []byte("```")) || bytes.HasSuffix(line, []byte("details>")) || isLog(line) {
+			continue
+		}
+		if labels++; labels > most || !captionLine.Match(line) {
+			if modelKnown || first == "" {
+				return c
+			}
+			return caption{private: first}
+		}
+		if o.note(line); labels == 1 {
+			first = repeatMark.ReplaceAllString(string(line), "")
+		}
+	}
+	if labels == 0 {
+		return c
+	}
+	return caption{section: o.section}
+}

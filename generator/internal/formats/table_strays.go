@@ -1,0 +1,61 @@
+package formats
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// testCell matches the name of a test of llama-bench or llama-benchy.
+	testCell   = regexp.MustCompile(`(^|\s)((pp|tg) ?\d+|ctx_(pp|tg))(\+tg ?\d+)?( *@ *\w+)?( \(c\d+\))?$`)
+	figureCell = regexp.MustCompile(`^\d[\d.,]*( ?\D{1,4} ?\d[\d.,]*)?$`)
+	lengthCell = regexp.MustCompile(`^\d+$`)
+)
+
+// hasTest tells a row of a tool's Markdown table, even a damaged one, from a
+// note or a line of a log with bars in it.
+func hasTest(r row) bool {
+	if i := r.index("pp"); i >= 0 {
+		return i+1 < len(r.values) && lengthCell.MatchString(r.values[i]) && lengthCell.MatchString(r.values[i+1])
+	}
+	return slices.ContainsFunc(r.values, testCell.MatchString)
+}
+
+// noteUnread names a table of speeds that no reader knows, and rows that have
+// lost their header. It reports whether the line is part of such a table.
+func (sc *tableScanner) noteUnread(line []byte, offset int) bool {
+	follows := offset == sc.unreadEnd && offset > 0
+	if !follows {
+		if bytes.Count(line, []byte("|")) < 2 && !sc.headsTable(line, offset) || sc.unreadTables > maxWarnings {
+			return false
+		}
+		switch {
+		case sc.headsTable(line, offset):
+			if slices.ContainsFunc(strings.Split(string(line), "|"), speedName.MatchString) {
+				sc.unreadTables++
+				sc.src.unread(offset, "a table of speeds in no known format", cureRule)
+			}
+		case bytes.HasPrefix(bytes.TrimLeft(line, " >"), []byte("|")) && isToolRow(sc.split(line, offset, '|').values):
+			sc.unreadTables++
+			sc.src.unread(offset, "rows of a benchmark's table without their header", cureHeader)
+		default:
+			return false
+		}
+	}
+	sc.unreadEnd = offset + len(line)
+	return true
+}
+
+// isToolRow reports whether cells are a test and its speed, or as many numbers as a sweep has.
+func isToolRow(cells []string) bool {
+	const sweepColumns = 7
+	figures := 0
+	for _, cell := range cells {
+		if figureCell.MatchString(cell) {
+			figures++
+		}
+	}
+	return figures > 0 && slices.ContainsFunc(cells, testCell.MatchString) || figures >= sweepColumns && figures == len(cells)-2
+}
