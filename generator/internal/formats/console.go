@@ -7,16 +7,7 @@ import (
 	"strings"
 )
 
-// lastMatch returns what a pattern's group captures at its last match, or "".
-func lastMatch(pattern *regexp.Regexp, text []byte) string {
-	all := pattern.FindAllSubmatch(text, -1)
-	if all == nil {
-		return ""
-	}
-	return clip(string(all[len(all)-1][1]))
-}
-
-// firstMatch is like lastMatch for the first match.
+// firstMatch returns what a pattern's group captures at its first match, or "".
 func firstMatch(pattern *regexp.Regexp, text []byte) string {
 	if m := pattern.FindSubmatch(text); m != nil {
 		return clip(string(m[1]))
@@ -65,9 +56,10 @@ func wordsAt(text []byte) echo {
 
 var shellWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[^\s=]+`)
 
-// value returns the word after the first of the flags that is there, or "".
+// value returns the word after the first of the flags that is there, or "" if
+// there is none or it is a variable.
 func (e echo) value(flags ...string) string {
-	if i := slices.IndexFunc(e, func(word string) bool { return slices.Contains(flags, word) }); i >= 0 && i+1 < len(e) {
+	if i := slices.IndexFunc(e, func(word string) bool { return slices.Contains(flags, word) }); i >= 0 && i+1 < len(e) && !strings.Contains(e[i+1], "$") {
 		return clip(e[i+1])
 	}
 	return ""

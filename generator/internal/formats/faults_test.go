@@ -35,7 +35,7 @@ func TestErrors(t *testing.T) {
 		{fixture(t, "vllm.jsonl", `"request_rate": 0.5`, `"request_rate": -1`), `"request_rate" is not a request rate`},
 		{fixture(t, "aiperf.json", `"unit": "ms"`, `"unit": "ticks"`), `"time_to_first_token" is not in a unit of time`},
 		{fixture(t, "llama-bench.md", "62.50", "6z.50"), `:6:87: "t/s" is not a number`},
-		{fixture(t, "llama-bench.md", "tg128", "xy128"), `:6:69: "test" is not a test such as`},
+		{fixture(t, "llama-bench.md", "tg128", "tg0"), `:6:69: "test" is not a test such as`},
 		{fixture(t, "llama-bench.md", "|   62.50 ± 0.25 |", "|"), `:6:1: this row has fewer columns than the header`},
 		{fixture(t, "benchy.csv", "75.0", "75,0"), `:5:1: this row has 1 more columns than the header`},
 		{fixture(t, "llama-bench.csv", `"62.5"`, `"62,500"`), `"avg_ts" has a mark that may be a decimal point or a thousands separator`},
@@ -110,7 +110,6 @@ func TestSkipped(t *testing.T) {
 		`{"signature": "f0", "results": [{"aggregate_tps": -1}]}`:    "an llm-inference-bench checkpoint of an unfinished run",
 		`{"schema": "lil-bench-result/1", "results": {"bench": {}}}`: "lil-bench output with no measurement in it",
 		upTo(fixture(t, "llama-bench.csv"), "stddev_ts\n"):           "llama-bench CSV output with no measurement in it",
-		"===== Serving Benchmark Result =====\n":                     "the console output of vLLM's or SGLang's benchmark, not its JSON file",
 	} {
 		if file, err := Read([]byte(text)); err != nil || file.Skipped != want || file.Records != nil {
 			t.Errorf("%q: error %v, skipped as %q; want %q", text, err, file.Skipped, want)

@@ -118,6 +118,62 @@ func TestFixtures(t *testing.T) {
 			},
 		},
 		{
+			"llama-reply.json", "llama.cpp timings",
+			" | served=Tiny-8B-Q4_0 |  | name=llama.cpp version=b7000 quantization=Q4_0 build=abc1234 |  | name=llama.cpp timings",
+			[]string{
+				"prefill context=1500 concurrency=1 cached_tokens=1000 mean_lengths=true cache=warm status=valid total_tps=2000 ttft_ms=250 prompt_tokens=1500",
+				"decode context=1500 concurrency=1 mean_lengths=true status=valid total_tps=50 per_request_tps=50 itl_ms=20 output_tokens=100 prompt_tokens=1500 accept_rate=0.75",
+			},
+		},
+		{
+			"llama-server.log", "llama.cpp timings",
+			" | name=Tiny-8B-Q4_0 | gpu=Acme X1 gpu_count=1 detected=[gpu gpu_count] | name=llama.cpp version=b7000 quantization=Q4_0 build=abc1234 | ctx-size=8192 flash-attn=on | name=llama.cpp timings",
+			[]string{
+				"prefill context=1000 concurrency=1 mean_lengths=true cache=cold status=valid total_tps=2000 ttft_ms=500 prompt_tokens=1000",
+				"decode context=1000 concurrency=1 mean_lengths=true status=valid total_tps=50 per_request_tps=50 itl_ms=20 output_tokens=100 prompt_tokens=1000",
+				"decode context=1120 concurrency=1 mean_lengths=true status=valid total_tps=40 per_request_tps=40 itl_ms=25 output_tokens=80 prompt_tokens=1120 accept_rate=0.5",
+			},
+		},
+		{
+			"mlx-benchmark.txt", "mlx_lm.benchmark",
+			" | name=Tiny-8B |  | name=mlx-lm |  | name=mlx_lm.benchmark",
+			[]string{
+				"prefill context=1000 concurrency=2 workload=tg64 cache=cold status=valid total_tps=500 ttft_ms=4000 peak_memory_gb=5",
+				"decode context=1000 concurrency=2 workload=tg64 cache=cold status=valid total_tps=80 per_request_tps=40 ttft_ms=4000 itl_ms=25 peak_memory_gb=5",
+			},
+		},
+		{
+			"mlx-generate.txt", "mlx_lm.generate",
+			" | name=Tiny-8B |  | name=mlx-lm |  | name=mlx_lm.generate",
+			[]string{
+				"prefill context=500 concurrency=1 mean_lengths=true cache=cold status=valid total_tps=250 ttft_ms=2000 prompt_tokens=500 peak_memory_gb=4.5",
+				"decode context=500 concurrency=1 mean_lengths=true status=valid total_tps=40 per_request_tps=40 itl_ms=25 output_tokens=100 prompt_tokens=500 peak_memory_gb=4.5",
+			},
+		},
+		{
+			"ollama.jsonl", "Ollama timings",
+			" | served=tiny:8b-q8_0 |  | name=ollama quantization=Q8_0 |  | name=Ollama timings",
+			[]string{
+				"prefill context=1000 concurrency=1 mean_lengths=true status=valid total_tps=500 ttft_ms=2000 prompt_tokens=1000",
+				"decode context=1000 concurrency=1 mean_lengths=true status=valid total_tps=25 per_request_tps=25 itl_ms=40 output_tokens=100 prompt_tokens=1000",
+			},
+		},
+		{
+			"ollama.txt", "Ollama timings",
+			" | served=tiny:8b |  | name=ollama |  | name=Ollama timings",
+			[]string{"decode context=0 concurrency=1 status=valid total_tps=25 per_request_tps=25 itl_ms=40 output_tokens=100 prompt_tokens=40"},
+		},
+		{
+			"sweep-bench.md", "llama-sweep-bench Markdown",
+			" | name=Tiny-8B-IQ4_K |  | name=ik_llama.cpp quantization=IQ4_K | ctx-size=1024 flash-attn=on ubatch-size=512 | name=llama-sweep-bench",
+			[]string{
+				"prefill context=512 concurrency=1 cache=cold status=valid total_tps=1024 duration_s=0.5",
+				"prefill context=1024 concurrency=1 cached_tokens=512 cache=warm status=valid total_tps=512 duration_s=1",
+				"decode context=0 concurrency=1 workload=tg128 status=valid total_tps=64 per_request_tps=64 itl_ms=15.625 output_tokens=128 duration_s=2",
+				"decode context=512 concurrency=1 workload=tg128 status=valid total_tps=32 per_request_tps=32 itl_ms=31.25 output_tokens=128 duration_s=4",
+			},
+		},
+		{
 			"localmaxxing.json", "LocalMaxxing",
 			" | repo=acme/Tiny-8B revision=main served=tiny | type=Discrete GPU gpu=Acme X1 gpu_count=2 vram_gb=24 cpu=Acme C8 ram_gb=64 os=Debian 13 | name=vllm version=0.30.1 quantization=FP8 backend=cuda repository=https://example.com/engine build=engine:0.30.1 |  | name=llm-inference-bench version=0.8.0",
 			[]string{

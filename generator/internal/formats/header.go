@@ -47,6 +47,9 @@ func (sc *tableScanner) header(line []byte, offset int) *foundTable {
 			}
 			for _, delimiter := range []byte("|,;\t") {
 				r := sc.split(line, offset, delimiter)
+				if rule := slices.IndexFunc(r.values, func(name string) bool { return strings.HasPrefix(name, "---") }); rule > 0 {
+					r.values = r.values[:rule] // pasted on the header's line
+				}
 				written := slices.Clone(r.values)
 				for i := range r.values {
 					r.values[i] = strings.ToLower(r.values[i])

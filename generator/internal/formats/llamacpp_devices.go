@@ -65,7 +65,7 @@ func loggedDevices(log []byte) []device {
 }
 
 func describedDevice(name string, details []byte) device {
-	d := device{name: gpuName(name), mib: lastMatch(deviceMemory, details), integrated: integratedDevice.MatchString(name + string(details))}
+	d := device{name: gpuName(name), mib: firstMatch(deviceMemory, details), integrated: integratedDevice.MatchString(name + string(details))}
 	if d.name == placeholderName && !d.integrated && containsAny(details, "uma: 0", "gfx") {
 		d.name = ""
 	}

@@ -87,7 +87,7 @@ func cutAtHeading(text []byte) (before, after []byte) {
 }
 
 var (
-	quantizationName = regexp.MustCompile(`(?i)(?:^|[-_. ])((?:UD-)?(?:[IT]?Q\d(?:_[0-9A-Z]{1,3})+|(?:MX|NV)FP4))(?:$|[-_. ])`)
+	quantizationName = regexp.MustCompile(`(?i)(?:^|[-_.: ])((?:UD-)?(?:[IT]?Q\d(?:_[0-9A-Z]{1,3})+|(?:MX|NV)FP4))(?:$|[-_. ])`)
 	floatName        = regexp.MustCompile(`(?i)(?:^|[-_. ])(B?F16|F32)(?:$|[-_. ])`)
 	sizeWords        = strings.NewReplacer("Q2_K - Medium", "Q2_K", "IQ3_S mix", "IQ3_M", " - Small", "_S", " - Medium", "_M", " - Large", "_L")
 	// publishersMix matches a mixture of types for which llama.cpp has no name of its own.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ var llamaTimings = reader{
 		return doc.has("timings.predicted_n", "timings.predicted_ms") || doc.has("predicted_n", "predicted_per_second")
 	},
 	readObject: readLlamaReply,
-	cues:       []string{" eval time "},
+	cues:       []string{"eval time "},
 	readText:   readLlamaLog,
 }
 
@@ -53,21 +54,26 @@ func readLlamaReply(s *source, doc field) {
 }
 
 var (
-	timingLine = regexp.MustCompile(`(prompt )?eval time += +[\d.,]+ ms / +(\d{1,9}) (?:tokens|runs) +\([^()]*, +(\S+) tokens per second\)`)
+	timingLine = regexp.MustCompile(`(prompt )?eval time += +[\d.,]+ ms / +(\d{1,9}) (?:tokens|runs) +\((?:[^()]*,)? +(\S+) tokens per second\)`)
 	// slotMark matches the slot of a line, in the spellings since 2024.
 	slotMark     = regexp.MustCompile(`\bid +(\d{1,3}) \| task |\b(?:id_slot|slot_id)"?[=:](\d{1,3})\b`)
 	promptLength = regexp.MustCompile(`new prompt, .*(?:task\.n_tokens|n_prompt_tokens) = (\d{1,9})`)
 	finalLength  = regexp.MustCompile(`stop processing: (?:n_tokens|n_past) = (\d{1,9}), truncated = 0|slot released.*\bn_past"?[=:](\d{1,9})\b.*truncated"?[=:]false`)
+	routerPort   = regexp.MustCompile(`^\[ *(\d{4,5})\] `)
+	weightsLine  = regexp.MustCompile(`(?:tensors from |loading model ')([^'\r\n(]+)`)
+	ggufTitle    = regexp.MustCompile(`general\.name (?:str)? *= (.+)`)
 	acceptedLine = regexp.MustCompile(`draft acceptance(?: rate)? = (\d\.\d+) \(`)
 	contextLine  = regexp.MustCompile(`(?:llama_context|with_model): (n_ctx|n_batch|n_ubatch|flash_attn) += (\w+)|(n_threads) = (\d+)`)
 )
 
-// A serverLog follows the requests of one start of llama-server or llama-cli.
+// A serverLog follows the requests of llama-server or llama-cli.
 type serverLog struct {
 	*source
-	// from is where the start's loading lines begin, and facts what they say.
-	from  int
-	facts *run.Run
+	// from is where the lines of the latest start begin, and served the last
+	// place at which that start had loaded its model.
+	from, served int
+	// loaded has the facts of that start, once a request has needed them.
+	loaded request
 	// slots holds the request that each slot is on. A line that names no slot
 	// belongs to the last that was named.
 	slots map[string]*slotRequest
@@ -83,13 +89,26 @@ type slotRequest struct {
 }
 
 func readLlamaLog(s *source) {
-	log := serverLog{source: s, slots: map[string]*slotRequest{}}
+	logs := map[string]*serverLog{} // A router marks the lines of each model with its port.
 	for offset, line := range lines(s.text) {
-		if containsAny(line, "eval time", "slot", "draft acceptance", "total time", "loaded meta data", "loading model") {
-			log.read(offset, line)
+		if !containsAny(line, "eval time", "slot", "draft acceptance", "loaded meta data", "loading model", "loading error") {
+			continue
 		}
+		port := firstMatch(routerPort, line)
+		if logs[port] == nil {
+			logs[port] = &serverLog{source: s, slots: map[string]*slotRequest{}}
+			if port != "" {
+				logs[port].from = offset
+			}
+		}
+		logs[port].read(offset, line)
 	}
-	for _, q := range log.all {
+	var all []*slotRequest
+	for _, log := range logs {
+		all = append(all, log.all...)
+	}
+	slices.SortFunc(all, func(a, b *slotRequest) int { return a.start - b.start })
+	for _, q := range all {
 		q.cacheKnown = q.prompt > 0
 		q.prompt = max(q.prompt, q.timed)
 		q.cached = q.prompt - q.timed
@@ -102,12 +121,14 @@ func (log *serverLog) read(offset int, line []byte) {
 		log.slot = string(m[1]) + string(m[2])
 	}
 	q := log.slots[log.slot]
-	switch timing := timingLine.FindSubmatch(line); {
+	switch timing := timingLine.FindSubmatch(bytes.ReplaceAll(line, []byte("**"), nil)); {
 	case timing != nil:
 		log.time(offset, line, timing)
+	case containsAny(line, "slots are idle", "loading error"):
+		log.served = offset + len(line)
 	case containsAny(line, "loaded meta data", "loading model"):
-		if log.facts != nil { // the server was started again
-			log.facts, log.from = nil, log.all[len(log.all)-1].end
+		if log.served > log.from { // it was started again
+			log.from, log.loaded = log.served, request{}
 			clear(log.slots)
 		}
 	case bytes.Contains(line, []byte("processing task")):
@@ -121,7 +142,7 @@ func (log *serverLog) read(offset int, line []byte) {
 		delete(log.slots, log.slot)
 	case bytes.Contains(line, []byte("new prompt")):
 		q.prompt = digits(firstMatch(promptLength, line))
-	case q.ended && !bytes.Contains(line, []byte("slot")):
+	case q.ended:
 		if rate, _ := parseNumber(firstMatch(acceptedLine, line), 0); rate.Known() {
 			q.acceptRate = rate
 		}
@@ -146,14 +167,16 @@ func (log *serverLog) time(offset int, line []byte, timing [][]byte) {
 		log.slots[log.slot] = q
 	}
 	if q.facts == nil {
-		if log.facts == nil {
-			log.facts = loadedServer(log.text[log.from:min(offset, log.from+maxSurroundings)])
+		if log.loaded.facts == nil {
+			loading := log.text[log.from:min(offset, log.from+maxSurroundings)]
+			log.loaded = request{facts: loadedServer(loading), weights: firstMatch(weightsLine, loading)}
 		}
-		q.facts, q.start, log.all = log.facts, offset, append(log.all, q)
+		q.facts, q.weights, q.start, log.all = log.loaded.facts, log.loaded.weights, offset, append(log.all, q)
 	}
+	log.served = offset + len(line)
 	tokens := digits(string(timing[2]))
 	speed, _ := parseNumber(strings.Replace(string(timing[3]), ",", ".", 1), 0) // two decimals, in the user's locale
-	if q.end = offset + len(line); isPrompt {
+	if q.end = log.served; isPrompt {
 		q.timed, q.promptTPS, q.hasPrompt = tokens, speed, true
 	} else {
 		q.output, q.outputTPS, q.ended = tokens, speed, true
@@ -172,6 +195,6 @@ func loadedServer(log []byte) *run.Run {
 		}
 	}
 	r.Launch.Settings, _ = llamaSettings(options, nil)
-	r.Model.Name = cmp.Or(r.Model.Name, modelName(echoOf(log, "llama-server", "llama-cli").value("-m", "--model")))
+	r.Model.Name = cmp.Or(r.Model.Name, modelName(echoOf(log, "llama-server", "llama-cli").value("-m", "--model", "-hf")), withoutPlaces(firstMatch(ggufTitle, log)))
 	return &r
 }

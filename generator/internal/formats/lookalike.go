@@ -35,10 +35,13 @@ var lookalikes = []struct {
 	{[]string{"Avg generation throughput: "}, "a vLLM server's log, whose speeds are averages over idle time too", cureServe},
 }
 
+// scriptStart matches how a program begins, which may print or parse what a tool does.
+var scriptStart = regexp.MustCompile(`^(#!|"""|import |from \w+ import )`)
+
 // noteLookalike says what a file with no record is, if it is among the lookalikes.
 func (s *source) noteLookalike() {
 	head := s.text[:min(len(s.text), HeadSize)]
-	if bytes.HasPrefix(head, []byte("#!")) {
+	if scriptStart.Match(head[:min(len(head), maxText)]) {
 		return
 	}
 	for _, known := range lookalikes {
@@ -47,8 +50,7 @@ func (s *source) noteLookalike() {
 			return
 		}
 	}
-	first, _, _ := bytes.Cut(head[:min(len(head), maxLine)], []byte("\n"))
-	if s.file.Skipped == "" && len(head) > len(first) && csvOfSpeeds(string(first)) {
+	if s.file.Skipped == "" && csvOfSpeeds(head[:min(len(head), 2*maxLine)]) {
 		s.skipResult("a CSV table of speeds in no known format", cureRule)
 	}
 	if s.file.Skipped == "" && deviceList.Match(head) && len(head) < maxLine && !containsAny(head, "```", "slot") {
@@ -59,10 +61,18 @@ func (s *source) noteLookalike() {
 // speedName matches the name of a column or a field that may hold a speed.
 var speedName = regexp.MustCompile(`(?i)\b(t|tk|toks?|tokens?) ?/ ?s(ec|econd)?\b|(\b|_)(tps|throughput|tok(en)?s?[ _-]per[ _-]s(ec|econd)?|tok_?s(ec)?|eval[ _]rate)(\b|_)|^\W*(pp|tg) ?\d+\W*$`)
 
-func csvOfSpeeds(header string) bool {
-	names := strings.FieldsFunc(header, func(r rune) bool { return r == ',' || r == ';' || r == '\t' })
-	return len(names) > 1 && slices.ContainsFunc(names, speedName.MatchString) &&
-		!slices.ContainsFunc(names, func(name string) bool { return len(name) > shortLabel || strings.ContainsAny(name, "{=|#") })
+// csvOfSpeeds reports whether a text starts with a header that names a speed, and a row that has one.
+func csvOfSpeeds(text []byte) bool {
+	header, rest, _ := bytes.Cut(text, []byte("\n"))
+	first, _, _ := bytes.Cut(rest, []byte("\n"))
+	for _, delimiter := range []byte(",;\t") {
+		names, _ := splitCSV(header, 0, delimiter)
+		values, _ := splitCSV(first, 0, delimiter)
+		if len(names) > 1 && len(names) == len(values) && slices.ContainsFunc(names, speedName.MatchString) && slices.ContainsFunc(values, figureCell.MatchString) {
+			return true
+		}
+	}
+	return false
 }
 
 // noteForeignObject says what an object is that no reader knows.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
+	"strings"
 
 	"benchsite/generator/internal/run"
 )
@@ -72,6 +74,7 @@ func readMLXBenchmark(s *source) {
 			test.add(trial)
 		}
 		if averages {
+			test.end = offset + bytes.Index(line, trial[0]) + len(trial[0]) // a fence may end on this line
 			finish()
 		}
 	}
@@ -85,7 +88,7 @@ func newMLXTest(before []byte, shape [][]byte) *mlxTest {
 	test := &mlxTest{model: modelName(command.value("--model"))}
 	if shape != nil {
 		test.batch = batch{digits(string(shape[1])), digits(string(shape[2])), max(1, digits(string(shape[3])))}
-	} else if command != nil {
+	} else if command != nil && !slices.ContainsFunc(command, func(word string) bool { return strings.Contains(word, "$") }) {
 		length := func(fallback string, flags ...string) int {
 			return min(digits(cmp.Or(command.value(flags...), fallback)), maxContext)
 		}
@@ -159,7 +162,7 @@ func readMLXGenerate(s *source) {
 		q.facts = &run.Run{Tool: run.Tool{Name: s.format}, Model: run.Model{Name: model}, Engine: run.Engine{Name: mlxEngine}}
 		q.start, q.end, q.output, q.outputTPS = cmp.Or(q.start, offset), offset+len(line), tokens, speed
 		q.cacheKnown = q.prompt > 0 && command.value("--prompt-cache-file") == ""
-		next := s.text[q.end:min(q.end+len("\r\nPeak memory: 0000.000 GB")+maxColumns, len(s.text))]
+		next := s.text[q.end:min(q.end+maxText, len(s.text))]
 		if at := mlxMemory.FindSubmatchIndex(next); at != nil && bytes.Count(next[:at[0]], []byte("\n")) == 1 {
 			q.peakGB, _ = parseNumber(string(next[at[2]:at[3]]), 0)
 			q.end += at[1]

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // The places in a section that follow the six levels of Markdown's headings.
@@ -32,10 +33,11 @@ var (
 	summaryLine = regexp.MustCompile(`<summary>(.*?)(?:</summary>|$)`)
 	markup      = regexp.MustCompile(`</?[a-zA-Z][^<>]*>`)
 	// logLine matches what a program wrote: a function's name, a level or a clock
-	// in front, an indented list, or the last words of a script.
+	// in front, an indented list, a benchmark's progress or the last words of a script.
 	logLine = regexp.MustCompile(`^(\s{2}|\t|\w*[a-z]_\w+( \S+)? ?[:(]|(main|build|load|init|srv|slot|sampler|generate|warning|error|version|built with)[: ]` +
 		`|\W{0,2}(INFO|WARN|WARNING|DEBUG|ERROR|Traceback|Namespace)\b|\[?(\d{4}-\d\d-\d\d[T ])?\d+[:.]\d\d[:.]\d\d|(real|user|sys)\s+\d|llama-bench(:|y \()|date: ` +
-		`|\W{0,4}(?i:done|finished|completed?|ok|exit|elapsed)\b)|\d%\||\|.*\||[{}]`)
+		`|Running warmup|Starting (initial|main|warmup)|Initial test run|Warm(ing|up) |Waiting for endpoint|Traffic request rate|Burstiness factor|Maximum request concurrency|#(In|Out)put tokens` +
+		`|\W{0,4}(?i:done|finished|completed?|ok|exit|elapsed)\b)| time += |\d%\||\|.*\||[{}]`)
 )
 
 // note takes in a line that is no part of a block, and reports whether it is a heading.
@@ -44,7 +46,7 @@ func (o *outline) note(line []byte) bool {
 	title := bytes.TrimLeft(line, "#")
 	switch level := len(line) - len(title); {
 	case len(trimmed) == 0:
-	case bytes.HasPrefix(trimmed, []byte("```")):
+	case bytes.HasPrefix(trimmed, []byte("```")) && bytes.Count(trimmed, []byte("```")) == 1:
 		o.fenced = !o.fenced
 	case !o.fenced && level >= 1 && level <= summaryLevel && bytes.HasPrefix(title, []byte(" ")):
 		o.open(level-1, title)
@@ -73,7 +75,7 @@ func (o *outline) notePlain(line []byte) {
 		return
 	}
 	label := clip(string(markup.ReplaceAll(line, nil)))
-	if strings.Trim(label, decoration+".") == "" {
+	if !hasWords(label) {
 		return
 	}
 	plain := o.section[plainLevel:]
@@ -82,6 +84,10 @@ func (o *outline) notePlain(line []byte) {
 	}
 	copy(plain[1:], plain)
 	plain[0], o.labelled = label, true
+}
+
+func hasWords(line string) bool {
+	return strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
 // isLog tells a program's line from a person's. The usual "ggml_cuda_init: "

@@ -91,7 +91,12 @@ func TestTruncationInventsNoSpeed(t *testing.T) {
 	speeds := func(file File) (all []run.Number) {
 		for _, record := range file.Records {
 			for _, m := range record.Run.Measurements {
-				all = append(all, m.TotalTPS)
+				if m.Repeats == nil {
+					all = append(all, m.TotalTPS)
+				}
+				for _, repeat := range m.Repeats {
+					all = append(all, repeat.TotalTPS)
+				}
 			}
 		}
 		return all
@@ -127,9 +132,9 @@ func FuzzRead(f *testing.F) {
 func FuzzTable(f *testing.F) {
 	headers := []string{
 		"|model|size|params|backend|test|t/s|\n", "|PP|TG|B|N_KV|S_PP t/s|S_TG t/s|\n", "|model|test|t/s|est_ppt (ms)|\n",
-		"n_prompt;n_gen;avg_ts\n", "model,test_name,t_s_mean\n",
+		"n_prompt;n_gen;avg_ts\n", "model,test_name,t_s_mean\n", "|PP|TG|N_KV|S_PP t/s|S_TG t/s|\n",
 	}
-	for i, rows := range []string{"|a|1|2|c|pp1+tg2 @ d3|4 ± 5|\n", "|1|2|3|4|5|6|\n", "|a|pp1|2|3|\n|a|tg1|2||\n", "1;0;2,5\n", "a,pp1 (c2),3\n"} {
+	for i, rows := range []string{"|a|1|2|c|pp1+tg2 @ d3|4 ± 5|\n", "|1|2|3|4|5|6|\n", "|a|pp1|2|3|\n|a|tg1|2||\n", "1;0;2,5\n", "a,pp1 (c2),3\n", "|1|2|3|4|5|\nKilled\n"} {
 		f.Add(uint(i), rows)
 	}
 	f.Fuzz(func(t *testing.T, kind uint, rows string) { checkRead(t, headers[kind%uint(len(headers))]+rows) })

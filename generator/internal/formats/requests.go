@@ -1,9 +1,7 @@
 package formats
 
 import (
-	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
@@ -22,7 +20,8 @@ type request struct {
 	// facts are those of its server, and format names what it was read from.
 	facts  *run.Run
 	format string
-	setup  string
+	// weights is the path of the model, which tells apart those with no name.
+	weights string
 	// start and end are the offsets of its lines. A JSON object has only a start.
 	start, end int
 
@@ -59,33 +58,32 @@ func (s *source) addRequests() {
 		return
 	}
 	markOverlaps(s.requests)
-	var setups []string
-	bySetup := map[string][]request{}
-	sections := map[string]section{}
-	var above caption
-	for i, q := range s.requests {
-		if q.end > 0 {
-			from := 0
-			if i > 0 {
-				from = min(s.requests[i-1].end, q.start)
-			}
-			above = above.next(s.text[from:q.start], q.facts.Model.Label() != "")
-		}
-		setup := setupOf(q.facts, above.private)
-		key := fmt.Sprint(setup, above.section)
-		if bySetup[key] == nil {
-			setups, sections[key] = append(setups, key), above.section
-		}
-		q.setup = setup
-		bySetup[key] = append(bySetup[key], q)
+	type server struct {
+		setup   string
+		section section
 	}
-	for _, key := range setups {
-		s.section = sections[key]
-		s.addServer(bySetup[key])
+	var servers []server
+	requests := map[server][]request{}
+	var above caption
+	from := 0
+	for _, q := range s.requests {
+		if q.end > 0 {
+			gap := s.text[min(max(from, q.start-maxSurroundings), q.start):q.start]
+			above, from = above.next(gap, s.text[q.end:], q.facts.Model.Label() != ""), q.end
+		}
+		key := server{setupOf(q.facts, q.weights, above.private), above.section}
+		if requests[key] == nil {
+			servers = append(servers, key)
+		}
+		requests[key] = append(requests[key], q)
+	}
+	for _, key := range servers {
+		s.section = key.section
+		s.addServer(key.setup, requests[key])
 	}
 }
 
-func (s *source) addServer(requests []request) {
+func (s *source) addServer(setup string, requests []request) {
 	first := requests[0]
 	s.format, s.offset = first.format, first.start
 	r := *first.facts
@@ -100,7 +98,7 @@ func (s *source) addServer(requests []request) {
 	if slices.ContainsFunc(requests, func(q request) bool { return !q.cacheKnown && !q.mayCountCached }) {
 		r.Warnings = append(r.Warnings, "The timings do not count cached tokens, so a context may have been longer than is shown.")
 	}
-	s.add(Record{Run: r, Setup: first.setup, SingleRequests: true, Fragment: s.requestCount == 1 && r.Model.Label() != ""})
+	s.add(Record{Run: r, Setup: setup, SingleRequests: true, Fragment: s.requestCount == 1 && r.Model.Label() != ""})
 }
 
 // requestCells folds the requests of one length into a cell.
@@ -175,6 +173,9 @@ func (q request) seemsCached(firstPrefill run.Number) bool {
 func markOverlaps(requests []request) {
 	for i := range requests {
 		q := &requests[i]
+		if q.finished.IsZero() {
+			continue
+		}
 		busy := run.Of(float64(q.output)).Over(q.outputTPS).Or(0)
 		slack := 0.05
 		if q.finished.Nanosecond() == 0 {
@@ -187,39 +188,4 @@ func markOverlaps(requests []request) {
 			}
 		}
 	}
-}
-
-// A caption is what a person wrote above a request's timings. The lines there
-// are often a prompt and a reply, so they count only if they can be nothing else.
-type caption struct {
-	section section
-	// private is a heading that may be a reply's. It keeps setups apart, unpublished.
-	private string
-}
-
-var captionLine = regexp.MustCompile(`^(#{1,6} .{1,60}|(\*\*|===+ ).{1,60}(\*\*:?| ===+)|.*<summary>.{1,60}</summary>|\pL.{0,50}:)\s*$`)
-
-// next returns the caption of the timings that follow a gap in the text.
-func (c caption) next(gap []byte, modelKnown bool) caption {
-	const most = 3
-	o := outline{section: c.section}
-	labels, first := 0, ""
-	for _, line := range lines(gap) {
-		if len(bytes.Trim(line, decoration+".")) == 0 || bytes.HasPrefix(line, []byte("```")) || bytes.HasSuffix(line, []byte("details>")) || isLog(line) {
-			continue
-		}
-		if labels++; labels > most || !captionLine.Match(line) {
-			if modelKnown || first == "" {
-				return c
-			}
-			return caption{private: first}
-		}
-		if o.note(line); labels == 1 {
-			first = repeatMark.ReplaceAllString(string(line), "")
-		}
-	}
-	if labels == 0 {
-		return c
-	}
-	return caption{section: o.section}
 }

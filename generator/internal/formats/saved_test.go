@@ -72,7 +72,7 @@ func TestLogLinesBetweenRows(t *testing.T) {
 
 func TestLogPrefixOnEveryLine(t *testing.T) {
 	for _, prefix := range []string{"2026-03-04T05:06:07Z ", "bench-1  | ", "> "} {
-		for _, name := range []string{"llama-bench.md", "benchy.md", "batched-bench.jsonl", "sglang.jsonl"} {
+		for _, name := range []string{"llama-bench.md", "benchy.md", "batched-bench.jsonl", "sglang.jsonl", "sweep-bench.md", "ollama.txt", "mlx-benchmark.txt", "mlx-generate.txt", "llama-server.log"} {
 			text := fixture(t, name)
 			equal(t, cellsOf(mustRead(t, prefix+strings.ReplaceAll(text, "\n", "\n"+prefix))), cellsOf(mustRead(t, text)))
 		}

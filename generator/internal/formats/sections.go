@@ -182,14 +182,14 @@ func headingModel(t *table) string {
 	return withoutPlaces(modelName(nearest))
 }
 
-// parameterCount matches the "8B" that tells a model's name from other words.
-var parameterCount = regexp.MustCompile(`(?i)\dB\b`)
+// sizedName matches a model's name by its size, as one word or as a short heading.
+var sizedName = regexp.MustCompile(`(?i)(\pL[\w./-]*[-_]\d+(?:\.\d+)?B\b[\w.-]*|^\pL\S*(?: [\d.]+)? [\d.]+B$)`)
 
-// sizedHeading returns the nearest heading that is surely a model's name, or "".
+// sizedHeading returns the nearest name of a model that the headings surely have, or "".
 func sizedHeading(headings []string) string {
 	for _, heading := range slices.Backward(headings) {
-		if parameterCount.MatchString(heading) {
-			return withoutPlaces(modelName(plainHeading(repeatMark.ReplaceAllString(heading, ""))))
+		if name := firstMatch(sizedName, []byte(plainHeading(heading))); name != "" {
+			return withoutPlaces(modelName(name))
 		}
 	}
 	return ""

@@ -52,7 +52,7 @@ func readSweepBench(s *source, t *table) {
 	}
 }
 
-var ggufName = regexp.MustCompile(`([\w.+-]+\.gguf)\b`)
+var ggufName = regexp.MustCompile(`[\w.+-]+\.gguf\b`)
 
 // sweptRun returns what the text above a table says. The tool exists for
 // llama.cpp and for ik_llama.cpp, so the table alone names no engine.
@@ -62,7 +62,7 @@ func sweptRun(t *table) run.Run {
 		r.Engine.Name = ""
 	}
 	if r.Model.Name == "" {
-		r.Model.Name = cmp.Or(modelName(echoOf(t.before, "sweep-bench").value("-m", "--model")), modelName(lastMatch(ggufName, t.before)), sizedHeading(t.headings))
+		r.Model.Name = cmp.Or(modelName(echoOf(t.before, "sweep-bench").value("-m", "--model")), modelName(clip(common(ggufName.FindAllString(string(t.before), maxAxis)))), sizedHeading(t.headings))
 		r.Engine.Quantization = quantizationOf(r.Model.Name, "")
 	}
 	r.Tool.Name, r.Method.Footnotes = "llama-sweep-bench", sweepBenchNotes

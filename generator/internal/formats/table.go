@@ -69,13 +69,13 @@ func (s *source) readTables() {
 		if t.header.delimiter == '|' {
 			s.format = t.reader.name + " Markdown"
 		}
-		s.skip(s.format + " output with no measurement in it")
 		if s.fault != nil {
 			return
 		}
 		s.section = t.section
 		t.reader.readTable(s, &t.table)
 		t.forgive(s)
+		s.skipResult(s.format+" output with no measurement in it", "run the benchmark again")
 	}
 }
 

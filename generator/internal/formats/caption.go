@@ -1,0 +1,79 @@
+package formats
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A caption is what a person wrote above a request's timings. The lines there
+// are often a prompt and a reply, so they are published only if they can be
+// nothing else.
+type caption struct {
+	section section
+	// private is what may be a label or a part of a reply. It only keeps setups apart.
+	private string
+}
+
+// maxCaption is the most lines that a caption has.
+const maxCaption = 3
+
+var captionLine = regexp.MustCompile(`^(#{1,6} .{1,60}|(\*\*|===+ ).{1,60}(\*\*:?| ===+)|.*<summary>.{1,60}</summary>|\pL.{0,50}:)$`)
+
+// next returns the caption of the timings between a gap in the text and what follows them.
+func (c caption) next(gap, after []byte, modelKnown bool) caption {
+	written := writtenLines(gap)
+	// Timings in a fenced block were put there by a person, who wrote what is round the block.
+	following := writtenLines(after[:min(len(after), maxLine/8)])
+	fenced := len(following) > 0 && following[0] == "```"
+	if len(written) > 0 && written[0] == "```" {
+		written = written[1:]
+	}
+	lead := written
+	if i := slices.IndexFunc(written, func(line string) bool { return !captionLine.MatchString(line) }); i >= 0 {
+		lead = written[:i]
+	}
+	rest := written[len(lead):]
+	switch last := len(written) - 1; {
+	case len(lead) > 0 && len(lead) <= maxCaption && (len(rest) == 0 || fenced && isFence(rest[0])):
+		return c.with(lead)
+	case fenced && last > 0 && isFence(written[last]) && !isFence(written[last-1]):
+		if above := written[last-1 : last]; captionLine.MatchString(above[0]) {
+			next := caption{}.with(above)
+			next.private = privately(lead)
+			return next
+		}
+		return caption{private: privately(append(slices.Clip(lead), written[last-1]))}
+	case len(lead) > 0 && (fenced || !modelKnown && lead[0][0] == '#'):
+		return caption{private: privately(lead)}
+	case len(written) == 1 && len(written[0]) <= shortLabel && !isFence(written[0]) && !containsAny(gap, "slot", ">>>"):
+		return caption{private: privately(written)}
+	}
+	return c
+}
+
+func (c caption) with(labels []string) caption {
+	o := outline{section: c.section}
+	for _, label := range labels {
+		o.note([]byte(label))
+	}
+	return caption{section: o.section}
+}
+
+func privately(lines []string) string {
+	return repeatMark.ReplaceAllString(strings.Join(lines, "\n"), "")
+}
+
+func isFence(line string) bool { return strings.HasPrefix(line, "```") }
+
+// writtenLines returns the lines of a text that are not blank, a rule or a log's.
+func writtenLines(text []byte) []string {
+	var written []string
+	for _, line := range lines(text) {
+		if words := string(bytes.TrimSpace(line)); isFence(words) || hasWords(words) && !strings.HasSuffix(words, "details>") && !isLog(line) {
+			written = append(written, words)
+		}
+	}
+	return written
+}

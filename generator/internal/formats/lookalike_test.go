@@ -1,0 +1,60 @@
+package formats
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const speedTable = "| Model | t/s (old) | t/s (new) |\n|---|---|---|\n| tiny | 20 | 30 |\n"
+
+func TestLookalikesHaveACure(t *testing.T) {
+	for text, cure := range map[string]string{
+		speedTable:                                 "[[match]]",
+		"model,generation_tps\ntiny,30\n":          "[[match]]",
+		`{"runs": [{"tokens_per_second": 30}]}`:    "[[match]]",
+		benchRow("tg128", 9):                       "header",
+		"| 512 | 128 | 0 | 1.0 | 512 | 4 | 32 |\n": "header",
+		benchHeader:                                "again",
+		oneCard:                                    "again",
+		"│ ctx \\ conc │ 1 │\n│ 0 │ 185.5 │\n":                                     "--output",
+		"eval rate: 15.49 tokens/s\n":                                              "--verbose",
+		llamaLines(9, 9, 9):                                                        "at least 16 tokens",
+		"Throughput: 9.1 requests/s, 900.2 total tokens/s, 80.1 output tokens/s\n": "vllm bench serve",
+		`{"elapsed_time": 3, "tokens_per_second": 900}`:                            "vllm bench serve",
+		"Averages: prompt_tps=9.000, generation_tps=9.000, peak_memory=1.000\n":    "Timing with",
+
+		"| Model | Accuracy |\n|---|---|\n| tiny | 0.7 |\n": "",
+		"name,https\na,1\n":                         "",
+		"#!/bin/sh\ngrep 'eval rate:.* tokens/s'\n": "",
+		"Speed, in tokens per second, is what we measure here, and it depends on many a thing.\n": "",
+	} {
+		file, err := Read([]byte(text))
+		if err != nil || file.Records != nil || !strings.Contains(file.Cure, cure) || cure == "" && file.Cure != "" {
+			t.Errorf("%q: error %v, skipped as %q with the cure %q; want %q", text, err, file.Skipped, file.Cure, cure)
+		}
+	}
+}
+
+func TestUnreadPartsAreNamed(t *testing.T) {
+	file := mustRead(t, benchHeader+benchRow("pp512", 9)+"\n"+speedTable+"## Larger\n"+benchRow("pp512", 1))
+	equal(t, fmt.Sprint(file.Warnings), "[:5:1: warning: left out: a table of speeds in no known format; "+cureRule+
+		" :9:1: warning: left out: rows of a benchmark's table without their header; "+cureHeader+"]")
+}
+
+func TestLargeFilesThatAreNoResults(t *testing.T) {
+	const turn = `{"from": "human", "value": "a | b"}`
+	for name, text := range map[string]string{
+		"a data set":       "[" + strings.Repeat(turn+",\n", maxStrays) + turn + "]",
+		"a trace cut off":  `{"traceEvents": [` + strings.Repeat(turn+",", maxStrays),
+		"a table of words": strings.Repeat("t/s | test | model | backend of a | b\n", maxStrays+1),
+	} {
+		if file, err := Read([]byte(text)); err != nil || file.Records != nil || file.Cure != "" {
+			t.Errorf("%s: error %v, skipped as %q", name, err, file.Skipped)
+		}
+	}
+	equal(t, Resembles([]byte("["+turn)), false)
+	for _, name := range []string{"vllm.jsonl", "sglang.jsonl", "guidellm.json", "inference-bench.json", "llama-bench.csv"} {
+		equal(t, Resembles([]byte(fixture(t, name))), true)
+	}
+}

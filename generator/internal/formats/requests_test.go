@@ -1,0 +1,101 @@
+package formats
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func llamaLines(prompt, output, speed int) string {
+	return fmt.Sprintf("prompt eval time = 1.00 ms / %d tokens ( 1.00 ms per token, 900.00 tokens per second)\n", prompt) +
+		fmt.Sprintf("       eval time = 1.00 ms / %d runs   ( 1.00 ms per token, %d.00 tokens per second)\n", output, speed)
+}
+
+func ollamaLines(prompt, promptSpeed, speed int) string {
+	return fmt.Sprintf("total duration: 5s\nprompt eval count: %d token(s)\nprompt eval rate: %d.00 tokens/s\neval count: 99 token(s)\neval rate: %d.00 tokens/s\n", prompt, promptSpeed, speed)
+}
+
+func TestSingleRequests(t *testing.T) {
+	const (
+		overlap = "suspect: another request ran at the same time"
+		cached  = "suspect: the prompt seems to have been cached, and cached tokens are counted but not timed"
+	)
+	slot := func(n int, what string) string { return fmt.Sprintf("slot x: id %d | task 1 | %s\n", n, what) }
+	load := func(path string) string {
+		return "srv load_model: loading model '" + path + "'\nsrv x: all slots are idle\n"
+	}
+	reply := func(second float64) string {
+		return fmt.Sprintf(`{"created_at": "2026-03-04T05:06:%04.1fZ", "eval_count": 99, "eval_duration": 4e9}`+"\n", second)
+	}
+	for name, tt := range map[string]struct{ log, want string }{
+		"long enough":    {llamaLines(256, 16, 30), "; prefill 256 valid; decode 256 valid"},
+		"a short prompt": {llamaLines(255, 16, 30), "; decode 0 valid"},
+		"a short reply":  {llamaLines(256, 15, 30), "; prefill 256 valid"},
+		"decimal commas": {strings.ReplaceAll(llamaLines(256, 16, 30), ".", ","), "; prefill 256 valid; decode 256 valid"},
+		"slots that overlap": {
+			slot(0, "processing task") + slot(1, "processing task") + slot(0, "") + llamaLines(9, 99, 30) + slot(1, "") + llamaLines(300, 9, 30),
+			"; prefill 300 " + overlap + "; decode 0 " + overlap,
+		},
+		"a cancelled request is over": {
+			slot(0, "processing task") + slot(0, "stop processing") + slot(1, "processing task") + llamaLines(9, 99, 30), "; decode 0 valid",
+		},
+		"a server that is started again": {
+			load("idle.gguf") + load("a.gguf") + llamaLines(9, 99, 30) + load("b.gguf") + llamaLines(9, 99, 30), "a; decode 0 valid\nb; decode 0 valid",
+		},
+		"models with no name": {load("/x/1") + llamaLines(9, 99, 30) + load("/x/2") + llamaLines(9, 99, 30), "; decode 0 valid\n; decode 0 valid"},
+		"a router": {
+			"[4001] loading model 'a.gguf'\n[4002] loading model 'b.gguf'\n[4001] " + strings.ReplaceAll(llamaLines(9, 99, 30), "\n ", "\n[4001] "), "a; decode 0 valid",
+		},
+		"replies that overlap":       {reply(10.5) + reply(12.5), "; decode 0 " + overlap},
+		"replies in turn":            {reply(10.5) + reply(14.6), "; decode 0 valid"},
+		"a prompt that took no time": {ollamaLines(2000, 50000, 30), "; prefill 2000 " + cached + "; decode 2000 valid"},
+		"a chat that grows": {
+			ollamaLines(1000, 500, 30) + ollamaLines(2000, 4000, 30), "; prefill 1000 valid; prefill 2000 " + cached + "; decode 1000 valid; decode 2000 valid",
+		},
+		"a cache that is counted": {strings.Replace(ollamaLines(2000, 20, 30), "prompt eval rate", "prompt eval cached: 1990 token(s)\nprompt eval rate", 1), "; decode 2000 valid"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			file := mustRead(t, tt.log)
+			equal(t, outcomes(file), tt.want)
+			equal(t, file.Records[0].SingleRequests, true)
+		})
+	}
+}
+
+func TestCaptionsOfRequests(t *testing.T) {
+	const reply = "## Hunter2 explained\nIt is a password.\nHere is more:\n"
+	slow, fast := ollamaLines(9, 9, 20), ollamaLines(9, 9, 60)
+	fenced := func(text string) string { return "```\n" + text + "```\n" }
+	for text, want := range map[string]string{
+		"Before:\n" + slow + "After:\n" + fast:                                                    "Before 20|After 60",
+		"## Mac\n" + fenced(reply+slow) + "## PC\n" + fenced(reply+fast):                          "Mac 20|PC 60",
+		"I tried two.\nOn the Mac:\n" + fenced(slow) + "Slow, so.\nOn the PC:\n" + fenced(fast):   "On the Mac 20|On the PC 60",
+		"hunter2\n" + slow + "with a card\n" + fast:                                               " 20| 60",
+		"Run 1:\n" + slow + "Run 2:\n" + fast:                                                     " 40",
+		"Model: a:8b\n" + reply + slow + strings.Replace(reply, "explained", "again", 1) + fast:   " 40",
+		"Here is hunter2:\n```go\nx\n```\n" + slow + "Here is hunter3:\n```go\nx\n```\n" + fast:   " 40",
+		"$ ollama run a --verbose\n" + reply + slow + "$ ollama run --verbose b\n" + reply + fast: " 20| 60",
+	} {
+		file := mustRead(t, text)
+		equal(t, labelledSpeeds(file), want)
+		if published := strings.ToLower(brief(file.Records)); strings.Contains(published, "hunter") {
+			t.Errorf("a reply is published: %s", published)
+		}
+	}
+}
+
+func TestALongLogIsNoError(t *testing.T) {
+	r := firstRun(t, numbered(strings.Replace(llamaLines(1, 99, 30), "/ 1 ", "/ %d00 ", 1), "", maxRows+1))
+	equal(t, r.Warnings[0], "Only the first 500 of the file's 20,001 requests are shown.")
+}
+
+func TestMLXBenchmark(t *testing.T) {
+	trial := func(name string, speed int) string {
+		return fmt.Sprintf("%s: prompt_tps=%d.000, generation_tps=9.000, peak_memory=1.000\n", name, speed)
+	}
+	m := firstRun(t, "Timing with prompt_tokens=64 and generation_tokens=8.\n"+trial("Trial 1", 10)+trial("Trial 2", 20)+trial("Trial 3", 90)+trial("Averages", 40)).Measurements[0]
+	equal(t, fmt.Sprint(m.Context, m.Concurrency, m.TotalTPS, len(m.Repeats)), "64 1 20 3")
+
+	m = firstRun(t, "mlx_lm.benchmark --model a -b 4\n"+trial("Averages", 40)).Measurements[0]
+	equal(t, fmt.Sprint(m.Context, m.Concurrency, m.TotalTPS, m.Workload), "512 4 40tg1024")
+}
