@@ -7,114 +7,220 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/launch"
+	private "benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 )
 
-// A hider masks text in place and keeps a list of what it hid.
-type hider struct {
-	// hosts also hides public host names, which in a result file are the user's servers.
-	hosts bool
-	found []string
+// Masking has two steps. Each file is masked as it is read, by the patterns and
+// by what the launch parser finds. Once a run is put together, what any of its
+// files gave away is hidden in the texts of all the others, and in its path.
+
+// hideStated masks what a person wrote. It returns what the launch command says, and what it hid.
+func hideStated(words private.Words, r *run.Run) (launch.Command, []private.Finding) {
+	return hideRun(private.Masker{Words: words}, r)
 }
 
-func mask(text string) string { return launch.Mask(text) }
-
-// maskStated masks what a person wrote, and returns what it hid.
-func maskStated(r *run.Run) []string {
-	var h hider
-	h.walk("", reflect.ValueOf(r).Elem())
-	return h.found
-}
-
-// maskRecord masks what a tool wrote. The links of a published run are its author's own.
-func maskRecord(r *run.Run, published bool) []string {
-	h := hider{hosts: !published}
-	h.walk("", reflect.ValueOf(r).Elem())
+// hideRecord is [hideStated] for what a tool wrote. The links of a published run are its author's own.
+func hideRecord(words private.Words, r *run.Run, published bool) (launch.Command, []private.Finding) {
+	command, found := hideRun(private.Masker{Words: words, AllHosts: !published}, r)
 	if !isWebAddress(r.Engine.Repository) {
 		r.Engine.Repository = ""
 	}
-	return h.found
+	return command, found
+}
+
+// hideLaunch masks a launch script, and returns it with what it says and what was hidden.
+func hideLaunch(words private.Words, where, script string) (string, launch.Command, []private.Finding) {
+	w := textWalker{masker: private.Masker{Words: words}}
+	script, command, found := launch.Masked(w.masker, script)
+	w.note(where, found)
+	return script, command, w.found
+}
+
+func hideRun(masker private.Masker, r *run.Run) (launch.Command, []private.Finding) {
+	w := textWalker{masker: masker}
+	script, command, found := launch.Masked(masker, r.Launch.Command)
+	w.note("launch.command", found)
+	r.Launch.Command = ""
+	w.walk("", reflect.ValueOf(r).Elem())
+	r.Launch.Command = script
+	return command, w.found
+}
+
+// privacy is what is known to be private in one run.
+type privacy struct {
+	masked []private.Finding
+	masker private.Masker
+}
+
+// hideEverywhere hides in all of a run what was found in any part of it.
+func (p *privacy) hideEverywhere(words private.Words, r *run.Run, command launch.Command) {
+	w := textWalker{masker: private.Masker{Words: words}, found: p.masked, repeated: true}
+	for _, name := range command.SecretVariables { // They may be stated in another file than the command.
+		if value, found := w.masker.Value("secret", r.Launch.Env[name]); len(found) > 0 {
+			r.Launch.Env = withEnv(map[string]string{name: value}, r.Launch.Env)
+			r.Launch.Settings = launch.Merge(launch.EnvSettings(map[string]string{name: value}), r.Launch.Settings)
+			found[0].What = "the value of " + name
+			w.note("launch.env", found)
+		}
+	}
+	if len(w.found) > 0 {
+		w.masker = w.masker.Knowing(w.found, publicWords(r)...)
+	}
+	if w.masker.HasWords() {
+		w.walk("", reflect.ValueOf(r).Elem())
+	}
+	p.masked, p.masker = w.found, w.masker
+}
+
+// publicWords returns the names of products and flags in a run, which a machine
+// or an account may be named after.
+func publicWords(r *run.Run) []string {
+	family, _, _ := strings.Cut(r.Model.Name, "-")
+	words := []string{family, r.Hardware.GPU, r.Hardware.CPU, r.Engine.Name, r.Engine.Backend, r.Engine.Quantization, r.Tool.Name}
+	for _, s := range r.Launch.Settings {
+		if !strings.HasPrefix(s.Name, "env.") {
+			words = append(words, s.Name)
+		}
+	}
+	return words
+}
+
+// maskName masks a path of the run, from which ids, addresses and labels are made.
+func (p *privacy) maskName(name string) string {
+	masked, _ := p.masker.Text(name)
+	return masked
+}
+
+// described says what was hidden and where, without the thing itself.
+func described(found []private.Finding) []string {
+	var all []string
+	for _, f := range found {
+		all = appendNew(all, f.What)
+	}
+	return all
+}
+
+// A textWalker masks every text of a run, and keeps a list of what it hid.
+type textWalker struct {
+	masker private.Masker
+	// repeated looks only for known words. The run then shares its lists with
+	// the files that it came from, so they are copied.
+	repeated bool
+	found    []private.Finding
 }
 
 // walk goes by reflection, so that a field added to a run is masked from the start.
-func (h *hider) walk(where string, v reflect.Value) {
+func (w *textWalker) walk(where string, v reflect.Value) {
 	switch value := v.Addr().Interface().(type) {
 	case *run.Number:
 	case *[]run.Measurement:
-		h.cells(*value)
+		*value, _ = w.cells(*value)
 	case *run.Fact:
-		h.named(where, &value.Name, &value.Value)
+		w.named(where, &value.Name, &value.Value)
 	case *run.Setting:
-		h.named(where, &value.Name, &value.Value)
+		w.named(where, &value.Name, &value.Value)
 	case *map[string]string:
-		h.table(where, value)
+		w.table(where, value)
 	case *string:
-		h.text(where, value)
+		*value = w.text(where, *value)
 	default:
-		h.walkInside(where, v)
+		w.walkInside(where, v)
 	}
 }
 
-func (h *hider) walkInside(where string, v reflect.Value) {
+func (w *textWalker) walkInside(where string, v reflect.Value) {
 	if v.Kind() == reflect.Slice {
+		if w.repeated {
+			v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		}
 		for i := range v.Len() {
-			h.walk(where, v.Index(i))
+			w.walk(where, v.Index(i))
 		}
 	}
 	if v.Kind() == reflect.Struct {
 		for i := range v.NumField() {
 			if field := v.Field(i); !field.IsZero() {
-				h.walk(strings.TrimPrefix(where+"."+jsonName(v.Type().Field(i)), "."), field)
+				w.walk(strings.TrimPrefix(where+"."+jsonName(v.Type().Field(i)), "."), field)
 			}
 		}
 	}
 }
 
-// cells is written out, as there are too many cells for reflection.
-func (h *hider) cells(cells []run.Measurement) {
+const cellReason = "a cell's reason"
+
+// cells is written out, as there are too many cells for reflection. It copies the list if it changes one.
+func (w *textWalker) cells(cells []run.Measurement) (masked []run.Measurement, changed bool) {
 	for i := range cells {
 		m := &cells[i]
-		h.text("a cell's tool", &m.Tool)
-		h.text("a cell's workload", &m.Workload)
-		h.hide("a cell's reason", &m.Reason, true)
-		h.cells(m.Repeats)
+		tool, workload, reason := w.text("a cell's tool", m.Tool), w.text("a cell's workload", m.Workload), w.text(cellReason, m.Reason)
+		repeats, inRepeats := w.cells(m.Repeats)
+		if !inRepeats && tool == m.Tool && workload == m.Workload && reason == m.Reason {
+			continue
+		}
+		if !changed {
+			cells, changed = slices.Clone(cells), true
+		}
+		m = &cells[i]
+		m.Tool, m.Workload, m.Reason, m.Repeats = tool, workload, reason, repeats
 	}
+	return cells, changed
 }
 
-func (h *hider) text(where string, text *string) {
-	isLink := where == "notes" || where == "engine.repository" || where == "model.repo"
-	h.hide(where, text, h.hosts && !isLink)
-}
-
-func (h *hider) hide(where string, text *string, hosts bool) {
-	if *text == "" {
-		return
+func (w *textWalker) text(where, text string) string {
+	if text == "" {
+		return ""
 	}
-	var found []string
-	*text, found = launch.Masker{AllHosts: hosts}.Text(*text)
-	h.note(where, found)
+	masker := w.masker
+	switch where {
+	case "notes", "engine.repository", "model.repo": // These hold links that are meant to be followed.
+		masker.AllHosts = false
+	case cellReason, "failed_attempts.reason":
+		masker.AllHosts = true
+	case "engine.version", "engine.build", "tool.version", "hardware.driver":
+		return w.value(where, where, text)
+	}
+	var found []private.Finding
+	if w.repeated {
+		text, found = masker.Repeated(text)
+	} else {
+		text, found = masker.Text(text)
+	}
+	w.note(where, found)
+	return text
 }
 
-func (h *hider) named(where string, name, value *string) {
-	h.text(where, name)
-	var found []string
-	*value, found = launch.Masker{AllHosts: h.hosts}.Value(*name, *value)
-	h.note(where, found)
+func (w *textWalker) value(where, name, value string) string {
+	var found []private.Finding
+	if w.repeated {
+		value, found = w.masker.Repeated(value)
+	} else {
+		value, found = w.masker.Value(name, value)
+	}
+	w.note(where, found)
+	return value
 }
 
-func (h *hider) table(where string, table *map[string]string) {
+func (w *textWalker) named(where string, name, value *string) {
+	*name = w.text(where, *name)
+	*value = w.value(where, *name, *value)
+}
+
+func (w *textWalker) table(where string, table *map[string]string) {
 	masked := make(map[string]string, len(*table))
 	for _, name := range slices.Sorted(maps.Keys(*table)) {
 		value := (*table)[name]
-		h.named(where, &name, &value)
+		w.named(where, &name, &value)
 		masked[name] = value
 	}
 	*table = masked
 }
 
-func (h *hider) note(where string, found []string) {
-	for _, what := range found {
-		h.found = appendNew(h.found, what+" in "+where)
+func (w *textWalker) note(where string, found []private.Finding) {
+	for _, f := range found {
+		what, _, _ := strings.Cut(f.What, " in ") // A known word still says where it was first found.
+		f.What = what + " in " + where
+		w.found = appendNew(slices.Clip(w.found), f)
 	}
 }
 
@@ -126,15 +232,4 @@ func appendNew[T comparable](list []T, items ...T) []T {
 		}
 	}
 	return list
-}
-
-// hideVariables masks the variables that a command takes secrets from, which
-// may be stated in another file than the command.
-func (d *draft) hideVariables(l *run.Launch, names []string) {
-	for _, name := range names {
-		if value := l.Env[name]; value != "" && value != launch.Hidden && value[0] != '$' {
-			l.Env = withEnv(map[string]string{name: launch.Hidden}, l.Env)
-			d.masked = appendNew(d.masked, "the value of "+name+" in launch.env")
-		}
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	private "benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 )
 
@@ -41,8 +42,8 @@ func wantClean(t *testing.T, published any) {
 func TestEveryTextOfARunIsMasked(t *testing.T) {
 	var r run.Run
 	plant(reflect.ValueOf(&r).Elem(), 0)
-	found := maskRecord(&r, false)
-	wantClean(t, []any{r, found})
+	_, found := hideRecord(private.Words{}, &r, false)
+	wantClean(t, []any{r, described(found)})
 }
 
 func TestEveryKeyOfMetadataIsMasked(t *testing.T) {

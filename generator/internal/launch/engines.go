@@ -21,6 +21,10 @@ type engine struct {
 	abbreviates []string
 	// envPrefix starts the variables that stand for flags.
 	envPrefix string
+	// envAliases maps the variables that are not named after their flags.
+	envAliases map[string]string
+	// readsConfig is set if --config names a YAML file of flags.
+	readsConfig bool
 	// negates is set if --no-x switches x off.
 	negates bool
 }
@@ -48,7 +52,7 @@ var vllm = &engine{
 	name:       "vllm",
 	starts:     []string{"vllm serve", "vllm.entrypoints.openai.api_server", "vllm.entrypoints.api_server", "vllm.entrypoints.cli.main serve"},
 	images:     []string{"vllm"},
-	modelFlags: []string{"model", "model-tag"}, positionalModel: true, negates: true,
+	modelFlags: []string{"model", "model-tag"}, positionalModel: true, negates: true, readsConfig: true,
 	aliases: pairs(parallelism + `
 		decode-context-parallel-size dcp
 		prefill-context-parallel-size pcp
@@ -80,11 +84,17 @@ var vllm = &engine{
 
 var sglang = &engine{
 	name:       "sglang",
-	starts:     []string{"sglang.launch_server", "sglang serve"},
+	starts:     []string{"sglang.launch_server", "sglang serve", "sglang_router.launch_server"},
 	images:     []string{"sglang"},
-	modelFlags: []string{"model-path"}, positionalModel: true,
+	modelFlags: []string{"model-path"}, positionalModel: true, readsConfig: true,
 	aliases: pairs(parallelism + `
 		expert-parallel-size ep ep-size
+		decode-context-parallel-size dcp-size
+		attention-context-parallel-size attn-cp-size
+		attention-data-parallel-size attn-dp-size
+		moe-data-parallel-size moe-dp-size
+		cuda-graph-max-bs cuda-graph-max-bs-decode
+		cuda-graph-bs cuda-graph-bs-decode
 		model-path model
 		speculative-draft-model-path speculative-draft-model
 		dist-init-addr nccl-init-addr`),
@@ -97,16 +107,41 @@ var sglang = &engine{
 }
 
 var llamaCPP = &engine{
-	name:       "llama.cpp",
-	starts:     []string{"llama-server", "llama-cli", "llama-bench", "llama-batched-bench"},
+	name: "llama.cpp",
+	starts: []string{
+		"llama-server", "llama-cli", "llama-completion", "llama-bench", "llama-batched-bench", "llama-sweep-bench",
+		"llama serve", "llama server", "llama cli", "llama client", "llama completion", "llama complete", "llama bench", "llama batched-bench",
+	},
 	images:     []string{"llama.cpp", "llama-cpp", "llamacpp"},
-	modelFlags: []string{"model", "hf-repo", "hf-file", "model-url"}, negates: true, envPrefix: "LLAMA_ARG_",
+	modelFlags: []string{"model", "hf-repo", "hf-file", "model-url", "docker-repo"}, negates: true, envPrefix: "LLAMA_ARG_",
+	envAliases: pairs(`
+		batch-size batch
+		ubatch-size ubatch
+		rope-scaling rope-scaling-type
+		cache-type-k-draft spec-draft-cache-type-k
+		cache-type-v-draft spec-draft-cache-type-v
+		hf-repo-draft spec-draft-hf-repo
+		checkpoint-every-n-tokens checkpoint-every-nt
+		reasoning-format think
+		reasoning-budget think-budget
+		reasoning-budget-message think-budget-message
+		metrics endpoint-metrics
+		props endpoint-props
+		slots endpoint-slots
+		path static-path`),
 	aliases: pairs(`
 		model m
 		hf-repo hf hfr
 		hf-file hff
 		hf-token hft
 		model-url mu
+		docker-repo dr
+		load-mode lm
+		lazy-mode lzm
+		n-cpu-ffn ncffn
+		checkpoint-min-step cms
+		cpu-mask-batch Cb
+		cpu-range-batch Crb
 		alias a
 		ctx-size c n-ctx
 		batch-size b n-batch
@@ -164,6 +199,17 @@ var llamaCPP = &engine{
 		temp temperature
 		embeddings embedding
 		mmproj mm
+		mmproj-url mmu
+		reranking rerank
+		webui ui
+		lookup-cache-static lcs
+		lookup-cache-dynamic lcd
+		threads-batch-draft tbd spec-draft-threads-batch
+		cpu-mask-draft Cd spec-draft-cpu-mask
+		cpu-range-draft Crd spec-draft-cpu-range
+		draft-p-split spec-draft-p-split
+		top-nsigma top-n-sigma
+		typical typical-p
 		seed s
 		timeout to
 		verbose v log-verbose

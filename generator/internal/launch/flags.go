@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 )
 
@@ -27,9 +28,13 @@ func isFlag(arg string) bool {
 var (
 	// switches take no value, so a word after one is the model.
 	switches = regexp.MustCompile(`^(enable|disable|no|trust|enforce|skip)-|^(async-scheduling|headless|language-model-only)$`)
+	// valued are named like switches, and do take a value.
+	valued = []string{"disable-access-log-for-endpoints"}
 	// listFlags add up when they are given more than once.
 	listFlags = []string{"override-tensor", "override-kv", "lora", "lora-scaled", "middleware"}
 )
+
+func isSwitch(name string) bool { return switches.MatchString(name) && !slices.Contains(valued, name) }
 
 // flags reads the arguments of an engine. A flag given twice keeps its last value.
 func (e *engine) flags(args []string) (flags flagSet, positional []string) {
@@ -62,13 +67,13 @@ func (e *engine) flags(args []string) (flags flagSet, positional []string) {
 func (e *engine) valueCount(name string, args []string) int {
 	n := 0
 	for n < len(args) && !isFlag(args[n]) && args[n] != "--" {
-		if isOpen(args[n]) && (n > 0 || isOpenList(args[n]) || switches.MatchString(name)) {
+		if isOpen(args[n]) && (n > 0 || isOpenList(args[n]) || isSwitch(name)) {
 			break
 		}
 		n++
 	}
 	looksLikeModel := e.positionalModel && n > 0 && strings.Contains(args[n-1], "/")
-	if looksLikeModel && (n == 1 && switches.MatchString(name) || n == 2 && !strings.Contains(args[0], "/") && !strings.Contains(name, "name") && !strings.Contains(name, "lora")) {
+	if looksLikeModel && (n == 1 && isSwitch(name) || n == 2 && !strings.Contains(args[0], "/") && !strings.Contains(name, "name") && !strings.Contains(name, "lora")) {
 		return n - 1
 	}
 	return n
@@ -213,13 +218,22 @@ var incidentalNames = strings.Fields(`served-model-name path chat-template-file 
 	env.PATH env.LD_LIBRARY_PATH env.PYTHONPATH env.PYTHONUNBUFFERED env.TZ env.HF_HUB_CACHE env.HF_HUB_OFFLINE env.NCCL_DEBUG`)
 
 func setting(name, value string) run.Setting {
-	return run.Setting{Name: name, Value: value, Incidental: isIncidental(name, value)}
+	return run.Setting{Name: name, Value: value, Incidental: isIncidental(name, value), Open: isUndecided(value)}
+}
+
+// undecided matches a variable, a substitution or a placeholder. The "$" that ends a pattern is none.
+var undecided = regexp.MustCompile(`\$[\w{(]|^` + "`" + `|\{[a-z_][\w.]*\}|^<[\w .-]+>$|%[A-Za-z_]\w+%`)
+
+// isUndecided reports whether a value depends on something that the launch does
+// not say. One's home and working folder are taken to stay the same.
+func isUndecided(value string) bool {
+	return strings.ContainsAny(value, "${<%`") && undecided.MatchString(ownFolder.ReplaceAllString(value, ""))
 }
 
 func isIncidental(name, value string) bool {
-	words := nameWords(name)
+	words := mask.NameWords(name)
 	switch {
-	case slices.Contains(incidentalNames, name), isSecretName(words) && !isAmount(words, value):
+	case slices.Contains(incidentalNames, name), mask.IsSecret(name, value):
 		return true
 	case slices.ContainsFunc(words, func(word string) bool {
 		return slices.Contains([]string{"draft", "speculative", "lora", "config", "mmproj", "preload", "no", "ratio", "size", "pinned"}, word)
@@ -231,5 +245,6 @@ func isIncidental(name, value string) bool {
 
 func isPath(value string) bool {
 	return strings.HasPrefix(value, "/") || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") ||
-		strings.HasPrefix(value, "~/") || strings.HasPrefix(value, "$HOME/") || len(value) > 2 && value[1:3] == `:\`
+		strings.HasPrefix(value, "~/") || strings.HasPrefix(value, "$HOME/") || strings.HasPrefix(value, `\\`) || strings.HasPrefix(value, `.\`) ||
+		strings.HasPrefix(value, `~\`) || len(value) > 2 && (value[1:3] == `:\` || value[1:3] == ":/")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 )
 
@@ -17,13 +18,17 @@ type Command struct {
 	Engine  string
 	Version string // of the engine, from the tag of its official image
 	Image   string
-	// Model is a repository or a path, as given. See [ModelName].
+	// Model is a repository or a path, as given.
 	Model, Revision string
 	Quantization    string
 	// Settings are sorted by name. The model is not among them.
 	Settings []run.Setting
 	// SecretVariables are those that it takes a secret from, as K in --api-key $K.
 	SecretVariables []string
+	// Private are the secrets, hosts and users that any of its commands is given.
+	Private []mask.Finding
+	// Files are those that it takes options from, as it names them. See [ParseWith].
+	Files []string
 	// Several is set if the text can start servers that differ. See [Either].
 	Several bool
 }
@@ -35,53 +40,71 @@ type invocation struct {
 	image string
 	// container holds the options of the container that the program runs in.
 	container []run.Setting
+	// envFiles name files of further variables, and files holds those that could be read.
+	envFiles []string
+	files    map[string]string
+	// private is what its wrappers were given, such as the machine of an ssh.
+	private []mask.Finding
 }
 
-// Parse reads a shell command, a script, or a file of Compose, Kubernetes, Docker
-// or systemd. Of several commands it takes those that start a server. Text that
-// it cannot read says nothing.
-func Parse(text string) Command {
+// Parse reads a shell command, a script, or a recipe, or a file of Compose,
+// Kubernetes, Docker or systemd. Of several commands it takes those that start a
+// server. Text that it cannot read says nothing.
+func Parse(text string) Command { return ParseWith(text, nil) }
+
+// ParseWith is [Parse] with the contents of some of [Command.Files], by name.
+// Their options count as if the command had them, unless it has them itself.
+func ParseWith(text string, files map[string]string) Command {
 	if text == "" || len(text) > MaxSize {
 		return Command{}
 	}
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	calls := callsOf(text)
-	server, found := pickServer(calls)
-	switch {
-	case !found:
-		return Command{}
-	case len(calls) == 1:
-		return server.command()
+	for i := range calls {
+		calls[i].files = files
 	}
-	return agreed(servers(server, calls))
+	var c Command
+	if server, found := pickServer(calls); found {
+		c = agreed(servers(server, calls))
+	}
+	for _, call := range calls {
+		c.Private = append(c.Private, call.findPrivate()...)
+	}
+	return c
 }
 
 func callsOf(text string) []invocation {
-	for _, read := range [...]func(string) ([]invocation, bool){composeServices, podContainers, dockerfileCommand} {
+	for _, read := range [...]func(string) ([]invocation, bool){composeServices, recipeCommand, podContainers, dockerfileCommand} {
 		if calls, ok := read(text); ok {
 			return calls
 		}
 	}
-	return shellCalls(unitScript(text), nil, 0)
+	script, envFiles := unitScript(text)
+	calls := shellCalls(script, nil, 0)
+	for i := range calls {
+		calls[i].envFiles = append(calls[i].envFiles, envFiles...)
+	}
+	return calls
 }
 
 func (call invocation) command() Command {
 	e, args := call.engine()
 	flags, positional := e.flags(args)
-	env := e.takeVariables(flags, call.env)
-	c := Command{Engine: e.name, Image: call.image}
-	if strings.Contains(c.Image, "$") {
-		c.Image = ""
-	}
-	if e.positionalModel && len(positional) > 0 {
+	c := Command{Engine: e.name, Image: call.image, Files: call.namedFiles(e, flags)}
+	if e.positionalModel && len(positional) > 0 && !slices.ContainsFunc(e.modelFlags, func(name string) bool { return flags[name] != "" }) {
 		c.Model = positional[0]
+	}
+	config := call.addConfig(e, flags)
+	env := e.takeVariables(flags, call.environment())
+	if isUndecided(c.Image) {
+		c.Image = ""
 	}
 	c.Revision, c.Quantization = flags["revision"], cmp.Or(flags["quantization"], fileQuantization(c.Model))
 	for _, name := range e.modelFlags {
 		c.Model, c.Quantization = cmp.Or(c.Model, flags[name]), cmp.Or(c.Quantization, fileQuantization(flags[name]))
 		delete(flags, name)
 	}
-	if strings.Contains(c.Quantization+c.Revision, "$") { // A variable that the script never sets.
+	if isUndecided(c.Quantization) || isUndecided(c.Revision) {
 		c.Quantization, c.Revision = "", ""
 	}
 	if imageEngine(call.image) == e && e.name != "" {
@@ -91,9 +114,9 @@ func (call invocation) command() Command {
 	for name, value := range flags {
 		settings = append(settings, setting(name, value))
 	}
-	c.Settings = Merge(settings, call.launcher(e), EnvSettings(env), call.container)
+	c.Settings = Merge(config, settings, call.launcher(e), EnvSettings(env), call.container)
 	for _, s := range c.Settings {
-		if name := variableIn(s.Value); name != "" && isSecretName(nameWords(s.Name)) {
+		if name := mask.VariableIn(s.Value); name != "" && mask.IsSecret(s.Name, s.Value) {
 			c.SecretVariables = append(c.SecretVariables, name)
 		}
 	}
@@ -113,7 +136,8 @@ func (e *engine) takeVariables(flags flagSet, env map[string]string) map[string]
 	others, stated := map[string]string{}, flagSet{}
 	for _, variable := range slices.Sorted(maps.Keys(env)) {
 		if name, ok := strings.CutPrefix(variable, e.envPrefix); ok && name != "" {
-			e.set(stated, strings.ToLower(name), []string{env[variable]})
+			name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
+			e.set(stated, cmp.Or(e.envAliases[name], name), []string{env[variable]})
 		} else {
 			others[variable] = env[variable]
 		}
@@ -130,7 +154,8 @@ func (call invocation) launcher(e *engine) []run.Setting {
 	if own < 1 || !slices.Contains(pinners, program(call.args[0])) {
 		return nil
 	}
-	return []run.Setting{{Name: "launcher", Value: strings.Join(call.args[:own], " ")}}
+	value := strings.Join(call.args[:own], " ")
+	return []run.Setting{{Name: "launcher", Value: value, Open: isUndecided(value)}}
 }
 
 // Merge joins lists of settings into one that is sorted by name. Where several
@@ -168,7 +193,7 @@ func Canonical(engineName string, recorded []run.Setting) []run.Setting {
 		for name, value := range flags {
 			if !slices.Contains(e.modelFlags, name) {
 				canonical := setting(name, value)
-				canonical.Incidental = canonical.Incidental || s.Incidental
+				canonical.Incidental, canonical.Open = canonical.Incidental || s.Incidental, s.Open
 				settings = append(settings, canonical)
 			}
 		}

@@ -174,27 +174,6 @@ func TestRecordedSettingsMeetParsedOnes(t *testing.T) {
 	}
 }
 
-func TestModelName(t *testing.T) {
-	for model, want := range map[string][2]string{
-		"Qwen/Qwen3-8B":                        {"Qwen/Qwen3-8B", "Qwen3-8B"},
-		"https://huggingface.co/Qwen/Qwen3-8B": {"Qwen/Qwen3-8B", "Qwen3-8B"},
-		"org/m-GGUF:Q4_K_M":                    {"org/m-GGUF", "m-GGUF"},
-		"/hub/models--org--m-1.5B/snapshots/1": {"org/m-1.5B", "m-1.5B"},
-		"models/llama-3.1":                     {"", "llama-3.1"},
-		"/srv/glm-5/weights/":                  {"", "glm-5"},
-		`C:\m\a-Q4_0-00001-of-00002.gguf`:      {"", "a-Q4_0"},
-		"qwen3:8b":                             {"", "qwen3:8b"},
-		"/model":                               {},
-		"/srv/$MODEL":                          {},
-		"<model>":                              {},
-		"":                                     {},
-	} {
-		if repo, name := ModelName(model); [2]string{repo, name} != want {
-			t.Errorf("%s: got %q and %q, want %q", model, repo, name, want)
-		}
-	}
-}
-
 func TestOneChangedFlagIsOneDifference(t *testing.T) {
 	spellings := [][]string{
 		{"--tensor-parallel-size", "-tp", "--tensor_parallel_size"},

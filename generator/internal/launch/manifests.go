@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"benchsite/generator/internal/text"
 )
 
 // A container is the part of a Kubernetes container that says how a program starts.
@@ -61,7 +63,7 @@ func containersIn(node *yaml.Node) []container {
 
 var (
 	opensDockerfile = regexp.MustCompile(`^(\s*(#|ARG ).*\n)*\s*FROM `)
-	instruction     = regexp.MustCompile(`(?m)^(FROM|ENV|ENTRYPOINT|CMD)[ \t]+(.*)`)
+	instruction     = regexp.MustCompile(`(?m)^(FROM|ARG|ENV|ENTRYPOINT|CMD)[ \t]+(.*)`)
 )
 
 // dockerfileCommand returns what the last stage of a Dockerfile runs, and
@@ -71,21 +73,25 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 		return nil, false
 	}
 	var base, exports string
+	var earlier []invocation // They start nothing, but their variables may hold secrets.
 	parts := map[string][]string{}
 	for _, m := range instruction.FindAllStringSubmatch(strings.ReplaceAll(text, "\\\n", " "), maxCalls) {
 		var words []string
 		switch {
 		case m[1] == "FROM":
+			earlier = append(earlier, shellCalls(exports+"true", nil, 0)...)
 			base, exports, parts = m[2], "", map[string][]string{}
 		case m[1] == "ENV":
-			exports += "export " + m[2] + "\n"
+			exports += "export " + dockerfileVariables(m[2]) + "\n"
+		case m[1] == "ARG":
+			exports += m[2] + "\n"
 		case json.Unmarshal([]byte(m[2]), &words) == nil:
 			parts[m[1]] = words
 		default:
 			parts[m[1]] = []string{"sh", "-c", m[2]}
 		}
 	}
-	if base == "" || len(parts) == 0 {
+	if base == "" {
 		return nil, false
 	}
 	call := invocation{args: slices.Concat(parts["ENTRYPOINT"], parts["CMD"]), env: map[string]string{}}
@@ -95,31 +101,45 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 	if set := shellCalls(exports+"true", nil, 0); len(set) > 0 {
 		call.env = set[len(set)-1].env
 	}
-	return unwrap(call, 0), true
+	return append(unwrap(call, 0), earlier...), true
 }
 
-var unitLine = regexp.MustCompile(`(?m)^[ \t]*(ExecStart|Environment)=[-+!]*(.*)`)
+// dockerfileVariables writes the older form of ENV, a name and then its value, as NAME=value.
+func dockerfileVariables(line string) string {
+	name, value, _ := strings.Cut(strings.ReplaceAll(line, "\t", " "), " ")
+	if value = strings.TrimSpace(value); strings.Contains(name, "=") {
+		return line
+	}
+	return name + `="` + strings.Trim(value, `"'`) + `"`
+}
 
-// unitScript turns a systemd unit into the script that it amounts to, and
-// leaves other text as it is.
-func unitScript(text string) string {
-	if !strings.Contains(text, "ExecStart=") {
-		return text
+var unitLine = regexp.MustCompile(`(?m)^[ \t]*(ExecStart|Environment|EnvironmentFile|User)=[-+!]*(.*)`)
+
+// unitScript turns a systemd unit into the script that it amounts to and the files of
+// its variables. It leaves other text as it is.
+func unitScript(unit string) (script string, envFiles []string) {
+	if !strings.Contains(unit, "ExecStart=") {
+		return unit, nil
 	}
 	var exports, commands strings.Builder
-	for _, m := range unitLine.FindAllStringSubmatch(strings.ReplaceAll(text, "\\\n", " "), maxCalls) {
-		if m[1] == "ExecStart" {
+	for _, m := range unitLine.FindAllStringSubmatch(strings.ReplaceAll(unit, "\\\n", " "), maxCalls) {
+		switch m[1] {
+		case "ExecStart":
 			commands.WriteString(m[2] + "\n")
-			continue
-		}
-		for _, variable := range splitWords(m[2]) {
-			if name, value, _ := strings.Cut(variable, "="); assignment.MatchString(variable) && !strings.Contains(value, "'") {
-				exports.WriteString("export " + name + "='" + value + "'\n")
+		case "EnvironmentFile":
+			envFiles = append(envFiles, strings.TrimSpace(m[2]))
+		case "User":
+			exports.WriteString("sudo -u " + text.ShellWord(strings.TrimSpace(m[2])) + " true\n")
+		default:
+			for _, variable := range splitWords(m[2]) {
+				if name, value, _ := strings.Cut(variable, "="); assignment.MatchString(variable) {
+					exports.WriteString("export " + name + "=" + text.ShellWord(value) + "\n")
+				}
 			}
 		}
 	}
 	if commands.Len() == 0 {
-		return text
+		return unit, nil
 	}
-	return exports.String() + commands.String()
+	return exports.String() + commands.String(), envFiles
 }

@@ -2,21 +2,26 @@ package launch
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+
+	"benchsite/generator/internal/mask"
 )
 
 var (
-	continuation  = regexp.MustCompile("(?m)(?:\\\\[ \t]+(?:#.*)?|[ \t][`^][ \t]*)$")
-	placeholder   = regexp.MustCompile(`([ =])(<[\w .-]+>)`)
-	windowsPath   = regexp.MustCompile(`(?m)(^|[\s=])((?:[A-Za-z]:|\.{1,2}|~)\\[^\s"']+)`)
+	continuation = regexp.MustCompile("(?m)(?:\\\\[ \t]+(?:#.*)?|[ \t][`^][ \t]*)$")
+	placeholder  = regexp.MustCompile(`([ =])(<[\w .-]+>)`)
+	windowsPath  = regexp.MustCompile(`(?m)(^|[\s=])((?:[A-Za-z]:|\.{1,2}|~|%\w+%|\$env:\w+|\\\\[\w.$-]+)\\[^\s"']+|[\w.-]+(?:\\[\w.-]+)*\\[\w.-]+\.[A-Za-z]\w*|[\w.-]+(?:\\\w[\w.-]*){2,}|(?i:models?)\\\w[\w.-]*)`)
+	// shellPrompt matches "$", "(venv) ada@rig:~/llm$", "[ada@rig llm]#", "PS C:\llm>" and their like.
+	shellPrompt   = regexp.MustCompile(`^\s*(?:\([\w.-]+\) )?(?:[$%❯➜] |\[?[\w.-]+@[\w.-]+(?:[: ][^$#%=]*?)?[$#%](?: |$)|(?:PS )?[A-Z]:\\[^>]*> ?|~\\[^>]*> ?|PS ~[^>]*> ?)`)
 	windowsExport = regexp.MustCompile(`(?mi)^[ \t]*(?:\$env:|set )(\w+) *= *`)
-	typography    = strings.NewReplacer("\u00a0", " ", " –", " --", " —", " --", "“", `"`, "”", `"`, "‘", "'", "’", "'")
+	typography    = strings.NewReplacer("\u00a0", " ", " –", " --", " —", " --", "\n–", "\n--", "\n—", "\n--", " −", " -", "“", `"`, "”", `"`, "‘", "'", "’", "'")
 )
 
 // mend undoes what pasting does to a command: prompts, fences, curly quotes,
 // the ways of Windows, and lines that are continued badly or not at all.
 func mend(text string) string {
-	text = typography.Replace(text)
+	text = withoutPrompts(typography.Replace(text))
 	if strings.ContainsAny(text, "\\`^") {
 		text = windowsPath.ReplaceAllString(continuation.ReplaceAllString(text, ` \`), "$1'$2'")
 	}
@@ -32,13 +37,40 @@ func mend(text string) string {
 		if trimmed == "" || trimmed[0] == '#' || strings.HasPrefix(trimmed, "```") {
 			continue
 		}
-		if last := len(lines) - 1; last >= 0 && isFlag(trimmed) && !strings.HasSuffix(lines[last], `\`) {
+		if last := len(lines) - 1; last >= 0 && !strings.HasSuffix(lines[last], `\`) && (isFlag(trimmed) || isValueOf(lines[last], trimmed)) {
 			lines[last] = withoutComment(lines[last]) + ` \`
 		}
-		lines = append(lines, strings.TrimPrefix(line, "$ "))
+		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
 }
+
+func withoutPrompts(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if strings.ContainsAny(line, "$@>%❯➜") {
+			lines[i] = line[len(shellPrompt.FindString(line)):]
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// isValueOf reports whether a line is the value of a flag that ends the line before it.
+func isValueOf(before, line string) bool {
+	words := strings.Fields(before)
+	flag := words[len(words)-1]
+	if !isFlag(flag) || strings.Contains(flag, "=") {
+		return false
+	}
+	value, rest, _ := strings.Cut(line, " ")
+	if rest != "" && !isFlag(rest) && rest != `\` {
+		return false
+	}
+	return mask.IsSecret(flag, "") || len(words) == 1 && !isSwitch(strings.TrimLeft(flag, "-")) && !strings.Contains(value, "=") && !slices.Contains(lineCommands, value)
+}
+
+// lineCommands stand alone on a line of a script.
+var lineCommands = strings.Fields("fi done esac else then do wait exit ) } ;; EOF nvidia-smi")
 
 // withoutComment cuts a line at a # that no quote precedes unclosed.
 func withoutComment(line string) string {
@@ -59,7 +91,10 @@ func looseCalls(text string) []invocation {
 			args[i] = strings.Trim(args[i], `"'`)
 		}
 		for _, call := range unwrap(invocation{args: args, env: map[string]string{}}, maxShells) {
-			if e, _ := call.engine(); e.name != "" && len(calls) < maxCalls {
+			if e, _ := call.engine(); e.name == "" {
+				call = invocation{private: call.findPrivate()}
+			}
+			if len(calls) < maxCalls && len(call.args)+len(call.private) > 0 {
 				calls = append(calls, call)
 			}
 		}

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -54,6 +55,9 @@ var poolingWords = []string{"embed", "pooling", "--embedding", "--embeddings", "
 // servers returns what each of the calls says that start the same engine as the chosen one.
 func servers(chosen invocation, calls []invocation) []Command {
 	commands := []Command{chosen.command()}
+	if len(calls) == 1 {
+		return commands
+	}
 	e, _ := chosen.engine()
 	for _, call := range calls {
 		other, args := call.engine()
@@ -70,7 +74,10 @@ func servers(chosen invocation, calls []invocation) []Command {
 // program tells llama.cpp's server from its other programs.
 func (call invocation) program(e *engine) string {
 	if i := slices.IndexFunc(call.args, e.startsWith); i >= 0 && e == llamaCPP {
-		return program(call.args[i])
+		if name := program(call.args[i]); name != "llama" || i+1 == len(call.args) {
+			return name
+		}
+		return "llama-" + cmp.Or(map[string]string{"serve": "server"}[call.args[i+1]], call.args[i+1])
 	}
 	return ""
 }
@@ -91,6 +98,7 @@ func agreed(commands []Command) Command {
 				*field, c.Several = "", true
 			}
 		}
+		c.Files = append(c.Files, other.Files...)
 		lists, c.SecretVariables = append(lists, other.Settings), append(c.SecretVariables, other.SecretVariables...)
 	}
 	c.Settings = Merge(append(lists, c.Settings)...)
@@ -98,6 +106,7 @@ func agreed(commands []Command) Command {
 		s := &c.Settings[i]
 		values := valuesOf(s.Name, commands)
 		s.Value, c.Several = strings.Join(values, Either), c.Several || len(values) > 1 && !s.Incidental
+		s.Open = s.Open || len(values) > 1
 	}
 	return c
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"benchsite/generator/internal/mask"
 )
 
 // Limits that keep a hostile text from costing more than its size.
@@ -25,6 +27,8 @@ type shell struct {
 	// budget is how many more bytes variables may expand to.
 	budget int
 	calls  []invocation
+	// private is what the names of variables give away, even of those that no program sees.
+	private []mask.Finding
 }
 
 // shellCalls returns the programs that a script would start.
@@ -42,6 +46,9 @@ func shellCalls(text string, env map[string]string, depth int) []invocation {
 		sh.vars[name], sh.exported[name] = []string{value}, value
 	}
 	syntax.Walk(file, sh.visit)
+	if len(sh.private) > 0 {
+		return append(sh.calls, invocation{private: sh.private})
+	}
 	return sh.calls
 }
 
@@ -151,6 +158,9 @@ func (sh *shell) assign(a *syntax.Assign, export bool) {
 		sh.vars[name] = []string{strings.Join(sh.vars[name], " ") + sh.text(a.Value)}
 	case !a.Naked:
 		sh.vars[name] = []string{sh.text(a.Value)}
+	}
+	for _, value := range sh.vars[name] {
+		sh.private = append(sh.private, mask.InValue(name, value)...)
 	}
 	if _, already := sh.exported[name]; (export || already) && len(sh.vars[name]) == 1 {
 		sh.exported[name] = sh.vars[name][0]

@@ -21,7 +21,7 @@ var (
 	// prefixes run the rest of their line.
 	prefixes = []string{"sudo", "env", "exec", "nohup", "time", "command", "setsid"}
 	// terminals take a whole command as one argument.
-	terminals = []string{"ssh", "tmux", "su", "runuser"}
+	terminals = []string{"tmux", "su", "runuser"}
 	// pinners tie a program to cores or memory, which changes its speed.
 	pinners = []string{"numactl", "taskset"}
 	// chores are what scripts do around the server.
@@ -46,12 +46,16 @@ func unwrap(call invocation, depth int) []invocation {
 		case assignment.MatchString(first):
 			variable, value, _ := strings.Cut(first, "=")
 			call.env[variable], call.args = value, call.args[1:]
+		case name == "ssh" && len(call.args) > 1:
+			return call.remote(depth)
 		case slices.Contains(prefixes, name):
+			call.private = append(call.private, optionUser(call.args)...)
 			call.args = skipOptions(call.args[1:])
 		case slices.Contains(containers, name) && call.image == "" && slices.Contains(call.args[:min(3, len(call.args))], "run"):
+			outer := call
 			call = dockerRun(call.args[slices.Index(call.args, "run")+1:], call.env)
-			if call.image == "" {
-				return nil
+			if call.private = outer.findPrivate(); call.image == "" {
+				return []invocation{{private: call.private}}
 			}
 		case name == "eval":
 			return call.inner(strings.Join(call.args[1:], " "), depth)
@@ -102,10 +106,32 @@ func (call invocation) inner(script string, depth int) []invocation {
 	calls := shellCalls(script, call.env, depth+1)
 	for i := range calls {
 		if calls[i].image == "" && (len(calls[i].args) == 0 || !isChore(calls[i].args)) {
-			calls[i].image, calls[i].container = call.image, call.container
+			calls[i].image, calls[i].container, calls[i].envFiles = call.image, call.container, call.envFiles
 		}
 	}
-	return calls
+	return append(calls, invocation{private: call.findPrivate()})
+}
+
+// sshValued are the options of ssh that take a value.
+const sshValued = "BbcDEeFIiJLlmOoPpQRSWw"
+
+// remote returns what ssh runs on another machine, and notes the machine and the user.
+func (call invocation) remote(depth int) []invocation {
+	args := call.args[1:]
+	for reached := false; len(args) > 0 && (!reached || args[0] == "--" || isFlag(args[0])); args = args[1:] {
+		option := args[0]
+		switch last := option[max(0, len(option)-1):]; {
+		case !strings.HasPrefix(option, "-"):
+			call.private, reached = append(call.private, login(option)...), true
+		case len(args) > 1 && strings.Contains(sshValued, last) && !strings.ContainsAny(option[:len(option)-1], sshValued):
+			args = args[1:]
+			call.private = append(call.private, sshOption(last, args[0])...)
+		}
+	}
+	if call.args = args; len(args) == 1 {
+		return call.inner(args[0], depth)
+	}
+	return unwrap(call, depth)
 }
 
 var (
@@ -150,7 +176,7 @@ func dockerRun(args []string, outer map[string]string) invocation {
 	}
 	call.image, call.args = args[0], slices.Concat(options["entrypoint"], args[1:])
 	call.setEnv(options["env"], outer)
-	call.container = containerSettings(options)
+	call.container, call.envFiles = containerSettings(options), options["env-file"]
 	return call
 }
 
@@ -182,10 +208,8 @@ func containerSettings(options map[string][]string) []run.Setting {
 	var settings []run.Setting
 	for name, values := range options {
 		if !slices.Contains([]string{"env", "entrypoint", "detach", "rm", "tty", "interactive"}, name) && len(values) > 0 {
-			slices.Sort(values)
-			settings = append(settings, run.Setting{
-				Name: "docker." + name, Value: strings.Trim(strings.Join(values, " "), `"`), Incidental: !slices.Contains(containerLimits, name),
-			})
+			value := strings.Trim(strings.Join(slices.Sorted(slices.Values(values)), " "), `"`)
+			settings = append(settings, run.Setting{Name: "docker." + name, Value: value, Incidental: !slices.Contains(containerLimits, name), Open: isUndecided(value)})
 		}
 	}
 	return settings

@@ -1,4 +1,4 @@
-package launch
+package mask
 
 import (
 	"net/netip"
@@ -7,72 +7,67 @@ import (
 	"strings"
 )
 
+const (
+	aHost     = "a host name"
+	anAddress = "a private address"
+	// innerSuffixes are those that no public site has.
+	innerSuffixes = `local|lan|internal|intranet|corp|localdomain|home\.arpa|ts\.net|svc`
+	versionWords  = `version|driver|tensorrt|trt|cudnn|cuda|nccl|rocm|firmware|build|release`
+)
+
 var (
-	homeFolder = regexp.MustCompile(`(?i)((?:\b[a-z]:)?(?:/mnt/[a-z]|/var|/export)?(?:/|\\+)(?:home\d?|users)(?:/|\\+)[^\s/\\"'<>:,;)\]}$]+)((?: \pL+){1,2}\\)?`)
-	urlHost    = regexp.MustCompile(`(?i)\b(?:https?|wss?|tcp|grpc|ssh|redis|nats|etcd)://(?:[^\s/@]*@)?([\w.-]*\w|\[[0-9a-f:.]+\])`)
-	// ipv4 first passes over versions, which can look the same.
-	ipv4 = regexp.MustCompile(`(?:==|version[ =])[\d.]+|(?:^|[^\w.])((?:\d{1,3}\.){3}\d{1,3}(?:\.\d+)*)`)
-	ipv6 = regexp.MustCompile(`(?i)\b((?:f[cd][0-9a-f]{2}|fe80):[0-9a-f:]*:[0-9a-f]+)`)
-	// innerName matches a name under a suffix that no public site has. A file such as .env.local has no name before it.
-	innerName  = regexp.MustCompile(`(?i)(?:^|[^\w.-])((?:[a-z0-9][\w-]*\.)+(?:local|lan|internal|intranet|corp|localdomain|home\.arpa|ts\.net|svc))(?:$|[^\w.-]|\.(?:\s|$))`)
+	urlHost = regexp.MustCompile(`(?i)(?:https?|wss?|tcp|grpc|ssh|redis|nats|etcd|socks5h?|ray|nfs|smb|lm)://(?:[^\s/@]*@)?([\w.-]*[a-z0-9]|\[[0-9a-f:.]+\])`)
+	// shareHost matches the machine of \\nas\models.
+	shareHost = regexp.MustCompile(`(?:^|[\s"'=(])\\\\(?:\\\\)?([A-Za-z0-9][\w.-]+)\\+\w`)
+	ipv4      = regexp.MustCompile(`(?:^|[^\d.]|[^\d]\.)((?:\d{1,3}\.){3}\d{1,3}(?:\.\d+)*)`)
+	// beforeVersion matches the end of a text after which "10.8.0.43" is a version.
+	beforeVersion = regexp.MustCompile(`(?:[a-z]|==|(?:` + versionWords + `)(?:-llm)?[\s"':=*_|-]{1,4})$`)
+	namesVersion  = regexp.MustCompile(`(?i)` + versionWords)
+	// spelledIPv4 is an address in the name of a file or of a cloud's machine. Few numbers but an address begin so.
+	spelledIPv4 = regexp.MustCompile(`(?i)(?:^|[^0-9.])(192[-_]168(?:[-_]\d{1,3}){2}|\bip(?:-\d{1,3}){4})(?:$|\D)`)
+	ipv6        = regexp.MustCompile(`(?i)(?:^|[^a-z0-9])((?:f[cd][0-9a-f]{2}|fe80):[0-9a-f:]*:[0-9a-f]+)`)
+	// innerName matches a name under an inner suffix. A file such as .env.local has no name before it.
+	innerName  = regexp.MustCompile(`(?i)(?:^|[^\w.-])_*((?:[a-z0-9][\w-]*\.)+(?:` + innerSuffixes + `))(?:$|[^a-z0-9.-]|\.(?:\s|$))`)
 	innerClues = strings.Fields(".local .lan .internal .intranet .corp .home.arpa .ts.net .svc")
-	hostPort   = regexp.MustCompile(`(?i)(?:^|[\s'"(=])([a-z][\w.-]*):\d{4,5}\b`)
-	sshTarget  = regexp.MustCompile(`\b(?:ssh|scp)\s[^\n@]{0,80}?([\w.-]+@[\w.-]+)`)
+	hostPort   = regexp.MustCompile(`(?i)(?:^|[\s'"(=,\[])([a-z][\w.-]*):\d{4,5}\b`)
+	// rpcDevice matches how llama.cpp names the device of another machine.
+	rpcDevice = regexp.MustCompile(`RPC\d*\[([\w.-]+):\d+\]`)
 	// sharedRange is what carriers and Tailscale use.
 	sharedRange = netip.MustParsePrefix("100.64.0.0/10")
 	publicSites = strings.Fields(`github.com githubusercontent.com gitlab.com huggingface.co hf.co modelscope.cn docker.com docker.io ghcr.io
 		nvidia.com amd.com pytorch.org vllm.ai sglang.ai ollama.com arxiv.org`)
+	// hostWords end a name whose value is a machine, or a list of them.
+	hostWords = strings.Fields("host hosts hostname addr addrs address addresses ip ips rpc proxy")
 )
 
-func (w *masking) hidePlaces() {
-	if w.mentions("/home", "/users", `\users`) {
-		w.hideHomes()
-	}
+func (w *masking) hideHosts() {
 	if w.mentions("://") {
-		w.replace(urlHost, HiddenHost, "a host name", w.hidesHost)
+		w.replace(urlHost, HiddenHost, aHost, w.hidesHost)
+	}
+	if w.mentions(`\\`) {
+		w.replace(shareHost, HiddenHost, aHost, func(host string) bool { return !strings.HasPrefix(host, "wsl") })
 	}
 	if hasDottedQuad(w.text) {
-		w.replace(ipv4, HiddenHost, "a private address", isPrivateAddress)
+		w.hideIPv4()
+	}
+	if w.mentions("192-168", "192_168", "ip-1") {
+		w.replace(spelledIPv4, HiddenHost, anAddress, nil)
 	}
 	if w.mentions("fc", "fd", "fe80") && strings.Count(w.text, ":") > 1 {
-		w.replace(ipv6, HiddenHost, "a private address", isPrivateAddress)
+		w.replace(ipv6, HiddenHost, anAddress, isPrivateAddress)
 	}
 	if w.mentions(innerClues...) {
-		w.replace(innerName, HiddenHost, "a host name", w.hidesHost)
+		w.replace(innerName, HiddenHost, aHost, w.hidesHost)
 	}
-	if w.mentions("ssh ", "scp ") {
-		w.replace(sshTarget, HiddenHost, "a host name", nil)
+	if w.mentions("rpc") {
+		w.replace(rpcDevice, HiddenHost, aHost, Masker{AllHosts: true}.hidesHost)
 	}
 	if w.AllHosts && w.mentions(":") {
-		w.replace(hostPort, HiddenHost, "a host name", w.hidesHost)
+		w.replace(hostPort, HiddenHost, aHost, w.hidesHost)
 	}
-	if w.mentions("host", "addr") {
-		w.hideNamed(func(n named) bool { return isHostName(n.words) }, w.hostEdits)
+	if w.mentions("host", "addr", "rpc", "proxy", "_ip", "-ip") {
+		w.hideNamed(func(n named) bool { return isHostName(n.words) }, w.namedHostEdits)
 	}
-}
-
-// hideHomes writes home folders as ~. The same letters in a web address are no folder.
-func (w *masking) hideHomes() {
-	var edits []edit
-	for _, match := range homeFolder.FindAllStringSubmatchIndex(w.text, -1) {
-		start, end := match[2], match[3]
-		if match[4] >= 0 && strings.Contains(w.text[start:end], `\`) {
-			end = match[5] - 1 // A name on Windows may have spaces.
-		}
-		word := start
-		for word > 0 && start-word < 200 && strings.IndexByte(" \t\n\"'=,(<[", w.text[word-1]) < 0 {
-			word--
-		}
-		before := w.lower[word:start]
-		if strings.HasPrefix(before, "http") || before != "" && isLetter(before[0]) && !strings.Contains(before, ":") {
-			continue
-		}
-		if colon := strings.LastIndexByte(before, ':') + 1; strings.HasPrefix(before[colon:], "/") && !strings.HasPrefix(before[colon:], "//") {
-			start = word + colon // As in /nfs/home/NAME.
-		}
-		edits = append(edits, edit{start, end, "~", "a home folder"})
-	}
-	w.apply(edits)
 }
 
 // hasDottedQuad reports whether text has three points with only digits between them.
@@ -95,13 +90,26 @@ func isPrivateAddress(text string) bool {
 	return err == nil && (ip.IsPrivate() || ip.IsLinkLocalUnicast() || sharedRange.Contains(ip))
 }
 
+// hideIPv4 passes over versions, which can look like the addresses that begin with 10.
+func (w *masking) hideIPv4() {
+	var edits []edit
+	for _, match := range ipv4.FindAllStringSubmatchIndex(w.text, -1) {
+		start, end := match[2], match[3]
+		isVersion := strings.HasPrefix(w.text[start:], "10.") && (w.inVersion && start == 0 || beforeVersion.MatchString(w.lower[max(0, start-20):start]))
+		if !isVersion && isPrivateAddress(w.text[start:end]) {
+			edits = append(edits, edit{start: start, end: end, with: HiddenHost, what: anAddress})
+		}
+	}
+	w.apply(edits)
+}
+
 // hidesHost reports whether a name or an address says whose machine it is.
 func (m Masker) hidesHost(host string) bool {
 	name := strings.ToLower(host)
 	if ip, err := netip.ParseAddr(strings.Trim(name, "[]")); err == nil {
 		return isPrivateAddress(name) || m.AllHosts && !ip.IsLoopback() && !ip.IsUnspecified()
 	}
-	if host == HiddenHost || host == Hidden || name == "localhost" || name == "host.docker.internal" {
+	if host == HiddenHost || host == Hidden || name == "localhost" || name == "host.docker.internal" || name == "host-gateway" {
 		return false
 	}
 	if !strings.Contains(name, ".") || innerName.MatchString(name) {
@@ -112,30 +120,51 @@ func (m Masker) hidesHost(host string) bool {
 
 // isHostName reports whether the words of a name say that its value is a machine.
 func isHostName(words []string) bool {
-	return len(words) > 0 && slices.Contains([]string{"host", "hostname", "addr"}, words[len(words)-1]) && !slices.Contains(words, "no")
+	if len(words) == 0 || slices.Contains(words, "no") && words[len(words)-1] != "proxy" {
+		return false
+	}
+	return slices.Contains(hostWords, words[len(words)-1]) || slices.Contains(words, "rpc") && words[len(words)-1] == "servers"
 }
 
 var (
-	bareHost = regexp.MustCompile(`^([\w.-]*[A-Za-z.][\w.-]*)(?::\d+)?$`)
+	// listedHost is one machine of a list, with any scheme and credentials before it.
+	listedHost = regexp.MustCompile(`^(?:\w+://)?(?:[^\s/]*@)?([\w.-]*[A-Za-z.][\w.-]*)(?::[\w.-]+)?/?$`)
 	// quantity is a number or a size, such as that of the host's memory.
 	quantity = regexp.MustCompile(`(?i)^\d+(\.\d+)?([kmgt]i?b?)?$`)
 )
 
-func (m Masker) hidesNamedHost(value string) bool {
-	match := bareHost.FindStringSubmatch(value)
-	return match != nil && !quantity.MatchString(value) && !slices.Contains(noSecrets, strings.ToLower(value)) && m.hidesHost(match[1])
+// hostEdits hides the machines of a value such as "rig:50052,mac:50052" that
+// starts at an offset. Its name says that they are the user's own, so public
+// names and addresses go too.
+func (m Masker) hostEdits(words []string, value string, at int) []edit {
+	m.AllHosts = true
+	separator := ","
+	if slices.Contains(words, "docker") { // It lists an option that is given twice with a space.
+		separator = " "
+	}
+	var edits []edit
+	for item := range strings.SplitSeq(value, separator) {
+		start := at + skip(item, 0, " ")
+		at += len(item) + 1
+		item = strings.TrimSpace(item)
+		if match := listedHost.FindStringSubmatchIndex(item); match != nil {
+			if host := item[match[2]:match[3]]; !quantity.MatchString(host) && !slices.Contains(noSecrets, strings.ToLower(host)) && m.hidesHost(host) {
+				edits = append(edits, edit{start: start + match[2], end: start + match[3], with: HiddenHost, what: aHost})
+			}
+		}
+	}
+	return edits
 }
 
-// hostEdits hides the machine in --host NAME and MASTER_ADDR=NAME.
-func (w *masking) hostEdits(n named) []edit {
+// namedHostEdits hides the machines in --host NAME, --rpc A,B and MASTER_ADDR=NAME.
+func (w *masking) namedHostEdits(n named) []edit {
 	if len(n.values) == 0 {
 		return nil
 	}
 	v := n.values[0]
 	value := w.text[v.start:v.end]
-	if n.prose && (n.spoken || !v.endsLine) || !w.hidesNamedHost(value) {
+	if n.prose && (n.spoken || !v.endsLine) || isFlag(n.name) && slices.Contains(joiningWords, value) {
 		return nil
 	}
-	host, _, _ := strings.Cut(value, ":")
-	return []edit{{v.start, v.start + len(host), HiddenHost, "a host name"}}
+	return w.hostEdits(n.words, value, v.start)
 }

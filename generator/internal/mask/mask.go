@@ -1,4 +1,4 @@
-package launch
+package mask
 
 import (
 	"regexp"
@@ -6,23 +6,43 @@ import (
 	"strings"
 )
 
-// Hidden stands for a secret, and HiddenHost for a machine. Both are plain
-// words in a shell, in YAML, in a URL and in Markdown.
+// What stands for a secret, a machine and a person. All are plain words in a
+// shell, in YAML, in a URL and in Markdown.
 const (
 	Hidden     = "REDACTED"
 	HiddenHost = "HOST"
+	HiddenUser = "USER"
 )
 
-// A Masker hides keys, tokens, passwords, private addresses and home folders.
+// Words are the owner's own say on what is private. Both match in any case.
+type Words struct {
+	Hide []string // masked wherever they occur
+	Keep []string // never masked
+}
+
+// A Finding is one private thing.
+type Finding struct {
+	// What describes it without giving it away: "the value of --api-key".
+	What string
+	// Text is the thing itself, and With the word that stands for it.
+	Text, With string
+}
+
+// A Masker hides keys, tokens, passwords, private hosts and user names.
 // Masking text twice gives the same as masking it once.
 type Masker struct {
+	Words
 	// AllHosts also hides the public names and addresses of servers, except
 	// those of well-known sites. It is for text that a tool wrote.
 	AllHosts bool
+	// known were found in other texts. See [Masker.Knowing].
+	known []Finding
+	// inVersion is set while the text is the value of a version.
+	inVersion bool
 }
 
-// Mask returns text with what is private in it hidden.
-func Mask(text string) string {
+// Text returns text with what is private in it hidden.
+func Text(text string) string {
 	masked, _ := Masker{}.Text(text)
 	return masked
 }
@@ -34,23 +54,28 @@ const maxFindings = 100
 type masking struct {
 	Masker
 	text, lower string
-	found       []string
-	// variables hold a secret whatever their name, and secrets are the values hidden so far.
-	variables, secrets []string
+	found       []Finding
+	// variables hold a secret whatever their name.
+	variables []string
 }
 
-// Text returns text masked, and a description of each kind of thing it hid.
-func (m Masker) Text(text string) (masked string, found []string) {
+func (m Masker) start(text string) *masking {
+	return &masking{Masker: m, text: text, lower: asciiLower(text)}
+}
+
+// Text returns text masked, and what it hid.
+func (m Masker) Text(text string) (masked string, found []Finding) {
 	if len(text) < len("key=1") {
-		return text, nil
+		return m.Repeated(text)
 	}
-	w := &masking{Masker: m, text: text}
+	w := m.start(text)
 	// One replacement can uncover another, as a password does the host behind it.
 	for range 8 {
 		before, variables := w.text, len(w.variables)
-		w.lower = asciiLower(w.text)
 		w.hideSecrets()
-		w.hidePlaces()
+		w.hideUsers()
+		w.hideHosts()
+		w.hideWords()
 		if w.text == before && len(w.variables) == variables {
 			break
 		}
@@ -59,14 +84,36 @@ func (m Masker) Text(text string) (masked string, found []string) {
 }
 
 // Value masks the value of a variable, setting or row, which its name can give away.
-func (m Masker) Value(name, value string) (masked string, found []string) {
-	switch words := nameWords(name); {
-	case isSecretName(words) && isSecretValue(words, value):
-		return Hidden, []string{"the value of " + name}
-	case isHostName(words) && m.hidesNamedHost(value):
-		return HiddenHost, []string{"the value of " + name}
+func (m Masker) Value(name, value string) (masked string, found []Finding) {
+	m.inVersion = strings.HasPrefix(value, "10.") && namesVersion.MatchString(name)
+	w := m.start(value)
+	w.apply(m.valueEdits(name, value))
+	masked, found = m.Text(w.text)
+	return masked, append(w.found, found...)
+}
+
+// InValue returns what is private in a value by reason of its name alone.
+func InValue(name, value string) []Finding {
+	edits := Masker{}.valueEdits(name, value)
+	if len(edits) == 0 {
+		return nil
 	}
-	return m.Text(value)
+	w := Masker{}.start(value)
+	w.apply(edits)
+	return w.found
+}
+
+func (m Masker) valueEdits(name, value string) []edit {
+	words := NameWords(name)
+	switch {
+	case isSecretName(words) && isSecretValue(words, value) && !isRemark(name, words, value):
+		return []edit{{end: len(value), with: Hidden, what: "the value of " + name}}
+	case isHostName(words):
+		return m.hostEdits(words, value, 0)
+	case isUserName(words) && userName.MatchString(value) && isTelling(value):
+		return []edit{{end: len(value), with: HiddenUser, what: aUser}}
+	}
+	return nil
 }
 
 // asciiLower keeps every offset, which strings.ToLower does not.
@@ -89,6 +136,8 @@ func (w *masking) mentions(clues ...string) bool {
 type edit struct {
 	start, end int
 	with, what string
+	// user is the name in a span that holds more, as a home folder does.
+	user string
 }
 
 // apply makes edits, which are in order. One that overlaps the last is dropped.
@@ -99,16 +148,17 @@ func (w *masking) apply(edits []edit) {
 	var b strings.Builder
 	at := 0
 	for _, e := range edits {
-		if e.start < at || w.text[e.start:e.end] == e.with {
+		f := Finding{What: e.what, Text: w.text[e.start:e.end], With: e.with}
+		if e.user != "" {
+			f.Text, f.With = e.user, HiddenUser
+		}
+		if e.start < at || w.text[e.start:e.end] == e.with || w.keeps(e, f) {
 			continue
 		}
 		b.WriteString(w.text[at:e.start] + e.with)
 		at = e.end
-		if e.with == Hidden && len(w.secrets) < maxFindings {
-			w.secrets = append(w.secrets, w.text[e.start:e.end])
-		}
-		if len(w.found) < maxFindings && !slices.Contains(w.found, e.what) {
-			w.found = append(w.found, e.what)
+		if len(w.found) < maxFindings && !slices.Contains(w.found, f) {
+			w.found = append(w.found, f)
 		}
 	}
 	w.text = b.String() + w.text[at:]
@@ -120,7 +170,7 @@ func (w *masking) replace(pattern *regexp.Regexp, with, what string, hide func(s
 	var edits []edit
 	for _, match := range pattern.FindAllStringSubmatchIndex(w.text, -1) {
 		if start, end := match[2], match[3]; start >= 0 && (hide == nil || hide(w.text[start:end])) {
-			edits = append(edits, edit{start, end, with, what})
+			edits = append(edits, edit{start: start, end: end, with: with, what: what})
 		}
 	}
 	w.apply(edits)
@@ -128,13 +178,14 @@ func (w *masking) replace(pattern *regexp.Regexp, with, what string, hide func(s
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 
-// nameWords splits HF_TOKEN, api-key and apiKey into lower-case words.
-func nameWords(name string) []string {
+// NameWords splits HF_TOKEN, api-key and apiKey into lower-case words.
+func NameWords(name string) []string {
 	var words []string
 	lower, start := asciiLower(name), 0
 	for i := 0; i <= len(name); i++ {
-		apart := i == len(name) || !isLetter(name[i]) && !isDigit(name[i])
+		apart := i == len(name) || !isAlnum(name[i])
 		camel := !apart && i > 0 && name[i] != lower[i] && name[i-1] >= 'a' && name[i-1] <= 'z'
 		if (apart || camel) && i > start {
 			words = append(words, lower[start:i])

@@ -1,4 +1,4 @@
-package launch
+package mask
 
 import (
 	"fmt"
@@ -56,7 +56,7 @@ func TestSecretsAreMasked(t *testing.T) {
 		if want := fmt.Sprintf(form, Hidden); strings.Join(strings.Fields(got), " ") != strings.Join(strings.Fields(want), " ") {
 			t.Errorf("got %q, want %q", got, want)
 		}
-		if len(found) != 1 || strings.Contains(found[0], "s3cr3t") {
+		if len(found) != 1 || strings.Contains(found[0].What, "s3cr3t") {
 			t.Errorf("%s: reported %q", form, found)
 		}
 	}
@@ -83,13 +83,13 @@ func TestMask(t *testing.T) {
 		"--host gpubox MASTER_ADDR=node1:29500":          "--host HOST MASTER_ADDR=HOST:29500",
 		"http://rig:8000 and rig.tail12.ts.net.":         "http://HOST:8000 and HOST.",
 		"[fd12:3456::1]:80":                              "[HOST]:80",
-		"ssh ada@rig vllm serve m":                       "ssh HOST vllm serve m",
+		"ssh ada@rig vllm serve m":                       "ssh USER@HOST vllm serve m",
 		"-v /home/ada/.cache:/root/.cache":               "-v ~/.cache:/root/.cache",
 		"-m=/nfs/home/ada/m.gguf /Users/ada":             "-m=~/m.gguf ~",
 		`-m C:\Users\Ada\m.gguf`:                         `-m ~\m.gguf`,
 		`"C:\Users\Ada King\m.gguf"`:                     `"~\m.gguf"`,
 	} {
-		if got := Mask(text); got != want {
+		if got := Text(text); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}
 	}
@@ -101,7 +101,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"--api-key-file /run/key --ssl-keyfile k.pem --cache-type-k q8_0 --no-host org/m",
 		`--api-key $KEY --hf-token "${HF_TOKEN}" -e HF_TOKEN -e A=b TOKEN=$(cat f) --password <your password>`,
 		"--api-key EMPTY --api-key --port 80 TOKENIZERS_PARALLELISM=false HF_HUB_DISABLE_IMPLICIT_TOKEN=1",
-		"--host 0.0.0.0 http://localhost:8000 http://127.0.0.1 --ipc=host --network host --add-host a:host-gateway",
+		"--host 0.0.0.0 http://localhost:8000 http://127.0.0.1 --ipc=host --network host --add-host host.docker.internal:host-gateway",
 		"Time to first token: 443ms. The key: more memory. The first pass: slower. A bearer of bad news.",
 		"The key is patience, and the token was dropped. The host is idle. The secret is batching.",
 		"Pass --api-key to protect the server.",
@@ -113,7 +113,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		`--key-value-heads 4 --kwargs '{"key": 1}' HF_TOKEN_PATH=/t --api-key-env KEY_2 --speculative-token-map m.pt`,
 		"Llama-2-7b-hf_benchmark1 hf_overrides sk-telecom/model",
 	} {
-		if got := Mask(text); got != text {
+		if got := Text(text); got != text {
 			t.Errorf("got  %s\nwant %s", got, text)
 		}
 	}
@@ -151,8 +151,8 @@ func TestNoSecretSurvivesAmongOthers(t *testing.T) {
 		for _, form := range rapid.SliceOfN(rapid.SampledFrom(secretForms), 1, 6).Draw(t, "forms") {
 			lines = append(lines, fmt.Sprintf(form, rapid.StringMatching(`[A-Za-z0-9][\w+=-]{0,12}Zq9x[A-Za-z0-9]{0,20}`).Draw(t, "secret")))
 		}
-		masked := Mask(strings.Join(lines, "\n"))
-		if strings.Contains(masked, "Zq9x") || Mask(masked) != masked {
+		masked := Text(strings.Join(lines, "\n"))
+		if strings.Contains(masked, "Zq9x") || Text(masked) != masked {
 			t.Fatal(masked)
 		}
 	})
@@ -173,6 +173,6 @@ func FuzzMask(f *testing.F) {
 
 func BenchmarkMaskPlainText(b *testing.B) {
 	for b.Loop() {
-		Mask("TTFT is measured after the benchmark warms the server's prompt cache, so it mostly excludes prefill.")
+		Text("TTFT is measured after the benchmark warms the server's prompt cache, so it mostly excludes prefill.")
 	}
 }

@@ -1,4 +1,4 @@
-package launch
+package mask
 
 import "strings"
 
@@ -11,6 +11,8 @@ type named struct {
 	values []span
 	// prose is set for "name: value" without quotes, and spoken for "name is value".
 	prose, spoken bool
+	// dashed is set for a flag whose hyphens became a long dash.
+	dashed bool
 }
 
 type span struct {
@@ -18,7 +20,13 @@ type span struct {
 	endsLine   bool
 }
 
-func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
+// isFlag tells "-c" and "--x" from "-1", "-" and "--".
+func isFlag(word string) bool {
+	name := strings.TrimLeft(word, "-")
+	return name != "" && len(name) < len(word) && isLetter(name[0])
+}
+
+func isNameByte(c byte) bool { return isAlnum(c) || c == '_' || c == '-' || c == '.' }
 
 // hideNamed applies the edits that rule makes for each wanted name.
 func (w *masking) hideNamed(wanted func(named) bool, rule func(named) []edit) {
@@ -32,7 +40,10 @@ func (w *masking) hideNamed(wanted func(named) bool, rule func(named) []edit) {
 		if at == start || at-start > longestName {
 			continue
 		}
-		n := named{name: w.text[start:at], start: start, words: nameWords(w.text[start:at])}
+		n := named{name: w.text[start:at], start: start, words: NameWords(w.text[start:at])}
+		if strings.HasSuffix(w.text[:start], "—") || strings.HasSuffix(w.text[:start], "–") { // An editor's spelling of "--".
+			n.dashed = len(n.words) > 1
+		}
 		if !wanted(n) {
 			continue
 		}
@@ -74,7 +85,7 @@ func (n *named) readValues(text string, start, end int) {
 		at := skip(text, next+1, " \t*")
 		n.prose = closed == end && n.name != strings.ToUpper(n.name) && at < len(text) && text[at] != '"' && text[at] != '\''
 		n.addList(text, at)
-	case isFlag(n.name):
+	case isFlag(n.name), n.dashed:
 		n.addArguments(text, closed)
 	case strings.HasPrefix(rest, "is "), strings.HasPrefix(rest, "was "), strings.HasPrefix(rest, "provided: "):
 		n.prose, n.spoken = true, true

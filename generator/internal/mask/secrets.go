@@ -1,4 +1,4 @@
-package launch
+package mask
 
 import (
 	"cmp"
@@ -15,7 +15,11 @@ var (
 	authorization = regexp.MustCompile(`(?i)(?:authorization["']?\s*[:=]\s*["']?\s*(?:basic|token|bearer)|\bbearer)[ \t]+([\w.~+/=-]+)`)
 	curlUser      = regexp.MustCompile(`\s(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']+)`)
 	loginPassword = regexp.MustCompile(`\b(?:login|sshpass)\b[^\n|;&]*?\s-p[ =]?["']?([^\s"']+)`)
-	pipedPassword = regexp.MustCompile(`\becho ["']?([^\s"']+)["']? *\|[^\n|]*--(?:password-stdin|with-token)`)
+	pipedPassword = regexp.MustCompile(`\b(?:echo(?: -[ne])?|printf(?: ['"]%s(?:\\n)?['"])?) +["']?([^\s"'|][^\n"'|]*?)["']? *\|[^\n|]*(?:--password-stdin|--with-token|\bsudo(?: -\w+)* -\w*S|\bsudo --stdin)`)
+	// typedPassword matches sudo -S COMMAND <<< PASSWORD.
+	typedPassword = regexp.MustCompile(`(?:\bsudo -\w*S|--password-stdin|--with-token)[^\n|;&]*<<< *["']?([^\s"']+)`)
+	// bareUserInfo matches the credentials of an address that has no scheme, as a proxy's may.
+	bareUserInfo = regexp.MustCompile(`(?:^|[\s="'])([\w.-]+:[^\s/"']+)@(?:[\w-]+(?:\.[\w-]+)+|[\w-]+:\d{2,5}\b)`)
 	// knownToken matches the keys whose issuers give them a prefix.
 	knownToken = regexp.MustCompile(`(?:^|[^A-Za-z0-9])(hf_[A-Za-z0-9]{16,}|sk-[\w-]{12,}|(?:gh[pousr]|github_pat|gsk|r8|lilb|[sr]k_live|sk_test)_\w{16,}` +
 		`|(?:glpat|nvapi|xox[abeprs]|xai|pplx|tskey)-[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`)
@@ -31,6 +35,7 @@ func (w *masking) hideSecrets() {
 	}
 	if w.mentions("@") {
 		w.replace(userInfo, Hidden, "the credentials of a URL", func(user string) bool { return user != "git" })
+		w.replace(bareUserInfo, Hidden, "the credentials of a URL", func(user string) bool { return !strings.HasPrefix(user, "mailto:") })
 	}
 	if w.mentions("bearer", "authorization") {
 		isHeader := w.mentions("authorization")
@@ -42,7 +47,8 @@ func (w *masking) hideSecrets() {
 	if w.mentions("login", "sshpass") {
 		w.replace(loginPassword, Hidden, "a password", isLiteral)
 	}
-	if w.mentions("--password-stdin", "--with-token") {
+	if w.mentions("--password-stdin", "--with-token", "sudo -") {
+		w.replace(typedPassword, Hidden, "a password", isLiteral)
 		w.replace(pipedPassword, Hidden, "a password", isLiteral)
 	}
 	if w.mentions(nameClues...) {
@@ -52,14 +58,6 @@ func (w *masking) hideSecrets() {
 		w.replace(knownToken, Hidden, "an access token", looksRandom)
 		w.replace(shortToken, Hidden, "an access token", looksRandom)
 	}
-	for _, secret := range w.secrets { // A secret is one wherever else it stands.
-		if len(secret) >= 8 && !isPlainWord(secret) {
-			w.text = strings.ReplaceAll(w.text, secret, Hidden)
-		}
-	}
-	if len(w.secrets) > 0 {
-		w.lower = asciiLower(w.text)
-	}
 }
 
 // looksRandom tells a token from a name that begins like one, as hf_transfer does.
@@ -67,24 +65,31 @@ func looksRandom(token string) bool {
 	return len(token) >= 24 || strings.ContainsFunc(token, func(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) })
 }
 
-// variableIn returns K for "$K" or "${K}", and "" for any other value.
-func variableIn(value string) string {
+// VariableIn returns K for "$K" or "${K}", and "" for any other value.
+func VariableIn(value string) string {
 	name, ok := strings.CutPrefix(value, "$")
-	if name = strings.Trim(name, "{}"); !ok || !assignment.MatchString(name+"=") || strings.Contains(name, "=") {
+	if name = strings.Trim(name, "{}"); !ok || !variableName.MatchString(name) {
 		return ""
 	}
 	return name
+}
+
+// IsSecret reports whether a setting is there to hold a secret, even if its value is a variable.
+func IsSecret(name, value string) bool {
+	words := NameWords(name)
+	return isSecretName(words) && !isAmount(words, value)
 }
 
 var (
 	secretEndings = strings.Fields("password passwd passphrase secret secrets apikey apikeys accesskey secretkey authtoken accesstoken credential credentials")
 	secretWords   = strings.Fields("pass pwd pat auth authorization cookie sig signature hft")
 	// textTokens precede "token" where it means a piece of text.
-	textTokens = strings.Fields("per first last next each one a the of bos eos pad unk sep mask stop start end special image video audio think max min num new output input prompt draft inter")
+	textTokens = strings.Fields("per first last next each one a the of bos eos pad unk sep mask stop start end special image video audio think max min num new output input prompt draft inter ms s j chunk batch block")
 	// aboutSecrets end the name of something that is no secret itself.
 	aboutSecrets = strings.Fields("cache dir env file header length name path stdin ttl type url var")
 	// joiningWords follow a flag that a sentence mentions.
 	joiningWords = strings.Fields("and as flag for if in is option or so to was when with")
+	amountWords  = strings.Fields("max min num size count limit budget threshold len")
 	plainKeys    = strings.Fields("cache sort primary public partition routing hash")
 )
 
@@ -128,8 +133,11 @@ func mayBeSecretWord(word, before string) bool {
 }
 
 var (
-	reference = regexp.MustCompile(`^\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\{\w+(?::?[-?])?\}|\{\{.*|\(.*)$|^<[\w .-]+>$|^%\w+%$`)
-	noSecrets = strings.Fields("true false yes no on off none null empty auto enabled disabled bearer basic token")
+	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	// measure is a figure with a fraction or a unit, which no key is.
+	measure   = regexp.MustCompile(`(?i)^[~≈<>+-]?(?:\d{1,6}[.,]\d{1,4}|\d[\d.,]{0,9} ?(?:%|x|[mµun]?s|j|mj|[kmgt]i?b|(?:tok|tokens|t)/s(?:ec)?|tps|tokens))$`)
+	reference = regexp.MustCompile(`^\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\{\w+(?::?[-?])?\}|\{\{.*|\(.*)$|^<[\w .-]+>$|^%\w+%$|^\{\{? ?[a-z_.]+ ?\}*$`)
+	noSecrets = strings.Fields("true false yes no on off none null empty auto enabled disabled bearer basic token value")
 )
 
 // isLiteral tells a value from a reference to one, such as $HF_TOKEN.
@@ -139,7 +147,30 @@ func isLiteral(value string) bool {
 
 // isAmount reports whether a name and its value count something, as MAX_TOKEN=4096 does.
 func isAmount(words []string, value string) bool {
-	return quantity.MatchString(value) && slices.ContainsFunc(words, func(word string) bool { return word == "max" || word == "min" || word == "num" })
+	if len(words) == 0 || value == "" || len(value) > 20 {
+		return false
+	}
+	if last := words[len(words)-1]; (last == "token" || last == "pass" || last == "key") && !isCertain(words) && measure.MatchString(value) {
+		return true
+	}
+	return quantity.MatchString(value) && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(amountWords, word) })
+}
+
+// isCertain reports whether a name can only mean a secret, as "API key" does and "pass" does not.
+func isCertain(words []string) bool {
+	for i, word := range words {
+		if isSecretWord(word, words[max(i-1, 0)]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isRemark reports whether a row is words about something else, as "Warm-up pass: discarded" is.
+func isRemark(name string, words []string, value string) bool {
+	return strings.Contains(name, " ") && !isCertain(words) && !slices.ContainsFunc(strings.Fields(value), func(word string) bool {
+		return !isPlainWord(word) && !measure.MatchString(word)
+	})
 }
 
 func isSecretValue(words []string, value string) bool {
@@ -171,7 +202,7 @@ func (w *masking) secretEdits(n named) []edit {
 	var edits []edit
 	for _, v := range n.values {
 		value := w.text[v.start:v.end]
-		if name := variableIn(value); name != "" && len(w.variables) < maxFindings && !slices.Contains(w.variables, name) {
+		if name := VariableIn(value); name != "" && len(w.variables) < maxFindings && !slices.Contains(w.variables, name) {
 			w.variables = append(w.variables, name)
 		}
 		// "The key: more memory" is a sentence, where "api_key: abc" and "password: abc" are not.
@@ -180,7 +211,7 @@ func (w *masking) secretEdits(n named) []edit {
 			continue
 		}
 		if !sentence && isSecretValue(n.words, value) {
-			edits = append(edits, edit{v.start, v.end, Hidden, "the value of " + n.name})
+			edits = append(edits, edit{start: v.start, end: v.end, with: Hidden, what: "the value of " + n.name})
 		}
 	}
 	return edits

@@ -7,16 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // CommandLines returns a launch command in lines, after its environment.
 func CommandLines(launch run.Launch) []string {
 	var lines []string
 	for _, name := range slices.Sorted(maps.Keys(launch.Env)) {
-		lines = append(lines, "export "+name+"="+ShellWord(launch.Env[name]))
+		lines = append(lines, "export "+name+"="+text.ShellWord(launch.Env[name]))
 	}
 	for line := range strings.Lines(strings.TrimSpace(launch.Command)) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
@@ -49,11 +48,5 @@ func markLine(escaped string) string {
 	return strings.Join(words, " ")
 }
 
-// ShellWord quotes a value, where it needs that, as one word of a command.
-func ShellWord(value string) string {
-	quoted, err := syntax.Quote(value, syntax.LangBash)
-	if err != nil { // Only a NUL byte cannot be quoted.
-		return value
-	}
-	return quoted
-}
+// ShellWord is [text.ShellWord].
+func ShellWord(value string) string { return text.ShellWord(value) }

@@ -1,0 +1,115 @@
+package launch
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/mask"
+)
+
+// Masked returns a launch with what is private in it hidden, what it then says,
+// and what was hidden. The masker's patterns go first. What they miss and the
+// parser finds is hidden after them, so no syntax is read but not masked.
+func Masked(masker mask.Masker, text string) (masked string, c Command, found []mask.Finding) {
+	if text == "" {
+		return "", Command{}, nil
+	}
+	c = Parse(text)
+	masked, found = masker.Text(text)
+	missed := slices.DeleteFunc(c.Private, func(f mask.Finding) bool {
+		return slices.ContainsFunc(found, func(seen mask.Finding) bool { return seen.Text == f.Text })
+	})
+	masked, more := masker.Known(masked, missed)
+	if masked != text {
+		c = Parse(masked)
+	}
+	c.Private = nil
+	return masked, c, append(found, more...)
+}
+
+// findPrivate returns the secrets, hosts and users that a call is given.
+func (call invocation) findPrivate() []mask.Finding {
+	found := slices.Clip(call.private)
+	env := call.environment()
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		found = append(found, mask.InValue(name, env[name])...)
+	}
+	for _, s := range call.container {
+		found = append(found, mask.InValue(s.Name, s.Value)...)
+	}
+	e, args := call.engine()
+	if e.name == "" {
+		args = call.args
+	}
+	for i, arg := range args {
+		if isFlag(arg) {
+			found = append(found, e.privateIn(arg, args[i+1:], env)...)
+		}
+	}
+	return found
+}
+
+// privateIn returns what is private in the values of one flag. Unlike a
+// setting, a flag that is given again still counts.
+func (e *engine) privateIn(flag string, after []string, env map[string]string) []mask.Finding {
+	flag, value, attached := strings.Cut(flag, "=")
+	name, values := e.canonical(strings.TrimLeft(flag, "-")), []string{value}
+	if !attached {
+		values = after[:e.valueCount(name, after)]
+	}
+	if e.name == "" || !strings.HasSuffix(name, "api-key") { // Only that takes several.
+		values = values[:min(1, len(values))]
+	}
+	var found []mask.Finding
+	for _, value := range values {
+		if stated, ok := env[mask.VariableIn(strings.NewReplacer("(", "{", ")", "}").Replace(value))]; ok {
+			value = stated // Kubernetes and a container's own shell fill it in.
+		}
+		flags := flagSet{}
+		if !flags.open("--"+name, value) {
+			flags["--"+name] = value
+		}
+		for _, name := range slices.Sorted(maps.Keys(flags)) {
+			found = append(found, mask.InValue(name, flags[name])...)
+		}
+	}
+	return found
+}
+
+// login returns the user and the machine of "ada@rig", or of several with commas.
+func login(target string) []mask.Finding {
+	var found []mask.Finding
+	for host := range strings.SplitSeq(strings.TrimPrefix(target, "ssh://"), ",") {
+		if user, rest, ok := strings.Cut(host, "@"); ok {
+			found, host = append(found, mask.InValue("user", user)...), rest
+		}
+		found = append(found, mask.InValue("host", host)...)
+	}
+	return found
+}
+
+// sshOption returns what is private in the value of one of ssh's options.
+func sshOption(letter, value string) []mask.Finding {
+	switch letter {
+	case "l":
+		return mask.InValue("user", value)
+	case "J":
+		return login(value)
+	case "L", "R":
+		return login(strings.ReplaceAll(value, ":", ","))
+	case "o":
+		name, value, _ := strings.Cut(value, "=")
+		return mask.InValue(name, value)
+	}
+	return nil
+}
+
+// optionUser returns the user of "sudo -u ada".
+func optionUser(args []string) []mask.Finding {
+	options := args[:len(args)-len(skipOptions(args[1:]))]
+	if i := slices.Index(options, "-u"); program(args[0]) == "sudo" && i >= 0 && i+1 < len(args) {
+		return mask.InValue("user", args[i+1])
+	}
+	return nil
+}
