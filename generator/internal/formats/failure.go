@@ -3,6 +3,7 @@ package formats
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"benchsite/generator/internal/run"
@@ -74,6 +75,10 @@ func (s *source) tableFailure(t *table) failure {
 			return f
 		}
 	}
+	// The tools end their rows with an empty line, and people start their remarks with one.
+	if next, _, _ := bytes.Cut(t.after, []byte("\n")); len(t.rows) > 0 && t.rows[0].delimiter == '|' && len(bytes.TrimSpace(next)) == 0 {
+		return failure{}
+	}
 	f := failureIn(untilNextStart(t.after))
 	s.failedAfter = f.reason != ""
 	return f
@@ -111,15 +116,17 @@ func (s *source) addFailure(r Record, f failure, tried []run.Measurement) {
 // starts are the lines which show that a benchmark had started, in a log that
 // got as far as no table and no result.
 var starts = []struct {
-	tool, cue string
-	model     *regexp.Regexp
+	tool  string
+	cues  []string
+	model *regexp.Regexp
 }{
-	{"llama-bench", "main: error: failed to load model '", failedModel},
-	{"llama-bench", "main: error: failed to create context with model '", failedModel},
-	{"llama-bench", "llama-bench: benchmark 1/", loadedModel},
-	{"vllm bench serve", "Starting initial single prompt test run", namespaceModel},
-	{"SGLang bench_serving", "Starting warmup with ", namespaceModel},
-	{mlxBenchmarkName, "Running warmup..", commandModel},
+	{"llama-bench", []string{
+		"llama_bench: error: ", "main: error: failed to load model '", "main: error: failed to create context with model '",
+		"main: error: failed to run ", "llama-bench: benchmark 1/",
+	}, failedModel},
+	{"vllm bench serve", []string{"Starting initial single prompt test run"}, namespaceModel},
+	{"SGLang bench_serving", []string{"Starting warmup with "}, namespaceModel},
+	{mlxBenchmarkName, []string{"Running warmup.."}, commandModel},
 }
 
 var (
@@ -131,8 +138,9 @@ var (
 // start its line, outside Markdown, since scripts and notes quote such lines too.
 func (s *source) readFailedStart() {
 	log := s.text[:min(len(s.text), maxSurroundings)]
+	startsLine := func(cue string) bool { return bytes.HasPrefix(log, []byte(cue)) || containsAny(log, "\n"+cue) }
 	for _, start := range starts {
-		if !bytes.HasPrefix(log, []byte(start.cue)) && !containsAny(log, "\n"+start.cue) || containsAny(log, "```") {
+		if !slices.ContainsFunc(start.cues, startsLine) || containsAny(log, "```") {
 			continue
 		}
 		f := failureIn(log)

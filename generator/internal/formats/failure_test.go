@@ -40,6 +40,7 @@ func TestFailuresAreResults(t *testing.T) {
 		"before the header": {oneCard + noContext + benchHeader, attempt},
 		"after the header":  {oneCard + benchHeader + noContext, attempt},
 		"with no header":    {oneCard + "[\n" + noContext, attempt},
+		"a newer build":     {strings.Replace(noContext, "main", "llama_bench", 1), attempt},
 		"each counted once": {benchHeader + noContext + benchHeader + noContext, attempt + "; attempt: failed to create context"},
 		"out of memory": {
 			benchHeader + "ggml_vulkan: allocation failed: ErrorOutOfDeviceMemory\nmain: error: failed to load model 'a.gguf'\n",
@@ -64,6 +65,7 @@ func TestFailuresAreResults(t *testing.T) {
 		"the command has several setups": {
 			"$ llama-bench -m a.gguf -fa 0,1\n" + benchHeader + "Segmentation fault\n", "a; attempt: Segmentation fault",
 		},
+		"a remark is no failure": {benchHeader + row + "\nThe 70B gave CUDA error: out of memory\n", "tiny 8B Q4_0; prefill 512 valid"},
 		"a warning is no failure": {
 			benchHeader + row + "ggml_cuda_host_malloc: failed to allocate 9 MiB of pinned memory: out of memory\n", "tiny 8B Q4_0; prefill 512 valid",
 		},
@@ -111,9 +113,11 @@ func TestListedDevicesAreNotUsedDevices(t *testing.T) {
 		processor + card:        "1 Acme X1",
 		processor + card + card: "0 Acme X1",
 		card + card:             "2 Acme X1",
-		unnamed:                 "0 ",
-		graphics:                "1 AMD Radeon Graphics",
-		oneCard + graphics:      "1 Acme X1",
+		card + "ggml_vulkan: 2 = Intel(R) Graphics | uma: 0\n":  "0 Acme X1 + Intel(R) Graphics",
+		card + "ggml_vulkan: 2 = llvmpipe (LLVM 19) | uma: 0\n": "1 Acme X1",
+		unnamed:            "0 ",
+		graphics:           "1 AMD Radeon Graphics",
+		oneCard + graphics: "1 Acme X1",
 		processor + card + card + "load: using device Vulkan1 (Acme X1 (RADV Y)) (0000:c6:00.0) - 9 MiB free\n": "1 Acme X1",
 	} {
 		h := firstRun(t, log+sweepHeader+"| 512 | 128 | 0 | 1 | 512 | 4 | 32 |\n").Hardware

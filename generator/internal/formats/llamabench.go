@@ -3,6 +3,7 @@ package formats
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,6 +40,7 @@ var llamaBenchNotes = []run.Footnote{
 
 func readLlamaBench(s *source, t *table) {
 	engine, logged := loggedEngine(t.build), loggedDevices(t.before)
+	ikTests := slices.ContainsFunc(t.rows, func(r row) bool { return strings.Contains(r.text("test"), "@pp") })
 	var last *Record
 	for _, row := range t.rows {
 		if s.fault != nil {
@@ -48,7 +50,7 @@ func readLlamaBench(s *source, t *table) {
 		if row.has("build_commit") {
 			r.Engine = llamaEngine(row.text("build_commit"), row.text("build_number"))
 		}
-		if row.index(ikColumns...) >= 0 || strings.Contains(row.text("test"), "@pp") {
+		if row.index(ikColumns...) >= 0 || ikTests {
 			r.Engine.Name = ikLlama
 		}
 		label := unless("...", "…")(row.text("model_type", "model"))

@@ -30,8 +30,10 @@ var (
 	deviceMemory = regexp.MustCompile(`VRAM: (\d+) MiB`)
 	driverName   = regexp.MustCompile(`(?i)( \((radv|nvidia|amd|intel|moltenvk)\b[^)]*\))+\s*$`)
 	// integratedDevice matches a line or a name by Vulkan's flag, AMD's architecture or the maker's naming.
-	integratedDevice = regexp.MustCompile(`(?i)uma: 1|\bgfx(90[29c]|103[3567]|1103|115\d)\b|\b(processor|ryzen|llvmpipe|lavapipe|swiftshader|basic render)\b` +
+	integratedDevice = regexp.MustCompile(`(?i)uma: 1|\bgfx(90[29c]|103[3567]|1103|115\d)\b|\b(processor|ryzen|swiftshader|basic render)\b` +
 		`|radeon(\(tm\))? (\d{3}M|80\d0S|vega \d+ graphics)\b|radv (raphael|renoir|rembrandt|phoenix|raven)|intel\S* (u?hd |iris\S* (xe |plus )?|arc\(tm\) )?graphics`)
+	// separateDevice outranks it, as drivers give new cards the names of integrated graphics.
+	separateDevice = regexp.MustCompile(`uma: 0|\((BMG|DG[12])\b`)
 	// listedDevice matches one name in a list, in which brackets may hold commas.
 	listedDevice = regexp.MustCompile(`(?:[^,(]|\([^)]*\))+`)
 	// oldSeparator is how builds of 2024 join names. It is not the slash of "MI50/MI60".
@@ -65,7 +67,9 @@ func loggedDevices(log []byte) []device {
 }
 
 func describedDevice(name string, details []byte) device {
-	d := device{name: gpuName(name), mib: firstMatch(deviceMemory, details), integrated: integratedDevice.MatchString(name + string(details))}
+	line := name + string(details)
+	d := device{name: gpuName(name), mib: firstMatch(deviceMemory, details)}
+	d.integrated = strings.HasPrefix(d.name, "llvmpipe") || !separateDevice.MatchString(line) && integratedDevice.MatchString(line)
 	if d.name == placeholderName && !d.integrated && containsAny(details, "uma: 0", "gfx") {
 		d.name = ""
 	}

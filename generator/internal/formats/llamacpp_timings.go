@@ -39,15 +39,16 @@ func readLlamaReply(s *source, doc field) {
 		r.Engine = llamaEngine(m[2], m[1])
 	}
 	r.Engine.Quantization = quantizationOf(r.Model.Served, "")
-	timed := int(min(max(timings.number("prompt_n").Or(0), 0), maxContext))
-	total := max(timed+int(min(timings.number("cache_n").Or(0), maxContext)), doc.count("tokens_evaluated", "usage.prompt_tokens"))
+	timed := timings.count("prompt_n")
+	cached := int(min(max(timings.number("cache_n").Or(0), 0), maxContext)) // -1 where it is unknown
+	total := max(timed+cached, doc.count("tokens_evaluated", "usage.prompt_tokens"))
 	q := request{
-		facts: &r, start: s.offset, prompt: max(total, timed), cached: max(total-timed, 0), output: timings.count("predicted_n"),
+		facts: &r, start: s.offset, prompt: total, cached: total - timed, output: timings.count("predicted_n"),
 		cacheKnown: timings.has("cache_n") || doc.has("tokens_evaluated") || doc.has("usage.prompt_tokens"),
 		promptTPS:  timings.number("prompt_per_second"), outputTPS: timings.number("predicted_per_second"),
 		acceptRate: timings.number("draft_n_accepted").Over(timings.number("draft_n")),
 	}
-	if created := doc.count("created"); created > 0 {
+	if created, ok := doc.get("created").Float(); ok && isCount(created) {
 		q.finished = time.Unix(int64(created), 0)
 	}
 	s.note(q)

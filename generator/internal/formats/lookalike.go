@@ -32,6 +32,8 @@ var lookalikes = []struct {
 	{[]string{"[ Prompt: ", "| Generation: "}, "llama-cli's speeds without their lengths", "measure with llama-bench, or keep llama-server's log"},
 	{[]string{"eval rate:", " tokens/s"}, "Ollama's speeds without their lengths", "keep all the lines that --verbose prints"},
 	{[]string{"Generation: ", " tokens-per-sec"}, "mlx_lm's speeds without the lengths of one request", "measure with mlx_lm.benchmark"},
+	{[]string{`"eval_count"`, `"eval_duration"`, `"done"`}, "replies of Ollama whose timings cannot be read", "keep each reply's JSON as it came"},
+	{[]string{`"timings"`, `"predicted_ms"`}, "replies of llama-server whose timings cannot be read", "keep each reply's JSON as it came"},
 	{[]string{"Avg generation throughput: "}, "a vLLM server's log, whose speeds are averages over idle time too", cureServe},
 }
 
@@ -45,7 +47,7 @@ func (s *source) noteLookalike() {
 		return
 	}
 	for _, known := range lookalikes {
-		if !slices.ContainsFunc(known.words, func(word string) bool { return !containsAny(head, word) }) {
+		if s.requestCount == 0 && !slices.ContainsFunc(known.words, func(word string) bool { return !containsAny(head, word) }) {
 			s.file.Skipped, s.file.Cure = known.what, known.cure
 			return
 		}

@@ -45,8 +45,8 @@ var requestNotes = []run.Footnote{
 
 // note keeps a request until the whole file is known.
 func (s *source) note(q request) {
-	q.format = s.format
-	if s.requestCount++; len(s.requests) < maxRequests {
+	q.format, s.requestFormat = s.format, s.format
+	if s.requestCount++; s.fault == nil && len(s.requests) < maxRequests {
 		s.requests = append(s.requests, q)
 	}
 }
@@ -54,8 +54,14 @@ func (s *source) note(q request) {
 // addRequests makes a record of each server's requests, unless the file has
 // other results: benchmarks print such timings too, as totals of all that they did.
 func (s *source) addRequests() {
-	if len(s.file.Records) > 0 || len(s.requests) == 0 {
+	if len(s.file.Records) > 0 || s.requestCount == 0 {
 		return
+	}
+	// Such a file may lie among results by chance, so a fault in it fails nothing.
+	if p := s.fault; p != nil && s.format == s.requestFormat {
+		s.fault, s.requestCount = nil, len(s.requests)
+		s.demote(p, "the requests are left out from here; correct it, or "+cureRestore)
+		s.skipResult(fmt.Sprintf("%s: on line %d, %s", s.format, p.Line, p.What), "correct it, or "+cureRestore)
 	}
 	markOverlaps(s.requests)
 	type server struct {

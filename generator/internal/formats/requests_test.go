@@ -89,6 +89,15 @@ func TestALongLogIsNoError(t *testing.T) {
 	equal(t, r.Warnings[0], "Only the first 500 of the file's 20,001 requests are shown.")
 }
 
+func TestADamagedReplyIsNoError(t *testing.T) {
+	const good, bad = `{"eval_count": 99, "eval_duration": 4e9}` + "\n", `{"eval_count": "many", "eval_duration": 4e9}` + "\n"
+	file := mustRead(t, good+bad)
+	equal(t, outcomes(file)+fmt.Sprint(" ", file.Warnings[0].Line), "; decode 0 valid 2")
+	if file, err := Read([]byte(bad)); err != nil || !strings.Contains(file.Skipped, `"eval_count" is not`) {
+		t.Errorf("error %v, skipped as %q", err, file.Skipped)
+	}
+}
+
 func TestMLXBenchmark(t *testing.T) {
 	trial := func(name string, speed int) string {
 		return fmt.Sprintf("%s: prompt_tps=%d.000, generation_tps=9.000, peak_memory=1.000\n", name, speed)

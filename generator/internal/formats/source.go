@@ -42,8 +42,9 @@ type source struct {
 	outline  outline
 	blockEnd int
 	// requests are the first of requestCount timings of single requests.
-	requests     []request
-	requestCount int
+	requests      []request
+	requestCount  int
+	requestFormat string
 	// failedAfter is set when the text after the last table held its failure.
 	failedAfter bool
 	// fault is the first error. Readers go on after it, with missing values.
@@ -65,8 +66,13 @@ func (s *source) fail(offset int, what, cure string) {
 
 func (s *source) warn(offset int, what, cure string) {
 	if len(s.file.Warnings) < maxWarnings {
-		p := s.problem(offset, what, cure)
-		p.Warning = true
+		s.demote(s.problem(offset, what, cure), cure)
+	}
+}
+
+// demote keeps a fault as a warning.
+func (s *source) demote(p *diag.Problem, cure string) {
+	if p.Warning, p.Cure = true, cure; len(s.file.Warnings) < maxWarnings {
 		s.file.Warnings = append(s.file.Warnings, p)
 	}
 }

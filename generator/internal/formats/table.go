@@ -85,10 +85,8 @@ func (t *foundTable) forgive(s *source) bool {
 	if p == nil || !t.edited || p.Cure == cureSplit {
 		return false
 	}
-	s.fault, p.Warning, p.Cure = nil, true, "the table is left out from here; correct the row, or keep the tool's own output"
-	if len(s.file.Warnings) < maxWarnings {
-		s.file.Warnings = append(s.file.Warnings, p)
-	}
+	s.fault = nil
+	s.demote(p, "the table is left out from here; correct the row, or keep the tool's own output")
 	s.skipResult(fmt.Sprintf("an edited %s table: on line %d, %s", t.reader.name, p.Line, p.What), "correct the row, or "+cureRule)
 	return true
 }
