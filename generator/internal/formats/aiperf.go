@@ -3,10 +3,13 @@ package formats
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"benchsite/generator/internal/formats/loosejson"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // aiperf reads the summary that AIPerf writes for one cell.
@@ -46,9 +49,9 @@ func readAIPerf(s *source, doc field) {
 	model := config.get("models.items", "endpoint.model_names", "model_names", "model").first()
 	r := run.Run{
 		Date:   doc.date("start_time"),
-		Model:  run.Model{Served: modelName(cmp.Or(model.text("name"), clip(model.Text())))},
+		Model:  run.Model{Served: text.Model(cmp.Or(model.text("name"), clip(model.Text())))},
 		Tool:   run.Tool{Name: s.format, Version: doc.text("aiperf_version")},
-		Method: run.Method{Footnotes: loadTestNotes},
+		Method: run.Method{Footnotes: test.notes()},
 	}
 	r.Hardware, test.PowerW = serverGPUs(doc.get("telemetry_data.endpoints"), config.get("endpoint.urls", "endpoint.url").first().Text())
 	cell := test.cell()
@@ -62,15 +65,13 @@ func readAIPerf(s *source, doc field) {
 func aiperfTest(metrics field) loadTest {
 	ttft, itl, latency := metrics.get("time_to_first_token", "ttft"), metrics.get("inter_token_latency", "itl"), metrics.get("request_latency")
 	test := loadTest{
-		prompt: metrics.number("input_sequence_length.avg", "isl.avg", "num_input_token.avg"),
+		prompt: metrics.number("input_sequence_length.avg", "isl.avg", "num_input_token.avg", "usage_prompt_tokens.avg"),
 		output: metrics.number("output_sequence_length.avg", "osl.avg", "num_output_token.avg"),
 		Figures: run.Figures{
 			TotalTPS:          metrics.number("output_token_throughput.avg"),
 			PerRequestTPS:     metrics.measured("output_token_throughput_per_user.p50"),
 			TTFTMs:            milliseconds(ttft, "p50"),
-			TTFTP99Ms:         milliseconds(ttft, "p99"),
 			ITLMs:             milliseconds(itl, "p50"),
-			ITLP99Ms:          milliseconds(itl, "p99"),
 			LatencyMs:         milliseconds(latency, "p50"),
 			RequestsPerS:      metrics.measured("request_throughput.avg"),
 			CompletedRequests: metrics.number("request_count.avg"),
@@ -78,7 +79,12 @@ func aiperfTest(metrics field) loadTest {
 			OutputTokens:      metrics.measured("total_osl.avg"),
 			DurationS:         milliseconds(metrics.get("benchmark_duration"), "avg").Over(run.Of(1000)),
 		},
+		cachedShare: metrics.number("total_usage_prompt_cache_read_tokens.avg").Over(metrics.number("total_usage_prompt_tokens.avg")),
+		mostlyEmpty: metrics.number("output_sequence_length.p50", "osl.p50", "num_output_token.p50").Or(1) == 0,
 	}
+	ttftTiming.read(&test.Figures, func(p string) run.Number { return milliseconds(ttft, p) })
+	itlTiming.read(&test.Figures, func(p string) run.Number { return milliseconds(itl, p) })
+	latencyTiming.read(&test.Figures, func(p string) run.Number { return milliseconds(latency, p) })
 	test.ActiveRequests = nonZero(milliseconds(latency, "avg").Times(test.RequestsPerS.Or(0) / 1000))
 	if test.FailedRequests.Known() && !test.TotalTPS.Known() {
 		test.CompletedRequests = run.Of(test.CompletedRequests.Or(0))
@@ -130,12 +136,12 @@ func setAIPerfLoad(test *loadTest, config field) {
 	}
 }
 
-// serverGPUs describes the cards that telemetry saw on the server's host, and
-// returns their power if all of them were busy.
+// serverGPUs describes the cards that telemetry saw at work on the server's
+// host, and returns their power if each reported it.
 func serverGPUs(endpoints field, server string) (h run.Hardware, power run.Number) {
 	cards := map[string]field{} // two endpoints may report one card
 	for address, endpoint := range endpoints.members() {
-		if hostOf(address) != hostOf(server) && (!isLoopback(address) || !isLoopback(server)) {
+		if mask.HostOf(address) != mask.HostOf(server) && (!mask.IsLoopback(address) || !mask.IsLoopback(server)) {
 			continue
 		}
 		for name, gpu := range endpoint.get("gpus").members() {
@@ -143,20 +149,26 @@ func serverGPUs(endpoints field, server string) (h run.Hardware, power run.Numbe
 		}
 	}
 	var names []string
-	watts, allBusy := 0.0, true
+	watts, established := 0.0, true
 	for _, id := range slices.Sorted(maps.Keys(cards)) {
 		gpu := cards[id]
 		// Schema 1.5 names each metric after the card's maker.
 		usage := gpu.get("metrics.gpu_power_usage", "metrics.nvidia_power_usage", "metrics.amd_power")
-		busy := gpu.get("metrics.gpu_utilization", "metrics.nvidia_gpu_utilization", "metrics.amd_gfx_activity")
-		draw := usage.number("avg").Or(0)
-		names, watts = append(names, gpu.text("gpu_name")), watts+draw
-		allBusy = allBusy && draw > 0 && usage.text("unit") == "W" && busy.number("avg").Or(0) >= idleGPU
+		busy := gpu.get("metrics.gpu_utilization", "metrics.nvidia_gpu_utilization", "metrics.amd_gfx_activity").number("max", "avg")
+		if busy.Or(idleGPU) < idleGPU {
+			continue
+		}
+		names, established = append(names, gpu.text("gpu_name")), established && busy.Known()
+		if watts += usage.number("avg").Or(0); usage.number("avg").Or(0) <= 0 || usage.text("unit") != "W" {
+			watts = math.NaN()
+		}
 	}
-	setGPUs(&h, names)
-	markDetected(&h)
-	if allBusy {
+	if !established {
+		setListedGPUs(&h, names)
+	} else {
+		setGPUs(&h, names)
 		power = run.Positive(watts)
 	}
+	markDetected(&h)
 	return h, power
 }

@@ -8,6 +8,7 @@ import (
 
 	"benchsite/generator/internal/formats/loosejson"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
 )
 
@@ -42,7 +43,10 @@ type benchyTest struct {
 func readBenchyJSON(s *source, doc field) {
 	var tests []benchyTest
 	for b := range doc.get("benchmarks").items() {
-		b.need("prompt_size", "response_size")
+		if b.need("prompt_size", "response_size"); !b.has("pp_throughput") && !b.has("tg_throughput") {
+			s.notUnderstood(b, "pp_throughput")
+			continue
+		}
 		speeds := func(prefix string) run.Figures {
 			return run.Figures{
 				TotalTPS:       b.number(prefix + "_throughput.mean"),
@@ -56,14 +60,14 @@ func readBenchyJSON(s *source, doc field) {
 			promptID: b.text("prompt_id"), prefill: speeds("pp"), decode: speeds("tg"), ttft: b.measured("e2e_ttft.mean"),
 			timed: b.measured("est_ppt.mean"),
 		}
-		test.hasDecode, test.decode.AcceptRate = test.output > 1, b.measured("speculative.acceptance_rate")
+		test.hasDecode, test.decode.AcceptRate = test.output > 1 && b.has("tg_throughput"), b.measured("speculative.acceptance_rate")
 		if tests = append(tests, test); len(tests) > maxRunCells {
 			s.tooMany(b.offset(), "measurements in one run", maxRunCells)
 		}
 	}
 	addBenchy(s, tests, doc.flag("prefix_caching_enabled"), run.Run{
 		Date:   doc.date("timestamp"),
-		Model:  run.Model{Served: modelName(doc.text("model"))},
+		Model:  run.Model{Served: text.Model(doc.text("model"))},
 		Tool:   run.Tool{Version: doc.text("version")},
 		Method: run.Method{Facts: withFact(nil, "Latency mode", doc.text("latency_mode"))},
 	})
@@ -90,7 +94,7 @@ func readBenchyTable(s *source, t *table) {
 			end = len(rows)
 		}
 		tests := benchyTests(rows[:end])
-		if r.Model.Served = modelName(model); !rows[0].has("model") {
+		if r.Model.Served = text.Model(model); !rows[0].has("model") {
 			r.Model.Name = headingModel(t)
 		}
 		rows = rows[end:]

@@ -55,6 +55,14 @@ func setGPUs(h *run.Hardware, names []string) {
 	h.GPU, h.GPUCount = clip(strings.Join(kinds, " + ")), 0
 }
 
+// setListedGPUs is like setGPUs for cards of which only some may have been used.
+// It names their kinds, and gives a count only for a single card.
+func setListedGPUs(h *run.Hardware, names []string) {
+	if setGPUs(h, slices.Compact(slices.Sorted(slices.Values(names)))); len(names) > 1 {
+		h.GPUCount = 0
+	}
+}
+
 // gigabytes converts MiB to the whole GB that memory is sold as.
 func gigabytes(mib run.Number) run.Number { return plausible(run.Of(math.Round(mib.Or(0) / 1024))) }
 

@@ -60,6 +60,14 @@ func (f field) need(names ...string) {
 	}
 }
 
+// notUnderstood notes a result that is left out, as it lacks the field with its
+// speed. That is no failure of the benchmark: someone has renamed the field.
+func (s *source) notUnderstood(result field, speed string) {
+	const cure = `say which field is the speed, in a [[match]] rule with "cells" (docs/own-formats.md)`
+	s.warnOnce(result.offset(), fmt.Sprintf("results without %q are not understood, and are left out", speed), cure)
+	s.skipResult(fmt.Sprintf("%s output that is not understood, as its results have no %q", s.format, speed), cure)
+}
+
 // text returns the first of the paths as one short line.
 func (f field) text(paths ...string) string { return clip(f.get(paths...).Text()) }
 

@@ -1,10 +1,12 @@
 package formats
 
 import (
+	"cmp"
 	"time"
 
 	"benchsite/generator/internal/formats/loosejson"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // guideLLM reads a GuideLLM report, which has a benchmark for each load. Where
@@ -20,15 +22,18 @@ var guideLLM = reader{
 }
 
 func readGuideLLM(s *source, doc field) {
-	s.skip("a GuideLLM report with no benchmark in it")
 	first, benchmarks := len(s.file.Records), 0
 	for b := range doc.get("benchmarks").items() {
-		b.need("metrics.output_tokens_per_second")
+		if !b.has("metrics.output_tokens_per_second") {
+			s.notUnderstood(b, "output_tokens_per_second")
+			continue
+		}
+		test := guideLLMTest(b)
 		r := run.Run{
-			Model:        run.Model{Served: modelName(b.text("config.backend.model", "worker.backend_model"))},
+			Model:        run.Model{Served: text.Model(b.text("config.backend.model", "worker.backend_model"))},
 			Tool:         run.Tool{Name: "GuideLLM", Version: doc.text("metadata.guidellm_version")},
-			Method:       run.Method{Footnotes: loadTestNotes},
-			Measurements: []run.Measurement{guideLLMTest(b).cell()},
+			Method:       run.Method{Footnotes: test.notes()},
+			Measurements: []run.Measurement{test.cell()},
 		}
 		if start := b.number("start_time", "scheduler_metrics.start_time").Or(0); start > 1e9 && start < 1e10 {
 			r.Date = time.Unix(int64(start), 0).UTC().Format(time.RFC3339)
@@ -36,6 +41,7 @@ func readGuideLLM(s *source, doc field) {
 		s.extend(Record{Run: r, Setup: setupOf(&r)})
 		benchmarks++
 	}
+	s.skip("a GuideLLM report with no benchmark in it")
 	if benchmarks == 1 && len(s.file.Records) > first {
 		s.file.Records[first].Fragment = true
 	}
@@ -50,9 +56,7 @@ func guideLLMTest(b field) loadTest {
 		Figures: run.Figures{
 			TotalTPS:          metrics.number("output_tokens_per_second.successful.mean"),
 			TTFTMs:            metrics.measured("time_to_first_token_ms.successful.median"),
-			TTFTP99Ms:         metrics.measured("time_to_first_token_ms.successful.percentiles.p99"),
 			ITLMs:             metrics.measured("inter_token_latency_ms.successful.median"),
-			ITLP99Ms:          metrics.measured("inter_token_latency_ms.successful.percentiles.p99"),
 			LatencyMs:         metrics.measured("request_latency.successful.median").Times(1000),
 			ActiveRequests:    metrics.measured("request_concurrency.total.mean"),
 			RequestsPerS:      metrics.measured("requests_per_second.successful.mean"),
@@ -61,8 +65,22 @@ func guideLLMTest(b field) loadTest {
 			FailedRequests:    totals.measured("errored"),
 			DurationS:         b.measured("duration"),
 		},
-		unfinished: totals.number("incomplete").Or(0),
+		unfinished:  totals.number("incomplete").Or(0),
+		mostlyEmpty: metrics.number("output_token_count.successful.median").Or(1) == 0,
 	}
+	// Requests that the time limit cut off made their tokens within the test too.
+	if !test.FailedRequests.Known() {
+		test.TotalTPS = cmp.Or(metrics.measured("output_tokens_per_second.total.mean"), test.TotalTPS)
+		test.OutputTokens = cmp.Or(metrics.measured("output_token_count.total.total_sum"), test.OutputTokens)
+	}
+	percentile := func(metric string, scale float64) func(string) run.Number {
+		return func(p string) run.Number {
+			return metrics.measured(metric + ".successful.percentiles." + p).Times(scale)
+		}
+	}
+	ttftTiming.read(&test.Figures, percentile("time_to_first_token_ms", 1))
+	itlTiming.read(&test.Figures, percentile("inter_token_latency_ms", 1))
+	latencyTiming.read(&test.Figures, percentile("request_latency", 1000))
 	switch strategy := b.get("config.strategy", "args.strategy"); strategy.text("type_") {
 	case "synchronous":
 		test.limit = 1

@@ -8,6 +8,7 @@ import (
 
 	"benchsite/generator/internal/formats/loosejson"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
 )
 
@@ -68,6 +69,8 @@ type matrix struct {
 	maxOutput, kvBudget int
 	// counted holds the ways in which the cells read so far counted tokens.
 	counted map[string]bool
+	// unread counts the results whose speed is under a name that the tool does not write.
+	unread int
 }
 
 func newMatrix(doc field) *matrix {
@@ -94,7 +97,7 @@ func (x *matrix) run() run.Run {
 	cells = x.appendCells(cells, x.doc.get("burst_results"), run.EndToEnd)
 	r := run.Run{
 		Date:         x.meta.date("timestamp"),
-		Model:        run.Model{Served: modelName(x.meta.text("model"))},
+		Model:        run.Model{Served: text.Model(x.meta.text("model"))},
 		Hardware:     x.hardware(),
 		Engine:       x.engine(),
 		Tool:         run.Tool{Name: "llm-inference-bench", Version: x.meta.text("version")},
@@ -160,6 +163,9 @@ func (x *matrix) footnotes(cells []run.Measurement) []run.Footnote {
 	if slices.ContainsFunc(cells, func(m run.Measurement) bool { return m.PowerW.Known() }) {
 		notes = append(notes, run.Footnote{Text: "Power is the mean draw of all the machine's GPUs, sampled every few seconds."})
 	}
+	if slices.ContainsFunc(cells, func(m run.Measurement) bool { return m.PerRequestMeanTPS.Known() }) {
+		notes = append(notes, run.Footnote{Phase: x.phase, Text: "The file has no median speed per request. Its mean is shown, which the tool works out as the total over the number of requests."})
+	}
 	return append(notes, mediansNote)
 }
 
@@ -175,8 +181,11 @@ func (x *matrix) warnings() []string {
 	if x.meta.has("engine", "decode_mode") && x.meta.text("engine") == "" {
 		warnings = append(warnings, "The benchmark was interrupted before it finished.")
 	}
-	if summary := x.doc.get("hardware_run_summary"); x.local && summary.count("gpu_count") > 1 && !allGPUsUsed(summary) {
-		warnings = append(warnings, "The server may have used only some of the GPUs that were detected.")
+	if x.mayHaveSpareGPUs() {
+		warnings = append(warnings, "The server may have used only some of the "+units.Int(x.doc.count("hardware_run_summary.gpu_count"))+" GPUs that were detected.")
+	}
+	if x.unread > 0 {
+		warnings = append(warnings, "Part of the file was not understood, so its "+units.Count(x.unread, "result")+" there cannot be shown.")
 	}
 	if x.counted["openai_stream_chunks_fallback"] {
 		warnings = append(warnings, "The server reported no token counts, so stream chunks were counted. Speeds read low if a chunk held several tokens.")

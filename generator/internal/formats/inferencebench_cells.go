@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/formats/loosejson"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
@@ -33,6 +34,9 @@ func (x *matrix) appendCells(cells []run.Measurement, list field, phase run.Phas
 		if len(cells) == maxRunCells {
 			c.src.tooMany(c.offset(), "measurements in one run", maxRunCells)
 		}
+		if !x.understands(c, "aggregate_tps", "failure_reason", "loop_detected") {
+			continue
+		}
 		c.need("context_tokens", "concurrency")
 		m := run.Measurement{Key: x.key(phase, c.count("context_tokens"), c.count("concurrency")), Cache: x.cache, Figures: x.figures(c)}
 		if m.Concurrency == 0 {
@@ -50,21 +54,63 @@ func (x *matrix) appendCells(cells []run.Measurement, list field, phase run.Phas
 	return cells
 }
 
+// understands reports whether a result has one of the fields that say how it went.
+// Owners average files with scripts of their own, which rename them.
+func (x *matrix) understands(result field, names ...string) bool {
+	if !result.is(loosejson.Object) || slices.ContainsFunc(names, func(name string) bool { return result.has(name) }) {
+		return true
+	}
+	x.unread++
+	result.src.notUnderstood(result, names[0])
+	return false
+}
+
+// completeTails adds the p95s, which the tool does not state, from its list of requests.
+func completeTails(f *run.Figures, c field) {
+	const fewest = 20 // for a p95; walking the list is not worth it for less
+	if c.count("request_count") < fewest {
+		return
+	}
+	var ttfts, gaps, latencies []float64
+	add := func(samples []float64, seconds run.Number) []float64 {
+		if seconds.Or(0) <= 0 || len(samples) == maxSamples {
+			return samples
+		}
+		return append(samples, seconds.Or(0)*1000)
+	}
+	for sample := range c.get("request_samples").items() {
+		ttfts, gaps = add(ttfts, sample.number("ttft")), add(gaps, sample.number("inter_token_latency_avg"))
+		if sample.flag("completed") {
+			latencies = add(latencies, sample.number("latency"))
+		}
+	}
+	ttftTiming.complete(f, ttfts)
+	itlTiming.complete(f, gaps)
+	latencyTiming.complete(f, latencies)
+}
+
 func (x *matrix) figures(c field) run.Figures {
 	f := run.Figures{
 		TotalTPS:          c.number("aggregate_tps"),
 		PerRequestTPS:     c.measured("output_tps_per_user_p50"),
 		TTFTMs:            c.measured("ttft_p50").Times(1000),
+		TTFTP90Ms:         c.measured("ttft_p90").Times(1000),
 		TTFTP99Ms:         c.measured("ttft_p99").Times(1000),
 		ITLMs:             c.measured("inter_token_latency_p50").Times(1000),
+		ITLP90Ms:          c.measured("inter_token_latency_p90").Times(1000),
 		ITLP99Ms:          c.measured("inter_token_latency_p99").Times(1000),
 		LatencyMs:         c.measured("request_latency_p50").Times(1000),
+		LatencyP90Ms:      c.measured("request_latency_p90").Times(1000),
+		LatencyP99Ms:      c.measured("request_latency_p99").Times(1000),
 		ActiveRequests:    c.measured("avg_running_reqs"),
 		CompletedRequests: c.number("completed_request_count"),
 		FailedRequests:    c.measured("num_errors"),
 		OutputTokens:      c.measured("client_output_tokens"),
 		PromptTokens:      c.measured("input_seq_len_avg"),
 		DurationS:         c.measured("measurement_seconds"),
+	}
+	if completeTails(&f, c); !f.PerRequestTPS.Known() {
+		f.PerRequestMeanTPS = c.measured("per_request_avg_tps")
 	}
 	if summary := c.get("hardware_summary"); x.local && allGPUsUsed(summary) {
 		f.PowerW = summary.measured("power_total_avg_w")
@@ -133,13 +179,13 @@ func doubtShortPrompt(m *run.Measurement) {
 
 // public returns an error message without the machines that the file names.
 func (x *matrix) public(message string) string {
-	return withoutPlaces(message, hostOf(x.meta.text("server")), x.doc.text("startup_diagnostics.hostname"))
+	return withoutPlaces(message, mask.HostOf(x.meta.text("server")), x.doc.text("startup_diagnostics.hostname"))
 }
 
 // appendAbsent adds the cells that were planned and are not in the file. The
 // tool leaves out those that it found too large for the KV cache.
 func (x *matrix) appendAbsent(cells []run.Measurement) []run.Measurement {
-	if !x.plannedDecode() {
+	if !x.plannedDecode() || x.unread > 0 {
 		return cells
 	}
 	contexts, levels := axis(x.meta.get("context_lengths")), axis(x.meta.get("concurrency_levels"))
@@ -203,6 +249,9 @@ func (x *matrix) prefillCells() []run.Measurement {
 		if len(cells) == maxAxis {
 			row.src.tooMany(row.offset(), "contexts or loads in one run", maxAxis)
 		}
+		if !x.understands(row, "tok_per_sec") {
+			continue
+		}
 		m := run.Measurement{
 			Key:   run.Key{Phase: run.Prefill, Context: int(context), Concurrency: 1},
 			Cache: run.Cold,
@@ -222,7 +271,16 @@ func (x *matrix) prefillCells() []run.Measurement {
 			m.PowerW = summary.measured("power_total_avg_w")
 		}
 		doubtShortPrompt(&m)
+		doubtCachedPrefill(&m, row.number("server_validation.cached_tokens").Over(row.number("server_validation.request_prompt_tokens")))
 		cells = append(cells, m)
+	}
+	// Where the cache served one prompt, others of much the same speed came from it too.
+	if slices.ContainsFunc(cells, func(m run.Measurement) bool { return m.TotalTPS.Or(0) > fastestPrefill }) {
+		for i := range cells {
+			if speed := cells[i].TotalTPS.Or(0); speed > fastestPrefill/4 {
+				doubt(&cells[i], tooFast(speed))
+			}
+		}
 	}
 	return cells
 }

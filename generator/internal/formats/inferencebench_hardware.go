@@ -1,10 +1,11 @@
 package formats
 
 import (
-	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // idleGPU is the utilisation, in percent, below which a GPU served no model.
@@ -13,7 +14,7 @@ const idleGPU = 10
 // servedLocally reports whether the server ran on the client's machine. A
 // server on loopback that left the GPUs idle is at the far end of a tunnel.
 func servedLocally(doc field) bool {
-	return isLoopback(doc.text("metadata.server", "startup_diagnostics.server_url")) &&
+	return mask.IsLoopback(doc.text("metadata.server", "startup_diagnostics.server_url")) &&
 		doc.number("hardware_run_summary.gpu_util_max_pct").Or(100) >= idleGPU
 }
 
@@ -41,9 +42,8 @@ func (x *matrix) hardware() run.Hardware {
 	}
 	setGPUs(&h, names)
 	h.Driver = common(drivers)
-	if watts, err := strconv.ParseFloat(common(limits), 64); err == nil {
-		h.PowerLimitW = plausible(run.Of(watts))
-	}
+	watts, _ := text.Number(common(limits))
+	h.PowerLimitW = plausible(watts)
 	if h.GPUCount > 0 {
 		summary := x.doc.get("hardware_run_summary")
 		if !summary.has("vram_total_mb") {
@@ -51,6 +51,24 @@ func (x *matrix) hardware() run.Hardware {
 		}
 		h.VRAMGB = gigabytes(summary.number("vram_total_mb").Over(summary.number("gpu_count")))
 	}
+	if x.mayHaveSpareGPUs() {
+		setListedGPUs(&h, names)
+	}
 	markDetected(&h)
 	return h
+}
+
+// mayHaveSpareGPUs reports whether the machine's load is what it would be with an idle card.
+func (x *matrix) mayHaveSpareGPUs() bool {
+	summary := x.doc.get("hardware_run_summary")
+	if !x.local || summary.count("gpu_count") < 2 || allGPUsUsed(summary) {
+		return false
+	}
+	// The summary of the whole run includes the pauses between its cells.
+	for c := range x.doc.get("results").items() {
+		if allGPUsUsed(c.get("hardware_summary")) {
+			return false
+		}
+	}
+	return true
 }

@@ -2,12 +2,13 @@ package formats
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"benchsite/generator/internal/formats/loosejson"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // lilBench reads lil-bench, which runs llm-inference-bench beside the server
@@ -23,7 +24,7 @@ func readLilBench(s *source, doc field) {
 	x := newMatrix(doc.get("results.bench"))
 	r := x.run()
 	r.Date = cmp.Or(doc.date("finished", "started"), r.Date)
-	r.Model.Served = cmp.Or(r.Model.Served, modelName(doc.text("server.api.model_id")))
+	r.Model.Served = cmp.Or(r.Model.Served, text.Model(doc.text("server.api.model_id")))
 	r.Engine.Version = cmp.Or(doc.text("server.api.version"), r.Engine.Version)
 	r.Method.Facts = withFact(r.Method.Facts, "lil-bench profile", doc.text("profile"))
 	r.Warnings = append(r.Warnings, lilWarnings(doc)...)
@@ -31,7 +32,7 @@ func readLilBench(s *source, doc field) {
 		r.Measurements = x.withPlan(r.Measurements, doc.get("plan"))
 	}
 	// With --url, the container that it describes need not be the server's.
-	if url := doc.text("server.url"); url == "" || isLoopback(url) {
+	if url := doc.text("server.url"); url == "" || mask.IsLoopback(url) {
 		r.Engine.Build = doc.text("image.alias")
 		r.Launch.Command, r.Launch.Env = commandOf(doc.get("server.argv")), tuningVariables(doc.get("server.environment"))
 		describeLilHardware(&r.Hardware, doc.get("hardware"))
@@ -113,8 +114,6 @@ func tuningVariables(environment field) map[string]string {
 	return env
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
 // commandOf writes a list of arguments as a shell command.
 func commandOf(argv field) string {
 	if !argv.is(loosejson.Array) {
@@ -122,11 +121,7 @@ func commandOf(argv field) string {
 	}
 	var words []string
 	for arg := range argv.items() {
-		word := arg.longText()
-		if !plainWord.MatchString(word) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		if words = append(words, word); len(words) > maxAxis {
+		if words = append(words, text.ShellWord(arg.longText())); len(words) > maxAxis {
 			argv.src.tooMany(argv.offset(), "arguments in one command", maxAxis)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // localMaxxing reads a LocalMaxxing submission: a matrix of llm-inference-bench
@@ -27,7 +28,7 @@ func readLocalMaxxing(s *source, doc field) {
 	doc.need("payload.benchmark")
 	p := doc.get("payload")
 	r := newMatrix(p.get("benchmark")).run()
-	r.Model.Repo, r.Model.Revision = modelName(p.text("hfId")), p.text("modelRevision")
+	r.Model.Repo, r.Model.Revision = text.Model(p.text("hfId")), p.text("modelRevision")
 	r.Engine = run.Engine{
 		Name:         cmp.Or(r.Engine.Name, p.text("engineName")),
 		Version:      cmp.Or(p.text("engineVersion"), r.Engine.Version),

@@ -20,6 +20,12 @@ type loadTest struct {
 	workload       []string
 	// unfinished counts the requests that the end of the test cut off.
 	unfinished float64
+	// cachedShare is how much of the prompts the server had cached, from 0 to 1.
+	cachedShare run.Number
+	// textTokens counts the tokens in the text that came back, where the tool
+	// did that besides believing the server.
+	textTokens  run.Number
+	mostlyEmpty bool
 	run.Figures
 }
 
@@ -31,7 +37,9 @@ func (t loadTest) cell() run.Measurement {
 	}
 	m.PromptTokens = nonZero(t.prompt)
 	if t.unstreamed() {
-		m.TTFTMs, m.TTFTP99Ms, m.ITLMs, m.ITLP99Ms, m.PerRequestTPS = run.Number{}, run.Number{}, run.Number{}, run.Number{}, run.Number{}
+		ttftTiming.drop(&m.Figures)
+		itlTiming.drop(&m.Figures)
+		m.PerRequestTPS = run.Number{}
 	}
 	if !m.PerRequestTPS.Known() {
 		m.PerRequestTPS = perThousand(m.ITLMs)
@@ -42,10 +50,19 @@ func (t loadTest) cell() run.Measurement {
 			t.workload = append(t.workload, atMost(t.limit))
 		}
 	}
+	if m.Context == 0 && t.TotalTPS.Or(0) > 0 {
+		t.workload = append(t.workload, "prompt length not recorded")
+	}
 	m.Workload = joinKnown(t.workload)
-	if m.Concurrency == 1 && m.OutputLength == 1 && m.TTFTMs.Known() {
+	if t.cachedShare.Or(0) >= 1-fewCached {
+		m.Cache = run.Warm
+	} else if t.cachedShare.Or(1) <= fewCached {
+		m.Cache = run.Cold
+	}
+	if m.Concurrency == 1 && m.OutputLength == 1 && m.Context > 0 && m.TTFTMs.Known() {
 		m.Phase, m.OutputLength = run.Prefill, 0
-		m.TotalTPS, m.PerRequestTPS, m.ITLMs, m.ITLP99Ms = t.prompt.Over(m.TTFTMs).Times(1000), run.Number{}, run.Number{}, run.Number{}
+		m.TotalTPS, m.PerRequestTPS = t.prompt.Over(m.TTFTMs).Times(1000), run.Number{}
+		itlTiming.drop(&m.Figures)
 	}
 	t.judge(&m)
 	return m
@@ -66,7 +83,10 @@ func (t loadTest) unstreamed() bool {
 
 func (t loadTest) judge(m *run.Measurement) {
 	completed, counted := t.CompletedRequests.Get()
-	lost := t.FailedRequests.Or(0)
+	lost, inText := t.FailedRequests.Or(0), t.textTokens.Over(t.OutputTokens).Or(1)
+	if t.output.Or(0) < 2 {
+		inText = 1 // A single token is often one that has no text.
+	}
 	switch {
 	case counted && completed == 0 && lost > 0:
 		failed(m, failedRequests(lost, lost))
@@ -76,9 +96,16 @@ func (t loadTest) judge(m *run.Measurement) {
 		failed(m, "the recorded lengths are impossible")
 	case lost > 0:
 		doubt(m, failedRequests(lost, lost+completed))
+	case inText == 0:
+		doubt(m, fmt.Sprintf("no text came back, though %s tokens were counted", units.Fixed(t.OutputTokens.Or(0), 0)))
+	case t.mostlyEmpty || t.output.Or(1) < 0.5:
+		doubt(m, "most replies were empty")
+	case inText < 0.5 || inText > 3: // Text seldom splits again into just the tokens that made it.
+		doubt(m, fmt.Sprintf("%s tokens were counted, but the text that came back has %s", units.Fixed(t.OutputTokens.Or(0), 0), units.Fixed(t.textTokens.Or(0), 0)))
 	case counted && completed+t.unfinished < float64(m.Concurrency):
 		doubt(m, fmt.Sprintf("%s cannot fill %s slots", units.Count(int(completed), "request"), units.Int(m.Concurrency)))
 	}
+	doubtCachedPrefill(m, t.cachedShare)
 }
 
 // meanLength rounds a mean number of tokens, or returns 0 if it cannot be one.
@@ -108,12 +135,21 @@ func joinKnown(parts []string) string {
 	return strings.Join(known, ", ")
 }
 
-var loadTestNotes = []run.Footnote{
-	{Phase: run.Prefill, Text: "Mean prompt length over median TTFT, from one-token replies sent one at a time. The tool does not record whether the prompt cache was hit."},
-	{Phase: run.EndToEnd, Text: "Total tok/s is output over the whole test, prefill and the tail included, so it falls as prompts grow. Lengths are measured means."},
-	{Phase: run.EndToEnd, Text: "TTFT includes prefill and any wait in the server's queue. The tool does not record whether the prompt cache was hit."},
-	mediansNote,
+// notes explain the test's numbers, with any that only its tool needs.
+func (t loadTest) notes(more ...run.Footnote) []run.Footnote {
+	cache := " The tool does not record whether the prompt cache was hit."
+	if t.cachedShare.Known() {
+		cache = ""
+	}
+	return append([]run.Footnote{
+		{Phase: run.Prefill, Text: "Mean prompt length over median TTFT, from one-token replies sent one at a time." + cache},
+		{Phase: run.EndToEnd, Text: "Total tok/s is output over the whole test, prefill and the tail included, so it falls as prompts grow."},
+		{Phase: run.EndToEnd, Text: "TTFT includes prefill and any wait in the server's queue." + cache},
+		mediansNote,
+	}, more...)
 }
+
+var uncountedFailuresNote = run.Footnote{Text: "The file does not record whether any request failed."}
 
 // atMost names the cap on requests of a test whose load is a rate.
 func atMost(limit int) string { return "at most " + units.Int(limit) + " at once" }

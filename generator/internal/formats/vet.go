@@ -32,7 +32,51 @@ func (s *source) vet(r *run.Run) {
 	if max(len(rows), len(loads)) > maxAxis {
 		s.tooMany(s.offset, "contexts or loads in one run", maxAxis)
 	}
-	run.Sort(r.Measurements)
+	if run.Sort(r.Measurements); s.format != runJSON.name { // A run.json states its own doubts.
+		DoubtQuickPrefills(r.Measurements)
+	}
+}
+
+// DoubtQuickPrefills makes suspect each prefill of a longer prompt that took a
+// fraction of the time of a shorter one: the server had it cached, or refused it.
+// The cells must be sorted.
+func DoubtQuickPrefills(cells []run.Measurement) {
+	// A series is the valid prefills so far that differ only in length.
+	type series struct {
+		longest *run.Measurement
+		fastest float64
+		count   int
+	}
+	seconds := func(m *run.Measurement) float64 { return float64(m.Context-m.CachedTokens) / m.TotalTPS.Or(0) }
+	all := map[cellID]series{}
+	for i := range cells {
+		m := &cells[i]
+		if m.Phase != run.Prefill || m.Status != run.Valid || m.Context <= m.CachedTokens {
+			continue
+		}
+		id := cellID{m.Key, m.Tool + m.Workload}
+		id.Context = 0
+		s, share := all[id], 1.0/3
+		if s.count == 1 {
+			share = 1.0 / 8 // A lone first test may itself be slow, on a cold server.
+		}
+		if s.count > 0 && m.Context > s.longest.Context && seconds(m) < share*seconds(s.longest) && m.TotalTPS.Or(0) > 4*s.fastest {
+			doubt(m, fmt.Sprintf("this took a fraction of the time that %s tokens did, so the prompt was cached or not processed", units.Tokens(s.longest.Context)))
+			continue
+		}
+		all[id] = series{m, max(s.fastest, m.TotalTPS.Or(0)), s.count + 1}
+	}
+}
+
+// fewCached is the share of a prompt that a cache may serve, as it does a chat
+// template's opening, with the prefill still counting as cold.
+const fewCached = 0.1
+
+// doubtCachedPrefill catches a prefill speed that counts tokens which the cache served.
+func doubtCachedPrefill(m *run.Measurement, cachedShare run.Number) {
+	if share := cachedShare.Or(0); m.Phase == run.Prefill && share > fewCached {
+		doubt(m, units.Fixed(100*min(share, 1), 0)+"% of the prompt was served from the cache")
+	}
 }
 
 // vetCell makes a cell's status and figures agree. A cell with no status is

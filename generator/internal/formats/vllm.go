@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
 )
 
@@ -14,23 +15,26 @@ var vllm = reader{
 	name:        "vllm bench serve",
 	markers:     []string{"total_input_tokens", "tokenizer_id", "output_throughput"},
 	knowsObject: func(doc field) bool { return doc.has("model_id", "completed", "output_throughput") },
-	readObject:  readVLLM,
+	readObject:  func(s *source, doc field) { s.add(vllmRecord(doc)) },
+	cues:        []string{servingBanner},
+	readText:    readServingConsole,
 }
 
-func readVLLM(s *source, doc field) {
+func vllmRecord(doc field) Record {
 	protocol := doc.text("backend", "endpoint_type")
 	r := run.Run{
 		Date:   doc.date("date"),
-		Model:  run.Model{Served: modelName(doc.text("model_id"))},
+		Model:  run.Model{Served: text.Model(doc.text("model_id"))},
 		Tool:   run.Tool{Name: "vllm bench serve"},
-		Method: run.Method{Facts: withFact(nil, "Request protocol", protocol), Footnotes: loadTestNotes},
+		Method: run.Method{Facts: withFact(nil, "Request protocol", protocol)},
 	}
 	notes := readUserKeys(doc, &r)
 
-	test := servingTest(doc)
+	test := servingTest(doc, "e2el")
+	paced := len(test.workload) > 0 // by a ramp or a trace
 	test.workload = append([]string{notes.workload}, test.workload...)
-	test.LatencyMs = doc.measured("median_e2el_ms")
 	test.ActiveRequests = nonZero(meanLatency(doc, test.output).Times(test.RequestsPerS.Or(0) / 1000))
+	test.readRequests(doc)
 	test.AcceptLength = doc.measured("spec_decode_acceptance_length")
 	test.AcceptRate = doc.measured("spec_decode_accepted_tokens").Over(doc.number("spec_decode_draft_tokens"))
 	// Files from before "failed" show failures only as requests that did not
@@ -39,15 +43,18 @@ func readVLLM(s *source, doc field) {
 	if test.FailedRequests = doc.measured("failed"); !doc.has("failed") {
 		test.FailedRequests = run.Positive(sent - test.CompletedRequests.Or(sent))
 	}
-	if test.limit == 0 && test.rate == 0 && isCount(sent) && sent > 0 {
+	if test.limit == 0 && test.rate == 0 && !paced && isCount(sent) && sent > 0 {
 		test.workload = append(test.workload, units.Count(int(sent), "request")+" together")
 	}
-	r.Measurements = []run.Measurement{test.cell()}
-	s.add(Record{Run: r, Setup: setupOf(&r, append(notes.setup, protocol)...), Fragment: true, RunNumber: notes.runNumber})
+	if r.Measurements, r.Method.Footnotes = []run.Measurement{test.cell()}, test.notes(); sent == 0 && !doc.has("failed") {
+		r.Method.Footnotes = test.notes(uncountedFailuresNote)
+	}
+	return Record{Run: r, Setup: setupOf(&r, append(notes.setup, protocol)...), Fragment: true, RunNumber: notes.runNumber}
 }
 
 // servingTest reads the fields that SGLang's benchmark has kept from vLLM's.
-func servingTest(doc field) loadTest {
+// Each has its own name for the time of a whole request.
+func servingTest(doc field, latency string) loadTest {
 	doc.need("completed", "total_input_tokens")
 	completed := run.Of(float64(doc.count("completed")))
 	test := loadTest{
@@ -56,15 +63,19 @@ func servingTest(doc field) loadTest {
 		Figures: run.Figures{
 			TotalTPS:          doc.number("output_throughput"),
 			TTFTMs:            doc.measured("median_ttft_ms"),
-			TTFTP99Ms:         doc.measured("p99_ttft_ms"),
 			ITLMs:             doc.measured("median_tpot_ms"), // its "itl" is between chunks, not tokens
-			ITLP99Ms:          doc.measured("p99_tpot_ms"),
+			LatencyMs:         doc.measured("median_" + latency + "_ms"),
 			CompletedRequests: completed,
 			OutputTokens:      doc.number("total_output_tokens"),
 			DurationS:         doc.measured("duration"),
 			RequestsPerS:      doc.measured("request_throughput"),
 		},
 	}
+	ttftTiming.read(&test.Figures, func(p string) run.Number { return doc.measured(p + "_ttft_ms") })
+	itlTiming.read(&test.Figures, func(p string) run.Number { return doc.measured(p + "_tpot_ms") })
+	latencyTiming.read(&test.Figures, func(p string) run.Number { return doc.measured(p + "_" + latency + "_ms") })
+	// The TTFT of a reply without a first token is 0.
+	test.mostlyEmpty = doc.number("median_ttft_ms").Or(1) == 0
 	if doc.text("max_concurrency") != "None" {
 		test.limit = doc.count("max_concurrency")
 	}

@@ -118,7 +118,14 @@ func ParseTokens(text string) (int, error) {
 }
 
 // Row names the lengths of a cell: "16K", "1K in, 128 out", "34K (32K cached)".
+// An end-to-end test that recorded no prompt length has the context 0, which is not shown as one.
 func Row(k run.Key) string {
+	switch {
+	case k.Context == 0 && k.OutputLength > 0:
+		return Tokens(k.OutputLength) + " out"
+	case k.Context == 0 && k.Phase == run.EndToEnd:
+		return "unknown lengths"
+	}
 	label := Tokens(k.Context)
 	if k.CachedTokens > 0 {
 		label += " (" + Tokens(k.CachedTokens) + " cached)"
@@ -142,7 +149,7 @@ func Load(k run.Key) string {
 
 // Cell names a cell within its phase: "4 requests at 16K".
 func Cell(k run.Key) string {
-	if k.Context == 0 && k.OutputLength == 0 {
+	if k.Context == 0 && k.OutputLength == 0 && k.Phase != run.EndToEnd {
 		return Load(k) + " at context 0"
 	}
 	return Load(k) + " at " + Row(k)

@@ -1,0 +1,62 @@
+package formats
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// bareBlock is vLLM's block with nothing above it.
+func bareBlock(t *testing.T) string {
+	t.Helper()
+	text := fixture(t, "serving-console.txt")
+	return text[strings.Index(text, "====="):strings.Index(text, "$ python3")]
+}
+
+func TestServingBlockAsItIsPasted(t *testing.T) {
+	text := fixture(t, "serving-console.txt")
+	for _, prefix := range []string{"    ", "# ", "> ", "2026-03-04T05:06:07Z ", "bench-1  | "} {
+		pasted := prefix + strings.ReplaceAll(strings.ReplaceAll(text, "\\\n", ""), "\n", "\n"+prefix)
+		equal(t, cellsOf(mustRead(t, pasted)), cellsOf(mustRead(t, text)))
+	}
+	inJSON, _ := json.Marshal(map[string]string{"raw_output": text[:strings.Index(text, "$ python3")]})
+	equal(t, mustRead(t, string(inJSON)).Records, mustRead(t, text).Records[:1])
+}
+
+func TestServingBlockAndItsJSONAreOneSetup(t *testing.T) {
+	asJSON, _, _ := strings.Cut(fixture(t, "vllm.jsonl", `"vllm_version": "0.30.1", "tp": "2", `, ""), "\n")
+	console := mustRead(t, fixture(t, "serving-console.txt"))
+	equal(t, console.Records[0].Setup, mustRead(t, asJSON).Records[0].Setup)
+	equal(t, len(mustRead(t, bareBlock(t)+asJSON).Records), 1)
+}
+
+func TestServingBlockTakesItsArguments(t *testing.T) {
+	for above, want := range map[string]string{
+		"": "mean_lengths=true workload=load not recorded (about 4 at once) status=valid",
+		"vllm bench serve --num-prompts 45 --max-concurrency=4\n":                      "concurrency=4 output_length=100 mean_lengths=true status=suspect reason=5 of 45 requests failed",
+		"vllm bench serve --num-prompts 40\n":                                          "workload=40 requests together",
+		"vllm bench serve --max-concurrency $c\n":                                      "load not recorded",
+		"vllm bench serve --max-concurrency 2\nvllm bench serve --max-concurrency 4\n": "load not recorded",
+		"Traffic request rate: 0.125\nBurstiness factor: 0.5 (Gamma distribution)\n":   "request_rate=0.125 output_length=100 mean_lengths=true workload=burstiness 0.5",
+	} {
+		if got := cellsOf(mustRead(t, above+bareBlock(t)))[0]; !strings.Contains(got, want) {
+			t.Errorf("after %q: %s, want %s", above, got, want)
+		}
+	}
+}
+
+func TestServingBlocksWithoutASpeed(t *testing.T) {
+	block := bareBlock(t)
+	for text, want := range map[string]string{
+		block[:strings.Index(block, "160.00")+2]:                            "this block of results ends before it is complete",
+		strings.Replace(block, "Output token", "Other", 1):                  "without output tokens",
+		"\n\n" + strings.Replace(block, " 40   ", " many ", 1):              `:3:14: in this block, "completed" is not a whole number`,
+		`print("{s:{c}^{n}}".format(s=" Serving Benchmark Result ", n=50))`: "not a benchmark result",
+	} {
+		file, err := Read([]byte(text))
+		if got := fmt.Sprint(err, file.Skipped); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
