@@ -39,6 +39,7 @@ func isSwitch(name string) bool { return switches.MatchString(name) && !slices.C
 // flags reads the arguments of an engine. A flag given twice keeps its last value.
 func (e *engine) flags(args []string) (flags flagSet, positional []string) {
 	flags = flagSet{}
+	namesModel := slices.ContainsFunc(args, e.isModelFlag)
 	for len(args) > 0 {
 		arg := args[0]
 		if args = args[1:]; !isFlag(arg) {
@@ -55,7 +56,7 @@ func (e *engine) flags(args []string) (flags flagSet, positional []string) {
 		}
 		values := []string{value}
 		if !attached {
-			n := e.valueCount(e.canonical(name), args)
+			n := valueCount(e.canonical(name), args, e.positionalModel && !namesModel && len(positional) == 0)
 			values, args = args[:n], args[n:]
 		}
 		e.set(flags, name, values)
@@ -63,8 +64,14 @@ func (e *engine) flags(args []string) (flags flagSet, positional []string) {
 	return flags, positional
 }
 
-// valueCount returns how many of the arguments after a flag belong to it.
-func (e *engine) valueCount(name string, args []string) int {
+func (e *engine) isModelFlag(arg string) bool {
+	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+	return isFlag(arg) && strings.HasPrefix(name, "model") && slices.Contains(e.modelFlags, e.canonical(name))
+}
+
+// valueCount returns how many of the arguments after a flag belong to it. While
+// the model is still to come, the last of them may be that.
+func valueCount(name string, args []string, modelToCome bool) int {
 	n := 0
 	for n < len(args) && !isFlag(args[n]) && args[n] != "--" {
 		if isOpen(args[n]) && (n > 0 || isOpenList(args[n]) || isSwitch(name)) {
@@ -72,8 +79,8 @@ func (e *engine) valueCount(name string, args []string) int {
 		}
 		n++
 	}
-	looksLikeModel := e.positionalModel && n > 0 && strings.Contains(args[n-1], "/")
-	if looksLikeModel && (n == 1 && isSwitch(name) || n == 2 && !strings.Contains(args[0], "/") && !strings.Contains(name, "name") && !strings.Contains(name, "lora")) {
+	looksLikeModel := modelToCome && n > 0 && strings.Contains(args[n-1], "/")
+	if looksLikeModel && (n == 1 && isSwitch(name) || n == 2 && (slices.Contains(valued, name) || !strings.Contains(args[0], "/")) && !strings.Contains(name, "name") && !strings.Contains(name, "lora")) {
 		return n - 1
 	}
 	return n

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -98,8 +99,9 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 	if e := imageEngine(base); e.name != "" && len(call.args) > 0 && isFlag(call.args[0]) {
 		call.args = append(strings.Fields(e.starts[0]), call.args...)
 	}
-	if set := shellCalls(exports+"true", nil, 0); len(set) > 0 {
-		call.env = set[len(set)-1].env
+	for _, set := range shellCalls(exports+"true", nil, 0) {
+		maps.Copy(call.env, set.env)
+		call.private = append(call.private, set.private...)
 	}
 	return append(unwrap(call, 0), earlier...), true
 }

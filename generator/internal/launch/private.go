@@ -56,7 +56,7 @@ func (e *engine) privateIn(flag string, after []string, env map[string]string) [
 	flag, value, attached := strings.Cut(flag, "=")
 	name, values := e.canonical(strings.TrimLeft(flag, "-")), []string{value}
 	if !attached {
-		values = after[:e.valueCount(name, after)]
+		values = after[:valueCount(name, after, e.positionalModel)]
 	}
 	if e.name == "" || !strings.HasSuffix(name, "api-key") { // Only that takes several.
 		values = values[:min(1, len(values))]

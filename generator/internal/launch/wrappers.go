@@ -105,7 +105,7 @@ func innerScript(args []string) (string, bool) {
 func (call invocation) inner(script string, depth int) []invocation {
 	calls := shellCalls(script, call.env, depth+1)
 	for i := range calls {
-		if calls[i].image == "" && (len(calls[i].args) == 0 || !isChore(calls[i].args)) {
+		if calls[i].image == "" && len(calls[i].args) > 0 && !isChore(calls[i].args) {
 			calls[i].image, calls[i].container, calls[i].envFiles = call.image, call.container, call.envFiles
 		}
 	}

@@ -158,7 +158,7 @@ func (m Masker) hostEdits(words []string, value string, at int) []edit {
 
 // namedHostEdits hides the machines in --host NAME, --rpc A,B and MASTER_ADDR=NAME.
 func (w *masking) namedHostEdits(n named) []edit {
-	if len(n.values) == 0 {
+	if len(n.values) == 0 || n.name == HiddenHost && w.text[n.values[0].start-1] == ':' { // That is a port or a path.
 		return nil
 	}
 	v := n.values[0]

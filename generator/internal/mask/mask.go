@@ -110,7 +110,7 @@ func (m Masker) valueEdits(name, value string) []edit {
 		return []edit{{end: len(value), with: Hidden, what: "the value of " + name}}
 	case isHostName(words):
 		return m.hostEdits(words, value, 0)
-	case isUserName(words) && userName.MatchString(value) && isTelling(value):
+	case isUserName(words) && !strings.Contains(name, " ") && userName.MatchString(value) && isTelling(value):
 		return []edit{{end: len(value), with: HiddenUser, what: aUser}}
 	}
 	return nil

@@ -9,11 +9,11 @@ import (
 const (
 	aUser = "a user's name"
 	// folderName is a user's name in a path. The group after it takes the rest of a name with spaces.
-	folderName = `([^\s/\\"'<>:,;)\]}$]+)((?: [\pL.'-]+){1,3}(?:[/\\"]|$))?`
+	folderName = `([^\s/\\"'<>:,;)\]}$]+)((?: [\pL.'-]+){1,3}[/\\">])?`
 )
 
 var (
-	homeFolder = regexp.MustCompile(`(?im)(?:\b[a-z]:)?(?:/mnt/[a-z]|/var|/export)?(?:/|\\+)(?:home\d?|users)(?:/|\\+)` + folderName)
+	homeFolder = regexp.MustCompile(`(?i)(?:\b[a-z]:)?(?:/mnt/[a-z]|/var|/export)?(?:/|\\+)(?:home\d?|users)(?:/|\\+)` + folderName)
 	// ownFolder matches where desktops mount a user's drives, and where clusters give each user a folder.
 	ownFolder = regexp.MustCompile(`(?:^|[^\w.-])(?:(?:/run)?/media|/scratch)/([\w.-]+)/`)
 	tildeUser = regexp.MustCompile(`(?:^|[\s"'=:])~([a-z][a-z_-]{2,}\d*)/`)
@@ -58,7 +58,7 @@ func (w *masking) hideHomes() {
 	for _, match := range homeFolder.FindAllStringSubmatchIndex(w.text, -1) {
 		start, end := match[0], match[3]
 		onWindows := w.text[start] != '/' || strings.HasPrefix(w.lower[start:], "/mnt/") || strings.HasSuffix(w.lower[:start], "/c")
-		if rest := match[5]; rest >= 0 && onWindows && strings.IndexByte(`/\"`, w.text[rest-1]) >= 0 {
+		if rest := match[5]; rest >= 0 && onWindows {
 			end = rest - 1
 		}
 		word := start

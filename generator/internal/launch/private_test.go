@@ -1,0 +1,44 @@
+package launch
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"benchsite/generator/internal/mask"
+)
+
+func TestMasked(t *testing.T) {
+	for text, want := range map[string]string{
+		"vllm serve m —api-key hunter":                                                           "vllm serve m —api-key REDACTED",
+		"vllm serve m\n--api-key\nhunter\n-tp 2":                                                 "vllm serve m\n--api-key\nREDACTED\n-tp 2",
+		"vllm serve m --api-key first second --api-key third":                                    "vllm serve m --api-key REDACTED REDACTED --api-key REDACTED",
+		"A=hunt; B=er22; vllm serve m --api-key $A$B":                                            "A=REDACTED; B=REDACTED; vllm serve m --api-key REDACTED",
+		"FROM vllm\nENV HF_TOKEN two words\nCMD vllm serve m":                                    "FROM vllm\nENV HF_TOKEN REDACTED\nCMD vllm serve m",
+		"FROM a\nARG HF_TOKEN=x9y\nENV PASSWORD abc\nFROM b":                                      "FROM a\nARG HF_TOKEN=REDACTED\nENV PASSWORD REDACTED\nFROM b",
+		"ssh -p 22 -l ada -J gate rig vllm serve org/rig-7b":                                     "ssh -p 22 -l USER -J HOST HOST vllm serve org/rig-7b",
+		"ssh gpu.example.com 'vllm serve m'":                                                     "ssh HOST 'vllm serve m'",
+		"ssh vllm 'vllm serve m'":                                                                "ssh vllm 'vllm serve m'",
+		"sudo -u ada docker run -h rig -u bob vllm -tp 2":                                        "sudo -u USER docker run -h HOST -u USER vllm -tp 2",
+		"vllm serve m -dpa rig --master-addr head1":                                              "vllm serve m -dpa HOST --master-addr HOST",
+		"ray start --address=rig:6379; vllm serve m":                                             "ray start --address=HOST:6379; vllm serve m",
+		"[Service]\nUser=ada\nExecStart=vllm serve m":                                            "[Service]\nUser=USER\nExecStart=vllm serve m",
+		"(env) ada@rig:~/llm$ vllm serve m":                                                      "(env) USER@HOST:~/llm$ vllm serve m",
+		"[ada@rig llm]$ vllm serve m":                                                            "[USER@HOST llm]$ vllm serve m",
+		"ada@Adas-Mac llm % llama-server -m m.gguf":                                              "USER@HOST llm % llama-server -m m.gguf",
+		`PS C:\Users\Ada King> llama-server -m m.gguf`:                                           `PS ~> llama-server -m m.gguf`,
+		`llama-server -m \\nas\models\m.gguf`:                                                    `llama-server -m \\HOST\models\m.gguf`,
+		"defaults: {k: hunter}\ncommand: vllm serve m --api-key {k}":                             "defaults: {k: REDACTED}\ncommand: vllm serve m --api-key {k}",
+		"containers: [{image: vllm, args: [--api-key, $(K)], env: [{name: K, value: hunter}]}]":  "containers: [{image: vllm, args: [--api-key, $(K)], env: [{name: K, value: REDACTED}]}]",
+		"vllm serve --api-key $KEY org/m --host 0.0.0.0 --max-tokens 8":                          "vllm serve --api-key $KEY org/m --host 0.0.0.0 --max-tokens 8",
+		"llama-server -m m.gguf --no-host -ot 'a$=CPU' --override-kv a.add_bos_token=bool:false": "llama-server -m m.gguf --no-host -ot 'a$=CPU' --override-kv a.add_bos_token=bool:false",
+	} {
+		got, c, _ := Masked(mask.Masker{}, text)
+		if again, _, _ := Masked(mask.Masker{}, got); got != want || again != got {
+			t.Errorf("%s\n got %s\nthen %s\nwant %s", text, got, again, want)
+		}
+		if said := fmt.Sprint(c); strings.Contains(said, "hunt") || c.Engine != Parse(text).Engine {
+			t.Errorf("%s says %s", text, said)
+		}
+	}
+}
