@@ -205,6 +205,9 @@ func (o *ownReader) cell(rec ownRecord, cell OwnCell) (run.Measurement, bool) {
 	if values["context"] == "" {
 		o.warnOnce(rec.offset(), "the rule gives no context, so 0 is shown", `add "context" to its cells: a column, a length, or 0 for a short prompt`)
 	}
+	if m.FailedRequests.Or(0) > 0 {
+		doubt(&m, units.Count(meanLength(m.FailedRequests), "request")+" failed")
+	}
 	settleKey(&m)
 	return m, o.fault == nil
 }

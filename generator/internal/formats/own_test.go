@@ -70,6 +70,13 @@ func TestOwnCSVFromASpreadsheet(t *testing.T) {
 	equal(t, cellsOf(mustReadOwn(t, saved, ownRule)), ownCells[:2])
 }
 
+func TestOwnTablesUnderDifferentLabels(t *testing.T) {
+	table := "| model | ctx | pp | tg | wait | state |\n|---|---|---|---|---|---|\n| a | 1k | 200 | 20 | 1 | ok |\n\n"
+	records := mustReadOwn(t, "Before:\n\n"+table+"After:\n\n"+table, ownRule).Records
+	equal(t, []string{records[0].Run.Label, records[1].Run.Label}, []string{"Before", "After"})
+	equal(t, records[0].Setup == records[1].Setup, false)
+}
+
 func TestOwnJSONThroughLists(t *testing.T) {
 	file := mustReadOwn(t, `{"setup": {"gpus": [{"name": "X"}], "v1.2": "yes"}, "sweeps": [
 		{"users": 1, "tests": [{"in": 99.6, "tps": [10, 11]}, {"in": 200, "tps": [20]}]},
@@ -99,6 +106,7 @@ func TestOwnValues(t *testing.T) {
 		{"concurrency", "1.5", "is not a whole number"},
 		{"request_rate", "2", "request_rate=2 workload=at most 8 at once"},
 		{"output_length", "128", "concurrency=8 workload=" + replyLabel(128)},
+		{"failed_requests", "2", "status=suspect reason=2 requests failed"},
 		{"status", "over_capacity", "status=over_capacity"},
 	} {
 		cell := OwnCell{"phase": "decode", "context": "0", "concurrency": "8", "total_tps": "{tps}", tt[0]: "{x}"}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"benchsite/generator/internal/text"
@@ -41,7 +42,9 @@ func (b servingBlock) addArguments(above []byte) {
 		}
 		above = above[at:]
 	} else if command := soleCommand(above); command != nil {
-		arguments["max_concurrency"] = "None"
+		if !slices.Contains(command, "--max-concurrency") && !slices.Contains(command, "--request-rate") {
+			arguments["max_concurrency"] = "None"
+		}
 		for name, key := range argumentKeys {
 			arguments[key] = cmp.Or(command.value("--"+strings.ReplaceAll(name, "_", "-"), "--"+name), arguments[key])
 		}
