@@ -185,7 +185,7 @@ func (x *matrix) warnings() []string {
 		warnings = append(warnings, "The server may have used only some of the "+units.Int(x.doc.count("hardware_run_summary.gpu_count"))+" GPUs that were detected.")
 	}
 	if x.unread > 0 {
-		warnings = append(warnings, "Part of the file was not understood, so its "+units.Count(x.unread, "result")+" there cannot be shown.")
+		warnings = append(warnings, "This page leaves out "+units.Count(x.unread, "result")+" whose fields were not understood.")
 	}
 	if x.counted["openai_stream_chunks_fallback"] {
 		warnings = append(warnings, "The server reported no token counts, so stream chunks were counted. Speeds read low if a chunk held several tokens.")

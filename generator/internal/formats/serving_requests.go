@@ -1,8 +1,6 @@
 package formats
 
 import (
-	"bytes"
-	"strconv"
 	"strings"
 
 	"benchsite/generator/internal/run"
@@ -38,26 +36,8 @@ func requestsOf(doc field) []listedRequest {
 	each("generated_texts", func(r *listedRequest, f field) { r.noText = string(f.Raw()) == `""` })
 	each("output_lens", func(r *listedRequest, f field) { r.tokens = f.asNumber() })
 	each("ttfts", func(r *listedRequest, f field) { r.ttft = f.asNumber().Times(1000) })
-	each("itls", func(r *listedRequest, f field) { r.streaming = sumOf(f.Raw()).Times(1000) })
+	each("itls", func(r *listedRequest, f field) { r.streaming = run.Of(f.Sum() * 1000) })
 	return requests
-}
-
-// sumOf adds up a JSON list of numbers. These lists are nearly all of a large
-// file, so it reads no more digits of each than a time needs.
-func sumOf(list []byte) run.Number {
-	const enough = 12
-	sum := 0.0
-	for item := range bytes.SplitSeq(bytes.Trim(list, "[]"+blanks), []byte(",")) {
-		if item = bytes.TrimSpace(item); len(item) > enough && item[1] == '.' && bytes.IndexByte(item, 'e') < 0 && bytes.IndexByte(item, 'E') < 0 {
-			item = item[:enough]
-		}
-		v, err := strconv.ParseFloat(string(item), 64)
-		if err != nil && len(item) > 0 {
-			return run.Number{}
-		}
-		sum += v
-	}
-	return run.Of(sum)
 }
 
 // readRequests adds what only the lists show: percentiles that the tool was not
