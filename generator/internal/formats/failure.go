@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // fatalLines capture the words with which a tool, its backend or the shell
@@ -56,7 +57,7 @@ func failureIn(log []byte) failure {
 	if f.reason == "" {
 		return f
 	}
-	f.model = modelName(firstMatch(failedModel, log))
+	f.model = text.Model(firstMatch(failedModel, log))
 	if cause := firstMatch(knownCause, log); cause != "" {
 		f.reason += ": " + strings.ToLower(cause)
 	} else if outOfMemory.Match(log) && !strings.Contains(f.reason, "memory") {
@@ -147,7 +148,7 @@ func (s *source) readFailedStart() {
 		if f.reason == "" {
 			continue
 		}
-		r := run.Run{Tool: run.Tool{Name: start.tool}, Model: run.Model{Name: modelName(firstMatch(start.model, log))}}
+		r := run.Run{Tool: run.Tool{Name: start.tool}, Model: run.Model{Name: text.Model(firstMatch(start.model, log))}}
 		if start.tool == "llama-bench" {
 			r = failedLlamaBench(log, r.Model.Name)
 		}

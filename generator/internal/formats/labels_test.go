@@ -37,6 +37,7 @@ func TestLabelsTellSetupsApart(t *testing.T) {
 		{"## Old\nbuild: 1111111 (6000)", "## New\nbuild: 2222222 (7000)", "Old 200|New 600"},
 
 		{"", "", " 400"},
+		{"", "pat@attic:~/llm$", " 400"},
 		{"Results:", "", " 400"},
 		{"Some words first.\nRun 1 of 2:", "Run 2 of 2:", " 400"},
 		{"=== Mon Jan  5 10:00:01 UTC 2026 ===", "real\t0m12s\nDone.\n=== Mon Jan  5 10:03:00 UTC 2026 ===", " 400"},
@@ -44,6 +45,17 @@ func TestLabelsTellSetupsApart(t *testing.T) {
 		{"$ llama-bench -m a | tee 1.log", "$ llama-bench -m a | tee 2.log", " 400"},
 	} {
 		equal(t, labelledSpeeds(mustRead(t, tt.first+"\n"+slow+"\n"+tt.second+"\n"+fast)), tt.want)
+	}
+	decode := benchHeader + benchRow("tg128", 9)
+	for _, text := range []string{
+		"## Stock\nPrefill:\n" + slow + "Decode:\n" + decode + "## Tuned\nPrefill:\n" + fast + "Decode:\n" + decode,
+		"Stock\nPrefill:\n" + slow + "Decode:\n" + decode + "Tuned\nPrefill:\n" + fast + "Decode:\n" + decode,
+	} {
+		var labels []string
+		for _, r := range mustRead(t, text).Records {
+			labels = append(labels, r.Run.Label)
+		}
+		equal(t, labels, []string{"Stock", "Stock", "Tuned", "Tuned"})
 	}
 	equal(t, labelledSpeeds(mustRead(t, "Before:\n"+slow+"\nAfter:\n"+benchRow("pp512", 600))), "Before 200|After 600")
 }
@@ -75,7 +87,7 @@ func TestFactsOfATable(t *testing.T) {
 
 func TestStrayLinesWithBars(t *testing.T) {
 	strays := []string{
-		"| ==== note from the loader | | | | | | |\n", "| a note |\n", "| a | b | c | d | e | f | g | h | i |\n",
+		"| ==== note from the loader | | | | | | |\n", "| a note |\n", "| pp512 | 200 |\n", "| a | b | c | d | e | f | g | h | i |\n",
 		"| 30%  45C  P8 | 1MiB / 24576MiB | 0% Default |\n", "ggml_vulkan: 0 = A | uma: 0 | b | c | d | e | f | g | h\n",
 	}
 	for header, rows := range map[string][2]string{

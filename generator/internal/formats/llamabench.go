@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // llamaBench reads llama.cpp's llama-bench, which times one sequence inside
@@ -54,12 +55,12 @@ func readLlamaBench(s *source, t *table) {
 			r.Engine.Name = ikLlama
 		}
 		label := unless("...", "…")(row.text("model_type", "model"))
-		r.Model.Name = cmp.Or(modelName(row.text("model_filename")), modelName(label))
+		r.Model.Name = cmp.Or(text.Model(row.text("model_filename")), text.Model(label))
 		if (row.has("model_filename") || row.has("model")) && row.text("model_filename")+label == "" {
 			s.warn(row.offsets[0], "this row names no model, so it is left out", "remove totals and notes from the table")
 			continue
 		}
-		r.Engine.Backend, r.Engine.Quantization = llamaBackend(row), quantizationOf(modelName(row.text("model_filename")), label)
+		r.Engine.Backend, r.Engine.Quantization = llamaBackend(row), quantizationOf(text.Model(row.text("model_filename")), label)
 		settings, unknown := llamaSettings(row, llamaBenchColumns)
 		r.Launch.Settings = settings
 		r.Measurements = []run.Measurement{llamaBenchCell(row)}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 const ikLlama = "ik_llama.cpp"
@@ -43,7 +44,7 @@ func loggedEngine(log []byte) run.Engine {
 // loggedRun returns what llama.cpp says while it loads a model. A draft model
 // is loaded second.
 func loggedRun(log []byte) run.Run {
-	r := run.Run{Model: run.Model{Name: modelName(firstMatch(loadedModel, log))}, Hardware: loggedHardware(log), Engine: loggedEngine(log)}
+	r := run.Run{Model: run.Model{Name: text.Model(firstMatch(loadedModel, log))}, Hardware: loggedHardware(log), Engine: loggedEngine(log)}
 	r.Engine.Quantization = quantizationOf(r.Model.Name, firstMatch(fileType, log))
 	return r
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // llamaTimings reads what llama-server and llama-cli say of each request, in a
@@ -34,7 +35,7 @@ func readLlamaReply(s *source, doc field) {
 	if doc.has("timings") {
 		timings = doc.get("timings")
 	}
-	r := run.Run{Tool: run.Tool{Name: s.format}, Model: run.Model{Served: modelName(doc.text("model"))}, Engine: llamaEngine("", "")}
+	r := run.Run{Tool: run.Tool{Name: s.format}, Model: run.Model{Served: text.Model(doc.text("model"))}, Engine: llamaEngine("", "")}
 	if m := fingerprint.FindStringSubmatch(doc.text("system_fingerprint")); m != nil {
 		r.Engine = llamaEngine(m[2], m[1])
 	}
@@ -196,6 +197,6 @@ func loadedServer(log []byte) *run.Run {
 		}
 	}
 	r.Launch.Settings, _ = llamaSettings(options, nil)
-	r.Model.Name = cmp.Or(r.Model.Name, modelName(echoOf(log, "llama-server", "llama-cli").value("-m", "--model", "-hf")), withoutPlaces(firstMatch(ggufTitle, log)))
+	r.Model.Name = cmp.Or(r.Model.Name, text.Model(echoOf(log, "llama-server", "llama-cli").value("-m", "--model", "-hf")), withoutPlaces(firstMatch(ggufTitle, log)))
 	return &r
 }

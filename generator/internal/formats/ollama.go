@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // ollama reads the timings that end a reply of Ollama's API, and those that
@@ -20,7 +21,7 @@ var ollama = reader{
 }
 
 func ollamaRequest(model string, start int) request {
-	r := run.Run{Tool: run.Tool{Name: "Ollama timings"}, Model: run.Model{Served: modelName(model)}, Engine: run.Engine{Name: "ollama"}}
+	r := run.Run{Tool: run.Tool{Name: "Ollama timings"}, Model: run.Model{Served: text.Model(model)}, Engine: run.Engine{Name: "ollama"}}
 	r.Engine.Quantization = quantizationOf(model, "")
 	return request{facts: &r, start: start, mayCountCached: true}
 }

@@ -32,6 +32,7 @@ var (
 	boldLine    = regexp.MustCompile(`^(\*\*[^*|]+\*\*|__[^_|]+__|<b>[^<]+</b>):?$`)
 	summaryLine = regexp.MustCompile(`<summary>(.*?)(?:</summary>|$)`)
 	markup      = regexp.MustCompile(`</?[a-zA-Z][^<>]*>`)
+	shellPrompt = regexp.MustCompile(`^(\(\S+\) )?(\S+@\S+?( \S+?)? ?|PS [A-Z]:[^>]*|[A-Z]:\\[^>]*)?[$%❯#>]( |$)`)
 	// logLine matches what a program wrote: a function's name, a level or a clock
 	// in front, an indented list, a benchmark's progress or the last words of a script.
 	logLine = regexp.MustCompile(`^(\s{2}|\t|\w*[a-z]_\w+( \S+)? ?[:(]|(main|build|load|init|srv|slot|sampler|generate|warning|error|version|built with)[: ]` +
@@ -74,7 +75,7 @@ func (o *outline) notePlain(line []byte) {
 	if isLog(line) {
 		return
 	}
-	label := clip(string(markup.ReplaceAll(line, nil)))
+	label := clip(string(markup.ReplaceAll(shellPrompt.ReplaceAll(line, nil), nil)))
 	if !hasWords(label) {
 		return
 	}

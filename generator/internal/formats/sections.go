@@ -1,12 +1,14 @@
 package formats
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // repeatMark matches what differs between the labels of repeats.
@@ -22,8 +24,10 @@ func (s *source) partSections() {
 	}
 	s.eachCollision(func(r *Record) string { return r.Setup }, func(r *Record, name string) {
 		r.Setup += name
-		r.Run.Label = withoutPlaces(name)
-		r.Run.Extra = withFact(slices.Clip(r.Run.Extra), "Section", r.Run.Label)
+		r.Run.Extra = withFact(slices.Clip(r.Run.Extra), "Section", withoutPlaces(name))
+		if len(name) <= 2*shortLabel {
+			r.Run.Label = cmp.Or(r.Run.Label, withoutPlaces(name))
+		}
 	})
 	// Setups that their own facts tell apart are still best known by their labels.
 	named := map[string][]*Record{}
@@ -40,7 +44,8 @@ func (s *source) partSections() {
 	}
 }
 
-// shortLabel is the length up to which a label is fit for a legend.
+// shortLabel is the length up to which a label is fit for a legend. One that
+// is a run's only distinction may be twice as long.
 const shortLabel = 40
 
 // eachCollision names the records of each group in which two sections measure one cell.
@@ -61,49 +66,64 @@ func (s *source) eachCollision(key func(*Record) string, name func(*Record, stri
 }
 
 // sectionNames names each of some records by the headings that not all are
-// under, and by as many plain lines as it takes to tell the rest apart.
+// under, and by as many labels as it takes to tell the rest apart.
 func (s *source) sectionNames(records []int) []string {
 	names := make([]string, len(records))
 	for level := range levels {
-		titles := make([]string, len(records))
-		alike := map[string][]int{}
-		for n, i := range records {
-			titles[n] = plainHeading(repeatMark.ReplaceAllString(s.sections[i][level], ""))
-			key := ""
-			if level >= plainLevel {
-				key = names[n]
+		isHeading := level < summaryLevel || level == boldLevel
+		alike := map[string][]int{} // places in records
+		for n, name := range names {
+			if isHeading {
+				name = ""
 			}
-			alike[key] = append(alike[key], n)
+			alike[name] = append(alike[name], n)
 		}
-		for _, group := range alike {
-			var own []string
-			for _, n := range group {
-				own = append(own, titles[n])
+		for _, places := range alike {
+			group := make([]int, len(places))
+			for i, n := range places {
+				group[i] = records[n]
 			}
-			// What only some have above their label is an introduction.
-			if common(own) != "" || level > plainLevel && slices.Contains(own, "") {
+			titles := s.titles(group, level)
+			if common(titles) != "" || !isHeading && !s.collide(group, titles) {
 				continue
 			}
-			for i, title := range withoutSharedArguments(own) {
-				names[group[i]] = joinKnown([]string{names[group[i]], title})
+			for i, n := range places {
+				names[n] = joinKnown([]string{names[n], titles[i]})
 			}
 		}
 	}
 	return names
 }
 
-var commandLine = regexp.MustCompile(`^(?:\S*[$#>%❯] )?(.*(?:bench|mlx_lm)\S* (?:serve )?-.*)`)
+// titles returns what some records have at one level of their sections.
+func (s *source) titles(records []int, level int) []string {
+	titles := make([]string, len(records))
+	for n, i := range records {
+		title := s.sections[i][level]
+		if title == "" && level > plainLevel {
+			// A line above a label holds until the next, like a heading.
+			if n == 0 {
+				return titles
+			}
+			titles[n] = titles[n-1]
+		} else if title != "" {
+			titles[n] = plainHeading(repeatMark.ReplaceAllString(title, ""))
+		}
+	}
+	return withoutSharedArguments(titles)
+}
+
+var commandLine = regexp.MustCompile(`(?:bench|mlx_lm)\S* (?:serve )?-`)
 
 // withoutSharedArguments shortens labels that are all commands to where they differ.
 func withoutSharedArguments(titles []string) []string {
 	arguments := make([][]string, len(titles))
 	count := map[string]int{}
 	for i, title := range titles {
-		m := commandLine.FindStringSubmatch(title)
-		if m == nil {
+		if !commandLine.MatchString(title) {
 			return titles
 		}
-		for _, word := range strings.Fields(m[1]) {
+		for _, word := range strings.Fields(title) {
 			if last := len(arguments[i]) - 1; last >= 0 && arguments[i][last][0] == '-' && word[0] != '-' {
 				arguments[i][last] += " " + word
 			} else {
@@ -126,32 +146,28 @@ var outputArgument = regexp.MustCompile(`^--(result|output)-|\.(log|txt|md|jsonl
 
 // collide reports whether two records with different names have a cell in common.
 func (s *source) collide(records []int, names []string) bool {
-	owners := map[cellID]string{}
+	const most = 200 // cells that one is compared with
+	type owned struct {
+		*run.Measurement
+		name string
+	}
+	earlier := map[cellID][]owned{}
 	for n, i := range records {
-		for _, m := range s.file.Records[i].Run.Measurements {
-			id := idOf(&m)
-			if m.MeanLengths { // such lengths are matched loosely later
-				id.Key = run.Key{Phase: m.Phase, Concurrency: m.Concurrency, RequestRate: m.RequestRate}
-				if owner, taken := owners[id]; taken && owner != names[n] && s.measuresLike(records[:n], &m) {
-					return true
-				}
-			} else if owner, taken := owners[id]; taken && owner != names[n] {
+		cells := s.file.Records[i].Run.Measurements
+		for c := range cells {
+			m, id := &cells[c], idOf(&cells[c])
+			if m.MeanLengths { // which are matched loosely
+				id.Context, id.CachedTokens, id.OutputLength = 0, 0, 0
+			}
+			if slices.ContainsFunc(earlier[id][max(0, len(earlier[id])-most):], func(o owned) bool {
+				return o.name != names[n] && run.SameLength(o.Context, m.Context, true) && run.SameLength(o.OutputLength, m.OutputLength, true)
+			}) {
 				return true
 			}
-			owners[id] = names[n]
+			earlier[id] = append(earlier[id], owned{m, names[n]})
 		}
 	}
 	return false
-}
-
-// measuresLike reports whether one of the latest records has a cell of about the same lengths.
-func (s *source) measuresLike(records []int, m *run.Measurement) bool {
-	return slices.ContainsFunc(records[max(0, len(records)-maxColumns):], func(i int) bool {
-		return slices.ContainsFunc(s.file.Records[i].Run.Measurements, func(o run.Measurement) bool {
-			return o.Phase == m.Phase && o.Concurrency == m.Concurrency && o.RequestRate == m.RequestRate &&
-				run.SameLength(o.Context, m.Context, true) && run.SameLength(o.OutputLength, m.OutputLength, true)
-		})
-	})
 }
 
 var (
@@ -173,13 +189,13 @@ func headingModel(t *table) string {
 	for _, heading := range slices.Backward(t.headings) {
 		heading = plainHeading(repeatMark.ReplaceAllString(heading, ""))
 		if strings.ContainsAny(heading, "0123456789") {
-			return withoutPlaces(modelName(heading))
+			return withoutPlaces(text.Model(heading))
 		}
 		if nearest == "" && !genericHeading.MatchString(heading) {
 			nearest = heading
 		}
 	}
-	return withoutPlaces(modelName(nearest))
+	return withoutPlaces(text.Model(nearest))
 }
 
 // sizedName matches a model's name by its size, as one word or as a short heading.
@@ -189,7 +205,7 @@ var sizedName = regexp.MustCompile(`(?i)(\pL[\w./-]*[-_]\d+(?:\.\d+)?B\b[\w.-]*|
 func sizedHeading(headings []string) string {
 	for _, heading := range slices.Backward(headings) {
 		if name := firstMatch(sizedName, []byte(plainHeading(heading))); name != "" {
-			return withoutPlaces(modelName(name))
+			return withoutPlaces(text.Model(name))
 		}
 	}
 	return ""

@@ -121,25 +121,38 @@ func (sc *tableScanner) takeRow(line []byte, offset int) bool {
 	r := sc.split(line, offset, delimiter)
 	r.names = t.header.values
 	switch got, want := len(r.values), len(r.names); {
-	case delimiter == '|' && !t.edited && line[len(line)-1] == '\n' && !hasTest(r):
+	case delimiter == '|' && isStray(r, t.edited, line[len(line)-1] == '\n'):
 		if got == want && slices.ContainsFunc(r.values, figureCell.MatchString) {
 			sc.src.warn(offset, "this row names no test, so it is left out", "remove totals and notes from the table")
 		}
 		sc.countStray(offset)
 		return false
 	case got == want && t.short > 0:
-		sc.src.fail(t.short, "this row has fewer columns than the header", "complete or remove it, or "+cureRestore)
+		sc.misfit(t.short, "fewer columns", "complete")
+		t.short = 0
+		sc.addRow(r, end)
 	case got == want:
 		sc.addRow(r, end)
 	case !looksLikeRow(line, r, offset == sc.textFrom):
 		sc.countStray(offset)
 		return false
 	case got > want:
-		sc.src.fail(offset, fmt.Sprintf("this row has %d more columns than the header", got-want), "correct or remove it, or "+cureRestore)
+		sc.misfit(offset, fmt.Sprintf("%d more columns", got-want), "correct")
 	case t.short == 0:
 		t.short = offset
 	}
 	return true
+}
+
+// misfit reports a row that does not fit its header. In Markdown that is no
+// error, as people and logs put all kinds of lines there.
+func (sc *tableScanner) misfit(offset int, columns, mend string) {
+	what := "this row has " + columns + " than the header"
+	if sc.open.header.delimiter == '|' && !sc.open.edited {
+		sc.src.warn(offset, what+", so it is left out", mend+" or remove it")
+		return
+	}
+	sc.src.fail(offset, what, mend+" or remove it, or "+cureRestore)
 }
 
 // headsTable reports whether a line has a Markdown table's rule under it.

@@ -14,8 +14,15 @@ var (
 	lengthCell = regexp.MustCompile(`^\d+$`)
 )
 
-// hasTest tells a row of a tool's Markdown table, even a damaged one, from a
-// note or a line of a log with bars in it.
+// isStray tells a note, or a line of a log with bars in it, from a row of a
+// Markdown table, even a damaged or an unfinished one.
+func isStray(r row, edited, ended bool) bool {
+	if !ended && len(r.values) < len(r.names) || hasTest(r) {
+		return false
+	}
+	return !edited || !slices.ContainsFunc(r.values, figureCell.MatchString)
+}
+
 func hasTest(r row) bool {
 	if i := r.index("pp"); i >= 0 {
 		return i+1 < len(r.values) && lengthCell.MatchString(r.values[i]) && lengthCell.MatchString(r.values[i+1])
