@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/text"
 )
 
 // firstMatch returns what a pattern's group captures at its first match, or "".
@@ -56,11 +58,18 @@ func wordsAt(text []byte) echo {
 
 var shellWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[^\s=]+`)
 
-// value returns the word after the first of the flags that is there, or "" if
-// there is none or it is a variable.
+// value returns the word after the first of the flags that is there, or "".
 func (e echo) value(flags ...string) string {
-	if i := slices.IndexFunc(e, func(word string) bool { return slices.Contains(flags, word) }); i >= 0 && i+1 < len(e) && !strings.Contains(e[i+1], "$") {
+	if i := slices.IndexFunc(e, func(word string) bool { return slices.Contains(flags, word) }); i >= 0 && i+1 < len(e) {
 		return clip(e[i+1])
+	}
+	return ""
+}
+
+// model returns the name of the model that a command loads, unless that is left to a variable.
+func (e echo) model() string {
+	if name := text.Model(e.value("--model", "-m", "-hf")); !strings.Contains(name, "$") {
+		return name
 	}
 	return ""
 }

@@ -152,5 +152,8 @@ func TestDecompressedSizeLimit(t *testing.T) {
 	z, _ := gzip.NewWriterLevel(&member, gzip.BestSpeed)
 	_, _ = z.Write(bytes.Repeat([]byte(" "), 1<<20))
 	_ = z.Close()
-	wantError(t, strings.Repeat(member.String(), MaxFileSize>>20+1), "decompressed, the file is larger than the limit of 512 MiB")
+	large := strings.Repeat(member.String(), MaxFileSize>>20+1)
+	wantError(t, gzipped(`{"aggregate_tps": `)+large, "decompressed, the file is larger than the limit of 512 MiB")
+	file, err := Read([]byte(gzipped(`{"traceEvents": `) + large))
+	equal(t, fmt.Sprint(file.Skipped, ", ", err), "a large file that is no benchmark result, <nil>")
 }

@@ -73,7 +73,7 @@ func TestFixtures(t *testing.T) {
 			"guidellm.json", "GuideLLM",
 			"2026-03-04T05:06:07Z | served=acme/Tiny-8B |  |  |  | name=GuideLLM version=0.7.3",
 			[]string{
-				"end_to_end context=256 concurrency=8 output_length=128 mean_lengths=true status=valid total_tps=256 per_request_tps=40 ttft_ms=80 itl_ms=25 active_requests=7.5 completed_requests=60 output_tokens=7680 duration_s=30 prompt_tokens=256.2",
+				"end_to_end context=256 concurrency=8 output_length=128 mean_lengths=true status=valid total_tps=270 per_request_tps=40 ttft_ms=80 itl_ms=25 active_requests=7.5 completed_requests=60 output_tokens=7680 duration_s=30 prompt_tokens=256.2",
 				"end_to_end context=256 request_rate=1.5 output_length=128 mean_lengths=true status=suspect reason=5 of 45 requests failed total_tps=170 completed_requests=40 failed_requests=5 prompt_tokens=256",
 			},
 		},
@@ -188,6 +188,14 @@ func TestFixtures(t *testing.T) {
 				"decode context=0 concurrency=1 tool=my-script workload=prose status=valid total_tps=101 completed_requests=0 repeats=[{phase=decode context=0 concurrency=1 status=valid total_tps=100},{phase=decode context=0 concurrency=1 status=valid total_tps=102}]",
 				"decode context=4096 concurrency=4 status=over_capacity",
 				"end_to_end context=100 request_rate=0.5 output_length=50 mean_lengths=true status=error reason=a failure",
+			},
+		},
+		{
+			"serving-console.txt", "vllm bench serve console, SGLang bench_serving console",
+			" | served=acme/Tiny-8B | gpu=Acme X1 |  |  | name=vllm bench serve",
+			[]string{
+				"end_to_end context=1000 concurrency=4 output_length=100 mean_lengths=true status=valid total_tps=160 per_request_tps=50 ttft_ms=500 itl_ms=20 active_requests=4 completed_requests=40 output_tokens=4000 duration_s=25 prompt_tokens=999.75 requests_per_s=1.6 ttft_p90_ms=640",
+				"end_to_end context=260 concurrency=8 output_length=60 mean_lengths=true workload=random status=valid total_tps=300 ttft_ms=40 active_requests=7.5 completed_requests=50 output_tokens=3000 duration_s=10 prompt_tokens=260 latency_ms=1500 requests_per_s=5",
 			},
 		},
 		{

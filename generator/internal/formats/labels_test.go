@@ -60,6 +60,13 @@ func TestLabelsTellSetupsApart(t *testing.T) {
 	equal(t, labelledSpeeds(mustRead(t, "Before:\n"+slow+"\nAfter:\n"+benchRow("pp512", 600))), "Before 200|After 600")
 }
 
+func TestLabelsTellConsoleBlocksApart(t *testing.T) {
+	block, _, _ := strings.Cut(fixture(t, "serving-console.txt"), "$ python3")
+	faster := strings.Replace(block, "160.00", "320.00", 1)
+	equal(t, labelledSpeeds(mustRead(t, "Eager:\n"+block+"Graphs:\n"+faster)), "Eager 160|Graphs 320")
+	equal(t, labelledSpeeds(mustRead(t, block+faster)), " 240")
+}
+
 func TestBuildLinesGoToTheirTables(t *testing.T) {
 	for layout, want := range map[string]string{"T1T2": "b10 b20", "1T2T": "b10 b20", "#1T#2T": "b10 b20", "T#2T": " b20", "T1#2T": "b10 b20", "1TT": "b10 b10", "TT2": " b20"} {
 		text := strings.NewReplacer("T", benchHeader+benchRow("pp512", 9), "#", "## Next\n", "1", "build: aaaaaaa (10)\n", "2", "build: bbbbbbb (20)\n").Replace(layout)

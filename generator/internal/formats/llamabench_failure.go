@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/text"
 )
 
 // failedLlamaBench returns what is known of a setup that gave no row.
@@ -30,7 +29,7 @@ func (s *source) addLlamaBenchFailure(t *table, last *Record) {
 		s.addFailure(*last, f, triedTests(command, t.rows))
 		return
 	}
-	r := failedLlamaBench(t.before, cmp.Or(f.model, text.Model(command.value("-m", "--model"))))
+	r := failedLlamaBench(t.before, cmp.Or(f.model, command.model()))
 	var tried []run.Measurement
 	if last == nil {
 		tried = triedTests(command, nil)

@@ -2,7 +2,6 @@ package formats
 
 import (
 	"bytes"
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -98,14 +97,22 @@ func listedDevices(r row) []device {
 // gpuName drops the driver that Vulkan appends to a card's name.
 func gpuName(device string) string { return driverName.ReplaceAllString(clip(device), "") }
 
+func namesOf(devices []device) []string {
+	var names []string
+	for _, d := range devices {
+		names = append(names, d.name)
+	}
+	return names
+}
+
 // hardwareOf describes devices that were all used.
 func hardwareOf(devices []device) run.Hardware {
-	var names, sizes []string
+	var sizes []string
 	for _, d := range devices {
-		names, sizes = append(names, d.name), append(sizes, d.mib)
+		sizes = append(sizes, d.mib)
 	}
 	var h run.Hardware
-	if !slices.Contains(names, "") {
+	if names := namesOf(devices); !slices.Contains(names, "") {
 		setGPUs(&h, names)
 	}
 	mib, _ := parseNumber(common(sizes), 0)
@@ -116,8 +123,10 @@ func hardwareOf(devices []device) run.Hardware {
 
 // uncounted describes devices of which it is unknown how many were used.
 func uncounted(devices []device) run.Hardware {
-	devices = slices.SortedFunc(slices.Values(devices), func(a, b device) int { return cmp.Compare(a.name, b.name) })
-	h := hardwareOf(slices.Compact(devices))
+	h := hardwareOf(devices)
+	if h.GPU != "" {
+		setListedGPUs(&h, namesOf(devices))
+	}
 	h.GPUCount = 0
 	markDetected(&h)
 	return h

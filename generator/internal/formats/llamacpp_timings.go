@@ -197,6 +197,6 @@ func loadedServer(log []byte) *run.Run {
 		}
 	}
 	r.Launch.Settings, _ = llamaSettings(options, nil)
-	r.Model.Name = cmp.Or(r.Model.Name, text.Model(echoOf(log, "llama-server", "llama-cli").value("-m", "--model", "-hf")), withoutPlaces(firstMatch(ggufTitle, log)))
+	r.Model.Name = cmp.Or(r.Model.Name, echoOf(log, "llama-server", "llama-cli").model(), withoutPlaces(firstMatch(ggufTitle, log)))
 	return &r
 }

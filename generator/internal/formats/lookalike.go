@@ -2,9 +2,13 @@ package formats
 
 import (
 	"bytes"
+	"compress/gzip"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/text"
 )
 
 // Cures for what looks like a result and is not read.
@@ -115,5 +119,9 @@ const HeadSize = 1 << 20
 // Resembles reports whether the start of a file that is too large to read may
 // be that of a result. A data set or a trace is not.
 func Resembles(head []byte) bool {
-	return hasMarker(head) || mentionsHeader(head) || bytes.HasPrefix(head, []byte("\x1f\x8b"))
+	if z, err := gzip.NewReader(bytes.NewReader(head)); err == nil {
+		head, _ = io.ReadAll(io.LimitReader(z, HeadSize)) // it is cut, so it may end in an error
+	}
+	head = text.Decode(head[:min(len(head), HeadSize)])
+	return hasMarker(head) || mentionsHeader(head) || containsAny(head, vllm.cues...)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/text"
 )
 
 const (
@@ -86,7 +85,7 @@ func readMLXBenchmark(s *source) {
 // above, where they have the tool's defaults.
 func newMLXTest(before []byte, shape [][]byte) *mlxTest {
 	command := echoOf(before, "mlx_lm.benchmark", "mlx_lm benchmark")
-	test := &mlxTest{model: text.Model(command.value("--model"))}
+	test := &mlxTest{model: command.model()}
 	if shape != nil {
 		test.batch = batch{digits(string(shape[1])), digits(string(shape[2])), max(1, digits(string(shape[3])))}
 	} else if command != nil && !slices.ContainsFunc(command, func(word string) bool { return strings.Contains(word, "$") }) {
@@ -159,7 +158,9 @@ func readMLXGenerate(s *source) {
 			continue
 		}
 		command := echoOf(s.text[max(from, offset-maxSurroundings):offset], "mlx_lm.generate", "mlx_lm generate")
-		model = cmp.Or(text.Model(command.value("--model")), model)
+		if command.value("--model") != "" { // here -m is the length of the reply
+			model = echo{"--model", command.value("--model")}.model()
+		}
 		q.facts = &run.Run{Tool: run.Tool{Name: s.format}, Model: run.Model{Name: model}, Engine: run.Engine{Name: mlxEngine}}
 		q.start, q.end, q.output, q.outputTPS = cmp.Or(q.start, offset), offset+len(line), tokens, speed
 		q.cacheKnown = q.prompt > 0 && command.value("--prompt-cache-file") == ""

@@ -66,6 +66,8 @@ func Names() []string {
 func Read(data []byte) (File, error) {
 	plain, problem := plainText(data)
 	switch {
+	case problem != nil && problem.Cure == cureShrink && !Resembles(data):
+		return File{Skipped: "a large file that is no benchmark result"}, nil
 	case problem != nil:
 		return File{}, problem
 	case text.IsBinary(plain):

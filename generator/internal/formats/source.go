@@ -18,6 +18,7 @@ import (
 const (
 	cureRestore = "restore the file as the tool wrote it, or run the benchmark again"
 	cureCut     = "copy the whole file again, or run the benchmark again"
+	cureShrink  = "save the result without per-request details, or move the file out of the results"
 	cureSplit   = "split the results into several files"
 )
 

@@ -63,7 +63,7 @@ func sweptRun(t *table) run.Run {
 		r.Engine.Name = ""
 	}
 	if r.Model.Name == "" {
-		r.Model.Name = cmp.Or(text.Model(echoOf(t.before, "sweep-bench").value("-m", "--model")), text.Model(clip(common(ggufName.FindAllString(string(t.before), maxAxis)))), sizedHeading(t.headings))
+		r.Model.Name = cmp.Or(echoOf(t.before, "sweep-bench").model(), text.Model(clip(common(ggufName.FindAllString(string(t.before), maxAxis)))), sizedHeading(t.headings))
 		r.Engine.Quantization = quantizationOf(r.Model.Name, "")
 	}
 	r.Tool.Name, r.Method.Footnotes = "llama-sweep-bench", sweepBenchNotes

@@ -81,7 +81,7 @@ func damagedGzip(err error) *diag.Problem {
 func tooLarge(subject string) *diag.Problem {
 	return &diag.Problem{
 		What: fmt.Sprintf("%s larger than the limit of %d MiB", subject, MaxFileSize>>20),
-		Cure: "save the result without per-request details, or move the file out of the results",
+		Cure: cureShrink,
 	}
 }
 
