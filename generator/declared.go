@@ -1,12 +1,21 @@
 package generator
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"benchsite/generator/internal/config"
+	queries "benchsite/generator/internal/query"
+	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/runner"
+	"benchsite/generator/internal/slug"
+	"benchsite/generator/internal/table"
 )
 
 // runDeclared measures the site's declared benchmarks. One that fails does not
@@ -26,6 +35,7 @@ func runDeclared(ctx context.Context, site string, dryRun bool, streams Streams)
 	var failures []error
 	for _, declared := range settings.Benchmarks {
 		for _, benchmark := range declared.Runs() {
+			benchmark.Prompts = promptsFrom(site, benchmark.Prompts)
 			options := runnerOptions(site, benchmark, dryRun, streams)
 			options.Mode = runner.Complete
 			if err := runner.Run(ctx, options); ctx.Err() != nil {
@@ -37,4 +47,57 @@ func runDeclared(ctx context.Context, site string, dryRun bool, streams Streams)
 		}
 	}
 	return errors.Join(failures...)
+}
+
+// promptsFrom finds declared files of prompts from the site's folder.
+func promptsFrom(site string, sources []string) []string {
+	sources = slices.Clone(sources)
+	for i, source := range sources {
+		if config.IsPromptFile(source) && !filepath.IsAbs(source) {
+			sources[i] = filepath.Join(site, source)
+		}
+	}
+	return sources
+}
+
+// printSweeps writes, for each declared sweep, a table of its runs side by side.
+func printSweeps(streams Streams, site *loadedSite) error {
+	asked := &queriedSite{site, queries.NewData(site.Runs, site.Config.Compare.Threshold)}
+	var buf bytes.Buffer
+	for _, declared := range site.Config.Benchmarks {
+		words := sweepQuery(&declared, site.Runs)
+		if words == nil {
+			continue
+		}
+		q, err := queries.Parse(words)
+		if err == nil {
+			buf.WriteByte('\n')
+			err = asked.writeTables(&buf, q, "text", table.Terminal(streams.terminal("")))
+		}
+		if err != nil { // The site is built all the same.
+			fmt.Fprintf(streams.stderr(), "warning: the sweep %s has no table: %v\n", declared.Name, err)
+		}
+	}
+	return writeResult(streams, "", &buf)
+}
+
+// sweepQuery returns the words of a sweep's table, or nil if none of the runs is a sweep's.
+func sweepQuery(declared *config.Benchmark, runs []*run.Run) []string {
+	var ids, columns []string
+	described := true
+	for _, one := range declared.Runs() {
+		if i := slices.IndexFunc(runs, func(r *run.Run) bool { return r.ID == slug.Of(one.Name) }); i >= 0 {
+			ids, described = append(ids, runs[i].ID), described && len(runs[i].Settings) > 0
+		}
+	}
+	if len(declared.Sweep) == 0 || len(ids) == 0 {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(declared.Sweep)) {
+		columns = append(columns, "settings."+name)
+	}
+	if !described { // Earlier versions did not save the swept values.
+		columns = []string{"run"}
+	}
+	return []string{"rows=cell", "columns=" + strings.Join(columns, ","), "run=" + strings.Join(ids, ",")}
 }

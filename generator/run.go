@@ -13,8 +13,8 @@ import (
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/runner"
 	"benchsite/generator/internal/runner/chat"
+	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
-	"benchsite/generator/internal/view"
 )
 
 // RunOptions are the options of [Run]. A zero value takes the default, or what
@@ -45,7 +45,7 @@ type RunOptions struct {
 	ContextLimit  string
 	KVBudget      string
 	RequestLimit  int
-	GPUs          []int // indexes, as nvidia-smi or rocm-smi shows them
+	GPUs          []int // indexes, as nvidia-smi, rocm-smi or amd-smi shows them
 	NoHardware    bool  // the server is on loopback, yet on another machine
 
 	Contexts        []string
@@ -54,11 +54,15 @@ type RunOptions struct {
 	Duration        time.Duration // of each decode window
 	MaxTokens       string
 	Repeats         int
+	// Prompts are the workloads of decode: "prose" (the default), "code", "json",
+	// and paths of JSON lines files, whose text is never saved.
+	Prompts         []string
 	DistinctPrompts bool
 	Temperature     *float64
 	Timeout         time.Duration // for one request
 
-	// Resume completes the saved run of this Name, or adds cells to it.
+	// Resume completes the saved run of this Name, or adds cells to it. On a
+	// complete run, it tries the cells that were not expected to fit.
 	Resume bool
 	// DryRun shows the plan, and neither launches, generates nor writes anything.
 	DryRun bool
@@ -107,7 +111,7 @@ func warnOfHiding(ctx context.Context, s Streams, site string) {
 		reportProblems(s.stderr(), []*diag.Problem{{
 			File: results, Warning: true,
 			What: "once this exists, the site leaves out the " + units.Count(len(ids), "run") + " outside it",
-			Cure: "move all results there, or pass --results " + view.ShellWord(site) + " to the other commands",
+			Cure: "move all results there, or pass --results " + text.ShellWord(site) + " to the other commands",
 		}})
 	}
 }
@@ -146,7 +150,7 @@ func (opts *RunOptions) benchmark() (config.Benchmark, []config.Fault) {
 		RequestLimit: opts.RequestLimit, GPUs: opts.GPUs, NoHardware: opts.NoHardware,
 		Contexts: lengths("contexts", opts.Contexts...), PrefillContexts: lengths("prefill_contexts", opts.PrefillContexts...),
 		Concurrency: opts.Concurrency, Duration: opts.Duration, MaxTokens: limit("max_tokens", opts.MaxTokens), Repeats: opts.Repeats,
-		DistinctPrompts: opts.DistinctPrompts, Temperature: opts.Temperature, Timeout: opts.Timeout,
+		Prompts: opts.Prompts, DistinctPrompts: opts.DistinctPrompts, Temperature: opts.Temperature, Timeout: opts.Timeout,
 	}
 	return b, append(faults, b.Faults()...)
 }

@@ -25,6 +25,7 @@ A key is read from BENCHSITE_API_KEY, or else OPENAI_API_KEY. K is 1,024.`,
 		Example: `  benchsite run --url http://127.0.0.1:8000 --dry-run
   benchsite run --url http://127.0.0.1:8000 --name quick --contexts 0,16k --concurrency 1,4 --duration 10s
   benchsite run --url http://127.0.0.1:8000 --name quick --resume --concurrency 8,16
+  benchsite run --url http://127.0.0.1:8000 --prompts prose,code,json,mine.jsonl --contexts 0
   benchsite run --launch 'llama-server -m model.gguf --port {port}' --repeats 3
   benchsite run --declared --dry-run`,
 		Args: cobra.MatchAll(takes("[SITE]"), aloneIfDeclared, rejectsZero("duration", "repeats", "timeout", "start-timeout", "request-limit")),
@@ -42,7 +43,7 @@ A key is read from BENCHSITE_API_KEY, or else OPENAI_API_KEY. K is 1,024.`,
 	flags.StringVar(&opts.Name, "name", "", "`ID` of the run and its folder (default: model, engine and time)")
 	flags.StringVar(&opts.Title, "title", "", "`TEXT` that heads the run's page")
 	flags.BoolVarP(&opts.DryRun, "dry-run", "n", false, "show the plan and stop")
-	flags.BoolVar(&opts.Resume, "resume", false, "complete the saved run of this --name, or add cells to it")
+	flags.BoolVar(&opts.Resume, "resume", false, "complete the saved run of this --name, add cells to it, or try those that were skipped")
 	flags.BoolVar(&opts.Declared, "declared", false, "measure the benchmarks declared in benchsite.toml")
 
 	flags.StringSliceVar(&opts.Contexts, "contexts", nil, "prompt `LENGTHS` (default 0,16k,32k,64k,120k)")
@@ -51,6 +52,7 @@ A key is read from BENCHSITE_API_KEY, or else OPENAI_API_KEY. K is 1,024.`,
 	flags.DurationVar(&opts.Duration, "duration", 0, "`TIME` that each decode cell is measured for (default 30s)")
 	flags.StringVar(&opts.MaxTokens, "max-tokens", "", "`LENGTH` of a reply at most (default 8k)")
 	flags.IntVar(&opts.Repeats, "repeats", 0, "measure every cell `N` times (default 1)")
+	flags.StringSliceVar(&opts.Prompts, "prompts", nil, "`KINDS` of text to decode, each a workload: prose, code, json, or a JSON lines file of your own (default prose)")
 	flags.BoolVar(&opts.DistinctPrompts, "distinct-prompts", false, "give each stream a prompt of its own")
 	flags.Float64Var(&temperature, "temperature", 0, "sampling temperature `T` (default: the server's)")
 	flags.DurationVar(&opts.Timeout, "timeout", 0, "`TIME` to wait for one request (default 10m)")

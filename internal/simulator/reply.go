@@ -18,6 +18,7 @@ type reply struct {
 	id             string
 	prompt, cached int
 	sent           int
+	steps, accepts int // of speculation; accepts is for each step
 }
 
 func (s *Server) complete(ctx context.Context, w http.ResponseWriter, body *request) {
@@ -26,12 +27,22 @@ func (s *Server) complete(ctx context.Context, w http.ResponseWriter, body *requ
 	if s.TruncateAt > 0 {
 		r.prompt = min(r.prompt, s.TruncateAt)
 	}
+	reserved := 0
+	if s.Accepts != nil {
+		r.accepts = s.Accepts(body.text())
+		if s.Engine == "sglang" {
+			reserved = Reserved
+		}
+	}
 	switch {
 	case s.Strict && (body.IgnoreEOS || body.StreamOptions.Continuous):
 		refuse(w, http.StatusBadRequest, "unknown parameter")
 		return
-	case r.prompt+body.MaxTokens > s.ContextLimit:
+	case r.prompt+reserved+body.MaxTokens > s.ContextLimit:
 		refuse(w, http.StatusBadRequest, fmt.Sprintf("This model's maximum context length is %d tokens.", s.ContextLimit))
+		return
+	case s.Engine == "sglang" && r.prompt >= s.promptLimit():
+		refuse(w, http.StatusBadRequest, fmt.Sprintf("Input length (%d tokens) exceeds the maximum allowed length (%d tokens).", r.prompt, s.promptLimit()))
 		return
 	case !s.takeSlot(ctx):
 		return
@@ -72,6 +83,7 @@ func (r *reply) prefill(ctx context.Context) bool {
 // a timer fires. Only a fault's pause is not made up for.
 func (r *reply) decode(ctx context.Context) bool {
 	s, start := r.server, time.Now()
+	rate := s.Rate * float64(1+r.accepts)
 	for chunk := 1; r.sent < r.request.MaxTokens; chunk++ {
 		if s.Fault != nil {
 			before := time.Now()
@@ -81,20 +93,26 @@ func (r *reply) decode(ctx context.Context) bool {
 			}
 			start = start.Add(time.Since(before))
 		}
-		tokens := s.ChunkTokens
+		tokens := s.ChunkTokens + r.accepts
 		if s.DoubleEvery > 0 && chunk%s.DoubleEvery == 0 {
 			tokens++
 		}
 		tokens = min(tokens, r.request.MaxTokens-r.sent)
 		r.sent += tokens
-		if !sleepUntil(ctx, start.Add(seconds(r.sent-1, s.Rate))) {
+		if !sleepUntil(ctx, start.Add(seconds(r.sent-1, rate))) {
 			return false
+		}
+		if r.steps++; s.Accepts != nil && s.Engine != "llama.cpp" {
+			r.countSteps(1)
 		}
 		r.event(`"choices":[{"index":0,"delta":{"` + r.textField() + `":"` + r.words(tokens) + `"},"finish_reason":null}]` + r.runningCount())
 	}
 	// The last token takes its time as well, so back-to-back replies keep the rate.
-	if r.sent > 1 && !sleepUntil(ctx, start.Add(seconds(r.sent, s.Rate))) {
+	if r.sent > 1 && !sleepUntil(ctx, start.Add(seconds(r.sent, rate))) {
 		return false
+	}
+	if s.Accepts != nil && s.Engine == "llama.cpp" { // Its counters move only when a reply ends.
+		r.countSteps(r.steps)
 	}
 	r.event(`"choices":[{"delta":{},"finish_reason":"length"}]`)
 	if r.request.StreamOptions.Usage && !s.NoUsage {
@@ -102,6 +120,12 @@ func (r *reply) decode(ctx context.Context) bool {
 	}
 	fmt.Fprint(r.w, "data: [DONE]\n\n")
 	return true
+}
+
+func (r *reply) countSteps(n int) {
+	r.server.steps.Add(int64(n))
+	r.server.accepted.Add(int64(n * r.accepts))
+	r.server.latestAccepts.Store(int64(r.accepts))
 }
 
 func (r *reply) textField() string {
@@ -129,7 +153,11 @@ func (r *reply) runningCount() string {
 	switch engine, options := r.server.Engine, r.request.StreamOptions; {
 	case r.server.FinalUsageOnly, r.server.NoUsage, engine == "ollama":
 	case engine == "llama.cpp" && r.request.Timings:
-		return fmt.Sprintf(`,"timings":{"cache_n":%d,"prompt_n":%d,"predicted_n":%d}`, r.cached, r.prompt-r.cached, r.sent)
+		drafts := ""
+		if r.server.Accepts != nil && !r.server.OnlyCounters {
+			drafts = fmt.Sprintf(`,"draft_n":%d,"draft_n_accepted":%d`, r.steps*Drafted, r.steps*r.accepts)
+		}
+		return fmt.Sprintf(`,"timings":{"cache_n":%d,"prompt_n":%d,"predicted_n":%d%s}`, r.cached, r.prompt-r.cached, r.sent, drafts)
 	case engine != "llama.cpp" && options.Usage && options.Continuous:
 		return r.usage()
 	}

@@ -23,6 +23,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusBadRequest, "not JSON")
 		return
 	}
+	if s.Router && s.route(w, r, &body) {
+		return
+	}
 	if r.URL.Path == "/v1/chat/completions" {
 		s.complete(r.Context(), w, &body)
 	} else if answer := s.answer(r.URL.Path, &body); answer != "" {
@@ -42,13 +45,19 @@ func (s *Server) answer(path string, body *request) string {
 	case "vllm /version", "ollama /api/version":
 		return fmt.Sprintf(`{"version":%q}`, Version)
 	case "vllm /metrics":
-		return fmt.Sprintf("vllm:num_requests_running{engine=\"0\"} %d\nvllm:num_requests_waiting{engine=\"0\"} %d\n"+
-			"vllm:cache_config_info{engine=\"0\",kv_cache_size_tokens=\"%d\"} 1\n", running, waiting, s.KVBudget)
+		return fmt.Sprintf("vllm:num_requests_running{engine=\"0\"} %d\nvllm:num_requests_waiting{engine=\"0\"} %d\n", running, waiting) +
+			s.vllmCache() + s.speculationCounters("vllm")
 	case "vllm /tokenize", "sglang /v1/tokenize":
 		return fmt.Sprintf(`{"count":%d}`, countTokens(body.text()))
 	case "sglang /server_info":
-		return fmt.Sprintf(`{"version":%q,"model_path":%q,"api_key":%q,"max_total_num_tokens":%d,`+
-			`"internal_states":[{"effective_max_running_requests_per_dp":%d}]}`, Version, modelPath, s.Key, s.KVBudget, s.Slots)
+		return s.sglangInfo()
+	case "sglang /workers":
+		if s.Workers > 0 {
+			return `{"workers":[{}` + strings.Repeat(",{}", s.Workers-1) + "]}"
+		}
+	case "sglang /metrics":
+		accepts := float64(s.latestAccepts.Load())
+		return fmt.Sprintf("sglang:spec_accept_length %v\nsglang:spec_accept_rate %v\n", 1+accepts, accepts/Drafted)
 	case "sglang /v1/loads":
 		return fmt.Sprintf(`{"loads":[{"num_running_reqs":%d,"num_waiting_reqs":%d}]}`, running, waiting)
 	case "sglang /abort_request":
@@ -60,7 +69,8 @@ func (s *Server) answer(path string, body *request) string {
 		return fmt.Sprintf(`{"build_info":%q,"model_path":"%s.gguf","total_slots":%d,"default_generation_settings":{"n_ctx":%d}}`,
 			Version, modelPath, s.Slots, s.ContextLimit)
 	case "llama.cpp /metrics":
-		return fmt.Sprintf("llamacpp:predicted_tokens_seconds inf\nllamacpp:requests_processing %d\nllamacpp:requests_deferred %d\n", running, waiting)
+		return fmt.Sprintf("llamacpp:predicted_tokens_seconds inf\nllamacpp:requests_processing %d\nllamacpp:requests_deferred %d\n", running, waiting) +
+			s.speculationCounters("llamacpp")
 	case "llama.cpp /apply-template":
 		return fmt.Sprintf(`{"prompt":%q}`, body.text())
 	case "llama.cpp /tokenize":
@@ -81,6 +91,7 @@ func refuse(w http.ResponseWriter, status int, message string) {
 
 // request holds the fields of every route's body.
 type request struct {
+	Model         string
 	Messages      []struct{ Content string }
 	MaxTokens     int  `json:"max_tokens"`
 	IgnoreEOS     bool `json:"ignore_eos"`

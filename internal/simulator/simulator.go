@@ -15,6 +15,10 @@ import (
 const (
 	Model   = "bench"
 	Version = "1.2.3"
+	// Drafted is how many tokens a speculating server drafts a step.
+	Drafted = 4
+	// Reserved is the room that SGLang keeps for drafts: 4 branches of 5 steps.
+	Reserved = 20
 )
 
 // A Server is a simulated engine. Set its fields before it serves.
@@ -31,10 +35,23 @@ type Server struct {
 	Key          string        // required of clients when set
 	Reasoning    bool          // the text is reasoning
 
+	// Deployments. KVBudget and Slots are of the whole, whatever part is reported.
+	Ranks        int  // SGLang's data parallelism: a prompt must fit one rank's share
+	ContextSplit int  // decode context parallelism
+	Workers      int  // when set, it is SGLang's gateway to so many
+	OnlyBlocks   bool // vLLM reports one GPU's blocks, and no tokens
+	Router       bool // llama-server's router mode, with its model not yet loaded
+
+	// Accepts turns speculative decoding on. It returns how many of the [Drafted]
+	// tokens are kept at each step of the reply to a prompt. Rate is then in steps.
+	Accepts func(prompt string) int
+	// OnlyCounters keeps llama.cpp's counts of drafts out of its streams.
+	OnlyCounters bool
+
 	// Faults and quirks.
 	FinalUsageOnly bool          // as Ollama always has it
 	NoUsage        bool          // not even at the end
-	NoCache        bool          // every prompt is read anew
+	NoCache        bool          // every prompt is read anew, and the settings say so
 	Strict         bool          // unknown fields of a request are refused
 	Loop           bool          // the text repeats itself
 	TruncateAt     int           // longer prompts are cut silently
@@ -47,6 +64,8 @@ type Server struct {
 	setUp            sync.Once
 	slots            chan struct{}
 	waiting, started atomic.Int64
+	steps, accepted  atomic.Int64 // of speculation
+	latestAccepts    atomic.Int64
 	cache            sync.Map // prompts that were read
 	aborts           sync.Map // reply id to context.CancelFunc
 }
@@ -64,6 +83,7 @@ func (s *Server) fillDefaults() {
 	s.Rate, s.PrefillRate = cmp.Or(s.Rate, 100), cmp.Or(s.PrefillRate, 10_000)
 	s.ChunkTokens, s.Slots = cmp.Or(s.ChunkTokens, 1), cmp.Or(s.Slots, 1024)
 	s.ContextLimit, s.KVBudget = cmp.Or(s.ContextLimit, 128<<10), cmp.Or(s.KVBudget, 16<<20)
+	s.Ranks, s.ContextSplit = cmp.Or(s.Ranks, 1), cmp.Or(s.ContextSplit, 1)
 	s.slots = make(chan struct{}, s.Slots)
 }
 

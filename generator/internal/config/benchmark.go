@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,6 +29,7 @@ type Benchmark struct {
 	StartTimeout time.Duration `toml:"start_timeout"`
 	// Sweep gives the values of each {placeholder}: see [Benchmark.Runs].
 	Sweep map[string][]string `toml:"sweep"`
+	swept map[string]string
 
 	Model         string `toml:"model"`
 	Engine        string `toml:"engine"`
@@ -44,6 +46,8 @@ type Benchmark struct {
 	Duration        time.Duration `toml:"duration"`
 	MaxTokens       Tokens        `toml:"max_tokens"`
 	Repeats         int           `toml:"repeats"`
+	// Prompts are generated kinds, and paths of JSON lines files.
+	Prompts         []string      `toml:"prompts"`
 	DistinctPrompts bool          `toml:"distinct_prompts"`
 	Temperature     *float64      `toml:"temperature"`
 	Timeout         time.Duration `toml:"timeout"`
@@ -61,6 +65,18 @@ func (t *Tokens) UnmarshalText(text []byte) error {
 
 // engines lists the values of [Benchmark.Engine].
 var engines = []string{"vllm", "sglang", "llama.cpp", "ollama", "generic"}
+
+// promptKinds lists the values of [Benchmark.Prompts] that are not files.
+var promptKinds = []string{"prose", "code", "json"}
+
+// IsPromptFile reports whether an item of [Benchmark.Prompts] is a path.
+func IsPromptFile(source string) bool { return strings.ContainsAny(source, `./\`) }
+
+// PromptName returns the workload that an item of [Benchmark.Prompts] is measured as.
+func PromptName(source string) string {
+	name := filepath.Base(source)
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
 
 // PortPlaceholder stands in a launch command and a URL for a free port.
 const PortPlaceholder = "{port}"
@@ -101,6 +117,14 @@ func (b *Benchmark) Faults() []Fault {
 	check(within(b.Contexts, 0, maxContext), "contexts", "takes up to %d lengths from 0 to 16m", maxAxis)
 	check(within(b.PrefillContexts, 0, maxContext), "prefill_contexts", "takes up to %d lengths from 0 to 16m", maxAxis)
 	check(within(b.Concurrency, 1, maxStreams), "concurrency", "takes up to %d numbers from 1 to %d", maxAxis, maxStreams)
+	check(b.Prompts == nil || len(b.Prompts) > 0, "prompts", "is empty; list some, or leave it out")
+	for i, source := range b.Prompts {
+		name, file := PromptName(source), IsPromptFile(source)
+		check(file || slices.Contains(promptKinds, source), "prompts", "%q is unknown; use %s, or a file such as mine.jsonl", source, strings.Join(promptKinds, ", "))
+		check(!file || name != "" && !slices.Contains(promptKinds, name), "prompts", "%q needs a name of its own, which will name its workload; rename the file", source)
+		check(!slices.ContainsFunc(b.Prompts[:i], func(earlier string) bool { return PromptName(earlier) == name }),
+			"prompts", "names %q twice; list it once, or rename one file", name)
+	}
 	check(within(b.GPUs, 0, math.MaxInt), "gpus", "takes indexes from 0")
 	check(b.Duration == 0 || b.Duration >= 100*time.Millisecond && b.Duration <= 24*time.Hour, "duration", "must be from 100ms to 24h")
 	check(b.MaxTokens == 0 || b.MaxTokens >= 8, "max_tokens", "must be 8 or more, since a shorter reply shows no decoding")

@@ -50,8 +50,18 @@ func (b Benchmark) with(name, value string) Benchmark {
 	// The folders of a path would tell nothing apart, and may name a person.
 	label := value[strings.LastIndexAny(value, `/\`)+1:]
 	b.Name += "-" + slug.Of(name+"-"+cmp.Or(slug.Of(label), "none"))
+	if strings.ContainsAny(value, ` "'=`) { // more than a path
+		label = value
+	}
+	swept := map[string]string{name: cmp.Or(label, value, "none")}
+	maps.Copy(swept, b.swept)
+	b.swept = swept
 	return b
 }
+
+// Swept returns the value of each placeholder in one of [Benchmark.Runs], with a
+// path cut to its last name.
+func (b *Benchmark) Swept() map[string]string { return b.swept }
 
 func (b *Benchmark) sweepFaults() []Fault {
 	var faults []Fault

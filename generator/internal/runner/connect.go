@@ -83,7 +83,7 @@ func (s *session) launch(ctx context.Context, client *chat.Client, command strin
 	if err := engine.Healthy(ctx, client); err == nil || chat.Status(err) != 0 {
 		return nil, errors.New("a server answers here already, and would be measured in place of the launched one; stop it, or use another port")
 	}
-	fmt.Fprintf(s.Progress, "Starting the server: %s\n", strings.TrimSpace(s.conceal(command)))
+	fmt.Fprintf(s.Progress, "Starting the server: %s\n", s.concealLaunch(command))
 	server, err := process.Start(command, s.Site)
 	if err != nil {
 		return nil, fmt.Errorf("starting the server: %w", err)

@@ -3,15 +3,19 @@ package runner
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"benchsite/generator/internal/launch"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/runner/engine"
+	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
 )
 
@@ -23,27 +27,34 @@ const (
 	factPrompts     = "Prompts"
 	factTemperature = "Temperature"
 	factRepeats     = "Repeats"
+	factContent     = "Content"
+	factOwnPrefix   = "Prompts of "
+	factRequests    = "Request limit"
+	factContext     = "Context limit"
+	factGateway     = "Served through"
+	factCache       = "Prompt cache"
 
 	sharedPrompts   = "Shared by all streams"
 	distinctPrompts = "Distinct for each stream"
 )
 
-// describe returns the run as it stands before any cell.
-func (s *session) describe(port string) *run.Run {
+// describe returns the run as it stands before any of its planned cells.
+func (s *session) describe(port string, cells []run.Measurement) *run.Run {
 	server := s.info()
 	r := &run.Run{
 		Schema: run.Schema,
 		Title:  s.conceal(s.Title), Notes: s.conceal(s.Notes), Tags: s.Tags, Baseline: s.Baseline,
-		Date:   time.Now().Format(time.RFC3339),
-		Model:  modelOf(server),
-		Engine: run.Engine{Version: server.Version, Quantization: server.Quantization},
-		Launch: run.Launch{Command: strings.TrimSpace(s.conceal(withPort(s.Launch, port)))},
-		Tool:   run.Tool{Name: toolName, Version: s.Version},
+		Date:     time.Now().Format(time.RFC3339),
+		Model:    modelOf(server),
+		Engine:   run.Engine{Version: server.Version, Quantization: server.Quantization},
+		Launch:   run.Launch{Command: s.concealLaunch(withPort(s.Launch, port))},
+		Settings: s.swept(),
+		Tool:     run.Tool{Name: toolName, Version: s.Version},
 		Method: run.Method{
-			Sustained: true, MaxOutput: int(s.MaxTokens), KVBudget: server.KVBudget,
-			Facts: s.facts(server), Footnotes: s.footnotes(),
+			Sustained: true, MaxOutput: int(s.MaxTokens), KVBudget: s.budget(),
+			Facts: s.facts(server, kindsOf(cells)), Footnotes: s.footnotes(server, kindsOf(cells)),
 		},
-		Warnings: []string{},
+		Warnings: []string{}, Measurements: cells,
 	}
 	if server.Engine != engine.Generic {
 		r.Engine.Name = server.Engine
@@ -54,14 +65,28 @@ func (s *session) describe(port string) *run.Run {
 	return r
 }
 
+// swept returns the values of the sweep that this run is part of.
+func (s *session) swept() []run.Setting {
+	var settings []run.Setting
+	values := s.Swept()
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		value := s.conceal(values[name])
+		if mask.IsSecret(name, value) {
+			value = mask.Hidden
+		}
+		settings = append(settings, run.Setting{Name: name, Value: value})
+	}
+	return settings
+}
+
 // modelOf names the model without the folders of a path.
 func modelOf(server engine.Info) run.Model {
-	repo, name := launch.ModelName(server.Model)
-	servedRepo, servedName := launch.ModelName(server.Served)
+	repo, name := text.ModelName(server.Model)
+	servedRepo, servedName := text.ModelName(server.Served)
 	return run.Model{Name: name, Repo: repo, Served: cmp.Or(servedRepo, servedName)}
 }
 
-func (s *session) facts(server engine.Info) []run.Fact {
+func (s *session) facts(server engine.Info, kinds []string) []run.Fact {
 	var facts []run.Fact
 	add := func(known bool, name, value string) {
 		if known {
@@ -73,38 +98,74 @@ func (s *session) facts(server engine.Info) []run.Fact {
 	add(true, factDuration, run.Of(s.Duration.Seconds()).String()+" s")
 	add(!s.DistinctPrompts, factPrompts, sharedPrompts)
 	add(s.DistinctPrompts, factPrompts, distinctPrompts)
+	add(true, factContent, cmp.Or(strings.Join(kinds, ", "), defaultKind))
+	for _, name := range kinds {
+		if kind := s.own[name]; kind != nil {
+			facts = append(facts, ownFact(kind))
+		} else if saved := s.folder.saved; saved != nil && generatedKind(name) == nil {
+			add(true, factOwnPrefix+name, fact(saved, factOwnPrefix+name))
+		}
+	}
 	if s.Temperature != nil {
 		add(true, factTemperature, run.Of(*s.Temperature).String())
 	}
 	add(s.Repeats > 1, factRepeats, strconv.Itoa(s.Repeats))
-	add(server.ContextLimit > 0, "Context limit", units.Count(server.ContextLimit, "token"))
-	add(server.RequestLimit > 0, "Request limit", units.Int(server.RequestLimit))
+	add(server.ContextLimit > 0, factContext, units.Count(server.ContextLimit, "token"))
+	add(server.RequestLimit > 0, factRequests, units.Int(server.RequestLimit))
+	add(server.CacheOff, factCache, "Off")
+	add(server.Gateway, factGateway, "A gateway")
 	return facts
 }
 
-func (s *session) footnotes() []run.Footnote {
+func (s *session) footnotes(server engine.Info, kinds []string) []run.Footnote {
+	ttft := "TTFT is measured after the benchmark warms the server's prompt cache, so it mostly excludes prefill."
 	prompts := "All streams of a cell send the same prompt, which an engine may keep only once."
+	if server.CacheOff {
+		ttft = "The server's prompt cache is off, so every cell is cold and TTFT includes prefill."
+		prompts = "All streams of a cell send the same prompt."
+	}
 	if s.DistinctPrompts {
 		prompts = "Each stream sends a prompt of its own, so no cache is shared between them."
 	}
+	prompts += " The text is benchsite's own, so speculative decoding may fare differently under other tools."
+	if own := slices.DeleteFunc(slices.Clone(kinds), func(name string) bool { return generatedKind(name) != nil }); len(own) > 0 {
+		about := "Under " + strings.Join(own, " and ") + ", the streams take turns through the owner's prompts, which are not published and may be read cold. " +
+			"At context 0 a prompt is sent alone, whatever its length; at other contexts, generated prose goes before it."
+		if len(own) < len(kinds) {
+			about += " In the other workloads, " + strings.ToLower(prompts[:1]) + prompts[1:]
+		}
+		prompts = about
+	}
 	return []run.Footnote{
 		{Phase: run.Prefill, Text: "Prompt tokens over the time to the first token, on prompts that no cache has seen. Nothing is subtracted."},
-		{Phase: run.Decode, Text: "TTFT is measured after the benchmark warms the server's prompt cache, so it mostly excludes prefill."},
-		{Phase: run.Decode, Text: prompts + " The text is benchsite's own, so speculative decoding may fare differently under other tools."},
+		{Phase: run.Decode, Text: ttft},
+		{Phase: run.Decode, Text: prompts},
 		{Text: "Latencies are medians. Total tok/s is output across all simultaneous requests, " +
 			"counted over a window that opens once every stream is generating. A stream that ends is started again."},
 	}
 }
 
+// concealLaunch also takes out what only the parser of commands finds.
+func (s *session) concealLaunch(command string) string {
+	command, _, _ = launch.Masked(mask.Masker{}, s.conceal(command))
+	return strings.TrimSpace(command)
+}
+
+// concealReason also takes out every host, which a server's error may name.
+func (s *session) concealReason(reason string) string {
+	reason, _ = mask.Masker{AllHosts: true}.Text(s.conceal(reason))
+	return reason
+}
+
 // conceal takes the API key, other secrets, private addresses and the home
 // folder out of a text that will be printed or saved.
-func (s *session) conceal(text string) string {
+func (s *session) conceal(words string) string {
 	const shortestSecret = 6 // Shorter ones are placeholders such as "EMPTY", or part of other words.
 	if len(s.key.value) >= shortestSecret {
-		text = strings.ReplaceAll(text, s.key.value, launch.Hidden)
+		words = strings.ReplaceAll(words, s.key.value, mask.Hidden)
 	}
 	if home, err := os.UserHomeDir(); err == nil && len(home) > 1 {
-		text = regexp.MustCompile(fmt.Sprintf(`\B%s\b`, regexp.QuoteMeta(home))).ReplaceAllLiteralString(text, "~")
+		words = regexp.MustCompile(fmt.Sprintf(`\B%s\b`, regexp.QuoteMeta(home))).ReplaceAllLiteralString(words, "~")
 	}
-	return launch.Mask(text)
+	return mask.Text(words)
 }

@@ -11,6 +11,8 @@ import (
 
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/runner/host"
+	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
 )
 
@@ -31,8 +33,11 @@ func adoptSettings(b *config.Benchmark, saved *run.Run) {
 	b.Duration, b.Repeats = cmp.Or(b.Duration, duration), max(b.Repeats, repeats)
 	b.MaxTokens = cmp.Or(b.MaxTokens, config.Tokens(saved.Method.MaxOutput))
 	b.DistinctPrompts = b.DistinctPrompts || fact(saved, factPrompts) == distinctPrompts
-	if temperature, err := strconv.ParseFloat(fact(saved, factTemperature), 64); err == nil && b.Temperature == nil {
-		b.Temperature = &temperature
+	if temperature, _ := text.Number(fact(saved, factTemperature)); temperature.Known() && b.Temperature == nil {
+		b.Temperature = new(temperature.Or(0))
+	}
+	if b.Prompts == nil { // The user's own are not saved, so they must be given again.
+		b.Prompts = slices.DeleteFunc(kindsOf(saved.Measurements), func(name string) bool { return generatedKind(name) == nil })
 	}
 
 	var contexts []config.Tokens
@@ -41,9 +46,6 @@ func adoptSettings(b *config.Benchmark, saved *run.Run) {
 		if cell.Phase == run.Decode {
 			contexts, concurrency = append(contexts, config.Tokens(cell.Context)), append(concurrency, cell.Concurrency)
 		}
-	}
-	if len(b.Contexts) == 0 && len(b.Concurrency) == 0 && len(contexts) > 0 {
-		contexts, concurrency = contexts[:1], concurrency[:1] // The saved cells need not fill a rectangle.
 	}
 	if len(b.Contexts) == 0 {
 		b.Contexts = slices.Compact(contexts)
@@ -63,14 +65,69 @@ func (s *session) continueSaved() error {
 		return fmt.Errorf("%s was measured differently, so it cannot be continued:\n  %s\nrestore what changed, or measure under another name",
 			s.dir(), strings.Join(changes, "\n  "))
 	}
-	continued := *saved
-	continued.Method.Facts = s.result.Method.Facts // There may be more repeats.
+	continued, now := *saved, s.result
+	continued.Measurements, continued.Settings = now.Measurements, now.Settings
+	if now.Settings == nil {
+		continued.Settings = saved.Settings
+	}
+	continued.Method = now.Method // There may be more repeats and kinds of prompt.
+	if isEarly(saved) {
+		continued.Engine, continued.Model, continued.Hardware = now.Engine, now.Model, now.Hardware
+		if s.info().CacheOff {
+			markCold(continued.Measurements)
+		}
+	}
 	s.result = &continued
 	return nil
 }
 
+// isEarly reports whether a run was saved by a version that saw less: it knew no
+// router, gateway, context parallelism, disabled cache, amd-smi or APU. What is
+// seen better now is no change of the setup.
+func isEarly(saved *run.Run) bool { return fact(saved, factContent) == "" }
+
+func markCold(cells []run.Measurement) {
+	for i := range cells {
+		if cells[i].Cache == run.Warm {
+			cells[i].Cache = run.Cold
+		}
+		markCold(cells[i].Repeats)
+	}
+}
+
+// seenToday returns an early run as it would be described now, where the
+// present setup explains the difference.
+func (s *session) seenToday(early, now *run.Run) *run.Run {
+	r, server := *early, s.info()
+	relearn := func(name string) {
+		others := slices.DeleteFunc(slices.Clone(r.Method.Facts), func(f run.Fact) bool { return f.Name == name })
+		r.Method.Facts = append(others, run.Fact{Name: name, Value: fact(now, name)})
+	}
+	relearn(factCache)
+	relearn(factGateway)
+	router := server.OnDemand && r.Engine.Name == ""
+	if router {
+		r.Engine, r.Model.Name, r.Model.Repo = now.Engine, now.Model.Name, now.Model.Repo
+		relearn(factContext)
+	}
+	if router || server.Gateway {
+		relearn(factRequests)
+	}
+	if router || server.Gateway || server.KVPerGPU && s.budget() == 0 {
+		r.Method.KVBudget = now.Method.KVBudget
+	}
+	r.Method.KVBudget *= max(1, server.ContextSplit)
+	if h := r.Hardware; h.CPU != "" && h.CPU == now.Hardware.CPU && (h.GPU == "" || now.Hardware.Type == host.UnifiedMemory) {
+		r.Hardware = now.Hardware
+	}
+	return &r
+}
+
 // changes lists what tells the present setup from a saved one.
 func (s *session) changes(saved, now *run.Run) []string {
+	if isEarly(saved) {
+		saved = s.seenToday(saved, now)
+	}
 	var changes []string
 	compare := func(name, was, is string) {
 		// A dry run loads no model, so some things are unknown to it.
@@ -88,15 +145,17 @@ func (s *session) changes(saved, now *run.Run) []string {
 	compare("the power limit", saved.Hardware.PowerLimitW.String(), now.Hardware.PowerLimitW.String())
 	compare("max output", units.Int(saved.Method.MaxOutput), units.Int(now.Method.MaxOutput))
 	// Engines size their cache from free memory, which varies a little by start.
-	if was, is := saved.Method.KVBudget, now.Method.KVBudget; !run.SameLength(was, is, false) {
+	// A stated budget only says which cells to try.
+	if was, is := saved.Method.KVBudget, now.Method.KVBudget; s.KVBudget == 0 && !run.SameLength(was, is, false) {
 		compare("the KV budget", run.Positive(float64(was)).String(), run.Positive(float64(is)).String())
 	}
 	if !s.launchedAlike(saved) {
 		compare("the launch command", saved.Launch.Command, now.Launch.Command)
 	}
-	seen := map[string]bool{factRepeats: true}
+	seen := map[string]bool{factRepeats: true, factContent: true}
 	for _, f := range slices.Concat(saved.Method.Facts, now.Method.Facts) {
-		if !seen[f.Name] {
+		added := strings.HasPrefix(f.Name, factOwnPrefix) && fact(saved, f.Name) == ""
+		if !seen[f.Name] && !added {
 			seen[f.Name] = true
 			compare(strings.ToLower(f.Name), fact(saved, f.Name), fact(now, f.Name))
 		}
@@ -107,7 +166,8 @@ func (s *session) changes(saved, now *run.Run) []string {
 // launchedAlike reports whether a saved run has this launch command, on any port.
 func (s *session) launchedAlike(saved *run.Run) bool {
 	const anyPort = "59173" // Masking must see a number there, as it did then.
-	pattern := regexp.QuoteMeta(strings.TrimSpace(s.conceal(withPort(s.Launch, anyPort))))
-	matched, _ := regexp.MatchString("^"+strings.ReplaceAll(pattern, anyPort, `\d+`)+"$", saved.Launch.Command)
+	pattern := regexp.QuoteMeta(s.concealLaunch(withPort(s.Launch, anyPort)))
+	// The saved command may date from a version that masked less.
+	matched, _ := regexp.MatchString("^"+strings.ReplaceAll(pattern, anyPort, `\d+`)+"$", s.concealLaunch(saved.Launch.Command))
 	return matched
 }

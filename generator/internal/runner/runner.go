@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,15 +11,14 @@ import (
 	"time"
 
 	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/launch"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/engine"
 	"benchsite/generator/internal/runner/host"
 	"benchsite/generator/internal/runner/measure"
 	"benchsite/generator/internal/runner/progress"
+	"benchsite/generator/internal/runner/prompt"
 	"benchsite/generator/internal/slug"
-	"benchsite/generator/internal/units"
 )
 
 // A Mode says what to do about a run that is already saved under the name.
@@ -27,8 +27,8 @@ type Mode int
 const (
 	// New refuses it.
 	New Mode = iota
-	// Resume needs it. It measures the cells that are missing or have failed,
-	// with the saved settings where the benchmark has none.
+	// Resume needs it. It measures the cells that are missing, have failed or
+	// may fit after all, with the saved settings where the benchmark has none.
 	Resume
 	// Complete measures what it lacks, which may be everything or nothing.
 	Complete
@@ -57,6 +57,9 @@ type session struct {
 	server  *engine.Server // nil in the dry run of a launch command
 	machine *host.Machine  // nil unless the server is known to run here
 	result  *run.Run
+	own     map[string]*prompt.Kind // the user's files of prompts, by name
+	// savedShape is set when a resumed run is given no contexts or concurrency.
+	savedShape bool
 }
 
 // Run measures a benchmark. However it ends, the finished cells are saved and
@@ -70,14 +73,18 @@ func Run(ctx context.Context, o Options) error {
 		s.showComplete()
 		return nil
 	}
-	var err error
+	err := s.readPrompts()
+	if err != nil {
+		return err
+	}
 	offline := s.DryRun && s.Launch != ""
 	if s.key, err = findKey(s.APIKeyEnv); err != nil && !offline {
 		return err
 	}
 	if offline {
-		s.result = s.describe("")
-		s.showPlan(s.plan(s.folder.cells()))
+		p := s.plan(s.folder.cells())
+		s.result = s.describe("", p.cells)
+		s.showPlan(p)
 		return nil
 	}
 	port, stop, err := s.connect(ctx)
@@ -85,7 +92,8 @@ func Run(ctx context.Context, o Options) error {
 		return err
 	}
 	defer stop()
-	if s.result = s.describe(port); s.folder.saved != nil {
+	p := s.plan(s.folder.cells())
+	if s.result = s.describe(port, p.cells); s.folder.saved != nil {
 		if err := s.continueSaved(); err != nil {
 			return err
 		}
@@ -93,7 +101,6 @@ func Run(ctx context.Context, o Options) error {
 		s.Name = defaultName(s.result, time.Now())
 		s.folder = &folder{dir: s.dir()}
 	}
-	p := s.plan(s.folder.cells())
 	s.showPlan(p)
 	if s.DryRun {
 		return nil
@@ -115,6 +122,7 @@ func (s *session) open() (err error) {
 	case s.Mode == Resume && saved == nil:
 		return fmt.Errorf("%s holds no run to resume; check the name, or leave out --resume", s.dir())
 	case s.Mode == Resume:
+		s.savedShape = len(s.Contexts) == 0 && len(s.Concurrency) == 0
 		adoptSettings(&s.Benchmark, saved)
 	}
 	fillDefaults(&s.Benchmark)
@@ -128,7 +136,6 @@ func (s *session) carryOut(ctx context.Context, p plan) error {
 		return err
 	}
 	defer release()
-	s.result.Measurements = p.cells
 	if err := errors.Join(s.folder.save(s.result), s.folder.saveMetadata(s.metadata())); err != nil {
 		return err
 	}
@@ -151,45 +158,50 @@ func (s *session) measure(ctx context.Context, steps []step) error {
 	defer display.Close()
 	bench := &measure.Bench{Settings: s.settings(), Server: s.server, Report: display.Activity}
 	if s.machine != nil {
-		bench.Power = s.machine.Power
+		bench.GPUs = s.machine.State
 	}
 	longest := slices.MaxFunc(steps, func(a, b step) int { return a.Context - b.Context })
 	if err := bench.Prepare(ctx, longest.Context); err != nil {
 		return fmt.Errorf("calibrating prompts: %w", err)
 	}
 	for _, step := range steps {
-		cell := s.cell(step.Key)
-		if cell.Status == run.OverCapacity { // An earlier repeat found that out.
+		cell := s.cell(step)
+		if cell.Status == run.OverCapacity && step.repeat > 0 { // An earlier repeat found that out.
 			display.Finish(*cell, s.result.Measurements)
 			continue
 		}
-		measured := bench.Measure(ctx, step.Key)
+		measured := bench.Measure(ctx, step.Key, cmp.Or(generatedKind(kindOf(cell)), s.own[cell.Workload]))
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		measured.Reason, _ = launch.Masker{AllHosts: true}.Text(s.conceal(measured.Reason))
+		measured.Workload = step.Workload
 		s.record(step, measured)
+		measured.Reason = s.concealReason(measured.Reason) // The terminal may show a quotation.
 		if err := s.folder.save(s.result); err != nil {
 			return err
 		}
 		display.Finish(measured.Measurement, s.result.Measurements)
 		if measured.Status == run.Error {
 			if err := engine.Healthy(ctx, s.server.Client); err != nil {
-				return fmt.Errorf("the server went down during %s: %w", units.Cell(step.Key), err)
+				return fmt.Errorf("the server went down during %s: %w", step.Cell, err)
 			}
 		}
 	}
 	return nil
 }
 
-func (s *session) cell(key run.Key) *run.Measurement {
+func (s *session) cell(step step) *run.Measurement {
 	cells := s.result.Measurements
-	return &cells[slices.IndexFunc(cells, func(m run.Measurement) bool { return m.Key == key })]
+	return &cells[slices.IndexFunc(cells, func(m run.Measurement) bool { return progress.CellOf(&m) == step.Cell })]
 }
 
 // record adds a measurement to its cell.
 func (s *session) record(step step, measured measure.Result) {
-	if cell := s.cell(step.Key); step.repeat == 0 {
+	if s.own[step.Workload] != nil && measured.Quotation != "" {
+		measured.Reason = strings.ReplaceAll(measured.Reason, measured.Quotation, "the message is withheld, as it may quote a private prompt")
+	}
+	measured.Reason = s.concealReason(measured.Reason)
+	if cell := s.cell(step); step.repeat == 0 {
 		*cell = measured.Measurement
 	} else {
 		if measured.Status == run.OverCapacity {
@@ -198,10 +210,14 @@ func (s *session) record(step step, measured measure.Result) {
 		*cell = run.Combine([]run.Measurement{*cell, measured.Measurement})
 	}
 	for _, caveat := range measured.Caveats {
-		if !slices.Contains(s.result.Warnings, caveat) {
-			s.result.Warnings = append(s.result.Warnings, caveat)
-		}
+		s.warn(caveat)
 	}
+	server := s.info()
+	shared := !s.DistinctPrompts && !server.CacheOff && step.Concurrency > 1
+	if shared && measured.Status == run.Valid && server.KVBudget > 0 && step.Concurrency*step.Context > server.KVBudget {
+		s.warn(sharedCacheCaveat)
+	}
+	s.reviseGPUCaveats()
 }
 
 // defaultName returns a name such as "qwen3-8b-vllm-20260131-154500".

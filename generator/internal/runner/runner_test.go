@@ -135,7 +135,7 @@ func TestDefaultsPlanTheReferenceMatrix(t *testing.T) {
 }
 
 func TestStatedLimitsDecideWhatFits(t *testing.T) {
-	inLab(t, &simulator.Server{Engine: "generic"}, func(l *lab) {
+	inLab(t, &simulator.Server{Engine: "generic", Slots: 4}, func(l *lab) {
 		l.Contexts, l.Concurrency = []config.Tokens{0, 1024, 4096}, []int{2, 4, 8}
 		l.ContextLimit, l.KVBudget, l.RequestLimit, l.MaxTokens = 4096, 4096, 4, 1024
 		l.mustRun()

@@ -28,6 +28,9 @@ func fillDefaults(b *config.Benchmark) {
 	if len(b.Concurrency) == 0 {
 		b.Concurrency = []int{1, 2, 4, 8, 16, 32, 64, 128}
 	}
+	if b.Prompts == nil {
+		b.Prompts = []string{defaultKind}
+	}
 	b.URL = cmp.Or(b.URL, "http://127.0.0.1:"+config.PortPlaceholder)
 	b.Duration = cmp.Or(b.Duration, 30*time.Second)
 	b.MaxTokens = cmp.Or(b.MaxTokens, 8<<10)

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,24 +28,45 @@ func (s *session) showPlan(p plan) {
 		row("Server", strings.TrimSpace(server.Engine+" "+server.Version)+" at "+s.server.Client.Address())
 		row("Model", slices.Compact([]string{s.result.Model.Label(), s.result.Model.Served})...)
 		row("Context limit", limit(server.ContextLimit, ""))
+		if s.budget() < server.KVBudget {
+			server.KVSource += "; more under context parallelism, so no cell is skipped"
+		}
 		row("KV budget", limit(server.KVBudget, server.KVSource))
 		row("Request limit", limit(server.RequestLimit, ""))
+		row("Gateway", when(server.Gateway, "its workers' limits are unknown, so no cell is skipped"))
+		row("Prompt cache", when(server.CacheOff, "off, so every cell is cold"))
 	}
 	row("API key", s.key.variable)
 	row("Hardware", s.result.Hardware.Label())
 	row("Decode", s.Duration.String()+" a cell", "replies of up to "+units.Count(int(s.MaxTokens), "token"),
 		"prompts "+strings.ToLower(fact(s.result, factPrompts)))
+	for _, name := range slices.Sorted(maps.Keys(s.own)) {
+		row("Prompts", name+": "+ownFact(s.own[name]).Value)
+	}
 
 	var estimate time.Duration
 	for _, step := range s.estimates(p.steps) {
 		estimate += step.Estimate
 	}
 	s.showMatrix(p.cells)
+	if i := slices.IndexFunc(p.cells, func(m run.Measurement) bool { return !m.Status.HasNumbers() && !s.canMeasure(&m) }); i >= 0 {
+		fmt.Fprintf(s.Progress, "warning: the cells of %s are left as they are; to measure them, name its file among the prompts again\n", p.cells[i].Workload)
+	}
+	if p.retried > 0 {
+		fmt.Fprintf(s.Out, "Trying again %s that failed or did not seem to fit.\n", units.Count(p.retried, "cell"))
+	}
 	if len(p.steps) == 0 {
 		fmt.Fprint(s.Out, "Nothing is left to measure.\n")
 	} else {
 		fmt.Fprintf(s.Out, "%s to take, in about %s.\n\n", units.Count(len(p.steps), "measurement"), progress.Span(estimate))
 	}
+}
+
+func when(condition bool, text string) string {
+	if !condition {
+		return ""
+	}
+	return text
 }
 
 func limit(n int, source string) string {
@@ -58,7 +80,7 @@ func limit(n int, source string) string {
 }
 
 func (s *session) showMatrix(cells []run.Measurement) {
-	fmt.Fprintf(s.Out, "\n%s\n\n", strings.Join(progress.Matrix(cells, run.Key{}), "\n"))
+	fmt.Fprintf(s.Out, "\n%s\n\n", strings.Join(progress.Matrix(cells, progress.Cell{}), "\n"))
 }
 
 func (s *session) showResult() {
@@ -80,7 +102,7 @@ func (s *session) showUnfinished() {
 // showComplete says that a declared run stays as it is, even if the declaration has changed.
 func (s *session) showComplete() {
 	saved, note := s.folder.saved, ""
-	declared := s.describe("")
+	declared := s.describe("", nil)
 	changed := !s.launchedAlike(saved) || saved.Method.MaxOutput != declared.Method.MaxOutput
 	for _, name := range []string{factDuration, factPrompts, factTemperature} {
 		changed = changed || fact(saved, name) != fact(declared, name)

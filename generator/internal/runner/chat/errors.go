@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"benchsite/generator/internal/mask"
 )
 
 var (
@@ -34,6 +36,23 @@ func (e *ServerError) Error() string {
 	return fmt.Sprintf("HTTP %d: %s", e.Status, e.Message)
 }
 
+// A strayEvent is a line of a stream that is not a chat chunk.
+type strayEvent string
+
+func (e strayEvent) Error() string {
+	return "the stream holds an event that is not a chat chunk: " + string(e)
+}
+
+// Quotation returns the part of err's text that the server wrote, which may
+// repeat the prompt or the reply.
+func Quotation(err error) string {
+	if failure, ok := errors.AsType[*ServerError](err); ok {
+		return failure.Message
+	}
+	event, _ := errors.AsType[strayEvent](err)
+	return string(event)
+}
+
 // Status returns the HTTP status behind err, or 0.
 func Status(err error) int {
 	if failure, ok := errors.AsType[*ServerError](err); ok {
@@ -50,7 +69,7 @@ func OverCapacity(err error) bool {
 }
 
 var noRoom = regexp.MustCompile(`(?i)(exceed|longer than).*context (size|length|window)|` +
-	`context (size|length).*exceeded|maximum (context|model) length|kv cache.* (is full|exhausted)`)
+	`context (size|length).*exceeded|maximum (context|model|allowed) length|kv cache.* (is full|exhausted)`)
 
 // serverError reads the nested, flat and plain forms of an error's body.
 func (c *Client) serverError(status int, body []byte) error {
@@ -96,7 +115,7 @@ func (c *Client) connectionError(ctx context.Context, err error) error {
 func (c *Client) Clean(text string) string {
 	const maxLength = 240
 	if c.key != "" {
-		text = strings.ReplaceAll(text, c.key, "REDACTED")
+		text = strings.ReplaceAll(text, c.key, mask.Hidden)
 	}
 	text = strings.ReplaceAll(text, c.root.Host, "the server")
 	if name := c.root.Hostname(); strings.Contains(name, ".") {

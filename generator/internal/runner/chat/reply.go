@@ -13,6 +13,9 @@ type Piece struct {
 	// not Counted it is 1, whatever the piece holds.
 	Tokens             int
 	Content, Reasoning string
+	// Drafted is how many tokens were drafted since the piece before, and
+	// Accepted how many of Tokens were drafts. Only llama.cpp tells.
+	Drafted, Accepted int
 }
 
 // A Reply is what is known of one streamed answer. Counts that the server did
@@ -33,9 +36,11 @@ type Reply struct {
 	// ReportsCache is set when CachedTokens is the server's word, even if 0.
 	ReportsCache bool
 
-	credited int // the sum of the pieces' tokens
-	events   int
-	finish   string
+	// The sums of the pieces' Tokens, Drafted and Accepted.
+	credited, drafted, accepted int
+
+	events int
+	finish string
 }
 
 // event is a chat completion chunk, with each engine's additions.
@@ -62,6 +67,8 @@ type event struct {
 		CacheN     *int `json:"cache_n"`
 		PromptN    int  `json:"prompt_n"` // leaves out the cached tokens
 		PredictedN int  `json:"predicted_n"`
+		Drafted    int  `json:"draft_n"`
+		Accepted   int  `json:"draft_n_accepted"`
 	} `json:"timings"`
 }
 
@@ -96,8 +103,12 @@ func (r *Reply) add(e *event, at time.Time) (Piece, bool) {
 	if !hasText && piece.Tokens == 0 {
 		return Piece{}, false
 	}
+	// Drafts are counted when they are checked, ahead of the chunks that bring them.
+	piece.Drafted, piece.Accepted = max(0, e.Timings.Drafted-r.drafted), min(piece.Tokens, max(0, e.Timings.Accepted-r.accepted))
 	r.Pieces++
 	r.credited += piece.Tokens
+	r.drafted += piece.Drafted
+	r.accepted += piece.Accepted
 	r.Last = at
 	return piece, true
 }

@@ -61,7 +61,7 @@ func (c *Client) readLine(line []byte, reply *Reply, each func(Piece)) (done boo
 	at := time.Now()
 	var e event
 	if json.Unmarshal(data, &e) != nil {
-		return false, fmt.Errorf("the stream holds an event that is not a chat chunk: %s", c.Clean(string(data)))
+		return false, strayEvent(c.Clean(string(data)))
 	}
 	if e.Error != nil || e.Object == "error" {
 		return false, c.serverError(http.StatusOK, data)

@@ -111,11 +111,11 @@ sglang:num_queue_reqs 1e1
 
 func TestSpeculationOverAWindow(t *testing.T) {
 	before := Speculation{Steps: 10, Drafted: 30, Accepted: 1}
-	length, rate := Speculation{Steps: 110, Drafted: 330, Accepted: 151}.Since(before)
+	length, rate := Speculation{Steps: 110, Drafted: 330, Accepted: 151}.Since(before).Acceptance()
 	if length.Or(0) != 2.5 || rate.Or(0) != 0.5 {
 		t.Errorf("length %v, rate %v", length, rate)
 	}
-	if length, rate := before.Since(before); length.Known() || rate.Known() {
+	if length, rate := before.Since(before).Acceptance(); length.Known() || rate.Known() {
 		t.Error("there are figures without speculation")
 	}
 }

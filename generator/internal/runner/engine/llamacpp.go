@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"net/url"
 
 	"benchsite/generator/internal/runner/chat"
 )
@@ -11,12 +12,19 @@ var llamaCpp = adapter{
 	name:     LlamaCpp,
 	dialect:  chat.Dialect{Usage: true, IgnoreEOS: true, LlamaCpp: true},
 	describe: describeLlamaCpp,
-	loads:    []func(context.Context, *chat.Client) (Load, bool){metricsLoad, slotsLoad},
+	loads:    []func(context.Context, *chat.Client) (Load, bool){llamaCppLoad, slotsLoad},
 	tokenize: llamaCppTokenize,
+}
+
+// ofModel returns a route for the client's model. A router needs that, and must
+// not load the model for a mere question; a plain server ignores it.
+func ofModel(c *chat.Client, path string) string {
+	return path + "?autoload=false&model=" + url.QueryEscape(c.Model)
 }
 
 func describeLlamaCpp(ctx context.Context, c *chat.Client, info *Info) bool {
 	var props struct {
+		Role      string `json:"role"`
 		Build     string `json:"build_info"`
 		ModelPath string `json:"model_path"`
 		Slots     int    `json:"total_slots"`
@@ -24,10 +32,14 @@ func describeLlamaCpp(ctx context.Context, c *chat.Client, info *Info) bool {
 			Context int `json:"n_ctx"`
 		} `json:"default_generation_settings"`
 	}
-	if c.Get(ctx, "/props", &props) != nil || props.Slots == 0 {
+	if c.Get(ctx, "/props", &props) != nil || props.Slots == 0 && props.Role != "router" {
 		return false
 	}
-	info.Version, info.Model = props.Build, cmp.Or(props.ModelPath, info.Model)
+	info.Version, info.OnDemand = props.Build, props.Role == "router"
+	if info.OnDemand && c.Get(ctx, ofModel(c, "/props"), &props) != nil {
+		return true // The model is not loaded yet.
+	}
+	info.Model = cmp.Or(props.ModelPath, info.Model)
 	info.ContextLimit, info.RequestLimit = props.Settings.Context, props.Slots
 	// Slots that share one pool each claim the whole of it, and nothing tells
 	// them from slots with a pool each. The larger reading skips no cell that
@@ -36,12 +48,16 @@ func describeLlamaCpp(ctx context.Context, c *chat.Client, info *Info) bool {
 	return true
 }
 
+func llamaCppLoad(ctx context.Context, c *chat.Client) (Load, bool) {
+	return scrape(ctx, c, ofModel(c, "/metrics")).load()
+}
+
 // slotsLoad uses a route that needs no --metrics. It cannot see the queue.
 func slotsLoad(ctx context.Context, c *chat.Client) (Load, bool) {
 	var slots []struct {
 		Busy bool `json:"is_processing"`
 	}
-	err := c.Get(ctx, "/slots", &slots)
+	err := c.Get(ctx, ofModel(c, "/slots"), &slots)
 	var load Load
 	for _, slot := range slots {
 		if slot.Busy {
@@ -53,11 +69,11 @@ func slotsLoad(ctx context.Context, c *chat.Client) (Load, bool) {
 
 func llamaCppTokenize(ctx context.Context, c *chat.Client, messages []chat.Message) int {
 	var templated struct{ Prompt string }
-	if c.Post(ctx, "/apply-template", map[string]any{"messages": messages}, &templated) != nil {
+	if c.Post(ctx, "/apply-template", map[string]any{"model": c.Model, "messages": messages}, &templated) != nil {
 		return 0
 	}
 	var answer struct{ Tokens []int }
-	if c.Post(ctx, "/tokenize", map[string]any{"content": templated.Prompt, "add_special": true}, &answer) != nil {
+	if c.Post(ctx, "/tokenize", map[string]any{"model": c.Model, "content": templated.Prompt, "add_special": true}, &answer) != nil {
 		return 0
 	}
 	return len(answer.Tokens)

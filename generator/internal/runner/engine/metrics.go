@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 
+	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/runner/chat"
 )
 
@@ -15,8 +16,8 @@ import (
 type metrics []byte
 
 // scrape returns the server's metrics, which are empty when it has none.
-func scrape(ctx context.Context, c *chat.Client) metrics {
-	page, err := c.Text(ctx, "/metrics")
+func scrape(ctx context.Context, c *chat.Client, path string) metrics {
+	page, err := c.Text(ctx, path)
 	if err != nil {
 		return nil
 	}
@@ -64,4 +65,15 @@ func (m metrics) sum(name string) float64 {
 		}
 	}
 	return total
+}
+
+// mean averages a gauge over the ranks that have set it.
+func (m metrics) mean(name string) run.Number {
+	var total, ranks float64
+	for _, s := range m.series(name) {
+		if s.value > 0 {
+			total, ranks = total+s.value, ranks+1
+		}
+	}
+	return run.Of(total / ranks)
 }

@@ -22,7 +22,7 @@ func describeOllama(ctx context.Context, c *chat.Client, info *Info) bool {
 	if c.Get(ctx, "/api/version", &answer) != nil || answer.Version == "" || c.Get(ctx, "/api/ps", &loaded) != nil {
 		return false
 	}
-	info.Version = answer.Version
+	info.Version, info.OnDemand = answer.Version, true
 	for _, m := range loaded.Models {
 		if m.Name == c.Model || m.Name == c.Model+":latest" {
 			info.ContextLimit, info.Quantization = m.Context, m.Details.Quantization

@@ -32,6 +32,18 @@ type Info struct {
 	RequestLimit int    // requests running at once
 	KVBudget     int    // tokens in all requests
 	KVSource     string // where KVBudget comes from
+	// KVPerGPU is set when KVBudget leaves out decode context parallelism, so
+	// that a server on several GPUs may hold a multiple of it.
+	KVPerGPU     bool
+	ContextSplit int // the decode context parallelism that KVBudget allows for
+	// PromptLimit is the shortest prompt that is refused whatever the context
+	// limit, as it would not fit the cache of one data-parallel rank.
+	PromptLimit int
+	Reserved    int  // tokens of a request's context that are kept for drafts
+	Speculates  bool // by the server's settings, which not every engine shows
+	CacheOff    bool // every prompt is read anew
+	Gateway     bool // it passes requests on to workers, whose limits are unknown
+	OnDemand    bool // the model is loaded by its first request, and described only then
 }
 
 // A Server is a detected engine and the client that speaks its dialect.
@@ -94,19 +106,14 @@ func Detect(ctx context.Context, client *chat.Client, stated Info) (*Server, err
 
 // adopt takes what was found, where nothing was stated.
 func (s *Server) adopt(found Info) {
-	s.Info = Info{
-		Engine:       s.adapter.name,
-		Version:      cmp.Or(s.stated.Version, s.Client.Clean(found.Version)),
-		Served:       s.Client.Clean(s.Client.Model),
-		Model:        s.Client.Clean(found.Model),
-		Quantization: s.Client.Clean(found.Quantization),
-		ContextLimit: cmp.Or(s.stated.ContextLimit, found.ContextLimit),
-		RequestLimit: cmp.Or(s.stated.RequestLimit, found.RequestLimit),
-	}
+	s.Info = found
+	s.Engine, s.Version = s.adapter.name, cmp.Or(s.stated.Version, s.Client.Clean(found.Version))
+	s.Served, s.Model = s.Client.Clean(s.Client.Model), s.Client.Clean(found.Model)
+	s.Quantization = s.Client.Clean(found.Quantization)
+	s.ContextLimit = cmp.Or(s.stated.ContextLimit, found.ContextLimit)
+	s.RequestLimit = cmp.Or(s.stated.RequestLimit, found.RequestLimit)
 	if s.stated.KVBudget > 0 {
-		s.KVBudget, s.KVSource = s.stated.KVBudget, "stated"
-	} else if found.KVBudget > 0 {
-		s.KVBudget, s.KVSource = found.KVBudget, found.KVSource
+		s.KVBudget, s.KVSource, s.KVPerGPU = s.stated.KVBudget, "stated", false
 	}
 }
 
@@ -163,11 +170,11 @@ func Healthy(ctx context.Context, c *chat.Client) error {
 }
 
 // Greet asks for a first few tokens. That proves that the server works, finds
-// the richest dialect that it accepts, and makes Ollama load the model, whose
-// context limit is known only then.
+// the richest dialect that it accepts, and loads a model that is served on
+// demand, whose limits are known only then.
 func (s *Server) Greet(ctx context.Context) error {
 	err := s.findDialect(ctx)
-	if err == nil && s.Engine == Ollama {
+	if err == nil && s.OnDemand {
 		info := s.Info
 		s.adapter.describe(ctx, s.Client, &info)
 		s.adopt(info)

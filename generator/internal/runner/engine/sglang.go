@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"benchsite/generator/internal/runner/chat"
 )
@@ -26,7 +27,14 @@ type sglangInfo struct {
 	ContextLength int    `json:"context_length"`
 	RankTokens    int    `json:"max_total_num_tokens"`
 	MaxRunning    int    `json:"max_running_requests"`
+	PromptLimit   int    `json:"max_req_input_len"`
 	DataParallel  int    `json:"dp_size"`
+	ContextSplit  int    `json:"dcp_size"` // decode context parallelism
+	CacheOff      bool   `json:"disable_radix_cache"`
+	Speculation   string `json:"speculative_algorithm"`
+	DraftBranches int    `json:"speculative_eagle_topk"`
+	DraftSteps    int    `json:"speculative_num_steps"`
+	DraftTokens   int    `json:"speculative_num_draft_tokens"`
 	Ranks         []struct {
 		MaxRunning int `json:"effective_max_running_requests_per_dp"`
 		Memory     struct {
@@ -41,6 +49,11 @@ func describeSGLang(ctx context.Context, c *chat.Client, info *Info) bool {
 		var answer sglangInfo
 		if c.Get(ctx, path, &answer) == nil && answer.RankTokens > 0 {
 			answer.describe(info)
+			// A gateway forwards that question to just one of its workers.
+			var gateway struct{ Workers []struct{} }
+			if info.Gateway = c.Get(ctx, "/workers", &gateway) == nil && gateway.Workers != nil; !info.Gateway {
+				answer.describeCapacity(info)
+			}
 			return true
 		}
 	}
@@ -48,6 +61,18 @@ func describeSGLang(ctx context.Context, c *chat.Client, info *Info) bool {
 }
 
 func (s *sglangInfo) describe(info *Info) {
+	info.Version, info.Quantization = s.Version, s.Quantization
+	info.Model = cmp.Or(s.ModelPath, info.Model)
+	info.ContextLimit = cmp.Or(info.ContextLimit, s.ContextLength)
+	info.CacheOff = s.CacheOff
+	// Only EAGLE and its kin reserve room. They go by many names, and a few
+	// tokens left unused do no harm to the others.
+	if info.Speculates = s.Speculation != "" && !strings.EqualFold(s.Speculation, "none"); info.Speculates {
+		info.Reserved = max(s.DraftBranches*s.DraftSteps, s.DraftTokens)
+	}
+}
+
+func (s *sglangInfo) describeCapacity(info *Info) {
 	var tokens, requests int
 	for _, rank := range s.Ranks {
 		tokens += rank.Memory.Tokens
@@ -56,11 +81,9 @@ func (s *sglangInfo) describe(info *Info) {
 	if requests == 0 && s.DataParallel <= 1 {
 		requests = s.MaxRunning // With more ranks, the flag may or may not be divided among them.
 	}
-	info.Version, info.Quantization = s.Version, s.Quantization
-	info.Model = cmp.Or(s.ModelPath, info.Model)
-	info.ContextLimit = cmp.Or(info.ContextLimit, s.ContextLength)
-	info.RequestLimit = requests
-	info.KVBudget, info.KVSource = cmp.Or(tokens, s.RankTokens*max(1, s.DataParallel)), "reported by the server"
+	tokens = cmp.Or(tokens, s.RankTokens*max(1, s.DataParallel))
+	info.RequestLimit, info.PromptLimit, info.ContextSplit = requests, s.PromptLimit, s.ContextSplit
+	info.KVBudget, info.KVSource = tokens*max(1, s.ContextSplit), "reported by the server"
 }
 
 // sglangLoad uses a route that needs no --enable-metrics.

@@ -18,33 +18,36 @@ var vllm = adapter{
 func describeVLLM(ctx context.Context, c *chat.Client, info *Info) bool {
 	var answer struct{ Version string }
 	versioned := c.Get(ctx, "/version", &answer) == nil && answer.Version != ""
-	m := scrape(ctx, c)
+	m := scrape(ctx, c, "/metrics")
 	info.Version = answer.Version
-	info.KVBudget, info.KVSource = vllmBudget(m.series("vllm:cache_config_info"), info.ContextLimit)
+	if engines := m.series("vllm:cache_config_info"); len(engines) > 0 {
+		describeVLLMCache(engines, info)
+	}
 	// Other servers have a /version too, but none of them lists max_model_len.
 	return versioned && info.ContextLimit > 0 || len(m.series("vllm:num_requests_running")) > 0
 }
 
-// vllmBudget reads the KV budget from the cache settings of each engine.
-func vllmBudget(engines []sample, contextLimit int) (tokens int, source string) {
+// describeVLLMCache reads the cache settings of each data-parallel engine.
+func describeVLLMCache(engines []sample, info *Info) {
 	label := func(s sample, name string) int {
 		n, _ := strconv.Atoi(s.labels[name]) // "None" is 0.
 		return n
 	}
+	info.CacheOff = engines[0].labels["enable_prefix_caching"] == "False"
 	for _, engine := range engines {
-		tokens += label(engine, "kv_cache_size_tokens")
+		info.KVBudget += label(engine, "kv_cache_size_tokens")
 	}
-	if tokens > 0 || len(engines) == 0 {
-		return tokens, "reported by the server"
+	if info.KVBudget > 0 {
+		info.KVSource = "reported by the server"
+		return
 	}
 	// Every series repeats the blocks of all engines. Their product means
 	// nothing for a hybrid model, or when one request would not fit in it.
-	tokens = label(engines[0], "num_gpu_blocks") * label(engines[0], "block_size")
+	tokens := label(engines[0], "num_gpu_blocks") * label(engines[0], "block_size")
 	hybrid := label(engines[0], "mamba_block_size") > 0 || label(engines[0], "mamba_page_size_padded") > 0
-	if hybrid || tokens < contextLimit {
-		return 0, ""
+	if !hybrid && tokens >= info.ContextLimit {
+		info.KVBudget, info.KVSource, info.KVPerGPU = tokens, "blocks × block size", true
 	}
-	return tokens, "blocks × block size"
 }
 
 // countAt returns a tokenizer that posts the conversation to path.

@@ -1,68 +1,46 @@
 package host
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"os/exec"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
+const mebibyte = 1 << 20
+
+// A gpu is what a vendor's tool says of one GPU at one moment.
 type gpu struct {
-	index                 int
-	name, driver          string
-	totalBytes, usedBytes run.Number
+	index        int
+	name, driver string
+	// unified is set when it shares the system's memory. Its own is then only
+	// what the firmware set aside.
+	unified               bool
+	totalBytes, usedBytes run.Number // of its own memory
+	borrowedBytes         run.Number // in use of the system's memory
 	limitW, drawW         run.Number
+	temperatureC          run.Number
+	clockMHz              run.Number
+	throttled             run.Number // 1 while it is slowed by heat, else 0
 }
 
-// nvidiaGPUs returns nothing where nvidia-smi is missing or fails.
-func nvidiaGPUs(ctx context.Context) []gpu {
-	const fields = "index,name,driver_version,memory.total,memory.used,power.limit,power.draw"
-	var gpus []gpu
-	for line := range strings.Lines(output(ctx, "nvidia-smi", "--query-gpu="+fields, "--format=csv,noheader,nounits")) {
-		values := strings.Split(strings.TrimSpace(line), ", ")
-		index, err := strconv.Atoi(values[0])
-		if err != nil || len(values) != strings.Count(fields, ",")+1 {
-			continue
-		}
-		gpus = append(gpus, gpu{
-			index: index, name: values[1], driver: values[2],
-			totalBytes: number(values[3]).Times(1 << 20), usedBytes: number(values[4]).Times(1 << 20),
-			limitW: number(values[5]), drawW: number(values[6]),
-		})
-	}
-	return gpus
-}
+// A tool lists the GPUs. It lists none where its program is missing or fails.
+type tool func(context.Context) []gpu
 
-// amdGPUs returns nothing where rocm-smi is missing or fails.
-func amdGPUs(ctx context.Context) []gpu {
-	text := output(ctx, "rocm-smi", "--showproductname", "--showdriverversion", "--showmeminfo", "vram", "--showpower", "--showmaxpower", "--json")
-	var sections map[string]map[string]string
-	_, text, _ = strings.Cut(text, "{") // Warnings may come first.
-	if json.NewDecoder(strings.NewReader("{"+text)).Decode(&sections) != nil {
-		return nil
+// tools puts rocm-smi before its successor, so that a machine with both keeps
+// the names and indexes of its earlier runs.
+func tools() []tool { return []tool{nvidiaSMI, rocmSMI, new(amdSMI).gpus} }
+
+// memoryInUse is missing for unified memory unless both of its parts are known.
+func (g gpu) memoryInUse() run.Number {
+	if g.unified {
+		return sum(g.usedBytes, g.borrowedBytes)
 	}
-	var gpus []gpu
-	for section, card := range sections {
-		index, err := strconv.Atoi(strings.TrimPrefix(section, "card"))
-		if err != nil {
-			continue
-		}
-		// The names of the fields changed between versions.
-		gpus = append(gpus, gpu{
-			index: index, name: cmp.Or(card["Card Series"], card["Card series"]), driver: sections["system"]["Driver version"],
-			totalBytes: number(card["VRAM Total Memory (B)"]), usedBytes: number(card["VRAM Total Used Memory (B)"]),
-			limitW: number(card["Max Graphics Package Power (W)"]),
-			drawW:  cmp.Or(number(card["Average Graphics Package Power (W)"]), number(card["Current Socket Graphics Package Power (W)"])),
-		})
-	}
-	slices.SortFunc(gpus, func(a, b gpu) int { return a.index - b.index })
-	return gpus
+	return g.usedBytes
 }
 
 func output(ctx context.Context, program string, args ...string) string {
@@ -70,18 +48,53 @@ func output(ctx context.Context, program string, args ...string) string {
 	defer cancel()
 	command := exec.CommandContext(ctx, program, args...)
 	command.WaitDelay = time.Second
-	text, err := command.Output()
+	printed, err := command.Output()
 	if err != nil {
 		return ""
 	}
-	return string(text)
+	return string(printed)
+}
+
+// jsonIn returns the JSON value in a program's output, where warnings may stand round it.
+func jsonIn(printed string) any {
+	for rest := printed; rest != ""; _, rest, _ = strings.Cut(rest, "\n") {
+		var value any
+		if strings.ContainsAny(rest[:1], "[{") && json.NewDecoder(strings.NewReader(rest)).Decode(&value) == nil {
+			return value
+		}
+	}
+	return nil
 }
 
 // number reads a value that may be "[N/A]" or the like.
-func number(text string) run.Number {
-	v, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		return run.Number{}
+func number(spelled string) run.Number {
+	n, _ := text.Number(spelled)
+	return n
+}
+
+// anyActive returns 1 if one of some states is active, 0 if one is not, and
+// nothing if the GPU reports none of them.
+func anyActive(states ...string) (active run.Number) {
+	for _, state := range states {
+		switch strings.ToLower(state) {
+		case "active", "true":
+			return run.Of(1)
+		case "not active", "inactive", "false":
+			active = run.Of(0)
+		}
 	}
-	return run.Of(v)
+	return active
+}
+
+// sum is missing unless all of its terms are known.
+func sum(terms ...run.Number) run.Number {
+	total := 0.0
+	for _, term := range terms {
+		v, ok := term.Get()
+		if !ok {
+			return run.Number{}
+		}
+		total += v
+	}
+	return run.Of(total)
 }

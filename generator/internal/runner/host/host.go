@@ -17,11 +17,14 @@ import (
 	"benchsite/generator/internal/run"
 )
 
+// UnifiedMemory is the type of a machine whose GPU shares the memory of its CPU.
+const UnifiedMemory = "Unified memory"
+
 // A Machine is this computer as an inference server uses it.
 type Machine struct {
 	Hardware run.Hardware
 
-	query func(context.Context) []gpu
+	query tool
 	used  []int // indexes of the server's GPUs
 }
 
@@ -34,10 +37,10 @@ func Inspect(ctx context.Context, indexes []int) (*Machine, error) {
 		m.Hardware.RAMGB = gigabytes(run.Positive(float64(memory.Total)))
 	}
 	if runtime.GOOS == "darwin" && runtime.GOARCH == "arm64" {
-		m.Hardware.Type, m.Hardware.GPUCount = "Unified memory", 1
+		m.Hardware.Type, m.Hardware.GPUCount = UnifiedMemory, 1
 		m.Hardware.GPU, _, _ = strings.Cut(m.Hardware.CPU, " (") // One chip is both.
 	}
-	for _, query := range []func(context.Context) []gpu{nvidiaGPUs, amdGPUs} {
+	for _, query := range tools() {
 		if gpus := choose(query(ctx), indexes); len(gpus) > 0 {
 			m.adopt(query, gpus)
 			break
@@ -45,7 +48,7 @@ func Inspect(ctx context.Context, indexes []int) (*Machine, error) {
 	}
 	for _, index := range indexes {
 		if !slices.Contains(m.used, index) {
-			return nil, fmt.Errorf("neither nvidia-smi nor rocm-smi lists a GPU %d; give indexes as they show them", index)
+			return nil, fmt.Errorf("none of nvidia-smi, rocm-smi and amd-smi lists a GPU %d; give indexes as they show them", index)
 		}
 	}
 	m.Hardware.Detected = knownFields(m.Hardware)
@@ -54,16 +57,19 @@ func Inspect(ctx context.Context, indexes []int) (*Machine, error) {
 
 // choose returns the GPUs that a server runs on.
 func choose(gpus []gpu, indexes []int) []gpu {
+	if len(indexes) > 0 {
+		return slices.DeleteFunc(gpus, func(g gpu) bool { return !slices.Contains(indexes, g.index) })
+	}
 	const idleBytes = 256 << 20 // less than a driver's context and any model
-	return slices.DeleteFunc(gpus, func(g gpu) bool {
-		if len(indexes) > 0 {
-			return !slices.Contains(indexes, g.index)
-		}
-		return g.usedBytes.Or(idleBytes) < idleBytes
-	})
+	gpus = slices.DeleteFunc(gpus, func(g gpu) bool { return g.memoryInUse().Or(g.usedBytes.Or(idleBytes)) < idleBytes })
+	// Beside a busy card, the processor's own GPU only drives the screen.
+	if cards := slices.DeleteFunc(slices.Clone(gpus), func(g gpu) bool { return g.unified }); len(cards) > 0 {
+		return cards
+	}
+	return gpus
 }
 
-func (m *Machine) adopt(query func(context.Context) []gpu, gpus []gpu) {
+func (m *Machine) adopt(query tool, gpus []gpu) {
 	h, first := &m.Hardware, gpus[0]
 	h.Type, h.GPUCount, h.Driver = "Discrete GPU", len(gpus), first.driver
 	h.VRAMGB, h.PowerLimitW = gigabytes(first.totalBytes), first.limitW
@@ -82,25 +88,49 @@ func (m *Machine) adopt(query func(context.Context) []gpu, gpus []gpu) {
 	if slices.ContainsFunc(names, func(name string) bool { return name != first.name }) {
 		h.GPU, h.GPUCount = strings.Join(names, " + "), 0 // A count would multiply the list.
 	}
-	if !first.totalBytes.Known() {
-		h.Type = "" // It may share the system's memory.
+	switch {
+	case first.unified && len(gpus) == 1:
+		h.Type, h.VRAMGB = UnifiedMemory, run.Number{}
+		// The system does not count what the firmware set aside for an AMD GPU.
+		if first.borrowedBytes.Known() {
+			h.RAMGB = gigabytes(sum(h.RAMGB.Times(1<<30), first.totalBytes))
+		}
+	case !first.totalBytes.Known(), slices.ContainsFunc(gpus, func(g gpu) bool { return g.unified }):
+		h.Type = ""
 	}
 }
 
-// Power returns the present draw of the server's GPUs in watts. It is missing
+// A State is how the server's GPUs are doing at one moment. A figure is missing
 // unless every one of them tells.
-func (m *Machine) Power(ctx context.Context) run.Number {
+type State struct {
+	PowerW, MemoryGB run.Number // of all together
+	TemperatureC     run.Number // of the hottest
+	ClockMHz         run.Number // of the slowest
+	Throttled        run.Number // 1 if any is slowed by heat, else 0
+}
+
+// State reads the server's GPUs, if a tool lists them all.
+func (m *Machine) State(ctx context.Context) (State, bool) {
 	if m.query == nil {
-		return run.Number{}
+		return State{}, false
 	}
-	gpus, total := choose(m.query(ctx), m.used), 0.0
+	gpus := choose(m.query(ctx), m.used)
 	if len(gpus) != len(m.used) {
-		return run.Number{}
+		return State{}, false
 	}
+	// A missing figure becomes NaN, which sums, max and min all pass on.
+	power, memory, temperature, clock, throttled := 0.0, 0.0, 0.0, math.Inf(1), 0.0
 	for _, g := range gpus {
-		total += g.drawW.Or(math.NaN())
+		power += g.drawW.Or(math.NaN())
+		memory += g.memoryInUse().Or(math.NaN())
+		temperature = max(temperature, g.temperatureC.Or(math.NaN()))
+		clock = min(clock, g.clockMHz.Or(math.NaN()))
+		throttled = max(throttled, g.throttled.Or(math.NaN()))
 	}
-	return run.Positive(total)
+	return State{
+		PowerW: run.Positive(power), MemoryGB: run.Positive(memory / (1 << 30)),
+		TemperatureC: run.Positive(temperature), ClockMHz: run.Positive(clock), Throttled: run.Of(throttled),
+	}, true
 }
 
 func processor(ctx context.Context) string {

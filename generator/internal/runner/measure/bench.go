@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/engine"
+	"benchsite/generator/internal/runner/host"
 	"benchsite/generator/internal/runner/prompt"
 	"benchsite/generator/internal/units"
 )
@@ -35,13 +36,12 @@ type Settings struct {
 type Bench struct {
 	Settings
 	Server *engine.Server
-	// Power reads the draw of the server's GPUs in watts. It may be nil.
-	Power func(context.Context) run.Number
+	// GPUs reads the state of the server's GPUs. It may be nil.
+	GPUs func(context.Context) (host.State, bool)
 	// Report is told, in a few words, what a cell is doing. It may be nil.
 	Report func(activity string)
 
 	fitter  *prompt.Fitter
-	prompts map[int]prompt.Prompt
 	samples []chat.Reply // the latest of [Bench.sampleChunks]
 }
 
@@ -49,13 +49,15 @@ type Bench struct {
 type Result struct {
 	run.Measurement
 	Caveats []string // whole sentences
+	// Quotation is the part of the reason that the server wrote.
+	Quotation string
 }
 
 // Prepare learns how the server counts tokens. Then it sends a throw-away
 // request towards the longest context, so that no cell pays for compilation.
 func (b *Bench) Prepare(ctx context.Context, longestContext int) error {
 	b.report("calibrating prompts")
-	bare := prompt.Prompt{}.Fresh()
+	bare := prompt.Prose.Bare()
 	read, err := b.countByReading(ctx, bare)
 	if err != nil {
 		return err
@@ -66,29 +68,29 @@ func (b *Bench) Prepare(ctx context.Context, longestContext int) error {
 	if cheap {
 		count = b.countByTokenizer
 	}
-	if b.fitter, err = prompt.NewFitter(ctx, count, cheap); err != nil {
+	b.fitter = prompt.NewFitter(count, cheap)
+	if _, err := b.fitter.Fit(ctx, prompt.Prose, 0); err != nil {
 		return err
 	}
-	b.prompts = map[int]prompt.Prompt{}
 
 	b.report("warming up")
-	if p, err := b.prompt(ctx, min(longestContext, warmUpContext)); err == nil {
-		_, _ = b.ask(ctx, b.encode(p.Fresh(), b.room(p, warmTokens), true)) // A cell will meet any failure again.
+	if p, err := b.fitter.Fit(ctx, prompt.Prose, min(longestContext, warmUpContext)); err == nil {
+		_, _ = b.ask(ctx, b.encode(p[0].Fresh(), b.room(p[0], warmTokens), true)) // A cell will meet any failure again.
 	}
 	return ctx.Err()
 }
 
-// Measure takes one cell. Its result means nothing once ctx is done.
-func (b *Bench) Measure(ctx context.Context, key run.Key) Result {
+// Measure takes one cell with prompts of one kind. Its result means nothing once ctx is done.
+func (b *Bench) Measure(ctx context.Context, key run.Key, kind *prompt.Kind) Result {
 	b.report("waiting for an idle server")
 	busy := b.drain(ctx)
 	b.report("fitting the prompt")
 	result := Result{Measurement: run.Measurement{Key: key, Status: run.Valid}}
-	p, err := b.prompt(ctx, key.Context)
+	prompts, err := b.fitter.Fit(ctx, kind, key.Context)
 	if err == nil && key.Phase == run.Prefill {
-		err = b.prefill(ctx, p, &result)
+		err = b.prefill(ctx, prompts[0], &result)
 	} else if err == nil {
-		err = b.decode(ctx, p, &result)
+		err = b.decode(ctx, prompts, &result)
 	}
 	if err != nil {
 		return failed(key, err)
@@ -105,7 +107,7 @@ func failed(key run.Key, err error) Result {
 	if chat.OverCapacity(err) {
 		status = run.OverCapacity
 	}
-	return Result{Measurement: run.Measurement{Key: key, Status: status, Reason: err.Error()}}
+	return Result{Measurement: run.Measurement{Key: key, Status: status, Reason: err.Error()}, Quotation: chat.Quotation(err)}
 }
 
 // doubt makes the cell suspect, for one more reason.
@@ -148,22 +150,11 @@ func (b *Bench) drain(ctx context.Context) int {
 	}
 }
 
-func (b *Bench) prompt(ctx context.Context, tokens int) (prompt.Prompt, error) {
-	if p, ok := b.prompts[tokens]; ok {
-		return p, nil
-	}
-	p, err := b.fitter.Fit(ctx, tokens)
-	if err == nil {
-		b.prompts[tokens] = p
-	}
-	return p, err
-}
-
 // room returns how many of the wanted output tokens the context limit leaves.
 func (b *Bench) room(p prompt.Prompt, wanted int) int {
 	const margin = 8 // for headings that take a token more
 	if limit := b.Server.ContextLimit; limit > 0 {
-		wanted = min(wanted, max(1, limit-p.Tokens-margin))
+		wanted = min(wanted, max(1, limit-b.Server.Reserved-p.Tokens-margin))
 	}
 	return min(wanted, b.MaxTokens)
 }

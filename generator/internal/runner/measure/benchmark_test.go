@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"benchsite/generator/internal/runner/engine"
+	"benchsite/generator/internal/runner/prompt"
 	"benchsite/internal/simulator"
 )
 
@@ -30,7 +31,7 @@ func BenchmarkAccuracy(b *testing.B) {
 			bench := newBench(b, server.URL, nil, Settings{Duration: 10 * time.Second, MaxTokens: tt.maxTokens, Timeout: time.Minute})
 			var got Result
 			for b.Loop() {
-				got = bench.Measure(b.Context(), decodeKey(0, tt.streams))
+				got = bench.Measure(b.Context(), decodeKey(0, tt.streams), prompt.Prose)
 			}
 			if got.Reason != "" {
 				b.Logf("%s: %s", got.Status, got.Reason)

@@ -7,18 +7,17 @@ import (
 	"time"
 
 	"benchsite/generator/internal/runner/chat"
-	"benchsite/generator/internal/runner/prompt"
 )
 
 // sampleChunks lets long replies finish on a server that gives no running
 // count, to learn from their final usage what a chunk is worth. That can change
 // with the load, so it is learnt for each cell unless a chunk is a token.
-func (b *Bench) sampleChunks(ctx context.Context, p prompt.Prompt, conversations [][]chat.Message, warm []chat.Reply) (err error) {
+func (b *Bench) sampleChunks(ctx context.Context, c conversations, warm []chat.Reply) (err error) {
 	if len(countedAtEnd(warm)) == 0 || len(b.samples) > 0 && chunkIsToken(b.samples) && chunkIsToken(warm) {
 		return nil
 	}
 	b.report("checking chunks against usage")
-	b.samples, err = b.round(ctx, b.bodies(conversations, b.room(p, sampleLength(warm))))
+	b.samples, err = b.round(ctx, b.bodies(c, sampleLength(warm)))
 	return err
 }
 

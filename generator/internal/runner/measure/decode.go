@@ -17,41 +17,56 @@ const (
 )
 
 // decode holds a number of streams open and counts their tokens over a window.
-func (b *Bench) decode(ctx context.Context, p prompt.Prompt, result *Result) error {
-	conversations := b.conversations(p, result.Concurrency)
+func (b *Bench) decode(ctx context.Context, prompts []prompt.Prompt, result *Result) error {
+	c := newConversations(prompts, result.Concurrency, b.Distinct)
 	b.report("warming the prompt cache")
-	warm, patience, err := b.warm(ctx, p, conversations)
+	warm, patience, err := b.warm(ctx, c)
 	if err != nil {
 		return err
 	}
-	if err := b.sampleChunks(ctx, p, conversations, warm); err != nil {
+	if err := b.sampleChunks(ctx, c, warm); err != nil {
 		return err
 	}
-	seen, err := b.sustain(ctx, b.bodies(conversations, b.room(p, b.MaxTokens)), patience)
+	seen, err := b.sustain(ctx, c, patience)
 	if err != nil {
 		return err
 	}
-	seen.warm, seen.samples, seen.requestLimit = warm, b.samples, b.Server.RequestLimit
+	seen.warm, seen.samples, seen.server = warm, b.samples, b.Server.Info
+	seen.forced, seen.rotating = b.Server.Client.Dialect.IgnoreEOS, len(prompts) > 1
 	return seen.judge(result)
 }
 
-func (b *Bench) conversations(p prompt.Prompt, streams int) [][]chat.Message {
-	conversations := slices.Repeat([][]chat.Message{p.Fresh()}, streams)
-	if b.Distinct {
-		for i := range conversations {
-			conversations[i] = p.Fresh()
-		}
-	}
-	return conversations
+// conversations are what the streams of a cell send: the prompts in turn, each
+// stream under its own heading or all under one.
+type conversations struct {
+	prompts  []prompt.Prompt
+	headings []string // of each stream
 }
 
-func (b *Bench) bodies(conversations [][]chat.Message, maxTokens int) []chat.Body {
-	bodies := make([]chat.Body, len(conversations))
-	for i, messages := range conversations {
-		if i == 0 || b.Distinct {
-			bodies[i] = b.encode(messages, maxTokens, false)
+func newConversations(prompts []prompt.Prompt, streams int, distinct bool) conversations {
+	c := conversations{prompts, slices.Repeat([]string{prompt.Heading()}, streams)}
+	if distinct {
+		for i := range c.headings {
+			c.headings[i] = prompt.Heading()
+		}
+	}
+	return c
+}
+
+// body returns the request of a stream that has made turn requests before.
+func (b *Bench) body(c conversations, stream, turn, maxTokens int) chat.Body {
+	p := c.prompts[(stream+turn*len(c.headings))%len(c.prompts)]
+	return b.encode(p.Under(c.headings[stream]), b.room(p, maxTokens), false)
+}
+
+// bodies returns each stream's first request. Equal ones share their memory.
+func (b *Bench) bodies(c conversations, maxTokens int) []chat.Body {
+	bodies := make([]chat.Body, len(c.headings))
+	for i := range bodies {
+		if b.Distinct || i < len(c.prompts) {
+			bodies[i] = b.body(c, i, 0, maxTokens)
 		} else {
-			bodies[i] = bodies[0]
+			bodies[i] = bodies[i%len(c.prompts)]
 		}
 	}
 	return bodies
@@ -64,15 +79,15 @@ func (b *Bench) bodies(conversations [][]chat.Message, maxTokens int) []chat.Bod
 // It also says how long to wait for one more stream to begin before taking the
 // rest for queued: longer than a cold prompt took, since a stream may yet miss
 // the cache.
-func (b *Bench) warm(ctx context.Context, p prompt.Prompt, conversations [][]chat.Message) (replies []chat.Reply, patience time.Duration, err error) {
+func (b *Bench) warm(ctx context.Context, c conversations) (replies []chat.Reply, patience time.Duration, err error) {
 	start := time.Now()
-	if !b.Distinct && len(conversations) > 1 {
-		if _, err := b.ask(ctx, b.encode(conversations[0], 1, false)); err != nil {
+	if !b.Distinct && len(c.headings) > 1 {
+		if _, err := b.ask(ctx, b.body(c, 0, 0, 1)); err != nil {
 			return nil, 0, err
 		}
 	}
 	ahead := time.Since(start)
-	replies, err = b.round(ctx, b.bodies(conversations, b.room(p, warmTokens)))
+	replies, err = b.round(ctx, b.bodies(c, warmTokens))
 	return replies, min(b.Timeout, max(leastPatience, 2*ahead, 2*slowestStart(replies))), err
 }
 
@@ -110,23 +125,33 @@ func slowestStart(replies []chat.Reply) time.Duration {
 }
 
 // sustain runs the streams through one window and returns what it saw.
-func (b *Bench) sustain(ctx context.Context, bodies []chat.Body, patience time.Duration) (*observation, error) {
+func (b *Bench) sustain(ctx context.Context, c conversations, patience time.Duration) (*observation, error) {
 	b.report("starting the streams")
-	s := startStreams(ctx, b.Server, bodies)
+	bodies := b.bodies(c, b.MaxTokens)
+	s := startStreams(ctx, b.Server, len(bodies), func(stream, turn int) chat.Body {
+		if turn == 0 || len(c.prompts) == 1 {
+			return bodies[stream]
+		}
+		return b.body(c, stream, turn, b.MaxTokens)
+	})
 	wanted := len(bodies)
 	if limit := b.Server.RequestLimit; limit > 0 {
 		wanted = min(wanted, limit)
 	}
 	s.awaitGenerating(wanted, patience)
 	sleep(s.ctx, b.settleTime())
+	if most := s.mostGenerating(); most > wanted && most < len(bodies) { // The reported limit was too low.
+		s.awaitGenerating(len(bodies), patience)
+		sleep(s.ctx, b.settleTime())
+	}
 
 	seen := &observation{window: s.open(b.Duration), streams: len(bodies)}
-	power, loads, lag := b.watchPower(s.ctx), b.watchLoad(s.ctx), watchLag(s.ctx)
+	gpus, loads, lag := b.watchGPUs(s.ctx), poll(s.ctx, b.pollInterval(), b.Server.Load), watchLag(s.ctx)
 	for left := b.Duration; left > 0 && s.ctx.Err() == nil; left = time.Until(seen.window.end) {
 		b.report("measuring, %d of %d streams, %.0f s to go", s.generating.Load(), len(bodies), left.Seconds())
 		sleep(s.ctx, min(left, time.Second))
 	}
-	seen.power, seen.loads, seen.lag = power(), loads(), lag()
+	seen.gpus, seen.loads, seen.lag = gpus(), loads(), lag()
 	sleep(s.ctx, s.grace())
 
 	var err error

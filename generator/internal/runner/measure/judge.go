@@ -9,6 +9,7 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/engine"
+	"benchsite/generator/internal/runner/host"
 	"benchsite/generator/internal/units"
 )
 
@@ -16,7 +17,9 @@ import (
 const (
 	scaledCaveat = "The server counts tokens only when a reply ends, and its chunks are not single tokens. " +
 		"Decode speeds are chunks, scaled by the tokens per chunk of finished replies."
-	coldCaveat = "The server did not keep the prompt cached in some decode cells, so their TTFT includes prefill."
+	coldCaveat   = "The server did not keep the prompt cached in some decode cells, so their TTFT includes prefill."
+	forcedCaveat = "The server decodes speculatively, and replies were forced past their natural end. " +
+		"A model that has nothing left to say tends to repeat itself, which is easy to draft, so speed and acceptance may be higher than in real use."
 )
 
 // maxTokensPerChunk is more than any step of an engine makes.
@@ -24,15 +27,17 @@ const maxTokensPerChunk = 64
 
 // An observation is all that was seen of one decode cell.
 type observation struct {
-	window       window
-	streams      int
-	requestLimit int
-	requests     []request
-	warm         []chat.Reply // those that filled the cache
-	samples      []chat.Reply // long whole replies, where pieces carry no count
-	loads        []engine.Load
-	power        run.Number
-	lag          lag
+	window   window
+	streams  int
+	server   engine.Info
+	forced   bool // replies ignored the end of their sequence
+	rotating bool // a stream that started again sent another prompt
+	requests []request
+	warm     []chat.Reply // those that filled the cache
+	samples  []chat.Reply // long whole replies, where pieces carry no count
+	loads    []engine.Load
+	gpus     []host.State
+	lag      lag
 }
 
 // judge fills in the cell's figures and doubts. It fails if there are no figures.
@@ -58,7 +63,7 @@ func (o *observation) judge(result *Result) error {
 	o.checkFailures(result)
 	o.checkQueue(result, busy)
 	o.checkStalls(result)
-	result.checkPrompt(median(o.warm, promptTokens))
+	result.checkPrompt(o.promptTokens())
 	if slices.ContainsFunc(o.requests, func(r request) bool { return r.looped }) {
 		result.doubt("the output repeats itself in a loop, which is faster to generate than real text")
 	}
@@ -68,8 +73,22 @@ func (o *observation) judge(result *Result) error {
 	if uncertainty > 0.02 {
 		result.doubt("tokens per chunk vary, so the count is uncertain by %.0f%%", uncertainty*100)
 	}
+	if o.forced && (o.server.Speculates || result.AcceptRate.Known() || result.AcceptLength.Known()) {
+		result.Caveats = append(result.Caveats, forcedCaveat)
+	}
 	o.checkCache(result)
+	checkClock(result, o.gpus)
 	return nil
+}
+
+// promptTokens returns the length of the prompts as the server read them.
+func (o *observation) promptTokens() run.Number {
+	if o.rotating {
+		if lengths := sorted(o.requests, func(r request) run.Number { return promptTokens(r.Reply) }); len(lengths) > 0 {
+			return mean(lengths)
+		}
+	}
+	return median(o.warm, promptTokens)
 }
 
 // count works out the figures, with an uncounted piece worth perChunk tokens.
@@ -81,7 +100,13 @@ func (o *observation) count(f *run.Figures, perChunk float64) {
 		return perChunk
 	}
 	var tokens, completed float64
+	var gaps []float64
+	var drafts engine.Speculation
 	for _, r := range o.requests {
+		for _, gap := range r.tally.gaps {
+			gaps = append(gaps, gap/worth(r))
+		}
+		drafts.Add(r.tally.drafts)
 		tokens += (r.tally.first + r.tally.later) * worth(r)
 		if r.err == nil && !r.cut && o.window.holds(r.ended) {
 			completed++
@@ -94,12 +119,28 @@ func (o *observation) count(f *run.Figures, perChunk float64) {
 		return run.Positive(r.tally.later * worth(r) / r.tally.spent.Seconds())
 	})
 	f.ITLMs = run.Of(1000).Over(f.PerRequestTPS)
+	slices.Sort(gaps)
+	f.ITLP90Ms, f.ITLP95Ms, f.ITLP99Ms = tails(gaps)
 	ttfts := sorted(o.requests, func(r request) run.Number { return ttftMs(r.Reply) })
-	f.TTFTMs, f.TTFTP99Ms = run.Median(ttfts), percentile(ttfts, 0.99)
-	f.PowerW = o.power
-	if n := len(o.loads); n > 1 {
-		f.AcceptLength, f.AcceptRate = o.loads[n-1].Speculation.Since(o.loads[0].Speculation)
+	f.TTFTMs = run.Median(ttfts)
+	f.TTFTP90Ms, f.TTFTP95Ms, f.TTFTP99Ms = tails(ttfts)
+	recordGPUs(f, o.gpus)
+	// The streams' own counts are the window's, whereas llama.cpp's metrics move only when a reply ends.
+	if f.AcceptLength, f.AcceptRate = drafts.Acceptance(); !f.AcceptRate.Known() {
+		f.AcceptLength, f.AcceptRate = reportedAcceptance(o.loads)
 	}
+}
+
+// reportedAcceptance returns the acceptance between the first reading of the
+// server's counters and the last, or else the mean of its gauges.
+func reportedAcceptance(loads []engine.Load) (length, rate run.Number) {
+	if len(loads) > 1 {
+		if length, rate = loads[len(loads)-1].Speculation.Since(loads[0].Speculation).Acceptance(); length.Known() {
+			return length, rate
+		}
+	}
+	return mean(sorted(loads, func(l engine.Load) run.Number { return l.AcceptLength })),
+		mean(sorted(loads, func(l engine.Load) run.Number { return l.AcceptRate }))
 }
 
 func (o *observation) checkFailures(result *Result) {
@@ -110,6 +151,7 @@ func (o *observation) checkFailures(result *Result) {
 		}
 	}
 	if len(failures) > 0 {
+		result.Quotation = chat.Quotation(failures[0])
 		result.FailedRequests = run.Of(float64(len(failures)))
 		result.doubt("%s of %s requests failed (%v)", units.Int(len(failures)), units.Int(len(o.requests)), failures[0])
 	}
@@ -120,10 +162,8 @@ func (o *observation) checkFailures(result *Result) {
 func (o *observation) checkQueue(result *Result, busy occupancy) {
 	streams, active := float64(o.streams), busy.mean()
 	together := busy.held(o.window.length() / 20)
-	overLimit := o.requestLimit > 0 && o.streams > o.requestLimit
-	if overLimit {
-		together = min(together, o.requestLimit)
-	}
+	// A reported limit explains what was seen, and never overrules it.
+	overLimit := together <= o.server.RequestLimit && o.server.RequestLimit < o.streams
 	waiting := o.usual(func(l engine.Load) int { return l.Waiting })
 	foreign := o.usual(func(l engine.Load) int { return l.Running - o.streams })
 	// Many streams of short replies are seldom all generating at one moment.
@@ -173,10 +213,15 @@ func (o *observation) checkClient(result *Result) {
 // checkCache takes the cache for warm unless the server says otherwise.
 func (o *observation) checkCache(result *Result) {
 	const shortPrompt = 512 // A cache of whole blocks may hold none of it.
-	result.Cache = run.Warm
 	cached := median(o.requests, func(r request) run.Number { return cachedTokens(r.Reply) })
-	if share, ok := cached.Over(result.PromptTokens).Get(); ok && share < 0.5 && result.Context > shortPrompt {
+	share, told := cached.Over(result.PromptTokens).Get()
+	switch {
+	case o.server.CacheOff:
+		result.Cache = run.Cold
+	case told && share < 0.5 && result.PromptTokens.Or(0) > shortPrompt && (result.Context > shortPrompt || o.rotating):
 		result.Cache = run.Cold
 		result.Caveats = append(result.Caveats, coldCaveat)
+	case told || !o.rotating: // Only each stream's first prompt was warmed.
+		result.Cache = run.Warm
 	}
 }

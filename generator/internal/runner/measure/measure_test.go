@@ -14,6 +14,8 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/engine"
+	"benchsite/generator/internal/runner/host"
+	"benchsite/generator/internal/runner/prompt"
 	"benchsite/internal/simulator"
 )
 
@@ -86,7 +88,7 @@ func TestDecodeIsWithinOnePercentInEveryDialect(t *testing.T) {
 					s.MaxTokens = maxTokens
 					title := fmt.Sprintf("%s,chunk=%d,final=%t,max=%d", name, chunk, finalOnly, maxTokens)
 					simulate(t, title, sim, s, func(t *testing.T, b *Bench) {
-						got := b.Measure(t.Context(), decodeKey(2048, 4))
+						got := b.Measure(t.Context(), decodeKey(2048, 4), prompt.Prose)
 						expect(t, got, run.Valid, "")
 						near(t, "total", got.TotalTPS, 400)
 						near(t, "per request", got.PerRequestTPS, 100)
@@ -107,7 +109,7 @@ func TestDecodeIsWithinOnePercentInEveryDialect(t *testing.T) {
 func TestSlowChunksAtTheWindowsEdgesCountByTheirShare(t *testing.T) {
 	sim := &simulator.Server{Engine: engine.VLLM, Rate: 11, ChunkTokens: 8}
 	simulate(t, "seven chunks a window", sim, settings(), func(t *testing.T, b *Bench) {
-		got := b.Measure(t.Context(), decodeKey(0, 2))
+		got := b.Measure(t.Context(), decodeKey(0, 2), prompt.Prose)
 		expect(t, got, run.Valid, "")
 		near(t, "total", got.TotalTPS, 22)
 	})
@@ -116,7 +118,7 @@ func TestSlowChunksAtTheWindowsEdgesCountByTheirShare(t *testing.T) {
 func TestRareDoubleChunksAreNotLost(t *testing.T) {
 	simulate(t, "one in twenty", &simulator.Server{Engine: engine.Ollama, DoubleEvery: 20}, settings(), func(t *testing.T, b *Bench) {
 		for _, streams := range []int{1, 2} {
-			got := b.Measure(t.Context(), decodeKey(0, streams))
+			got := b.Measure(t.Context(), decodeKey(0, streams), prompt.Prose)
 			expect(t, got, run.Valid, "")
 			near(t, "total", got.TotalTPS, float64(100*streams))
 		}
@@ -135,7 +137,7 @@ func TestRestartsAreNoQueue(t *testing.T) {
 	s.MaxTokens = 90
 	sim := &simulator.Server{Engine: engine.VLLM, Latency: 100 * time.Millisecond}
 	simulate(t, "a reply a second", sim, s, func(t *testing.T, b *Bench) {
-		got := b.Measure(t.Context(), decodeKey(0, 4))
+		got := b.Measure(t.Context(), decodeKey(0, 4), prompt.Prose)
 		expect(t, got, run.Valid, "")
 		near(t, "total", got.TotalTPS, 360)
 		near(t, "per request", got.PerRequestTPS, 100)
@@ -149,7 +151,7 @@ func TestPrefillIsColdEveryTime(t *testing.T) {
 	for _, name := range engine.Names() {
 		simulate(t, name, &simulator.Server{Engine: name, PrefillRate: 8192}, settings(), func(t *testing.T, b *Bench) {
 			for range 2 {
-				got := b.Measure(t.Context(), prefillKey(8192))
+				got := b.Measure(t.Context(), prefillKey(8192), prompt.Prose)
 				expect(t, got, run.Valid, "")
 				near(t, "speed", got.TotalTPS, 8192)
 				near(t, "TTFT", got.TTFTMs, 1000)
@@ -168,15 +170,16 @@ func TestDecodeTTFTIsWarmUnlessTheServerKeepsNoCache(t *testing.T) {
 		s.Distinct = distinct
 		sim := &simulator.Server{Engine: engine.LlamaCpp, Latency: 50 * time.Millisecond}
 		simulate(t, fmt.Sprint("distinct=", distinct), sim, s, func(t *testing.T, b *Bench) {
-			near(t, "TTFT", b.Measure(t.Context(), decodeKey(10_000, 2)).TTFTMs, 50)
-			bodies := b.bodies(b.conversations(b.prompts[10_000], 2), 1)
+			near(t, "TTFT", b.Measure(t.Context(), decodeKey(10_000, 2), prompt.Prose).TTFTMs, 50)
+			prompts, _ := b.fitter.Fit(t.Context(), prompt.Prose, 10_000)
+			bodies := b.bodies(newConversations(prompts, 2, distinct), 1)
 			if slices.Equal(bodies[0], bodies[1]) == distinct {
 				t.Errorf("the streams' requests are equal: %t", distinct)
 			}
 		})
 	}
 	simulate(t, "no cache", &simulator.Server{Engine: engine.LlamaCpp, NoCache: true}, settings(), func(t *testing.T, b *Bench) {
-		got := b.Measure(t.Context(), decodeKey(100_000, 2))
+		got := b.Measure(t.Context(), decodeKey(100_000, 2), prompt.Prose)
 		expect(t, got, run.Valid, "") // The window waits for the slow start.
 		near(t, "total", got.TotalTPS, 200)
 		near(t, "TTFT", got.TTFTMs, 10_000)
@@ -197,10 +200,10 @@ func TestWindowWaitsForAStreamThatMissesTheCache(t *testing.T) {
 	simulate(t, "after a warm round that hit", sim, settings(), func(t *testing.T, b *Bench) {
 		const ahead, warming = 1, 2
 		unlucky.Store(int64(sim.Requests() + ahead + warming + 1))
-		got := b.Measure(t.Context(), decodeKey(1000, 2))
+		got := b.Measure(t.Context(), decodeKey(1000, 2), prompt.Prose)
 		expect(t, got, run.Valid, "")
 		near(t, "total", got.TotalTPS, 200)
-		near(t, "slowest TTFT", got.TTFTP99Ms, 9900)
+		near(t, "TTFT, between a hit and the miss", got.TTFTMs, 5000)
 	})
 }
 
@@ -272,14 +275,14 @@ func TestFaults(t *testing.T) {
 	}
 	for _, tt := range tests {
 		simulate(t, tt.name, tt.sim, settings(), func(t *testing.T, b *Bench) {
-			expect(t, b.Measure(t.Context(), tt.key), tt.status, tt.reason)
+			expect(t, b.Measure(t.Context(), tt.key, prompt.Prose), tt.status, tt.reason)
 		})
 	}
 }
 
 func TestEveryWaitHasALimit(t *testing.T) {
 	simulate(t, "prefill", &simulator.Server{Engine: engine.VLLM, PrefillRate: 100}, settings(), func(t *testing.T, b *Bench) {
-		expect(t, b.Measure(t.Context(), prefillKey(8192)), run.Error, "no complete answer within 1m0s")
+		expect(t, b.Measure(t.Context(), prefillKey(8192), prompt.Prose), run.Error, "no complete answer within 1m0s")
 	})
 }
 
@@ -291,7 +294,7 @@ func TestClosedStreamsDoNotReachTheNextCell(t *testing.T) {
 	} {
 		sim := &simulator.Server{Engine: name, Linger: linger}
 		simulate(t, name, sim, settings(), func(t *testing.T, b *Bench) {
-			b.Measure(t.Context(), decodeKey(0, 4))
+			b.Measure(t.Context(), decodeKey(0, 4), prompt.Prose)
 			if busy := b.drain(t.Context()); busy != 0 || sim.Running() != 0 {
 				t.Errorf("%d requests are left running", sim.Running())
 			}
@@ -302,9 +305,11 @@ func TestClosedStreamsDoNotReachTheNextCell(t *testing.T) {
 func TestPowerIsTheMeanOverTheWindow(t *testing.T) {
 	sim := &simulator.Server{Engine: engine.VLLM}
 	simulate(t, "", sim, settings(), func(t *testing.T, b *Bench) {
-		b.Power = func(context.Context) run.Number { return run.Of(20 + 100*float64(sim.Running())) }
-		near(t, "decode power", b.Measure(t.Context(), decodeKey(0, 3)).PowerW, 320)
-		near(t, "prefill power", b.Measure(t.Context(), prefillKey(32768)).PowerW, 120)
+		b.GPUs = func(context.Context) (host.State, bool) {
+			return host.State{PowerW: run.Of(20 + 100*float64(sim.Running()))}, true
+		}
+		near(t, "decode power", b.Measure(t.Context(), decodeKey(0, 3), prompt.Prose).PowerW, 320)
+		near(t, "prefill power", b.Measure(t.Context(), prefillKey(32768), prompt.Prose).PowerW, 120)
 	})
 }
 

@@ -16,12 +16,12 @@ const maxPrefillSamples = 9
 func (b *Bench) prefill(ctx context.Context, p prompt.Prompt, result *Result) error {
 	b.report("reading cold prompts")
 	start := time.Now()
-	power := b.watchPower(ctx)
+	gpus := b.watchGPUs(ctx)
 	var replies []chat.Reply
 	for len(replies) == 0 || len(replies) < maxPrefillSamples && time.Since(start) < b.prefillTime() {
 		reply, err := b.ask(ctx, b.encode(p.Fresh(), 1, true))
 		if err != nil {
-			power()
+			gpus()
 			return err
 		}
 		if reply.Pieces == 0 {
@@ -29,7 +29,7 @@ func (b *Bench) prefill(ctx context.Context, p prompt.Prompt, result *Result) er
 		}
 		replies = append(replies, reply)
 	}
-	result.PowerW = power()
+	recordGPUs(&result.Figures, gpus())
 	result.Cache = run.Cold
 	result.CompletedRequests = run.Of(float64(len(replies)))
 	result.TTFTMs = median(replies, ttftMs)

@@ -24,15 +24,17 @@ func median[T any](items []T, figure func(T) run.Number) run.Number {
 	return run.Median(sorted(items, figure))
 }
 
-// percentile interpolates at rank (n-1) × share of sorted values.
-func percentile(values []float64, share float64) run.Number {
+// tails returns those of p90, p95 and p99 that there are enough sorted values for.
+func tails(values []float64) (p90, p95, p99 run.Number) {
+	return run.Percentile(values, 90), run.Percentile(values, 95), run.Percentile(values, 99)
+}
+
+// highest returns the last of sorted values.
+func highest(values []float64) run.Number {
 	if len(values) == 0 {
 		return run.Number{}
 	}
-	rank := float64(len(values)-1) * share
-	low := int(rank)
-	high := min(low+1, len(values)-1)
-	return run.Of(values[low] + (values[high]-values[low])*(rank-float64(low)))
+	return run.Of(values[len(values)-1])
 }
 
 func mean(values []float64) run.Number {
@@ -43,11 +45,13 @@ func mean(values []float64) run.Number {
 	return run.Of(total / float64(len(values)))
 }
 
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
 func ttftMs(r chat.Reply) run.Number {
 	if r.First.IsZero() {
 		return run.Number{}
 	}
-	return run.Of(float64(r.First.Sub(r.Sent)) / float64(time.Millisecond))
+	return run.Of(milliseconds(r.First.Sub(r.Sent)))
 }
 
 func promptTokens(r chat.Reply) run.Number { return run.Positive(float64(r.PromptTokens)) }

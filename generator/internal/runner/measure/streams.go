@@ -37,13 +37,13 @@ type streams struct {
 	failed, passed int
 }
 
-func startStreams(ctx context.Context, server *engine.Server, bodies []chat.Body) *streams {
-	s := &streams{server: server, began: make(chan struct{}, 1), replyIDs: make([]string, len(bodies))}
+func startStreams(ctx context.Context, server *engine.Server, count int, body func(stream, turn int) chat.Body) *streams {
+	s := &streams{server: server, began: make(chan struct{}, 1), replyIDs: make([]string, count)}
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
-	for stream, body := range bodies {
+	for stream := range count {
 		s.workers.Go(func() {
-			for s.ctx.Err() == nil && !s.stopping.Load() {
-				r := s.request(stream, body)
+			for turn := 0; s.ctx.Err() == nil && !s.stopping.Load(); turn++ {
+				r := s.request(stream, body(stream, turn))
 				s.record(r)
 				if r.err != nil {
 					sleep(s.ctx, retryPause)
@@ -113,10 +113,7 @@ func (s *streams) awaitGenerating(wanted int, patience time.Duration) {
 	for {
 		select {
 		case <-s.began:
-			s.mu.Lock()
-			ready := s.peak >= wanted
-			s.mu.Unlock()
-			if ready {
+			if s.mostGenerating() >= wanted {
 				return
 			}
 		case <-time.After(patience):
@@ -125,6 +122,12 @@ func (s *streams) awaitGenerating(wanted int, patience time.Duration) {
 			return
 		}
 	}
+}
+
+func (s *streams) mostGenerating() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.peak
 }
 
 // open begins the window.

@@ -4,9 +4,6 @@ import (
 	"context"
 	"runtime"
 	"time"
-
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/runner/engine"
 )
 
 // watch calls read after each interval, away from the measuring path. The
@@ -28,32 +25,16 @@ func watch(ctx context.Context, interval time.Duration, read func(context.Contex
 
 func (b *Bench) pollInterval() time.Duration { return min(time.Second, b.Duration/8) }
 
-// watchPower returns a function that ends the watch and gives the mean draw.
-func (b *Bench) watchPower(ctx context.Context) func() run.Number {
-	if b.Power == nil {
-		return func() run.Number { return run.Number{} }
-	}
-	var readings []float64
-	stop := watch(ctx, b.pollInterval(), func(ctx context.Context) {
-		if watts, ok := b.Power(ctx).Get(); ok {
-			readings = append(readings, watts)
+// poll reads something at intervals. The function that it returns ends the
+// watch and gives the readings.
+func poll[T any](ctx context.Context, interval time.Duration, read func(context.Context) (T, bool)) func() []T {
+	var readings []T
+	stop := watch(ctx, interval, func(ctx context.Context) {
+		if reading, ok := read(ctx); ok {
+			readings = append(readings, reading)
 		}
 	})
-	return func() run.Number {
-		stop()
-		return mean(readings)
-	}
-}
-
-// watchLoad returns a function that ends the watch and gives its readings.
-func (b *Bench) watchLoad(ctx context.Context) func() []engine.Load {
-	var readings []engine.Load
-	stop := watch(ctx, b.pollInterval(), func(ctx context.Context) {
-		if load, ok := b.Server.Load(ctx); ok {
-			readings = append(readings, load)
-		}
-	})
-	return func() []engine.Load {
+	return func() []T {
 		stop()
 		return readings
 	}

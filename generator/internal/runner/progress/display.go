@@ -9,14 +9,34 @@ import (
 	"time"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
 )
 
 // A Terminal returns the present size of the screen that a display is on.
 type Terminal func() (columns, rows int)
 
+// A Cell identifies a cell within its run.
+type Cell struct {
+	run.Key
+	Workload string
+}
+
+// CellOf returns the identity of a measurement.
+func CellOf(m *run.Measurement) Cell { return Cell{m.Key, m.Workload} }
+
+func (c Cell) String() string {
+	switch {
+	case c.Phase == run.Prefill:
+		return "prefill at " + units.Tokens(c.Context)
+	case c.Workload != "":
+		return units.Cell(c.Key) + ", " + c.Workload
+	}
+	return units.Cell(c.Key)
+}
+
 // A Step is one measurement to come.
 type Step struct {
-	Key      run.Key
+	Cell     Cell
 	Estimate time.Duration
 }
 
@@ -75,7 +95,7 @@ func (d *Display) Finish(result run.Measurement, cells []run.Measurement) {
 	d.overrun += time.Since(d.since) - d.steps[d.done].Estimate
 	d.cells, d.since, d.activity = slices.Clone(cells), time.Now(), ""
 	d.done++
-	line := fmt.Sprintf("[%d/%d] %s: %s", d.done, len(d.steps), name(result.Key), outcome(result))
+	line := fmt.Sprintf("[%d/%d] %s: %s", d.done, len(d.steps), CellOf(&result), outcome(result))
 	switch {
 	case d.terminal == nil && d.done < len(d.steps):
 		fmt.Fprintf(d.w, "%s; %s left\n", line, Span(d.left()))
@@ -119,11 +139,11 @@ func (d *Display) live() []string {
 	if d.done == len(d.steps) {
 		return nil
 	}
-	current, filled := d.steps[d.done].Key, barWidth*d.done/len(d.steps)
+	current, filled := d.steps[d.done].Cell, barWidth*d.done/len(d.steps)
 	bar := strings.Repeat("█", filled) + strings.Repeat("░", barWidth-filled)
 	return append(Matrix(d.cells, current), "",
 		fmt.Sprintf("%s %d of %d, %s left", bar, d.done, len(d.steps), Span(d.left())),
-		name(current)+": "+d.activity)
+		current.String()+": "+d.activity)
 }
 
 // redraw replaces the live part, below a text that stays. Lines that wrapped or

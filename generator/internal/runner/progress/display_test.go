@@ -42,7 +42,7 @@ func firstStep(terminal Terminal) (*Display, *strings.Builder) {
 		cell(run.Decode, 16384, 1, run.Error, 0), cell(run.Decode, 16384, 4, run.OverCapacity, 0),
 	}
 	var out strings.Builder
-	d := New(&out, terminal, cells, []Step{{cells[2].Key, 10 * time.Second}, {cells[1].Key, 40 * time.Second}})
+	d := New(&out, terminal, cells, []Step{{CellOf(&cells[2]), 10 * time.Second}, {CellOf(&cells[1]), 40 * time.Second}})
 	time.Sleep(30 * time.Second)
 	cells[2] = cell(run.Decode, 0, 4, run.Suspect, 289.5)
 	cells[2].Reason, cells[2].PerRequestTPS, cells[2].TTFTMs = "queued", run.Of(144.7), run.Of(80)

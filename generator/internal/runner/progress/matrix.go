@@ -12,15 +12,20 @@ import (
 )
 
 // Matrix lays cells out by context and concurrency, with prefill in the first
-// column and a legend below. It marks the cell whose key is current.
-func Matrix(cells []run.Measurement, current run.Key) []string {
+// column, a row for each workload and a legend below. It marks the current cell.
+func Matrix(cells []run.Measurement, current Cell) []string {
 	var contexts []int
 	var columns []run.Key
-	texts := map[run.Key]string{}
+	workloads := map[int][]string{} // of each context's decode cells
+	texts := map[Cell]string{}
+	named := slices.ContainsFunc(cells, func(m run.Measurement) bool { return m.Workload != "" })
 	for _, cell := range cells {
 		contexts = append(contexts, cell.Context)
 		columns = append(columns, run.Key{Phase: cell.Phase, Concurrency: cell.Concurrency})
-		texts[cell.Key] = cellText(cell, cell.Key == current)
+		texts[CellOf(&cell)] = cellText(cell, CellOf(&cell) == current)
+		if cell.Phase == run.Decode && !slices.Contains(workloads[cell.Context], cell.Workload) {
+			workloads[cell.Context] = append(workloads[cell.Context], cell.Workload)
+		}
 	}
 	slices.Sort(contexts)
 	slices.SortFunc(columns, run.Key.Compare)
@@ -29,6 +34,9 @@ func Matrix(cells []run.Measurement, current run.Key) []string {
 	var out strings.Builder
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprint(table, "context\t")
+	if named {
+		fmt.Fprint(table, "prompts\t")
+	}
 	for _, column := range columns {
 		if column.Phase == run.Prefill {
 			fmt.Fprint(table, "prefill\t")
@@ -37,10 +45,22 @@ func Matrix(cells []run.Measurement, current run.Key) []string {
 		}
 	}
 	for _, context := range slices.Compact(contexts) {
-		fmt.Fprint(table, "\n", units.Tokens(context), "\t")
-		for _, key := range columns {
-			key.Context = context
-			fmt.Fprint(table, texts[key], "\t")
+		if workloads[context] == nil {
+			workloads[context] = []string{""}
+		}
+		for _, workload := range workloads[context] {
+			fmt.Fprint(table, "\n", units.Tokens(context), "\t")
+			if named {
+				fmt.Fprint(table, workload, "\t")
+			}
+			for _, key := range columns {
+				cell := Cell{key, workload}
+				// Prefill has no workload, and stands in its context's first row.
+				if cell.Context = context; key.Phase == run.Prefill && workload == workloads[context][0] {
+					cell.Workload = ""
+				}
+				fmt.Fprint(table, texts[cell], "\t")
+			}
 		}
 	}
 	fmt.Fprintln(table)
@@ -102,15 +122,11 @@ func outcome(m run.Measurement) string {
 		text += " (" + units.Figure(m.PerRequestTPS, 1, "each") + ")"
 	}
 	text += ", TTFT " + units.Figure(m.TTFTMs, 0, "ms")
+	if m.AcceptLength.Known() {
+		text += ", " + units.Figure(m.AcceptLength, 2, "tokens a step")
+	}
 	if m.Status == run.Suspect {
 		text += ", " + status
 	}
 	return text
-}
-
-func name(key run.Key) string {
-	if key.Phase == run.Prefill {
-		return "prefill at " + units.Tokens(key.Context)
-	}
-	return units.Cell(key)
 }

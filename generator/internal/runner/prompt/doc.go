@@ -1,5 +1,5 @@
-// Package prompt writes conversations of varied English prose, and cuts them
-// to a length in tokens as the server counts them.
+// Package prompt writes conversations of prose, code or JSON, or reads the
+// user's own, and brings them to a length in tokens as the server counts them.
 //
-// It imports chat.
+// It imports chat, diag and text.
 package prompt

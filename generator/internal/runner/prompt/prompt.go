@@ -3,28 +3,68 @@ package prompt
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"benchsite/generator/internal/runner/chat"
 )
 
-// task asks for more than any output limit allows.
-const task = "Write a very long book on the history of sea navigation, chapter by chapter."
+// A Kind is what a model is asked to write: one or more tasks, and the text
+// that goes before them to make up a length.
+type Kind struct {
+	Name string
+	// Fingerprint tells one file of the user's from another, and gives nothing
+	// of it away. It is empty for a generated kind.
+	Fingerprint string
 
-// A Prompt is a text of known length. The zero Prompt is the task alone.
+	tasks [][]chat.Message
+	notes *grammar
+}
+
+// The generated kinds. Each asks for more than any output limit allows.
+var (
+	Prose = generated("prose", &prose, "Write a very long book on the history of sea navigation, chapter by chapter.")
+
+	Generated = []*Kind{
+		Prose,
+		generated("code", &code, "Write a very large Python library for running a port, module by module, with its tests. Reply with code only."),
+		generated("json", &records, "Write a JSON array of 5,000 different shipments, each with an id, vessel, ports, cargo and status. Reply with JSON only."),
+	}
+)
+
+func generated(name string, notes *grammar, task string) *Kind {
+	return &Kind{Name: name, notes: notes, tasks: [][]chat.Message{{{Role: "user", Content: task}}}}
+}
+
+// Tasks returns how many different prompts the kind has.
+func (k *Kind) Tasks() int { return len(k.tasks) }
+
+// Bare returns the kind's first task, with nothing before it but a heading.
+func (k *Kind) Bare() []chat.Message { return Prompt{task: k.tasks[0]}.Fresh() }
+
+// A Prompt is a conversation of known length.
 type Prompt struct {
 	// Tokens is the length as the server counted it, or 0 if it did not say.
 	Tokens int
 
 	notes string
+	task  []chat.Message
 }
 
-// Fresh returns the prompt under a random heading. As the heading comes first,
-// no prompt cache has seen any of what follows it.
-func (p Prompt) Fresh() []chat.Message {
+// Heading returns a random first line. No prompt cache has seen what follows it.
+func Heading() string {
 	// Tokenizers split digits by position, so the length stays the same.
-	heading := fmt.Sprintf("%012d\n", rand.Int64N(1e12))
-	if p.notes == "" {
-		return []chat.Message{{Role: "user", Content: heading + task}}
-	}
-	return []chat.Message{{Role: "user", Content: heading + p.notes + "\n\n" + task}}
+	return fmt.Sprintf("%012d\n", rand.Int64N(1e12))
 }
+
+// Under returns the prompt under a heading.
+func (p Prompt) Under(heading string) []chat.Message {
+	if p.notes != "" {
+		heading += p.notes + "\n\n"
+	}
+	messages := slices.Clone(p.task)
+	messages[0].Content = heading + messages[0].Content
+	return messages
+}
+
+// Fresh returns the prompt under a heading of its own.
+func (p Prompt) Fresh() []chat.Message { return p.Under(Heading()) }

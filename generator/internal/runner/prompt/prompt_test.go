@@ -21,20 +21,20 @@ func TestFitMeetsAnyTokenizer(t *testing.T) {
 			}
 			return n, nil
 		}
-		fitter, err := NewFitter(t.Context(), count, cheap)
+		prompts, err := NewFitter(count, cheap).Fit(t.Context(), rapid.SampledFrom(Generated).Draw(t, "kind"), tokens)
 		if err != nil {
 			t.Fatal(err)
 		}
-		p, err := fitter.Fit(t.Context(), tokens)
+		p := prompts[0]
 		actual, _ := count(t.Context(), p.Fresh())
-		if err != nil || p.Tokens != actual || distance(actual, tokens) > max(8, tokens/200) {
-			t.Errorf("got %d tokens, said to be %d, %v", actual, p.Tokens, err)
+		if p.Tokens != actual || distance(actual, tokens) > max(8, tokens/200) {
+			t.Errorf("got %d tokens, said to be %d", actual, p.Tokens)
 		}
 	})
 }
 
 func TestProseIsVaried(t *testing.T) {
-	all := strings.Split(prose(600_000), ".")
+	all := strings.Split(prose.text(600_000), ".")
 	distinct := map[string]bool{}
 	for _, sentence := range all {
 		distinct[strings.TrimSpace(sentence)] = true

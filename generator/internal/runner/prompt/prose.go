@@ -5,10 +5,8 @@ import (
 	"strings"
 )
 
-// The grammar of the prose. A capital letter after $ stands for one choice from
-// its list. Everything is ASCII, so the text can be cut at any byte.
-var (
-	sentences = []string{
+var prose = grammar{
+	patterns: []string{
 		"$T, $P $V $O near $L.",
 		"Nobody at $L could say why $P $V $O, although $R.",
 		"According to $P, $O had been $A for $N years before anyone $V it.",
@@ -19,8 +17,8 @@ var (
 		"When $R, $P walked $N miles to $L and found it $A.",
 		"The records of $L mention $O only once: $P $V it $T.",
 		"$T, $R; even so, $P $V $O.",
-	}
-	choices = map[byte][]string{
+	},
+	choices: map[byte][]string{
 		'P': list("the harbour master|a young surveyor|the miller's daughter|an elderly botanist|the night porter|" +
 			"a travelling printer|the village doctor|her apprentice|the chief engineer|a retired judge|the ferryman|" +
 			"a visiting astronomer|the schoolteacher|his cousin|the tax collector|a glassblower|the beekeeper"),
@@ -38,32 +36,12 @@ var (
 		'R': list("the roads were flooded|prices had doubled|the council disagreed|timber was scarce|the wind had turned|" +
 			"few people could read|the lease was ending|trade was improving|the wells ran low|no ship had arrived"),
 		'N': list("two|three|five|seven|nine|eleven|twelve|sixteen|twenty|thirty|forty"),
-	}
-)
-
-func list(items string) []string { return strings.Split(items, "|") }
-
-// prose returns the first length bytes of one endless text.
-func prose(length int) string {
-	random := rand.New(rand.NewPCG(1, 1))
-	var text strings.Builder
-	for text.Len() < length {
-		text.WriteString(sentence(random))
+	},
+	finish: func(sentence string, random *rand.Rand) string {
+		sentence = strings.ToUpper(sentence[:1]) + sentence[1:]
 		if random.IntN(6) == 0 {
-			text.WriteString("\n\n")
-		} else {
-			text.WriteByte(' ')
+			return sentence + "\n\n"
 		}
-	}
-	return text.String()[:length]
-}
-
-func sentence(random *rand.Rand) string {
-	parts := strings.Split(sentences[random.IntN(len(sentences))], "$")
-	for i := 1; i < len(parts); i++ {
-		options := choices[parts[i][0]]
-		parts[i] = options[random.IntN(len(options))] + parts[i][1:]
-	}
-	text := strings.Join(parts, "")
-	return strings.ToUpper(text[:1]) + text[1:]
+		return sentence + " "
+	},
 }

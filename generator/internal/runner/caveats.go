@@ -1,0 +1,79 @@
+package runner
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/runner/measure"
+	"benchsite/generator/internal/runner/progress"
+	"benchsite/generator/internal/units"
+)
+
+// The openings of the caveats that sum up all cells, and so are written anew after each.
+const (
+	heatOpening  = "A GPU was throttled by heat"
+	clockOpening = "The GPU clock fell"
+)
+
+const sharedCacheCaveat = "Some cells would need more KV cache than the server reports if no two requests shared a prompt. " +
+	"They may have fitted only because all streams sent the same one."
+
+// warn adds a caveat to the run, once.
+func (s *session) warn(caveat string) {
+	if caveat != "" && !slices.Contains(s.result.Warnings, caveat) {
+		s.result.Warnings = append(s.result.Warnings, caveat)
+	}
+}
+
+// reviseGPUCaveats says in which cells the GPUs were held back.
+func (s *session) reviseGPUCaveats() {
+	s.result.Warnings = slices.DeleteFunc(s.result.Warnings, func(w string) bool {
+		return strings.HasPrefix(w, heatOpening) || strings.HasPrefix(w, clockOpening)
+	})
+	s.warn(heatCaveat(s.result.Measurements))
+	s.warn(clockCaveat(s.result.Measurements))
+}
+
+func heatCaveat(cells []run.Measurement) string {
+	var hot int
+	var worst *run.Measurement
+	for i := range cells {
+		if cell := &cells[i]; mostThrottled(cell) > 0 {
+			if hot++; worst == nil || mostThrottled(cell) > mostThrottled(worst) {
+				worst = cell
+			}
+		}
+	}
+	if worst == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s in %s, for up to %.0f%% of the time (%s). A cooler machine may be faster.",
+		heatOpening, units.Count(hot, "cell"), max(1, 100*mostThrottled(worst)), progress.CellOf(worst))
+}
+
+// mostThrottled looks at the repeats too, as their median can hide one.
+func mostThrottled(cell *run.Measurement) float64 {
+	share := cell.ThrottledShare.Or(0)
+	for i := range cell.Repeats {
+		share = max(share, cell.Repeats[i].ThrottledShare.Or(0))
+	}
+	return share
+}
+
+// clockCaveat leaves out prefill, where a GPU may idle between two prompts.
+func clockCaveat(cells []run.Measurement) string {
+	cells = slices.DeleteFunc(slices.Clone(cells), func(m run.Measurement) bool { return m.Phase != run.Decode || !m.ClockMHz.Known() })
+	if len(cells) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(cells, func(a, b run.Measurement) int { return int(a.ClockMHz.Or(0) - b.ClockMHz.Or(0)) })
+	slowest, best := &cells[0], cells[len(cells)-1].ClockMHz
+	slow := slices.IndexFunc(cells, func(m run.Measurement) bool { return m.ClockMHz.Over(best).Or(1) >= measure.SteadyClock })
+	if slow == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s in %s, from the run's best of %s to as low as %s (%s). Heat, a power limit or a light load can each cause that.",
+		clockOpening, units.Count(slow, "decode cell"), units.Figure(best, 0, "MHz"), units.Figure(slowest.ClockMHz, 0, "MHz"), progress.CellOf(slowest))
+}

@@ -1,0 +1,94 @@
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/runner/prompt"
+	"benchsite/generator/internal/units"
+)
+
+// defaultKind is the kind of every prefill cell, and of a cell that names none.
+var defaultKind = prompt.Prose.Name
+
+func kindOf(cell *run.Measurement) string { return cmp.Or(cell.Workload, defaultKind) }
+
+// kindsOf lists the kinds of prompt in a run's decode cells.
+func kindsOf(cells []run.Measurement) []string {
+	var kinds []string
+	for i := range cells {
+		if cells[i].Phase == run.Decode {
+			kinds = append(kinds, kindOf(&cells[i]))
+		}
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+// nameWorkloads makes each decode cell's kind its workload. Prose alone goes
+// unnamed, so that its cells match those of any other run.
+func nameWorkloads(cells []run.Measurement) {
+	named := !slices.Equal(kindsOf(cells), []string{defaultKind})
+	for i := range cells {
+		cell := &cells[i]
+		if cell.Workload = kindOf(cell); !named || cell.Phase != run.Decode {
+			cell.Workload = ""
+		}
+		for j := range cell.Repeats {
+			cell.Repeats[j].Workload = cell.Workload
+		}
+	}
+}
+
+func generatedKind(name string) *prompt.Kind {
+	for _, kind := range prompt.Generated {
+		if kind.Name == name {
+			return kind
+		}
+	}
+	return nil
+}
+
+// canMeasure reports whether a cell's prompts are at hand. The user's are not saved.
+func (s *session) canMeasure(cell *run.Measurement) bool {
+	name := kindOf(cell)
+	return generatedKind(name) != nil || slices.ContainsFunc(s.Prompts, func(source string) bool { return config.PromptName(source) == name })
+}
+
+// readPrompts reads the files among the benchmark's prompts.
+func (s *session) readPrompts() error {
+	s.own = map[string]*prompt.Kind{}
+	for _, source := range s.Prompts {
+		if generatedKind(source) != nil {
+			continue
+		}
+		for _, published := range []string{"static", "content"} {
+			if dir := filepath.Join(s.Site, published); within(dir, source) {
+				return fmt.Errorf("%s would be published with the site; move it out of %s", source, dir)
+			}
+		}
+		kind, err := prompt.ReadFile(config.PromptName(source), source)
+		if err != nil {
+			return err
+		}
+		s.own[kind.Name] = kind
+	}
+	return nil
+}
+
+func within(dir, path string) bool {
+	// Without a working folder, the file cannot be read either.
+	dir, _ = filepath.Abs(dir)
+	path, _ = filepath.Abs(path)
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// ownFact describes a file of prompts without any of its text.
+func ownFact(kind *prompt.Kind) run.Fact {
+	return run.Fact{Name: factOwnPrefix + kind.Name, Value: units.Count(kind.Tasks(), "private prompt") + ", fingerprint " + kind.Fingerprint}
+}

@@ -1,0 +1,45 @@
+package measure
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/runner/host"
+	"benchsite/generator/internal/units"
+)
+
+// SteadyClock is the share of its earlier rate below which a clock has fallen.
+// Boost clocks wander by less.
+const SteadyClock = 0.9
+
+// watchGPUs returns a function that ends the watch and gives its readings.
+func (b *Bench) watchGPUs(ctx context.Context) func() []host.State {
+	if b.GPUs == nil {
+		return func() []host.State { return nil }
+	}
+	return poll(ctx, b.pollInterval(), b.GPUs)
+}
+
+// recordGPUs fills in the figures that the readings of a cell give.
+func recordGPUs(f *run.Figures, states []host.State) {
+	f.PowerW = mean(sorted(states, func(s host.State) run.Number { return s.PowerW }))
+	f.PeakMemoryGB = highest(sorted(states, func(s host.State) run.Number { return s.MemoryGB }))
+	f.PeakTemperatureC = highest(sorted(states, func(s host.State) run.Number { return s.TemperatureC }))
+	f.ClockMHz = mean(sorted(states, clock))
+	f.ThrottledShare = mean(sorted(states, func(s host.State) run.Number { return s.Throttled }))
+}
+
+func clock(s host.State) run.Number { return s.ClockMHz }
+
+// checkClock compares the first third of a window with its last.
+func checkClock(result *Result, states []host.State) {
+	states = slices.DeleteFunc(slices.Clone(states), func(s host.State) bool { return !s.ClockMHz.Known() })
+	third := len(states) / 3
+	early, late := median(states[:third], clock), median(states[len(states)-third:], clock)
+	if late.Over(early).Or(1) < SteadyClock {
+		result.Caveats = append(result.Caveats, fmt.Sprintf("A GPU's clock fell from %s to %s while it served %s, so that speed may not last.",
+			units.Figure(early, 0, ""), units.Figure(late, 0, "MHz"), units.Cell(result.Key)))
+	}
+}
