@@ -27,7 +27,7 @@ func isFlag(arg string) bool {
 
 var (
 	// switches take no value, so a word after one is the model.
-	switches = regexp.MustCompile(`^(enable|disable|no|trust|enforce|skip)-|^(async-scheduling|headless|language-model-only)$`)
+	switches = regexp.MustCompile(`^(enable|disable|no|trust|enforce|skip)-|^(async-scheduling|grpc|headless|language-model-only|data-parallel-.*-lb)$`)
 	// valued are named like switches, and do take a value.
 	valued = []string{"disable-access-log-for-endpoints"}
 	// listFlags add up when they are given more than once.

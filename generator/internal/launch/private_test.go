@@ -15,7 +15,7 @@ func TestMasked(t *testing.T) {
 		"vllm serve m --api-key first second --api-key third":                                    "vllm serve m --api-key REDACTED REDACTED --api-key REDACTED",
 		"A=hunt; B=er22; vllm serve m --api-key $A$B":                                            "A=REDACTED; B=REDACTED; vllm serve m --api-key REDACTED",
 		"FROM vllm\nENV HF_TOKEN two words\nCMD vllm serve m":                                    "FROM vllm\nENV HF_TOKEN REDACTED\nCMD vllm serve m",
-		"FROM a\nARG HF_TOKEN=x9y\nENV PASSWORD abc\nFROM b":                                      "FROM a\nARG HF_TOKEN=REDACTED\nENV PASSWORD REDACTED\nFROM b",
+		"FROM a\nARG HF_TOKEN=x9y\nENV PASSWORD abc\nFROM b":                                     "FROM a\nARG HF_TOKEN=REDACTED\nENV PASSWORD REDACTED\nFROM b",
 		"ssh -p 22 -l ada -J gate rig vllm serve org/rig-7b":                                     "ssh -p 22 -l USER -J HOST HOST vllm serve org/rig-7b",
 		"ssh gpu.example.com 'vllm serve m'":                                                     "ssh HOST 'vllm serve m'",
 		"ssh vllm 'vllm serve m'":                                                                "ssh vllm 'vllm serve m'",
