@@ -32,13 +32,18 @@ func mend(text string) string {
 		text = windowsExport.ReplaceAllString(text, "export $1=")
 	}
 	var lines []string
+	awaiting := "" // a flag whose value may be on the next line
 	for line := range strings.SplitSeq(text, "\n") {
 		trimmed := strings.TrimSpace(line)
 		if trimmed == "" || trimmed[0] == '#' || strings.HasPrefix(trimmed, "```") {
 			continue
 		}
-		if last := len(lines) - 1; last >= 0 && !strings.HasSuffix(lines[last], `\`) && (isFlag(trimmed) || isValueOf(lines[last], trimmed)) {
+		isValue := isValueOf(awaiting, trimmed)
+		if last := len(lines) - 1; last >= 0 && !strings.HasSuffix(lines[last], `\`) && (isFlag(trimmed) || isValue) {
 			lines[last] = withoutComment(lines[last]) + ` \`
+		}
+		if !isValue || !takesSeveralKeys(awaiting) || strings.Contains(trimmed, " ") {
+			awaiting = lastFlag(trimmed)
 		}
 		lines = append(lines, line)
 	}
@@ -55,22 +60,28 @@ func withoutPrompts(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// isValueOf reports whether a line is the value of a flag that ends the line before it.
-func isValueOf(before, line string) bool {
-	words := strings.Fields(before)
-	flag := words[len(words)-1]
-	if !isFlag(flag) || strings.Contains(flag, "=") {
+// lastFlag returns the flag that ends a line, if its value is likely to be on the
+// next: it stands alone, as in a command with one word a line, or it needs a secret.
+func lastFlag(line string) string {
+	flag := line[strings.LastIndexAny(line, " \t")+1:]
+	if isFlag(flag) && !strings.Contains(flag, "=") && (flag == line && !isSwitch(strings.TrimLeft(flag, "-")) || mask.IsSecret(flag, "")) {
+		return flag
+	}
+	return ""
+}
+
+// isValueOf reports whether a line starts with the value of a flag, and not with a new command.
+func isValueOf(flag, line string) bool {
+	if flag == "" || isFlag(line) {
 		return false
 	}
 	value, rest, _ := strings.Cut(line, " ")
-	if rest != "" && !isFlag(rest) && rest != `\` {
-		return false
-	}
-	return mask.IsSecret(flag, "") || len(words) == 1 && !isSwitch(strings.TrimLeft(flag, "-")) && !strings.Contains(value, "=") && !slices.Contains(lineCommands, value)
+	return (rest == "" || rest == `\` || isFlag(rest)) && !slices.Contains(lineCommands, value) && !slices.Contains(chores, value) &&
+		!slices.ContainsFunc(engines, func(e *engine) bool { return e.startsWith(value) }) && (!assignment.MatchString(value) || strings.HasSuffix(value, "="))
 }
 
 // lineCommands stand alone on a line of a script.
-var lineCommands = strings.Fields("fi done esac else then do wait exit ) } ;; EOF nvidia-smi")
+var lineCommands = strings.Fields("fi done esac else then do exit ) } ;; EOF")
 
 // withoutComment cuts a line at a # that no quote precedes unclosed.
 func withoutComment(line string) string {

@@ -38,12 +38,13 @@ func (call invocation) findPrivate() []mask.Finding {
 	for _, s := range call.container {
 		found = append(found, mask.InValue(s.Name, s.Value)...)
 	}
+	found = append(found, call.machines()...)
 	e, args := call.engine()
 	if e.name == "" {
 		args = call.args
 	}
 	for i, arg := range args {
-		if isFlag(arg) {
+		if isFlag(arg) && arg != "--user" { // For pip and systemctl that is a switch.
 			found = append(found, e.privateIn(arg, args[i+1:], env)...)
 		}
 	}
@@ -58,12 +59,12 @@ func (e *engine) privateIn(flag string, after []string, env map[string]string) [
 	if !attached {
 		values = after[:valueCount(name, after, e.positionalModel)]
 	}
-	if e.name == "" || !strings.HasSuffix(name, "api-key") { // Only that takes several.
+	if e.name == "" || !takesSeveralKeys(name) && mask.IsSecret(name, "") {
 		values = values[:min(1, len(values))]
 	}
 	var found []mask.Finding
 	for _, value := range values {
-		if stated, ok := env[mask.VariableIn(strings.NewReplacer("(", "{", ")", "}").Replace(value))]; ok {
+		if stated, ok := env[strings.Trim(value, "$(){}")]; ok && strings.HasPrefix(value, "$") {
 			value = stated // Kubernetes and a container's own shell fill it in.
 		}
 		flags := flagSet{}
@@ -72,6 +73,34 @@ func (e *engine) privateIn(flag string, after []string, env map[string]string) [
 		}
 		for _, name := range slices.Sorted(maps.Keys(flags)) {
 			found = append(found, mask.InValue(name, flags[name])...)
+		}
+	}
+	return found
+}
+
+func takesSeveralKeys(flag string) bool {
+	return strings.HasSuffix(flag, "api-key") || strings.HasSuffix(flag, "api_key")
+}
+
+var (
+	// copiers reach another machine through an argument like "rig:/models".
+	copiers = []string{"scp", "rsync", "sshfs", "mount"}
+	// hostOptions are the short options that list machines.
+	hostOptions = map[string]string{"sparkrun": "-H", "mpirun": "-H", "rpc-server": "-H", "srun": "-w", "pdsh": "-w"}
+)
+
+// machines returns those that a call reaches other than by a flag that is named for it.
+func (call invocation) machines() []mask.Finding {
+	found := mask.InValue("server", call.image) // A registry of one's own.
+	for i, arg := range call.args {
+		name := program(call.args[0])
+		target, _, remote := strings.Cut(arg, ":")
+		switch {
+		case arg == "ssh" && i > 0 && !isChore(call.args), arg == "autossh", arg == "mosh":
+			reached, _ := sshTarget(call.args[i+1:])
+			return append(found, reached...)
+		case remote && len(target) > 1 && slices.Contains(copiers, name), i > 0 && call.args[i-1] != "" && call.args[i-1] == hostOptions[name]:
+			found = append(found, login(target)...)
 		}
 	}
 	return found
@@ -89,16 +118,36 @@ func login(target string) []mask.Finding {
 	return found
 }
 
+// sshValued are the options of ssh that take a value.
+const sshValued = "BbcDEeFIiJLlmOoPpQRSWw"
+
+// sshTarget returns the machines and users in the arguments of ssh, and the command after them.
+func sshTarget(args []string) (found []mask.Finding, command []string) {
+	for reached := false; len(args) > 0 && (!reached || strings.HasPrefix(args[0], "-")); args = args[1:] {
+		option := args[0]
+		switch letter := strings.IndexAny(option, sshValued); {
+		case !strings.HasPrefix(option, "-"):
+			found, reached = append(found, login(option)...), true
+		case letter >= 0 && letter < len(option)-1:
+			found = append(found, sshOption(option[letter], option[letter+1:])...)
+		case letter >= 0 && len(args) > 1:
+			args = args[1:]
+			found = append(found, sshOption(option[letter], args[0])...)
+		}
+	}
+	return found, args
+}
+
 // sshOption returns what is private in the value of one of ssh's options.
-func sshOption(letter, value string) []mask.Finding {
+func sshOption(letter byte, value string) []mask.Finding {
 	switch letter {
-	case "l":
+	case 'l':
 		return mask.InValue("user", value)
-	case "J":
+	case 'J':
 		return login(value)
-	case "L", "R":
+	case 'L', 'R':
 		return login(strings.ReplaceAll(value, ":", ","))
-	case "o":
+	case 'o':
 		name, value, _ := strings.Cut(value, "=")
 		return mask.InValue(name, value)
 	}

@@ -112,24 +112,11 @@ func (call invocation) inner(script string, depth int) []invocation {
 	return append(calls, invocation{private: call.findPrivate()})
 }
 
-// sshValued are the options of ssh that take a value.
-const sshValued = "BbcDEeFIiJLlmOoPpQRSWw"
-
-// remote returns what ssh runs on another machine, and notes the machine and the user.
+// remote returns what ssh runs on another machine.
 func (call invocation) remote(depth int) []invocation {
-	args := call.args[1:]
-	for reached := false; len(args) > 0 && (!reached || args[0] == "--" || isFlag(args[0])); args = args[1:] {
-		option := args[0]
-		switch last := option[max(0, len(option)-1):]; {
-		case !strings.HasPrefix(option, "-"):
-			call.private, reached = append(call.private, login(option)...), true
-		case len(args) > 1 && strings.Contains(sshValued, last) && !strings.ContainsAny(option[:len(option)-1], sshValued):
-			args = args[1:]
-			call.private = append(call.private, sshOption(last, args[0])...)
-		}
-	}
-	if call.args = args; len(args) == 1 {
-		return call.inner(args[0], depth)
+	found, command := sshTarget(call.args[1:])
+	if call.private, call.args = append(call.private, found...), command; len(command) == 1 {
+		return call.inner(command[0], depth)
 	}
 	return unwrap(call, depth)
 }

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	aHost     = "a host name"
-	anAddress = "a private address"
+	aHost      = "a host name"
+	likelyHost = "a host name with its port"
+	anAddress  = "a private address"
 	// innerSuffixes are those that no public site has.
 	innerSuffixes = `local|lan|internal|intranet|corp|localdomain|home\.arpa|ts\.net|svc`
 	versionWords  = `version|driver|tensorrt|trt|cudnn|cuda|nccl|rocm|firmware|build|release`
@@ -29,15 +30,13 @@ var (
 	// innerName matches a name under an inner suffix. A file such as .env.local has no name before it.
 	innerName  = regexp.MustCompile(`(?i)(?:^|[^\w.-])_*((?:[a-z0-9][\w-]*\.)+(?:` + innerSuffixes + `))(?:$|[^a-z0-9.-]|\.(?:\s|$))`)
 	innerClues = strings.Fields(".local .lan .internal .intranet .corp .home.arpa .ts.net .svc")
-	hostPort   = regexp.MustCompile(`(?i)(?:^|[\s'"(=,\[])([a-z][\w.-]*):\d{4,5}\b`)
+	hostPort   = regexp.MustCompile(`(?i)(?:^|[\s'"(=])([a-z][\w.-]*):\d{4,5}\b`)
 	// rpcDevice matches how llama.cpp names the device of another machine.
 	rpcDevice = regexp.MustCompile(`RPC\d*\[([\w.-]+):\d+\]`)
 	// sharedRange is what carriers and Tailscale use.
 	sharedRange = netip.MustParsePrefix("100.64.0.0/10")
 	publicSites = strings.Fields(`github.com githubusercontent.com gitlab.com huggingface.co hf.co modelscope.cn docker.com docker.io ghcr.io
 		nvidia.com amd.com pytorch.org vllm.ai sglang.ai ollama.com arxiv.org`)
-	// hostWords end a name whose value is a machine, or a list of them.
-	hostWords = strings.Fields("host hosts hostname addr addrs address addresses ip ips rpc proxy")
 )
 
 func (w *masking) hideHosts() {
@@ -63,9 +62,9 @@ func (w *masking) hideHosts() {
 		w.replace(rpcDevice, HiddenHost, aHost, Masker{AllHosts: true}.hidesHost)
 	}
 	if w.AllHosts && w.mentions(":") {
-		w.replace(hostPort, HiddenHost, aHost, w.hidesHost)
+		w.replace(hostPort, HiddenHost, likelyHost, w.hidesHost)
 	}
-	if w.mentions("host", "addr", "rpc", "proxy", "_ip", "-ip") {
+	if w.mentions("host", "addr", "rpc", "proxy", "_ip", "-ip", "nodename") {
 		w.hideNamed(func(n named) bool { return isHostName(n.words) }, w.namedHostEdits)
 	}
 }
@@ -116,55 +115,4 @@ func (m Masker) hidesHost(host string) bool {
 		return true
 	}
 	return m.AllHosts && !slices.ContainsFunc(publicSites, func(site string) bool { return name == site || strings.HasSuffix(name, "."+site) })
-}
-
-// isHostName reports whether the words of a name say that its value is a machine.
-func isHostName(words []string) bool {
-	if len(words) == 0 || slices.Contains(words, "no") && words[len(words)-1] != "proxy" {
-		return false
-	}
-	return slices.Contains(hostWords, words[len(words)-1]) || slices.Contains(words, "rpc") && words[len(words)-1] == "servers"
-}
-
-var (
-	// listedHost is one machine of a list, with any scheme and credentials before it.
-	listedHost = regexp.MustCompile(`^(?:\w+://)?(?:[^\s/]*@)?([\w.-]*[A-Za-z.][\w.-]*)(?::[\w.-]+)?/?$`)
-	// quantity is a number or a size, such as that of the host's memory.
-	quantity = regexp.MustCompile(`(?i)^\d+(\.\d+)?([kmgt]i?b?)?$`)
-)
-
-// hostEdits hides the machines of a value such as "rig:50052,mac:50052" that
-// starts at an offset. Its name says that they are the user's own, so public
-// names and addresses go too.
-func (m Masker) hostEdits(words []string, value string, at int) []edit {
-	m.AllHosts = true
-	separator := ","
-	if slices.Contains(words, "docker") { // It lists an option that is given twice with a space.
-		separator = " "
-	}
-	var edits []edit
-	for item := range strings.SplitSeq(value, separator) {
-		start := at + skip(item, 0, " ")
-		at += len(item) + 1
-		item = strings.TrimSpace(item)
-		if match := listedHost.FindStringSubmatchIndex(item); match != nil {
-			if host := item[match[2]:match[3]]; !quantity.MatchString(host) && !slices.Contains(noSecrets, strings.ToLower(host)) && m.hidesHost(host) {
-				edits = append(edits, edit{start: start + match[2], end: start + match[3], with: HiddenHost, what: aHost})
-			}
-		}
-	}
-	return edits
-}
-
-// namedHostEdits hides the machines in --host NAME, --rpc A,B and MASTER_ADDR=NAME.
-func (w *masking) namedHostEdits(n named) []edit {
-	if len(n.values) == 0 || n.name == HiddenHost && w.text[n.values[0].start-1] == ':' { // That is a port or a path.
-		return nil
-	}
-	v := n.values[0]
-	value := w.text[v.start:v.end]
-	if n.prose && (n.spoken || !v.endsLine) || isFlag(n.name) && slices.Contains(joiningWords, value) {
-		return nil
-	}
-	return w.hostEdits(n.words, value, v.start)
 }

@@ -86,21 +86,25 @@ func (m Masker) Text(text string) (masked string, found []Finding) {
 // Value masks the value of a variable, setting or row, which its name can give away.
 func (m Masker) Value(name, value string) (masked string, found []Finding) {
 	m.inVersion = strings.HasPrefix(value, "10.") && namesVersion.MatchString(name)
-	w := m.start(value)
-	w.apply(m.valueEdits(name, value))
-	masked, found = m.Text(w.text)
-	return masked, append(w.found, found...)
+	value, named := m.byName(name, value)
+	masked, found = m.Text(value)
+	return masked, append(named, found...)
 }
 
 // InValue returns what is private in a value by reason of its name alone.
 func InValue(name, value string) []Finding {
-	edits := Masker{}.valueEdits(name, value)
+	_, found := Masker{}.byName(name, value)
+	return found
+}
+
+func (m Masker) byName(name, value string) (masked string, found []Finding) {
+	edits := m.valueEdits(name, value)
 	if len(edits) == 0 {
-		return nil
+		return value, nil
 	}
-	w := Masker{}.start(value)
+	w := m.start(value)
 	w.apply(edits)
-	return w.found
+	return w.text, w.found
 }
 
 func (m Masker) valueEdits(name, value string) []edit {
@@ -108,16 +112,21 @@ func (m Masker) valueEdits(name, value string) []edit {
 	switch {
 	case isSecretName(words) && isSecretValue(words, value) && !isRemark(name, words, value):
 		return []edit{{end: len(value), with: Hidden, what: "the value of " + name}}
-	case isHostName(words):
+	case isHostName(words) && (isOnlyForHosts(words) || !strings.Contains(name, " ") || !isPlainWord(value)):
 		return m.hostEdits(words, value, 0)
-	case isUserName(words) && !strings.Contains(name, " ") && userName.MatchString(value) && isTelling(value):
-		return []edit{{end: len(value), with: HiddenUser, what: aUser}}
+	case isUserName(words) && !strings.Contains(name, " "):
+		if user, _, _ := strings.Cut(value, ":"); userName.MatchString(user) && isTelling(user) {
+			return []edit{{end: len(user), with: HiddenUser, what: aUser}}
+		}
 	}
 	return nil
 }
 
 // asciiLower keeps every offset, which strings.ToLower does not.
 func asciiLower(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return 'A' <= r && r <= 'Z' }) {
+		return text
+	}
 	lower := []byte(text)
 	for i, c := range lower {
 		if 'A' <= c && c <= 'Z' {
@@ -156,7 +165,9 @@ func (w *masking) apply(edits []edit) {
 			continue
 		}
 		b.WriteString(w.text[at:e.start] + e.with)
-		at = e.end
+		if at = e.end; e.what == likelyHost {
+			f.Text = "" // It may be "max_tokens:4096", so it is not looked for elsewhere.
+		}
 		if len(w.found) < maxFindings && !slices.Contains(w.found, f) {
 			w.found = append(w.found, f)
 		}

@@ -8,6 +8,8 @@ import (
 	"unicode"
 )
 
+const credentials = "the credentials of a URL"
+
 var (
 	privateKey = regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.*?)(?:-----END|$)`)
 	// userInfo runs to the last @ of the authority, as passwords often hold one.
@@ -34,8 +36,8 @@ func (w *masking) hideSecrets() {
 		w.replace(privateKey, " "+Hidden+" ", "a private key", nil)
 	}
 	if w.mentions("@") {
-		w.replace(userInfo, Hidden, "the credentials of a URL", func(user string) bool { return user != "git" })
-		w.replace(bareUserInfo, Hidden, "the credentials of a URL", func(user string) bool { return !strings.HasPrefix(user, "mailto:") })
+		w.replace(userInfo, Hidden, credentials, func(user string) bool { return user != "git" })
+		w.replace(bareUserInfo, Hidden, credentials, func(user string) bool { return !strings.HasPrefix(user, "mailto:") })
 	}
 	if w.mentions("bearer", "authorization") {
 		isHeader := w.mentions("authorization")

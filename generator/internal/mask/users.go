@@ -9,7 +9,7 @@ import (
 const (
 	aUser = "a user's name"
 	// folderName is a user's name in a path. The group after it takes the rest of a name with spaces.
-	folderName = `([^\s/\\"'<>:,;)\]}$]+)((?: [\pL.'-]+){1,3}[/\\">])?`
+	folderName = `([^\s/\\"'<>:,;)\]}$]+)((?: \pL[\pL\w.'-]*){1,3}[/\\">])?`
 )
 
 var (

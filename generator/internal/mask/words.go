@@ -19,14 +19,22 @@ func isTelling(name string) bool {
 	return !slices.Contains(commonNames, strings.ToLower(name)) && !slices.Contains(noSecrets, strings.ToLower(name)) && !quantity.MatchString(name)
 }
 
+// maxParsed bounds the work on one text, far above what a real launch holds.
+const maxParsed = 1000
+
 // Known hides what a parser found in text and [Masker.Text] did not. Only that
 // very word goes, since a short key can also be part of a flag.
 func (m Masker) Known(text string, parsed []Finding) (masked string, found []Finding) {
+	if len(parsed) == 0 {
+		return text, nil
+	}
 	w := m.start(text)
-	for _, f := range parsed[:min(len(parsed), maxFindings)] {
-		if f.With != Hidden && !isTelling(f.Text) {
+	seen := map[string]bool{}
+	for _, f := range parsed {
+		if seen[f.Text] || len(seen) >= maxParsed || f.With != Hidden && !isTelling(f.Text) {
 			continue
 		}
+		seen[f.Text] = true
 		edits := w.tokenEdits(f, func(token string) bool { return token == f.Text })
 		if !strings.ContainsFunc(f.Text, isPunctuation) && len(edits) > 0 {
 			w.apply(edits)
@@ -64,7 +72,7 @@ func (w *masking) tokenEdits(f Finding, wanted func(string) bool) []edit {
 // words of public: a host called "spark" is no reason to rename a DGX Spark.
 func (m Masker) Knowing(found []Finding, public ...string) Masker {
 	m.known = slices.Clip(m.known)
-	for _, f := range found {
+	for _, f := range withParts(found) {
 		isPublic := func(text string) bool { return len(occurrences(text, f.Text, true)) > 0 }
 		isKnown := func(other Finding) bool { return other.Text == f.Text }
 		tooShort := len(f.Text) < 3 || f.With == Hidden && len(f.Text) < 6
@@ -76,6 +84,29 @@ func (m Masker) Knowing(found []Finding, public ...string) Masker {
 	}
 	slices.SortStableFunc(m.known, func(a, b Finding) int { return len(b.Text) - len(a.Text) }) // "rig-two" before "rig"
 	return m
+}
+
+// withParts adds what people also write alone: each word of a user's name, a
+// machine without its domain, and the two halves of "user:password".
+func withParts(found []Finding) []Finding {
+	all := slices.Clip(found)
+	add := func(f Finding, text, with string) { all = append(all, Finding{What: f.What, Text: text, With: with}) }
+	for _, f := range found {
+		switch {
+		case f.With == HiddenUser && strings.Contains(f.Text, " "):
+			for word := range strings.FieldsSeq(f.Text) {
+				add(f, word, HiddenUser)
+			}
+		case f.With == HiddenHost && innerName.MatchString(f.Text):
+			add(f, f.Text[:strings.IndexByte(f.Text, '.')], HiddenHost)
+		case strings.HasPrefix(f.What, credentials):
+			if user, password, ok := strings.Cut(f.Text, ":"); ok {
+				add(f, user, HiddenUser)
+				add(f, password, Hidden)
+			}
+		}
+	}
+	return all
 }
 
 // HasWords reports whether [Masker.Repeated] has anything to look for.

@@ -28,7 +28,7 @@ func TestHarmlessValuesStay(t *testing.T) {
 	for _, text := range []string{
 		"Second pass: 41.53tok/s", "12 ms/token: 12.53", "cost per token=0.002", `write it like key = "value"`,
 		"TensorRT 10.8.0.43, cuDNN: 10.1.0.70", "VLLM_MOE_CHUNK_TOKEN=16383", "echo 1 | sudo -s tee /proc/x",
-		"Q4@8k is 5 % faster", "vllm/vllm-openai:v0.9@sha256:12345abc", "Pass --host to choose", "-v /media/models/a:/m",
+		"Q4@8k is 5 % faster", "vllm/vllm-openai:v0.9@sha256:12345abc", "Pass --host to choose", "One thing to address: latency", "-v /media/models/a:/m",
 	} {
 		if got := Text(text); got != text {
 			t.Errorf("got  %s\nwant %s", got, text)
@@ -36,7 +36,7 @@ func TestHarmlessValuesStay(t *testing.T) {
 	}
 	for name, value := range map[string]string{
 		"ms/token": "12.53", "Energy, J/token": "3", "Warm-up pass": "discarded", "Second pass": "41.5 tok/s", "engine.version": "10.8.0.43",
-		"TensorRT": "10.8.0.43-1", "Speed per user": "fast", "Host": "Threadripper 7960X, 128 GB", "Single user": "yes", "Target user": "developers",
+		"TensorRT": "10.8.0.43-1", "Speed per user": "fast", "Host": "Threadripper 7960X, 128 GB", "Single user": "yes", "Reverse proxy": "nginx", "Server": "llama.cpp", "Model URL": "https://example.com/m", "Target user": "developers",
 	} {
 		if got, _ := (Masker{}).Value(name, value); got != value {
 			t.Errorf("%s = %s became %s", name, value, got)
