@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -65,7 +66,7 @@ func TestHomePageFiltersRanksAndOpensADiff(t *testing.T) {
 
 	tab.Reload()
 	waitForRows(tab, "3dog 2ant 1bee")
-	if got := browser.Eval[string](tab, `[...document.querySelectorAll("select")].map((s) => s.value).join()`); got != ",rtx-3090,,,Decode,0,4 requests" {
+	if got := browser.Eval[string](tab, `[...document.querySelectorAll("#finder > .fields select")].map((s) => s.value).join()`); got != ",rtx-3090,,,Decode,0,4 requests" {
 		t.Errorf("after a reload the fields read %q", got)
 	}
 	tab.Audit()
@@ -93,6 +94,56 @@ func TestHomePageListsTheSameWithAndWithoutScripts(t *testing.T) {
 	}
 }
 
+func TestModelsAreRankedOnlyWhenAskedAndAtCellsTheyHave(t *testing.T) {
+	dir := t.TempDir()
+	filetree.Write(t, dir, filetree.Tree{
+		"benchsite.toml":   "[charts]\nruntime = 'none'\n",
+		"results/ant.json": listedRun("RTX 3090", "vllm", "valid", 100, 200),
+		"results/bee.json": listedRun("RTX 3090", "vllm", "valid", 150, 300),
+		"results/cat.json": `{"schema": 1, "model": {"name": "other"}, "settings": [{"name": "pcie", "value": "x4"}],
+			"measurements": [{"phase": "decode", "context": 4096, "concurrency": 2, "total_tps": 9}]}`,
+	})
+	out, tab := buildStrictly(t, dir), browser.New(t)
+	home := browser.FileURL(out, "index.html")
+	tab.Open(home)
+	waitForRows(tab, "-ant -bee -cat")
+	for address, want := range map[string]string{
+		"?model=other": "1cat", "?model=other&at=decode-0-1": "1cat", "?pcie=x4": "1cat",
+		"?model=m&sort=ttft": "1bee 2ant", "?at=decode-0-1": "1bee 2ant -cat",
+	} {
+		tab.Open(home + address)
+		waitForRows(tab, want)
+	}
+	if head := tab.Text("#listing thead"); strings.Contains(head, "TTFT") {
+		t.Errorf("an empty column is shown: %s", head)
+	}
+	tab.Open(home + "?model=gone")
+	tab.Wait(`document.querySelector("[name=model]").selectedOptions[0]?.text === "gone (0)" && document.querySelector("#listing h2").textContent === "No run matches"`)
+
+	tab.Open(browser.FileURL(out, "models/m/index.html"))
+	tab.Click("#runs .actions a")
+	tab.Wait(`location.search === "?at=decode-0-1&model=m"`)
+	waitForRows(tab, "1bee 2ant")
+	if err := os.Remove(filepath.Join(out, "data/rank/decode-0-4.js")); err != nil {
+		t.Fatal(err)
+	}
+	tab.Fill("[name=load]", "4 requests")
+	tab.Wait(`/^The figures for .* could not be loaded/.test(document.querySelector("#listing").textContent)`)
+}
+
+func TestBackReturnsToTheRowThatWasOpened(t *testing.T) {
+	dir := t.TempDir()
+	synthetic.Site(t, dir, 230)
+	tab := browser.New(t)
+	tab.Open(browser.Serve(t, buildStrictly(t, dir)) + "index.html")
+	tab.Click("#listing .more")
+	const row = `#listing tbody tr:nth-child(225) a`
+	tab.Click(row)
+	tab.Wait(`location.pathname.includes("/runs/")`)
+	browser.Eval[bool](tab, `(history.back(), true)`)
+	tab.Wait(`(({top} = {top: -1}) => top >= 0 && top < innerHeight)(document.querySelector("` + row + `")?.getBoundingClientRect())`)
+}
+
 func TestSpellingsShareAPageAndCardsDoNot(t *testing.T) {
 	files := filetree.Read(t, buildListedRuns(t))
 	for page, want := range map[string]string{"hardware/rtx-3090": "ant bee dog", "hardware/rtx-3090-ti": "cat", "engines/vllm": "ant bee"} {
@@ -118,7 +169,8 @@ func TestLongListsArePagedAndReachEveryRun(t *testing.T) {
 	}
 	for page, want := range map[string]int{"index.html": 200, "page-2.html": 10} {
 		content, _ := fs.ReadFile(site, page)
-		if got := strings.Count(string(content), `href="runs/`); got != want {
+		_, listing, _ := strings.Cut(string(content), "listing")
+		if got := strings.Count(listing, `href="runs/`); got != want {
 			t.Errorf("%s lists %d runs, want %d", page, got, want)
 		}
 	}

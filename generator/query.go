@@ -31,7 +31,7 @@ func (q query) answer(ctx context.Context, render func(buf *bytes.Buffer, format
 	if err != nil {
 		return err
 	}
-	if err := refuseOverwrite(q.Output, site.Catalog, site.Runs...); err != nil {
+	if err := protectInputs(ctx, q.Output, site.Dir, site.Catalog); err != nil {
 		return err
 	}
 	runs := compare.Matching(site.Runs, q.Model, q.GPU)

@@ -70,10 +70,10 @@ func loadForQueries(ctx context.Context, s Streams, opts catalog.Options, output
 	if err != nil {
 		return nil, err
 	}
-	return &queriedSite{loaded, queries.NewData(loaded.Runs, loaded.Config.Compare.Threshold)}, refuseOverwrite(output, loaded.Catalog, loaded.Runs...)
+	return &queriedSite{loaded, queries.NewData(loaded.Runs, loaded.Config.Compare.Threshold)}, protectInputs(ctx, output, loaded.Dir, loaded.Catalog)
 }
 
-func (s *queriedSite) tables(q queries.Query) ([]*queries.Table, error) {
+func (s *queriedSite) tables(q queries.Query) ([][]*queries.Table, error) {
 	if len(q.Words()) == 0 {
 		tables, err := site.Overview(s.data, s.Config)
 		return tables, locateError(s.Dir, err)
@@ -82,18 +82,19 @@ func (s *queriedSite) tables(q queries.Query) ([]*queries.Table, error) {
 	if err != nil {
 		return nil, usagef("%v", err)
 	}
-	return tables, nil
+	return [][]*queries.Table{tables}, nil
 }
 
 func (s *queriedSite) writeTables(buf *bytes.Buffer, q queries.Query, format string, terminal table.Terminal) error {
-	tables, err := s.tables(q)
+	groups, err := s.tables(q)
+	tables := slices.Concat(groups...)
 	switch {
 	case err != nil:
 		return err
 	case format == "json":
 		return report.QueryJSON(buf, tables)
 	case format == "html":
-		return renderAlone(s.Dir, s.Config, func(input site.Input) error { return site.TablesPage(buf, input, tables) })
+		return renderAlone(s.Dir, s.Config, func(input site.Input) error { return site.TablesPage(buf, input, groups) })
 	}
 	for i, t := range tables {
 		if i > 0 {

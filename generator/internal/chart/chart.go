@@ -2,7 +2,6 @@ package chart
 
 import (
 	"bytes"
-	"cmp"
 	"html"
 	"html/template"
 	"slices"
@@ -33,8 +32,9 @@ type Series struct {
 	// Style picks the colour and the marker. Equal styles look alike on a page.
 	Style  int
 	Dashed bool
-	Band   bool // wide and faint, to lie behind the other lines
-	Hidden bool // until the reader asks for it
+	Band   bool   // wide and faint, to lie behind the other lines
+	Hidden bool   // until the reader asks for it
+	Href   string // of the run that it draws, or ""
 	Points []Point
 }
 
@@ -102,19 +102,20 @@ func (c *Chart) HTML() (template.HTML, error) {
 // phoneWidth is about that of a plot on a phone, in pixels.
 const phoneWidth = 280
 
-// Scales fits the axes to the chart's points, with the ticks that have room in a width of so many pixels.
+// Scales fits the axes to the points that show, with the ticks that have room in a width of so many pixels.
 func (c *Chart) Scales(width float64) (x, y Scale) {
 	x = c.X.fit(c.values(func(p Point) float64 { return p.X }), width)
 	y = c.Y.fit(c.values(func(p Point) float64 { return p.Y }), 0)
-	if len(c.Groups) > 0 && !c.Y.Change { // Bars carry their figures, so the longest may fill the width.
-		y.high = cmp.Or(slices.Max(c.values(func(p Point) float64 { return p.Y })), 1)
-	}
 	return x, y
 }
 
 func (c *Chart) values(of func(Point) float64) []float64 {
 	values := make([]float64, 0, len(c.Series)*len(c.Series[0].Points)+8)
+	anyShown := slices.ContainsFunc(c.Series, func(s Series) bool { return !s.Hidden && len(s.Points) > 0 })
 	for _, series := range c.Series {
+		if series.Hidden && anyShown {
+			continue
+		}
 		for _, point := range series.Points {
 			values = append(values, of(point))
 		}
@@ -130,6 +131,9 @@ func Legend(series []Series) template.HTML {
 	for _, s := range series {
 		write(&b, `<li><span class="`, s.class(), `"><svg aria-hidden=true><path class=line d="M0 6H22"/><use href=#m`,
 			s.marker(), ` x=11 y=6 /></svg><span>`, html.EscapeString(s.Name), `</span></span>`)
+		if s.Href != "" {
+			write(&b, `<a href="`, html.EscapeString(s.Href), `" aria-label="Open `, html.EscapeString(s.Name), `">→</a>`)
+		}
 	}
 	b.WriteString(`</ul>`)
 	return template.HTML(b.String())

@@ -43,7 +43,7 @@ func TestTicks(t *testing.T) {
 func TestEveryValueFitsItsAxis(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		values := rapid.SliceOfN(rapid.OneOf(rapid.Just(0.0), rapid.Float64Range(1e-3, 1e9)), 1, 12).Draw(t, "values")
-		s := Axis{Log: rapid.Bool().Draw(t, "log")}.fit(slices.Clone(values), rapid.Bool().Draw(t, "across"))
+		s := Axis{Log: rapid.Bool().Draw(t, "log")}.fit(slices.Clone(values), rapid.SampledFrom([]float64{0, phoneWidth}).Draw(t, "width"))
 		for _, v := range values {
 			if share := s.Share(v); !(share >= -1e-9 && share <= 1+1e-9) {
 				t.Fatalf("%v lies at %v of the axis from %v to %v", v, share, s.low, s.high)

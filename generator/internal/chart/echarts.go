@@ -25,6 +25,8 @@ type options struct {
 	XTicks []Tick   `json:"xTicks"`
 	YTicks []Tick   `json:"yTicks"`
 	Groups []string `json:"groups,omitempty"`
+	// Links has the address of each series, if any has one.
+	Links []string `json:"links,omitempty"`
 }
 
 // symbols are ECharts' names for the theme's markers, in their order.
@@ -54,6 +56,12 @@ func (c *Chart) options(x, y Scale) ([]byte, error) {
 			lines[n].Type = types.ChartBar
 		}
 	}
+	var links []string
+	if slices.ContainsFunc(c.Series, func(s Series) bool { return s.Href != "" }) {
+		for _, series := range c.Series {
+			links = append(links, series.Href)
+		}
+	}
 	trigger := "axis"
 	if c.Scatter {
 		trigger = "item"
@@ -66,6 +74,7 @@ func (c *Chart) options(x, y Scale) ([]byte, error) {
 		XTicks:  x.Ticks,
 		YTicks:  y.Ticks,
 		Groups:  c.Groups,
+		Links:   links,
 	})
 }
 

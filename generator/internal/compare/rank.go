@@ -73,10 +73,10 @@ func Rank(runs []*run.Run, key run.Key, measure metric.Metric, threshold float64
 	return ranking
 }
 
-// A SharedCell is a cell to rank by and the number of runs that it ranks.
+// A SharedCell is a cell to rank by and the runs that it ranks.
 type SharedCell struct {
 	run.Key
-	Runs int
+	Runs []int // indexes
 }
 
 // SharedCells lists the valid cells of runs, those that most runs have first.
@@ -98,14 +98,14 @@ func SharedCells(runs []*run.Run) []SharedCell {
 				for _, i := range near.runs {
 					if counted[i] != len(shared)+1 {
 						counted[i] = len(shared) + 1
-						cell.Runs++
+						cell.Runs = append(cell.Runs, i)
 					}
 				}
 			}
 			shared = append(shared, cell)
 		}
 	}
-	slices.SortFunc(shared, func(a, b SharedCell) int { return cmp.Or(b.Runs-a.Runs, a.Compare(b.Key)) })
+	slices.SortFunc(shared, func(a, b SharedCell) int { return cmp.Or(len(b.Runs)-len(a.Runs), a.Compare(b.Key)) })
 	return shared
 }
 

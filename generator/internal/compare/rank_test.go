@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"testing"
@@ -38,12 +39,12 @@ func TestSharedCellsCountWhatRankRanks(t *testing.T) {
 		runWith(decodeAt(8192, 1, 1), decodeAt(0, 1, 1)), runWith(decodeAt(8192, 1, 1)), runWith(decodeAt(8150, 1, 1)),
 		runWith(inStatus(decodeAt(0, 1, 1), run.Suspect)),
 	)
-	want := []SharedCell{{decodeAt(8192, 1, 0).Key, 3}, {decodeAt(0, 1, 0).Key, 1}}
-	if got := SharedCells(runs); !slices.Equal(got, want) {
+	want := []SharedCell{{decodeAt(8192, 1, 0).Key, []int{0, 1, 2}}, {decodeAt(0, 1, 0).Key, []int{0}}}
+	if got := SharedCells(runs); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	for _, cell := range want {
-		if n := len(Rank(runs, cell.Key, metric.Total, 5).Ranked); n != cell.Runs {
+		if n := len(Rank(runs, cell.Key, metric.Total, 5).Ranked); n != len(cell.Runs) {
 			t.Errorf("%v ranks %d runs", cell, n)
 		}
 	}

@@ -83,13 +83,16 @@ func (d *Data) numberKinds() {
 
 // Dimensions returns those of which any run or cell has a value.
 func (d *Data) Dimensions() []*Dimension {
-	var known []*Dimension
-	for _, name := range d.names {
-		if dim := d.dimensions[name](); slices.ContainsFunc(dim.Values, Value.Known) {
-			known = append(known, dim)
-		}
+	return slices.DeleteFunc(d.AllDimensions(), func(dim *Dimension) bool { return !slices.ContainsFunc(dim.Values, Value.Known) })
+}
+
+// AllDimensions returns every dimension but [Cell].
+func (d *Data) AllDimensions() []*Dimension {
+	all := make([]*Dimension, len(d.names))
+	for i, name := range d.names {
+		all[i] = d.named(name)
 	}
-	return known
+	return all
 }
 
 // Dimension returns the one that has a name, in any spelling. The error lists the real ones.

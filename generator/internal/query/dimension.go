@@ -16,16 +16,17 @@ import (
 
 // A Dimension is a named fact about every run, or about every kind of cell.
 type Dimension struct {
-	Name, Label string
+	Name  string `json:"name"`
+	Label string `json:"label"`
 	// Values are in the order of a table.
-	Values []Value
+	Values []Value `json:"values"`
 	// Of has the place in Values of every run's value or, for a dimension OfCells, every kind's.
-	Of      []int32
-	OfCells bool
+	Of      []int32 `json:"of"`
+	OfCells bool    `json:"ofCells"`
 	// Ordered is set when a line may join the values.
-	Ordered bool
+	Ordered bool `json:"ordered"`
 	// Follows names the dimensions of which this one only repeats a part.
-	Follows []string
+	Follows []string `json:"follows,omitempty"`
 
 	setup setup.Dimension
 }
@@ -33,10 +34,11 @@ type Dimension struct {
 // A Value is one that a dimension takes.
 type Value struct {
 	// Key is the value as a filter and JSON spell it. It is empty for an unknown one.
-	Key string
+	Key string `json:"key"`
 	// Label is for an axis of this dimension alone, and Said for among others: "64" and "max-num-seqs 64".
-	Label, Said string
-	Number      run.Number
+	Label  string     `json:"label"`
+	Said   string     `json:"said"`
+	Number run.Number `json:"number"`
 }
 
 // Known reports whether there is a value at all.
@@ -190,7 +192,7 @@ var Aspects = []Aspect{
 	{[]string{"workload"}, func(k Kind) string { return k.Workload }},
 	{[]string{"context", "depth"}, func(k Kind) string {
 		switch {
-		case k.Named():
+		case k.Named(), k.Phase == run.EndToEnd && k.Context == 0: // The length is not known.
 			return ""
 		case k.CachedTokens > 0 && k.Phase == run.Prefill:
 			return units.Tokens(k.Context-k.CachedTokens) + " tokens at depth " + units.Tokens(k.CachedTokens)

@@ -73,6 +73,12 @@ func (d *Data) choose(filters []Filter, by metric.Metric) (selection, error) {
 	return s, nil
 }
 
+// FilterLike returns the filter that keeps the runs which agree with one of them in a dimension of [setup.Dimensions].
+func (d *Data) FilterLike(name string, r *run.Run) Filter {
+	dim := d.named(name)
+	return Filter{Dimension: name, Values: dim.Values[dim.Of[slices.Index(d.Runs, r)]].Key}
+}
+
 func (r reading) hasNumbers() bool { return r.cell.Status.HasNumbers() }
 
 // Match says which of the dimension's values a filter's text names. A name

@@ -90,7 +90,9 @@ func (o *overview) panel(label string, rows, columns []string, filters ...Filter
 // tells them apart leads the rows.
 func (o *overview) ofOneModel() []Panel {
 	rows, columns := []string{Cell}, []string{"run"}
-	if label := o.named("label"); !slices.ContainsFunc(o.runs, func(r int32) bool { return !label.Values[label.Of[r]].Known() }) && o.count(label) > 1 {
+	if len(o.runs) == 1 {
+		columns = []string{"load"}
+	} else if label := o.named("label"); !slices.ContainsFunc(o.runs, func(r int32) bool { return !label.Values[label.Of[r]].Known() }) && o.count(label) > 1 {
 		if apart := o.tellApart(label); o.count(append(apart, label)...) == len(o.runs) {
 			rows, columns = append(namesOf(apart), Cell), []string{label.Name}
 		}
@@ -272,11 +274,11 @@ func (d *Data) Tables(q Query) ([]*Table, error) {
 	}
 	tables := make([]*Table, len(panels))
 	for i, p := range panels {
-		p.Query.Title = joinKnown(" · ", q.Title, p.Label)
 		var err error
 		if tables[i], err = d.Table(p.Query); err != nil {
 			return nil, err
 		}
+		tables[i].Panel = p.Label
 	}
 	return tables, nil
 }

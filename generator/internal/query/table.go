@@ -13,6 +13,8 @@ import (
 // A Table is the answer to a query.
 type Table struct {
 	Query
+	// Panel tells a table from the others of an overview.
+	Panel   string
 	Rows    []*Row
 	Columns []*Column
 	// RowAxis and ColumnAxis are the dimensions that the query names, and Split
@@ -105,6 +107,9 @@ func (p *Place) Reason() string {
 
 // trusted reports whether a rank or a change may rest on a place, which may be nil.
 func (p *Place) trusted() bool { return p != nil && p.Status() == run.Valid && p.Value.Or(0) > 0 }
+
+// Heading returns the table's title, with its panel.
+func (t *Table) Heading() string { return joinKnown(" · ", t.Title, t.Panel) }
 
 // Metric returns the metric that places are ranked by.
 func (q Query) Metric() metric.Metric {

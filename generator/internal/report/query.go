@@ -76,7 +76,7 @@ func QueryJSON(buf *bytes.Buffer, tables []*query.Table) error {
 	for _, t := range tables {
 		name := ""
 		if len(tables) > 1 {
-			name = t.Title
+			name = t.Heading()
 		}
 		for _, row := range t.Rows {
 			for i, p := range row.Places {

@@ -18,6 +18,9 @@ import (
 // it has never heard of stays a card of its own.
 func GPU(r *run.Run) Name {
 	c := cardNamed(r.Hardware.GPU)
+	if c.mixed {
+		return c.Name
+	}
 	gb := c.memory(r.Hardware.VRAMGB.Or(0))
 	if gb == 0 || c.Key == "" {
 		return c.Name
@@ -31,8 +34,9 @@ func GPUCount(r *run.Run) int { return cmp.Or(r.Hardware.GPUCount, cardNamed(r.H
 
 // A card is what a GPU's name says.
 type card struct {
-	Name          // without count and memory
-	count, gb int // 0 when the name has none
+	Name           // without count and memory
+	count, gb int  // 0 when the name has none
+	mixed     bool // several kinds of card, each with its own count in Name
 }
 
 // cards remembers parsed names: a site has thousands of runs on a few cards.
@@ -74,6 +78,14 @@ var cardSpellings = []struct {
 }
 
 func parseCard(name string) card {
+	if kinds := strings.Split(name, " + "); len(kinds) > 1 {
+		for i, kind := range kinds {
+			kinds[i] = Machine(&run.Run{Hardware: run.Hardware{GPU: kind}}).Label
+		}
+		slices.Sort(kinds)
+		label := strings.Join(kinds, " + ")
+		return card{Name: Name{slug(strings.ReplaceAll(label, "×", "x")), label}, mixed: true}
+	}
 	var c card
 	name = strings.TrimSpace(name)
 	if m := cardCount.FindStringSubmatch(name); m != nil {

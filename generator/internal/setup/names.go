@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // A Name is the identity of a model, a GPU, an engine or a machine. The zero
@@ -25,12 +26,9 @@ type Name struct {
 // or file extension. Nothing else is dropped, so "-FP8" makes another model.
 func Model(r *run.Run) Name {
 	label := strings.TrimSpace(r.Model.Label())
-	if cached, _, ok := strings.Cut(label, "/snapshots/"); ok && strings.Contains(cached, "models--") {
-		label = cached[strings.LastIndex(cached, "--")+2:]
-	}
-	path := strings.TrimRight(label, `/\`)
-	if i := strings.LastIndexAny(path, `/\`); i >= 0 && !strings.ContainsAny(path, " <>()") {
-		label = path[i+1:]
+	if !strings.ContainsAny(label, " <>()") {
+		label = strings.TrimRight(cmp.Or(text.Model(label), label), "/")
+		label = label[strings.LastIndexByte(label, '/')+1:]
 	}
 	label = strings.TrimSuffix(label, ".gguf")
 	return Name{slug(label), label}
@@ -65,7 +63,7 @@ func Machine(r *run.Run) Name {
 		cpu := strings.TrimSpace(r.Hardware.CPU)
 		return Name{slug(trademarks.Replace(strings.ToLower(cpu))), cpu}
 	}
-	if n := GPUCount(r); n > 1 {
+	if n := GPUCount(r); n > 1 && !cardNamed(r.Hardware.GPU).mixed {
 		return Name{strconv.Itoa(n) + "x-" + gpu.Key, strconv.Itoa(n) + "× " + gpu.Label}
 	}
 	return gpu

@@ -64,6 +64,7 @@ func TestMachine(t *testing.T) {
 		{run.Hardware{GPU: "A100", VRAMGB: run.Of(40), GPUCount: 8}, Name{"8x-a100-40gb", "8× A100 40GB"}},
 		{run.Hardware{GPU: "RTX 3090", VRAMGB: run.Of(23.6), GPUCount: 1}, Name{"rtx-3090", "RTX 3090"}},
 		{run.Hardware{GPU: "RTX 3090 x2"}, Name{"2x-rtx-3090", "2× RTX 3090"}},
+		{run.Hardware{GPU: "2× NVIDIA RTX 3090 + NVIDIA RTX 4090", GPUCount: 3}, Name{"2x-rtx-3090-plus-rtx-4090", "2× RTX 3090 + RTX 4090"}},
 		{run.Hardware{CPU: "Intel(R) Xeon(R) 6"}, Name{"intel-xeon-6", "Intel(R) Xeon(R) 6"}},
 		{run.Hardware{VRAMGB: run.Of(24)}, Name{}},
 	}

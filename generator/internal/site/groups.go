@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
@@ -26,6 +27,7 @@ type groupsPage struct {
 type groupPage struct {
 	Kind      string
 	Counts    string
+	Overview  *grids
 	Charted   []chartedSection
 	Listing   *view.Listing
 	Threshold string
@@ -111,28 +113,44 @@ func someOf(groups []*group) string {
 func (s *Site) fillGroupPage(p *page, f *facet, g *group) {
 	cells := compare.SharedCells(g.runs)
 	ranked := s.rank(g.runs, view.RankingCell(cells))
-	overlayer := view.Overlayer{Names: make(map[*run.Run]string, len(g.runs))}
+	overlayer := view.Overlayer{Names: make(map[*run.Run]string, len(g.runs)), Href: func(r *run.Run) string { return p.URL(runPath(r)) }}
 	for i, label := range setup.Labels(g.runs) {
 		overlayer.Names[g.runs[i]] = label
 		overlayer.Runs = append(overlayer.Runs, ranked.places[i].Run)
 	}
+	filtered := url.Values{f.parameter: {g.Key}}
+	if ranked.newest == nil && ranked.cell.Phase != "" {
+		filtered.Set("at", cellID(ranked.cell))
+	}
 	data := &groupPage{
 		Kind:      f.noun,
 		Counts:    s.counts(g.runs),
+		Listing:   ranked.listing(p, 0, min(len(g.runs), rowsPerPage), view.Entries(g.runs)),
 		Threshold: units.Short(s.Config.Compare.Threshold),
-		Filtered:  p.Root + homePath + "?" + url.Values{f.parameter: {g.Key}}.Encode(),
+		Filtered:  p.Root + homePath + "?" + filtered.Encode() + "#runs",
 		Cut:       len(g.runs) > rowsPerPage,
+	}
+	// The only error is that no run has a cell.
+	if panels, err := s.data().Tables(query.Query{Filters: []query.Filter{s.filterOf(f, g)}}); err == nil {
+		data.Overview = s.newGrids("overview", panels, p.URL)
 	}
 	data.Charted = slices.DeleteFunc([]chartedSection{
 		{"load", "Under load", overlayer.UnderLoad(cells)},
 		{"context", "Against context", overlayer.AgainstContext()},
 	}, func(section chartedSection) bool { return len(section.Overlays) == 0 })
-	data.Listing = ranked.listing(p, 0, min(len(g.runs), rowsPerPage), func(r *run.Run) view.Entry {
-		entry := view.NewEntry(r)
-		entry.Name = overlayer.Names[r]
-		return entry
-	})
+	if p.addScripts("grid.js"); len(data.Charted) > 0 {
+		p.addScripts("charts.js", "draw.js", "curves.js")
+	}
 	p.Title, p.Description, p.Data = g.Label, g.Label+" compared: "+data.Counts+".", data
+}
+
+// filterOf returns the filter of a query that keeps a group's runs.
+func (s *Site) filterOf(f *facet, g *group) query.Filter {
+	name := f.parameter
+	if name == "gpu" && setup.GPU(g.runs[0]).Key == "" {
+		name = "hardware"
+	}
+	return s.data().FilterLike(name, g.runs[0])
 }
 
 // groupLinks leads from a run to the others of its model, hardware and engine.

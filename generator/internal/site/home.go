@@ -2,12 +2,15 @@ package site
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"sync"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
@@ -17,7 +20,9 @@ const homePath = "index.html"
 
 // homePage is the data of home.html.
 type homePage struct {
-	Introduction *article // on the first page only
+	// Introduction and Overview are on the first page only.
+	Introduction *article
+	Overview     []*grids
 	Counts       string
 	// Filters are those that would tell any runs apart.
 	Filters   []filter
@@ -31,12 +36,19 @@ type ranking struct {
 	cell   run.Key
 	places []compare.Place
 	caveat string
+	// newest holds all the runs if they are of several models, which are not ranked against each other unasked.
+	newest []*run.Run
 }
 
 func (s *Site) rank(runs []*run.Run, cell run.Key) ranking {
+	byDay := func(a, b *run.Run) int { return cmp.Compare(view.Day(b), view.Day(a)) }
 	ranked := compare.Rank(runs, cell, metric.Total, s.Config.Compare.Threshold)
-	slices.SortStableFunc(ranked.Apart, func(a, b compare.Place) int { return cmp.Compare(view.Day(b.Run), view.Day(a.Run)) })
-	return ranking{cell, append(ranked.Ranked, ranked.Apart...), view.MixedTools(ranked.Ranked)}
+	slices.SortStableFunc(ranked.Apart, func(a, b compare.Place) int { return byDay(a.Run, b.Run) })
+	r := ranking{cell: cell, places: append(ranked.Ranked, ranked.Apart...), caveat: view.MixedTools(ranked.Ranked)}
+	if len(s.facets[0].among(runs)) > 1 {
+		r.newest = slices.SortedStableFunc(slices.Values(runs), byDay)
+	}
+	return r
 }
 
 func (r ranking) listing(p *page, from, to int, entry func(*run.Run) view.Entry) *view.Listing {
@@ -45,23 +57,34 @@ func (r ranking) listing(p *page, from, to int, entry func(*run.Run) view.Entry)
 	}
 	listing := view.NewListing(r.places[from:to], r.cell, r.places[0].Value, p.Root, entry)
 	listing.Caveat = r.caveat
+	if r.newest != nil {
+		listing.All = view.RunList(r.newest[from:to], p.Root, entry)
+	}
 	return listing
 }
 
-// planHome plans the list of all runs. Its pages reach every run without a
-// script; with one, the first page searches, filters and ranks them all.
+// planHome plans the overview and the list of all runs. The list's pages reach
+// every run without a script; with one, the first page searches, filters and ranks them all.
 func (s *Site) planHome() {
 	s.addNav("Runs", homePath)
 	cells := compare.SharedCells(s.Runs)
 	cell := view.RankingCell(cells)
 	ranked := sync.OnceValue(func() ranking { return s.rank(s.Runs, cell) })
+	entries := sync.OnceValue(func() func(*run.Run) view.Entry { return view.Entries(s.Runs) })
 	filters := sync.OnceValue(s.filters)
-	s.planHomeData(cells, cell, filters)
+	s.planHomeData(cells, cell, entries, filters)
 
+	overview := sync.OnceValues(func() ([][]*query.Table, error) { return Overview(s.data(), s.Config) })
+	if len(s.Config.Tables) > 0 {
+		_, err := overview()
+		if problem, ok := errors.AsType[*diag.Problem](err); ok {
+			s.problems = append(s.problems, problem)
+		}
+	}
 	s.addPaged("", "home.html", len(s.Runs), func(p *page, part pager) error {
 		data := &homePage{
 			Counts:    s.counts(s.Runs),
-			Listing:   ranked().listing(p, part.from, part.to, view.NewEntry),
+			Listing:   ranked().listing(p, part.from, part.to, entries()),
 			Threshold: units.Short(s.Config.Compare.Threshold),
 			Pager:     part,
 		}
@@ -71,7 +94,13 @@ func (s *Site) planHome() {
 			return nil
 		}
 		data.Introduction, data.Filters = s.introduction, filters()
-		p.scripts = append(p.scripts, "ranking.js", "home.js")
+		if tables, err := overview(); err == nil { // Else it is among the problems, or no run has a cell.
+			data.Overview = s.allGrids(tables, p.URL)
+		}
+		if s.introduction != nil {
+			p.addScripts(s.introduction.scripts...)
+		}
+		p.addScripts("grid.js", "ranking.js", "home.js")
 		return nil
 	})
 }

@@ -2,6 +2,7 @@ package site
 
 import (
 	"bytes"
+	"encoding/binary"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/export"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
@@ -23,7 +25,7 @@ const mostRankingCells = 500
 // A filter narrows the home page's list. Name is its parameter in the URL.
 type filter struct {
 	Name    string   `json:"name"`
-	Label   string   `json:"-"`
+	Label   string   `json:"label"`
 	Options []option `json:"options"`
 }
 
@@ -46,7 +48,7 @@ type rankingCell struct {
 
 // planHomeData plans runs.json, and the scripts that carry the home page's
 // data: one that lists the runs, and one of figures for each cell.
-func (s *Site) planHomeData(cells []compare.SharedCell, first run.Key, filters func() []filter) {
+func (s *Site) planHomeData(cells []compare.SharedCell, first run.Key, entries func() func(*run.Run) view.Entry, filters func() []filter) {
 	s.add("runs.json", func(buf *bytes.Buffer) error { return export.Index(buf, s.Runs) })
 
 	cells = slices.Clone(cells)
@@ -59,7 +61,7 @@ func (s *Site) planHomeData(cells []compare.SharedCell, first run.Key, filters f
 	offered := make([]rankingCell, len(cells))
 	for i, c := range cells {
 		id := cellID(c.Key)
-		offered[i] = rankingCell{id, view.CellName(c.Key), c.Phase.Label(), units.Row(c.Key), units.Load(c.Key), c.Runs}
+		offered[i] = rankingCell{id, view.CellName(c.Key), c.Phase.Label(), units.Row(c.Key), units.Load(c.Key), len(c.Runs)}
 		s.add("data/rank/"+id+".js", func(buf *bytes.Buffer) error {
 			return writeDataScript(buf, "rank/"+id, s.readings(c.Key))
 		})
@@ -71,15 +73,20 @@ func (s *Site) planHomeData(cells []compare.SharedCell, first run.Key, filters f
 		}
 		runs := make([]listed, len(s.Runs))
 		for i, r := range s.Runs {
-			runs[i] = listed{view.NewEntry(r), r.Tags}
+			runs[i] = listed{entries()(r), r.Tags}
 		}
+		sets, setOf := cellSets(cells, len(s.Runs))
 		return writeDataScript(buf, "runs", struct {
-			Runs      []listed      `json:"runs"`
-			Filters   []filter      `json:"filters"`
-			Cells     []rankingCell `json:"cells"`
-			FirstCell string        `json:"firstCell"`
-			Threshold float64       `json:"threshold"`
-		}{runs, filters(), offered, cellID(first), s.Config.Compare.Threshold})
+			Runs      []listed        `json:"runs"`
+			Filters   []filter        `json:"filters"`
+			Cells     []rankingCell   `json:"cells"`
+			FirstCell string          `json:"firstCell"`
+			Threshold float64         `json:"threshold"`
+			More      []filter        `json:"moreFilters"`
+			Metrics   []metric.Metric `json:"metrics"`
+			CellSets  [][]int         `json:"cellSets"`
+			SetOf     []int           `json:"setOf"`
+		}{runs, filters(), offered, cellID(first), s.Config.Compare.Threshold, s.moreFilters(), view.ListedMetrics, sets, setOf})
 	})
 }
 
@@ -111,7 +118,7 @@ func cellID(k run.Key) string {
 }
 
 // readings returns for each run that has a cell its id, and then the cell's
-// total, per-request speed and TTFT, or why it cannot be ranked. Ids, not
+// [view.ListedMetrics], or why it cannot be ranked. Ids, not
 // indexes, keep a stale file in a cache from giving a run another's figures.
 func (s *Site) readings(cell run.Key) [][2]any {
 	readings := [][2]any{}
@@ -119,7 +126,11 @@ func (s *Site) readings(cell run.Key) [][2]any {
 		switch m := compare.Find(r, cell); {
 		case m == nil:
 		case m.Status == run.Valid:
-			readings = append(readings, [2]any{r.ID, [3]run.Number{m.TotalTPS, m.PerRequestTPS, m.TTFTMs}})
+			figures := make([]run.Number, len(view.ListedMetrics))
+			for i, listed := range view.ListedMetrics {
+				figures[i] = listed.Of(r, m)
+			}
+			readings = append(readings, [2]any{r.ID, figures})
 		default:
 			readings = append(readings, [2]any{r.ID, view.WhyApart(m)})
 		}
@@ -127,29 +138,15 @@ func (s *Site) readings(cell run.Key) [][2]any {
 	return readings
 }
 
-// filters returns the filters that would tell any runs apart.
+// filters returns the first filters, of those that would tell any runs apart.
 func (s *Site) filters() []filter {
-	plain := func(text string) setup.Name { return setup.Name{Key: strings.ToLower(text), Label: text} }
 	var filters []filter
 	add := func(name, label string, namesOf func(*run.Run) []setup.Name) {
-		options := map[string]*option{}
-		for i, r := range s.Runs {
-			for _, n := range namesOf(r) {
-				if options[n.Key] == nil {
-					options[n.Key] = &option{Value: n.Key, Label: n.Label}
-				}
-				options[n.Key].Runs = append(options[n.Key].Runs, i)
-			}
-		}
-		delete(options, "")
-		f := filter{Name: name, Label: label}
-		for _, key := range slices.Sorted(maps.Keys(options)) {
-			f.Options = append(f.Options, *options[key])
-		}
-		if len(f.Options) > 1 || (len(f.Options) == 1 && len(f.Options[0].Runs) < len(s.Runs)) {
+		if f, ok := s.newFilter(name, label, namesOf); ok {
 			filters = append(filters, f)
 		}
 	}
+	plain := func(text string) setup.Name { return setup.Name{Key: strings.ToLower(text), Label: text} }
 	for _, f := range s.facets {
 		add(f.parameter, f.noun, func(r *run.Run) []setup.Name { return []setup.Name{f.groupOf[r].name()} })
 	}
@@ -161,4 +158,69 @@ func (s *Site) filters() []filter {
 		return names
 	})
 	return filters
+}
+
+// takenParameters are those of the home page's address that no further filter may have.
+var takenParameters = []string{"model", "gpu", "engine", "quant", "tag", "q", "at", "sort", "reverse", "tick", "shown", "phase", "row", "load"}
+
+// moreFilters returns a filter for every other dimension that varies.
+func (s *Site) moreFilters() []filter {
+	filters := []filter{}
+	for _, dim := range setup.Telling(s.Runs, takenParameters...) {
+		if slices.Contains(takenParameters, dim.Name) {
+			continue
+		}
+		if f, ok := s.newFilter(dim.Name, dim.Label, func(r *run.Run) []setup.Name { return []setup.Name{dim.Of(r)} }); ok {
+			filters = append(filters, f)
+		}
+	}
+	return filters
+}
+
+// newFilter reports whether the filter would tell any runs apart.
+func (s *Site) newFilter(name, label string, namesOf func(*run.Run) []setup.Name) (filter, bool) {
+	options := map[string]*option{}
+	for i, r := range s.Runs {
+		for _, n := range namesOf(r) {
+			if options[n.Key] == nil {
+				options[n.Key] = &option{Value: n.Key, Label: n.Label}
+			}
+			options[n.Key].Runs = append(options[n.Key].Runs, i)
+		}
+	}
+	delete(options, "")
+	f := filter{Name: name, Label: label}
+	for _, key := range slices.SortedFunc(maps.Keys(options), setup.Named(name).Compare) {
+		f.Options = append(f.Options, *options[key])
+	}
+	return f, len(f.Options) > 1 || len(f.Options) == 1 && len(f.Options[0].Runs) < len(s.Runs)
+}
+
+// cellSets returns the distinct sets of cells that runs can be ranked at, and each run's set.
+func cellSets(cells []compare.SharedCell, runs int) (sets [][]int, setOf []int) {
+	ofRun := make([][]int, runs)
+	for i, c := range cells {
+		for _, r := range c.Runs {
+			ofRun[r] = append(ofRun[r], i)
+		}
+	}
+	return distinct(ofRun)
+}
+
+// distinct returns each of lists once, and the place among those of every list.
+func distinct[T int | int32](lists [][]T) (sets [][]T, places []int) {
+	seen := map[string]int{}
+	var key []byte
+	for _, list := range lists {
+		key = key[:0]
+		for _, n := range list {
+			key = binary.AppendUvarint(key, uint64(n))
+		}
+		place, ok := seen[string(key)]
+		if !ok {
+			place, seen[string(key)], sets = len(sets), len(sets), append(sets, append([]T{}, list...))
+		}
+		places = append(places, place)
+	}
+	return sets, places
 }

@@ -63,6 +63,7 @@ func New(input Input) (*Site, error) {
 	s.planRuns()
 	s.planCards()
 	s.planHome()
+	s.planExplore()
 	s.planGroups()
 	s.planDiffs()
 	s.planCompare()

@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -30,13 +31,12 @@ const (
 // frontierStyle is the theme's grey, which no run then takes.
 const frontierStyle = 4
 
-// An Overlayer draws a set of runs, each in one style throughout.
+// An Overlayer draws a set of runs. The lines that show at first differ in colour.
 type Overlayer struct {
 	// Runs are in the order in which they get a line, and Names names them.
 	Runs  []*run.Run
 	Names map[*run.Run]string
-
-	styles map[*run.Run]int
+	Href  func(*run.Run) string
 }
 
 // UnderLoad returns an overlay for each of the commonest rows among cells in
@@ -68,7 +68,7 @@ func (o *Overlayer) UnderLoad(cells []compare.SharedCell) []*Overlay {
 			tradeoff.Note += "; no run beats the grey band in both speeds"
 		}
 		tradeoff.Series = append([]chart.Series{o.band(frontier)}, tradeoff.Series...)
-		overlay.fill(lines, AgainstLoad(lines, metric.Total, false), AgainstLoad(lines, metric.PerRequest, false), tradeoff, AgainstLoad(lines, metric.TTFT, false))
+		o.fill(overlay, lines, AgainstLoad(lines, metric.Total, false), AgainstLoad(lines, metric.PerRequest, false), tradeoff, AgainstLoad(lines, metric.TTFT, false))
 		if len(overlay.Charts) > 0 {
 			overlays = append(overlays, overlay)
 		}
@@ -93,7 +93,7 @@ func (o *Overlayer) AgainstContext() []*Overlay {
 			return m.Phase == kind.phase && m.Concurrency == 1 && (m.Phase != run.Prefill || (m.CachedTokens > 0) == kind.atDepth)
 		})
 		overlay := &Overlay{Label: kind.label, Subtitle: kind.subtitle + note}
-		overlay.fill(lines, AgainstContext(lines, metric.Total), AgainstContext(lines, metric.TTFT))
+		o.fill(overlay, lines, AgainstContext(lines, metric.Total), AgainstContext(lines, metric.TTFT))
 		if len(overlay.Charts) > 0 {
 			overlays = append(overlays, overlay)
 		}
@@ -101,54 +101,74 @@ func (o *Overlayer) AgainstContext() []*Overlay {
 	return overlays
 }
 
-// lines returns a line for the first runs that have at least least wanted
-// cells, and a note when there are more such runs.
+// lines returns the lines of the first runs that have at least least wanted
+// cells, and a note on what they leave out or join.
 func (o *Overlayer) lines(runs []*run.Run, least int, wanted func(*run.Measurement) bool) (lines []Line, note string) {
 	total := 0
+	var joined []string
 	for _, r := range runs {
-		var cells []*run.Measurement
-		for i := range r.Measurements {
-			m := &r.Measurements[i]
-			if m.Status == run.Valid && wanted(m) && (len(cells) == 0 || sameCurve(cells[0], m)) {
-				cells = append(cells, m)
-			}
-		}
-		if len(cells) < least {
+		curves := slices.DeleteFunc(curvesOf(r, wanted), func(cells []*run.Measurement) bool { return len(cells) < least })
+		if len(curves) == 0 {
 			continue
 		}
-		if total++; total <= mostLines {
-			lines = append(lines, Line{Name: o.Names[r], Style: o.style(r), Run: r, Cells: cells})
+		if total++; total > mostLines {
+			continue
+		}
+		for _, cells := range curves {
+			name, first := o.Names[r], cells[0]
+			if slices.ContainsFunc(cells, func(m *run.Measurement) bool { return m.Workload != first.Workload }) {
+				for _, m := range cells {
+					joined = append(joined, m.Workload)
+				}
+			}
+			if len(curves) > 1 {
+				name = joinKnown(" · ", name, first.Tool, first.Workload, newTokens(first))
+			}
+			lines = append(lines, Line{Name: name, Run: r, Cells: cells})
 		}
 	}
 	// Whole curves are shown before lone points.
 	slices.SortStableFunc(lines, func(a, b Line) int { return min(len(b.Cells), 2) - min(len(a.Cells), 2) })
-	for i := linesAtFirst; i < len(lines); i++ {
-		lines[i].Hidden = true
+	for i := range lines {
+		if lines[i].Style, lines[i].Hidden = i, i >= linesAtFirst; i >= frontierStyle {
+			lines[i].Style++
+		}
 	}
 	if total > mostLines {
 		note = " · the first " + units.Int(mostLines) + " of " + units.Count(total, "run")
 	}
+	if joined != nil {
+		slices.Sort(joined)
+		note += " · a curve joins the tests " + andList(slices.DeleteFunc(slices.Compact(joined), func(name string) bool { return name == "" }))
+	}
 	return lines, note
 }
 
-// sameCurve reports whether a line may join two cells of a run.
-func sameCurve(a, b *run.Measurement) bool {
-	return a.Tool == b.Tool && a.Workload == b.Workload &&
-		(a.CachedTokens == 0 || a.Phase != run.Prefill || a.Context-a.CachedTokens == b.Context-b.CachedTokens)
+// curvesOf sorts a run's valid wanted cells into those that a line may join.
+// Workloads share a line unless two were measured at one place.
+func curvesOf(r *run.Run, wanted func(*run.Measurement) bool) (curves [][]*run.Measurement) {
+	var cells []*run.Measurement
+	for i := range r.Measurements {
+		if m := &r.Measurements[i]; m.Status == run.Valid && wanted(m) {
+			cells = append(cells, m)
+		}
+	}
+	for _, alike := range setup.Grouped(cells, func(m *run.Measurement) [2]string { return [2]string{m.Tool, newTokens(m)} }) {
+		if len(setup.Grouped(alike, func(m *run.Measurement) run.Key { return m.Key })) == len(alike) {
+			curves = append(curves, alike)
+		} else {
+			curves = append(curves, setup.Grouped(alike, func(m *run.Measurement) string { return m.Workload })...)
+		}
+	}
+	return curves
 }
 
-func (o *Overlayer) style(r *run.Run) int {
-	if o.styles == nil {
-		o.styles = map[*run.Run]int{}
+// newTokens names the length of a prefill at depth, and is empty for any other cell.
+func newTokens(m *run.Measurement) string {
+	if m.Phase != run.Prefill || m.CachedTokens == 0 {
+		return ""
 	}
-	if _, ok := o.styles[r]; !ok {
-		style := len(o.styles)
-		if style >= frontierStyle {
-			style++
-		}
-		o.styles[r] = style
-	}
-	return o.styles[r]
+	return units.Tokens(m.Context-m.CachedTokens) + " new tokens"
 }
 
 // frontierFirst orders the runs so that those which make a frontier get a line.
@@ -173,16 +193,20 @@ func (o *Overlayer) band(frontier []compare.Point) chart.Series {
 }
 
 // fill gives the overlay those of charts that have a curve, and their legend.
-func (overlay *Overlay) fill(lines []Line, charts ...*chart.Chart) {
-	for _, c := range charts {
-		if HasCurve(c) {
-			c.SharesLegend = true
-			overlay.Charts = append(overlay.Charts, c)
-		}
-	}
-	legend := make([]chart.Series, len(lines))
+func (o *Overlayer) fill(overlay *Overlay, lines []Line, charts ...*chart.Chart) {
+	legend, hrefs := make([]chart.Series, len(lines)), map[string]string{}
 	for i, line := range lines {
-		legend[i] = chart.Series{Name: line.Name, Style: line.Style, Hidden: line.Hidden}
+		hrefs[line.Name] = o.Href(line.Run)
+		legend[i] = chart.Series{Name: line.Name, Style: line.Style, Hidden: line.Hidden, Href: hrefs[line.Name]}
+	}
+	for _, c := range charts {
+		if !HasCurve(c) {
+			continue
+		}
+		for i := range c.Series {
+			c.Series[i].Href = hrefs[c.Series[i].Name]
+		}
+		c.SharesLegend, overlay.Charts = true, append(overlay.Charts, c)
 	}
 	overlay.Legend = chart.Legend(legend[:min(linesAtFirst, len(legend))])
 	if len(legend) > linesAtFirst {

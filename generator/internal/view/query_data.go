@@ -50,7 +50,7 @@ func QueryData(t *query.Table, titled bool) *table.Table {
 	if titled {
 		out.Head = slices.Insert(out.Head, 0, table.Cell{Text: "table"})
 		for i, row := range out.Rows {
-			out.Rows[i] = slices.Insert(row, 0, table.Cell{Text: t.Title})
+			out.Rows[i] = slices.Insert(row, 0, table.Cell{Text: t.Heading()})
 		}
 	}
 	return out

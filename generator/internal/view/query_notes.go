@@ -3,6 +3,7 @@ package view
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
@@ -95,7 +96,7 @@ func describeDifference(d query.Difference) string {
 		labels = append(labels, v.Label)
 	}
 	values := strings.Join(labels, ", ")
-	if len(labels) > most || len(values) > longest {
+	if len(labels) > most || utf8.RuneCountInString(values) > longest {
 		values = units.Count(len(labels), "value")
 	}
 	return inSentence([]*query.Dimension{d.Dimension}) + " (" + values + ")"

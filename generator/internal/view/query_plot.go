@@ -65,6 +65,9 @@ func NewQueryPlot(data *query.Data, q query.Query, options QueryOptions) (*Query
 			continue
 		}
 		if drawn++; drawn <= chart.Styles {
+			if only := onlyRun(row); only != nil {
+				series.Href = options.Href(only)
+			}
 			c.Series = append(c.Series, series)
 		}
 	}
@@ -87,6 +90,18 @@ func NewQueryPlot(data *query.Data, q query.Query, options QueryOptions) (*Query
 		notes = append(notes, "Not drawn: "+units.Count(left, "measurement")+" without a valid figure.")
 	}
 	return &QueryPlot{c, notes}, nil
+}
+
+// onlyRun returns the run of all a row's places, or nil if they are of several.
+func onlyRun(row *query.Row) (only *run.Run) {
+	for _, p := range row.Places {
+		if p != nil && only != nil && p.Run != only {
+			return nil
+		} else if p != nil {
+			only = p.Run
+		}
+	}
+	return only
 }
 
 // across gives the chart its x axis, and returns where on it a place lies.

@@ -14,7 +14,7 @@ import (
 
 // A QueryTable is the answer to a query, in words and figures.
 type QueryTable struct {
-	Title    string // the query's own, or ""
+	Title    string // the query's own with its panel, or ""
 	Subtitle string
 	Table    *table.Table
 	Notes    []string
@@ -23,7 +23,7 @@ type QueryTable struct {
 // QueryOptions say where a table will stand.
 type QueryOptions struct {
 	Currency string
-	// Href returns the address of a run's page. Without it, figures are no links.
+	// Href returns the address of a run's page, or "".
 	Href func(*run.Run) string
 	// Page adds what only a page shows: each row's winner in its head, and hints.
 	Page bool
@@ -35,7 +35,7 @@ const wideColumns = 7
 // NewQueryTable words a table.
 func NewQueryTable(t *query.Table, options QueryOptions) *QueryTable {
 	w := newQueryWriter(t, options)
-	out := &table.Table{Caption: cmp.Or(t.Title, w.subtitle()), Class: "grid"}
+	out := &table.Table{Caption: joinKnown(": ", t.Heading(), w.subtitle()), Class: "grid"}
 	if len(t.Columns) >= wideColumns {
 		out.Class = "grid wide"
 	}
@@ -48,7 +48,7 @@ func NewQueryTable(t *query.Table, options QueryOptions) *QueryTable {
 		out.Rows = append(out.Rows, cells)
 	}
 	out.Foot = w.foot()
-	return &QueryTable{Title: t.Title, Subtitle: w.subtitle(), Table: out, Notes: w.notes()}
+	return &QueryTable{Title: t.Heading(), Subtitle: w.subtitle(), Table: out, Notes: w.notes()}
 }
 
 type queryWriter struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/metric"
@@ -30,12 +31,30 @@ type Entry struct {
 	PeakCell string `json:"peakCell"`
 }
 
-// NewEntry describes a run for a list.
-func NewEntry(r *run.Run) Entry {
+// Entries returns a function that describes one of runs for a list of them. A run
+// is named by what tells it from the others, less what has a column of its own.
+func Entries(runs []*run.Run) func(*run.Run) Entry {
+	labels := make(map[*run.Run]string, len(runs))
+	for i, label := range setup.Labels(runs) {
+		labels[runs[i]] = label
+	}
+	severalModels := setup.Named("model").Varies(runs)
+	return func(r *run.Run) Entry {
+		entry := newEntry(r)
+		model, parts := setup.Model(r).Label, strings.Split(labels[r], " · ")
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == entry.Hardware && len(parts) > 1 })
+		if severalModels && r.Title == "" && !slices.Contains(parts, model) {
+			parts = slices.Insert(parts, 0, model)
+		}
+		entry.Name = joinKnown(" · ", parts...)
+		return entry
+	}
+}
+
+func newEntry(r *run.Run) Entry {
 	entry := Entry{
 		ID:           r.ID,
 		ShortID:      units.CutStart(r.ID, 48),
-		Name:         cmp.Or(r.Title, r.Model.Label(), r.ID),
 		Hardware:     setup.Machine(r).Label,
 		Engine:       joinKnown(" ", setup.Engine(r).Label, units.CutEnd(r.Engine.Version, 18)),
 		Quantization: r.Engine.Quantization,
@@ -47,6 +66,9 @@ func NewEntry(r *run.Run) Entry {
 			entry.Peak, entry.PeakCell = metric.Total.Text(r, peak), CellName(peak.Key)
 			break
 		}
+	}
+	if entry.Peak == "" && len(r.FailedAttempts) > 0 {
+		entry.PeakCell = "Failed"
 	}
 	return entry
 }
@@ -70,7 +92,12 @@ type Listing struct {
 	Cell          string
 	Caveat        string // about the ranking, or ""
 	Ranked, Apart *table.Table
+	// All holds the runs unranked, if they are of several models.
+	All *table.Table
 }
+
+// ListedMetrics are the figures of a ranked run. The home page's script gets them as data.
+var ListedMetrics = []metric.Metric{metric.Total, metric.PerRequest, metric.TTFT, metric.PerRequestMean}
 
 // NewListing lays out places of a ranking by total speed at a cell. The fastest
 // run of the whole ranking has the speed top, and root leads to the site's root.
@@ -79,40 +106,74 @@ func NewListing(places []compare.Place, cell run.Key, top float64, root string, 
 	if cell.Phase != "" {
 		listing.Cell = CellName(cell)
 	}
-	about := []table.Cell{{Text: "Hardware", Left: true}, {Text: "Engine", Left: true}, {Text: "Measured", Left: true}}
-	ranked := &table.Table{Caption: "Ranked runs", Class: "runs", Head: append([]table.Cell{
-		{Text: "Run"}, {Text: "Total tok/s"}, {Text: "Per request tok/s"}, {Text: "TTFT ms"},
-	}, about...)}
-	apart := &table.Table{Caption: "Runs that are not ranked", Class: "runs", Head: append([]table.Cell{
-		{Text: "Run"}, {Text: "At this cell", Left: true}, {Text: "Its own peak, total tok/s"},
-	}, about...)}
-
+	var ranked, apart [][]table.Cell
 	for _, place := range places {
-		r, m := place.Run, place.Cell
-		e := entry(r)
-		name := table.Cell{Text: e.Name, Note: e.ShortID, Href: root + "runs/" + e.ID + "/index.html", Look: "wrap"}
-		about := []table.Cell{
-			{Text: cmp.Or(e.Hardware, units.Missing), Left: true, Look: "wrap"},
-			{Text: cmp.Or(e.Engine, units.Missing), Note: e.Quantization, Left: true},
-			{Text: cmp.Or(e.Date, units.Missing), Note: e.Tool, Left: true},
-		}
+		e := entry(place.Run)
 		if place.Rank == 0 {
-			apart.Rows = append(apart.Rows, append([]table.Cell{
-				name, {Text: WhyApart(m), Left: true, Look: "why"}, {Text: cmp.Or(e.Peak, units.Missing), Note: e.PeakCell},
-			}, about...))
-			listing.Apart = apart
+			apart = append(apart, e.row(root, table.Cell{Text: WhyApart(place.Cell), Left: true, Look: "why"}, e.peak()))
 			continue
 		}
-		if name.Badge = strconv.Itoa(place.Rank); place.Tied {
-			name.Badge = "=" + name.Badge
+		figures := make([]table.Cell, len(ListedMetrics))
+		for i, m := range ListedMetrics {
+			figures[i].Text = m.Text(place.Run, place.Cell)
 		}
-		ranked.Rows = append(ranked.Rows, append([]table.Cell{
-			name, {Text: metric.Total.Text(r, m), Share: place.Value / top, Look: "ranked"},
-			{Text: metric.PerRequest.Text(r, m)}, {Text: metric.TTFT.Text(r, m)},
-		}, about...))
-		listing.Ranked = ranked
+		figures[0].Share, figures[0].Look = place.Value/top, "ranked"
+		row := e.row(root, figures...)
+		if row[0].Badge = strconv.Itoa(place.Rank); place.Tied {
+			row[0].Badge = "=" + row[0].Badge
+		}
+		ranked = append(ranked, row)
 	}
+	heads := make([]table.Cell, len(ListedMetrics))
+	for i, m := range ListedMetrics {
+		heads[i].Text = m.Label + " " + m.Unit
+	}
+	listing.Ranked = runTable("Ranked runs", ranked, heads...)
+	listing.Apart = runTable("Runs that are not ranked", apart, table.Cell{Text: "At this cell", Left: true}, peakHead)
 	return listing
+}
+
+// RunList lays out runs without ranking them.
+func RunList(runs []*run.Run, root string, entry func(*run.Run) Entry) *table.Table {
+	rows := make([][]table.Cell, len(runs))
+	for i, r := range runs {
+		e := entry(r)
+		rows[i] = e.row(root, e.peak())
+	}
+	return runTable("All runs", rows, peakHead)
+}
+
+var peakHead = table.Cell{Text: "Its own peak, total tok/s"}
+
+func (e Entry) peak() table.Cell {
+	return table.Cell{Text: cmp.Or(e.Peak, units.Missing), Note: e.PeakCell}
+}
+
+func (e Entry) row(root string, figures ...table.Cell) []table.Cell {
+	return slices.Concat([]table.Cell{{Text: e.Name, Note: e.ShortID, Href: root + "runs/" + e.ID + "/index.html", Look: "wrap"}}, figures, []table.Cell{
+		{Text: cmp.Or(e.Hardware, units.Missing), Left: true, Look: "wrap"},
+		{Text: cmp.Or(e.Engine, units.Missing), Note: e.Quantization, Left: true},
+		{Text: cmp.Or(e.Date, units.Missing), Note: e.Tool, Left: true},
+	})
+}
+
+// runTable leaves out the columns that are empty in every row. It is nil without rows.
+func runTable(caption string, rows [][]table.Cell, figures ...table.Cell) *table.Table {
+	if len(rows) == 0 {
+		return nil
+	}
+	t := &table.Table{Caption: caption, Class: "runs", Rows: rows, Head: slices.Concat(table.Texts("Run"), figures, []table.Cell{
+		{Text: "Hardware", Left: true}, {Text: "Engine", Left: true}, {Text: "Measured", Left: true},
+	})}
+	for i := len(t.Head) - 1; i > 0; i-- {
+		if !slices.ContainsFunc(rows, func(row []table.Cell) bool { return row[i].Text != units.Missing || row[i].Note != "" }) {
+			t.Head = slices.Delete(t.Head, i, i+1)
+			for r := range rows {
+				rows[r] = slices.Delete(rows[r], i, i+1)
+			}
+		}
+	}
+	return t
 }
 
 // MixedTools returns a caveat when several tools measured the runs of a ranking.

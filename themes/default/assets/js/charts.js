@@ -12,6 +12,7 @@
  * @property {ChartTick[]} xTicks
  * @property {ChartTick[]} yTicks
  * @property {string[]} [groups] of a chart of bars
+ * @property {string[]} [links] to the run of each series
  * @typedef {{seriesIndex: number, data: ChartDatum}} HoveredPoint
  */
 
@@ -130,6 +131,7 @@ const enhanceCharts = (() => {
         ...series,
         symbolSize: 7,
         showAllSymbol: true,
+        triggerLineEvent: true,
         clip: false,
         ...strokeOf(drawn[i]),
         data: drawn[i].classList.contains("off") ? [] : series.data.map((d) => (d.value[3] ? { ...d, ...ring } : d)),
@@ -174,6 +176,16 @@ const enhanceCharts = (() => {
     };
   }
 
+  /**
+   * Opens the run that a series draws. The legend has the same link for the keyboard.
+   * @param {HTMLElement} plot
+   * @param {number} series
+   */
+  function follow(plot, series) {
+    const address = optionsOf(plot).links?.[series];
+    if (address) location.assign(address);
+  }
+
   /** @param {HTMLElement} plot */
   async function upgrade(plot) {
     const echarts = await (runtime ??= loadRuntime()).catch(() => undefined);
@@ -185,6 +197,8 @@ const enhanceCharts = (() => {
     const redraw = () => chart.setOption(styledOptions(plot), true);
     redraw();
     redraws.set(plot, redraw);
+    chart.on("click", ({ seriesIndex }) => follow(plot, seriesIndex ?? -1));
+    new MutationObserver(redraw).observe(plot, { attributeFilter: ["data-options"] });
     new ResizeObserver(() => chart.resize()).observe(plot);
     plot.classList.add("live");
   }
@@ -236,6 +250,12 @@ const enhanceCharts = (() => {
   /** @param {ParentNode} within */
   return (within) => {
     within.querySelectorAll(".legend span.series").forEach(makeLegendButton);
+    for (const plot of plotsIn(within)) {
+      plot.addEventListener("click", ({ target }) => {
+        const series = target instanceof Element && target.closest("g.series");
+        if (series) follow(plot, [...plot.querySelectorAll("g.series")].indexOf(series));
+      });
+    }
     if (document.querySelector("meta[name=chart-runtime]")) plotsIn(within).forEach((plot) => inView.observe(plot));
   };
 })();

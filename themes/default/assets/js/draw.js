@@ -1,11 +1,16 @@
 // Draws a chart in the browser as the Go package chart does ahead of time, so
-// that charts.js can treat both alike. The x axis has a tick at each measured value.
+// that charts.js can treat both alike.
 
 /**
- * @typedef {{title: string, log: boolean, label: (value: number) => string}} DrawnAxis
- * @typedef {{x: number, y: number, text: string}} DrawnPoint
- * @typedef {{name: string, style: number, dashed: boolean, points: DrawnPoint[]}} DrawnSeries
- * @typedef {{title: string, note: string, x: DrawnAxis, y: DrawnAxis, series: DrawnSeries[]}} DrawnChart
+ * @typedef {object} DrawnAxis
+ * @property {string} title
+ * @property {boolean} log
+ * @property {(value: number) => string} label
+ * @property {boolean} [round] Ticks at round values, as the y axis always has, and not at the measured ones.
+ * @property {boolean} [change] The values are changes, on both sides of 0.
+ * @typedef {{x: number, y: number, text: string, figure?: string}} DrawnPoint
+ * @typedef {{name: string, style: number, dashed: boolean, className?: string, href?: string, points: DrawnPoint[]}} DrawnSeries
+ * @typedef {{title: string, note: string, x: DrawnAxis, y: DrawnAxis, series: DrawnSeries[], groups?: string[]}} DrawnChart
  * @typedef {{log: boolean, low: number, high: number, ticks: ChartTick[], share: (value: number) => number}} DrawnScale
  */
 
@@ -21,6 +26,9 @@ function svgElement(tag, attributes, ...children) {
   made.append(...children);
   return made;
 }
+
+/** @type {(value: number) => string} */
+const roundTick = (value) => (value >= 1e6 ? `${formatShort(value / 1e6)}M` : formatShort(value));
 
 const drawChart = (() => {
   const symbols = ["circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"];
@@ -40,12 +48,21 @@ const drawChart = (() => {
     return [0, 1, 2, 3, 4, 5].filter((i) => (i - 1) * step < high).map((i) => i * step);
   }
 
+  /** @type {(low: number, high: number) => number[]} */
+  function stepsAroundZero(low, high) {
+    const step = roundSteps(high - low)[1];
+    const first = Math.floor(low / step);
+    return Array.from({ length: Math.ceil(high / step) - first + 1 }, (_, i) => (first + i) * step);
+  }
+
   /** @type {(axis: DrawnAxis, measured: number[], isAcross: boolean) => DrawnScale} */
   function fit(axis, measured, isAcross) {
     let values = [...new Set(measured)].sort((a, b) => a - b);
-    const log = axis.log && values[0] > 0;
-    if (!isAcross) values = log ? decades(values[0], Math.max(...values)) : roundSteps(Math.max(...values));
-    const [low, high] = [values[0], Math.max(...values)];
+    const log = axis.log && values[0] > 0 && (values.length > 1 || !isAcross);
+    if (axis.change) values = stepsAroundZero(Math.min(values[0], -5), Math.max(...values, 5));
+    else if (!isAcross || axis.round) values = log ? decades(values[0], Math.max(...values)) : roundSteps(Math.max(...values));
+    const margin = Number(values.length === 1);
+    const [low, high] = [values[0] - margin, Math.max(...values) + margin];
     /** @type {(value: number) => number} */
     const share = (value) => (log ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low));
     const ticks = [];
@@ -61,7 +78,7 @@ const drawChart = (() => {
   }
 
   /** @type {(series: DrawnSeries) => string} */
-  const classOf = ({ style, dashed }) => `series s${style % 8}${dashed ? " dashed" : ""}`;
+  const classOf = ({ style, dashed, className }) => className ?? `series s${style % 8}${dashed ? " dashed" : ""}`;
 
   /** @type {(series: DrawnSeries, x: string | number, y: number) => SVGElement} */
   const marker = ({ style }, x, y) => svgElement("use", { href: `#m${style % symbols.length}`, x, y });
@@ -94,38 +111,68 @@ const drawChart = (() => {
     );
   }
 
+  /** @type {(chart: DrawnChart, groups: string[], y: DrawnScale) => SVGElement} */
+  function bars({ title, x, series }, groups, y) {
+    const [height, step, gap] = [12, 15, 28];
+    const groupHeight = series.length * step + gap;
+    /** @type {(index: number, group: number) => number} */
+    const top = (index, group) => group * groupHeight + Math.floor((gap + step - height) / 2) + index * step;
+    /** @type {(share: number) => string} */
+    const percent = (share) => `${(100 * share).toFixed(1)}%`;
+    const drawn = series.map((one, i) => {
+      const parts = one.points.flatMap((p) => {
+        const [from, to] = [y.share(0), y.share(p.y)].sort((a, b) => a - b);
+        return [
+          svgElement("rect", { rx: 2, height, y: top(i, p.x), x: percent(from), width: percent(to - from) }),
+          svgElement("text", { dx: 5, x: percent(to), y: top(i, p.x) + height - 2 }, p.figure ?? p.text),
+        ];
+      });
+      return svgElement("g", { class: classOf(one) }, ...parts);
+    });
+    const names = svgElement("g", { class: "groups" }, ...groups.map((name, i) => svgElement("text", { y: top(0, i) - 5 }, name)));
+    return svgElement("svg", { role: "img", height: groups.length * groupHeight, "aria-label": `${title} by ${x.title}` }, names, ...drawn);
+  }
+
   /** @type {(chart: DrawnChart, x: DrawnScale, y: DrawnScale) => ChartOptions} */
   const options = (chart, x, y) => ({
     xAxis: { type: x.log ? "log" : "value", name: chart.x.title, min: x.low, max: x.high },
     yAxis: { type: y.log ? "log" : "value", min: y.low, max: y.high },
-    tooltip: { trigger: "axis" },
+    tooltip: { trigger: chart.x.round ? "item" : "axis" },
     series: chart.series.map(({ name, style, points }) => ({
       name,
-      type: "line",
+      type: chart.groups ? "bar" : "line",
       symbol: symbols[style % symbols.length],
       data: points.map((p) => ({ name: p.text, value: [p.x, p.y, chart.x.label(p.x)] })),
     })),
     xTicks: x.ticks,
     yTicks: y.ticks,
+    groups: chart.groups,
+    links: chart.series.map(({ href }) => href ?? ""),
   });
 
   /** @type {(series: DrawnSeries) => HTMLElement} */
   function legendEntry(series) {
     const sample = svgElement("svg", { "aria-hidden": "true" }, svgElement("path", { class: "line", d: "M0 6H22" }), marker(series, 11, 6));
-    return element("li", {}, element("span", { class: classOf(series) }, sample, element("span", {}, series.name)));
+    const link = series.href ? [element("a", { href: series.href, "aria-label": `Open ${series.name}` }, "→")] : [];
+    return element("li", {}, element("span", { class: classOf(series) }, sample, element("span", {}, series.name)), ...link);
   }
 
   /** @type {(chart: DrawnChart) => HTMLElement} */
   return (chart) => {
-    const points = chart.series.flatMap((series) => series.points);
+    const shown = chart.series.filter((series) => !classOf(series).split(" ").includes("off"));
+    const points = (shown.length ? shown : chart.series).flatMap((series) => series.points);
     const x = fit(chart.x, points.map((p) => p.x), true);
     const y = fit(chart.y, points.map((p) => p.y), false);
     return element(
       "figure",
       { class: "chart" },
       element("figcaption", {}, element("b", {}, chart.title), " ", element("span", {}, chart.note)),
-      element("div", { class: "plot", "data-options": JSON.stringify(options(chart, x, y)) }, picture(chart, x, y)),
-      element("ul", { class: "legend" }, ...chart.series.map(legendEntry)),
+      element(
+        "div",
+        { class: chart.groups ? "plot grouped" : "plot", "data-options": JSON.stringify(options(chart, x, y)) },
+        chart.groups ? bars(chart, chart.groups, y) : picture(chart, x, y),
+      ),
+      element("ul", { class: "legend" }, ...chart.series.filter(({ name }) => name).map(legendEntry)),
     );
   };
 })();

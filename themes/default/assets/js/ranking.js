@@ -15,17 +15,12 @@
  * @property {string} peakCell
  * @property {string[]} [tags]
  *
- * @typedef {(number | null)[] | string} RunReading Figures in the order of rankingMetrics, or why there are none.
+ * @typedef {(number | null)[] | string} RunReading Figures in the order of the list's metrics, or why there are none.
  * @typedef {{run: ListedRun, figures: (number | null)[], rank: number, tied: boolean, share: number}} RankedRun
  * @typedef {{run: ListedRun, why: string}} ApartRun
+ * @typedef {{slug: string, label: string, title: string, unit: string, decimals: number, better: string}} ListMetric
  * @typedef {{name: string, title: string, text?: boolean}} ListColumn
  */
-
-const rankingMetrics = [
-  { name: "total", title: "Total tok/s", words: "total tok/s", decimals: 1, sign: -1 },
-  { name: "per-request", title: "Per request tok/s", words: "tok/s per request", decimals: 1, sign: -1 },
-  { name: "ttft", title: "TTFT ms", words: "time to first token", decimals: 0, sign: 1 },
-];
 
 /** The columns that describe a run, each named after the property that it shows. */
 const aboutColumns = [
@@ -34,15 +29,19 @@ const aboutColumns = [
   { name: "date", title: "Measured", text: true },
 ];
 
+/** @type {(a: ListedRun, b: ListedRun) => number} */
+const newestFirst = (a, b) => Number(a.date < b.date) - Number(a.date > b.date);
+
 /**
  * A run within threshold percent of the best of its group ties with it.
  * @param {ListedRun[]} runs
  * @param {Map<string, RunReading>} readings
- * @param {number} metric an index into rankingMetrics
+ * @param {number} metric an index into a reading
+ * @param {number} sign 1 when lower is better, else -1
  * @param {number} threshold
  * @returns {{ranked: RankedRun[], apart: ApartRun[]}}
  */
-function rankRuns(runs, readings, metric, threshold) {
+function rankRuns(runs, readings, metric, sign, threshold) {
   /** @type {RankedRun[]} */
   const ranked = [];
   /** @type {ApartRun[]} */
@@ -54,9 +53,8 @@ function rankRuns(runs, readings, metric, threshold) {
   }
   /** @param {RankedRun} place */
   const valueOf = (place) => place.figures[metric] ?? 0;
-  const { sign } = rankingMetrics[metric];
   ranked.sort((a, b) => sign * (valueOf(a) - valueOf(b)));
-  apart.sort((a, b) => Number(a.run.date < b.run.date) - Number(a.run.date > b.run.date));
+  apart.sort((a, b) => newestFirst(a.run, b.run));
 
   const longest = ranked.reduce((most, place) => Math.max(most, valueOf(place)), 0);
   const rounding = 1e-9; // 105 against 100 is 5%, not a hair more
@@ -114,11 +112,12 @@ function listRow(run, badge, figures) {
 
 /**
  * @param {RankedRun} place
+ * @param {ListMetric[]} metrics
  * @param {number} metric
  * @returns {HTMLTableRowElement}
  */
-function rankedRow({ run, figures, rank, tied, share }, metric) {
-  const cells = figures.map((value, i) => listCell("", formatFigure(value, rankingMetrics[i].decimals)));
+function rankedRow({ run, figures, rank, tied, share }, metrics, metric) {
+  const cells = figures.map((value, i) => listCell("", formatFigure(value, metrics[i].decimals)));
   const svg = "http://www.w3.org/2000/svg";
   const bar = document.createElementNS(svg, "svg");
   const fill = bar.appendChild(document.createElementNS(svg, "rect"));
@@ -134,11 +133,14 @@ function rankedRow({ run, figures, rank, tied, share }, metric) {
  * @returns {HTMLTableRowElement}
  */
 function apartRow({ run, why }) {
-  return listRow(run, "", [listCell("text why", why), listCell("", run.peak, run.peakCell)]);
+  return listRow(run, "", [listCell("text why", why), peakCell(run)]);
 }
 
+/** @type {(run: ListedRun) => HTMLTableCellElement} */
+const peakCell = (run) => listCell("", run.peak, run.peakCell);
+
 /**
- * A column with a name is a button that sorts by it.
+ * A column with a name is a button that sorts by it. One that is empty in every row is left out.
  * @param {string} caption
  * @param {ListColumn[]} figureColumns
  * @param {HTMLTableRowElement[]} rows
@@ -150,6 +152,11 @@ function listTable(caption, figureColumns, rows) {
   const headers = columns.map(({ name, title, text }) =>
     element("th", { scope: "col", class: text ? "text" : "" }, name ? element("button", { type: "button", "data-sort": name }, title) : title),
   );
+  for (let i = headers.length - 1; i > 0; i--) {
+    if (rows.some((row) => row.cells[i].textContent !== "—")) continue;
+    headers.splice(i, 1);
+    for (const row of rows) row.deleteCell(i);
+  }
   const head = element("thead", {}, element("tr", {}, ...headers));
   const table = element("table", { class: "runs" }, element("caption", {}, caption), head, element("tbody", {}, ...rows));
   return element("div", { class: "scroll", role: "group", tabindex: "0", "aria-label": caption }, table);

@@ -1,0 +1,241 @@
+package generator_test
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"benchsite/generator"
+	"benchsite/generator/internal/query/querytest"
+	"benchsite/internal/browser"
+	"benchsite/internal/filetree"
+)
+
+// variedSite writes a site of generated runs.
+func variedSite(t *testing.T, more filetree.Tree) string {
+	dir, tree := t.TempDir(), filetree.Tree{"benchsite.toml": "[charts]\nruntime = 'none'\n"}
+	for _, r := range querytest.Runs(rand.New(rand.NewPCG(1, 2)), 24) {
+		data, err := json.Marshal(r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tree["results/"+r.ID+"/run.json"] = string(data)
+	}
+	filetree.Write(t, dir, tree)
+	filetree.Write(t, dir, more)
+	return dir
+}
+
+func generatedQuery(random *rand.Rand) []string {
+	rows, columns := querytest.Axes(random)
+	return slices.Concat([]string{"rows=" + strings.Join(rows, ","), "columns=" + strings.Join(columns, ",")}, querytest.Filters(random), querytest.Options(random))
+}
+
+func tableAs(t *testing.T, site, format string, words []string) (string, error) {
+	var out bytes.Buffer
+	err := generator.Table(t.Context(), generator.TableOptions{Streams: generator.Streams{Stdout: &out}, Site: site, Words: words, Format: format})
+	return out.String(), err
+}
+
+func addressOf(words []string) string {
+	parts := make([]string, len(words))
+	for i, word := range words {
+		name, value, _ := strings.Cut(word, "=")
+		parts[i] = url.QueryEscape(name) + "=" + url.QueryEscape(value)
+	}
+	return strings.Join(parts, "&")
+}
+
+const answered = `document.querySelector("#answer").ariaBusy === "false"`
+
+func TestExploreAndTheCommandAgree(t *testing.T) {
+	site, tab := variedSite(t, nil), browser.New(t)
+	page := browser.FileURL(buildStrictly(t, site), "explore/index.html")
+	random, compared := rand.New(rand.NewPCG(3, 4)), 0
+	for range 120 {
+		words := generatedQuery(random)
+		want, err := tableAs(t, site, "md", words)
+		tab.Open(page + "?" + addressOf(words))
+		tab.Wait(answered)
+		got := browser.Eval[string](tab, `(async () => {
+			let copied = "";
+			navigator.clipboard.writeText = async (text) => { copied = text; };
+			document.querySelector("#copy-markdown").click();
+			return copied;
+		})()`)
+		switch {
+		case got == "" && strings.Contains(tab.Text("#answer"), "Put it in the rows"), got == "" && strings.Contains(tab.Text("#answer"), "No figure fits") && !regexp.MustCompile(`\| \**\d[\d,]*(\.\d+)?\** [|(]`).MatchString(want):
+		case got != want:
+			t.Fatalf("%q: the command (%v) gives\n%s\nand the page\n%s%s", words, err, want, got, tab.Text("#answer"))
+		case err == nil:
+			compared++
+		}
+	}
+	if errors := tab.Errors(); compared < 80 || errors != nil {
+		t.Errorf("%d tables were compared; %v", compared, errors)
+	}
+}
+
+func TestExploreDrawsThePlotsOfArticles(t *testing.T) {
+	queries := [][]string{
+		{"x=context", "lines=engine", "phase=decode", "load=1", "keep=best"},
+		{"x=load", "lines=model,engine", "phase=decode", "context=0", "keep=latest"},
+		{"x=model", "lines=engine", "context=0", "load=1", "keep=best", "relative=vllm"},
+		{"x=hardware", "lines=version", "context=0", "load=1", "keep=best", "title=Cards"},
+		{"x=ttft_ms", "lines=run", "context=0"},
+		{"x=date", "context=0", "load=1", "date=2026..", "keep=best", "metric=ttft_ms"},
+	}
+	articles := filetree.Tree{}
+	for i, words := range queries {
+		articles["content/p"+strconv.Itoa(i)+".md"] = "# A\n\n{{< plot " + strings.Join(words, " ") + " >}}\n"
+	}
+	out, tab := buildStrictly(t, variedSite(t, articles)), browser.New(t)
+	const drawing = `[...document.querySelectorAll("figcaption, .plot :is(text, use, rect), .legend li, .across .footnote:not(.needs-js)")].map(
+		(e) => [e.textContent, ...["x", "y", "width"].map((name) => e.getAttribute(name))].join(" "))`
+	for i, words := range queries {
+		pages, _ := filepath.Glob(filepath.Join(out, "p"+strconv.Itoa(i)+"*"))
+		page, _ := filepath.Rel(out, pages[0])
+		if !strings.HasSuffix(page, ".html") {
+			page += "/index.html"
+		}
+		tab.Open(browser.FileURL(out, page))
+		want := browser.Eval[[]string](tab, drawing)
+		tab.Click(".across .needs-js a")
+		tab.Wait(`document.querySelector("#answer")?.ariaBusy === "false"`)
+		if got := browser.Eval[[]string](tab, drawing); len(want) < 5 || !slices.Equal(got, want) {
+			t.Errorf("%q: the article has\n%q\nand explore\n%q", words, want, got)
+		}
+	}
+	tab.Audit()
+}
+
+func TestExploreMenusKeepTheirStateInTheAddress(t *testing.T) {
+	out, tab := buildStrictly(t, variedSite(t, nil)), browser.New(t)
+	tab.Open(browser.FileURL(out, "explore/index.html") + "?rows=model&columns=engine&keep=best&phase=prefill&context=512")
+	tab.Wait(answered)
+	if got := browser.Eval[string](tab, `[...document.querySelector("[data-filter=context]").options].map((o) => o.text).join()`); got != "All,512,8,704" {
+		t.Errorf("prefill offers the contexts %s", got)
+	}
+	if loaded := browser.Eval[[]string](tab, `[...siteData.keys()]`); !slices.Equal(loaded, []string{"explore", "explore/total_tps-0"}) {
+		t.Errorf("it loaded %q", loaded)
+	}
+	tab.Fill("[name=across]", "hardware")
+	tab.Fill("[data-filter=engine]", "vLLM")
+	tab.Reload()
+	tab.Wait(answered)
+	if got := tab.Text("#as-command"); got != "benchsite table keep=best phase=prefill context=512 rows=model columns=hardware engine=vLLM" {
+		t.Errorf("the command is %s", got)
+	}
+	tab.Audit()
+
+	if err := os.Remove(filepath.Join(out, "data/explore/ttft_ms-0.js")); err != nil {
+		t.Fatal(err)
+	}
+	tab.Fill("[name=metric]", "ttft_ms")
+	tab.Wait(`document.querySelector("#answer").textContent.startsWith("The figures could not be loaded")`)
+}
+
+func TestEveryFormatGivesTheSameFigures(t *testing.T) {
+	site, random := variedSite(t, nil), rand.New(rand.NewPCG(5, 6))
+	for range 25 {
+		rows, columns := querytest.Axes(random)
+		words := append(querytest.Filters(random), "rows="+strings.Join(rows, ","), "columns="+strings.Join(columns, ","), "phase=decode")
+		text := map[string]string{}
+		for _, format := range []string{"json", "csv", "md", "text", "html"} {
+			text[format], _ = tableAs(t, site, format, words)
+		}
+		if text["json"] == "" {
+			continue
+		}
+		var doc struct{ Cells []struct{ Value *float64 } }
+		records, err := csv.NewReader(strings.NewReader(text["csv"])).ReadAll()
+		if err != nil || json.Unmarshal([]byte(text["json"]), &doc) != nil {
+			t.Fatal(words, err)
+		}
+		rest := map[string]string{"md": text["md"], "text": text["text"], "html": text["html"]}
+		fields := slices.Concat(records[1:]...)
+		for _, c := range doc.Cells {
+			if c.Value == nil {
+				continue
+			}
+			full := strconv.FormatFloat(*c.Value, 'f', -1, 64)
+			i := slices.IndexFunc(fields, func(field string) bool { return strings.TrimPrefix(field, "suspect ") == full })
+			if i < 0 {
+				t.Fatalf("%q: CSV lacks %s in its place", words, full)
+			}
+			fields = fields[i+1:]
+			shown := strconv.FormatFloat(math.Mod(*c.Value, 1000), 'f', 1, 64)
+			for format := range rest {
+				var found bool
+				if _, rest[format], found = strings.Cut(rest[format], shown); !found {
+					t.Fatalf("%q: %s lacks %s in its place", words, format, shown)
+				}
+			}
+		}
+		if strings.Contains(text["html"]+text["md"], "<b>x") || slices.Contains(slices.Concat(records...), "=1+1") {
+			t.Errorf("%q: a label became markup", words)
+		}
+	}
+}
+
+func TestAGridCanBeSortedFilteredAndNarrowed(t *testing.T) {
+	settings := "[charts]\nruntime = 'none'\n[[table]]\ntitle = 'Mine'\nquery = 'rows=model,hardware columns=engine,version context=0 load=1 keep=best'\n"
+	address, tab := browser.Serve(t, buildStrictly(t, variedSite(t, filetree.Tree{"benchsite.toml": settings})))+"index.html", browser.New(t)
+	tab.Open(address)
+	tab.Audit()
+	tab.Click(".grid thead tr:last-child th:nth-child(2) button")
+	figures := browser.Eval[[]float64](tab, `[...document.querySelectorAll(".grid tbody td:nth-child(2)")].map((c) => parseFloat(c.firstChild.textContent) || 0)`)
+	if slices.Reverse(figures); !slices.IsSorted(figures) || slices.Max(figures) == 0 {
+		t.Errorf("sorted, the column is %v", figures)
+	}
+	tab.Fill(".grid-tools [type=search]", "ant h100")
+	tab.Click(".grid-tools summary")
+	tab.Click(".grid-tools [type=checkbox]")
+	if got := tab.Text(".grid"); strings.Contains(got, "Bee") || !strings.Contains(got, "Ant") || browser.Eval[int](tab, `document.querySelector(".groups th").colSpan`) != 2 {
+		t.Errorf("filtered, it reads %s", got)
+	}
+	tab.DisableScripts()
+	tab.Open(address)
+	if got := tab.Text(".overview"); !strings.HasPrefix(got, "Mine") || !strings.Contains(got, "Bee_14B") {
+		t.Errorf("without scripts it reads %s", got)
+	}
+}
+
+func TestShownCurvesDifferInColourFitTheAxesAndAreRemembered(t *testing.T) {
+	dir, tree := t.TempDir(), filetree.Tree{"benchsite.toml": "[charts]\nruntime = 'none'\n"}
+	for i := range 12 {
+		speed := 100 - float64(i)
+		tree["results/r"+strconv.Itoa(10+i)+".json"] = listedRun("RTX 3090", "vllm", "valid", speed, speed*(2+98*float64(i/11)))
+	}
+	filetree.Write(t, dir, tree)
+	tab := browser.New(t)
+	tab.Open(browser.FileURL(buildStrictly(t, dir), "models/m/index.html"))
+	const look = `(() => {
+		const plot = document.querySelector("#load .plot");
+		const colours = [...plot.querySelectorAll("g.series:not(.off)")].map((g) => getComputedStyle(g).color);
+		return [colours.length, new Set(colours).size, plot.querySelector(".y text:last-of-type").textContent].join(" ");
+	})()`
+	if got := browser.Eval[string](tab, look); got != "5 5 10,000" {
+		t.Errorf("at first: %s", got)
+	}
+	browser.Eval[bool](tab, `[...document.querySelectorAll("#load .linked details button")].map((b) => b.click()).length > 0`)
+	if got := browser.Eval[string](tab, look); got != "7 7 200" {
+		t.Errorf("with the last seven: %s", got)
+	}
+	tab.Click("#load .legend a")
+	tab.Wait(`location.pathname.includes("/runs/")`)
+	browser.Eval[bool](tab, `(history.back(), true)`)
+	tab.Wait(`document.querySelector("#load .plot") && ` + look + ` === "7 7 200"`)
+	tab.Reload()
+	tab.Wait(look + ` === "7 7 200"`)
+}

@@ -1,0 +1,61 @@
+package site
+
+import (
+	"html"
+	"strings"
+
+	"benchsite/generator/internal/markup"
+	"benchsite/generator/internal/query"
+	"benchsite/generator/internal/table"
+	"benchsite/generator/internal/view"
+)
+
+func init() {
+	embedKinds["table"] = embedKind{usage: "rows=DIMENSION columns=DIMENSION [FILTER...]", render: (*embedder).table}
+	embedKinds["plot"] = embedKind{usage: "x=DIMENSION lines=DIMENSION [FILTER...]", render: (*embedder).plot}
+	embedKinds["value"] = embedKind{usage: "FILTER...", inline: true, render: (*embedder).value}
+}
+
+func (e *embedder) table(call *markup.Embed) (string, error) {
+	q, err := query.Parse(call.Words)
+	if err != nil {
+		return "", err
+	}
+	tables, err := e.site.data().Tables(q)
+	if err != nil {
+		return "", err
+	}
+	e.scripts = append(e.scripts, "grid.js")
+	return e.grids(e.site.newGrids(e.newID(), tables, e.href))
+}
+
+func (e *embedder) plot(call *markup.Embed) (string, error) {
+	q, err := query.Parse(call.Words)
+	if err != nil {
+		return "", err
+	}
+	plot, err := view.NewQueryPlot(e.site.data(), q, e.site.queryOptions(e.href))
+	if err != nil {
+		return "", err
+	}
+	return e.grids(&grids{Panels: []grid{{Plot: plot, Explore: exploreAddress(e.href, q)}}})
+}
+
+func (e *embedder) grids(data *grids) (string, error) {
+	content, err := e.execute("partials/grids.html", data)
+	return "<div class=embed>" + content + "</div>", err
+}
+
+func (e *embedder) value(call *markup.Embed) (string, error) {
+	q, err := query.Parse(call.Words)
+	if err != nil {
+		return "", err
+	}
+	text, r, err := view.QueryValue(e.site.data(), q, e.site.Config.Currency)
+	if err != nil || call.Room == markup.ForWords { // A heading has a link of its own.
+		return html.EscapeString(text), err
+	}
+	var b strings.Builder
+	table.WriteLink(&b, e.href(runPath(r)), text)
+	return b.String(), nil
+}

@@ -1,0 +1,116 @@
+// Shows a worded query as a table, as a plot or in Markdown, as the Go packages table and view do.
+
+const queryDraw = (() => {
+  const { join } = QueryWords;
+  /** What is laid out at once. More would keep the reader waiting. */
+  const [mostPlaces, mostColumns, mostSeries] = [1500, 100, 40];
+
+  /** @type {(w: QueryWords, run: number) => string} */
+  const runAddress = (w, run) => `${siteRoot}runs/${encodeURIComponent(w.index.ids[run])}/index.html`;
+  /** @type {(text: string) => HTMLElement} */
+  const footnote = (text) => element("p", { class: "footnote" }, text);
+  /** @type {(w: QueryWords, i: number) => WordedCell[]} */
+  const rowCells = (w, i) => [w.rowHead(i), ...w.table.rows[i].places.map((p) => w.cell(w.table.rows[i], p))];
+
+  /** @type {(w: QueryWords, c: WordedCell, scope?: string) => HTMLElement} */
+  function cellElement(w, c, scope) {
+    const text = c.run === undefined ? c.text : element("a", { href: runAddress(w, c.run) }, c.text);
+    const smalls = [c.note, c.detail].flatMap((small) => (small ? [" ", element("small", {}, small)] : []));
+    const cell = element(scope ? "th" : "td", { class: join(" ", c.tone, c.look) }, ...(!c.text && c.hint ? [element("span", { class: "visually-hidden" }, c.hint)] : []), text, ...smalls);
+    for (const [name, value] of Object.entries({ scope, title: c.hint, colspan: scope === "colgroup" || c.span ? String(c.span) : "" })) if (value) cell.setAttribute(name, value);
+    return cell;
+  }
+
+  /** @type {(w: QueryWords, whole: boolean) => HTMLElement[]} */
+  function table(w, whole) {
+    const { rows, columns } = w.table;
+    if (columns.length > mostColumns) throw new QueryError(`That makes ${formatNumber(columns.length, 0)} columns. Put it in the rows, or add a filter.`);
+    const { groups, heads } = w.columnHeads();
+    const count = whole ? rows.length : Math.min(rows.length, Math.ceil(mostPlaces / heads.length));
+    /** @type {(cells: WordedCell[]) => HTMLElement} */
+    const row = (cells) => element("tr", {}, ...cells.map((c, i) => cellElement(w, c, i ? undefined : "row")));
+    const head = element("thead", {}, element("tr", {}, ...heads.map((c) => cellElement(w, c, "col"))));
+    if (groups.length) head.prepend(element("tr", { class: "groups" }, ...groups.map((c) => cellElement(w, { span: 1, ...c }, c.text ? "colgroup" : undefined))));
+    const body = element("tbody");
+    for (let i = 0; i < count; i++) body.append(row(rowCells(w, i)));
+    const grid = element("table", { class: columns.length >= QueryWords.wideColumns ? "grid wide" : "grid" }, element("caption", {}, w.subtitle()), head, body);
+    if (w.foot().length) grid.append(element("tfoot", {}, ...w.foot().map(row)));
+    const more = element("p", { class: "actions" }, element("button", { type: "button", class: "more" }, `Show all ${formatNumber(rows.length, 0)} rows`));
+    return [
+      ...(w.q.title ? [element("p", { class: "across-title" }, w.q.title)] : []),
+      element("p", { class: "subtitle" }, w.subtitle()),
+      element("div", { class: "scroll", role: "group", tabindex: "0", "aria-label": w.subtitle() }, grid),
+      ...(count < rows.length ? [more] : []),
+      ...w.notes().map(footnote),
+    ];
+  }
+
+  /** @type {(w: QueryWords) => {axis: DrawnAxis, groups?: string[], places: number[]}} The x axis of a plot over a dimension. */
+  function across(w) {
+    const { columns, columnAxis } = w.table;
+    const values = columns.map(({ head }) => head[0].dimension.values[head[0].index]);
+    /** @type {(v: QueryValue) => string} */
+    const scaleOf = (v) => `${v.number === null} ${v.key.endsWith("/s")}`;
+    const ordered = columnAxis.length === 1 && columnAxis[0].ordered && values.length > 1 && values.every((v) => v.key && scaleOf(v) === scaleOf(values[0]));
+    const isLoad = ordered && columnAxis[0].name === "load";
+    const labels = values.map((v, i) => (isLoad ? formatShort(v.number ?? 0) : w.columnName(i)));
+    const places = values.map((v, i) => (!ordered ? i : columnAxis[0].name === "date" ? Date.parse(v.key) / 864e5 : (v.number ?? i)));
+    const title = !isLoad ? QueryWords.axisLabel(columnAxis) : values[0].key.endsWith("/s") ? "Offered requests a second" : "Requests at once";
+    const log = isLoad || (ordered && places[0] > 0 && Math.max(...places) >= 16 * places[0]);
+    return { axis: { title, log, label: (x) => labels[places.indexOf(x)] }, groups: ordered ? undefined : labels, places };
+  }
+
+  /** @type {(w: QueryWords, xMetric: QueryMetric | undefined) => HTMLElement[]} */
+  function plot(w, xMetric) {
+    const { q, metric } = w;
+    const { axis, groups, places } = xMetric ? { axis: { title: join(", ", xMetric.title, xMetric.unit), log: false, round: true, label: roundTick }, groups: undefined, places: [] } : across(w);
+    const lines = w.table.rows.map((row, i) => {
+      const own = row.places.filter((p) => p !== undefined);
+      const points = own.flatMap((p) => {
+        const [x, y] = [xMetric ? w.other(p, xMetric) : places[p.column], q.relative ? p.change : p.value];
+        if (p.status !== "valid" || x == null || y == null) return [];
+        const figure = q.relative ? formatChange(y) : formatFigure(y, metric.decimals);
+        return [{ x, y, figure, text: join(" · ", join(" ", figure, q.relative ? "" : metric.unit), xMetric && w.columnName(p.column), w.detail(p)) }];
+      });
+      return { name: join(" · ", ...w.rows[i]), points, href: own.every(({ run }) => run === own[0].run) ? runAddress(w, own[0].run) : "" };
+    }).filter(({ points }) => points.length);
+    if (!lines.length) throw new QueryError("None of the chosen measurements has a valid figure to draw.");
+    const series = lines.slice(0, mostSeries).map((line, style) => ({ ...line, style, name: lines.length > 1 ? line.name : "", dashed: Math.floor(style / 8) % 2 === 1 }));
+    const ys = series.flatMap(({ points }) => points.map(({ y }) => y));
+    const log = metric.better === "lower" && !q.relative && !groups && Math.min(...ys) > 0 && Math.max(...ys) > 100 * Math.min(...ys);
+    const what = join(", ", q.title && metric.title, q.relative ? `change against ${q.relative}` : metric.unit);
+    const note = join(", ", join(" · ", what, ...w.table.shared, lines.length > 1 ? "" : lines[0].name), log ? "log scale" : "");
+    /** @type {DrawnAxis} */
+    const y = { title: "", log, change: Boolean(q.relative), label: (v) => (q.relative ? `${v > 0 ? "+" : ""}${formatShort(v)}%` : roundTick(v)) };
+    const notes = w.warnings(groups ? "colours" : "lines", groups ? "groups" : "points");
+    if (lines.length > mostSeries) notes.push(`These are the first ${mostSeries} of ${formatNumber(lines.length, 0)} ${groups ? "colours" : "lines"}.`);
+    const left = w.table.rows.flatMap((row) => row.places).filter((p) => p && p.status !== "valid").length;
+    if (left) notes.push(`Not drawn: ${formatCount(left, "measurement")} without a valid figure.`);
+    return [drawChart({ title: q.title || metric.title, note, x: axis, y, series, groups }), ...notes.map(footnote)];
+  }
+
+  /** @type {Record<string, string>} */
+  const escapes = { "<": "&lt;", ">": "&gt;", "&": "&amp;", "www.": "www\\.", "@": "@&#8288;", "#": "\\#&#8288;" };
+  /** @type {(text: string) => string} Markdown that shows just that text. */
+  const escape = (text) => text.trim().replace(/\r\n|[\r\n\t]/g, " ").replace(/[\\`*_~[\]|$^<>&@#]|:\/\/|www\./g, (found) => escapes[found] ?? `\\${found}`);
+
+  /** @type {(w: QueryWords) => string} */
+  function markdown(w) {
+    /** @type {(cells: WordedCell[]) => string} */
+    const line = (cells) =>
+      `| ${cells.map(({ text, tone, look, note, detail }) => {
+        const small = join(", ", note, look === "led" ? "" : detail);
+        return `${tone === "best" ? `**${escape(text)}**` : escape(text)}${small && ` (${escape(small)})`}`;
+      }).join(" | ")} |`;
+    const { groups, heads } = w.columnHeads();
+    const above = groups.flatMap(({ text, span = 1 }) => Array(span).fill(text));
+    const body = [
+      line(heads.map((c, i) => ({ text: join(" ", above[i], c.text) }))),
+      `|:--|${"--:|".repeat(heads.length - 1)}`,
+      ...[...w.table.rows.map((_, i) => rowCells(w, i)), ...w.foot()].map(line),
+    ];
+    return `${join("\n\n", w.q.title && `**${escape(w.q.title)}**`, escape(w.subtitle()), body.join("\n"), w.notes().map(escape).join("\n"))}\n`;
+  }
+
+  return { table, plot, markdown };
+})();

@@ -1,0 +1,310 @@
+// Puts a query's measurements in rows and columns and marks the best, as the Go
+// package query does in layout.go, rank.go and differences.go.
+
+/**
+ * @typedef {{dimension: QueryDimension, index: number}[]} QueryHead
+ * @typedef {QueryReading & {among: number, best: boolean, open: string, change?: number}} QueryPlace A failed attempt has the kind -1.
+ * @typedef {{head: QueryHead, places: (QueryPlace | undefined)[], leader: number}} QueryRow
+ * @typedef {{head: QueryHead, wins: number, ofBest: number, base: boolean}} QueryColumn
+ * @typedef {{dimension: QueryDimension, shown: QueryValue[], along: number}} QueryDifference Along is 0 within rows, 1 between columns, 2 between rows.
+ * @typedef {object} QueryTable
+ * @property {QueryRow[]} rows
+ * @property {QueryColumn[]} columns
+ * @property {QueryDimension[]} rowAxis
+ * @property {QueryDimension[]} columnAxis
+ * @property {QueryDimension[]} split
+ * @property {string[]} shared What all cells and runs have in common.
+ * @property {QueryDifference[]} differences
+ * @property {number} commonRows
+ */
+
+const queryLayout = (() => {
+  const statuses = ["valid", "suspect", "error", "over_capacity", "not_run"];
+
+  /** @type {(d: QueryDimension, r: QueryReading) => number} */
+  const at = (d, r) => d.of[d.ofCells ? r.kind : r.run];
+  /** @type {(p: QueryPlace | undefined) => p is QueryPlace & {value: number}} */
+  const trusted = (p) => p?.status === "valid" && (p.value ?? 0) > 0;
+  /** @type {(ratio: number) => number} Without the error of the arithmetic. */
+  const percent = (ratio) => Math.floor((ratio - 1) * 1e11 + 0.5) / 1e9;
+  /** @type {(a: QueryHead, b: QueryHead) => boolean} */
+  const sameHead = (a, b) => a.length === b.length && a.every((c, i) => c.dimension === b[i].dimension && c.index === b[i].index);
+
+  /** @type {(readings: QueryReading[], axis: QueryDimension[], head: QueryHead, found: (head: QueryHead, readings: QueryReading[]) => void) => void} */
+  function groups(readings, [dimension, ...rest], head, found) {
+    if (!dimension) return found(head, readings);
+    /** @type {QueryReading[][]} */
+    const byValue = [];
+    for (const r of readings) (byValue[at(dimension, r)] ??= []).push(r);
+    byValue.forEach((alike, index) => groups(alike, rest, [...head, { dimension, index }], found));
+  }
+
+  /** @type {(readings: QueryReading[], d: QueryDimension) => boolean} Two readings in one place differ. */
+  const collide = (readings, d) => readings.some((r, i) => i > 0 && r.column === readings[i - 1].column && at(d, r) !== at(d, readings[i - 1]));
+
+  /** @type {(readings: QueryReading[], d: QueryDimension) => boolean} The figures of a row differ. */
+  function mixes(readings, d) {
+    const first = readings.find(({ value }) => value !== null);
+    return first !== undefined && readings.some((r) => r.value !== null && at(d, r) !== at(d, first));
+  }
+
+  /** @type {(index: QueryIndex, kinds: number[], shown: string[]) => {cell: QueryDimension, shared: string}} */
+  function openCell({ aspects }, kinds, shown) {
+    const agreed = aspects.filter(({ texts }) => kinds.every((k) => texts[k] === texts[kinds[0]]));
+    const open = aspects.filter((a) => !agreed.includes(a) && !a.dimensions.some((name) => shown.includes(name)));
+    /** @type {(some: QueryAspect[], kind: number) => string} */
+    const say = (some, kind) => some.map(({ texts }) => texts[kind]).filter(Boolean).join(" · ");
+    const labels = kinds.map((k) => say(open, k) || say(agreed, k) || "other");
+    const distinct = [...new Set(labels)];
+    /** @type {number[]} */
+    const of = [];
+    kinds.forEach((k, i) => (of[k] = distinct.indexOf(labels[i])));
+    const values = distinct.map((label) => ({ key: label, label, said: label, number: null }));
+    return { cell: { name: "cell", label: "Cell", values, of, ofCells: true, ordered: false }, shared: say(agreed, kinds[0]) };
+  }
+
+  class Layout {
+    /**
+     * @param {QueryIndex} index
+     * @param {Query} q
+     * @param {number[]} runs
+     * @param {QueryReading[]} readings
+     * @param {string[][]} axes The names of the rows' dimensions, and the columns'.
+     */
+    constructor(index, q, runs, readings, axes) {
+      this.index = index;
+      this.q = q;
+      this.runs = runs;
+      /** @param {string} name */
+      this.named = (name) => querySelect.dimension(index, name);
+      const shown = axes.flat().map((name) => (name === "cell" ? name : this.named(name).name));
+      const twice = shown.find((name, i) => shown.indexOf(name) < i);
+      if (twice) throw new QueryError(`${twice} is on an axis twice. Choose it once.`);
+      const { cell, shared } = openCell(index, [...new Set(readings.map(({ kind }) => kind))], shown);
+      const [rowAxis, columnAxis] = axes.map((names) => names.map((name) => (name === "cell" ? cell : this.named(name))));
+      this.cell = cell;
+      this.cellDimensions = index.dimensions.filter((d) => d.ofCells);
+      this.varying = index.telling.map(this.named).filter((d) => runs.some((run) => d.of[run] !== d.of[runs[0]]));
+      /** @type {QueryTable} */
+      this.table = { rows: [], columns: [], rowAxis, columnAxis, split: [], shared: [shared], differences: [], commonRows: 0 };
+      this.readings = readings;
+    }
+
+    /** @type {(a: number, b: number) => number} */
+    better = (a, b) => (this.q.metrics[0].better === "lower" ? a - b : b - a);
+
+    place() {
+      const { table } = this;
+      /** @type {QueryReading[][]} */
+      const inColumns = [];
+      groups(this.readings, table.columnAxis, [], (head, readings) => {
+        for (const r of readings) r.column = table.columns.length;
+        inColumns.push(readings);
+        table.columns.push({ head, wins: 0, ofBest: NaN, base: false });
+      });
+      groups(inColumns.flat(), table.rowAxis, [], this.addRow);
+    }
+
+    /** @type {(head: QueryHead, readings: QueryReading[]) => void} */
+    addRow = (head, readings) => {
+      const { table, cell } = this;
+      const by = this.splitter(readings);
+      if (by) {
+        if (!table.split.includes(by)) table.split.push(by);
+        return groups(readings, [by], head, this.addRow);
+      }
+      /** @type {(QueryPlace | undefined)[]} */
+      const places = table.columns.map(() => undefined);
+      const hidesCell = this.q.keep === "best" && cell.values.length > 1 && !table.columnAxis.includes(cell) && !head.some((c) => c.dimension === cell);
+      for (const r of readings) {
+        const rival = places[r.column];
+        if (rival && this.prefer(rival, r) <= 0) rival.among++;
+        else places[r.column] = { ...r, among: (rival?.among ?? 0) + 1, best: false, open: hidesCell ? cell.values[at(cell, r)].label : "" };
+      }
+      table.rows.push({ head, places, leader: -1 });
+    };
+
+    /**
+     * @param {QueryReading[]} readings
+     * @returns {QueryDimension | undefined} The dimension by which their row must be split.
+     */
+    splitter(readings) {
+      const { cell, q, table } = this;
+      /** @type {(name: string) => boolean} */
+      const strays = (name) => !table.columnAxis.some((d) => d.name === name || d === cell) && mixes(readings, this.named(name));
+      if (strays("phase") || collide(readings, this.named("phase"))) return q.keep === "best" ? this.named("phase") : cell;
+      if (q.keep === "best") return undefined;
+      const acrossCells = table.columnAxis.some((d) => d.ofCells);
+      /** @type {(d: QueryDimension) => boolean} */
+      const unlike = (d) => collide(readings, d) || (!acrossCells && mixes(readings, d));
+      const ofCells = unlike(cell) || strays("load") ? cell : this.cellDimensions.find(unlike);
+      if (ofCells || q.keep === "latest" || !collide(readings, this.named("run"))) return ofCells;
+      let [by, fewest] = [this.named("run"), Infinity];
+      for (const d of this.varying.filter((candidate) => collide(readings, candidate))) {
+        const { size } = new Set(readings.map((r) => at(d, r)));
+        if (size < fewest) [by, fewest] = [d, size];
+      }
+      return by;
+    }
+
+    /** @type {(a: QueryReading, b: QueryReading) => number} The one to keep first. */
+    prefer = (a, b) => {
+      const { dates } = this.index;
+      const latest = Number(dates[b.run] > dates[a.run]) - Number(dates[b.run] < dates[a.run]) || b.run - a.run;
+      if (this.q.keep === "latest") return latest;
+      return statuses.indexOf(a.status) - statuses.indexOf(b.status) || this.better(a.value ?? 0, b.value ?? 0) || latest || a.kind - b.kind;
+    };
+
+    fillFailures() {
+      const { rows, columns } = this.table;
+      for (const run of this.runs.filter((r) => r in this.index.failures)) {
+        /** @type {(part: {head: QueryHead}) => boolean} */
+        const holds = ({ head }) => head.every(({ dimension, index }) => dimension.ofCells || dimension.of[run] === index);
+        for (const row of rows.filter(holds)) {
+          columns.forEach((own, column) => {
+            if (holds(own)) row.places[column] ??= { run, kind: -1, value: null, status: "error", reason: this.index.failures[run], column, among: 1, best: false, open: "" };
+          });
+        }
+      }
+    }
+
+    rank() {
+      const { table } = this;
+      const logs = table.columns.map(() => 0);
+      for (const row of table.rows) {
+        const rivals = row.places.filter(trusted);
+        if (rivals.length < 2 || rivals.some(({ kind }) => kind !== rivals[0].kind)) continue;
+        const leader = rivals.reduce((best, p) => (this.better(p.value, best.value) < 0 ? p : best));
+        const common = rivals.length === row.places.length;
+        [row.leader, table.commonRows] = [leader.column, table.commonRows + Number(common)];
+        for (const p of rivals) {
+          const [low, high] = [Math.min(p.value, leader.value), Math.max(p.value, leader.value)];
+          p.best = percent(high / low) <= Math.max(this.index.threshold, leader.noise ?? 0, p.noise ?? 0);
+          table.columns[p.column].wins += Number(p.best);
+          if (common) logs[p.column] += Math.log(low / high);
+        }
+      }
+      table.columns.forEach((column, i) => (column.ofBest = Math.exp(logs[i] / table.commonRows)));
+    }
+
+    /**
+     * @param {string} text
+     * @returns {QueryHead} The text as values of the columns' dimensions.
+     */
+    columnValues(text) {
+      const { columns, columnAxis } = this.table;
+      /** @type {QueryHead} */
+      const head = [];
+      /** @param {string} item */
+      const find = (item) =>
+        columnAxis.flatMap((dimension, i) => {
+          try {
+            const matches = querySelect.match(dimension, item);
+            const found = [...new Set(columns.map((column) => column.head[i].index))].filter((index) => matches[index]);
+            return found.length === 1 && !head.some((c) => c.dimension === dimension) ? [{ dimension, index: found[0] }] : [];
+          } catch {
+            return []; // It may be a value of the next dimension.
+          }
+        })[0];
+      for (const item of find(text) ? [text] : querySelect.list(text)) {
+        if (!find(item)) throw querySelect.unknown("column", item, [...new Set(columns.flatMap((column) => column.head.map((c) => c.dimension.values[c.index].label)))]);
+        head.push(find(item));
+      }
+      return head;
+    }
+
+    sortRows() {
+      const { table, q } = this;
+      const [name, sign] = [q.sort.replace(/^-/, ""), q.sort.startsWith("-") ? -1 : 1];
+      const onAxis = table.rowAxis.findIndex((d) => d.name === name);
+      if (onAxis >= 0) table.rows.sort((a, b) => sign * (a.head[onAxis].index - b.head[onAxis].index));
+      if (onAxis >= 0 || !name) return;
+      const values = name === "best" || name === "value" || querySelect.metric(this.index, name) === q.metrics[0] ? [] : this.columnValues(name);
+      const wanted = table.columns.map(({ head }) => values.every((value) => head.some((c) => sameHead([c], [value]))));
+      const best = new Map(table.rows.map((row) => [row, row.places.filter(trusted).filter((p) => wanted[p.column]).map((p) => p.value).sort(this.better)[0]]));
+      table.rows.sort((a, b) => Number(!best.get(a)) - Number(!best.get(b)) || sign * this.better(best.get(a) ?? 0, best.get(b) ?? 0));
+    }
+
+    /** @type {(p: QueryPlace | undefined, against: QueryPlace | undefined) => void} */
+    relatePlace = (p, against) => {
+      const phase = this.named("phase");
+      if (trusted(p) && trusted(against) && at(phase, p) === at(phase, against)) p.change = percent(p.value / against.value);
+    };
+
+    relateColumns() {
+      const { rows, columns } = this.table;
+      const values = this.columnValues(this.q.relative);
+      columns.forEach((column, i) => {
+        const head = column.head.map((c) => values.find(({ dimension }) => dimension === c.dimension) ?? c);
+        const base = columns.findIndex((other) => sameHead(other.head, head));
+        column.base = base === i;
+        if (!column.base) for (const { places } of rows) this.relatePlace(places[i], places[base]);
+      });
+    }
+
+    relateLines() {
+      const { rows, rowAxis } = this.table;
+      if (!rowAxis.length) throw new QueryError("A change needs a line to be against. Choose lines.");
+      const matches = querySelect.match(rowAxis[0], this.q.relative);
+      for (const row of rows) {
+        const base = rows.find(({ head }) => matches[head[0].index] && sameHead(head.slice(1), row.head.slice(1)));
+        row.places.forEach((p, i) => this.relatePlace(p, base?.places[i]));
+      }
+    }
+
+    /**
+     * @param {QueryDimension} dimension
+     * @returns {QueryDifference}
+     */
+    difference(dimension) {
+      /** @type {[Set<number>, number[]]} */
+      const [seen, inColumn] = [new Set(), []];
+      let [rowsAgree, columnsAgree] = [true, true];
+      for (const { places } of this.table.rows) {
+        let inRow;
+        for (const p of places) {
+          if (p?.value == null) continue;
+          const value = at(dimension, p);
+          columnsAgree &&= (inColumn[p.column] ??= value) === value;
+          rowsAgree &&= (inRow ??= value) === value;
+          seen.add(value);
+        }
+      }
+      return { dimension, shown: [...seen].sort((a, b) => a - b).map((i) => dimension.values[i]), along: rowsAgree ? 2 : Number(columnsAgree) };
+    }
+
+    noteDifferences() {
+      const { table } = this;
+      const axes = [...table.rowAxis, ...table.columnAxis, ...table.split];
+      const said = axes.map(({ name }) => name);
+      if (said.includes("context") || said.includes("depth")) said.push("context", "depth");
+      for (const d of [...this.varying, ...(said.includes("cell") || this.q.keep === "best" ? [] : this.cellDimensions)]) {
+        if ([d.name, ...(d.follows ?? []), ...(d.name === "depth" ? ["context"] : [])].some((name) => said.includes(name))) continue;
+        const found = this.difference(d);
+        if (found.shown.length < 2 || (found.along > 0 && ["label", "variant"].includes(d.name))) continue;
+        table.differences.push(found);
+        said.push(d.name);
+      }
+      for (const d of ["model", "hardware"].map(this.named).filter((own) => !axes.includes(own))) {
+        const { shown } = this.difference(d);
+        if (shown.length === 1 && shown[0].key) table.shared.push(shown[0].label);
+      }
+    }
+  }
+
+  /** @type {(index: QueryIndex, q: Query, runs: number[], readings: QueryReading[]) => QueryTable} A plot's rows are its lines. */
+  return (index, q, runs, readings) => {
+    if (!readings.some(({ value }) => value !== null)) throw new QueryError("No figure fits. Drop a filter, or choose another metric.");
+    const acrossMetric = querySelect.metric(index, q.x) && !index.dimensions.some(({ name }) => name === q.x);
+    const tableRows = q.rows.length || q.columns.includes("cell") ? q.rows : ["cell"];
+    const layout = new Layout(index, q, runs, readings, q.x ? [q.lines, acrossMetric ? ["load"] : querySelect.list(q.x)] : [tableRows, q.columns]);
+    layout.place();
+    layout.fillFailures();
+    layout.rank();
+    layout.sortRows();
+    layout.noteDifferences();
+    if (q.relative && q.x) layout.relateLines();
+    else if (q.relative) layout.relateColumns();
+    return layout.table;
+  };
+})();

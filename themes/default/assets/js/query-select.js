@@ -1,0 +1,182 @@
+// Reads a query's words and selects its measurements, as the Go package query
+// does. Names, values and their order come from Go, as numbers in data/explore.js.
+
+/**
+ * @typedef {{key: string, label: string, said: string, number: number | null}} QueryValue
+ * @typedef {object} QueryDimension
+ * @property {string} name
+ * @property {string} label
+ * @property {QueryValue[]} values
+ * @property {number[]} of The place in values of each run's value, or each kind of cell's.
+ * @property {boolean} ofCells
+ * @property {boolean} ordered
+ * @property {string[]} [follows]
+ *
+ * @typedef {{name: string, slug: string, label: string, title: string, unit: string, decimals: number, better: string}} QueryMetric
+ * @typedef {{dimensions: string[], texts: string[]}} QueryAspect A part of a cell's label, for each kind.
+ * @typedef {object} QueryIndex
+ * @property {number} stamp
+ * @property {number} threshold
+ * @property {string[]} first The words of the overview's first table.
+ * @property {string[]} ids
+ * @property {string[]} dates
+ * @property {Record<number, string>} failures The reason of a run's failed attempt.
+ * @property {QueryDimension[]} dimensions
+ * @property {string[]} telling
+ * @property {QueryAspect[]} aspects
+ * @property {QueryMetric[]} metrics
+ * @property {number[]} fileOf Each kind's file of figures.
+ * @property {number[][]} kindSets
+ * @property {number[]} kindsOf Each run's set of kinds.
+ * @property {number[][]} metricSets
+ * @property {number[]} metricsOf Each run's set of metrics.
+ *
+ * @typedef {{runs: number[], values: (number | null)[], noise?: Record<number, number>, doubts?: Record<number, [string, string]>}} KindFigures
+ * @typedef {{run: number, kind: number, value: number | null, noise?: number, status: string, reason: string, column: number}} QueryReading
+ * @typedef {{dimension: QueryDimension, matches: boolean[], not: boolean}} QueryFilter
+ * @typedef {object} Query
+ * @property {string[]} rows
+ * @property {string[]} columns
+ * @property {string[]} lines
+ * @property {string} x
+ * @property {QueryMetric[]} metrics
+ * @property {string} relative
+ * @property {string} keep
+ * @property {string} sort
+ * @property {string} title
+ * @property {QueryFilter[]} filters
+ */
+
+/** An error whose message is meant for the reader. */
+class QueryError extends Error {}
+
+const querySelect = (() => {
+  const keywords = ["rows", "columns", "x", "lines", "metric", "relative", "keep", "sort", "title"];
+
+  /** @type {(text: string) => string[]} */
+  const list = (text) => text.split(",").map((item) => item.trim()).filter(Boolean);
+  /** @type {(text: string) => string} */
+  const letters = (text) => text.toLowerCase().replace(/[^\p{L}\p{Nd}]/gu, "");
+
+  /** @type {(noun: string, name: string, known: string[]) => QueryError} */
+  function unknown(noun, name, known) {
+    const most = 30;
+    return new QueryError(`There is no ${noun} “${name}”. Choose from ${known.slice(0, most).join(", ")}${known.length > most ? " and others" : ""}.`);
+  }
+
+  /** @type {(index: QueryIndex, name: string) => QueryDimension} */
+  function dimension({ dimensions }, name) {
+    const found = dimensions.find((d) => d.name === name) ?? dimensions.find((d) => [name, name.replace(/^settings\./, "")].some((spelling) => letters(d.name) === letters(spelling)));
+    if (found) return found;
+    throw unknown("dimension", name, dimensions.filter(({ values }) => values.some(({ key }) => key)).map((d) => d.name));
+  }
+
+  /** @type {(index: QueryIndex, name: string) => QueryMetric | undefined} */
+  const metric = ({ metrics }, name) => metrics.find((m) => m.name === name.toLowerCase() || m.slug === name.toLowerCase().replaceAll("_", "-"));
+
+  /** @type {(text: string) => number} Reads "0.5", "32k" or "2/s", and is NaN for other text. */
+  function amount(text) {
+    const [, digits, suffix] = /^([\d.]+)(k|m|\/s)?$/i.exec(text) ?? [];
+    const scale = { k: 1 << 10, m: 1 << 20 }[suffix?.toLowerCase()];
+    return scale ? Math.round(Number(digits) * scale) : Number(digits);
+  }
+
+  /** @type {(d: QueryDimension, item: string) => ((v: QueryValue) => boolean)[]} The ways to take an item of a filter, the strictest first. */
+  function readingsOf(d, item) {
+    /** @type {(normal: (text: string) => string) => (v: QueryValue) => boolean} */
+    const spelled = (normal) => (v) => normal(item) !== "" && [v.key, v.label].some((text) => normal(text) === normal(item));
+    /** @type {((v: QueryValue) => boolean)[]} */
+    const ways = [(v) => v.key === item, spelled((text) => text.toLowerCase())];
+    if (item.includes("..") && d.ordered) {
+      /** @type {(v: QueryValue, bound: string, side: number) => boolean} */
+      const beyond = (v, bound, side) => {
+        if (!bound) return true;
+        if (v.number !== null || d.ofCells) return side * ((v.number ?? NaN) - amount(bound)) >= 0;
+        const at = d.values.findIndex(({ key }) => key === bound);
+        return side * (at < 0 ? naturalOrder.compare(v.key, bound) : d.values.findIndex(({ key }) => key === v.key) - at) >= 0 || (d.name === "date" && v.key.startsWith(bound));
+      };
+      const [low, high] = item.split("..");
+      return [...ways, (v) => v.key !== "" && beyond(v, low, 1) && beyond(v, high, -1)];
+    }
+    if (/[*?]/.test(item)) {
+      const source = item.replace(/[.+^${}()|[\]\\]/g, "\\$&").replace(/[-_ ]/g, "[-_ ]").replaceAll("?", ".").replaceAll("*", ".*");
+      const pattern = new RegExp(`^${source}$`, "is");
+      return [...ways, (v) => v.key !== "" && (pattern.test(v.key) || pattern.test(v.label))];
+    }
+    const n = amount(item);
+    if (!Number.isNaN(n)) {
+      ways.push((v) => v.number === n);
+      if (d.ofCells && d.name !== "load") ways.push((v) => v.number !== null && Math.abs(v.number - n) * 100 <= Math.max(v.number, n));
+      if (d.ordered) return ways;
+    }
+    return [...ways, spelled(letters)];
+  }
+
+  /** @type {(d: QueryDimension, v: QueryValue) => string[]} What a value answers to: a run has several tags. */
+  const namesOf = (d, v) => (d.name === "tag" ? v.key.split(", ") : [v.key]);
+
+  /** @type {(d: QueryDimension, text: string) => boolean[]} Which of a dimension's values a filter's text names. */
+  function match(d, text) {
+    const matches = d.values.map(() => false);
+    /** @type {(fits: (v: QueryValue) => boolean) => boolean} */
+    const mark = (fits) => d.values.filter((v, i) => namesOf(d, v).some((key) => fits({ ...v, key })) && (matches[i] = true)).length > 0;
+    if (mark((v) => v.key === text || v.label === text) && d.name !== "tag") return matches;
+    for (const item of text.split(",").map((part) => part.trim())) {
+      if (!readingsOf(d, item).some(mark)) throw unknown(d.name, item, d.values.map(({ key }) => key).filter(Boolean));
+    }
+    return matches;
+  }
+
+  /** @type {(index: QueryIndex, words: URLSearchParams) => Query} */
+  function parse(index, words) {
+    /** @param {string} name */
+    const text = (name) => words.get(name)?.trim() ?? "";
+    const metrics = list(text("metric") || index.metrics[0].name).map((name) => {
+      const found = metric(index, name);
+      if (!found) throw unknown("metric", name, index.metrics.map((m) => m.name));
+      return found;
+    });
+    if (!["", "best", "latest"].includes(text("keep"))) throw unknown("way to keep", text("keep"), ["best", "latest"]);
+    const filters = [...words].filter(([name]) => !keywords.includes(name)).map(([name, values]) => {
+      const d = dimension(index, name.replace(/!$/, ""));
+      return { dimension: d, matches: match(d, values.trim()), not: name.endsWith("!") };
+    });
+    const [rows, columns, lines] = ["rows", "columns", "lines"].map((name) => list(text(name)));
+    return { rows, columns, lines, metrics, filters, x: text("x"), relative: text("relative"), keep: text("keep"), sort: text("sort"), title: text("title") };
+  }
+
+  /** @type {(index: QueryIndex, filters: QueryFilter[]) => {runs: number[], kinds: number[]}} What passes, and of the kinds only those that the runs have. */
+  function passing(index, filters) {
+    /** @type {(ofCells: boolean) => (i: number) => boolean} */
+    const passes = (ofCells) => {
+      const own = filters.filter((f) => f.dimension.ofCells === ofCells);
+      return (i) => own.every((f) => f.matches[f.dimension.of[i]] !== f.not);
+    };
+    const runs = [...index.ids.keys()].filter(passes(false));
+    const sets = new Set(runs.map((run) => index.kindsOf[run]));
+    return { runs, kinds: [...new Set([...sets].flatMap((set) => index.kindSets[set]))].filter(passes(true)).sort((a, b) => a - b) };
+  }
+
+  /** @type {(index: QueryIndex, m: QueryMetric, runs: number[], kinds: number[]) => Promise<QueryReading[]>} Loads only the files that hold the kinds. */
+  async function readings(index, m, runs, kinds) {
+    /** @type {Record<number, KindFigures>} */
+    const figures = {};
+    for (const file of await Promise.all([...new Set(kinds.map((kind) => index.fileOf[kind]))].map((n) => loadData(`explore/${m.name}-${n}`)))) {
+      const { stamp, kinds: own } = /** @type {{stamp: number, kinds: Record<number, KindFigures>}} */ (file);
+      if (stamp !== index.stamp) throw new QueryError("The site has changed since this page was opened. Reload it.");
+      Object.assign(figures, own);
+    }
+    const wanted = new Set(runs);
+    /** @type {QueryReading[]} */
+    const found = [];
+    for (const kind of kinds) {
+      const { runs: owners, values, noise = {}, doubts = {} } = figures[kind];
+      owners.forEach((run, i) => {
+        if (wanted.has(run)) found.push({ run, kind, value: values[i], noise: noise[i], status: doubts[i]?.[0] ?? "valid", reason: doubts[i]?.[1] ?? "", column: 0 });
+      });
+    }
+    return found;
+  }
+
+  return { keywords, list, unknown, dimension, metric, namesOf, match, parse, passing, readings };
+})();

@@ -1,0 +1,177 @@
+// Words a table across runs, as the Go package view does in query_table.go and query_notes.go.
+
+/**
+ * @typedef {{text: string, tone?: string, look?: string, note?: string, detail?: string, hint?: string, run?: number, span?: number}} WordedCell
+ * @typedef {(p: QueryPlace, m: QueryMetric) => number | null | undefined} OtherFigure Another metric of a place's cell.
+ */
+
+class QueryWords {
+  static wideColumns = 7;
+
+  /** @type {(separator: string, ...parts: (string | undefined)[]) => string} */
+  static join = (separator, ...parts) => parts.filter(Boolean).join(separator);
+  /** @type {(items: string[]) => string} */
+  static and = (items) => QueryWords.join(" and ", items.slice(0, -1).join(", "), items.at(-1));
+  /** @type {(dimensions: QueryDimension[]) => string} */
+  static inSentence = (dimensions) => QueryWords.and(dimensions.map(({ name }) => name.replace(/^settings\./, "")));
+  /** @type {(axis: QueryDimension[]) => string} */
+  static axisLabel = (axis) => axis.map(({ label }) => label).join(", ");
+
+  /**
+   * A run's label loses the parts that all the shown runs have.
+   * @param {QueryHead[]} heads
+   * @param {number} axis How many of a head's values are of the axis.
+   * @returns {string[][]}
+   */
+  static headWords(heads, axis) {
+    const runs = heads.flat().filter(({ dimension }) => dimension.name === "run").map((c) => c.dimension.values[c.index].label.split(" · "));
+    const shared = runs[0]?.filter((part) => runs.every((parts) => parts.includes(part)));
+    return heads.map((head) =>
+      head.map(({ dimension, index }, i) => {
+        const alone = i === 0 && axis > 0 && !head.slice(1, axis).some((c) => c.dimension.name === "cell");
+        const text = dimension.values[index][alone ? "label" : "said"];
+        return dimension.name === "run" ? text.split(" · ").filter((part) => !shared.includes(part)).join(" · ") || text : text;
+      }),
+    );
+  }
+
+  /**
+   * @param {QueryIndex} index
+   * @param {Query} q
+   * @param {QueryTable} table
+   * @param {OtherFigure} other
+   */
+  constructor(index, q, table, other) {
+    this.index = index;
+    this.q = q;
+    this.table = table;
+    this.other = other;
+    this.metric = q.metrics[0];
+    this.rows = QueryWords.headWords(table.rows.map(({ head }) => head), table.rowAxis.length);
+    this.columns = QueryWords.headWords(table.columns.map(({ head }) => head), table.columnAxis.length);
+    this.ranked = table.rows.filter(({ leader }) => leader >= 0).length;
+    const phase = querySelect.dimension(index, "phase");
+    /** @type {(p: QueryPlace) => boolean} */
+    this.isPrefill = (p) => phase.values[phase.of[p.kind]].key === "prefill";
+    this.slowPrefill = this.has((p) => p !== undefined && (p.value ?? 100) < 100 && this.isPrefill(p));
+  }
+
+  /** @type {(wanted: (p: QueryPlace | undefined) => boolean) => boolean} */
+  has = (wanted) => this.table.rows.some(({ places }) => places.some(wanted));
+  /** @type {(i: number) => string} */
+  columnName = (i) => QueryWords.join(" · ", ...this.columns[i]) || this.metric.label;
+  /** @type {(p: QueryPlace) => string} */
+  figure = (p) => formatFigure(p.value, this.isPrefill(p) && this.metric.name === "total_tps" && !this.slowPrefill ? 0 : this.metric.decimals);
+
+  subtitle() {
+    const { metric, table } = this;
+    const explained = !table.columnAxis.length || table.columnAxis.some(({ name }) => ["run", "label", "cell"].includes(name));
+    const what = QueryWords.join(", ", metric.title, metric.unit, metric.better === "lower" ? "lower is better" : "", explained ? "" : `by ${QueryWords.inSentence(table.columnAxis)}`);
+    return QueryWords.join(" · ", what, ...table.shared);
+  }
+
+  /** @returns {{groups: WordedCell[], heads: WordedCell[]}} Without groups, the first is empty. */
+  columnHeads() {
+    const { columns, columnAxis, rowAxis } = this.table;
+    const parts = columns.map((_, i) => {
+      if (this.columns[i].length > 1) return [this.columns[i][0], this.columns[i].slice(1).join(" · ")];
+      const name = this.columnName(i);
+      if (columns.length < QueryWords.wideColumns || columnAxis[0].ofCells) return ["", name];
+      const separator = name.includes(" · ") ? " · " : " ";
+      const [group, ...rest] = name.split(separator);
+      return [group, rest.join(separator)];
+    });
+    /** @type {WordedCell[][]} */
+    const [groups, heads] = [[{ text: "" }], [{ text: QueryWords.axisLabel(rowAxis) || "Figure" }]];
+    for (let start = 0, end; start < columns.length; start = end) {
+      for (end = start + 1; parts[start][0] && parts[end]?.[0] === parts[start][0]; ) end++;
+      const alone = end - start === 1 && columnAxis.length < 2;
+      for (let i = start; i < end; i++) heads.push({ text: alone ? this.columnName(i) : parts[i][1], hint: this.columnName(i), look: columns[i].base ? "base" : "" });
+      groups.push({ text: alone ? "" : parts[start][0], span: end - start });
+    }
+    return { groups: groups.some(({ text }) => text) ? groups : [], heads };
+  }
+
+  /**
+   * @param {number} i
+   * @returns {WordedCell}
+   */
+  rowHead(i) {
+    const { places, leader } = this.table.rows[i];
+    const words = [...this.rows[i]];
+    const [text = this.metric.label] = words.splice(Math.max(0, this.table.rowAxis.findIndex(({ name }) => name === "cell")), 1);
+    const head = { text, note: QueryWords.join(" · ", ...words) };
+    const best = places[leader];
+    if (!best) return head;
+    const ties = places.filter((p) => p?.best).length - 1;
+    return { ...head, look: "led", detail: `★ ${this.columnName(leader)}: ${this.figure(best)}${ties ? `, tied with ${formatNumber(ties, 0)}` : ""}` };
+  }
+
+  /**
+   * @param {QueryRow} row
+   * @param {QueryPlace | undefined} p
+   * @returns {WordedCell}
+   */
+  cell({ places, leader }, p) {
+    if (!p) return { text: "—", tone: "absent" };
+    const [text = "", tone = ""] = { suspect: ["", "suspect"], error: ["Failed", "failed"], over_capacity: ["Over capacity", "over"], not_run: ["Not run", "absent"] }[p.status] ?? [];
+    if (p.value === null) return { text, tone, hint: p.reason, run: p.run };
+    const spread = p.noise === undefined ? "" : `±${formatNumber(p.noise / 2, 1)}%`;
+    let note = "";
+    if (p.status === "suspect") note = "suspect";
+    else if (p.change !== undefined) note = formatChange(p.change);
+    else if (!this.q.relative && leader < 0) note = spread;
+    else if (!this.q.relative && leader !== p.column) note = formatChange(Math.floor((p.value / (places[leader]?.value ?? NaN) - 1) * 1e11 + 0.5) / 1e9);
+    const hint = QueryWords.join(" · ", p.reason, spread && note !== spread ? `spread ${spread}` : "");
+    return { text: this.figure(p), tone: p.best ? "best" : tone, look: leader === p.column ? "leader" : "", note, detail: this.detail(p), hint, run: p.run };
+  }
+
+  /**
+   * @param {QueryPlace} p
+   * @returns {string}
+   */
+  detail(p) {
+    const others = this.q.metrics.slice(1).filter((m) => this.other(p, m) != null).map((m) => QueryWords.join(" ", m.label, formatFigure(this.other(p, m), m.decimals), m.unit));
+    return QueryWords.join(" · ", ...others, p.open, p.among > 1 ? `${this.q.keep} of ${formatNumber(p.among, 0)}` : "");
+  }
+
+  /** @returns {WordedCell[][]} */
+  foot() {
+    const { columns, commonRows } = this.table;
+    if (this.ranked < 2) return [];
+    if (!commonRows) return [[{ text: "Wins" }, ...columns.map(({ wins }) => ({ text: formatNumber(wins, 0) }))]];
+    const top = Math.max(...columns.map(({ ofBest }) => ofBest));
+    return [[{ text: "Against the best" }, ...columns.map(({ ofBest, wins }) => ({ text: `${formatNumber(100 * ofBest, 1)}%`, note: formatCount(wins, "win"), tone: ofBest > top - 1e-9 ? "best" : "" }))]];
+  }
+
+  /**
+   * @param {string} rows What to call them.
+   * @param {string} columns
+   * @returns {string[]}
+   */
+  warnings(rows, columns) {
+    const { split, differences } = this.table;
+    const notes = split.length ? [`${rows[0].toUpperCase()}${rows.slice(1)} are split by ${QueryWords.inSentence(split)}, where measurements would otherwise be mixed.`] : [];
+    [`within ${rows}`, `between ${columns}`, `between ${rows}`].forEach((where, along) => {
+      const said = differences.filter((d) => d.along === along).map(({ dimension, shown }) => {
+        const values = shown.map(({ label }) => label).join(", ");
+        return `${QueryWords.inSentence([dimension])} (${shown.length > 3 || [...values].length > 60 ? formatCount(shown.length, "value") : values})`;
+      });
+      if (said.length > 6) said.splice(5, Infinity, `${formatNumber(said.length - 5, 0)} more`);
+      if (said.length) notes.push(`Also different ${where}: ${QueryWords.and(said)}.`);
+    });
+    return notes;
+  }
+
+  /** @returns {string[]} */
+  notes() {
+    const { ranked, q, table } = this;
+    const key = [];
+    if (ranked) key.push(`The best of a row is marked, with any that tie within ${formatShort(this.index.threshold)}% or their noise.`);
+    if (q.relative || ranked) key.push(q.relative ? `Percentages are changes against ${q.relative}.` : "Percentages are gaps to the best.");
+    if (ranked > 1) key.push(table.commonRows ? `The last row is a geometric mean over the ${formatCount(table.commonRows, "row")} that every column has; a tie counts as a win.` : "A tie counts as a win.");
+    if (this.has((p) => p?.status === "suspect")) key.push("A suspect figure is not ranked.");
+    if (this.has((p) => !p)) key.push("A dash was not measured.");
+    return [...this.warnings("rows", "columns"), ...(key.length ? [key.join(" ")] : [])];
+  }
+}
