@@ -9,7 +9,9 @@ import (
 
 	"benchsite/generator/internal/card"
 	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/export"
+	"benchsite/generator/internal/markup"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/site"
 )
@@ -73,15 +75,31 @@ func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format st
 	}
 	switch format {
 	case "md":
-		site.RunMarkdown(buf, settings, r)
+		return opts.page(ctx, settings, r, func(input site.Input) error { return site.RunMarkdown(buf, input, r) })
 	case "html":
-		return renderAlone(opts.Site, settings, func(input site.Input) error { return site.RunPage(buf, input, r) })
+		return opts.page(ctx, settings, r, func(input site.Input) error { return site.RunPage(buf, input, r) })
 	case "svg":
 		card.SVG(buf, r, site.CardOptions(settings))
 	default:
 		return opts.png(buf, r, site.CardOptions(settings))
 	}
 	return nil
+}
+
+// page renders a run alone, with the site's other runs at hand if its notes embed any.
+func (opts ExportOptions) page(ctx context.Context, settings config.Config, r *run.Run, render func(site.Input) error) error {
+	runs := []*run.Run{r}
+	if markup.MayEmbed(r.Notes) && opts.inSite() {
+		cat, err := catalog.Load(ctx, catalog.Options{Site: opts.Site})
+		if err != nil {
+			return err
+		}
+		runs = cat.Runs
+	}
+	return renderAlone(opts.Site, settings, func(input site.Input) error {
+		input.Runs = runs
+		return render(input)
+	})
 }
 
 func (opts ExportOptions) png(buf *bytes.Buffer, r *run.Run, look card.Options) error {

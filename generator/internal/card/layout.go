@@ -77,7 +77,7 @@ func (l *layout) header() float64 {
 	if !hardwareNamed {
 		facts = []string{l.run.Model.Label(), l.run.Hardware.Label(), view.EngineLine(l.run)}
 	}
-	if about := join(facts...); about != "" {
+	if about := join(append(facts, cmp.Or(l.run.Label, l.run.Variant))...); about != "" {
 		y += 38
 		l.text(margin, y, left, innerWidth, style{22, false, mutedInk}, about)
 	}
@@ -97,12 +97,17 @@ func (l *layout) chooseTitle() (title string, hardwareNamed bool) {
 	return own, false
 }
 
-// caveats returns a run's warnings, after the reason that a lone cell has.
+// caveats returns a run's warnings, after the reason that a lone cell has, and then its failures.
 func caveats(r *run.Run, g *view.Grid) []string {
-	if g == nil || len(g.Cells) > 1 || g.Cells[0].Reason == "" {
-		return r.Warnings
+	var all []string
+	if g != nil && len(g.Cells) == 1 && g.Cells[0].Reason != "" {
+		all = append(all, g.Cells[0].Reason)
 	}
-	return append([]string{g.Cells[0].Reason}, r.Warnings...)
+	all = append(all, r.Warnings...)
+	for _, failure := range view.Failures(r) {
+		all = append(all, "An attempt failed: "+failure)
+	}
+	return all
 }
 
 // caveat draws the first of the warnings, and returns where the room above it ends.

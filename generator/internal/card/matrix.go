@@ -49,6 +49,8 @@ func (l *layout) chart(a area, g *view.Grid) {
 	}
 	below := area{a.x, a.y + 32, a.w, a.h - 32}
 	switch {
+	case g.Sparse():
+		l.bars(below, g, units.Cell)
 	case len(g.Loads) == 1:
 		what += " by " + rowsOf(g) + ", " + units.Load(g.Loads[0])
 		l.bars(below, g, units.Row)
@@ -174,10 +176,10 @@ func (l *layout) cellText(cell area, s style, text string) {
 }
 
 func (l *layout) bars(a area, g *view.Grid, name func(run.Key) string) {
-	var cells []*run.Measurement
-	for _, row := range g.Rows {
-		for _, load := range g.Loads {
-			cells = append(cells, g.At(row, load))
+	cells := slices.Clone(g.Cells)
+	if len(g.Rows) == 1 {
+		for i, load := range g.Loads { // In their order the unlimited load is last.
+			cells[i] = g.At(g.Rows[0], load)
 		}
 	}
 	cells = thin(l, cells, mostBars, "cell")
@@ -188,7 +190,9 @@ func (l *layout) bars(a area, g *view.Grid, name func(run.Key) string) {
 		text, _, _ := l.reading(m)
 		labels = max(labels, min(l.width(name(m.Key), label), a.w/3))
 		numbers = max(numbers, min(l.width(text, number), a.w/3))
-		longest = max(longest, m.TotalTPS.Or(0))
+		if m.Status == run.Valid {
+			longest = max(longest, m.TotalTPS.Or(0))
+		}
 	}
 	const gap = 12
 	for i, m := range cells {
@@ -201,7 +205,7 @@ func (l *layout) bars(a area, g *view.Grid, name func(run.Key) string) {
 		s := style{label.size, false, ink}
 		if share, ok := m.TotalTPS.Over(run.Of(longest)).Get(); ok {
 			thickness := min(0.68*h, 84)
-			bar := area{x, middle - thickness/2, max(share*(a.w-labels-numbers-2*gap), 2), thickness}
+			bar := area{x, middle - thickness/2, max(min(share, 1)*(a.w-labels-numbers-2*gap), 2), thickness}
 			l.box(bar, min(5, bar.w/2), fill)
 			x, s = x+bar.w+gap, style{number.size, true, ink}
 		}

@@ -13,9 +13,9 @@ import (
 )
 
 // Markdown appends a run as a post. It keeps to what both GitHub and Reddit
-// render: no HTML, no fenced code, no footnote syntax. address is that of the
-// run's page, or "".
-func Markdown(buf *bytes.Buffer, r *view.Report, address string) {
+// render: no HTML, no fenced code, no footnote syntax. notes are the run's, as
+// text, and address is that of its page, or "".
+func Markdown(buf *bytes.Buffer, r *view.Report, notes, address string) {
 	p := post{buf}
 	p.block("## " + table.Escape(r.Title))
 	p.paragraph(r.EngineLine)
@@ -28,19 +28,21 @@ func Markdown(buf *bytes.Buffer, r *view.Report, address string) {
 		p.block("### Caveats")
 		p.list(r.Run.Warnings, false)
 	}
+	if len(r.Failures) > 0 {
+		p.block("### Failed attempts")
+		p.list(r.Failures, false)
+	}
 	for _, s := range r.Sections {
 		p.section(s)
 	}
 	p.paragraph(r.Preface)
 	p.setup(r)
-	p.notes(r.Run.Notes)
+	p.notes(notes)
 	if address != "" {
-		p.block("[Charts and all measurements](" + linkEscapes.Replace(address) + ")")
+		p.block(table.Link("Charts and all measurements", address))
 	}
 	buf.Truncate(buf.Len() - 1) // The blank line after the last block.
 }
-
-var linkEscapes = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20")
 
 type post struct{ *bytes.Buffer }
 
@@ -83,14 +85,14 @@ func blockText(text string) string {
 }
 
 // postedPanels are the metrics that a post has a matrix of, beside the total.
-var postedPanels = []string{metric.PerRequest.Label, metric.TTFT.Label}
+var postedPanels = []string{metric.PerRequest.Name, metric.PerRequestMean.Name, metric.TTFT.Name}
 
 func (p post) section(s *view.Section) {
 	p.block("### " + table.Escape(s.Title))
 	for i, panel := range s.Panels {
-		if i == 0 || slices.Contains(postedPanels, panel.Label) {
+		if i == 0 || slices.Contains(postedPanels, panel.Metric) {
 			p.paragraph(panel.Subtitle)
-			p.table(panel.Table)
+			p.table(panel)
 		}
 	}
 	p.list(s.Reasons, true)
@@ -99,36 +101,18 @@ func (p post) section(s *view.Section) {
 	}
 }
 
-func (p post) table(t *table.Table) {
-	const barColumn = 1
-	hasBars, columns := t.Class == "bars", len(t.Head)
-	if hasBars {
-		columns--
-	}
-	row := func(cells []table.Cell) {
-		for i, cell := range cells {
-			if hasBars && i == barColumn {
-				continue
+func (p post) table(panel view.Panel) {
+	t := *panel.Table
+	if panel.NotesRepeat {
+		t.Rows = make([][]table.Cell, len(t.Rows))
+		for i, row := range panel.Table.Rows {
+			t.Rows[i] = slices.Clone(row)
+			for j := range row {
+				t.Rows[i][j].Note = ""
 			}
-			p.WriteString("| ")
-			p.WriteString(table.Escape(strings.TrimSuffix(cell.Text, " TTFT")))
-			// The notes of other cells are TTFTs, which have their own matrix.
-			if i == 0 && cell.Note != "" {
-				p.WriteString(" (" + table.Escape(cell.Note) + ")")
-			}
-			if cell.Detail != "" {
-				p.WriteString(" (" + table.Escape(cell.Detail) + ")")
-			}
-			p.WriteByte(' ')
 		}
-		p.WriteString("|\n")
 	}
-	row(t.Head)
-	p.WriteString("|:---|" + strings.Repeat("---:|", columns-1) + "\n")
-	for _, cells := range t.Rows {
-		row(cells)
-	}
-	p.WriteByte('\n')
+	t.Markdown(p.Buffer)
 }
 
 func (p post) setup(r *view.Report) {

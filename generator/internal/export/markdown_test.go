@@ -32,12 +32,12 @@ func postOf(text string) string {
 		Measurements: []run.Measurement{cell(1, run.Valid, 50), cell(2, run.Suspect, 90)},
 	}
 	var buf bytes.Buffer
-	Markdown(&buf, view.NewReport(r, view.Options{ComfortableTPS: 30}), "")
+	Markdown(&buf, view.NewReport(r, view.Options{ComfortableTPS: 30}), r.Notes, "")
 	return buf.String()
 }
 
 func TestMarkdownMarksASuspectCell(t *testing.T) {
-	const want = "| Context | 1 | 2 |\n|:---|---:|---:|\n| 0 | 50.0 | 90.0 (Suspect\u2009¹) |\n\n1. queued\n"
+	const want = "| Context | 1 | 2 |\n|:--|--:|--:|\n| 0 | 50.0 | 90.0 (Suspect\u2009¹) |\n\n1. queued\n"
 	if got := postOf("queued"); !strings.Contains(got, want) {
 		t.Errorf("no\n%s\nin\n%s", want, got)
 	}

@@ -3,6 +3,8 @@ package markup
 import (
 	"bytes"
 	"html"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -40,15 +42,14 @@ const (
 
 const embedOpen, embedClose = "{{<", ">}}"
 
-// MayEmbedOrLink is a cheap test for a text that is worth parsing to check it.
-func MayEmbedOrLink(source string) bool {
-	return strings.Contains(source, embedOpen) || strings.Contains(source, "](") || strings.Contains(source, "]:")
-}
+// MayEmbed is a cheap test that is false for a text without embeds.
+func MayEmbed(source string) bool { return strings.Contains(source, embedOpen) }
 
 type embedNode struct {
 	ast.BaseInline
 	Embed
-	written string
+	written     string
+	start, stop int // in the source
 }
 
 var embedKind = ast.NewNodeKind("Embed")
@@ -73,12 +74,13 @@ func (embedParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.No
 	if !bytes.HasPrefix(line, []byte(embedOpen)) {
 		return nil
 	}
-	node := &embedNode{}
+	node := &embedNode{start: start.Start}
 	node.Line, node.Room = bytes.Count(block.Source()[:start.Start], []byte("\n"))+1, NoRoom
 	var written []byte
-	for ; line != nil; line, _ = block.PeekLine() {
+	for at := start; line != nil; line, at = block.PeekLine() {
 		if end := bytes.Index(line, []byte(embedClose)); end >= 0 {
 			block.Advance(end + len(embedClose))
+			node.stop = at.Start - at.Padding + end + len(embedClose)
 			node.written, node.Room = string(written)+string(line[:end+len(embedClose)]), ForBlock
 			call := strings.TrimSpace(strings.TrimSuffix(node.written, embedClose)[len(embedOpen):])
 			if words := splitWords(call); len(words) > 0 {
@@ -92,6 +94,27 @@ func (embedParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.No
 	}
 	node.written = string(written)
 	return node
+}
+
+var tag = regexp.MustCompile(`<[^>]*>`)
+
+// Source returns the Markdown for a place that shows no embeds. One that is part
+// of a sentence becomes its words, and a block a note of what is left out.
+func (d *Document) Source() string {
+	var b strings.Builder
+	done := 0
+	for _, node := range slices.SortedFunc(slices.Values(d.embeds), func(a, b *embedNode) int { return a.start - b.start }) {
+		if node.stop == 0 || node.HTML == "" {
+			continue
+		}
+		b.Write(d.source[done:node.start])
+		if done = node.stop; node.Block {
+			b.WriteString("(The page has a " + node.Name + " here.)")
+		} else {
+			b.WriteString(html.UnescapeString(tag.ReplaceAllString(node.HTML, "")))
+		}
+	}
+	return b.String() + string(d.source[done:])
 }
 
 var closingQuotes = map[rune]rune{'"': '"', '\'': '\'', '“': '”', '‘': '’'}

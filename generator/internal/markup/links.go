@@ -8,6 +8,11 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
+// MayLink is a cheap test that is false for a text without links into the site.
+func MayLink(source string) bool {
+	return strings.Contains(source, "](") || strings.Contains(source, "]:")
+}
+
 // resolveLinks rewrites links into the site, and reduces to its text any link
 // that is neither that nor a web or mail address.
 func resolveLinks(root ast.Node, source []byte, local func(string, int) string) {

@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/markup"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/view"
 )
@@ -55,7 +56,7 @@ func (e *embedder) matrix(call *markup.Embed) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	sections := e.site.report(r).Sections
+	sections := e.site.report(r).EverySection()
 	if output := slices.IndexFunc(sections, func(s *view.Section) bool { return s.Phase != run.Prefill }); which == "" && output >= 0 {
 		which = sections[output].ID
 	}
@@ -63,7 +64,7 @@ func (e *embedder) matrix(call *markup.Embed) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return e.show(&embed{Title: r.Heading(), Href: e.href(runPath(r)), Sections: []*view.Section{section}})
+	return e.show(&embed{Title: view.RunTitle(r), Href: e.href(runPath(r)), Sections: []*view.Section{section}})
 }
 
 func (e *embedder) chart(call *markup.Embed) (string, error) {
@@ -71,12 +72,14 @@ func (e *embedder) chart(call *markup.Embed) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	c, err := choose(e.site.report(r).Charts, which, "chart", func(c *chart.Chart) string { return c.Name })
+	if measure, ok := metric.Find(which); ok {
+		which = measure.Slug
+	}
+	c, err := choose(view.EveryChart(r, e.site.Config.Currency), which, "chart", func(c *chart.Chart) string { return c.Name })
 	if err != nil {
 		return "", err
 	}
-	e.scripts = append(e.scripts, "charts.js")
-	return e.show(&embed{Title: r.Heading(), Href: e.href(runPath(r)), Chart: c})
+	return e.show(&embed{Title: view.RunTitle(r), Href: e.href(runPath(r)), Chart: c})
 }
 
 // diff embeds the answer of a diff with every phase, as its sentence speaks of each.

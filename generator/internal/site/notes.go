@@ -25,12 +25,22 @@ func (s *Site) notes(p *page, r *run.Run) (template.HTML, error) {
 	})
 }
 
+// notesAsText returns a run's notes for a post.
+func (s *Site) notesAsText(r *run.Run) string {
+	if !markup.MayEmbed(r.Notes) {
+		return r.Notes
+	}
+	document := markup.Parse([]byte(r.Notes), false)
+	(&embedder{site: s, standalone: true}).fill(document)
+	return document.Source()
+}
+
 // checkNotes reports the broken embeds and links of notes, once for a text that
 // many runs share. They are warnings, as the run is published all the same.
 func (s *Site) checkNotes(links *linker) {
 	checked := map[string]bool{}
 	for _, r := range s.Runs {
-		if !markup.MayEmbedOrLink(r.Notes) || checked[r.Notes] {
+		if !markup.MayEmbed(r.Notes) && !markup.MayLink(r.Notes) || checked[r.Notes] {
 			continue
 		}
 		checked[r.Notes] = true

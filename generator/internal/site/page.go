@@ -66,9 +66,7 @@ func (p *page) render(buf *bytes.Buffer) error {
 		return err
 	}
 	end := buf.Len()
-	if bytes.Contains(buf.Bytes()[start:], []byte("data-options=")) {
-		p.addScripts("charts.js")
-	}
+	p.addScripts("charts.js") // Any page may hold a chart, and without one it does nothing.
 	if err := p.theme.Execute(buf, "layout.html", p); err != nil {
 		return err
 	}

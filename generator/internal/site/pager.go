@@ -47,6 +47,20 @@ func pageName(index int) string {
 	return "page-" + strconv.Itoa(index+1) + ".html"
 }
 
+// endsByRows says where pages end in a list whose items have several rows each.
+// No item is split between pages.
+func endsByRows[T any](items []T, rows func(T) int) []int {
+	var ends []int
+	sum := 0
+	for i, item := range items {
+		n := rows(item)
+		if sum += n; sum > rowsPerPage && i > 0 {
+			ends, sum = append(ends, i), n
+		}
+	}
+	return append(ends, len(items))
+}
+
 // endsByWeight says where pages end in a list whose items vary in size. Weight
 // is about how many bytes an item takes.
 func endsByWeight[T any](items []T, weight func(T) int) []int {

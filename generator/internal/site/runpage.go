@@ -20,7 +20,7 @@ type runPage struct {
 }
 
 // runPageIDs are the ids that run.html uses, which notes must not take.
-var runPageIDs = append([]string{"notes", "launch", "prefill", "decode", "end-to-end", "charts", "capacity", "measurements", "markdown"}, layoutIDs...)
+var runPageIDs = append([]string{"notes", "launch", "prefill", "decode", "end-to-end", "charts", "capacity", "measurements", "markdown", "failures"}, layoutIDs...)
 
 func runDir(r *run.Run) string  { return "runs/" + r.ID + "/" }
 func runPath(r *run.Run) string { return runDir(r) + "index.html" }

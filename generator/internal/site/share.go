@@ -30,13 +30,16 @@ func RunPage(buf *bytes.Buffer, input Input, r *run.Run) error {
 }
 
 // RunMarkdown appends a run as a post, which links to its page if the site has a base URL.
-func RunMarkdown(buf *bytes.Buffer, c config.Config, r *run.Run) {
-	s := &Site{Input: Input{Config: c}}
-	s.writePost(buf, s.report(r))
+func RunMarkdown(buf *bytes.Buffer, input Input, r *run.Run) error {
+	s, err := newSite(input)
+	if err == nil {
+		s.writePost(buf, s.report(r))
+	}
+	return err
 }
 
 func (s *Site) writePost(buf *bytes.Buffer, report *view.Report) {
-	export.Markdown(buf, report, absoluteURL(s.Config.BaseURL, runPath(report.Run)))
+	export.Markdown(buf, report, s.notesAsText(report.Run), absoluteURL(s.Config.BaseURL, runPath(report.Run)))
 }
 
 // CardOptions returns what a site's settings say of its cards.

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/table"
@@ -11,7 +13,7 @@ import (
 func (s *Section) bars(r *run.Run, g *Grid, total metric.Metric) Panel {
 	longest := 0.0
 	for i := range r.Measurements { // The phase's other workloads share the scale.
-		if m := &r.Measurements[i]; m.Phase == g.Phase && loadValue(m.Key) == loadValue(g.Loads[0]) {
+		if m := &r.Measurements[i]; m.Phase == g.Phase && m.Status == run.Valid && loadValue(m.Key) == loadValue(g.Loads[0]) {
 			longest = max(longest, m.TotalTPS.Or(0))
 		}
 	}
@@ -19,7 +21,7 @@ func (s *Section) bars(r *run.Run, g *Grid, total metric.Metric) Panel {
 	t := &table.Table{
 		Caption: s.Title + ": " + total.Title,
 		Class:   "bars",
-		Head:    []table.Cell{{Text: g.rowTitle()}, {Text: "Share of the fastest"}, {Text: total.Unit}},
+		Head:    []table.Cell{{Text: g.rowTitle()}, {Text: "Share of the fastest", Drawing: true}, {Text: total.Unit}},
 	}
 	if hasTTFT {
 		t.Head = append(t.Head, table.Cell{Text: metric.TTFT.Title})
@@ -27,7 +29,7 @@ func (s *Section) bars(r *run.Run, g *Grid, total metric.Metric) Panel {
 	for _, row := range g.Rows {
 		m := g.At(row, g.Loads[0])
 		figure := s.figure(r, m, total)
-		cells := []table.Cell{barLabel(row), {Tone: figure.Tone, Share: m.TotalTPS.Over(run.Of(longest)).Or(0)}, figure}
+		cells := []table.Cell{barLabel(row), {Tone: figure.Tone, Share: min(1, m.TotalTPS.Over(run.Of(longest)).Or(0))}, figure}
 		if hasTTFT {
 			cells = append(cells, table.Cell{Text: ttftNote(m)})
 		}
@@ -43,7 +45,7 @@ func (s *Section) bars(r *run.Run, g *Grid, total metric.Metric) Panel {
 	if load := g.Loads[0]; g.Phase != run.Prefill || load.Concurrency != 1 {
 		subtitle += " · " + units.Load(load)
 	}
-	return Panel{Label: total.Label, Subtitle: subtitle, Table: t}
+	return Panel{Label: total.Label, Metric: total.Name, Subtitle: subtitle, Table: t}
 }
 
 func barLabel(row run.Key) table.Cell {
@@ -59,17 +61,31 @@ func barLabel(row run.Key) table.Cell {
 	return table.Cell{Text: units.Tokens(row.Context) + " context"}
 }
 
-// lone shows a grid's only cell as a row of its figures. A bar would have
-// nothing to be measured against.
-func (s *Section) lone(r *run.Run, g *Grid, total metric.Metric) Panel {
-	m := g.Cells[0]
-	head, row := []table.Cell{{Text: g.rowTitle()}}, []table.Cell{{Text: units.Row(g.Rows[0])}}
-	for i, measure := range []metric.Metric{total, metric.PerRequest, metric.TTFT, metric.ITL} {
-		repeatsTotal := measure.Name == metric.PerRequest.Name && measure.Text(r, m) == metric.Total.Text(r, m)
-		if i == 0 || m.Status.HasNumbers() && measure.Of(r, m).Known() && !repeatsTotal {
-			head, row = append(head, table.Cell{Text: measure.Label + " " + measure.Unit}), append(row, s.figure(r, m, measure))
-		}
+// list shows a grid as a row of figures for each cell. A lone cell's bar would
+// have nothing to be measured against.
+func (s *Section) list(r *run.Run, g *Grid) Panel {
+	metrics := slices.DeleteFunc(mainMetrics(r, g.Phase, g.Cells), func(measure metric.Metric) bool {
+		differs := func(m *run.Measurement) bool { return measure.Text(r, m) != metric.Total.Text(r, m) }
+		return isSpeed(measure) && measure.Name != metric.Total.Name && !slices.ContainsFunc(g.Cells, differs)
+	})
+	t := &table.Table{Caption: s.Title + ": " + metrics[0].Title, Class: "lone", Head: table.Texts(g.rowTitle())}
+	panel := Panel{Label: metrics[0].Label, Metric: metrics[0].Name, Subtitle: units.Load(g.Loads[0]), Table: t}
+	if len(g.Loads) > 1 {
+		t.Class, t.Head = "listed sortable", append(t.Head, table.Cell{Text: g.loadTitle()})
+		panel.Subtitle = units.Count(len(g.Cells), "cell") + ", listed because few share a length or a load"
 	}
-	t := &table.Table{Caption: s.Title + ": " + total.Title, Class: "lone", Head: head, Rows: [][]table.Cell{row}}
-	return Panel{Label: total.Label, Subtitle: units.Load(m.Key), Table: t}
+	for _, measure := range metrics {
+		t.Head = append(t.Head, table.Cell{Text: measure.Label + " " + measure.Unit})
+	}
+	for _, m := range g.Cells {
+		row := table.Texts(units.Row(m.Key))
+		if len(g.Loads) > 1 {
+			row = append(row, table.Cell{Text: LoadLabel(m.Key)})
+		}
+		for _, measure := range metrics {
+			row = append(row, s.figure(r, m, measure))
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return panel
 }

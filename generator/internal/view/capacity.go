@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,19 +30,25 @@ func NewCapacity(r *run.Run, minTPS float64) *Capacity {
 	t := &table.Table{Caption: "Capacity", Head: []table.Cell{
 		{Text: "Context"}, {Text: "Users"}, {Text: "Tok/s each"}, {Text: "Next step up", Left: true},
 	}}
-	varies := func(of func(*run.Measurement) string, m *run.Measurement) string {
-		if slices.ContainsFunc(ladders, func(l compare.Ladder) bool { return of(l[0]) != of(m) }) {
-			return of(m)
+	var differences []func(*run.Measurement) string
+	for _, of := range []func(*run.Measurement) string{
+		func(m *run.Measurement) string { return m.Phase.Label() },
+		func(m *run.Measurement) string { return m.Tool },
+		func(m *run.Measurement) string { return m.Workload },
+	} {
+		if slices.ContainsFunc(ladders, func(l compare.Ladder) bool { return of(l[0]) != of(ladders[0][0]) }) {
+			differences = append(differences, of)
 		}
-		return ""
 	}
 	for _, ladder := range ladders {
-		m := ladder[0]
-		kind := joinKnown(" · ",
-			varies(func(m *run.Measurement) string { return m.Phase.Label() }, m),
-			varies(func(m *run.Measurement) string { return m.Tool }, m),
-			varies(func(m *run.Measurement) string { return m.Workload }, m))
-		t.Rows = append(t.Rows, capacityRow(table.Cell{Text: units.Row(m.Key), Note: kind}, ladder, minTPS))
+		context := table.Cell{Text: units.Row(ladder[0].Key)}
+		for _, of := range differences {
+			context.Note = joinKnown(" · ", context.Note, of(ladder[0]))
+		}
+		t.Rows = append(t.Rows, capacityRow(context, ladder, minTPS))
+		if slices.ContainsFunc(ladder, func(m *run.Measurement) bool { return !m.PerRequestTPS.Known() && m.PerRequestMeanTPS.Known() }) {
+			t.Head[2].Text = "Mean tok/s each"
+		}
 	}
 	return &Capacity{run.Of(minTPS).String(), t, laddersJSON(ladders)}
 }
@@ -51,24 +58,27 @@ func capacityRow(context table.Cell, ladder compare.Ladder, minTPS float64) []ta
 	row := []table.Cell{context, {Text: "None"}, {Text: units.Missing}, {Text: "Not measured", Left: true}}
 	most, next := ladder.Capacity(minTPS)
 	if most != nil {
-		row[1].Text, row[2].Text = units.Int(most.Concurrency), units.Fixed(most.PerRequestTPS.Or(0), 1)
+		row[1].Text, row[2].Text = units.Int(most.Concurrency), units.Fixed(userSpeed(most).Or(0), 1)
 	}
 	if next != nil {
 		why := whyNoSpeed(next)
 		if why == "" {
-			why = units.Fixed(next.PerRequestTPS.Or(0), 1) + " tok/s"
+			why = units.Fixed(userSpeed(next).Or(0), 1) + " tok/s"
 		}
 		row[3].Text = units.Count(next.Concurrency, "user") + ": " + why
 	}
 	return row
 }
 
+// userSpeed is a cell's speed per request, or else its mean.
+func userSpeed(m *run.Measurement) run.Number { return cmp.Or(m.PerRequestTPS, m.PerRequestMeanTPS) }
+
 // whyNoSpeed is empty for a cell whose speed per request counts.
 func whyNoSpeed(m *run.Measurement) string {
 	switch {
 	case m.Status != run.Valid:
 		return strings.ToLower(m.Status.Label())
-	case !m.PerRequestTPS.Known():
+	case !userSpeed(m).Known():
 		return "no speed recorded"
 	}
 	return ""
@@ -83,7 +93,7 @@ func laddersJSON(ladders []compare.Ladder) string {
 			if why := whyNoSpeed(m); why != "" {
 				text = strconv.AppendQuote(text, why)
 			} else {
-				text = strconv.AppendFloat(text, m.PerRequestTPS.Or(0), 'f', -1, 64)
+				text = strconv.AppendFloat(text, userSpeed(m).Or(0), 'f', -1, 64)
 			}
 			opening = "],["
 		}

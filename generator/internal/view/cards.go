@@ -53,9 +53,9 @@ func (rows CardRows) HTML() template.HTML {
 
 // Cards returns the cards of a run that have anything to say.
 func Cards(r *run.Run, currency string) []Card {
-	cards := []Card{hardwareCard(r.Hardware, currency), engineCard(r.Engine), runCard(r)}
+	cards := []Card{hardwareCard(r.Hardware, currency), engineCard(r.Engine), runCard(r), settingsCard(r)}
 	for i := range cards {
-		cards[i].Rows = slices.DeleteFunc(cards[i].Rows, func(row CardRow) bool { return row.Value == "" })
+		cards[i].Rows = slices.DeleteFunc(cards[i].Rows, isBlank)
 	}
 	return slices.DeleteFunc(cards, func(card Card) bool { return len(card.Rows) == 0 })
 }
@@ -135,6 +135,24 @@ func runCard(r *run.Run) Card {
 	}
 	return Card{Title: "Run", Rows: rows, More: more}
 }
+
+// settingsCard has the dimensions that the owner gave a run.
+func settingsCard(r *run.Run) Card {
+	card := Card{Title: "Settings"}
+	for _, setting := range r.Settings {
+		card.Rows = append(card.Rows, CardRow{Name: setting.Name, Value: setting.Value})
+	}
+	if r.Label != "" || r.Title != "" { // Otherwise the variant is in the title.
+		card.Rows = append(card.Rows, CardRow{Name: "Variant", Value: r.Variant})
+	}
+	const leadingRows = 8
+	if len(card.Rows) > leadingRows+1 {
+		card.Rows, card.More = card.Rows[:leadingRows:leadingRows], slices.DeleteFunc(card.Rows[leadingRows:], isBlank)
+	}
+	return card
+}
+
+func isBlank(row CardRow) bool { return row.Value == "" }
 
 // Day returns the date of a run without its time, or "".
 func Day(r *run.Run) string {

@@ -3,6 +3,8 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
@@ -11,6 +13,8 @@ import (
 // A Grid is the cells of a run that belong in one matrix: one phase, tool and
 // workload, and one kind of load.
 type Grid struct {
+	// ID names it on its page and in embeds: "decode", and "decode-2" for the next of that phase.
+	ID       string
 	Phase    run.Phase
 	Tool     string
 	Workload string
@@ -41,6 +45,13 @@ func Grids(r *run.Run) []*Grid {
 	slices.SortStableFunc(grids, func(a, b *Grid) int {
 		return slices.Index(run.Phases, a.Phase) - slices.Index(run.Phases, b.Phase)
 	})
+	seen := map[run.Phase]int{}
+	for _, g := range grids {
+		g.ID = strings.ReplaceAll(string(g.Phase), "_", "-")
+		if seen[g.Phase]++; seen[g.Phase] > 1 {
+			g.ID += "-" + strconv.Itoa(seen[g.Phase])
+		}
+	}
 	return grids
 }
 
@@ -62,6 +73,13 @@ func insertOnce(keys []run.Key, key run.Key, order func(a, b run.Key) int) []run
 	}
 	return keys
 }
+
+// Sparse reports whether a matrix would be mostly empty. Its cells are then
+// listed, or the output would grow with the square of their number.
+func Sparse(rows, loads, cells int) bool { return rows*loads > max(64, 4*cells) }
+
+// Sparse reports whether the grid's cells are to be listed.
+func (g *Grid) Sparse() bool { return Sparse(len(g.Rows), len(g.Loads), len(g.Cells)) }
 
 // At returns the cell where a row meets a load, or nil.
 func (g *Grid) At(row, load run.Key) *run.Measurement {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"strings"
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
@@ -24,10 +25,11 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 	if len(output) == 0 {
 		output, suffix = validCells(r, run.EndToEnd), ", end to end"
 	}
+	perRequest := perRequestOf(output)
 	var figures []Figure
 	add := func(label string, measure metric.Metric, m *run.Measurement) {
 		if m != nil && measure.Of(r, m).Known() {
-			figures = append(figures, Figure{label, measure.Text(r, m), measure.Unit, units.Cell(m.Key)})
+			figures = append(figures, Figure{label, measure.Text(r, m), measure.Unit, units.Cell(m.Key) + workloadOf(r, m)})
 		}
 	}
 
@@ -41,14 +43,14 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 	case peak != nil && peak.Concurrency == 1:
 	case len(output) == 1:
 		add("Total"+suffix, metric.Total, peak)
-		add("Per request", metric.PerRequest, peak)
+		add(perRequest.Label, perRequest, peak)
 	default:
 		add("Peak total"+suffix, metric.Total, peak)
 	}
 	add("Prefill", totalOf(run.Prefill, r, prefill), best(prefill, totalSpeed))
 
 	busiest := best(output, func(m *run.Measurement) float64 {
-		if m.PerRequestTPS.Or(0) < comfortable || m.RequestRate > 0 {
+		if perRequest.Of(r, m).Or(0) < comfortable || m.RequestRate > 0 {
 			return 0
 		}
 		return float64(m.Concurrency)
@@ -57,16 +59,30 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 	case len(output) == 1:
 		add(metric.TTFT.Title, metric.TTFT, output[0])
 	case busiest != nil && busiest.Concurrency > 1:
+		each := " tok/s each at "
+		if perRequest.Name == metric.PerRequestMean.Name {
+			each = " tok/s each on average at "
+		}
 		figures = append(figures, Figure{
 			Label: "At " + units.Short(comfortable) + "+ tok/s each",
 			Value: units.Int(busiest.Concurrency),
 			Unit:  "requests",
-			Cell:  metric.PerRequest.Text(r, busiest) + " tok/s each at " + rowLabel(busiest.Key),
+			Cell:  perRequest.Text(r, busiest) + each + rowLabel(busiest.Key) + workloadOf(r, busiest),
 		})
 	case single == nil:
-		add("Best per request", metric.PerRequest, best(output, func(m *run.Measurement) float64 { return m.PerRequestTPS.Or(0) }))
+		add("Best "+strings.ToLower(perRequest.Label), perRequest, best(output, func(m *run.Measurement) float64 { return perRequest.Of(r, m).Or(0) }))
 	}
 	return figures
+}
+
+// workloadOf names a cell's workload where its phase has another, after a comma.
+func workloadOf(r *run.Run, m *run.Measurement) string {
+	for i := range r.Measurements {
+		if other := &r.Measurements[i]; m.Workload != "" && other.Phase == m.Phase && other.Workload != m.Workload {
+			return ", " + m.Workload
+		}
+	}
+	return ""
 }
 
 func rowLabel(k run.Key) string {

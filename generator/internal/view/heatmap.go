@@ -2,6 +2,7 @@ package view
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"benchsite/generator/internal/metric"
@@ -19,35 +20,64 @@ func (s *Section) heatMap(r *run.Run, g *Grid, measure metric.Metric) Panel {
 		t.Head = append(t.Head, table.Cell{Text: LoadLabel(load)})
 	}
 	heat := HeatScale(r, g.Cells, measure)
+	tail, hasTail := highestTail(r, g.Cells, measure)
 	for _, row := range g.Rows {
 		cells := append(make([]table.Cell, 0, len(t.Head)), table.Cell{Text: units.Row(row)})
 		for _, load := range g.Loads {
 			m := g.At(row, load)
-			cell := s.figure(r, m, measure)
-			if level, ok := heat(m); ok {
-				cell.Look = heatClasses[int(math.Round(level*float64(len(heatClasses)-1)))]
-			}
-			if measure.Name == metric.Total.Name || measure.Name == metric.PerRequest.Name {
+			cell := s.shaded(r, m, measure, heat)
+			if isSpeed(measure) {
 				cell.Note = ttftNote(m)
+			} else if v := tail.Of(r, m); hasTail && v.Known() {
+				cell.Note = "p" + strconv.Itoa(tail.Percentile) + " " + units.Figure(v, tail.Decimals, "")
 			}
 			cells = append(cells, cell)
 		}
 		t.Rows = append(t.Rows, cells)
 	}
-	return Panel{Label: measure.Label, Subtitle: g.describe(measure), Table: t}
+	return Panel{Label: measure.Label, Metric: measure.Name, Subtitle: g.describe(measure), Table: t, NotesRepeat: isSpeed(measure)}
+}
+
+// shaded is [Section.figure] with the shade that a [HeatScale] gives it.
+func (s *Section) shaded(r *run.Run, m *run.Measurement, measure metric.Metric, heat func(*run.Measurement) (float64, bool)) table.Cell {
+	cell := s.figure(r, m, measure)
+	if level, ok := heat(m); ok {
+		cell.Look = heatClasses[int(math.Round(level*float64(len(heatClasses)-1)))]
+	}
+	return cell
+}
+
+func isSpeed(measure metric.Metric) bool { return measure.Unit == metric.Total.Unit }
+
+// highestTail returns the highest percentile of a metric that the cells have,
+// or else the metric itself.
+func highestTail(r *run.Run, cells []*run.Measurement, measure metric.Metric) (tail metric.Metric, found bool) {
+	tail = measure
+	for _, other := range metric.All {
+		if other.TailOf == measure.Name && other.Percentile > tail.Percentile && other.Measured(r, cells) {
+			tail, found = other, true
+		}
+	}
+	return tail, found
+}
+
+// figuresOf says what a metric's figures are, for a subtitle.
+func figuresOf(phase run.Phase, measure metric.Metric) string {
+	switch {
+	case measure.Name == metric.Total.Name && phase == run.Prefill:
+		return "total prompt tok/s"
+	case measure.Name == metric.Total.Name:
+		return "total tok/s"
+	case measure.Name == metric.PerRequest.Name:
+		return "tok/s per request"
+	case measure.Name == metric.PerRequestMean.Name:
+		return "mean tok/s per request"
+	}
+	return strings.ToLower(measure.Title[:1]) + measure.Title[1:] + ", " + measure.Unit
 }
 
 // describe says what a matrix's figures, rows and columns are.
 func (g *Grid) describe(measure metric.Metric) string {
-	figures := strings.ToLower(measure.Title[:1]) + measure.Title[1:] + ", " + measure.Unit
-	switch {
-	case measure.Name == metric.Total.Name && g.Phase == run.Prefill:
-		figures = "total prompt tok/s"
-	case measure.Name == metric.Total.Name:
-		figures = "total tok/s"
-	case measure.Name == metric.PerRequest.Name:
-		figures = "tok/s per request"
-	}
 	rows, columns := "context length", "simultaneous requests"
 	if g.Rows[0].OutputLength > 0 {
 		rows = "prompt and output length"
@@ -55,7 +85,7 @@ func (g *Grid) describe(measure metric.Metric) string {
 	if g.ByRate {
 		columns = "offered requests a second"
 	}
-	return figures + " · rows are " + rows + ", columns are " + columns
+	return figuresOf(g.Phase, measure) + " · rows are " + rows + ", columns are " + columns
 }
 
 // HeatScale returns a function that places a valid cell among the others, from

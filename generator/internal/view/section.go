@@ -12,7 +12,7 @@ import (
 )
 
 // A Section shows one [Grid]: as a heat map, as bars when it has one load, or
-// as a row of figures when it has one cell.
+// as a list when it is sparse or has one cell. It may also show workloads side by side.
 type Section struct {
 	ID       string
 	Phase    run.Phase
@@ -30,29 +30,28 @@ type Section struct {
 // A Panel is a section's table for one metric.
 type Panel struct {
 	Label    string
+	Metric   string // its name
 	Subtitle string
 	Table    *table.Table
+	// NotesRepeat is set when the notes under its figures are another panel's figures.
+	NotesRepeat bool
 }
 
 const overCapacityNote = "Over capacity: not run because this many requests at this context would exceed the server's KV cache."
 
-func newSection(r *run.Run, g *Grid, id, currency string) *Section {
-	s := &Section{ID: id, Phase: g.Phase, Title: g.Title(r)}
-	total := totalOf(g.Phase, r, g.Cells)
+func newSection(r *run.Run, g *Grid, currency string) *Section {
+	s := &Section{ID: g.ID, Phase: g.Phase, Title: g.Title(r)}
 	switch {
-	case len(g.Cells) == 1:
-		s.Panels = []Panel{s.lone(r, g, total)}
+	case len(g.Cells) == 1 || g.Sparse():
+		s.Panels = []Panel{s.list(r, g)}
 	case len(g.Loads) == 1:
-		s.Panels = []Panel{s.bars(r, g, total)}
+		s.Panels = []Panel{s.bars(r, g, totalOf(g.Phase, r, g.Cells))}
 	default:
-		for i, measure := range []metric.Metric{total, metric.PerRequest, metric.TTFT, metric.ITL, metric.Energy, metric.Price.In(currency)} {
-			if i == 0 || measure.Measured(r, g.Cells) {
-				s.Panels = append(s.Panels, s.heatMap(r, g, measure))
-			}
+		for _, measure := range mainMetrics(r, g.Phase, g.Cells, metric.Energy, metric.Price.In(currency)) {
+			s.Panels = append(s.Panels, s.heatMap(r, g, measure))
 		}
 	}
-	s.Subtitle = s.Panels[0].Subtitle
-	s.Footnotes = append(statusNotes(g.Cells), footnotes(r, g.Phase, g.Tool)...)
+	s.Subtitle, s.Footnotes = s.Panels[0].Subtitle, sectionNotes(r, g, g.Cells)
 	if metric.Energy.Measured(r, g.Cells) {
 		s.Footnotes = append(s.Footnotes, metric.EnergyNote(g.Phase))
 	}
@@ -97,17 +96,9 @@ func (s *Section) mark(m *run.Measurement) string {
 // spread writes the range and count of a cell's repeats, or else the deviation
 // that its tool reported.
 func spread(r *run.Run, m *run.Measurement, measure metric.Metric) string {
-	var values []float64
-	for i := range m.Repeats {
-		if v, ok := measure.Of(r, &m.Repeats[i]).Get(); ok && m.Repeats[i].Status == m.Status {
-			values = append(values, v)
-		}
-	}
-	switch {
-	case len(values) > 1:
-		low := units.Figure(run.Of(slices.Min(values)), measure.Decimals, "")
-		high := units.Figure(run.Of(slices.Max(values)), measure.Decimals, "")
-		return low + "–" + high + " · n=" + strconv.Itoa(len(values))
+	switch low, high, n := measure.Range(r, m); {
+	case n > 1:
+		return units.Figure(run.Of(low), measure.Decimals, "") + "–" + units.Figure(run.Of(high), measure.Decimals, "") + " · n=" + strconv.Itoa(n)
 	case measure.Name == metric.Total.Name && m.TotalTPSStddev.Or(0) > 0:
 		return "± " + units.Figure(m.TotalTPSStddev, measure.Decimals, "")
 	}
@@ -121,8 +112,8 @@ func ttftNote(m *run.Measurement) string {
 	return units.Figure(m.TTFTMs, 0, "ms TTFT")
 }
 
-// statusNotes explains the marks that occur among cells.
-func statusNotes(cells []*run.Measurement) []string {
+// sectionNotes explains the marks that occur among cells, and then what their tool says of a grid's figures.
+func sectionNotes(r *run.Run, g *Grid, cells []*run.Measurement) []string {
 	var notes []string
 	for _, note := range []struct {
 		text    string
@@ -141,18 +132,17 @@ func statusNotes(cells []*run.Measurement) []string {
 			"± is the standard deviation over the tool's own repetitions.",
 			func(m *run.Measurement) bool { return len(m.Repeats) == 0 && m.TotalTPSStddev.Or(0) > 0 },
 		},
+		{
+			"Lengths are approximate: cells share a row when their measured mean lengths are near each other.",
+			func(m *run.Measurement) bool { return m.MeanLengths },
+		},
 	} {
 		if slices.ContainsFunc(cells, note.applies) {
 			notes = append(notes, note.text)
 		}
 	}
-	return notes
-}
-
-func footnotes(r *run.Run, phase run.Phase, tool string) []string {
-	var notes []string
 	for _, note := range r.Method.Footnotes {
-		if note.Phase == phase && (note.Tool == "" || note.Tool == tool) {
+		if note.Phase == g.Phase && (note.Tool == "" || note.Tool == g.Tool) {
 			notes = append(notes, note.Text)
 		}
 	}

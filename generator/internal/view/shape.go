@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"strings"
 
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
@@ -14,6 +15,8 @@ func Shape(grids []*Grid) string {
 	for _, g := range grids {
 		cells += len(g.Cells)
 		switch {
+		case g.Sparse():
+			outputs = append(outputs, units.Count(len(g.Cells), strings.ToLower(g.Phase.Label())+" cell")+" ("+contextRange(g)+")")
 		case g.Phase == run.Prefill:
 			prefills = append(prefills, prefillShape(g))
 		case g.Workload != grids[len(grids)-1].Workload || len(outputs) > 0:

@@ -8,10 +8,13 @@
 
   const refill = () => {
     const least = field.valueAsNumber;
-    if (!(least > 0)) return;
     ladders.forEach((ladder, i) => {
       const at = ladder.map(([, speed]) => typeof speed === "number" && speed >= least).lastIndexOf(true);
       const [, users, each, next] = rows[i].cells;
+      if (!(least >= 0)) {
+        for (const cell of [users, each, next]) cell.textContent = "—";
+        return;
+      }
       users.textContent = at < 0 ? "None" : formatNumber(ladder[at][0], 0);
       each.textContent = at < 0 ? "—" : formatNumber(Number(ladder[at][1]), 1);
       next.textContent = "Not measured";

@@ -160,7 +160,7 @@ function makeSortable(table) {
   function valueOf(cell) {
     const text = cell.firstChild?.textContent?.trim() ?? "";
     if (text === "" || text === "—") return undefined;
-    const match = /^([−+]?\d+(?:\.\d+)?)(K?)(?:[ %–]|$)/.exec(text.replaceAll(",", ""));
+    const match = /^(?:± )?([−+]?\d+(?:\.\d+)?)(K?)(?:[ %–]|$)/.exec(text.replaceAll(",", ""));
     return match ? Number(match[1].replace("−", "-")) * (match[2] ? 1024 : 1) : text;
   }
 

@@ -1,0 +1,134 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
+	"benchsite/generator/internal/units"
+)
+
+// A workloads is the grids of a run that differ in nothing but their workload.
+type workloads struct {
+	grids []*Grid
+	keys  []run.Key // of all their cells, in order
+	cells []*run.Measurement
+}
+
+func groupWorkloads(grids []*Grid) []*workloads {
+	var groups []*workloads
+	for _, g := range grids {
+		i := slices.IndexFunc(groups, func(w *workloads) bool {
+			first := w.grids[0]
+			return first.Phase == g.Phase && first.Tool == g.Tool && first.ByRate == g.ByRate
+		})
+		if i < 0 {
+			i, groups = len(groups), append(groups, &workloads{})
+		}
+		w := groups[i]
+		w.grids, w.cells = append(w.grids, g), append(w.cells, g.Cells...)
+		for _, m := range g.Cells {
+			w.keys = insertOnce(w.keys, m.Key, run.Key.Compare)
+		}
+	}
+	return groups
+}
+
+// shareCells reports whether the workloads fill most of a table of them side by side.
+func (w *workloads) shareCells() bool {
+	return len(w.grids) > 1 && 2*len(w.cells) > len(w.keys)*len(w.grids)
+}
+
+// joined reports whether the workloads are shown only side by side, as they
+// are unless one has a whole matrix.
+func (w *workloads) joined() bool {
+	return w.shareCells() && !slices.ContainsFunc(w.grids, func(g *Grid) bool { return len(g.Rows) > 1 && len(g.Loads) > 1 })
+}
+
+func (w *workloads) title(r *run.Run) string {
+	unnamed := *w.grids[0]
+	unnamed.Workload = ""
+	return unnamed.Title(r)
+}
+
+// sections returns those of the workloads, of which the first may show them side by side.
+func (w *workloads) sections(r *run.Run, currency string) []*Section {
+	var sections []*Section
+	if w.shareCells() {
+		sections = append(sections, w.sideBySide(r))
+	}
+	if !w.joined() {
+		for _, g := range w.grids {
+			sections = append(sections, newSection(r, g, currency))
+		}
+	}
+	return sections
+}
+
+func (w *workloads) sideBySide(r *run.Run) *Section {
+	first := w.grids[0]
+	s := &Section{ID: first.ID, Phase: first.Phase, Title: w.title(r) + " by workload"}
+	if !w.joined() {
+		s.ID += "-workloads"
+	}
+	for _, measure := range mainMetrics(r, first.Phase, w.cells, acceptanceOf(r, w.cells)) {
+		s.Panels = append(s.Panels, w.panel(r, s, measure))
+	}
+	s.Subtitle, s.Footnotes = s.Panels[0].Subtitle, sectionNotes(r, first, w.cells)
+	return s
+}
+
+// panel shades each cell among its like in the other workloads.
+func (w *workloads) panel(r *run.Run, s *Section, measure metric.Metric) Panel {
+	t := &table.Table{Caption: s.Title + ": " + measure.Title, Class: "matrix workloads", Head: table.Texts("Cell")}
+	for _, g := range w.grids {
+		t.Head = append(t.Head, table.Cell{Text: cmp.Or(g.Workload, "Default")})
+	}
+	acceptance := acceptanceOf(r, w.cells)
+	showsAcceptance := isSpeed(measure) && acceptance.Measured(r, w.cells)
+	for _, key := range w.keys {
+		like := make([]*run.Measurement, len(w.grids))
+		for i, g := range w.grids {
+			like[i] = g.at[key]
+		}
+		heat, row := HeatScale(r, like, measure), table.Texts(units.Cell(key))
+		for _, m := range like {
+			cell := s.shaded(r, m, measure, heat)
+			if v := acceptance.Of(r, m); showsAcceptance && v.Known() {
+				cell.Note = acceptanceNote(acceptance, v)
+			}
+			row = append(row, cell)
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	const mostColumns = 6
+	if len(w.grids) > max(mostColumns, len(w.keys)) {
+		transpose(t, "Workload")
+	}
+	subtitle := figuresOf(s.Phase, measure) + " · shaded within each cell, across workloads"
+	if showsAcceptance {
+		subtitle = figuresOf(s.Phase, measure) + ", over speculative acceptance · shaded across workloads"
+	}
+	return Panel{Label: measure.Label, Metric: measure.Name, Subtitle: subtitle, Table: t}
+}
+
+func acceptanceNote(acceptance metric.Metric, v run.Number) string {
+	if acceptance.Name == metric.AcceptRate.Name {
+		return units.Figure(v, acceptance.Decimals, "") + "% accepted"
+	}
+	return units.Figure(v, acceptance.Decimals, acceptance.Unit)
+}
+
+// transpose makes a table's rows its columns, under a new corner.
+func transpose(t *table.Table, corner string) {
+	turned := make([][]table.Cell, len(t.Head))
+	for _, line := range append([][]table.Cell{t.Head}, t.Rows...) {
+		for i, cell := range line {
+			turned[i] = append(turned[i], cell)
+		}
+	}
+	t.Head, t.Rows = turned[0], turned[1:]
+	t.Head[0].Text = corner
+}
