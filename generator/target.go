@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/publish"
 )
 
@@ -56,7 +57,7 @@ func (opts PublishOptions) target() (publishTarget, error) {
 		}
 		return publishTarget{remote: bucket}, nil
 	case strings.Contains(to.Dir, "://"):
-		return publishTarget{}, usagef("%s is not a folder; use --git or --s3", publish.Redact(to.Dir))
+		return publishTarget{}, usagef("%s is not a folder; use --git or --s3", mask.URL(to.Dir))
 	case filepath.IsAbs(to.Dir):
 		return publishTarget{folder: to.Dir}, nil
 	}

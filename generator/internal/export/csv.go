@@ -2,7 +2,6 @@ package export
 
 import (
 	"bytes"
-	"encoding/csv"
 	"strconv"
 
 	"benchsite/generator/internal/run"
@@ -12,36 +11,37 @@ import (
 // CSV appends a table with a row for each cell of the runs. The columns are the
 // same for all runs, and a figure that was not measured is an empty field.
 func CSV(buf *bytes.Buffer, runs ...*run.Run) error {
-	row := []string{
+	names := []string{
 		"run", "tool", "workload", "phase", "context", "concurrency", "request_rate",
 		"output_length", "cached_tokens", "cache", "status", "reason", "repeats",
 	}
 	for _, figure := range run.AllFigures {
-		row = append(row, figure.Name)
+		names = append(names, figure.Name)
 	}
-	w := csv.NewWriter(buf)
-	_ = w.Write(row) // Error reports a failed write below.
-	for _, r := range runs {
-		for i := range r.Measurements {
-			row = appendCell(row[:0], r, &r.Measurements[i])
-			_ = w.Write(row)
+	return table.WriteCSV(buf, func(yield func([]table.Cell) bool) {
+		row := table.Texts(names...)
+		more := yield(row)
+		for _, r := range runs {
+			for i := 0; more && i < len(r.Measurements); i++ {
+				fillRow(row, r, &r.Measurements[i])
+				more = yield(row)
+			}
 		}
-	}
-	w.Flush()
-	return w.Error()
+	})
 }
 
-func appendCell(row []string, r *run.Run, m *run.Measurement) []string {
-	row = append(row,
-		table.Inert(r.ID), table.Inert(r.ToolOf(m)), table.Inert(m.Workload), table.Inert(string(m.Phase)),
-		strconv.Itoa(m.Context), count(m.Concurrency), run.Positive(m.RequestRate).String(),
-		count(m.OutputLength), count(m.CachedTokens),
-		table.Inert(string(m.Cache)), table.Inert(string(m.Status)), table.Inert(m.Reason), count(len(m.Repeats)),
-	)
-	for _, figure := range run.AllFigures {
-		row = append(row, figure.Field(&m.Figures).String())
+func fillRow(row []table.Cell, r *run.Run, m *run.Measurement) {
+	texts := [...]string{
+		r.ID, r.ToolOf(m), m.Workload, string(m.Phase), strconv.Itoa(m.Context), count(m.Concurrency), run.Positive(m.RequestRate).String(),
+		count(m.OutputLength), count(m.CachedTokens), string(m.Cache), string(m.Status), m.Reason, count(len(m.Repeats)),
 	}
-	return row
+	for i, text := range texts {
+		row[i].Text = text
+	}
+	for i, figure := range run.AllFigures {
+		cell := &row[len(texts)+i]
+		cell.Text, cell.Value = "", *figure.Field(&m.Figures)
+	}
 }
 
 // count writes a number for which 0 means that it does not apply.

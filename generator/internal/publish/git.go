@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"benchsite/generator/internal/mask"
 )
 
 // Git is a branch of a git repository.
@@ -26,7 +28,9 @@ type Git struct {
 	Sources []string
 }
 
-func (t *Git) String() string { return "branch " + t.Branch + " of " + redactFor(t.Remote, t.Remote) }
+func (t *Git) String() string {
+	return "branch " + t.Branch + " of " + mask.Credentials(t.Remote, t.Remote)
+}
 
 // pushAttempts is how often a push may lose a race before the publish fails.
 const pushAttempts = 6

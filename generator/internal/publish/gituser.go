@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"benchsite/generator/internal/mask"
 )
 
 // A runner starts the user's git.
@@ -70,7 +72,7 @@ func (r runner) gitWithInput(ctx context.Context, input io.Reader, args ...strin
 	case stderr.Len() == 0:
 		return "", fmt.Errorf("git %s: %w", args[0], err)
 	}
-	return "", fmt.Errorf("git %s failed:\n%s", args[0], redactFor(r.remote, strings.TrimSpace(stderr.String())))
+	return "", fmt.Errorf("git %s failed:\n%s", args[0], mask.Credentials(r.remote, strings.TrimSpace(stderr.String())))
 }
 
 // A setting is one entry of git's configuration.
@@ -135,7 +137,7 @@ func (c checkout) resolve(remote, from string) (url string, own bool, err error)
 
 func (c checkout) isOwn(url string) bool {
 	plain := func(url string) string {
-		return strings.TrimRight(strings.TrimSuffix(strings.TrimRight(filepath.ToSlash(Redact(url)), "/"), ".git"), "/")
+		return strings.TrimRight(strings.TrimSuffix(strings.TrimRight(filepath.ToSlash(mask.URL(url)), "/"), ".git"), "/")
 	}
 	return plain(url) == plain(c.root) || slices.ContainsFunc(c.settings, func(s setting) bool {
 		return strings.HasPrefix(s.key, "remote.") && strings.HasSuffix(s.key, "url") && plain(s.value) == plain(url)

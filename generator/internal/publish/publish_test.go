@@ -10,6 +10,8 @@ import (
 	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
+
+	"benchsite/generator/internal/mask"
 )
 
 // files is a site or a target. A line "-> PATH" in a file is a link.
@@ -204,7 +206,7 @@ func TestRedact(t *testing.T) {
 		{"https://example.com/a?token=abc", "'https://example.com/a?token=abc' failed", "'https://example.com/a' failed"},
 		{"git@example.com:me/a.git", "git@example.com:me/a.git", "git@example.com:me/a.git"},
 	} {
-		want(t, c.text, redactFor(c.remote, c.text), c.want)
+		want(t, c.text, mask.Credentials(c.remote, c.text), c.want)
 	}
 }
 

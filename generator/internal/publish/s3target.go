@@ -14,6 +14,8 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/minio/minio-go/v7/pkg/s3utils"
+
+	"benchsite/generator/internal/mask"
 )
 
 // S3 is a prefix in a bucket of S3-compatible storage.
@@ -31,7 +33,7 @@ func ParseS3(address, endpoint string) (*S3, error) {
 	rest, ok := strings.CutPrefix(address, "s3://")
 	name, prefix, _ := strings.Cut(rest, "/")
 	if !ok || s3utils.CheckValidBucketName(name) != nil || strings.Contains(name, ":") {
-		return nil, fmt.Errorf("%q is not a bucket's address; write it like s3://BUCKET/PREFIX", Redact(address))
+		return nil, fmt.Errorf("%q is not a bucket's address; write it like s3://BUCKET/PREFIX", mask.URL(address))
 	}
 	if prefix = strings.Trim(prefix, "/"); prefix != "" {
 		if !publishable(prefix) {
@@ -55,7 +57,7 @@ func parseEndpoint(endpoint string) (*url.URL, error) {
 	}
 	u, err := url.Parse(endpoint)
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || strings.Trim(u.Path, "/") != "" || u.RawQuery != "" {
-		return nil, fmt.Errorf("%q is not an endpoint; write it like https://HOST:PORT, without the bucket", Redact(endpoint))
+		return nil, fmt.Errorf("%q is not an endpoint; write it like https://HOST:PORT, without the bucket", mask.URL(endpoint))
 	}
 	return u, nil
 }

@@ -68,8 +68,13 @@ func (p *page) Resources() (template.HTML, error) {
 		e.add(`<meta name="chart-runtime" content=`, file(p.Site.chartRuntime), `>`)
 	}
 	e.add(`<script src=`, asset("js/scheme.js"), `></script>`)
-	for _, name := range p.scripts {
+	for i, name := range p.scripts {
 		e.add(`<script defer src=`, asset("js/"+name), `></script>`)
+		if i == 0 { // site.js receives the data.
+			for _, data := range p.data {
+				e.add(`<script defer src=`, file("data/"+data+".js"), `></script>`)
+			}
+		}
 	}
 	return template.HTML(e.String()), failure
 }

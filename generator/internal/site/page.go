@@ -27,6 +27,7 @@ type page struct {
 
 	template string
 	scripts  []string // names under the theme's assets/js, in order
+	data     []string // names of the site's data scripts that those need at once
 	theme    *theme.Theme
 }
 

@@ -3,6 +3,8 @@ package table
 import (
 	"bytes"
 	"encoding/csv"
+	"iter"
+	"slices"
 	"strings"
 )
 
@@ -10,18 +12,17 @@ import (
 // only says that nothing was measured is an empty field.
 func (t *Table) CSV(buf *bytes.Buffer) error {
 	head, rows := t.flat()
+	return WriteCSV(buf, slices.Values(slices.Insert(rows, 0, head)))
+}
+
+// WriteCSV is [Table.CSV] for rows that are not worth keeping, of which the first is the head.
+func WriteCSV(buf *bytes.Buffer, rows iter.Seq[[]Cell]) error {
 	w := csv.NewWriter(buf)
-	fields := make([]string, len(head))
-	for _, row := range append([][]Cell{head}, rows...) {
+	var fields []string
+	for row := range rows {
+		fields = fields[:0]
 		for i := range row {
-			switch c := &row[i]; {
-			case c.Value.Known():
-				fields[i] = c.Value.String()
-			case c.Tone == Absent:
-				fields[i] = ""
-			default:
-				fields[i] = Inert(c.Text)
-			}
+			fields = append(fields, row[i].field())
 		}
 		_ = w.Write(fields) // Error reports a failed write below.
 	}
@@ -29,11 +30,21 @@ func (t *Table) CSV(buf *bytes.Buffer) error {
 	return w.Error()
 }
 
+func (c *Cell) field() string {
+	switch {
+	case c.Value.Known():
+		return c.Value.String()
+	case c.Tone == Absent:
+		return ""
+	}
+	return Inert(c.Text)
+}
+
 // Inert keeps a spreadsheet from running text as a formula. A formula can also
 // begin after a semicolon, tab or line break, where some locales split fields.
 func Inert(text string) string {
 	const signs = "=+-@＝＋－＠"
-	if text == "" || 'a' <= text[0] && text[0] <= 'z' && !strings.ContainsAny(text, ";\t\r\n") {
+	if text == "" || ('a' <= text[0] && text[0] <= 'z' || '0' <= text[0] && text[0] <= '9') && !strings.ContainsAny(text, ";\t\r\n") {
 		return text
 	}
 	var b strings.Builder

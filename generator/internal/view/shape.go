@@ -10,6 +10,9 @@ import (
 
 // Shape says in a line what a run covers.
 func Shape(grids []*Grid) string {
+	if shape, n := sharedShape(grids); n > 1 {
+		return shape + " · " + units.Count(n, "workload")
+	}
 	var outputs, prefills []string
 	cells := 0
 	for _, g := range grids {
@@ -30,6 +33,21 @@ func Shape(grids []*Grid) string {
 		return units.Count(cells, "cell") + " in " + units.Count(len(grids), "workload")
 	}
 	return joinKnown(" · ", append(outputs, prefills...)...)
+}
+
+// sharedShape returns the shape of a run, and the number of its workloads of
+// output, if those are all alike. Otherwise the number is 0.
+func sharedShape(grids []*Grid) (string, int) {
+	first := slices.IndexFunc(grids, func(g *Grid) bool { return g.Phase != run.Prefill })
+	if first < 0 || first > 1 || first == len(grids)-1 {
+		return "", 0
+	}
+	for _, g := range grids[first+1:] {
+		if like := grids[first]; g.Phase != like.Phase || g.Tool != like.Tool || !slices.Equal(g.Rows, like.Rows) || !slices.Equal(g.Loads, like.Loads) {
+			return "", 0
+		}
+	}
+	return Shape(grids[:first+1]), len(grids) - first
 }
 
 func outputShape(g *Grid) string {

@@ -55,7 +55,7 @@ func TestShapesOfRuns(t *testing.T) {
 			[]run.Measurement{cell(decode(0, 1), run.Valid, 50, 50), cell(decode(4096, 1), run.Valid, 40, 40)},
 			[]string{"total by Context"},
 		},
-		{"workloads", "3 cells in 3 workloads", "lone", []run.Measurement{workload("chat"), workload("code"), workload("prose")}, nil},
+		{"workloads", "1 request at context 0 · 3 workloads", "matrix workloads", []run.Measurement{workload("chat"), workload("code"), workload("prose")}, nil},
 		{"prefill at depth", "prefill at 512, 1,536", "bars", []run.Measurement{depth(0), depth(1024)}, []string{"prefill by Context"}},
 		{
 			"rates", "2 request rates (0.5–2) at 1K in, 128 out", "matrix", []run.Measurement{rate(0.5, 80), rate(2, 900)},
@@ -113,7 +113,7 @@ func TestWorkloadsNeverShareAMatrixAndARowKeepsItsStyle(t *testing.T) {
 		}
 	}
 	r := reportOf(cells...)
-	if len(r.Sections) != 2 || r.Sections[1].Title != "Decode · tg32" || r.Sections[1].ID != "decode-2" {
+	if len(r.Sections) != 3 || r.Sections[2].Title != "Decode · tg32" || r.Sections[2].ID != "decode-2" {
 		t.Fatalf("got %d sections, the last %+v", len(r.Sections), r.Sections[len(r.Sections)-1])
 	}
 	if first, second := r.Charts[0].Series[1], r.Charts[1].Series[0]; first.Name != second.Name || first.Style != second.Style {
