@@ -46,3 +46,21 @@ func TestMasked(t *testing.T) {
 		}
 	}
 }
+
+func FuzzMasked(f *testing.F) {
+	for _, seed := range []string{
+		"ssh -l a -J b,c -oUser=d e sudo -u f vllm serve m —api-key 'g'h i",
+		"a@b:~$ llama-server -m \\\\c\\d.gguf\n--api-key\ne",
+		"model: m\ndefaults: {a: '{a}{a}', b: [1, {c: d}]}\nenv: {A: '{b}'}\ncommand: x {{ {a} }}",
+		"FROM a\nENV B\nARG C=d\nCMD ssh ''",
+		"User=\nEnvironmentFile=\nExecStart=docker run --env-file '' -v : vllm --config /",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		masked, _, found := Masked(mask.Masker{}, text)
+		if masked != text && len(found) == 0 {
+			t.Fatalf("%q became %q, and nothing was reported", text, masked)
+		}
+	})
+}

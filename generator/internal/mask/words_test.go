@@ -4,19 +4,19 @@ import "testing"
 
 func TestHostsAndUsers(t *testing.T) {
 	for text, want := range map[string]string{
-		"--rpc rig:50052,mac.example.com:50052":  "--rpc HOST:50052,HOST:50052",
-		"RPC[rig:50052],CUDA0":                   "RPC[HOST:50052],CUDA0",
-		"HTTPS_PROXY=ada:pw@proxy.example.com:1": "HTTPS_PROXY=REDACTED@HOST:1",
-		"On _192.168.7.20_ and _rig.lan_":        "On _HOST_ and _HOST_",
-		"bench_10.0.0.7_8000 rig192.168.1.2":     "bench_HOST_8000 rigHOST",
-		"bench-192-168-7-20-c8 ip-172-31-4-9":    "bench-HOST-c8 HOST",
-		"/media/ada/SSD /run/media/ada/x ~ada/m": "/media/USER/SSD /run/media/USER/x ~USER/m",
-		`"C:/Users/Ada King/m.gguf"`:             `"~/m.gguf"`,
-		"/mnt/c/Users/Ada King/m.gguf":           "~/m.gguf",
-		"in /home/ada and models/x":              "in ~ and models/x",
-		"`/home/ada/m`":                          "`~/m`",
-		"echo hunter | sudo -S nvidia-smi":       "echo REDACTED | sudo -S nvidia-smi",
-		"sudo -S nvidia-smi <<< 'hunter'":        "sudo -S nvidia-smi <<< 'REDACTED'",
+		"--rpc rig:50052,mac.example.com:50052":     "--rpc HOST:50052,HOST:50052",
+		"RPC[rig:50052],CUDA0":                      "RPC[HOST:50052],CUDA0",
+		"HTTPS_PROXY=ada:pw@proxy.example.com:3128": "HTTPS_PROXY=REDACTED@HOST:3128",
+		"On _192.168.7.20_ and _rig.lan_":           "On _HOST_ and _HOST_",
+		"bench_10.0.0.7_8000 rig192.168.1.2":        "bench_HOST_8000 rigHOST",
+		"bench-192-168-7-20-c8 ip-172-31-4-9":       "bench-HOST-c8 HOST",
+		"/media/ada/SSD /run/media/ada/x ~ada/m":    "/media/USER/SSD /run/media/USER/x ~USER/m",
+		`"C:/Users/Ada King/m.gguf"`:                `"~/m.gguf"`,
+		"/mnt/c/Users/Ada King/m.gguf":              "~/m.gguf",
+		"in /home/ada and models/x":                 "in ~ and models/x",
+		"`/home/ada/m`":                             "`~/m`",
+		"echo hunter | sudo -S nvidia-smi":          "echo REDACTED | sudo -S nvidia-smi",
+		"sudo -S nvidia-smi <<< 'hunter'":           "sudo -S nvidia-smi <<< 'REDACTED'",
 	} {
 		if got := Text(text); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
