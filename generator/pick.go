@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -25,12 +27,20 @@ type PickOptions struct {
 
 	// Users is the number of requests at once.
 	Users int
+	// Rate is the number of requests a second, in place of Users.
+	Rate float64
 	// Context is the length of each prompt in tokens, such as "512" or "32k".
 	Context string
-	// MinTPS is the least speed of each request, in tokens a second.
+	// MinTPS is the least speed of each request, in tokens a second. It may be
+	// left out when a time is limited.
 	MinTPS float64
 	// MaxTTFT is the most time to the first token. The default is no limit.
 	MaxTTFT time.Duration
+	// MaxLatency is the most time for a whole request. The default is no limit.
+	MaxLatency time.Duration
+	// Percentile applies the limits to the 90th, 95th or 99th percentile of
+	// requests. By default they apply to the typical request.
+	Percentile int
 	// Top is how many runs of each verdict text and Markdown list. The default is all.
 	Top int
 }
@@ -52,7 +62,7 @@ func Pick(ctx context.Context, opts PickOptions) error {
 		case "md":
 			report.PickMarkdown(buf, pick)
 		default:
-			report.PickText(buf, pick, opts.terminal(opts.Output))
+			report.PickText(buf, pick, table.Terminal(opts.terminal(opts.Output)))
 		}
 		return nil
 	})
@@ -67,14 +77,29 @@ func (opts PickOptions) demand() (compare.Demand, error) {
 	switch {
 	case err != nil:
 		err = usagef("--context %v", err)
-	case opts.Users < 1:
+	case opts.Rate != 0 && opts.Users != 0:
+		err = usagef("--users and --rate are two ways to state a load; give one")
+	case opts.Rate != 0 && !isAmount(opts.Rate):
+		err = usagef("--rate is %v; give it in requests a second, above 0, like 2.5", opts.Rate)
+	case opts.Rate == 0 && opts.Users < 1:
 		err = usagef("--users is %d; give 1 or more", opts.Users)
-	case math.IsNaN(opts.MinTPS) || math.IsInf(opts.MinTPS, 0) || opts.MinTPS <= 0:
-		err = usagef("--min-tps is %v; give it in tok/s, above 0, like 30", opts.MinTPS)
 	case opts.MaxTTFT < 0:
 		err = usagef("--max-ttft is %v; give a time like 500ms or 2s", opts.MaxTTFT)
+	case opts.MaxLatency < 0:
+		err = usagef("--max-latency is %v; give a time like 30s", opts.MaxLatency)
+	case !isAmount(opts.MinTPS) && (opts.MinTPS != 0 || opts.MaxTTFT == 0 && opts.MaxLatency == 0):
+		err = usagef("--min-tps is %v; give it in tok/s, above 0, like 30", opts.MinTPS)
+	case opts.Percentile != 0 && !slices.Contains(compare.Percentiles, opts.Percentile):
+		err = usagef("--percentile is %d; give 90, 95 or 99", opts.Percentile)
 	case opts.Top < 0:
 		err = usagef("--top is %d; give a count, or 0 for all", opts.Top)
 	}
-	return compare.Demand{Users: opts.Users, Context: tokens, MinTPS: opts.MinTPS, MaxTTFTMs: float64(opts.MaxTTFT) / float64(time.Millisecond)}, err
+	const ms = float64(time.Millisecond)
+	return compare.Demand{
+		Users: opts.Users, Rate: opts.Rate, Context: tokens, Percentile: opts.Percentile,
+		MinTPS: opts.MinTPS, MaxTTFTMs: float64(opts.MaxTTFT) / ms, MaxLatencyMs: float64(opts.MaxLatency) / ms,
+	}, err
 }
+
+// isAmount is false for NaN too.
+func isAmount(v float64) bool { return v > 0 && !math.IsInf(v, 0) }

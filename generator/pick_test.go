@@ -88,6 +88,9 @@ func raggedRun(t *testing.T, random *rand.Rand) string {
 		Hardware: run.Hardware{GPU: anyOf(random, "RTX 3090", "NVIDIA GeForce RTX 3090", "RTX 3090 Ti", "")},
 		Launch:   run.Launch{Command: anyOf(random, "", "vllm serve m --port 9000", "llama-server -c 4096 # </script>")},
 	}
+	if random.IntN(4) == 0 {
+		r.FailedAttempts = []run.Attempt{{Reason: "out of memory."}}
+	}
 	for _, phase := range run.Phases {
 		for _, context := range []int{0, 4000, 4096, 16384, 32768} {
 			for _, users := range []int{1, 2, 4, 8, 16} {
@@ -96,6 +99,9 @@ func raggedRun(t *testing.T, random *rand.Rand) string {
 					Status: anyOf(random, run.Valid, run.Valid, run.Valid, run.Valid, run.Suspect, run.Error, run.OverCapacity, run.NotRun),
 					Cache:  anyOf(random, run.Warm, run.Cold, ""),
 				}
+				if phase == run.EndToEnd && random.IntN(2) == 0 {
+					m.Concurrency, m.RequestRate = 0, float64(users)/2
+				}
 				if m.Status == run.Suspect || m.Status == run.Error {
 					m.Reason = anyOf(random, "stalled", "ran <i>3</i> of 4.")
 				}
@@ -103,6 +109,10 @@ func raggedRun(t *testing.T, random *rand.Rand) string {
 					m.TotalTPS = run.Of(100)
 					m.PerRequestTPS = run.Positive(anyOf(random, 0, 20.25, 30, 60, 120*random.Float64(), 120*random.Float64()))
 					m.TTFTMs = run.Positive(anyOf(random, 0, 0.5, 500, 3000*random.Float64()))
+					m.PerRequestMeanTPS, m.RequestsPerS = run.Positive(anyOf(random, 0.0, 58)), run.Positive(anyOf(random, 0, 0.45, 8))
+					m.TTFTP90Ms, m.TTFTP99Ms = m.TTFTMs.Times(1.5), run.Positive(anyOf(random, 0.0, 400, 4000))
+					m.ITLP99Ms, m.LatencyMs = run.Positive(anyOf(random, 0.0, 15, 45)), run.Positive(anyOf(random, 0.0, 4000, 9000))
+					m.LatencyP99Ms = m.LatencyMs.Times(2)
 				}
 				if random.IntN(4) == 0 {
 					r.Measurements = append(r.Measurements, m)
@@ -133,7 +143,8 @@ const askThePage = `((question) => {
 		Sentence: document.querySelector("#answer").textContent,
 		Next: document.querySelector("#next:not([hidden]) pre")?.textContent ?? "",
 		Rows: [...document.querySelectorAll("#candidates li")].map((item) =>
-			[item.firstChild.classList[1], ...[...item.querySelectorAll("h3, .why, dd, pre")].map((e) => e.textContent)].join(" | ")),
+			[item.firstChild.classList[1], item.querySelector("a").href.split("/").at(-2),
+				...[...item.querySelectorAll(".fit, .why, dd, pre")].map((e) => e.textContent)].join(" | ")),
 	};
 })(%s)`
 
@@ -142,10 +153,11 @@ func askTheCommand(t *testing.T, opts generator.PickOptions) shownPick {
 	doc, _ := pickJSON(t, opts)
 	markdown, _ := pickAs(t, opts, "md")
 	shown := shownPick{Sentence: doc.Sentence, Next: doc.Next.Command}
-	for i, row := range strings.Split(markdown, "\n| **")[1:] {
-		c := doc.Candidates[i]
-		parts := append([]string{c.Verdict, c.ID, c.Reason}, strings.Split(row, " | ")[3:7]...)
-		parts[6], _, _ = strings.Cut(parts[6], " |")
+	rows := strings.Split(markdown, "\n| ")[2:]
+	for i, c := range doc.Candidates {
+		row, _, _ := strings.Cut(rows[i], " |\n")
+		cells := strings.Split(strings.TrimSuffix(row, " |"), " | ")
+		parts := append([]string{c.Verdict, c.ID, strings.Trim(cells[0], "*"), c.Reason}, cells[3:]...)
 		shown.Rows = append(shown.Rows, strings.TrimSuffix(strings.Join(append(parts, c.Launch), " | "), " | "))
 	}
 	return shown
@@ -175,8 +187,17 @@ func TestThePickPageAgreesWithTheCommand(t *testing.T) {
 			Context: anyOf(random, "0", "512", "4k", "4100", "16K", "20k", "32768", "0.25m"),
 			MinTPS:  anyOf(random, 0.5, 20.25, 30, 55.1, 60, 200), MaxTTFT: anyOf(random, 0, 0, 422*time.Millisecond, 500*time.Millisecond, 1100*time.Millisecond),
 		}
+		opts.MaxLatency, opts.Percentile = anyOf(random, 0, 0, 8*time.Second), anyOf(random, 0, 0, 0, 90, 99)
+		if opts.MaxLatency > 0 && random.IntN(2) == 0 {
+			opts.MinTPS = 0
+		}
+		if random.IntN(4) == 0 {
+			opts.Users, opts.Rate = 0, anyOf(random, 0.5, 1.5, 4)
+		}
+		field := func(v float64) string { return run.Positive(v).String() }
 		question := map[string]string{
-			"users": strconv.Itoa(opts.Users), "context": opts.Context, "min-tps": fmt.Sprint(opts.MinTPS),
+			"rate": field(opts.Rate), "max-latency": opts.MaxLatency.String(), "percentile": field(float64(opts.Percentile)),
+			"users": strconv.Itoa(opts.Users), "context": opts.Context, "min-tps": field(opts.MinTPS),
 			"max-ttft": opts.MaxTTFT.String(), "model": opts.Model, "gpu": opts.GPU,
 		}
 		encoded, _ := json.Marshal(question)

@@ -11,10 +11,10 @@ import (
 // fewest first.
 type Ladder []*run.Measurement
 
-// Ladders returns a ladder for each context at which a run measured the speed
-// per request, in the order of the run's cells.
+// Ladders returns a ladder for each context at which a run measured a
+// [SpeedEach], in the order of the run's cells.
 func Ladders(r *run.Run) []Ladder {
-	cells := LoadCells(r)
+	cells := LoadCells(r, false)
 	slices.SortStableFunc(cells, rowOrder)
 	var ladders []Ladder
 	for len(cells) > 0 {
@@ -36,13 +36,15 @@ func rowOrder(a, b *run.Measurement) int {
 	return cmp.Or(rowA.Compare(rowB), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Workload, b.Workload))
 }
 
-func hasUserSpeed(m *run.Measurement) bool { return m.Status == run.Valid && m.PerRequestTPS.Known() }
+func hasUserSpeed(m *run.Measurement) bool {
+	return m.Status == run.Valid && LimitSpeed.Of(m, 0).Known()
+}
 
 // Capacity returns the valid cell with the most users that each get at least
 // minTPS, and the next cell up, which shows what stops more. Either may be nil.
 func (l Ladder) Capacity(minTPS float64) (most, next *run.Measurement) {
 	for _, m := range slices.Backward(l) {
-		if hasUserSpeed(m) && m.PerRequestTPS.Or(0) >= minTPS {
+		if hasUserSpeed(m) && LimitSpeed.Of(m, 0).Or(0) >= minTPS {
 			return m, next
 		}
 		next = m

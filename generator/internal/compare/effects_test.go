@@ -178,7 +178,7 @@ func fleet(n, models int) []*run.Run {
 			1+i%12, 1+i%28, random.IntN(models), random.IntN(5), random.IntN(5), random.IntN(3), random.IntN(2)))
 		speed := 80 + 40*random.Float64()
 		for cell := range 40 {
-			r.Measurements = append(r.Measurements, served(1<<(cell%8), cell/8<<14, speed/float64(1+cell%8)))
+			r.Measurements = append(r.Measurements, decodeAt(cell/8<<14, 1<<(cell%8), speed/float64(1+cell%8)))
 		}
 		runs[i] = r
 	}

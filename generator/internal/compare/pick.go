@@ -7,12 +7,23 @@ import (
 	"benchsite/generator/internal/run"
 )
 
-// A Demand is a load that a setup should serve.
+// A Demand is a load that a setup should serve: a number of Users or a Rate.
+// A limit of 0 is none.
 type Demand struct {
-	Users     int     `json:"users"`                 // requests at once
-	Context   int     `json:"context"`               // tokens in each prompt
-	MinTPS    float64 `json:"min_tps"`               // least speed of one request; above 0
-	MaxTTFTMs float64 `json:"max_ttft_ms,omitempty"` // 0 for no limit
+	Users        int     `json:"users"`          // requests at once
+	Rate         float64 `json:"rate,omitempty"` // requests a second
+	Context      int     `json:"context"`        // tokens in each prompt
+	MinTPS       float64 `json:"min_tps"`        // least speed of one request
+	MaxTTFTMs    float64 `json:"max_ttft_ms,omitempty"`
+	MaxLatencyMs float64 `json:"max_latency_ms,omitempty"`
+	// Percentile is the one of [Percentiles] that the limits apply to, or 0 for
+	// the typical request.
+	Percentile int `json:"percentile,omitempty"`
+}
+
+// Key returns the cell that the demand asks about, without a phase.
+func (d Demand) Key() run.Key {
+	return run.Key{Context: d.Context, Concurrency: d.Users, RequestRate: d.Rate}
 }
 
 // A Fit says how a setup stands to a [Demand].
@@ -29,20 +40,6 @@ const (
 // Fits lists every fit in the order that candidates are ranked.
 var Fits = []Fit{FitMeets, FitMisses, FitOverCapacity, FitNotMeasured}
 
-// Label returns the fit as a table shows it.
-func (f Fit) Label() string {
-	switch f {
-	case FitMeets:
-		return "Meets"
-	case FitMisses:
-		return "Misses"
-	case FitOverCapacity:
-		return "Over capacity"
-	default:
-		return "Not measured"
-	}
-}
-
 // A Basis says how a cell's load stands to the load that was asked for. It is
 // empty for a cell that is harder in one way and easier in the other.
 type Basis string
@@ -50,8 +47,8 @@ type Basis string
 // The ways in which a cell can be evidence.
 const (
 	BasisExact  Basis = "exact"
-	BasisHarder Basis = "harder" // no fewer users and no shorter context
-	BasisEasier Basis = "easier" // no more users and no longer context
+	BasisHarder Basis = "harder" // no lighter load and no shorter context
+	BasisEasier Basis = "easier" // no heavier load and no longer context
 )
 
 // A Candidate is one run's answer to a [Demand].
@@ -59,17 +56,20 @@ type Candidate struct {
 	Run *run.Run
 	Fit Fit
 	// Cell is what the fit rests on. For [FitNotMeasured] it is the nearest
-	// cell, which decides nothing, or nil.
+	// cell, which decides nothing, or nil. A run that never got as far as a cell
+	// misses without one.
 	Cell  *run.Measurement
 	Basis Basis
-	// Headroom is the cell's margin to the tighter limit in percent, negative
+	// Headroom is the cell's margin to the tightest limit in percent, negative
 	// for a miss. It is missing unless the cell's figures decided the fit.
 	Headroom run.Number
+	// Tails holds the percentiles at which a run that meets the demand would not.
+	Tails []Tail
 	// Prefill is the cold prefill at the context or the next longer one, or nil.
 	Prefill *run.Measurement
-	// MostUsers is, for a run that falls short, the most users that it was
-	// measured to serve within the limits at this context, or 0.
-	MostUsers int
+	// Most is, for a run that falls short, the most users or the highest rate
+	// that it was measured to serve within the limits at this context, or 0.
+	Most float64
 }
 
 // Pick judges every run against a demand and returns them best first.
@@ -100,13 +100,13 @@ func (d Demand) WorthMeasuring(candidates []Candidate) *Candidate {
 }
 
 // reach returns the share of the demand that a candidate was measured to give,
-// in users or in speed.
+// in load or in speed.
 func (d Demand) reach(c Candidate) float64 {
-	users := float64(c.MostUsers) / float64(d.Users)
+	share := c.Most / weight(d.Key())
 	if c.Basis != BasisExact {
-		return users
+		return share
 	}
-	return max(users, 1+c.Headroom.Or(-100)/100)
+	return max(share, 1+c.Headroom.Or(-100)/100)
 }
 
 func (d Demand) rank(a, b Candidate) int {
@@ -124,7 +124,7 @@ func (d Demand) merits(c Candidate) [3]float64 {
 	}
 	speed := 0.0
 	if c.Cell.Status == run.Valid {
-		speed = c.Cell.PerRequestTPS.Or(0)
+		speed = d.Figure(LimitSpeed, c.Cell).Or(0)
 	}
 	switch c.Fit {
 	case FitMeets:
@@ -133,9 +133,9 @@ func (d Demand) merits(c Candidate) [3]float64 {
 		// The shortfall at an easier cell only says that the real one is larger.
 		return [3]float64{oneIf(c.Basis == BasisExact && c.Headroom.Known()), c.Headroom.Or(-100), speed}
 	case FitOverCapacity:
-		return [3]float64{float64(c.MostUsers)}
+		return [3]float64{c.Most}
 	default:
-		return [3]float64{oneIf(d.outcome(c.Cell) != FitMisses), d.closeness(c.Cell), speed}
+		return [3]float64{oneIf(d.Outcome(c.Cell) != FitMisses && c.Cell.Status != run.Error), d.closeness(c.Cell), speed}
 	}
 }
 
@@ -149,22 +149,29 @@ func oneIf(condition bool) float64 {
 // judge looks for the strongest evidence: the cell itself, then a pass at a
 // harder cell, then a failure at an easier one.
 func (d Demand) judge(r *run.Run) Candidate {
-	cells := LoadCells(r)
+	cells := LoadCells(r, d.Rate > 0)
 	c := Candidate{Run: r, Fit: FitNotMeasured, Prefill: d.coldPrefill(r)}
 	c.Cell = cmp.Or(d.exact(cells), d.harderPass(cells), d.exactError(cells), d.easierFailure(cells))
 	switch {
+	case NeverRan(r):
+		c.Fit = FitMisses
 	case c.Cell == nil:
 		c.Cell = d.hint(cells)
 	case c.Cell.Status == run.Error:
 		c.Fit = FitMisses
 	default:
-		c.Fit, c.Headroom = d.outcome(c.Cell), d.headroom(c.Cell)
+		c.Fit, c.Headroom = d.Outcome(c.Cell), d.headroom(c.Cell)
 	}
 	if c.Cell != nil {
 		c.Basis = d.basis(c.Cell)
 	}
-	if c.Fit != FitMeets {
-		c.MostUsers = d.mostUsers(cells)
+	if c.Fit == FitMeets {
+		c.Tails = d.brokenTails(c.Cell)
+	} else {
+		c.Most = d.most(cells)
 	}
 	return c
 }
+
+// NeverRan reports whether every attempt at a run failed before its first cell.
+func NeverRan(r *run.Run) bool { return len(r.FailedAttempts) > 0 && len(r.Measurements) == 0 }

@@ -3,21 +3,27 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"benchsite/generator/internal/run"
 )
 
-// LoadCells returns the cells of a run that generated text for a fixed number
-// of users. A request rate says nothing about how many were served at once.
-func LoadCells(r *run.Run) []*run.Measurement {
+// LoadCells returns the cells of a run that generated text at a request rate,
+// or else for a fixed number of users. Neither kind says anything about the other.
+func LoadCells(r *run.Run, byRate bool) []*run.Measurement {
 	cells := make([]*run.Measurement, 0, len(r.Measurements))
 	for i := range r.Measurements {
-		if m := &r.Measurements[i]; m.Phase != run.Prefill && m.Concurrency > 0 && m.RequestRate == 0 && m.Status != run.NotRun {
+		m := &r.Measurements[i]
+		unknownPrompt := m.Phase == run.EndToEnd && m.Context == 0 && strings.Contains(m.Workload, "prompt length not recorded")
+		if m.Phase != run.Prefill && weight(m.Key) > 0 && (m.RequestRate > 0) == byRate && m.Status != run.NotRun && !unknownPrompt {
 			cells = append(cells, m)
 		}
 	}
 	return cells
 }
+
+// weight returns a load as a number: its rate, or else its users.
+func weight(k run.Key) float64 { return cmp.Or(k.RequestRate, float64(k.Concurrency)) }
 
 // ColdPrefills returns the cells of a run that timed one uncached prompt.
 func ColdPrefills(r *run.Run) []*run.Measurement {
@@ -41,59 +47,23 @@ func (d Demand) lengthOrder(m *run.Measurement) int {
 }
 
 func (d Demand) basis(m *run.Measurement) Basis {
-	users, length := cmp.Compare(m.Concurrency, d.Users), d.lengthOrder(m)
+	load, length := cmp.Compare(weight(m.Key), weight(d.Key())), d.lengthOrder(m)
 	switch {
-	case users == 0 && length == 0:
+	case load == 0 && length == 0:
 		return BasisExact
-	case users >= 0 && length >= 0:
+	case load >= 0 && length >= 0:
 		return BasisHarder
-	case users <= 0 && length <= 0:
+	case load <= 0 && length <= 0:
 		return BasisEasier
 	}
 	return ""
 }
 
-// outcome holds a cell against the limits, whatever its load.
-func (d Demand) outcome(m *run.Measurement) Fit {
-	switch {
-	case m.Status == run.OverCapacity:
-		return FitOverCapacity
-	case m.Status != run.Valid:
-		return FitNotMeasured
-	case d.tooSlow(m), d.tooLate(m):
-		return FitMisses
-	case !m.PerRequestTPS.Known(), d.MaxTTFTMs > 0 && !m.TTFTMs.Known():
-		return FitNotMeasured
-	}
-	return FitMeets
-}
-
-func (d Demand) tooSlow(m *run.Measurement) bool { return m.PerRequestTPS.Or(d.MinTPS) < d.MinTPS }
-
-func (d Demand) tooLate(m *run.Measurement) bool {
-	return d.MaxTTFTMs > 0 && m.TTFTMs.Or(0) > d.MaxTTFTMs
-}
-
-// headroom returns a valid cell's margin to the tighter limit, in percent.
-func (d Demand) headroom(m *run.Measurement) run.Number {
-	if m.Status != run.Valid {
-		return run.Number{}
-	}
-	ratio := m.PerRequestTPS.Over(run.Of(d.MinTPS))
-	if promptness, ok := run.Positive(d.MaxTTFTMs).Over(m.TTFTMs).Get(); ok {
-		ratio = run.Of(min(promptness, ratio.Or(promptness)))
-	}
-	if v, ok := ratio.Get(); ok {
-		return run.Of((v - 1) * 100)
-	}
-	return ratio
-}
-
 // closeness says how near a cell's load is to the demanded one, from 0 to 1.
 func (d Demand) closeness(m *run.Measurement) float64 {
 	const floor = 1024 // keeps context 0 at a finite distance
-	ratio := func(a, b int) float64 { return float64(min(a, b)) / float64(max(a, b)) }
-	return ratio(m.Concurrency, d.Users) * ratio(m.Context+floor, d.Context+floor)
+	ratio := func(a, b float64) float64 { return min(a, b) / max(a, b) }
+	return ratio(weight(m.Key), weight(d.Key())) * ratio(float64(m.Context+floor), float64(d.Context+floor))
 }
 
 // nearest returns the closest of the cells that qualify, the first on a tie, or nil.
@@ -112,7 +82,7 @@ func (d Demand) nearest(cells []*run.Measurement, qualifies func(*run.Measuremen
 func (d Demand) exact(cells []*run.Measurement) *run.Measurement {
 	var worst *run.Measurement
 	for _, m := range cells {
-		if d.basis(m) != BasisExact || d.outcome(m) == FitNotMeasured {
+		if d.basis(m) != BasisExact || d.Outcome(m) == FitNotMeasured {
 			continue
 		}
 		if worst == nil || m.Phase == worst.Phase && d.headroom(m).Or(-100) < d.headroom(worst).Or(-100) {
@@ -123,36 +93,40 @@ func (d Demand) exact(cells []*run.Measurement) *run.Measurement {
 }
 
 func (d Demand) harderPass(cells []*run.Measurement) *run.Measurement {
-	return d.nearest(cells, func(m *run.Measurement) bool { return d.basis(m) == BasisHarder && d.outcome(m) == FitMeets })
+	return d.nearest(cells, func(m *run.Measurement) bool { return d.basis(m) == BasisHarder && d.Outcome(m) == FitMeets })
 }
 
 func (d Demand) exactError(cells []*run.Measurement) *run.Measurement {
 	return d.nearest(cells, func(m *run.Measurement) bool { return d.basis(m) == BasisExact && m.Status == run.Error })
 }
 
-// easierFailure returns an easier cell that does not fit, else one that misses.
-// A failure that a pass at a load no lighter contradicts is no evidence.
+// easierFailure returns an easier cell that does not fit, else one that misses
+// or failed. A failure that a pass at a load no lighter contradicts is no evidence.
 func (d Demand) easierFailure(cells []*run.Measurement) *run.Measurement {
-	failed := func(how Fit) *run.Measurement {
+	failed := func(how func(*run.Measurement) bool) *run.Measurement {
 		return d.nearest(cells, func(m *run.Measurement) bool {
-			return d.basis(m) == BasisEasier && d.outcome(m) == how && !slices.ContainsFunc(cells, func(other *run.Measurement) bool {
-				return other.Concurrency >= m.Concurrency && other.Context >= m.Context && d.outcome(other) == FitMeets
+			return d.basis(m) == BasisEasier && how(m) && !slices.ContainsFunc(cells, func(other *run.Measurement) bool {
+				return weight(other.Key) >= weight(m.Key) && other.Context >= m.Context &&
+					(d.Outcome(other) == FitMeets || m.Status == run.Error && other.Status == run.Valid)
 			})
 		})
 	}
-	return cmp.Or(failed(FitOverCapacity), failed(FitMisses))
+	return cmp.Or(
+		failed(func(m *run.Measurement) bool { return m.Status == run.OverCapacity }),
+		failed(func(m *run.Measurement) bool { return d.Outcome(m) == FitMisses }),
+		failed(func(m *run.Measurement) bool { return m.Status == run.Error }))
 }
 
 // hint returns the cell that says most about a load that no cell decides.
 func (d Demand) hint(cells []*run.Measurement) *run.Measurement {
-	return d.nearest(cells, func(m *run.Measurement) bool { return d.basis(m) != "" && m.Status.HasNumbers() })
+	return d.nearest(cells, func(m *run.Measurement) bool { return d.basis(m) != "" && m.Status != run.OverCapacity })
 }
 
-func (d Demand) mostUsers(cells []*run.Measurement) int {
-	most := 0
+func (d Demand) most(cells []*run.Measurement) float64 {
+	most := 0.0
 	for _, m := range cells {
-		if m.Concurrency < d.Users && d.lengthOrder(m) >= 0 && d.outcome(m) == FitMeets {
-			most = max(most, m.Concurrency)
+		if weight(m.Key) < weight(d.Key()) && d.lengthOrder(m) >= 0 && d.Outcome(m) == FitMeets {
+			most = max(most, weight(m.Key))
 		}
 	}
 	return most

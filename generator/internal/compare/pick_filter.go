@@ -8,7 +8,7 @@ import (
 	"benchsite/generator/internal/setup"
 )
 
-// Matching returns the runs on the model and the setup.GPU that someone typed. An
+// Matching returns the runs on the model and the GPU that someone typed. An
 // empty text matches every run.
 func Matching(runs []*run.Run, model, gpu string) []*run.Run {
 	typed := &run.Run{Model: run.Model{Name: model}, Hardware: run.Hardware{GPU: gpu}}

@@ -3,6 +3,7 @@ package site
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
@@ -24,19 +25,21 @@ func (s *Site) planAnswers() {
 }
 
 func (s *Site) planPick() {
-	if !slices.ContainsFunc(s.Runs, func(r *run.Run) bool { return len(compare.Ladders(r)) > 0 }) {
+	answers := func(r *run.Run) bool { return len(compare.Ladders(r)) > 0 || len(compare.LoadCells(r, true)) > 0 }
+	if !slices.ContainsFunc(s.Runs, answers) {
 		return
 	}
+	names := sync.OnceValue(func() func(*run.Run) string { return view.Names(s.Runs) })
 	const path = "pick/index.html"
 	s.addNav("Pick", path)
 	s.addPage(path, "pick.html", func(p *page) error {
 		p.Title, p.Description = "What to deploy", "Which measured setup serves a number of users at a context and a speed."
-		p.Data = view.NewPick(s.Runs, view.Options{Currency: s.Config.Currency, ComfortableTPS: s.Config.ComfortableTPS}, s.links(p.Root))
+		p.Data = view.NewPick(s.Runs, view.Options{Currency: s.Config.Currency, ComfortableTPS: s.Config.ComfortableTPS}, s.links(p.Root), names())
 		p.scripts = append(p.scripts, "pick-rules.js", "pick-words.js", "pick.js")
 		return nil
 	})
 	s.add("data/pick.js", func(buf *bytes.Buffer) error {
-		return writeDataScript(buf, "pick", view.NewPickData(s.Runs, s.Config.Currency))
+		return writeDataScript(buf, "pick", view.NewPickData(s.Runs, s.Config.Currency, names()))
 	})
 }
 

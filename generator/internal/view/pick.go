@@ -6,18 +6,29 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/words"
 )
 
 // Links say where a page finds a run and the diff of two.
 type Links struct {
 	Run  func(*run.Run) string
 	Diff func(a, b *run.Run) string
+}
+
+// Names returns a function that names each of runs by what tells it from the others.
+func Names(runs []*run.Run) func(*run.Run) string {
+	names := make(map[*run.Run]string, len(runs))
+	for i, label := range setup.Labels(runs) {
+		names[runs[i]] = label
+	}
+	return func(r *run.Run) string { return names[r] }
 }
 
 // A Pick is the pick page as it reads without scripts: the answer to one
@@ -34,42 +45,72 @@ type Pick struct {
 
 // A Candidate is a run in the answer to a demand.
 type Candidate struct {
-	compare.Readings
-	ID, Href, About string
-	Fit             compare.Fit
-	Why, Launch     string
+	words.Readings
+	ID, Name, Href, About string
+	Fit                   Fit
+	Why, Launch           string
+	// NoLaunch is set for a winner without a launch command.
+	NoLaunch string
 }
 
+// A Fit prints as its CSS class.
+type Fit struct {
+	fit   compare.Fit
+	Label string
+}
+
+func (f Fit) String() string { return string(f.fit) }
+
 // NewPick lays out the pick page of runs.
-func NewPick(runs []*run.Run, options Options, links Links) *Pick {
+func NewPick(runs []*run.Run, options Options, links Links, name func(*run.Run) string) *Pick {
 	const listed = 10
 	demand := compare.Demand{Users: 1, MinTPS: options.ComfortableTPS}
-	p := &Pick{Speed: run.Of(demand.MinTPS).String(), Note: compare.PickNote}
+	p := &Pick{Speed: run.Of(demand.MinTPS).String(), Note: words.PickNote}
 	if best := leaders(runs, demand.MinTPS); len(best) > 0 {
 		typical := best[len(best)/2].cell
 		demand.Users, demand.Context = typical.Concurrency, typical.Context
-		p.Leaders = leaderTable(best, p.Speed, options.Currency, links)
+		p.Leaders = leaderTable(best, p.Speed, options.Currency, links, name)
+	} else if cell := firstLoad(runs); cell != nil {
+		demand.Users, demand.Rate, demand.Context = cell.Concurrency, cell.RequestRate, cell.Context
+	}
+	if demand.Rate > 0 {
+		demand.Users = 0
 	}
 	candidates := compare.Pick(runs, demand)
-	p.Demand, p.Context, p.Answer = demand, compare.ContextFlag(demand.Context), demand.Answer(candidates)
-	for _, c := range candidates[:min(listed, len(candidates))] {
-		p.Candidates = append(p.Candidates, Candidate{
-			c.Readings(), c.Run.ID, links.Run(c.Run), about(c.Run, options.Currency), c.Fit, demand.Explain(c), CommandText(c.Run.Launch),
-		})
+	p.Demand, p.Context, p.Answer = demand, words.ContextFlag(demand.Context), words.PickSentence(demand, candidates)
+	for i, c := range candidates[:min(listed, len(candidates))] {
+		shown := Candidate{
+			Readings: words.PickReadings(demand, c), ID: c.Run.ID, Name: name(c.Run), Href: links.Run(c.Run),
+			Fit: Fit{c.Fit, words.PickVerdict(c)}, Why: words.PickReason(demand, c), Launch: CommandText(c.Run.Launch),
+		}
+		shown.About = about(c.Run, shown.Name, options.Currency)
+		if i == 0 && c.Fit == compare.FitMeets && c.Run.Launch.Command == "" {
+			shown.NoLaunch = words.NoLaunch(shown.Name)
+		}
+		p.Candidates = append(p.Candidates, shown)
 	}
 	return p
 }
 
-// about says in a line what a run is.
-func about(r *run.Run, currency string) string {
-	heading, price := r.Heading(), ""
-	if heading == r.ID {
-		heading = ""
+// firstLoad returns a load that some run measured, by users rather than by rate.
+func firstLoad(runs []*run.Run) *run.Measurement {
+	for _, byRate := range []bool{false, true} {
+		for _, r := range runs {
+			if cells := compare.LoadCells(r, byRate); len(cells) > 0 {
+				return cells[0]
+			}
+		}
 	}
+	return nil
+}
+
+// about says in a line what a run is, beyond what its name says.
+func about(r *run.Run, name, currency string) string {
+	facts := []string{setup.Model(r).Label, setup.Machine(r).Label, EngineLine(r)}
 	if r.Hardware.PricePerHour.Known() {
-		price = currency + units.Figure(r.Hardware.PricePerHour, 2, "") + "/h"
+		facts = append(facts, currency+units.Figure(r.Hardware.PricePerHour, 2, "")+"/h")
 	}
-	return joinKnown(" · ", heading, EngineLine(r), price)
+	return words.Join(" · ", slices.DeleteFunc(facts, func(fact string) bool { return strings.Contains(name, fact) })...)
 }
 
 // A leader is the run that serves most users at one context.
@@ -95,7 +136,7 @@ func leaders(runs []*run.Run, minTPS float64) []*leader {
 				byContext[most.Context] = l
 			}
 			l.rivals++
-			if cmp.Or(most.Concurrency-l.cell.Concurrency, cmp.Compare(most.PerRequestTPS.Or(0), l.cell.PerRequestTPS.Or(0))) > 0 {
+			if cmp.Or(most.Concurrency-l.cell.Concurrency, cmp.Compare(compare.LimitSpeed.Of(most, 0).Or(0), compare.LimitSpeed.Of(l.cell, 0).Or(0))) > 0 {
 				l.run, l.cell = r, most
 			}
 		}
@@ -107,17 +148,22 @@ func leaders(runs []*run.Run, minTPS float64) []*leader {
 	return list
 }
 
-func leaderTable(best []*leader, speed, currency string, links Links) *table.Table {
+func leaderTable(best []*leader, speed, currency string, links Links, nameOf func(*run.Run) string) *table.Table {
 	t := &table.Table{Caption: "Most users at each context", Class: "leaders", Head: []table.Cell{
 		{Text: "Context"}, {Text: "Users"}, {Text: "Tok/s each"}, {Text: "Run", Left: true},
 	}}
 	for _, l := range best {
-		question := url.Values{"users": {strconv.Itoa(l.cell.Concurrency)}, "context": {compare.ContextFlag(l.cell.Context)}, "min-tps": {speed}}
+		question := url.Values{"users": {strconv.Itoa(l.cell.Concurrency)}, "context": {words.ContextFlag(l.cell.Context)}, "min-tps": {speed}}
+		speed, mean := compare.SpeedEach(l.cell)
+		each, name := table.Cell{Text: units.Figure(speed, 1, "")}, nameOf(l.run)
+		if mean {
+			each.Note = "mean"
+		}
 		t.Rows = append(t.Rows, []table.Cell{
 			{Text: units.Tokens(l.cell.Context), Href: "index.html?" + question.Encode()},
 			{Text: units.Int(l.cell.Concurrency)},
-			{Text: metric.PerRequest.Text(l.run, l.cell)},
-			{Text: l.run.ID, Href: links.Run(l.run), Note: about(l.run, currency), Left: true, Look: "wrap"},
+			each,
+			{Text: name, Href: links.Run(l.run), Note: about(l.run, name, currency), Left: true, Look: "wrap"},
 		})
 	}
 	return t

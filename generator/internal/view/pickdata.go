@@ -6,6 +6,7 @@ import (
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/words"
 )
 
 // PickData is what the pick page's script needs to answer any demand. Its
@@ -17,28 +18,71 @@ type PickData struct {
 	Models map[string]string `json:"models"`
 	GPUs   map[string]string `json:"gpus"`
 	Runs   []pickRun         `json:"runs"`
+	// Figures names those that not every cell has, such as "ttft99".
+	Figures []string `json:"figures"`
+
+	Phrases        map[string]string `json:"phrases"`
+	Percentiles    []int             `json:"percentiles"`
+	LeastCompleted float64           `json:"leastCompleted"`
 }
 
 type pickShape struct {
 	Phase   run.Phase  `json:"phase"`
 	Context int        `json:"context"`
 	Users   int        `json:"users"`
-	Mean    bool       `json:"mean"`
+	Rate    float64    `json:"rate,omitempty"`
+	Mean    bool       `json:"mean"` // of the lengths
 	Status  run.Status `json:"status"`
 	Reason  string     `json:"reason"`
 	Cache   run.Cache  `json:"cache"`
 	Label   string     `json:"label"`
+	// MeanSpeed is set when the speed per request is a mean.
+	MeanSpeed bool `json:"meanSpeed,omitempty"`
+	// Has holds a bit for each of [PickData.Figures] that the cell has.
+	Has int `json:"has,omitempty"`
 }
 
 type pickRun struct {
-	ID     string   `json:"id"`
-	About  string   `json:"about"`
-	Model  string   `json:"model"`
-	GPU    string   `json:"gpu"`
-	Port   int      `json:"port"`
-	Launch string   `json:"launch"`
-	Cells  rawArray `json:"cells"` // shape, speed per request and TTFT of each cell in turn
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	About  string `json:"about"`
+	Model  string `json:"model"`
+	GPU    string `json:"gpu"`
+	Port   int    `json:"port"`
+	Launch string `json:"launch"`
+	// Attempt says why an attempt failed, and NeverRan that none got further.
+	Attempt  string `json:"attempt,omitempty"`
+	NeverRan bool   `json:"neverRan,omitempty"`
+	// Cells and Rated hold the shape, speed per request and TTFT of each cell in
+	// turn, and Figures the further figures of all of them.
+	Cells   rawArray `json:"cells"`
+	Rated   rawArray `json:"rated,omitempty"`
+	Figures rawArray `json:"figures,omitempty"`
 }
+
+// A pickFigure is one that not every cell has.
+type pickFigure struct {
+	name string
+	of   func(*run.Measurement) run.Number
+}
+
+var pickFigures = func() []pickFigure {
+	list := []pickFigure{
+		{"latency", func(m *run.Measurement) run.Number { return m.LatencyMs }},
+		{"completed", func(m *run.Measurement) run.Number {
+			if m.RequestRate == 0 {
+				return run.Number{}
+			}
+			return m.RequestsPerS
+		}},
+	}
+	for _, l := range compare.Limits {
+		for _, p := range compare.Percentiles {
+			list = append(list, pickFigure{string(l) + strconv.Itoa(p), func(m *run.Measurement) run.Number { return l.Of(m, p) }})
+		}
+	}
+	return list
+}()
 
 // A rawArray is the elements of a JSON array, each after a comma.
 type rawArray []byte
@@ -56,30 +100,48 @@ func (a rawArray) number(n run.Number) rawArray {
 
 // NewPickData gathers the data of runs. Figures keep every digit, so that the
 // page and the command never fall on different sides of a limit.
-func NewPickData(runs []*run.Run, currency string) *PickData {
+func NewPickData(runs []*run.Run, currency string, name func(*run.Run) string) *PickData {
 	type identity struct {
 		pickShape
 		key run.Key
 	}
-	data := &PickData{Models: map[string]string{}, GPUs: map[string]string{}, Runs: make([]pickRun, len(runs))}
+	data := &PickData{
+		Models: map[string]string{}, GPUs: map[string]string{}, Runs: make([]pickRun, len(runs)),
+		Phrases: words.PickPhrases, Percentiles: compare.Percentiles, LeastCompleted: compare.LeastCompleted,
+	}
+	for _, figure := range pickFigures {
+		data.Figures = append(data.Figures, figure.name)
+	}
 	shapes := map[identity]int{}
-	for i, r := range runs {
-		cells := append(compare.LoadCells(r), compare.ColdPrefills(r)...)
-		figures := make(rawArray, 0, 40*len(cells))
+	write := func(cells []*run.Measurement, further *rawArray) rawArray {
+		list := make(rawArray, 0, 40*len(cells))
 		for _, m := range cells {
-			shape := identity{pickShape{m.Phase, m.Context, m.Concurrency, m.MeanLengths, m.Status, m.Reason, m.Cache, ""}, m.Key}
+			speed, mean := compare.SpeedEach(m)
+			shape := identity{pickShape{m.Phase, m.Context, m.Concurrency, m.RequestRate, m.MeanLengths, m.Status, m.Reason, m.Cache, "", mean, 0}, m.Key}
+			for bit, figure := range pickFigures {
+				if value := figure.of(m); value.Known() {
+					shape.Has, *further = shape.Has|1<<bit, further.number(value)
+				}
+			}
 			index, known := shapes[shape]
 			if !known {
 				index, shapes[shape] = len(shapes), len(shapes)
-				shape.Label = compare.LoadLabel(m)
+				shape.Label = words.LoadLabel(m.Key)
 				data.Shapes = append(data.Shapes, shape.pickShape)
 			}
-			figures = rawArray(strconv.AppendInt(append(figures, ','), int64(index), 10)).number(m.PerRequestTPS).number(m.TTFTMs)
+			list = rawArray(strconv.AppendInt(append(list, ','), int64(index), 10)).number(speed).number(m.TTFTMs)
 		}
-		data.Runs[i] = pickRun{
-			r.ID, about(r, currency), listName(data.Models, setup.Model(r)), listName(data.GPUs, setup.GPU(r)),
-			compare.ServerPort(r), CommandText(r.Launch), figures,
+		return list
+	}
+	for i, r := range runs {
+		p := pickRun{
+			ID: r.ID, Name: name(r), About: about(r, name(r), currency),
+			Model: listName(data.Models, setup.Model(r)), GPU: listName(data.GPUs, setup.GPU(r)),
+			Port: words.ServerPort(r), Launch: CommandText(r.Launch), Attempt: words.AttemptReason(r), NeverRan: compare.NeverRan(r),
 		}
+		p.Cells = write(append(compare.LoadCells(r, false), compare.ColdPrefills(r)...), &p.Figures)
+		p.Rated = write(compare.LoadCells(r, true), &p.Figures)
+		data.Runs[i] = p
 	}
 	return data
 }

@@ -2,13 +2,21 @@
 // the same names, and a browser test holds the two together.
 
 /**
- * @typedef {{users: number, context: number, minTPS: number, maxTTFT: number}} Demand maxTTFT is in ms; 0 is no limit.
+ * @typedef {"speed" | "ttft" | "latency"} Limit
+ * @typedef {{users: number, rate?: number, context: number, minTPS: number, maxTTFT: number, maxLatency?: number, percentile?: number}} Demand
+ *   Times are in ms, and a limit of 0 is none.
  * @typedef {"meets" | "misses" | "over_capacity" | "not_measured"} Fit
- * @typedef {{phase: string, context: number, users: number, mean: boolean, status: string, reason: string, cache: string, label: string}} LoadShape
- * @typedef {{shape: LoadShape, speed: number | null, ttft: number | null}} LoadCell
- * @typedef {{id: string, about: string, model: string, gpu: string, port: number, launch: string, cells: (number | null)[]}} PickRun
- * @typedef {{shapes: LoadShape[], models: Record<string, string>, gpus: Record<string, string>, runs: PickRun[]}} PickData
- * @typedef {{run: PickRun, fit: Fit, cell?: LoadCell, headroom: number | null, prefill?: LoadCell, mostUsers: number}} Candidate
+ * @typedef {{phase: string, context: number, users: number, rate?: number, mean: boolean, status: string, reason: string, cache: string,
+ *   label: string, meanSpeed?: boolean, has?: number}} LoadShape
+ * @typedef {{shape: LoadShape, figures?: Record<string, number>} & Record<Limit, number | null>} LoadCell
+ *   Under each limit's name is the figure that is held to it.
+ * @typedef {{id: string, name: string, about: string, model: string, gpu: string, port: number, launch: string, attempt?: string,
+ *   neverRan?: boolean, cells: (number | null)[], rated?: (number | null)[], figures?: number[]}} PickRun
+ * @typedef {{shapes: LoadShape[], models: Record<string, string>, gpus: Record<string, string>, runs: PickRun[], figures: string[],
+ *   phrases: Record<string, string>, percentiles: number[], leastCompleted: number}} PickData
+ * @typedef {{limit: Limit, percentile: number, value: number}} Tail
+ * @typedef {{run: PickRun, fit: Fit, cell?: LoadCell, headroom: number | null, tails?: Tail[], prefill?: LoadCell, mostUsers: number}} Candidate
+ *   For a demand by rate, mostUsers is a rate too.
  */
 
 class PickRules {
@@ -18,6 +26,11 @@ class PickRules {
   /** @param {Demand} demand */
   constructor(demand) {
     this.demand = demand;
+    this.data = /** @type {PickData} */ (siteData.get("pick"));
+    this.load = demand.rate || demand.users;
+    /** @type {Record<Limit, number>} */
+    this.bounds = { speed: demand.minTPS, ttft: demand.maxTTFT, latency: demand.maxLatency ?? 0 };
+    this.limits = /** @type {Limit[]} */ (Object.keys(this.bounds)).filter((limit) => this.bounds[limit] > 0);
   }
 
   /**
@@ -46,8 +59,8 @@ class PickRules {
 
   /** @type {(candidate: Candidate) => number} */
   reach({ cell, headroom, mostUsers }) {
-    const users = mostUsers / this.demand.users;
-    return cell && this.basis(cell) === "exact" ? Math.max(users, 1 + (headroom ?? -100) / 100) : users;
+    const share = mostUsers / this.load;
+    return cell && this.basis(cell) === "exact" ? Math.max(share, 1 + (headroom ?? -100) / 100) : share;
   }
 
   /** @type {(candidate: Candidate) => number[]} */
@@ -57,28 +70,56 @@ class PickRules {
     if (fit === "meets") return [headroom ?? 0, speed];
     if (fit === "misses") return [Number(this.basis(cell) === "exact" && headroom !== null), headroom ?? -100, speed];
     if (fit === "over_capacity") return [mostUsers];
-    return [Number(this.outcome(cell) !== "misses"), this.closeness(cell), speed];
+    return [Number(this.outcome(cell) !== "misses" && cell.shape.status !== "error"), this.closeness(cell), speed];
+  }
+
+  /** @type {(run: PickRun, shapes: LoadShape[]) => LoadCell[]} */
+  cellsOf(run, shapes) {
+    const { percentile, maxTTFT, maxLatency } = this.demand;
+    const list = run.cells.concat(run.rated ?? []);
+    const cells = [];
+    for (let i = 0, next = 0; i < list.length; i += 3) {
+      const shape = shapes[Number(list[i])];
+      /** @type {Record<string, number>} */
+      const figures = {};
+      for (let bit = 0, has = shape.has ?? 0; has >> bit; bit++) {
+        if ((has >> bit) & 1) figures[this.data.figures[bit]] = Number(run.figures?.[next++]);
+      }
+      /** @type {LoadCell} */
+      const cell = { shape, figures, speed: list[i + 1], ttft: list[i + 2], latency: figures.latency ?? null };
+      if (percentile && shape.phase !== "prefill") {
+        cell.speed = figures[`speed${percentile}`] ?? (maxTTFT || maxLatency ? cell.speed : null);
+        cell.ttft = figures[`ttft${percentile}`] ?? null;
+        cell.latency = figures[`latency${percentile}`] ?? null;
+      }
+      cells.push(cell);
+    }
+    return cells;
   }
 
   /** @type {(run: PickRun, shapes: LoadShape[]) => Candidate} */
   judge(run, shapes) {
-    /** @type {LoadCell[][]} */
-    const [cells, prefills] = [[], []];
-    for (let i = 0; i < run.cells.length; i += 3) {
-      const shape = shapes[Number(run.cells[i])];
-      (shape.phase === "prefill" ? prefills : cells).push({ shape, speed: run.cells[i + 1], ttft: run.cells[i + 2] });
-    }
+    if (run.neverRan) return { run, fit: "misses", headroom: null, mostUsers: 0 };
+    const all = this.cellsOf(run, shapes);
+    const cells = all.filter(({ shape }) => shape.phase !== "prefill" && !shape.rate === !this.demand.rate);
     let cell =
       this.exact(cells) ??
       this.nearest(cells, (c) => this.basis(c) === "harder" && this.outcome(c) === "meets") ??
       this.nearest(cells, (c) => this.basis(c) === "exact" && c.shape.status === "error") ??
-      this.easierFailure(cells, "over_capacity") ??
-      this.easierFailure(cells, "misses");
+      this.easierFailure(cells, (c) => c.shape.status === "over_capacity") ??
+      this.easierFailure(cells, (c) => this.outcome(c) === "misses") ??
+      this.easierFailure(cells, (c) => c.shape.status === "error");
     const fit = !cell ? "not_measured" : cell.shape.status === "error" ? "misses" : this.outcome(cell);
     const headroom = cell ? this.headroom(cell) : null;
-    cell ??= this.nearest(cells, (c) => this.basis(c) !== "" && (c.shape.status === "valid" || c.shape.status === "suspect"));
-    const prefill = this.demand.context > 0 ? this.nearest(prefills, (c) => this.lengthOrder(c) >= 0) : undefined;
-    return { run, fit, cell, headroom, prefill, mostUsers: fit === "meets" ? 0 : this.mostUsers(cells) };
+    const tails = cell && fit === "meets" ? this.brokenTails(cell) : [];
+    cell ??= this.nearest(cells, (c) => this.basis(c) !== "" && c.shape.status !== "over_capacity");
+    const prefill = this.demand.context > 0 ? this.nearest(all, (c) => c.shape.phase === "prefill" && this.lengthOrder(c) >= 0) : undefined;
+    return { run, fit, cell, headroom, tails, prefill, mostUsers: fit === "meets" ? 0 : this.most(cells) };
+  }
+
+  /** @type {(cell: LoadCell) => number} */
+  weight({ shape }) {
+    return shape.rate ?? shape.users;
   }
 
   /** @type {(cell: LoadCell) => number} */
@@ -89,44 +130,62 @@ class PickRules {
 
   /** @type {(cell: LoadCell) => "exact" | "harder" | "easier" | ""} */
   basis(cell) {
-    const users = cell.shape.users - this.demand.users;
+    const load = this.weight(cell) - this.load;
     const length = this.lengthOrder(cell);
-    if (users === 0 && length === 0) return "exact";
-    if (users >= 0 && length >= 0) return "harder";
-    return users <= 0 && length <= 0 ? "easier" : "";
+    if (load === 0 && length === 0) return "exact";
+    if (load >= 0 && length >= 0) return "harder";
+    return load <= 0 && length <= 0 ? "easier" : "";
   }
 
   /** @type {(cell: LoadCell) => Fit} */
   outcome(cell) {
     if (cell.shape.status === "over_capacity") return "over_capacity";
     if (cell.shape.status !== "valid") return "not_measured";
-    if (this.tooSlow(cell) || this.tooLate(cell)) return "misses";
-    return cell.speed === null || (this.demand.maxTTFT > 0 && cell.ttft === null) ? "not_measured" : "meets";
+    if (this.limits.some((limit) => this.breaks(limit, cell[limit]))) return "misses";
+    const behind = (cell.figures?.completed ?? Infinity) < this.data.leastCompleted * Math.min(this.load, this.weight(cell));
+    return behind || this.limits.some((limit) => cell[limit] === null) ? "not_measured" : "meets";
+  }
+
+  /** @type {(limit: Limit, figure?: number | null) => boolean} */
+  breaks(limit, figure) {
+    const bound = this.bounds[limit];
+    return figure != null && bound > 0 && (limit === "speed" ? figure < bound : figure > bound);
   }
 
   /** @type {(cell: LoadCell) => boolean} */
   tooSlow({ speed }) {
-    return speed !== null && speed < this.demand.minTPS;
+    return this.breaks("speed", speed);
   }
 
   /** @type {(cell: LoadCell) => boolean} */
   tooLate({ ttft }) {
-    return this.demand.maxTTFT > 0 && (ttft ?? 0) > this.demand.maxTTFT;
+    return this.breaks("ttft", ttft);
+  }
+
+  /** @type {(cell: LoadCell) => Tail[]} */
+  brokenTails({ figures = {} }) {
+    return this.limits.flatMap((limit) => {
+      const percentile = this.data.percentiles.find((p) => this.breaks(limit, figures[limit + p]));
+      return percentile && !this.demand.percentile ? [{ limit, percentile, value: figures[limit + percentile] }] : [];
+    });
   }
 
   /** @type {(cell: LoadCell) => number | null} */
-  headroom({ shape, speed, ttft }) {
-    const { minTPS, maxTTFT } = this.demand;
-    const ratio = Math.min(speed === null ? Infinity : speed / minTPS, maxTTFT > 0 && ttft ? maxTTFT / ttft : Infinity);
-    const percent = (ratio - 1) * 100;
-    return shape.status === "valid" && Number.isFinite(percent) ? percent : null;
+  headroom(cell) {
+    const margins = this.limits.map((limit) => {
+      const [figure, bound] = [cell[limit], this.bounds[limit]];
+      return figure === null ? Infinity : limit === "speed" ? figure / bound : bound / figure;
+    });
+    const percent = (Math.min(...margins) - 1) * 100;
+    return cell.shape.status === "valid" && Number.isFinite(percent) ? percent : null;
   }
 
   /** @type {(cell: LoadCell) => number} */
-  closeness({ shape }) {
+  closeness(cell) {
     const floor = 1024;
-    const [a, b] = [shape.context + floor, this.demand.context + floor];
-    return (Math.min(shape.users, this.demand.users) / Math.max(shape.users, this.demand.users)) * (Math.min(a, b) / Math.max(a, b));
+    /** @type {(a: number, b: number) => number} */
+    const ratio = (a, b) => Math.min(a, b) / Math.max(a, b);
+    return ratio(this.weight(cell), this.load) * ratio(cell.shape.context + floor, this.demand.context + floor);
   }
 
   /** @type {(cells: LoadCell[], qualifies: (cell: LoadCell) => boolean) => LoadCell | undefined} */
@@ -148,20 +207,18 @@ class PickRules {
     return worst;
   }
 
-  /** @type {(cells: LoadCell[], how: Fit) => LoadCell | undefined} */
+  /** @type {(cells: LoadCell[], how: (cell: LoadCell) => boolean) => LoadCell | undefined} */
   easierFailure(cells, how) {
-    /** @type {(cell: LoadCell) => boolean} */
-    const contradicted = ({ shape }) =>
-      cells.some((other) => other.shape.users >= shape.users && other.shape.context >= shape.context && this.outcome(other) === "meets");
-    return this.nearest(cells, (cell) => this.basis(cell) === "easier" && this.outcome(cell) === how && !contradicted(cell));
+    /** @type {(cell: LoadCell, other: LoadCell) => boolean} */
+    const contradicts = (cell, other) =>
+      this.weight(other) >= this.weight(cell) && other.shape.context >= cell.shape.context &&
+      (this.outcome(other) === "meets" || (cell.shape.status === "error" && other.shape.status === "valid"));
+    return this.nearest(cells, (cell) => this.basis(cell) === "easier" && how(cell) && !cells.some((other) => contradicts(cell, other)));
   }
 
   /** @type {(cells: LoadCell[]) => number} */
-  mostUsers(cells) {
-    let most = 0;
-    for (const cell of cells) {
-      if (cell.shape.users < this.demand.users && this.lengthOrder(cell) >= 0 && this.outcome(cell) === "meets") most = Math.max(most, cell.shape.users);
-    }
-    return most;
+  most(cells) {
+    const served = cells.filter((cell) => this.weight(cell) < this.load && this.lengthOrder(cell) >= 0 && this.outcome(cell) === "meets");
+    return Math.max(0, ...served.map((cell) => this.weight(cell)));
   }
 }

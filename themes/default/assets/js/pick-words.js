@@ -1,58 +1,96 @@
-// The sentences of a pick, as the Go package compare words them.
+// Fills in the phrases of a pick, which come from the Go package words.
 
 class PickWords extends PickRules {
-  static labels = { meets: "Meets", misses: "Misses", over_capacity: "Over capacity", not_measured: "Not measured" };
+  static get labels() {
+    return /** @type {PickData} */ (siteData.get("pick")).phrases;
+  }
+
+  /** @type {(key: string, ...values: (string | number)[]) => string} */
+  say(key, ...values) {
+    return PickWords.labels[key].replace(/\{(\d)\}/g, (_, i) => String(values[i] ?? ""));
+  }
+
+  /** @type {(amount: number) => string} */
+  usersOrRate(amount) {
+    return this.demand.rate ? `${formatShort(amount)} req/s` : formatCount(amount, "user");
+  }
+
+  /** @type {(limit: Limit, value: number | null) => string} */
+  figure(limit, value) {
+    return limit === "speed" ? `${formatFigure(value, 1)} tok/s` : `${formatFigure(value, 0)} ms`;
+  }
 
   /** @type {(candidates: Candidate[]) => string} */
   answer(candidates) {
-    const { users, context, minTPS, maxTTFT } = this.demand;
-    let load = `${formatCount(users, "user")} at ${context ? formatTokens(context) : "context 0"}, ${formatShort(minTPS)} tok/s each`;
-    if (maxTTFT > 0) load += `, first token within ${formatShort(maxTTFT)} ms`;
+    const { users, rate, context, minTPS, maxTTFT, maxLatency, percentile } = this.demand;
+    const demand = [`${this.usersOrRate(rate || users)} at ${context ? formatTokens(context) : "context 0"}`];
+    for (const [name, bound] of Object.entries({ speed: minTPS, ttft: maxTTFT, latency: maxLatency, tail: percentile })) {
+      if (bound) demand.push(this.say(`bound.${name}`, formatShort(bound)));
+    }
     const meeting = candidates.filter(({ fit }) => fit === "meets").length;
-    if (meeting === 0) return `No setup is shown to serve ${load}.`;
-    return `${formatNumber(meeting, 0)} of ${formatCount(candidates.length, "setup")} ${meeting === 1 ? "serves" : "serve"} ${load}.`;
+    const key = ["answer.none", "answer.one"][meeting] ?? "answer.many";
+    return this.say(key, formatNumber(meeting, 0), formatCount(candidates.length, "setup"), demand.join(", "));
   }
 
   /** @type {(candidate: Candidate) => string} */
-  explain({ fit, cell, prefill, mostUsers }) {
-    let text = cell ? this.evidence(fit, cell) : "Nothing comparable was measured.";
-    if (mostUsers > 0) text += ` It serves ${formatCount(mostUsers, "user")} within the limits.`;
-    if (fit === "meets" && cell?.shape.cache !== "cold" && prefill && this.tooLate(prefill)) {
-      text += ` An uncached prompt of ${formatTokens(prefill.shape.context)} takes ${formatFigure(prefill.ttft, 0)} ms, which is over the TTFT limit.`;
-    }
-    return text;
+  verdict({ run, fit, cell }) {
+    return this.say((cell ? cell.shape.status === "error" : run.attempt) ? "failed" : fit);
+  }
+
+  /** @type {(candidate: Candidate) => string} */
+  explain({ run, fit, cell, tails = [], prefill, mostUsers }) {
+    if (run.neverRan) return this.say("why.never", run.attempt ?? "");
+    const { minTPS, percentile } = this.demand;
+    const meets = fit === "meets";
+    return [
+      cell ? this.evidence(fit, cell) : this.say("why.nothing"),
+      mostUsers > 0 && this.say("note.most", this.usersOrRate(mostUsers)),
+      fit === "not_measured" && run.attempt && this.say("note.attempt", run.attempt),
+      ...tails.map((tail) => this.say("note.tail", tail.percentile, this.say(tail.limit), this.figure(tail.limit, tail.value))),
+      meets && minTPS && percentile && !cell?.figures?.[`speed${percentile}`] && this.say("note.typical", percentile),
+      meets && cell?.shape.cache !== "cold" && prefill && this.tooLate(prefill) &&
+        this.say("note.prefill", formatTokens(prefill.shape.context), this.figure("ttft", prefill.ttft)),
+    ].filter(Boolean).join(" ");
   }
 
   /** @type {(fit: Fit, cell: LoadCell) => string} */
   evidence(fit, cell) {
+    const { minTPS, maxTTFT, maxLatency, percentile } = this.demand;
     const { label, status, reason } = cell.shape;
-    const name = this.basis(cell) === "exact" ? label : `the ${this.basis(cell)} cell ${label}`;
-    const because = reason ? `: ${reason.replace(/\.$/, "")}.` : ".";
-    if (fit === "meets") return `Measured with ${name}.`;
-    if (fit === "over_capacity") return `The KV cache does not hold ${name}.`;
-    if (status === "error") return `Failed with ${name}${because}`;
-    if (fit === "misses") return `${this.shortfall(cell)} with ${name}.`;
-    if (status === "suspect") return `The numbers for ${name} are suspect${because}`;
-    if (this.outcome(cell) === "meets") return `Passes only as far as ${name}.`;
-    if (this.outcome(cell) === "misses") return `${this.shortfall(cell)} with ${name}, which does not settle this load.`;
-    return `No ${cell.speed === null ? "speed per request" : "TTFT"} was recorded for ${name}.`;
-  }
-
-  /** @type {(cell: LoadCell) => string} */
-  shortfall(cell) {
-    if (!this.tooSlow(cell)) return "The first token is too late";
-    return this.tooLate(cell) ? "Too slow, and the first token too late," : "Too slow";
+    const name = this.basis(cell) === "exact" ? label : this.say("cell", this.basis(cell), label);
+    const because = reason ? `: ${reason.replace(/\.$/, "")}` : "";
+    const broken = [this.tooSlow(cell) && "speed", this.tooLate(cell) && "ttft", maxLatency && this.breaks("latency", cell.latency) && "latency"];
+    const shortfall = broken.filter(Boolean).map((limit) => this.say(`broken.${limit}`)).join(" and ").replace(/^./, (c) => c.toUpperCase());
+    if (fit === "meets") return this.say("why.meets", name);
+    if (fit === "over_capacity") return this.say("why.over", name);
+    if (status === "error") return this.say("why.failed", name, because);
+    if (fit === "misses") return this.say("why.misses", name, shortfall);
+    if (status === "suspect") return this.say("why.suspect", name, because);
+    if (this.outcome(cell) === "meets") return this.say("why.easier", name);
+    if (shortfall) return this.say("why.harder", name, shortfall);
+    const lacked = (minTPS && cell.speed === null && "speed") || (maxTTFT && cell.ttft === null && "ttft") || (maxLatency && cell.latency === null && "latency");
+    if (lacked) return this.say("why.lacks", name, (percentile ? `p${percentile} ` : "") + this.say(lacked));
+    return this.say("why.behind", name, formatFigure(cell.figures?.completed, 2));
   }
 
   /** @type {(candidate: Candidate) => [name: string, text: string][]} */
   readings({ cell, headroom, prefill }) {
-    const decided = headroom === null ? undefined : cell;
-    return [
-      ["Per request", decided?.speed == null ? "—" : `${formatFigure(decided.speed, 1)} tok/s`],
-      ["Headroom", headroom === null ? "—" : formatChange(headroom)],
-      ["TTFT", decided?.ttft == null ? "—" : `${formatFigure(decided.ttft, 0)} ms ${decided.shape.cache}`.trim()],
-      ["Cold prefill", prefill ? `${formatFigure(prefill.ttft, 0)} ms at ${formatTokens(prefill.shape.context)}` : "—"],
-    ];
+    const { maxLatency, percentile = 0 } = this.demand;
+    /** @type {(limit: Limit) => string} */
+    const reading = (limit) => {
+      if (headroom === null || cell?.[limit] == null) return "—";
+      const isTail = cell.figures?.[limit + percentile] !== undefined;
+      const kind = isTail ? `p${percentile}` : limit === "speed" && cell.shape.meanSpeed && "mean";
+      return [this.figure(limit, cell[limit]), kind, limit === "ttft" && cell.shape.cache].filter(Boolean).join(" ");
+    };
+    const texts = {
+      speed: reading("speed"),
+      headroom: headroom === null ? "—" : formatChange(headroom),
+      ttft: reading("ttft"),
+      ...(maxLatency ? { latency: reading("latency") } : {}),
+      prefill: prefill ? `${this.figure("ttft", prefill.ttft)} at ${formatTokens(prefill.shape.context)}` : "—",
+    };
+    return Object.entries(texts).map(([name, text]) => [this.say(`head.${name}`), text]);
   }
 
   /**
@@ -64,12 +102,9 @@ class PickWords extends PickRules {
     const worthiest = this.worthMeasuring(candidates);
     if (!worthiest) return undefined;
     const { run, fit } = worthiest;
-    let advice = `${run.id} may serve this load. Start it and measure:`;
-    if (fit === "misses") advice = `${run.id} comes nearest. Tune it, start it, and measure this load:`;
-    if (fit === "over_capacity") advice = `Give ${run.id} a larger KV cache, start it, and measure this load:`;
-    const { users, context } = this.demand;
+    const { users, rate, context } = this.demand;
     const length = context > 0 && context % 1024 === 0 ? `${context / 1024}k` : context;
-    const command = `benchsite run --url http://localhost:${run.port} --name ${run.id}-${users}x${length} --contexts ${length} --concurrency ${users}`;
-    return { advice, command };
+    const command = rate ? this.say("measure.rate", run.port, Math.max(context, 1), rate) : this.say("measure.users", run.port, run.id, users, length);
+    return { advice: this.say(`advice.${fit}`, run.name), command };
   }
 }

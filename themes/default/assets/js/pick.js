@@ -6,7 +6,10 @@
   const more = required("#more", HTMLButtonElement);
   const next = required("#next", HTMLElement);
   const fields = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ ([...form.elements]);
-  const [users, context, speed, ttft, model, gpu] = fields;
+  const [users, context, speed, ttft, model, gpu, rate, latency, percentile] = fields;
+  // A theme may hold an earlier template or script, which knows only the first six fields.
+  const allFields = Boolean(percentile) && "breaks" in PickRules.prototype && "say" in PickWords.prototype;
+  if (allFields) required("#further", HTMLElement).hidden = false;
 
   /**
    * Reads a number and its unit, or marks the field and throws what it should hold.
@@ -24,14 +27,23 @@
     throw new RangeError(hint);
   };
 
+  /** @type {(field: HTMLInputElement | HTMLSelectElement, hint: string) => number} In ms, and 0 for an empty field. */
+  const readTime = (field, hint) => (field.value.trim() ? Math.round(read(field, { ms: 1e6, s: 1e9, m: 60e9 }, () => true, hint)) / 1e6 : 0);
+
   /** @returns {Demand} */
   const readDemand = () => {
-    const nanoseconds = { ms: 1e6, s: 1e9, m: 60e9 };
+    const byRate = allFields && rate.value.trim() !== "";
+    const maxTTFT = readTime(ttft, "Write the most TTFT like 500ms or 2s.");
+    const maxLatency = allFields ? readTime(latency, "Write the most request time like 30s.") : 0;
+    const bySpeed = speed.value.trim() !== "" || !allFields || maxTTFT + maxLatency === 0;
     return {
-      users: read(users, { "": 1 }, (n) => Number.isInteger(n) && n > 0 && n < 2 ** 31, "Give the users as a whole number, such as 8."),
+      users: byRate ? 0 : read(users, { "": 1 }, (n) => Number.isInteger(n) && n > 0 && n < 2 ** 31, "Give the users as a whole number, such as 8."),
+      rate: byRate ? read(rate, { "": 1 }, (n) => n > 0, "Give the requests a second as a number above 0, such as 2.5.") : 0,
       context: Math.round(read(context, { "": 1, k: 2 ** 10, m: 2 ** 20 }, (n) => n < 2 ** 31, "Write the context like 512 or 32k.")),
-      minTPS: read(speed, { "": 1 }, (n) => n > 0, "Give the least speed as a number above 0, such as 30."),
-      maxTTFT: ttft.value.trim() ? Math.round(read(ttft, nanoseconds, () => true, "Write the most TTFT like 500ms or 2s.")) / 1e6 : 0,
+      minTPS: bySpeed ? read(speed, { "": 1 }, (n) => n > 0, "Give the least speed as a number above 0, such as 30.") : 0,
+      maxTTFT,
+      maxLatency,
+      percentile: allFields ? Number(percentile.value) : 0,
     };
   };
 
@@ -40,9 +52,9 @@
     const { run, fit } = candidate;
     const readings = words.readings(candidate).map(([name, text]) => element("div", {}, element("dt", {}, name), element("dd", {}, text)));
     const made = element("li", {},
-      element("b", { class: `fit ${fit}` }, PickWords.labels[fit]),
+      element("b", { class: `fit ${fit}` }, words.verdict?.(candidate) ?? PickWords.labels[fit]),
       element("div", {},
-        element("h3", {}, element("a", { href: `../runs/${encodeURIComponent(run.id)}/index.html` }, run.id)),
+        element("h3", {}, element("a", { href: `../runs/${encodeURIComponent(run.id)}/index.html` }, run.name)),
         element("p", { class: "subtitle" }, run.about),
         element("p", { class: "why" }, words.explain(candidate))),
       element("dl", {}, ...readings));
@@ -51,6 +63,8 @@
         element("summary", {}, "Launch command"),
         element("pre", { id: `launch-${place}` }, run.launch),
         element("p", { class: "actions" }, element("button", { type: "button", "data-copy": `#launch-${place}` }, "Copy"))));
+    } else if (place === 0 && fit === "meets" && words.say) {
+      made.append(element("p", { class: "no-launch" }, words.say("launch.none", run.name)));
     }
     return made;
   };
@@ -108,7 +122,11 @@
       offer(model, data.models, asked.get("model"));
       offer(gpu, data.gpus, asked.get("gpu"));
       for (const field of fields) field.value = asked.get(field.name) ?? field.value;
-      form.addEventListener("input", () => {
+      if (allFields && asked.has("rate")) users.value = "";
+      else if (allFields && asked.has("users")) rate.value = "";
+      if (!asked.has("min-tps") && (asked.has("max-ttft") || asked.has("max-latency"))) speed.value = "";
+      form.addEventListener("input", ({ target }) => {
+        if (allFields && (target === users || target === rate)) (target === users ? rate : users).value = "";
         saveState(new URLSearchParams(fields.filter(({ value }) => value).map(({ name, value }) => [name, value])));
         show(data);
       });
