@@ -48,7 +48,8 @@ type ownRecord interface {
 	value(column string) (value string, offset int, ok bool)
 	columns() []string
 	offset() int
-	decimalComma() bool
+	// decimalMark is '.' or ',', or 0 if the file does not show which.
+	decimalMark() byte
 }
 
 type ownReader struct {

@@ -22,8 +22,8 @@ type OwnCell map[string]string
 
 // An ownValue is the text for one key of a cell.
 type ownValue struct {
-	text         string
-	decimalComma bool
+	text        string
+	decimalMark byte
 }
 
 // ownKeys sets each key that a cell may have. An error is worded to follow the name of a column.
@@ -78,7 +78,7 @@ func setFigure(figure run.Figure, unit string, scale float64) func(*run.Measurem
 	return func(m *run.Measurement, v ownValue) error {
 		parts := plusMinus.Split(v.text, 2)
 		if len(parts) == 2 && parts[0] != "" && strings.ContainsAny(parts[1], "0123456789") {
-			deviation, err := ownValue{parts[1], v.decimalComma}.number(unit)
+			deviation, err := ownValue{parts[1], v.decimalMark}.number(unit)
 			if err != nil {
 				return err
 			}
@@ -106,10 +106,13 @@ func (v ownValue) number(unit string) (run.Number, error) {
 		digits = speedUnit.ReplaceAllString(v.text, "")
 	}
 	read := text.Number
-	if v.decimalComma {
+	if v.decimalMark == ',' {
 		read = text.NumberWithComma
 	}
 	n, err := read(digits)
+	if errors.Is(err, text.ErrAmbiguous) && v.decimalMark == '.' {
+		n, err = read(strings.ReplaceAll(digits, ",", ""))
+	}
 	switch {
 	case errors.Is(err, text.ErrNotNumber) && unit != "":
 		return n, fmt.Errorf("%w in %s", err, unit)
@@ -130,6 +133,9 @@ func (v ownValue) setLength(m *run.Measurement, into *int) error {
 		if *into, err = units.ParseTokens(v.text); err == nil {
 			return nil
 		}
+	}
+	if errors.Is(err, text.ErrAmbiguous) {
+		return err
 	}
 	if err != nil || !n.Known() || n.Or(0) > maxContext {
 		return errors.New("is not a count of tokens such as 512 or 32k")
@@ -193,8 +199,11 @@ func (o *ownReader) cell(rec ownRecord, cell OwnCell) (run.Measurement, bool) {
 		if values[key] == "" && needed && cell[key] != "" {
 			o.badValue(rec, key, cell[key], "is empty")
 		} else if values[key] != "" {
-			fromFile := len(Placeholders(cell[key])) > 0
-			if err := ownKeys[key](&m, ownValue{values[key], fromFile && rec.decimalComma()}); err != nil {
+			value := ownValue{text: values[key]}
+			if strings.Contains(cell[key], "{") {
+				value.decimalMark = rec.decimalMark()
+			}
+			if err := ownKeys[key](&m, value); err != nil {
 				o.badValue(rec, key, cell[key], err.Error())
 			}
 		}

@@ -133,9 +133,9 @@ func (rec ownObject) value(column string) (string, int, bool) {
 	return clip(f.Text()), f.offset(), ok
 }
 
-func (rec ownObject) offset() int        { return rec.innermost().offset() }
-func (rec ownObject) decimalComma() bool { return false }
-func (rec ownObject) columns() []string  { return appendPaths(nil, rec.root, "") }
+func (rec ownObject) offset() int       { return rec.innermost().offset() }
+func (rec ownObject) decimalMark() byte { return 0 }
+func (rec ownObject) columns() []string { return appendPaths(nil, rec.root, "") }
 
 // appendPaths lists the paths to the values in f. A list's first item stands for all.
 func appendPaths(paths []string, f field, path string) []string {

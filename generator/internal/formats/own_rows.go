@@ -4,12 +4,16 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // An ownRow is a record in a Markdown or CSV table.
-type ownRow struct{ row }
+type ownRow struct {
+	row
+	mark byte
+}
 
 func (r ownRow) value(column string) (string, int, bool) {
 	i := r.index(column)
@@ -22,9 +26,9 @@ func (r ownRow) value(column string) (string, int, bool) {
 	return clip(r.values[i]), r.offsets[i], true
 }
 
-func (r ownRow) columns() []string  { return r.names }
-func (r ownRow) offset() int        { return r.offsets[0] }
-func (r ownRow) decimalComma() bool { return r.delimiter == ';' }
+func (r ownRow) columns() []string { return r.names }
+func (r ownRow) offset() int       { return r.offsets[0] }
+func (r ownRow) decimalMark() byte { return r.mark }
 
 // readRows reads the tables that have a column of the rule's speeds, whatever
 // lies round them or between their rows.
@@ -39,7 +43,7 @@ func (o *ownReader) readRows() {
 		}
 		next := o.header(line, offset)
 		if next.names == nil && header.names != nil && (header.delimiter != '|' || !o.ruleFollows(offset)) {
-			if bytes.IndexByte(line, header.delimiter) < 0 && len(header.names) > 1 {
+			if bytes.IndexByte(line, header.delimiter) < 0 && len(header.names) > 1 && line[0] != '"' {
 				continue
 			}
 			if count++; count > maxRows {
@@ -132,20 +136,43 @@ func (o *ownReader) takeTable(header row, rows []row) {
 	}
 	// A table with no rows still shows that the rule names its columns rightly.
 	if o.records++; o.records == 1 {
-		o.sample = ownRow{header}
+		o.sample = ownRow{row: header}
 	}
 	o.unseen = slices.DeleteFunc(o.unseen, header.has)
 	if len(rows) > 0 {
 		last := rows[len(rows)-1].offsets
 		o.enter(header.offsets[0], last[len(last)-1])
 	}
+	mark := o.decimalMark(header, rows)
 	for _, r := range rows {
 		for _, cell := range o.Cells {
 			if o.fault == nil {
-				o.take(ownRow{r}, cell)
+				o.take(ownRow{r, mark}, cell)
 			}
 		}
 	}
+}
+
+// plainDecimal matches a number whose last mark cannot be one that divides thousands.
+var plainDecimal = regexp.MustCompile(`^[\d.,]*\d([.,])(\d{1,2}|\d{4,})\b[^.,]*$`)
+
+// decimalMark returns the one mark that a table's speeds show, or 0. It settles
+// what "17,209" means in a table that also has "45.2".
+func (o *ownReader) decimalMark(header row, rows []row) (mark byte) {
+	if header.delimiter == ';' {
+		return ','
+	}
+	for _, r := range rows {
+		for _, column := range o.speeds {
+			mean, _, _ := strings.Cut(r.text(column), " ")
+			if m := plainDecimal.FindStringSubmatch(mean); m != nil && mark != 0 && mark != m[1][0] {
+				return 0
+			} else if m != nil {
+				mark = m[1][0]
+			}
+		}
+	}
+	return mark
 }
 
 // likeliestHeader returns the line to show when no table has the rule's speed:
@@ -170,5 +197,5 @@ func (o *ownReader) likeliestHeader() ownRecord {
 	if widest.names = widest.values; widest.names == nil {
 		return nil
 	}
-	return ownRow{widest}
+	return ownRow{row: widest}
 }

@@ -70,6 +70,15 @@ func TestOwnCSVFromASpreadsheet(t *testing.T) {
 	equal(t, cellsOf(mustReadOwn(t, saved, ownRule)), ownCells[:2])
 }
 
+func TestOwnTableShowsItsDecimalMark(t *testing.T) {
+	const header = "model\tctx\tpp\ttg\twait\tstate\n"
+	for _, row := range []string{"a\t1,024\t2,000\t50.5\t0.5\tok", "a\t1024\t2000\t50,5\t0,500\tok", "\"a\nb\"\t1024\t2000\t50.5\t0.5\tok"} {
+		file := mustReadOwn(t, header+row, ownRule)
+		equal(t, cellsOf(file), ownCells[:2])
+		equal(t, file.Records[0].Fields["model"][:1], "a")
+	}
+}
+
 func TestOwnTablesUnderDifferentLabels(t *testing.T) {
 	table := "| model | ctx | pp | tg | wait | state |\n|---|---|---|---|---|---|\n| a | 1k | 200 | 20 | 1 | ok |\n\n"
 	records := mustReadOwn(t, "Before:\n\n"+table+"After:\n\n"+table, ownRule).Records
