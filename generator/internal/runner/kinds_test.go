@@ -111,10 +111,10 @@ func TestOwnPromptsAreAllSentAndNeverSaved(t *testing.T) {
 }
 
 func TestResumeNeedsTheSameOwnPrompts(t *testing.T) {
-	inLab(t, &simulator.Server{Engine: "vllm", Rate: 5}, func(l *lab) {
+	inLab(t, &simulator.Server{Engine: "vllm", Rate: 20}, func(l *lab) {
 		file := l.writePrompts("mine.jsonl", "first")
 		l.Prompts, l.Contexts = []string{file, "prose"}, []config.Tokens{0}
-		l.interrupt(15 * time.Second)
+		l.interrupt(12 * time.Second)
 		l.expectCells("vnnn")
 
 		l.Mode, l.Prompts = Resume, nil

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/engine"
 	"benchsite/generator/internal/runner/host"
 	"benchsite/generator/internal/runner/prompt"
@@ -79,6 +80,24 @@ func TestRareWaitsShowOnlyInTheFarTail(t *testing.T) {
 		near(t, "p95", got.ITLP95Ms, 10)
 		near(t, "p99", got.ITLP99Ms, 100)
 	})
+}
+
+func TestBurstOfAcceptedDraftsIsOneStep(t *testing.T) {
+	start := time.Now()
+	w := window{start, start.Add(time.Second)}
+	var s steps
+	for _, piece := range []chat.Piece{
+		{At: start.Add(10 * time.Millisecond), Tokens: 1},
+		{At: start.Add(40 * time.Millisecond), Tokens: 1, Drafted: 4, Accepted: 1},
+		{At: start.Add(40 * time.Millisecond), Tokens: 1, Accepted: 1},
+		{At: start.Add(40 * time.Millisecond), Tokens: 1},
+		{At: start.Add(60 * time.Millisecond), Tokens: 1},
+	} {
+		s.add(piece, &w)
+	}
+	if !slices.Equal(s.gaps, []float64{10, 20}) || s.drafts != (engine.Speculation{Steps: 2, Drafted: 4, Accepted: 2}) {
+		t.Errorf("gaps %v, drafts %+v", s.gaps, s.drafts)
+	}
 }
 
 func TestObservedConcurrencyBeatsAReportedLimit(t *testing.T) {

@@ -103,10 +103,10 @@ func (o *observation) count(f *run.Figures, perChunk float64) {
 	var gaps []float64
 	var drafts engine.Speculation
 	for _, r := range o.requests {
-		for _, gap := range r.tally.gaps {
+		for _, gap := range r.steps.gaps {
 			gaps = append(gaps, gap/worth(r))
 		}
-		drafts.Add(r.tally.drafts)
+		drafts.Add(r.steps.drafts)
 		tokens += (r.tally.first + r.tally.later) * worth(r)
 		if r.err == nil && !r.cut && o.window.holds(r.ended) {
 			completed++

@@ -64,6 +64,7 @@ func (s *streams) request(stream int, body chat.Body) request {
 		}
 		s.pieces.Add(1)
 		r.tally.add(piece, s.window.Load())
+		r.steps.add(piece, s.window.Load())
 		text.add(piece)
 	})
 	r.ended = time.Now()

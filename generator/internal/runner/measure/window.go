@@ -2,12 +2,10 @@ package measure
 
 import (
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"time"
 
 	"benchsite/generator/internal/runner/chat"
-	"benchsite/generator/internal/runner/engine"
 )
 
 // A window is the stretch of time that a decode cell measures.
@@ -35,6 +33,7 @@ func (w window) clip(from, to time.Time) window {
 type request struct {
 	chat.Reply
 	tally  tally
+	steps  steps
 	ended  time.Time
 	err    error
 	cut    bool // it outlasted the window
@@ -49,12 +48,7 @@ type tally struct {
 	spent      time.Duration // on the other pieces
 	longestGap time.Duration
 	previous   time.Time
-	gaps       []float64 // for each piece, the milliseconds that it took a token
-	drafts     engine.Speculation
 }
-
-// gapSpan bounds the memory for gaps: a longer window keeps a random share of them.
-const gapSpan = 10 * time.Minute
 
 // add takes in a piece; w is nil until the window opens. A piece was in the
 // making since the one before it, so at an edge of the window it counts by the
@@ -62,12 +56,6 @@ const gapSpan = 10 * time.Minute
 func (t *tally) add(piece chat.Piece, w *window) {
 	previous := t.previous
 	t.previous = piece.At
-	if w != nil && w.holds(piece.At) && !previous.IsZero() {
-		t.drafts.Add(engine.Speculation{Steps: float64(piece.Tokens - piece.Accepted), Drafted: float64(piece.Drafted), Accepted: float64(piece.Accepted)})
-		if piece.Tokens > 0 && rand.N(w.length()) < gapSpan {
-			t.gaps = append(t.gaps, milliseconds(piece.At.Sub(previous))/float64(piece.Tokens))
-		}
-	}
 	switch {
 	case w == nil:
 	case previous.IsZero():
