@@ -23,7 +23,7 @@ var mayImport = map[string][]string{
 	"config":   {"tomlfile", "query"},
 	"formats":  nil,
 	"launch":   nil,
-	"catalog":  {"formats", "launch", "tomlfile"},
+	"catalog":  {"config", "formats", "launch", "tomlfile"},
 	"compare":  nil,
 	"chart":    nil,
 	"words":    {"compare"},
