@@ -21,14 +21,14 @@ func benchRow(test string, speed int) string {
 func outcomes(file File) string {
 	var lines []string
 	for _, record := range file.Records {
-		line := record.Run.Model.Name
+		parts := []string{record.Run.Model.Name}
 		for _, m := range record.Run.Measurements {
-			line += fmt.Sprintf("; %s %d %s", m.Phase, m.Context, statusOf(m))
+			parts = append(parts, fmt.Sprintf("%s %d %s", m.Phase, m.Context, statusOf(m)))
 		}
 		for _, attempt := range record.Run.FailedAttempts {
-			line += "; attempt: " + attempt.Reason
+			parts = append(parts, "attempt: "+attempt.Reason)
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(parts, "; "))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -139,7 +139,8 @@ func llamaBenchCell(r row) run.Measurement {
 	share := 1.0
 	if m.Phase == run.Decode {
 		m.PerRequestTPS, m.ITLMs = speed, perThousand(speed)
-	} else if m.Phase == run.EndToEnd {
+	}
+	if m.Phase == run.EndToEnd {
 		share = float64(test.output) / tokens
 	}
 	m.TotalTPS, m.TotalTPSStddev = speed.Times(share), nonZero(deviation).Times(share)

@@ -15,9 +15,10 @@ import (
 // The real programs write each format, with their log mixed in.
 func TestRealLlamaCPP(t *testing.T) {
 	const (
-		bench        = "-p 16 -n 4 -d 32 -r 1 -t 1 -v -o "
-		benchCells   = "prefill 1 request at 48 (32 cached) valid; decode 1 request at 32 valid"
-		batched      = "-c 512 -npp 16,400 -ntg 4 -npl 1,2 -t 1 -kvu --output-format "
+		bench      = "-p 16 -n 4 -d 32 -r 1 -t 1 -v -o "
+		benchCells = "prefill 1 request at 48 (32 cached) valid; decode 1 request at 32 valid"
+		// On a busy machine the tool exits before its last lines are written, so those are spare.
+		batched      = "-c 512 -npp 16,400,8,4 -ntg 4 -npl 1,2 -t 1 -kvu --output-format "
 		batchedCells = "decode 2 requests at 16 valid; decode 1 request at 400 valid; decode 2 requests at 400 over_capacity"
 	)
 	model := filepath.Join(t.TempDir(), "tiny.gguf")
@@ -41,6 +42,14 @@ func TestRealLlamaCPP(t *testing.T) {
 		if got := shapeOf(file.Records[0].Run); len(file.Records) != 1 || file.Warnings != nil || !strings.HasSuffix(got, tt.want) {
 			t.Errorf("%s %s: %d records with warnings %v and the cells %s", tt.program, tt.args, len(file.Records), file.Warnings, got)
 		}
+	}
+}
+
+func TestRealLlamaBenchFailure(t *testing.T) {
+	program := needs.Program(t, "install llama.cpp", "llama-bench")
+	for _, format := range []string{"md", "csv", "json", "jsonl"} {
+		output, _ := exec.CommandContext(t.Context(), program, "-m", filepath.Join(t.TempDir(), "absent.gguf"), "-o", format).CombinedOutput()
+		equal(t, outcomes(mustRead(t, string(output))), "absent; attempt: failed to load model")
 	}
 }
 

@@ -123,7 +123,7 @@ func withoutSharedArguments(titles []string) []string {
 		if !commandLine.MatchString(title) {
 			return titles
 		}
-		for _, word := range strings.Fields(title) {
+		for word := range strings.FieldsSeq(title) {
 			if last := len(arguments[i]) - 1; last >= 0 && arguments[i][last][0] == '-' && word[0] != '-' {
 				arguments[i][last] += " " + word
 			} else {
