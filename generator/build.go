@@ -26,6 +26,7 @@ type BuildOptions struct {
 	Strict bool
 	// Run first measures what is missing of the benchmarks in benchsite.toml,
 	// which runs their launch commands. If one fails, nothing is built.
+	// It ends with a table of each sweep.
 	Run bool
 }
 
@@ -64,6 +65,9 @@ func Build(ctx context.Context, opts BuildOptions) error {
 	fmt.Fprintf(opts.stdout(), "Built %s in %s: %s written, %s unchanged, %s removed (%.2f s).\n",
 		units.Count(len(planned.Runs), "run"), dir, units.Count(stats.Written, "file"),
 		units.Int(stats.Unchanged), units.Int(stats.Removed), time.Since(start).Seconds())
+	if opts.Run {
+		return printSweeps(opts.Streams, planned.loadedSite)
+	}
 	return nil
 }
 

@@ -13,7 +13,7 @@ import (
 // A workloads is the grids of a run that differ in nothing but their workload.
 type workloads struct {
 	grids []*Grid
-	keys  []run.Key // of all their cells, in order
+	keys  []run.Key // of all their cells, in order; none for a single grid
 	cells []*run.Measurement
 }
 
@@ -29,8 +29,10 @@ func groupWorkloads(grids []*Grid) []*workloads {
 		}
 		w := groups[i]
 		w.grids, w.cells = append(w.grids, g), append(w.cells, g.Cells...)
-		for _, m := range g.Cells {
-			w.keys = insertOnce(w.keys, m.Key, run.Key.Compare)
+	}
+	for _, w := range groups {
+		for i := 0; len(w.grids) > 1 && i < len(w.cells); i++ {
+			w.keys = insertOnce(w.keys, w.cells[i].Key, run.Key.Compare)
 		}
 	}
 	return groups
@@ -107,9 +109,9 @@ func (w *workloads) panel(r *run.Run, s *Section, measure metric.Metric) Panel {
 	if len(w.grids) > max(mostColumns, len(w.keys)) {
 		transpose(t, "Workload")
 	}
-	subtitle := figuresOf(s.Phase, measure) + " · shaded within each cell, across workloads"
+	subtitle := figuresOf(s.Phase, measure)
 	if showsAcceptance {
-		subtitle = figuresOf(s.Phase, measure) + ", over speculative acceptance · shaded across workloads"
+		subtitle += ", with speculative acceptance"
 	}
 	return Panel{Label: measure.Label, Metric: measure.Name, Subtitle: subtitle, Table: t}
 }
