@@ -87,7 +87,7 @@ func (o *ownReader) takeEach(rec ownObject, cell OwnCell, columns []string) {
 		}
 		return
 	}
-	o.source.offset = rec.offset()
+	o.offset = rec.offset()
 	o.take(rec, cell)
 }
 
@@ -112,13 +112,23 @@ func (rec ownObject) find(from field, path string) (found field, ok bool) {
 		return from, !from.is(loosejson.Array) && !from.is(loosejson.Object)
 	}
 	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '.') {
-		for name, member := range from.members() {
-			if name == path[:end] {
-				return rec.find(member, strings.TrimPrefix(path[end:], "."))
-			}
+		if member := memberNamed(from, path[:end]); member.Exists() {
+			return rec.find(member, strings.TrimPrefix(path[end:], "."))
 		}
 	}
 	return field{}, false
+}
+
+// memberNamed also finds a name that the file spells with escapes, as Python does all but ASCII.
+func memberNamed(object field, name string) field {
+	if strings.ContainsFunc(name, func(r rune) bool { return r > '~' || r == '/' }) {
+		for key, member := range object.members() {
+			if key == name {
+				return member
+			}
+		}
+	}
+	return field{object.Member(name), object.src, name}
 }
 
 func (rec ownObject) innermost() field {

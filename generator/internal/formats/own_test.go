@@ -87,14 +87,14 @@ func TestOwnTablesUnderDifferentLabels(t *testing.T) {
 }
 
 func TestOwnJSONThroughLists(t *testing.T) {
-	file := mustReadOwn(t, `{"setup": {"gpus": [{"name": "X"}], "v1.2": "yes"}, "sweeps": [
+	file := mustReadOwn(t, `{"setup": {"gpus": [{"name": "X"}], "v1.2\u00e9": "yes"}, "sweeps": [
 		{"users": 1, "tests": [{"in": 99.6, "tps": [10, 11]}, {"in": 200, "tps": [20]}]},
 		{"users": 4, "tests": [{"in": 200, "tps": ["OOM"]}]}]}`, OwnFormat{
 		Cells:    []OwnCell{{"phase": "end_to_end", "context": "{sweeps.tests.in}", "concurrency": "{sweeps.users}", "total_tps": "{sweeps.tests.tps}"}},
-		Fields:   []string{"setup.gpus.0.name", "setup.v1.2", "engine"},
+		Fields:   []string{"setup.gpus.0.name", "setup.v1.2é", "engine"},
 		Captures: map[string]string{"engine": "vllm", "output": "64"},
 	})
-	equal(t, file.Records[0].Fields, map[string]string{"setup.gpus.0.name": "X", "setup.v1.2": "yes", "engine": "vllm"})
+	equal(t, file.Records[0].Fields, map[string]string{"setup.gpus.0.name": "X", "setup.v1.2é": "yes", "engine": "vllm"})
 	equal(t, cellsOf(file), []string{
 		"end_to_end context=100 concurrency=1 output_length=64 mean_lengths=true status=valid total_tps=10",
 		"end_to_end context=100 concurrency=1 output_length=64 mean_lengths=true status=valid total_tps=11",

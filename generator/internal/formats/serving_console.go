@@ -24,13 +24,14 @@ type servingBlock map[string]string
 func readServingConsole(s *source) {
 	saved := map[string]bool{} // results that the file also holds as JSON
 	for i := range s.file.Records {
-		saved[printedForm(&s.file.Records[i].Run)] = true
+		saved[PrintedForm(&s.file.Records[i].Run)] = true
 	}
 	parts := bytes.SplitN(s.text, []byte(servingBanner), maxRows+2)
 	if len(parts) > maxRows+1 {
 		s.tooMany(0, "records in one file", maxRows)
 	}
 	above, start, model := parts[0], len(parts[0]), ""
+	delete(saved, "")
 	for _, part := range parts[1:] {
 		if s.fault != nil {
 			return
@@ -42,7 +43,7 @@ func readServingConsole(s *source) {
 			block.addArguments(above[max(0, len(above)-maxSurroundings):])
 			model = cmp.Or(block["model_id"], model) // A loop of tests shows its command once.
 			block["model_id"] = model
-			if record, ok := block.record(s, start); ok && !saved[printedForm(&record.Run)] {
+			if record, ok := block.record(s, start); ok && !saved[PrintedForm(&record.Run)] {
 				s.format = record.Run.Tool.Name + " console"
 				s.enter(bytes.LastIndexByte(s.text[max(0, start-maxLine):start], '\n')+1+max(0, start-maxLine), end)
 				s.add(record)
@@ -59,12 +60,16 @@ func readServingConsole(s *source) {
 	}
 }
 
-// printedForm is equal for a result and its console block.
-func printedForm(r *run.Run) string {
+// PrintedForm is equal for a result of one cell and its console block, which is
+// rounded and may lack the load. It is "" for a run that could have no such block.
+func PrintedForm(r *run.Run) string {
 	if len(r.Measurements) != 1 {
 		return ""
 	}
 	m := &r.Measurements[0]
+	if !m.CompletedRequests.Known() || !m.OutputTokens.Known() || !m.DurationS.Known() {
+		return ""
+	}
 	return fmt.Sprintf("%s %v %v %.2f", r.Tool.Name, m.CompletedRequests, m.OutputTokens, m.DurationS.Or(0))
 }
 
@@ -78,7 +83,7 @@ var (
 		"Burstiness factor":                    "burstiness",
 		"Maximum request concurrency":          "max_concurrency",
 		"Max request concurrency":              "max_concurrency",
-		"Max reqeuest concurrency":             "max_concurrency", //nolint:misspell // as SGLang long printed it
+		"Max reqeuest concurrency":             "max_concurrency", // as SGLang long printed it
 		"Successful requests":                  "completed",
 		"Failed requests":                      "failed",
 		"Benchmark duration (s)":               "duration",

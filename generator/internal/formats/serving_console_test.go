@@ -20,7 +20,8 @@ func TestServingBlockAsItIsPasted(t *testing.T) {
 		pasted := prefix + strings.ReplaceAll(strings.ReplaceAll(text, "\\\n", ""), "\n", "\n"+prefix)
 		equal(t, cellsOf(mustRead(t, pasted)), cellsOf(mustRead(t, text)))
 	}
-	inJSON, _ := json.Marshal(map[string]string{"raw_output": text[:strings.Index(text, "$ python3")]})
+	first, _, _ := strings.Cut(text, "$ python3")
+	inJSON, _ := json.Marshal(map[string]string{"raw_output": first})
 	equal(t, mustRead(t, string(inJSON)).Records, mustRead(t, text).Records[:1])
 }
 

@@ -104,11 +104,11 @@ func TestLongerPromptInAFractionOfTheTime(t *testing.T) {
 			seconds, _ := strconv.ParseFloat(word, 64)
 			rows = append(rows, fmt.Sprintf(`"%d": {"tok_per_sec": %v}`, 8192<<i, float64(int(8192)<<i)/seconds))
 		}
-		got := ""
+		var got []byte
 		for _, m := range firstRun(t, `{"metadata": {"concurrency_levels": [], "context_lengths": []}, "prefill": {`+strings.Join(rows, ",")+`}}`).Measurements {
-			got += string(m.Status[:1])
+			got = append(got, m.Status[0])
 		}
-		equal(t, times+" "+got, times+" "+want)
+		equal(t, times+" "+string(got), times+" "+want)
 	}
 }
 
