@@ -10,8 +10,8 @@ import (
 
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/starter"
+	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
-	"benchsite/generator/internal/view"
 )
 
 // InitOptions are the options of [Init].
@@ -86,7 +86,7 @@ func (opts InitOptions) create(files []starter.File, values starter.Values) (map
 func (opts InitOptions) advise(runs int) {
 	serve := "benchsite serve"
 	if filepath.Clean(opts.Site) != "." {
-		serve += " " + view.ShellWord(opts.Site)
+		serve += " " + text.ShellWord(opts.Site)
 	}
 	if runs > 0 {
 		fmt.Fprintf(opts.stdout(), "\nFound %s. To see the site: %s\n", units.Count(runs, "run"), serve)

@@ -17,6 +17,8 @@ import (
 type loadedSite struct {
 	Dir    string
 	Config config.Config
+	// Drafts is set if drafts are shown.
+	Drafts bool
 	*catalog.Catalog
 	// Problems are those of the settings and those of the catalog.
 	Problems []*diag.Problem
@@ -28,7 +30,7 @@ func readSite(ctx context.Context, opts catalog.Options) (*loadedSite, error) {
 	if err != nil {
 		return nil, err
 	}
-	site := &loadedSite{Dir: cmp.Or(opts.Site, "."), Catalog: cat}
+	site := &loadedSite{Dir: cmp.Or(opts.Site, "."), Drafts: opts.Drafts, Catalog: cat}
 	site.Config, site.Problems = config.Load(site.Dir)
 	site.Problems = append(site.Problems, cat.Problems...)
 	return site, nil

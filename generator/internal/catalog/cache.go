@@ -7,12 +7,16 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/sync/semaphore"
+
+	"benchsite/generator/internal/mask"
+	"benchsite/generator/internal/text"
 )
 
 // A Cache remembers what files held. A load with a cache gives the same catalog
@@ -21,6 +25,8 @@ type Cache struct {
 	mu sync.Mutex
 	// entries holds what this load used, and older what earlier ones did.
 	entries, older map[cacheKey]cacheEntry
+	// words are those that the entries were masked by.
+	words mask.Words
 }
 
 type cacheKey struct {
@@ -54,7 +60,10 @@ func (s stamp) settledAt(now time.Time) bool {
 	return now.Sub(time.Unix(0, s.changed)) > tick
 }
 
-func (c *Cache) begin() {
+func (c *Cache) begin(words mask.Words) {
+	if c != nil && (!slices.Equal(c.words.Hide, words.Hide) || !slices.Equal(c.words.Keep, words.Keep)) {
+		c.entries, c.older, c.words = nil, nil, words
+	}
 	if c != nil && c.older == nil { // After an interrupted load, both maps still count.
 		c.entries, c.older = make(map[cacheKey]cacheEntry, len(c.entries)), c.entries
 	}
@@ -137,6 +146,8 @@ func parseFile[T any](c *Cache, key cacheKey, limit int64, buf *[]byte, parse fu
 	return entry.value.(T), nil
 }
 
+const gzipMagic = "\x1f\x8b"
+
 // readText reads a file into buf. It gives up on weights and images at their first bytes.
 func readText(path string, st stamp, limit int64, buf *[]byte) ([]byte, error) {
 	if !st.regular && !st.folder {
@@ -148,10 +159,10 @@ func readText(path string, st stamp, limit int64, buf *[]byte) ([]byte, error) {
 	}
 	defer file.Close()
 	content := bytes.NewBuffer((*buf)[:0])
-	if _, err := content.ReadFrom(io.LimitReader(file, 512)); err != nil {
+	if _, err := content.ReadFrom(io.LimitReader(file, text.HeadLength)); err != nil {
 		return nil, err
 	}
-	if isBinary(content.Bytes()) {
+	if head := content.Bytes(); !bytes.HasPrefix(head, []byte(gzipMagic)) && text.IsBinary(head) {
 		return nil, errBinary
 	}
 	if st.size > limit {
@@ -163,17 +174,4 @@ func readText(path string, st stamp, limit int64, buf *[]byte) ([]byte, error) {
 	}
 	*buf = content.Bytes()
 	return *buf, nil
-}
-
-// isBinary reports whether the start of a file is neither text nor gzip. UTF-16
-// has zero bytes too, but never three in a row.
-func isBinary(head []byte) bool {
-	if bytes.HasPrefix(head, []byte("\x1f\x8b")) {
-		return false
-	}
-	start := bytes.TrimLeft(head, "\ufeff \t\r\n")
-	if bytes.HasPrefix(start, []byte(`{"`)) || bytes.HasPrefix(start, []byte("{\n")) {
-		return false // A result that a crash padded with zeros is broken, not binary.
-	}
-	return bytes.Contains(head, []byte{0, 0, 0})
 }

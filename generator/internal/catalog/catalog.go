@@ -15,8 +15,8 @@ import (
 type Options struct {
 	// Site is the site's folder. The default is the current one.
 	Site string
-	// Results is the folder of results. The default is the site's results/, or
-	// the site itself if it has none.
+	// Results is the folder of results. The default is the one that benchsite.toml
+	// names, else the site's results/, else the site itself.
 	Results string
 	// Drafts includes the runs that are marked as drafts.
 	Drafts bool
@@ -32,17 +32,29 @@ type Catalog struct {
 	Results string
 	// Runs are sorted by id, masked and final.
 	Runs []*run.Run
+	// Addresses are the further ids that lead to runs: aliases, and the ids that
+	// runs would have without their neighbours. None is the id of a run.
+	Addresses map[string][]*run.Run
 	// Origins says, by id, how each run came about.
 	Origins map[string]*Origin
 	// Skipped lists the files that are no speed result, and Omitted those that
 	// metadata leaves out.
 	Skipped, Omitted []File
+	// Inputs are the paths of all results, even those that are broken or left
+	// out, and of the metadata and launch files, sorted.
+	Inputs []string
+	// Rules are in the order of their files and lines.
+	Rules []Rule
 	// Problems are sorted by place.
 	Problems []*diag.Problem
 }
 
 // A File is a path, with what it was read as or why it was not.
-type File struct{ Path, What string }
+type File struct {
+	Path, What string
+	// Cure is set for a skipped file that looks like a result. It says how to have it read.
+	Cure string
+}
 
 // An Origin explains a run to its author. None of it is published.
 type Origin struct {
@@ -81,17 +93,23 @@ type loader struct {
 	sources []*source
 	// metadata lists every metadata file that the walk found.
 	metadata []*metadataRef
+	// filled holds each rule once for every set of values that it was given.
+	filled map[filling]*metadataRef
+	// misfits counts, for each rule, the values that did not fit its keys.
+	misfits map[*rule]int
 }
 
 func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
-	l := &loader{Options: opts, place: p, catalog: &Catalog{Results: p.results, Origins: map[string]*Origin{}}}
-	l.Cache.begin()
+	l := &loader{Options: opts, place: p, filled: map[filling]*metadataRef{}, misfits: map[*rule]int{}}
+	l.catalog = &Catalog{Results: p.results, Origins: map[string]*Origin{}, Addresses: map[string][]*run.Run{}}
+	l.Cache.begin(l.privacy)
 	if err := l.walk(ctx); err != nil {
 		return nil, err
 	}
 	if err := l.readMetadata(ctx); err != nil {
 		return nil, err
 	}
+	l.applyRules()
 	l.dropUnwanted()
 	if err := l.readSources(ctx); err != nil {
 		return nil, err
@@ -103,7 +121,9 @@ func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
 	for _, d := range drafts {
 		l.build(d)
 	}
-	l.publish(l.assignIDs(slices.DeleteFunc(drafts, l.oversized)))
+	drafts = slices.DeleteFunc(drafts, l.oversized)
+	nameVariants(drafts)
+	l.publish(l.assignIDs(drafts))
 	return l.catalog, ctx.Err()
 }
 
@@ -115,7 +135,10 @@ func (l *loader) publish(drafts []*draft) {
 		c.Runs = append(c.Runs, d.run)
 		c.Origins[d.run.ID] = d.origin()
 	}
+	l.findAddresses(drafts)
 	l.resolveBaselines(drafts)
+	slices.Sort(c.Inputs)
+	c.Inputs = slices.Compact(c.Inputs)
 	byPath := func(a, b File) int { return cmp.Compare(a.Path, b.Path) }
 	slices.SortFunc(c.Skipped, byPath)
 	slices.SortFunc(c.Omitted, byPath)
@@ -134,12 +157,15 @@ func (l *loader) warn(file, what, cure string) {
 }
 
 // Find returns the run with an id, or nil. The id may also be spelled like the
-// path that it was made from.
+// path that it was made from, or be an address that leads to one run.
 func (c *Catalog) Find(id string) *run.Run {
 	for _, spelling := range []string{id, slug.Of(id)} {
 		i, found := slices.BinarySearchFunc(c.Runs, spelling, func(r *run.Run, id string) int { return strings.Compare(r.ID, id) })
 		if found {
 			return c.Runs[i]
+		}
+		if runs := c.Addresses[spelling]; len(runs) == 1 {
+			return runs[0]
 		}
 	}
 	return nil
@@ -154,7 +180,8 @@ func (c *Catalog) IDs() []string {
 	return ids
 }
 
-func isError(p *diag.Problem) bool { return !p.Warning }
+func isError(p *diag.Problem) bool   { return !p.Warning }
+func isWarning(p *diag.Problem) bool { return p.Warning }
 
 // ProblemsOf returns the problems of the files that a run was made from.
 func (c *Catalog) ProblemsOf(r *run.Run) []*diag.Problem {

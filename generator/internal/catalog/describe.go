@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"cmp"
+	"encoding/json"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,23 +11,20 @@ import (
 
 	"benchsite/generator/internal/launch"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // build makes the run of a draft, all but its id.
 func (l *loader) build(d *draft) {
 	d.layers = d.metadata()
 	r := d.merge()
-	stated, script := l.stated(d)
-	overlay(r, &stated)
-	if script.text == "" {
-		i := slices.IndexFunc(d.parts, func(p *part) bool { return p.Run.Launch.Command == r.Launch.Command })
-		if i >= 0 {
-			script.command = d.parts[i].command
-		}
-	} else {
-		r.Launch.Command = script.text
+	var stated run.Run
+	for _, layer := range slices.Backward(d.layers) {
+		overlay(&stated, &layer.stated)
+		d.masked = appendNew(d.masked, layer.masked...)
 	}
-	d.hideVariables(&r.Launch, script.command.SecretVariables)
+	overlay(r, &stated)
+	script := l.launch(d, r)
 	r.Launch.Settings = mergeSettings(script.command.Settings, launch.EnvSettings(r.Launch.Env), r.Launch.Settings)
 	nameModel(&r.Model, stated.Model, script.command)
 	fillEngine(&r.Engine, script.command)
@@ -42,89 +41,107 @@ func (l *loader) build(d *draft) {
 	if r.Warnings == nil {
 		r.Warnings = []string{}
 	}
-	for _, p := range d.parts {
+	for _, p := range d.all() {
 		d.masked = appendNew(d.masked, p.masked...)
 	}
 	d.run = r
+	d.hideEverywhere(l.privacy, r, script.command)
+}
+
+// launch sets a run's command to the stated or else the recorded one, with any
+// further arguments, and returns it.
+func (l *loader) launch(d *draft, r *run.Run) script {
+	s, args, dir := launchOf(d.parts[0].layers)
+	if i := slices.IndexFunc(d.parts, func(p *part) bool { return p.Run.Launch.Command == r.Launch.Command }); s.text == "" && i >= 0 {
+		s.text, s.command = r.Launch.Command, d.parts[i].command
+	}
+	d.masked, d.launchFile = appendNew(d.masked, s.masked...), s.path
+	if args != "" {
+		s.text, s.command, s.masked = hideLaunch(l.privacy, "launch.args", strings.TrimSpace(s.text+" "+args))
+		d.masked = appendNew(d.masked, s.masked...)
+	}
+	if dir != "" {
+		paths, found := l.readNamedFiles(l.privacy, &s, dir)
+		d.masked, l.catalog.Inputs = appendNew(d.masked, found...), append(l.catalog.Inputs, paths...)
+	}
+	r.Launch.Command = s.text
+	return s
 }
 
 // mergeSettings lets the command win, except where it leaves a value open, as
 // "-tp $TP" and the sweep "-fa 0,1" do, and the tool recorded which it was.
 func mergeSettings(command, env, recorded []run.Setting) []run.Setting {
 	definite := slices.DeleteFunc(slices.Clone(command), func(s run.Setting) bool {
-		return strings.ContainsAny(s.Value, "$,") || strings.Contains(s.Value, launch.Either)
+		return s.Open || strings.Contains(s.Value, ",")
 	})
 	return launch.Merge(definite, env, recorded, command)
 }
 
-// metadata returns the files that describe a draft, strongest first.
+// metadata returns the layers that describe a draft, strongest first. Its parts
+// agree on all that tells runs apart, so the later ones add only notes and the like.
 func (d *draft) metadata() []*metadataRef {
-	first := d.parts[0].source
-	if len(d.parts) == 1 {
-		return first.layers()
+	if len(d.parts)+len(d.failures) == 1 {
+		return d.parts[0].layers
 	}
-	var sidecars, inherited []*metadataRef
-	for _, p := range d.parts {
+	var sidecars, others []*metadataRef
+	for _, p := range d.all() {
 		if p.source.sidecar != nil {
-			sidecars = append(sidecars, p.source.sidecar)
+			sidecars = append(sidecars, p.layers[:1+slices.Index(p.layers, p.source.sidecar)]...)
 		}
-		inherited = append(inherited, p.source.defaults...)
+		others = append(others, p.layers...)
 	}
-	if first.run != nil {
-		sidecars = append(sidecars, first.run)
-	}
-	slices.SortStableFunc(inherited, func(a, b *metadataRef) int { return depth(b) - depth(a) })
 	var layers []*metadataRef
-	for _, same := range groupBy(append(sidecars, inherited...), func(m *metadataRef) *metadataRef { return m }) {
+	for _, same := range groupBy(append(sidecars, others...), func(m *metadataRef) *metadata { return m.metadata }) {
 		layers = append(layers, same[0])
 	}
 	return layers
 }
 
-// depth orders inherited files. Those above the results are already in order.
-func depth(m *metadataRef) int {
-	if m.dir == ".." {
-		return -1
+// launchOf returns the launch command that layers state, and the arguments that
+// its own layer and the stronger ones add to it. Dir is where the command stands.
+func launchOf(layers []*metadataRef) (command script, args, dir string) {
+	for _, layer := range layers {
+		if args = strings.TrimSpace(layer.args + " " + args); layer.script.text != "" {
+			return layer.script, args, filepath.Dir(layer.path)
+		}
 	}
-	return len(m.dir)
+	return script{}, args, ""
 }
 
-// stated returns what a draft's metadata says, and its launch command.
-func (l *loader) stated(d *draft) (run.Run, script) {
-	var stated run.Run
-	var command script
-	for _, layer := range slices.Backward(d.layers) {
-		overlay(&stated, &layer.stated)
-		if layer.script.text != "" {
-			command = layer.script
-		}
-		d.masked = appendNew(d.masked, layer.masked...)
+// identity is equal for two parts when their metadata allows them to share a run.
+func (p *part) identity() string {
+	if len(p.layers) == 0 {
+		return ""
 	}
-	d.masked, d.launchFile = appendNew(d.masked, command.masked...), command.path
-	l.warnOfRivals(d)
-	return stated, command
-}
-
-// warnOfRivals notices NAME.toml files that describe different servers but lie in one run.
-func (l *loader) warnOfRivals(d *draft) {
-	var first *metadataRef
-	for _, p := range d.parts {
-		own := p.source.sidecar
-		if own == nil || own.setup+own.script.text == "" {
-			continue
+	var r run.Run
+	for _, layer := range slices.Backward(p.layers) {
+		stated := layer.stated
+		if layer == p.source.sidecar && p.source.run != nil { // These may speak of one of its repeats.
+			stated.Title, stated.Date, stated.Tags, stated.Extra = "", "", nil, nil
 		}
-		if first = cmp.Or(first, own); own.setup != first.setup || own.script.text != first.script.text {
-			l.warn(own.path, "where this file and "+first.path+" disagree, that one wins, as "+runName+" makes one run of both",
-				"give each setup a folder of its own, or remove "+runName)
-		}
+		overlay(&r, &stated)
 	}
+	command, args, _ := launchOf(p.layers)
+	r.Notes, r.Baseline, r.Aliases, r.Launch.Command = "", "", nil, command.text+args
+	if reflect.ValueOf(&r).Elem().IsZero() {
+		return ""
+	}
+	slices.Sort(r.Tags)
+	r.Extra = slices.SortedFunc(slices.Values(r.Extra), func(a, b run.Fact) int { return cmp.Compare(a.Name, b.Name) })
+	identity, _ := json.Marshal(&r) // A run has nothing that JSON cannot hold.
+	return string(identity)
 }
 
 // overlay replaces what r says with what stronger says.
 func overlay(r, stronger *run.Run) {
 	r.ID, r.Title, r.Date = cmp.Or(stronger.ID, r.ID), cmp.Or(stronger.Title, r.Title), cmp.Or(stronger.Date, r.Date)
 	r.Baseline, r.Notes = cmp.Or(stronger.Baseline, r.Baseline), cmp.Or(stronger.Notes, r.Notes)
-	r.Tags = appendNew(slices.Clip(r.Tags), stronger.Tags...)
+	r.Label, r.Variant = cmp.Or(stronger.Label, r.Label), cmp.Or(stronger.Variant, r.Variant)
+	r.Tool = run.Tool{Name: cmp.Or(stronger.Tool.Name, r.Tool.Name), Version: cmp.Or(stronger.Tool.Version, r.Tool.Version)}
+	r.Tags, r.Aliases = appendNew(slices.Clip(r.Tags), stronger.Tags...), appendNew(slices.Clip(r.Aliases), stronger.Aliases...)
+	if len(stronger.Settings) > 0 {
+		r.Settings = launch.Merge(stronger.Settings, r.Settings)
+	}
 	r.Launch.Env = withEnv(stronger.Launch.Env, r.Launch.Env)
 	overlayFields(&r.Model, &stronger.Model)
 	overlayFields(&r.Engine, &stronger.Engine)
@@ -192,11 +209,11 @@ func byLength(a, b string) int { return len(a) - len(b) }
 
 // nameModel gives the model a short name, from the most telling thing that is known.
 func nameModel(m *run.Model, stated run.Model, c launch.Command) {
-	repo, name := launch.ModelName(c.Model)
+	repo, name := text.ModelName(c.Model)
 	m.Repo, m.Revision = cmp.Or(m.Repo, repo), cmp.Or(m.Revision, c.Revision)
-	_, fromStatedRepo := launch.ModelName(stated.Repo)
-	_, fromRepo := launch.ModelName(m.Repo)
-	servedRepo, fromServed := launch.ModelName(m.Served)
+	_, fromStatedRepo := text.ModelName(stated.Repo)
+	_, fromRepo := text.ModelName(m.Repo)
+	servedRepo, fromServed := text.ModelName(m.Served)
 	if m.Name == "" && name == "" {
 		m.Repo = cmp.Or(m.Repo, servedRepo)
 	}

@@ -8,14 +8,20 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A part is a record on its way into a run.
 type part struct {
 	source *source
 	*record
-	// cells are the record's own until their lengths are snapped.
-	cells []run.Measurement
+	// layers are its source's, with the record's own fields in a rule's gaps.
+	layers []*metadataRef
+	// cells and attempts are the record's own until metadata or snapping changes them.
+	cells    []run.Measurement
+	attempts []run.Attempt
+	// workload is the one that metadata states.
+	workload string
 	// twins are the other files that store the same record.
 	twins []*source
 }
@@ -31,6 +37,11 @@ func slotOf(m *run.Measurement) slot { return slot{m.Key, m.Tool, m.Workload} }
 // A draft is the parts that make one run.
 type draft struct {
 	parts []*part
+	// failures are the logs that failed beside its parts. They say too little to
+	// decide any fact of the run, or its id.
+	failures []*part
+	// merged is set when merge = true gathered its parts.
+	merged bool
 	// path, under the results, is what the run's id is made from.
 	path string
 	// home is the folder below which the names of its files can tell it from other runs.
@@ -40,44 +51,69 @@ type draft struct {
 	layers []*metadataRef
 	// launchFile is the path of its launch command, if that has a file of its own.
 	launchFile string
+	// formerIDs are those that it wanted, and had to share with other runs.
+	formerIDs []string
 	// suffixed is set once its id had to be told from that of another run.
 	suffixed bool
 	notes    []string
-	masked   []string
+	privacy
 }
 
 func (d *draft) notef(format string, args ...any) {
 	d.notes = appendNew(d.notes, fmt.Sprintf(format, args...))
 }
 
-// groupBy sorts items into groups of equal key, in order of first appearance.
 func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := make(map[K]int, len(items))
-	for _, item := range items {
-		k := key(item)
-		i, seen := index[k]
-		if !seen {
-			i, index[k] = len(groups), len(groups)
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
+	if len(items) == 1 {
+		return [][]T{items}
 	}
-	return groups
+	return setup.Grouped(items, key)
 }
 
 // group decides which parts make one run.
 func group(parts []*part) []*draft {
 	var drafts []*draft
-	for _, same := range groupBy(parts, func(p *part) *metadataRef { return p.source.run }) {
+	for _, same := range groupBy(dropPrinted(parts), func(p *part) *metadataRef { return p.source.run }) {
 		same = dropTwins(same)
-		folder := same[0].source.run
-		if folder == nil {
-			drafts = append(drafts, groupLoose(same)...)
+		if folder := same[0].source.run; folder != nil {
+			drafts = append(drafts, gather(same, func(d *draft) { d.path, d.home = folder.dir, folder.dir })...)
 			continue
 		}
+		merging, loose := partition(same, func(p *part) bool { return says(p.layers, func(m *metadata) *bool { return m.merge }) })
+		drafts = slices.Concat(drafts, gather(merging, (*draft).nameByMetadata), groupLoose(loose))
+	}
+	return drafts
+}
+
+func partition[T any](items []T, test func(T) bool) (yes, no []T) {
+	for _, item := range items {
+		if test(item) {
+			yes = append(yes, item)
+		} else {
+			no = append(no, item)
+		}
+	}
+	return yes, no
+}
+
+// gather makes one run of all parts that have the same metadata.
+func gather(parts []*part, place func(*draft)) []*draft {
+	var drafts []*draft
+	runs := [][]*part{parts}
+	if len(parts) != 1 {
+		runs = groupBy(parts, (*part).identity)
+	}
+	for _, same := range runs {
 		snap(same)
-		drafts = append(drafts, &draft{parts: same, path: folder.dir, home: folder.dir})
+		d := &draft{}
+		if d.failures, d.parts = partition(same, (*part).failed); len(d.parts) == 0 {
+			d.parts, d.failures = d.failures, nil
+		}
+		place(d)
+		if len(runs) > 1 && !d.merged {
+			d.notef("Kept apart from other files under its %s, as their metadata differs.", runName)
+		}
+		drafts = append(drafts, d)
 	}
 	return drafts
 }
@@ -85,45 +121,30 @@ func group(parts []*part) []*draft {
 // A scope is a setup in one place.
 type scope struct{ place, setup, stated string }
 
-func (p *part) scope(place string) scope { return scope{place, p.Setup, p.source.statedSetup()} }
+func (p *part) scope(place string) scope { return scope{place, p.Setup, p.identity()} }
 
-// statedSetup is equal for two files when their metadata describes the same server.
-func (s *source) statedSetup() string {
-	var b strings.Builder
-	for _, layer := range s.layers() {
-		b.WriteString(layer.setup)
-		b.WriteString(layer.script.text)
-	}
-	return b.String()
-}
-
-// groupLoose groups the parts that no run.toml gathers.
+// groupLoose groups the parts that nothing gathers.
 func groupLoose(parts []*part) []*draft {
-	var matrices, fragments []*part
-	for _, p := range parts {
-		if p.Fragment {
-			fragments = append(fragments, p)
-		} else {
-			matrices = append(matrices, p)
-		}
-	}
+	fragments, matrices := partition(parts, func(p *part) bool { return p.Fragment })
 	var drafts []*draft
 	for _, same := range groupBy(matrices, func(p *part) scope { return scope{place: p.source.rel, setup: p.Setup} }) {
 		snap(same)
 		drafts = append(drafts, fileDraft(same))
 	}
+	names := readNames(fragments, func(_ *part, path string) string { return path })
+	failures, fragments := partition(fragments, (*part).failed)
 	var oneCellFolders [][]*part
 	for _, same := range groupBy(fragments, func(p *part) scope { return p.scope(p.source.dir) }) {
 		if dir := same[0].source.dir; dir != "" && oneCell(same) {
 			oneCellFolders = append(oneCellFolders, same)
 		} else {
-			drafts = append(drafts, fragmentDrafts(same, dir)...)
+			drafts = append(drafts, fragmentDrafts(same, dir, names)...)
 		}
 	}
 	for _, siblings := range groupBy(oneCellFolders, func(same []*part) scope { return same[0].scope(parentOf(same[0].source.dir)) }) {
-		drafts = append(drafts, fragmentDrafts(slices.Concat(siblings...), parentOf(siblings[0][0].source.dir))...)
+		drafts = append(drafts, fragmentDrafts(slices.Concat(siblings...), parentOf(siblings[0][0].source.dir), names)...)
 	}
-	return drafts
+	return append(drafts, joinFailures(failures, drafts, names)...)
 }
 
 func parentOf(rel string) string { return rel[:max(0, strings.LastIndexByte(rel, '/'))] }
@@ -160,9 +181,15 @@ func stem(name string) string {
 }
 
 // fragmentDrafts makes runs of the fragments of one setup under a folder.
-func fragmentDrafts(parts []*part, home string) []*draft {
+func fragmentDrafts(parts []*part, home string, names map[*part][]word) []*draft {
 	snap(parts)
-	drafts := split(parts, home)
+	var drafts []*draft
+	for _, alike := range groupBy(parts, func(p *part) string { return keyOf(names[p]) }) {
+		drafts = append(drafts, split(alike, home)...)
+	}
+	if len(drafts) > 1 {
+		noteNamesakes(drafts, names)
+	}
 	for _, d := range drafts {
 		first := d.parts[0].source
 		oneFile := !slices.ContainsFunc(d.parts, func(p *part) bool { return p.source != first })
@@ -179,20 +206,23 @@ func fragmentDrafts(parts []*part, home string) []*draft {
 	return drafts
 }
 
+// all returns the draft's parts and its failures.
+func (d *draft) all() []*part { return append(slices.Clip(d.parts), d.failures...) }
+
 func (d *draft) origin() *Origin {
-	o := &Origin{Notes: d.notes, Masked: d.masked}
-	for _, p := range d.parts {
-		o.Files = append(o.Files, File{p.source.path, p.source.format})
+	o := &Origin{Notes: d.notes, Masked: described(d.masked)}
+	for _, p := range d.all() {
+		o.Files = append(o.Files, File{Path: p.source.path, What: p.source.format})
 		for _, twin := range p.twins {
 			if twin != p.source {
-				o.Files = append(o.Files, File{twin.path, twin.format + ", stored twice and counted once"})
+				o.Files = append(o.Files, File{Path: twin.path, What: twin.format + ", stored twice and counted once"})
 			}
 		}
 	}
 	slices.SortStableFunc(o.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 	o.Files = slices.CompactFunc(o.Files, func(a, b File) bool { return a.Path == b.Path })
 	for _, layer := range d.layers {
-		o.Metadata = append(o.Metadata, layer.path)
+		o.Metadata = appendNew(o.Metadata, layer.path)
 	}
 	o.Metadata = appendKnown(o.Metadata, d.launchFile)
 	return o

@@ -55,7 +55,7 @@ func TestGrouping(t *testing.T) {
 			"x-flash-attn-off: 512/1 1024/1; x-flash-attn-on: 512/1 1024/1",
 		},
 		"llama-bench files that cover different cells merge": {
-			files{"a/pp.jsonl": benchRow(512, 0, 1, 10), "a/deep.jsonl": benchRow(512, 512, 1, 9)},
+			files{"a/pp.jsonl": benchRow(512, 0, 1, 10), "a/pp-d512.jsonl": benchRow(512, 512, 1, 9)},
 			"a: 512/1 1024/1",
 		},
 		"fragments merge and near lengths share a row": {
@@ -83,7 +83,7 @@ func TestGrouping(t *testing.T) {
 			"a-x: 100/1; a-y: 100/2",
 		},
 		"but not their notes": {
-			files{"a/x.json": cell(100, 1, 10), "a/x.toml": "notes = 'warm day'", "a/y.json": cell(100, 2, 20)},
+			files{"a/c1.json": cell(100, 1, 10), "a/c1.toml": "notes = 'warm day'", "a/c2.json": cell(100, 2, 20)},
 			"a: 100/1 100/2",
 		},
 		"run numbers in names are evidence": {
@@ -91,7 +91,7 @@ func TestGrouping(t *testing.T) {
 			"a: 100/1x3",
 		},
 		"so are those in records": {
-			files{"a/x.json": cell(100, 1, 10, `"run_number": 0`), "a/y.json": cell(100, 1, 11, `"run_number": 1`)},
+			files{"a/x-0.json": cell(100, 1, 10, `"run_number": 0`), "a/x-1.json": cell(100, 1, 11, `"run_number": 1`)},
 			"a: 100/1x2",
 		},
 		"and timestamps": {
@@ -241,6 +241,7 @@ func TestRerunsInOneFileAreNotFoldedSilently(t *testing.T) {
 
 func TestManyFilesCannotMakeARunPastTheLimits(t *testing.T) {
 	f := matrices("b.json")
+	f["a/run.toml"] = ""
 	for _, start := range []int{1, 601} {
 		for i := range 600 {
 			f[fmt.Sprintf("a/%d.jsonl", start)] += benchRow(start+i, 0, 1, 10)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/tomlfile"
 )
@@ -24,7 +25,7 @@ func (l *loader) assignIDs(drafts []*draft) []*draft {
 	}
 	for _, d := range drafts {
 		if wanted[strings.ToLower(d.run.ID)] > 1 && d.idFile() == nil {
-			d.run.ID = l.pathID(d)
+			d.formerIDs, d.run.ID = append(d.formerIDs, d.run.ID), l.pathID(d)
 		}
 	}
 	for _, rivals := range groupBy(drafts, foldedID) {
@@ -53,15 +54,51 @@ func (d *draft) idFile() *metadataRef {
 	return nil
 }
 
-func (d *draft) inRunFolder() bool { return d.parts[0].source.run != nil && d.path != "" }
+func (d *draft) inRunFolder() bool { return (d.parts[0].source.run != nil || d.merged) && d.path != "" }
+
+// nameByMetadata places a merged run by the folder that asks for the merge, and
+// by what rules say of it. What a file's plain keys say is true of all its runs.
+func (d *draft) nameByMetadata() {
+	var r run.Run
+	for _, layer := range slices.Backward(d.parts[0].layers) {
+		if layer.merge != nil && layer.dir != ".." {
+			d.home = layer.dir
+		}
+		if layer.match != nil {
+			overlay(&r, &layer.stated)
+		}
+	}
+	words := []string{d.home}
+	for _, name := range [...]string{"model", "quant", "engine", "version", "backend", "build", "gpu", "gpu_count", "label", "variant"} {
+		dimension := setup.Named(name)
+		if value := dimension.Of(&r); name == "gpu_count" && value.Key != "" {
+			words = append(words, value.Key+"x")
+		} else if !slices.Contains(words, value.Label) {
+			words = append(words, value.Label)
+		}
+	}
+	for _, s := range r.Settings {
+		words = append(words, s.Name, s.Value)
+	}
+	d.merged, d.path = true, strings.TrimSpace(strings.Join(slices.Concat(words, r.Tags, []string{r.Date}), " "))
+	if slices.ContainsFunc(d.parts, func(p *part) bool { return !isAbove(d.home, p.source.rel) }) {
+		d.home = ""
+	}
+}
+
+func (d *draft) statedDate() string {
+	if slices.ContainsFunc(d.layers, func(m *metadataRef) bool { return m.match != nil && m.stated.Date != "" }) {
+		return d.run.Date
+	}
+	return ""
+}
 
 // pathID returns the id that a run has by its place. At the top of the results
 // it has none, as that folder's name is no part of the site.
-func (l *loader) pathID(d *draft) string {
-	if id := slug.Of(mask(cmp.Or(d.path, l.name))); id != "" {
-		return id
-	}
-	return cmp.Or(slug.Of(d.run.Model.Name), "run")
+func (l *loader) pathID(d *draft) string { return l.idOfPath(d, d.path) }
+
+func (l *loader) idOfPath(d *draft, path string) string {
+	return cmp.Or(slug.Of(d.maskName(cmp.Or(path, l.name))), slug.Of(d.run.Model.Name), "run")
 }
 
 // dropRivalIDs leaves out a run whose stated id another file states too.
@@ -73,10 +110,10 @@ func (l *loader) dropRivalIDs(drafts []*draft) []*draft {
 			return false
 		}
 		id := strings.ToLower(slug.Chosen(file.stated.ID))
-		if owners[id] = cmp.Or(owners[id], file); owners[id] == file {
+		if owners[id] = cmp.Or(owners[id], file); owners[id].metadata == file.metadata {
 			return false
 		}
-		l.report(problemAt(file.idAt, fmt.Sprintf("the id %q is taken by %s", slug.Chosen(file.stated.ID), owners[id].path),
+		l.report(file.at.Problem("id", fmt.Sprintf("the id %q is taken by %s", slug.Chosen(file.stated.ID), owners[id].path),
 			"choose another, or remove the line to have one made from the path"))
 		return true
 	})
@@ -92,7 +129,10 @@ var suffixes = []suffix{
 	byFacts(func(d *draft) []run.Fact { return traits(d.run, d.run.Launch.Settings) }),
 	each(func(d *draft) string { return d.run.Tool.Name }),
 	unshared(byFacts(func(d *draft) []run.Fact { return d.run.Extra })),
+	byFacts(func(d *draft) []run.Fact { return traits(&run.Run{}, d.run.Settings) }),
+	each(func(d *draft) string { return d.run.Label }),
 	byName(func(name string) string { return name }),
+	each(func(d *draft) string { return d.statedDate() }),
 }
 
 // tellApart adds suffixes to the ids of runs until they differ or the means run out.
@@ -117,7 +157,8 @@ func tellApart(rivals []*draft, means []suffix) {
 }
 
 func (d *draft) addSuffix(ending string) {
-	if ending = slug.Words(mask(ending)); ending != "" {
+	if ending = slug.Words(d.maskName(ending)); ending != "" {
+		d.formerIDs = append(d.formerIDs, d.run.ID)
 		d.run.ID, d.suffixed = slug.Chosen(d.run.ID+"-"+ending), true
 	}
 }
@@ -140,6 +181,9 @@ func addHashes(rivals []*draft) {
 		identity := fmt.Sprintln(d.run.ID, first.source.rel)
 		if len(first.source.records) > 1 {
 			identity += fmt.Sprintln(first.Setup, first.Fragment)
+		}
+		if slices.ContainsFunc(first.layers, func(m *metadataRef) bool { return m.match != nil }) {
+			identity += first.identity()
 		}
 		d.addSuffix(slug.Hash(identity))
 	}
@@ -170,7 +214,7 @@ func unshared(whole suffix) suffix {
 		own := make([][]string, len(rivals))
 		count := map[string]int{}
 		for i, ending := range endings {
-			own[i] = appendNew(nil, words(ending)...)
+			own[i] = appendNew(nil, idWords(ending)...)
 			for _, word := range own[i] {
 				count[word]++
 			}
@@ -193,7 +237,7 @@ func byName(clean func(string) string) suffix {
 }
 
 func (d *draft) sharedWords(clean func(string) string) []string {
-	wordsOf := func(p *part) []string { return words(stem(clean(mask(nameIn(d.home, p.source))))) }
+	wordsOf := func(p *part) []string { return idWords(stem(clean(d.maskName(nameIn(d.home, p.source))))) }
 	shared := appendNew(nil, wordsOf(d.parts[0])...)
 	for _, p := range d.parts[1:] {
 		others := wordsOf(p)
@@ -263,9 +307,7 @@ func (l *loader) resolveBaselines(drafts []*draft) {
 					cure = fmt.Sprintf("did you mean %q?", near)
 				}
 			}
-			problem := problemAt(d.layers[i].baselineAt, fmt.Sprintf("baseline %q names no run", r.Baseline), cure)
-			problem.Warning = true
-			l.report(problem)
+			l.report(warning(d.layers[i].at.Problem("baseline", fmt.Sprintf("baseline %q names no run", r.Baseline), cure)))
 		}
 	}
 }

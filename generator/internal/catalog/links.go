@@ -26,7 +26,7 @@ func (w *walker) follow(link string) (fs.FileMode, bool) {
 	case info.IsDir() && (contains(target, realPath(filepath.Dir(link))) || contains(target, w.realResults)):
 		w.warn(link, "not followed, as this link makes a loop", "remove it")
 	case w.whole && covers(w.realResults) && (info.IsDir() || !isHidden(relative(w.realResults, target))), slices.ContainsFunc(w.linked, covers):
-		w.catalog.Omitted = append(w.catalog.Omitted, File{link, "a link to what is read under its own name"})
+		w.catalog.Omitted = append(w.catalog.Omitted, File{Path: link, What: "a link to what is read under its own name"})
 	default:
 		if info.IsDir() {
 			w.linked = append(w.linked, target)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/formats"
 	"benchsite/generator/internal/launch"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
@@ -22,7 +23,19 @@ func (d *draft) merge() *run.Run {
 		d.mergeFacts(&r)
 		r.Measurements = d.mergeCells(&r)
 	}
-	r.Measurements = d.combine(r.Measurements)
+	r.FailedAttempts = nil
+	for _, p := range d.all() {
+		r.FailedAttempts = append(r.FailedAttempts, p.attempts...)
+	}
+	for _, p := range d.failures {
+		r.Measurements = append(slices.Clip(r.Measurements), d.failedCells(p, &r)...)
+	}
+	if r.Measurements = d.combine(r.Measurements); r.Measurements == nil {
+		r.Measurements = []run.Measurement{}
+	}
+	if len(d.parts) > 1 && !slices.ContainsFunc(d.parts, (*part).published) {
+		formats.DoubtQuickPrefills(r.Measurements) // They are a copy by now.
+	}
 	return &r
 }
 
@@ -30,7 +43,7 @@ func (d *draft) merge() *run.Run {
 // true of only some cells, so it is left out or lists every value.
 func (d *draft) mergeFacts(r *run.Run) {
 	r.Tags, r.Warnings, r.Hardware.Detected = nil, nil, nil
-	r.Launch.Env = nil
+	r.Launch.Env, r.Aliases = nil, nil
 	var tools, versions []string
 	for _, p := range d.parts {
 		other := &p.Run
@@ -39,6 +52,9 @@ func (d *draft) mergeFacts(r *run.Run) {
 			r.Date = other.Date
 		}
 		r.Tags, r.Warnings = appendNew(r.Tags, other.Tags...), appendNew(r.Warnings, other.Warnings...)
+		if r.Aliases = appendNew(r.Aliases, other.Aliases...); other.Label != r.Label || other.Variant != r.Variant {
+			r.Label, r.Variant = "", ""
+		}
 		r.Hardware.Detected = appendNew(r.Hardware.Detected, other.Hardware.Detected...)
 		r.Launch.Env = withEnv(r.Launch.Env, other.Launch.Env)
 		tools, versions = appendKnown(tools, other.Tool.Name), appendKnown(versions, other.Tool.Version)
@@ -52,7 +68,8 @@ func (d *draft) mergeFacts(r *run.Run) {
 	agreeOn(&r.Engine, d.parts, func(p *part) *run.Engine { return &p.Run.Engine })
 	agreeOn(&r.Launch, d.parts, func(p *part) *run.Launch { return &p.Run.Launch })
 	agreeOn(&r.Method, d.parts, func(p *part) *run.Method { return &p.Run.Method })
-	r.Launch.Settings = agreedSettings(d.parts)
+	r.Launch.Settings = agreedSettings(d.parts, func(p *part) []run.Setting { return p.settings })
+	r.Settings = agreedSettings(d.parts, func(p *part) []run.Setting { return p.Run.Settings })
 	r.Extra = mergeRows(d.parts, func(p *part) []run.Fact { return p.Run.Extra })
 	r.Method.Facts = mergeRows(d.parts, func(p *part) []run.Fact { return p.Run.Method.Facts })
 	r.Method.Footnotes = mergeFootnotes(d.parts, len(tools) > 1)
@@ -100,17 +117,27 @@ func agreeOn[T any](into *T, parts []*part, of func(*part) *T) {
 	}
 }
 
-func agreedSettings(parts []*part) []run.Setting {
-	var agreed []run.Setting
-	var all []run.Setting
-	for _, p := range parts {
-		if !slices.Equal(p.settings, agreed) { // Most parts have the same list as the last.
-			all, agreed = append(all, p.settings...), p.settings
+// agreedSettings returns the settings that hold for all parts. A table of
+// llama-bench leaves out what is at its default, so there absence disagrees too.
+func agreedSettings(parts []*part, of func(*part) []run.Setting) []run.Setting {
+	var all, agreed []run.Setting
+	partial := map[string]bool{}
+	for _, alike := range groupBy(parts, func(p *part) string { return p.source.format }) {
+		count, lists := map[string]int{}, 0
+		for i, p := range alike {
+			if list := of(p); len(list) > 0 && (i == 0 || !slices.Equal(list, of(alike[i-1]))) { // Most have the same list as the last.
+				all, lists = append(all, list...), lists+1
+				for _, s := range list {
+					count[s.Name]++
+				}
+			}
+		}
+		for name, n := range count {
+			partial[name] = partial[name] || n < lists
 		}
 	}
-	agreed = nil
 	for _, same := range groupBy(all, func(s run.Setting) string { return s.Name }) {
-		if !slices.ContainsFunc(same, func(s run.Setting) bool { return s.Value != same[0].Value }) {
+		if !partial[same[0].Name] && !slices.ContainsFunc(same, func(s run.Setting) bool { return s.Value != same[0].Value }) {
 			agreed = append(agreed, same[0])
 		}
 	}

@@ -13,24 +13,27 @@ import (
 
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/launch"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/tomlfile"
 )
 
-// metadata is what a person stated in one TOML file.
+// metadata is what a person stated in one TOML file, or in a rule for some files.
 type metadata struct {
 	// stated holds the facts, masked.
-	stated     run.Run
-	draft      *bool
-	exclude    []string
-	launchFile string
-	command    launch.Command
-	// setup is what the file says about the server, in a form to compare.
-	setup    string
-	masked   []string
-	problems []*diag.Problem
-	// idAt, baselineAt and launchFileAt are the places of keys that can turn out wrong later.
-	idAt, baselineAt, launchFileAt diag.Problem
+	stated             run.Run
+	cells              cellFacts
+	draft, merge, read *bool
+	exclude            []string
+	launchFile, args   string
+	command            launch.Command
+	statesSetup        bool
+	rules              []*rule
+	masked             []mask.Finding
+	problems           []*diag.Problem
+	// at places the problems of keys that turn out wrong later.
+	at placer
 }
 
 // A script is a launch command, masked, with what it says.
@@ -38,7 +41,7 @@ type script struct {
 	path     string // empty for a command in the metadata file itself
 	text     string
 	command  launch.Command
-	masked   []string
+	masked   []mask.Finding
 	problems []*diag.Problem
 }
 
@@ -46,20 +49,11 @@ func (m *metadataRef) broken() bool {
 	return slices.ContainsFunc(m.problems, isError) || len(m.script.problems) > 0
 }
 
-// problemAt returns a problem at a place that was noted earlier.
-func problemAt(at diag.Problem, what, cure string) *diag.Problem {
-	at.What, at.Cure = what, cure
-	return &at
-}
-
 func (l *loader) readMetadata(ctx context.Context) error {
 	return parallel(ctx, len(l.metadata), func(i int, buf *[]byte) {
 		ref := l.metadata[i]
 		ref.metadata = l.readTOML(ref, buf)
-		ref.script = script{text: ref.stated.Launch.Command, command: ref.command}
-		if ref.launchFile != "" {
-			ref.script = l.readScript(ref, buf)
-		}
+		ref.script = l.readScript(ref, buf)
 	})
 }
 
@@ -70,7 +64,7 @@ func (l *loader) readTOML(ref *metadataRef, buf *[]byte) *metadata {
 		}
 	}
 	m, err := parseFile(l.Cache, cacheKey{ref.path, "metadata"}, tomlfile.MaxSize, buf, func(data []byte) *metadata {
-		return parseMetadata(ref.path, data)
+		return parseMetadata(l.privacy, ref.path, data)
 	})
 	if errors.Is(err, errTooLarge) || errors.Is(err, errBinary) {
 		return &metadata{problems: []*diag.Problem{{File: ref.path, What: "this is not a text file of at most 1 MiB", Cure: "check that it is the file you meant"}}}
@@ -81,10 +75,14 @@ func (l *loader) readTOML(ref *metadataRef, buf *[]byte) *metadata {
 	return m
 }
 
-// readScript reads a launch.file, which is relative to its metadata file or else to the site.
+// readScript returns the launch command. A launch.file is relative to its
+// metadata file or else to the site.
 func (l *loader) readScript(ref *metadataRef, buf *[]byte) script {
+	if ref.launchFile == "" {
+		return script{text: ref.stated.Launch.Command, command: ref.command}
+	}
 	fail := func(what string) script {
-		return script{problems: []*diag.Problem{problemAt(ref.launchFileAt, fmt.Sprintf("launch.file %q %s", mask(ref.launchFile), what),
+		return script{problems: []*diag.Problem{ref.at.Problem("launch.file", fmt.Sprintf("launch.file %q %s", mask.Text(ref.launchFile), what),
 			"name a script or Compose file inside the site, relative to this file")}}
 	}
 	name := filepath.FromSlash(strings.ReplaceAll(ref.launchFile, `\`, "/"))
@@ -99,10 +97,8 @@ func (l *loader) readScript(ref *metadataRef, buf *[]byte) script {
 		return fail("is hidden, and hidden files are never published")
 	}
 	s, err := parseFile(l.Cache, cacheKey{file, "script"}, launch.MaxSize, buf, func(data []byte) script {
-		var h hider
-		s := script{path: file, text: lines(string(tomlfile.Text(data)))}
-		h.text(filepath.Base(file), &s.text)
-		s.command, s.masked = launch.Parse(s.text), h.found
+		s := script{path: file}
+		s.text, s.command, s.masked = hideLaunch(l.privacy, filepath.Base(file), lines(string(text.DecodeLines(data))))
 		return s
 	})
 	if err != nil {
@@ -131,7 +127,7 @@ func (l *loader) dropUnwanted() {
 func (l *loader) omit(s *source) bool {
 	why := ""
 	decided := l.Drafts
-	for _, layer := range s.layers() {
+	for _, layer := range s.layers {
 		if layer.draft != nil && !decided {
 			if decided = true; *layer.draft {
 				why = "a draft, by " + layer.path
@@ -142,7 +138,8 @@ func (l *loader) omit(s *source) bool {
 		}
 	}
 	if why != "" {
-		l.catalog.Omitted = append(l.catalog.Omitted, File{s.path, why})
+		l.catalog.Inputs = append(l.catalog.Inputs, s.path)
+		l.catalog.Omitted = append(l.catalog.Omitted, File{Path: s.path, What: why})
 	}
 	return why != ""
 }
@@ -153,10 +150,7 @@ func (m *metadataRef) excludes(rel string) bool {
 	if len(m.exclude) == 0 {
 		return false
 	}
-	if m.dir != "" && m.dir != ".." {
-		rel = rel[len(m.dir)+1:]
-	}
-	rel = path.Join(m.below, rel)
+	rel = m.seen(rel)
 	return slices.ContainsFunc(m.exclude, func(pattern string) bool {
 		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
 			pattern = "**/" + pattern
@@ -165,3 +159,24 @@ func (m *metadataRef) excludes(rel string) bool {
 		return doublestar.MatchUnvalidated(pattern, rel) || doublestar.MatchUnvalidated(pattern+"/**", rel)
 	})
 }
+
+// seen returns a path under the results as it is spelled from the metadata file.
+func (m *metadataRef) seen(rel string) string {
+	if m.dir != "" && m.dir != ".." {
+		return rel[len(m.dir)+1:]
+	}
+	return path.Join(m.below, rel)
+}
+
+// says reports whether the strongest layer that has a switch turns it on.
+func says(layers []*metadataRef, key func(*metadata) *bool) bool {
+	for _, layer := range layers {
+		if on := key(layer.metadata); on != nil {
+			return *on
+		}
+	}
+	return false
+}
+
+// isOwn reports whether a layer is a NAME.toml or a run.toml, which speak of one run.
+func (m *metadataRef) isOwn() bool { return m.match == nil && filepath.Base(m.path) != defaultsName }

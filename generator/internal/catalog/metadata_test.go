@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 	"benchsite/internal/needs"
 )
@@ -199,7 +200,7 @@ func TestAPublishedRunReadsBackTheSame(t *testing.T) {
 func FuzzMetadata(f *testing.F) {
 	f.Add("date = 2026-01-31 12:00:00\n[hardware]\nvram_gb = '24 GB'\n[launch]\ncommand = 'vllm serve m --api-key a1'\n[extra]\na.b = [1, {c = 2}]")
 	f.Fuzz(func(t *testing.T, text string) {
-		m := parseMetadata("run.toml", []byte(text))
+		m := parseMetadata(mask.Words{}, "run.toml", []byte(text))
 		if _, err := json.Marshal(m.stated); err != nil {
 			t.Fatal(err)
 		}

@@ -3,18 +3,21 @@ package catalog
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/mask"
 )
 
 // The names that mean something in a site.
 const (
 	resultsName  = "results"
-	configName   = "benchsite.toml"
+	configName   = config.FileName
 	runName      = "run.toml"
 	defaultsName = "defaults.toml"
 	// builtMarker is the file by which a build marks its output folder.
@@ -29,6 +32,10 @@ type place struct {
 	only []string
 	// whole is set when every run of the site is loaded.
 	whole bool
+	// chosen is set when an option or the settings name the results folder.
+	chosen bool
+	// privacy is what the site's settings say is private.
+	privacy mask.Words
 	// name stands for the results folder in ids, if the user asked for it by that name.
 	name string
 	// realSite and realResults are absolute and free of links.
@@ -46,7 +53,19 @@ func sitePlace(opts Options) (place, error) {
 	if err := needFolder(p.site); err != nil {
 		return p, err
 	}
+	settings, _ := config.Load(p.site) // Its problems are the caller's to report.
+	p.privacy, p.chosen = mask.Words(settings.Privacy), opts.Results+settings.Results != ""
 	switch inSite := filepath.Join(p.site, cmp.Or(p.results, resultsName)); {
+	case p.results == "" && settings.Results != "":
+		if p.results = filepath.FromSlash(strings.ReplaceAll(settings.Results, `\`, "/")); !filepath.IsAbs(p.results) {
+			p.results = filepath.Join(p.site, p.results)
+		}
+		if !isFolder(p.results) {
+			return p, &diag.Problem{
+				File: filepath.Join(p.site, configName), What: fmt.Sprintf("results = %q names no folder", settings.Results),
+				Cure: "give its path from the folder of this file",
+			}
+		}
 	case p.results == "" && !isFolder(inSite):
 		p.results = p.site
 	case p.results == "", !isFolder(p.results) && !filepath.IsAbs(p.results) && isFolder(inSite):
@@ -56,7 +75,7 @@ func sitePlace(opts Options) (place, error) {
 		return p, err
 	}
 	p.realSite, p.realResults = realPath(p.site), realPath(p.results)
-	if opts.Results == "" && !contains(p.realSite, p.realResults) {
+	if !p.chosen && !contains(p.realSite, p.realResults) {
 		return p, &diag.Problem{File: p.results, What: "this link leads out of the site", Cure: "to read it all the same, pass --results " + p.results}
 	}
 	return p, nil
@@ -75,7 +94,10 @@ func pathPlace(path string, opts Options) (place, error) {
 	target := absolute(path)
 	site, results := surroundings(target, opts)
 	p := place{site: site, results: results, realSite: realPath(site), realResults: realPath(results)}
-	if target == results && filepath.Base(target) != resultsName {
+	settings, _ := config.Load(site)
+	given, _ := config.Load(cmp.Or(opts.Site, "."))
+	p.privacy = mask.Words{Hide: appendNew(settings.Privacy.Hide, given.Privacy.Hide...), Keep: settings.Privacy.Keep}
+	if target == results && filepath.Base(target) != resultsName && settings.Results == "" {
 		p.name = filepath.Base(target)
 	}
 	if target != results {
@@ -102,8 +124,8 @@ func surroundings(target string, opts Options) (site, results string) {
 		parent := filepath.Dir(dir)
 		switch {
 		case exists(filepath.Join(parent, configName)):
-			if filepath.Base(dir) == resultsName {
-				return parent, dir
+			if own, err := sitePlace(Options{Site: parent}); err == nil && contains(own.results, target) {
+				return parent, own.results
 			}
 			return parent, parent
 		case results != "":

@@ -1,14 +1,16 @@
 package catalog
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
+	"benchsite/generator/internal/units"
 )
 
 // The numbers of a metadata file, which people write with or without their unit.
@@ -61,36 +63,75 @@ func (p *price) UnmarshalText(text []byte) error {
 
 var (
 	numberAndUnit = regexp.MustCompile(`^\+?([0-9.,]*[0-9](?:e[+-]?[0-9]+)?)(.*)$`)
-	// thousands matches "1,024", which is also how much of the world writes 1.024.
-	thousands = regexp.MustCompile(`^[1-9][0-9]{0,2},[0-9]{3}$`)
-	spacing   = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "\t", "", "_", "", "'", "")
+	spacing       = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "\t", "", "_", "", "'", "")
 )
 
 // quantity reads a number of at least 0 in one of the units. Empty text is missing.
-func quantity(text string, units map[string]float64, example string) (run.Number, error) {
-	compact := strings.ToLower(spacing.Replace(text))
+func quantity(spelled string, units map[string]float64, example string) (run.Number, error) {
+	compact := strings.ToLower(spacing.Replace(spelled))
 	if compact == "" {
 		return run.Number{}, nil
 	}
 	if match := numberAndUnit.FindStringSubmatch(compact); match != nil && units[match[2]] > 0 {
 		digits := match[1]
-		if thousands.MatchString(digits) {
+		n, err := text.Number(digits)
+		if errors.Is(err, text.ErrAmbiguous) {
 			return run.Number{}, &diag.Problem{
-				What: fmt.Sprintf("%.40q could be %s or %s", text, strings.Replace(digits, ",", "", 1), strings.Replace(digits, ",", ".", 1)),
+				What: fmt.Sprintf("%.40q could be %s or %s", spelled, strings.Replace(digits, ",", "", 1), strings.Replace(digits, ",", ".", 1)),
 				Cure: "write the one you mean",
 			}
 		}
-		if v, err := strconv.ParseFloat(withDecimalPoint(digits), 64); err == nil {
+		if v, ok := n.Get(); ok {
 			return run.Of(v * units[match[2]]), nil
 		}
 	}
-	return run.Number{}, &diag.Problem{What: fmt.Sprintf("%.40q is not a number that fits here", text), Cure: "write it like " + example}
+	return run.Number{}, &diag.Problem{What: fmt.Sprintf("%.40q is not a number that fits here", spelled), Cure: "write it like " + example}
 }
 
-// withDecimalPoint takes the last of a comma and a point for the decimal mark.
-func withDecimalPoint(digits string) string {
-	if strings.LastIndexByte(digits, ',') > strings.LastIndexByte(digits, '.') {
-		return strings.ReplaceAll(strings.ReplaceAll(digits, ".", ""), ",", ".")
+// A date is in the form of [run.Run.Date].
+type date string
+
+func (d *date) UnmarshalText(spelled []byte) error {
+	day, problem := text.Date(string(spelled))
+	if problem != nil {
+		return problem
 	}
-	return strings.ReplaceAll(digits, ",", "")
+	*d = date(day)
+	return nil
+}
+
+// tokens is a length, as 32768 or "32k".
+type tokens run.Number
+
+func (t *tokens) UnmarshalText(spelled []byte) error {
+	if len(spelled) == 0 {
+		return nil
+	}
+	n, err := units.ParseTokens(string(spelled))
+	if err != nil {
+		return &diag.Problem{What: fmt.Sprintf("%.40q is not a number of tokens", spelled), Cure: `write it like 4096 or "4k"`}
+	}
+	*t = tokens(run.Of(float64(n)))
+	return nil
+}
+
+// A traffic is a load: so many requests at once, or so many a second.
+type traffic struct {
+	concurrency int
+	rate        float64
+}
+
+var rateUnits = map[string]float64{"req/s": 1, "/s": 1, "rps": 1, "qps": 1}
+
+func (t *traffic) UnmarshalText(spelled []byte) error {
+	if rate, err := quantity(string(spelled), rateUnits, ""); err == nil {
+		t.rate = rate.Or(0)
+		return nil
+	}
+	var n count
+	if n.UnmarshalText(spelled) != nil {
+		return &diag.Problem{What: fmt.Sprintf("%.40q is not a load", spelled), Cure: `write 8 for requests at once, or "0.5 req/s" for a rate`}
+	}
+	t.concurrency = int(n)
+	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -13,13 +15,17 @@ import (
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/formats"
 	"benchsite/generator/internal/launch"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // A result is what a source held.
 type result struct {
-	format   string
-	skipped  string
+	format  string
+	skipped string
+	// cure is set if what was skipped looks like a result.
+	cure     string
 	records  []*record
 	problems []*diag.Problem
 }
@@ -31,7 +37,7 @@ type record struct {
 	command launch.Command
 	// settings are those that the tool recorded beyond the command, under their canonical names.
 	settings []run.Setting
-	masked   []string
+	masked   []mask.Finding
 	// shape is equal for records that may be twins.
 	shape uint64
 }
@@ -73,7 +79,7 @@ func (l *loader) readSources(ctx context.Context) error {
 	var mu sync.Mutex
 	done := 0
 	return parallel(ctx, len(l.sources), func(i int, buf *[]byte) {
-		l.sources[i].result = l.readResult(l.sources[i].path, buf)
+		l.sources[i].result = l.readResult(l.sources[i].path, l.sources[i].ownFormat(), buf)
 		if l.Progress != nil {
 			mu.Lock()
 			defer mu.Unlock()
@@ -83,13 +89,22 @@ func (l *loader) readSources(ctx context.Context) error {
 	})
 }
 
-func (l *loader) readResult(path string, buf *[]byte) *result {
-	r, err := parseFile(l.Cache, cacheKey{path, "result"}, formats.MaxFileSize, buf, func(data []byte) *result {
-		return parseResult(path, data)
+// readResult reads a file by the readers, or else as a format of one's own.
+func (l *loader) readResult(path string, own *formats.OwnFormat, buf *[]byte) *result {
+	key, read := cacheKey{path, "result"}, formats.Read
+	if own != nil {
+		key.kind = fmt.Sprintf("%q", *own)
+		read = func(data []byte) (formats.File, error) { return formats.ReadOwn(data, *own) }
+	}
+	r, err := parseFile(l.Cache, key, formats.MaxFileSize, buf, func(data []byte) *result {
+		file, err := read(data)
+		return newResult(l.privacy, path, file, err)
 	})
 	switch {
 	case errors.Is(err, errBinary):
 		return &result{skipped: "not a text file"}
+	case errors.Is(err, errTooLarge) && own == nil && !beginsLikeAResult(path):
+		return &result{skipped: "a large file that is no benchmark result"}
 	case errors.Is(err, errTooLarge):
 		return &result{problems: []*diag.Problem{{
 			File: path, What: fmt.Sprintf("not read, as it is larger than %d MiB", formats.MaxFileSize>>20),
@@ -101,8 +116,17 @@ func (l *loader) readResult(path string, buf *[]byte) *result {
 	return r
 }
 
-func parseResult(path string, data []byte) *result {
-	file, err := formats.Read(data)
+func beginsLikeAResult(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer file.Close()
+	head, err := io.ReadAll(io.LimitReader(file, formats.HeadSize))
+	return err != nil || formats.Resembles(head)
+}
+
+func newResult(words mask.Words, path string, file formats.File, err error) *result {
 	if err != nil {
 		problem, ok := errors.AsType[*diag.Problem](err)
 		if !ok {
@@ -113,10 +137,9 @@ func parseResult(path string, data []byte) *result {
 	r := &result{format: file.Format, problems: placed(path, file.Warnings...)}
 	for _, read := range file.Records {
 		rec := &record{Record: read}
-		rec.masked = maskRecord(&rec.Run, rec.published())
-		rec.command = launch.Parse(rec.Run.Launch.Command)
+		rec.command, rec.masked = hideRecord(words, &rec.Run, rec.published())
 		rec.settings = rec.recordedSettings()
-		if repo, name := launch.ModelName(rec.Run.Model.Name); repo != "" && !rec.published() {
+		if repo, name := text.ModelName(rec.Run.Model.Name); repo != "" && !rec.published() {
 			rec.Run.Model.Name, rec.Run.Model.Repo = name, cmp.Or(rec.Run.Model.Repo, repo)
 		}
 		run.Sort(rec.Run.Measurements)
@@ -124,7 +147,7 @@ func parseResult(path string, data []byte) *result {
 		r.records = append(r.records, rec)
 	}
 	if len(r.records) == 0 {
-		r.skipped = mask(cmp.Or(file.Skipped, "no result in a known format"))
+		r.skipped, r.cure = mask.Text(cmp.Or(file.Skipped, "no result in a known format")), file.Cure
 	}
 	return r
 }
@@ -134,7 +157,7 @@ func placed(path string, problems ...*diag.Problem) []*diag.Problem {
 	var all []*diag.Problem
 	for _, problem := range problems {
 		p := *problem
-		p.File, p.What, p.Cure = path, mask(p.What), mask(p.Cure)
+		p.File, p.What, p.Cure = path, mask.Text(p.What), mask.Text(p.Cure)
 		all = append(all, &p)
 	}
 	return all
@@ -143,32 +166,62 @@ func placed(path string, problems ...*diag.Problem) []*diag.Problem {
 // parts reports what reading found, and returns the records that can be used.
 func (l *loader) parts() []*part {
 	var parts []*part
+	crowded := l.placesOfTests()
 	for _, s := range l.sources {
 		l.report(s.problems...)
 		if s.skipped != "" {
-			l.catalog.Skipped = append(l.catalog.Skipped, File{s.path, s.skipped})
+			l.catalog.Skipped = append(l.catalog.Skipped, File{Path: s.path, What: s.skipped, Cure: s.cure})
 			continue
 		}
+		if s.singleRequests() && (crowded[s.dir] || crowded[s.run]) && !says(s.layers, func(m *metadata) *bool { return m.read }) {
+			l.catalog.Skipped = append(l.catalog.Skipped, File{
+				Path: s.path, What: "timings of single requests, beside the results of a benchmark",
+				Cure: "to read them too, say read = true in a [[match]] rule, or move them to a folder of their own",
+			})
+			continue
+		}
+		l.catalog.Inputs = append(l.catalog.Inputs, s.path)
 		if s.sidecar != nil {
 			s.sidecar.used = true
 		}
-		if len(s.records) == 0 || slices.ContainsFunc(s.layers(), (*metadataRef).broken) {
+		if len(s.records) == 0 || slices.ContainsFunc(s.layers, (*metadataRef).broken) {
 			if s.run != nil {
 				s.run.incomplete = true
 			}
 			continue
 		}
 		for _, rec := range s.records {
-			parts = append(parts, &part{source: s, record: rec, cells: rec.Run.Measurements})
+			if layers := l.layersOf(s, rec); len(rec.Fields) == 0 || !slices.ContainsFunc(layers, (*metadataRef).broken) {
+				parts = append(parts, newPart(s, rec, layers))
+			}
 		}
 	}
 	l.reportMetadata()
 	return parts
 }
 
+func (r *result) singleRequests() bool { return len(r.records) > 0 && r.records[0].SingleRequests }
+func (r *result) isTest() bool         { return len(r.records) > 0 && !r.singleRequests() }
+
+// placesOfTests returns the folders and the run.toml files that have the result
+// of a planned test, which a server's log must not join unasked.
+func (l *loader) placesOfTests() map[any]bool {
+	if !slices.ContainsFunc(l.sources, (*source).singleRequests) {
+		return nil
+	}
+	places := map[any]bool{}
+	for _, s := range l.sources {
+		if s.isTest() {
+			places[s.dir], places[s.run] = true, s.run != nil
+		}
+	}
+	return places
+}
+
 // reportMetadata reports the problems of the metadata files that describe something.
 func (l *loader) reportMetadata() {
 	for _, ref := range l.metadata {
+		l.catalog.Inputs = append(l.catalog.Inputs, ref.path, cmp.Or(ref.script.path, ref.path))
 		if ref.used {
 			l.report(ref.problems...)
 			l.report(ref.script.problems...)

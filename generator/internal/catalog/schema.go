@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,12 +14,19 @@ import (
 
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/launch"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/tomlfile"
 )
 
-// schema is the shape of run.toml, NAME.toml and defaults.toml.
+// fileSchema is the shape of run.toml, NAME.toml and defaults.toml.
+type fileSchema struct {
+	schema
+	Match []tomlfile.Table `toml:"match"`
+}
+
+// schema holds the keys that a file and a rule can both have.
 type schema struct {
 	ID       string   `toml:"id"`
 	Title    string   `toml:"title"`
@@ -28,6 +36,12 @@ type schema struct {
 	Exclude  []string `toml:"exclude"`
 	Baseline string   `toml:"baseline"`
 	Notes    string   `toml:"notes"`
+	Label    string   `toml:"label"`
+	Variant  string   `toml:"variant"`
+	Aliases  []string `toml:"aliases"`
+	Merge    *bool    `toml:"merge"`
+	Read     *bool    `toml:"read"`
+	cellFacts
 
 	Model struct {
 		Name     string `toml:"name"`
@@ -58,36 +72,87 @@ type schema struct {
 	Launch struct {
 		Command string         `toml:"command"`
 		File    string         `toml:"file"`
+		Args    string         `toml:"args"`
 		Env     tomlfile.Pairs `toml:"env"`
 	} `toml:"launch"`
-	Extra tomlfile.Pairs `toml:"extra"`
+	Tool struct {
+		Name    string `toml:"name"`
+		Version string `toml:"version"`
+	} `toml:"tool"`
+	Settings tomlfile.Pairs `toml:"settings"`
+	Extra    tomlfile.Pairs `toml:"extra"`
 }
 
-func parseMetadata(path string, data []byte) *metadata {
-	var s schema
+// A placer puts a problem at a key of a file or of a rule.
+type placer interface {
+	Problem(key, what, cure string) *diag.Problem
+}
+
+func parseMetadata(words mask.Words, path string, data []byte) *metadata {
+	var s fileSchema
 	doc, problems := tomlfile.Decode(path, data, &s)
-	problems = append(problems, s.validate(doc, filepath.Base(path))...)
-	m := &metadata{stated: s.run(), draft: s.Draft, exclude: s.Exclude, launchFile: s.Launch.File, problems: placed(path, problems...)}
-	m.idAt, m.baselineAt, m.launchFileAt = *doc.Problem("id", "", ""), *doc.Problem("baseline", "", ""), *doc.Problem("launch.file", "", "")
-	m.masked = maskStated(&m.stated)
-	m.command = launch.Parse(m.stated.Launch.Command)
-	if r := &m.stated; r.ID != "" || r.Model != (run.Model{}) || r.Engine != (run.Engine{}) || s.Hardware != (schema{}).Hardware || r.Launch.Env != nil {
-		m.setup = fmt.Sprintln(r.ID, r.Model, r.Hardware, r.Engine, r.Launch.Env)
+	if filepath.Base(path) == defaultsName {
+		problems = append(problems, s.dropNames(doc)...)
 	}
+	var rules []*rule
+	for _, table := range s.Match {
+		r, faults := parseRule(table)
+		if problems = append(problems, faults...); !slices.ContainsFunc(faults, isError) {
+			rules = append(rules, r)
+		}
+	}
+	m := s.metadata(words, doc)
+	m.rules, m.problems = rules, placed(path, append(problems, m.problems...)...)
 	return m
 }
 
+// dropNames clears the keys that name one run, and warns of each.
+func (s *schema) dropNames(at placer) []*diag.Problem {
+	var problems []*diag.Problem
+	if s.ID != "" {
+		problems = append(problems, warning(at.Problem("id", "an id names one run, so it is not inherited", "move it to that run's "+runName)))
+	}
+	if len(s.Aliases) > 0 {
+		problems = append(problems, warning(at.Problem("aliases", "an alias names one run, so it is not inherited", "move it to that run's "+runName+", or into a [[match]] rule")))
+	}
+	s.ID, s.Aliases = "", nil
+	return problems
+}
+
+func warning(p *diag.Problem) *diag.Problem {
+	p.Warning = true
+	return p
+}
+
+// metadata returns what the keys say, checked and masked.
+func (s *schema) metadata(words mask.Words, at placer) *metadata {
+	m := &metadata{problems: s.validate(at), at: at}
+	m.stated, m.cells, m.args = s.run(), s.cellFacts, lines(s.Launch.Args)
+	m.draft, m.merge, m.read, m.exclude, m.launchFile = s.Draft, s.Merge, s.Read, s.Exclude, s.Launch.File
+	m.cells.Workload = mask.Text(line(m.cells.Workload))
+	m.command, m.masked = hideStated(words, &m.stated)
+	m.statesSetup = statesSetup(&m.stated) || m.args != "" || m.launchFile != ""
+	return m
+}
+
+// statesSetup reports whether anything is said of what ran, on what or how.
+func statesSetup(r *run.Run) bool {
+	return r.Model != run.Model{} || r.Engine != run.Engine{} || !reflect.ValueOf(&r.Hardware).Elem().IsZero() ||
+		r.Launch.Command != "" || len(r.Launch.Env)+len(r.Settings) > 0
+}
+
 // validate reports the values that make no sense, and clears those it only warns of.
-func (s *schema) validate(doc *tomlfile.Doc, name string) []*diag.Problem {
+func (s *schema) validate(at placer) []*diag.Problem {
 	var problems []*diag.Problem
 	report := func(warning bool, key, what, cure string) {
-		problem := doc.Problem(key, what, cure)
+		problem := at.Problem(key, what, cure)
 		problem.Warning = warning
 		problems = append(problems, problem)
 	}
-	if s.ID != "" && name == defaultsName {
-		report(true, "id", "an id names one run, so it is not inherited", "move it to that run's "+runName)
-		s.ID = ""
+	for i, alias := range s.Aliases {
+		if alias != "" && slug.Of(alias) == "" {
+			report(false, fmt.Sprintf("aliases.%d", i), "the alias has no letter or digit", "write the id that the run had")
+		}
 	}
 	if s.ID != "" && slug.Of(s.ID) == "" {
 		report(false, "id", "the id has no letter or digit", `write it like "qwen3-8b-rtx4090"`)
@@ -100,6 +165,9 @@ func (s *schema) validate(doc *tomlfile.Doc, name string) []*diag.Problem {
 		if !doublestar.ValidatePattern(pattern) {
 			report(false, fmt.Sprintf("exclude.%d", i), fmt.Sprintf("%q is not a file pattern", pattern), `write it like "warmup-*.json"`)
 		}
+	}
+	if len(s.Launch.Command) > launch.MaxSize {
+		report(true, "launch.command", "launch.command is longer than 256 KiB, so its settings are not read", "keep only the command that starts the server")
 	}
 	if !isWebAddress(s.Engine.Repository) {
 		report(true, "engine.repository", "engine.repository is left out, as it is not an http or https address", `write it like "github.com/vllm-project/vllm"`)
@@ -121,6 +189,7 @@ func (s *schema) run() run.Run {
 	m, h, e := s.Model, s.Hardware, s.Engine
 	r := run.Run{
 		ID: line(s.ID), Title: line(s.Title), Date: string(s.Date), Baseline: line(s.Baseline), Notes: lines(s.Notes),
+		Label: line(s.Label), Variant: line(s.Variant), Tool: run.Tool{Name: line(s.Tool.Name), Version: line(s.Tool.Version)},
 		Model: run.Model{Name: line(m.Name), Repo: line(m.Repo), Revision: line(m.Revision), Served: line(m.Served)},
 		Hardware: run.Hardware{
 			Type: line(h.Type), GPU: line(h.GPU), GPUCount: int(h.GPUCount), VRAMGB: run.Number(h.VRAMGB),
@@ -146,6 +215,15 @@ func (s *schema) run() run.Run {
 		}
 		r.Launch.Env[line(pair.Name)] = line(pair.Value)
 	}
+	for _, alias := range s.Aliases {
+		r.Aliases = appendKnown(r.Aliases, slug.Chosen(line(alias)))
+	}
+	for _, pair := range s.Settings {
+		if value := line(pair.Value); value != "" {
+			r.Settings = append(r.Settings, run.Setting{Name: line(pair.Name), Value: value})
+		}
+	}
+	r.Settings = launch.Merge(r.Settings)
 	for _, pair := range s.Extra {
 		if value := line(pair.Value); value != "" {
 			r.Extra = append(r.Extra, run.Fact{Name: line(pair.Name), Value: value})

@@ -7,48 +7,67 @@ import (
 	"benchsite/generator/internal/run"
 )
 
-// snap gives cells whose measured mean lengths are near each other the same
-// row. The real mean stays in each cell's figures.
+// snap gives cells whose measured mean lengths are near each other, or whose
+// stated workload is the same, one row. The real mean stays in each cell's figures.
 func snap(parts []*part) {
 	if len(parts) == 1 && parts[0].published() {
 		return
 	}
-	var means []*run.Measurement
+	var means, named []*run.Measurement
 	for _, p := range parts {
 		if !slices.ContainsFunc(p.cells, func(m run.Measurement) bool { return m.MeanLengths }) {
 			continue
 		}
 		p.cells = slices.Clone(p.cells)
 		for i := range p.cells {
-			if m := &p.cells[i]; m.MeanLengths {
+			if m := &p.cells[i]; m.MeanLengths && p.workload != "" {
+				named = append(named, m)
+			} else if m.MeanLengths {
 				means = append(means, m)
 			}
 		}
 	}
+	for _, row := range groupBy(named, func(m *run.Measurement) string { return string(m.Phase) + m.Workload }) {
+		for _, length := range [...]func(*run.Measurement) *int{contextOf, outputOf} {
+			nameRow(row, sortedLengths(row, length), length)
+		}
+	}
 	for _, phase := range groupBy(means, func(m *run.Measurement) run.Phase { return m.Phase }) {
-		for _, row := range snapLength(phase, func(m *run.Measurement) *int { return &m.Context }) {
-			snapLength(row, func(m *run.Measurement) *int { return &m.OutputLength })
+		for _, row := range snapLength(phase, contextOf) {
+			snapLength(row, outputOf)
 		}
 	}
 }
 
+func contextOf(m *run.Measurement) *int { return &m.Context }
+func outputOf(m *run.Measurement) *int  { return &m.OutputLength }
+
 // snapLength sets one length of the cells to that of their row, and returns the rows.
 func snapLength(cells []*run.Measurement, length func(*run.Measurement) *int) [][]*run.Measurement {
+	var rows [][]*run.Measurement
+	for lengths := sortedLengths(cells, length); len(cells) > 0; {
+		n := firstRow(lengths)
+		nameRow(cells[:n], lengths[:n], length)
+		rows, cells, lengths = append(rows, cells[:n]), cells[n:], lengths[n:]
+	}
+	return rows
+}
+
+// sortedLengths sorts cells by one of their lengths, and returns those.
+func sortedLengths(cells []*run.Measurement, length func(*run.Measurement) *int) []int {
 	slices.SortStableFunc(cells, func(a, b *run.Measurement) int { return *length(a) - *length(b) })
 	lengths := make([]int, len(cells))
 	for i, m := range cells {
 		lengths[i] = *length(m)
 	}
-	var rows [][]*run.Measurement
-	for len(cells) > 0 {
-		n := firstRow(lengths)
-		label := rowLength(lengths[:n])
-		for _, m := range cells[:n] {
-			*length(m) = label
-		}
-		rows, cells, lengths = append(rows, cells[:n]), cells[n:], lengths[n:]
+	return lengths
+}
+
+func nameRow(cells []*run.Measurement, sorted []int, length func(*run.Measurement) *int) {
+	label := rowLength(sorted)
+	for _, m := range cells {
+		*length(m) = label
 	}
-	return rows
 }
 
 // firstRow returns how many of the sorted lengths share a row with the first.

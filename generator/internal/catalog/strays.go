@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,13 +18,13 @@ const (
 )
 
 var (
-	strayExtensions = []string{".json", ".jsonl", ".csv", ".md", ".log", ".txt", ".gz"}
-	notStray        = []string{"node_modules", "vendor", "testdata", "content", "static", "themes", "docs"}
+	resultExtensions = []string{".json", ".jsonl", ".csv", ".md", ".log", ".txt", ".gz"}
+	notStray         = []string{"node_modules", "vendor", "testdata", "content", "static", "themes", "docs"}
 )
 
 // findStrays warns of result files that lie in the site but outside its results.
 func (l *loader) findStrays() {
-	if !l.whole || l.Results != "" || l.results == l.site {
+	if !l.whole || l.chosen || l.results == l.site {
 		return
 	}
 	var buf []byte
@@ -33,12 +34,12 @@ func (l *loader) findStrays() {
 		if !nested {
 			top = "."
 		}
-		if warned[top] || len(l.readResult(name, &buf).records) == 0 {
+		if warned[top] || !l.readResult(name, nil, &buf).isTest() {
 			continue
 		}
 		warned[top] = true
 		l.warn(name, "this result lies outside "+l.results+" and is left out, with any others near it",
-			"move them there, or pass --results "+filepath.Join(l.site, top))
+			fmt.Sprintf("move them there, or pass --results %s, or say results = %q in %s", filepath.Join(l.site, top), top, configName))
 	}
 }
 
@@ -73,7 +74,7 @@ func (l *loader) strayCandidates() []string {
 // straySize returns the size of a file that could be a result, or 0.
 func straySize(entry fs.DirEntry) int64 {
 	name := strings.ToLower(entry.Name())
-	if !entry.Type().IsRegular() || strings.HasPrefix(name, "readme") || !slices.Contains(strayExtensions, filepath.Ext(name)) {
+	if !entry.Type().IsRegular() || strings.HasPrefix(name, "readme") || !slices.Contains(resultExtensions, filepath.Ext(name)) {
 		return 0
 	}
 	info, err := entry.Info()

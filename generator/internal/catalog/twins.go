@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"path"
 	"slices"
@@ -38,7 +39,7 @@ func dropTwins(parts []*part) []*part {
 	}
 	dropped := map[*part]bool{}
 	for _, alike := range groupBy(parts, func(p *part) uint64 { return p.shape }) {
-		if len(alike) < 2 {
+		if len(alike) < 2 || len(alike[0].Run.Measurements) == 0 || alike[0].failed() {
 			continue
 		}
 		slices.SortStableFunc(alike, betterCopy)
@@ -55,12 +56,44 @@ func dropTwins(parts []*part) []*part {
 	return slices.DeleteFunc(parts, func(p *part) bool { return dropped[p] })
 }
 
+// dropPrinted drops each console block whose result is stored in full too. The
+// block is rounded and may lack the load, but its counts are exact, and so
+// unlikely to recur that it does not matter where it lies.
+func dropPrinted(parts []*part) []*part {
+	isPrinted := func(p *part) bool { return strings.HasSuffix(p.source.format, " console") }
+	if !slices.ContainsFunc(parts, isPrinted) {
+		return parts
+	}
+	stored := map[string]*part{}
+	for _, p := range parts {
+		if form := printedForm(&p.Run); form != "" && !isPrinted(p) && stored[form] == nil {
+			stored[form] = p
+		}
+	}
+	return slices.DeleteFunc(parts, func(p *part) bool {
+		full := stored[printedForm(&p.Run)]
+		if !isPrinted(p) || full == nil || p.source.sidecar != nil && p.source.sidecar != full.source.sidecar {
+			return false
+		}
+		full.twins = append(full.twins, p.source)
+		return true
+	})
+}
+
+func printedForm(r *run.Run) string {
+	if len(r.Measurements) != 1 || !r.Measurements[0].DurationS.Known() {
+		return ""
+	}
+	m := &r.Measurements[0]
+	return fmt.Sprintf("%s %v %v %.2f", r.Tool.Name, m.CompletedRequests, m.OutputTokens, m.DurationS.Or(0))
+}
+
 // betterCopy puts first the copy with metadata of its own, then the one that is
 // no summary, then the one that says most.
 func betterCopy(a, b *part) int {
 	rank := func(p *part) []int {
 		return []int{
-			-len(p.source.layers()), -strings.Count(p.source.rel, "/"), len(p.source.records),
+			-len(p.layers), -strings.Count(p.source.rel, "/"), len(p.source.records),
 			rankOf(!strings.Contains(p.source.format, "JSON")), rankOf(p.Run.Date == ""), rankOf(p.Run.Tool.Version == ""),
 			rankOf(p.Run.Model.Label() == ""), -len(p.Run.Launch.Settings), len(p.source.rel),
 		}
@@ -80,6 +113,9 @@ func (p *part) isTwin(kept *part) bool {
 	a, b := p.source, kept.source
 	near := a.run != nil || a.dir == b.dir || isAbove(a.dir, b.dir) || isAbove(b.dir, a.dir)
 	described := a.sidecar != nil && a.sidecar != b.sidecar
+	if slices.ContainsFunc(p.layers, func(m *metadataRef) bool { return m.match != nil }) {
+		described = described || a == b && a.ownRule() >= 0 || p.identity() != kept.identity()
+	}
 	if !near || described || differ(p.RunNumber, kept.RunNumber) {
 		return false
 	}
@@ -107,3 +143,5 @@ func agree(a, b run.Number, rounded bool) bool {
 	}
 	return !a.Known() || !b.Known() || math.Abs(a.Or(0)-b.Or(0)) <= 0.00501
 }
+
+func (s *source) isJSON() bool { return strings.Contains(strings.ToUpper(s.format), "JSON") }

@@ -22,7 +22,8 @@ type folder struct {
 	defaults []*metadataRef
 }
 
-// A metadataRef is a metadata file where the walk found it.
+// A metadataRef is a metadata file where the walk found it, or one of its rules
+// with the gaps filled.
 type metadataRef struct {
 	path string
 	dir  string // like folder.rel; ".." above the results
@@ -35,6 +36,8 @@ type metadataRef struct {
 	incomplete bool
 	// script is the launch command, from the file itself or its launch.file.
 	script script
+	// match is set for a rule.
+	match *match
 	*metadata
 }
 
@@ -46,20 +49,11 @@ type source struct {
 	// sidecar is the file's NAME.toml, if any.
 	sidecar  *metadataRef
 	defaults []*metadataRef
+	// layers are its metadata files and the rules that match it, strongest first.
+	layers []*metadataRef
 	// named is set when the user asked for this very file.
 	named bool
 	*result
-}
-
-// layers returns the metadata of a source, strongest first.
-func (s *source) layers() []*metadataRef {
-	layers := make([]*metadataRef, 0, 2+len(s.defaults))
-	for _, own := range [...]*metadataRef{s.sidecar, s.run} {
-		if own != nil {
-			layers = append(layers, own)
-		}
-	}
-	return append(layers, s.defaults...)
 }
 
 type walker struct {
@@ -225,7 +219,7 @@ func (w *walker) noteUnmatched(f folder, entries []fs.DirEntry, sidecars map[str
 		if meant := meantName(name, entries); meant != "" {
 			w.warn(file, "this file describes no result", "did you mean to call it "+meant+".toml?")
 		} else if isTOML(name) {
-			w.catalog.Skipped = append(w.catalog.Skipped, File{file, "a TOML file with no result of the same name beside it"})
+			w.catalog.Skipped = append(w.catalog.Skipped, File{Path: file, What: "a TOML file with no result of the same name beside it"})
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/text"
 )
 
 // bind stores a parsed value in target, and records what does not fit.
@@ -45,6 +46,13 @@ func (d *Doc) store(target reflect.Value, value any, path []string) error {
 		return custom.UnmarshalTOML(value)
 	case encoding.TextUnmarshaler, *time.Duration:
 		return d.storeScalar(target, value, path)
+	case *Table:
+		values, ok := value.(map[string]any)
+		if !ok {
+			return &diag.Problem{What: "this is a list of tables", Cure: fmt.Sprintf("write [[%s]] on a line of its own, with its keys below it", keyName(path))}
+		}
+		*custom = Table{d, path, values}
+		return nil
 	case *Pairs:
 		if _, ok := value.(map[string]any); !ok {
 			return notTable(path)
@@ -124,6 +132,9 @@ func asList(value any) (items []any, ok bool) {
 func (d *Doc) spelled(value any, path []string) (string, bool) {
 	switch value := value.(type) {
 	case string:
+		if d.fill != nil {
+			value = d.fill(path, value)
+		}
 		return value, true
 	case map[string]any, []any, []map[string]any:
 		return "", false
@@ -165,15 +176,15 @@ func (d *Doc) storeScalar(target reflect.Value, value any, path []string) error 
 	return nil
 }
 
-func storeNumber(target reflect.Value, text string) error {
-	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	switch {
-	case err != nil, math.IsNaN(number), math.IsInf(number, 0):
-		return misfit(text, "a number", "8")
+func storeNumber(target reflect.Value, spelled string) error {
+	n, err := text.Number(spelled)
+	switch number, known := n.Get(); {
+	case err != nil, !known:
+		return misfit(spelled, "a number", "8")
 	case target.CanFloat():
 		target.SetFloat(number)
 	case number != math.Trunc(number), math.Abs(number) > 1<<53:
-		return misfit(text, "a whole number", "8")
+		return misfit(spelled, "a whole number", "8")
 	default:
 		target.SetInt(int64(number))
 	}

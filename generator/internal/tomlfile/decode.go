@@ -9,14 +9,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/text"
 )
 
 // MaxSize is the size, in bytes, of the largest file that is accepted.
@@ -32,6 +29,8 @@ type Doc struct {
 	spots    map[string]spot
 	root     reflect.Type
 	problems []*diag.Problem
+	// fill is set while a [Table] is decoded.
+	fill func(path []string, text string) string
 }
 
 // Pairs receives a table of free names in the order of the file. Nested tables
@@ -53,7 +52,7 @@ func Decode(name string, data []byte, into any) (*Doc, []*diag.Problem) {
 	if len(data) > MaxSize {
 		return d, []*diag.Problem{{File: name, What: "it is larger than 1 MiB", Cure: "move long text to a page under content/"}}
 	}
-	tree, problem := d.parse(Text(data))
+	tree, problem := d.parse(text.DecodeLines(data))
 	if problem != nil {
 		tree, problem = d.parse(unpaste(d.text))
 	}
@@ -61,12 +60,16 @@ func Decode(name string, data []byte, into any) (*Doc, []*diag.Problem) {
 		return d, []*diag.Problem{problem}
 	}
 	d.bind(target, tree, nil)
+	return d, d.takeProblems()
+}
+
+func (d *Doc) takeProblems() []*diag.Problem {
 	problems := d.problems
 	d.problems = nil
 	slices.SortStableFunc(problems, func(a, b *diag.Problem) int {
 		return cmp.Or(a.Line-b.Line, a.Col-b.Col, cmp.Compare(a.What, b.What))
 	})
-	return d, problems
+	return problems
 }
 
 func (d *Doc) parse(text []byte) (map[string]any, *diag.Problem) {
@@ -93,24 +96,8 @@ func unpaste(text []byte) []byte {
 	return bytes.ReplaceAll(fence.ReplaceAll(text, []byte("$1")), []byte("\u00a0"), []byte(" "))
 }
 
-// Text returns a hand-written file as UTF-8 with Unix line ends. It accepts
-// UTF-8, UTF-16 and, failing those, the Western code page of Windows.
-func Text(data []byte) []byte {
-	var decoder transform.Transformer
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe")), len(data) > 1 && data[0] != 0 && data[1] == 0:
-		decoder = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder()
-	case bytes.HasPrefix(data, []byte("\xfe\xff")), len(data) > 1 && data[0] == 0 && data[1] != 0:
-		decoder = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder()
-	case !utf8.Valid(data):
-		decoder = charmap.Windows1252.NewDecoder()
-	}
-	if decoder != nil {
-		data, _, _ = transform.Bytes(decoder, data) // These decoders replace what they cannot read.
-	}
-	data = bytes.ReplaceAll(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
-	return bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
-}
+// Text is [text.DecodeLines].
+func Text(data []byte) []byte { return text.DecodeLines(data) }
 
 // Problem returns a problem placed at the value of a dotted key, such as
 // "links.0.url", or at the nearest table above it that the file has.

@@ -54,7 +54,10 @@ func setupLabels(parts []*part) (labels, differences []string) {
 	}
 	known := make([][]run.Fact, len(parts))
 	for i, p := range parts {
-		known[i] = traits(&p.Run, p.settings)
+		known[i] = traits(&p.Run, slices.Concat(p.Run.Settings, p.settings))
+		if p.Run.Label != "" {
+			known[i] = append(known[i], run.Fact{Name: "label", Value: p.Run.Label})
+		}
 	}
 	for _, same := range groupBy(slices.Concat(known...), func(f run.Fact) string { return f.Name }) {
 		name := same[0].Name
