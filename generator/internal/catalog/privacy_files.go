@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"path/filepath"
 	"reflect"
 
@@ -39,6 +40,19 @@ func (l *loader) readNamedFiles(words private.Words, s *script, dir string) (pat
 		*fact = w.text(where, *fact)
 	}
 	return paths, w.found
+}
+
+// addArgs adds launch.args to what a launch of any kind says, or to no launch.
+// It returns them masked, the paths of the files that they name, and what it hid.
+func (l *loader) addArgs(words private.Words, command *launch.Command, engine, args, dir string) (masked string, paths []string, found []private.Finding) {
+	engine = cmp.Or(command.Engine, engine)
+	w := textWalker{masker: private.Masker{Words: words}}
+	masked, said, found := launch.MaskedArgs(w.masker, engine, args)
+	w.note("launch.args", found)
+	extra := script{text: launch.ArgsCommand(engine, masked), command: said}
+	paths, found = l.readNamedFiles(words, &extra, dir)
+	*command = command.With(extra.command)
+	return masked, paths, append(w.found, found...)
 }
 
 func (l *loader) findInSite(name, script, dir string) string {

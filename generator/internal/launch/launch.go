@@ -121,8 +121,7 @@ func (call invocation) command() Command {
 		}
 	}
 	if len(c.Settings) == 0 && e.name != "" {
-		// Without a setting, a server left at its defaults would pass for one of which nothing is known.
-		c.Settings = []run.Setting{{Name: "flags", Value: "none", Incidental: true}}
+		c.Settings = []run.Setting{noFlags}
 	}
 	return c
 }

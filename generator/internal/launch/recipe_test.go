@@ -3,6 +3,8 @@ package launch
 import (
 	"slices"
 	"testing"
+
+	"benchsite/generator/internal/mask"
 )
 
 func TestEqualLaunches(t *testing.T) {
@@ -30,6 +32,22 @@ command: |
 		a, b := Parse(pair[0]), Parse(pair[1])
 		if a.Engine == "" || a.Engine != b.Engine || a.Model != b.Model || brief(a.Settings) != brief(b.Settings) {
 			t.Errorf("%s\n got %s %s %s\nwant %s %s %s", pair[0], a.Engine, a.Model, brief(a.Settings), b.Engine, b.Model, brief(b.Settings))
+		}
+	}
+}
+
+func TestFurtherArguments(t *testing.T) {
+	for _, test := range []struct{ command, engine, args, want string }{
+		{"services: {a: {image: vllm, command: org/m -tp 2 --x 1}}", "vllm", "-tp 4", "org/m  tensor-parallel-size=4 x=1"},
+		{"vllm serve m\necho done", "vllm", "-q awq --api-key one two", "m awq (api-key=REDACTED REDACTED) quantization=awq"},
+		{"llama-server -m a-Q8_0.gguf -ot a=CPU", "llama.cpp", "-m b.gguf -ot b=CPU", "b.gguf  override-tensor=a=CPU,b=CPU"},
+		{"", "ik_llama.cpp", "-fa 1", "  flash-attn=on"},
+		{"", "", "--threads 4", "  threads=4"},
+	} {
+		_, args, _ := MaskedArgs(mask.Masker{}, test.engine, test.args)
+		c := Parse(test.command).With(args)
+		if got := c.Model + " " + c.Quantization + " " + brief(c.Settings); got != test.want {
+			t.Errorf("%s with %s\n got %s\nwant %s", test.command, test.args, got, test.want)
 		}
 	}
 }
