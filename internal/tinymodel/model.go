@@ -8,22 +8,27 @@ import (
 	"slices"
 )
 
-const (
-	width       = 64
-	feedForward = 128
-	heads       = 2
+// A Shape is the size of a model. Its width is a multiple of 64.
+type Shape struct{ Width, Layers int }
 
-	chatTemplate = "{% for m in messages %}<|im_start|>{{ m['role'] }}\n{{ m['content'] }}<|im_end|>\n{% endfor %}" +
-		"{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
-)
+// Tiny is the shape that tests use, of 250,000 weights.
+var Tiny = Shape{64, 1}
 
-// Write saves the model as a GGUF file. Its bytes are the same every time.
-func Write(path string) error {
+const headWidth = 32
+
+const chatTemplate = "{% for m in messages %}<|im_start|>{{ m['role'] }}\n{{ m['content'] }}<|im_end|>\n{% endfor %}" +
+	"{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+
+// Write saves the tiny model as a GGUF file.
+func Write(path string) error { return Tiny.Write(path) }
+
+// Write saves a model of the shape as a GGUF file. Its bytes are the same every time.
+func (s Shape) Write(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
 	words := newVocabulary()
-	return os.WriteFile(path, encode(metadata(words), tensors(words)), 0o644)
+	return os.WriteFile(path, encode(s.metadata(words), s.tensors(words)), 0o644)
 }
 
 // The kinds of token, as GGUF numbers them.
@@ -67,17 +72,17 @@ func newVocabulary() *vocabulary {
 	return v
 }
 
-func metadata(words *vocabulary) []entry {
+func (s Shape) metadata(words *vocabulary) []entry {
 	return []entry{
 		{"general.architecture", "llama"},
 		{"general.name", "tiny"},
 		{"general.file_type", uint32(0)},
 		{"llama.context_length", uint32(128 << 10)},
-		{"llama.embedding_length", uint32(width)},
-		{"llama.block_count", uint32(1)},
-		{"llama.feed_forward_length", uint32(feedForward)},
-		{"llama.attention.head_count", uint32(heads)},
-		{"llama.attention.head_count_kv", uint32(1)},
+		{"llama.embedding_length", uint32(s.Width)},
+		{"llama.block_count", uint32(s.Layers)},
+		{"llama.feed_forward_length", uint32(2 * s.Width)},
+		{"llama.attention.head_count", uint32(s.Width / headWidth)},
+		{"llama.attention.head_count_kv", uint32(s.Width / headWidth / 2)},
 		{"llama.attention.layer_norm_rms_epsilon", float32(1e-5)},
 		{"tokenizer.ggml.model", "llama"},
 		{"tokenizer.ggml.tokens", words.texts},
@@ -89,7 +94,8 @@ func metadata(words *vocabulary) []entry {
 	}
 }
 
-func tensors(words *vocabulary) []tensor {
+func (s Shape) tensors(words *vocabulary) []tensor {
+	width, feedForward := s.Width, 2*s.Width
 	random := rand.New(rand.NewPCG(1, 2))
 	matrix := func(name string, columns, rows int, deviation float64) tensor {
 		values := make([]float32, columns*rows)
@@ -99,7 +105,7 @@ func tensors(words *vocabulary) []tensor {
 		return tensor{name + ".weight", []uint64{uint64(columns), uint64(rows)}, values}
 	}
 	norm := func(name string) tensor {
-		return tensor{name + ".weight", []uint64{width}, slices.Repeat([]float32{1}, width)}
+		return tensor{name + ".weight", []uint64{uint64(width)}, slices.Repeat([]float32{1}, width)}
 	}
 	embedding := matrix("token_embd", width, len(words.texts), 1)
 	output := matrix("output", width, len(words.texts), 0.02)
@@ -112,16 +118,20 @@ func tensors(words *vocabulary) []tensor {
 			output.values[token*width] = 0
 		}
 	}
-	return []tensor{
-		embedding, norm("output_norm"), output,
-		norm("blk.0.attn_norm"),
-		matrix("blk.0.attn_q", width, width, 0.02),
-		matrix("blk.0.attn_k", width, width/heads, 0.02),
-		matrix("blk.0.attn_v", width, width/heads, 0.02),
-		matrix("blk.0.attn_output", width, width, 0.02),
-		norm("blk.0.ffn_norm"),
-		matrix("blk.0.ffn_gate", width, feedForward, 0.02),
-		matrix("blk.0.ffn_up", width, feedForward, 0.02),
-		matrix("blk.0.ffn_down", feedForward, width, 0.02),
+	all := []tensor{embedding, norm("output_norm"), output}
+	for layer := range s.Layers {
+		block := fmt.Sprintf("blk.%d.", layer)
+		all = append(all,
+			norm(block+"attn_norm"),
+			matrix(block+"attn_q", width, width, 0.02),
+			matrix(block+"attn_k", width, width/2, 0.02),
+			matrix(block+"attn_v", width, width/2, 0.02),
+			matrix(block+"attn_output", width, width, 0.02),
+			norm(block+"ffn_norm"),
+			matrix(block+"ffn_gate", width, feedForward, 0.02),
+			matrix(block+"ffn_up", width, feedForward, 0.02),
+			matrix(block+"ffn_down", feedForward, width, 0.02),
+		)
 	}
+	return all
 }

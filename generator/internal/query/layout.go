@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
@@ -117,12 +118,23 @@ func (l *layout) addRow(head Head, readings []placed) {
 		}
 		row.Places[r.column] = p
 	}
-	for _, p := range row.Places {
+	for i, p := range row.Places {
+		if p != nil && p.Among > 1 {
+			p.Who = l.who(p, slices.Concat(head, l.Columns[i].Head))
+		}
 		if p != nil && l.Keep == KeepBest && len(l.cell.Values) > 1 && !l.shows(l.cell, head) {
 			p.Open = l.cell.Values[l.cell.at(p.from)].Label
 		}
 	}
 	l.Rows = append(l.Rows, row)
+}
+
+func (l *layout) who(p *Place, heads Head) string {
+	runs := l.data.named("run")
+	parts := slices.DeleteFunc(strings.Split(runs.Values[runs.at(p.from)].Label, " · "), func(part string) bool {
+		return slices.ContainsFunc(heads, func(c Coordinate) bool { return c.Value().Said == part })
+	})
+	return strings.Join(parts, " · ")
 }
 
 // shows reports whether a row's head or the columns have a dimension.

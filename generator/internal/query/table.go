@@ -77,7 +77,9 @@ type Place struct {
 	// Cell is nil where a run has none, and a failed attempt instead.
 	Cell *run.Measurement
 	// Open says what [Table.Shared] does not about a cell that was chosen from several.
-	Open  string
+	Open string
+	// Who is the label of a run that was chosen from several, less what the heads say.
+	Who   string
 	Value run.Number // of the first metric
 	// Among counts the measurements that this one was chosen from.
 	Among int

@@ -29,8 +29,9 @@ type QueryOptions struct {
 	Page bool
 }
 
-// wideColumns is the number from which a table's heads are grouped and its cells narrow.
-const wideColumns = 7
+// The numbers of columns from which a table has no room to name a chosen run,
+// and from which its heads are grouped and its cells narrow.
+const roomyColumns, wideColumns = 4, 7
 
 // NewQueryTable words a table.
 func NewQueryTable(t *query.Table, options QueryOptions) *QueryTable {
@@ -259,7 +260,11 @@ func (w *queryWriter) detail(p *query.Place) string {
 		}
 	}
 	if parts = append(parts, p.Open); p.Among > 1 {
-		parts = append(parts, string(w.Keep)+" of "+units.Int(p.Among))
+		chosen := string(w.Keep) + " of " + units.Int(p.Among)
+		if len(w.Columns) < roomyColumns {
+			chosen = joinKnown(": ", chosen, p.Who)
+		}
+		parts = append(parts, chosen)
 	}
 	return joinKnown(" · ", parts...)
 }

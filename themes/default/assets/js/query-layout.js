@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{dimension: QueryDimension, index: number}[]} QueryHead
- * @typedef {QueryReading & {among: number, best: boolean, open: string, change?: number}} QueryPlace A failed attempt has the kind -1.
+ * @typedef {QueryReading & {among: number, best: boolean, open: string, who?: string, change?: number}} QueryPlace A failed attempt has the kind -1.
  * @typedef {{head: QueryHead, places: (QueryPlace | undefined)[], leader: number}} QueryRow
  * @typedef {{head: QueryHead, wins: number, ofBest: number, base: boolean}} QueryColumn
  * @typedef {{dimension: QueryDimension, shown: QueryValue[], along: number}} QueryDifference Along is 0 within rows, 1 between columns, 2 between rows.
@@ -120,6 +120,12 @@ const queryLayout = (() => {
         const rival = places[r.column];
         if (rival && this.prefer(rival, r) <= 0) rival.among++;
         else places[r.column] = { ...r, among: (rival?.among ?? 0) + 1, best: false, open: hidesCell ? cell.values[at(cell, r)].label : "" };
+      }
+      const runs = this.named("run");
+      for (const p of places) {
+        if (!p || p.among < 2) continue;
+        const said = [...head, ...table.columns[p.column].head].map((c) => c.dimension.values[c.index].said);
+        p.who = runs.values[at(runs, p)].label.split(" · ").filter((part) => !said.includes(part)).join(" · ");
       }
       table.rows.push({ head, places, leader: -1 });
     };

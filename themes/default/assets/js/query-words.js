@@ -6,6 +6,7 @@
  */
 
 class QueryWords {
+  static roomyColumns = 4;
   static wideColumns = 7;
 
   /** @type {(separator: string, ...parts: (string | undefined)[]) => string} */
@@ -132,7 +133,9 @@ class QueryWords {
    */
   detail(p) {
     const others = this.q.metrics.slice(1).filter((m) => this.other(p, m) != null).map((m) => QueryWords.join(" ", m.label, formatFigure(this.other(p, m), m.decimals), m.unit));
-    return QueryWords.join(" · ", ...others, p.open, p.among > 1 ? `${this.q.keep} of ${formatNumber(p.among, 0)}` : "");
+    if (p.among < 2) return QueryWords.join(" · ", ...others, p.open);
+    const chosen = `${this.q.keep} of ${formatNumber(p.among, 0)}`;
+    return QueryWords.join(" · ", ...others, p.open, QueryWords.join(": ", chosen, this.table.columns.length < QueryWords.roomyColumns ? p.who : ""));
   }
 
   /** @returns {WordedCell[][]} */
