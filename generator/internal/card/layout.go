@@ -44,7 +44,9 @@ func newLayout(r *run.Run, opts Options, builtInFonts bool) *layout {
 	figures, grid := view.Headline(r, opts.ComfortableTPS), mainGrid(r)
 	body := area{margin, top, innerWidth, l.caveat(caveats(r, grid)) - top}
 	switch {
-	case grid == nil || len(grid.Cells) == 1 && len(figures) > 0:
+	case grid == nil:
+		l.tiles(body, []view.Figure{{Label: "Nothing was measured", Value: "Failed"}}, badFill)
+	case len(grid.Cells) == 1 && len(figures) > 0:
 		l.tiles(body, figures, mix(paper, l.accent, 0.14))
 	case len(grid.Cells) == 1:
 		l.doubtfulTile(body, grid.Cells[0])

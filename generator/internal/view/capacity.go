@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +22,9 @@ type Capacity struct {
 
 // NewCapacity returns nil for a run that measured no speed per request.
 func NewCapacity(r *run.Run, minTPS float64) *Capacity {
+	if !slices.ContainsFunc(r.Measurements, func(m run.Measurement) bool { return m.PerRequestTPS.Known() || m.PerRequestMeanTPS.Known() }) {
+		return nil
+	}
 	ladders := compare.Ladders(r)
 	if len(ladders) == 0 {
 		return nil
@@ -46,7 +48,7 @@ func NewCapacity(r *run.Run, minTPS float64) *Capacity {
 			context.Note = joinKnown(" · ", context.Note, of(ladder[0]))
 		}
 		t.Rows = append(t.Rows, capacityRow(context, ladder, minTPS))
-		if slices.ContainsFunc(ladder, func(m *run.Measurement) bool { return !m.PerRequestTPS.Known() && m.PerRequestMeanTPS.Known() }) {
+		if slices.ContainsFunc(ladder, isMeanSpeed) {
 			t.Head[2].Text = "Mean tok/s each"
 		}
 	}
@@ -70,8 +72,15 @@ func capacityRow(context table.Cell, ladder compare.Ladder, minTPS float64) []ta
 	return row
 }
 
-// userSpeed is a cell's speed per request, or else its mean.
-func userSpeed(m *run.Measurement) run.Number { return cmp.Or(m.PerRequestTPS, m.PerRequestMeanTPS) }
+func userSpeed(m *run.Measurement) run.Number {
+	speed, _ := compare.SpeedEach(m)
+	return speed
+}
+
+func isMeanSpeed(m *run.Measurement) bool {
+	_, mean := compare.SpeedEach(m)
+	return mean
+}
 
 // whyNoSpeed is empty for a cell whose speed per request counts.
 func whyNoSpeed(m *run.Measurement) string {

@@ -87,7 +87,7 @@ func TestWorkloadsAreSideBySideWithAcceptance(t *testing.T) {
 	}
 	r := reportOf(cells...)
 	got := r.Sections[0].Panels[0].Table
-	if len(r.Sections) != 1 || texts(got.Head) != "Cell|code|prose" || texts(got.Rows[1]) != "4 requests at context 0|400.0/3.00 tokens a step|200.0/2.00 tokens a step" {
+	if len(r.Sections) != 1 || texts(got.Head) != "Cell|code|prose" || texts(got.Rows[1]) != "4 requests/at context 0|400.0/3.00 tokens a step|200.0/2.00 tokens a step" {
 		t.Errorf("%d sections, the first with %s over %s", len(r.Sections), texts(got.Head), texts(got.Rows[1]))
 	}
 	if lines := r.Charts[0].Series; len(lines) != 2 || lines[1].Name != "prose" || r.Headline[0].Cell != "1 request at context 0, code" {
@@ -109,6 +109,7 @@ func TestAMeanPerRequestIsShownAsOne(t *testing.T) {
 	for _, tt := range [][2]string{
 		{panel.Label + ": " + texts(panel.Table.Rows[0]), "Mean per request: 0|50.0|35.0|20.0"},
 		{r.Headline[2].Cell, "35.0 tok/s each on average at context 0"},
+		{texts(r.Capacity.Table.Head[2:3]) + ": " + texts(r.Capacity.Table.Rows[0]), "Mean tok/s each: 0|4|35.0|8 users: 20.0 tok/s"},
 		{r.Charts[1].Title, "Mean speed per request"},
 		{texts(r.Tables[0].Head[4:]), "Total tok/s|Mean per request tok/s"},
 	} {
