@@ -34,6 +34,9 @@ type DiffOptions struct {
 	// Threshold is the change, in percent, that counts as none. The default is
 	// the site's, else 5.
 	Threshold *float64
+	// Metrics names those that can make a regression. The default is the site's,
+	// else the total speed.
+	Metrics []string
 	// FailOnRegression makes a regression an [ErrGate], after the diff is written.
 	FailOnRegression bool
 }
@@ -47,6 +50,9 @@ func Diff(ctx context.Context, opts DiffOptions) error {
 	if t := opts.Threshold; t != nil && (math.IsNaN(*t) || math.IsInf(*t, 0) || *t < 0) {
 		return usagef("--threshold is %v; give it in percent, from 0 up, like 5", *t)
 	}
+	if _, problem := (config.Compare{Metrics: opts.Metrics}).Gated(); problem != nil {
+		return usagef("--metric: %s; %s", problem.What, problem.Cure)
+	}
 	opts.Site = cmp.Or(opts.Site, ".")
 	pair := opts.namedPair
 	if opts.Baseline {
@@ -59,11 +65,18 @@ func Diff(ctx context.Context, opts DiffOptions) error {
 	if opts.Threshold != nil {
 		settings.Compare.Threshold = *opts.Threshold
 	}
+	if len(opts.Metrics) > 0 {
+		settings.Compare.Metrics = opts.Metrics
+	}
 	if a.ID == b.ID {
 		nameA, nameB := distinctTails(opts.A, opts.B)
 		a, b = renamed(a, nameA), renamed(b, nameB)
 	}
-	d := compare.Diff(a, b, settings.Compare.Threshold)
+	d := site.DiffRules(settings).Diff(a, b)
+	if !opts.Baseline {
+		// Naming two runs puts them in order, and a script that does so states a baseline.
+		d.Rival = d.Rival && d.Unlike() && !opts.FailOnRegression && format != "json"
+	}
 	var buf bytes.Buffer
 	if err := opts.render(&buf, d, format, settings); err != nil {
 		return err
@@ -100,7 +113,7 @@ func (opts DiffOptions) baselinePair(ctx context.Context) (a, b *run.Run, settin
 	if a = compare.Baselines(loaded.Runs)[b]; a == nil {
 		return nil, nil, settings, fmt.Errorf("%s has no earlier run of its model and hardware; name one as baseline in its metadata", b.ID)
 	}
-	return a, b, loaded.Config, refuseOverwrite(opts.Output, loaded.Catalog, a, b)
+	return a, b, loaded.Config, protectInputs(ctx, opts.Output, opts.Site, loaded.Catalog)
 }
 
 // distinctTails returns the shortest ends of two paths that tell them apart. A
@@ -140,10 +153,19 @@ func (opts DiffOptions) render(buf *bytes.Buffer, d *compare.Difference, format 
 
 func (opts DiffOptions) gate(d *compare.Difference) error {
 	switch {
-	case opts.FailOnRegression && d.Regression:
+	case !opts.FailOnRegression:
+	case d.Regressed():
 		return gatef("regression: %s", strings.Join(words.DiffReasons(d), "; "))
-	case opts.FailOnRegression && !d.Comparable():
+	case !d.Comparable():
 		fmt.Fprintln(opts.stderr(), "warning: the runs share no cell, so the check for a regression saw nothing")
+	case d.Rival:
+		fmt.Fprintf(opts.stderr(), "warning: %s is not a later run of the same engine as %s, so it cannot regress; name a baseline in its metadata\n", d.B.ID, d.A.ID)
+	default:
+		for _, c := range d.Caveats() {
+			if c.Kind == compare.NotChecked {
+				fmt.Fprintln(opts.stderr(), "warning:", words.Warning(c))
+			}
+		}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"benchsite/generator/internal/metric"
@@ -20,11 +21,18 @@ func Time(r *run.Run) (time.Time, bool) {
 	return t, err == nil && r.Date != ""
 }
 
-// Baselines maps each run that has one to the run it is compared with: the
-// one that it names, else the previous run of the same model and machine that
-// has a cell in common with it. A run without a date has no previous one, runs
-// of the same moment follow their ids, and a name that fits no run gives none.
+// Baselines maps each run that has one to the run it is compared with: the one
+// that it names, else the latest earlier run of the same model and machine that
+// has a cell in common with it, of the same engine if there is one. A run without
+// a date has no earlier one, and runs of the same moment follow their ids.
 func Baselines(runs []*run.Run) map[*run.Run]*run.Run {
+	baselines, _ := Predecessors(runs)
+	return baselines
+}
+
+// Predecessors returns [Baselines] and, for each run whose baseline is not the
+// nearest that fits, the run of another engine that is.
+func Predecessors(runs []*run.Run) (baselines, rivals map[*run.Run]*run.Run) {
 	type dated struct {
 		*run.Run
 		at time.Time
@@ -32,19 +40,28 @@ func Baselines(runs []*run.Run) map[*run.Run]*run.Run {
 	byID := make(map[string]*run.Run, len(runs))
 	lines := map[[2]string][]dated{}
 	for _, r := range runs {
+		for _, alias := range r.Aliases {
+			byID[alias] = cmp.Or(byID[alias], r)
+		}
 		byID[r.ID] = r
 		line := [2]string{setup.Model(r).Key, setup.Machine(r).Key}
 		if at, ok := Time(r); ok && line[0] != "" {
 			lines[line] = append(lines[line], dated{r, at})
 		}
 	}
-	baselines := make(map[*run.Run]*run.Run, len(runs))
+	baselines, rivals = make(map[*run.Run]*run.Run, len(runs)), map[*run.Run]*run.Run{}
 	for _, line := range lines {
 		slices.SortFunc(line, func(a, b dated) int { return cmp.Or(a.at.Compare(b.at), cmp.Compare(a.ID, b.ID)) })
 		for i, r := range line {
 			for j := i - 1; j >= max(0, i-lookBack) && r.Baseline == ""; j-- {
-				if shareCell(line[j].Run, r.Run) {
-					baselines[r.Run] = line[j].Run
+				nearest, rival := baselines[r.Run], otherEngine(line[j].Run, r.Run)
+				if rival && nearest != nil || !shareCell(line[j].Run, r.Run) {
+					continue
+				}
+				if baselines[r.Run] = line[j].Run; nearest != nil {
+					rivals[r.Run] = nearest
+				}
+				if !rival {
 					break
 				}
 			}
@@ -55,7 +72,7 @@ func Baselines(runs []*run.Run) map[*run.Run]*run.Run {
 			baselines[r] = named
 		}
 	}
-	return baselines
+	return baselines, rivals
 }
 
 // lookBack bounds the search for a previous run, which keeps it linear.
@@ -66,4 +83,38 @@ func shareCell(a, b *run.Run) bool {
 	return slices.ContainsFunc(matchCells(a, b), func(c Cell) bool {
 		return Judge(c.A, c.B, metric.Total, 0).Verdict != Incomparable
 	})
+}
+
+// RivalSettings are those whose change makes a rival of a run, not a successor.
+var RivalSettings = []string{
+	setup.SettingModel, setup.SettingGPU, setup.SettingGPUCount, setup.SettingCPU, setup.SettingEngine, setup.SettingBackend,
+}
+
+// Unlike reports whether the runs are of different models, machines or engines.
+func (d *Difference) Unlike() bool {
+	return otherEngine(d.A, d.B) || slices.ContainsFunc(d.Settings.Substantial(), func(p setup.Pair) bool { return slices.Contains(RivalSettings, p.Name) })
+}
+
+// otherEngine reports whether two runs' engines or backends differ. Where an
+// engine is not recorded, the runs' names are all there is to go by.
+func otherEngine(a, b *run.Run) bool {
+	if a.Engine.Name == "" || b.Engine.Name == "" {
+		return ShortName(a) != ShortName(b)
+	}
+	x, y := a.Engine.Backend, b.Engine.Backend
+	return x != "" && y != "" && !strings.EqualFold(x, y) || a.Engine.Name != b.Engine.Name && setup.Engine(a).Key != setup.Engine(b).Key
+}
+
+// ShortName returns a run's label, else its variant, which may be empty.
+func ShortName(r *run.Run) string { return cmp.Or(r.Label, r.Variant) }
+
+func namesBaseline(r, baseline *run.Run) bool {
+	return r.Baseline != "" && (r.Baseline == baseline.ID || slices.Contains(baseline.Aliases, r.Baseline))
+}
+
+// mayBeLater reports whether r is later than other, or their dates do not say.
+func mayBeLater(r, other *run.Run) bool {
+	at, known := Time(r)
+	otherAt, otherKnown := Time(other)
+	return !known || !otherKnown || at.After(otherAt)
 }

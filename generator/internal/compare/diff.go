@@ -1,38 +1,59 @@
 package compare
 
 import (
-	"math"
-	"slices"
-
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 )
 
+// Rules say what counts as a change, and what as a regression.
+type Rules struct {
+	Threshold float64 // percent
+	// Metrics are those that can make a regression. The default is the total.
+	Metrics []metric.Metric
+	// Currency is the unit of prices.
+	Currency string
+}
+
+// Gating returns the rules' metrics, or the default.
+func (r Rules) Gating() []metric.Metric {
+	if len(r.Metrics) == 0 {
+		return []metric.Metric{metric.Total}
+	}
+	return r.Metrics
+}
+
 // A Difference is what changed from run A to run B.
 type Difference struct {
-	A, B      *run.Run
-	Threshold float64 // percent
+	A, B *run.Run
+	Rules
 
 	// Cells holds every cell of either run once, in key order.
 	Cells []Cell
 	// Summaries has an entry for each phase with a cell that is valid in both runs.
 	Summaries []Summary
-	Settings  setup.Difference
-	// Regression is set when a cell or a summary is one.
+	// Totals has the trend of the total speed behind each summary.
+	Totals   []Trend
+	Settings setup.Difference
+	// Regression is set when B failed, a cell is one, or one of [Difference.Gates] is slower.
 	Regression bool
+	// Rival is set when B is no successor of A, so that it cannot regress or improve.
+	Rival bool
 	// Warnings is [Difference.Caveats] in English.
 	Warnings []string
+
+	trends []Trend // filled on first use
 }
 
 // A Cell is a cell of A beside its match in B. Its key, tool and workload are
-// A's when A has the cell, and its change is that of [Total].
+// A's when A has the cell, and its change is that of the total speed.
 type Cell struct {
 	run.Key
 	Tool, Workload string
 	A, B           *run.Measurement // nil in the run that lacks the cell
 	Change
-	// Regression is set when the cell is lost, or slower by more than twice the threshold.
+	// Regression is set when the cell is lost, or one of the rules' metrics
+	// is slower by more than twice the threshold.
 	Regression bool
 }
 
@@ -51,56 +72,55 @@ func (c *Cell) OverCapacity() bool {
 	return c != nil && c.A != nil && c.B != nil && c.A.Status == run.OverCapacity && c.B.Status == run.OverCapacity
 }
 
-// A Summary is the geometric mean of the changes in one phase. One that is
-// [Slower] is a regression.
-type Summary struct {
-	Phase   run.Phase
-	Cells   int // valid in both runs
-	Percent float64
-	Verdict Verdict
+// Diff compares b with a, its baseline, by total speed. Changes of up to
+// threshold percent count as none.
+func Diff(a, b *run.Run, threshold float64) *Difference {
+	return Rules{Threshold: threshold}.judge(a, b)
 }
 
-// Diff compares b with a. Changes of up to threshold percent count as none.
-func Diff(a, b *run.Run, threshold float64) *Difference {
-	d := &Difference{A: a, B: b, Threshold: threshold, Cells: matchCells(a, b), Settings: setup.Diff(setup.Of(a), setup.Of(b))}
+// Diff compares two runs of a site, of which a need not be b's baseline.
+func (r Rules) Diff(a, b *run.Run) *Difference {
+	d := r.judge(a, b)
+	d.Rival = !namesBaseline(b, a) && (d.Unlike() || !mayBeLater(b, a))
+	return d
+}
+
+func (r Rules) judge(a, b *run.Run) *Difference {
+	r.Metrics = r.Gating()
+	d := &Difference{A: a, B: b, Rules: r, Cells: matchCells(a, b), Settings: setup.Diff(setup.Of(a), setup.Of(b))}
+	d.Regression = Failed(b) && hasValid(a)
 	for i := range d.Cells {
 		c := &d.Cells[i]
-		c.Change = Judge(c.A, c.B, metric.Total, threshold)
-		c.Regression = c.Verdict == Lost ||
-			c.Verdict == Slower && metric.Apart(c.A.TotalTPS.Or(0), c.B.TotalTPS.Or(0), 2*threshold)
+		c.Change = Judge(c.A, c.B, metric.Total, r.Threshold)
+		c.Regression = c.Verdict == Lost
+		for _, m := range r.Metrics {
+			c.Regression = c.Regression || d.Judge(c, m).Verdict == Slower && d.pastTwice(c, m)
+		}
 		d.Regression = d.Regression || c.Regression
 	}
 	for _, phase := range run.Phases {
-		if summary := d.summarize(phase); summary.Cells > 0 {
-			d.Summaries = append(d.Summaries, summary)
-			d.Regression = d.Regression || summary.Verdict == Slower
+		if total := d.trend(phase, metric.Total); total.Judged() {
+			d.Summaries, d.Totals = append(d.Summaries, total.Summary), append(d.Totals, total)
 		}
+	}
+	for _, t := range d.Gates() {
+		d.Regression = d.Regression || t.Verdict == Slower
 	}
 	d.Warnings = d.warnings()
 	return d
 }
 
-func (d *Difference) summarize(phase run.Phase) Summary {
-	summary := Summary{Phase: phase, Verdict: Same}
-	var logs float64
-	var faster, slower bool
-	for i := range d.Cells {
-		if c := &d.Cells[i]; c.Phase == phase && c.Percent.Known() {
-			summary.Cells++
-			logs += math.Log(c.B.TotalTPS.Or(0)) - math.Log(c.A.TotalTPS.Or(0))
-			faster, slower = faster || c.Verdict == Faster, slower || c.Verdict == Slower
-		}
+// Judge compares one metric of a cell.
+func (d *Difference) Judge(c *Cell, m metric.Metric) Change {
+	if m.Name == metric.Total.Name {
+		return c.Change
 	}
-	ratio := math.Exp(logs / float64(max(summary.Cells, 1)))
-	summary.Percent = metric.Percent(ratio)
-	// A mean says no more than its cells: when each is within its noise, so is the mean.
-	switch moved := metric.Apart(1, ratio, d.Threshold); {
-	case moved && ratio > 1 && faster:
-		summary.Verdict = Faster
-	case moved && ratio < 1 && slower:
-		summary.Verdict = Slower
-	}
-	return summary
+	return judge(d.A, d.B, c.A, c.B, &m, d.Threshold)
+}
+
+// pastTwice reports whether a metric of a cell moved by more than twice the threshold.
+func (d *Difference) pastTwice(c *Cell, m metric.Metric) bool {
+	return metric.Apart(m.Of(d.A, c.A).Or(0), m.Of(d.B, c.B).Or(0), 2*d.Threshold)
 }
 
 // Count returns the number of cells with a verdict.
@@ -117,20 +137,14 @@ func (d *Difference) Count(verdict Verdict) int {
 // Comparable reports whether any cell has a verdict other than [Incomparable].
 func (d *Difference) Comparable() bool { return d.Count(Incomparable) < len(d.Cells) }
 
-// Improved reports whether a cell was gained or a phase is faster, with no
-// regression and no fall that noise could be hiding.
-func (d *Difference) Improved() bool {
-	faster := slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Verdict == Faster })
-	doubtful := slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Percent < 0 && d.TooNoisy(s) })
-	return !d.Regression && !doubtful && (faster || d.Count(Gained) > 0)
-}
+// Failed reports whether a run was tried and has nothing valid to show for it.
+func Failed(r *run.Run) bool { return len(r.FailedAttempts) > 0 && !hasValid(r) }
 
-// WithinNoise reports whether a summary is past the threshold and only noise makes it the same.
-func (d *Difference) WithinNoise(s Summary) bool {
-	return s.Verdict == Same && metric.Apart(100, 100+s.Percent, d.Threshold)
-}
-
-// TooNoisy reports whether noise hides a change of more than twice the threshold.
-func (d *Difference) TooNoisy(s Summary) bool {
-	return s.Verdict == Same && metric.Apart(100, 100+s.Percent, 2*d.Threshold)
+func hasValid(r *run.Run) bool {
+	for i := range r.Measurements {
+		if r.Measurements[i].Status == run.Valid {
+			return true
+		}
+	}
+	return false
 }

@@ -97,7 +97,7 @@ func TestSummaryIsAGeometricMeanPerPhase(t *testing.T) {
 	a := runWith(prefill(1000), decodeAt(0, 1, 10), decodeAt(0, 2, 1000), decodeAt(0, 4, 5))
 	b := runWith(prefill(500), decodeAt(0, 1, 80), decodeAt(0, 2, 500), inStatus(decodeAt(0, 4, 999), run.Suspect))
 	got := Diff(a, b, 5).Summaries
-	want := []Summary{{run.Prefill, 1, -50, Slower}, {run.Decode, 2, 100, Faster}}
+	want := []Summary{{run.Prefill, 1, -50, Slower, false}, {run.Decode, 2, 100, Faster, true}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -2,9 +2,9 @@ package compare
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
-	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
@@ -15,6 +15,9 @@ type Grid struct {
 	Phase run.Phase
 	Loads []run.Key // only the load of each is set
 	Rows  []GridRow
+	// List is set when few cells share a length or a load. Each then has a row,
+	// named by both, in one column without a load.
+	List bool
 }
 
 // A GridRow is a row of a [Grid].
@@ -44,24 +47,42 @@ func (c *Cell) load() run.Key { return run.Key{Concurrency: c.Concurrency, Reque
 
 func (d *Difference) grid(phase run.Phase) Grid {
 	g := Grid{Phase: phase}
+	var framing, others []*Cell
 	for i := range d.Cells {
-		if c := &d.Cells[i]; c.Phase == phase && c.framing() && !slices.Contains(g.Loads, c.load()) {
-			g.Loads = append(g.Loads, c.load())
+		if c := &d.Cells[i]; c.Phase == phase && c.framing() {
+			framing, g.Loads = append(framing, c), append(g.Loads, c.load())
+		} else if c.Phase == phase {
+			others = append(others, c)
 		}
 	}
-	slices.SortFunc(g.Loads, run.Key.Compare)
-	if len(g.Loads) > 0 && g.Loads[0] == (run.Key{}) {
-		g.Loads = append(g.Loads[1:], run.Key{}) // no limit is the heaviest load
-	}
-	for _, framing := range []bool{true, false} {
-		for i := range d.Cells {
-			if c := &d.Cells[i]; c.Phase == phase && c.framing() == framing {
-				g.place(c)
+	slices.SortFunc(g.Loads, compareLoads)
+	g.Loads = slices.Compact(g.Loads)
+	for _, c := range slices.Concat(framing, others) {
+		if g.place(c); Sparse(len(g.Rows), len(g.Loads), len(framing)) {
+			g = Grid{Phase: phase, List: true, Loads: []run.Key{{}}}
+			for _, c := range framing {
+				g.Rows = append(g.Rows, GridRow{First: c, Cells: []*Cell{c}})
 			}
+			break
 		}
 	}
 	g.label()
 	return g
+}
+
+// Sparse reports whether a matrix would be mostly empty. Its cells are then
+// listed, or the output would grow with the square of their number.
+func Sparse(rows, loads, cells int) bool { return rows*loads > max(64, 4*cells) }
+
+// compareLoads orders keys from light loads to heavy, the unlimited one last.
+func compareLoads(a, b run.Key) int {
+	rate := func(k run.Key) float64 {
+		if k.RequestRate == 0 && k.Concurrency == 0 {
+			return math.Inf(1)
+		}
+		return k.RequestRate
+	}
+	return cmp.Or(cmp.Compare(rate(a), rate(b)), a.Concurrency-b.Concurrency)
 }
 
 // place puts a cell in the first row that fits it and has room.
@@ -93,7 +114,9 @@ func (g *Grid) label() {
 	}
 	for i := range g.Rows {
 		row := &g.Rows[i]
-		row.Label = units.Row(row.First.Key)
+		if row.Label = units.Row(row.First.Key); g.List {
+			row.Label = units.Cell(row.First.Key)
+		}
 		if workloads && row.First.Workload != "" {
 			row.Label += " · " + row.First.Workload
 		}
@@ -101,15 +124,6 @@ func (g *Grid) label() {
 			row.Label += " · " + row.First.Tool
 		}
 	}
-}
-
-// Has reports whether a metric can be read in both runs anywhere in the grid.
-func (g *Grid) Has(measure metric.Metric) bool {
-	return slices.ContainsFunc(g.Rows, func(row GridRow) bool {
-		return slices.ContainsFunc(row.Cells, func(c *Cell) bool {
-			return c != nil && measure.Of(nil, c.A).Known() && measure.Of(nil, c.B).Known()
-		})
-	})
 }
 
 // Unmatched counts the measured cells that only one run has.

@@ -81,12 +81,22 @@ func looserRules(a, b *run.Run) []matchRule {
 	row := func(x, y *run.Measurement) bool { return sameRow(x.Key, y.Key, x.MeanLengths || y.MeanLengths) }
 	tool := func(x, y *run.Measurement) bool { return a.ToolOf(x) == b.ToolOf(y) }
 	return []matchRule{
-		func(x, y *run.Measurement) bool { return row(x, y) && tool(x, y) && x.Workload == y.Workload },
+		func(x, y *run.Measurement) bool { return row(x, y) && tool(x, y) && workloadOf(a, x) == workloadOf(b, y) },
 		func(x, y *run.Measurement) bool { return row(x, y) && tool(x, y) },
 		func(x, y *run.Measurement) bool { return x.Key == y.Key },
 		row,
 		func(x, y *run.Measurement) bool { return samePrompt(x.Key, y.Key, x.MeanLengths || y.MeanLengths) },
 	}
+}
+
+// DefaultWorkloads maps a tool to what its decode cells are when they name no workload.
+var DefaultWorkloads = map[string]string{"benchsite": "prose"}
+
+func workloadOf(r *run.Run, m *run.Measurement) string {
+	if m.Workload == "" && m.Phase == run.Decode {
+		return DefaultWorkloads[r.ToolOf(m)]
+	}
+	return m.Workload
 }
 
 // matchUnique pairs the cells that have only each other under a rule.

@@ -32,8 +32,12 @@ type Change struct {
 	Noise run.Number
 }
 
-// Judge compares one metric of two cells, either of which may be nil.
-func Judge(a, b *run.Measurement, measure metric.Metric, threshold float64) Change {
+// Judge compares one stored metric of two cells, either of which may be nil.
+func Judge(a, b *run.Measurement, m metric.Metric, threshold float64) Change {
+	return judge(nil, nil, a, b, &m, threshold)
+}
+
+func judge(runA, runB *run.Run, a, b *run.Measurement, m *metric.Metric, threshold float64) Change {
 	switch {
 	case a == nil || b == nil:
 		return Change{Verdict: Incomparable}
@@ -42,20 +46,17 @@ func Judge(a, b *run.Measurement, measure metric.Metric, threshold float64) Chan
 	case b.Status == run.Valid && turnedAway(a):
 		return Change{Verdict: Gained}
 	}
-	before, okA := measure.Trusted(nil, a)
-	after, okB := measure.Trusted(nil, b)
-	if !okA || !okB {
+	before, okA := m.Trusted(runA, a)
+	after, okB := m.Trusted(runB, b)
+	if !okA || !okB || m.Better == "" {
 		return Change{Verdict: Incomparable}
 	}
-	change := Change{Verdict: Same, Percent: run.Of(metric.Percent(after / before)), Noise: measure.Noise(nil, a)}
-	if noise := measure.Noise(nil, b); noise.Or(-1) > change.Noise.Or(-1) {
+	change := Change{Verdict: Same, Percent: run.Of(metric.Percent(after / before)), Noise: m.Noise(runA, a)}
+	if noise := m.Noise(runB, b); noise.Or(-1) > change.Noise.Or(-1) {
 		change.Noise = noise
 	}
 	if metric.Apart(before, after, max(threshold, change.Noise.Or(0))) {
-		change.Verdict = Slower
-		if (after > before) != (measure.Better == metric.Lower) {
-			change.Verdict = Faster
-		}
+		change.Verdict = direction(m, after > before)
 	}
 	return change
 }
@@ -64,6 +65,3 @@ func Judge(a, b *run.Measurement, measure metric.Metric, threshold float64) Chan
 func turnedAway(cell *run.Measurement) bool {
 	return cell.Status == run.OverCapacity || cell.Status == run.Error
 }
-
-// Metrics lists those that a diff shows, in the order that a switch offers them.
-var Metrics = []metric.Metric{metric.Total, metric.PerRequest, metric.TTFT, metric.ITL}

@@ -26,11 +26,14 @@ const (
 	OnePhase        CaveatKind = "phase" // the label of a phase that one run lacks is on the other's side
 	ModelsDiffer    CaveatKind = "models"
 	PowerDiffers    CaveatKind = "power"
+	UnlistedDiffer  CaveatKind = "unlisted"
 	ToolsDiffer     CaveatKind = "tools"
 	OutputsDiffer   CaveatKind = "outputs"
 	WorkloadsDiffer CaveatKind = "workloads"
 	CachesDiffer    CaveatKind = "caches"
-	SuspectsLeftOut CaveatKind = "suspects" // the values are the reasons for doubt
+	AttemptsFailed  CaveatKind = "attempts"  // the values are the reasons
+	NotChecked      CaveatKind = "unchecked" // A has the name of a metric of the rules that no cell has in both runs
+	SuspectsLeftOut CaveatKind = "suspects"  // the values are the reasons for doubt
 )
 
 // SettingCaveats maps the settings whose change is worth a warning to its kind.
@@ -48,10 +51,13 @@ func (d *Difference) Caveats() []Caveat {
 			list = append(list, Caveat{Kind: OnePhase, B: []string{phase.Label()}})
 		}
 	}
-	for _, s := range d.Settings.Changes {
+	for _, s := range d.Settings.Substantial() {
 		if kind, ok := SettingCaveats[s.Name]; ok {
 			list = append(list, Caveat{Kind: kind, A: []string{s.A}, B: []string{s.B}})
 		}
+	}
+	if d.Settings.UnlistedDiffer {
+		list = append(list, Caveat{Kind: UnlistedDiffer})
 	}
 	for _, check := range cellChecks {
 		if a, b := d.mismatches(check.values); len(a) > 0 {
@@ -60,6 +66,15 @@ func (d *Difference) Caveats() []Caveat {
 	}
 	if suspects := d.suspects(); suspects.Cells > 0 {
 		list = append(list, suspects)
+	}
+	if a, b := failures(d.A), failures(d.B); len(a)+len(b) > 0 {
+		list = append(list, Caveat{Kind: AttemptsFailed, A: a, B: b})
+	}
+	gates := d.Gates()
+	for _, m := range d.Metrics {
+		if len(d.Totals) > 0 && !slices.ContainsFunc(gates, func(t Trend) bool { return t.Metric.Name == m.Name }) {
+			list = append(list, Caveat{Kind: NotChecked, A: []string{m.Name}})
+		}
 	}
 	return list
 }
@@ -72,7 +87,7 @@ var cellChecks = []struct {
 }{
 	{ToolsDiffer, func(d *Difference, c *Cell) (a, b string) { return d.A.ToolOf(c.A), d.B.ToolOf(c.B) }},
 	{OutputsDiffer, outputLengths},
-	{WorkloadsDiffer, func(_ *Difference, c *Cell) (a, b string) { return c.A.Workload, c.B.Workload }},
+	{WorkloadsDiffer, func(d *Difference, c *Cell) (a, b string) { return workloadOf(d.A, c.A), workloadOf(d.B, c.B) }},
 	{CachesDiffer, func(_ *Difference, c *Cell) (a, b string) { return string(c.A.Cache), string(c.B.Cache) }},
 }
 
@@ -120,6 +135,13 @@ func (d *Difference) suspects() Caveat {
 		}
 	}
 	return found
+}
+
+func failures(r *run.Run) (reasons []string) {
+	for _, attempt := range r.FailedAttempts {
+		reasons = appendNew(reasons, attempt.Reason)
+	}
+	return reasons
 }
 
 func hasPhase(r *run.Run, phase run.Phase) bool {

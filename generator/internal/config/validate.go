@@ -160,6 +160,9 @@ func (v *validator) compare(c *Compare) {
 		v.fail("compare.threshold", "compare.threshold must not be negative", "give it in percent, like 5")
 		c.Threshold = Default().Compare.Threshold
 	}
+	if _, problem := c.Gated(); problem != nil {
+		v.fail("compare.metric", problem.What, problem.Cure)
+	}
 	var good []Pair
 	for i, pair := range c.Pairs {
 		if pair.A == "" || pair.B == "" || pair.A == pair.B {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
@@ -24,15 +23,26 @@ type diffPart struct {
 func diffParts(d *compare.Difference) []diffPart {
 	count := units.Int(len(d.Settings.Changed)) + " changed, " + units.Int(len(d.Settings.Same)) + " the same"
 	if n := len(d.Settings.Unknown); n > 0 {
-		count += ", " + units.Int(n) + " known for one run only"
+		count += ", " + units.Int(n) + " not known for both"
 	}
 	parts, grids := []diffPart{{"Settings", count, view.ChangedSettings(d)}}, d.Grids()
+	if facts := view.ChangedFacts(d); facts != nil {
+		parts = append(parts, diffPart{facts.Caption, "", facts})
+	}
 	if shifts := view.CapacityShifts(grids); shifts != nil {
 		parts = append(parts, diffPart{"Capacity", words.DiffBudget(d), shifts})
 	}
+	moves := d.Moves()
 	for i := range grids {
-		panel := view.DiffPanel(d, &grids[i], metric.Total)
-		parts = append(parts, diffPart{grids[i].Phase.Label(), panel.Subtitle, panel.Table})
+		g := &grids[i]
+		metrics := view.AnswerMetrics(g.Phase, moves)
+		for _, m := range metrics {
+			panel := view.DiffPanel(d, g, m)
+			parts = append(parts, diffPart{g.Phase.Label(), panel.Subtitle, panel.Table})
+		}
+		if means := view.MeansPanel(d, g.Phase, ""); len(means.Table.Rows) > len(metrics) {
+			parts = append(parts, diffPart{g.Phase.Label(), means.Subtitle, means.Table})
+		}
 	}
 	return parts
 }
@@ -62,7 +72,7 @@ func DiffText(buf *bytes.Buffer, d *compare.Difference, t table.Terminal) {
 		t.Paragraph(buf, 0, note, table.Faint)
 	}
 	emphasis := table.Bold
-	if d.Regression {
+	if d.Regressed() {
 		emphasis = table.Alarm
 	}
 	t.Paragraph(buf, 0, outcomeLine(d), emphasis)
@@ -83,7 +93,7 @@ func DiffMarkdown(buf *bytes.Buffer, d *compare.Difference) {
 		}
 	}
 	notes := diffNotes(d)
-	if d.Regression {
+	if d.Regressed() {
 		notes = append(notes, outcomeLine(d))
 	}
 	if text := words.Join(" ", notes...); text != "" {
@@ -104,5 +114,9 @@ func diffNotes(d *compare.Difference) []string {
 }
 
 func outcomeLine(d *compare.Difference) string {
-	return words.Join(": ", words.DiffOutcome(d), strings.Join(words.DiffReasons(d), "; ")) + "."
+	outcome := words.DiffOutcome(d)
+	if d.Regressed() && d.Outcome() != compare.OutcomeRegression {
+		outcome += ", and a regression"
+	}
+	return words.Join(": ", outcome, strings.Join(words.DiffReasons(d), "; ")) + "."
 }

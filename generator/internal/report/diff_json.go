@@ -13,23 +13,44 @@ import (
 // These types are a contract with scripts: fields may be added, never changed.
 type (
 	diffJSON struct {
-		A          string        `json:"a"`
-		B          string        `json:"b"`
-		Threshold  float64       `json:"threshold_pct"`
-		Sentence   string        `json:"sentence"`
-		Regression bool          `json:"regression"`
-		Reasons    []string      `json:"reasons"`
-		Comparable bool          `json:"comparable"`
-		Warnings   []string      `json:"warnings"`
-		Summaries  []summaryJSON `json:"summaries"`
-		Settings   []settingJSON `json:"settings"`
-		Unknown    []settingJSON `json:"unknown_settings"`
-		Cells      []cellJSON    `json:"cells"`
+		A           string        `json:"a"`
+		B           string        `json:"b"`
+		Threshold   float64       `json:"threshold_pct"`
+		Sentence    string        `json:"sentence"`
+		Outcome     string        `json:"outcome"`
+		Regression  bool          `json:"regression"`
+		Rival       bool          `json:"rival"`
+		Gated       []string      `json:"gated"`
+		Reasons     []string      `json:"reasons"`
+		Comparable  bool          `json:"comparable"`
+		Warnings    []string      `json:"warnings"`
+		Summaries   []summaryJSON `json:"summaries"`
+		Metrics     []trendJSON   `json:"metrics"`
+		Changes     []settingJSON `json:"changes"`
+		NamesDiffer bool          `json:"names_differ"`
+		Settings    []settingJSON `json:"settings"`
+		Unknown     []settingJSON `json:"unknown_settings"`
+		Extra       []settingJSON `json:"extra"`
+		Cells       []cellJSON    `json:"cells"`
 	}
 	summaryJSON struct {
 		Phase   run.Phase       `json:"phase"`
 		Cells   int             `json:"cells"`
 		Percent float64         `json:"change_pct"`
+		Verdict compare.Verdict `json:"verdict"`
+		Mixed   bool            `json:"mixed"`
+	}
+	trendJSON struct {
+		Phase run.Phase `json:"phase"`
+		Name  string    `json:"name"`
+		Cells int       `json:"cells"`
+		metricChangeJSON
+		Mixed bool `json:"mixed"`
+	}
+	metricChangeJSON struct {
+		A       run.Number      `json:"a"`
+		B       run.Number      `json:"b"`
+		Percent run.Number      `json:"change_pct"`
 		Verdict compare.Verdict `json:"verdict"`
 	}
 	settingJSON struct {
@@ -39,17 +60,18 @@ type (
 	}
 	cellJSON struct {
 		run.Key
-		Tool       string          `json:"tool,omitempty"`
-		Workload   string          `json:"workload,omitempty"`
-		KeyB       run.Key         `json:"b_key,omitzero"`
-		A          run.Number      `json:"a"`
-		B          run.Number      `json:"b"`
-		StatusA    run.Status      `json:"a_status,omitempty"`
-		StatusB    run.Status      `json:"b_status,omitempty"`
-		Percent    run.Number      `json:"change_pct"`
-		Noise      run.Number      `json:"noise_pct,omitzero"`
-		Verdict    compare.Verdict `json:"verdict"`
-		Regression bool            `json:"regression"`
+		Tool       string                      `json:"tool,omitempty"`
+		Workload   string                      `json:"workload,omitempty"`
+		KeyB       run.Key                     `json:"b_key,omitzero"`
+		A          run.Number                  `json:"a"`
+		B          run.Number                  `json:"b"`
+		StatusA    run.Status                  `json:"a_status,omitempty"`
+		StatusB    run.Status                  `json:"b_status,omitempty"`
+		Percent    run.Number                  `json:"change_pct"`
+		Noise      run.Number                  `json:"noise_pct,omitzero"`
+		Verdict    compare.Verdict             `json:"verdict"`
+		Regression bool                        `json:"regression"`
+		Metrics    map[string]metricChangeJSON `json:"metrics,omitempty"`
 	}
 )
 
@@ -57,13 +79,15 @@ type (
 func DiffJSON(buf *bytes.Buffer, d *compare.Difference) error {
 	doc := diffJSON{
 		A: d.A.ID, B: d.B.ID, Threshold: d.Threshold, Sentence: words.DiffSentence(d),
-		Regression: d.Regression, Reasons: listed(words.DiffReasons(d)),
+		Outcome: words.DiffOutcome(d), Rival: d.Rival, Regression: d.Regressed(), Reasons: listed(words.DiffReasons(d)),
 		Comparable: d.Comparable(), Warnings: listed(words.Warnings(d)),
 		Settings: mapped(d.Settings.Changed, newSettingJSON), Unknown: mapped(d.Settings.Unknown, newSettingJSON),
+		Gated: mapped(d.Metrics, func(m metric.Metric) string { return m.Name }), Metrics: mapped(d.Trends(), newTrendJSON),
+		Changes: mapped(d.Settings.Changes, newSettingJSON), NamesDiffer: d.Settings.NamesDiffer, Extra: mapped(d.Settings.Extra, newSettingJSON),
 		Summaries: summariesJSON(d.Summaries), Cells: make([]cellJSON, len(d.Cells)),
 	}
 	for i := range d.Cells {
-		doc.Cells[i] = newCellJSON(&d.Cells[i])
+		doc.Cells[i] = newCellJSON(d, &d.Cells[i])
 	}
 	return writeJSON(buf, doc)
 }
@@ -72,10 +96,25 @@ func summariesJSON(summaries []compare.Summary) []summaryJSON {
 	return mapped(summaries, func(s compare.Summary) summaryJSON { return summaryJSON(s) })
 }
 
-func newCellJSON(c *compare.Cell) cellJSON {
+func newTrendJSON(t compare.Trend) trendJSON {
+	change := metricChangeJSON{A: run.Of(t.A), B: run.Of(t.B), Verdict: t.Verdict}
+	if t.Judged() {
+		change.Percent = run.Of(t.Percent)
+	}
+	return trendJSON{t.Phase, t.Metric.Name, t.Cells, change, t.Mixed}
+}
+
+func newCellJSON(d *compare.Difference, c *compare.Cell) cellJSON {
 	cell := cellJSON{
 		Key: c.Key, Tool: c.Tool, Workload: c.Workload, A: metric.Total.Of(nil, c.A), B: metric.Total.Of(nil, c.B),
-		Percent: c.Percent, Noise: c.Noise, Verdict: c.Verdict, Regression: c.Regression,
+		Percent: c.Percent, Noise: c.Noise, Verdict: c.Verdict, Regression: c.Regression && !d.Rival,
+		Metrics: map[string]metricChangeJSON{},
+	}
+	for _, m := range metric.All {
+		if a, b := m.Of(d.A, c.A), m.Of(d.B, c.B); a.Known() && b.Known() && m.Name != metric.Total.Name {
+			change := d.Judge(c, m)
+			cell.Metrics[m.Name] = metricChangeJSON{a, b, change.Percent, change.Verdict}
+		}
 	}
 	if c.A != nil {
 		cell.StatusA = c.A.Status

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/run"
 )
 
 // A Pair is one setting in two setups.
@@ -28,9 +30,34 @@ type Difference struct {
 	Unknown []Pair
 	// Incidental holds the ports, paths and the like that differ and do not count.
 	Incidental []Pair
+	// Extra holds the owner's further facts that differ, which are no settings.
+	Extra []Pair
 	// NamesDiffer is set when the runs' variants differ in words that no change
 	// explains, so that something may differ that nobody described.
 	NamesDiffer bool
+	// UnlistedDiffer is set when the servers differ in options that are no settings.
+	UnlistedDiffer bool
+	// Requantized is set when the models' names differ only by their quantization.
+	Requantized bool
+}
+
+// Unlisted returns the digest of the server options that a run's tool recorded
+// and that are not among its settings, or "".
+func Unlisted(r *run.Run) (digest string) {
+	for _, fact := range r.Method.Facts {
+		if strings.HasPrefix(fact.Name, "Other server options") {
+			digest += fact.Value
+		}
+	}
+	return digest
+}
+
+// Substantial returns the changed settings, less a model that is only requantized.
+func (d *Difference) Substantial() []Pair {
+	if !d.Requantized {
+		return d.Changed
+	}
+	return slices.DeleteFunc(slices.Clone(d.Changed), func(p Pair) bool { return p.Name == SettingModel })
 }
 
 // Follows maps a setting to those whose change also changes it. Scripts get it as data.
@@ -68,9 +95,33 @@ func Diff(a, b *Setup) Difference {
 			d.Changed = append(d.Changed, p)
 		}
 	}
-	d.Changes = d.decisions(d.changed(SettingModel) && d.changed(SettingQuantization) && Family(a.Run) == Family(b.Run))
+	d.Requantized = d.changed(SettingModel) && d.changed(SettingQuantization) && Family(a.Run) == Family(b.Run)
+	d.Changes = d.decisions()
+	if x, y := Unlisted(a.Run), Unlisted(b.Run); x != "" && y != "" {
+		d.UnlistedDiffer = x != y
+	}
+	d.Extra = differingFacts(a.Run.Extra, b.Run.Extra)
 	d.NamesDiffer = d.unexplained(a.Run.Variant, b.Run.Variant)
 	return d
+}
+
+// differingFacts lists a's facts that b lacks or contradicts, then those that only b has.
+func differingFacts(a, b []run.Fact) (pairs []Pair) {
+	find := func(facts []run.Fact, name string) (string, bool) {
+		if i := slices.IndexFunc(facts, func(f run.Fact) bool { return f.Name == name }); i >= 0 {
+			return facts[i].Value, true
+		}
+		return "", false
+	}
+	for i, fact := range slices.Concat(a, b) {
+		p := Pair{Name: fact.Name, Label: fact.Name}
+		p.A, p.InA = find(a, fact.Name)
+		p.B, p.InB = find(b, fact.Name)
+		if p.InA != p.InB || p.A != p.B && i < len(a) {
+			pairs = append(pairs, p)
+		}
+	}
+	return pairs
 }
 
 // sideBySide puts the settings of one name together, with the zero Setting for
@@ -110,12 +161,11 @@ func (d *Difference) changed(name string) bool {
 }
 
 // decisions drops from the changed settings those that follow from another, and
-// joins the keys of a JSON flag. Requantized says that the models' names differ
-// only by their quantization.
-func (d *Difference) decisions(requantized bool) []Pair {
+// joins the keys of a JSON flag.
+func (d *Difference) decisions() []Pair {
 	var list []Pair
 	for i, p := range d.Changed {
-		if p.Name == SettingModel && requantized || slices.ContainsFunc(Follows[p.Name], d.changed) || d.restated(p) {
+		if p.Name == SettingModel && d.Requantized || slices.ContainsFunc(Follows[p.Name], d.changed) || d.restated(p) {
 			continue
 		}
 		flag := p.flag()
@@ -132,12 +182,22 @@ func (d *Difference) decisions(requantized bool) []Pair {
 	return list
 }
 
-// restated reports whether an own setting says what a launch flag does under
-// another name, as the variable of a sweep does.
+// restated reports whether a changed own setting, such as the variable of a
+// sweep, is what changed another: on each side, it holds the other's value or
+// name, or is part of that value.
 func (d *Difference) restated(p Pair) bool {
-	return p.Group == GroupLaunch && slices.ContainsFunc(d.Changed, func(own Pair) bool {
-		return own.Group == GroupOwn && own.A == p.A && own.B == p.B
+	accounts := func(own, value string, set bool) bool {
+		return !set || mentions(own, value) || mentions(value, own) || p.InA != p.InB && mentions(own, strings.TrimPrefix(p.flag(), "env."))
+	}
+	return p.Group != GroupOwn && slices.ContainsFunc(d.Changed, func(own Pair) bool {
+		return own.Group == GroupOwn && accounts(own.A, p.A, p.InA) && accounts(own.B, p.B, p.InB)
 	})
+}
+
+// mentions reports whether text has all the words and numbers of part, in a row.
+func mentions(text, part string) bool {
+	wanted := strings.Join(pieces(part), " ")
+	return wanted != "" && strings.Contains(" "+strings.Join(pieces(text), " ")+" ", " "+wanted+" ")
 }
 
 // flag returns the JSON flag that a launch setting is a key of, or else its own name.

@@ -32,9 +32,14 @@ type prebuiltDiff struct {
 func (s *Site) planCompare() {
 	s.addPage(comparePath, "compare.html", func(p *page) error {
 		p.Title, p.Description, p.Data = "Compare runs", "The difference between any two runs.", s.newComparePage(p)
-		p.scripts = append(p.scripts, "charts.js", "draw.js", "diff-cells.js", "diff-words.js", "diff-tables.js", "diff-page.js", "compare.js")
+		p.data = append(p.data, "diff")
+		p.addScripts(
+			"charts.js", "draw.js", "diff-rules.js", "diff-settings.js", "diff-cells.js", "diff-trends.js",
+			"diff-words.js", "diff-sentence.js", "diff-tables.js", "diff-page.js", "compare.js",
+		)
 		return nil
 	})
+	s.add("data/diff.js", func(buf *bytes.Buffer) error { return writeDataScript(buf, "diff", view.NewDiffRules(s.diffs.rules)) })
 	s.add("compare/runs.js", func(buf *bytes.Buffer) error {
 		var choices [][3]string
 		for _, r := range s.newestFirst() {
@@ -79,8 +84,9 @@ func (s *Site) newComparePage(p *page) *comparePage {
 	}
 	for _, pair := range pairs {
 		d := s.diff(pair)
+		a, b := view.PairNames(pair.a, pair.b)
 		data.Prebuilt = append(data.Prebuilt, prebuiltDiff{
-			Title: pair.b.Heading(), Pair: view.PairLabel(pair.a, pair.b), Href: p.Root + s.diffAddress(pair.a, pair.b),
+			Title: pair.b.Heading(), Pair: a + " → " + b, Href: p.Root + s.diffAddress(pair.a, pair.b),
 			Outcome: words.DiffOutcome(d), Tone: view.Tone(d), Sentence: words.DiffSentence(d),
 		})
 	}

@@ -2,24 +2,22 @@ package site
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"benchsite/generator/internal/compare/comparetest"
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/run"
 	"benchsite/internal/browser"
 )
 
-// writeComparing writes a site that has the diffs of pairs, and returns its folder.
-func writeComparing(t *testing.T, runs []*run.Run, pairs ...config.Pair) string {
+// writeComparing writes a site that compares runs by some settings, and returns its folder.
+func writeComparing(t *testing.T, runs []*run.Run, settings config.Compare) string {
 	t.Helper()
 	c := config.Default()
-	c.Charts.Runtime, c.Compare.Pairs = config.RuntimeNone, pairs
+	c.Charts.Runtime, c.Compare = config.RuntimeNone, settings
 	s, err := New(Input{Config: c, Runs: runs})
 	if err != nil || len(s.Problems()) > 0 {
 		t.Fatal(err, s.Problems())
@@ -74,67 +72,9 @@ func threeRuns() []*run.Run {
 	}
 }
 
-// outlines is a script that lists every element, attribute and text of a diff,
-// once from its prebuilt page and once as the browser makes it.
-const outlines = `(async (page, a, b) => {
-	const outline = (node) => {
-		if (node instanceof Text) return node.data.trim() ? [node.data.trim()] : [];
-		const attributes = [...node.attributes].map(({name, value}) => {
-			if (name === "data-options") value = JSON.stringify(JSON.parse(value).series.map((s) => s.data.map((d) => d.name)));
-			return name + "=" + (node.matches(".swap") ? "" : value);
-		});
-		return ["<" + [node.localName, ...attributes.sort()].join(" ") + ">", ...[...node.childNodes].flatMap(outline), "</>"];
-	};
-	const prebuilt = new DOMParser().parseFromString(await (await fetch(page)).text(), "text/html");
-	for (const id of [a, b]) if (!diffSources.has(id)) await loadScript("../runs/" + id + "/compare.js");
-	const made = diffElements(diffing.diff(diffSources.get(a), diffSources.get(b), 5), "../");
-	return [[...prebuilt.querySelector("main").children].flatMap(outline), made.flatMap(outline)];
-})(%q, %q, %q)`
-
-func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
-	tab := browser.New(t)
-	runs := threeRuns()
-	for seed := range 100 {
-		r := comparetest.Runs().Example(seed)
-		r.ID = fmt.Sprintf("z%03d", seed)
-		runs = append(runs, r)
-	}
-	var pairs []config.Pair
-	for i, r := range runs {
-		for _, step := range []int{1, 2, 7, len(runs) - 1} {
-			pairs = append(pairs, config.Pair{A: r.ID, B: runs[(i+step)%len(runs)].ID})
-		}
-	}
-	tab.Open(browser.Serve(t, writeComparing(t, runs, pairs...)) + comparePath)
-
-	var all strings.Builder
-	for _, pair := range pairs {
-		both := browser.Eval[[2][]string](tab, fmt.Sprintf(outlines, pairName(pair.A, pair.B)+".html", pair.A, pair.B))
-		if want, got := both[0], both[1]; !slices.Equal(got, want) {
-			at := 0
-			for at < min(len(got), len(want)) && got[at] == want[at] {
-				at++
-			}
-			near := func(list []string) []string { return list[max(0, at-6):min(len(list), at+6)] }
-			t.Fatalf("%v:\nGo      %q\nbrowser %q", pair, near(want), near(got))
-		}
-		all.WriteString(strings.Join(both[1], ""))
-	}
-	for _, sign := range []string{
-		"Regression", "Improvement", "No regression", "No change", "Within noise", "Too noisy to judge", "Not comparable",
-		"Lost: ", "Gained: ", "Suspect", "noise ", "req/s",
-		"models differ", "power limits differ", "tools differ", "output lengths differ", "workloads differ", "prompt cache was",
-		"against Context", "against Requests", "KV cache holds", "Ports, paths", "one run only", " added, ", " removed, ", "<b>Large</b>",
-	} {
-		if !strings.Contains(all.String(), sign) {
-			t.Errorf("no pair shows %q, so the test does not cover it", sign)
-		}
-	}
-}
-
 func TestChoosingTwoRunsFromDisk(t *testing.T) {
 	tab := browser.New(t)
-	dir := writeComparing(t, threeRuns())
+	dir := writeComparing(t, threeRuns(), config.Default().Compare)
 	says := func(text string) {
 		t.Helper()
 		tab.Wait(`document.querySelector(".diff-lead h1")?.textContent.includes(` + browser.Quote(text) + `)`)
@@ -146,19 +86,19 @@ func TestChoosingTwoRunsFromDisk(t *testing.T) {
 		tab.Wait(`document.querySelectorAll("#runs-` + field + `:not([hidden]) [data-id]").length === 1`)
 		tab.Click("#runs-" + field + " [data-id]")
 	}
-	const forwards = "With max-num-seqs changed from 32 to 64, prefill is 23.1% slower over 5 cells and decode is 23.1% slower over 30 cells; 5 cells are gained."
+	const forwards = "With max-num-seqs changed from 32 to 64, prefill is 23.1% slower over 5 cells and decode is 23.1% slower over 30 cells; decode TTFT rises by 30.0%; 5 cells are gained."
 	says(forwards)
 
 	tab.Reload()
 	says(forwards)
-	loaded := browser.Eval[[]string](tab, `[...document.scripts].map((s) => s.getAttribute("src")).filter((src) => !src.includes("assets/")).sort()`)
+	loaded := browser.Eval[[]string](tab, `[...document.scripts].map((s) => s.getAttribute("src")).filter((src) => src.includes("runs/")).sort()`)
 	if want := []string{"../runs/first/compare.js", "../runs/third/compare.js"}; !slices.Equal(loaded, want) {
 		t.Errorf("loaded %q, want %q", loaded, want)
 	}
 
-	tab.Click("#decode label:nth-of-type(3)")
+	tab.Click("#decode label:nth-of-type(2)")
 	tab.Click(".swap")
-	says("decode is 30.0% faster over 30 cells; 5 cells are lost.")
+	says("decode is 30.0% faster over 30 cells; decode TTFT falls by 23.1%; 5 cells are lost.")
 	if text := tab.Text("#decode"); !strings.Contains(text, "TTFT in ms") || strings.Contains(text, "Total tok/s") {
 		t.Errorf("the swap forgot the metric:\n%s", text)
 	}
@@ -172,15 +112,41 @@ func TestChoosingTwoRunsFromDisk(t *testing.T) {
 	tab.Wait(`document.querySelector("#choose-status").textContent.includes("no run “gone”")`)
 }
 
+func TestTabTakesTheSuggestion(t *testing.T) {
+	tab := browser.New(t)
+	tab.Open(browser.FileURL(writeComparing(t, threeRuns(), config.Default().Compare), comparePath))
+	tab.Click("#run-a")
+	tab.Fill("#run-a", "seco")
+	tab.Wait(`document.querySelector("#runs-a [aria-selected]")`)
+	const pressTab = `document.querySelector("#run-a").dispatchEvent(new KeyboardEvent("keydown", {key: "Tab", cancelable: true}))`
+	if movesOn := browser.Eval[bool](tab, pressTab); !movesOn {
+		t.Error("Tab no longer moves the focus")
+	}
+	tab.Wait(`location.search === "?a=second" && document.querySelector("#run-a").value === "second"`)
+}
+
+func TestAMeanLeadsToItsCells(t *testing.T) {
+	tab, runs := browser.New(t), threeRuns()
+	for _, r := range runs {
+		for i := range r.Measurements {
+			r.Measurements[i].PowerW = run.Of(300)
+		}
+	}
+	tab.Open(browser.FileURL(writeComparing(t, runs, config.Default().Compare), "compare/first-vs-second.html"))
+	tab.Click("#decode label:last-of-type")
+	tab.Click(`#decode a[href$="metric=power_w"]`)
+	tab.Wait(`location.search.includes("power_w") && document.querySelector("#decode")?.innerText.includes("300 → 300")`)
+}
+
 func TestFromTheHomePageToADiff(t *testing.T) {
 	tab := browser.New(t)
-	tab.Open(browser.Serve(t, writeComparing(t, threeRuns())) + "index.html")
+	tab.Open(browser.Serve(t, writeComparing(t, threeRuns(), config.Default().Compare)) + "index.html")
 	tab.Fill("[name=q]", "ir") // first and third
 	tab.Wait(`document.querySelectorAll("#runs [type=checkbox]").length === 2`)
 	tab.Click("[type=checkbox][value=first]")
 	tab.Click("[type=checkbox][value=third]")
 	tab.Click(`a[href^="compare/index.html?"]`)
-	const shown = `document.querySelector(".diff-lead h1")?.textContent.includes("decode is 30.0% faster over 30 cells; 5 cells are lost")`
+	const shown = `document.querySelector(".diff-lead h1")?.textContent.includes("decode is 30.0% faster over 30 cells; decode TTFT falls by 23.1%; 5 cells are lost")`
 	tab.Wait(shown)
 	tab.Reload()
 	tab.Wait(shown)
@@ -188,7 +154,7 @@ func TestFromTheHomePageToADiff(t *testing.T) {
 
 func TestComparisonPagesPassTheAudit(t *testing.T) {
 	tab := browser.New(t)
-	address := browser.Serve(t, writeComparing(t, threeRuns()))
+	address := browser.Serve(t, writeComparing(t, threeRuns(), config.Default().Compare))
 	tab.Open(address + "compare/first-vs-second.html")
 	tab.Audit()
 	tab.Open(address + comparePath + "?a=second&b=third")

@@ -11,6 +11,7 @@ import (
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/view"
 	"benchsite/generator/internal/words"
 )
@@ -21,6 +22,7 @@ type runPair struct{ a, b *run.Run }
 // diffs are the pairs that have a page built ahead. They grow with the number
 // of runs, never with its square.
 type diffs struct {
+	rules  compare.Rules
 	listed []runPair // in the settings
 	paths  map[runPair]string
 	// baselines maps a run to its baseline, and ofRun to every pair that it is in.
@@ -47,15 +49,18 @@ func DiffPage(buf *bytes.Buffer, input Input, d *compare.Difference) error {
 }
 
 func (s *Site) planDiffs() {
-	s.diffs = diffs{paths: map[runPair]string{}, baselines: compare.Baselines(s.Runs), ofRun: map[*run.Run][]runPair{}}
+	baselines, rivals := compare.Predecessors(s.Runs)
+	s.diffs = diffs{rules: DiffRules(s.Config), paths: map[runPair]string{}, baselines: baselines, ofRun: map[*run.Run][]runPair{}}
 	for _, listed := range s.Config.Compare.Pairs {
 		if pair, ok := s.listedPair(listed); ok && s.planDiff(pair) {
 			s.diffs.listed = append(s.diffs.listed, pair)
 		}
 	}
 	for _, r := range s.Runs {
-		if baseline := s.diffs.baselines[r]; baseline != nil {
-			s.planDiff(runPair{baseline, r})
+		for _, earlier := range [...]*run.Run{baselines[r], rivals[r]} {
+			if earlier != nil {
+				s.planDiff(runPair{earlier, r})
+			}
 		}
 	}
 }
@@ -101,9 +106,13 @@ func pairName(a, b string) string {
 	return fmt.Sprintf("%s.%x", strings.ToValidUTF8(name[:min(len(name), longest)], ""), sum[:6])
 }
 
-func (s *Site) diff(pair runPair) *compare.Difference {
-	return compare.Diff(pair.a, pair.b, s.Config.Compare.Threshold)
+// DiffRules returns the rules that a site's settings make for its diffs.
+func DiffRules(c config.Config) compare.Rules {
+	metrics, _ := c.Compare.Gated() // Loading the settings has reported a wrong name.
+	return compare.Rules{Threshold: c.Compare.Threshold, Metrics: metrics, Currency: c.Currency}
 }
+
+func (s *Site) diff(pair runPair) *compare.Difference { return s.diffs.rules.Diff(pair.a, pair.b) }
 
 // diffAddress returns where the diff of two runs is, from the site's root: its
 // own page if it has one, else the compare page.
@@ -111,16 +120,27 @@ func (s *Site) diffAddress(a, b *run.Run) string {
 	if path := s.diffs.paths[runPair{a, b}]; path != "" {
 		return escapePath(path)
 	}
+	return compareAddress(a, b)
+}
+
+// compareAddress returns where the browser works out the diff of two runs.
+func compareAddress(a, b *run.Run) string {
 	return comparePath + "?" + url.Values{"a": {a.ID}, "b": {b.ID}}.Encode()
 }
 
 func (s *Site) fillDiffPage(p *page, d *compare.Difference) {
-	data := &diffPage{Diff: view.NewDiff(d)}
-	if !p.Standalone {
+	data := &diffPage{}
+	if p.Standalone {
+		data.Diff = view.NewDiff(d)
+	} else {
+		data.Diff, data.Swapped = view.NewLinkedDiff(d, p.Root+compareAddress(d.A, d.B)), p.Root+s.diffAddress(d.B, d.A)
 		data.Sides[0].Href, data.Sides[1].Href = p.Root+runPath(d.A), p.Root+runPath(d.B)
-		data.Swapped = p.Root + s.diffAddress(d.B, d.A)
 	}
-	p.Title, p.Description, p.Data = d.B.ID+" against "+d.A.ID, data.Sentence, data
+	a, b := view.PairNames(d.A, d.B)
+	p.Title, p.Description, p.Data = b+" against "+a, data.Sentence, data
+	if model := setup.Model(d.B); model.Key == setup.Model(d.A).Key {
+		p.Title = words.Join(": ", model.Label, p.Title)
+	}
 }
 
 // relatedDiffs returns the links from a run's page to its comparisons.
@@ -129,24 +149,29 @@ func (s *Site) relatedDiffs(r *run.Run) []link {
 	if len(s.Runs) < 2 {
 		return nil
 	}
-	var links []link
-	baseline := s.diffs.baselines[r]
-	if baseline != nil {
-		title := "Against the previous run, "
-		if r.Baseline != "" {
-			title = "Against its baseline, "
-		}
-		outcome := strings.ToLower(words.DiffOutcome(s.diff(runPair{baseline, r})))
-		links = append(links, link{title + baseline.ID + ": " + outcome, s.diffAddress(baseline, r)})
+	var pairs []runPair
+	first := runPair{s.diffs.baselines[r], r}
+	if first.a != nil {
+		pairs = append(pairs, first)
 	}
 	for _, pair := range s.diffs.ofRun[r] {
-		switch {
-		case len(links) == most || pair == runPair{baseline, r}:
-		case pair.b == r:
-			links = append(links, link{"Against " + pair.a.ID, s.diffAddress(pair.a, r)})
-		default:
-			links = append(links, link{pair.b.ID + " against this run", s.diffAddress(r, pair.b)})
+		if len(pairs) < most && pair != first {
+			pairs = append(pairs, pair)
 		}
+	}
+	var links []link
+	for _, pair := range pairs {
+		a, b := view.PairNames(pair.a, pair.b)
+		title := "Against " + a
+		switch {
+		case pair == first && r.Baseline != "":
+			title = "Against its baseline, " + a + ": " + words.DiffOutcomeInside(s.diff(pair))
+		case pair == first:
+			title = "Against the previous run, " + a + ": " + words.DiffOutcomeInside(s.diff(pair))
+		case pair.a == r:
+			title = b + " against this run"
+		}
+		links = append(links, link{title, s.diffAddress(pair.a, pair.b)})
 	}
 	return append(links, link{"Against any other run…", comparePath + "?b=" + url.QueryEscape(r.ID)})
 }

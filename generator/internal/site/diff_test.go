@@ -36,7 +36,7 @@ func TestWhichDiffsAreBuiltAhead(t *testing.T) {
 		t.Errorf("problems: %v", problems)
 	}
 	for path, texts := range map[string][]string{
-		"runs/second/index.html":       {"../../compare/first-vs-second.html", "first: regression", "second-vs-third.html", "compare/index.html?b=second"},
+		"runs/second/index.html":       {"../../compare/first-vs-second.html", "previous run, max-num-seqs 64: regression", "second-vs-third.html", "compare/index.html?b=second"},
 		"compare/first-vs-second.html": {"decode is 20.0% slower over 25 cells; 10 cells are lost", "Lost: 32, 64 requests", "64 → 16 requests"},
 		"index.html":                   {"decode is 30.0% faster", "compare/index.html?a=first&amp;b=third", "100.0 → 130.0"},
 	} {

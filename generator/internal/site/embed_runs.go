@@ -96,9 +96,10 @@ func (e *embedder) diff(call *markup.Embed) (string, error) {
 		return "", err
 	}
 	diff := view.NewDiff(e.site.diff(runPair{a, b}))
+	nameA, nameB := view.PairNames(a, b)
 	return e.show(&embed{
-		Title: "the diff of " + a.ID + " (A) and " + b.ID + " (B)",
-		Href:  e.href(e.site.diffAddress(a, b)), Diff: diff, Sections: diff.Sections,
+		Title: "the diff of " + nameA + " (A) and " + nameB + " (B)",
+		Href:  e.href(e.site.diffAddress(a, b)), Diff: diff, Sections: diff.Telling(),
 	})
 }
 

@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"benchsite/generator/internal/chart"
@@ -32,6 +33,8 @@ type Diff struct {
 	Sections []*Section
 	Notes    []string
 	Charts   []*chart.Chart
+
+	telling []*Section
 }
 
 // A DiffSide introduces one of the two runs.
@@ -41,15 +44,20 @@ type DiffSide struct {
 	Href        string // of the run's page, or ""
 }
 
-// A Fold is a table that stays closed until the reader asks for it.
+// A Fold is a table that the reader can open and close.
 type Fold struct {
 	Summary string
 	Table   *table.Table
+	Open    bool // at first
 }
 
 // NewDiff lays out a difference.
-func NewDiff(d *compare.Difference) *Diff {
-	grids := d.Grids()
+func NewDiff(d *compare.Difference) *Diff { return NewLinkedDiff(d, "") }
+
+// NewLinkedDiff is [NewDiff] with links to the same pair on the compare page,
+// which shows any metric cell by cell.
+func NewLinkedDiff(d *compare.Difference, address string) *Diff {
+	grids, moves := d.Grids(), d.Moves()
 	v := &Diff{
 		Outcome:      words.DiffOutcome(d),
 		Tone:         Tone(d),
@@ -66,61 +74,67 @@ func NewDiff(d *compare.Difference) *Diff {
 		Charts:       diffCharts(d, grids),
 	}
 	for i := range grids {
-		v.Sections = append(v.Sections, diffSection(d, &grids[i]))
+		section := diffSection(d, &grids[i], moves, address)
+		if v.Sections = append(v.Sections, section); tells(d, section.Phase, moves) {
+			v.telling = append(v.telling, section)
+		}
 	}
 	return v
 }
 
-// Tone returns the class that colours the outcome of a diff.
-func Tone(d *compare.Difference) string {
-	switch {
-	case d.Regression:
-		return "bad"
-	case d.Improved():
-		return "good"
+// Telling returns the sections that the diff's answer is about, or else the first.
+func (v *Diff) Telling() []*Section {
+	if len(v.telling) == 0 {
+		return v.Sections[:min(1, len(v.Sections))]
 	}
-	return "level"
+	return v.telling
 }
+
+// tells reports whether a phase has a part in a diff's answer beyond being level.
+func tells(d *compare.Difference, phase run.Phase, moves []compare.Move) bool {
+	return slices.ContainsFunc(moves, func(m compare.Move) bool { return m.Phase == phase }) ||
+		slices.ContainsFunc(d.Summaries, func(s compare.Summary) bool { return s.Phase == phase && d.WithinNoise(s) }) ||
+		slices.ContainsFunc(d.Cells, func(c compare.Cell) bool {
+			return c.Phase == phase && c.Verdict != compare.Same && c.Verdict != compare.Incomparable
+		})
+}
+
+var outcomeTones = map[compare.Outcome]string{compare.OutcomeRegression: "bad", compare.OutcomeImprovement: "good"}
+
+// Tone returns the class that colours the outcome of a diff.
+func Tone(d *compare.Difference) string { return cmp.Or(outcomeTones[d.Outcome()], "level") }
 
 // NewDiffSide introduces a run, without a link.
 func NewDiffSide(letter string, r *run.Run) DiffSide {
 	side := DiffSide{Letter: letter, Title: r.Heading(), Line: words.Join(" · ", EngineLine(r), Day(r))}
 	if side.Title != r.ID {
 		side.Line = words.Join(" · ", side.Line, r.ID)
+		if name := compare.ShortName(r); name != side.Title && (r.Title == "" || r.Label != "") {
+			side.Title = words.Join(" · ", side.Title, name)
+		}
 	}
 	return side
 }
 
-// PairLabel names two runs by the ends of their ids, from the word in which they part.
-func PairLabel(a, b *run.Run) string {
-	shared := 0
-	for i := range min(len(a.ID), len(b.ID)) {
-		if a.ID[i] != b.ID[i] {
-			break
-		}
-		// Keep one word before the difference: "run-2" says more than "2".
-		if a.ID[i] == '-' {
-			shared = strings.LastIndexByte(a.ID[:i], '-') + 1
-		}
-	}
-	if shared == 0 {
-		return a.ID + " → " + b.ID
-	}
-	return "…" + a.ID[shared:] + " → …" + b.ID[shared:]
+// PairNames names two runs by what tells them apart.
+func PairNames(a, b *run.Run) (nameA, nameB string) {
+	labels := setup.Labels([]*run.Run{a, b})
+	return labels[0], labels[1]
 }
 
 func settingFolds(s setup.Difference) []Fold {
 	var folds []Fold
-	for _, fold := range []struct {
+	for i, fold := range []struct {
 		title, absent string
 		pairs         []setup.Pair
 	}{
+		{"Other facts that differ", "not stated", s.Extra},
 		{"The same in both", "", s.Same},
-		{"Recorded for one run only", "unknown", s.Unknown},
+		{"Not known for both runs", "unknown", s.Unknown},
 		{"Ports, paths and the like, which do not count", "not set", s.Incidental},
 	} {
 		if t := settingsTable(fold.title, "dense", fold.pairs, fold.absent); t != nil {
-			folds = append(folds, Fold{fold.title + " (" + units.Int(len(fold.pairs)) + ")", t})
+			folds = append(folds, Fold{fold.title + " (" + units.Int(len(fold.pairs)) + ")", t, i == 0})
 		}
 	}
 	return folds
@@ -129,6 +143,11 @@ func settingFolds(s setup.Difference) []Fold {
 // ChangedSettings lists the settings that differ, and is nil when none does.
 func ChangedSettings(d *compare.Difference) *table.Table {
 	return settingsTable("Settings that differ", "changes", d.Settings.Changed, "not set")
+}
+
+// ChangedFacts lists the owner's further facts that differ, and is nil when none does.
+func ChangedFacts(d *compare.Difference) *table.Table {
+	return settingsTable("Other facts that differ", "dense", d.Settings.Extra, "not stated")
 }
 
 // settingsTable lists settings, with the word absent for a run that lacks one.

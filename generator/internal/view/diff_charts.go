@@ -36,7 +36,7 @@ func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
 		return charts
 	}
 	for i := range grids {
-		if g := &grids[i]; len(g.Loads) == 1 && onlyDepthVaries(g.Rows) {
+		if g := &grids[i]; len(g.Loads) == 1 && !g.List && onlyDepthVaries(g.Rows) {
 			var cells []*compare.Cell
 			for _, row := range g.Rows {
 				cells = append(cells, row.First)

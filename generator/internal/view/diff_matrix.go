@@ -3,37 +3,28 @@ package view
 import (
 	"math"
 	"strconv"
-	"strings"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/words"
 )
 
-// diffSection shows one phase of a diff.
-func diffSection(d *compare.Difference, g *compare.Grid) *Section {
-	s := &Section{ID: strings.ReplaceAll(string(g.Phase), "_", "-"), Phase: g.Phase, Title: g.Phase.Label()}
-	alone := len(g.Loads) == 1 && g.Loads[0].Concurrency == 1
-	for i, m := range compare.Metrics {
-		if i == 0 || g.Has(m) && (!alone || m.Name != metric.PerRequest.Name) {
-			s.Panels = append(s.Panels, DiffPanel(d, g, m))
-		}
-	}
-	return s
-}
-
 // DiffPanel shows one metric of a phase: as a matrix of changes, or as pairs of
 // bars when it has one load.
 func DiffPanel(d *compare.Difference, g *compare.Grid, m metric.Metric) Panel {
-	panel := Panel{Label: m.Label, Subtitle: m.Label + " " + m.Unit}
+	panel := Panel{Label: m.Label, Subtitle: words.Join(" ", m.Label, m.Unit)}
 	if m.Better == metric.Lower {
 		panel.Subtitle = m.Label + " in " + m.Unit + ", lower is better"
 	}
-	if len(g.Loads) == 1 {
+	switch {
+	case g.List:
+		panel.Table = changeBars(d, g, m)
+	case len(g.Loads) == 1:
 		panel.Subtitle, panel.Table = panel.Subtitle+" · "+units.Load(g.Loads[0]), changeBars(d, g, m)
-	} else {
+	default:
 		panel.Subtitle += " · change from A to B"
 		panel.Table = ChangeMatrix(g, func(c *compare.Cell) table.Cell { return matrixCell(d, c, m) })
 	}
@@ -46,6 +37,9 @@ func ChangeMatrix(g *compare.Grid, fill func(*compare.Cell) table.Cell) *table.T
 	t := &table.Table{Class: "matrix change", Head: table.Texts("Context")}
 	for _, load := range g.Loads {
 		t.Head = append(t.Head, table.Cell{Text: units.Load(load)})
+	}
+	if g.List {
+		t.Head = table.Texts("Cell", "Change")
 	}
 	for _, row := range g.Rows {
 		cells := append(make([]table.Cell, 0, len(t.Head)), table.Cell{Text: row.Label})
@@ -70,17 +64,26 @@ func matrixCell(d *compare.Difference, c *compare.Cell, m metric.Metric) table.C
 }
 
 func changeBars(d *compare.Difference, g *compare.Grid, m metric.Metric) *table.Table {
+	// A suspect figure has no bar, as it could shrink all the others to nothing.
+	bar := func(r *run.Run, cell *run.Measurement) float64 {
+		if v, trusted := m.Trusted(r, cell); trusted {
+			return v
+		}
+		return 0
+	}
 	longest := math.SmallestNonzeroFloat64
 	for _, row := range g.Rows {
-		longest = max(longest, m.Of(d.A, row.First.A).Or(0), m.Of(d.B, row.First.B).Or(0))
+		longest = max(longest, bar(d.A, row.First.A), bar(d.B, row.First.B))
 	}
 	t := &table.Table{Class: "paired change", Head: table.Texts("Context", "A above B", "A", "B", "Change")}
-	t.Head[1].Drawing = true
+	if t.Head[1].Drawing = true; g.List {
+		t.Head[0].Text = "Cell"
+	}
 	for _, row := range g.Rows {
 		c := row.First
 		t.Rows = append(t.Rows, []table.Cell{
 			{Text: row.Label},
-			{Pair: [2]float64{m.Of(d.A, c.A).Or(0) / longest, m.Of(d.B, c.B).Or(0) / longest}},
+			{Pair: [2]float64{bar(d.A, c.A) / longest, bar(d.B, c.B) / longest}},
 			{Text: words.Reading(d.A, c.A, m)},
 			{Text: words.Reading(d.B, c.B, m)},
 			judgedCell(d, c, m),
@@ -94,7 +97,7 @@ func judgedCell(d *compare.Difference, c *compare.Cell, m metric.Metric) table.C
 	if c.Suspect() {
 		return table.Cell{Text: "Suspect", Tone: table.Suspect}
 	}
-	return ChangeCell(compare.Judge(c.A, c.B, m, d.Threshold))
+	return ChangeCell(d.Judge(c, m))
 }
 
 // ChangeCell shows a change in the colour of its verdict, with its noise.

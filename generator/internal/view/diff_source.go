@@ -1,24 +1,91 @@
 package view
 
 import (
+	"slices"
+	"strconv"
+
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/words"
 )
+
+// DiffRules is what a browser needs to compare any two runs of a site as Go does.
+type DiffRules struct {
+	Metrics          []ruleMetric                  `json:"metrics"`
+	Gated            []string                      `json:"gated"`
+	Usual            []string                      `json:"usual"`
+	MostMatrices     int                           `json:"mostMatrices"`
+	FollowSpeed      []string                      `json:"followSpeed"`
+	FarMean          float64                       `json:"farMean"`
+	FarFew           float64                       `json:"farFew"`
+	FarCell          float64                       `json:"farCell"`
+	Follows          map[string][]string           `json:"follows"`
+	RivalSettings    []string                      `json:"rivalSettings"`
+	DefaultWorkloads map[string]string             `json:"defaultWorkloads"`
+	SettingCaveats   map[string]compare.CaveatKind `json:"settingCaveats"`
+	SettingNouns     map[string]string             `json:"settingNouns"`
+	Phrases          map[string]string             `json:"phrases"`
+	Tones            map[compare.Outcome]string    `json:"tones"`
+}
+
+type ruleMetric struct {
+	metric.Metric
+	Noun string `json:"noun"`
+}
+
+// NewDiffRules prepares a site's rules for the compare page.
+func NewDiffRules(rules compare.Rules) *DiffRules {
+	r := &DiffRules{
+		Gated: metricNames(rules.Gating()), Usual: metricNames(usualMetrics), MostMatrices: mostMatrices,
+		FollowSpeed: compare.FollowSpeed, FarMean: compare.FarMean, FarFew: compare.FarFew, FarCell: compare.FarCell,
+		Follows: setup.Follows, RivalSettings: compare.RivalSettings, SettingCaveats: compare.SettingCaveats,
+		SettingNouns: map[string]string{}, Phrases: words.DiffPhrases, Tones: outcomeTones, DefaultWorkloads: compare.DefaultWorkloads,
+	}
+	for _, m := range metric.All {
+		r.Metrics = append(r.Metrics, ruleMetric{m.In(rules.Currency), words.Noun(m)})
+	}
+	for _, d := range setup.Dimensions {
+		if d.Setting != "" {
+			r.SettingNouns[d.Setting] = words.SettingNoun(d.Label)
+		}
+	}
+	return r
+}
+
+func metricNames(metrics []metric.Metric) []string {
+	names := make([]string, len(metrics))
+	for i, m := range metrics {
+		names[i] = m.Name
+	}
+	return names
+}
 
 // A DiffSource is what a browser needs of a run to compare it with another.
 // Whatever depends on one run alone, such as names and noise, is worked out here.
 type DiffSource struct {
 	ID        string        `json:"id"`
+	Aliases   []string      `json:"aliases,omitempty"`
 	Title     string        `json:"title"`
 	Line      string        `json:"line"`
+	Name      string        `json:"name,omitempty"`
+	Variant   string        `json:"variant,omitempty"`
+	Family    string        `json:"family,omitempty"`
+	Unlisted  string        `json:"unlisted,omitempty"`
+	Baseline  string        `json:"baseline,omitempty"`
+	Time      *int64        `json:"time,omitempty"`
 	Tool      string        `json:"tool"`
 	MaxOutput int           `json:"maxOutput"`
 	KVBudget  int           `json:"kvBudget"`
 	Described [][4]string   `json:"described"` // name, label, value, key
+	Own       []run.Setting `json:"own,omitempty"`
 	Launch    []run.Setting `json:"launch,omitempty"`
-	Cells     []sourceCell  `json:"cells,omitempty"`
+	Extra     []run.Fact    `json:"extra,omitempty"`
+	Attempts  []run.Attempt `json:"attempts,omitempty"`
+	// Metrics names each cell's values and noise.
+	Metrics []string     `json:"metrics"`
+	Cells   []sourceCell `json:"cells,omitempty"`
 }
 
 type sourceCell struct {
@@ -29,25 +96,52 @@ type sourceCell struct {
 	Cache    run.Cache  `json:"cache,omitempty"`
 	Status   run.Status `json:"status"`
 	Reason   string     `json:"reason,omitempty"`
-	// Values and Noise follow the order of compare.Metrics.
-	Values []run.Number `json:"values,omitempty"`
-	Noise  []run.Number `json:"noise,omitempty"`
+	Values   numbers    `json:"values,omitempty"`
+	Noise    numbers    `json:"noise,omitempty"`
+}
+
+// numbers are written at one go, which costs a third of writing each by itself.
+type numbers []run.Number
+
+func (list numbers) MarshalJSON() ([]byte, error) {
+	out := append(make([]byte, 0, 16*len(list)), '[')
+	for i, n := range list {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if v, ok := n.Get(); ok {
+			out = strconv.AppendFloat(out, v, 'g', -1, 64)
+		} else {
+			out = append(out, "null"...)
+		}
+	}
+	return append(out, ']'), nil
 }
 
 // NewDiffSource prepares a run for the compare page.
 func NewDiffSource(r *run.Run) *DiffSource {
-	side := NewDiffSide("", r)
+	side, metrics := NewDiffSide("", r), sourceMetrics(r)
 	source := &DiffSource{
-		ID: r.ID, Title: side.Title, Line: side.Line, Tool: r.Tool.Name,
-		MaxOutput: r.Method.MaxOutput, KVBudget: r.Method.KVBudget,
-		Launch: r.Launch.Settings, Cells: make([]sourceCell, len(r.Measurements)),
+		ID: r.ID, Aliases: r.Aliases, Title: side.Title, Line: side.Line, Name: compare.ShortName(r), Variant: r.Variant,
+		Family: setup.Family(r), Unlisted: setup.Unlisted(r), Baseline: r.Baseline, Tool: r.Tool.Name, MaxOutput: r.Method.MaxOutput, KVBudget: r.Method.KVBudget,
+		Own: r.Settings, Launch: r.Launch.Settings, Extra: r.Extra, Attempts: r.FailedAttempts,
+		Metrics: metricNames(metrics), Cells: make([]sourceCell, len(r.Measurements)),
+	}
+	if at, ok := compare.Time(r); ok {
+		source.Time = new(at.Unix())
 	}
 	for _, d := range setup.Dimensions {
-		if d.Setting == "" {
-			continue
+		if d.Setting != "" {
+			value := d.Of(r)
+			source.Described = append(source.Described, [4]string{d.Setting, d.Label, value.Label, value.Key})
 		}
-		value := d.Of(r)
-		source.Described = append(source.Described, [4]string{d.Setting, d.Label, value.Label, value.Key})
+	}
+	each := func(m *run.Measurement, of func(metric.Metric, *run.Run, *run.Measurement) run.Number) numbers {
+		values := make(numbers, len(metrics))
+		for i := range metrics {
+			values[i] = of(metrics[i], r, m)
+		}
+		return values
 	}
 	for i := range r.Measurements {
 		m := &r.Measurements[i]
@@ -56,20 +150,29 @@ func NewDiffSource(r *run.Run) *DiffSource {
 			cell.Reason = m.Reason
 		}
 		if m.Status.HasNumbers() {
-			cell.Values = eachMetric(m, metric.Metric.Of)
+			cell.Values = each(m, metric.Metric.Of)
 		}
 		if len(m.Repeats) > 0 || m.TotalTPSStddev.Known() {
-			cell.Noise = eachMetric(m, metric.Metric.Noise)
+			cell.Noise = each(m, metric.Metric.Noise)
 		}
 		source.Cells[i] = cell
 	}
 	return source
 }
 
-func eachMetric(m *run.Measurement, of func(metric.Metric, *run.Run, *run.Measurement) run.Number) []run.Number {
-	values := make([]run.Number, len(compare.Metrics))
-	for i, measure := range compare.Metrics {
-		values[i] = of(measure, nil, m)
+// sourceMetrics returns the metrics that a run has, after the first four, which
+// themes' own copies of the scripts read by position.
+func sourceMetrics(r *run.Run) []metric.Metric {
+	const byPosition = 4
+	cells := make([]*run.Measurement, len(r.Measurements))
+	for i := range cells {
+		cells[i] = &r.Measurements[i]
 	}
-	return values
+	metrics := slices.Clone(metric.All[:byPosition])
+	for _, m := range metric.All[byPosition:] {
+		if m.Measured(r, cells) {
+			metrics = append(metrics, m)
+		}
+	}
+	return metrics
 }

@@ -1,44 +1,57 @@
 package words
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
 // DiffOutcome gives the diff's answer in a word or two.
-func DiffOutcome(d *compare.Difference) string {
-	switch {
-	case d.Regression:
-		return "Regression"
-	case !d.Comparable():
-		return "Not comparable"
-	case d.Improved():
-		return "Improvement"
-	case slices.ContainsFunc(d.Summaries, d.TooNoisy):
-		return "Too noisy to judge"
-	case d.Count(compare.Slower)+d.Count(compare.Faster) > 0:
-		return "No regression"
-	case slices.ContainsFunc(d.Summaries, d.WithinNoise):
-		return "Within noise"
+func DiffOutcome(d *compare.Difference) string { return say(string(d.Outcome())) }
+
+// DiffOutcomeInside is [DiffOutcome] as B's own page says it, where no run is A or B.
+func DiffOutcomeInside(d *compare.Difference) string {
+	switch outcome := d.Outcome(); outcome {
+	case compare.OutcomeAhead, compare.OutcomeBehind:
+		return "this run is " + string(outcome)
+	default:
+		return midSentence(say(string(outcome)))
 	}
-	return "No change"
 }
 
-// DiffSentence says what changed, by how much, over how many cells, and what was
-// lost or gained.
+// DiffSentence says what changed, what became of the speeds and of the metrics
+// that moved far, and what was lost or gained.
 func DiffSentence(d *compare.Difference) string {
-	if !d.Comparable() {
+	switch a, b := compare.Failed(d.A), compare.Failed(d.B); {
+	case d.Comparable():
+	case a && b:
+		return say("failed", "A and B")
+	case a || b:
+		return say("failed", diffSide(a))
+	default:
 		return say("incomparable")
 	}
-	var speeds, counts []string
-	for _, s := range d.Summaries {
-		speeds = append(speeds, diffSpeed(d, s))
+	var leading, speeds, others, counts []string
+	for _, move := range d.Moves() {
+		if move.Leads {
+			leading = append(leading, diffMove(d, move))
+		} else {
+			others = append(others, diffMove(d, move))
+		}
+	}
+	if len(leading) > 0 {
+		leading = []string{say("paced", And(leading))}
+	}
+	for i := range d.Totals {
+		speeds = append(speeds, diffSpeed(d, &d.Totals[i]))
+	}
+	if !slices.ContainsFunc(d.Summaries, func(s compare.Summary) bool { return s.Mixed }) {
+		speeds = []string{And(speeds)}
 	}
 	for _, verdict := range []compare.Verdict{compare.Lost, compare.Gained} {
 		if n := d.Count(verdict); n == 1 {
@@ -47,82 +60,129 @@ func DiffSentence(d *compare.Difference) string {
 			counts = append(counts, units.Int(n)+" cells are "+string(verdict))
 		}
 	}
-	return diffOpening(d.Settings.Changes) + ", " + Join("; ", And(speeds), And(counts)) + "."
+	return diffOpening(d) + ", " + Join("; ", slices.Concat(leading, speeds, []string{And(others), And(counts)})...) + "."
 }
 
-// diffOpening names the cause when there is a single, short one.
-func diffOpening(changes []setup.Pair) string {
-	const longest = 60
-	switch {
-	case len(changes) == 0:
-		return say("from", "A", "B")
+// longestAside is how many letters of values or names a sentence has room for.
+const longestAside = 60
+
+// diffOpening names what changed. Where the runs' names say more than their
+// settings do, it names the runs too.
+func diffOpening(d *compare.Difference) string {
+	a, b := diffSides(d)
+	changes := d.Settings.Changes
+	if len(changes) == 0 {
+		return say("from", a, b)
+	}
+	opening := say("with", diffChanges(changes))
+	if d.Settings.NamesDiffer {
+		return say("perhapsMore", opening, a, b)
+	}
+	return opening
+}
+
+// diffSides returns "A" and "B", each with the words of its name that the other lacks.
+func diffSides(d *compare.Difference) (a, b string) {
+	only := func(name, other string) string {
+		others := strings.Fields(other)
+		return strings.Join(slices.DeleteFunc(strings.Fields(name), func(word string) bool { return slices.Contains(others, word) }), " ")
+	}
+	x, y := compare.ShortName(d.A), compare.ShortName(d.B)
+	if x, y = only(x, y), only(y, x); len([]rune(x+y)) > longestAside {
+		return "A", "B"
+	}
+	return aside("A", x), aside("B", y)
+}
+
+// aside follows text with a remark in brackets, if there is one.
+func aside(text, remark string) string {
+	if remark == "" {
+		return text
+	}
+	return text + " (" + remark + ")"
+}
+
+func diffChanges(changes []setup.Pair) string {
+	const mostNamed = 3
+	var names []string
+	for _, p := range changes {
+		if p.Group.Described() {
+			names = append(names, SettingNoun(p.Label))
+		} else {
+			names = append(names, p.Name)
+		}
+	}
+	switch p, count := changes[0], units.Count(len(changes), "setting"); {
+	case len(changes) > mostNamed:
+		return say("changed", count)
 	case len(changes) > 1:
-		return say("with", say("changed", units.Count(len(changes), "setting")))
-	}
-	p := changes[0]
-	name := cmp.Or(DiffPhrases[p.Name], p.Name)
-	switch {
-	case len([]rune(p.A+p.B)) > longest:
-		return say("with", say("changed", name))
+		return aside(say("changed", count), And(names))
+	case len([]rune(p.A+p.B)) > longestAside:
+		return say("changed", names[0])
 	case !p.InA:
-		return say("with", say("added", strings.TrimSuffix(name+" "+p.B, " true")))
+		return say("added", strings.TrimSuffix(names[0]+" "+p.B, " true"))
 	case !p.InB:
-		return say("with", say("removed", strings.TrimSuffix(name+" "+p.A, " true")))
+		return say("removed", strings.TrimSuffix(names[0]+" "+p.A, " true"))
+	default:
+		return say("changedFrom", names[0], p.A, p.B)
 	}
-	return say("with", say("changedFrom", name, p.A, p.B))
 }
 
-// diffSpeed tells of one phase, with the cells that moved where it as a whole did not.
-func diffSpeed(d *compare.Difference, s compare.Summary) string {
-	moved, noise := map[compare.Verdict]int{}, 0.0
-	for i := range d.Cells {
-		if c := &d.Cells[i]; c.Phase == s.Phase {
-			moved[c.Verdict]++
-			noise = max(noise, c.Noise.Or(0))
-		}
+// SettingNoun turns a dimension's label into what a sentence calls it: "the power limit".
+func SettingNoun(label string) string {
+	name, _, _ := strings.Cut(label, " (")
+	return "the " + midSentence(name)
+}
+
+// Noun returns what a sentence calls a metric: "p99 TTFT", "speed per request".
+func Noun(m metric.Metric) string {
+	const longestTitle = 32
+	if base, ok := metric.Find(m.TailOf); ok {
+		return "p" + units.Int(m.Percentile) + " " + Noun(base)
 	}
-	speed := units.Fixed(math.Abs(s.Percent), 1) + "% " + string(s.Verdict)
-	switch {
-	case d.TooNoisy(s):
-		speed = say("tooNoisy", units.Change(s.Percent), units.Fixed(noise, 1))
-	case d.WithinNoise(s):
-		speed = say("withinNoise", units.Change(s.Percent))
-	case s.Verdict == compare.Same:
-		speed = say("level", units.Change(s.Percent))
+	if m.Unit == "ms" || len(m.Title) > longestTitle {
+		return midSentence(m.Label)
 	}
-	var exceptions []string
-	for _, verdict := range []compare.Verdict{compare.Slower, compare.Faster} {
-		if n := moved[verdict]; n > 0 && verdict != s.Verdict {
-			exceptions = append(exceptions, units.Int(n)+" "+string(verdict))
-		}
+	return midSentence(m.Title)
+}
+
+// midSentence drops the capital of a label, unless it opens with an abbreviation.
+func midSentence(label string) string {
+	if len(label) < 2 || unicode.IsUpper(rune(label[1])) {
+		return label
 	}
-	phrase := say("phaseIs", strings.ToLower(s.Phase.Label()), speed, units.Count(s.Cells, "cell"))
-	if len(exceptions) > 0 {
-		phrase += " (" + strings.Join(exceptions, ", ") + ")"
-	}
-	return phrase
+	return strings.ToLower(label[:1]) + label[1:]
 }
 
 // DiffReasons lists what makes the diff a regression.
 func DiffReasons(d *compare.Difference) []string {
+	switch {
+	case !d.Regressed():
+		return nil
+	case !d.Comparable():
+		return []string{"B failed"}
+	}
 	var reasons []string
-	lost := d.Count(compare.Lost)
-	if lost > 0 {
+	if lost := d.Count(compare.Lost); lost > 0 {
 		reasons = append(reasons, units.Count(lost, "cell")+" lost")
 	}
-	for _, s := range d.Summaries {
-		if s.Verdict == compare.Slower {
-			reasons = append(reasons, say("pastThreshold", strings.ToLower(s.Phase.Label())+" slower", units.Short(d.Threshold)))
+	gates := d.Gates()
+	for _, m := range d.Metrics {
+		worse, cells := "slower", 0
+		if m.Name != metric.Total.Name {
+			worse = "worse in " + Noun(m)
 		}
-	}
-	slower := -lost
-	for i := range d.Cells {
-		if d.Cells[i].Regression {
-			slower++
+		for _, t := range gates {
+			if t.Metric.Name != m.Name {
+				continue
+			}
+			if cells += t.Slower.PastTwice; t.Verdict == compare.Slower {
+				reasons = append(reasons, say("pastThreshold", midSentence(t.Phase.Label())+" "+worse, units.Short(d.Threshold)))
+			}
 		}
-	}
-	if slower > 0 {
-		reasons = append(reasons, say("pastTwice", units.Count(slower, "cell")+" slower"))
+		if cells > 0 {
+			reasons = append(reasons, say("pastTwice", units.Count(cells, "cell")+" "+worse))
+		}
 	}
 	return reasons
 }

@@ -15,11 +15,18 @@ func Reading(r *run.Run, cell *run.Measurement, m metric.Metric) string {
 	if cell != nil && !cell.Status.HasNumbers() {
 		return strings.ToLower(cell.Status.Label())
 	}
-	value := m.Of(r, cell)
-	if value.Or(0) >= 100 && cell.Phase == run.Prefill {
-		return units.Figure(value, 0, "")
+	if cell == nil {
+		return units.Missing
 	}
-	return units.Figure(value, m.Decimals, "")
+	return DiffFigure(m.Of(r, cell), cell.Phase, m.Decimals)
+}
+
+// DiffFigure writes a value. Decimals add nothing to a prefill's in the hundreds.
+func DiffFigure(value run.Number, phase run.Phase, decimals int) string {
+	if phase == run.Prefill && value.Or(0) >= 100 {
+		decimals = 0
+	}
+	return units.Figure(value, decimals, "")
 }
 
 // Change writes a change as a table shows it: "+4.2%", "Lost", or a dash.

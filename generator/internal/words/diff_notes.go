@@ -14,7 +14,7 @@ import (
 // Warnings says, in whole sentences, why the figures of a diff may not be comparable.
 func Warnings(d *compare.Difference) []string {
 	var list []string
-	if !d.Comparable() {
+	if !d.Comparable() && !compare.Failed(d.A) && !compare.Failed(d.B) {
 		list = append(list, say("noCell", diffCoverage(d.A), diffCoverage(d.B)))
 	}
 	for _, c := range d.Caveats() {
@@ -29,14 +29,25 @@ func Warning(c compare.Caveat) string {
 	case compare.OnePhase:
 		return say(string(c.Kind), firstFew(slices.Concat(c.A, c.B)), diffSide(len(c.A) > 0))
 	case compare.SuspectsLeftOut:
-		var doubts []string
-		for i, reason := range slices.Concat(c.A, c.B) {
-			doubts = append(doubts, diffSide(i < len(c.A))+": "+cmp.Or(reason, say("noReason")))
-		}
-		return say(string(c.Kind), units.Count(c.Cells, "cell"), firstFew(doubts))
+		return say(string(c.Kind), units.Count(c.Cells, "cell"), diffCauses(c))
+	case compare.AttemptsFailed:
+		return say(string(c.Kind), diffCauses(c))
+	case compare.UnlistedDiffer:
+		return say(string(c.Kind))
+	case compare.NotChecked:
+		return say(string(c.Kind), firstFew(c.A))
 	default:
 		return say(string(c.Kind), firstFew(c.A), firstFew(c.B))
 	}
+}
+
+// diffCauses lists a caveat's reasons, each after its run's letter.
+func diffCauses(c compare.Caveat) string {
+	var causes []string
+	for i, reason := range slices.Concat(c.A, c.B) {
+		causes = append(causes, diffSide(i < len(c.A))+": "+cmp.Or(strings.TrimSuffix(reason, "."), say("noReason")))
+	}
+	return firstFew(causes)
 }
 
 func diffSide(isA bool) string {

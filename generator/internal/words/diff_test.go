@@ -139,7 +139,7 @@ func TestSentence(t *testing.T) {
 	tests := map[string]*compare.Difference{
 		"With seqs changed from 8 to 4, decode is 20.0% slower over 2 cells.": compare.Diff(
 			launched(runAtSpeeds(100, 100), "seqs=8"), launched(runAtSpeeds(80, 80), "seqs=4"), 5),
-		"With eager added, decode is level (−1.0%) over 2 cells (1 slower, 1 faster).": compare.Diff(
+		"With eager added, decode is mixed over 2 cells: slower at 1 request (by 30.0%) and faster at 2 requests (by 40.0%).": compare.Diff(
 			launched(runAtSpeeds(100, 100), "seqs=8"), launched(runAtSpeeds(70, 140), "eager=true", "seqs=8"), 5),
 		"From A to B, decode is 14.0% faster over 2 cells; 1 cell is lost.": compare.Diff(runAtSpeeds(100, 100, 100), lost, 5),
 		"From A to B, decode is within noise (−8.0%) over 1 cell.":          compare.Diff(runWith(repeatsOf(80, 100, 120)), runAtSpeeds(92), 5),
@@ -194,4 +194,3 @@ func TestModelAndPowerLimitWarn(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
-

@@ -72,13 +72,16 @@ function addRunChoices(choices) {
   async function show() {
     const { search } = location;
     const ids = fields.map((field) => (field.value = new URLSearchParams(search).get(field.name) ?? ""));
+    const metric = new URLSearchParams(search).get("metric") ?? undefined;
     intro.hidden = start.hidden = ids.every(Boolean);
     const [a, b] = await Promise.all(ids.map(loadRun));
     if (search !== location.search) return; // The reader has moved on.
     status.textContent = advice(ids, [a, b]);
     intro.hidden = start.hidden = Boolean(a && b);
-    document.title = a && b ? `${b.id} against ${a.id} · ${plainTitle}` : plainTitle;
-    replaceDiff(a && b ? diffElements(diffing.diff(a, b, Number(form.dataset.threshold)), root) : []);
+    const [nameA, nameB] = a?.name && b?.name && a.name !== b.name ? [a.name, b.name] : ids;
+    document.title = a && b ? `${nameB} against ${nameA} · ${plainTitle}` : plainTitle;
+    replaceDiff(a && b ? diffElements(diffing.diff(a, b, Number(form.dataset.threshold)), root, metric) : []);
+    if (metric) document.querySelector(".switched")?.closest("section")?.scrollIntoView();
   }
 
   /** @type {(ids: string[]) => Promise<void>} */
@@ -143,6 +146,7 @@ function addRunChoices(choices) {
     function onKey(event) {
       const options = [...list.querySelectorAll("[data-id]")];
       const active = options.findIndex((option) => option.ariaSelected === "true");
+      if (event.key === "Tab" && options[active]) choose(options[active]); // The focus moves on as ever.
       if (event.key === "Escape") close();
       else if (event.key === "Enter") choose(options[active] ?? null);
       else if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;

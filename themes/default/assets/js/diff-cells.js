@@ -1,5 +1,5 @@
-// The diff of two runs, for the compare page. It follows the Go package compare
-// rule for rule, and a test holds the two to the same results.
+// Matches and judges the cells of two runs, for the compare page. It follows the Go package
+// compare rule for rule, and a test holds the two to the same results.
 
 /**
  * @typedef {object} CellKey
@@ -17,50 +17,42 @@
  * @property {string} cache
  * @property {string} status
  * @property {string} reason
- * @property {(number | null)[]} values By metric.
- * @property {(number | null)[]} noise By metric.
+ * @property {(number | null)[]} values In the order of the run's metrics.
+ * @property {(number | null)[]} noise Likewise.
+ * @property {Map<string, {value?: number, noise?: number}>} figures Both, by the metric's name.
  * @typedef {CellKey & CellFacts} DiffMeasurement
  *
  * @typedef {object} DiffSource A run, as view.DiffSource writes it.
  * @property {string} id
+ * @property {string[]} [aliases]
+ * @property {string} [name] Its label or variant.
+ * @property {string} [variant]
+ * @property {string} [family]
+ * @property {string} [unlisted]
+ * @property {string} [baseline]
+ * @property {number} [time]
  * @property {string} title
  * @property {string} line
  * @property {string} tool
  * @property {number} maxOutput
  * @property {number} kvBudget
  * @property {[name: string, label: string, value: string, key: string][]} described
- * @property {{name: string, value: string, incidental?: boolean}[]} launch
+ * @property {SourceSetting[]} [own]
+ * @property {SourceSetting[]} launch
+ * @property {SourceSetting[]} [extra]
+ * @property {{reason: string}[]} [attempts]
+ * @property {string[]} metrics
  * @property {DiffMeasurement[]} cells
  *
- * @typedef {{index: number, label: string, unit: string, decimals: number, lowerIsBetter: boolean}} DiffMetric
  * @typedef {{verdict: string, percent?: number, noise?: number}} DiffChange
  * @typedef {{key: DiffMeasurement, a?: DiffMeasurement, b?: DiffMeasurement}} CellPair
  * @typedef {CellPair & DiffChange & {regression: boolean}} DiffCell
- * @typedef {{phase: string, cells: number, percent: number, verdict: string}} DiffSummary
- * @typedef {{name: string, label: string, isFlag: boolean, a?: string, b?: string}} SettingPair
- * @typedef {Record<"changed" | "same" | "unknown" | "incidental", SettingPair[]>} SettingsDifference
- *
- * @typedef {object} Difference
- * @property {DiffSource} a
- * @property {DiffSource} b
- * @property {number} threshold
- * @property {DiffCell[]} cells
- * @property {DiffSummary[]} summaries
- * @property {SettingsDifference} settings
- * @property {boolean} regression
+ * @typedef {{a: DiffSource, b: DiffSource, threshold: number, cells: DiffCell[]}} MatchedRuns
  */
 
 const diffing = (() => {
   const phases = ["prefill", "decode", "end_to_end"];
-
-  /** @type {DiffMetric[]} */
-  const metrics = [
-    { index: 0, label: "Total", unit: "tok/s", decimals: 1, lowerIsBetter: false },
-    { index: 1, label: "Per request", unit: "tok/s", decimals: 1, lowerIsBetter: false },
-    { index: 2, label: "TTFT", unit: "ms", decimals: 0, lowerIsBetter: true },
-    { index: 3, label: "Time between tokens", unit: "ms", decimals: 1, lowerIsBetter: true },
-  ];
-  const [total] = metrics;
+  const { total, workloadOf } = diffRules;
 
   /**
    * Puts back the empty fields that a run's data leaves out.
@@ -70,11 +62,12 @@ const diffing = (() => {
   function complete(source) {
     const zero = { concurrency: 0, request_rate: 0, output_length: 0, cached_tokens: 0, mean: false };
     const empty = { tool: "", workload: "", cache: "", reason: "", values: [], noise: [] };
-    return { ...source, launch: source.launch ?? [], cells: (source.cells ?? []).map((cell) => ({ ...zero, ...empty, ...cell })) };
+    const cells = (source.cells ?? []).map((given) => {
+      const cell = { ...zero, ...empty, ...given };
+      return { ...cell, figures: new Map(source.metrics.map((name, i) => [name, { value: cell.values[i] ?? undefined, noise: cell.noise[i] ?? undefined }])) };
+    });
+    return { ...source, launch: source.launch ?? [], cells };
   }
-
-  /** @type {(a: string, b: string) => number} */
-  const compareText = (a, b) => Number(a > b) - Number(a < b);
 
   /** @type {(a: CellKey, b: CellKey) => number} */
   const compareLoads = (a, b) => a.request_rate - b.request_rate || a.concurrency - b.concurrency;
@@ -111,7 +104,7 @@ const diffing = (() => {
     /** @type {MatchRule[]} */
     const rules = [
       (x, y) => compareKeys(x, y) === 0 && x.tool === y.tool && x.workload === y.workload,
-      (x, y) => row(x, y) && tool(x, y) && x.workload === y.workload,
+      (x, y) => row(x, y) && tool(x, y) && workloadOf(a, x) === workloadOf(b, y),
       (x, y) => row(x, y) && tool(x, y),
       (x, y) => compareKeys(x, y) === 0,
       row,
@@ -138,7 +131,7 @@ const diffing = (() => {
   }
 
   /** @type {(cell: DiffMeasurement | undefined, metric: DiffMetric) => number | undefined} */
-  const valueOf = (cell, metric) => cell?.values[metric.index] ?? undefined;
+  const valueOf = (cell, metric) => cell?.figures.get(metric.name)?.value;
 
   /** @type {(ratio: number) => number} */
   const percentOf = (ratio) => Math.floor((ratio - 1) * 1e11 + 0.5) / 1e9;
@@ -158,63 +151,14 @@ const diffing = (() => {
     if (a.status === "valid" && turnedAway.includes(b.status)) return { verdict: "lost" };
     if (b.status === "valid" && turnedAway.includes(a.status)) return { verdict: "gained" };
     const [before, after] = [a, b].map((cell) => (cell.status === "valid" ? (valueOf(cell, metric) ?? 0) : 0));
-    if (before <= 0 || after <= 0) return { verdict: "incomparable" };
-    const noise = Math.max(a.noise[metric.index] ?? -1, b.noise[metric.index] ?? -1);
+    if (before <= 0 || after <= 0 || !metric.better) return { verdict: "incomparable" };
+    const noise = Math.max(...[a, b].map((cell) => cell.figures.get(metric.name)?.noise ?? -1));
     const direction = after > before !== metric.lowerIsBetter ? "faster" : "slower";
     return {
       verdict: apart(before, after, Math.max(threshold, noise)) ? direction : "same",
       percent: percentOf(after / before),
       noise: noise < 0 ? undefined : noise,
     };
-  }
-
-  /**
-   * @param {DiffCell[]} all
-   * @param {string} phase
-   * @param {number} threshold
-   * @returns {DiffSummary}
-   */
-  function summarize(all, phase, threshold) {
-    const cells = all.filter((c) => c.key.phase === phase && c.percent !== undefined);
-    const logs = cells.reduce((sum, c) => sum + (Math.log(valueOf(c.b, total) ?? 1) - Math.log(valueOf(c.a, total) ?? 1)), 0);
-    const ratio = Math.exp(logs / Math.max(cells.length, 1));
-    const direction = ratio > 1 ? "faster" : "slower";
-    const moved = apart(1, ratio, threshold) && cells.some((c) => c.verdict === direction);
-    return { phase, cells: cells.length, percent: percentOf(ratio), verdict: moved ? direction : "same" };
-  }
-
-  const fromLaunch = ["model.name", "model.repo", "model.revision", "engine.quantization", "engine.build"];
-
-  /**
-   * @param {DiffSource} a
-   * @param {DiffSource} b
-   * @returns {SettingsDifference}
-   */
-  function diffSettings(a, b) {
-    /** @type {SettingsDifference} */
-    const d = { changed: [], same: [], unknown: [], incidental: [] };
-    a.described.forEach(([name, label, valueA, keyA], i) => {
-      const [, , valueB, keyB] = b.described[i];
-      const pair = { name, label, isFlag: false, a: keyA ? valueA : undefined, b: keyB ? valueB : undefined };
-      if (!keyA !== !keyB) d.unknown.push(pair);
-      else if (keyA !== keyB) d.changed.push(pair);
-      else if (keyA) d.same.push(pair);
-    });
-    const listed = d.changed.filter(({ name }) => fromLaunch.includes(name));
-    const [inA, inB] = [a, b].map(({ launch }) => new Map(launch.map((setting) => [setting.name, setting])));
-    for (const name of [...new Set([...inA.keys(), ...inB.keys()])].sort(compareText)) {
-      const [x, y] = [inA.get(name), inB.get(name)];
-      const pair = { name, label: name, isFlag: true, a: x?.value, b: y?.value };
-      if (pair.a === pair.b) d.same.push(pair);
-      else if (!inA.size || !inB.size) d.unknown.push(pair);
-      else if (x?.incidental || y?.incidental) d.incidental.push(pair);
-      else if (!listed.some((other) => other.a === pair.a && other.b === pair.b)) d.changed.push(pair);
-    }
-    if (d.changed[0]?.name === "model.name") {
-      const brought = d.changed.filter(({ name, isFlag }, i) => i > 0 && !isFlag && name.startsWith("model."));
-      d.incidental.unshift(...d.changed.splice(1, brought.length));
-    }
-    return d;
   }
 
   /**
@@ -231,9 +175,7 @@ const diffing = (() => {
       const far = change.verdict === "slower" && apart(valueOf(pair.a, total) ?? 1, valueOf(pair.b, total) ?? 1, 2 * threshold);
       return { ...pair, ...change, regression: change.verdict === "lost" || far };
     });
-    const summaries = phases.map((phase) => summarize(cells, phase, threshold)).filter((s) => s.cells > 0);
-    const regression = cells.some((c) => c.regression) || summaries.some((s) => s.verdict === "slower");
-    return { a, b, threshold, cells, summaries, settings: diffSettings(a, b), regression };
+    return diffTrends.answer({ a, b, threshold, cells });
   }
 
   /** @type {(cell?: DiffMeasurement) => boolean} */
@@ -241,6 +183,9 @@ const diffing = (() => {
 
   /** @type {(pair: CellPair) => boolean} */
   const isSuspect = ({ a, b }) => a?.status === "suspect" || b?.status === "suspect";
+
+  // A theme's older scripts expect these four, in this order.
+  const metrics = diffRules.metrics.slice(0, 4);
 
   return { phases, metrics, diff, judge, apart, valueOf, hasNumbers, isSuspect, compareLoads, sameLength, sameRow };
 })();

@@ -1,12 +1,17 @@
 // A diff as a page: the same elements that diff.html makes ahead of time.
 
 /**
- * @param {Difference} d
+ * @param {MatchedRuns} matched
  * @param {string} root The way from the page to the site's root.
+ * @param {string} [wanted] The name of a metric to show first.
  * @returns {HTMLElement[]}
  */
-function diffElements(d, root) {
+function diffElements(matched, root, wanted) {
+  const d = diffTrends.answer(matched);
   const words = diffWords;
+
+  /** @type {(a: DiffSource, b: DiffSource) => string} */
+  const address = (a, b) => `${root}compare/index.html?${new URLSearchParams({ a: a.id, b: b.id })}`;
 
   /** @type {(text: string, kind: string) => HTMLElement[]} */
   const paragraph = (text, kind) => (text ? [element("p", { class: kind }, text)] : []);
@@ -20,8 +25,7 @@ function diffElements(d, root) {
     const [a, b] = [d.a, d.b].map(({ id, title, line }, i) =>
       element("p", {}, element("b", {}, "AB"[i]), " ", element("a", { href: `${root}runs/${encodeURI(id)}/index.html` }, title), " ", element("small", {}, line)),
     );
-    const swapped = `${root}compare/index.html?${new URLSearchParams({ a: d.b.id, b: d.a.id })}`;
-    const swap = element("a", { class: "button swap needs-js", href: swapped }, "Swap");
+    const swap = element("a", { class: "button swap needs-js", href: address(d.b, d.a) }, "Swap");
     return element("header", { class: "lead diff-lead" }, verdict, element("h1", {}, words.sentence(d)), element("div", { class: "sides" }, a, b, swap));
   }
 
@@ -31,41 +35,60 @@ function diffElements(d, root) {
   }
 
   function settings() {
-    const { changed, same, unknown, incidental } = d.settings;
+    const { changed, same, unknown, incidental, extra } = d.settings;
     /** @type {(title: string, pairs: SettingPair[], absent: string) => HTMLElement[]} */
     const fold = (title, pairs, absent) =>
       pairs.length
-        ? [element("details", {}, element("summary", {}, `${title} (${formatNumber(pairs.length, 0)})`), diffTables.settings(title, "dense", pairs, absent))]
+        ? [element("details", pairs === extra ? { open: "" } : {}, element("summary", {}, `${title} (${formatNumber(pairs.length, 0)})`), diffTables.settings(title, "dense", pairs, absent))]
         : [];
     return section(
       "settings",
       "Settings",
       ...paragraph(words.settingsNote(d), "subtitle"),
       ...(changed.length ? [diffTables.settings("Settings that differ", "changes", changed, "not set")] : []),
+      ...fold("Other facts that differ", extra, "not stated"),
       ...fold("The same in both", same, ""),
-      ...fold("Recorded for one run only", unknown, "unknown"),
+      ...fold("Not known for both runs", unknown, "unknown"),
       ...fold("Ports, paths and the like, which do not count", incidental, "not set"),
     );
   }
 
-  /** @type {(g: DiffGrid, metric: DiffMetric) => HTMLElement} */
+  /** @type {(g: DiffGrid, metric: DiffMetric) => {label: string, subtitle: string, table: HTMLElement}} */
   function panel(g, metric) {
-    const what = metric.lowerIsBetter ? `${metric.label} in ${metric.unit}, lower is better` : `${metric.label} ${metric.unit}`;
-    const subtitle = `${what} · ${g.loads.length === 1 ? words.load(g.loads[0]) : "change from A to B"}`;
-    return element("div", { class: "panel" }, ...paragraph(subtitle, "subtitle"), diffTables.changes(g, metric, d.threshold));
+    const what = metric.lowerIsBetter ? `${metric.label} in ${metric.unit}, lower is better` : `${metric.label} ${metric.unit}`.trim();
+    const subtitle = g.list ? what : `${what} · ${g.loads.length === 1 ? words.load(g.loads[0]) : "change from A to B"}`;
+    return { label: metric.label, subtitle, table: diffTables.changes(g, metric, d.threshold) };
+  }
+
+  /** @type {(g: DiffGrid, trends: DiffTrend[]) => DiffMetric[]} The metrics that a phase shows cell by cell. */
+  function shownMetrics(g, trends) {
+    const moves = d.moves.filter((m) => m.phase === g.phase);
+    const alone = !g.list && g.loads.length === 1 && g.loads[0].concurrency === 1;
+    /** @type {(name?: string) => DiffMetric[]} */
+    const measured = (name) => trends.map((t) => t.metric).filter((metric) => metric.name === name);
+    const metrics = [
+      ...measured(wanted),
+      ...measured(moves.find((m) => m.leads)?.metric.name),
+      diffRules.total,
+      ...moves.map((m) => m.metric),
+      ...diffRules.usual.filter((name) => !alone || name !== "per_request_tps").flatMap(measured),
+    ];
+    return [...new Set(metrics)].slice(0, diffRules.mostMatrices);
   }
 
   /** @type {(g: DiffGrid) => HTMLElement} */
   function phase(g) {
     const id = g.phase.replaceAll("_", "-");
-    const [total, perRequest] = diffing.metrics;
-    const alone = g.loads.length === 1 && g.loads[0].concurrency === 1;
-    /** @type {(metric: DiffMetric) => boolean} */
-    const has = (metric) => g.rows.some((row) => row.cells.some((c) => [c?.a, c?.b].every((cell) => diffing.valueOf(cell, metric) !== undefined)));
-    const metrics = diffing.metrics.filter((metric) => metric === total || (has(metric) && !(alone && metric === perRequest)));
-    const choices = metrics.map(({ label }, i) => element("label", {}, element("input", { type: "radio", name: id, ...(i ? {} : { checked: "" }) }), label));
-    const chooser = metrics.length > 1 ? [element("fieldset", { class: "switch" }, element("legend", {}, "Metric"), ...choices)] : [];
-    return section(id, words.heading(g.phase), element("div", { class: "switched" }, ...chooser, ...metrics.map((metric) => panel(g, metric))));
+    const trends = d.trends.filter((t) => t.phase === g.phase);
+    const panels = shownMetrics(g, trends).map((metric) => panel(g, metric));
+    // A theme's older diff-tables.js has no table of means.
+    if (trends.length > panels.length && "means" in diffTables) {
+      panels.push({ label: "All metrics", subtitle: diffRules.say("means"), table: diffTables.means(trends, address(d.a, d.b)) });
+    }
+    const choices = panels.map(({ label }, i) => element("label", {}, element("input", { type: "radio", name: id, ...(i ? {} : { checked: "" }) }), label));
+    const chooser = panels.length > 1 ? [element("fieldset", { class: "switch" }, element("legend", {}, "Metric"), ...choices)] : [];
+    const shown = panels.map(({ subtitle, table }) => element("div", { class: "panel" }, ...paragraph(subtitle, "subtitle"), table));
+    return section(id, words.heading(g.phase), element("div", { class: "switched" }, ...chooser, ...shown));
   }
 
   const grids = diffTables.grids(d);
@@ -88,8 +111,7 @@ function diffElements(d, root) {
  */
 function diffCharts(grids) {
   /** @typedef {{name: string, style: number, dashed: boolean, cells: DiffMeasurement[]}} DiffLine */
-  const [total, perRequest, ttft] = diffing.metrics;
-  const titles = ["Total speed", "Speed per request", "Time to first token"];
+  const [total, perRequest, ttft] = ["total_tps", "per_request_tps", "ttft_ms"].map(diffRules.metric);
 
   /** @type {(cells: DiffCell[], suffix: string, style: number) => DiffLine[]} */
   const linePair = (cells, suffix, style) => [
@@ -110,7 +132,7 @@ function diffCharts(grids) {
     const values = series.flatMap(({ points }) => points.map(({ y }) => y));
     const log = metric.lowerIsBetter && Math.min(...values) > 0 && Math.max(...values) > 100 * Math.min(...values);
     const note = `${metric.unit}${log ? ", log scale" : ""} · ${diffWords.spaced(g.phase)}`;
-    return [drawChart({ title: titles[metric.index], note, x, y: { title: "", log, label: plainTick }, series })];
+    return [drawChart({ title: metric.title, note, x, y: { title: "", log, label: plainTick }, series })];
   }
 
   /** @type {(value: number) => string} */
@@ -145,5 +167,5 @@ function diffCharts(grids) {
   }
 
   const charts = grids.filter((g) => g.loads.length > 1).flatMap(againstLoad);
-  return charts.length ? charts : grids.filter((g) => g.loads.length === 1).flatMap(againstContext);
+  return charts.length ? charts : grids.filter((g) => g.loads.length === 1 && !g.list).flatMap(againstContext);
 }

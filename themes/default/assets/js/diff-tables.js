@@ -2,8 +2,8 @@
 
 /**
  * @typedef {{label: string, first: DiffCell, cells: (DiffCell | undefined)[]}} DiffRow
- * @typedef {{phase: string, loads: CellKey[], rows: DiffRow[]}} DiffGrid
- * @typedef {{text?: string, note?: string, detail?: string, class?: string, pair?: number[]}} DiffTableCell
+ * @typedef {{phase: string, loads: CellKey[], rows: DiffRow[], list?: boolean}} DiffGrid
+ * @typedef {{text?: string, note?: string, detail?: string, class?: string, href?: string, pair?: number[]}} DiffTableCell
  */
 
 const diffTables = (() => {
@@ -23,7 +23,8 @@ const diffTables = (() => {
     const loads = keys.sort(compareLoads).filter((key, i) => i === 0 || compareLoads(keys[i - 1], key) !== 0);
     if (loads.length && !loads[0].concurrency && !loads[0].request_rate) loads.push(...loads.splice(0, 1));
     /** @type {DiffRow[]} */
-    const rows = [];
+    let rows = [];
+    let list = false;
     for (const c of [...cells.filter(framing), ...cells.filter((other) => !framing(other))]) {
       const column = loads.findIndex((load) => compareLoads(load, c.key) === 0);
       const row = rows.find(
@@ -31,12 +32,15 @@ const diffTables = (() => {
       );
       if (row && column >= 0) row.cells[column] = c;
       else if (framing(c)) rows.push({ label: "", first: c, cells: loads.map((_, i) => (i === column ? c : undefined)) });
+      list = rows.length * loads.length > Math.max(64, 4 * keys.length);
+      if (list) break;
     }
+    if (list) rows = cells.filter(framing).map((c) => ({ label: "", first: c, cells: [c] }));
     const varying = /** @type {const} */ (["workload", "tool"]).filter((field) => rows.some((row) => row.first.key[field] !== rows[0].first.key[field]));
     for (const row of rows) {
-      row.label = [words.row(row.first.key), ...varying.map((field) => row.first.key[field])].filter(Boolean).join(" · ");
+      row.label = [(list ? diffSentence.cellName : words.row)(row.first.key), ...varying.map((field) => row.first.key[field])].filter(Boolean).join(" · ");
     }
-    return { phase, loads, rows };
+    return { phase, loads: list ? loads.slice(0, 1) : loads, rows, list };
   }
 
   /** @type {(d: Difference) => DiffGrid[]} */
@@ -50,17 +54,19 @@ const diffTables = (() => {
       const bars = cell.pair.map((share, i) => svgElement("rect", { y: i * 11, rx: 2, height: 9, width: `${formatNumber(100 * share, 1)}%` }));
       made.append(svgElement("svg", { "aria-hidden": "true" }, ...bars));
     }
-    made.append(cell.text ?? "");
+    made.append(cell.href ? element("a", { href: cell.href }, cell.text ?? "") : (cell.text ?? ""));
     for (const small of [cell.note, cell.detail]) {
       if (small) made.append(" ", element("small", {}, small));
     }
     return made;
   }
 
-  /** @type {(caption: string, classes: string, head: string[], rows: DiffTableCell[][]) => HTMLElement} */
-  function table(caption, classes, head, rows) {
-    const headRow = element("tr", {}, ...head.map((text) => tableCell({ text }, "col")));
-    const bodyRows = rows.map((row) => element("tr", {}, ...row.map((cell, i) => tableCell(cell, i ? undefined : "row"))));
+  /** @type {(caption: string, classes: string, head: string[], rows: DiffTableCell[][], ofWords?: boolean) => HTMLElement} */
+  function table(caption, classes, head, rows, ofWords) {
+    /** @type {(cell: DiffTableCell, column: number) => DiffTableCell} */
+    const aligned = (cell, column) => (ofWords && column ? { ...cell, class: `text ${cell.class ?? ""}`.trim() } : cell);
+    const headRow = element("tr", {}, ...head.map((text, i) => tableCell(aligned({ text }, i), "col")));
+    const bodyRows = rows.map((row) => element("tr", {}, ...row.map((cell, i) => tableCell(aligned(cell, i), i ? undefined : "row"))));
     const parts = [element("caption", {}, caption), element("thead", {}, headRow), element("tbody", {}, ...bodyRows)];
     return element("div", { class: "scroll", role: "group", tabindex: "0", "aria-label": caption }, element("table", { class: classes }, ...parts));
   }
@@ -70,7 +76,7 @@ const diffTables = (() => {
     /** @type {(text: string | undefined, side: string) => DiffTableCell} */
     const value = (text, side) => (text === undefined ? { text: absent, class: "unset" } : { text: text || '""', class: side });
     const rows = pairs.map((p) => [{ text: p.label, class: p.isFlag ? "flag" : "" }, value(p.a, "was"), value(p.b, "now")]);
-    return table(caption, `settings ${kind}`, ["Setting", "A", "B"], rows);
+    return table(caption, `settings ${kind}`, ["Setting", "A", "B"], rows, true);
   }
 
   /** @type {(loads: string[], separator: string) => string} */
@@ -101,13 +107,14 @@ const diffTables = (() => {
   /** @type {(all: DiffGrid[]) => HTMLElement | undefined} */
   function capacity(all) {
     const rows = ["lost", "gained"].flatMap((verdict) => all.flatMap((g) => g.rows.flatMap((row) => shift(row, verdict))));
-    return rows.length ? table("Capacity lost and gained", "shifts", ["Context", "Most served, A → B", "Cells"], rows) : undefined;
+    return rows.length ? table("Capacity lost and gained", "shifts", ["Context", "Most served, A → B", "Cells"], rows, true) : undefined;
   }
 
   /** @type {(c: DiffCell, metric: DiffMetric, threshold: number) => DiffTableCell} */
-  function changeCell(c, metric, threshold) {
-    if (isSuspect(c)) return { text: "Suspect", class: "suspect" };
-    const change = judge(c, metric, threshold);
+  const judgedCell = (c, metric, threshold) => (isSuspect(c) ? { text: "Suspect", class: "suspect" } : changeCell(judge(c, metric, threshold)));
+
+  /** @type {(change: DiffChange) => DiffTableCell} */
+  function changeCell(change) {
     const ratio = 1 + (change.percent ?? 0) / 100;
     const strength = [0, 1.1, 1.25, 1.6].filter((step) => Math.max(ratio, 1 / ratio) > step).length;
     return {
@@ -123,30 +130,44 @@ const diffTables = (() => {
     function place(c) {
       if (c?.a?.status === "over_capacity" && c.b?.status === "over_capacity") return { text: "Over capacity", class: "over" };
       if (!c || !hasFigure(c)) return { text: words.missing, class: "absent" };
-      return { ...changeCell(c, metric, threshold), note: `${words.reading(c.a, metric)} → ${words.reading(c.b, metric)}` };
+      return { ...judgedCell(c, metric, threshold), note: `${words.reading(c.a, metric)} → ${words.reading(c.b, metric)}` };
     }
     return g.rows.map((row) => [{ text: row.label }, ...row.cells.map(place)]);
   }
 
   /** @type {(g: DiffGrid, metric: DiffMetric, threshold: number) => DiffTableCell[][]} */
   function barRows(g, metric, threshold) {
-    const values = g.rows.map(({ first }) => [valueOf(first.a, metric) ?? 0, valueOf(first.b, metric) ?? 0]);
+    const values = g.rows.map(({ first }) => [first.a, first.b].map((cell) => (cell?.status === "valid" ? (valueOf(cell, metric) ?? 0) : 0)));
     const longest = Math.max(Number.MIN_VALUE, ...values.flat());
     return g.rows.map(({ label, first }, i) => [
       { text: label },
       { pair: values[i].map((value) => value / longest) },
       { text: words.reading(first.a, metric) },
       { text: words.reading(first.b, metric) },
-      changeCell(first, metric, threshold),
+      judgedCell(first, metric, threshold),
     ]);
   }
 
   /** @type {(g: DiffGrid, metric: DiffMetric, threshold: number) => HTMLElement} */
   function changes(g, metric, threshold) {
     const caption = `${words.heading(g.phase)}: ${metric.label}`;
-    if (g.loads.length === 1) return table(caption, "paired change", ["Context", "A above B", "A", "B", "Change"], barRows(g, metric, threshold));
+    if (g.loads.length === 1) return table(caption, "paired change", [g.list ? "Cell" : "Context", "A above B", "A", "B", "Change"], barRows(g, metric, threshold));
     return table(caption, "matrix change", ["Context", ...g.loads.map(words.load)], matrixRows(g, metric, threshold));
   }
 
-  return { grids, hasFigure, settings, capacity, changes };
+  /** @type {(trends: DiffTrend[], address: string) => HTMLElement} */
+  function means(trends, address) {
+    const rows = trends.map(({ metric, phase, a, b, verdict, percent, mixed, cells, tally }) => {
+      const moved = Object.entries({ better: tally.faster.cells, worse: tally.slower.cells }).flatMap(([way, n]) => (n ? `${formatNumber(n, 0)} ${way}` : []));
+      return [
+        { text: metric.unit ? `${metric.label} (${metric.unit})` : metric.label, href: `${address}&metric=${metric.name}` },
+        ...[a, b].map((value) => ({ text: diffSentence.figure(value, phase, metric) })),
+        mixed ? { text: "Mixed", class: "same" } : changeCell({ verdict, percent }),
+        { text: [formatNumber(cells, 0), moved.join(", ")].filter(Boolean).join(": ") },
+      ];
+    });
+    return table(`${words.heading(trends[0].phase)}: All metrics`, "means change", ["Metric", "A", "B", "Change", "Cells"], rows);
+  }
+
+  return { grids, hasFigure, settings, capacity, changes, means };
 })();

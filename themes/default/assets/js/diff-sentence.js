@@ -1,0 +1,126 @@
+// The sentence of a diff and the reasons for a regression, as the Go package words puts them together.
+
+const diffSentence = (() => {
+  const { say, and } = diffRules;
+  const { count, failed, noiseHides } = diffTrends;
+  const { spaced, load, row } = diffWords;
+  const longestAside = 60;
+
+  /** @type {(text: string, remark: string) => string} */
+  const aside = (text, remark) => (remark ? `${text} (${remark})` : text);
+
+  /** @type {(percent: number) => string} */
+  const size = (percent) => formatNumber(Math.abs(percent), 1);
+
+  /** @type {(key: CellKey) => string} */
+  const cellName = (key) => `${load(key)} at ${key.context || key.output_length || key.phase === "end_to_end" ? row(key) : "context 0"}`;
+
+  /** @type {(value: number | undefined, phase: string, metric: DiffMetric) => string} */
+  const figure = (value, phase, metric) => formatFigure(value, phase === "prefill" && (value ?? 0) >= 100 ? 0 : metric.decimals);
+
+  /** @type {(changes: SettingPair[]) => string} */
+  function changesPhrase(changes) {
+    const names = changes.map(({ name, isFlag }) => (isFlag ? name : diffRules.settingNouns[name]));
+    const [{ a, b }] = changes;
+    if (changes.length > 1) return aside(say("changed", formatCount(changes.length, "setting")), changes.length > 3 ? "" : and(names));
+    if ([...(a ?? ""), ...(b ?? "")].length > longestAside) return say("changed", names[0]);
+    if (a !== undefined && b !== undefined) return say("changedFrom", names[0], a, b);
+    return say(a === undefined ? "added" : "removed", `${names[0]} ${a ?? b}`.replace(/ true$/, ""));
+  }
+
+  /** @type {(d: Difference) => string} */
+  function opening({ a, b, settings: { changes, namesDiffer } }) {
+    const wordsOf = [a, b].map(({ name = "" }) => name.split(/\s+/).filter(Boolean));
+    const own = wordsOf.map((list, i) => list.filter((word) => !wordsOf[1 - i].includes(word)).join(" "));
+    const sides = own.map((name, i) => aside("AB"[i], [...own.join("")].length > longestAside ? "" : name));
+    if (!changes.length) return say("from", ...sides);
+    const cause = say("with", changesPhrase(changes));
+    return namesDiffer ? say("perhapsMore", cause, ...sides) : cause;
+  }
+
+  /** @type {(tally: DiffTally) => string} */
+  const reach = (tally) => say(tally.cells === 1 ? "by" : "byUpTo", size(tally.percent));
+
+  /** @type {(axis: string, region: DiffRegion, end: string) => string} */
+  function regionPhrase(axis, region, end) {
+    const { key } = region.edge;
+    const edge = axis === "load" ? load(key) : formatTokens(axis === "context" ? key.context : key.output_length);
+    return aside(`${region.whole ? "" : "mostly "}${region.verdict} ${say(axis + (region.single ? "At" : end), edge)}`, reach(region));
+  }
+
+  /** @type {(d: Difference, t: DiffTrend) => string} */
+  function crossoverPhrase(d, t) {
+    const found = diffTrends.crossover(d, t);
+    if (found) return and([regionPhrase(found.axis, found.low, "Low"), regionPhrase(found.axis, found.high, "High")]);
+    return and(
+      ["faster", "slower"].map((way) => {
+        const { cells, percent, furthest } = t.tally[way];
+        return say(cells === 1 ? "most" : "mostUpTo", `${formatNumber(cells, 0)} ${way}`, formatChange(percent), furthest ? cellName(furthest.key) : "");
+      }),
+    );
+  }
+
+  /** @type {(d: Difference, t: DiffTrend) => string} */
+  const stillPhrase = (d, t) => say(noiseHides(d, t, 1) ? "withinNoise" : "level", formatChange(t.percent));
+
+  /** @type {(d: Difference, t: DiffTrend) => string} */
+  function speedPhrase(d, t) {
+    /** @type {(speed: string) => string} */
+    const is = (speed) => say("phaseIs", spaced(t.phase), speed, formatCount(t.cells, "cell"));
+    if (t.mixed) return `${is("mixed")}: ${crossoverPhrase(d, t)}`;
+    let speed = t.verdict === "same" ? stillPhrase(d, t) : `${size(t.percent)}% ${t.verdict}`;
+    if (noiseHides(d, t, 2)) speed = say("tooNoisy", formatChange(t.percent), formatNumber(t.widestNoise, 1));
+    const exceptions = Object.entries(t.tally)
+      .filter(([way, { cells }]) => cells && way !== t.verdict)
+      .map(([way, tally]) => `${formatNumber(tally.cells, 0)} ${way}${tally.pastTwice ? ` ${reach(tally)}` : ""}`);
+    return aside(is(speed), exceptions.join(", "));
+  }
+
+  /** @type {(d: Difference, move: DiffMove) => string} */
+  function movePhrase(d, move) {
+    const { metric, phase, cell, percent } = move;
+    const subject = d.summaries.length > 1 ? `${spaced(phase)} ${metric.noun}` : metric.noun;
+    const moves = `${subject} ${(move.way === "faster") === metric.lowerIsBetter ? "falls" : "rises"}`;
+    /** @type {(a?: number, b?: number) => string} */
+    const fromTo = (a, b) => say("fromTo", moves, figure(a, phase, metric), `${figure(b, phase, metric)} ${metric.unit}`.trim());
+    if (cell) return say("forCell", fromTo(diffing.valueOf(cell.a, metric), diffing.valueOf(cell.b, metric)), cellName(cell.key));
+    if (move.mixed) return `${subject} ${say("bothWays", ...[move.tally.faster.percent, move.tally.slower.percent].sort((x, y) => x - y).map(formatChange))}`;
+    if (move.way === "same") return `${subject} is ${stillPhrase(d, move)}`;
+    if (move.cells === 1) return fromTo(move.a, move.b);
+    return `${moves} ${percent >= 200 ? say("fold", formatNumber(1 + percent / 100, 1)) : say("by", size(percent))}`;
+  }
+
+  /** @type {(d: Difference) => string} */
+  function sentence(d) {
+    if (!diffTrends.comparable(d)) {
+      const sides = [d.a, d.b].flatMap((source, i) => (failed(source) ? "AB"[i] : []));
+      return sides.length ? say("failed", and(sides)) : say("incomparable");
+    }
+    const [leading, others] = [true, false].map((leads) => and(d.moves.filter((m) => m.leads === leads).map((m) => movePhrase(d, m))));
+    const speeds = d.summaries.map((t) => speedPhrase(d, t));
+    const counts = ["lost", "gained"].flatMap((verdict) => {
+      const n = count(d, verdict);
+      return n ? `${formatCount(n, "cell")} ${n === 1 ? "is" : "are"} ${verdict}` : [];
+    });
+    const clauses = [leading && say("paced", leading), d.summaries.some((t) => t.mixed) ? speeds.join("; ") : and(speeds), others, and(counts)];
+    return `${opening(d)}, ${clauses.filter(Boolean).join("; ")}.`;
+  }
+
+  /** @type {(d: Difference) => string[]} */
+  function reasons(d) {
+    if (!d.regression) return [];
+    if (!diffTrends.comparable(d)) return ["B failed"];
+    const falls = diffRules.gated.map(diffRules.metric).flatMap((metric) => {
+      const worse = metric === diffRules.total ? "slower" : `worse in ${metric.noun}`;
+      const gates = d.gates.filter((t) => t.metric === metric);
+      const far = gates.reduce((cells, t) => cells + t.tally.slower.pastTwice, 0);
+      return [
+        ...gates.filter((t) => t.verdict === "slower").map((t) => say("pastThreshold", `${spaced(t.phase)} ${worse}`, formatShort(d.threshold))),
+        ...(far ? [say("pastTwice", `${formatCount(far, "cell")} ${worse}`)] : []),
+      ];
+    });
+    return count(d, "lost") ? [`${formatCount(count(d, "lost"), "cell")} lost`, ...falls] : falls;
+  }
+
+  return { sentence, reasons, cellName, figure };
+})();

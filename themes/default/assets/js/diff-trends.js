@@ -1,0 +1,224 @@
+// From matched cells to a diff's answer: each metric's trend, the moves that are
+// worth a word, crossovers and the outcome, rule for rule as in the Go package compare.
+
+/**
+ * @typedef {{cells: number, pastTwice: number, furthest?: DiffCell, percent: number}} DiffTally
+ * @typedef {object} DiffTrend
+ * @property {string} phase
+ * @property {DiffMetric} metric
+ * @property {number} cells
+ * @property {number} a
+ * @property {number} b
+ * @property {number} percent
+ * @property {string} verdict
+ * @property {boolean} mixed
+ * @property {boolean} paced
+ * @property {number} noise
+ * @property {number} widestNoise
+ * @property {Record<string, DiffTally>} tally By verdict.
+ *
+ * @typedef {DiffTrend & {cell?: DiffCell, way: string, far: boolean, leads: boolean, factor: number}} DiffMove
+ * @typedef {DiffTally & {verdict: string, edge: DiffCell, single: boolean, whole: boolean}} DiffRegion
+ *
+ * @typedef {object} DiffAnswer
+ * @property {SettingsDifference} settings
+ * @property {DiffTrend[]} trends
+ * @property {DiffTrend[]} summaries Of the total speed.
+ * @property {DiffTrend[]} gates
+ * @property {DiffMove[]} moves
+ * @property {boolean} rival
+ * @property {boolean} regression Never of a rival.
+ * @property {string} outcome
+ * @typedef {MatchedRuns & DiffAnswer} Difference
+ */
+
+const diffTrends = (() => {
+  const { judge, apart, valueOf } = diffing;
+  const { total } = diffRules;
+  const ways = ["slower", "faster"];
+
+  /** @type {(numbers: number[]) => number} */
+  const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+
+  /** @type {(moved: {c: DiffCell, percent?: number, pastTwice?: boolean}[]) => DiffTally} */
+  function tallyOf(moved) {
+    /** @type {DiffTally} */
+    const tally = { cells: moved.length, pastTwice: moved.filter((m) => m.pastTwice).length, percent: 0 };
+    for (const { c, percent = 0 } of moved) {
+      if (Math.abs(percent) > Math.abs(tally.percent)) Object.assign(tally, { furthest: c, percent });
+    }
+    return tally;
+  }
+
+  /** @type {(d: MatchedRuns, phase: string) => DiffCell[]} */
+  const compared = (d, phase) => d.cells.filter((c) => c.key.phase === phase && c.percent !== undefined);
+
+  /** @type {(d: MatchedRuns, phase: string, metric: DiffMetric) => DiffTrend} */
+  function trend(d, phase, metric) {
+    const known = compared(d, phase).flatMap((c) => {
+      const [a, b] = [valueOf(c.a, metric), valueOf(c.b, metric)];
+      return a === undefined || b === undefined ? [] : { c, a, b, ...judge(c, metric, d.threshold), pastTwice: apart(a, b, 2 * d.threshold) };
+    });
+    const judged = known.filter(({ percent }) => percent !== undefined);
+    const [slower, faster] = ways.map((way) => tallyOf(judged.filter(({ verdict }) => verdict === way)));
+    const [cells, noises] = [judged.length, judged.map(({ noise }) => noise ?? 0)];
+    const paced = 2 * judged.filter(({ c }) => c.key.request_rate > 0).length > cells;
+    const common = { phase, metric, paced, tally: { slower, faster }, noise: sum(noises) / cells, widestNoise: Math.max(0, ...noises) };
+    if (!cells) {
+      const [a, b] = [sum(known.map((k) => k.a)) / known.length, sum(known.map((k) => k.b)) / known.length];
+      return { ...common, cells: known.length, a, b, percent: 0, verdict: "incomparable", mixed: false };
+    }
+    const [logA, logB] = [sum(judged.map(({ a }) => Math.log(a))), sum(judged.map(({ b }) => Math.log(b)))];
+    const ratio = Math.exp((logB - logA) / cells);
+    const way = ratio > 1 !== metric.lowerIsBetter ? "faster" : "slower";
+    const verdict = apart(1, ratio, d.threshold) && common.tally[way].cells ? way : "same";
+    const fewer = Math.min(slower.cells, faster.cells);
+    const bothFar = slower.pastTwice > 0 && faster.pastTwice > 0;
+    const mixed = (bothFar && ((verdict === "same" && 4 * (slower.cells + faster.cells) >= cells) || 5 * fewer >= cells)) || (fewer >= 2 && 4 * fewer >= cells);
+    const [a, b] = [logA, logB].map((logs) => Number(Math.exp(logs / cells).toPrecision(12)));
+    return { ...common, cells, a, b, percent: Math.floor((ratio - 1) * 1e11 + 0.5) / 1e9, verdict, mixed };
+  }
+
+  /** @type {(percent: number) => number} The larger value over the smaller. */
+  const fold = (percent) => Math.max(1 + percent / 100, 1 / (1 + percent / 100));
+
+  /** @type {(d: MatchedRuns, t: DiffTrend, speed: DiffTrend) => DiffMove} */
+  function move(d, t, speed) {
+    const base = t.metric.tailOf ?? t.metric.name;
+    const follows = diffRules.followSpeed.includes(base) || (base === "ttft_ms" && t.phase === "prefill");
+    /** @type {(way: string, percent: number, speedPercent: number, limit: number, noise: number) => boolean} */
+    function far(way, percent, speedPercent, limit, noise) {
+      const explained = follows && way === (speedPercent > 0 ? "faster" : "slower") ? fold(speedPercent) : 1;
+      return fold(percent) > Math.max(limit * explained, 1 + (2 * Math.max(d.threshold, noise)) / 100);
+    }
+    const mean = { ...t, way: t.verdict, far: false, leads: false, factor: fold(t.percent) };
+    const least = t.cells < 4 ? diffRules.farFew : diffRules.farMean;
+    if (t.verdict !== "same" && far(t.verdict, t.percent, speed.percent, least, t.noise)) return { ...mean, far: true };
+    for (const way of ways) {
+      const { furthest: cell, percent } = t.tally[way];
+      if (cell && far(way, percent, cell.percent ?? 0, diffRules.farCell, judge(cell, t.metric, d.threshold).noise ?? 0)) {
+        return { ...mean, cell, way, far: true, factor: fold(percent) };
+      }
+    }
+    return mean;
+  }
+
+  /** @type {(m: DiffMove) => string} */
+  const family = ({ metric }) => (metric.name === "per_request_mean_tps" ? "per_request_tps" : (metric.tailOf ?? metric.name));
+
+  /** @type {(d: MatchedRuns, trends: DiffTrend[], speed: DiffTrend) => DiffMove[]} */
+  function movesOf(d, trends, speed) {
+    /** @type {DiffMove[]} */
+    const moves = [];
+    for (const t of trends.filter((other) => other.phase === speed.phase && other !== speed && other.verdict !== "incomparable")) {
+      const m = move(d, t, speed);
+      m.leads = speed.paced && moves.filter(({ leads }) => leads).length < 2 && t.metric.unit === "ms" && !t.metric.tailOf;
+      const repeats = moves.some((earlier) => earlier.way === m.way && family(earlier) === family(m) && m.factor < 2 * earlier.factor);
+      if (m.leads || diffRules.gated.includes(t.metric.name) || (m.far && !repeats)) moves.push(m);
+    }
+    return moves;
+  }
+
+  /** @type {(key: CellKey) => number} */
+  const rateOf = (key) => key.request_rate || (key.concurrency ? 0 : Number.MAX_VALUE);
+
+  /** @type {Record<string, (a: DiffCell, b: DiffCell) => number>} */
+  const axes = {
+    context: (a, b) => a.key.context - b.key.context,
+    load: (a, b) => rateOf(a.key) - rateOf(b.key) || a.key.concurrency - b.key.concurrency,
+    output: (a, b) => a.key.output_length - b.key.output_length,
+  };
+
+  /** @type {(axis: string, cells: DiffCell[], verdict: string) => DiffRegion | undefined} */
+  function region(axis, cells, verdict) {
+    const agreeing = cells.filter((c) => c.verdict === verdict);
+    const edge = agreeing.at(-1);
+    if (!edge) return undefined;
+    const size = cells.map((c) => axes[axis](edge, c)).lastIndexOf(0) + 1;
+    const tally = tallyOf(agreeing.map((c) => ({ c, percent: c.percent })));
+    return 2 * tally.cells > size ? { ...tally, verdict, edge, single: axes[axis](cells[0], edge) === 0, whole: tally.cells === size } : undefined;
+  }
+
+  /** @type {(d: MatchedRuns, t: DiffTrend) => {axis: string, low: DiffRegion, high: DiffRegion} | undefined} */
+  function crossover(d, { phase, tally }) {
+    let best;
+    let bestScore = 0;
+    for (const [axis, order] of Object.entries(axes)) {
+      const cells = compared(d, phase).sort(order);
+      for (const [lowWay, highWay] of [[...ways].reverse(), ways]) {
+        let [cut, lead, running] = [0, 0, 0];
+        for (let i = 1; i < cells.length; i++) {
+          running += Number(cells[i - 1].verdict === lowWay) - Number(cells[i - 1].verdict === highWay);
+          if (running > lead && order(cells[i - 1], cells[i]) !== 0) [cut, lead] = [i, running];
+        }
+        const score = lead + tally[highWay].cells;
+        const [low, high] = [region(axis, cells.slice(0, cut), lowWay), region(axis, cells.slice(cut).reverse(), highWay)];
+        if (low && high && score > bestScore && 4 * score >= 3 * (tally.faster.cells + tally.slower.cells)) [best, bestScore] = [{ axis, low, high }, score];
+      }
+    }
+    return best;
+  }
+
+  /** @type {(d: MatchedRuns, verdict: string) => number} */
+  const count = (d, verdict) => d.cells.filter((c) => c.verdict === verdict).length;
+
+  /** @type {(d: MatchedRuns) => boolean} */
+  const comparable = (d) => count(d, "incomparable") < d.cells.length;
+
+  /** @type {(source: DiffSource) => boolean} */
+  const hasValid = (source) => source.cells.some((c) => c.status === "valid");
+
+  /** @type {(source: DiffSource) => boolean} */
+  const failed = (source) => Boolean(source.attempts) && !hasValid(source);
+
+  /** @type {(d: MatchedRuns, t: DiffTrend, times: number) => boolean} Whether noise hides a change of so many thresholds. */
+  const noiseHides = (d, t, times) => t.verdict === "same" && apart(100, 100 + t.percent, times * d.threshold);
+
+  /** @type {(d: MatchedRuns, settings: SettingsDifference) => boolean} */
+  function isRival({ a, b }, { substantial, changed, same }) {
+    if (b.baseline && [a.id, ...(a.aliases ?? [])].includes(b.baseline)) return false;
+    const enginesKnown = [...same, ...changed].some(({ name }) => name === "engine.name");
+    const notLater = a.time !== undefined && b.time !== undefined && b.time <= a.time;
+    return notLater || (!enginesKnown && a.name !== b.name) || substantial.some(({ name }) => diffRules.rivalSettings.includes(name));
+  }
+
+  /** @type {(t: DiffTrend) => boolean} */
+  const fell = (t) => t.verdict === "slower" || t.tally.slower.pastTwice > 0;
+
+  /** @type {(d: Omit<Difference, "outcome">) => string} */
+  function outcomeOf(d) {
+    if (d.regression && (failed(d.b) || count(d, "lost") || d.gates.some((t) => !t.mixed && fell(t)))) return "regression";
+    if (!comparable(d)) return "notComparable";
+    const weighed = [...d.summaries, ...d.gates];
+    const [worse, better] = ways.map((way) => {
+      const far = d.moves.filter((m) => m.far && m.way === way && (!m.cell || way === "slower"));
+      const speed = count(d, way === "slower" ? "lost" : "gained") > 0 || weighed.some((t) => t.verdict === way);
+      return { speed, any: speed || far.length > 0, waits: far.some((m) => m.metric.unit === "ms") };
+    });
+    const noisy = d.summaries.filter((t) => noiseHides(d, t, 2));
+    /** @type {(ofSuccessor: string, ofRival: string) => string} */
+    const either = (ofSuccessor, ofRival) => (d.rival ? ofRival : ofSuccessor);
+    if (weighed.some((t) => t.mixed) || (better.any && worse.any)) return "mixedOutcome";
+    if (worse.speed) return either("noRegression", "behind");
+    if (better.speed && !noisy.some((t) => t.percent < 0)) return either("improvement", "ahead");
+    if (noisy.length) return "noisyOutcome";
+    if (worse.waits || better.waits) return worse.waits ? "longerWaits" : "shorterWaits";
+    if (weighed.some((t) => t.tally.faster.cells + t.tally.slower.cells) || d.moves.some((m) => m.way !== "same")) return either("noRegression", "aboutLevel");
+    return d.summaries.some((t) => noiseHides(d, t, 1)) ? "quietOutcome" : either("noChange", "aboutLevel");
+  }
+
+  /** @type {(d: MatchedRuns | Difference) => Difference} Adds the answer, unless it is there. */
+  function answer(d) {
+    if ("outcome" in d) return d;
+    const trends = diffing.phases.flatMap((phase) => diffRules.metrics.map((metric) => trend(d, phase, metric))).filter((t) => t.cells > 0);
+    const summaries = trends.filter((t) => t.metric === total);
+    const gates = trends.filter((t) => t.verdict !== "incomparable" && diffRules.gated.includes(t.metric.name));
+    const settings = compareSetups(d.a, d.b);
+    const rival = isRival(d, settings);
+    const regression = !rival && ((failed(d.b) && hasValid(d.a)) || count(d, "lost") > 0 || gates.some(fell));
+    const found = { ...d, settings, trends, summaries, gates, moves: summaries.flatMap((speed) => movesOf(d, trends, speed)), rival, regression };
+    return { ...found, outcome: outcomeOf(found) };
+  }
+
+  return { answer, crossover, count, comparable, failed, noiseHides };
+})();
