@@ -17,7 +17,7 @@ const (
 	clockOpening = "The GPU clock fell"
 )
 
-const sharedCacheCaveat = "Some cells would need more KV cache than the server reports if no two requests shared a prompt. " +
+const sharedCacheCaveat = "Some cells would need more KV cache than the server is known to have, if no two requests shared a prompt. " +
 	"They may have fitted only because all streams sent the same one."
 
 // warn adds a caveat to the run, once.

@@ -156,6 +156,9 @@ func TestSweptValuesBecomeSettings(t *testing.T) {
 		if got, _ := json.Marshal(l.saved().Settings); string(got) != want {
 			l.Errorf("got %s", got)
 		}
+		if metadata := l.read(metadataName); !strings.HasSuffix(metadata, "[settings]\ndraft = \"small.gguf\"\neager = \"none\"\nseqs = \"16\"\n") {
+			l.Errorf("run.toml is:\n%s", metadata)
+		}
 	})
 }
 

@@ -59,6 +59,13 @@ func (s *session) metadata() string {
 
 	out.WriteString("\n[launch]\n")
 	state("command", r.Launch.Command)
+
+	if len(r.Settings) > 0 {
+		out.WriteString("\n[settings]\n")
+	}
+	for _, setting := range r.Settings {
+		state(setting.Name, setting.Value)
+	}
 	return out.String()
 }
 
