@@ -28,6 +28,14 @@ type placed struct {
 	column int
 }
 
+func unplaced(readings []reading) []placed {
+	list := make([]placed, len(readings))
+	for i, r := range readings {
+		list[i].reading = r
+	}
+	return list
+}
+
 func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*layout, error) {
 	l := &layout{Table: &Table{Query: q, Threshold: d.Threshold}, data: d, chosen: chosen, metric: q.Metric()}
 	var shown []string
@@ -83,12 +91,8 @@ func groups(readings []placed, axis []*Dimension, head Head, found func(Head, []
 
 // place makes the columns and the rows, and puts every reading in its place.
 func (l *layout) place() {
-	unplaced := make([]placed, len(l.chosen.readings))
-	for i, r := range l.chosen.readings {
-		unplaced[i].reading = r
-	}
-	all := make([]placed, 0, len(unplaced))
-	groups(unplaced, l.ColumnAxis, nil, func(head Head, readings []placed) {
+	all := make([]placed, 0, len(l.chosen.readings))
+	groups(unplaced(l.chosen.readings), l.ColumnAxis, nil, func(head Head, readings []placed) {
 		for _, r := range readings {
 			all = append(all, placed{r.reading, len(l.Columns)})
 		}

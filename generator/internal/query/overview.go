@@ -14,6 +14,7 @@ type Panel struct {
 
 // How much an overview shows. The explore page has the rest.
 const (
+	mostPanels  = 8
 	mostColumns = 24
 	mostRows    = 100
 	// mostPlaces bounds the figures of all panels together.
@@ -86,21 +87,50 @@ func (o *overview) panel(label string, rows, columns []string, filters ...Filter
 }
 
 // ofOneModel has a panel for each phase. Runs that share their labels, as when
-// each engine was tried on two machines, share a column too, and what else
-// tells them apart leads the rows.
+// each engine was tried on two machines, share a column too. What else tells
+// them apart then makes further panels, the newest first, or else leads the rows.
 func (o *overview) ofOneModel() []Panel {
 	rows, columns := []string{Cell}, []string{"run"}
+	var apart []*Dimension
 	if len(o.runs) == 1 {
 		columns = []string{"load"}
 	} else if label := o.named("label"); !slices.ContainsFunc(o.runs, func(r int32) bool { return !label.Values[label.Of[r]].Known() }) && o.count(label) > 1 {
-		if apart := o.tellApart(label); o.count(append(apart, label)...) == len(o.runs) {
-			rows, columns = append(namesOf(apart), Cell), []string{label.Name}
+		if few := o.tellApart(label); o.count(append(few, label)...) == len(o.runs) {
+			apart, columns = few, []string{label.Name}
 		}
 	}
+	if o.count(apart...)*len(o.byPhase(kindsOf(o.readings))) > mostPanels {
+		rows, apart = append(namesOf(apart), Cell), nil
+	}
+	type part struct {
+		head     Head
+		readings []reading
+		latest   string
+	}
+	var parts []part
+	groups(unplaced(o.readings), apart, nil, func(head Head, readings []placed) {
+		p := part{head: head}
+		for _, r := range readings {
+			p.readings, p.latest = append(p.readings, r.reading), max(p.latest, o.Runs[r.run].Date)
+		}
+		parts = append(parts, p)
+	})
+	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.latest, a.latest) })
 	var panels []Panel
-	for _, kinds := range o.byPhase(kindsOf(o.readings)) {
-		phase := o.Kinds[kinds[0]].Phase
-		panels = append(panels, o.panel(phase.Label(), rows, columns, Filter{Dimension: "phase", Values: string(phase)}))
+	for _, p := range parts {
+		phases := o.byPhase(kindsOf(p.readings))
+		for _, kinds := range phases {
+			phase := o.Kinds[kinds[0]].Phase
+			var words []string
+			filters := []Filter{{Dimension: "phase", Values: string(phase)}}
+			for _, c := range p.head {
+				words, filters = append(words, c.Value().Said), append(filters, Filter{Dimension: c.Name, Values: c.Value().Key})
+			}
+			if len(phases) > 1 || len(words) == 0 {
+				words = append(words, phase.Label())
+			}
+			panels = append(panels, o.panel(joinKnown(" · ", words...), rows, columns, filters...))
+		}
 	}
 	return panels
 }

@@ -191,7 +191,7 @@ func TestOverviews(t *testing.T) {
 		"rows=model columns=engine,version phase=decode context=0 load=1": sample().Runs,
 		"rows=cell columns=run phase=decode":                              sample().Runs[:4],
 		"rows=cell columns=load phase=decode":                             sample().Runs[:1],
-		"rows=machine,cell columns=label phase=decode":                    {labelled("x", "1"), labelled("x", "2"), labelled("y", "1"), labelled("y", "2")},
+		"rows=cell columns=label phase=decode machine=1":                  {labelled("x", "1"), labelled("x", "2"), labelled("y", "1"), labelled("y", "2")},
 		"rows=model columns=phase keep=best":                              {measured("a", "a", "", "decode 0 1 1"), measured("b", "b", "", "decode 8192 1 1")},
 	} {
 		panels, err := NewData(runs, 5).Overview(Query{})

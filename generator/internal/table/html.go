@@ -85,7 +85,11 @@ func (c *Cell) write(b *strings.Builder, openTag string) {
 	if c.Text == "" && c.Hint != "" { // A head whose group says it all.
 		b.WriteString(`<span class=visually-hidden>` + html.EscapeString(c.Hint) + `</span>`)
 	}
-	WriteLink(b, c.Href, c.Text)
+	if strings.HasPrefix(openTag, "<th scope=col") && c.Href == "" { // A head may break where a file's name has "_".
+		b.WriteString(strings.ReplaceAll(html.EscapeString(c.Text), "_", "_<wbr>"))
+	} else {
+		WriteLink(b, c.Href, c.Text)
+	}
 	for _, small := range [...]string{c.Note, c.Detail} {
 		if small != "" {
 			b.WriteString(` <small>`)

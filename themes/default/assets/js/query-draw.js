@@ -14,9 +14,10 @@ const queryDraw = (() => {
 
   /** @type {(w: QueryWords, c: WordedCell, scope?: string) => HTMLElement} */
   function cellElement(w, c, scope) {
-    const text = c.run === undefined ? c.text : element("a", { href: runAddress(w, c.run) }, c.text);
+    const pieces = scope?.startsWith("col") ? c.text.split(/(?<=_)/).flatMap((piece) => [piece, element("wbr")]) : [c.text];
+    const text = c.run === undefined ? pieces : [element("a", { href: runAddress(w, c.run) }, c.text)];
     const smalls = [c.note, c.detail].flatMap((small) => (small ? [" ", element("small", {}, small)] : []));
-    const cell = element(scope ? "th" : "td", { class: join(" ", c.tone, c.look) }, ...(!c.text && c.hint ? [element("span", { class: "visually-hidden" }, c.hint)] : []), text, ...smalls);
+    const cell = element(scope ? "th" : "td", { class: join(" ", c.tone, c.look) }, ...(!c.text && c.hint ? [element("span", { class: "visually-hidden" }, c.hint)] : []), ...text, ...smalls);
     for (const [name, value] of Object.entries({ scope, title: c.hint, colspan: scope === "colgroup" || c.span ? String(c.span) : "" })) if (value) cell.setAttribute(name, value);
     return cell;
   }
