@@ -14,6 +14,8 @@ type CheckOptions struct {
 	Streams
 	Site    string // the site's folder; by default the current one
 	Results string // by default the site's results/, or else the site itself
+	// Verbose lists every run and file, where a large site is otherwise summed up.
+	Verbose bool
 }
 
 // Check says what each file of a site was read as, how files were grouped into
@@ -24,7 +26,7 @@ func Check(ctx context.Context, opts CheckOptions) error {
 		return err
 	}
 	var buf bytes.Buffer
-	report.CheckText(&buf, site.Catalog)
+	report.CheckText(&buf, site.Catalog, opts.Verbose)
 	if _, err := buf.WriteTo(opts.stdout()); err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/starter"
 	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
@@ -46,7 +48,15 @@ func Init(ctx context.Context, opts InitOptions) error {
 	}
 	files := starter.Settings
 	if len(found.Runs) == 0 {
-		files = slices.Concat(files, starter.Layout)
+		files = slices.Concat(files, []starter.File{starter.Introduction})
+	}
+	results := found.Results
+	if len(found.Runs) == 0 && filepath.Clean(results) == filepath.Clean(opts.Site) {
+		// Not where results lie in the folder itself, since a results/ beside them would hide them.
+		results = filepath.Join(opts.Site, "results")
+	}
+	if inner, err := filepath.Rel(opts.Site, results); err == nil && filepath.IsLocal(inner) {
+		files, values.Example = slices.Concat(files, []starter.File{starter.Defaults(filepath.ToSlash(inner))}), exampleRule(found)
 	}
 	if opts.CI != "" {
 		files = slices.Concat(files, []starter.File{host.Pipeline})
@@ -55,11 +65,36 @@ func Init(ctx context.Context, opts InitOptions) error {
 	if err != nil {
 		return err
 	}
-	opts.advise(len(found.Runs))
+	opts.advise(len(found.Runs), results)
 	if opts.CI != "" {
 		opts.advisePipeline(host, created[host.Pipeline])
 	}
 	return nil
+}
+
+// exampleRule returns a rule for the result file whose name says most.
+func exampleRule(found *catalog.Catalog) starter.Example {
+	file, of := "", new(run.Run)
+	for _, r := range found.Runs {
+		for _, f := range found.Origins[r.ID].Files {
+			if name := filepath.Base(f.Path); len(setup.Words(name)) > len(setup.Words(file)) {
+				file, of = name, r
+			}
+		}
+	}
+	if file == "" {
+		return starter.Example{}
+	}
+	return starter.NewExample(file, func(part string) string {
+		engine := setup.Engine(&run.Run{Engine: run.Engine{Name: part}})
+		switch words := setup.Words(part); {
+		case engine.Label != part || engine.Key == setup.Engine(of).Key:
+			return "engine"
+		case slices.ContainsFunc(words, func(word string) bool { return len(word) > 2 && slices.Contains(setup.Words(of.Model.Label()), word) }):
+			return "model"
+		}
+		return ""
+	})
 }
 
 func (opts InitOptions) create(files []starter.File, values starter.Values) (map[starter.File]bool, error) {
@@ -83,7 +118,7 @@ func (opts InitOptions) create(files []starter.File, values starter.Values) (map
 	return created, nil
 }
 
-func (opts InitOptions) advise(runs int) {
+func (opts InitOptions) advise(runs int, results string) {
 	serve := "benchsite serve"
 	if filepath.Clean(opts.Site) != "." {
 		serve += " " + text.ShellWord(opts.Site)
@@ -93,7 +128,7 @@ func (opts InitOptions) advise(runs int) {
 		return
 	}
 	fmt.Fprintf(opts.stdout(), "\nPut result files in %s, or measure a server with \"benchsite run\".\nThen, to see the site: %s\n",
-		filepath.Join(opts.Site, "results"), serve)
+		results, serve)
 }
 
 func (opts InitOptions) advisePipeline(host starter.Host, created bool) {

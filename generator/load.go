@@ -11,7 +11,42 @@ import (
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/run"
 )
+
+// LoadOptions are the options of [Load].
+type LoadOptions struct {
+	Site    string // the site's folder; by default the current one
+	Results string // by default the folder that the site's settings name, its results/, or the site itself
+	Drafts  bool   // include the runs that are marked as drafts
+}
+
+// Loaded is what a site holds.
+type Loaded struct {
+	// Runs are sorted by id, with private text masked.
+	Runs []*LoadedRun
+	// Problems are the faults of the site's settings, metadata and results.
+	Problems []*Problem
+}
+
+// A LoadedRun is one setup and all that was measured on it. Its fields are those
+// of run.json, which is also its JSON form. A figure can be missing, so it is
+// read with its Get method.
+type LoadedRun = run.Run
+
+// A Problem is a fault in a file: its File, Line and Col, What is wrong and the
+// Cure. It is a Warning if nothing was left out because of it.
+type Problem = diag.Problem
+
+// Load reads a site and prints nothing. A broken file is among the problems; the
+// error is for a folder that cannot be read at all, or an ended context.
+func Load(ctx context.Context, opts LoadOptions) (Loaded, error) {
+	site, err := readSite(ctx, catalog.Options{Site: opts.Site, Results: opts.Results, Drafts: opts.Drafts})
+	if err != nil {
+		return Loaded{}, err
+	}
+	return Loaded{site.Runs, site.Problems}, nil
+}
 
 // A loadedSite is the settings and the runs of a site's folder.
 type loadedSite struct {

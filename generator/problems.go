@@ -15,7 +15,16 @@ import (
 )
 
 func reportSkipped(w io.Writer, cat *catalog.Catalog) {
-	if n := len(cat.Skipped); n > 0 {
+	lookalikes := 0
+	for _, file := range cat.Skipped {
+		if file.Cure != "" {
+			lookalikes++
+		}
+	}
+	switch n := len(cat.Skipped); {
+	case lookalikes > 0:
+		fmt.Fprintf(w, "Skipped %s, of which %s may hold results; see benchsite check.\n", units.Count(n, "file"), units.Int(lookalikes))
+	case n > 0:
 		fmt.Fprintf(w, "Skipped %s with no speed result; see benchsite check.\n", units.Count(n, "file"))
 	}
 }
@@ -52,11 +61,15 @@ func failOnErrors(problems []*diag.Problem) error {
 
 func noRuns(path string, cat *catalog.Catalog) error {
 	what := "no benchmark results"
+	lookalike := slices.IndexFunc(cat.Skipped, func(f catalog.File) bool { return f.Cure != "" })
 	switch {
 	case failOnErrors(cat.Problems) != nil:
 		what = "no run could be read"
 	case len(cat.Omitted) > 0:
 		return &diag.Problem{File: path, What: "every result is left out", Cure: "the first is " + cat.Omitted[0].What}
+	case lookalike >= 0:
+		file := cat.Skipped[lookalike]
+		return &diag.Problem{File: file.Path, What: "no benchmark results: this is " + file.What, Cure: file.Cure}
 	case len(cat.Skipped) == 1 && filepath.Clean(cat.Skipped[0].Path) == filepath.Clean(path):
 		what = "not a speed result: " + cat.Skipped[0].What
 	}

@@ -9,7 +9,7 @@ import (
 // These add the flags that several commands have, so that each reads alike in all.
 
 func resultsFlag(cmd *cobra.Command, results *string) {
-	cmd.Flags().StringVar(results, "results", "", "read results from `DIR` (default SITE/results)")
+	cmd.Flags().StringVar(results, "results", "", "read results from `DIR` (default: results in benchsite.toml, else SITE/results)")
 }
 
 func siteFlag(cmd *cobra.Command, site *string) {

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"benchsite/generator/internal/launch"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/text"
 )
@@ -54,18 +55,33 @@ func (l *loader) launch(d *draft, r *run.Run) script {
 	s, args, dir := launchOf(d.parts[0].layers)
 	if i := slices.IndexFunc(d.parts, func(p *part) bool { return p.Run.Launch.Command == r.Launch.Command }); s.text == "" && i >= 0 {
 		s.text, s.command = r.Launch.Command, d.parts[i].command
+		if d.parts[i].published() { // Its settings may come from more than its command.
+			s.command.Settings = launch.Merge(d.parts[i].Run.Launch.Settings, s.command.Settings)
+		}
 	}
 	d.masked, d.launchFile = appendNew(d.masked, s.masked...), s.path
-	if args != "" {
-		s.text, s.command, s.masked = hideLaunch(l.privacy, "launch.args", strings.TrimSpace(s.text+" "+args))
-		d.masked = appendNew(d.masked, s.masked...)
-	}
-	if dir != "" {
-		paths, found := l.readNamedFiles(l.privacy, &s, dir)
+	note := func(paths []string, found []mask.Finding) {
 		d.masked, l.catalog.Inputs = appendNew(d.masked, found...), append(l.catalog.Inputs, paths...)
+	}
+	if s.text != "" && dir != "" {
+		note(l.readNamedFiles(l.privacy, &s, dir))
+	}
+	if args != "" {
+		masked, paths, found := l.addArgs(l.privacy, &s.command, r.Engine.Name, args, dir)
+		note(paths, found)
+		s.text = withArgs(s.text, masked)
 	}
 	r.Launch.Command = s.text
 	return s
+}
+
+// withArgs returns a launch as it is shown with further arguments. In a script
+// or a Compose file they have no one place, so they follow as a comment.
+func withArgs(command, args string) string {
+	if strings.Contains(strings.ReplaceAll(command, "\\\n", ""), "\n") || strings.ContainsAny(command, "|&;#") {
+		return command + "\n# with " + line(args)
+	}
+	return strings.TrimSpace(command + " " + args)
 }
 
 // mergeSettings lets the command win, except where it leaves a value open, as
@@ -101,11 +117,14 @@ func (d *draft) metadata() []*metadataRef {
 // its own layer and the stronger ones add to it. Dir is where the command stands.
 func launchOf(layers []*metadataRef) (command script, args, dir string) {
 	for _, layer := range layers {
-		if args = strings.TrimSpace(layer.args + " " + args); layer.script.text != "" {
-			return layer.script, args, filepath.Dir(layer.path)
+		if layer.args+layer.script.text == "" {
+			continue
+		}
+		if args, dir = strings.TrimSpace(layer.args+" "+args), filepath.Dir(layer.path); layer.script.text != "" {
+			return layer.script, args, dir
 		}
 	}
-	return script{}, args, ""
+	return script{}, args, dir
 }
 
 // identity is equal for two parts when their metadata allows them to share a run.

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"math"
 	"path"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"benchsite/generator/internal/formats"
 	"benchsite/generator/internal/run"
 )
 
@@ -66,26 +66,18 @@ func dropPrinted(parts []*part) []*part {
 	}
 	stored := map[string]*part{}
 	for _, p := range parts {
-		if form := printedForm(&p.Run); form != "" && !isPrinted(p) && stored[form] == nil {
+		if form := formats.PrintedForm(&p.Run); form != "" && !isPrinted(p) && stored[form] == nil {
 			stored[form] = p
 		}
 	}
 	return slices.DeleteFunc(parts, func(p *part) bool {
-		full := stored[printedForm(&p.Run)]
+		full := stored[formats.PrintedForm(&p.Run)]
 		if !isPrinted(p) || full == nil || p.source.sidecar != nil && p.source.sidecar != full.source.sidecar {
 			return false
 		}
 		full.twins = append(full.twins, p.source)
 		return true
 	})
-}
-
-func printedForm(r *run.Run) string {
-	if len(r.Measurements) != 1 || !r.Measurements[0].DurationS.Known() {
-		return ""
-	}
-	m := &r.Measurements[0]
-	return fmt.Sprintf("%s %v %v %.2f", r.Tool.Name, m.CompletedRequests, m.OutputTokens, m.DurationS.Or(0))
 }
 
 // betterCopy puts first the copy with metadata of its own, then the one that is

@@ -44,7 +44,7 @@ func TestMetadataIsNotReadThroughALinkOutOfTheSite(t *testing.T) {
 }
 
 func TestABrokenFileCostsOnlyItself(t *testing.T) {
-	dir := files{"a/run.toml": "", "a/x.json": matrix(1), "a/y.json": matrix(2)[:50], "huge.json": strings.Repeat(" ", 600)}.site(t)
+	dir := files{"a/run.toml": "", "a/x.json": matrix(1), "a/y.json": matrix(2)[:50], "huge.json": `{"output_throughput": 1, "completed": 1, "median_ttft_ms": ` + strings.Repeat(" ", 600)}.site(t)
 	if err := os.Truncate(filepath.Join(dir, "huge.json"), formats.MaxFileSize+1); err != nil {
 		t.Fatal(err)
 	}

@@ -2,30 +2,53 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"strings"
+	"slices"
 
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
-// CheckText tells an author what became of each file of a site.
-func CheckText(buf *bytes.Buffer, c *catalog.Catalog) {
-	files := map[string]bool{}
-	incomplete := false
-	for _, r := range c.Runs {
-		origin := c.Origins[r.ID]
-		for _, file := range origin.Files {
-			files[file.Path] = true
+// A site with more than this is summed up, unless the detail is asked for.
+const (
+	detailedRuns  = 6
+	detailedFiles = 20
+	listedRuns    = 50 // Beyond these, a line stands for a model.
+	listedKinds   = 8  // of notes, caveats or reasons
+)
+
+// A checkReport tells an author what became of the files of a site.
+type checkReport struct {
+	*bytes.Buffer
+	*catalog.Catalog
+	verbose bool
+	// shortened is set once something was left out.
+	shortened bool
+}
+
+// CheckText appends what became of each file of a site: in full for a small
+// site or if verbose, and else summed up.
+func CheckText(buf *bytes.Buffer, c *catalog.Catalog, verbose bool) {
+	r := &checkReport{Buffer: buf, Catalog: c, verbose: verbose}
+	files := r.filesOf(c.Runs)
+	if verbose || len(c.Runs) <= detailedRuns && len(files) <= detailedFiles {
+		for _, one := range c.Runs {
+			checkRun(buf, one, c.Origins[one.ID])
 		}
-		checkRun(buf, r, origin)
-		incomplete = incomplete || len(missingKeys(r)) > 0
+	} else {
+		r.summary(files)
 	}
-	checkFiles(buf, "Skipped, as they hold no speed result", c.Skipped)
-	checkFiles(buf, "Left out", c.Omitted)
-	if incomplete {
+	r.rules()
+	lookalikes := slices.DeleteFunc(slices.Clone(c.Skipped), func(f catalog.File) bool { return f.Cure == "" })
+	unrelated := slices.DeleteFunc(slices.Clone(c.Skipped), func(f catalog.File) bool { return f.Cure != "" })
+	r.files("Not read, though they look like results", lookalikes)
+	r.files("Skipped, as they hold no speed result", unrelated)
+	r.files("Left out", c.Omitted)
+	if slices.ContainsFunc(c.Runs, func(one *run.Run) bool { return len(missingKeys(one)) > 0 }) {
 		buf.WriteString("What is missing is optional. State it in NAME.toml beside a result, in a folder's\n" +
 			"run.toml, or once for everything below a folder in defaults.toml.\n\n")
 	}
@@ -36,106 +59,70 @@ func CheckText(buf *bytes.Buffer, c *catalog.Catalog) {
 	if len(c.Omitted) > 0 {
 		fmt.Fprintf(buf, ", %s left out", units.Int(len(c.Omitted)))
 	}
-	buf.WriteString(".\n")
-}
-
-func checkRun(buf *bytes.Buffer, r *run.Run, origin *catalog.Origin) {
-	rows := func(label string, lines ...string) {
-		for _, line := range lines {
-			if line != "" {
-				fmt.Fprintf(buf, "  %-9s %s\n", label, table.Plain(line))
-				label = ""
-			}
-		}
+	if buf.WriteString("."); r.shortened {
+		buf.WriteString(" With --verbose, every run and file is listed.")
 	}
-	buf.WriteString(r.ID + "\n")
-	rows("title", r.Heading())
-	rows("engine", strings.TrimSpace(r.Engine.Name+" "+r.Engine.Version))
-	rows("cells", cellSummary(r))
-	var files []string
-	for _, file := range origin.Files {
-		files = append(files, file.Path+" ("+file.What+")")
-	}
-	rows("read", files...)
-	rows("metadata", origin.Metadata...)
-	rows("grouping", origin.Notes...)
-	rows("caveats", r.Warnings...)
-	rows("masked", origin.Masked...)
-	rows("missing", strings.Join(missingKeys(r), ", "))
 	buf.WriteString("\n")
 }
 
-// cellSummary reads like "5 prefill, 40 decode (18 over capacity), 3 repeats each".
-func cellSummary(r *run.Run) string {
-	var phases []string
-	for _, phase := range run.Phases {
-		if summary := phaseSummary(r, phase); summary != "" {
-			phases = append(phases, summary)
-		}
+// filesOf returns the files that runs came from, each once.
+func (r *checkReport) filesOf(runs []*run.Run) []catalog.File {
+	var files []catalog.File
+	for _, one := range runs {
+		files = append(files, r.Origins[one.ID].Files...)
 	}
-	repeated, most, even := 0, 0, true
-	for i := range r.Measurements {
-		n := len(r.Measurements[i].Repeats)
-		even = even && (i == 0 || n == most)
-		most, repeated = max(most, n), repeated+min(n, 1)
-	}
-	switch {
-	case repeated > 0 && even:
-		phases = append(phases, units.Count(most, "repeat")+" each")
-	case repeated > 0:
-		phases = append(phases, fmt.Sprintf("%s of them with up to %s", units.Int(repeated), units.Count(most, "repeat")))
-	}
-	return strings.Join(phases, ", ")
+	slices.SortStableFunc(files, func(a, b catalog.File) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(files, func(a, b catalog.File) bool { return a.Path == b.Path })
 }
 
-func phaseSummary(r *run.Run, phase run.Phase) string {
-	total, counts := 0, map[run.Status]int{}
-	for i := range r.Measurements {
-		if m := &r.Measurements[i]; m.Phase == phase {
-			total++
-			counts[m.Status]++
+// section appends rows of text in columns under a heading, unless there are none.
+func (r *checkReport) section(heading string, rows [][]string) {
+	if len(rows) == 0 {
+		return
+	}
+	var t table.Table
+	for _, row := range rows {
+		cells := make([]table.Cell, len(row))
+		for i, text := range row {
+			cells[i] = table.Cell{Text: text, Left: true}
 		}
+		t.Rows = append(t.Rows, cells)
 	}
-	if total == 0 {
-		return ""
-	}
-	var flawed []string
-	for _, status := range run.Statuses {
-		if status != run.Valid && counts[status] > 0 {
-			flawed = append(flawed, units.Int(counts[status])+" "+strings.ToLower(status.Label()))
-		}
-	}
-	summary := units.Int(total) + " " + strings.ToLower(phase.Label())
-	if len(flawed) > 0 {
-		summary += " (" + strings.Join(flawed, ", ") + ")"
-	}
-	return summary
+	r.WriteString(heading + "\n")
+	t.Text(r.Buffer, table.Terminal{})
+	r.WriteString("\n")
 }
 
-// missingKeys lists the metadata without which a run cannot be placed among others.
-func missingKeys(r *run.Run) []string {
-	var keys []string
-	for _, fact := range [...]struct{ key, value string }{
-		{"model.name", r.Model.Label()},
-		{"hardware.gpu", r.Hardware.Label()},
-		{"engine.name", r.Engine.Name},
-		{"engine.version", r.Engine.Version + r.Engine.Build},
-		{"launch.command", r.Launch.Command},
-	} {
-		if fact.value == "" && (fact.key != "launch.command" || len(r.Launch.Settings) == 0) {
-			keys = append(keys, fact.key)
-		}
+func (r *checkReport) rules() {
+	var rows [][]string
+	for _, rule := range r.Rules {
+		rows = append(rows, []string{fmt.Sprintf("%s:%d", rule.Path, rule.Line), rule.Pattern, units.Count(rule.Files, "file")})
 	}
-	return keys
+	r.section("Rules", rows)
 }
 
-func checkFiles(buf *bytes.Buffer, heading string, files []catalog.File) {
+// files lists files with their reasons. Those of one reason come together, the
+// first few by name, and their cure once.
+func (r *checkReport) files(heading string, files []catalog.File) {
 	if len(files) == 0 {
 		return
 	}
-	buf.WriteString(heading + "\n")
-	for _, file := range files {
-		fmt.Fprintf(buf, "  %s (%s)\n", table.Plain(file.Path), table.Plain(file.What))
+	const named = 3
+	r.WriteString(heading + "\n")
+	for _, same := range setup.Grouped(files, func(f catalog.File) string { return f.What + f.Cure }) {
+		shown := same
+		if !r.verbose && len(same) > named+1 {
+			shown, r.shortened = same[:named], true
+		}
+		for _, file := range shown {
+			fmt.Fprintf(r, "  %s (%s)\n", table.Plain(file.Path), table.Plain(file.What))
+		}
+		if rest := len(same) - len(shown); rest > 0 {
+			fmt.Fprintf(r, "  and %s more like these\n", units.Int(rest))
+		}
+		if cure := same[0].Cure; cure != "" {
+			fmt.Fprintf(r, "    Cure: %s.\n", table.Plain(cure))
+		}
 	}
-	buf.WriteString("\n")
+	r.WriteString("\n")
 }

@@ -22,12 +22,14 @@ type File struct {
 	template string
 }
 
-// The files of a site. Layout is left out where results lie in the folder
-// itself, since a results/ beside them would hide them.
+// The files of a site.
 var (
-	Settings = []File{{"benchsite.toml", "benchsite.toml"}, {".gitignore", "gitignore"}}
-	Layout   = []File{{"content/index.md", "index.md"}, {"results/defaults.toml", "defaults.toml"}}
+	Settings     = []File{{"benchsite.toml", "benchsite.toml"}, {".gitignore", "gitignore"}}
+	Introduction = File{"content/index.md", "index.md"}
 )
+
+// Defaults returns the defaults.toml of a folder of results inside the site.
+func Defaults(results string) File { return File{path.Join(results, "defaults.toml"), "defaults.toml"} }
 
 // A Host is a service that builds and serves a site on each push.
 type Host struct {
@@ -52,6 +54,8 @@ var hosts = []Host{
 type Values struct {
 	// Source is the git URL from which pipelines install benchsite, or "".
 	Source string
+	// Example is zero for a site that has no results yet.
+	Example Example
 }
 
 // plainURL needs no escaping in YAML, TOML or a shell, and holds no password.

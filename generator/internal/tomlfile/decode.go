@@ -96,9 +96,6 @@ func unpaste(text []byte) []byte {
 	return bytes.ReplaceAll(fence.ReplaceAll(text, []byte("$1")), []byte("\u00a0"), []byte(" "))
 }
 
-// Text is [text.DecodeLines].
-func Text(data []byte) []byte { return text.DecodeLines(data) }
-
 // Problem returns a problem placed at the value of a dotted key, such as
 // "links.0.url", or at the nearest table above it that the file has.
 func (d *Doc) Problem(key, what, cure string) *diag.Problem {

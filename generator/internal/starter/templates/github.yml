@@ -29,9 +29,10 @@ jobs:
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
         run: benchsite publish "$SITE" --dir "$RUNNER_TEMP/site" --base-url "$BASE_URL"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
+          include-hidden-files: true # Such as static/.well-known.
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
 {% template "check" %}

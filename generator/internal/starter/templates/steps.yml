@@ -58,6 +58,11 @@ env:
             echo
           done >>"$GITHUB_STEP_SUMMARY"
           if ((shown == 0)); then echo "No run changed." >>"$GITHUB_STEP_SUMMARY"; fi
+      - name: Check the README's tables
+        run: |
+          if grep -Eqs '<!-- *benchsite +(table|plot|value)' README.md; then
+            benchsite readme README.md --check --site "$SITE"
+          fi
 {%- end -%}
 
 {%- define "triggers" -%}
