@@ -92,6 +92,7 @@ type slotRequest struct {
 
 func readLlamaLog(s *source) {
 	logs := map[string]*serverLog{} // A router marks the lines of each model with its port.
+	replies := 0
 	for offset, line := range lines(s.text) {
 		if !containsAny(line, "eval time", "slot", "draft acceptance", "loaded meta data", "loading model", "loading error") {
 			continue
@@ -103,7 +104,12 @@ func readLlamaLog(s *source) {
 				logs[port].from = offset
 			}
 		}
-		logs[port].read(offset, line)
+		log := logs[port]
+		before := len(log.all)
+		log.read(offset, line)
+		if replies += len(log.all) - before; replies > maxRequests {
+			break
+		}
 	}
 	var all []*slotRequest
 	for _, log := range logs {

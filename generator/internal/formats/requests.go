@@ -99,7 +99,7 @@ func (s *source) addServer(setup string, requests []request) {
 		return
 	}
 	if s.requestCount > maxRequests {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("Only the first %s of the file's %s requests are shown.", units.Int(maxRequests), units.Int(s.requestCount)))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("Only the file's first %s requests are shown.", units.Int(maxRequests)))
 	}
 	if slices.ContainsFunc(requests, func(q request) bool { return !q.cacheKnown && !q.mayCountCached }) {
 		r.Warnings = append(r.Warnings, "The timings do not count cached tokens, so a context may have been longer than is shown.")

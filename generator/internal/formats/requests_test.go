@@ -86,7 +86,7 @@ func TestCaptionsOfRequests(t *testing.T) {
 
 func TestALongLogIsNoError(t *testing.T) {
 	r := firstRun(t, numbered(strings.Replace(llamaLines(1, 99, 30), "/ 1 ", "/ %d00 ", 1), "", maxRows+1))
-	equal(t, r.Warnings[0], "Only the first 500 of the file's 20,001 requests are shown.")
+	equal(t, r.Warnings[0], "Only the file's first 500 requests are shown.")
 }
 
 func TestADamagedReplyIsNoError(t *testing.T) {
