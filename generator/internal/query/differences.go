@@ -3,6 +3,7 @@ package query
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // A Difference is a dimension that is on no axis, and on which the shown runs or cells disagree.
@@ -44,6 +45,9 @@ func (l *layout) noteDifferences() {
 		if named(dim.Name) || slices.ContainsFunc(dim.Follows, named) || dim.Name == "depth" && named("context") {
 			continue
 		}
+		if named("run") && l.labelsSay(dim) {
+			continue
+		}
 		// Names only repeat what the columns or the rows already say.
 		if d := l.difference(dim); len(d.Shown) > 1 && (d.Along == WithinRows || dim.Name != "label" && dim.Name != "variant") {
 			l.Differences, said = append(l.Differences, d), append(said, dim.Name)
@@ -56,6 +60,14 @@ func (l *layout) noteDifferences() {
 			}
 		}
 	}
+}
+
+// labelsSay reports whether the label of any chosen run names its value of a dimension.
+func (l *layout) labelsSay(dim *Dimension) bool {
+	runs := l.data.named("run")
+	return !dim.OfCells && slices.ContainsFunc(l.chosen.runs, func(r int32) bool {
+		return slices.Contains(strings.Split(runs.Values[runs.Of[r]].Label, " · "), dim.Values[dim.Of[r]].Said)
+	})
 }
 
 // difference looks at a dimension in the places that have a figure.

@@ -79,7 +79,11 @@ func newQueryWriter(t *query.Table, options QueryOptions) *queryWriter {
 	for _, column := range t.Columns {
 		columns = append(columns, column.Head)
 	}
-	w.rows, w.columns = headWords(rows, len(t.RowAxis)), headWords(columns, len(t.ColumnAxis))
+	named := len(t.RowAxis)
+	if t.X != "" { // A legend has no head that names its dimension.
+		named = 0
+	}
+	w.rows, w.columns = headWords(rows, named), headWords(columns, len(t.ColumnAxis))
 	return w
 }
 

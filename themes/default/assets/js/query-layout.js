@@ -282,10 +282,12 @@ const queryLayout = (() => {
     noteDifferences() {
       const { table } = this;
       const axes = [...table.rowAxis, ...table.columnAxis, ...table.split];
+      const runs = this.named("run");
       const said = axes.map(({ name }) => name);
       if (said.includes("context") || said.includes("depth")) said.push("context", "depth");
       for (const d of [...this.varying, ...(said.includes("cell") || this.q.keep === "best" ? [] : this.cellDimensions)]) {
         if ([d.name, ...(d.follows ?? []), ...(d.name === "depth" ? ["context"] : [])].some((name) => said.includes(name))) continue;
+        if (said.includes("run") && !d.ofCells && this.runs.some((run) => runs.values[runs.of[run]].label.split(" · ").includes(d.values[d.of[run]].said))) continue;
         const found = this.difference(d);
         if (found.shown.length < 2 || (found.along > 0 && ["label", "variant"].includes(d.name))) continue;
         table.differences.push(found);

@@ -48,7 +48,7 @@ class QueryWords {
     this.table = table;
     this.other = other;
     this.metric = q.metrics[0];
-    this.rows = QueryWords.headWords(table.rows.map(({ head }) => head), table.rowAxis.length);
+    this.rows = QueryWords.headWords(table.rows.map(({ head }) => head), q.x ? 0 : table.rowAxis.length);
     this.columns = QueryWords.headWords(table.columns.map(({ head }) => head), table.columnAxis.length);
     this.ranked = table.rows.filter(({ leader }) => leader >= 0).length;
     const phase = querySelect.dimension(index, "phase");
