@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/launch"
-	private "benchsite/generator/internal/mask"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 )
 
@@ -16,13 +16,13 @@ import (
 // files gave away is hidden in the texts of all the others, and in its path.
 
 // hideStated masks what a person wrote. It returns what the launch command says, and what it hid.
-func hideStated(words private.Words, r *run.Run) (launch.Command, []private.Finding) {
-	return hideRun(private.Masker{Words: words}, r)
+func hideStated(words mask.Words, r *run.Run) (launch.Command, []mask.Finding) {
+	return hideRun(mask.Masker{Words: words}, r)
 }
 
 // hideRecord is [hideStated] for what a tool wrote. The links of a published run are its author's own.
-func hideRecord(words private.Words, r *run.Run, published bool) (launch.Command, []private.Finding) {
-	command, found := hideRun(private.Masker{Words: words, AllHosts: !published}, r)
+func hideRecord(words mask.Words, r *run.Run, published bool) (launch.Command, []mask.Finding) {
+	command, found := hideRun(mask.Masker{Words: words, AllHosts: !published}, r)
 	if !isWebAddress(r.Engine.Repository) {
 		r.Engine.Repository = ""
 	}
@@ -30,14 +30,14 @@ func hideRecord(words private.Words, r *run.Run, published bool) (launch.Command
 }
 
 // hideLaunch masks a launch script, and returns it with what it says and what was hidden.
-func hideLaunch(words private.Words, where, script string) (string, launch.Command, []private.Finding) {
-	w := textWalker{masker: private.Masker{Words: words}}
+func hideLaunch(words mask.Words, where, script string) (string, launch.Command, []mask.Finding) {
+	w := textWalker{masker: mask.Masker{Words: words}}
 	script, command, found := launch.Masked(w.masker, script)
 	w.note(where, found)
 	return script, command, w.found
 }
 
-func hideRun(masker private.Masker, r *run.Run) (launch.Command, []private.Finding) {
+func hideRun(masker mask.Masker, r *run.Run) (launch.Command, []mask.Finding) {
 	w := textWalker{masker: masker}
 	script, command, found := launch.Masked(masker, r.Launch.Command)
 	w.note("launch.command", found)
@@ -49,13 +49,13 @@ func hideRun(masker private.Masker, r *run.Run) (launch.Command, []private.Findi
 
 // privacy is what is known to be private in one run.
 type privacy struct {
-	masked []private.Finding
-	masker private.Masker
+	masked []mask.Finding
+	masker mask.Masker
 }
 
 // hideEverywhere hides in all of a run what was found in any part of it.
-func (p *privacy) hideEverywhere(words private.Words, r *run.Run, command launch.Command) {
-	w := textWalker{masker: private.Masker{Words: words}, found: p.masked, repeated: true}
+func (p *privacy) hideEverywhere(words mask.Words, r *run.Run, command launch.Command) {
+	w := textWalker{masker: mask.Masker{Words: words}, found: p.masked, repeated: true}
 	for _, name := range command.SecretVariables { // They may be stated in another file than the command.
 		if value, found := w.masker.Value("secret", r.Launch.Env[name]); len(found) > 0 {
 			r.Launch.Env = withEnv(map[string]string{name: value}, r.Launch.Env)
@@ -93,7 +93,7 @@ func (p *privacy) maskName(name string) string {
 }
 
 // described says what was hidden and where, without the thing itself.
-func described(found []private.Finding) []string {
+func described(found []mask.Finding) []string {
 	var all []string
 	for _, f := range found {
 		all = appendNew(all, f.What)
@@ -103,11 +103,11 @@ func described(found []private.Finding) []string {
 
 // A textWalker masks every text of a run, and keeps a list of what it hid.
 type textWalker struct {
-	masker private.Masker
+	masker mask.Masker
 	// repeated looks only for known words. The run then shares its lists with
 	// the files that it came from, so they are copied.
 	repeated bool
-	found    []private.Finding
+	found    []mask.Finding
 }
 
 // walk goes by reflection, so that a field added to a run is masked from the start.
@@ -180,7 +180,7 @@ func (w *textWalker) text(where, text string) string {
 	case "engine.version", "engine.build", "tool.version", "hardware.driver":
 		return w.value(where, where, text)
 	}
-	var found []private.Finding
+	var found []mask.Finding
 	if w.repeated {
 		text, found = masker.Repeated(text)
 	} else {
@@ -191,7 +191,7 @@ func (w *textWalker) text(where, text string) string {
 }
 
 func (w *textWalker) value(where, name, value string) string {
-	var found []private.Finding
+	var found []mask.Finding
 	if w.repeated {
 		value, found = w.masker.Repeated(value)
 	} else {
@@ -216,7 +216,7 @@ func (w *textWalker) table(where string, table *map[string]string) {
 	*table = masked
 }
 
-func (w *textWalker) note(where string, found []private.Finding) {
+func (w *textWalker) note(where string, found []mask.Finding) {
 	for _, f := range found {
 		what, _, _ := strings.Cut(f.What, " in ") // A known word still says where it was first found.
 		f.What = what + " in " + where

@@ -6,14 +6,14 @@ import (
 	"reflect"
 
 	"benchsite/generator/internal/launch"
-	private "benchsite/generator/internal/mask"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/text"
 )
 
 // readNamedFiles adds to a launch what the files of its --config and --env-file
 // say, and returns their paths. They are looked for beside the script, in dir
 // and in the site. One that is absent or outside the site stays unread.
-func (l *loader) readNamedFiles(words private.Words, s *script, dir string) (paths []string, found []private.Finding) {
+func (l *loader) readNamedFiles(words mask.Words, s *script, dir string) (paths []string, found []mask.Finding) {
 	contents := map[string]string{}
 	for _, name := range s.command.Files {
 		file := l.findInSite(filepath.FromSlash(name), s.path, dir)
@@ -31,7 +31,7 @@ func (l *loader) readNamedFiles(words private.Words, s *script, dir string) (pat
 		return nil, nil
 	}
 	s.command = launch.ParseWith(s.text, contents)
-	w := textWalker{masker: private.Masker{Words: words}}
+	w := textWalker{masker: mask.Masker{Words: words}}
 	const where = "a file that the launch names"
 	w.note(where, s.command.Private)
 	s.command.Private = nil
@@ -44,9 +44,9 @@ func (l *loader) readNamedFiles(words private.Words, s *script, dir string) (pat
 
 // addArgs adds launch.args to what a launch of any kind says, or to no launch.
 // It returns them masked, the paths of the files that they name, and what it hid.
-func (l *loader) addArgs(words private.Words, command *launch.Command, engine, args, dir string) (masked string, paths []string, found []private.Finding) {
+func (l *loader) addArgs(words mask.Words, command *launch.Command, engine, args, dir string) (masked string, paths []string, found []mask.Finding) {
 	engine = cmp.Or(command.Engine, engine)
-	w := textWalker{masker: private.Masker{Words: words}}
+	w := textWalker{masker: mask.Masker{Words: words}}
 	masked, said, found := launch.MaskedArgs(w.masker, engine, args)
 	w.note("launch.args", found)
 	extra := script{text: launch.ArgsCommand(engine, masked), command: said}

@@ -4,10 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
-	private "benchsite/generator/internal/mask"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 )
 
@@ -42,7 +43,7 @@ func wantClean(t *testing.T, published any) {
 func TestEveryTextOfARunIsMasked(t *testing.T) {
 	var r run.Run
 	plant(reflect.ValueOf(&r).Elem(), 0)
-	_, found := hideRecord(private.Words{}, &r, false)
+	_, found := hideRecord(mask.Words{}, &r, false)
 	wantClean(t, []any{r, described(found)})
 }
 
@@ -65,4 +66,32 @@ func TestAVariableThatHoldsASecretIsMasked(t *testing.T) {
 	wantClean(t, files{
 		"defaults.toml": "launch.env.K = 'pl4nted'", "x.toml": "launch.command = 'vllm serve m --api-key $K'", "x.json": matrix(1),
 	}.only(t))
+}
+
+func TestWhatOneRunHidesStaysInAnother(t *testing.T) {
+	c := files{
+		"defaults.toml": "extra.Room = 'attic'\ntags = ['attic']",
+		"attic-a.json":  matrix(1), "attic-a.toml": "launch.command = 'ssh attic vllm serve m'",
+		"b.json": matrix(2),
+	}.load(t)
+	hidden, other := c.Find("host-a"), c.Find("b")
+	if hidden == nil || other == nil {
+		t.Fatalf("the ids are %q", c.IDs())
+	}
+	if got := fmt.Sprint(hidden.Extra, hidden.Tags, other.Extra, other.Tags); got != "[{Room HOST}] [HOST] [{Room attic}] [attic]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestFilesThatALaunchNamesAreReadAndMasked(t *testing.T) {
+	r := files{
+		"x.json": matrix(1), "x.toml": "notes = 'with pl4nted-key'\nlaunch.command = 'docker run --env-file a.env vllm --config a.yaml'",
+		"a.env": "NCCL_ALGO=Ring\nHF_TOKEN=pl4nted", "a.yaml": "model: org/m\ntensor-parallel-size: 2\napi-key: pl4nted-key\nhost: 10.1.2.3",
+	}.only(t)
+	wantClean(t, r)
+	for _, want := range []run.Setting{{Name: "env.NCCL_ALGO", Value: "Ring"}, {Name: "tensor-parallel-size", Value: "2"}} {
+		if !slices.Contains(r.Launch.Settings, want) {
+			t.Errorf("%v is not among %v", want, r.Launch.Settings)
+		}
+	}
 }

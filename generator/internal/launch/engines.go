@@ -75,7 +75,7 @@ var vllm = &engine{
 		speculative-config.model spec-model
 		speculative-config.num_speculative_tokens spec-tokens
 		optimization-level O`),
-	abbreviates: strings.Fields(`async-scheduling attention-backend attention-config block-size chat-template compilation-config cpu-offload-gb
+	abbreviates: strings.Fields(`api-key async-scheduling attention-backend attention-config block-size chat-template compilation-config cpu-offload-gb
 		data-parallel-size decode-context-parallel-size disable-custom-all-reduce distributed-executor-backend download-dir dtype
 		enable-auto-tool-choice enable-chunked-prefill enable-expert-parallel enable-lora enable-prefix-caching enforce-eager
 		gpu-memory-utilization kv-cache-dtype kv-cache-memory-bytes limit-mm-per-prompt load-format max-model-len
@@ -108,7 +108,7 @@ var sglang = &engine{
 		model-path model
 		speculative-draft-model-path speculative-draft-model
 		dist-init-addr nccl-init-addr`),
-	abbreviates: strings.Fields(`attention-backend chat-template chunked-prefill-size context-length cuda-graph-bs cuda-graph-max-bs
+	abbreviates: strings.Fields(`api-key attention-backend chat-template chunked-prefill-size context-length cuda-graph-bs cuda-graph-max-bs
 		data-parallel-size disable-cuda-graph disable-radix-cache dtype enable-dp-attention enable-torch-compile expert-parallel-size
 		kv-cache-dtype max-prefill-tokens max-running-requests max-total-tokens mem-fraction-static page-size pipeline-parallel-size
 		quantization reasoning-parser schedule-conservativeness schedule-policy served-model-name speculative-algorithm

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/text"
 )
 
@@ -64,7 +65,7 @@ func containersIn(node *yaml.Node) []container {
 
 var (
 	opensDockerfile = regexp.MustCompile(`^(\s*(#|ARG ).*\n)*\s*FROM `)
-	instruction     = regexp.MustCompile(`(?m)^(FROM|ARG|ENV|ENTRYPOINT|CMD)[ \t]+(.*)`)
+	instruction     = regexp.MustCompile(`(?m)^(FROM|ARG|ENV|USER|ENTRYPOINT|CMD)[ \t]+(.*)`)
 )
 
 // dockerfileCommand returns what the last stage of a Dockerfile runs, and
@@ -84,6 +85,8 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 			base, exports, parts = m[2], "", map[string][]string{}
 		case m[1] == "ENV":
 			exports += "export " + dockerfileVariables(m[2]) + "\n"
+		case m[1] == "USER":
+			earlier = append(earlier, invocation{private: mask.InValue("user", strings.TrimSpace(m[2]))})
 		case m[1] == "ARG":
 			exports += m[2] + "\n"
 		case json.Unmarshal([]byte(m[2]), &words) == nil:

@@ -13,7 +13,7 @@ var (
 	placeholder  = regexp.MustCompile(`([ =])(<[\w .-]+>)`)
 	windowsPath  = regexp.MustCompile(`(?m)(^|[\s=])((?:[A-Za-z]:|\.{1,2}|~|%\w+%|\$env:\w+|\\\\[\w.$-]+)\\[^\s"']+|[\w.-]+(?:\\[\w.-]+)*\\[\w.-]+\.[A-Za-z]\w*|[\w.-]+(?:\\\w[\w.-]*){2,}|(?i:models?)\\\w[\w.-]*)`)
 	// shellPrompt matches "$", "(venv) ada@rig:~/llm$", "[ada@rig llm]#", "PS C:\llm>" and their like.
-	shellPrompt   = regexp.MustCompile(`^\s*(?:\([\w.-]+\) )?(?:[$%❯➜] |\[?[\w.-]+@[\w.-]+(?:[: ][^$#%=]*?)?[$#%](?: |$)|(?:PS )?[A-Z]:\\[^>]*> ?|~\\[^>]*> ?|PS ~[^>]*> ?)`)
+	shellPrompt   = regexp.MustCompile(`^\s*(?:\([\w.-]+\) )?(?:[$%❯➜] |[\w.-]+:[~\w./-]+ [\w.-]+\$ |\[?[\w.-]+@[\w.-]+(?:[: ][^$#%=]*?)?[$#%>](?: |$)|(?:PS )?[A-Z]:\\[^>]*> ?|~\\[^>]*> ?|PS ~[^>]*> ?)`)
 	windowsExport = regexp.MustCompile(`(?mi)^[ \t]*(?:\$env:|set )(\w+) *= *`)
 	typography    = strings.NewReplacer("\u00a0", " ", " –", " --", " —", " --", "\n–", "\n--", "\n—", "\n--", " −", " -", "“", `"`, "”", `"`, "‘", "'", "’", "'")
 )

@@ -12,7 +12,7 @@ var (
 	// addressWords have other meanings in a sentence.
 	addressWords = strings.Fields("hosts addrs address addresses ip ips nodelist")
 	// serviceWords name a machine only if the value has a port, as in "--rpc rig:50052".
-	serviceWords = strings.Fields("rpc proxy endpoint endpoints url urls server servers master head worker workers peers")
+	serviceWords = strings.Fields("rpc proxy endpoint endpoints url urls server servers master head worker workers peers prefill decode")
 )
 
 // isHostName reports whether the words of a name say that its value is a machine.

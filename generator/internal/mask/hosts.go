@@ -13,7 +13,7 @@ const (
 	anAddress  = "a private address"
 	// innerSuffixes are those that no public site has.
 	innerSuffixes = `local|lan|internal|intranet|corp|localdomain|home\.arpa|ts\.net|svc`
-	versionWords  = `version|driver|tensorrt|trt|cudnn|cuda|nccl|rocm|firmware|build|release`
+	versionWords  = `version|driver|tensorrt|trt|cudnn|cuda|nccl|rocm|firmware|bios|build|release`
 )
 
 var (

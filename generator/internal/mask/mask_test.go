@@ -131,6 +131,8 @@ func TestValue(t *testing.T) {
 	for _, test := range [][3]string{
 		{"HF_TOKEN", "anything at all", Hidden},
 		{"env.API_KEY_2", "x1", Hidden},
+		{"Admin pass", "hunter", Hidden},
+		{"Other key", "x9y8z7w6", Hidden},
 		{"Admin password", "hunter", Hidden},
 		{"HF_TOKEN", "${HF_TOKEN}", "${HF_TOKEN}"},
 		{"Time to first token", "443 ms", "443 ms"},

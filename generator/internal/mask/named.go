@@ -1,6 +1,9 @@
 package mask
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A named is a name in a text with the values that it is given, in the manner
 // of a shell, a URL, JSON, YAML or an HTTP header.
@@ -63,6 +66,9 @@ func skip(text string, at int, set string) int {
 	return at
 }
 
+// setters give a variable the value that follows its name after a space.
+var setters = []string{"env ", "setenv ", "setx ", "set -x ", "set -gx ", "set -Ux "}
+
 // readValues finds the values of the name that stands between start and end.
 func (n *named) readValues(text string, start, end int) {
 	closed := end
@@ -87,6 +93,8 @@ func (n *named) readValues(text string, start, end int) {
 		n.addList(text, at)
 	case isFlag(n.name), n.dashed:
 		n.addArguments(text, closed)
+	case next > end && slices.ContainsFunc(setters, func(setter string) bool { return strings.HasSuffix(text[:start], setter) }) && n.name == strings.ToUpper(n.name) && !strings.HasPrefix(rest, "\n"):
+		n.add(text, next, "")
 	case strings.HasPrefix(rest, "is "), strings.HasPrefix(rest, "was "), strings.HasPrefix(rest, "provided: "):
 		n.prose, n.spoken = true, true
 		n.add(text, skip(text, next+strings.IndexByte(rest, ' '), " "), "")
@@ -154,6 +162,9 @@ func (n *named) addArguments(text string, at int) {
 
 // add takes the value that starts at an offset, and returns the offset after it.
 func (n *named) add(text string, at int, stops string) int {
+	if strings.HasPrefix(text[at:], "$'") {
+		at++
+	}
 	start := at
 	quote := text[at:skip(text, at, `\`)]
 	if open := at + len(quote); open < len(text) && (text[open] == '"' || text[open] == '\'') {

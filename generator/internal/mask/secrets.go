@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +16,8 @@ var (
 	authorization = regexp.MustCompile(`(?i)(?:authorization["']?\s*[:=]\s*["']?\s*(?:basic|token|bearer)|\bbearer)[ \t]+([\w.~+/=-]+)`)
 	curlUser      = regexp.MustCompile(`\s(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']+)`)
 	loginPassword = regexp.MustCompile(`\b(?:login|sshpass)\b[^\n|;&]*?\s-p[ =]?["']?([^\s"']+)`)
-	pipedPassword = regexp.MustCompile(`\b(?:echo(?: -[ne])?|printf(?: ['"]%s(?:\\n)?['"])?) +["']?([^\s"'|][^\n"'|]*?)["']? *\|[^\n|]*(?:--password-stdin|--with-token|\bsudo(?: -\w+)* -\w*S|\bsudo --stdin)`)
+	loginToken    = regexp.MustCompile(`\blogin +(\w+)`)
+	pipedPassword = regexp.MustCompile(`\b(?:echo(?: -[ne])?|printf(?: ['"]%s(?:\\n)?['"])?) +["']?([^\s"'|][^\n"'|]*?)["']? *\|[^\n|]*(?:--password-stdin|--with-token|\bsudo\b[^\n|;&]* (?:-[a-z]*S|--stdin))`)
 	// typedPassword matches sudo -S COMMAND <<< PASSWORD.
 	typedPassword = regexp.MustCompile(`(?:\bsudo -\w*S|--password-stdin|--with-token)[^\n|;&]*<<< *["']?([^\s"']+)`)
 	// bareUserInfo matches the credentials of an address that has no scheme, as a proxy's may.
@@ -44,16 +44,17 @@ func (w *masking) hideSecrets() {
 		w.replace(authorization, Hidden, "an authorization header", func(token string) bool { return isHeader || !isPlainWord(token) })
 	}
 	if w.mentions("curl") {
-		w.replace(curlUser, Hidden, "a password", isLiteral)
+		w.replace(curlUser, Hidden, "a password", w.isPassword)
 	}
 	if w.mentions("login", "sshpass") {
-		w.replace(loginPassword, Hidden, "a password", isLiteral)
+		w.replace(loginPassword, Hidden, "a password", w.isPassword)
+		w.replace(loginToken, Hidden, "an access token", looksGenerated)
 	}
 	if w.mentions("--password-stdin", "--with-token", "sudo -") {
-		w.replace(typedPassword, Hidden, "a password", isLiteral)
-		w.replace(pipedPassword, Hidden, "a password", isLiteral)
+		w.replace(typedPassword, Hidden, "a password", w.isPassword)
+		w.replace(pipedPassword, Hidden, "a password", w.isPassword)
 	}
-	if w.mentions(nameClues...) {
+	if len(w.variables) > 0 || w.mentions(nameClues...) {
 		w.hideNamed(func(n named) bool { return isSecretName(n.words) || slices.Contains(w.variables, n.name) }, w.secretEdits)
 	}
 	if w.mentions(tokenClues...) {
@@ -62,141 +63,22 @@ func (w *masking) hideSecrets() {
 	}
 }
 
-// looksRandom tells a token from a name that begins like one, as hf_transfer does.
-func looksRandom(token string) bool {
-	return len(token) >= 24 || strings.ContainsFunc(token, func(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) })
-}
-
-// VariableIn returns K for "$K" or "${K}", and "" for any other value.
-func VariableIn(value string) string {
-	name, ok := strings.CutPrefix(value, "$")
-	if name = strings.Trim(name, "{}"); !ok || !variableName.MatchString(name) {
-		return ""
-	}
-	return name
-}
-
-// IsSecret reports whether a setting is there to hold a secret, even if its value is a variable.
-func IsSecret(name, value string) bool {
-	words := NameWords(name)
-	return isSecretName(words) && !isAmount(words, value)
-}
-
-var (
-	secretEndings = strings.Fields("password passwd passphrase secret secrets apikey apikeys accesskey secretkey authtoken accesstoken credential credentials")
-	secretWords   = strings.Fields("pass pwd pat auth authorization cookie sig signature hft")
-	// textTokens precede "token" where it means a piece of text.
-	textTokens = strings.Fields("per first last next each one a the of bos eos pad unk sep mask stop start end special image video audio think max min num new output input prompt draft inter ms s j chunk batch block")
-	// aboutSecrets end the name of something that is no secret itself.
-	aboutSecrets = strings.Fields("cache dir env file header length name path stdin ttl type url var")
-	// joiningWords follow a flag that a sentence mentions.
-	joiningWords = strings.Fields("and as flag for if in is option or so to was when with")
-	amountWords  = strings.Fields("max min num size count limit budget threshold len")
-	plainKeys    = strings.Fields("cache sort primary public partition routing hash")
-)
-
-// isSecretName reports whether the words of a name are those of a secret, as in
-// HF_TOKEN and API_KEY_2 but not in --max-tokens, --tokenizer or --api-key-file.
-func isSecretName(words []string) bool {
-	for i, numbered := range slices.Backward(words) {
-		word, before := strings.TrimRight(numbered, "0123456789"), ""
-		if i > 0 {
-			before = words[i-1]
-		}
-		switch {
-		case isSecretWord(word, before):
-			return true
-		case slices.Contains(aboutSecrets, word):
-			return false
-		case i == len(words)-1 && mayBeSecretWord(word, before):
-			return true
-		}
-	}
-	return false
-}
-
-// isSecretWord reports whether a word means a secret wherever in a name it stands.
-func isSecretWord(word, before string) bool {
-	if word == "key" || word == "keys" || word == "token" || word == "tokens" {
-		return slices.Contains([]string{"api", "auth", "access", "hf", "hub"}, before)
-	}
-	return slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(word, ending) })
-}
-
-// mayBeSecretWord reports whether a word means a secret at the end of a name.
-func mayBeSecretWord(word, before string) bool {
-	switch {
-	case strings.HasSuffix(word, "token"):
-		return !slices.Contains(textTokens, cmp.Or(strings.TrimSuffix(word, "token"), before))
-	case word == "key":
-		return !slices.Contains(plainKeys, before)
-	}
-	return slices.Contains(secretWords, word)
-}
-
-var (
-	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	// measure is a figure with a fraction or a unit, which no key is.
-	measure   = regexp.MustCompile(`(?i)^[~≈<>+-]?(?:\d{1,6}[.,]\d{1,4}|\d[\d.,]{0,9} ?(?:%|x|[mµun]?s|j|mj|[kmgt]i?b|(?:tok|tokens|t)/s(?:ec)?|tps|tokens))$`)
-	reference = regexp.MustCompile(`^\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\{\w+(?::?[-?])?\}|\{\{.*|\(.*)$|^<[\w .-]+>$|^%\w+%$|^\{\{? ?[a-z_.]+ ?\}*$`)
-	noSecrets = strings.Fields("true false yes no on off none null empty auto enabled disabled bearer basic token value")
-)
-
-// isLiteral tells a value from a reference to one, such as $HF_TOKEN.
-func isLiteral(value string) bool {
-	return value != "" && value != Hidden && strings.Trim(value, "*.…") != "" && !reference.MatchString(value)
-}
-
-// isAmount reports whether a name and its value count something, as MAX_TOKEN=4096 does.
-func isAmount(words []string, value string) bool {
-	if len(words) == 0 || value == "" || len(value) > 20 {
-		return false
-	}
-	if last := words[len(words)-1]; (last == "token" || last == "pass" || last == "key") && !isCertain(words) && measure.MatchString(value) {
-		return true
-	}
-	return quantity.MatchString(value) && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(amountWords, word) })
-}
-
-// isCertain reports whether a name can only mean a secret, as "API key" does and "pass" does not.
-func isCertain(words []string) bool {
-	for i, word := range words {
-		if isSecretWord(word, words[max(i-1, 0)]) {
-			return true
-		}
-	}
-	return false
-}
-
-// isRemark reports whether a row is words about something else, as "Warm-up pass: discarded" is.
-func isRemark(name string, words []string, value string) bool {
-	return strings.Contains(name, " ") && !isCertain(words) && !slices.ContainsFunc(strings.Fields(value), func(word string) bool {
-		return !isPlainWord(word) && !measure.MatchString(word)
-	})
-}
-
-func isSecretValue(words []string, value string) bool {
-	if isAmount(words, value) {
-		return false
-	}
-	if len(value) < 3 && len(words) > 0 && (len(words) == 1 && words[0] == "key" || slices.Contains([]string{"pass", "token", "auth", "sig"}, words[len(words)-1])) {
-		return false
-	}
-	scheme, rest, _ := strings.Cut(value, " ")
-	if slices.Contains(noSecrets, strings.ToLower(scheme)) {
-		return isLiteral(rest)
-	}
+// isPassword is [isLiteral] for a place that holds a secret. A variable there is followed.
+func (w *masking) isPassword(value string) bool {
+	w.follow(value)
 	return isLiteral(value)
 }
 
-// isPlainWord reports whether text could be a word or a number in a sentence.
-func isPlainWord(text string) bool {
-	text = strings.TrimRight(text, ".,;:!?)")
-	if len(text) < 2 {
-		return true
+// follow notes that a value, if it is a variable, holds a secret.
+func (w *masking) follow(value string) {
+	if name := VariableIn(value); name != "" && len(w.variables) < maxFindings && !slices.Contains(w.variables, name) {
+		w.variables = append(w.variables, name)
 	}
-	return len(text) < 16 && strings.Trim(text[1:], "abcdefghijklmnopqrstuvwxyz-") == "" && isLetter(text[0]) ||
-		len(text) < 8 && strings.Trim(text, "0123456789.,%ms") == ""
+}
+
+// looksRandom tells a token from a name that begins like one, as hf_transfer does.
+func looksRandom(token string) bool {
+	return len(token) >= 24 || strings.ContainsFunc(token, func(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) })
 }
 
 // secretEdits hides what a name for a secret is given.
@@ -204,12 +86,11 @@ func (w *masking) secretEdits(n named) []edit {
 	var edits []edit
 	for _, v := range n.values {
 		value := w.text[v.start:v.end]
-		if name := VariableIn(value); name != "" && len(w.variables) < maxFindings && !slices.Contains(w.variables, name) {
-			w.variables = append(w.variables, name)
-		}
+		w.follow(value)
 		// "The key: more memory" is a sentence, where "api_key: abc" and "password: abc" are not.
 		sentence := isPlainWord(value) && (n.spoken || n.prose && len(n.words) == 1 && (!v.endsLine || !slices.Contains(secretEndings, n.words[0])))
-		if n.prose && strings.HasSuffix(w.lower[:n.start], "first ") || isFlag(n.name) && slices.Contains(joiningWords, value) {
+		isFigure := isDigit(value[0]) && len(value) < 6 && !isCertain(n.words) // "The third pass: 2nd try"
+		if n.prose && (isFigure || strings.HasSuffix(w.lower[:n.start], "first ")) || isFlag(n.name) && slices.Contains(joiningWords, value) {
 			continue
 		}
 		if !sentence && isSecretValue(n.words, value) {

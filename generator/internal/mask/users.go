@@ -18,10 +18,14 @@ var (
 	ownFolder = regexp.MustCompile(`(?:^|[^\w.-])(?:(?:/run)?/media|/scratch)/([\w.-]+)/`)
 	tildeUser = regexp.MustCompile(`(?:^|[\s"'=:])~([a-z][a-z_-]{2,}\d*)/`)
 	// prompt matches "ada@rig:~/llm$", "[ada@rig llm]$", "ada@rig llm %" and their like.
-	prompt = regexp.MustCompile(`(?m)(?:^|[\s\[(` + "`" + `])([A-Za-z][\w.-]*)(?:@|㉿)([A-Za-z][\w.-]*)(?::[~/][^\n$#]*[$#]|(?: [^\s\]]+)?\] ?[$#]|(?: MINGW\d+)? [~/]| \S+ [%$#](?:\s|$)| ?[$#%>] |\)-\[)`)
+	prompt = regexp.MustCompile(`(?m)(?:^|[\s\[(` + "`" + `])([A-Za-z][\w.-]*)(?:@|㉿)([A-Za-z][\w.-]*)(?::[~/][^\n$#]*[$#]|(?: [^\s\]]+)?\] ?[$#]|(?: MINGW\d+)? (?:~|/\w)| \S+ [%$#](?:\s|$)| ?[$#%>] |\)-\[)`)
 	// remoteLogin matches "ssh ada@rig", and the "ada@rig:/path" of scp and rsync.
 	remoteLogin = regexp.MustCompile(`\b(?:ssh|scp|rsync|mosh|sftp|sshfs)\s[^\n@]{0,80}?([\w.-]+)@([\w.-]*\w)`)
-	userName    = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
+	// macPrompt matches "rig:llm ada$".
+	macPrompt = regexp.MustCompile(`(?m)^(?:\([\w.-]+\) )?([A-Za-z][\w.-]*):[~\w./-]+ ([a-z][\w.-]*)\$ `)
+	// atHost matches the user before a machine that is already hidden.
+	atHost   = regexp.MustCompile(`([A-Za-z0-9][A-Za-z0-9.-]*)@` + HiddenHost)
+	userName = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
 )
 
 func (w *masking) hideUsers() {
@@ -37,6 +41,14 @@ func (w *masking) hideUsers() {
 	if w.mentions("@", "㉿") {
 		w.hideLogins(prompt)
 		w.hideLogins(remoteLogin)
+		w.replace(atHost, HiddenUser, aUser, func(user string) bool { return user != "git" && user != Hidden })
+	}
+	if w.mentions("$ ") {
+		var edits []edit
+		for _, m := range macPrompt.FindAllStringSubmatchIndex(w.text, -1) {
+			edits = append(edits, edit{start: m[2], end: m[3], with: HiddenHost, what: aHost}, edit{start: m[4], end: m[5], with: HiddenUser, what: aUser})
+		}
+		w.apply(edits)
 	}
 }
 
@@ -58,7 +70,9 @@ func (w *masking) hideHomes() {
 	for _, match := range homeFolder.FindAllStringSubmatchIndex(w.text, -1) {
 		start, end := match[0], match[3]
 		onWindows := w.text[start] != '/' || strings.HasPrefix(w.lower[start:], "/mnt/") || strings.HasSuffix(w.lower[:start], "/c")
-		if rest := match[5]; rest >= 0 && onWindows {
+		quoted := start > 0 && strings.IndexByte(`"'`, w.text[start-1]) >= 0
+		// Elsewhere than on Windows, a space ends the path unless a quoted surname follows.
+		if rest := match[5]; rest >= 0 && (onWindows || quoted && w.text[rest-1] == '/' && w.text[end+1] != w.lower[end+1]) {
 			end = rest - 1
 		}
 		word := start
