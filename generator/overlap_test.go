@@ -88,6 +88,14 @@ func TestNoTextOverlapsOnAPhone(t *testing.T) {
 	}
 }
 
+func TestUnusualRunsPassTheAudit(t *testing.T) {
+	tab, address := browser.New(t), browser.Serve(t, buildExample(t, unusualRuns()))
+	for _, id := range []string{"sparse", "workloads"} {
+		tab.Open(address + "runs/" + id + "/index.html")
+		tab.Audit()
+	}
+}
+
 func TestCapacityAndSortingFollowTheReader(t *testing.T) {
 	cell := `{"phase": "decode", "context": 0, "concurrency": %d, "status": "valid", "total_tps": 90, "per_request_tps": %d, "total_tps_stddev": %s}`
 	cells := fmt.Sprintf(cell, 1, 90, "1200") + "," + fmt.Sprintf(cell, 2, 10, "9.5") + "," + fmt.Sprintf(cell, 4, 5, "300")

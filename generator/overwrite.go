@@ -23,7 +23,7 @@ func protectInputs(ctx context.Context, file, dir string, read *catalog.Catalog)
 	if err != nil || !target.Mode().IsRegular() {
 		return nil //nolint:nilerr // There is nothing to overwrite.
 	}
-	inputs := resultInputs(read)
+	inputs := slices.Clone(read.Inputs)
 	for _, site := range sitesAround(file, dir) {
 		inputs = append(inputs, siteInputs(ctx, site)...)
 	}
@@ -55,30 +55,13 @@ func siteInputs(ctx context.Context, dir string) []string {
 	settings, _ := config.Load(dir)
 	inputs := []string{filepath.Join(dir, config.FileName), filepath.Join(dir, settings.Charts.Runtime)}
 	if cat, err := catalog.Load(ctx, catalog.Options{Site: dir, Drafts: true}); err == nil {
-		inputs = append(inputs, resultInputs(cat)...)
+		inputs = append(inputs, cat.Inputs...)
 	}
 	for _, folder := range siteFolders {
 		_ = fs.WalkDir(os.DirFS(dir), folder, func(path string, _ fs.DirEntry, _ error) error {
 			inputs = append(inputs, filepath.Join(dir, path))
 			return nil
 		})
-	}
-	return inputs
-}
-
-func resultInputs(cat *catalog.Catalog) []string {
-	var inputs []string
-	files := slices.Clone(cat.Omitted)
-	for _, origin := range cat.Origins {
-		inputs, files = append(inputs, origin.Metadata...), append(files, origin.Files...)
-	}
-	for _, file := range files {
-		inputs = append(inputs, file.Path)
-	}
-	for _, problem := range cat.Problems {
-		if !problem.Warning {
-			inputs = append(inputs, problem.File)
-		}
 	}
 	return inputs
 }

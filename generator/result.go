@@ -3,15 +3,11 @@ package generator
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"crypto/rand"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/run"
 )
 
 // writeResult writes a command's result to a file, or to Stdout if there is
@@ -40,11 +36,6 @@ func replaceFile(file string, data []byte) error {
 		return err
 	}
 	return os.Rename(temporary, file)
-}
-
-// refuseOverwrite is [protectInputs] for callers that have not moved to it.
-func refuseOverwrite(output string, cat *catalog.Catalog, _ ...*run.Run) error {
-	return protectInputs(context.TODO(), output, ".", cat)
 }
 
 // chooseFormat returns the format that was asked for, else the one that the

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
@@ -74,12 +75,8 @@ func insertOnce(keys []run.Key, key run.Key, order func(a, b run.Key) int) []run
 	return keys
 }
 
-// Sparse reports whether a matrix would be mostly empty. Its cells are then
-// listed, or the output would grow with the square of their number.
-func Sparse(rows, loads, cells int) bool { return rows*loads > max(64, 4*cells) }
-
 // Sparse reports whether the grid's cells are to be listed.
-func (g *Grid) Sparse() bool { return Sparse(len(g.Rows), len(g.Loads), len(g.Cells)) }
+func (g *Grid) Sparse() bool { return compare.Sparse(len(g.Rows), len(g.Loads), len(g.Cells)) }
 
 // At returns the cell where a row meets a load, or nil.
 func (g *Grid) At(row, load run.Key) *run.Measurement {
