@@ -138,11 +138,11 @@ func spellTerms(name []word, chosen func(word) bool) string {
 // like, as a log that ends early does not say what it loaded.
 func adoptModels(all []candidate) {
 	for _, folder := range groupBy(all, func(c candidate) string { return c.parts[0].source.dir }) {
-		failed := slices.DeleteFunc(slices.Clone(folder), func(c candidate) bool { return !c.parts[0].failed() })
+		failed, measured := partition(folder, func(c candidate) bool { return c.parts[0].failed() })
 		if len(failed) == 0 {
 			continue
 		}
-		models := groupBy(slices.DeleteFunc(folder, func(c candidate) bool { return c.parts[0].failed() }), candidate.weights)
+		models := groupBy(measured, candidate.weights)
 		marks := make([][]string, len(models))
 		for i, peers := range models {
 			marks[i] = slices.Collect(maps.Keys(commonTerms(peers)))
