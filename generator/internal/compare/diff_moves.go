@@ -23,11 +23,12 @@ type Move struct {
 	factor float64 // the larger value over the smaller
 }
 
-// Latencies scatter more than speeds do: real repeats of one cell differ by 40%.
-// These are the least factors by which a metric must grow or shrink to have moved far.
+// The least factors by which a metric must grow or shrink to have moved far.
+// Latencies scatter more than speeds do: real repeats differ by 40% over a phase.
 const (
-	FarMean = 1.25 // over four cells or more
-	FarFew  = 1.5  // over fewer
+	FarSure = 1.25 // where noise was measured, or latency is what the test is about
+	FarMean = 1.45 // elsewhere, over four cells or more
+	FarFew  = 1.75 // over fewer
 	FarCell = 3    // in one cell among others
 )
 
@@ -76,11 +77,16 @@ func (d *Difference) move(t, total *Trend) Move {
 		return fold(percent) > max(limit, 1+2*max(d.Threshold, noise)/100)
 	}
 	least := FarMean
-	if t.Cells < 4 {
+	if t.Noise > 0 || total.Paced {
+		least = FarSure
+	} else if t.Cells < 4 {
 		least = FarFew
 	}
 	mean := Move{Trend: t, Way: t.Verdict, factor: fold(t.Percent)}
 	if mean.Far = t.Verdict != Same && far(t.Verdict, t.Percent, total.Percent, least, t.Noise); mean.Far {
+		if t.Cells == 1 && total.Cells > 1 {
+			mean.Cell = t.Tally(t.Verdict).Furthest
+		}
 		return mean
 	}
 	for _, way := range []Verdict{Slower, Faster} {

@@ -29,7 +29,8 @@ type Trend struct {
 	Faster, Slower Tally
 	// Noise is the mean over the cells in percent, and WidestNoise the greatest.
 	Noise, WidestNoise float64
-	// Paced is set when most of the cells were sent at a set rate.
+	// Paced is set when most cells were sent at a set rate and the metric stayed
+	// level, as a total does until the server is saturated.
 	Paced bool
 }
 
@@ -131,8 +132,9 @@ func (d *Difference) trend(phase run.Phase, m metric.Metric) Trend {
 		return t
 	}
 	n := float64(t.Cells)
-	t.A, t.B, t.Noise, t.Paced = geometricMean(logA, n), geometricMean(logB, n), t.Noise/n, 2*paced > t.Cells
+	t.A, t.B, t.Noise = geometricMean(logA, n), geometricMean(logB, n), t.Noise/n
 	t.conclude(math.Exp((logB-logA)/n), d.Threshold)
+	t.Paced = 2*paced > t.Cells && t.Verdict == Same && !t.Mixed
 	return t
 }
 

@@ -86,7 +86,7 @@ func TestChoosingTwoRunsFromDisk(t *testing.T) {
 		tab.Wait(`document.querySelectorAll("#runs-` + field + `:not([hidden]) [data-id]").length === 1`)
 		tab.Click("#runs-" + field + " [data-id]")
 	}
-	const forwards = "With max-num-seqs changed from 32 to 64, prefill is 23.1% slower over 5 cells and decode is 23.1% slower over 30 cells; decode TTFT rises by 30.0%; 5 cells are gained."
+	const forwards = "With max-num-seqs changed from 32 to 64, prefill is 23.1% slower over 5 cells and decode is 23.1% slower over 30 cells; 5 cells are gained."
 	says(forwards)
 
 	tab.Reload()
@@ -96,9 +96,9 @@ func TestChoosingTwoRunsFromDisk(t *testing.T) {
 		t.Errorf("loaded %q, want %q", loaded, want)
 	}
 
-	tab.Click("#decode label:nth-of-type(2)")
+	tab.Click("#decode label:nth-of-type(3)")
 	tab.Click(".swap")
-	says("decode is 30.0% faster over 30 cells; decode TTFT falls by 23.1%; 5 cells are lost.")
+	says("decode is 30.0% faster over 30 cells; 5 cells are lost.")
 	if text := tab.Text("#decode"); !strings.Contains(text, "TTFT in ms") || strings.Contains(text, "Total tok/s") {
 		t.Errorf("the swap forgot the metric:\n%s", text)
 	}
@@ -146,7 +146,7 @@ func TestFromTheHomePageToADiff(t *testing.T) {
 	tab.Click("[type=checkbox][value=first]")
 	tab.Click("[type=checkbox][value=third]")
 	tab.Click(`a[href^="compare/index.html?"]`)
-	const shown = `document.querySelector(".diff-lead h1")?.textContent.includes("decode is 30.0% faster over 30 cells; decode TTFT falls by 23.1%; 5 cells are lost")`
+	const shown = `document.querySelector(".diff-lead h1")?.textContent.includes("decode is 30.0% faster over 30 cells; 5 cells are lost")`
 	tab.Wait(shown)
 	tab.Reload()
 	tab.Wait(shown)

@@ -18,6 +18,7 @@ type DiffRules struct {
 	Usual            []string                      `json:"usual"`
 	MostMatrices     int                           `json:"mostMatrices"`
 	FollowSpeed      []string                      `json:"followSpeed"`
+	FarSure          float64                       `json:"farSure"`
 	FarMean          float64                       `json:"farMean"`
 	FarFew           float64                       `json:"farFew"`
 	FarCell          float64                       `json:"farCell"`
@@ -39,7 +40,8 @@ type ruleMetric struct {
 func NewDiffRules(rules compare.Rules) *DiffRules {
 	r := &DiffRules{
 		Gated: metricNames(rules.Gating()), Usual: metricNames(usualMetrics), MostMatrices: mostMatrices,
-		FollowSpeed: compare.FollowSpeed, FarMean: compare.FarMean, FarFew: compare.FarFew, FarCell: compare.FarCell,
+		FollowSpeed: compare.FollowSpeed, FarSure: compare.FarSure,
+		FarMean: compare.FarMean, FarFew: compare.FarFew, FarCell: compare.FarCell,
 		Follows: setup.Follows, RivalSettings: compare.RivalSettings, SettingCaveats: compare.SettingCaveats,
 		SettingNouns: map[string]string{}, Phrases: words.DiffPhrases, Tones: outcomeTones, DefaultWorkloads: compare.DefaultWorkloads,
 	}

@@ -32,11 +32,12 @@ var DiffPhrases = map[string]string{
 	"loadAt": "at {}", "loadLow": "up to {}", "loadHigh": "from {}",
 	"outputAt": "at {} tokens out", "outputLow": "up to {} tokens out", "outputHigh": "from {} tokens out",
 
-	"paced":    "at a set request rate {}",
-	"fromTo":   "{} from {} to {}",
-	"forCell":  "{} for {}",
-	"fold":     "{}-fold",
-	"bothWays": "changes by between {} and {}",
+	"paced":     "at a set request rate, {}",
+	"fromTo":    "{} from {} to {}",
+	"forCell":   "{} for {}",
+	"onAverage": "{} on average",
+	"fold":      "{}-fold",
+	"bothWays":  "changes by between {} and {}",
 
 	"pastThreshold": "{} beyond the {}% threshold",
 	"pastTwice":     "{} beyond twice the threshold",

@@ -97,7 +97,7 @@ func diffMove(d *compare.Difference, move compare.Move) string {
 	switch c := move.Cell; {
 	case c != nil:
 		return say("forCell", fromTo(m.Of(d.A, c.A), m.Of(d.B, c.B)), units.Cell(c.Key))
-	case move.Mixed:
+	case move.Mixed && !move.Far:
 		fast, slow := move.Faster.Percent, move.Slower.Percent
 		return subject + " " + say("bothWays", units.Change(min(fast, slow)), units.Change(max(fast, slow)))
 	case d.WithinNoise(move.Summary):
@@ -106,8 +106,13 @@ func diffMove(d *compare.Difference, move compare.Move) string {
 		return subject + " is " + say("level", units.Change(move.Percent))
 	case move.Cells == 1:
 		return fromTo(run.Of(move.A), run.Of(move.B))
-	case move.Percent >= 200:
-		return subject + " " + verb + " " + say("fold", units.Fixed(1+move.Percent/100, 1))
 	}
-	return subject + " " + verb + " " + say("by", units.Fixed(math.Abs(move.Percent), 1))
+	amount := say("by", units.Fixed(math.Abs(move.Percent), 1))
+	if move.Percent >= 200 {
+		amount = say("fold", units.Fixed(1+move.Percent/100, 1))
+	}
+	if move.Mixed {
+		amount = say("onAverage", amount)
+	}
+	return subject + " " + verb + " " + amount
 }

@@ -20,6 +20,7 @@
  * @property {string[]} usual
  * @property {number} mostMatrices
  * @property {string[]} followSpeed
+ * @property {number} farSure
  * @property {number} farMean
  * @property {number} farFew
  * @property {number} farCell

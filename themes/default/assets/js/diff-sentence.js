@@ -84,10 +84,11 @@ const diffSentence = (() => {
     /** @type {(a?: number, b?: number) => string} */
     const fromTo = (a, b) => say("fromTo", moves, figure(a, phase, metric), `${figure(b, phase, metric)} ${metric.unit}`.trim());
     if (cell) return say("forCell", fromTo(diffing.valueOf(cell.a, metric), diffing.valueOf(cell.b, metric)), cellName(cell.key));
-    if (move.mixed) return `${subject} ${say("bothWays", ...[move.tally.faster.percent, move.tally.slower.percent].sort((x, y) => x - y).map(formatChange))}`;
+    if (move.mixed && !move.far) return `${subject} ${say("bothWays", ...[move.tally.faster.percent, move.tally.slower.percent].sort((x, y) => x - y).map(formatChange))}`;
     if (move.way === "same") return `${subject} is ${stillPhrase(d, move)}`;
     if (move.cells === 1) return fromTo(move.a, move.b);
-    return `${moves} ${percent >= 200 ? say("fold", formatNumber(1 + percent / 100, 1)) : say("by", size(percent))}`;
+    const amount = percent >= 200 ? say("fold", formatNumber(1 + percent / 100, 1)) : say("by", size(percent));
+    return `${moves} ${move.mixed ? say("onAverage", amount) : amount}`;
   }
 
   /** @type {(d: Difference) => string} */

@@ -62,11 +62,11 @@ const diffTrends = (() => {
     const judged = known.filter(({ percent }) => percent !== undefined);
     const [slower, faster] = ways.map((way) => tallyOf(judged.filter(({ verdict }) => verdict === way)));
     const [cells, noises] = [judged.length, judged.map(({ noise }) => noise ?? 0)];
-    const paced = 2 * judged.filter(({ c }) => c.key.request_rate > 0).length > cells;
-    const common = { phase, metric, paced, tally: { slower, faster }, noise: sum(noises) / cells, widestNoise: Math.max(0, ...noises) };
+    const byRate = 2 * judged.filter(({ c }) => c.key.request_rate > 0).length > cells;
+    const common = { phase, metric, tally: { slower, faster }, noise: sum(noises) / cells, widestNoise: Math.max(0, ...noises) };
     if (!cells) {
       const [a, b] = [sum(known.map((k) => k.a)) / known.length, sum(known.map((k) => k.b)) / known.length];
-      return { ...common, cells: known.length, a, b, percent: 0, verdict: "incomparable", mixed: false };
+      return { ...common, cells: known.length, a, b, percent: 0, verdict: "incomparable", mixed: false, paced: false };
     }
     const [logA, logB] = [sum(judged.map(({ a }) => Math.log(a))), sum(judged.map(({ b }) => Math.log(b)))];
     const ratio = Math.exp((logB - logA) / cells);
@@ -76,7 +76,7 @@ const diffTrends = (() => {
     const bothFar = slower.pastTwice > 0 && faster.pastTwice > 0;
     const mixed = (bothFar && ((verdict === "same" && 4 * (slower.cells + faster.cells) >= cells) || 5 * fewer >= cells)) || (fewer >= 2 && 4 * fewer >= cells);
     const [a, b] = [logA, logB].map((logs) => Number(Math.exp(logs / cells).toPrecision(12)));
-    return { ...common, cells, a, b, percent: Math.floor((ratio - 1) * 1e11 + 0.5) / 1e9, verdict, mixed };
+    return { ...common, cells, a, b, percent: Math.floor((ratio - 1) * 1e11 + 0.5) / 1e9, verdict, mixed, paced: byRate && verdict === "same" && !mixed };
   }
 
   /** @type {(percent: number) => number} The larger value over the smaller. */
@@ -92,8 +92,11 @@ const diffTrends = (() => {
       return fold(percent) > Math.max(limit * explained, 1 + (2 * Math.max(d.threshold, noise)) / 100);
     }
     const mean = { ...t, way: t.verdict, far: false, leads: false, factor: fold(t.percent) };
-    const least = t.cells < 4 ? diffRules.farFew : diffRules.farMean;
-    if (t.verdict !== "same" && far(t.verdict, t.percent, speed.percent, least, t.noise)) return { ...mean, far: true };
+    let least = t.cells < 4 ? diffRules.farFew : diffRules.farMean;
+    if (t.noise > 0 || speed.paced) least = diffRules.farSure;
+    if (t.verdict !== "same" && far(t.verdict, t.percent, speed.percent, least, t.noise)) {
+      return { ...mean, far: true, cell: t.cells === 1 && speed.cells > 1 ? t.tally[t.verdict].furthest : undefined };
+    }
     for (const way of ways) {
       const { furthest: cell, percent } = t.tally[way];
       if (cell && far(way, percent, cell.percent ?? 0, diffRules.farCell, judge(cell, t.metric, d.threshold).noise ?? 0)) {
