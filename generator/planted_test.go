@@ -30,8 +30,9 @@ const (
 )
 
 // textField matches up to the end of a text: a JSON string that is not a name,
-// a quoted or first value of CSV, a cell of Markdown, a heading or a device.
-var textField = regexp.MustCompile(`(?m)("(?:[^"\\\n]|\\.)*)"(:?)|^(\w+),|(\|[^|\n]*[a-zA-Z][^|\n]*)|^(#+ .*)|(Device \d+: [^,]+)`)
+// a quoted or first value of CSV, a cell of Markdown, a heading, a device or
+// the model in a log.
+var textField = regexp.MustCompile(`(?m)("(?:[^"\\\n]|\\.)*)"(:?)|^(\w+),|(\|[^|\n]*[a-zA-Z][^|\n]*)|^(#+ .*)|(Device \d+: [^,]+|Tiny-8B|tiny:8b)`)
 
 // fieldEnds returns where the texts of a file end, last first.
 func fieldEnds(text string) []int {
@@ -75,8 +76,12 @@ func plant(clean, payload string) []string {
 func plantedSite(t *testing.T, fixture string) string {
 	t.Helper()
 	site := t.TempDir()
-	for i, attack := range []string{plantedScript, plantedTag} {
-		for j, text := range plant(contentOf(t, fixture), attack+plantedSecret+" "+plantedMarker) {
+	payloads := []string{plantedScript + plantedSecret + " " + plantedMarker, plantedTag + plantedSecret + " " + plantedMarker}
+	if !strings.Contains(fixture, ".json") { // Of some logs only a single word is read.
+		payloads = append(payloads, "-"+plantedSecret+"-"+plantedMarker)
+	}
+	for i, payload := range payloads {
+		for j, text := range plant(contentOf(t, fixture), payload) {
 			folder := filepath.Join(site, "results", fmt.Sprintf("run-%d-%d", i, j))
 			if err := os.MkdirAll(folder, 0o700); err != nil {
 				t.Fatal(err)
