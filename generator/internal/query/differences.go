@@ -53,8 +53,14 @@ func (l *layout) noteDifferences() {
 			l.Differences, said = append(l.Differences, d), append(said, dim.Name)
 		}
 	}
-	for _, name := range []string{"model", "hardware"} {
-		if dim := l.data.named(name); !slices.Contains(axes, dim) {
+	shared := []*Dimension{l.data.named("model"), l.data.named("hardware")}
+	for _, f := range l.Filters {
+		if dim, _ := l.data.Dimension(f.Dimension); !dim.OfCells && dim.Name != "gpu" && !slices.Contains(shared, dim) {
+			shared = append(shared, dim)
+		}
+	}
+	for _, dim := range shared {
+		if !slices.Contains(axes, dim) {
 			if shown := l.difference(dim).Shown; len(shown) == 1 && shown[0].Known() {
 				l.Alike = append(l.Alike, Coordinate{dim, int32(slices.Index(dim.Values, shown[0]))})
 			}

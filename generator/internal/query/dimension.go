@@ -67,6 +67,11 @@ func (d *Data) runDimension(of setup.Dimension) *Dimension {
 	}
 	place := map[string]int32{}
 	for _, name := range slices.SortedFunc(maps.Values(spelled), func(a, b setup.Name) int {
+		// What is not set is the base of a sweep, and comes first. What is not recorded comes last.
+		last := func(name setup.Name) int { return order(runValue(of, name).Label == notRecorded) }
+		if a.Key == "" || b.Key == "" {
+			return cmp.Or(last(a)-last(b), cmp.Compare(a.Key, b.Key))
+		}
 		return cmp.Or(of.Compare(a.Label, b.Label), cmp.Compare(a.Key, b.Key))
 	}) {
 		place[name.Key], dim.Values = int32(len(dim.Values)), append(dim.Values, runValue(of, name))
@@ -84,6 +89,8 @@ func (d *Data) runDimension(of setup.Dimension) *Dimension {
 	return dim
 }
 
+const notRecorded = "not recorded"
+
 func runValue(of setup.Dimension, name setup.Name) Value {
 	switch {
 	case name.Key == "" && of.Group == setup.GroupLaunch:
@@ -91,7 +98,7 @@ func runValue(of setup.Dimension, name setup.Name) Value {
 	case name.Key == "" && of.Setting == "" && of.Name != "hardware" && of.Name != "date":
 		return Value{Label: "no " + of.Name, Said: "no " + of.Name}
 	case name.Key == "":
-		return Value{Label: "not recorded", Said: of.Label + " not recorded"}
+		return Value{Label: notRecorded, Said: of.Label + " " + notRecorded}
 	}
 	v := Value{Key: name.Label, Label: name.Label, Said: name.Label}
 	if of.Phrase != "" {
@@ -192,7 +199,7 @@ var Aspects = []Aspect{
 	{[]string{"workload"}, func(k Kind) string { return k.Workload }},
 	{[]string{"context", "depth"}, func(k Kind) string {
 		switch {
-		case k.Named(), k.Phase == run.EndToEnd && k.Context == 0: // The length is not known.
+		case k.Named, k.Phase == run.EndToEnd && k.Context == 0: // The length is not known.
 			return ""
 		case k.CachedTokens > 0 && k.Phase == run.Prefill:
 			return units.Tokens(k.Context-k.CachedTokens) + " tokens at depth " + units.Tokens(k.CachedTokens)
@@ -204,7 +211,7 @@ var Aspects = []Aspect{
 		return "context " + units.Tokens(k.Context)
 	}},
 	{[]string{"output"}, func(k Kind) string {
-		if k.Named() || k.OutputLength == 0 {
+		if k.Named || k.OutputLength == 0 {
 			return ""
 		}
 		return units.Tokens(k.OutputLength) + " out"

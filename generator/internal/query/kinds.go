@@ -14,15 +14,14 @@ type Kind struct {
 	Workload string
 	// Mean is set when the lengths are measured means.
 	Mean bool
+	// Named is set when a stated workload says all there is to say of those means.
+	Named bool
 }
-
-// Named reports whether the workload says all there is to say of the lengths.
-func (k Kind) Named() bool { return k.Mean && k.Workload != "" }
 
 func (k Kind) compare(other Kind) int {
 	return cmp.Or(
 		slices.Index(run.Phases, k.Phase)-slices.Index(run.Phases, other.Phase),
-		order(k.Named())-order(other.Named()),
+		order(k.Named)-order(other.Named),
 		k.Compare(other.Key),
 		cmp.Compare(k.Workload, other.Workload),
 		order(k.Mean)-order(other.Mean),
@@ -46,7 +45,7 @@ func (k Kind) lengths() Kind {
 // tells cells apart only where two tools measured the same.
 func kindOf(r *run.Run, i int) Kind {
 	m := &r.Measurements[i]
-	k := Kind{m.Key, m.Workload, m.MeanLengths}
+	k := Kind{m.Key, m.Workload, m.MeanLengths, m.MeanLengths && m.StatedWorkload}
 	if m.Tool != "" && slices.ContainsFunc(r.Measurements, func(other run.Measurement) bool {
 		return other.Key == m.Key && other.Workload == m.Workload && other.Tool != m.Tool
 	}) {
@@ -108,7 +107,7 @@ func (s *spelling) joins(row *spelling) bool {
 	mean := s.Mean || row.Mean
 	near := run.SameLength(s.Context, row.Context, mean) && run.SameLength(s.CachedTokens, row.CachedTokens, mean) &&
 		run.SameLength(s.OutputLength, row.OutputLength, mean)
-	if !near && (!s.Named() || !row.Named()) {
+	if !near && (!s.Named || !row.Named) {
 		return false
 	}
 	taken := make(map[place]bool, len(s.places))

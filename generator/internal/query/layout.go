@@ -232,6 +232,16 @@ func (l *layout) better(a, b float64) int {
 	return cmp.Compare(b, a)
 }
 
+// measures reports whether a run's tool measured the cell of a place for any other run.
+func (l *layout) measures(r int32, row *Row, column int) bool {
+	tool := l.data.named("tool")
+	sameTool := func(p *Place) bool { return p != nil && p.Cell != nil && tool.at(p.from) == tool.Of[r] }
+	if l.acrossCells() {
+		return slices.ContainsFunc(l.Rows, func(other *Row) bool { return sameTool(other.Places[column]) })
+	}
+	return slices.ContainsFunc(row.Places, sameTool)
+}
+
 // fillFailures shows a run's failed attempt in the empty places that its cells would have had.
 func (l *layout) fillFailures() {
 	holds := func(head Head, r int32) bool {
@@ -246,7 +256,7 @@ func (l *layout) fillFailures() {
 				continue
 			}
 			for _, row := range l.Rows {
-				if row.Places[i] == nil && holds(row.Head, r) {
+				if row.Places[i] == nil && holds(row.Head, r) && l.measures(r, row, i) {
 					row.Places[i] = &Place{Run: l.data.Runs[r], Among: 1, from: reading{run: r}}
 				}
 			}

@@ -128,7 +128,7 @@ func TestNoiseTiesAndDoubtDoesNotWin(t *testing.T) {
 func TestAWorkloadsMeansAreOneRowAndARunsCellsNever(t *testing.T) {
 	a, b := measured("a", "m", "x", "end_to_end 200 1 10"), measured("b", "m", "y", "end_to_end 300 1 20", "decode 1000 1 1", "decode 1005 1 2")
 	for _, m := range []*run.Measurement{&a.Measurements[0], &b.Measurements[0]} {
-		m.Workload, m.MeanLengths = "ShareGPT", true
+		m.Workload, m.StatedWorkload, m.MeanLengths = "ShareGPT", true, true
 	}
 	table, _ := ask(NewData([]*run.Run{a, b}, 5), "columns=engine")
 	if got := sketch(table); got != "Decode · context 1,000: - 1 | Decode · context 1,005: - 2 | End to end · ShareGPT: 10 20*" {

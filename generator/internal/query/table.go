@@ -22,7 +22,7 @@ type Table struct {
 	RowAxis, ColumnAxis, Split []*Dimension
 	// Shared says what all cells have in common: "Decode · 1 request".
 	Shared string
-	// Alike holds the model and the hardware, where all runs have the same.
+	// Alike holds the model, the hardware and what was filtered by, where all runs have the same.
 	Alike Head
 	// Differences are those among the shown runs that are on no axis.
 	Differences []Difference

@@ -82,7 +82,10 @@ type Measurement struct {
 	// Workload tells apart cells that share a key and are not repeats, such as
 	// "tg32" and "tg128". It is short and fit for a heading.
 	Workload string `json:"workload,omitempty"`
-	Cache    Cache  `json:"cache,omitempty"`
+	// StatedWorkload is set when a person named the workload. Its cells of one
+	// load are then one row, whatever their measured mean lengths.
+	StatedWorkload bool  `json:"stated_workload,omitempty"`
+	Cache          Cache `json:"cache,omitempty"`
 
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`

@@ -32,9 +32,15 @@ func explainsItself(dim *query.Dimension) bool {
 func (w *queryWriter) shared() string {
 	parts := []string{w.Shared}
 	for _, c := range w.Alike {
-		parts = append(parts, c.Value().Label)
+		parts = append(parts, strings.Split(c.Value().Said, " · ")...)
 	}
-	return joinKnown(" · ", parts...)
+	var once []string
+	for _, part := range parts {
+		if !slices.Contains(once, part) { // A run's label may begin with its model.
+			once = append(once, part)
+		}
+	}
+	return joinKnown(" · ", once...)
 }
 
 // inSentence names dimensions as a query does: "backend and hipblaslt".

@@ -162,13 +162,16 @@ const queryLayout = (() => {
     };
 
     fillFailures() {
-      const { rows, columns } = this.table;
+      const { rows, columns, columnAxis } = this.table;
+      const tool = this.named("tool");
       for (const run of this.runs.filter((r) => r in this.index.failures)) {
         /** @type {(part: {head: QueryHead}) => boolean} */
         const holds = ({ head }) => head.every(({ dimension, index }) => dimension.ofCells || dimension.of[run] === index);
         for (const row of rows.filter(holds)) {
           columns.forEach((own, column) => {
-            if (holds(own)) row.places[column] ??= { run, kind: -1, value: null, status: "error", reason: this.index.failures[run], column, among: 1, best: false, open: "" };
+            // Its tool must be one that measures this cell.
+            const alike = () => (columnAxis.some((d) => d.ofCells) ? rows.map(({ places }) => places[column]) : row.places);
+            if (holds(own) && alike().some((p) => p && p.kind >= 0 && tool.of[p.run] === tool.of[run])) row.places[column] ??= { run, kind: -1, value: null, status: "error", reason: this.index.failures[run], column, among: 1, best: false, open: "" };
           });
         }
       }
@@ -293,9 +296,10 @@ const queryLayout = (() => {
         table.differences.push(found);
         said.push(d.name);
       }
-      for (const d of ["model", "hardware"].map(this.named).filter((own) => !axes.includes(own))) {
+      const filtered = this.q.filters.map(({ dimension }) => dimension).filter((d) => !d.ofCells && d.name !== "gpu");
+      for (const d of [this.named("model"), this.named("hardware"), ...filtered].filter((own) => !axes.includes(own))) {
         const { shown } = this.difference(d);
-        if (shown.length === 1 && shown[0].key) table.shared.push(shown[0].label);
+        if (shown.length === 1 && shown[0].key) table.shared = [...new Set([...table.shared, ...shown[0].said.split(" · ")])];
       }
     }
   }
