@@ -31,13 +31,16 @@ func runDeclared(ctx context.Context, site string, dryRun bool, streams Streams)
 		fmt.Fprintf(streams.stderr(), "warning: nothing to measure; declare a [[benchmark]] in %s\n", config.FileName)
 		return nil
 	}
-	warnOfHiding(ctx, streams, site)
+	options, err := runnerOptions(ctx, site, dryRun, streams)
+	if err != nil {
+		return err
+	}
+	options.Mode = runner.Complete
 	var failures []error
 	for _, declared := range settings.Benchmarks {
 		for _, benchmark := range declared.Runs() {
 			benchmark.Prompts = promptsFrom(site, benchmark.Prompts)
-			options := runnerOptions(site, benchmark, dryRun, streams)
-			options.Mode = runner.Complete
+			options.Benchmark = benchmark
 			if err := runner.Run(ctx, options); ctx.Err() != nil {
 				return ctx.Err()
 			} else if err != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/runner"
@@ -88,19 +89,35 @@ func Run(ctx context.Context, opts RunOptions) error {
 	if _, err := chat.New(opts.URL, "", nil); err != nil && opts.Launch == "" {
 		return usagef("%v", err)
 	}
-	options := runnerOptions(site, benchmark, opts.DryRun, opts.Streams)
 	if opts.Resume && opts.Name == "" {
 		return usagef("--resume needs the --name of the run")
-	} else if opts.Resume {
+	}
+	options, err := runnerOptions(ctx, site, opts.DryRun, opts.Streams)
+	if err != nil {
+		return err
+	}
+	if options.Benchmark = benchmark; opts.Resume {
 		options.Mode = runner.Resume
 	}
-	warnOfHiding(ctx, opts.Streams, site)
 	return runner.Run(ctx, options)
 }
 
+// runnerOptions returns what every benchmark of a site has in common.
+func runnerOptions(ctx context.Context, site string, dryRun bool, streams Streams) (options runner.Options, err error) {
+	options = runner.Options{
+		Site: site, Results: filepath.Join(site, "results"), DryRun: dryRun, Version: Version(),
+		Out: streams.stdout(), Progress: streams.stderr(), Terminal: terminalOf(streams.stderr()),
+	}
+	if settings, _ := config.Load(site); settings.Results != "" { // A build reports its problems.
+		options.Results, err = catalog.ResultsFolder(catalog.Options{Site: site})
+	} else {
+		warnOfHiding(ctx, streams, site, options.Results)
+	}
+	return options, err
+}
+
 // warnOfHiding tells the owner of a bare folder of results what a results/ in it will do.
-func warnOfHiding(ctx context.Context, s Streams, site string) {
-	results := filepath.Join(site, "results")
+func warnOfHiding(ctx context.Context, s Streams, site, results string) {
 	if !missing(results) {
 		return
 	}
@@ -113,13 +130,6 @@ func warnOfHiding(ctx context.Context, s Streams, site string) {
 			What: "once this exists, the site leaves out the " + units.Count(len(ids), "run") + " outside it",
 			Cure: "move all results there, or pass --results " + text.ShellWord(site) + " to the other commands",
 		}})
-	}
-}
-
-func runnerOptions(site string, benchmark config.Benchmark, dryRun bool, streams Streams) runner.Options {
-	return runner.Options{
-		Benchmark: benchmark, Site: site, DryRun: dryRun, Version: Version(),
-		Out: streams.stdout(), Progress: streams.stderr(), Terminal: terminalOf(streams.stderr()),
 	}
 }
 

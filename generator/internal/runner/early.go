@@ -26,8 +26,8 @@ func markCold(cells []run.Measurement) {
 func (s *session) seenToday(early, now *run.Run) *run.Run {
 	r, server := *early, s.info()
 	relearn := func(name string) {
-		others := slices.DeleteFunc(slices.Clone(r.Method.Facts), func(f run.Fact) bool { return f.Name == name })
-		r.Method.Facts = append(others, run.Fact{Name: name, Value: fact(now, name)})
+		r.Method.Facts = slices.DeleteFunc(slices.Clone(r.Method.Facts), func(f run.Fact) bool { return f.Name == name })
+		r.Method.Facts = append(r.Method.Facts, run.Fact{Name: name, Value: fact(now, name)})
 	}
 	relearn(factCache)
 	relearn(factGateway)

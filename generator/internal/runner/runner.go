@@ -39,6 +39,7 @@ type Options struct {
 	// Benchmark is a single run, free of faults.
 	config.Benchmark
 	Site    string
+	Results string // the folder that holds the run's own
 	Mode    Mode
 	DryRun  bool
 	Version string // of this program

@@ -32,6 +32,7 @@ func inLab(t *testing.T, sim *simulator.Server, test func(*lab)) {
 	synctest.Test(t, func(t *testing.T) {
 		l := &lab{T: t, sim: sim}
 		l.Options = Options{Site: t.TempDir(), Version: "1.0", Out: &l.printed, Progress: &l.printed, Dial: sim.InMemory(t)}
+		l.Results = filepath.Join(l.Site, "results")
 		l.Benchmark = config.Benchmark{
 			Name: "a", URL: "http://gpu-box.test:8000/v1",
 			Contexts: []config.Tokens{0, 1024}, Concurrency: []int{1, 2}, Duration: 5 * time.Second,
@@ -66,7 +67,7 @@ func (l *lab) interrupt(after time.Duration) {
 	}
 }
 
-func (l *lab) path(name string) string { return filepath.Join(l.Site, "results", "a", name) }
+func (l *lab) path(name string) string { return filepath.Join(l.Results, "a", name) }
 
 func (l *lab) read(name string) string {
 	l.Helper()
@@ -141,7 +142,7 @@ func TestStatedLimitsDecideWhatFits(t *testing.T) {
 		l.mustRun()
 		l.expectCells("vo" + "vvs" + "voo" + "ooo")
 
-		l.Site, l.KVBudget = t.TempDir(), 3000
+		l.Results, l.KVBudget = t.TempDir(), 3000
 		l.mustRun()
 		l.expectCells("vo" + "vvo" + "ooo" + "ooo")
 	})

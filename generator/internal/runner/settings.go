@@ -39,7 +39,7 @@ func fillDefaults(b *config.Benchmark) {
 	b.StartTimeout = cmp.Or(b.StartTimeout, 20*time.Minute)
 }
 
-func (s *session) dir() string { return filepath.Join(s.Site, "results", s.Name) }
+func (s *session) dir() string { return filepath.Join(s.Results, s.Name) }
 
 func (s *session) settings() measure.Settings {
 	return measure.Settings{
