@@ -27,7 +27,7 @@ func ReadFile(name, path string) (*Kind, error) {
 		return nil, diag.Unreadable(path, err)
 	}
 	kind, digest, number := &Kind{Name: name, notes: &prose}, sha256.New(), 0
-	for line := range bytes.Lines(text.Decode(data)) {
+	for line := range bytes.Lines(text.DecodeLines(data)) {
 		if number++; len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}

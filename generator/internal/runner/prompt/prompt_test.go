@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"context"
+	"hash/crc32"
 	"strings"
 	"testing"
 
@@ -41,5 +42,12 @@ func TestProseIsVaried(t *testing.T) {
 	}
 	if len(distinct) < len(all)*95/100 {
 		t.Errorf("%d of %d sentences are distinct", len(distinct), len(all))
+	}
+}
+
+// Saved runs were measured with this text, and new ones must compare with them.
+func TestProseNeverChanges(t *testing.T) {
+	if sum := crc32.ChecksumIEEE([]byte(prose.text(100_000))); sum != 1183130525 {
+		t.Errorf("the checksum of the prose is %d", sum)
 	}
 }
