@@ -217,6 +217,7 @@ func (o *ownReader) cell(rec ownRecord, cell OwnCell) (run.Measurement, bool) {
 	if m.FailedRequests.Or(0) > 0 {
 		doubt(&m, units.Count(meanLength(m.FailedRequests), "request")+" failed")
 	}
+	m.StatedWorkload = m.Workload != "" && m.MeanLengths
 	settleKey(&m)
 	return m, o.fault == nil
 }

@@ -103,6 +103,12 @@ func TestOwnJSONThroughLists(t *testing.T) {
 	})
 }
 
+func TestOwnWorkloadIsStated(t *testing.T) {
+	cell := OwnCell{"phase": "end_to_end", "context": "{in}", "workload": "{set}", "total_tps": "{tps}"}
+	m := mustReadOwn(t, "set,in,tps\nchat,99.5,5", OwnFormat{Cells: []OwnCell{cell}}).Records[0].Run.Measurements[0]
+	equal(t, fmt.Sprint(m.Workload, " ", m.StatedWorkload), "chat true")
+}
+
 func TestOwnValues(t *testing.T) {
 	for _, tt := range [][3]string{
 		{"total_tps", "25.5 ± 0.25 t/s", "total_tps=25.5 total_tps_stddev=0.25"},
