@@ -50,7 +50,11 @@ func filesPattern(text string) (*pattern, error) {
 		case rest == "**":
 			piece, n = ".*", 2
 		case rest[0] == '*':
+			// "*_{a}_*" counts from the start of a name, and "*_{a}.json" from its end.
 			piece = "[^/]*"
+			if segment, _, _ := strings.Cut(rest[1:], "/"); strings.Contains(segment, "*") {
+				piece += "?"
+			}
 		case rest[0] == '?':
 			piece = "[^/]"
 		case rest[0] == '[':

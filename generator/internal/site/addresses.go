@@ -17,9 +17,9 @@ import (
 
 // planAddresses plans a page at each further address of runs. They come after
 // the sitemap, which must not list them, and give way to the user's own files.
-func (s *Site) planAddresses(addresses map[string][]*run.Run) {
-	for _, id := range slices.Sorted(maps.Keys(addresses)) {
-		path, runs := runPath(&run.Run{ID: id}), addresses[id]
+func (s *Site) planAddresses() {
+	for _, id := range slices.Sorted(maps.Keys(s.Addresses)) {
+		path, runs := runPath(&run.Run{ID: id}), s.Addresses[id]
 		switch lower := strings.ToLower(path); {
 		case s.taken[lower], s.taken[strings.TrimSuffix(lower, "/index.html")]:
 		case len(runs) == 1:

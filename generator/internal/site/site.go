@@ -17,6 +17,8 @@ import (
 type Input struct {
 	Config config.Config
 	Runs   []*run.Run // sorted by id
+	// Addresses are the further ids that lead to runs.
+	Addresses map[string][]*run.Run
 	// Files is the site's folder, or nil when there are only results. It must
 	// stay readable for as long as files are rendered.
 	Files   fs.FS
@@ -73,6 +75,7 @@ func New(input Input) (*Site, error) {
 	s.planStatic()
 	s.planContent()
 	s.planSitemap()
+	s.planAddresses()
 	s.planLinks()
 	return s, nil
 }

@@ -1,0 +1,177 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/slug"
+)
+
+// A suffix returns, for each of several runs, words that may tell it from the others.
+type suffix func(rivals []*draft) []string
+
+// suffixes are tried in turn: the user's own file names first, then the setup.
+var suffixes = []suffix{
+	byName(withoutRepeatMarks),
+	each(func(d *draft) string { return strings.TrimPrefix(d.ownFile(), d.path) }),
+	byFacts(func(d *draft) []run.Fact { return traits(d.run, d.run.Launch.Settings) }),
+	each(func(d *draft) string { return d.run.Tool.Name }),
+	unshared(byFacts(func(d *draft) []run.Fact { return d.run.Extra })),
+	byFacts(func(d *draft) []run.Fact { return traits(&run.Run{}, d.run.Settings) }),
+	each(func(d *draft) string { return d.run.Label }),
+	byName(func(name string) string { return name }),
+	each((*draft).statedDate),
+}
+
+// tellApart adds suffixes to the ids of runs until they differ or the means run out.
+func tellApart(rivals []*draft, means []suffix) {
+	if len(rivals) < 2 || len(means) == 0 {
+		return
+	}
+	if slices.ContainsFunc(rivals, func(d *draft) bool { return d.idFile() == nil }) {
+		if chosen := slices.DeleteFunc(slices.Clone(rivals), func(d *draft) bool { return d.idFile() == nil }); len(chosen) == 1 {
+			rivals = slices.DeleteFunc(slices.Clone(rivals), func(d *draft) bool { return d == chosen[0] })
+		}
+	}
+	endings := means[0](rivals)
+	if slices.ContainsFunc(endings, func(ending string) bool { return slug.Words(ending) != slug.Words(endings[0]) }) {
+		for i, d := range rivals {
+			d.addSuffix(endings[i])
+		}
+	}
+	for _, still := range groupBy(rivals, foldedID) {
+		tellApart(still, means[1:])
+	}
+}
+
+func (d *draft) addSuffix(ending string) {
+	if ending = slug.Words(d.maskName(ending)); ending != "" {
+		d.formerIDs = append(d.formerIDs, d.run.ID)
+		d.run.ID, d.suffixed = slug.Chosen(d.run.ID+"-"+ending), true
+	}
+}
+
+// addHashes is the last resort, for names that differ only in case or punctuation.
+func addHashes(rivals []*draft) {
+	if len(rivals) < 2 {
+		return
+	}
+	claim := func(d *draft) int {
+		return 4*rankOf(d.suffixed) + 2*rankOf(d.idFile() == nil) + rankOf(d.path != d.run.ID)
+	}
+	slices.SortStableFunc(rivals, func(a, b *draft) int { return claim(a) - claim(b) })
+	if claim(rivals[0]) < claim(rivals[1]) {
+		rivals = rivals[1:]
+	}
+	for _, d := range rivals {
+		first := d.parts[0]
+		// With the id in it, two hashes that collide differ in the next round.
+		identity := fmt.Sprintln(d.run.ID, first.source.rel)
+		if len(first.source.records) > 1 {
+			identity += fmt.Sprintln(first.Setup, first.Fragment)
+		}
+		if slices.ContainsFunc(first.layers, func(m *metadataRef) bool { return m.match != nil }) {
+			identity += first.identity()
+		}
+		d.addSuffix(slug.Hash(identity))
+	}
+}
+
+func each(ending func(*draft) string) suffix {
+	return func(rivals []*draft) []string {
+		endings := make([]string, len(rivals))
+		for i, d := range rivals {
+			endings[i] = ending(d)
+		}
+		return endings
+	}
+}
+
+// ownFile returns the path of the file that a run is named after, or "".
+func (d *draft) ownFile() string {
+	if file := d.parts[0].source.rel; stem(file) == d.path {
+		return file
+	}
+	return ""
+}
+
+// unshared drops from a suffix the words that all rivals have.
+func unshared(whole suffix) suffix {
+	return func(rivals []*draft) []string {
+		endings := whole(rivals)
+		own := make([][]string, len(rivals))
+		count := map[string]int{}
+		for i, ending := range endings {
+			own[i] = appendNew(nil, idWords(ending)...)
+			for _, word := range own[i] {
+				count[word]++
+			}
+		}
+		for i := range endings {
+			endings[i] = strings.Join(slices.DeleteFunc(own[i], func(word string) bool { return count[word] == len(rivals) }), "-")
+		}
+		return endings
+	}
+}
+
+// byName takes the words that all files of a run have, unless its id has them already.
+func byName(clean func(string) string) suffix {
+	return unshared(each(func(d *draft) string {
+		if d.ownFile() != "" {
+			return ""
+		}
+		return strings.Join(d.sharedWords(clean), "-")
+	}))
+}
+
+func (d *draft) sharedWords(clean func(string) string) []string {
+	wordsOf := func(p *part) []string { return idWords(stem(clean(d.maskName(nameIn(d.home, p.source))))) }
+	shared := appendNew(nil, wordsOf(d.parts[0])...)
+	for _, p := range d.parts[1:] {
+		others := wordsOf(p)
+		for i, word := range shared {
+			shared[i] = commonPart(word, others)
+		}
+	}
+	return shared
+}
+
+// commonPart returns a word if others have it, "rate" for "rate-1" if they have "rate-2", and else "".
+func commonPart(word string, others []string) string {
+	if slices.Contains(others, word) {
+		return word
+	}
+	head, _, _ := strings.Cut(word, "-")
+	if slices.ContainsFunc(others, func(other string) bool { return strings.HasPrefix(other+"-", head+"-") }) {
+		return head
+	}
+	return ""
+}
+
+// byFacts takes, for each run, the facts that it needs to differ from its rivals.
+func byFacts(of func(*draft) []run.Fact) suffix {
+	return func(rivals []*draft) []string {
+		known := make([][]run.Fact, len(rivals))
+		indexes := make([]int, len(rivals))
+		for i, d := range rivals {
+			known[i], indexes[i] = of(d), i
+		}
+		endings := make([]string, len(rivals))
+		for _, same := range groupBy(slices.Concat(known...), func(f run.Fact) string { return f.Name }) {
+			name := same[0].Name
+			for _, alike := range groupBy(indexes, func(i int) string { return endings[i] }) {
+				if !slices.ContainsFunc(alike, func(i int) bool { return valueOf(known[i], name) != valueOf(known[alike[0]], name) }) {
+					continue
+				}
+				for _, i := range alike {
+					if value := valueOf(known[i], name); value != "" {
+						endings[i] += "-" + spell(run.Fact{Name: name, Value: value})
+					}
+				}
+			}
+		}
+		return endings
+	}
+}
