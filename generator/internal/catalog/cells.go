@@ -63,6 +63,7 @@ func (f *cellFacts) fill(m *run.Measurement) {
 	} else {
 		m.Workload = cmp.Or(f.Workload, m.Workload)
 	}
+	m.StatedWorkload = m.StatedWorkload || f.Workload != ""
 	if m.Context == 0 && m.Phase != run.Decode { // Only a decode can start from nothing.
 		m.Context = int(run.Number(f.Context).Or(0))
 	}

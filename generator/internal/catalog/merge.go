@@ -244,7 +244,7 @@ func foldRepeats(cells []run.Measurement) run.Measurement {
 	m.Key, m.Tool, m.Workload = cells[0].Key, cells[0].Tool, cells[0].Workload
 	for i := range m.Repeats {
 		repeat := &m.Repeats[i]
-		repeat.Key, repeat.Tool, repeat.Workload = m.Key, m.Tool, m.Workload
+		repeat.Key, repeat.Tool, repeat.Workload, repeat.StatedWorkload = m.Key, m.Tool, m.Workload, m.StatedWorkload
 	}
 	return m
 }
