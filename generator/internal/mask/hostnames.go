@@ -12,7 +12,7 @@ var (
 	// addressWords have other meanings in a sentence.
 	addressWords = strings.Fields("hosts addrs address addresses ip ips nodelist")
 	// serviceWords name a machine only if the value has a port, as in "--rpc rig:50052".
-	serviceWords = strings.Fields("rpc proxy endpoint endpoints url urls server servers master head worker workers peers prefill decode")
+	serviceWords = strings.Fields("rpc proxy endpoint endpoints url urls server servers master head worker workers peers prefill decode device devices")
 )
 
 // isHostName reports whether the words of a name say that its value is a machine.
@@ -31,7 +31,7 @@ func isOnlyForHosts(words []string) bool {
 var (
 	// listedHost is one machine of a list, with any scheme and credentials before it.
 	listedHost = regexp.MustCompile(`^(?:\w+://)?(?:[^\s/]*@)?([\w.-]*[A-Za-z.][\w.-]*)(?:(:[\w.-]+)(?:/\S*)?)?$`)
-	port       = regexp.MustCompile(`^:\d{2,5}$`)
+	port       = regexp.MustCompile(`^:(?:80|\d{3,5})$`)
 	// quantity is a number or a size, such as that of the host's memory.
 	quantity = regexp.MustCompile(`(?i)^\d+(\.\d+)?([kmgt]i?b?)?$`)
 )
@@ -44,6 +44,9 @@ func (m Masker) hostEdits(words []string, value string, at int) []edit {
 	needsPort, separator := slices.Contains(serviceWords, words[len(words)-1]), ","
 	if slices.Contains(words, "docker") { // Settings list several values with spaces.
 		separator = " "
+	}
+	if strings.HasPrefix(words[len(words)-1], "device") { // llama-bench lists them with slashes.
+		value = strings.ReplaceAll(value, "/", separator)
 	}
 	var edits []edit
 	for item := range strings.SplitSeq(value, separator) {

@@ -131,6 +131,7 @@ func TestValue(t *testing.T) {
 	for _, test := range [][3]string{
 		{"HF_TOKEN", "anything at all", Hidden},
 		{"env.API_KEY_2", "x1", Hidden},
+		{"device", "CUDA0/rig:50052,cuda:10", "CUDA0/HOST:50052,cuda:10"},
 		{"Admin pass", "hunter", Hidden},
 		{"Other key", "x9y8z7w6", Hidden},
 		{"Admin password", "hunter", Hidden},
