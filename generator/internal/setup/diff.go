@@ -194,12 +194,6 @@ func (d *Difference) restated(p Pair) bool {
 	})
 }
 
-// mentions reports whether text has all the words and numbers of part, in a row.
-func mentions(text, part string) bool {
-	wanted := strings.Join(pieces(part), " ")
-	return wanted != "" && strings.Contains(" "+strings.Join(pieces(text), " ")+" ", " "+wanted+" ")
-}
-
 // flag returns the JSON flag that a launch setting is a key of, or else its own name.
 func (p Pair) flag() string { return Flag(p.Group, p.Name) }
 
@@ -227,39 +221,4 @@ func joinKeys(flag string, keys []Pair) Pair {
 		}
 	}
 	return Pair{GroupLaunch, flag, flag, strings.Join(a, ", "), strings.Join(b, ", "), len(a) > 0, len(b) > 0}
-}
-
-// unexplained reports whether two variants still differ without the words that
-// are made of the names and values of the changed settings.
-func (d *Difference) unexplained(a, b string) bool {
-	if a == b {
-		return false
-	}
-	var said []string
-	for _, p := range d.Changed {
-		said = slices.Concat(said, pieces(p.Name), pieces(p.A), pieces(p.B))
-	}
-	rest := func(variant string) []string {
-		words := strings.FieldsFunc(variant, func(c rune) bool { return c == ' ' || c == '-' })
-		return slices.DeleteFunc(words, func(word string) bool {
-			return !slices.ContainsFunc(pieces(word), func(piece string) bool { return !slices.Contains(said, piece) })
-		})
-	}
-	return !slices.Equal(rest(a), rest(b))
-}
-
-// pieces splits text into its runs of letters and its runs of digits.
-func pieces(text string) (list []string) {
-	for _, word := range Words(text) {
-		for word != "" {
-			end := len(word) - len(strings.TrimLeft(word, digits))
-			if end == 0 {
-				if end = strings.IndexAny(word, digits); end < 0 {
-					end = len(word)
-				}
-			}
-			list, word = append(list, word[:end]), word[end:]
-		}
-	}
-	return list
 }

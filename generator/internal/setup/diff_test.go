@@ -113,3 +113,25 @@ func TestNamesDifferUnlessAChangeExplainsThem(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAbbreviationExplainsAName(t *testing.T) {
+	for _, tt := range []struct {
+		a, b, flagA, flagB string
+		differ             bool
+	}{
+		{"tp1", "tp2", "tensor-parallel-size=1", "tensor-parallel-size=2", false},
+		{"tp1", "tp4", "tensor-parallel-size=1", "tensor-parallel-size=2", true},
+		{"dp1", "dp2", "tensor-parallel-size=1", "tensor-parallel-size=2", true},
+		{"fa0", "fa1", "flash-attn=off", "flash-attn=on", false},
+		{"nofa", "fa", "flash-attn=false", "flash-attn=true", false},
+		{"nomtp", "mtp", "spec.method=none", "spec.method=mtp", false},
+		{"rocm", "rocm ub1024", "ubatch-size=512", "ubatch-size=1024", false},
+		{"rocm", "vulkan ub1024", "ubatch-size=512", "ubatch-size=1024", true},
+	} {
+		a, b := launchOf(tt.flagA), launchOf(tt.flagB)
+		a.Variant, b.Variant = tt.a, tt.b
+		if got := Diff(Of(a), Of(b)).NamesDiffer; got != tt.differ {
+			t.Errorf("%q and %q: %v", tt.a, tt.b, got)
+		}
+	}
+}

@@ -50,6 +50,9 @@ func variedRun(seed int) *run.Run {
 		flags(run.Setting{Name: "quick", Value: "true"})
 	case 2:
 		flags(run.Setting{Name: "tp", Value: "$TP", Open: true})
+	case 5:
+		r.Launch.Settings[0].Value = "16"
+		r.Variant = pickOne(random, "mns16", "16seqs", "mns8")
 	case 3, 4:
 		r.Engine.Quantization = pickOne(random, "fp8", "awq")
 		r.Model.Name += "-" + r.Engine.Quantization

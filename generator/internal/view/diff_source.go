@@ -23,6 +23,7 @@ type DiffRules struct {
 	FarFew           float64                       `json:"farFew"`
 	FarCell          float64                       `json:"farCell"`
 	Follows          map[string][]string           `json:"follows"`
+	SwitchDigits     map[string]string             `json:"switchDigits"`
 	RivalSettings    []string                      `json:"rivalSettings"`
 	DefaultWorkloads map[string]string             `json:"defaultWorkloads"`
 	SettingCaveats   map[string]compare.CaveatKind `json:"settingCaveats"`
@@ -42,7 +43,8 @@ func NewDiffRules(rules compare.Rules) *DiffRules {
 		Gated: metricNames(rules.Gating()), Usual: metricNames(usualMetrics), MostMatrices: mostMatrices,
 		FollowSpeed: compare.FollowSpeed, FarSure: compare.FarSure,
 		FarMean: compare.FarMean, FarFew: compare.FarFew, FarCell: compare.FarCell,
-		Follows: setup.Follows, RivalSettings: compare.RivalSettings, SettingCaveats: compare.SettingCaveats,
+		Follows: setup.Follows, SwitchDigits: setup.SwitchDigits,
+		RivalSettings: compare.RivalSettings, SettingCaveats: compare.SettingCaveats,
 		SettingNouns: map[string]string{}, Phrases: words.DiffPhrases, Tones: outcomeTones, DefaultWorkloads: compare.DefaultWorkloads,
 	}
 	for _, m := range metric.All {

@@ -25,6 +25,7 @@
  * @property {number} farFew
  * @property {number} farCell
  * @property {Record<string, string[]>} follows
+ * @property {Record<string, string>} switchDigits
  * @property {string[]} rivalSettings
  * @property {Record<string, string>} defaultWorkloads
  * @property {Record<string, string>} settingCaveats

@@ -84,11 +84,24 @@ const compareSetups = (() => {
     });
   }
 
+  /** @type {(word: string, name: string, value?: string) => boolean} Whether a word is short for a setting with a value, as "tp2" is. */
+  function abbreviates(word, name, value = "") {
+    const [, before, middle = "", after] = /^(\d*)(.*?)(\d*)$/s.exec(word.toLowerCase()) ?? [];
+    const [letters, number] = !before && !after && middle.startsWith("no") ? [middle.slice(2), "0"] : [middle, before + after || "1"];
+    if (!/^[\p{L}\p{Nd}]{2,}$/u.test(letters) || number !== (diffRules.lookUp(diffRules.switchDigits, value) ?? value)) return false;
+    const words = name.toLowerCase().match(/[\p{L}\p{Nd}]+/gu) ?? [];
+    return words.some((_, i) => new RegExp(`^${[...letters].join(".*")}`, "u").test(words.slice(i).join("")));
+  }
+
   /** @type {(a: DiffSource, b: DiffSource, changed: SettingPair[]) => boolean} */
   function unexplained(a, b, changed) {
     const said = changed.flatMap((p) => [p.name, p.a, p.b]).flatMap(pieces);
-    const [x, y] = [a, b].map(({ variant = "" }) => variant.split(/[ -]/).filter((word) => pieces(word).some((piece) => !said.includes(piece))));
-    return x.join(" ") !== y.join(" ");
+    /** @type {(piece: string) => boolean} */
+    const unsaid = (piece) => !said.includes(piece) && !said.includes(piece.replace(/^no/, ""));
+    /** @type {(source: DiffSource, side: "a" | "b") => string[]} */
+    const rest = ({ variant = "" }, side) =>
+      variant.split(/[ -]/).filter((word) => pieces(word).some(unsaid) && !changed.some((p) => abbreviates(word, p.name, p[side])));
+    return rest(a, "a").join(" ") !== rest(b, "b").join(" ");
   }
 
   /** @type {(a: DiffSource, b: DiffSource) => SettingPair[]} */
