@@ -60,10 +60,11 @@ func TestEffectsAndHistoryPages(t *testing.T) {
 
 	tab.Open(address + "effects/index.html")
 	wantText(t, tab, "main",
-		"speculative-config", "2 of 2 pairs agreeing", "It helps most at 1 request (+50.0%) and least at 8 requests (+10.0%).",
-		"decode-context-parallel-size", "Decode is slower: −10.0%", `<img src=x>&" on RTX 3090`)
+		"speculative-config", "as the mean of 2 pairs on one setup, which all agree", "from +10.0% at 8 requests to +50.0% at 1 request.",
+		"decode-context-parallel-size", "Decode is 10.0% slower with 2 than with 1", `<img src=x>&" on RTX 3090`)
 	wantText(t, tab, "#together", "block-size not set → 32; enforce-eager not set → true", "cannot be pinned on one setting")
 	tab.Audit()
+	tab.Click(".effect summary")
 	tab.Click(".pairs a")
 	tab.Wait(`location.pathname.includes("/compare/") && document.querySelector("main").innerText.includes("+50.0%")`)
 

@@ -25,14 +25,10 @@ type EffectsOptions struct {
 func Effects(ctx context.Context, opts EffectsOptions) error {
 	return query(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error {
 		findings := compare.Effects(runs, threshold)
-		switch format {
-		case "json":
-			return report.EffectsJSON(buf, findings, threshold)
-		case "md":
-			report.EffectsMarkdown(buf, findings, threshold)
-		default:
-			report.EffectsText(buf, findings, threshold, opts.terminal(opts.Output))
+		if format == "json" {
+			return report.EffectsJSON(buf, findings)
 		}
+		report.EffectsDocument(report.Document{Buffer: buf, Markdown: format == "md", Terminal: opts.terminal(opts.Output)}, findings)
 		return nil
 	})
 }

@@ -25,14 +25,10 @@ type HistoryOptions struct {
 func History(ctx context.Context, opts HistoryOptions) error {
 	return query(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error {
 		histories := compare.Histories(runs, threshold)
-		switch format {
-		case "json":
+		if format == "json" {
 			return report.HistoryJSON(buf, histories, threshold)
-		case "md":
-			report.HistoryMarkdown(buf, histories)
-		default:
-			report.HistoryText(buf, histories, opts.terminal(opts.Output))
 		}
+		report.HistoryDocument(report.Document{Buffer: buf, Markdown: format == "md", Terminal: opts.terminal(opts.Output)}, histories)
 		return nil
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
 
@@ -62,7 +61,7 @@ func Pick(ctx context.Context, opts PickOptions) error {
 		case "md":
 			report.PickMarkdown(buf, pick)
 		default:
-			report.PickText(buf, pick, table.Terminal(opts.terminal(opts.Output)))
+			report.PickText(buf, pick, opts.terminal(opts.Output))
 		}
 		return nil
 	})

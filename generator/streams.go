@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/term"
 
-	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/runner/progress"
+	"benchsite/generator/internal/table"
 )
 
 // Streams says where a command writes. A nil writer discards.
@@ -34,13 +34,13 @@ func isTerminal(w io.Writer) bool {
 
 // terminal returns what a text result may use when it goes to the output file,
 // or to Stdout for none: no colour and no folding, unless a person is looking.
-func (s Streams) terminal(output string) report.Terminal {
+func (s Streams) terminal(output string) table.Terminal {
 	file, ok := s.Stdout.(*os.File)
 	if !ok || !isTerminal(file) || output != "" && output != "-" {
-		return report.Terminal{}
+		return table.Terminal{}
 	}
 	width, _, _ := term.GetSize(int(file.Fd())) // 0 sets no limit.
-	return report.Terminal{Colour: os.Getenv("NO_COLOR") == "", Width: width}
+	return table.Terminal{Colour: os.Getenv("NO_COLOR") == "", Width: width}
 }
 
 // terminalOf returns nil unless w is a terminal.

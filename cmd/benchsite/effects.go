@@ -14,9 +14,10 @@ func newEffects() *cobra.Command {
 		Long: `Say which setting mattered.
 
 It finds the runs that differ in exactly one setting (a launch flag, the engine
-version, the quantization, the power limit) and shows what that did to each cell
-and overall. Runs between which several settings changed are listed apart, and
-runs with no recorded launch settings are no evidence.`,
+version, the quantization, a setting of your own) and ranks that setting's values
+over all models and machines, with the exceptions. Runs between which several
+settings changed are listed apart, and runs with no recorded settings are no
+evidence.`,
 		Example: `  benchsite effects
   benchsite effects ~/benchmarks --model qwen --gpu "rtx 3090"
   benchsite effects -o effects.md`,

@@ -15,7 +15,8 @@ func newHistory() *cobra.Command {
 
 A setup is one model, machine, engine and launch command. Its runs are put in
 version order, then by date, and each is compared with the one before it.
-Regressions are marked by the rules of "benchsite diff".`,
+A regression is a fall below the level that the setup had reached, in one step
+or in many. A long history's own scatter says how large a fall must be.`,
 		Example: `  benchsite history
   benchsite history ~/benchmarks --model qwen --gpu "rtx 3090"
   benchsite history -o history.md`,

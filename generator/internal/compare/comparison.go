@@ -1,92 +1,71 @@
 package compare
 
 import (
-	"slices"
-	"strings"
+	"math"
 
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
-	"benchsite/generator/internal/units"
 )
 
-// A Comparison is the gist of a [Difference], small enough to keep thousands of.
+// A Comparison is a [Difference] without its cells, small enough to keep thousands of.
 type Comparison struct {
-	A, B         *run.Run
-	Summaries    []Summary
+	A, B   *run.Run
+	Phases []PhaseChange
+	// These are those of the runs' [setup.Difference].
+	Changes, Unknown            []setup.Pair
+	NamesDiffer, UnlistedDiffer bool
+
 	Gained, Lost int
 	// Worst is the change in percent of the slowest cell that is a regression.
 	Worst      run.Number
+	WorstCell  run.Key
 	Regression bool
-	Warnings   []string
+	Caveats    []Caveat
+
+	spread float64 // the root mean square of the logarithms of the cells' ratios
 }
 
-func gist(d *Difference) Comparison {
+// A PhaseChange is a summary with the two mean speeds behind it.
+type PhaseChange struct {
+	Summary
+	A, B float64
+}
+
+func newComparison(d *Difference) Comparison {
 	c := Comparison{
-		A: d.A, B: d.B, Summaries: d.Summaries, Gained: d.Count(Gained), Lost: d.Count(Lost),
-		Regression: d.Regression, Warnings: d.Warnings,
+		A: d.A, B: d.B, Changes: d.Settings.Changes, Unknown: d.Settings.Unknown, NamesDiffer: d.Settings.NamesDiffer, UnlistedDiffer: d.Settings.UnlistedDiffer,
+		Gained: d.Count(Gained), Lost: d.Count(Lost), Regression: d.Regression, Caveats: d.Caveats(),
 	}
-	for _, s := range d.Settings.Unknown {
-		if s.Group != setup.GroupLaunch {
-			c.Warnings = append(c.Warnings, s.Label+" is recorded in only one run of a pair, so it may have changed too.")
-		}
+	for _, t := range d.Totals {
+		c.Phases = append(c.Phases, PhaseChange{t.Summary, t.A, t.B})
 	}
+	var squares, n float64
 	for i := range d.Cells {
-		if cell := &d.Cells[i]; cell.Regression && cell.Percent.Or(0) < c.Worst.Or(0) {
-			c.Worst = cell.Percent
+		cell := &d.Cells[i]
+		if percent, ok := cell.Percent.Get(); ok {
+			change := logRatio(percent)
+			squares, n = squares+change*change, n+1
+		}
+		if cell.Regression && cell.Percent.Or(0) < c.Worst.Or(0) {
+			c.Worst, c.WorstCell = cell.Percent, cell.Key
 		}
 	}
+	c.spread = math.Sqrt(squares / max(n, 1))
 	return c
 }
 
-// String sums the comparison up: "decode −7.2% over 22 cells, 3 cells lost".
-func (c Comparison) String() string {
-	var parts []string
-	slower := false
-	for _, s := range c.Summaries {
-		parts = append(parts, strings.ToLower(s.Phase.Label())+" "+units.Change(s.Percent)+" over "+units.Count(s.Cells, "cell"))
-		slower = slower || s.Verdict == Slower
-	}
-	if worst, ok := c.Worst.Get(); ok && !slower {
-		parts = append(parts, "worst cell "+units.Change(worst))
-	}
-	return strings.Join(append(parts, capacityChanges(c.Gained, c.Lost)...), ", ")
-}
-
-// Cause says only what makes the comparison a regression, if anything.
-func (c Comparison) Cause() string {
-	c.Gained = 0
-	c.Summaries = slices.DeleteFunc(slices.Clone(c.Summaries), func(s Summary) bool { return s.Verdict != Slower })
-	return c.String()
-}
-
-// Brief returns each phase's change without the counts: "decode −7.2%".
-func (c Comparison) Brief() string {
-	var parts []string
-	for _, s := range c.Summaries {
-		parts = append(parts, strings.ToLower(s.Phase.Label())+" "+units.Change(s.Percent))
-	}
-	return strings.Join(append(parts, capacityChanges(c.Gained, c.Lost)...), ", ")
-}
-
-// addCaveats adds the comparison's warnings to those of others, up to a number
-// that people still read.
-func (c Comparison) addCaveats(list []string) []string {
-	const most = 6
-	for _, warning := range c.Warnings {
-		if len(list) < most {
-			list = appendNew(list, warning)
+// Phase returns the change in a phase, which has no cells if the runs share none there.
+func (c *Comparison) Phase(phase run.Phase) PhaseChange {
+	for _, p := range c.Phases {
+		if p.Phase == phase {
+			return p
 		}
 	}
-	return list
+	return PhaseChange{}
 }
 
-func capacityChanges(gained, lost int) []string {
-	var parts []string
-	if gained > 0 {
-		parts = append(parts, units.Count(gained, "cell")+" gained")
-	}
-	if lost > 0 {
-		parts = append(parts, units.Count(lost, "cell")+" lost")
-	}
-	return parts
-}
+// logRatio turns a change in percent into a number that adds up over changes
+// in a row, and is as large for a gain as for the loss that undoes it.
+func logRatio(percent float64) float64 { return math.Log1p(percent / 100) }
+
+func percentOf(logRatio float64) float64 { return math.Expm1(logRatio) * 100 }

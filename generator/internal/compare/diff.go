@@ -39,8 +39,6 @@ type Difference struct {
 	Regression bool
 	// Rival is set when B is no successor of A, so that it cannot regress or improve.
 	Rival bool
-	// Warnings is [Difference.Caveats] in English.
-	Warnings []string
 
 	trends []Trend // filled on first use
 }
@@ -106,7 +104,6 @@ func (r Rules) judge(a, b *run.Run) *Difference {
 	for _, t := range d.Gates() {
 		d.Regression = d.Regression || t.Verdict == Slower
 	}
-	d.Warnings = d.warnings()
 	return d
 }
 

@@ -1,62 +1,50 @@
 package compare
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
-// An Effect is what one change of one setting did to total speed on one setup.
-// Its means are geometric.
+// An Effect is what one change of one setting did to total speed.
 type Effect struct {
-	SettingChange
-	Setup string
+	From, To string // empty for a flag that is not set
 	// Pairs holds the comparisons in which nothing else changed.
 	Pairs []Comparison
+	// Setups counts the models and machines among the pairs.
+	Setups int
 	// Phases has an entry for each phase with a cell that is valid on both sides.
 	Phases []PhaseEffect
-	Cells  []CellEffect // in key order
-	// Gained and Lost count the cells that were so in any pair.
-	Gained, Lost int
+	// Cells is in key order. It is Partial when the pairs have too many different ones.
+	Cells   []CellEffect
+	Partial bool
 
-	size float64 // orders effects by how much they matter
+	to *value
 }
 
-// Mixed is the verdict on an effect whose pairs point in opposite directions.
+// Mixed is the verdict on an effect whose pairs or setups disagree.
 const Mixed Verdict = "mixed"
 
-// A PhaseEffect is the mean of the pairs' summaries of one phase.
-type PhaseEffect struct {
-	Phase   run.Phase
-	Verdict Verdict
-	// Percent is the mean over the pairs, and Low and High are their extremes.
-	Percent, Low, High float64
-	// Pairs counts the pairs that have the phase, and Agreeing those whose own
-	// verdict is Verdict.
-	Pairs, Agreeing int
-	// Loads holds the mean over the phase's cells at each load, lightest first.
-	Loads []LoadEffect
-}
-
-// A LoadEffect is the mean change at one load, over all contexts.
-type LoadEffect struct {
-	run.Key // without lengths
-	Percent float64
-}
-
-// A CellEffect is the mean change of one cell over the pairs that compare it.
+// A CellEffect is the change of one cell over the pairs that compare it: their
+// geometric mean on one setup, and their median on several.
 type CellEffect struct {
-	run.Key
-	Tool, Workload string
-	Verdict        Verdict
-	Percent        run.Number // missing when no pair has it valid on both sides
-	Pairs          int        // with any verdict
-	Gained, Lost   int        // pairs
-	// A and B are the two sides in the first of those pairs.
-	A, B *run.Measurement
+	// Cell has the sides of the first of those pairs. Its Percent is missing when
+	// no pair has it valid on both.
+	Cell
+	Pairs        int // with any verdict
+	Gained, Lost int // pairs
+
+	mean    mean
+	changes []float64
+}
+
+// A setupKey is equal for runs of one model, in one quantization, on one machine and engine.
+type setupKey [4]string
+
+func setupOf(r *run.Run) setupKey {
+	return setupKey{setup.Model(r).Key, r.Engine.Quantization, setup.Machine(r).Key, setup.Engine(r).Key}
 }
 
 // A mean gathers changes and their verdicts.
@@ -66,55 +54,44 @@ type mean struct {
 }
 
 func (m *mean) add(percent float64, verdict Verdict) {
-	m.logs += math.Log1p(percent / 100)
-	m.n++
-	switch verdict {
-	case Faster:
-		m.faster++
-	case Slower:
-		m.slower++
-	default:
-	}
+	m.logs, m.n = m.logs+logRatio(percent), m.n+1
+	m.faster += int(oneIf(verdict == Faster))
+	m.slower += int(oneIf(verdict == Slower))
 }
 
-func (m *mean) percent() float64 { return math.Expm1(m.logs/float64(m.n)) * 100 }
+func (m *mean) percent() float64 { return percentOf(m.logs / float64(m.n)) }
 
-// verdict also returns how many of the changes had that verdict themselves.
-func (m *mean) verdict(threshold float64) (Verdict, int) {
+func (m *mean) verdict(threshold float64) Verdict {
 	switch moved := metric.Apart(100, 100+m.percent(), threshold); {
 	case m.faster > 0 && m.slower > 0:
-		return Mixed, 0
+		return Mixed
 	case moved && m.logs > 0 && m.faster > 0:
-		return Faster, m.faster
+		return Faster
 	case moved && m.logs < 0 && m.slower > 0:
-		return Slower, m.slower
+		return Slower
 	}
-	return Same, m.n - m.faster - m.slower
+	return Same
 }
 
-// A tally sums the diffs of one effect.
-type tally struct {
-	Effect
-	means []mean // of Cells
-}
-
-func newTally(change SettingChange, subjectName string) *tally {
-	return &tally{Effect: Effect{SettingChange: change, Setup: subjectName}}
-}
-
-func (t *tally) add(d *Difference) {
-	if t.Pairs == nil {
-		t.Cells, t.means = make([]CellEffect, 0, len(d.Cells)), make([]mean, 0, len(d.Cells))
+func (e *Effect) add(d *Difference) {
+	const mostCells = 512 // keeps the search for a cell's place short
+	if e.Pairs == nil {
+		e.Cells = make([]CellEffect, 0, len(d.Cells))
 	}
-	t.Pairs = append(t.Pairs, gist(d))
-	known, at := len(t.Cells), -1
+	e.Pairs = append(e.Pairs, newComparison(d))
+	known, at := len(e.Cells), -1
 	for i := range d.Cells {
 		c := &d.Cells[i]
 		if c.Verdict == Incomparable {
 			continue
 		}
-		at = t.place(c, at+1, known)
-		cell := &t.Cells[at]
+		if at = place(e.Cells[:known], c, at+1); at < 0 && known >= mostCells {
+			e.Partial = true
+			continue
+		} else if at < 0 {
+			at, e.Cells = len(e.Cells), append(e.Cells, CellEffect{Cell: Cell{Key: c.Key, Tool: c.Tool, Workload: c.Workload, A: c.A, B: c.B}})
+		}
+		cell := &e.Cells[at]
 		cell.Pairs++
 		switch c.Verdict {
 		case Gained:
@@ -122,101 +99,81 @@ func (t *tally) add(d *Difference) {
 		case Lost:
 			cell.Lost++
 		default:
-			t.means[at].add(c.Percent.Or(0), c.Verdict)
+			cell.mean.add(c.Percent.Or(0), c.Verdict)
+			cell.changes = append(cell.changes, logRatio(c.Percent.Or(0)))
 		}
 	}
 }
 
-// place finds a cell among the first known ones, or adds it. It starts at hint,
-// which is right whenever the pairs have the same shape.
-func (t *tally) place(c *Cell, hint, known int) int {
-	for step := range known {
-		i := (hint + step) % known
-		if have := &t.Cells[i]; loadOf(have.Key) == loadOf(c.Key) && have.Tool == c.Tool && have.Workload == c.Workload &&
+// place returns the index of a cell, or -1. It starts at hint, which is right
+// whenever the pairs have the same shape.
+func place(cells []CellEffect, c *Cell, hint int) int {
+	for step := range cells {
+		i := (hint + step) % len(cells)
+		if have := &cells[i]; loadOf(have.Key) == loadOf(c.Key) && have.Tool == c.Tool && have.Workload == c.Workload &&
 			sameRow(have.Key, c.Key, c.A.MeanLengths) {
 			return i
 		}
 	}
-	t.Cells = append(t.Cells, CellEffect{Key: c.Key, Tool: c.Tool, Workload: c.Workload, A: c.A, B: c.B})
-	t.means = append(t.means, mean{})
-	return len(t.Cells) - 1
+	return -1
 }
 
-func (t *tally) effect(threshold float64) *Effect {
-	e := t.Effect
+// finish works out the means, once all pairs are added.
+func (e *Effect) finish(threshold float64) {
+	setups := setup.Grouped(e.Pairs, func(c Comparison) setupKey { return setupOf(c.A) })
+	e.Setups = len(setups)
 	for i := range e.Cells {
-		cell, m := &e.Cells[i], &t.means[i]
-		if m.n > 0 {
-			cell.Percent = run.Of(m.percent())
-			cell.Verdict, _ = m.verdict(threshold)
+		cell := &e.Cells[i]
+		if m := cell.mean; m.n > 0 && e.Setups > 1 {
+			cell.Percent = run.Of(percentOf(median(cell.changes)))
+			cell.Verdict = majority(map[Verdict]int{Faster: m.faster, Slower: m.slower, Same: m.n - m.faster - m.slower}, m.n)
+		} else if m.n > 0 {
+			cell.Percent, cell.Verdict = run.Of(m.percent()), m.verdict(threshold)
 		}
-		switch {
+		switch cell.changes = nil; {
 		case cell.Gained > 0 && cell.Lost > 0:
-			cell.Verdict, e.Gained, e.Lost = Mixed, e.Gained+1, e.Lost+1
+			cell.Verdict = Mixed
 		case cell.Gained > 0:
-			cell.Verdict, e.Gained = Gained, e.Gained+1
+			cell.Verdict = Gained
 		case cell.Lost > 0:
-			cell.Verdict, e.Lost = Lost, e.Lost+1
+			cell.Verdict = Lost
 		}
 	}
 	slices.SortStableFunc(e.Cells, func(a, b CellEffect) int { return a.Compare(b.Key) })
-	// Losing a tenth of the cells weighs about as much as losing a tenth of the speed.
-	e.size = float64(e.Gained+e.Lost) / float64(len(e.Cells))
 	for _, phase := range run.Phases {
-		if p := e.phase(phase, threshold); p.Pairs > 0 {
+		if p := poolPhase(phase, setups, threshold); p.Pairs > 0 {
+			p.Most, p.Least = e.extremes(phase, threshold)
+			p.Crossover = p.Crossover && p.Most.Percent > 0 && p.Least.Percent < 0
 			e.Phases = append(e.Phases, p)
-			e.size = max(e.size, math.Abs(math.Log1p(p.Percent/100)))
 		}
 	}
-	return &e
 }
 
-func (e *Effect) phase(phase run.Phase, threshold float64) PhaseEffect {
-	p := PhaseEffect{Phase: phase, Low: math.Inf(1), High: math.Inf(-1)}
-	var m mean
-	for _, pair := range e.Pairs {
-		for _, s := range pair.Summaries {
-			if s.Phase == phase {
-				m.add(s.Percent, s.Verdict)
-				p.Low, p.High = min(p.Low, s.Percent), max(p.High, s.Percent)
-			}
-		}
+// Phase returns the effect in a phase, or nil.
+func (e *Effect) Phase(phase run.Phase) *PhaseEffect {
+	if i := slices.IndexFunc(e.Phases, func(p PhaseEffect) bool { return p.Phase == phase }); i >= 0 {
+		return &e.Phases[i]
 	}
-	if p.Pairs = m.n; p.Pairs > 0 {
-		p.Percent, p.Loads = m.percent(), e.loads(phase)
-		p.Verdict, p.Agreeing = m.verdict(threshold)
-	}
-	return p
+	return nil
 }
 
-func (e *Effect) loads(phase run.Phase) []LoadEffect {
-	var loads []LoadEffect
-	var means []mean
+// Change returns the effect in a phase in percent, which is 0 for a reference.
+func (e *Effect) Change(phase run.Phase) run.Number {
+	if p := e.Phase(phase); p != nil {
+		return run.Of(p.Percent)
+	}
+	if len(e.Pairs) == 0 {
+		return run.Of(0)
+	}
+	return run.Number{}
+}
+
+// Capacity counts the cells that any pair gained, and that any lost.
+func (e *Effect) Capacity() (gained, lost int) {
 	for i := range e.Cells {
-		cell := &e.Cells[i]
-		if cell.Phase != phase || !cell.Percent.Known() {
-			continue
-		}
-		key := run.Key{Phase: phase, Concurrency: cell.Concurrency, RequestRate: cell.RequestRate}
-		at := slices.IndexFunc(loads, func(l LoadEffect) bool { return l.Key == key })
-		if at < 0 {
-			at, loads, means = len(loads), append(loads, LoadEffect{Key: key}), append(means, mean{})
-		}
-		means[at].add(cell.Percent.Or(0), Same)
+		gained, lost = gained+min(e.Cells[i].Gained, 1), lost+min(e.Cells[i].Lost, 1)
 	}
-	for i := range loads {
-		loads[i].Percent = means[i].percent()
-	}
-	slices.SortFunc(loads, func(a, b LoadEffect) int { return a.Compare(b.Key) })
-	return loads
-}
-
-// Extremes returns the loads with the highest and the lowest change, and whether
-// they lie more than threshold percent apart.
-func (p PhaseEffect) Extremes(threshold float64) (best, worst LoadEffect, differ bool) {
-	order := func(a, b LoadEffect) int { return cmp.Compare(a.Percent, b.Percent) }
-	best, worst = slices.MaxFunc(p.Loads, order), slices.MinFunc(p.Loads, order)
-	return best, worst, metric.Apart(100+best.Percent, 100+worst.Percent, threshold)
+	return gained, lost
 }
 
 // Grids lays out the effect's cells as those of a diff are. The map leads from
@@ -225,9 +182,7 @@ func (e *Effect) Grids() ([]Grid, map[*Cell]*CellEffect) {
 	layout := Difference{Cells: make([]Cell, len(e.Cells))}
 	means := make(map[*Cell]*CellEffect, len(e.Cells))
 	for i := range e.Cells {
-		c := &e.Cells[i]
-		layout.Cells[i] = Cell{Key: c.Key, Tool: c.Tool, Workload: c.Workload, A: c.A, B: c.B}
-		means[&layout.Cells[i]] = c
+		layout.Cells[i], means[&layout.Cells[i]] = e.Cells[i].Cell, &e.Cells[i]
 	}
 	return layout.Grids(), means
 }

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"benchsite/generator/internal/run"
@@ -10,187 +11,186 @@ import (
 
 // Findings are what a set of runs shows about its settings.
 type Findings struct {
-	// Settings has the one with the largest effect first.
-	Settings []SettingEffects
-	// Confounded holds the comparisons that no single setting explains.
-	Confounded []Confounded
-	// Unrecorded counts the runs that are no evidence, because their launch
-	// settings or their model are not recorded.
+	Threshold float64 // percent
+	// Settings has the one that matters most first. The narrow ones come last.
+	Settings []*SettingEffects
+	// Confounded holds the comparisons that no single setting explains. Their
+	// Unknown lists only what may well have changed.
+	Confounded []Comparison
+	// Unrecorded counts the runs that are no evidence, because their settings
+	// or their model are not recorded.
 	Unrecorded int
 }
 
-// SettingEffects are the effects of one setting, by setup and then by value.
-type SettingEffects struct {
-	Name, Label string
-	Effects     []*Effect
-}
-
-// A Confounded comparison is one across which more than one thing may have changed.
-type Confounded struct {
-	Comparison
-	Changed []SettingChange
-	// Unknown holds the labels of the settings that only one run records.
-	Unknown []string
-}
-
-// Effects finds the runs that differ in exactly one setting and measures what it did.
-//
-// Runs with equal settings form a variant. Variants are indexed by all their
-// settings but one, so those that differ in that one meet in a bucket, where each
-// is compared with the next value up. The work is linear in the number of runs.
+// Effects finds the runs that differ in one decision alone, and measures what
+// it did. The work is linear in the number of runs.
 func Effects(runs []*run.Run, threshold float64) *Findings {
-	groups, recorded := subjects(runs, setup.HasLaunch)
-	findings := &Findings{Unrecorded: len(runs) - recorded}
-	var effects []*Effect
-	for _, group := range groups {
-		variants := variantsOf(group)
-		effects = append(effects, measureEffects(variants, threshold)...)
-		findings.Confounded = append(findings.Confounded, confounded(variants, threshold)...)
+	// A run that states nothing is evidence only against one with an own setting.
+	ownSettings := slices.ContainsFunc(runs, func(r *run.Run) bool { return len(r.Settings) > 0 })
+	var all [][]*config
+	for _, sub := range subjects(runs, func(r *run.Run) bool { return ownSettings || setup.HasLaunch(r) }) {
+		all = append(all, sub.configs())
 	}
-	for _, group := range setup.Grouped(effects, func(e *Effect) string { return e.Name }) {
-		slices.SortStableFunc(group, func(a, b *Effect) int {
-			return cmp.Or(cmp.Compare(a.Setup, b.Setup), setup.Named(a.Name).Compare(a.From, b.From), setup.Named(a.Name).Compare(a.To, b.To))
-		})
-		findings.Settings = append(findings.Settings, SettingEffects{group[0].Name, group[0].Label, group})
-	}
-	slices.SortStableFunc(findings.Settings, func(a, b SettingEffects) int {
-		return cmp.Compare(b.Largest().size, a.Largest().size)
-	})
-	return findings
-}
-
-// Largest returns the effect that moved speed or capacity most.
-func (s SettingEffects) Largest() *Effect {
-	return slices.MaxFunc(s.Effects, func(a, b *Effect) int { return cmp.Compare(a.size, b.size) })
-}
-
-// Pairs returns the number of pairs behind all the setting's effects.
-func (s SettingEffects) Pairs() int {
-	n := 0
-	for _, e := range s.Effects {
-		n += len(e.Pairs)
-	}
-	return n
-}
-
-// A variant is the runs of a subject that have the same settings.
-type variant struct {
-	*profile            // of its earliest run
-	runs     []*run.Run // the best evidence first: most cells, then newest
-	// linked leads towards the variant that stands for all those that
-	// comparisons connect this one with. It is nil in that variant.
-	linked *variant
-}
-
-// variantsOf returns the variants of one subject, oldest first.
-func variantsOf(group []*profile) []*variant {
-	slices.SortStableFunc(group, func(a, b *profile) int { return cmp.Compare(a.Date, b.Date) })
-	var variants []*variant
-	for _, same := range setup.Grouped(group, func(p *profile) string { return p.identity() }) {
-		v := &variant{profile: same[0]}
-		for _, p := range slices.Backward(same) {
-			v.runs = append(v.runs, p.Run)
+	f := &Findings{Threshold: threshold}
+	paired := map[*run.Run]bool{}
+	for _, d := range decisions(all) {
+		if s := newSettingEffects(d, threshold); len(s.Rankings) > 0 {
+			f.Settings = append(f.Settings, s)
+			for pair := range s.pairs() {
+				paired[pair.A], paired[pair.B] = true, true
+			}
 		}
-		slices.SortStableFunc(v.runs, func(a, b *run.Run) int { return len(b.Measurements) - len(a.Measurements) })
-		variants = append(variants, v)
 	}
-	return variants
+	widest := 0
+	for _, s := range f.Settings {
+		widest = max(widest, s.Rankings[0].Setups)
+	}
+	for _, s := range f.Settings {
+		s.Narrow = narrow(s.Rankings[0].Setups, widest)
+	}
+	slices.SortStableFunc(f.Settings, func(a, b *SettingEffects) int {
+		return cmp.Or(cmp.Compare(oneIf(a.Narrow), oneIf(b.Narrow)), cmp.Compare(b.Rankings[0].size(), a.Rankings[0].size()))
+	})
+	for _, configs := range all {
+		f.Confounded = append(f.Confounded, confounded(configs, threshold)...)
+	}
+	for _, r := range runs {
+		if r.Model.Label() == "" || !hasSettings(r) && !paired[r] {
+			f.Unrecorded++
+		}
+	}
+	return f
 }
 
-func (v *variant) root() *variant {
-	for v.linked != nil {
-		v.linked = cmp.Or(v.linked.linked, v.linked)
-		v = v.linked
-	}
-	return v
+func hasSettings(r *run.Run) bool { return setup.HasLaunch(r) || len(r.Settings) > 0 }
+
+// narrow reports whether something was measured on too few setups to be set
+// against what was measured on the most.
+func narrow(setups, most int) bool { return 3*setups < most }
+
+// alone reports whether the decision is all that differs between two runs of a sweep.
+func (d *decision) alone(sw *sweep, diff *Difference) bool {
+	s := &diff.Settings
+	stated := setup.HasLaunch(diff.A) && setup.HasLaunch(diff.B) || len(diff.A.Settings)+len(diff.B.Settings) > 0
+	other := func(p setup.Pair) bool { return !slices.Contains(d.parts, setup.Flag(p.Group, p.Name)) }
+	return stated && len(s.Changes) > 0 && !slices.ContainsFunc(s.Changes, other) && !s.NamesDiffer && !s.UnlistedDiffer && len(sw.subject.doubts(s)) == 0
 }
 
-func (v *variant) link(other *variant) {
-	if a, b := v.root(), other.root(); a != b {
-		b.linked = a
+// pairUp matches the runs of two values of a sweep one to one, so that no run
+// supports an effect twice, and reports whether it found any pair.
+func (d *decision) pairUp(sw *sweep, from, to *value, threshold float64, found func(*Difference)) bool {
+	before, after := sw.sides[from], sw.sides[to]
+	if before == nil || after == nil {
+		return false
 	}
+	taken := map[*run.Run]bool{}
+	// match pairs b with one of the first free runs, and returns those that may still be free.
+	match := func(free []*run.Run, b *run.Run, tried func(a *run.Run) bool) []*run.Run {
+		for len(free) > 0 && taken[free[0]] {
+			free = free[1:]
+		}
+		for _, a := range free[:min(len(free), lookBack)] {
+			if taken[a] || taken[b] || tried(a) {
+				continue
+			}
+			if diff := Diff(a, b, threshold); d.alone(sw, diff) && diff.Comparable() {
+				found(diff)
+				taken[a], taken[b] = true, true
+			}
+		}
+		return free
+	}
+	var free []*run.Run
+	for i, b := range after.runs {
+		if i == 0 || b.Variant != after.runs[i-1].Variant {
+			free = namesakes(before.runs, b.Variant)
+		}
+		free = match(free, b, func(*run.Run) bool { return false })
+	}
+	free = before.runs // Variants may also differ by the very setting that changed.
+	for _, b := range after.runs {
+		free = match(free, b, func(a *run.Run) bool { return a.Variant == b.Variant })
+	}
+	if len(taken) > 0 {
+		for _, c := range after.configs {
+			before.configs[0].join(c)
+		}
+	}
+	return len(taken) > 0
 }
 
-// measureEffects compares each variant with the one before it in each bucket,
-// or the nearest one before it that has cells in common with it.
-func measureEffects(variants []*variant, threshold float64) []*Effect {
+// A Step is the effect of going from one value of a setting to the next, on one setup.
+type Step struct {
+	*Effect
+	Change setup.Pair
+	Setup  string
+}
+
+// Steps compares each value of each sweep with the one before it, or with the
+// nearest before it that has cells in common with it.
+func (s *SettingEffects) Steps(threshold float64) []Step {
 	type scope struct {
-		SettingChange
-		subjectName string
+		change setup.Pair
+		setup  setupKey
 	}
-	var tallies []*tally
-	index := map[scope]*tally{}
-	for _, b := range buckets(variants) {
-		b.sort()
-		for i, to := range b.variants {
-			for _, from := range slices.Backward(b.variants[max(0, i-lookBack):i]) {
-				changed, unknown := changesBetween(from.profile, to.profile)
-				if len(changed) != 1 || len(unknown) > 0 {
-					continue
-				}
-				at := scope{changed[0], setup.Model(from.Run).Key + " " + setup.Machine(from.Run).Key}
-				paired := pairUp(from.runs, to.runs, threshold, func(d *Difference) {
-					if index[at] == nil {
-						index[at] = newTally(changed[0], setup.Title(from.Run))
-						tallies = append(tallies, index[at])
+	d := s.decision
+	var steps []Step
+	index := map[scope]*Effect{}
+	for _, sw := range d.sweeps {
+		values := slices.SortedFunc(maps.Keys(sw.sides), func(a, b *value) int { return a.place - b.place })
+		for i, to := range values {
+			for _, from := range slices.Backward(values[max(0, i-lookBack):i]) {
+				if d.pairUp(sw, from, to, threshold, func(diff *Difference) {
+					at := scope{diff.Settings.Changes[0], setupOf(diff.A)}
+					if len(diff.Settings.Changes) > 1 {
+						at.change = setup.Pair{Name: d.name, Label: d.label, A: from.label, B: to.label, InA: from.label != "", InB: to.label != ""}
 					}
-					index[at].add(d)
-				})
-				if paired {
-					from.link(to)
+					if index[at] == nil {
+						index[at] = &Effect{From: at.change.A, To: at.change.B}
+						steps = append(steps, Step{index[at], at.change, setup.Title(diff.A)})
+					}
+					index[at].add(diff)
+				}) {
 					break
 				}
 			}
 		}
 	}
-	effects := make([]*Effect, len(tallies))
-	for i, t := range tallies {
-		effects[i] = t.effect(threshold)
+	for _, step := range steps {
+		step.finish(threshold)
 	}
-	return effects
+	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Compare(a.Setup, b.Setup) })
+	return steps
 }
 
-// pairUp matches runs one to one, so that no run counts twice as support, and
-// reports whether it found any pair with a cell in common.
-func pairUp(before, after []*run.Run, threshold float64, found func(*Difference)) bool {
-	free := slices.Clone(after)
-	for _, a := range before {
-		for i, b := range free[:min(len(free), lookBack)] {
-			if d := Diff(a, b, threshold); d.Comparable() {
-				found(d)
-				copy(free[1:], free[:i])
-				free = free[1:]
-				break
-			}
-		}
-	}
-	return len(free) < len(after)
-}
-
-// confounded compares each variant with the most similar of the recent ones
-// that no chain of comparisons connects it with.
-func confounded(variants []*variant, threshold float64) []Confounded {
+// confounded compares each config with the most similar of those before it that
+// no chain of comparisons connects it with, and of those the nearest in version.
+func confounded(configs []*config, threshold float64) []Comparison {
 	type option struct {
-		*variant
-		Confounded
+		from    *config
+		changes int
 	}
-	var list []Confounded
-	for i, to := range variants {
+	configs = slices.DeleteFunc(slices.Clone(configs), func(c *config) bool { return !hasSettings(c.Run) })
+	var list []Comparison
+	for i, to := range configs {
 		var options []option
-		for _, from := range slices.Backward(variants[max(0, i-lookBack):i]) {
+		for _, from := range slices.Backward(configs[max(0, i-lookBack):i]) {
 			if from.root() != to.root() {
-				changed, unknown := changesBetween(from.profile, to.profile)
-				if len(changed) > 0 && len(changed)+len(unknown) > 1 {
-					options = append(options, option{from, Confounded{Changed: changed, Unknown: unknown}})
-				}
+				options = append(options, option{from, len(setup.Diff(from.Setup, to.Setup).Changes)})
 			}
 		}
-		slices.SortStableFunc(options, func(a, b option) int { return len(a.Changed) - len(b.Changed) })
+		slices.SortStableFunc(options, func(a, b option) int { return a.changes - b.changes })
 		for _, o := range options {
-			if d := Diff(o.runs[0], to.runs[0], threshold); d.Comparable() {
-				o.Comparison = gist(d)
-				list = append(list, o.Confounded)
-				o.link(to)
+			before, b := o.from.runs, to.runs[0]
+			if same := namesakes(before, b.Variant); len(same) > 0 {
+				before = same
+			}
+			d := Diff(before[0], b, threshold)
+			doubts := to.subject.doubts(&d.Settings)
+			if len(d.Summaries) > 0 && o.changes > 0 && (o.changes+len(doubts) > 1 || d.Settings.NamesDiffer || d.Settings.UnlistedDiffer) {
+				d.Settings.Unknown = doubts
+				list = append(list, newComparison(d))
+				o.from.join(to)
 				break
 			}
 		}

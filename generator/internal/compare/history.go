@@ -15,12 +15,12 @@ type History struct {
 	Setup string
 	// Variant tells the history from others of the same Setup: "max-num-seqs 64".
 	Variant string
-	// Unrecorded is set when the runs have no launch settings, so that more may
-	// have changed between them than they say.
-	Unrecorded bool
 	// Tracked holds the few cells whose speed stands for the setup.
 	Tracked []run.Key
 	Entries []Entry // in version order, then by date
+	// Scatter is the standard deviation of one run in percent, for each phase in
+	// which the history is long enough to tell.
+	Scatter map[run.Phase]float64
 }
 
 // An Entry is a run in a [History].
@@ -29,52 +29,55 @@ type Entry struct {
 	// Step compares the run with the one before it. It is nil when no run with an
 	// earlier version or date has a cell in common with it.
 	Step *Comparison
-	// Changed holds what else than the date differs across Step.
-	Changed []SettingChange
+	// Regression is set in the run at which one shows first.
+	Regression *Regression
+
+	before int // the index of the entry that Step starts from
+	moment int // the index of the first of the entries whose order with this one is unknown
+	// momentRegressed is set in that first entry once any of them has a regression.
+	momentRegressed bool
 }
 
-// Regressed reports whether the step to the entry is a regression.
-func (e Entry) Regressed() bool { return e.Step != nil && e.Step.Regression }
-
-// Regressions counts the entries that are regressions.
-func (h *History) Regressions() int {
-	n := 0
+// Regressions returns the history's regressions, oldest first.
+func (h *History) Regressions() (list []*Regression) {
 	for _, e := range h.Entries {
-		if e.Regressed() {
-			n++
+		if e.Regression != nil {
+			list = append(list, e.Regression)
 		}
 	}
-	return n
+	return list
 }
 
 // Speed returns an entry's total speed at a tracked cell, if it is valid.
 func (e Entry) Speed(tracked run.Key) run.Number {
-	if speed, ok := metric.Total.Trusted(nil, Find(e.Run, tracked)); ok {
+	if speed, ok := metric.Total.Trusted(e.Run, Find(e.Run, tracked)); ok {
 		return run.Of(speed)
 	}
 	return run.Number{}
 }
 
-// upgrades are the factors that change over the life of one setup.
-var upgrades = []string{setup.SettingVersion, setup.SettingDriver, setup.SettingOS}
+// isUpgrade reports whether a setting changes over the life of one setup.
+func isUpgrade(s *setup.Setting) bool {
+	return s.Name == setup.SettingVersion || s.Name == setup.SettingDriver || s.Name == setup.SettingOS || follows(s, setup.SettingVersion)
+}
+
+// Release returns a run's engine version, or its build when it has none.
+func Release(r *run.Run) string { return cmp.Or(r.Engine.Version, r.Engine.Build) }
 
 // Histories returns the history of every setup that was measured at more than
 // one version or date, ordered by setup. A setup is a model, a machine, an engine
 // and all their settings except the engine's version, the driver and the OS.
 func Histories(runs []*run.Run, threshold float64) []*History {
-	type subjectName struct {
-		identity string
-		launched bool
-	}
 	var histories []*History
-	groups, _ := subjects(runs, func(r *run.Run) bool { return setupStated(r) || r.Engine.Version != "" })
-	for _, group := range groups {
-		for _, line := range setup.Grouped(group, func(p *profile) subjectName { return subjectName{p.identity(upgrades...), setup.HasLaunch(p.Run)} }) {
-			if !oneSetup(line) {
-				continue
-			}
-			if h := follow(chronicle(line), threshold); h != nil {
-				histories = append(histories, h)
+	for _, sub := range subjects(runs, func(r *run.Run) bool { return setupStated(r) || Release(r) != "" }) {
+		for _, alike := range setup.Grouped(sub.members, func(m *member) uint64 { return m.without(isUpgrade) + uint64(oneIf(setup.HasLaunch(m.Run))) }) {
+			for _, line := range byNames(alike) {
+				if !oneSetup(line) {
+					continue
+				}
+				if h := follow(inOrder(line), threshold); h != nil {
+					histories = append(histories, h)
+				}
 			}
 		}
 	}
@@ -82,31 +85,41 @@ func Histories(runs []*run.Run, threshold float64) []*History {
 		nameVariants(alike)
 	}
 	slices.SortStableFunc(histories, func(a, b *History) int {
-		if a.Setup != b.Setup {
-			return cmp.Compare(a.Setup, b.Setup)
-		}
-		return setup.CompareText(a.Variant, b.Variant)
+		return cmp.Or(setup.CompareText(a.Setup, b.Setup), setup.CompareText(a.Variant, b.Variant))
 	})
 	return histories
+}
+
+// byNames parts the runs whose names say that more than an upgrade lies between them.
+func byNames(members []*member) (lines [][]*member) {
+	for _, same := range setup.Grouped(members, func(m *member) string { return m.Run.Variant }) {
+		recent := lines[max(0, len(lines)-lookBack):]
+		if i := slices.IndexFunc(recent, func(line []*member) bool { return !setup.Diff(line[0].Setup, same[0].Setup).NamesDiffer }); i >= 0 {
+			recent[i] = append(recent[i], same...)
+		} else {
+			lines = append(lines, same)
+		}
+	}
+	return lines
 }
 
 // setupStated reports whether someone said what a run's setup was.
 func setupStated(r *run.Run) bool {
 	h := &r.Hardware
-	return setup.HasLaunch(r) || h.GPU != "" && !slices.Contains(h.Detected, "gpu") || h.CPU != "" && !slices.Contains(h.Detected, "cpu")
+	return hasSettings(r) || h.GPU != "" && !slices.Contains(h.Detected, "gpu") || h.CPU != "" && !slices.Contains(h.Detected, "cpu")
 }
 
 // oneSetup reports whether runs that look alike can be taken for one setup. Bare
-// result files can when each is of another version. Several of one version are
+// result files can when most are of another version. Many of one version are
 // more likely trials of flags that the files do not record.
-func oneSetup(line []*profile) bool {
-	bare := slices.ContainsFunc(line, func(p *profile) bool { return !setupStated(p.Run) })
-	return len(line) > 1 && (!bare || len(setup.Grouped(line, func(p *profile) string { return p.Engine.Version })) == len(line))
+func oneSetup(line []*member) bool {
+	bare := slices.ContainsFunc(line, func(m *member) bool { return !setupStated(m.Run) })
+	return len(line) > 1 && (!bare || 2*len(setup.Grouped(line, func(m *member) string { return Release(m.Run) })) > len(line))
 }
 
 // A moment is a run's place in a history.
 type moment struct {
-	*profile
+	*member
 	version setup.Version
 	at      time.Time // zero when unknown
 }
@@ -119,18 +132,18 @@ func (m moment) compare(other moment) int {
 	return m.at.Compare(other.at)
 }
 
-// chronicle orders runs by version and then by date. A build that has no order,
-// such as a commit, comes after the highest version measured before it. A run
-// with neither a version nor a date has no place.
-func chronicle(line []*profile) []moment {
-	moments := make([]moment, 0, len(line))
-	for _, p := range line {
-		m := moment{profile: p, version: setup.ParseVersion(p.Engine.Version)}
-		if at, dated := Time(p.Run); dated {
-			m.at = at
+// inOrder orders runs by version and then by date. A build that has no order,
+// such as a commit, comes after the highest version measured before it.
+func inOrder(members []*member) []moment {
+	moments, versions := make([]moment, len(members)), map[string]setup.Version{}
+	for i, m := range members {
+		text := m.Run.Engine.Version
+		if _, parsed := versions[text]; !parsed {
+			versions[text] = setup.ParseVersion(text)
 		}
-		if m.version != nil || !m.at.IsZero() {
-			moments = append(moments, m)
+		moments[i] = moment{member: m, version: versions[text]}
+		if at, dated := Time(m.Run); dated {
+			moments[i].at = at
 		}
 	}
 	slices.SortStableFunc(moments, func(a, b moment) int { return a.at.Compare(b.at) })
@@ -149,34 +162,38 @@ func chronicle(line []*profile) []moment {
 // follow compares each moment with the latest earlier one that it has cells in
 // common with. It returns nil when that gives no step at all.
 func follow(moments []moment, threshold float64) *History {
+	moments = slices.DeleteFunc(moments, func(m moment) bool { return m.version == nil && m.at.IsZero() })
 	h := &History{Entries: make([]Entry, len(moments))}
-	earlier, steps := 0, 0 // moments[:earlier] are known to precede the current one
+	earlier := 0 // moments[:earlier] are known to precede the current one
 	for i, m := range moments {
 		if i > 0 && moments[i-1].compare(m) < 0 {
 			earlier = i
 		}
-		h.Entries[i].Run = m.Run
-		for _, before := range slices.Backward(moments[max(0, earlier-lookBack):earlier]) {
-			if d := Diff(before.Run, m.Run, threshold); d.Comparable() {
-				h.Entries[i].Step = new(gist(d))
-				h.Entries[i].Changed, _ = changesBetween(before.profile, m.profile)
-				steps++
-				break
+		e := &h.Entries[i]
+		e.Run, e.moment = m.Run, earlier
+		for j := earlier - 1; j >= max(0, earlier-lookBack) && e.Step == nil; j-- {
+			if d := Diff(moments[j].Run, m.Run, threshold); d.Comparable() || d.Regression {
+				e.Step, e.before = new(newComparison(d)), j
 			}
 		}
 	}
-	if steps == 0 {
+	if !slices.ContainsFunc(h.Entries, func(e Entry) bool { return e.Step != nil }) {
 		return nil
 	}
-	first := moments[0].Run
-	h.Setup, h.Unrecorded, h.Tracked = setup.Title(first), !setup.HasLaunch(first), tracked(h.Entries)
+	h.Setup, h.Tracked = setup.Title(moments[0].Run), tracked(h.Entries)
+	h.findRegressions(threshold)
 	return h
 }
 
-// tracked chooses, from the cells that the first step starts from, the lightest
-// and the fastest that generate text, and the fastest prefill.
+// tracked chooses, from the cells that the last step shares, the lightest and
+// the fastest that generate text, and the fastest prefill.
 func tracked(entries []Entry) []run.Key {
-	base := entries[slices.IndexFunc(entries, func(e Entry) bool { return e.Step != nil })].Step
+	var base *Comparison
+	for _, e := range entries {
+		if e.Step != nil && (base == nil || len(e.Step.Phases) >= len(base.Phases)) {
+			base = e.Step
+		}
+	}
 	var lightest, peak, prefill *run.Measurement
 	faster := func(m, than *run.Measurement) *run.Measurement {
 		if than == nil || m.Phase == than.Phase && m.TotalTPS.Or(0) > than.TotalTPS.Or(0) {
@@ -185,7 +202,7 @@ func tracked(entries []Entry) []run.Key {
 		return than
 	}
 	for _, c := range matchCells(base.A, base.B) {
-		if _, ok := metric.Total.Trusted(nil, c.A); !ok || c.B == nil {
+		if _, ok := metric.Total.Trusted(base.A, c.A); !ok || c.B == nil && !Failed(base.B) {
 			continue
 		}
 		if c.Phase == run.Prefill {
@@ -211,7 +228,7 @@ func nameVariants(alike []*History) {
 	bare := make([]*run.Run, len(alike))
 	for i, h := range alike {
 		r := *h.Entries[0].Run
-		r.Title, r.Engine.Version, r.Engine.Build, r.Hardware.Driver = "", "", "", ""
+		r.Title, r.Label, r.Engine.Version, r.Engine.Build, r.Hardware.Driver = "", "", "", "", ""
 		bare[i] = &r
 	}
 	for i, label := range setup.Labels(bare) {

@@ -1,18 +1,23 @@
-package compare
+package compare_test
 
 import (
+	"fmt"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/words"
 )
 
 func TestVersionOrder(t *testing.T) {
 	rising := []string{
 		"0.4.6", "0.4.6.post1", "0.4.6.post10", "v0.9", "0.9.2", "0.10.0.dev7+gabc123", "0.10.0a1", "0.10.0rc1.dev3", "0.10.0-rc.1", "0.10.0rc2",
-		"0.10.0+cu128", "0.10.0.1", "1", "b999", "6000 (a1b2c3d)", "b9222-1a2b3c4",
+		"0.10.0+cu128", "0.10.0.1", "1", "v1.2-9-gffff123", "v1.2-15-g1234567", "1.2.1rc1", "v1.2.1-rc1-3-gabcdef0-dirty", "1.2.1", "b999", "6000 (a1b2c3d)", "b9222-1a2b3c4",
 	}
 	for i := 1; i < len(rising); i++ {
 		if a, b := setup.ParseVersion(rising[i-1]), setup.ParseVersion(rising[i]); a == nil || a.Compare(b) >= 0 {
@@ -61,6 +66,12 @@ func TestHistories(t *testing.T) {
 		{"repeats share their predecessor", runs{
 			tuned("old", "a=1 engine.version=1", 100), tuned("x", "a=1 engine.version=2", 120), tuned("y", "a=1 engine.version=2", 100),
 		}, []string{"old old>x old>y"}},
+		{"one upgrade measured twice", runs{
+			tuned("old", "a=1 engine.version=1", 100, 200), tuned("x", "a=1 engine.version=2", 80, 0), tuned("y", "a=1 engine.version=2", 81, 0),
+		}, []string{"old old>x! old>y"}},
+		{"names that differ by more than the version", runs{
+			tuned("x", "a=1 engine.version=1 variant=mtp", 100), tuned("y", "a=1 engine.version=2 variant=eager", 50), tuned("z", "a=1 engine.version=3 variant=mtp-3", 100),
+		}, []string{"x x>z"}},
 		{"other flags are another setup", runs{
 			tuned("a1", "a=1 engine.version=1", 100), tuned("b1", "a=2 engine.version=1", 50),
 			tuned("a2", "a=1 engine.version=2", 100), tuned("b2", "a=2 engine.version=2", 50), tuned("c", "a=3 engine.version=3", 1),
@@ -78,7 +89,7 @@ func TestHistories(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			var got []string
-			for _, h := range Histories(test.runs, DefaultThreshold) {
+			for _, h := range compare.Histories(test.runs, threshold) {
 				got = append(got, historyLine(h))
 			}
 			if !slices.Equal(got, test.want) {
@@ -88,7 +99,7 @@ func TestHistories(t *testing.T) {
 	}
 }
 
-func historyLine(h *History) string {
+func historyLine(h *compare.History) string {
 	var parts []string
 	if h.Variant != "" {
 		parts = append(parts, h.Variant+":")
@@ -98,7 +109,7 @@ func historyLine(h *History) string {
 		if e.Step != nil {
 			text = e.Step.A.ID + ">" + text
 		}
-		if e.Regressed() {
+		if e.Regression != nil {
 			text += "!"
 		}
 		parts = append(parts, text)
@@ -107,17 +118,83 @@ func historyLine(h *History) string {
 }
 
 func TestHistoryFigures(t *testing.T) {
-	h := Histories([]*run.Run{
+	h := compare.Histories([]*run.Run{
 		tuned("old", "a=1 engine.version=1", 100, 300, 200), tuned("new", "a=1 engine.version=2", 125, 0, 160),
-	}, DefaultThreshold)[0]
+	}, threshold)[0]
 	last := h.Entries[1]
 	if len(h.Tracked) != 2 || last.Speed(h.Tracked[0]) != run.Of(125) || h.Tracked[1].Concurrency != 2 || last.Speed(h.Tracked[1]).Known() {
 		t.Errorf("tracked %v, want 1 request at 125 tok/s and the lost peak at 2", h.Tracked)
 	}
-	if got, want := last.Step.String(), "decode 0.0% over 2 cells, worst cell −20.0%, 1 cell lost"; got != want {
+	if got, want := words.Comparison(last.Step), "decode 0.0% over 2 cells (mixed), decode −20.0% with 4 requests at context 0, 1 cell lost"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if got, want := last.Changed[0].String(), "Engine version 1 → 2"; got != want {
+	if got, want := words.SettingChanges(last.Step.Changes), "Engine version 1 → 2"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// series returns the history of a version for each speed, over some cells that
+// each scatter by a share around it.
+func series(speeds []float64, cells int, scatter float64, random *rand.Rand) *compare.History {
+	var runs []*run.Run
+	for i, speed := range speeds {
+		figures := make([]float64, cells)
+		for j := range figures {
+			figures[j] = speed * (1 + scatter*random.NormFloat64())
+		}
+		runs = append(runs, tuned(fmt.Sprint(i), fmt.Sprintf("a=1 engine.version=0.%d", i), figures...))
+	}
+	return compare.Histories(runs, threshold)[0]
+}
+
+func TestDeclines(t *testing.T) {
+	for _, test := range []struct {
+		speeds []float64
+		want   string
+	}{
+		{[]float64{100, 96, 92.16, 88.5, 84.9, 81.5, 78.3, 75}, "0.2: decode −7.8% over 1 cell since 0.0. At 0.7, against 0.0: decode −25.0% over 1 cell."},
+		{[]float64{80, 100, 97, 94}, "0.3: decode −6.0% over 1 cell since 0.1."},
+		{[]float64{100, 80, 80, 99}, "0.1: decode −20.0% over 1 cell. Recovered by 0.3."},
+		{[]float64{100, 110, 125, 130, 150, 135}, "0.5: decode −10.0% over 1 cell."},
+		{[]float64{100, 106, 99, 105, 100, 107, 101, 104}, ""},
+		{[]float64{100, 106, 99, 105, 100, 107, 101, 70}, "0.7: decode −30.7% over 1 cell."},
+	} {
+		var got []string
+		for _, r := range series(test.speeds, 1, 0, rand.New(rand.NewPCG(0, 0))).Regressions() {
+			got = append(got, words.Join(" ", r.B.Engine.Version+": "+words.Fall(r)+".", words.Aftermath(r)))
+		}
+		if strings.Join(got, " ") != test.want {
+			t.Errorf("%v:\ngot  %q\nwant %q", test.speeds, got, test.want)
+		}
+	}
+}
+
+// With 2% scatter, under 1 in 20 steady series may raise an alarm, and over 19
+// in 20 declines of 10% must. Run it with -v for the shares.
+func TestFalseAlarmsAndFoundDeclines(t *testing.T) {
+	const trials = 400
+	shapes := []struct {
+		name  string
+		speed func(progress float64) float64
+	}{
+		{"steady", func(float64) float64 { return 100 }},
+		{"sudden", func(progress float64) float64 { return 100 - 10*math.Round(progress) }},
+		{"gradual", func(progress float64) float64 { return 100 - 10*progress }},
+	}
+	for _, size := range []struct{ runs, cells int }{{10, 1}, {30, 1}, {100, 1}, {20, 8}} {
+		for _, shape := range shapes {
+			random, speeds, alarms := rand.New(rand.NewPCG(1, 2)), make([]float64, size.runs), 0
+			for i := range speeds {
+				speeds[i] = shape.speed(float64(i) / float64(size.runs-1))
+			}
+			for range trials {
+				alarms += min(1, len(series(speeds, size.cells, 0.02, random).Regressions()))
+			}
+			share := 100 * float64(alarms) / trials
+			t.Logf("%d runs of %d cells, %s: an alarm in %.1f%% of series", size.runs, size.cells, shape.name, share)
+			if steady := shape.name == "steady"; steady && share >= 5 || !steady && share <= 95 {
+				t.Errorf("that is outside the aim")
+			}
+		}
 	}
 }

@@ -2,97 +2,42 @@ package report
 
 import (
 	"bytes"
-	"fmt"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/words"
 )
 
-const confoundedHeading = "Changed together"
-
-// EffectsText writes the effects of settings for a terminal.
-func EffectsText(buf *bytes.Buffer, f *compare.Findings, threshold float64, t Terminal) {
-	t.paragraph(buf, span{f.Sentence(), bold})
-	for _, setting := range f.Settings {
-		for _, e := range setting.Effects {
-			fmt.Fprintf(buf, "\n%s  %s\n", t.paint(span{e.String(), bold}), t.paint(span{e.Setup, faint}))
-			for _, p := range e.Phases {
-				t.indented(buf, columnGap, span{text: p.Sentence(threshold)})
+// EffectsDocument writes the effects of settings for people.
+func EffectsDocument(doc Document, f *compare.Findings) {
+	doc.paragraph(words.EffectsSentence(f), table.Bold)
+	for _, s := range f.Settings {
+		v := view.NewSetting(s, view.EffectsOptions{Threshold: f.Threshold})
+		doc.heading(v.Label)
+		for _, r := range v.Rankings {
+			doc.paragraph(r.Scope+". "+words.Join(" ", r.Sentences...), "")
+			doc.table(r.Table)
+		}
+		doc.warnings(v.Caveats)
+		for _, e := range v.Effects {
+			doc.paragraph(v.Label+" "+e.Values, table.Faint)
+			for _, t := range e.Tables {
+				doc.table(t)
 			}
-			for _, caveat := range e.Caveats() {
-				t.indented(buf, columnGap, span{"Warning: " + caveat, yellow})
-			}
-			for _, rows := range effectGrids(e) {
-				buf.WriteByte('\n')
-				t.matrix(buf, rows)
-			}
-			buf.WriteByte('\n')
-			t.table(buf, mapped(e.Pairs, func(c compare.Comparison) []span {
-				return []span{{text: c.A.ID + " → " + c.B.ID}, {c.String(), faint}}
-			}), 2)
 		}
 	}
 	if len(f.Confounded) > 0 {
-		buf.WriteString("\n" + t.paint(span{confoundedHeading, bold}) + "\n")
+		doc.heading("Changed together")
 	}
 	for _, c := range f.Confounded {
-		t.indented(buf, columnGap, span{text: c.A.ID + " → " + c.B.ID + ": " + c.String()})
-		t.indented(buf, 2*columnGap, span{c.Explain(), faint})
+		doc.paragraph(c.A.ID+" → "+c.B.ID+": "+words.Comparison(&c)+". "+words.Confounded(&c), "")
 	}
-	if note := f.UnrecordedNote(); note != "" {
-		buf.WriteByte('\n')
-		t.paragraph(buf, span{note, faint})
+	if note := words.UnrecordedNote(f); note != "" {
+		doc.paragraph(note+" To use them, state launch.command or [settings] in their metadata.", table.Faint)
 	}
-}
-
-// effectGrids returns a table of mean changes for each phase.
-func effectGrids(e *compare.Effect) [][][]span {
-	grids, means := e.Grids()
-	return mapped(grids, func(g compare.Grid) [][]span {
-		rows := [][]span{spans(append([]string{g.Phase.Label()}, mapped(g.Loads, units.Load)...), faint)}
-		for _, row := range g.Rows {
-			rows = append(rows, append([]span{{text: row.Label}}, mapped(row.Cells, func(c *compare.Cell) span {
-				if c == nil {
-					return span{}
-				}
-				return span{means[c].Text(), verdictStyles[means[c].Verdict]}
-			})...))
-		}
-		return rows
-	})
-}
-
-// EffectsMarkdown writes the effects of settings for an issue or an article.
-func EffectsMarkdown(buf *bytes.Buffer, f *compare.Findings, threshold float64) {
-	fmt.Fprintf(buf, "%s\n\n", table.Escape(joinWords(f.Sentence(), f.UnrecordedNote())))
-	for _, setting := range f.Settings {
-		for _, e := range setting.Effects {
-			sentences := mapped(e.Phases, func(p compare.PhaseEffect) string { return p.Sentence(threshold) })
-			fmt.Fprintf(buf, "### %s\n\n%s. %s\n\n", table.Escape(e.String()), table.Escape(e.Setup), joinWords(sentences...))
-			for _, caveat := range e.Caveats() {
-				fmt.Fprintf(buf, "> **Warning:** %s\n\n", table.Escape(caveat))
-			}
-			for _, rows := range effectGrids(e) {
-				markdownTable(buf, escaped(rows), 1)
-			}
-			markdownTable(buf, append([][]string{{"A", "B", "Change"}}, mapped(e.Pairs, func(c compare.Comparison) []string {
-				return []string{table.Code(c.A.ID), table.Code(c.B.ID), c.String()}
-			})...), 3)
-		}
-	}
-	if len(f.Confounded) > 0 {
-		fmt.Fprintf(buf, "### %s\n\n", confoundedHeading)
-	}
-	for _, c := range f.Confounded {
-		fmt.Fprintf(buf, "- %s → %s: %s. %s\n", table.Code(c.A.ID), table.Code(c.B.ID), c.String(), table.Escape(c.Explain()))
-	}
-}
-
-// escaped returns a terminal's table as the rows of a Markdown one.
-func escaped(rows [][]span) [][]string {
-	return mapped(rows, func(row []span) []string { return mapped(row, func(s span) string { return table.Escape(s.text) }) })
 }
 
 // These types are a contract with scripts: fields may be added, never changed.
@@ -100,9 +45,34 @@ type (
 	effectsJSON struct {
 		Threshold  float64          `json:"threshold_pct"`
 		Sentence   string           `json:"sentence"`
+		Settings   []rankedJSON     `json:"settings"`
 		Effects    []effectJSON     `json:"effects"`
 		Confounded []confoundedJSON `json:"confounded"`
 		Unrecorded int              `json:"unrecorded_runs"`
+	}
+	rankedJSON struct {
+		Name     string        `json:"name"`
+		Sentence string        `json:"sentence"`
+		Narrow   bool          `json:"narrow"`
+		Rankings []rankingJSON `json:"rankings"`
+	}
+	rankingJSON struct {
+		Setups    int         `json:"setups"`
+		Reference *string     `json:"reference"`
+		Values    []valueJSON `json:"values"`
+		Spans     []spanJSON  `json:"spans"`
+	}
+	valueJSON struct {
+		Value     *string           `json:"value"`
+		Pairs     int               `json:"pairs"`
+		Summaries []phaseEffectJSON `json:"summaries"`
+	}
+	spanJSON struct {
+		phaseEffectJSON
+		A       *string `json:"a"`
+		B       *string `json:"b"`
+		Best    *string `json:"best"`
+		Decided bool    `json:"decided"`
 	}
 	effectJSON struct {
 		settingJSON
@@ -112,16 +82,24 @@ type (
 		Lost      int               `json:"lost"`
 		Warnings  []string          `json:"warnings"`
 		Cells     []cellEffectJSON  `json:"cells"`
-		Pairs     []comparisonJSON  `json:"pairs"`
+		Pairs     []*comparisonJSON `json:"pairs"`
 	}
 	phaseEffectJSON struct {
-		Phase    run.Phase       `json:"phase"`
-		Verdict  compare.Verdict `json:"verdict"`
-		Percent  float64         `json:"change_pct"`
-		Low      float64         `json:"low_pct"`
-		High     float64         `json:"high_pct"`
-		Pairs    int             `json:"pairs"`
-		Agreeing int             `json:"agreeing"`
+		Phase      run.Phase       `json:"phase"`
+		Verdict    compare.Verdict `json:"verdict"`
+		Percent    float64         `json:"change_pct"`
+		Low        float64         `json:"low_pct"`
+		High       float64         `json:"high_pct"`
+		Pairs      int             `json:"pairs"`
+		Agreeing   int             `json:"agreeing"`
+		Mixed      bool            `json:"mixed,omitempty"`
+		Setups     int             `json:"setups"`
+		Exceptions []exceptionJSON `json:"exceptions,omitempty"`
+	}
+	exceptionJSON struct {
+		Setup   string          `json:"setup"`
+		Verdict compare.Verdict `json:"verdict"`
+		Percent float64         `json:"change_pct"`
 	}
 	cellEffectJSON struct {
 		run.Key
@@ -132,33 +110,64 @@ type (
 		Pairs    int             `json:"pairs"`
 	}
 	confoundedJSON struct {
-		comparisonJSON
-		Changed []settingJSON `json:"settings"`
-		Unknown []string      `json:"unknown_setting_names"`
+		*comparisonJSON
+		Changed     []settingJSON `json:"settings"`
+		Unknown     []string      `json:"unknown_setting_names"`
+		NamesDiffer bool          `json:"names_differ,omitempty"`
 	}
 )
 
 // EffectsJSON writes the effects of settings for scripts.
-func EffectsJSON(buf *bytes.Buffer, f *compare.Findings, threshold float64) error {
-	doc := effectsJSON{Threshold: threshold, Sentence: f.Sentence(), Effects: []effectJSON{}, Unrecorded: f.Unrecorded}
-	for _, setting := range f.Settings {
-		doc.Effects = append(doc.Effects, mapped(setting.Effects, newEffectJSON)...)
+func EffectsJSON(buf *bytes.Buffer, f *compare.Findings) error {
+	doc := effectsJSON{Threshold: f.Threshold, Sentence: words.EffectsSentence(f), Effects: []effectJSON{}, Unrecorded: f.Unrecorded}
+	doc.Settings = mapped(f.Settings, func(s *compare.SettingEffects) rankedJSON {
+		sentence := words.Capitalized(words.RankingHeadline(s.Rankings[0], f.Threshold)) + "."
+		return rankedJSON{s.Name, sentence, s.Narrow, mapped(s.Rankings, newRankingJSON)}
+	})
+	for _, s := range f.Settings {
+		doc.Effects = append(doc.Effects, mapped(s.Steps(f.Threshold), newEffectJSON)...)
 	}
-	doc.Confounded = mapped(f.Confounded, func(c compare.Confounded) confoundedJSON {
-		return confoundedJSON{newComparisonJSON(c.Comparison), mapped(c.Changed, newChangeJSON), listed(c.Unknown)}
+	doc.Confounded = mapped(f.Confounded, func(c compare.Comparison) confoundedJSON {
+		return confoundedJSON{newComparisonJSON(&c), mapped(c.Changes, newSettingJSON), words.UnknownLabels(&c), c.NamesDiffer}
 	})
 	return writeJSON(buf, doc)
 }
 
-func newEffectJSON(e *compare.Effect) effectJSON {
-	return effectJSON{
-		settingJSON: newChangeJSON(e.SettingChange), Warnings: listed(e.Caveats()), Setup: e.Setup, Gained: e.Gained, Lost: e.Lost,
-		Summaries: mapped(e.Phases, func(p compare.PhaseEffect) phaseEffectJSON {
-			return phaseEffectJSON{p.Phase, p.Verdict, p.Percent, p.Low, p.High, p.Pairs, p.Agreeing}
+// valueOrNull is null for a flag that is not set.
+func valueOrNull(label string) *string {
+	if label == "" {
+		return nil
+	}
+	return &label
+}
+
+func newRankingJSON(r *compare.ValueRanking) rankingJSON {
+	return rankingJSON{
+		Setups: r.Setups, Reference: valueOrNull(r.Effects[0].From),
+		Values: mapped(r.Effects, func(e *compare.Effect) valueJSON {
+			return valueJSON{valueOrNull(e.To), len(e.Pairs), mapped(e.Phases, newPhaseEffectJSON)}
 		}),
-		Cells: mapped(e.Cells, func(c compare.CellEffect) cellEffectJSON {
+		Spans: mapped(r.Spans, func(s compare.Span) spanJSON {
+			return spanJSON{newPhaseEffectJSON(*s.Phase), valueOrNull(s.From), valueOrNull(s.To), valueOrNull(s.Best), s.Decided()}
+		}),
+	}
+}
+
+func newPhaseEffectJSON(p compare.PhaseEffect) phaseEffectJSON {
+	exceptions := mapped(p.Exceptions(), func(s compare.SetupEffect) exceptionJSON {
+		return exceptionJSON{setup.Title(s.Run), s.Verdict, s.Percent}
+	})
+	return phaseEffectJSON{p.Phase, p.Verdict, p.Percent, p.Low, p.High, p.Pairs, p.Agreeing, p.Crossover, len(p.Setups), exceptions}
+}
+
+func newEffectJSON(s compare.Step) effectJSON {
+	gained, lost := s.Capacity()
+	return effectJSON{
+		settingJSON: newSettingJSON(s.Change), Warnings: listed(words.EffectWarnings(s.Effect)), Setup: s.Setup, Gained: gained, Lost: lost,
+		Summaries: mapped(s.Phases, newPhaseEffectJSON),
+		Cells: mapped(s.Cells, func(c compare.CellEffect) cellEffectJSON {
 			return cellEffectJSON{c.Key, c.Tool, c.Workload, c.Verdict, c.Percent, c.Pairs}
 		}),
-		Pairs: mapped(e.Pairs, newComparisonJSON),
+		Pairs: mapped(s.Pairs, func(c compare.Comparison) *comparisonJSON { return newComparisonJSON(&c) }),
 	}
 }

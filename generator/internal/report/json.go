@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/words"
 )
 
 func writeJSON(buf *bytes.Buffer, doc any) error {
@@ -36,11 +36,10 @@ type comparisonJSON struct {
 	Warnings   []string      `json:"warnings"`
 }
 
-func newComparisonJSON(c compare.Comparison) comparisonJSON {
-	return comparisonJSON{c.A.ID, c.B.ID, summariesJSON(c.Summaries), c.Gained, c.Lost, c.Regression, listed(c.Warnings)}
-}
-
-// newChangeJSON spells a change as a diff does, with null for "not set".
-func newChangeJSON(c compare.SettingChange) settingJSON {
-	return newSettingJSON(setup.Pair{Name: c.Name, A: c.From, B: c.To, InA: c.From != "", InB: c.To != ""})
+func newComparisonJSON(c *compare.Comparison) *comparisonJSON {
+	if c == nil {
+		return nil
+	}
+	summaries := summariesJSON(mapped(c.Phases, func(p compare.PhaseChange) compare.Summary { return p.Summary }))
+	return &comparisonJSON{c.A.ID, c.B.ID, summaries, c.Gained, c.Lost, c.Regression, listed(words.ComparisonWarnings(c))}
 }

@@ -50,6 +50,3 @@ func (s *Site) links(root string) view.Links {
 		Diff: func(a, b *run.Run) string { return root + s.diffAddress(a, b) },
 	}
 }
-
-// comparisonWeight is about how many bytes a comparison takes with its links.
-func comparisonWeight(c *compare.Comparison) int { return 350 + 5*(len(c.A.ID)+len(c.B.ID)) }

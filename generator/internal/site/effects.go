@@ -2,10 +2,12 @@ package site
 
 import (
 	"strconv"
+	"sync"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/words"
 )
 
 // effectsPage is the data of effects.html.
@@ -14,89 +16,69 @@ type effectsPage struct {
 	Threshold            float64
 	// Ranking is set on the first page, when there are settings to rank.
 	Ranking    *table.Table
-	Settings   []*settingSection
+	Settings   []*view.Setting
 	Confounded []view.Step
+	Note       string
 	Pager      pager
 }
 
-type settingSection struct {
-	Label   string
-	Effects []*view.Effect
-}
+// What a page of effects holds at most. Its settings share the effects and the pairs.
+const (
+	settingsPerPage   = 12
+	valuesPerSetting  = 25
+	effectsPerPage    = 48
+	pairsPerPage      = 800
+	confoundedPerPage = 100
+)
 
-// A finding is one of the two things that the effects pages list.
-type finding struct {
-	effect     *compare.Effect
-	largest    bool // of its setting
-	confounded *compare.Confounded
-}
-
-func (f finding) weight() int {
-	if c := f.confounded; c != nil {
-		return comparisonWeight(&c.Comparison) + 2*len(compare.Changes(c.Changed))
-	}
-	e := f.effect
-	return 2000 + 8*(len(e.From)+len(e.To)) + 60*len(e.Cells) + min(len(e.Pairs), view.MostPairs)*comparisonWeight(&e.Pairs[0])
-}
-
-func (s *Site) planEffects(findings *compare.Findings) {
-	var all []finding
-	for _, setting := range findings.Settings {
-		largest := setting.Largest()
-		for _, e := range setting.Effects {
-			all = append(all, finding{effect: e, largest: e == largest})
-		}
-	}
-	for i := range findings.Confounded {
-		all = append(all, finding{confounded: &findings.Confounded[i]})
-	}
-	if len(all) == 0 {
+func (s *Site) planEffects(f *compare.Findings) {
+	settings, all := len(f.Settings), len(f.Settings)+len(f.Confounded)
+	if all == 0 {
 		return
 	}
+	// The list is the settings and then the confounded, which begin on the settings' last page.
+	var ends []int
+	for end := settingsPerPage; end < settings; end += settingsPerPage {
+		ends = append(ends, end)
+	}
+	for end := settings + confoundedPerPage; end < all; end += confoundedPerPage {
+		ends = append(ends, end)
+	}
+	sentence := sync.OnceValue(func() string { return words.EffectsSentence(f) })
 	s.addNav("Effects", "effects/index.html")
-	ends := endsByWeight(all, finding.weight)
-	s.addPagesEnding("effects/", "effects.html", ends, func(p *page, part pager) error {
-		data := s.newEffectsPage(all[part.from:part.to], s.links(p.Root))
-		data.Sentence, data.Unrecorded, data.Pager = findings.Sentence(), findings.UnrecordedNote(), part
-		if part.Number == 1 && len(findings.Settings) > 1 {
-			data.Ranking = settingsRanking(findings, all, ends)
+	s.addPagesEnding("effects/", "effects.html", append(ends, all), func(p *page, part pager) error {
+		const mostRanked = 100
+		links := s.links(p.Root)
+		data := &effectsPage{Sentence: sentence(), Unrecorded: words.UnrecordedNote(f), Threshold: f.Threshold, Note: words.EffectsNote(f.Threshold), Pager: part}
+		data.Settings = settingSections(f.Settings[min(part.from, settings):min(part.to, settings)], f.Threshold, links)
+		for i := max(part.from, settings); i < part.to; i++ {
+			data.Confounded = append(data.Confounded, view.NewConfounded(&f.Confounded[i-settings], links))
+		}
+		if part.Number == 1 && settings > 1 {
+			data.Ranking = view.SettingsTable(f.Settings[:min(mostRanked, settings)], f.Threshold, func(i int) string {
+				return pageName(i/settingsPerPage) + "#" + settingID(i%settingsPerPage)
+			})
 		}
 		p.Title, p.Description, p.Data = "Which setting mattered", data.Sentence, data
 		return nil
 	})
 }
 
-func effectID(position int) string { return "effect-" + strconv.Itoa(position+1) }
+func settingID(position int) string { return "effect-" + strconv.Itoa(position+1) }
 
-func (s *Site) newEffectsPage(listed []finding, links view.Links) *effectsPage {
-	const mostUnfolded = 4
-	data := &effectsPage{Threshold: s.Config.Compare.Threshold}
-	for i, f := range listed {
-		if f.confounded != nil {
-			data.Confounded = append(data.Confounded, view.NewConfounded(f.confounded, links))
-			continue
+func settingSections(settings []*compare.SettingEffects, threshold float64, links view.Links) []*view.Setting {
+	var sections []*view.Setting
+	for i, setting := range settings {
+		section := view.NewSetting(setting, view.EffectsOptions{
+			Threshold: threshold, Values: valuesPerSetting, Effects: effectsPerPage / len(settings), Pairs: pairsPerPage / len(settings), Links: &links,
+		})
+		section.ID = settingID(i)
+		for j, e := range section.Effects {
+			e.ID = section.ID + "-" + strconv.Itoa(j+1)
 		}
-		if i == 0 || f.effect.Name != listed[i-1].effect.Name {
-			data.Settings = append(data.Settings, &settingSection{Label: f.effect.Label})
-		}
-		effect := view.NewEffect(f.effect, effectID(i), data.Threshold, links)
-		effect.Open = f.largest || len(listed) <= mostUnfolded
-		section := data.Settings[len(data.Settings)-1]
-		section.Effects = append(section.Effects, effect)
+		// A theme's own template may have no place for the section's id.
+		section.Effects[0].ID, section.Effects[0].Open = section.ID, len(settings) == 1 && len(section.Effects) == 1
+		sections = append(sections, section)
 	}
-	return data
-}
-
-func settingsRanking(findings *compare.Findings, all []finding, ends []int) *table.Table {
-	const mostRanked = 100
-	hrefs := map[*compare.Effect]string{}
-	from := 0
-	for i, end := range ends {
-		for position, f := range all[from:end] {
-			hrefs[f.effect] = pageName(i) + "#" + effectID(position)
-		}
-		from = end
-	}
-	ranked := findings.Settings[:min(mostRanked, len(findings.Settings))]
-	return view.SettingsTable(ranked, func(e *compare.Effect) string { return hrefs[e] })
+	return sections
 }

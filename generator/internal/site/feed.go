@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/words"
 )
 
 // The elements of an Atom feed. Their text is plain, which is Atom's default.
@@ -71,12 +73,12 @@ func (s *Site) regressionEntries(regressions []regression) []atomEntry {
 	links := s.links(s.Config.BaseURL)
 	var entries []atomEntry
 	for _, r := range regressions[:min(feedLength, len(regressions))] {
-		step := r.entry.Step
-		summary := "From " + step.A.ID + " to " + step.B.ID + ": " + step.Cause() + "."
+		names := setup.Labels([]*run.Run{r.A, r.B})
+		summary := "From " + names[0] + " to " + names[1] + ": " + words.Fall(r.Regression) + "."
 		entries = append(entries, atomEntry{
-			ID: links.Run(step.B) + "#regression", Title: "Regression: " + r.history.Title() + ", " + r.entry.Occasion(),
-			Updated: r.found, Link: atomLink{Href: links.Diff(step.A, step.B)}, Category: atomCategory{"regression"},
-			Summary: strings.Join(append([]string{summary}, r.history.Caveats()...), " "),
+			ID: links.Run(r.B) + "#regression", Title: "Regression: " + words.HistoryTitle(r.history) + ", " + words.Occasion(r.Regression),
+			Updated: r.found, Link: atomLink{Href: links.Diff(r.A, r.B)}, Category: atomCategory{"regression"},
+			Summary: strings.Join(append([]string{summary}, words.ComparisonWarnings(r.Comparison)...), " "),
 		})
 	}
 	return entries

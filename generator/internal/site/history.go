@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/words"
 )
 
 // historyPage is the data of history.html.
@@ -20,10 +21,10 @@ type historyPage struct {
 	Pager       pager
 }
 
-// A regression is an entry of a history that is one.
+// A regression is one of a history's.
 type regression struct {
+	*compare.Regression
 	history *compare.History
-	entry   compare.Entry
 	// found is when the later of its two runs was measured.
 	found time.Time
 }
@@ -31,11 +32,8 @@ type regression struct {
 func newestRegressions(histories []*compare.History) []regression {
 	var list []regression
 	for _, h := range histories {
-		for _, e := range h.Entries {
-			if e.Regressed() {
-				found := slices.MaxFunc([]time.Time{measuredAt(e.Step.A), measuredAt(e.Run)}, time.Time.Compare)
-				list = append(list, regression{h, e, found})
-			}
+		for _, r := range h.Regressions() {
+			list = append(list, regression{r, h, slices.MaxFunc([]time.Time{measuredAt(r.A), measuredAt(r.B)}, time.Time.Compare)})
 		}
 	}
 	slices.SortStableFunc(list, func(a, b regression) int { return b.found.Compare(a.found) })
@@ -57,13 +55,11 @@ type stretch struct {
 	first, end int
 }
 
-func (s stretch) weight() int {
-	last := s.Entries[s.end-1].Run
-	return 3000 + 4*len(s.Title()) + (s.end-s.first)*(900+6*len(last.ID))
-}
+// rows counts a chart as a few rows.
+func (s stretch) rows() int { return s.end - s.first + 4 }
 
 func (s *Site) planHistory(histories []*compare.History, regressions []regression) {
-	const longestStretch, mostRegressions = 100, 20
+	const longestStretch, mostRegressions = 96, 20
 	var stretches []stretch
 	for _, h := range histories {
 		for first := 0; first < len(h.Entries); first += longestStretch {
@@ -73,13 +69,14 @@ func (s *Site) planHistory(histories []*compare.History, regressions []regressio
 	if len(stretches) == 0 {
 		return
 	}
+	sentence := words.HistorySentence(histories)
 	s.addNav("History", "history/index.html")
-	s.addPagesEnding("history/", "history.html", endsByWeight(stretches, stretch.weight), func(p *page, part pager) error {
+	s.addPagesEnding("history/", "history.html", endsByRows(stretches, stretch.rows), func(p *page, part pager) error {
 		links := s.links(p.Root)
-		data := &historyPage{Sentence: compare.HistorySentence(histories), Note: compare.HistoryNote, Pager: part}
+		data := &historyPage{Sentence: sentence, Note: words.HistoryNote, Pager: part}
 		if part.Number == 1 {
 			for _, r := range regressions[:min(mostRegressions, len(regressions))] {
-				data.Regressions = append(data.Regressions, view.NewRegression(r.history, r.entry, links))
+				data.Regressions = append(data.Regressions, view.NewRegression(r.history, r.Regression, links))
 			}
 			data.Older = len(regressions) - len(data.Regressions)
 		}

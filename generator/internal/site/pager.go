@@ -60,18 +60,3 @@ func endsByRows[T any](items []T, rows func(T) int) []int {
 	}
 	return append(ends, len(items))
 }
-
-// endsByWeight says where pages end in a list whose items vary in size. Weight
-// is about how many bytes an item takes.
-func endsByWeight[T any](items []T, weight func(T) int) []int {
-	const pageWeight = 300 << 10
-	var ends []int
-	sum := 0
-	for i, item := range items {
-		w := weight(item)
-		if sum += w; sum > pageWeight && i > 0 {
-			ends, sum = append(ends, i), w
-		}
-	}
-	return append(ends, len(items))
-}

@@ -1,22 +1,38 @@
 package view
 
 import (
-	"strconv"
-	"strings"
+	"slices"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/words"
 )
 
-// MostPairs bounds the pairs that an effect lists, and so the size of its page.
-const MostPairs = 300
+// A Setting shows what the values of one setting did.
+type Setting struct {
+	ID, Label string
+	Rankings  []ValueRanking
+	Caveats   []string
+	// Effects holds the evidence: first for the spans, then for the other values.
+	Effects []*Effect
+	// Unlisted counts the values that the rankings leave out.
+	Unlisted string
+}
+
+// A ValueRanking shows values against a reference, and says which is fastest.
+type ValueRanking struct {
+	Scope     string
+	Sentences []string
+	Table     *table.Table
+}
 
 // An Effect shows what one change of a setting did.
 type Effect struct {
 	ID, Values, Setup string
-	Parts             []compare.EffectPart
+	Parts             []EffectPart
 	Support           string
 	Sentences         []string
 	Caveats           []string
@@ -25,82 +41,206 @@ type Effect struct {
 	Open              bool // unfolded at first
 }
 
-// NewEffect lays out an effect. The id is unique on its page.
-func NewEffect(e *compare.Effect, id string, threshold float64, links Links) *Effect {
-	v := &Effect{
-		ID: id, Values: e.Values(), Setup: e.Setup, Parts: e.Parts(),
-		Support: units.Count(len(e.Pairs), "pair"), Caveats: e.Caveats(),
+// An EffectPart is one part of an effect's summary.
+type EffectPart struct {
+	Text    string
+	Verdict compare.Verdict
+}
+
+// EffectsOptions say how much of a setting is shown, and how. A count of 0 is no limit.
+type EffectsOptions struct {
+	Threshold float64
+	// Values counts the rows of a setting's rankings, Effects the changes of it
+	// that are shown in full, and Pairs the pairs of all those.
+	Values, Effects, Pairs int
+	// Links is nil where there are no pages to link to. Runs then go by their ids.
+	Links *Links
+}
+
+// firstOf returns the first n items, or all for 0.
+func firstOf[T any](items []T, n int) []T {
+	if n == 0 {
+		return items
 	}
-	for _, phase := range e.Phases {
-		v.Sentences = append(v.Sentences, phase.Sentence(threshold))
+	return items[:min(n, len(items))]
+}
+
+// NewSetting lays out a setting.
+func NewSetting(s *compare.SettingEffects, o EffectsOptions) *Setting {
+	v := &Setting{Label: s.Label}
+	var spans, others []*compare.Effect
+	listed, unlisted := 0, 0
+	for _, r := range s.Rankings {
+		if o.Values > 0 && listed >= o.Values {
+			unlisted += len(r.Effects)
+			continue
+		}
+		rows := slices.Clone(r.Effects)
+		if o.Values > 0 && len(rows) > o.Values { // The slowest stays, as the span ends there.
+			rows, unlisted = slices.Delete(rows, o.Values-1, len(rows)-1), unlisted+len(rows)-o.Values
+		}
+		listed += max(len(rows), o.Values/5)
+		v.Rankings = append(v.Rankings, ValueRanking{rankingScope(r), words.RankingSentences(r, o.Threshold), valuesTable(s, r, rows)})
+		for _, span := range r.Spans {
+			spans = append(spans, span.Effect)
+		}
+		others = append(others, rows...)
 	}
-	grids, means := e.Grids()
-	for _, g := range grids {
-		v.Tables = append(v.Tables, effectMatrix(e, g, means))
+	if unlisted > 0 {
+		v.Unlisted = "Not listed: " + units.Count(unlisted, "value") + ", which “benchsite effects” lists."
 	}
-	pairs := &table.Table{Caption: "Pairs for " + e.String(), Class: "dense pairs", Head: []table.Cell{{Text: "Pair and its diff"}, {Text: "Change", Left: true}}}
-	for _, pair := range e.Pairs[:min(len(e.Pairs), MostPairs)] {
-		pairs.Rows = append(pairs.Rows, []table.Cell{
-			{Text: pair.A.ID + " → " + pair.B.ID, Href: links.Diff(pair.A, pair.B), Look: "wrap"},
-			{Text: sentenceCase(pair.String()), Left: true, Look: "wrap"},
-		})
+	var effects []*compare.Effect
+	seen := map[*compare.Effect]bool{}
+	for _, e := range append(spans, others...) {
+		if len(e.Pairs) > 0 && !seen[e] {
+			effects, seen[e] = append(effects, e), true
+		}
 	}
-	if rest := len(e.Pairs) - MostPairs; rest > 0 {
-		v.Unlisted = "The figures also rest on " + units.Count(rest, "further pair") + ", which “benchsite effects” lists."
+	v.Caveats = words.EffectWarnings(effects...)
+	effects = firstOf(effects, o.Effects)
+	o.Pairs = (o.Pairs + len(effects) - 1) / len(effects)
+	for _, e := range effects {
+		v.Effects = append(v.Effects, newEffect(s, e, o))
 	}
-	v.Tables = append(v.Tables, pairs)
 	return v
 }
 
-func effectMatrix(e *compare.Effect, g compare.Grid, means map[*compare.Cell]*compare.CellEffect) *table.Table {
-	t := &table.Table{Caption: g.Phase.Label() + " for " + e.String(), Class: "matrix change", Head: []table.Cell{{Text: g.Phase.Label()}}}
-	for _, load := range g.Loads {
-		t.Head = append(t.Head, table.Cell{Text: units.Load(load)})
+// rankingScope names the one setup that a ranking is of, or counts the several.
+func rankingScope(r *compare.ValueRanking) string {
+	e := r.Effects[slices.IndexFunc(r.Effects, func(e *compare.Effect) bool { return len(e.Pairs) > 0 })]
+	return scope(r.Setups, e.Pairs[0].A)
+}
+
+func scope(setups int, first *run.Run) string {
+	if setups > 1 {
+		return units.Count(setups, "setup")
 	}
-	for _, row := range g.Rows {
-		cells := append(make([]table.Cell, 0, len(t.Head)), table.Cell{Text: row.Label})
-		for _, c := range row.Cells {
-			cells = append(cells, effectCell(means[c], len(e.Pairs)))
-		}
-		t.Rows = append(t.Rows, cells)
+	return setup.Title(first)
+}
+
+func valuesTable(s *compare.SettingEffects, r *compare.ValueRanking, rows []*compare.Effect) *table.Table {
+	reference := words.Value(rows[0].From)
+	t := &table.Table{Caption: s.Label + " against " + reference + ", " + rankingScope(r), Class: "dense values", Head: table.Texts("Value")}
+	for _, span := range r.Spans {
+		t.Head = append(t.Head, table.Cell{Text: span.Phase.Phase.Label()})
 	}
-	if len(g.Loads) == 1 { // One load reads better across than down.
-		across := []table.Cell{t.Head[1]}
-		t.Head = t.Head[:1]
-		for _, row := range t.Rows {
-			t.Head, across = append(t.Head, row[0]), append(across, row[1])
+	t.Head = append(t.Head, table.Cell{Text: "Evidence", Left: true})
+	for _, e := range rows {
+		row := []table.Cell{{Text: words.Value(e.To), Look: "wrap"}}
+		for _, span := range r.Spans {
+			cell := table.Cell{Text: units.Missing, Tone: table.Absent}
+			if p := e.Phase(span.Phase.Phase); p != nil {
+				cell = meanCell(run.Of(p.Percent), p.Verdict)
+				cell.Note, cell.Look = words.Agreement(p), ""
+			} else if len(e.Pairs) == 0 {
+				cell = table.Cell{Text: units.Change(0), Tone: table.Same}
+			}
+			if span.Decided() && e.To == span.Best && len(span.Level) == 0 {
+				cell.Badge = "Fastest"
+			}
+			row = append(row, cell)
 		}
-		t.Rows = [][]table.Cell{across}
+		evidence := table.Cell{Text: "the reference", Left: true, Look: "wrap", Note: words.Capacity(e)}
+		if len(e.Pairs) > 0 {
+			evidence.Text = units.Count(len(e.Pairs), "pair")
+		}
+		t.Rows = append(t.Rows, append(row, evidence))
 	}
 	return t
+}
+
+func meanCell(percent run.Number, verdict compare.Verdict) table.Cell {
+	if verdict == compare.Mixed {
+		return table.Cell{Text: "▲▼ " + units.Change(percent.Or(0)), Tone: table.Tone(verdict)}
+	}
+	return ChangeCell(compare.Change{Verdict: verdict, Percent: percent})
+}
+
+func newEffect(s *compare.SettingEffects, e *compare.Effect, o EffectsOptions) *Effect {
+	const mostCells = 120 // A matrix of more has pairs of too many shapes to be read.
+	v := &Effect{
+		Values: words.Value(e.From) + " → " + words.Value(e.To), Setup: scope(e.Setups, e.Pairs[0].A), Support: units.Count(len(e.Pairs), "pair"),
+		Sentences: words.EffectSentences(e, o.Threshold), Caveats: words.EffectWarnings(e),
+	}
+	for _, p := range e.Phases {
+		part := EffectPart{p.Phase.Label() + " " + units.Change(p.Percent), p.Verdict}
+		if p.Verdict == compare.Mixed || p.Crossover {
+			part = EffectPart{p.Phase.Label() + " mixed", compare.Mixed}
+		}
+		v.Parts = append(v.Parts, part)
+	}
+	if text := words.Capacity(e); text != "" {
+		v.Parts = append(v.Parts, EffectPart{text, compare.Same})
+	}
+	caption := " for " + s.Label + " " + v.Values + ", " + v.Setup
+	if !e.Partial && (len(e.Cells) <= mostCells || o.Links == nil) {
+		grids, means := e.Grids()
+		for _, g := range grids {
+			t := ChangeMatrix(&g, func(c *compare.Cell) table.Cell { return effectCell(means[c], len(e.Pairs)) })
+			t.Caption, t.Head[0].Text = g.Phase.Label()+caption, g.Phase.Label()
+			v.Tables = append(v.Tables, t)
+		}
+	}
+	pairs := firstOf(e.Pairs, o.Pairs)
+	v.Tables = append(v.Tables, pairsTable("Pairs"+caption, pairs, o.Links))
+	if rest := len(e.Pairs) - len(pairs); rest > 0 {
+		v.Unlisted = "The figures also rest on " + units.Count(rest, "further pair") + ", which “benchsite effects” lists."
+	}
+	return v
 }
 
 func effectCell(c *compare.CellEffect, pairs int) table.Cell {
 	if c == nil {
 		return table.Cell{Text: units.Missing, Tone: table.Absent}
 	}
-	cell := table.Cell{Text: c.Text(), Tone: table.Tone(c.Verdict)}
-	if c.Verdict == compare.Faster || c.Verdict == compare.Slower {
-		cell.Look = "by" + strconv.Itoa(strength(c.Percent.Or(0)))
+	cell := ChangeCell(c.Change)
+	if c.Percent.Known() {
+		cell = meanCell(c.Percent, c.Verdict)
+	} else if c.Verdict == compare.Mixed {
+		cell.Text = units.Missing
 	}
-	if c.Pairs < pairs {
+	count := func(n int, how string) string {
+		if n == 0 || n == c.Pairs {
+			return ""
+		}
+		return how + " in " + units.Int(n)
+	}
+	if cell.Detail = words.Join(", ", count(c.Gained, "gained"), count(c.Lost, "lost")); c.Pairs < pairs {
 		cell.Note = units.Count(c.Pairs, "pair")
 	}
 	return cell
 }
 
-// SettingsTable ranks settings by their largest effect. Href leads to one's effects.
-func SettingsTable(settings []compare.SettingEffects, href func(*compare.Effect) string) *table.Table {
-	t := &table.Table{Caption: "Settings by their largest effect", Class: "settings-ranked", Head: []table.Cell{
-		{Text: "Setting"}, {Text: "Largest effect", Left: true}, {Text: "Pairs in all"},
-	}}
-	for _, s := range settings {
-		largest := s.Largest()
-		support := joinKnown(" · ", largest.Values(), largest.Setup, units.Count(len(largest.Pairs), "pair"))
+// pairsTable names each pair by what tells it from the others.
+func pairsTable(caption string, pairs []compare.Comparison, links *Links) *table.Table {
+	t := &table.Table{Caption: caption, Class: "dense pairs", Head: []table.Cell{{Text: "Pair"}, {Text: "Change", Left: true}}}
+	firsts := make([]*run.Run, len(pairs))
+	for i := range pairs {
+		c := &pairs[i]
+		firsts[i] = c.A
 		t.Rows = append(t.Rows, []table.Cell{
-			{Text: s.Label, Href: href(largest), Look: "wrap"},
-			{Text: sentenceCase(largest.Overall()), Note: support, Left: true, Look: "wrap"},
-			{Text: units.Int(s.Pairs())},
+			{Text: c.A.ID + " → " + c.B.ID, Look: "wrap"}, {Text: words.Capitalized(words.Comparison(c)), Left: true, Look: "wrap"},
+		})
+	}
+	if links != nil {
+		for i, label := range setup.Labels(firsts) {
+			t.Rows[i][0].Text, t.Rows[i][0].Href = label, links.Diff(pairs[i].A, pairs[i].B)
+		}
+	}
+	return t
+}
+
+// SettingsTable ranks settings by how much they matter. Href leads to the ith.
+func SettingsTable(settings []*compare.SettingEffects, threshold float64, href func(i int) string) *table.Table {
+	t := &table.Table{Caption: "Settings by their effect", Class: "settings-ranked", Head: []table.Cell{
+		{Text: "Setting"}, {Text: "Effect", Left: true}, {Text: "Setups"},
+	}}
+	for i, s := range settings {
+		r := s.Rankings[0]
+		t.Rows = append(t.Rows, []table.Cell{
+			{Text: s.Label, Href: href(i), Look: "wrap"},
+			{Text: words.Capitalized(words.RankingHeadline(r, threshold)) + ".", Left: true, Look: "wrap"},
+			{Text: units.Int(r.Setups)},
 		})
 	}
 	return t
@@ -114,19 +254,17 @@ type Step struct {
 }
 
 func newStep(c *compare.Comparison, title, headline, detail string, links Links) Step {
+	names := setup.Labels([]*run.Run{c.A, c.B})
 	return Step{
-		Title: title, Headline: sentenceCase(headline), Detail: detail, Diff: links.Diff(c.A, c.B),
-		A: table.Cell{Text: c.A.ID, Href: links.Run(c.A)}, B: table.Cell{Text: c.B.ID, Href: links.Run(c.B)},
+		Title: title, Headline: words.Capitalized(headline), Detail: detail, Diff: links.Diff(c.A, c.B),
+		A: table.Cell{Text: names[0], Href: links.Run(c.A)}, B: table.Cell{Text: names[1], Href: links.Run(c.B)},
 	}
 }
 
-// NewConfounded lays out a comparison that no single setting explains.
-func NewConfounded(c *compare.Confounded, links Links) Step {
-	return newStep(&c.Comparison, setup.Title(c.A), c.String(), c.Explain(), links)
-}
+// sentenceCase is kept for the notes of queries.
+var sentenceCase = words.Capitalized
 
-// sentenceCase capitalizes a text that starts with an ASCII word or a digit.
-func sentenceCase(text string) string {
-	first := min(1, len(text))
-	return strings.ToUpper(text[:first]) + text[first:]
+// NewConfounded lays out a comparison that no single setting explains.
+func NewConfounded(c *compare.Comparison, links Links) Step {
+	return newStep(c, setup.Title(c.A), words.Comparison(c), words.Confounded(c), links)
 }

@@ -2,19 +2,22 @@ package view
 
 import (
 	"cmp"
-	"strings"
+	"slices"
 
 	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/words"
 )
 
 // A History shows a stretch of one setup's runs.
 type History struct {
 	ID, Setup, Variant string
-	Extent             string
+	Extent, Scatter    string
 	Caveats            []string
 	Chart              *chart.Chart
 	Table              *table.Table
@@ -24,53 +27,94 @@ type History struct {
 func NewHistory(h *compare.History, first, end int, id string, links Links) *History {
 	entries := h.Entries[first:end]
 	v := &History{
-		ID: id, Setup: h.Setup, Variant: h.Variant, Extent: units.Count(len(h.Entries), "run"), Caveats: h.Caveats(),
-		Chart: historyChart(h, entries), Table: historyTable(h, entries, links),
+		ID: id, Setup: h.Setup, Variant: h.Variant, Extent: units.Count(len(h.Entries), "run"),
+		Caveats: words.HistoryWarnings(h), Scatter: words.ScatterNote(h),
+		Chart: historyChart(h, entries), Table: HistoryTable(h, entries, &links),
 	}
 	if len(entries) < len(h.Entries) {
 		v.Extent = units.Int(first+1) + "–" + units.Int(end) + " of " + v.Extent
 	}
-	if n := h.Regressions(); n > 0 {
+	if n := len(h.Regressions()); n > 0 {
 		v.Extent += " · " + units.Count(n, "regression")
 	}
 	return v
 }
 
-func historyTable(h *compare.History, entries []compare.Entry, links Links) *table.Table {
-	t := &table.Table{Caption: "History of " + h.Title(), Class: "dense", Head: []table.Cell{{Text: "Version and date"}, {Text: "Change", Left: true}}}
+// HistoryTable lays out some of a history's entries. Each figure has its own
+// change beneath it. Without links, a column gives the runs' ids.
+func HistoryTable(h *compare.History, entries []compare.Entry, links *Links) *table.Table {
+	t := &table.Table{Caption: "History of " + words.HistoryTitle(h), Class: "dense", Head: []table.Cell{{Text: "Version and date"}, {Text: "Change", Left: true}}}
+	// A phase of one cell needs no mean beside that cell.
+	phases := slices.DeleteFunc(slices.Clone(run.Phases), func(phase run.Phase) bool {
+		tracked := slices.ContainsFunc(h.Tracked, func(k run.Key) bool { return k.Phase == phase })
+		return !slices.ContainsFunc(entries, func(e compare.Entry) bool {
+			return e.Step != nil && (e.Step.Phase(phase).Cells > 1 || e.Step.Phase(phase).Cells == 1 && !tracked)
+		})
+	})
+	for _, phase := range phases {
+		t.Head = append(t.Head, table.Cell{Text: phase.Label(), Note: "mean"})
+	}
 	for _, key := range h.Tracked {
-		phase, load, _ := strings.Cut(compare.TrackedLabel(key), ", ")
-		t.Head = append(t.Head, table.Cell{Text: phase, Note: load})
+		phase, cell := words.TrackedLabel(key)
+		t.Head = append(t.Head, table.Cell{Text: phase, Note: cell})
+	}
+	if links == nil {
+		t.Head = append(t.Head, table.Cell{Text: "Run", Left: true})
 	}
 	for _, e := range entries {
-		when := table.Cell{Text: cmp.Or(e.Version(), e.Day()), Href: links.Run(e.Run), Look: "wrap"}
-		if e.Version() != "" {
-			when.Note = e.Day()
+		row := append(make([]table.Cell, 0, len(t.Head)), table.Cell{Text: words.Day(e.Run), Look: "wrap"}, stepCell(h, e))
+		if release := words.Release(e.Run); release != "" {
+			row[0].Text, row[0].Note = release, row[0].Text
 		}
-		row := append(make([]table.Cell, 0, len(t.Head)), when, stepCell(e, links))
+		for _, phase := range phases {
+			row = append(row, phaseCell(e, phase))
+		}
 		for _, key := range h.Tracked {
-			row = append(row, table.Cell{Text: e.Reading(key)})
+			row = append(row, trackedCell(e, key))
+		}
+		if links == nil {
+			row = append(row, table.Cell{Text: e.Run.ID, Left: true, Code: true})
+		} else if row[0].Href = links.Run(e.Run); e.Regression != nil {
+			row[1].Href = links.Diff(e.Regression.A, e.Run)
+		} else if e.Step != nil {
+			row[1].Href = links.Diff(e.Step.A, e.Run)
 		}
 		t.Rows = append(t.Rows, row)
 	}
 	return t
 }
 
-// unbroken lets a narrow column break a list only after its commas.
-var unbroken = strings.NewReplacer(", ", ", ", " ", "\u00a0")
-
-func stepCell(e compare.Entry, links Links) table.Cell {
+func stepCell(h *compare.History, e compare.Entry) table.Cell {
 	if e.Step == nil {
 		return table.Cell{Text: units.Missing, Left: true}
 	}
-	text := unbroken.Replace(e.Step.Brief())
-	cell := table.Cell{Text: sentenceCase(text), Href: links.Diff(e.Step.A, e.Run), Left: true, Look: "step"}
-	if e.Regressed() {
-		cell.Note, cell.Look = "▼ Regression", "step regressed"
+	others := slices.DeleteFunc(slices.Clone(e.Step.Changes), func(p setup.Pair) bool {
+		return p.Name == setup.SettingVersion || p.Name == setup.SettingBuild && e.Run.Engine.Version == ""
+	})
+	cell := table.Cell{Text: words.StepVerdict(h, e), Note: words.StepNote(e), Detail: words.SettingChanges(others), Left: true, Look: "step"}
+	if e.Regression != nil {
+		cell.Tone, cell.Look = table.Lost, "step regressed"
 	}
-	for _, change := range e.Changed {
-		if change.Name != setup.SettingVersion {
-			cell.Detail = joinKnown("; ", cell.Detail, change.String())
+	return cell
+}
+
+func phaseCell(e compare.Entry, phase run.Phase) table.Cell {
+	if e.Step == nil || e.Step.Phase(phase).Cells == 0 {
+		return table.Cell{Text: units.Missing}
+	}
+	p := e.Step.Phase(phase)
+	return table.Cell{Text: units.Change(p.Percent), Note: units.Fixed(p.A, 1) + " → " + units.Fixed(p.B, 1), Detail: units.Count(p.Cells, "cell")}
+}
+
+func trackedCell(e compare.Entry, key run.Key) table.Cell {
+	m := compare.Find(e.Run, key)
+	cell := table.Cell{Text: words.Reading(e.Run, m, metric.Total)}
+	if m != nil && m.Status == run.Suspect {
+		cell.Tone, cell.Note = table.Suspect, "suspect"
+	}
+	if e.Step != nil {
+		if ratio, ok := e.Speed(key).Over(compare.Entry{Run: e.Step.A}.Speed(key)).Get(); ok {
+			cell.Note = units.Change(metric.Percent(ratio))
 		}
 	}
 	return cell
@@ -81,7 +125,8 @@ func stepCell(e compare.Entry, links Links) table.Cell {
 func historyChart(h *compare.History, entries []compare.Entry) *chart.Chart {
 	c := &chart.Chart{Title: "Speed against the first run", X: historyAxis(entries), Y: chart.Axis{Change: true}}
 	for style, key := range h.Tracked {
-		series := chart.Series{Name: compare.TrackedLabel(key), Style: style}
+		phase, cell := words.TrackedLabel(key)
+		series := chart.Series{Name: phase + ", " + cell, Style: style}
 		start := 0.0
 		for i := 0; i < len(h.Entries) && start == 0; i++ {
 			start = h.Entries[i].Speed(key).Or(0)
@@ -91,7 +136,7 @@ func historyChart(h *compare.History, entries []compare.Entry) *chart.Chart {
 			if !ok {
 				continue
 			}
-			point := chart.Point{X: float64(i), Y: (speed/start - 1) * 100, Label: units.Fixed(speed, 1) + " tok/s", Marked: e.Regressed()}
+			point := chart.Point{X: float64(i), Y: (speed/start - 1) * 100, Label: units.Fixed(speed, 1) + " tok/s", Marked: e.Regression != nil}
 			if point.Marked {
 				point.Label += " · regression"
 				c.Note = "regressions are ringed"
@@ -106,24 +151,20 @@ func historyChart(h *compare.History, entries []compare.Entry) *chart.Chart {
 // historyAxis names entries by version, or by date where the version stays the same.
 func historyAxis(entries []compare.Entry) chart.Axis {
 	title := "Date"
-	if entries[0].Version() != entries[len(entries)-1].Version() {
+	if words.Release(entries[0].Run) != words.Release(entries[len(entries)-1].Run) {
 		title = "Engine version"
 	}
 	return chart.Axis{Title: title, Label: func(x float64) string {
 		const longest = 18
-		e := entries[int(x)]
+		r := entries[int(x)].Run
 		if title == "Date" {
-			return cmp.Or(e.Day(), e.Version())
+			return cmp.Or(words.Day(r), words.Release(r))
 		}
-		label := []rune(cmp.Or(e.Version(), e.Day()))
-		if len(label) > longest {
-			return string(label[:longest-1]) + "…"
-		}
-		return string(label)
+		return units.CutEnd(cmp.Or(words.Release(r), words.Day(r)), longest)
 	}}
 }
 
-// NewRegression lays out an entry that is a regression.
-func NewRegression(h *compare.History, e compare.Entry, links Links) Step {
-	return newStep(e.Step, h.Title(), e.Step.Cause(), e.Occasion(), links)
+// NewRegression lays out a regression of a history.
+func NewRegression(h *compare.History, r *compare.Regression, links Links) Step {
+	return newStep(r.Comparison, words.HistoryTitle(h), words.Fall(r), words.Join(" ", words.Occasion(r)+".", words.Aftermath(r)), links)
 }

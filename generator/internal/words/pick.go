@@ -60,12 +60,15 @@ var PickPhrases = map[string]string{
 const PickNote = "Headroom is the margin to the tightest limit. TTFT is that of the cell; with a warm prompt cache it mostly " +
 	"excludes prefill. Cold prefill is the time that one uncached prompt takes."
 
-func pickPhrase(key string, values ...string) string {
+func pickPhrase(key string, values ...string) string { return fillIn(PickPhrases[key], values...) }
+
+// fillIn puts values in the place of {0}, {1} and so on.
+func fillIn(phrase string, values ...string) string {
 	var pairs []string
 	for i, value := range values {
 		pairs = append(pairs, "{"+strconv.Itoa(i)+"}", value)
 	}
-	return strings.NewReplacer(pairs...).Replace(PickPhrases[key])
+	return strings.NewReplacer(pairs...).Replace(phrase)
 }
 
 // Capitalized returns a text that starts with an ASCII word as a sentence starts.

@@ -1,0 +1,167 @@
+package words
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
+)
+
+// HistoryNote says how to read the table of a history.
+const HistoryNote = "Speeds are total tok/s, and each change is against the run before. A mean is geometric, over the cells that the two share. " +
+	"A regression is a fall below the level that the setup had reached, in one step or in many."
+
+// HistoryTitle names a history's setup in full.
+func HistoryTitle(h *compare.History) string { return Join(" · ", h.Setup, h.Variant) }
+
+// HistorySentence sums histories up.
+func HistorySentence(histories []*compare.History) string {
+	if len(histories) == 0 {
+		return "No setup was measured at more than one engine version or date."
+	}
+	var all, recovered int
+	for _, h := range histories {
+		for _, r := range h.Regressions() {
+			if all++; r.Recovered {
+				recovered++
+			}
+		}
+	}
+	text := " in the history of " + units.Count(len(histories), "setup")
+	switch {
+	case all == 0:
+		return "No regression" + text + "."
+	case recovered == all:
+		text += ", since recovered"
+	case recovered > 0:
+		text += ", " + units.Int(recovered) + " of them since recovered"
+	}
+	return units.Count(all, "regression") + text + "."
+}
+
+// HistoryWarnings returns the reasons to doubt that a history's runs can be compared.
+func HistoryWarnings(h *compare.History) []string {
+	return warningsOf(func(yield func(*compare.Comparison) bool) {
+		for _, e := range h.Entries {
+			if e.Step != nil && !yield(e.Step) {
+				return
+			}
+		}
+	})
+}
+
+// ScatterNote says how far a long history's runs stray by chance. It is empty for a short one.
+func ScatterNote(h *compare.History) string {
+	var parts []string
+	for _, phase := range run.Phases {
+		if scatter := h.Scatter[phase]; scatter >= 0.05 {
+			parts = append(parts, units.Fixed(scatter, 1)+"% in "+phaseName(phase))
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "Runs scatter by " + And(parts) + ", which a regression must stand out from."
+}
+
+// TrackedLabel names a tracked cell: "Decode" and "4 requests at 16K".
+func TrackedLabel(k run.Key) (phase, cell string) {
+	if k.Phase == run.Prefill && k.Concurrency <= 1 {
+		return k.Phase.Label(), "at " + units.Row(k)
+	}
+	return k.Phase.Label(), units.Cell(k)
+}
+
+// Day returns a run's date without the time.
+func Day(r *run.Run) string {
+	day, _, _ := strings.Cut(r.Date, "T")
+	return day
+}
+
+// Release returns a run's version or build, with a commit as short as git shows it.
+func Release(r *run.Run) string {
+	const commit, short = 40, 7
+	release := compare.Release(r)
+	if len(release) == commit && strings.Trim(release, "0123456789abcdef") == "" {
+		return release[:short]
+	}
+	return release
+}
+
+// moment names a run of a history by what tells it from another: its version, day or time.
+func moment(r, other *run.Run) string {
+	switch {
+	case Release(r) != Release(other):
+		return cmp.Or(Release(r), Day(r))
+	case Day(r) != Day(other):
+		return cmp.Or(Day(r), Release(r))
+	}
+	return cmp.Or(r.Date, r.ID)
+}
+
+// Occasion says what happened across a regression: what changed, or else which dates it lies between.
+func Occasion(r *compare.Regression) string {
+	if len(r.Changes) > 0 {
+		return SettingChanges(r.Changes)
+	}
+	return moment(r.A, r.B) + " → " + moment(r.B, r.A)
+}
+
+// Fall says what makes a regression one: "decode −7.8% over 4 cells since 0.9.0".
+func Fall(r *compare.Regression) string {
+	if r.Gradual {
+		return falls(*r.Comparison) + " since " + moment(r.A, r.B)
+	}
+	return falls(*r.Comparison)
+}
+
+func falls(c compare.Comparison) string {
+	c.Gained = 0
+	c.Phases = slices.DeleteFunc(slices.Clone(c.Phases), func(p compare.PhaseChange) bool { return p.Verdict != compare.Slower })
+	return Comparison(&c)
+}
+
+// Aftermath says where the last run stands against the level before a regression.
+func Aftermath(r *compare.Regression) string {
+	switch {
+	case r.Latest == nil:
+		return ""
+	case r.Recovered:
+		return "Recovered by " + moment(r.Latest.B, r.B) + "."
+	}
+	return "At " + moment(r.Latest.B, r.B) + ", against " + moment(r.A, r.Latest.B) + ": " + cmp.Or(falls(*r.Latest), Comparison(r.Latest)) + "."
+}
+
+// StepVerdict says in a word or two what became of a run against the one before it.
+func StepVerdict(h *compare.History, e compare.Entry) string {
+	has := func(test func(compare.PhaseChange) bool) bool { return slices.ContainsFunc(e.Step.Phases, test) }
+	moved := func(verdict compare.Verdict) bool {
+		return has(func(p compare.PhaseChange) bool { return p.Verdict == verdict && !h.WithinScatter(p) })
+	}
+	switch {
+	case e.Regression != nil:
+		return "▼ Regression"
+	case compare.Failed(e.Run):
+		return "Failed"
+	case has(func(p compare.PhaseChange) bool { return p.Mixed }), moved(compare.Faster) && moved(compare.Slower):
+		return "Mixed"
+	case moved(compare.Slower), e.Step.Lost > 0:
+		return "Slower"
+	case moved(compare.Faster):
+		return "Faster"
+	case has(func(p compare.PhaseChange) bool { return p.Verdict != compare.Same }):
+		return "Within scatter"
+	}
+	return "Level"
+}
+
+// StepNote says what a row's figures do not: since when it has fallen, and the cells gained and lost.
+func StepNote(e compare.Entry) string {
+	if r := e.Regression; r != nil && (r.Gradual || !slices.ContainsFunc(r.Phases, func(p compare.PhaseChange) bool { return p.Verdict == compare.Slower })) {
+		return Fall(r)
+	}
+	return Join(", ", cellsMoved(e.Step.Gained, "gained"), cellsMoved(e.Step.Lost, "lost"))
+}
