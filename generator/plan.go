@@ -26,7 +26,7 @@ type plannedSite struct {
 
 func planSite(loaded *loadedSite) (*plannedSite, error) {
 	planned := &plannedSite{loadedSite: loaded}
-	input := site.Input{Config: loaded.Config, Runs: loaded.Runs, Drafts: loaded.Drafts, Version: Version()}
+	input := site.Input{Config: loaded.Config, Runs: loaded.Runs, Drafts: loaded.Drafts, Addresses: loaded.Addresses, Version: Version()}
 	if isSite(loaded.Dir) || filepath.Clean(loaded.Results) != filepath.Clean(loaded.Dir) {
 		root, err := os.OpenRoot(loaded.Dir)
 		if err != nil {

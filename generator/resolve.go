@@ -107,7 +107,7 @@ func (r resolver) byID(ctx context.Context, opts catalog.Options, id string) ([]
 }
 
 func unknownID(id, wanted string, cat *catalog.Catalog) error {
-	cure := "benchsite check lists the ids, and --site names another site"
+	cure := "benchsite check --verbose lists the ids, and --site names another site"
 	if near := tomlfile.Nearest(id, cat.IDs()); near != "" {
 		cure = fmt.Sprintf("did you mean %q?", near)
 	}

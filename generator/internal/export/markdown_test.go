@@ -31,6 +31,8 @@ func postOf(text string) string {
 		Method:       run.Method{Footnotes: []run.Footnote{{Text: text}, {Phase: run.Decode, Text: text}}},
 		Measurements: []run.Measurement{cell(1, run.Valid, 50), cell(2, run.Suspect, 90)},
 	}
+	// Beside a second workload, the headline names the first.
+	r.Measurements = append(r.Measurements, run.Measurement{Key: run.Key{Phase: run.Decode, Concurrency: 3}, Workload: "other", Status: run.NotRun})
 	var buf bytes.Buffer
 	Markdown(&buf, view.NewReport(r, view.Options{ComfortableTPS: 30}), r.Notes, "")
 	return buf.String()

@@ -92,14 +92,22 @@ func rowLabel(k run.Key) string {
 	return units.Row(k)
 }
 
+// leadingWorkload is the runner's default, and so the one that compares with other runs.
+const leadingWorkload = "prose"
+
+// validCells returns those of a phase, with the leading workload's first.
 func validCells(r *run.Run, phase run.Phase) []*run.Measurement {
-	var cells []*run.Measurement
+	var leading, others []*run.Measurement
 	for i := range r.Measurements {
 		if m := &r.Measurements[i]; m.Phase == phase && m.Status == run.Valid {
-			cells = append(cells, m)
+			if m.Workload == leadingWorkload {
+				leading = append(leading, m)
+			} else {
+				others = append(others, m)
+			}
 		}
 	}
-	return cells
+	return append(leading, others...)
 }
 
 func totalSpeed(m *run.Measurement) float64 { return m.TotalTPS.Or(0) }

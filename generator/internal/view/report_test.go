@@ -90,7 +90,7 @@ func TestWorkloadsAreSideBySideWithAcceptance(t *testing.T) {
 	if len(r.Sections) != 1 || texts(got.Head) != "Cell|code|prose" || texts(got.Rows[1]) != "4 requests/at context 0|400.0/3.00 tokens a step|200.0/2.00 tokens a step" {
 		t.Errorf("%d sections, the first with %s over %s", len(r.Sections), texts(got.Head), texts(got.Rows[1]))
 	}
-	if lines := r.Charts[0].Series; len(lines) != 2 || lines[1].Name != "prose" || r.Headline[0].Cell != "1 request at context 0, code" {
+	if lines := r.Charts[0].Series; len(lines) != 2 || lines[1].Name != "prose" || r.Headline[0].Cell != "1 request at context 0, prose" {
 		t.Errorf("the chart has %+v, and the headline %+v", lines, r.Headline)
 	}
 	if every := r.EverySection(); every[len(every)-1].ID != "decode-2" {
