@@ -70,12 +70,11 @@ func stored() []Metric {
 			m.Percentile, _ = strconv.Atoi(p)
 			m.TailOf, m.Slug, m.Label, m.Title = m.Name, m.Slug+"-p"+p, m.Label+" p"+p, m.Title+", "+p+"th percentile"
 		}
-		scale := 1.0
-		if m.Unit == "%" {
-			scale = 100
-		}
 		m.Name, m.followsTotal = figure.Name, figure.Name == "total_tps"
-		m.of = func(_ *run.Run, cell *run.Measurement) run.Number { return figure.Field(&cell.Figures).Times(scale) }
+		m.of = func(_ *run.Run, cell *run.Measurement) run.Number { return *figure.Field(&cell.Figures) }
+		if m.Unit == "%" {
+			m.of = func(_ *run.Run, cell *run.Measurement) run.Number { return figure.Field(&cell.Figures).Times(100) }
+		}
 		list = append(list, m)
 	}
 	return list

@@ -3,6 +3,7 @@ package run
 import (
 	"reflect"
 	"strings"
+	"unsafe"
 )
 
 // Figures are the numbers of a cell. The run's footnotes say whether its
@@ -47,21 +48,22 @@ type Figures struct {
 
 // A Figure is one field of [Figures].
 type Figure struct {
-	Name  string // as in run.json and CSV
-	Tag   reflect.StructTag
-	index int
+	Name   string // as in run.json and CSV
+	Tag    reflect.StructTag
+	offset uintptr
 }
 
 // Field returns the figure's place among the figures of a cell.
 func (f Figure) Field(figures *Figures) *Number {
-	return reflect.ValueOf(figures).Elem().Field(f.index).Addr().Interface().(*Number)
+	// Every field is a Number. Going through package reflect took a twentieth of a build.
+	return (*Number)(unsafe.Add(unsafe.Pointer(figures), f.offset))
 }
 
 // AllFigures lists the fields of [Figures] in order.
 var AllFigures = func() (all []Figure) {
 	for field := range reflect.TypeFor[Figures]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		all = append(all, Figure{name, field.Tag, len(all)})
+		all = append(all, Figure{name, field.Tag, field.Offset})
 	}
 	return all
 }()

@@ -2,6 +2,7 @@ package loosejson
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"unicode/utf8"
 )
@@ -38,6 +39,7 @@ type parser struct {
 	err  *SyntaxError
 
 	members       []member
+	room          int // for members
 	depth, arrays int
 }
 
@@ -49,7 +51,8 @@ const longArray = 512
 const usualMembers = 112
 
 func (p *parser) index(start int) Value {
-	p.members = nil
+	// The items of an array are alike, so each gets the room that the last one needed.
+	p.room, p.members = cmp.Or(len(p.members), usualMembers), nil
 	end := p.value(start)
 	if p.err != nil {
 		return Value{}
@@ -103,7 +106,7 @@ func (p *parser) member(key int) int {
 		return p.fail(&SyntaxError{Offset: key, What: fmt.Sprintf("an object has more than %d fields", MaxMembers), Limit: true})
 	}
 	if n == 0 {
-		p.members = make([]member, 0, usualMembers)
+		p.members = make([]member, 0, p.room)
 	}
 	p.members = append(p.members, member{key: int32(key), keyEnd: int32(keyEnd), start: int32(start), depth: int32(p.depth)})
 	end := p.value(start)
