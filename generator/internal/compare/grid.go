@@ -91,10 +91,11 @@ func (g *Grid) place(c *Cell) {
 	if column < 0 {
 		return
 	}
+	cell := cmp.Or(c.A, c.B)
 	row := slices.IndexFunc(g.Rows, func(row GridRow) bool {
 		first := row.First
 		return row.Cells[column] == nil && first.Tool == c.Tool && first.Workload == c.Workload &&
-			sameRow(first.Key, c.Key, cmp.Or(c.A, c.B).MeanLengths)
+			(sameRow(first.Key, c.Key, cell.MeanLengths) || oneWorkload(cmp.Or(first.A, first.B), cell))
 	})
 	switch {
 	case row >= 0:

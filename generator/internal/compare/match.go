@@ -24,6 +24,12 @@ func sameRow(a, b run.Key, mean bool) bool {
 	return samePrompt(a, b, mean) && run.SameLength(a.OutputLength, b.OutputLength, mean)
 }
 
+// oneWorkload reports whether a person named two cells alike, so that their
+// measured lengths need not agree.
+func oneWorkload(a, b *run.Measurement) bool {
+	return a.StatedWorkload && b.StatedWorkload && a.Workload == b.Workload && (a.MeanLengths || b.MeanLengths)
+}
+
 // matchCells pairs the cells of two runs. Every cell is in exactly one of the
 // pairs, alone when it has no partner, and swapping the runs gives the same pairs.
 func matchCells(a, b *run.Run) []Cell {
@@ -78,7 +84,9 @@ type matchRule func(x, y *run.Measurement) bool
 // looserRules lists the ways in which cells that are not identical still match,
 // closest first.
 func looserRules(a, b *run.Run) []matchRule {
-	row := func(x, y *run.Measurement) bool { return sameRow(x.Key, y.Key, x.MeanLengths || y.MeanLengths) }
+	row := func(x, y *run.Measurement) bool {
+		return sameRow(x.Key, y.Key, x.MeanLengths || y.MeanLengths) || oneWorkload(x, y)
+	}
 	tool := func(x, y *run.Measurement) bool { return a.ToolOf(x) == b.ToolOf(y) }
 	return []matchRule{
 		func(x, y *run.Measurement) bool { return row(x, y) && tool(x, y) && workloadOf(a, x) == workloadOf(b, y) },

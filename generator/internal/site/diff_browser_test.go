@@ -86,11 +86,23 @@ func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
 	for seed := range 80 {
 		r := comparetest.Runs().Example(seed)
 		r.ID = fmt.Sprintf("z%03d", seed)
+		for i := range r.Measurements {
+			r.Measurements[i].StatedWorkload = r.Measurements[i].Workload != "" && seed%4 > 0
+		}
 		small, varied = append(small, r), append(varied, variedRun(seed))
 	}
 	fourth := matrixRun("fourth", "2026-01-04", "32", 1.3, 32)
 	fourth.Measurements[0].TotalTPS = fourth.Measurements[0].TotalTPS.Times(0.93)
-	shown := sameDiffs(t, tab, slices.Concat(append(threeRuns(), fourth), varied, small)) + sameDiffs(t, tab, varied[:12], "ttft_p99_ms", "latency_ms")
+	plain := append(threeRuns(), fourth)
+	for i, id := range []string{"paced", "paced-later"} {
+		r := matrixRun(id, "", "64", 1, 64)
+		for j := range r.Measurements {
+			m := &r.Measurements[j]
+			m.RequestRate, m.Concurrency, m.TTFTMs = float64(m.Concurrency), 0, m.TTFTMs.Times(1+0.3*float64(i))
+		}
+		plain = append(plain, r)
+	}
+	shown := sameDiffs(t, tab, slices.Concat(plain, varied, small)) + sameDiffs(t, tab, varied[:12], "ttft_p99_ms", "latency_ms")
 	for _, sign := range []string{
 		"Regression", "Improvement", "No regression", "No change", "Within noise", "Too noisy to judge", "Not comparable",
 		"Mixed", "A is ahead", "B is ahead", "About level", "Higher latency", "Lower latency", "B failed",

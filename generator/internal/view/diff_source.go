@@ -97,6 +97,7 @@ type sourceCell struct {
 	Mean     bool       `json:"mean,omitempty"`
 	Tool     string     `json:"tool,omitempty"`
 	Workload string     `json:"workload,omitempty"`
+	Stated   bool       `json:"stated,omitempty"`
 	Cache    run.Cache  `json:"cache,omitempty"`
 	Status   run.Status `json:"status"`
 	Reason   string     `json:"reason,omitempty"`
@@ -149,7 +150,7 @@ func NewDiffSource(r *run.Run) *DiffSource {
 	}
 	for i := range r.Measurements {
 		m := &r.Measurements[i]
-		cell := sourceCell{Key: m.Key, Mean: m.MeanLengths, Tool: m.Tool, Workload: m.Workload, Cache: m.Cache, Status: m.Status}
+		cell := sourceCell{Key: m.Key, Mean: m.MeanLengths, Tool: m.Tool, Workload: m.Workload, Stated: m.StatedWorkload, Cache: m.Cache, Status: m.Status}
 		if m.Status == run.Error || m.Status == run.Suspect {
 			cell.Reason = m.Reason
 		}

@@ -98,6 +98,12 @@ func TestMatching(t *testing.T) {
 	cache := func(state run.Cache) *run.Run {
 		return runWith(edited(decodeAt(0, 1, 100), func(m *run.Measurement) { m.Cache = state }))
 	}
+	stated := func(m *run.Measurement) { m.MeanLengths, m.Workload, m.StatedWorkload = true, "ShareGPT", true }
+	ofRunner := func(cells ...run.Measurement) *run.Run {
+		r := runWith(cells...)
+		r.Tool.Name = "benchsite"
+		return r
+	}
 	otherTool := runAtSpeeds(100)
 	otherTool.Tool.Name = "other"
 	tests := []struct {
@@ -115,6 +121,8 @@ func TestMatching(t *testing.T) {
 		{"the same output wins", runWith(served(1024, 256)), runWith(served(1024, 128), served(1024, 256)), 1, ""},
 		{"the same workload wins", runWith(workload("tg32")), runWith(workload("tg128"), workload("tg32")), 1, ""},
 		{"other workload", runWith(workload("tg32")), runWith(workload("tg128")), 1, "tg32 in A, tg128 in B"},
+		{"a stated workload", runWith(edited(served(206, 215), stated)), runWith(edited(served(260, 190), stated)), 1, ""},
+		{"the runner's own workload", ofRunner(workload("")), ofRunner(workload("code"), workload("prose")), 1, ""},
 		{"other tool", runAtSpeeds(100), otherTool, 1, "bench in A, other in B"},
 		{"other cache state", cache(run.Warm), cache(run.Cold), 1, "warm in A and cold in B"},
 		{"unknown cache state", cache(run.Warm), cache(""), 1, ""},

@@ -14,6 +14,7 @@
  * @property {boolean} mean Whether the lengths are measured means.
  * @property {string} tool
  * @property {string} workload
+ * @property {boolean} [stated] Whether a person named the workload.
  * @property {string} cache
  * @property {string} status
  * @property {string} reason
@@ -52,7 +53,7 @@
 
 const diffing = (() => {
   const phases = ["prefill", "decode", "end_to_end"];
-  const { total, workloadOf } = diffRules;
+  const { total, workloadOf, oneWorkload } = diffRules;
 
   /**
    * Puts back the empty fields that a run's data leaves out.
@@ -98,7 +99,7 @@ const diffing = (() => {
   function matchCells(a, b) {
     /** @typedef {(x: DiffMeasurement, y: DiffMeasurement) => boolean} MatchRule */
     /** @type {MatchRule} */
-    const row = (x, y) => sameRow(x, y, x.mean || y.mean);
+    const row = (x, y) => sameRow(x, y, x.mean || y.mean) || oneWorkload(x, y);
     /** @type {MatchRule} */
     const tool = (x, y) => (x.tool || a.tool) === (y.tool || b.tool);
     /** @type {MatchRule[]} */

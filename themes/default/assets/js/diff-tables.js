@@ -27,9 +27,9 @@ const diffTables = (() => {
     let list = false;
     for (const c of [...cells.filter(framing), ...cells.filter((other) => !framing(other))]) {
       const column = loads.findIndex((load) => compareLoads(load, c.key) === 0);
-      const row = rows.find(
-        ({ first: { key }, cells: taken }) => !taken[column] && key.tool === c.key.tool && key.workload === c.key.workload && sameRow(key, c.key, c.key.mean),
-      );
+      /** @type {(key: DiffMeasurement) => boolean} */
+      const fits = (key) => key.tool === c.key.tool && key.workload === c.key.workload && (sameRow(key, c.key, c.key.mean) || diffRules.oneWorkload(key, c.key));
+      const row = rows.find(({ first, cells: taken }) => !taken[column] && fits(first.key));
       if (row && column >= 0) row.cells[column] = c;
       else if (framing(c)) rows.push({ label: "", first: c, cells: loads.map((_, i) => (i === column ? c : undefined)) });
       list = rows.length * loads.length > Math.max(64, 4 * keys.length);
