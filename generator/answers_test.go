@@ -60,7 +60,7 @@ func TestEffectsAndHistoryPages(t *testing.T) {
 
 	tab.Open(address + "effects/index.html")
 	wantText(t, tab, "main",
-		"speculative-config", "as the mean of 2 pairs on one setup, which all agree", "from +10.0% at 8 requests to +50.0% at 1 request.",
+		"speculative-config", "as the mean of 2 pairs on one setup, all of which agree", "from +10.0% at 8 requests to +50.0% at 1 request.",
 		"decode-context-parallel-size", "Decode is 10.0% slower with 2 than with 1", `<img src=x>&" on RTX 3090`)
 	wantText(t, tab, "#together", "block-size not set → 32; enforce-eager not set → true", "cannot be pinned on one setting")
 	tab.Audit()

@@ -158,11 +158,11 @@ func TestEffectSentences(t *testing.T) {
 		{"a change and its reverse", runs{
 			tuned("a", "a=1 engine.version=abc1234 date=2026-01-01", 100), tuned("b", "a=1 engine.version=fed4321 date=2026-01-02", 125),
 			tuned("c", "a=1 model.name=o engine.version=fed4321 date=2026-01-03", 125), tuned("d", "a=1 model.name=o engine.version=abc1234 date=2026-01-04", 100),
-		}, []string{"the engine version: decode is 25.0% faster with fed4321 than with abc1234, as the median of 2 setups, which all agree."}},
+		}, []string{"the engine version: decode is 25.0% faster with fed4321 than with abc1234, as the median of 2 setups, all of which agree."}},
 		{"a crossover", runs{tuned("a", "a=1", 100, 200), tuned("b", "a=1 mtp=true", 160, 120)},
 			[]string{"decode is mixed: 60.0% faster with it than without it at 1 request, but 40.0% slower at 2 requests"}},
 		{"capacity", runs{tuned("a", "a=1", 100, 0), tuned("b", "a=1 kv=fp8", 90, 200)},
-			[]string{"decode is 10.0% slower with fp8 than without it, in a single pair; with fp8, 1 cell gained."}},
+			[]string{"decode is 10.0% slower with fp8 than without it, in a single pair; with fp8, 1 cell is gained."}},
 	} {
 		f := compare.Effects(test.runs, threshold)
 		got := strings.Join(append(words.RankingSentences(f.Settings[0].Rankings[0], threshold), words.EffectsSentence(f)), " ")

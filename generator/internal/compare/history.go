@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"benchsite/generator/internal/metric"
@@ -220,9 +221,15 @@ func tracked(entries []Entry) []run.Key {
 	return keys
 }
 
-// nameVariants labels histories of one setup by the settings in which they differ.
+// nameVariants labels histories of one setup by the settings in which they differ,
+// and a lone one by the owner's own settings.
 func nameVariants(alike []*History) {
 	if len(alike) < 2 {
+		var said []string
+		for _, s := range alike[0].Entries[0].Run.Settings {
+			said = append(said, strings.TrimSuffix(s.Name+" "+s.Value, " true"))
+		}
+		alike[0].Variant = strings.Join(said, " · ")
 		return
 	}
 	bare := make([]*run.Run, len(alike))

@@ -44,6 +44,9 @@ func NewHistory(h *compare.History, first, end int, id string, links Links) *His
 // change beneath it. Without links, a column gives the runs' ids.
 func HistoryTable(h *compare.History, entries []compare.Entry, links *Links) *table.Table {
 	t := &table.Table{Caption: "History of " + words.HistoryTitle(h), Class: "dense", Head: []table.Cell{{Text: "Version and date"}, {Text: "Change", Left: true}}}
+	if !slices.ContainsFunc(entries, func(e compare.Entry) bool { return compare.Release(e.Run) != "" }) {
+		t.Head[0].Text = "Date"
+	}
 	// A phase of one cell needs no mean beside that cell.
 	phases := slices.DeleteFunc(slices.Clone(run.Phases), func(phase run.Phase) bool {
 		tracked := slices.ContainsFunc(h.Tracked, func(k run.Key) bool { return k.Phase == phase })

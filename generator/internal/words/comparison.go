@@ -106,6 +106,11 @@ func warningsOf(comparisons iter.Seq[*compare.Comparison]) []string {
 	return list
 }
 
+// followsRate reports whether a cell kept up with a set rate, so that its total says little.
+func followsRate(m run.Measurement) bool {
+	return m.RequestRate > 0 && m.RequestsPerS.Or(m.RequestRate) >= compare.LeastCompleted*m.RequestRate
+}
+
 // Confounded lists what changed across a comparison, and says why no one setting can be blamed.
 func Confounded(c *compare.Comparison) string {
 	reasons := []string{units.Count(len(c.Changes), "setting") + " changed"}

@@ -60,10 +60,12 @@ func RankingHeadline(r *compare.ValueRanking, threshold float64) string {
 		clauses, effects = append(clauses, spanClause(r, r.Spans[0], threshold)), append([]*compare.Effect{r.Spans[0].Effect}, effects...)
 	}
 	if i := slices.IndexFunc(effects, func(e *compare.Effect) bool { return Capacity(e) != "" }); i >= 0 {
-		clauses = append(clauses, withValue(effects[i].To)+", "+Capacity(effects[i]))
+		clauses = append(clauses, withValue(effects[i].To)+", "+withVerb.Replace(Capacity(effects[i])))
 	}
 	return strings.Join(clauses, "; ")
 }
+
+var withVerb = strings.NewReplacer("cells ", "cells are ", "cell ", "cell is ")
 
 // RankingSentences says for each phase which value is fastest, by how much, and where that does not hold.
 func RankingSentences(r *compare.ValueRanking, threshold float64) []string {
@@ -100,6 +102,10 @@ func withValue(label string) string {
 		return "without it"
 	case "true":
 		return "with it"
+	case "on", "off":
+		return "with it " + label
+	case "false":
+		return "with it off"
 	}
 	return "with " + label
 }
@@ -183,7 +189,7 @@ func support(p *compare.PhaseEffect) string {
 func agreeing(n, of int) string {
 	switch n {
 	case of:
-		return "which all agree"
+		return "all of which agree"
 	case 1:
 		return "of which 1 agrees"
 	}
