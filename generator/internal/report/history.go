@@ -19,7 +19,7 @@ func HistoryDocument(doc Document, histories []*compare.History) {
 		for _, r := range h.Regressions() {
 			doc.paragraph(words.Join(" ", "Regression in "+r.B.ID+" ("+words.Occasion(r)+"): "+words.Fall(r)+".", words.Aftermath(r)), table.Red)
 		}
-		doc.warnings(words.HistoryWarnings(h))
+		doc.warnings(words.HistoryWarnings(h.Entries))
 		doc.paragraph(words.ScatterNote(h), table.Faint)
 	}
 	if len(histories) > 0 {
@@ -66,7 +66,7 @@ func HistoryJSON(buf *bytes.Buffer, histories []*compare.History, threshold floa
 }
 
 func newHistoryJSON(h *compare.History) historyJSON {
-	return historyJSON{words.HistoryTitle(h), listed(h.Tracked), listed(words.HistoryWarnings(h)), h.Scatter, mapped(h.Entries, func(e compare.Entry) entryJSON {
+	return historyJSON{words.HistoryTitle(h), listed(h.Tracked), listed(words.HistoryWarnings(h.Entries)), h.Scatter, mapped(h.Entries, func(e compare.Entry) entryJSON {
 		entry := entryJSON{ID: e.Run.ID, Version: compare.Release(e.Run), Date: e.Run.Date, Speeds: mapped(h.Tracked, e.Speed), Step: newComparisonJSON(e.Step)}
 		if e.Step != nil {
 			entry.Changed = mapped(e.Step.Changes, newSettingJSON)

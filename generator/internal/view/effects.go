@@ -261,9 +261,6 @@ func newStep(c *compare.Comparison, title, headline, detail string, links Links)
 	}
 }
 
-// sentenceCase is kept for the notes of queries.
-var sentenceCase = words.Capitalized
-
 // NewConfounded lays out a comparison that no single setting explains.
 func NewConfounded(c *compare.Comparison, links Links) Step {
 	return newStep(c, setup.Title(c.A), words.Comparison(c), words.Confounded(c), links)

@@ -28,7 +28,7 @@ func NewHistory(h *compare.History, first, end int, id string, links Links) *His
 	entries := h.Entries[first:end]
 	v := &History{
 		ID: id, Setup: h.Setup, Variant: h.Variant, Extent: units.Count(len(h.Entries), "run"),
-		Caveats: words.HistoryWarnings(h), Scatter: words.ScatterNote(h),
+		Caveats: words.HistoryWarnings(entries), Scatter: words.ScatterNote(h),
 		Chart: historyChart(h, entries), Table: HistoryTable(h, entries, &links),
 	}
 	if len(entries) < len(h.Entries) {

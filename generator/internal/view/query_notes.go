@@ -9,6 +9,7 @@ import (
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/words"
 )
 
 // subtitle says what the figures are, and what all of them share.
@@ -68,7 +69,7 @@ func (w *queryWriter) notes() []string {
 func (w *queryWriter) warnings(rows, columns string) []string {
 	var notes []string
 	if len(w.Split) > 0 {
-		notes = append(notes, sentenceCase(rows)+" are split by "+inSentence(w.Split)+", where measurements would otherwise be mixed.")
+		notes = append(notes, words.Capitalized(rows)+" are split by "+inSentence(w.Split)+", where measurements would otherwise be mixed.")
 	}
 	for along, where := range []string{"within " + rows, "between " + columns, "between " + rows} {
 		const most = 6

@@ -92,9 +92,7 @@ func warningsOf(comparisons iter.Seq[*compare.Comparison]) []string {
 		if !setup.HasLaunch(c.A) || !setup.HasLaunch(c.B) {
 			warnings = append(warnings, "These runs record no launch settings, so more than is listed may have changed between them.")
 		}
-		if slices.ContainsFunc(c.A.Measurements, func(m run.Measurement) bool {
-			return m.RequestsPerS.Or(m.RequestRate) >= compare.LeastCompleted*m.RequestRate && m.RequestRate > 0
-		}) {
+		if slices.ContainsFunc(c.A.Measurements, followsRate) {
 			warnings = append(warnings, DiffPhrases["rate"])
 		}
 		for _, warning := range warnings {

@@ -42,10 +42,10 @@ func HistorySentence(histories []*compare.History) string {
 	return units.Count(all, "regression") + text + "."
 }
 
-// HistoryWarnings returns the reasons to doubt that a history's runs can be compared.
-func HistoryWarnings(h *compare.History) []string {
+// HistoryWarnings returns the reasons to doubt that entries of a history can be compared.
+func HistoryWarnings(entries []compare.Entry) []string {
 	return warningsOf(func(yield func(*compare.Comparison) bool) {
-		for _, e := range h.Entries {
+		for _, e := range entries {
 			if e.Step != nil && !yield(e.Step) {
 				return
 			}
