@@ -33,12 +33,8 @@ func Baselines(runs []*run.Run) map[*run.Run]*run.Run {
 // Predecessors returns [Baselines] and, for each run whose baseline is not the
 // nearest that fits, the run of another engine that is.
 func Predecessors(runs []*run.Run) (baselines, rivals map[*run.Run]*run.Run) {
-	type dated struct {
-		*run.Run
-		at time.Time
-	}
 	byID := make(map[string]*run.Run, len(runs))
-	lines := map[[2]string][]dated{}
+	lines := map[[2]string][]datedRun{}
 	for _, r := range runs {
 		for _, alias := range r.Aliases {
 			byID[alias] = cmp.Or(byID[alias], r)
@@ -46,24 +42,22 @@ func Predecessors(runs []*run.Run) (baselines, rivals map[*run.Run]*run.Run) {
 		byID[r.ID] = r
 		line := [2]string{setup.Model(r).Key, setup.Machine(r).Key}
 		if at, ok := Time(r); ok && line[0] != "" {
-			lines[line] = append(lines[line], dated{r, at})
+			lines[line] = append(lines[line], datedRun{r, at})
 		}
 	}
 	baselines, rivals = make(map[*run.Run]*run.Run, len(runs)), map[*run.Run]*run.Run{}
 	for _, line := range lines {
-		slices.SortFunc(line, func(a, b dated) int { return cmp.Or(a.at.Compare(b.at), cmp.Compare(a.ID, b.ID)) })
+		slices.SortFunc(line, func(a, b datedRun) int { return cmp.Or(a.at.Compare(b.at), cmp.Compare(a.ID, b.ID)) })
 		for i, r := range line {
-			for j := i - 1; j >= max(0, i-lookBack) && r.Baseline == ""; j-- {
-				nearest, rival := baselines[r.Run], otherEngine(line[j].Run, r.Run)
-				if rival && nearest != nil || !shareCell(line[j].Run, r.Run) {
-					continue
-				}
-				if baselines[r.Run] = line[j].Run; nearest != nil {
-					rivals[r.Run] = nearest
-				}
-				if !rival {
-					break
-				}
+			if r.Baseline != "" {
+				continue
+			}
+			baseline, rival := predecessor(r.Run, line[max(0, i-lookBack):i])
+			if baseline != nil {
+				baselines[r.Run] = baseline
+			}
+			if rival != nil {
+				rivals[r.Run] = rival
 			}
 		}
 	}
@@ -73,6 +67,27 @@ func Predecessors(runs []*run.Run) (baselines, rivals map[*run.Run]*run.Run) {
 		}
 	}
 	return baselines, rivals
+}
+
+type datedRun struct {
+	*run.Run
+	at time.Time
+}
+
+// predecessor chooses a run's baseline among earlier ones, and returns the nearer
+// rival that it passed over, if any.
+func predecessor(r *run.Run, earlier []datedRun) (baseline, rival *run.Run) {
+	for _, candidate := range slices.Backward(earlier) {
+		other := otherEngine(candidate.Run, r)
+		switch {
+		case other && rival != nil || !shareCell(candidate.Run, r):
+		case other:
+			rival = candidate.Run
+		default:
+			return candidate.Run, rival
+		}
+	}
+	return rival, nil
 }
 
 // lookBack bounds the search for a previous run, which keeps it linear.

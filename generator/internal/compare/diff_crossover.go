@@ -80,10 +80,12 @@ func (d *Difference) Crossover(phase run.Phase) (best Crossover, ok bool) {
 func (axis Axis) cut(cells []*Cell, low, high Verdict) (at, lead int) {
 	running := 0
 	for i := 1; i < len(cells); i++ {
-		if cells[i-1].Verdict == low {
+		switch cells[i-1].Verdict {
+		case low:
 			running++
-		} else if cells[i-1].Verdict == high {
+		case high:
 			running--
+		default:
 		}
 		if running > lead && axis.order(cells[i-1], cells[i]) != 0 {
 			at, lead = i, running

@@ -121,10 +121,12 @@ func (d *Difference) trend(phase run.Phase, m metric.Metric) Trend {
 		if c.RequestRate > 0 {
 			paced++
 		}
-		if change.Verdict == Faster {
+		switch change.Verdict {
+		case Faster:
 			t.Faster.add(c, change.Percent.Or(0), metric.Apart(a, b, 2*d.Threshold))
-		} else if change.Verdict == Slower {
+		case Slower:
 			t.Slower.add(c, change.Percent.Or(0), metric.Apart(a, b, 2*d.Threshold))
+		default:
 		}
 	}
 	if t.Cells == 0 {

@@ -89,7 +89,9 @@ func looserRules(a, b *run.Run) []matchRule {
 	}
 	tool := func(x, y *run.Measurement) bool { return a.ToolOf(x) == b.ToolOf(y) }
 	return []matchRule{
-		func(x, y *run.Measurement) bool { return row(x, y) && tool(x, y) && workloadOf(a, x) == workloadOf(b, y) },
+		func(x, y *run.Measurement) bool {
+			return row(x, y) && tool(x, y) && workloadOf(a, x) == workloadOf(b, y)
+		},
 		func(x, y *run.Measurement) bool { return row(x, y) && tool(x, y) },
 		func(x, y *run.Measurement) bool { return x.Key == y.Key },
 		row,

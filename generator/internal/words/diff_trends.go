@@ -65,10 +65,13 @@ func DiffCrossover(d *compare.Difference, t *compare.Trend) string {
 }
 
 func diffRegion(axis compare.Axis, r compare.Region, end string) string {
-	edge := units.Load(r.Edge.Key)
-	if axis == compare.ByContext {
+	var edge string
+	switch axis {
+	case compare.ByContext:
 		edge = units.Tokens(r.Edge.Context)
-	} else if axis == compare.ByOutput {
+	case compare.ByLoad:
+		edge = units.Load(r.Edge.Key)
+	case compare.ByOutput:
 		edge = units.Tokens(r.Edge.OutputLength)
 	}
 	if r.Single {
