@@ -72,29 +72,31 @@ func Init(ctx context.Context, opts InitOptions) error {
 	return nil
 }
 
-// exampleRule returns a rule for the result file whose name says most.
+// exampleRule returns a rule for the first result file whose name begins with
+// its model or an engine, or else for the first of all.
 func exampleRule(found *catalog.Catalog) starter.Example {
-	file, of := "", new(run.Run)
+	var first starter.Example
 	for _, r := range found.Runs {
-		for _, f := range found.Origins[r.ID].Files {
-			if name := filepath.Base(f.Path); len(setup.Words(name)) > len(setup.Words(file)) {
-				file, of = name, r
-			}
+		example := starter.NewExample(filepath.Base(found.Origins[r.ID].Files[0].Path))
+		if example.Capture = dimensionOf(example.Value, r); example.Capture != "label" {
+			return example
 		}
+		first = cmp.Or(first, example)
 	}
-	if file == "" {
-		return starter.Example{}
+	return first
+}
+
+// dimensionOf guesses what a part of a run's file name stands for.
+func dimensionOf(part string, r *run.Run) string {
+	const shortWord = 2
+	engine, model := setup.Engine(&run.Run{Engine: run.Engine{Name: part}}), setup.Words(r.Model.Label())
+	switch {
+	case engine.Label != part || engine.Key == setup.Engine(r).Key:
+		return "engine"
+	case slices.ContainsFunc(setup.Words(part), func(word string) bool { return len(word) > shortWord && slices.Contains(model, word) }):
+		return "model"
 	}
-	return starter.NewExample(file, func(part string) string {
-		engine := setup.Engine(&run.Run{Engine: run.Engine{Name: part}})
-		switch words := setup.Words(part); {
-		case engine.Label != part || engine.Key == setup.Engine(of).Key:
-			return "engine"
-		case slices.ContainsFunc(words, func(word string) bool { return len(word) > 2 && slices.Contains(setup.Words(of.Model.Label()), word) }):
-			return "model"
-		}
-		return ""
-	})
+	return "label"
 }
 
 func (opts InitOptions) create(files []starter.File, values starter.Values) (map[starter.File]bool, error) {

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,12 +15,22 @@ type figure struct {
 	// word is the index of the word that it is in.
 	word   int
 	number float64
-	// unit is the letters that it follows, in its word or the last before; nth
-	// counts the numbers between.
-	unit string
-	nth  int
+	// unit is the letters that it follows, in its word or the last before. It is
+	// the nth, from 0, of the numbers that follow them.
+	unit    string
+	nth, of int
 	// attached is set if the unit is in the same word.
 	attached, explained bool
+}
+
+var spelledPoint = regexp.MustCompile(`(\d)p(\d+)(qps|rps|$)`)
+
+// plainNumbers respells the rates "inf" and "0p5" as 0 and 0.5.
+func plainNumbers(word string) string {
+	if strings.Contains(word, "p") {
+		word = spelledPoint.ReplaceAllString(word, "$1.$2$3")
+	}
+	return strings.Replace(word, "inf", "0", 1)
 }
 
 // figures returns the numbers of a name: 1024 and 128 for "in1k_128".
@@ -28,7 +39,7 @@ func (n *name) figures() []*figure {
 	unit, nth := "", 0
 	for i, w := range n.words {
 		var last *figure
-		for rest := strings.Replace(w.text, "inf", "0", 1); rest != "" && !w.explained; {
+		for rest := plainNumbers(w.text); rest != "" && !w.explained; {
 			after := strings.TrimLeft(rest, "0123456789.")
 			if len(after) < len(rest) {
 				number, err := strconv.ParseFloat(rest[:len(rest)-len(after)], 64)
@@ -55,36 +66,29 @@ func (n *name) figures() []*figure {
 			rest = after
 		}
 	}
+	for i, f := range slices.Backward(all) {
+		if f.of = f.nth + 1; i+1 < len(all) && all[i+1].nth == f.nth+1 {
+			f.of = all[i+1].of
+		}
+	}
 	return all
 }
 
 // explainNumbers marks the words whose numbers are those of the file's cells.
-// A known unit needs only to be right. Any other must be right in every name.
 func explainNumbers(names []*name) {
-	var all, unknown, unchecked []*figure
-	wrong := map[string]bool{}
+	var all []*figure
 	for _, n := range names {
-		for _, f := range n.figures() {
-			all = append(all, f)
-			switch meanings, known := f.meanings(); {
-			case !known:
-				unknown = append(unknown, f)
-			case n.measured():
-				f.explained = slices.ContainsFunc(meanings, f.claim)
-				wrong[f.unit] = wrong[f.unit] || !f.explained
-			case len(meanings) > 0:
-				unchecked = append(unchecked, f)
-			}
-		}
+		all = append(all, n.figures()...)
 	}
-	for _, f := range unchecked { // A failed log goes by the names around it.
-		f.explained = !wrong[f.unit] && !math.IsNaN(f.number)
+	known, unknown := partition(all, func(f *figure) bool { _, ok := f.meanings(); return ok })
+	for _, same := range groupBy(known, func(f *figure) string { return f.unit }) {
+		explainByUnit(same)
 	}
 	type position struct {
-		unit string
-		nth  int
+		unit    string
+		nth, of int
 	}
-	for _, same := range groupBy(unknown, func(f *figure) position { return position{f.unit, f.nth} }) {
+	for _, same := range groupBy(unknown, func(f *figure) position { return position{f.unit, f.nth, f.of} }) {
 		for a := range axes {
 			if follow(same, a) {
 				for _, f := range same {
@@ -102,14 +106,34 @@ func explainNumbers(names []*name) {
 		if f := same[0]; !slices.ContainsFunc(same, func(f *figure) bool { return !f.explained }) {
 			f.name.words[f.word].explained = true
 			if _, known := f.meanings(); known {
-				explainUnit(f.name.words[:f.word], f.unit)
+				explainUnitWords(f.name.words[:f.word], f.unit)
 			}
 		}
 	}
 }
 
-// explainUnit marks the unit that words end in, which may be several: max_input_len.
-func explainUnit(words []word, unit string) {
+// explainByUnit marks the figures of one known unit that are right. A letter may
+// mean anything, as in b1 and p40, so it must be right in every name. So must
+// the unit of a failed log, which has no cells to go by.
+func explainByUnit(figures []*figure) {
+	meanings, _ := figures[0].meanings()
+	alwaysRight := len(meanings) > 0 && !slices.ContainsFunc(figures, func(f *figure) bool {
+		return f.name.measured() && !slices.ContainsFunc(meanings, f.fits)
+	})
+	if unit := figures[0].unit; len(unit) == 1 && unit != "c" && !alwaysRight {
+		return
+	}
+	for _, f := range figures {
+		if !f.name.measured() {
+			f.explained = alwaysRight && !math.IsNaN(f.number)
+		} else if i := slices.IndexFunc(meanings, f.fits); i >= 0 {
+			f.explained, f.name.named[meanings[i]] = true, true
+		}
+	}
+}
+
+// explainUnitWords marks the unit that words end in, which may be several: max_input_len.
+func explainUnitWords(words []word, unit string) {
 	if len(words) == 0 || words[len(words)-1].text != unit {
 		return
 	}
@@ -130,18 +154,14 @@ func (f *figure) meanings() ([]axis, bool) {
 	return meanings, known && f.nth == 0 && (f.attached || len(f.unit) > 1) // Alone, b may be the second of two setups.
 }
 
-// claim reports whether a figure is the file's value on an axis, and notes that.
-func (f *figure) claim(a axis) bool {
-	unlimited := a == axisLoad && f.number == 0
+// fits reports whether a figure is one of its file's values on an axis.
+func (f *figure) fits(a axis) bool {
 	share := randomShare
 	if a == axisOutput {
 		share = 0.9 // The number is only a limit.
 	}
-	if !unlimited && !f.name.has(a, f.number, share) {
-		return false
-	}
-	f.name.named[a] = true
-	return true
+	unlimited := a == axisLoad && f.number == 0
+	return unlimited || f.name.has(a, f.number, share)
 }
 
 // follow reports whether the figures at one position are the values of an axis.
@@ -169,5 +189,5 @@ func follow(figures []*figure, a axis) bool {
 		}
 		last = f
 	}
-	return rises || last != nil && !last.attached && a >= axisContext && last.number >= shortLength && last.name.has(a, last.number, nearShare)
+	return rises || last != nil && !last.attached && a >= axisContext && last.number >= shortLength && last.name.has(a, last.number, sameShare)
 }

@@ -17,33 +17,67 @@ type candidate struct {
 }
 
 // nameVariants gives the runs that nobody described the terms of their paths
-// that tell the runs of a model apart. A term that does so for one model counts
-// for all, so that a backend has one name even under a model that lacks its rivals.
+// that tell the runs of a model apart.
 func nameVariants(drafts []*draft) {
 	all := candidates(drafts)
 	adoptModels(all)
-	telling := map[string]bool{}
-	own := map[*draft]map[string]bool{}
+	var models []model
 	for _, family := range groupBy(all, func(c candidate) string { return setup.Family(c.run) }) {
 		inFamily := commonTerms(family)
 		for _, peers := range groupBy(family, candidate.weights) {
-			common, varying := commonTerms(peers), map[string]bool{}
-			for _, c := range peers {
-				for _, w := range c.terms {
-					// The only run of its quantization is told from those of the others.
-					if !common[w.key()] || len(peers) == 1 && !inFamily[w.key()] && !namesModel(w, c.run) {
-						varying[w.key()] = true
-					}
-				}
-				own[c.draft] = varying
-			}
-			if peers[0].run.Model.Label() != "" {
-				maps.Copy(telling, varying)
+			models = append(models, newModel(peers, inFamily))
+		}
+	}
+	telling, inUse := map[string]bool{}, map[string]bool{}
+	for _, m := range models {
+		for _, c := range m.runs {
+			c.run.Variant = spellTerms(c.terms, func(w word) bool { return m.varying[w.key()] })
+		}
+		if m.runs[0].run.Model.Label() != "" { // Runs of no known model differ in their models' names too.
+			maps.Copy(telling, m.varying)
+			for _, c := range m.runs {
+				inUse[c.run.Variant] = true
 			}
 		}
 	}
-	for _, c := range all {
-		c.run.Variant = spellTerms(c.terms, func(w word) bool { return own[c.draft][w.key()] || telling[w.key()] && !namesModel(w, c.run) })
+	for _, m := range models {
+		m.alignWithOthers(telling, inUse)
+	}
+}
+
+// A model is the runs of one model in one quantization, and the terms that tell them apart.
+type model struct {
+	runs    []candidate
+	varying map[string]bool
+}
+
+func newModel(runs []candidate, inFamily map[string]bool) model {
+	common, varying := commonTerms(runs), map[string]bool{}
+	for _, c := range runs {
+		for _, w := range c.terms {
+			// The only run of its quantization is told from those of the others.
+			if !common[w.key()] || len(runs) == 1 && !inFamily[w.key()] && !namesModel(w, c.run) {
+				varying[w.key()] = true
+			}
+		}
+	}
+	return model{runs, varying}
+}
+
+// alignWithOthers adds the terms that tell the runs of other models apart, if
+// that gives a variant which is in use. A backend then has one name even under
+// a model that lacks its rivals.
+func (m model) alignWithOthers(telling, inUse map[string]bool) {
+	longer := make([]string, len(m.runs))
+	shared := false
+	for i, c := range m.runs {
+		longer[i] = spellTerms(c.terms, func(w word) bool { return m.varying[w.key()] || telling[w.key()] && !namesModel(w, c.run) })
+		shared = shared || longer[i] != c.run.Variant && inUse[longer[i]]
+	}
+	if shared {
+		for i, c := range m.runs {
+			c.run.Variant = longer[i]
+		}
 	}
 }
 

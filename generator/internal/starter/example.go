@@ -5,32 +5,30 @@ import (
 	"strings"
 )
 
-// An Example is a [[match]] rule for a file that a folder really has.
+// An Example is a [[match]] rule that captures the beginning of the name of a
+// file which a folder really has.
 type Example struct {
-	File, Pattern string
-	// Capture is the name of the pattern's first part, and Value what File has there.
+	File string
+	// Capture is the dimension that Value, the beginning, is taken for.
 	Capture, Value string
+	// rest is the pattern after the capture.
+	rest string
 }
 
-// NewExample makes a rule that captures the beginning of a file's name. Meaning
-// returns the dimension that a part of a name is a value of, or "".
-func NewExample(file string, meaning func(part string) string) Example {
-	name := path.Base(file)
+// NewExample returns the rule for a file's name, all but its Capture.
+func NewExample(name string) Example {
 	ext := path.Ext(name)
-	if strings.ContainsAny(ext, `*?[]{}\"`) {
+	if strings.ContainsAny(ext, `*?[]{}\`) {
 		ext = ""
 	}
-	e := Example{File: name, Value: strings.TrimSuffix(name, ext)}
-	rest := ""
+	stem := strings.TrimSuffix(name, ext)
 	for _, separator := range [...]string{"__", "_", "-"} {
-		if first, _, found := strings.Cut(e.Value, separator); found && first != "" {
-			e.Value, rest = first, separator+"*"
-			break
+		if first, _, found := strings.Cut(stem, separator); found && first != "" {
+			return Example{File: name, Value: first, rest: separator + "*" + ext}
 		}
 	}
-	if e.Capture = meaning(e.Value); e.Capture == "" {
-		e.Capture = "label"
-	}
-	e.Pattern = "{" + e.Capture + "}" + rest + ext
-	return e
+	return Example{File: name, Value: stem, rest: ext}
 }
+
+// Pattern returns the rule's files.
+func (e Example) Pattern() string { return "{" + e.Capture + "}" + e.rest }
