@@ -42,13 +42,8 @@ func (n *name) figures() []*figure {
 		for rest := plainNumbers(w.text); rest != "" && !w.explained; {
 			after := strings.TrimLeft(rest, "0123456789.")
 			if len(after) < len(rest) {
-				number, err := strconv.ParseFloat(rest[:len(rest)-len(after)], 64)
-				if err != nil {
-					number = math.NaN() // A version.
-				}
-				if after != "" && after[0] == 'k' {
-					number, after = number*1024, after[1:]
-				}
+				var number float64
+				number, after = numberOf(rest[:len(rest)-len(after)], after)
 				last = &figure{name: n, word: i, number: number, unit: unit, nth: nth, attached: !isDigit(w.text[0]) && w.text != "inf"}
 				all, rest, nth = append(all, last), after, nth+1
 				continue
@@ -72,6 +67,18 @@ func (n *name) figures() []*figure {
 		}
 	}
 	return all
+}
+
+// numberOf reads digits, with a k that follows them. A version is not a number.
+func numberOf(digits, after string) (number float64, rest string) {
+	number, err := strconv.ParseFloat(digits, 64)
+	if err != nil {
+		return math.NaN(), after
+	}
+	if rest, thousands := strings.CutPrefix(after, "k"); thousands {
+		return number * 1024, rest
+	}
+	return number, after
 }
 
 // explainNumbers marks the words whose numbers are those of the file's cells.
@@ -137,8 +144,8 @@ func explainUnitWords(words []word, unit string) {
 	if len(words) == 0 || words[len(words)-1].text != unit {
 		return
 	}
-	for i := len(words) - 1; i >= 0; i-- {
-		if text := words[i].text; text != unit && text != "max" && text != "num" && text != "request" && (len(text) == 1 || len(unitAxes[text]) == 0) {
+	for i, w := range slices.Backward(words) {
+		if text := w.text; text != unit && text != "max" && text != "num" && text != "request" && (len(text) == 1 || len(unitAxes[text]) == 0) {
 			return
 		}
 		words[i].explained = true

@@ -40,7 +40,8 @@ func filesPattern(text string) (*pattern, error) {
 	var expr strings.Builder
 	choices := 0 // how many {a,b} are open
 	for rest = strings.TrimPrefix(path.Clean(rest), "/"); rest != ""; {
-		piece, n := "", 1
+		var piece string
+		n := 1
 		switch capture := captureName.FindStringSubmatch(rest); {
 		case capture != nil:
 			// It is empty only where nothing else matches.

@@ -181,8 +181,9 @@ func drawDescribed(t *rapid.T) (files, map[run.Number]string) {
 		if label != "" {
 			f[name+".toml"] = "label = '" + label + "'"
 		}
-		speed, content := float64(100+10*i), ""
-		if content = matrix(speed); rapid.Bool().Draw(t, "fragment") {
+		speed := float64(100 + 10*i)
+		content := matrix(speed)
+		if rapid.Bool().Draw(t, "fragment") {
 			content = cell(100, 1+strings.Count(name, "c2"), speed)
 		}
 		f[name+".json"], described[run.Of(speed)] = content, fmt.Sprint(strings.Split(name, "_")[1], strings.Contains(name, "eager"), label)
