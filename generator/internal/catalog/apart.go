@@ -1,48 +1,19 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
-// traits lists what can tell one setup from another, the most telling first.
-func traits(r *run.Run, settings []run.Setting) []run.Fact {
-	all := []run.Fact{
-		{Name: "model", Value: r.Model.Label()},
-		{Name: "engine", Value: r.Engine.Name},
-		{Name: "quantization", Value: r.Engine.Quantization},
-		{Name: "backend", Value: r.Engine.Backend},
-		{Name: "GPU", Value: r.Hardware.GPU},
-		{Name: "engine version", Value: r.Engine.Version},
-		{Name: "build", Value: r.Engine.Build},
-	}
-	for _, s := range settings {
-		if !s.Incidental {
-			all = append(all, run.Fact{Name: s.Name + "=", Value: s.Value})
-		}
-	}
-	return slices.DeleteFunc(all, func(f run.Fact) bool { return f.Value == "" })
-}
-
-// spell returns a trait as a label: a setting with its name, anything else bare.
-func spell(trait run.Fact) string {
-	if strings.HasSuffix(trait.Name, "=") {
-		return trait.Name + trait.Value
-	}
-	return trait.Value
-}
-
-func valueOf(facts []run.Fact, name string) string {
-	if i := slices.IndexFunc(facts, func(f run.Fact) bool { return f.Name == name }); i >= 0 {
-		return facts[i].Value
-	}
-	return ""
-}
+// recordedDimensions are those in which the files of one run can be seen to differ.
+var recordedDimensions = []string{"model", "engine", "quant", "backend", "gpu", "version", "build"}
 
 // setupLabels names each part by the facts in which it contradicts the others,
 // and lists those facts. A run.toml makes one run of whatever lies beside it,
@@ -52,39 +23,42 @@ func setupLabels(parts []*part) (labels, differences []string) {
 	if !slices.ContainsFunc(parts, func(p *part) bool { return p.Setup != parts[0].Setup }) {
 		return labels, nil
 	}
-	known := make([][]run.Fact, len(parts))
+	runs := make([]*run.Run, len(parts))
 	for i, p := range parts {
-		known[i] = traits(&p.Run, slices.Concat(p.Run.Settings, p.settings))
-		if p.Run.Label != "" {
-			known[i] = append(known[i], run.Fact{Name: "label", Value: p.Run.Label})
-		}
+		r := p.Run
+		r.Launch.Settings, runs[i] = p.settings, &r
 	}
-	for _, same := range groupBy(slices.Concat(known...), func(f run.Fact) string { return f.Name }) {
-		name := same[0].Name
-		if !contradicts(known, labels, name) {
+	own, flags := setup.SettingNames(runs)
+	for _, name := range slices.Concat(recordedDimensions, own, flags, []string{"label"}) {
+		d := setup.Named(name)
+		if !contradicts(d, runs, labels) {
 			continue
 		}
-		differences = append(differences, strings.TrimSuffix(name, "="))
-		for i := range parts {
-			if value := valueOf(known[i], name); value != "" {
-				labels[i] = joinKnown(labels[i], spell(run.Fact{Name: name, Value: value}))
+		what, prefix := d.Label, ""
+		if !d.Group.Described() {
+			prefix = d.Label + "="
+		} else if what != strings.ToUpper(what) {
+			what = strings.ToLower(what)
+		}
+		differences = append(differences, what)
+		for i, r := range runs {
+			if value := d.Of(r).Label; value != "" {
+				labels[i] = joinKnown(labels[i], prefix+value)
 			}
 		}
 	}
 	return labels, differences
 }
 
-// contradicts reports whether two parts that have the same label so far differ in a trait.
-func contradicts(known [][]run.Fact, labels []string, name string) bool {
+// contradicts reports whether two runs that have the same label so far differ in a dimension.
+func contradicts(d setup.Dimension, runs []*run.Run, labels []string) bool {
 	seen := map[string]string{}
 	for i, label := range labels {
-		value := valueOf(known[i], name)
-		if differ(seen[label], value) {
+		key := d.Of(runs[i]).Key
+		if differ(seen[label], key) {
 			return true
 		}
-		if value != "" {
-			seen[label] = value
-		}
+		seen[label] = cmp.Or(key, seen[label])
 	}
 	return false
 }

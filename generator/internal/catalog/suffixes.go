@@ -175,3 +175,38 @@ func byFacts(of func(*draft) []run.Fact) suffix {
 		return endings
 	}
 }
+
+// traits lists what an id can take from a setup, the most telling first. It keeps
+// the spelling that was recorded, since ids must not follow package setup's.
+func traits(r *run.Run, settings []run.Setting) []run.Fact {
+	all := []run.Fact{
+		{Name: "model", Value: r.Model.Label()},
+		{Name: "engine", Value: r.Engine.Name},
+		{Name: "quantization", Value: r.Engine.Quantization},
+		{Name: "backend", Value: r.Engine.Backend},
+		{Name: "GPU", Value: r.Hardware.GPU},
+		{Name: "engine version", Value: r.Engine.Version},
+		{Name: "build", Value: r.Engine.Build},
+	}
+	for _, s := range settings {
+		if !s.Incidental {
+			all = append(all, run.Fact{Name: s.Name + "=", Value: s.Value})
+		}
+	}
+	return slices.DeleteFunc(all, func(f run.Fact) bool { return f.Value == "" })
+}
+
+// spell returns a trait as a label: a setting with its name, anything else bare.
+func spell(trait run.Fact) string {
+	if strings.HasSuffix(trait.Name, "=") {
+		return trait.Name + trait.Value
+	}
+	return trait.Value
+}
+
+func valueOf(facts []run.Fact, name string) string {
+	if i := slices.IndexFunc(facts, func(f run.Fact) bool { return f.Name == name }); i >= 0 {
+		return facts[i].Value
+	}
+	return ""
+}
