@@ -183,52 +183,66 @@ func TestAllAnswersAgreeOnWhatChanged(t *testing.T) {
 			one("engine.version=1 engine.build=x image=x", "engine.version=2 engine.build=y image=y", "engine.version=2 engine.build=z image=z") +
 			one("engine.quantization=BF16", "engine.quantization=BF16", "engine.quantization=FP8 model.name=m-FP8")
 	})
-	changes := func(a, b *run.Run) []setup.Pair { return compare.Diff(a, b, threshold).Settings.Changes }
 	rapid.Check(t, func(t *rapid.T) {
 		runs := tunedRuns(rapid.SliceOfNDistinct(settings, 2, 12, rapid.ID).Draw(t, "setups")...)
-		f, found := compare.Effects(runs, threshold), map[string]bool{}
-		for _, setting := range f.Settings {
-			for _, step := range setting.Steps(threshold) {
-				for _, pair := range step.Pairs {
-					want, names := changes(pair.A, pair.B), []string{}
-					for _, p := range want {
-						names = append(names, setup.Flag(p.Group, p.Name))
-					}
-					if strings.Join(slices.Sorted(slices.Values(names)), " + ") != setting.Name || len(want) == 1 && want[0] != step.Change {
-						t.Fatalf("%s %v rests on a pair that differs in %v", setting.Name, step.Change, want)
-					}
-					found[setting.Name+pair.A.ID], found[setting.Name+pair.B.ID] = true, true
-				}
-			}
-		}
-		for _, a := range runs {
-			for _, b := range runs {
-				c := changes(a, b)
-				if len(c) != 1 {
-					continue
-				}
-				// Two builds of one version compete for a partner, as no run counts twice.
-				if name := setup.Flag(c[0].Group, c[0].Name); !found[name+a.ID] && (name != setup.SettingVersion || !found[name+b.ID]) {
-					t.Fatalf("no effect has run %s, which differs from %s in %v alone", a.ID, b.ID, c)
-				}
-			}
-		}
-		for _, c := range f.Confounded {
-			if want := changes(c.A, c.B); len(want) < 2 || !slices.Equal(c.Changes, want) {
-				t.Fatalf("%v changed together, but the diff has %v", c.Changes, want)
-			}
-		}
-		for _, h := range compare.Histories(runs, threshold) {
-			for _, e := range h.Entries {
-				if e.Step == nil {
-					continue
-				}
-				if want := changes(e.Step.A, e.Run); len(want) != 1 || want[0].Name != setup.SettingVersion || !slices.Equal(e.Step.Changes, want) {
-					t.Fatalf("a history has %v where the diff has %v", e.Step.Changes, want)
-				}
-			}
-		}
+		checkNoneIsMissed(t, runs, checkEffects(t, runs))
+		checkHistories(t, runs)
 	})
+}
+
+func changes(a, b *run.Run) []setup.Pair { return compare.Diff(a, b, threshold).Settings.Changes }
+
+// checkEffects returns each setting's name joined with the id of each run behind it.
+func checkEffects(t *rapid.T, runs []*run.Run) map[string]bool {
+	f, found := compare.Effects(runs, threshold), map[string]bool{}
+	for _, setting := range f.Settings {
+		for _, step := range setting.Steps(threshold) {
+			for _, pair := range step.Pairs {
+				want, names := changes(pair.A, pair.B), []string{}
+				for _, p := range want {
+					names = append(names, setup.Flag(p.Group, p.Name))
+				}
+				if strings.Join(slices.Sorted(slices.Values(names)), " + ") != setting.Name || len(want) == 1 && want[0] != step.Change {
+					t.Fatalf("%s %v rests on a pair that differs in %v", setting.Name, step.Change, want)
+				}
+				found[setting.Name+pair.A.ID], found[setting.Name+pair.B.ID] = true, true
+			}
+		}
+	}
+	for _, c := range f.Confounded {
+		if want := changes(c.A, c.B); len(want) < 2 || !slices.Equal(c.Changes, want) {
+			t.Fatalf("%v changed together, but the diff has %v", c.Changes, want)
+		}
+	}
+	return found
+}
+
+func checkNoneIsMissed(t *rapid.T, runs []*run.Run, found map[string]bool) {
+	for _, a := range runs {
+		for _, b := range runs {
+			c := changes(a, b)
+			if len(c) != 1 {
+				continue
+			}
+			// Two builds of one version compete for a partner, as no run counts twice.
+			if name := setup.Flag(c[0].Group, c[0].Name); !found[name+a.ID] && (name != setup.SettingVersion || !found[name+b.ID]) {
+				t.Fatalf("no effect has run %s, which differs from %s in %v alone", a.ID, b.ID, c)
+			}
+		}
+	}
+}
+
+func checkHistories(t *rapid.T, runs []*run.Run) {
+	for _, h := range compare.Histories(runs, threshold) {
+		for _, e := range h.Entries {
+			if e.Step == nil {
+				continue
+			}
+			if want := changes(e.Step.A, e.Run); len(want) != 1 || want[0].Name != setup.SettingVersion || !slices.Equal(e.Step.Changes, want) {
+				t.Fatalf("a history has %v where the diff has %v", e.Step.Changes, want)
+			}
+		}
+	}
 }
 
 // fleet returns n runs of 40 cells over some models, 5 cards and 30 settings.

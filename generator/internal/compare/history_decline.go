@@ -20,6 +20,16 @@ type Regression struct {
 	Recovered bool
 }
 
+// In reports whether a regression, which may be nil, slowed a phase or a cell of
+// it. One that slowed nothing, but lost something, is in every phase.
+func (r *Regression) In(phase run.Phase) bool {
+	if r == nil {
+		return false
+	}
+	slowed := r.Worst.Known() || slices.ContainsFunc(r.Phases, func(p PhaseChange) bool { return p.Verdict == Slower })
+	return !slowed || r.Phase(phase).Verdict == Slower || r.WorstCell.Phase == phase
+}
+
 // A point is the speed of one phase at one moment, as the logarithm of its ratio
 // to the first. Runs in no known order are one point, and so regress once.
 type point struct {
@@ -129,53 +139,68 @@ type window struct {
 	speed       float64 // their mean
 }
 
+// A watch follows the points of a phase, and remembers the best that they reached.
+type watch struct {
+	points           []point
+	noise, threshold float64
+	start            int // the first point since the last regression
+	// best[i][w] is the fastest window of size windows[w] from start up to point i.
+	best [][len(windows)]window
+}
+
+// stray is how far chance takes the mean of a window from the true speed. A
+// longer series has more tries. The constants are set by the test of false alarms.
+func (w *watch) stray(of window) float64 {
+	tries := max(1, float64(len(w.points))/float64(of.size))
+	return w.noise * (1.15*math.Sqrt(2*math.Log(tries)) + 0.38) / math.Sqrt(float64(of.size))
+}
+
+// see takes in point i. It returns the shortest window ending there that has
+// fallen below an earlier one, and that level, or two empty windows.
+func (w *watch) see(i int) (level, below window) {
+	if w.best[i] = [len(windows)]window{}; i > w.start {
+		w.best[i] = w.best[i-1]
+	}
+	for n, size := range windows {
+		now := window{first: i + 1 - size, size: size}
+		if now.first < w.start {
+			break
+		}
+		for _, p := range w.points[now.first : i+1] {
+			now.speed += p.speed / float64(size)
+		}
+		if best := &w.best[i][n]; best.size == 0 || now.speed >= best.speed {
+			*best = now
+		}
+		if now.first == w.start || below.size > 0 {
+			continue
+		}
+		for _, before := range w.best[now.first-1] {
+			if drop := before.speed - now.speed; before.size > 0 && drop > logRatio(w.threshold) && drop > w.stray(before)+w.stray(now) {
+				level, below = before, now
+				break
+			}
+		}
+	}
+	return level, below
+}
+
 // findDeclines compares the latest points with the best that came before them.
 // After a regression the level starts anew, so that one fall is reported once.
 func (h *History) findDeclines(phase run.Phase, points []point, noise, threshold float64) {
-	// stray is how far chance takes the mean of a window from the true speed. A
-	// longer series has more tries. The constants are set by the test of false alarms.
-	stray := func(w window) float64 {
-		tries := max(1, float64(len(points))/float64(w.size))
-		return noise * (1.15*math.Sqrt(2*math.Log(tries)) + 0.38) / math.Sqrt(float64(w.size))
-	}
-	fall := func(level, now window) bool {
-		drop := level.speed - now.speed
-		return level.size > 0 && drop > logRatio(threshold) && drop > stray(level)+stray(now)
-	}
-	// best[i][w] is the fastest window of size windows[w] from start up to point i.
-	best := make([][len(windows)]window, len(points))
-	start, sliding := 0, false
+	w := watch{points: points, noise: noise, threshold: threshold, best: make([][len(windows)]window, len(points))}
+	sliding := false
 	for i := 0; i < len(points); i++ {
-		var level, below window
-		if best[i] = [len(windows)]window{}; i > start {
-			best[i] = best[i-1]
-		}
-		for w, size := range windows {
-			now := window{first: i + 1 - size, size: size}
-			if now.first < start {
-				break
-			}
-			for _, p := range points[now.first : i+1] {
-				now.speed += p.speed / float64(size)
-			}
-			if best[i][w].size == 0 || now.speed >= best[i][w].speed {
-				best[i][w] = now
-			}
-			for v := 0; v < len(windows) && now.first > start && below.size == 0; v++ {
-				if before := best[now.first-1][v]; fall(before, now) {
-					level, below = before, now
-				}
-			}
-		}
+		level, below := w.see(i)
 		if below.size == 0 {
 			continue
 		}
 		if at, r := h.decline(phase, points, level, below, noise, threshold); r != nil {
 			// A slide that goes on is still the same regression.
-			if goesOn := sliding && r.Gradual && level.first-start < windows[len(windows)-1]; !goesOn {
+			if goesOn := sliding && r.Gradual && level.first-w.start < windows[len(windows)-1]; !goesOn {
 				h.mark(points[at].slowest, r)
 			}
-			start, i, sliding = at, at-1, r.Gradual
+			w.start, i, sliding = at, at-1, r.Gradual
 		}
 	}
 }

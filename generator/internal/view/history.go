@@ -58,8 +58,7 @@ func HistoryTable(h *compare.History, entries []compare.Entry, links *Links) *ta
 		t.Head = append(t.Head, table.Cell{Text: phase.Label(), Note: "mean"})
 	}
 	for _, key := range h.Tracked {
-		phase, cell := words.TrackedLabel(key)
-		t.Head = append(t.Head, table.Cell{Text: phase, Note: cell})
+		t.Head = append(t.Head, table.Cell{Text: key.Phase.Label(), Note: units.Cell(key)})
 	}
 	if links == nil {
 		t.Head = append(t.Head, table.Cell{Text: "Run", Left: true})
@@ -128,8 +127,7 @@ func trackedCell(e compare.Entry, key run.Key) table.Cell {
 func historyChart(h *compare.History, entries []compare.Entry) *chart.Chart {
 	c := &chart.Chart{Title: "Speed against the first run", X: historyAxis(entries), Y: chart.Axis{Change: true}}
 	for style, key := range h.Tracked {
-		phase, cell := words.TrackedLabel(key)
-		series := chart.Series{Name: phase + ", " + cell, Style: style}
+		series := chart.Series{Name: key.Phase.Label() + ", " + units.Cell(key), Style: style}
 		start := 0.0
 		for i := 0; i < len(h.Entries) && start == 0; i++ {
 			start = h.Entries[i].Speed(key).Or(0)
@@ -139,7 +137,7 @@ func historyChart(h *compare.History, entries []compare.Entry) *chart.Chart {
 			if !ok {
 				continue
 			}
-			point := chart.Point{X: float64(i), Y: (speed/start - 1) * 100, Label: units.Fixed(speed, 1) + " tok/s", Marked: e.Regression != nil}
+			point := chart.Point{X: float64(i), Y: (speed/start - 1) * 100, Label: units.Fixed(speed, 1) + " tok/s", Marked: e.Regression.In(key.Phase)}
 			if point.Marked {
 				point.Label += " · regression"
 				c.Note = "regressions are ringed"

@@ -67,14 +67,6 @@ func ScatterNote(h *compare.History) string {
 	return "Runs scatter by " + And(parts) + ", which a regression must stand out from."
 }
 
-// TrackedLabel names a tracked cell: "Decode" and "4 requests at 16K".
-func TrackedLabel(k run.Key) (phase, cell string) {
-	if k.Phase == run.Prefill && k.Concurrency <= 1 {
-		return k.Phase.Label(), "at " + units.Row(k)
-	}
-	return k.Phase.Label(), units.Cell(k)
-}
-
 // Day returns a run's date without the time.
 func Day(r *run.Run) string {
 	day, _, _ := strings.Cut(r.Date, "T")
