@@ -52,8 +52,8 @@ var PickPhrases = map[string]string{
 	"measure.users":        "benchsite run{4} --url http://localhost:{0} --name {1}-{2}x{3} --contexts {3} --concurrency {2}",
 	"measure.rate": "vllm bench serve --base-url http://localhost:{0} --dataset-name random --random-input-len {1} --request-rate {2} " +
 		"--percentile-metrics ttft,tpot,e2el --metric-percentiles 90,95,99 --save-result",
-	"launch.none": "No launch command is recorded for {0}. To add one, set launch.command in a run.toml beside its result files, " +
-		"or in NAME.toml beside NAME.json.",
+	"launch.none": "No launch command is recorded for {0}. To add one, set launch.command in NAME.toml beside its result file " +
+		"NAME.json, or in run.toml if the run has a folder of its own.",
 }
 
 // PickNote says how to read the figures of [Readings].
