@@ -3,6 +3,8 @@ package generator_test
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,6 +17,7 @@ import (
 
 	"benchsite/generator"
 	"benchsite/generator/internal/formats"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 )
 
@@ -64,7 +67,27 @@ func runSchema(t *testing.T) (validate func(text string) error) {
 	}
 }
 
+var update = flag.Bool("update", false, "add new figures to "+schemaFile)
+
+// addFiguresToSchema describes, before a cell's repeats, the figures that the schema lacks.
+func addFiguresToSchema(t *testing.T) {
+	const next = `        "repeats": {`
+	schema := contentOf(t, schemaFile)
+	for _, figure := range run.AllFigures {
+		if m, _ := metric.Find(figure.Name); !strings.Contains(schema, `"`+m.Name+`": {`) {
+			row := fmt.Sprintf(`        %q: {"$ref": "#/$defs/amount", "description": %q},`, m.Name, m.Title+".")
+			schema = strings.Replace(schema, next, row+"\n"+next, 1)
+		}
+	}
+	if err := os.WriteFile(schemaFile, []byte(schema), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestSchemaHasTheKeysOfTheTypes(t *testing.T) {
+	if *update {
+		addFiguresToSchema(t)
+	}
 	var schema struct {
 		Defs map[string]struct {
 			Properties map[string]struct{ Enum []run.Status }

@@ -194,3 +194,39 @@ exec git remote add origin ../origin.git
 		return errors.Join(errs...)
 	})
 }
+
+// TestTheFirstWalk follows docs/start.md in a folder of the example's logs.
+func TestTheFirstWalk(t *testing.T) {
+	needs.Program(t, "install git", "git")
+	walk := manual(t)["docs/start.md"]
+	script := "env GIT_CONFIG_NOSYSTEM=1\nexec git init --bare origin.git\ncd mine\nexec git init\nexec git remote add origin ../origin.git\n"
+	for _, args := range commandLines(t, blocks(walk, "sh"), "..") {
+		switch args[0] {
+		case "serve":
+			continue
+		case "publish":
+			script += "mkdir content\ncp ../index.md content\n"
+		}
+		script += "exec benchsite '" + strings.Join(args, "' '") + "'\n! stderr warning\n"
+		if args[0] == "init" {
+			script += "cp ../defaults.toml .\n"
+		}
+	}
+	script += "exec git -C ../origin.git show gh-pages:index.html\nstdout 'decodes at <a [^>]*>[\\d,.]+ tok/s'\nstdout 'by threads and keys'\n"
+	dir := t.TempDir()
+	script += "-- defaults.toml --\n" + blocks(walk, "toml") + "\n-- index.md --\n" + blocks(walk, "markdown")
+	if err := os.WriteFile(filepath.Join(dir, "start.txtar"), []byte(script), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	runScripts(t, dir, func(env *testscript.Env) error {
+		mine := filepath.Join(env.WorkDir, "mine")
+		return errors.Join(os.CopyFS(mine, os.DirFS(filepath.Join(needs.Root(), "results", "grid"))), os.Remove(filepath.Join(mine, "defaults.toml")))
+	})
+}
+
+func TestReadmeTableIsCurrent(t *testing.T) {
+	var out strings.Builder
+	if code := execute(t.Context(), []string{"readme", filepath.Join(needs.Root(), "README.md"), "--site", needs.Root(), "--check"}, &out, &out); code != exitDone {
+		t.Error(out.String())
+	}
+}

@@ -21,7 +21,7 @@ func baseURLFlag(cmd *cobra.Command, address *string) {
 }
 
 func draftsFlag(cmd *cobra.Command, drafts *bool) {
-	cmd.Flags().BoolVar(drafts, "drafts", false, "include runs marked as drafts")
+	cmd.Flags().BoolVar(drafts, "drafts", false, "include runs and articles marked as drafts")
 }
 
 func filterFlags(cmd *cobra.Command, model, gpu *string) {

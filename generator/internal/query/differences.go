@@ -45,7 +45,7 @@ func (l *layout) noteDifferences() {
 		if named(dim.Name) || slices.ContainsFunc(dim.Follows, named) || dim.Name == "depth" && named("context") {
 			continue
 		}
-		if named("run") && l.labelsSay(dim) {
+		if named("run") && l.labelsSay(dim) || slices.ContainsFunc(axes, func(axis *Dimension) bool { return l.restates(dim, axis) }) {
 			continue
 		}
 		// Names only repeat what the columns or the rows already say.
@@ -66,6 +66,15 @@ func (l *layout) noteDifferences() {
 			}
 		}
 	}
+}
+
+// restates reports whether a dimension has another's value in every chosen run
+// that has one, as the flag of a swept setting does.
+func (l *layout) restates(dim, other *Dimension) bool {
+	return !dim.OfCells && !other.OfCells && !slices.ContainsFunc(l.chosen.runs, func(r int32) bool {
+		v := dim.Values[dim.Of[r]]
+		return v.Known() && v.Key != other.Values[other.Of[r]].Key
+	})
 }
 
 // labelsSay reports whether the label of any chosen run names its value of a dimension.

@@ -291,6 +291,7 @@ const queryLayout = (() => {
       for (const d of [...this.varying, ...(said.includes("cell") || this.q.keep === "best" ? [] : this.cellDimensions)]) {
         if ([d.name, ...(d.follows ?? []), ...(d.name === "depth" ? ["context"] : [])].some((name) => said.includes(name))) continue;
         if (said.includes("run") && !d.ofCells && this.runs.some((run) => runs.values[runs.of[run]].label.split(" · ").includes(d.values[d.of[run]].said))) continue;
+        if (!d.ofCells && axes.some((axis) => !axis.ofCells && this.runs.every((run) => ["", axis.values[axis.of[run]].key].includes(d.values[d.of[run]].key)))) continue;
         const found = this.difference(d);
         if (found.shown.length < 2 || (found.along > 0 && ["label", "variant"].includes(d.name))) continue;
         table.differences.push(found);
