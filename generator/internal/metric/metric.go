@@ -127,7 +127,7 @@ func (m Metric) In(currency string) Metric {
 }
 
 // Of returns the metric of a cell, which may be nil. Only a derived metric needs the run.
-func (m Metric) Of(r *run.Run, cell *run.Measurement) run.Number {
+func (m *Metric) Of(r *run.Run, cell *run.Measurement) run.Number {
 	if cell == nil || !cell.Status.HasNumbers() {
 		return run.Number{}
 	}
@@ -135,17 +135,17 @@ func (m Metric) Of(r *run.Run, cell *run.Measurement) run.Number {
 }
 
 // Trusted returns the metric of a cell when a verdict or a rank may rest on it.
-func (m Metric) Trusted(r *run.Run, cell *run.Measurement) (float64, bool) {
+func (m *Metric) Trusted(r *run.Run, cell *run.Measurement) (float64, bool) {
 	v := m.Of(r, cell).Or(0)
 	return v, v > 0 && cell.Status == run.Valid
 }
 
 // Text writes the metric of a cell, without its unit.
-func (m Metric) Text(r *run.Run, cell *run.Measurement) string {
+func (m *Metric) Text(r *run.Run, cell *run.Measurement) string {
 	return units.Figure(m.Of(r, cell), m.Decimals, "")
 }
 
 // Measured reports whether any of a run's cells has the metric.
-func (m Metric) Measured(r *run.Run, cells []*run.Measurement) bool {
+func (m *Metric) Measured(r *run.Run, cells []*run.Measurement) bool {
 	return slices.ContainsFunc(cells, func(cell *run.Measurement) bool { return m.Of(r, cell).Known() })
 }

@@ -8,7 +8,7 @@ import (
 
 // Noise returns how far a cell's repeats lie apart in percent: the largest
 // over the smallest or, where a tool kept only their deviation, twice that.
-func (m Metric) Noise(r *run.Run, cell *run.Measurement) run.Number {
+func (m *Metric) Noise(r *run.Run, cell *run.Measurement) run.Number {
 	if low, high, n := m.Range(r, cell); n > 1 && low > 0 {
 		return run.Of(Percent(high / low))
 	}
@@ -19,7 +19,7 @@ func (m Metric) Noise(r *run.Run, cell *run.Measurement) run.Number {
 }
 
 // Range returns the least and the greatest of the n repeats behind a cell's figure.
-func (m Metric) Range(r *run.Run, cell *run.Measurement) (low, high float64, n int) {
+func (m *Metric) Range(r *run.Run, cell *run.Measurement) (low, high float64, n int) {
 	low, high = math.Inf(1), math.Inf(-1)
 	for i := range cell.Repeats {
 		repeat := &cell.Repeats[i]

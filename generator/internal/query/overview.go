@@ -32,13 +32,14 @@ func (d *Data) Overview(q Query) ([]Panel, error) {
 		return nil, err
 	}
 	o := &overview{Data: d, base: q, readings: chosen.readings, model: d.named("model")}
-	if figures := slices.DeleteFunc(slices.Clone(o.readings), func(r reading) bool { return !r.hasNumbers() }); len(figures) > 0 {
-		o.readings = figures
+	if slices.ContainsFunc(o.readings, reading.hasNumbers) {
+		o.readings = slices.DeleteFunc(o.readings, func(r reading) bool { return !r.hasNumbers() })
 	}
 	for _, r := range o.readings {
-		o.runs = append(o.runs, r.run)
+		if n := len(o.runs); n == 0 || o.runs[n-1] != r.run {
+			o.runs = append(o.runs, r.run)
+		}
 	}
-	o.runs = slices.Compact(o.runs)
 	o.models = o.count(o.model)
 	var panels []Panel
 	if o.models == 1 {
@@ -71,13 +72,15 @@ type overview struct {
 
 // count returns how many combinations of the dimensions' values the runs have.
 func (o *overview) count(dimensions ...*Dimension) int {
-	runs := make([]placed, len(o.runs))
-	for i, r := range o.runs {
-		runs[i].run = r
+	seen := map[int]bool{}
+	for _, r := range o.runs {
+		combination := 0
+		for _, dim := range dimensions { // At most four, so this does not overflow.
+			combination = combination*len(dim.Values) + int(dim.Of[r])
+		}
+		seen[combination] = true
 	}
-	n := 0
-	groups(runs, dimensions, nil, func(Head, []placed) { n++ })
-	return n
+	return len(seen)
 }
 
 func (o *overview) panel(label string, rows, columns []string, filters ...Filter) Panel {

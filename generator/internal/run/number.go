@@ -68,11 +68,14 @@ func (n Number) String() string {
 }
 
 // MarshalJSON writes a missing Number as null.
-func (n Number) MarshalJSON() ([]byte, error) {
+func (n Number) MarshalJSON() ([]byte, error) { return n.AppendJSON(make([]byte, 0, 24)), nil }
+
+// AppendJSON appends what [Number.MarshalJSON] returns.
+func (n Number) AppendJSON(out []byte) []byte {
 	if !n.Known() {
-		return []byte("null"), nil
+		return append(out, "null"...)
 	}
-	return strconv.AppendFloat(make([]byte, 0, 24), n.value(), 'f', -1, 64), nil
+	return strconv.AppendFloat(out, n.value(), 'f', -1, 64)
 }
 
 // UnmarshalJSON reads a JSON number, or null as missing.

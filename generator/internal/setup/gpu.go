@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"benchsite/generator/internal/run"
@@ -17,12 +16,13 @@ import (
 // that tell no two cards apart, such as the vendor's name, so a variant that
 // it has never heard of stays a card of its own.
 func GPU(r *run.Run) Name {
-	c := cardNamed(r.Hardware.GPU)
-	if c.mixed {
-		return c.Name
-	}
-	gb := c.memory(r.Hardware.VRAMGB.Or(0))
-	if gb == 0 || c.Key == "" {
+	return cardNamed(r.Hardware.GPU).sized(r.Hardware.VRAMGB.Or(0))
+}
+
+// sized returns the card's name with its memory, where that tells it from others.
+func (c card) sized(measured float64) Name {
+	gb := c.memory(measured)
+	if gb == 0 || c.Key == "" || c.mixed {
 		return c.Name
 	}
 	size := strconv.Itoa(gb)
@@ -37,18 +37,6 @@ type card struct {
 	Name           // without count and memory
 	count, gb int  // 0 when the name has none
 	mixed     bool // several kinds of card, each with its own count in Name
-}
-
-// cards remembers parsed names: a site has thousands of runs on a few cards.
-var cards sync.Map
-
-func cardNamed(name string) card {
-	if c, ok := cards.Load(name); ok {
-		return c.(card)
-	}
-	c := parseCard(name)
-	cards.Store(name, c)
-	return c
 }
 
 var (
@@ -77,15 +65,24 @@ var cardSpellings = []struct {
 	{regexp.MustCompile(`^ h100 hbm3 `), " h100 sxm "},
 }
 
-func parseCard(name string) card {
-	if kinds := strings.Split(name, " + "); len(kinds) > 1 {
-		for i, kind := range kinds {
-			kinds[i] = Machine(&run.Run{Hardware: run.Hardware{GPU: kind}}).Label
-		}
-		slices.Sort(kinds)
-		label := strings.Join(kinds, " + ")
-		return card{Name: Name{slug(strings.ReplaceAll(label, "×", "x")), label}, mixed: true}
+// parseCards also reads a machine of several kinds of card: "2× RTX 3090 + RTX 4090".
+func parseCards(name string) card {
+	kinds := strings.Split(name, " + ")
+	if len(kinds) == 1 {
+		return parseCard(name)
 	}
+	for i, kind := range kinds {
+		c := parseCard(kind)
+		if kinds[i] = c.sized(0).Label; c.count > 1 {
+			kinds[i] = strconv.Itoa(c.count) + "× " + kinds[i]
+		}
+	}
+	slices.Sort(kinds)
+	label := strings.Join(kinds, " + ")
+	return card{Name: Name{slug(strings.ReplaceAll(label, "×", "x")), label}, mixed: true}
+}
+
+func parseCard(name string) card {
 	var c card
 	name = strings.TrimSpace(name)
 	if m := cardCount.FindStringSubmatch(name); m != nil {

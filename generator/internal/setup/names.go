@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"benchsite/generator/internal/run"
@@ -25,7 +26,27 @@ type Name struct {
 // Model returns the identity of a run's model: its name without owner, folder
 // or file extension. Nothing else is dropped, so "-FP8" makes another model.
 func Model(r *run.Run) Name {
-	label := strings.TrimSpace(r.Model.Label())
+	return modelNamed(r.Model.Label())
+}
+
+// A site has thousands of runs of a few models, on a few cards and engines.
+var modelNamed, engineNamed, cardNamed = remembered(parseModel), remembered(parseEngine), remembered(parseCards)
+
+// remembered returns parse with a memory of its answers.
+func remembered[T any](parse func(string) T) func(string) T {
+	var answers sync.Map
+	return func(name string) T {
+		answer, ok := answers.Load(name)
+		if !ok {
+			answer = parse(name)
+			answers.Store(name, answer)
+		}
+		return answer.(T)
+	}
+}
+
+func parseModel(name string) Name {
+	label := strings.TrimSpace(name)
 	if !strings.ContainsAny(label, " <>()") {
 		label = strings.TrimRight(cmp.Or(text.Model(label), label), "/")
 		label = label[strings.LastIndexByte(label, '/')+1:]
@@ -36,7 +57,11 @@ func Model(r *run.Run) Name {
 
 // Engine returns the identity of a run's engine, whatever its version.
 func Engine(r *run.Run) Name {
-	label := strings.TrimSpace(r.Engine.Name)
+	return engineNamed(r.Engine.Name)
+}
+
+func parseEngine(name string) Name {
+	label := strings.TrimSpace(name)
 	key := slug(label)
 	if known, ok := engineNames[strings.ReplaceAll(key, "-", "")]; ok {
 		return Name{slug(known), known}

@@ -2,7 +2,6 @@ package site
 
 import (
 	"html"
-	"strings"
 
 	"benchsite/generator/internal/markup"
 	"benchsite/generator/internal/query"
@@ -55,7 +54,5 @@ func (e *embedder) value(call *markup.Embed) (string, error) {
 	if err != nil || call.Room == markup.ForWords { // A heading has a link of its own.
 		return html.EscapeString(text), err
 	}
-	var b strings.Builder
-	table.WriteLink(&b, e.href(runPath(r)), text)
-	return b.String(), nil
+	return table.Anchor(e.href(runPath(r)), text), nil
 }

@@ -2,6 +2,8 @@ package site
 
 import (
 	"bytes"
+	"encoding/json"
+	"fmt"
 	"hash/fnv"
 	"slices"
 	"strconv"
@@ -51,7 +53,7 @@ func (s *Site) planExplore() {
 	for _, m := range e.metrics {
 		for file := range e.fileOf[len(e.fileOf)-1] + 1 {
 			name := "explore/" + m.Name + "-" + strconv.Itoa(file)
-			s.add("data/"+name+".js", func(buf *bytes.Buffer) error { return writeDataScript(buf, name, e.figures(m, file)) })
+			s.add("data/"+name+".js", func(buf *bytes.Buffer) error { return e.writeFigures(buf, name, &m, file) })
 		}
 	}
 }
@@ -129,34 +131,36 @@ func (e *explorer) index() any {
 	}
 }
 
-// kindFigures are one metric of the cells of one kind, in lists of one order.
-type kindFigures struct {
-	Runs   []int        `json:"runs"`
-	Values []run.Number `json:"values"`
-	// Noise and Doubts go by the place in those lists. A doubt is a status and its reason.
-	Noise  map[int]float64   `json:"noise,omitempty"`
-	Doubts map[int][2]string `json:"doubts,omitempty"`
-}
-
-func (e *explorer) figures(m metric.Metric, file int) any {
-	kinds := map[int]*kindFigures{}
+// writeFigures writes one metric of the cells in a file, kind by kind. They are
+// most of a site's figures, so the lists are written without reflection.
+func (e *explorer) writeFigures(buf *bytes.Buffer, name string, m *metric.Metric, file int) error {
+	fmt.Fprintf(buf, `siteData.set(%q,{stamp:%d,kinds:{`, name, e.stamp())
+	var runs, values []byte
 	for kind := slices.Index(e.fileOf, file); kind < len(e.fileOf) && e.fileOf[kind] == file; kind++ {
-		f := &kindFigures{Runs: []int{}, Values: []run.Number{}, Noise: map[int]float64{}, Doubts: map[int][2]string{}}
+		// Noise and doubts go by the place in the lists. A doubt is a status and its reason.
+		noise, doubts, place := map[int]float64{}, map[int][2]string{}, 0
+		runs, values = runs[:0], values[:0]
 		for _, c := range e.cells[kind] {
 			r := e.Runs[c.run]
 			value := m.Of(r, c.Measurement)
 			if c.Status.HasNumbers() && !value.Known() {
 				continue
 			}
-			if noise, ok := m.Noise(r, c.Measurement).Get(); ok && value.Known() {
-				f.Noise[len(f.Runs)] = noise
+			if spread, ok := m.Noise(r, c.Measurement).Get(); ok && value.Known() {
+				noise[place] = spread
 			}
 			if c.Status != run.Valid {
-				f.Doubts[len(f.Runs)] = [2]string{string(c.Status), c.Reason}
+				doubts[place] = [2]string{string(c.Status), c.Reason}
 			}
-			f.Runs, f.Values = append(f.Runs, c.run), append(f.Values, value)
+			runs, values = append(strconv.AppendInt(runs, int64(c.run), 10), ','), append(value.AppendJSON(values), ',')
+			place++
 		}
-		kinds[kind] = f
+		rest, err := json.Marshal(map[string]any{"noise": noise, "doubts": doubts})
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(buf, `%d:{runs:[%s],values:[%s],...%s},`, kind, runs, values, rest)
 	}
-	return map[string]any{"stamp": e.stamp(), "kinds": kinds}
+	buf.WriteString("}})")
+	return nil
 }

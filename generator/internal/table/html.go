@@ -1,23 +1,31 @@
 package table
 
 import (
+	"bytes"
 	"html"
 	"html/template"
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"benchsite/generator/internal/units"
 )
+
+// buffers spare each table the growing of one.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // HTML returns the table in a box that scrolls sideways when it must.
 // Tables hold most of a site's text, and a template action per cell would cost
 // several times as much.
 func (t *Table) HTML() template.HTML {
-	var b strings.Builder
-	b.Grow(t.sizeHint())
+	b := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(b)
+	b.Reset()
 	caption := html.EscapeString(t.Caption)
 	b.WriteString(`<div class=scroll role=group tabindex=0 aria-label="` + caption + `"><table`)
-	writeClass(&b, t.Class)
+	writeClass(b, t.Class)
 	b.WriteString(`><caption>` + caption + `</caption><thead>`)
 	if len(t.Groups) > 0 {
 		b.WriteString(`<tr class=groups>`)
@@ -26,25 +34,28 @@ func (t *Table) HTML() template.HTML {
 			if t.Groups[i].Text == "" {
 				tag = "<td"
 			}
-			t.Groups[i].write(&b, tag+" colspan="+strconv.Itoa(max(t.Groups[i].Span, 1)))
+			t.Groups[i].write(b, tag+" colspan="+strconv.Itoa(max(t.Groups[i].Span, 1)))
 		}
 	}
 	b.WriteString(`<tr>`)
 	for i := range t.Head {
-		t.Head[i].write(&b, "<th scope=col")
+		t.Head[i].write(b, "<th scope=col")
 	}
 	b.WriteString(`<tbody>`)
-	writeRows(&b, t.Rows)
+	writeRows(b, slices.Values(t.Rows))
+	if t.Stream != nil {
+		writeRows(b, t.Stream)
+	}
 	if len(t.Foot) > 0 {
 		b.WriteString(`<tfoot>`)
-		writeRows(&b, t.Foot)
+		writeRows(b, slices.Values(t.Foot))
 	}
 	b.WriteString(`</table></div>`)
 	return template.HTML(b.String())
 }
 
-func writeRows(b *strings.Builder, rows [][]Cell) {
-	for _, row := range rows {
+func writeRows(b *bytes.Buffer, rows iter.Seq[[]Cell]) {
+	for row := range rows {
 		b.WriteString(`<tr>`)
 		row[0].write(b, "<th scope=row")
 		for i := 1; i < len(row); i++ {
@@ -53,19 +64,7 @@ func writeRows(b *strings.Builder, rows [][]Cell) {
 	}
 }
 
-// sizeHint is about how long the table's HTML is.
-func (t *Table) sizeHint() int {
-	size := 256 + 48*len(t.Head) + 24*len(t.Rows)
-	for _, row := range t.Rows {
-		for i := range row {
-			c := &row[i]
-			size += 8 + len(c.Text) + 4*(len(c.Tone)+len(c.Look)) + 2*(len(c.Note)+len(c.Detail)+len(c.Href))
-		}
-	}
-	return size
-}
-
-func (c *Cell) write(b *strings.Builder, openTag string) {
+func (c *Cell) write(b *bytes.Buffer, openTag string) {
 	b.WriteString(openTag)
 	writeClass(b, c.Class())
 	if c.Hint != "" {
@@ -88,7 +87,7 @@ func (c *Cell) write(b *strings.Builder, openTag string) {
 	if strings.HasPrefix(openTag, "<th scope=col") && c.Href == "" { // A head may break where a file's name has "_".
 		b.WriteString(strings.ReplaceAll(html.EscapeString(c.Text), "_", "_<wbr>"))
 	} else {
-		WriteLink(b, c.Href, c.Text)
+		b.WriteString(Anchor(c.Href, c.Text))
 	}
 	for _, small := range [...]string{c.Note, c.Detail} {
 		if small != "" {
@@ -99,16 +98,15 @@ func (c *Cell) write(b *strings.Builder, openTag string) {
 	}
 }
 
-// WriteLink writes text, as a link if there is an address.
-func WriteLink(b *strings.Builder, href, text string) {
+// Anchor returns text as HTML, and as a link if there is an address.
+func Anchor(href, text string) string {
 	if href == "" {
-		b.WriteString(html.EscapeString(text))
-		return
+		return html.EscapeString(text)
 	}
-	b.WriteString(`<a href="` + html.EscapeString(href) + `">` + html.EscapeString(text) + `</a>`)
+	return `<a href="` + html.EscapeString(href) + `">` + html.EscapeString(text) + `</a>`
 }
 
-func writeClass(b *strings.Builder, class string) {
+func writeClass(b *bytes.Buffer, class string) {
 	if class != "" {
 		b.WriteString(` class="`)
 		b.WriteString(html.EscapeString(class))

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ type Table struct {
 	// Head is empty for a list in a terminal.
 	Head []Cell
 	Rows [][]Cell
+	// Stream stands in for Rows in a long table that is only written once, as
+	// HTML. It may reuse its row. [Table.Collect] turns it into Rows.
+	Stream iter.Seq[[]Cell]
 	// Foot holds the rows that sum up the others.
 	Foot [][]Cell
 }
@@ -84,9 +88,24 @@ func Texts(texts ...string) []Cell {
 	return cells
 }
 
+// Collect gives a streamed table its Rows, and returns it.
+func (t *Table) Collect() *Table {
+	if t.Stream != nil {
+		for row := range t.Stream {
+			t.Rows = append(t.Rows, slices.Clone(row))
+		}
+		t.Stream = nil
+	}
+	return t
+}
+
 // Class returns the cell's CSS classes.
-func (c Cell) Class() string {
+func (c *Cell) Class() string {
 	switch {
+	case c.Left && c.Tone == "" && c.Look == "":
+		return "text"
+	case !c.Left && c.Look == "":
+		return string(c.Tone)
 	case c.Left:
 		return join(" ", "text", string(c.Tone), c.Look)
 	case c.Tone == "":

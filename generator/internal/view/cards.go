@@ -41,7 +41,7 @@ func (rows CardRows) HTML() template.HTML {
 		b.WriteString(`<div><dt>`)
 		b.WriteString(html.EscapeString(row.Name))
 		b.WriteString(`</dt><dd>`)
-		table.WriteLink(&b, row.Href, row.Value)
+		b.WriteString(table.Anchor(row.Href, row.Value))
 		if row.Detected {
 			b.WriteString(` <small>detected</small>`)
 		}

@@ -2,7 +2,6 @@ package view
 
 import (
 	"slices"
-	"strconv"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/metric"
@@ -114,11 +113,7 @@ func (list numbers) MarshalJSON() ([]byte, error) {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		if v, ok := n.Get(); ok {
-			out = strconv.AppendFloat(out, v, 'g', -1, 64)
-		} else {
-			out = append(out, "null"...)
-		}
+		out = n.AppendJSON(out)
 	}
 	return append(out, ']'), nil
 }
@@ -141,10 +136,10 @@ func NewDiffSource(r *run.Run) *DiffSource {
 			source.Described = append(source.Described, [4]string{d.Setting, d.Label, value.Label, value.Key})
 		}
 	}
-	each := func(m *run.Measurement, of func(metric.Metric, *run.Run, *run.Measurement) run.Number) numbers {
+	each := func(m *run.Measurement, of func(*metric.Metric, *run.Run, *run.Measurement) run.Number) numbers {
 		values := make(numbers, len(metrics))
 		for i := range metrics {
-			values[i] = of(metrics[i], r, m)
+			values[i] = of(&metrics[i], r, m)
 		}
 		return values
 	}
@@ -155,10 +150,10 @@ func NewDiffSource(r *run.Run) *DiffSource {
 			cell.Reason = m.Reason
 		}
 		if m.Status.HasNumbers() {
-			cell.Values = each(m, metric.Metric.Of)
+			cell.Values = each(m, (*metric.Metric).Of)
 		}
 		if len(m.Repeats) > 0 || m.TotalTPSStddev.Known() {
-			cell.Noise = each(m, metric.Metric.Noise)
+			cell.Noise = each(m, (*metric.Metric).Noise)
 		}
 		source.Cells[i] = cell
 	}

@@ -149,19 +149,25 @@ func measurementTable(caption string, cells []*run.Measurement, groups ...[]colu
 	columns := slices.DeleteFunc(slices.Concat(groups...), func(c column) bool {
 		return !slices.ContainsFunc(cells, func(m *run.Measurement) bool { return c.text(m) != "" })
 	})
-	t := &table.Table{Caption: caption, Class: "sortable dense", Rows: make([][]table.Cell, len(cells))}
+	t := &table.Table{Caption: caption, Class: "sortable dense"}
 	for _, c := range columns {
 		t.Head = append(t.Head, table.Cell{Text: c.title, Left: c.left})
 	}
-	for n, m := range cells {
-		row := make([]table.Cell, len(columns))
-		for i, c := range columns {
-			row[i].Text, row[i].Left = cmp.Or(c.text(m), units.Missing), c.left
-			if c.title == statusTitle && m.Status != run.Valid {
-				row[i].Look, row[i].Note = "status-"+string(m.Status), m.Reason
+	t.Stream = func(yield func([]table.Cell) bool) {
+		row := slices.Clone(t.Head)
+		for _, m := range cells {
+			for i, c := range columns {
+				if row[i].Text = cmp.Or(c.text(m), units.Missing); c.title != statusTitle {
+					continue
+				}
+				if row[i].Look, row[i].Note = "", ""; m.Status != run.Valid {
+					row[i].Look, row[i].Note = "status-"+string(m.Status), m.Reason
+				}
+			}
+			if !yield(row) {
+				return
 			}
 		}
-		t.Rows[n] = row
 	}
 	return t
 }

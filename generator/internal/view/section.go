@@ -55,7 +55,7 @@ func newSection(r *run.Run, g *Grid, currency string) *Section {
 	if metric.Energy.Measured(r, g.Cells) {
 		s.Footnotes = append(s.Footnotes, metric.EnergyNote(g.Phase))
 	}
-	if metric.Price.In(currency).Measured(r, g.Cells) {
+	if m := metric.Price.In(currency); m.Measured(r, g.Cells) {
 		s.Footnotes = append(s.Footnotes, metric.PriceNote(g.Phase))
 	}
 	return s

@@ -147,7 +147,12 @@ func (v Value) Text() string {
 // Float returns a number, also one in quotes, and whether the value is one.
 // A number that is too large is infinite.
 func (v Value) Float() (float64, bool) {
-	raw := bytes.Trim(v.Raw(), `"`)
+	raw := v.Raw()
+	if len(raw) > 0 && isDigit(raw[0]) { // The parser has checked it.
+		f, _ := strconv.ParseFloat(string(raw), 64)
+		return f, true
+	}
+	raw = bytes.Trim(raw, `"`)
 	if bytes.HasPrefix(raw, []byte("-nan")) {
 		raw = raw[1:4]
 	}
