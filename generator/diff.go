@@ -15,7 +15,6 @@ import (
 	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/site"
-	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/words"
 )
 
@@ -146,7 +145,7 @@ func (opts DiffOptions) render(buf *bytes.Buffer, d *compare.Difference, format 
 	case "html":
 		return renderAlone(opts.Site, settings, func(input site.Input) error { return site.DiffPage(buf, input, d) })
 	default:
-		report.DiffText(buf, d, table.Terminal(opts.terminal(opts.Output)))
+		report.DiffText(buf, d, opts.terminal(opts.Output))
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ type EffectsOptions struct {
 
 // Effects reports what each setting did, from the runs that differ in it alone.
 func Effects(ctx context.Context, opts EffectsOptions) error {
-	return query(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error {
+	return question(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error {
 		findings := compare.Effects(runs, threshold)
 		if format == "json" {
 			return report.EffectsJSON(buf, findings)

@@ -23,7 +23,7 @@ type HistoryOptions struct {
 
 // History reports each setup's speed across engine versions and dates.
 func History(ctx context.Context, opts HistoryOptions) error {
-	return query(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error {
+	return question(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error {
 		histories := compare.Histories(runs, threshold)
 		if format == "json" {
 			return report.HistoryJSON(buf, histories, threshold)

@@ -13,7 +13,7 @@ import (
 	"benchsite/generator/internal/card"
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/diag"
-	queries "benchsite/generator/internal/query"
+	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/readme"
 	"benchsite/generator/internal/site"
 	"benchsite/generator/internal/table"
@@ -110,7 +110,7 @@ func (u *readmeUpdate) plan(file string) error {
 
 // answer returns a block's Markdown. A plot is drawn into the file picture.
 func (u *readmeUpdate) answer(b readme.Block, picture string) (string, error) {
-	q, err := queries.ParseText(b.Words)
+	q, err := query.ParseText(b.Words)
 	if err != nil {
 		return "", err
 	}

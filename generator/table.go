@@ -11,7 +11,7 @@ import (
 	"benchsite/generator/internal/card"
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/metric"
-	queries "benchsite/generator/internal/query"
+	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/site"
 	"benchsite/generator/internal/table"
@@ -37,7 +37,7 @@ func Table(ctx context.Context, opts TableOptions) error {
 	if err != nil {
 		return err
 	}
-	q, err := queries.Parse(opts.Words)
+	q, err := query.Parse(opts.Words)
 	if err != nil {
 		return usagef("%v", err)
 	}
@@ -46,7 +46,7 @@ func Table(ctx context.Context, opts TableOptions) error {
 		return err
 	}
 	var buf bytes.Buffer
-	terminal := table.Terminal(opts.terminal(opts.Output))
+	terminal := opts.terminal(opts.Output)
 	if opts.Dimensions {
 		err = asked.writeDimensions(&buf, format, terminal)
 	} else {
@@ -61,7 +61,7 @@ func Table(ctx context.Context, opts TableOptions) error {
 // A queriedSite is a site that is ready for queries.
 type queriedSite struct {
 	*loadedSite
-	data *queries.Data
+	data *query.Data
 }
 
 // loadForQueries loads a site, and fails if output is one of its inputs.
@@ -70,10 +70,10 @@ func loadForQueries(ctx context.Context, s Streams, opts catalog.Options, output
 	if err != nil {
 		return nil, err
 	}
-	return &queriedSite{loaded, queries.NewData(loaded.Runs, loaded.Config.Compare.Threshold)}, protectInputs(ctx, output, loaded.Dir, loaded.Catalog)
+	return &queriedSite{loaded, query.NewData(loaded.Runs, loaded.Config.Compare.Threshold)}, protectInputs(ctx, output, loaded.Dir, loaded.Catalog)
 }
 
-func (s *queriedSite) tables(q queries.Query) ([][]*queries.Table, error) {
+func (s *queriedSite) tables(q query.Query) ([][]*query.Table, error) {
 	if len(q.Words()) == 0 {
 		tables, err := site.Overview(s.data, s.Config)
 		return tables, locateError(s.Dir, err)
@@ -82,10 +82,10 @@ func (s *queriedSite) tables(q queries.Query) ([][]*queries.Table, error) {
 	if err != nil {
 		return nil, usagef("%v", err)
 	}
-	return [][]*queries.Table{tables}, nil
+	return [][]*query.Table{tables}, nil
 }
 
-func (s *queriedSite) writeTables(buf *bytes.Buffer, q queries.Query, format string, terminal table.Terminal) error {
+func (s *queriedSite) writeTables(buf *bytes.Buffer, q query.Query, format string, terminal table.Terminal) error {
 	groups, err := s.tables(q)
 	tables := slices.Concat(groups...)
 	switch {
@@ -145,7 +145,7 @@ func Plot(ctx context.Context, opts PlotOptions) error {
 	if format == "png" && opts.Output == "" && isTerminal(opts.Stdout) {
 		return usagef("a PNG cannot be shown in a terminal; pass -o plot.png")
 	}
-	q, err := queries.Parse(opts.Words)
+	q, err := query.Parse(opts.Words)
 	if err != nil {
 		return usagef("%v", err)
 	}
@@ -190,17 +190,17 @@ func QueryWords(ctx context.Context, site, typed string) ([]string, error) {
 	name, _, hasValue := strings.Cut(typed, "=")
 	switch dim, err := asked.data.Dimension(strings.TrimSuffix(name, "!")); {
 	case !hasValue:
-		for _, word := range slices.Concat(queries.Keywords, dimensions) {
+		for _, word := range slices.Concat(query.Keywords, dimensions) {
 			choices = append(choices, word+"=")
 		}
 	case name == "rows" || name == "columns" || name == "lines":
-		choices = append(dimensions, queries.Cell)
+		choices = append(dimensions, query.Cell)
 	case name == "x":
 		choices = slices.Concat(dimensions, metric.Names())
 	case name == "metric":
 		choices = metric.Names()
 	case name == "keep":
-		choices = []string{string(queries.KeepBest), string(queries.KeepLatest)}
+		choices = []string{string(query.KeepBest), string(query.KeepLatest)}
 	case err == nil:
 		choices = dim.Keys()
 	}

@@ -2,7 +2,8 @@ package export
 
 import (
 	"bytes"
-	"encoding/json"
+
+	"github.com/goccy/go-json"
 
 	"benchsite/generator/internal/run"
 )

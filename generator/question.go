@@ -13,8 +13,8 @@ import (
 	"benchsite/generator/internal/table"
 )
 
-// A query holds the options that [Pick], [Effects] and [History] share.
-type query struct {
+// A question holds the options that [Pick], [Effects] and [History] share.
+type question struct {
 	Streams
 	Site, Results  string
 	Model, GPU     string
@@ -22,7 +22,7 @@ type query struct {
 }
 
 // answer loads the runs that q asks about, and writes what render makes of them.
-func (q query) answer(ctx context.Context, render func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error) error {
+func (q question) answer(ctx context.Context, render func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error) error {
 	format, err := chooseFormat(q.Format, q.Output, "text", "md", "json")
 	if err != nil {
 		return err
