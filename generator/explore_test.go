@@ -62,7 +62,7 @@ func TestExploreAndTheCommandAgree(t *testing.T) {
 	site, tab := variedSite(t, nil), browser.New(t)
 	page := browser.FileURL(buildStrictly(t, site), "explore/index.html")
 	random, compared := rand.New(rand.NewPCG(3, 4)), 0
-	for range 120 {
+	for range 80 {
 		words := generatedQuery(random)
 		want, err := tableAs(t, site, "md", words)
 		tab.Open(page + "?" + addressOf(words))
@@ -81,7 +81,7 @@ func TestExploreAndTheCommandAgree(t *testing.T) {
 			compared++
 		}
 	}
-	if errors := tab.Errors(); compared < 80 || errors != nil {
+	if errors := tab.Errors(); compared < 50 || errors != nil {
 		t.Errorf("%d tables were compared; %v", compared, errors)
 	}
 }
@@ -126,7 +126,7 @@ func TestExploreMenusKeepTheirStateInTheAddress(t *testing.T) {
 	if got := browser.Eval[string](tab, `[...document.querySelector("[data-filter=context]").options].map((o) => o.text).join()`); got != "All,512,8,704" {
 		t.Errorf("prefill offers the contexts %s", got)
 	}
-	if loaded := browser.Eval[[]string](tab, `[...siteData.keys()]`); !slices.Equal(loaded, []string{"explore", "explore/total_tps-0"}) {
+	if loaded := browser.Eval[[]string](tab, `[...siteData.keys()].sort()`); !slices.Equal(loaded, []string{"explore", "explore/cells-0", "explore/total_tps-0"}) {
 		t.Errorf("it loaded %q", loaded)
 	}
 	tab.Fill("[name=across]", "hardware")

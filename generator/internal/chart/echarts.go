@@ -41,13 +41,12 @@ func (c *Chart) options(x, y Scale) ([]byte, error) {
 	spare := spareLines.Get().(*charts.MultiSeries)
 	defer spareLines.Put(spare)
 	*spare = slices.Grow((*spare)[:0], len(c.Series))[:len(c.Series)]
-	lines := *spare
+	lines, across := *spare, map[float64][2]any{}
 	for n, series := range c.Series {
 		line := &lines[n]
-		data, _ := line.Data.([]opts.LineData)
-		data = data[:0]
-		for _, p := range series.Points {
-			data = append(data, c.datum(p))
+		data := make([]datum, len(series.Points))
+		for i, p := range series.Points {
+			data[i] = c.datum(p, across)
 		}
 		line.Type, line.Name, line.Symbol, line.Data = types.ChartLine, series.Name, symbols[series.Style%Markers], data
 	}
@@ -78,10 +77,16 @@ func (c *Chart) options(x, y Scale) ([]byte, error) {
 	})
 }
 
-// datum carries the tooltip's text with the point, so that the browser rounds
-// nothing differently from the tables. Its value is x, y, x as text, and 1 for
-// a marked point.
-func (c *Chart) datum(p Point) opts.LineData {
+// A datum is what a point needs of an [opts.LineData]. It carries the tooltip's
+// text, so that the browser rounds nothing differently from the tables. Its
+// value is x, y, x as text, and 1 for a marked point.
+type datum struct {
+	Name  string `json:"name"`
+	Value []any  `json:"value"`
+}
+
+// datum keeps in across what it wrote of each x, which most series share.
+func (c *Chart) datum(p Point, across map[float64][2]any) datum {
 	text := units.Figure(run.Of(p.Y), c.Y.Decimals, c.Y.Unit)
 	if c.Y.Change {
 		text = units.Change(p.Y)
@@ -89,16 +94,20 @@ func (c *Chart) datum(p Point) opts.LineData {
 	if p.Label != "" {
 		text += " · " + p.Label
 	}
-	var value []any
-	if c.X.Label != nil || c.X.Log {
-		value = []any{p.X, coarse(p.Y), c.X.label(p.X)}
-	} else {
-		value = []any{coarse(p.X), coarse(p.Y), units.Figure(run.Of(p.X), c.X.Decimals, "")}
+	x, known := across[p.X]
+	switch {
+	case known:
+	case c.X.Label != nil || c.X.Log:
+		x = [2]any{p.X, c.X.label(p.X)}
+		across[p.X] = x
+	default:
+		x = [2]any{coarse(p.X), c.X.Figure(p.X)}
 	}
+	value := []any{x[0], coarse(p.Y), x[1]}
 	if p.Marked {
 		value = append(value, 1)
 	}
-	return opts.LineData{Name: text, Value: value}
+	return datum{text, value}
 }
 
 // coarse drops the digits that cannot move a point on the screen.

@@ -14,11 +14,16 @@ import (
 // telling first, with the settings that any of them has. Taken is as in [SettingNames].
 func Telling(runs []*run.Run, taken ...string) []Dimension {
 	own, launch := SettingNames(runs, taken...)
-	names := slices.Concat(
-		[]string{"model", "hardware", "label", "variant", "engine", "quant", "backend"}, own,
-		[]string{"version", "power_limit_w"}, launch,
-		[]string{"build", "repo", "revision", "driver", "cpu", "tool", "date"},
-	)
+	return slices.Concat(mostTelling, allNamed(own...), lessTelling, allNamed(launch...), leastTelling)
+}
+
+var (
+	mostTelling  = allNamed("model", "hardware", "label", "variant", "engine", "quant", "backend")
+	lessTelling  = allNamed("version", "power_limit_w")
+	leastTelling = allNamed("build", "repo", "revision", "driver", "cpu", "tool", "date")
+)
+
+func allNamed(names ...string) []Dimension {
 	list := make([]Dimension, len(names))
 	for i, name := range names {
 		list[i] = Named(name)

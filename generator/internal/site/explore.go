@@ -2,7 +2,6 @@ package site
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -20,7 +19,7 @@ const explorePath = "explore/index.html"
 const readingsPerFile = 8000
 
 // An explorer writes the data of the explore page: an index of the dimensions,
-// and for each metric files of figures, each for some kinds of cell.
+// and for some kinds of cell at a time a file of whose they are, and one of each metric.
 type explorer struct {
 	*query.Data
 	metrics []metric.Metric
@@ -50,10 +49,15 @@ func (s *Site) planExplore() {
 		return nil
 	})
 	s.add("data/explore.js", func(buf *bytes.Buffer) error { return writeDataScript(buf, "explore", e.index()) })
-	for _, m := range e.metrics {
-		for file := range e.fileOf[len(e.fileOf)-1] + 1 {
+	for file := range e.fileOf[len(e.fileOf)-1] + 1 {
+		owners := "explore/cells-" + strconv.Itoa(file)
+		s.add("data/"+owners+".js", func(buf *bytes.Buffer) error { return writeDataScript(buf, owners, e.owners(file)) })
+		for _, m := range e.metrics {
 			name := "explore/" + m.Name + "-" + strconv.Itoa(file)
-			s.add("data/"+name+".js", func(buf *bytes.Buffer) error { return e.writeFigures(buf, name, &m, file) })
+			s.add("data/"+name+".js", func(buf *bytes.Buffer) error {
+				e.writeFigures(buf, name, &m, file)
+				return nil
+			})
 		}
 	}
 }
@@ -91,11 +95,11 @@ func newExplorer(data *query.Data, currency string) *explorer {
 	}
 	e.stamp = sync.OnceValue(func() uint32 {
 		sum := fnv.New32a()
-		for _, r := range data.Runs {
-			sum.Write([]byte(r.ID + "\n"))
+		for i, r := range data.Runs {
+			fmt.Fprintln(sum, r.ID, len(data.KindOf[i]))
 		}
 		for _, k := range data.Kinds {
-			sum.Write([]byte(k.Label(query.Aspects) + "\n"))
+			fmt.Fprintln(sum, k.Label(query.Aspects))
 		}
 		return sum.Sum32()
 	})
@@ -131,36 +135,54 @@ func (e *explorer) index() any {
 	}
 }
 
-// writeFigures writes one metric of the cells in a file, kind by kind. They are
-// most of a site's figures, so the lists are written without reflection.
-func (e *explorer) writeFigures(buf *bytes.Buffer, name string, m *metric.Metric, file int) error {
+// kinds returns the kinds of cell in a file.
+func (e *explorer) kinds(file int) (first, end int) {
+	first, _ = slices.BinarySearch(e.fileOf, file)
+	end, _ = slices.BinarySearch(e.fileOf, file+1)
+	return first, end
+}
+
+// owners says of each cell in a file whose it is, and what is wrong with it.
+func (e *explorer) owners(file int) any {
+	type kindCells struct {
+		Runs []int `json:"runs"`
+		// Doubts has for each cell its place among the file's doubts.
+		Doubts []int `json:"doubts"`
+	}
+	kinds, doubts, places := map[int]kindCells{}, [][2]string{{string(run.Valid), ""}}, map[[2]string]int{}
+	for kind, end := e.kinds(file); kind < end; kind++ {
+		own := kindCells{make([]int, len(e.cells[kind])), make([]int, len(e.cells[kind]))}
+		for i, c := range e.cells[kind] {
+			doubt := [2]string{string(c.Status), c.Reason}
+			if c.Status != run.Valid && places[doubt] == 0 {
+				places[doubt], doubts = len(doubts), append(doubts, doubt)
+			}
+			own.Runs[i], own.Doubts[i] = c.run, places[doubt]
+		}
+		kinds[kind] = own
+	}
+	return map[string]any{"stamp": e.stamp(), "kinds": kinds, "doubts": doubts}
+}
+
+// writeFigures writes one metric of the cells in a file, in the order of their
+// owners, with noise by a cell's place. These are most of a site's figures, so
+// they are written without reflection.
+func (e *explorer) writeFigures(buf *bytes.Buffer, name string, m *metric.Metric, file int) {
 	fmt.Fprintf(buf, `siteData.set(%q,{stamp:%d,kinds:{`, name, e.stamp())
-	var runs, values []byte
-	for kind := slices.Index(e.fileOf, file); kind < len(e.fileOf) && e.fileOf[kind] == file; kind++ {
-		// Noise and doubts go by the place in the lists. A doubt is a status and its reason.
-		noise, doubts, place := map[int]float64{}, map[int][2]string{}, 0
-		runs, values = runs[:0], values[:0]
-		for _, c := range e.cells[kind] {
-			r := e.Runs[c.run]
-			value := m.Of(r, c.Measurement)
-			if c.Status.HasNumbers() && !value.Known() {
-				continue
+	var noise []byte
+	for kind, end := e.kinds(file); kind < end; kind++ {
+		fmt.Fprintf(buf, `%d:{values:[`, kind)
+		noise = noise[:0]
+		for i, c := range e.cells[kind] {
+			if value := m.Of(e.Runs[c.run], c.Measurement); value.Known() {
+				buf.Write(value.AppendJSON(buf.AvailableBuffer()))
+				if spread := m.Noise(e.Runs[c.run], c.Measurement); spread.Known() {
+					noise = fmt.Appendf(noise, "%d:%s,", i, spread)
+				}
 			}
-			if spread, ok := m.Noise(r, c.Measurement).Get(); ok && value.Known() {
-				noise[place] = spread
-			}
-			if c.Status != run.Valid {
-				doubts[place] = [2]string{string(c.Status), c.Reason}
-			}
-			runs, values = append(strconv.AppendInt(runs, int64(c.run), 10), ','), append(value.AppendJSON(values), ',')
-			place++
+			buf.WriteByte(',') // A missing figure is a hole in the list.
 		}
-		rest, err := json.Marshal(map[string]any{"noise": noise, "doubts": doubts})
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(buf, `%d:{runs:[%s],values:[%s],...%s},`, kind, runs, values, rest)
+		fmt.Fprintf(buf, `],noise:{%s}},`, noise)
 	}
 	buf.WriteString("}})")
-	return nil
 }

@@ -106,14 +106,21 @@ func (o *Overlayer) AgainstContext() []*Overlay {
 func (o *Overlayer) lines(runs []*run.Run, least int, wanted func(*run.Measurement) bool) (lines []Line, note string) {
 	total := 0
 	var joined []string
+	var cells []*run.Measurement
 	for _, r := range runs {
-		curves := slices.DeleteFunc(curvesOf(r, wanted), func(cells []*run.Measurement) bool { return len(cells) < least })
-		if len(curves) == 0 {
+		cells = cells[:0]
+		for i := range r.Measurements {
+			if m := &r.Measurements[i]; m.Status == run.Valid && wanted(m) {
+				cells = append(cells, m)
+			}
+		}
+		if len(cells) < least {
 			continue
 		}
 		if total++; total > mostLines {
 			continue
 		}
+		curves := slices.DeleteFunc(curvesOf(cells), func(cells []*run.Measurement) bool { return len(cells) < least })
 		for _, cells := range curves {
 			name, first := o.Names[r], cells[0]
 			if slices.ContainsFunc(cells, func(m *run.Measurement) bool { return m.Workload != first.Workload }) {
@@ -144,15 +151,9 @@ func (o *Overlayer) lines(runs []*run.Run, least int, wanted func(*run.Measureme
 	return lines, note
 }
 
-// curvesOf sorts a run's valid wanted cells into those that a line may join.
+// curvesOf sorts a run's cells into those that a line may join.
 // Workloads share a line unless two were measured at one place.
-func curvesOf(r *run.Run, wanted func(*run.Measurement) bool) (curves [][]*run.Measurement) {
-	var cells []*run.Measurement
-	for i := range r.Measurements {
-		if m := &r.Measurements[i]; m.Status == run.Valid && wanted(m) {
-			cells = append(cells, m)
-		}
-	}
+func curvesOf(cells []*run.Measurement) (curves [][]*run.Measurement) {
 	for _, alike := range setup.Grouped(cells, func(m *run.Measurement) [2]string { return [2]string{m.Tool, newTokens(m)} }) {
 		if len(setup.Grouped(alike, func(m *run.Measurement) run.Key { return m.Key })) == len(alike) {
 			curves = append(curves, alike)

@@ -31,7 +31,8 @@
  * @property {number[][]} metricSets
  * @property {number[]} metricsOf Each run's set of metrics.
  *
- * @typedef {{runs: number[], values: (number | null)[], noise?: Record<number, number>, doubts?: Record<number, [string, string]>}} KindFigures
+ * @typedef {{stamp: number, kinds: Record<number, {runs: number[], doubts: number[]}>, doubts: [string, string][]}} CellsFile A doubt is a status and its reason.
+ * @typedef {{stamp: number, kinds: Record<number, {values: (number | undefined)[], noise: Record<number, number>}>}} FiguresFile
  * @typedef {{run: number, kind: number, value: number | null, noise?: number, status: string, reason: string, column: number}} QueryReading
  * @typedef {{dimension: QueryDimension, matches: boolean[], not: boolean}} QueryFilter
  * @typedef {object} Query
@@ -159,20 +160,19 @@ const querySelect = (() => {
 
   /** @type {(index: QueryIndex, m: QueryMetric, runs: number[], kinds: number[]) => Promise<QueryReading[]>} Loads only the files that hold the kinds. */
   async function readings(index, m, runs, kinds) {
-    /** @type {Record<number, KindFigures>} */
-    const figures = {};
-    for (const file of await Promise.all([...new Set(kinds.map((kind) => index.fileOf[kind]))].map((n) => loadData(`explore/${m.name}-${n}`)))) {
-      const { stamp, kinds: own } = /** @type {{stamp: number, kinds: Record<number, KindFigures>}} */ (file);
-      if (stamp !== index.stamp) throw new QueryError("The site has changed since this page was opened. Reload it.");
-      Object.assign(figures, own);
-    }
     const wanted = new Set(runs);
     /** @type {QueryReading[]} */
     const found = [];
+    const files = [...new Set(kinds.map((kind) => index.fileOf[kind]))];
+    const loaded = /** @type {[CellsFile, FiguresFile][]} */ (await Promise.all(files.map((n) => Promise.all(["cells", m.name].map((name) => loadData(`explore/${name}-${n}`))))));
+    if (loaded.flat().some(({ stamp }) => stamp !== index.stamp)) throw new QueryError("The site has changed since this page was opened. Reload it.");
     for (const kind of kinds) {
-      const { runs: owners, values, noise = {}, doubts = {} } = figures[kind];
-      owners.forEach((run, i) => {
-        if (wanted.has(run)) found.push({ run, kind, value: values[i], noise: noise[i], status: doubts[i]?.[0] ?? "valid", reason: doubts[i]?.[1] ?? "", column: 0 });
+      const [cells, figures] = loaded[files.indexOf(index.fileOf[kind])];
+      const { values, noise } = figures.kinds[kind];
+      cells.kinds[kind].runs.forEach((run, i) => {
+        const [status, reason] = cells.doubts[cells.kinds[kind].doubts[i]];
+        const lacksMetric = values[i] === undefined && (status === "valid" || status === "suspect");
+        if (wanted.has(run) && !lacksMetric) found.push({ run, kind, value: values[i] ?? null, noise: noise[i], status, reason, column: 0 });
       });
     }
     return found;
