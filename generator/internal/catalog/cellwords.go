@@ -102,6 +102,7 @@ func newName(file []*part, clean func(*part, string) string) *name {
 	n := &name{part: file[0], words: file[0].pathWords(clean)}
 	var phases []run.Phase
 	var workloads []string
+	var rates []float64
 	for _, p := range file {
 		if number, err := strconv.ParseFloat(p.RunNumber, 64); err == nil {
 			n.values[axisRepeat] = appendNew(n.values[axisRepeat], number)
@@ -110,9 +111,13 @@ func newName(file []*part, clean func(*part, string) string) *name {
 			if m := &p.cells[i]; m.Status.HasNumbers() {
 				n.note(m, p.Run.Method.MaxOutput)
 				phases, workloads = appendNew(phases, m.Phase), appendKnown(workloads, m.Workload)
+				if m.RequestRate > 0 {
+					rates = appendNew(rates, m.RequestRate)
+				}
 			}
 		}
 	}
+	n.words = joinRates(n.words, rates)
 	workloads = append(idWords(strings.Join(workloads, " ")), datasets...)
 	for i, w := range n.words {
 		// A file such as 2.json has a serial number and no name.

@@ -39,6 +39,10 @@ func (l *loader) build(d *draft) {
 	if d.repeatsWithinAFile() {
 		r.Warnings = append(slices.Clip(r.Warnings), "One file measures a cell more than once without saying what changed, so those measurements are shown as repeats.")
 	}
+	if first, last := d.distantRepeats(); first != "" {
+		r.Warnings = append(slices.Clip(r.Warnings), "Measurements from "+first+" to "+last+" are shown as repeats, though the setup may have changed between them.")
+		d.notef("Its repeats are over a week apart. For a run of each day, capture the day as {date} in a rule; if nothing changed, say merge = true.")
+	}
 	if r.Warnings == nil {
 		r.Warnings = []string{}
 	}

@@ -33,6 +33,25 @@ func plainNumbers(word string) string {
 	return strings.Replace(word, "inf", "0", 1)
 }
 
+// joinRates makes one word of the two that spell one of a file's rates, as in
+// rate_2_5 and 0-5qps. Scripts write them so to keep points out of names.
+func joinRates(words []word, rates []float64) []word {
+	const digits = "0123456789"
+	for i := 1; i < len(words) && len(rates) > 0; i++ {
+		before, after := words[i-1].text, words[i].text
+		whole := before[len(strings.TrimRight(before, digits+".")):]
+		fraction := after[:len(after)-len(strings.TrimLeft(after, digits))]
+		if words[i].joint == "" || whole == "" || fraction == "" {
+			continue
+		}
+		if rate, err := strconv.ParseFloat(whole+"."+fraction, 64); err == nil && slices.Contains(rates, rate) {
+			words[i-1].text += "." + after
+			words = slices.Delete(words, i, i+1)
+		}
+	}
+	return words
+}
+
 // figures returns the numbers of a name: 1024 and 128 for "in1k_128".
 func (n *name) figures() []*figure {
 	var all []*figure

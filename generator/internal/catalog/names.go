@@ -12,7 +12,7 @@ import (
 
 var (
 	// timestamp matches a date with or without a time, or seconds since 1970.
-	timestamp = regexp.MustCompile(`(^|[^0-9])(?:20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_t ]?[0-2]\d[-_:.h]?[0-5]\d(?:[-_:.m]?[0-5]\d(?:[._]\d{3,6})?)?z?)?|[0-3]\d[-_.]?[0-3]\d[-_.]?202\d|1[6-9]\d{8}(?:\d{3})?)($|[^0-9])`)
+	timestamp = regexp.MustCompile(`(^|[^0-9])(?:20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_tT ]?[0-2]\d[-_:.h]?[0-5]\d(?:[-_:.m]?[0-5]\d(?:[._]\d{3,6})?)?[zZ]?)?|[0-3]\d[-_.]?[0-3]\d[-_.]?202\d|1[6-9]\d{8}(?:\d{3})?)($|[^0-9])`)
 	runNumber = regexp.MustCompile(`(^|[^a-z0-9])(?:(?:run|rep|repeat|trial|iter|iteration|attempt|round|pass|take)[-_=# ]?\d+|r\d)($|[^a-z0-9.]|\.[a-z])`)
 	shard     = regexp.MustCompile(`-\d{5}-of-\d{5}`)
 )
@@ -96,6 +96,11 @@ func (p *part) pathWords(clean func(*part, string) string) []word {
 		if layer.match != nil {
 			for _, s := range layer.match.spans {
 				blankWords(name, rel, len(rel)-s.start, len(rel)-s.end)
+			}
+			if layer.stated.Date != "" { // Without its day, a time would not be known for one.
+				for _, at := range timestamp.FindAllStringSubmatchIndex(rel, -1) {
+					blankWords(name, rel, at[3], at[4])
+				}
 			}
 			for _, value := range layer.match.values {
 				captured = append(captured, splitWords(strings.ToLower(value))...)

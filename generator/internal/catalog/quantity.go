@@ -124,12 +124,16 @@ type traffic struct {
 var rateUnits = map[string]float64{"req/s": 1, "/s": 1, "rps": 1, "qps": 1}
 
 func (t *traffic) UnmarshalText(spelled []byte) error {
-	if rate, err := quantity(string(spelled), rateUnits, ""); err == nil {
+	number := string(spelled)
+	if whole, rest, found := strings.Cut(number, "_"); found && rest != "" && isDigit(rest[0]) && len(rest) != len("000") {
+		number = whole + "." + rest // A file's name has 2_5 for 2.5, while 1_024 is a count.
+	}
+	if rate, err := quantity(number, rateUnits, ""); err == nil {
 		t.rate = rate.Or(0)
 		return nil
 	}
 	var n count
-	if n.UnmarshalText(spelled) != nil {
+	if n.UnmarshalText([]byte(number)) != nil {
 		return &diag.Problem{What: fmt.Sprintf("%.40q is not a load", spelled), Cure: `write 8 for requests at once, or "0.5 req/s" for a rate`}
 	}
 	t.concurrency = int(n)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"strings"
+	"time"
 
 	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/units"
@@ -111,10 +112,45 @@ func noteNamesakes(drafts []*draft, names map[*part][]word) {
 	}
 }
 
+// inferred reports whether several parts were joined without anyone saying that they are one run.
+func (d *draft) inferred() bool {
+	first := d.parts[0].source
+	return len(d.parts) > 1 && first.run == nil && !d.merged && first.ownRule() < 0
+}
+
+// distantRepeats returns the first and last day of the inferred repeats that lie
+// furthest apart, if that is over a week: time enough for a new engine or driver.
+func (d *draft) distantRepeats() (first, last string) {
+	if !d.inferred() {
+		return "", ""
+	}
+	type days struct{ first, last time.Time }
+	measured := map[slot]days{}
+	longest := 7 * 24 * time.Hour
+	for _, p := range d.parts {
+		date, _, _ := strings.Cut(p.Run.Date, "T")
+		day, err := time.Parse(time.DateOnly, date)
+		for i := 0; err == nil && i < len(p.cells); i++ {
+			span, seen := measured[slotOf(&p.cells[i])]
+			if !seen || day.Before(span.first) {
+				span.first = day
+			}
+			if day.After(span.last) {
+				span.last = day
+			}
+			measured[slotOf(&p.cells[i])] = span
+			if length := span.last.Sub(span.first); length > longest {
+				first, last, longest = span.first.Format(time.DateOnly), span.last.Format(time.DateOnly), length
+			}
+		}
+	}
+	return first, last
+}
+
 // repeatsWithinAFile reports whether cells collide where no file can be split
 // off, and nothing says that they are repeats.
 func (d *draft) repeatsWithinAFile() bool {
-	if len(d.parts) == 1 || d.parts[0].source.run != nil || d.merged || d.parts[0].source.ownRule() >= 0 {
+	if !d.inferred() {
 		return false
 	}
 	for _, same := range groupBy(d.parts, func(p *part) *source { return p.source }) {

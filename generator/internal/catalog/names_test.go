@@ -1,0 +1,74 @@
+package catalog
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// atRate returns a one-cell result of vllm bench serve at a request rate.
+func atRate(rate float64) string {
+	return strings.Replace(strings.Replace(cell(100, 1, 100*rate), `"inf"`, fmt.Sprint(rate), 1), `"max_concurrency": 1`, `"max_concurrency": null`, 1)
+}
+
+func TestRatesSpelledWithoutAPoint(t *testing.T) {
+	for _, spelling := range []string{"rate_%d_%d", "rate%d-%d", "%d_%dqps", "rps-%dp%d", "rate_%d_%d/result"} {
+		f := files{}
+		for _, engine := range []string{"a", "b"} {
+			for _, tenths := range []int{5, 10, 25} {
+				f[engine+"/x_"+fmt.Sprintf(spelling, tenths/10, tenths%10)+".json"] = atRate(float64(tenths) / 10)
+			}
+		}
+		if got := variants(f.load(t)); got != "a:3, b:3" {
+			t.Errorf("%s: got %s", spelling, got)
+		}
+	}
+	if got := variants(files{"tp2_rate_4.json": atRate(4), "tp2_rate_2_7.json": atRate(2)}.load(t)); got != "7:1, :1" {
+		t.Errorf("a number that is not part of the rate: got %s", got)
+	}
+}
+
+func TestCapturedLoads(t *testing.T) {
+	for spelled, want := range map[string]traffic{"2_5 req/s": {rate: 2.5}, "0_125qps": {rate: 0.125}, "8_rps": {rate: 8}, "1_024": {concurrency: 1024}} {
+		var got traffic
+		if err := got.UnmarshalText([]byte(spelled)); err != nil || got != want {
+			t.Errorf("%s: got %+v, %v", spelled, got, err)
+		}
+	}
+	if err := new(traffic).UnmarshalText([]byte("2_5")); err == nil {
+		t.Error("2_5 is taken for a number of requests")
+	}
+}
+
+// sweeps returns the same two cells, measured on each day.
+func sweeps(days ...string) files {
+	f := files{}
+	for i, day := range days {
+		for _, c := range []int{1, 2} {
+			stamp := fmt.Sprintf("%s-10%d500", day, c)
+			f[fmt.Sprintf("c%d_%s.json", c, stamp)] = cell(100, c, float64(10*c+i), `"date": "`+stamp+`"`)
+		}
+	}
+	return f
+}
+
+func TestRepeatsWeeksApartHaveACaveat(t *testing.T) {
+	f := sweeps("20260301", "20260305", "20260412")
+	if got := f.only(t).Warnings; len(got) != 1 || !strings.Contains(got[0], "from 2026-03-01 to 2026-04-12") {
+		t.Errorf("got %q", got)
+	}
+	f["defaults.toml"] = "merge = true"
+	for _, quiet := range []files{f, sweeps("20260301", "20260308")} {
+		if got := quiet.only(t).Warnings; len(got) > 0 {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestACapturedDayExplainsItsTime(t *testing.T) {
+	f := sweeps("20260301", "20260412")
+	f["defaults.toml"] = "[[match]]\nfiles = '*_{date}-*'"
+	if got := variants(f.load(t)); got != ":2, :2" {
+		t.Errorf("got %s", got)
+	}
+}
