@@ -46,12 +46,12 @@ func Init(ctx context.Context, opts InitOptions) error {
 	if err != nil {
 		return err
 	}
-	files := starter.Settings
-	if len(found.Runs) == 0 {
+	files, empty := starter.Settings, len(found.Runs)+countLookalikes(found) == 0
+	if empty {
 		files = slices.Concat(files, []starter.File{starter.Introduction})
 	}
 	results := found.Results
-	if len(found.Runs) == 0 && filepath.Clean(results) == filepath.Clean(opts.Site) {
+	if empty && filepath.Clean(results) == filepath.Clean(opts.Site) {
 		// Not where results lie in the folder itself, since a results/ beside them would hide them.
 		results = filepath.Join(opts.Site, "results")
 	}
@@ -65,23 +65,32 @@ func Init(ctx context.Context, opts InitOptions) error {
 	if err != nil {
 		return err
 	}
-	opts.advise(len(found.Runs), results)
+	opts.advise(found, results)
 	if opts.CI != "" {
 		opts.advisePipeline(host, created[host.Pipeline])
 	}
 	return nil
 }
 
-// exampleRule returns a rule for the first result file whose name begins with
-// its model or an engine, or else for the first of all.
+// exampleRule returns a rule for the first result file whose folder or name begins
+// with its model or an engine, or else one that labels the first of all.
 func exampleRule(found *catalog.Catalog) starter.Example {
 	var first starter.Example
 	for _, r := range found.Runs {
-		example := starter.NewExample(filepath.Base(found.Origins[r.ID].Files[0].Path))
-		if example.Capture = dimensionOf(example.Value, r); example.Capture != "label" {
-			return example
+		files := found.Origins[r.ID].Files
+		name, err := filepath.Rel(found.Results, files[0].Path)
+		if err != nil {
+			continue
 		}
-		first = cmp.Or(first, example)
+		for _, example := range starter.Examples(filepath.ToSlash(name), len(files) == 1) {
+			example.Capture = dimensionOf(example.Value, r)
+			// A model's name has hyphens of its own, so the first does not end it.
+			if example.Capture == "engine" || example.Capture == "model" && !example.EndsAtHyphen() {
+				return example
+			}
+			example.Capture = "label"
+			first = cmp.Or(first, example)
+		}
 	}
 	return first
 }
@@ -120,17 +129,21 @@ func (opts InitOptions) create(files []starter.File, values starter.Values) (map
 	return created, nil
 }
 
-func (opts InitOptions) advise(runs int, results string) {
-	serve := "benchsite serve"
+func (opts InitOptions) advise(found *catalog.Catalog, results string) {
+	site := ""
 	if filepath.Clean(opts.Site) != "." {
-		serve += " " + text.ShellWord(opts.Site)
+		site = " " + text.ShellWord(opts.Site)
 	}
-	if runs > 0 {
-		fmt.Fprintf(opts.stdout(), "\nFound %s. To see the site: %s\n", units.Count(runs, "run"), serve)
-		return
+	switch lookalikes := countLookalikes(found); {
+	case len(found.Runs) > 0:
+		fmt.Fprintf(opts.stdout(), "\nFound %s. To see the site: benchsite serve%s\n", units.Count(len(found.Runs), "run"), site)
+	case lookalikes > 0:
+		fmt.Fprintf(opts.stdout(), "\nFound %s that may hold results but could not be read. For the cure: benchsite check%s\n",
+			units.Count(lookalikes, "file"), site)
+	default:
+		fmt.Fprintf(opts.stdout(), "\nPut result files in %s, or measure a server with \"benchsite run\".\nThen, to see the site: benchsite serve%s\n",
+			results, site)
 	}
-	fmt.Fprintf(opts.stdout(), "\nPut result files in %s, or measure a server with \"benchsite run\".\nThen, to see the site: %s\n",
-		results, serve)
 }
 
 func (opts InitOptions) advisePipeline(host starter.Host, created bool) {

@@ -15,18 +15,30 @@ import (
 )
 
 func reportSkipped(w io.Writer, cat *catalog.Catalog) {
-	lookalikes := 0
+	n, lookalikes := 0, countLookalikes(cat)
 	for _, file := range cat.Skipped {
-		if file.Cure != "" {
-			lookalikes++
+		// Nobody expects a result of a README, or of the plots drawn for it.
+		if file.Cure != "" || !strings.HasPrefix(filepath.Base(file.Path), "README") {
+			n++
 		}
 	}
-	switch n := len(cat.Skipped); {
+	switch {
 	case lookalikes > 0:
 		fmt.Fprintf(w, "Skipped %s, of which %s may hold results; see benchsite check.\n", units.Count(n, "file"), units.Int(lookalikes))
 	case n > 0:
 		fmt.Fprintf(w, "Skipped %s with no speed result; see benchsite check.\n", units.Count(n, "file"))
 	}
+}
+
+// countLookalikes counts the files that look like results and were not read.
+func countLookalikes(cat *catalog.Catalog) int {
+	n := 0
+	for _, file := range cat.Skipped {
+		if file.Cure != "" {
+			n++
+		}
+	}
+	return n
 }
 
 // failOnSettings fails if the settings are broken. A broken result costs one
