@@ -23,10 +23,14 @@ var captionLine = regexp.MustCompile(`^(#{1,6} .{1,60}|(\*\*|===+ ).{1,60}(\*\*:
 
 // next returns the caption of the timings between a gap in the text and what follows them.
 func (c caption) next(gap, after []byte, modelKnown bool) caption {
-	written := writtenLines(gap)
 	// Timings in a fenced block were put there by a person, who wrote what is round the block.
-	following := writtenLines(after[:min(len(after), maxLine/8)])
+	following := writtenLines(after[:min(len(after), maxLine/8)], -1)
 	fenced := len(following) > 0 && following[0] == "```"
+	opening := -1
+	if fenced {
+		opening = bytes.LastIndex(gap, []byte("```"))
+	}
+	written := writtenLines(gap, opening)
 	if len(written) > 0 && written[0] == "```" {
 		written = written[1:]
 	}
@@ -57,6 +61,7 @@ func (c caption) with(labels []string) caption {
 	o := outline{section: c.section}
 	for _, label := range labels {
 		o.note([]byte(label))
+		o.label(o.doubtful) // It is known to be no log's.
 	}
 	return caption{section: o.section}
 }
@@ -68,12 +73,42 @@ func privately(lines []string) string {
 func isFence(line string) bool { return strings.HasPrefix(line, "```") }
 
 // writtenLines returns the lines of a text that are not blank, a rule or a log's.
-func writtenLines(text []byte) []string {
+// The line above the fence that opens at an offset is no log's, whatever it looks like.
+func writtenLines(text []byte, opening int) []string {
 	var written []string
-	for _, line := range lines(text) {
-		if words := string(bytes.TrimSpace(line)); isFence(words) || hasWords(words) && !strings.HasSuffix(words, "details>") && !isLog(line) {
+	above := len(bytes.TrimRight(text[:max(opening, 0)], " \t\r\n"))
+	for offset, line := range lines(text) {
+		introduces := offset < above && above <= offset+len(line)
+		if words := string(bytes.TrimSpace(line)); isFence(words) || hasWords(words) && !strings.HasSuffix(words, "details>") && (introduces || !isLog(line)) {
 			written = append(written, words)
 		}
 	}
 	return written
+}
+
+var (
+	requestPrograms = []string{"llama-cli", "llama-server", "ollama run", "ollama serve", "mlx_lm.generate", "mlx_lm generate"}
+	// requestOption matches what is asked of a server, as opposed to how it is set up.
+	requestOption = regexp.MustCompile(`^(-[pfns]|-sys|-m \d+|--(prompt|file|system-prompt|n-predict|predict|max-tokens|seed|verbose|port|log-file))( |$)`)
+	redirection   = regexp.MustCompile(`^[12&]?[<>|]`)
+	variableWord  = regexp.MustCompile(`\b[A-Z][A-Z0-9_]+=[\w.,-]+`)
+)
+
+// commandSetup returns the variables and options of the last command in a text
+// that starts an engine, or else those of the one before.
+func commandSetup(gap []byte, before string) string {
+	for _, program := range requestPrograms {
+		if at := bytes.LastIndex(gap, []byte(program)); at >= 0 {
+			line := gap[bytes.LastIndexByte(gap[:at], '\n')+1 : at]
+			words := wordsAt(gap[at+len(program):])
+			if end := slices.IndexFunc(words, redirection.MatchString); end >= 0 {
+				words = words[:end]
+			}
+			options := slices.DeleteFunc(words.options(), requestOption.MatchString)
+			if setup := append(variableWord.FindAllString(string(line), -1), options...); len(setup) > 0 || shellPrompt.Match(line) {
+				return strings.Join(setup, " ")
+			}
+		}
+	}
+	return before
 }

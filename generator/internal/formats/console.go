@@ -73,3 +73,16 @@ func (e echo) model() string {
 	}
 	return ""
 }
+
+// options returns the arguments with each flag joined to its values.
+func (e echo) options() []string {
+	var options []string
+	for _, word := range e {
+		if last := len(options) - 1; last >= 0 && strings.HasPrefix(options[last], "-") && !strings.HasPrefix(word, "-") {
+			options[last] += " " + word
+		} else {
+			options = append(options, word)
+		}
+	}
+	return options
+}

@@ -17,6 +17,7 @@
 //     impossible figure is valid (vet.go).
 //
 // To add a tool, write a reader in a file of its own and list it in read.go.
+// [ReadOwn] reads a format that a rule describes (own.go).
 //
 // It does no I/O, and imports run, text, mask, units, diag and its own loosejson.
 package formats

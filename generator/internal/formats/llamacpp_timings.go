@@ -12,10 +12,12 @@ import (
 	"benchsite/generator/internal/text"
 )
 
+const llamaTimingsName = "llama.cpp timings"
+
 // llamaTimings reads what llama-server and llama-cli say of each request, in a
 // log or in a reply.
 var llamaTimings = reader{
-	name: "llama.cpp timings",
+	name: llamaTimingsName,
 	knowsObject: func(doc field) bool {
 		return doc.has("timings.predicted_n", "timings.predicted_ms") || doc.has("predicted_n", "predicted_per_second")
 	},
@@ -65,7 +67,9 @@ var (
 	weightsLine  = regexp.MustCompile(`(?:tensors from |loading model ')([^'\r\n(]+)`)
 	ggufTitle    = regexp.MustCompile(`general\.name (?:str)? *= (.+)`)
 	acceptedLine = regexp.MustCompile(`draft acceptance(?: rate)? = (\d\.\d+) \(`)
-	contextLine  = regexp.MustCompile(`(?:llama_context|with_model): (n_ctx|n_batch|n_ubatch|flash_attn) += (\w+)|(n_threads) = (\d+)`)
+	// loadedOption matches the options in the loading lines. Each group is named for its option.
+	loadedOption = regexp.MustCompile(`(?:llama_context|with_model): (?:n_ctx += (?P<n_ctx>\d+)|n_batch += (?P<n_batch>\d+)|n_ubatch += (?P<n_ubatch>\d+)|flash_attn += (?P<flash_attn>\w+))` +
+		`|n_threads = (?P<n_threads>\d+)|offloaded (?P<n_gpu_layers>\d+)/|, K \((?P<type_k>\w+)\):.* V \((?P<type_v>\w+)\):`)
 )
 
 // A serverLog follows the requests of llama-server or llama-cli.
@@ -94,7 +98,7 @@ func readLlamaLog(s *source) {
 	logs := map[string]*serverLog{} // A router marks the lines of each model with its port.
 	replies := 0
 	for offset, line := range lines(s.text) {
-		if !containsAny(line, "eval time", "slot", "draft acceptance", "loaded meta data", "loading model", "loading error") {
+		if !containsAny(line, "eval time", "slot", "draft acceptance", "loaded meta data", "loading model", "loading error", "llama-cli", "llama-server") {
 			continue
 		}
 		port := firstMatch(routerPort, line)
@@ -134,7 +138,7 @@ func (log *serverLog) read(offset int, line []byte) {
 		log.time(offset, line, timing)
 	case containsAny(line, "slots are idle", "loading error"):
 		log.served = offset + len(line)
-	case containsAny(line, "loaded meta data", "loading model"):
+	case containsAny(line, "loaded meta data", "loading model"), echoOf(line, "llama-server", "llama-cli") != nil:
 		if log.served > log.from { // it was started again
 			log.from, log.loaded = log.served, request{}
 			clear(log.slots)
@@ -194,12 +198,14 @@ func (log *serverLog) time(offset int, line []byte, timing [][]byte) {
 // loadedServer returns what the loading lines say of a server.
 func loadedServer(log []byte) *run.Run {
 	r := loggedRun(log)
-	r.Tool.Name = "llama.cpp timings"
+	r.Tool.Name = llamaTimingsName
 	options := row{}
-	for _, m := range contextLine.FindAllSubmatch(log, maxColumns) {
-		if name := string(m[1]) + string(m[3]); !options.has(name) {
-			value := strings.NewReplacer("enabled", "1", "disabled", "0").Replace(string(m[2]) + string(m[4]))
-			options.names, options.values = append(options.names, name), append(options.values, value)
+	for _, m := range loadedOption.FindAllSubmatch(log, maxColumns) {
+		for i, name := range loadedOption.SubexpNames() {
+			if name != "" && m[i] != nil && !options.has(name) {
+				value := strings.NewReplacer("enabled", "1", "disabled", "0").Replace(string(m[i]))
+				options.names, options.values = append(options.names, name), append(options.values, value)
+			}
 		}
 	}
 	r.Launch.Settings, _ = llamaSettings(options, nil)

@@ -13,28 +13,47 @@ import (
 
 // Cures for what looks like a result and is not read.
 const (
-	cureRule   = "describe its columns in a [[match]] rule with cells in defaults.toml (see docs/own-formats.md)"
-	cureHeader = "put the tool's header line above the rows"
-	cureServe  = "measure with vllm bench serve --save-result"
+	cureRule    = "describe its columns in a [[match]] rule with cells in defaults.toml (see docs/own-formats.md)"
+	cureHeader  = "put the tool's header line above the rows"
+	cureServe   = "measure with vllm bench serve --save-result"
+	cureVerbose = "keep all the lines that --verbose prints"
+	cureBlock   = "keep each block whole and as the tool printed it, one below the other"
 )
 
-// lookalikes are output that a person may well take for a readable result,
+const ollamaWithoutLengths = "Ollama's speeds without their lengths"
+
+// A lookalike is output that a person may well take for a readable result,
 // known by words that must all be there.
-var lookalikes = []struct {
+type lookalike struct {
 	words      []string
 	what, cure string
-}{
+}
+
+func (l lookalike) isIn(text []byte) bool {
+	return !slices.ContainsFunc(l.words, func(word string) bool { return !containsAny(text, word) })
+}
+
+// otherBenchmarks are named even in a file that has results.
+var otherBenchmarks = []lookalike{
+	{[]string{"Throughput: ", " requests/s, ", " tokens/s"}, "the output of vllm bench throughput, which adds prompt and output tokens of an offline batch", cureServe},
+	{[]string{"Avg latency: ", "% percentile latency"}, "the output of vllm bench latency", cureServe},
+	{[]string{"= Offline Throughput Benchmark Result ="}, "the output of SGLang's offline benchmark", "measure with sglang.bench_serving"},
+	{[]string{"CtxLimit:", "T/s"}, "the timings of KoboldCpp", "measure its server with benchsite run"},
+}
+
+// lookalikes are named only in a file without results, as they may be another form of those.
+var lookalikes = []lookalike{
 	{[]string{",output_throughput,"}, "a CSV summary of vLLM results", "keep the JSON files that it was made from, or " + cureRule},
 	{[]string{"INSERT INTO ", "avg_ts"}, "llama-bench's SQL output", "run it with -o jsonl"},
 	{[]string{"Metric,avg,"}, "the CSV summary of AIPerf or GenAI-Perf", "keep the JSON file that was written beside it"},
 	{[]string{"Output Token Throughput", "│"}, "the terminal output of AIPerf or GenAI-Perf", "keep the JSON file that it wrote"},
 	{[]string{"type_: generative_benchmark"}, "a GuideLLM report in YAML", "save the report as JSON"},
 	{[]string{"ctx \\ conc"}, "llm-inference-bench's terminal output", "keep the JSON file that --output names"},
-	{[]string{"Throughput: ", " requests/s, ", " tokens/s"}, "the output of vllm bench throughput, which adds prompt and output tokens of an offline batch", cureServe},
-	{[]string{"Avg latency: ", "% percentile latency"}, "the output of vllm bench latency", cureServe},
-	{[]string{"= Offline Throughput Benchmark Result ="}, "the output of SGLang's offline benchmark", "measure with sglang.bench_serving"},
 	{[]string{"[ Prompt: ", "| Generation: "}, "llama-cli's speeds without their lengths", "measure with llama-bench, or keep llama-server's log"},
-	{[]string{"eval rate:", " tokens/s"}, "Ollama's speeds without their lengths", "keep all the lines that --verbose prints"},
+	{[]string{"eval rate:", " tokens/s"}, ollamaWithoutLengths, cureVerbose},
+	{[]string{"eval time =", " ms per token"}, "llama.cpp's timings in a form that is not known", "measure with llama-bench"},
+	{[]string{"print_timing: ", " t/s"}, "llama-server's progress without a request's final timings", "keep the log up to the line with \"eval time\""},
+	{[]string{"Output token throughput (tok/s)"}, "a part of the console block of vLLM or SGLang", cureBlock},
 	{[]string{"Generation: ", " tokens-per-sec"}, "mlx_lm's speeds without the lengths of one request", "measure with mlx_lm.benchmark"},
 	{[]string{`"eval_count"`, `"eval_duration"`, `"done"`}, "replies of Ollama whose timings cannot be read", "keep each reply's JSON as it came"},
 	{[]string{`"timings"`, `"predicted_ms"`}, "replies of llama-server whose timings cannot be read", "keep each reply's JSON as it came"},
@@ -50,8 +69,8 @@ func (s *source) noteLookalike() {
 	if scriptStart.Match(head[:min(len(head), maxText)]) {
 		return
 	}
-	for _, known := range lookalikes {
-		if s.requestCount == 0 && !slices.ContainsFunc(known.words, func(word string) bool { return !containsAny(head, word) }) {
+	for _, known := range slices.Concat(otherBenchmarks, lookalikes) {
+		if s.requestCount == 0 && s.file.Cure != cureBlock && known.isIn(head) {
 			s.file.Skipped, s.file.Cure = known.what, known.cure
 			return
 		}
@@ -61,6 +80,15 @@ func (s *source) noteLookalike() {
 	}
 	if s.file.Skipped == "" && deviceList.Match(head) && len(head) < maxLine && !containsAny(head, "```", "slot") {
 		s.skipResult("a log of llama.cpp that ends before any result or error", "run the benchmark again")
+	}
+}
+
+// noteOtherBenchmarks warns of results in a file that are left out beside its records.
+func (s *source) noteOtherBenchmarks() {
+	for _, other := range otherBenchmarks {
+		if other.isIn(s.text) {
+			s.unread(bytes.Index(s.text, []byte(other.words[0])), other.what, other.cure)
+		}
 	}
 }
 

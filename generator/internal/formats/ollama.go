@@ -3,7 +3,6 @@ package formats
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"time"
 
 	"benchsite/generator/internal/run"
@@ -39,11 +38,11 @@ func readOllamaReply(s *source, doc field) {
 }
 
 var (
-	ollamaLine = regexp.MustCompile(`\b((?:total|load) duration|(?:prompt )?eval (?:count|cached|duration|rate)): +([\d.]+)(?:\S*s\b| token\(s\)| tokens/s)`)
+	ollamaLine = regexp.MustCompile(`\b((?:total|load) duration|(?:prompt )?eval (?:count|cached|duration|rate)):[ \t*]+([\d.]+)(?:\S*s\b| token\(s\)| tokens/s)`)
 	// ollamaTag matches a model's name with its size. The text names no model,
 	// so it is looked for in commands and in short lines of a person or a script.
 	ollamaTag     = regexp.MustCompile(`(?i)(?:^|[\s'"=*` + "`" + `])([a-z][\w./-]*:(?:latest|(?:e|\d+x)?\d+(?:\.\d+)?[bm]|i?q\d)(?:[_-][\w.-]*\w)?)(?:$|[\s'".,:*` + "`" + `])`)
-	ollamaCommand = regexp.MustCompile(`\bollama(?:\.exe)? run (?:--verbose +([a-zA-Z][\w./:-]*)|([a-zA-Z][\w./:-]*) .*--verbose)`)
+	ollamaCommand = regexp.MustCompile(`\bollama(?:\.exe)? run (?:--verbose +)?([a-zA-Z][\w./:-]*)`)
 	ollamaListing = regexp.MustCompile(`^\S+ +[0-9a-f]{12} +[\d.]+ [KMG]B`)
 	ollamaRunning = regexp.MustCompile(`(?m)^(\S+) +[0-9a-f]{12} +[\d.]+ [KMG]B +[\d/%]+ [CG]PU`)
 )
@@ -79,6 +78,8 @@ func readOllamaText(s *source) {
 		case "eval rate":
 			if q.outputTPS, q.end = speed, offset+len(line); q.output > 0 {
 				s.note(*q)
+			} else if s.requestCount > 0 {
+				s.unread(offset, ollamaWithoutLengths, cureVerbose)
 			}
 			q = nil
 		}
@@ -88,9 +89,10 @@ func readOllamaText(s *source) {
 // ollamaModel returns the model that a line introduces, or "".
 func ollamaModel(line []byte) string {
 	const shortLine = 6 // words
-	if bytes.Contains(line, []byte("--verbose")) {
-		if m := ollamaCommand.FindSubmatch(line); m != nil {
-			return clip(string(slices.Concat(m[1], m[2])))
+	// A reply may mention a command too.
+	if containsAny(line, "ollama") && (containsAny(line, "--verbose") || shellPrompt.Match(line)) {
+		if model := firstMatch(ollamaCommand, line); model != "" {
+			return model
 		}
 	}
 	if bytes.IndexByte(line, ':') < 0 || len(bytes.Fields(line)) > shortLine || ollamaListing.Match(line) {

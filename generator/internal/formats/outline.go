@@ -26,6 +26,10 @@ type outline struct {
 	// labelled is set once the text since the last block has had a plain line.
 	// A block with none is under the labels of the one before.
 	labelled bool
+	// continued is set if the last label is a command that goes on in the next line.
+	continued bool
+	// doubtful is the last line, if it looked like a log's. Above a fence it is a label.
+	doubtful []byte
 }
 
 var (
@@ -35,20 +39,29 @@ var (
 	shellPrompt = regexp.MustCompile(`^(\(\S+\) )?(\S+@\S+?( \S+?)? ?|PS [A-Z]:[^>]*|[A-Z]:\\[^>]*)?[$%❯#>]( |$)`)
 	// logLine matches what a program wrote: a function's name, a level or a clock
 	// in front, an indented list, a benchmark's progress or the last words of a script.
-	logLine = regexp.MustCompile(`^(\s{2}|\t|\w*[a-z]_\w+( \S+)? ?[:(]|(main|build|load|init|srv|slot|sampler|generate|warning|error|version|built with)[: ]` +
+	logLine = regexp.MustCompile(`^((\s{2}|\t)\s*[^\s*-]|\s+-\S|\w*[a-z]_\w+( \S+)? ?[:(]|(main|build|load|init|generate|warning|error|version): +\S|(srv|slot|sampler|built with) ` +
 		`|\W{0,2}(INFO|WARN|WARNING|DEBUG|ERROR|Traceback|Namespace)\b|\[?(\d{4}-\d\d-\d\d[T ])?\d+[:.]\d\d[:.]\d\d|(real|user|sys)\s+\d|llama-bench(:|y \()|date: ` +
 		`|Running warmup|Starting (initial|main|warmup)|Initial test run|Warm(ing|up) |Waiting for endpoint|Traffic request rate|Burstiness factor|Maximum request concurrency|#(In|Out)put tokens` +
-		`|\W{0,4}(?i:done|finished|completed?|ok|exit|elapsed)\b)| time += |\d%\||\|.*\||[{}]`)
+		`|\W{0,4}(?i:done|finished|completed?|ok|exit|elapsed)\b(.*[^:])?$)| time += |\d%\||\|.*\||[{}]`)
 )
 
 // note takes in a line that is no part of a block, and reports whether it is a heading.
 func (o *outline) note(line []byte) bool {
 	trimmed := bytes.TrimSpace(line)
 	title := bytes.TrimLeft(line, "#")
+	if len(trimmed) == 0 {
+		return false
+	}
+	above, continued := o.doubtful, o.continued
+	o.doubtful, o.continued = nil, false
 	switch level := len(line) - len(title); {
-	case len(trimmed) == 0:
 	case bytes.HasPrefix(trimmed, []byte("```")) && bytes.Count(trimmed, []byte("```")) == 1:
-		o.fenced = !o.fenced
+		if o.fenced = !o.fenced; o.fenced && !bytes.HasPrefix(above, []byte("|")) {
+			o.label(above)
+		}
+	case continued && len(o.section[plainLevel]) < maxLine:
+		rest, more := bytes.CutSuffix(trimmed, []byte(`\`))
+		o.section[plainLevel], o.continued = o.section[plainLevel]+" "+clip(string(rest)), more
 	case !o.fenced && level >= 1 && level <= summaryLevel && bytes.HasPrefix(title, []byte(" ")):
 		o.open(level-1, title)
 		return true
@@ -73,8 +86,14 @@ func (o *outline) open(level int, title []byte) {
 
 func (o *outline) notePlain(line []byte) {
 	if isLog(line) {
-		return
+		o.doubtful = line
+	} else {
+		o.label(line)
 	}
+}
+
+func (o *outline) label(line []byte) {
+	line, continued := bytes.CutSuffix(bytes.TrimRight(line, " "), []byte(` \`))
 	label := clip(string(markup.ReplaceAll(shellPrompt.ReplaceAll(line, nil), nil)))
 	if !hasWords(label) {
 		return
@@ -84,7 +103,7 @@ func (o *outline) notePlain(line []byte) {
 		clear(plain)
 	}
 	copy(plain[1:], plain)
-	plain[0], o.labelled = label, true
+	plain[0], o.labelled, o.continued = label, true, continued
 }
 
 func hasWords(line string) bool {
@@ -106,7 +125,7 @@ func (o *outline) hasLabel(since section) bool {
 
 // block returns the section of a block of output that starts here.
 func (o *outline) block() section {
-	o.labelled = false
+	o.labelled, o.continued, o.doubtful = false, false, nil
 	return o.section
 }
 

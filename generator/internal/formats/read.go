@@ -87,6 +87,9 @@ func Read(data []byte) (File, error) {
 	if !whole && len(s.file.Records) == 0 && s.fault == nil {
 		s.readFailedStart()
 	}
+	if !whole && len(s.file.Records) > 0 {
+		s.noteOtherBenchmarks()
+	}
 	return s.finish()
 }
 

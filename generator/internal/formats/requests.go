@@ -52,8 +52,11 @@ func (s *source) note(q request) {
 }
 
 // addRequests makes a record of each server's requests, unless the file has
-// other results: benchmarks print such timings too, as totals of all that they did.
+// other results: llama.cpp's benchmarks print such timings too, as totals of all that they did.
 func (s *source) addRequests() {
+	if len(s.requests) > 0 && len(s.file.Records) > 0 && s.requestFormat != llamaTimingsName {
+		s.unread(s.requests[len(s.requests)-1].start, "the timings of single requests, as the file also holds a benchmark", "move them to a file in a folder of their own")
+	}
 	if len(s.file.Records) > 0 || s.requestCount == 0 {
 		return
 	}
@@ -71,13 +74,14 @@ func (s *source) addRequests() {
 	var servers []server
 	requests := map[server][]request{}
 	var above caption
-	from := 0
+	from, command := 0, ""
 	for _, q := range s.requests {
 		if q.end > 0 {
 			gap := s.text[min(max(from, q.start-maxSurroundings), q.start):q.start]
 			above, from = above.next(gap, s.text[q.end:], q.facts.Model.Label() != ""), q.end
+			command = commandSetup(gap, command)
 		}
-		key := server{setupOf(q.facts, q.weights, above.private), above.section}
+		key := server{setupOf(q.facts, q.weights, above.private, command), above.section}
 		if requests[key] == nil {
 			servers = append(servers, key)
 		}

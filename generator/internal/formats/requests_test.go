@@ -71,6 +71,10 @@ func TestCaptionsOfRequests(t *testing.T) {
 		"## Mac\n" + fenced(reply+slow) + "## PC\n" + fenced(reply+fast):                          "Mac 20|PC 60",
 		"I tried two.\nOn the Mac:\n" + fenced(slow) + "Slow, so.\nOn the PC:\n" + fenced(fast):   "On the Mac 20|On the PC 60",
 		"hunter2\n" + slow + "with a card\n" + fast:                                               " 20| 60",
+		"kv_type: f16\n" + fenced(slow) + "kv_type: q8_0\n" + fenced(fast):                        " 20| 60",
+		"$ ollama run a\n" + reply + slow + "$ ollama run b\n" + reply + fast:                     " 20| 60",
+		"$ KEY=hunter2 ollama serve\n" + reply + slow + "$ ollama serve\n" + reply + fast:         " 20| 60",
+		"With {k: 1}:\n" + fenced(slow) + "With {k: 3}:\n" + fenced(fast):                         "With {k: 1} 20|With {k: 3} 60",
 		"Run 1:\n" + slow + "Run 2:\n" + fast:                                                     " 40",
 		"Model: a:8b\n" + reply + slow + strings.Replace(reply, "explained", "again", 1) + fast:   " 40",
 		"Here is hunter2:\n```go\nx\n```\n" + slow + "Here is hunter3:\n```go\nx\n```\n" + fast:   " 40",
@@ -82,6 +86,23 @@ func TestCaptionsOfRequests(t *testing.T) {
 			t.Errorf("a reply is published: %s", published)
 		}
 	}
+}
+
+func TestARestartWithOtherOptionsIsAnotherSetup(t *testing.T) {
+	const reply = "\nA reply\nof two lines\n"
+	loading := func(line string) string {
+		return "llama_model_loader: loaded meta data with 1 tensors from a.gguf\n" + line
+	}
+	for _, tt := range []struct{ first, second, want string }{
+		{"$ llama-cli -m a.gguf -ngl 0", "$ llama-cli -m a.gguf -ngl 99", " 20| 60"},
+		{"$ llama-cli -m a.gguf -p 'Hi there' > 1.log", "$ llama-cli -m a.gguf -p Bye -n 99 > 2.log", " 40"},
+		{loading("load_tensors: offloaded 9/33 layers to GPU"), loading("load_tensors: offloaded 33/33 layers to GPU"), " 20| 60"},
+		{loading("llama_kv_cache: size = 2 MiB, K (f16): 1 MiB, V (f16): 1 MiB"), loading("llama_kv_cache: size = 2 MiB, K (q8_0): 1 MiB, V (f16): 1 MiB"), " 20| 60"},
+	} {
+		equal(t, labelledSpeeds(mustRead(t, tt.first+reply+llamaLines(9, 99, 20)+tt.second+reply+llamaLines(9, 99, 60))), tt.want)
+	}
+	records := mustRead(t, "$ llama-cli -m a.gguf"+reply+llamaLines(9, 99, 20)+"$ llama-cli -m b.gguf"+reply+llamaLines(9, 99, 60)).Records
+	equal(t, records[0].Run.Model.Name+records[1].Run.Model.Name, "ab")
 }
 
 func TestALongLogIsNoError(t *testing.T) {

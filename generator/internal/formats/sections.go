@@ -113,7 +113,7 @@ func (s *source) titles(records []int, level int) []string {
 	return withoutSharedArguments(titles)
 }
 
-var commandLine = regexp.MustCompile(`(?:bench|mlx_lm)\S* (?:serve )?-`)
+var commandLine = regexp.MustCompile(`(?:bench|mlx_lm|serve)\S* (?:\S+ )?-`)
 
 // withoutSharedArguments shortens labels that are all commands to where they differ.
 func withoutSharedArguments(titles []string) []string {
@@ -123,26 +123,20 @@ func withoutSharedArguments(titles []string) []string {
 		if !commandLine.MatchString(title) {
 			return titles
 		}
-		for word := range strings.FieldsSeq(title) {
-			if last := len(arguments[i]) - 1; last >= 0 && arguments[i][last][0] == '-' && word[0] != '-' {
-				arguments[i][last] += " " + word
-			} else {
-				arguments[i] = append(arguments[i], word)
-			}
-		}
+		arguments[i] = echo(strings.Fields(title)).options()
 		for _, argument := range slices.Compact(slices.Sorted(slices.Values(arguments[i]))) {
 			count[argument]++
 		}
 	}
 	short := make([]string, len(titles))
 	for i := range titles {
-		short[i] = strings.Join(slices.DeleteFunc(arguments[i], func(a string) bool { return count[a] == len(titles) || outputArgument.MatchString(a) }), " ")
+		short[i] = strings.Join(slices.DeleteFunc(arguments[i], func(a string) bool { return count[a] == len(titles) || repeatArgument.MatchString(a) }), " ")
 	}
 	return short
 }
 
-// outputArgument matches where a command's output went, which repeats differ in.
-var outputArgument = regexp.MustCompile(`^--(result|output)-|\.(log|txt|md|jsonl?|csv)$`)
+// repeatArgument matches what repeats differ in: their seed, and where their output went.
+var repeatArgument = regexp.MustCompile(`^--(result-|output-|seed )|\.(log|txt|md|jsonl?|csv)$`)
 
 // collide reports whether two records with different names have a cell in common.
 func (s *source) collide(records []int, names []string) bool {

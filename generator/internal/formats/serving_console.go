@@ -14,7 +14,11 @@ import (
 	"benchsite/generator/internal/text"
 )
 
-const servingBanner = "Serving Benchmark Result"
+const (
+	servingBanner = "Serving Benchmark Result"
+	// sideBySideWidth is how far apart two banners on one line may be.
+	sideBySideWidth = 120
+)
 
 // A servingBlock is the summary that vLLM's and SGLang's benchmarks print, under
 // the names of their JSON files, so that one reader serves both forms.
@@ -39,6 +43,8 @@ func readServingConsole(s *source) {
 		block, length, closed := scanServingBlock(part)
 		end := start + len(servingBanner) + length
 		switch {
+		case sideBySide.Match(s.text[max(0, start-sideBySideWidth):min(len(s.text), start+sideBySideWidth)]):
+			s.unread(start, "blocks of results side by side", cureBlock)
 		case block["output_throughput"] != "":
 			block.addArguments(above[max(0, len(above)-maxSurroundings):])
 			model = cmp.Or(block["model_id"], model) // A loop of tests shows its command once.
@@ -51,6 +57,8 @@ func readServingConsole(s *source) {
 			if !closed && block["median_ttft_ms"] == "" {
 				s.interrupted(end, "this block of results ends before it is complete")
 			}
+		case closed && containsAny(part[:length], "Output token throughput"):
+			s.unread(start, "a block of results whose speed cannot be read", cureBlock)
 		case closed && block["completed"] != "":
 			s.skip("the console output of a benchmark without output tokens, as for embeddings")
 		case block["completed"] != "":
@@ -74,8 +82,10 @@ func PrintedForm(r *run.Run) string {
 }
 
 var (
-	// Any prefix that a log has given the line comes before the label.
-	servingLine   = regexp.MustCompile(`(` + strings.Join(labelPatterns(servingLabels), "|") + `|(Mean|Median|P\d\d) (TTFT|TPOT|E2EL|E2E Latency) \(ms\)): +(not set|[\w.+-]+)[\s*` + "`" + `|]*$`)
+	// Any prefix that a log has given the line comes before the label, and a person's remark after the value.
+	servingLine = regexp.MustCompile(`(` + strings.Join(labelPatterns(servingLabels), "|") + `|(Mean|Median|P\d\d) (TTFT|TPOT|E2EL|E2E Latency) \(ms\))` +
+		`:[ \t*]+(not set|[\w.+-]+)[\s*\x60|]*(?:\s(?:[(<#←]|\p{So}).*)?$`)
+	sideBySide    = regexp.MustCompile(servingBanner + `[= \t|]+` + servingBanner)
 	servingLabels = map[string]string{
 		"Backend":                              "backend",
 		"Traffic request rate":                 "request_rate",
@@ -111,11 +121,9 @@ func labelPatterns(labels map[string]string) []string {
 // labelled returns the JSON name and the value on a line, or "".
 func labelled(line []byte) (key, value string) {
 	const longest = 200
-	if !bytes.Contains(line, []byte(": ")) {
+	if bytes.IndexByte(line, ':') < 0 {
 		return "", ""
 	}
-	line, _, _ = bytes.Cut(line, []byte(" (Poisson"))
-	line, _, _ = bytes.Cut(line, []byte(" (Gamma"))
 	m := servingLine.FindSubmatch(line[max(0, len(line)-longest):])
 	if m == nil {
 		return "", ""

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/text"
 )
 
@@ -123,4 +124,10 @@ func clip(text string) string {
 		line.WriteString(strings.ToValidUTF8(word, "\ufffd"))
 	}
 	return line.String()
+}
+
+// withoutPlaces returns free text, such as a server's error message, as one
+// short line without addresses, paths or the given host names.
+func withoutPlaces(message string, hosts ...string) string {
+	return clip(mask.Places(clip(message), hosts...))
 }

@@ -1,0 +1,43 @@
+package formats
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func servingText(t *testing.T, speed string) string {
+	t.Helper()
+	block, _, _ := strings.Cut(fixture(t, "serving-console.txt", "160.00", speed), "$ python3")
+	return block
+}
+
+func TestRemarksOnASpeedAreReadPast(t *testing.T) {
+	for _, speed := range []string{"**160.00**", "\t160.00", "160.00 (+12%)", "160.00  <-- 3x", "160.00 # was 90.00", "160.00 🚀"} {
+		equal(t, labelledSpeeds(mustRead(t, servingText(t, speed))), " 160")
+	}
+	bold := strings.Replace(ollamaLines(9, 9, 20), "\neval rate: ", "\neval rate: **", 1)
+	equal(t, labelledSpeeds(mustRead(t, bold)), " 20")
+}
+
+func TestResultsThatAreLeftOutAreNamed(t *testing.T) {
+	table, block := benchHeader+benchRow("pp512", 9), servingText(t, "160.00")
+	var twice strings.Builder
+	for line := range strings.Lines(block) {
+		fmt.Fprintf(&twice, "%-55s%s", strings.TrimSpace(line), line)
+	}
+	_, headless, _ := strings.Cut(block, servingBanner)
+	for text, want := range map[string]string{
+		twice.String(): "side by side",
+		headless:       "a part of the console block",
+		block + servingText(t, "160.00 -> 320.00"):                     "whose speed cannot be read",
+		table + ollamaLines(9, 9, 20):                                  "also holds a benchmark",
+		table + "Throughput: 3.10 requests/s, 900.00 total tokens/s\n": "vllm bench throughput",
+		ollamaLines(9, 9, 20) + "eval rate: 60.00 tokens/s\n":          "without their lengths",
+	} {
+		file, err := Read([]byte(text))
+		if said := fmt.Sprint(file.Skipped, file.Warnings); err != nil || !strings.Contains(said, want) {
+			t.Errorf("%s\nerror %v, said %q, want %q", text, err, said, want)
+		}
+	}
+}
