@@ -44,6 +44,8 @@ func hideRun(masker mask.Masker, r *run.Run) (launch.Command, []mask.Finding) {
 	r.Launch.Command = ""
 	w.walk("", reflect.ValueOf(r).Elem())
 	r.Launch.Command = script
+	r.Notes, found = masker.Known(r.Notes, launch.PrivateInCode(r.Notes))
+	w.note("notes", found)
 	return command, w.found
 }
 

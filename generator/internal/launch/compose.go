@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"benchsite/generator/internal/mask"
 )
 
 // A service is the part of a Compose service that says how a program starts.
@@ -19,9 +17,6 @@ type service struct {
 	Command     yaml.Node `yaml:"command"`
 	Environment yaml.Node `yaml:"environment"`
 	EnvFile     yaml.Node `yaml:"env_file"`
-	Hostname    yaml.Node `yaml:"hostname"`
-	ExtraHosts  yaml.Node `yaml:"extra_hosts"`
-	User        yaml.Node `yaml:"user"`
 	Ports       yaml.Node `yaml:"ports"`
 	Volumes     yaml.Node `yaml:"volumes"`
 	IPC         yaml.Node `yaml:"ipc"`
@@ -71,12 +66,6 @@ func (s service) invocation() invocation {
 		}
 	}
 	call.container, call.envFiles = containerSettings(options), items(&s.EnvFile)
-	for _, host := range slices.Concat(items(&s.Hostname), items(&s.ExtraHosts)) {
-		call.private = append(call.private, mask.InValue("host", strings.Replace(host, "=", ":", 1))...)
-	}
-	for _, user := range items(&s.User) {
-		call.private = append(call.private, mask.InValue("user", user)...)
-	}
 	return call
 }
 

@@ -229,12 +229,12 @@ func setting(name, value string) run.Setting {
 }
 
 // undecided matches a variable, a substitution or a placeholder. The "$" that ends a pattern is none.
-var undecided = regexp.MustCompile(`\$[\w{(]|^` + "`" + `|\{[a-z_][\w.]*\}|^<[\w .-]+>$|%[A-Za-z_]\w+%`)
+var undecided = regexp.MustCompile(`\$[\w{(]|^` + "`" + `|\{[a-z_][\w.]*\}|\{\{ *[\w.]|^<[\w .-]+>$|%[A-Za-z_]\w*%`)
 
 // isUndecided reports whether a value depends on something that the launch does
 // not say. One's home and working folder are taken to stay the same.
 func isUndecided(value string) bool {
-	return strings.ContainsAny(value, "${<%`") && undecided.MatchString(ownFolder.ReplaceAllString(value, ""))
+	return value == "..." || value == "…" || strings.ContainsAny(value, "${<%`") && undecided.MatchString(ownFolder.ReplaceAllString(value, ""))
 }
 
 func isIncidental(name, value string) bool {

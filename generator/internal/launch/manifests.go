@@ -65,7 +65,7 @@ func containersIn(node *yaml.Node) []container {
 
 var (
 	opensDockerfile = regexp.MustCompile(`^(\s*(#|ARG ).*\n)*\s*FROM `)
-	instruction     = regexp.MustCompile(`(?m)^(FROM|ARG|ENV|USER|ENTRYPOINT|CMD)[ \t]+(.*)`)
+	instruction     = regexp.MustCompile(`(?mi)^[ \t]*(FROM|ARG|ENV|USER|ENTRYPOINT|CMD)[ \t]+(.*)`)
 )
 
 // dockerfileCommand returns what the last stage of a Dockerfile runs, and
@@ -79,7 +79,7 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 	parts := map[string][]string{}
 	for _, m := range instruction.FindAllStringSubmatch(strings.ReplaceAll(text, "\\\n", " "), maxCalls) {
 		var words []string
-		switch {
+		switch m[1] = strings.ToUpper(m[1]); {
 		case m[1] == "FROM":
 			earlier = append(earlier, shellCalls(exports+"true", nil, 0)...)
 			base, exports, parts = m[2], "", map[string][]string{}

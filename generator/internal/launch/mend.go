@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,9 +14,8 @@ var (
 	placeholder  = regexp.MustCompile(`([ =])(<[\w .-]+>)`)
 	windowsPath  = regexp.MustCompile(`(?m)(^|[\s=])((?:[A-Za-z]:|\.{1,2}|~|%\w+%|\$env:\w+|\\\\[\w.$-]+)\\[^\s"']+|[\w.-]+(?:\\[\w.-]+)*\\[\w.-]+\.[A-Za-z]\w*|[\w.-]+(?:\\\w[\w.-]*){2,}|(?i:models?)\\\w[\w.-]*)`)
 	// shellPrompt matches "$", "(venv) ada@rig:~/llm$", "[ada@rig llm]#", "PS C:\llm>" and their like.
-	shellPrompt   = regexp.MustCompile(`^\s*(?:\([\w.-]+\) )?(?:[$%❯➜] |[\w.-]+:[~\w./-]+ [\w.-]+\$ |\[?[\w.-]+@[\w.-]+(?:[: ][^$#%=]*?)?[$#%>](?: |$)|(?:PS )?[A-Z]:\\[^>]*> ?|~\\[^>]*> ?|PS ~[^>]*> ?)`)
-	windowsExport = regexp.MustCompile(`(?mi)^[ \t]*(?:\$env:|set )(\w+) *= *`)
-	typography    = strings.NewReplacer("\u00a0", " ", " –", " --", " —", " --", "\n–", "\n--", "\n—", "\n--", " −", " -", "“", `"`, "”", `"`, "‘", "'", "’", "'")
+	shellPrompt = regexp.MustCompile(`^\s*(?:\([\w.-]+\) )?(?:[$%❯➜] |[\w.-]+:[~\w./-]+ [\w.-]+\$ |\[?[\w.-]+@[\w.-]+(?:[: ][^$#%=]*?)?[$#%>](?: |$)|(?:PS )?[A-Z]:\\[^>]*> ?|~\\[^>]*> ?|PS ~[^>]*> ?)`)
+	typography  = strings.NewReplacer("\u00a0", " ", " –", " --", " —", " --", "\n–", "\n--", "\n—", "\n--", " −", " -", "“", `"`, "”", `"`, "‘", "'", "’", "'")
 )
 
 // mend undoes what pasting does to a command: prompts, fences, curly quotes,
@@ -29,7 +29,7 @@ func mend(text string) string {
 		text = placeholder.ReplaceAllString(text, "$1'$2'")
 	}
 	if strings.Contains(text, "=") {
-		text = windowsExport.ReplaceAllString(text, "export $1=")
+		text = withShellVariables(text)
 	}
 	var lines []string
 	awaiting := "" // a flag whose value may be on the next line
@@ -48,6 +48,28 @@ func mend(text string) string {
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+var (
+	windowsExport = regexp.MustCompile(`(?mi)^[ \t]*(?:\$env:|set ("?))(\w+) *= *`)
+	// powerShellAssignment takes only a string or a number, since a bare word there is a command.
+	powerShellAssignment = regexp.MustCompile(`(?m)^[ \t]*\$(\w+) *= *(["'\d])`)
+	// windowsVariable leaves out one that begins a path, which is in quotes by now.
+	windowsVariable = regexp.MustCompile(`(?i)(?:%\w+%|\$env:\w+)\\?`)
+)
+
+// withShellVariables writes the variables that a script of cmd or PowerShell sets as a shell would.
+func withShellVariables(text string) string {
+	set := map[string]string{}
+	for _, m := range windowsExport.FindAllStringSubmatch(text, maxCalls) {
+		name := strings.ToLower(m[2])
+		set["%"+name+"%"], set["$env:"+name] = "${"+m[2]+"}", "${"+m[2]+"}"
+	}
+	if len(set) > 0 {
+		text = windowsExport.ReplaceAllString(text, "export $2=$1")
+		text = windowsVariable.ReplaceAllStringFunc(text, func(use string) string { return cmp.Or(set[strings.ToLower(use)], use) })
+	}
+	return powerShellAssignment.ReplaceAllString(text, "$1=$2")
 }
 
 func withoutPrompts(text string) string {

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,20 @@ func Masked(masker mask.Masker, text string) (masked string, c Command, found []
 	return masked, c, append(found, more...)
 }
 
+var markdownCode = regexp.MustCompile("(?s)```[^\n]*\n(.*?)```|`([^`\n]+)`")
+
+// PrivateInCode returns what the parser finds private in the code of a Markdown text.
+func PrivateInCode(markdown string) []mask.Finding {
+	if !strings.Contains(markdown, "`") {
+		return nil
+	}
+	var found []mask.Finding
+	for _, m := range markdownCode.FindAllStringSubmatch(markdown, maxCalls) {
+		found = append(found, Parse(m[1]+m[2]).Private...)
+	}
+	return found
+}
+
 // findPrivate returns the secrets, hosts and users that a call is given.
 func (call invocation) findPrivate() []mask.Finding {
 	found := slices.Clip(call.private)
@@ -35,14 +50,20 @@ func (call invocation) findPrivate() []mask.Finding {
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		found = append(found, mask.InValue(name, env[name])...)
 	}
+	found = append(found, account(call.args)...)
 	for _, s := range call.container {
 		found = append(found, mask.InValue(s.Name, s.Value)...)
 	}
 	found = append(found, call.machines()...)
 	e, args := call.engine()
 	if e.name == "" {
-		args = call.args
+		args = nil
 	}
+	return slices.Concat(found, unknownEngine.privateInFlags(call.args[:len(call.args)-len(args)], env), e.privateInFlags(args, env))
+}
+
+func (e *engine) privateInFlags(args []string, env map[string]string) []mask.Finding {
+	var found []mask.Finding
 	for i, arg := range args {
 		if isFlag(arg) && arg != "--user" { // For pip and systemctl that is a switch.
 			found = append(found, e.privateIn(arg, args[i+1:], env)...)
@@ -59,7 +80,8 @@ func (e *engine) privateIn(flag string, after []string, env map[string]string) [
 	if !attached {
 		values = after[:valueCount(name, after, e.positionalModel)]
 	}
-	if e.name == "" || !takesSeveralKeys(name) && mask.IsSecret(name, "") {
+	isAddress := len(values) > 0 && strings.Contains(values[0], "://")
+	if e.name == "" && !isAddress || !takesSeveralKeys(name) && mask.IsSecret(name, "") {
 		values = values[:min(1, len(values))]
 	}
 	var found []mask.Finding
@@ -86,7 +108,7 @@ var (
 	// copiers reach another machine through an argument like "rig:/models".
 	copiers = []string{"scp", "rsync", "sshfs", "mount"}
 	// hostOptions are the short options that list machines.
-	hostOptions = map[string]string{"sparkrun": "-H", "mpirun": "-H", "rpc-server": "-H", "srun": "-w", "pdsh": "-w"}
+	hostOptions = map[string]string{"docker": "-H", "sparkrun": "-H", "launch-cluster.sh": "-n", "mpirun": "-H", "rpc-server": "-H", "srun": "-w", "pdsh": "-w"}
 )
 
 // machines returns those that a call reaches other than by a flag that is named for it.
@@ -154,11 +176,21 @@ func sshOption(letter byte, value string) []mask.Finding {
 	return nil
 }
 
-// optionUser returns the user of "sudo -u ada".
-func optionUser(args []string) []mask.Finding {
-	options := args[:len(args)-len(skipOptions(args[1:]))]
-	if i := slices.Index(options, "-u"); program(args[0]) == "sudo" && i >= 0 && i+1 < len(args) {
-		return mask.InValue("user", args[i+1])
+// account returns the user of "sudo -u ada", "su - ada" or "chown ada:ada".
+func account(args []string) []mask.Finding {
+	if len(args) < 2 || !slices.Contains([]string{"sudo", "su", "runuser", "chown"}, program(args[0])) {
+		return nil
+	}
+	for i, arg := range args[1:] {
+		if user, ok := strings.CutPrefix(arg, "--user="); ok {
+			return mask.InValue("user", user)
+		}
+		if !strings.HasPrefix(arg, "-") {
+			if option := args[i]; option == "-u" || option == "--user" || program(args[0]) != "sudo" && option != "-c" {
+				return mask.InValue("user", arg)
+			}
+			break
+		}
 	}
 	return nil
 }

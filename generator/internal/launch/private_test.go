@@ -22,6 +22,15 @@ func TestMasked(t *testing.T) {
 		"mount nas:/m /m; rsync -a rig:m .; vllm serve m":                                        "mount HOST:/m /m; rsync -a HOST:m .; vllm serve m",
 		"docker run rig:5000/vllm m --otlp-traces-endpoint mon:4317":                             "docker run HOST:5000/vllm m --otlp-traces-endpoint HOST:4317",
 		"pip install --user flashinfer; HF_ENDPOINT=https://hf-mirror.com vllm serve m":          "pip install --user flashinfer; HF_ENDPOINT=https://hf-mirror.com vllm serve m",
+		"$k = 'hunter'\nllama-server --api-key $k":                                               "$k = 'REDACTED'\nllama-server --api-key $k",
+		"set \"K=hunter\"\nllama-server --api-key %k%":                                           "set \"K=REDACTED\"\nllama-server --api-key %k%",
+		"srun --nodelist=rig vllm serve m":                                                       "srun --nodelist=HOST vllm serve m",
+		"su - ada -c 'vllm serve m'; sudo --user=bob true":                                       "su - USER -c 'vllm serve m'; sudo --user=USER true",
+		"router --urls http://a.example.com:80 http://b.example.com:80":                          "router --urls http://HOST:80 http://HOST:80",
+		"FROM a\nenv hf_token hunter":                                                            "FROM a\nenv hf_token REDACTED",
+		"initContainers: [{env: [{value: hunter, name: HF_TOKEN}]}]":                             "initContainers: [{env: [{value: REDACTED, name: HF_TOKEN}]}]",
+		"kind: Secret\ndata: {hf: hunter}\n---\nnfs: {server: nas}":                              "kind: Secret\ndata: {hf: REDACTED}\n---\nnfs: {server: HOST}",
+		"cluster:\n  hosts:\n  - rig\ncommand: vllm serve m":                                     "cluster:\n  hosts:\n  - HOST\ncommand: vllm serve m",
 		"ssh vllm 'vllm serve m'":                                                                "ssh vllm 'vllm serve m'",
 		"sudo -u ada docker run -h rig -u bob vllm -tp 2":                                        "sudo -u USER docker run -h HOST -u USER vllm -tp 2",
 		"vllm serve m -dpa rig --master-addr head1":                                              "vllm serve m -dpa HOST --master-addr HOST",
@@ -44,6 +53,14 @@ func TestMasked(t *testing.T) {
 		if said := fmt.Sprint(c); strings.Contains(said, "hunt") || c.Engine != Parse(text).Engine {
 			t.Errorf("%s says %s", text, said)
 		}
+	}
+}
+
+func TestPrivateInCode(t *testing.T) {
+	const notes = "I ssh into it with `ssh rig`.\n```yaml\n- value: hunter\n  name: HF_TOKEN\n```\n"
+	got, _ := mask.Masker{}.Known(notes, PrivateInCode(notes))
+	if want := strings.NewReplacer("rig", "HOST", "hunter", "REDACTED").Replace(notes); got != want {
+		t.Errorf("got %s\nwant %s", got, want)
 	}
 }
 

@@ -9,9 +9,11 @@ import (
 	"benchsite/generator/internal/run"
 )
 
-// program returns the name of an executable without its folder and extension.
+// program returns the name of an executable without its folder and extension,
+// or the version that uvx is given.
 func program(arg string) string {
-	return strings.TrimSuffix(strings.ToLower(arg[strings.LastIndexAny(arg, `/\`)+1:]), ".exe")
+	name, _, _ := strings.Cut(arg[strings.LastIndexAny(arg, `/\`)+1:], "@")
+	return strings.TrimSuffix(strings.ToLower(name), ".exe")
 }
 
 var (
@@ -49,7 +51,7 @@ func unwrap(call invocation, depth int) []invocation {
 		case name == "ssh" && len(call.args) > 1:
 			return call.remote(depth)
 		case slices.Contains(prefixes, name):
-			call.private = append(call.private, optionUser(call.args)...)
+			call.private = append(call.private, account(call.args)...)
 			call.args = skipOptions(call.args[1:])
 		case slices.Contains(containers, name) && call.image == "" && slices.Contains(call.args[:min(3, len(call.args))], "run"):
 			outer := call
@@ -83,7 +85,7 @@ func (call invocation) quotedCommand() string {
 
 func skipOptions(args []string) []string {
 	for len(args) > 0 && isFlag(args[0]) {
-		if args[0] == "-u" && len(args) > 1 {
+		if (args[0] == "-u" || args[0] == "--user") && len(args) > 1 {
 			args = args[1:]
 		}
 		args = args[1:]

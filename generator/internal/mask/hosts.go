@@ -33,6 +33,8 @@ var (
 	hostPort   = regexp.MustCompile(`(?i)(?:^|[\s'"(=])([a-z][\w.-]*):\d{4,5}\b`)
 	// rpcDevice matches how llama.cpp names the device of another machine.
 	rpcDevice = regexp.MustCompile(`RPC\d*\[([\w.-]+):\d+\]`)
+	// loggedHost matches the machine in what uname prints, and in a line of the system's log.
+	loggedHost = regexp.MustCompile(`(?:\b(?:Linux|Darwin)|\d\d:\d\d:\d\d) ([A-Za-z][\w.-]*) (?:\d+\.\d+\.\d\S* (?:#\d|Darwin)|[\w.-]+\[\d+\]: )`)
 	// sharedRange is what carriers and Tailscale use.
 	sharedRange = netip.MustParsePrefix("100.64.0.0/10")
 	publicSites = strings.Fields(`github.com githubusercontent.com gitlab.com huggingface.co hf.co modelscope.cn docker.com docker.io ghcr.io
@@ -60,6 +62,9 @@ func (w *masking) hideHosts() {
 	}
 	if w.mentions("rpc") {
 		w.replace(rpcDevice, HiddenHost, aHost, Masker{AllHosts: true}.hidesHost)
+	}
+	if w.mentions("linux ", "darwin ", "]: ") {
+		w.replace(loggedHost, HiddenHost, aHost, isTelling)
 	}
 	if w.AllHosts && w.mentions(":") {
 		w.replace(hostPort, HiddenHost, likelyHost, w.hidesHost)

@@ -89,10 +89,17 @@ func (n *named) readValues(text string, start, end int) {
 	case strings.HasPrefix(rest, "://"), strings.HasSuffix(text[:start], "${"), strings.HasSuffix(text[:start], "$"):
 	case strings.HasPrefix(rest, "="), strings.HasPrefix(rest, ":"):
 		at := skip(text, next+1, " \t*")
+		if rest[0] == ':' {
+			at = skip(text, at, "`")
+		}
 		n.prose = closed == end && n.name != strings.ToUpper(n.name) && at < len(text) && text[at] != '"' && text[at] != '\''
 		n.addList(text, at)
 	case isFlag(n.name), n.dashed:
 		n.addArguments(text, closed)
+	case next > end && strings.HasSuffix(text[:start], "ENV "): // A Dockerfile's value is the rest of the line.
+		value, _, _ := strings.Cut(rest, "\n")
+		value, _, _ = strings.Cut(value, "`")
+		n.addSpan(text, skip(text, next, `"'`), next+len(strings.TrimRight(value, " \r\\\"'")))
 	case next > end && slices.ContainsFunc(setters, func(setter string) bool { return strings.HasSuffix(text[:start], setter) }) && n.name == strings.ToUpper(n.name) && !strings.HasPrefix(rest, "\n"):
 		n.add(text, next, "")
 	case strings.HasPrefix(rest, "is "), strings.HasPrefix(rest, "was "), strings.HasPrefix(rest, "provided: "):
@@ -102,9 +109,11 @@ func (n *named) readValues(text string, start, end int) {
 		if at := skip(text, next, " \t\n"); strings.HasPrefix(text[at:], "value:") {
 			n.add(text, skip(text, at+len("value:"), " \t"), "")
 		}
-	case next > end && n.name != "pass" && looksGenerated(text[next:bareEnd(text, next, "=/")]): // As in "token 3f9a61c07be2".
-		n.prose, n.spoken = true, true
-		n.add(text, next, "")
+	case n.name != "pass": // As in "token 3f9a61c07be2", or in the next cell of a table.
+		if at := len(text) - len(strings.TrimLeft(rest, "|：` ")); at > end && looksGenerated(text[at:bareEnd(text, at, "=/")]) {
+			n.prose, n.spoken = true, true
+			n.add(text, at, "")
+		}
 	}
 }
 
@@ -181,7 +190,7 @@ func (n *named) add(text string, at int, stops string) int {
 
 func (n *named) addSpan(text string, start, end int) {
 	if end > start {
-		after := skip(text, end, " \t\r\"'")
+		after := skip(text, end, " \t\r\"'`")
 		n.values = append(n.values, span{start, end, after == len(text) || text[after] == '\n'})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // VariableIn returns K for "$K" or "${K}", and "" for any other value.
@@ -79,15 +80,18 @@ func mayBeSecretWord(word, before string) bool {
 var (
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	// measure is a figure with a fraction or a unit, which no key is.
-	measure   = regexp.MustCompile(`(?i)^[~≈<>+$€£-]?(?:\d{1,6}[.,]\d{1,4}|\d[\d.,]{0,9} ?(?:%|x|[mµun]?s|j|mj|[kmgt]i?b|(?:tok|tokens|t)/s(?:ec)?|tps|tokens))$`)
+	measure   = regexp.MustCompile(`(?i)^(?:\w+=)?[~≈<>+$€£-]?(?:\d{1,6}[.,]\d{1,8}|\d[\d.,]{0,9} ?(?:%|x|[mµun]?s|j|mj|[kmgt]i?b|(?:tok|tokens|t)/s(?:ec)?|tps|tokens))$`)
 	reference = regexp.MustCompile(`^\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\{\w+(?::?[-?])?\}|\{\{.*|\(.*)$|^<[\w .-]+>$|^%\w+%$|^\{\{? ?[a-z_.]+ ?\}*$`)
 	noSecrets = strings.Fields("true false yes no on off none null empty auto enabled disabled bearer basic token value")
 )
 
 // isLiteral tells a value from a reference to one, such as $HF_TOKEN.
 func isLiteral(value string) bool {
-	return value != "" && value != Hidden && strings.Trim(value, "*.…") != "" && !reference.MatchString(value)
+	return value != Hidden && strings.TrimFunc(value, isFiller) != "" && !reference.MatchString(value)
 }
+
+// isFiller reports whether a character stands for a value that is left out, or is a mark such as a tick.
+func isFiller(r rune) bool { return r == '*' || r == '.' || r == '…' || unicode.Is(unicode.So, r) }
 
 // isAmount reports whether a name and its value count something, as MAX_TOKEN=4096 does.
 func isAmount(words []string, value string) bool {
