@@ -14,8 +14,8 @@ import (
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/starter"
+	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
-	"benchsite/generator/internal/view"
 	"benchsite/themes"
 )
 
@@ -47,7 +47,7 @@ func Theme(ctx context.Context, opts ThemeOptions) error {
 		return err
 	}
 	if !isSite(siteDir) {
-		return &diag.Problem{File: siteDir, What: "only a site has a theme, and this is a bare folder", Cure: "make it a site with 'benchsite init " + view.ShellWord(siteDir) + "'"}
+		return &diag.Problem{File: siteDir, What: "only a site has a theme, and this is a bare folder", Cure: "make it a site with 'benchsite init " + text.ShellWord(siteDir) + "'"}
 	}
 	root, err := os.OpenRoot(siteDir)
 	if err != nil {
