@@ -29,12 +29,13 @@ var (
 	inputAxes = []axis{axisContext, axisFresh, axisDepth}
 	// unitAxes says what the number is in words such as "c8", "in-1024" and "10qps".
 	unitAxes = byUnit(map[string][]axis{
-		"c cc con conc concurrency concurrent u user users b bs batch parallel rate rr qps rps": {axisLoad},
-		"prompts req reqs requests np":                              {axisRequests, axisLoad},
-		"i in input isl il p pp prompt prefill ctx context d depth": inputAxes,
-		"o out output osl ol tg gen decode":                         {axisOutput},
-		"n":                                                         {axisRequests, axisLoad, axisOutput},
-		"len tokens":                                                {axisContext, axisFresh, axisOutput},
+		"c cc con conc concurrency concurrent u user users client clients stream streams": {axisLoad},
+		"b bs batch parallel rate rr qps rps":                                             {axisLoad},
+		"prompts req reqs requests np":                                                    {axisRequests, axisLoad},
+		"i in input isl il p pp prompt prefill ctx context d depth":                       inputAxes,
+		"o out output osl ol tg gen decode":                                               {axisOutput},
+		"n":                                                                               {axisRequests, axisLoad, axisOutput},
+		"len tokens":                                                                      {axisContext, axisFresh, axisOutput},
 		// These count GPUs, however well they go with the load.
 		"tp dp ep gpu gpus": {},
 	})
@@ -117,7 +118,7 @@ func newName(file []*part, clean func(*part, string) string) *name {
 			}
 		}
 	}
-	n.words = joinRates(n.words, rates)
+	n.words = partUnits(joinRates(n.words, rates))
 	workloads = append(idWords(strings.Join(workloads, " ")), datasets...)
 	for i, w := range n.words {
 		// A file such as 2.json has a serial number and no name.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // A figure is a number in a name.
@@ -50,6 +51,39 @@ func joinRates(words []word, rates []float64) []word {
 		}
 	}
 	return words
+}
+
+// partUnits splits each word that is a chain of units and numbers, such as
+// tp2c8in1024, so that the cells can explain some links and leave the others.
+func partUnits(words []word) []word {
+	for i, w := range slices.Backward(words) {
+		if links := unitChain(w.text); len(links) > 1 && !w.explained {
+			links[0].joint = w.joint
+			words = slices.Replace(words, i, i+1, links...)
+		}
+	}
+	return words
+}
+
+// unitChain returns the links of a word, or nil if it is no chain. Single
+// letters alone make none, as b1c3 may be a commit.
+func unitChain(text string) []word {
+	var links []word
+	spelledOut := false
+	for text != "" {
+		number := strings.TrimLeftFunc(text, unicode.IsLetter)
+		unit, rest := text[:len(text)-len(number)], strings.TrimLeft(number, "0123456789.")
+		if _, known := unitAxes[unit]; !known || rest == number {
+			return nil
+		}
+		rest = strings.TrimPrefix(rest, "k")
+		links, text = append(links, word{text: text[:len(text)-len(rest)]}), rest
+		spelledOut = spelledOut || len(unit) > 1
+	}
+	if !spelledOut {
+		return nil
+	}
+	return links
 }
 
 // figures returns the numbers of a name: 1024 and 128 for "in1k_128".

@@ -56,7 +56,7 @@ func isNumber(word string) bool { return !strings.ContainsFunc(word, unicode.IsL
 // A word is a run of letters and digits in a path, in lower case.
 type word struct {
 	text string
-	// joint is the hyphen or underscore that alone parts it from the word before, or "".
+	// joint is the hyphen, underscore or equals sign that alone parts it from the word before, or "".
 	joint string
 	// explained is set once metadata or the cells account for it.
 	explained bool
@@ -75,7 +75,7 @@ func splitWords(name string) []word {
 			start = i
 		case !inside && start >= 0:
 			w := word{text: name[start:i]}
-			if joint := name[gap:start]; joint == "-" || joint == "_" {
+			if joint := name[gap:start]; joint == "-" || joint == "_" || joint == "=" {
 				w.joint = joint
 			}
 			all, start, gap = append(all, w), -1, i
