@@ -72,3 +72,11 @@ func TestACapturedDayExplainsItsTime(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAVariantInsideAWordGivesTheID(t *testing.T) {
+	f := files{}
+	for i, name := range []string{"tp2c1", "tp2c8", "tp4c1", "tp4c8"} {
+		f["a/"+name+".json"] = cell(100, 1+i%2*7, float64(10+i))
+	}
+	wantIDs(t, f.load(t), "a-tp2 a-tp4")
+}

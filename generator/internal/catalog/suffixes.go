@@ -23,6 +23,7 @@ var suffixes = []suffix{
 	each(func(d *draft) string { return d.run.Label }),
 	byName(func(name string) string { return name }),
 	each((*draft).statedDate),
+	each(func(d *draft) string { return d.run.Variant }),
 }
 
 // tellApart adds suffixes to the ids of runs until they differ or the means run out.
