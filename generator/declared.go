@@ -15,7 +15,6 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/runner"
 	"benchsite/generator/internal/slug"
-	"benchsite/generator/internal/table"
 )
 
 // runDeclared measures the site's declared benchmarks. One that fails does not
@@ -75,7 +74,7 @@ func printSweeps(streams Streams, site *loadedSite) error {
 		q, err := queries.Parse(words)
 		if err == nil {
 			buf.WriteByte('\n')
-			err = asked.writeTables(&buf, q, "text", table.Terminal(streams.terminal("")))
+			err = asked.writeTables(&buf, q, "text", streams.terminal(""))
 		}
 		if err != nil { // The site is built all the same.
 			fmt.Fprintf(streams.stderr(), "warning: the sweep %s has no table: %v\n", declared.Name, err)

@@ -194,7 +194,7 @@ func QueryWords(ctx context.Context, site, typed string) ([]string, error) {
 			choices = append(choices, word+"=")
 		}
 	case name == "rows" || name == "columns" || name == "lines":
-		choices = append(dimensions, query.Cell)
+		choices = slices.Concat(dimensions, []string{query.Cell})
 	case name == "x":
 		choices = slices.Concat(dimensions, metric.Names())
 	case name == "metric":

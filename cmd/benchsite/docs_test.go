@@ -199,20 +199,20 @@ exec git remote add origin ../origin.git
 func TestTheFirstWalk(t *testing.T) {
 	needs.Program(t, "install git", "git")
 	walk := manual(t)["docs/start.md"]
-	script := "env GIT_CONFIG_NOSYSTEM=1\nexec git init --bare origin.git\ncd mine\nexec git init\nexec git remote add origin ../origin.git\n"
+	steps := []string{"env GIT_CONFIG_NOSYSTEM=1", "exec git init --bare origin.git", "cd mine", "exec git init", "exec git remote add origin ../origin.git"}
 	for _, args := range commandLines(t, blocks(walk, "sh"), "..") {
 		switch args[0] {
 		case "serve":
 			continue
 		case "publish":
-			script += "mkdir content\ncp ../index.md content\n"
+			steps = append(steps, "mkdir content", "cp ../index.md content")
 		}
-		script += "exec benchsite '" + strings.Join(args, "' '") + "'\n! stderr warning\n"
+		steps = append(steps, "exec benchsite '"+strings.Join(args, "' '")+"'", "! stderr warning")
 		if args[0] == "init" {
-			script += "cp ../defaults.toml .\n"
+			steps = append(steps, "cp ../defaults.toml .")
 		}
 	}
-	script += "exec git -C ../origin.git show gh-pages:index.html\nstdout 'decodes at <a [^>]*>[\\d,.]+ tok/s'\nstdout 'by threads and keys'\n"
+	script := strings.Join(steps, "\n") + "\nexec git -C ../origin.git show gh-pages:index.html\nstdout 'decodes at <a [^>]*>[\\d,.]+ tok/s'\nstdout 'by threads and keys'\n"
 	dir := t.TempDir()
 	script += "-- defaults.toml --\n" + blocks(walk, "toml") + "\n-- index.md --\n" + blocks(walk, "markdown")
 	if err := os.WriteFile(filepath.Join(dir, "start.txtar"), []byte(script), 0o600); err != nil {

@@ -53,6 +53,10 @@ func (l *layout) noteDifferences() {
 			l.Differences, said = append(l.Differences, d), append(said, dim.Name)
 		}
 	}
+	l.noteAlike(axes)
+}
+
+func (l *layout) noteAlike(axes []*Dimension) {
 	shared := []*Dimension{l.data.named("model"), l.data.named("hardware")}
 	for _, f := range l.Filters {
 		if dim, _ := l.data.Dimension(f.Dimension); !dim.OfCells && dim.Name != "gpu" && !slices.Contains(shared, dim) {

@@ -100,9 +100,9 @@ func runValue(of setup.Dimension, name setup.Name) Value {
 	case name.Key == "":
 		return Value{Label: notRecorded, Said: of.Label + " " + notRecorded}
 	}
-	v := Value{Key: name.Label, Label: name.Label, Said: name.Label}
+	v := Value{Key: name.Label, Label: setup.Short(name.Label), Said: setup.Short(name.Label)}
 	if of.Phrase != "" {
-		v.Said = strings.TrimSuffix(fmt.Sprintf(of.Phrase, name.Label), " true")
+		v.Said = strings.TrimSuffix(fmt.Sprintf(of.Phrase, v.Label), " true")
 	}
 	// A version such as 0.10 is no amount.
 	if n, err := strconv.ParseFloat(name.Label, 64); err == nil && of.Name != "version" && of.Name != "driver" {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"benchsite/generator/internal/metric"
 )
 
 // A Panel is one of the tables between which the reader of an overview switches.
@@ -41,6 +43,10 @@ func (d *Data) Overview(q Query) ([]Panel, error) {
 		}
 	}
 	o.models = o.count(o.model)
+	// Until a server is saturated, its total only follows the rate.
+	if len(q.Metrics) == 0 && o.rates() > 1 && slices.ContainsFunc(o.readings, func(r reading) bool { return r.cell.TTFTMs.Known() }) {
+		o.base.Metrics = []metric.Metric{metric.Total, metric.TTFT}
+	}
 	var panels []Panel
 	if o.models == 1 {
 		panels = o.ofOneModel()
@@ -75,7 +81,7 @@ func (o *overview) count(dimensions ...*Dimension) int {
 	seen := map[int]bool{}
 	for _, r := range o.runs {
 		combination := 0
-		for _, dim := range dimensions { // At most four, so this does not overflow.
+		for _, dim := range dimensions { // An overflow would at worst join two.
 			combination = combination*len(dim.Values) + int(dim.Of[r])
 		}
 		seen[combination] = true
@@ -83,80 +89,20 @@ func (o *overview) count(dimensions ...*Dimension) int {
 	return len(seen)
 }
 
+// rates counts the rates at which requests were sent.
+func (o *overview) rates() int {
+	rates := map[float64]bool{}
+	for _, k := range kindsOf(o.readings) {
+		rates[o.Kinds[k].RequestRate] = true
+	}
+	delete(rates, 0)
+	return len(rates)
+}
+
 func (o *overview) panel(label string, rows, columns []string, filters ...Filter) Panel {
 	q := o.base
 	q.Rows, q.Columns, q.Filters = rows, columns, slices.Concat(q.Filters, filters)
 	return Panel{label, q}
-}
-
-// ofOneModel has a panel for each phase. Runs that share their labels, as when
-// each engine was tried on two machines, share a column too. What else tells
-// them apart then makes further panels, the newest first, or else leads the rows.
-func (o *overview) ofOneModel() []Panel {
-	rows, columns := []string{Cell}, []string{"run"}
-	var apart []*Dimension
-	if len(o.runs) == 1 {
-		columns = []string{"load"}
-	} else if label := o.named("label"); !slices.ContainsFunc(o.runs, func(r int32) bool { return !label.Values[label.Of[r]].Known() }) && o.count(label) > 1 {
-		if few := o.tellApart(label); o.count(append(few, label)...) == len(o.runs) {
-			apart, columns = few, []string{label.Name}
-		}
-	}
-	if o.count(apart...)*len(o.byPhase(kindsOf(o.readings))) > mostPanels {
-		rows, apart = append(namesOf(apart), Cell), nil
-	}
-	type part struct {
-		head     Head
-		readings []reading
-		latest   string
-	}
-	var parts []part
-	groups(unplaced(o.readings), apart, nil, func(head Head, readings []placed) {
-		p := part{head: head}
-		for _, r := range readings {
-			p.readings, p.latest = append(p.readings, r.reading), max(p.latest, o.Runs[r.run].Date)
-		}
-		parts = append(parts, p)
-	})
-	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.latest, a.latest) })
-	var panels []Panel
-	for _, p := range parts {
-		phases := o.byPhase(kindsOf(p.readings))
-		for _, kinds := range phases {
-			phase := o.Kinds[kinds[0]].Phase
-			var words []string
-			filters := []Filter{{Dimension: "phase", Values: string(phase)}}
-			for _, c := range p.head {
-				words, filters = append(words, c.Value().Said), append(filters, Filter{Dimension: c.Name, Values: c.Value().Key})
-			}
-			if len(phases) > 1 || len(words) == 0 {
-				words = append(words, phase.Label())
-			}
-			panels = append(panels, o.panel(joinKnown(" · ", words...), rows, columns, filters...))
-		}
-	}
-	return panels
-}
-
-// tellApart returns a few dimensions that tell apart the runs of one column, each with few values.
-func (o *overview) tellApart(column *Dimension) []*Dimension {
-	const most = 3
-	var apart []*Dimension
-	for len(apart) < most {
-		var best *Dimension
-		told := o.count(append(slices.Clip(apart), column)...)
-		for _, dim := range o.candidates() {
-			if with := append(slices.Clip(apart), dim); o.count(append(with, column)...) > told && 2*o.count(with...) <= len(o.runs) &&
-				(best == nil || o.count(dim) < o.count(best)) {
-				best = dim
-			}
-		}
-		if best == nil {
-			break
-		}
-		apart = append(apart, best)
-	}
-	return apart
 }
 
 // candidates returns the dimensions that vary, apart from the model.
@@ -199,8 +145,12 @@ func (o *overview) ofModels() []Panel {
 	default:
 		return o.headlines()
 	}
-	if places := o.count(append(columns, o.model)...); len(o.runs) > 2*places {
+	if places := o.count(append(slices.Clip(columns), o.model)...); len(o.runs) > 2*places {
 		o.base.Keep = cmp.Or(o.base.Keep, KeepBest) // Split rows would bury the models.
+	}
+	// A smaller quantization is another product, and no rival of a faster card or backend.
+	if i := slices.Index(columns, o.named("quant")); i >= 0 && len(columns) > 1 {
+		rows, columns = append(rows, "quant"), slices.Delete(columns, i, i+1)
 	}
 	cell, _ := o.openCell(slices.Sorted(slices.Values(shared)), []string{"workload"})
 	var panels []Panel
@@ -249,7 +199,8 @@ func (o *overview) columns() []*Dimension {
 		for _, dim := range o.candidates() {
 			with := append(slices.Clip(columns), dim)
 			width, places := o.count(with...), o.count(append(with, o.model)...)
-			if places > filled && 2*places >= width*o.models && (width <= mostColumns || len(columns) == 0) && (dim.Name != "date" || best == nil && len(columns) == 0) {
+			more := places > filled || places == filled && best != nil && !o.allKnown(best) && o.allKnown(dim)
+			if more && 2*places >= width*o.models && (width <= mostColumns || len(columns) == 0) && (dim.Name != "date" || best == nil && len(columns) == 0) {
 				best, filled = dim, places
 			}
 		}

@@ -83,12 +83,13 @@ func sketch(t *Table) string {
 func TestTables(t *testing.T) {
 	const short = "rows=model columns=engine phase=decode context=0 "
 	for query, want := range map[string]string{
-		short + "tag!=old":                                  "Ant-8B: 104* 52 100* | Bee-14B: 20 error 40*",
-		short + "keep=best":                                 "Ant-8B: 104* 52 100* | Bee-14B: 20 error 40*",
-		short + "keep=latest sort=-model":                   "Bee-14B: 20 error 40* | Ant-8B: 104* 52 100*",
-		short + "keep=best sort=-vllm relative=vllm":        "Bee-14B: 20(-50) error 40* | Ant-8B: 104*(4) 52(-48) 100*",
-		short + "engine=vllm model=ant*":                    "Ant-8B: 0.9.0: 80 | Ant-8B: 0.10.0: 100",
-		short + "version=0.9.5..":                           "Ant-8B: 100",
+		short + "tag!=old":                           "Ant-8B: 104* 52 100* | Bee-14B: 20 error 40*",
+		short + "keep=best":                          "Ant-8B: 104* 52 100* | Bee-14B: 20 error 40*",
+		short + "keep=latest sort=-model":            "Bee-14B: 20 error 40* | Ant-8B: 104* 52 100*",
+		short + "keep=best sort=-vllm relative=vllm": "Bee-14B: 20(-50) error 40* | Ant-8B: 104*(4) 52(-48) 100*",
+		short + "engine=vllm model=ant*":             "Ant-8B: 0.9.0: 80 | Ant-8B: 0.10.0: 100",
+		short + "version=0.9.5..":                    "Ant-8B: 100",
+		"rows=model columns=engine,version context=0 model=ant* engine!=tgi relative='sglang,not recorded'": "Ant-8B: 104* 80(-23.076923077) 100*(-3.846153846)",
 		short + "date=..2026-01":                            "Ant-8B: 80",
 		short + `engine=SGL gpu="geforce rtx 3090 24GB"`:    "Ant-8B: 104 | Bee-14B: 20",
 		"columns=engine run=a_sgl,a-vllm":                   "Prefill · 510 tokens: 1000* 900 | Decode · context 0: 104* 100* | Decode · context 8K: over_capacity 50",
@@ -150,7 +151,7 @@ func TestWhatIsOnNoAxisIsNamed(t *testing.T) {
 
 func TestMistakesSayWhatThereIs(t *testing.T) {
 	for query, want := range map[string]string{
-		"rows=modle":                     `there is no dimension "modle"; choose from model, hardware, engine,`,
+		"rows=colour":                    `there is no dimension "colour"; choose from model, hardware, engine,`,
 		"engine=vllm,nope":               `there is no engine "nope"; choose from SGLang, TGI, vLLM`,
 		"backend=cuda":                   "no run records one",
 		"metric=speed":                   "choose from total_tps,",

@@ -157,8 +157,17 @@ func (l *layout) relate() error {
 	if err != nil {
 		return fmt.Errorf("relative=: %w", err)
 	}
+	bases, used := make([]int, len(l.Columns)), []int{}
 	for i, column := range l.Columns {
-		base := l.counterpart(column, values)
+		if bases[i] = l.counterpart(column, values); bases[i] >= 0 && bases[i] != i && !slices.Contains(used, bases[i]) {
+			used = append(used, bases[i])
+		}
+	}
+	for i, column := range l.Columns {
+		base := bases[i]
+		if len(used) == 1 { // The columns form no pairs, so one is the base of all.
+			base = used[0]
+		}
 		if column.Base = base == i; base < 0 || column.Base {
 			continue
 		}

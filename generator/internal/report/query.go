@@ -157,9 +157,6 @@ func DimensionsJSON(buf *bytes.Buffer, dimensions []*query.Dimension) error {
 		Name   string   `json:"name"`
 		Values []string `json:"values"`
 	}
-	list := make([]entry, len(dimensions))
-	for i, dim := range dimensions {
-		list[i] = entry{dim.Name, dim.Keys()}
-	}
+	list := mapped(dimensions, func(dim *query.Dimension) entry { return entry{dim.Name, dim.Keys()} })
 	return writeJSON(buf, map[string]any{"dimensions": append(list, entry{query.Cell, []string{}})})
 }

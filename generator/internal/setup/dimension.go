@@ -97,6 +97,14 @@ func whole(n run.Number) Name {
 	return plain(units.Figure(n, 0, ""))
 }
 
+// Short returns a value for a label, in which eight digits of a commit are enough.
+func Short(value string) string {
+	if len(value) >= 32 && commitID.MatchString(value) {
+		return value[:8]
+	}
+	return value
+}
+
 func engineVersion(r *run.Run) Name {
 	version := plain(r.Engine.Version)
 	version.Key = strings.TrimPrefix(version.Key, "v")
@@ -178,7 +186,7 @@ func CompareText(a, b string) int {
 	for x != "" && y != "" {
 		restX, restY := strings.TrimLeft(x, digits), strings.TrimLeft(y, digits)
 		numberX, numberY := x[:len(x)-len(restX)], y[:len(y)-len(restY)]
-		order := 0
+		var order int
 		if numberX != "" && numberY != "" {
 			numberX, numberY = strings.TrimLeft(numberX, "0"), strings.TrimLeft(numberY, "0")
 			order, x, y = cmp.Or(len(numberX)-len(numberY), cmp.Compare(numberX, numberY)), restX, restY

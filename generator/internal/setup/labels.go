@@ -18,7 +18,7 @@ func Telling(runs []*run.Run, taken ...string) []Dimension {
 }
 
 var (
-	mostTelling  = allNamed("model", "hardware", "label", "variant", "engine", "quant", "backend")
+	mostTelling  = allNamed("model", "hardware", "label", "engine", "variant", "quant", "backend")
 	lessTelling  = allNamed("version", "power_limit_w")
 	leastTelling = allNamed("build", "repo", "revision", "driver", "cpu", "tool", "date")
 )
@@ -49,7 +49,7 @@ func Varying(runs []*run.Run) []Dimension {
 // Say returns a run's value as a label says it: "vLLM 0.32.0", "max-num-seqs 64",
 // "no enforce-eager". It is empty when the value is not known.
 func (d Dimension) Say(r *run.Run) string {
-	value := d.Of(r).Label
+	value := Short(d.Of(r).Label)
 	switch {
 	case value == "" && d.Group == GroupLaunch && (HasLaunch(r) || len(r.Settings) > 0):
 		return "no " + d.Label
@@ -109,7 +109,7 @@ func tellApart(runs []*run.Run, telling []Dimension, parts map[*run.Run][]string
 	for _, r := range runs {
 		if text := d.Say(r); text != "" {
 			// "vLLM 0.32.0" replaces the "vLLM" that it would repeat.
-			kept := slices.DeleteFunc(parts[r], func(part string) bool { return strings.HasPrefix(text, part+" ") })
+			kept := slices.DeleteFunc(parts[r], func(part string) bool { return strings.HasPrefix(strings.ToLower(text)+" ", strings.ToLower(part)+" ") })
 			parts[r] = append(kept, text)
 		}
 	}

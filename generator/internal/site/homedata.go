@@ -183,7 +183,7 @@ func (s *Site) newFilter(name, label string, namesOf func(*run.Run) []setup.Name
 	for i, r := range s.Runs {
 		for _, n := range namesOf(r) {
 			if options[n.Key] == nil {
-				options[n.Key] = &option{Value: n.Key, Label: n.Label}
+				options[n.Key] = &option{Value: n.Key, Label: setup.Short(n.Label)}
 			}
 			options[n.Key].Runs = append(options[n.Key].Runs, i)
 		}

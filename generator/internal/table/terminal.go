@@ -95,14 +95,8 @@ func (t *Table) Text(buf *bytes.Buffer, terminal Terminal) {
 		for _, line := range lines {
 			var text strings.Builder
 			for i, f := range line[:end] {
-				if i > 0 && i < start {
-					continue
-				}
-				padding := strings.Repeat(" ", widths[i]-f.width())
-				if text.WriteString(strings.Repeat(" ", columnGap)); left[i] {
-					text.WriteString(terminal.Paint(f.text, f.style) + padding)
-				} else {
-					text.WriteString(padding + terminal.Paint(f.text, f.style))
+				if i == 0 || i >= start {
+					text.WriteString(terminal.column(f, widths[i], left[i]))
 				}
 			}
 			if text := strings.TrimRight(text.String(), " "); text != "" {
@@ -110,6 +104,15 @@ func (t *Table) Text(buf *bytes.Buffer, terminal Terminal) {
 			}
 		}
 	}
+}
+
+// column returns a field padded to a width, after the gap between columns.
+func (t Terminal) column(f field, width int, left bool) string {
+	gap, padding := strings.Repeat(" ", columnGap), strings.Repeat(" ", width-f.width())
+	if left {
+		return gap + t.Paint(f.text, f.style) + padding
+	}
+	return gap + padding + t.Paint(f.text, f.style)
 }
 
 // lines returns the table's fields line by line, and which columns are left-aligned.

@@ -28,7 +28,7 @@ func QueryData(t *query.Table, titled bool) *table.Table {
 	}
 	for i := range t.Columns {
 		for _, m := range w.metrics {
-			name := strings.Join(w.columns[i], " · ")
+			name := joinKnown(" · ", slices.Clone(w.columns[i])...)
 			if name == "" || len(w.metrics) > 1 {
 				name = joinKnown(" ", name, m.Name)
 			}
@@ -36,7 +36,7 @@ func QueryData(t *query.Table, titled bool) *table.Table {
 		}
 	}
 	for _, row := range t.Rows {
-		cells := make([]table.Cell, len(dimensions))
+		cells := slices.Grow(table.Texts(make([]string, len(dimensions))...), len(row.Places))
 		for _, c := range row.Head {
 			cells[slices.Index(dimensions, c.Dimension)].Text = c.Value().Key
 		}

@@ -109,6 +109,20 @@ func describeDifference(d query.Difference) string {
 	return inSentence([]*query.Dimension{d.Dimension}) + " (" + values + ")"
 }
 
+// base names the column that changes are against.
+func (w *queryWriter) base() string {
+	var names []string
+	for i, column := range w.Columns {
+		if column.Base {
+			names = append(names, w.columnName(i))
+		}
+	}
+	if len(names) == 1 {
+		return names[0]
+	}
+	return "the column with " + w.Relative + " that is otherwise the same"
+}
+
 // key explains the marks and the small figures that the table has.
 func (w *queryWriter) key() []string {
 	var parts []string
@@ -117,7 +131,7 @@ func (w *queryWriter) key() []string {
 	}
 	switch {
 	case w.Relative != "":
-		parts = append(parts, "Percentages are changes against "+w.Relative+".")
+		parts = append(parts, "Percentages are changes against "+w.base()+".")
 	case w.ranked > 0:
 		parts = append(parts, "Percentages are gaps to the best.")
 	}

@@ -43,22 +43,10 @@ func NewQueryPlot(data *query.Data, q query.Query, options QueryOptions) (*Query
 	left, drawn := 0, 0
 	for i, row := range p.Rows {
 		series := chart.Series{Name: joinKnown(" · ", slices.Clone(w.rows[i])...), Style: drawn, Dashed: drawn/chart.Colours%2 == 1}
-		for column, place := range row.Places {
-			if place == nil {
-				continue
-			}
-			y := place.Value
-			if p.Relative != "" {
-				y = place.Change
-			}
-			if x := across(column, place); place.Status() != run.Valid {
+		series.Points = w.points(p, row, across)
+		for _, place := range row.Places {
+			if place != nil && place.Status() != run.Valid {
 				left++
-			} else if x.Known() && y.Known() {
-				point := chart.Point{X: x.Or(0), Y: y.Or(0), Label: w.detail(place)}
-				if p.Across != nil {
-					point.Label = joinKnown(" · ", w.columnName(column), point.Label)
-				}
-				series.Points = append(series.Points, point)
 			}
 		}
 		if len(series.Points) == 0 {
@@ -90,6 +78,26 @@ func NewQueryPlot(data *query.Data, q query.Query, options QueryOptions) (*Query
 		notes = append(notes, "Not drawn: "+units.Count(left, "measurement")+" without a valid figure.")
 	}
 	return &QueryPlot{c, notes}, nil
+}
+
+// points returns the valid figures of a row.
+func (w *queryWriter) points(p *query.Plot, row *query.Row, across func(int, *query.Place) run.Number) (points []chart.Point) {
+	for column, place := range row.Places {
+		if place == nil || place.Status() != run.Valid {
+			continue
+		}
+		x, y, label := across(column, place), place.Value, w.detail(place)
+		if p.Relative != "" {
+			y = place.Change
+		}
+		if p.Across != nil {
+			label = joinKnown(" · ", w.columnName(column), label)
+		}
+		if x.Known() && y.Known() {
+			points = append(points, chart.Point{X: x.Or(0), Y: y.Or(0), Label: label})
+		}
+	}
+	return points
 }
 
 // onlyRun returns the run of all a row's places, or nil if they are of several.

@@ -114,6 +114,9 @@ func headWords(heads []query.Head, axis int) [][]string {
 				telling := slices.DeleteFunc(strings.Split(text, " · "), func(part string) bool { return slices.Contains(shared, part) })
 				text = cmp.Or(strings.Join(telling, " · "), text)
 			}
+			if j > 0 && !c.Value().Known() && (c.Name == "variant" || c.Name == "label") {
+				text = ""
+			}
 			words[i] = append(words[i], text)
 		}
 	}
@@ -140,7 +143,7 @@ func (w *queryWriter) columnHeads() (groups, heads []table.Cell) {
 	heads, groups = table.Texts(cmp.Or(axisLabel(w.RowAxis), "Figure")), []table.Cell{{}}
 	split := func(i int) (group, rest string) {
 		if parts := w.columns[i]; len(parts) > 1 {
-			return parts[0], strings.Join(parts[1:], " · ")
+			return parts[0], joinKnown(" · ", slices.Clone(parts[1:])...)
 		}
 		name := w.columnName(i)
 		if len(w.Columns) < wideColumns || w.ColumnAxis[0].OfCells {
@@ -153,9 +156,10 @@ func (w *queryWriter) columnHeads() (groups, heads []table.Cell) {
 		return group, rest
 	}
 	grouped := false
-	for start, end := 0, 0; start < len(w.Columns); start = end {
+	for start := 0; start < len(w.Columns); {
 		group, _ := split(start)
-		for end = start + 1; end < len(w.Columns) && group != ""; end++ {
+		end := start + 1
+		for ; end < len(w.Columns) && group != ""; end++ {
 			if next, _ := split(end); next != group {
 				break
 			}
@@ -175,6 +179,7 @@ func (w *queryWriter) columnHeads() (groups, heads []table.Cell) {
 			group = ""
 		}
 		groups, grouped = append(groups, table.Cell{Text: group, Span: end - start}), grouped || !alone
+		start = end
 	}
 	if !grouped {
 		return nil, heads

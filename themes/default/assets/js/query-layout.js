@@ -243,9 +243,13 @@ const queryLayout = (() => {
     relateColumns() {
       const { rows, columns } = this.table;
       const values = this.columnValues(this.q.relative);
-      columns.forEach((column, i) => {
+      const bases = columns.map((column) => {
         const head = column.head.map((c) => values.find(({ dimension }) => dimension === c.dimension) ?? c);
-        const base = columns.findIndex((other) => sameHead(other.head, head));
+        return columns.findIndex((other) => sameHead(other.head, head));
+      });
+      const used = [...new Set(bases.filter((base, i) => base >= 0 && base !== i))];
+      columns.forEach((column, i) => {
+        const base = used.length === 1 ? used[0] : bases[i];
         column.base = base === i;
         if (!column.base) for (const { places } of rows) this.relatePlace(places[i], places[base]);
       });

@@ -31,6 +31,7 @@ class QueryWords {
       head.map(({ dimension, index }, i) => {
         const alone = i === 0 && axis > 0 && !head.slice(1, axis).some((c) => c.dimension.name === "cell");
         const text = dimension.values[index][alone ? "label" : "said"];
+        if (i > 0 && !dimension.values[index].key && ["variant", "label"].includes(dimension.name)) return "";
         return dimension.name === "run" ? text.split(" · ").filter((part) => !shared.includes(part)).join(" · ") || text : text;
       }),
     );
@@ -75,7 +76,7 @@ class QueryWords {
   columnHeads() {
     const { columns, columnAxis, rowAxis } = this.table;
     const parts = columns.map((_, i) => {
-      if (this.columns[i].length > 1) return [this.columns[i][0], this.columns[i].slice(1).join(" · ")];
+      if (this.columns[i].length > 1) return [this.columns[i][0], QueryWords.join(" · ", ...this.columns[i].slice(1))];
       const name = this.columnName(i);
       if (columns.length < QueryWords.wideColumns || columnAxis[0].ofCells) return ["", name];
       const separator = name.includes(" · ") ? " · " : " ";
@@ -171,7 +172,9 @@ class QueryWords {
     const { ranked, q, table } = this;
     const key = [];
     if (ranked) key.push(`The best of a row is marked, with any that tie within ${formatShort(this.index.threshold)}% or their noise.`);
-    if (q.relative || ranked) key.push(q.relative ? `Percentages are changes against ${q.relative}.` : "Percentages are gaps to the best.");
+    const bases = table.columns.flatMap(({ base }, i) => (base ? [this.columnName(i)] : []));
+    const base = bases.length === 1 ? bases[0] : `the column with ${q.relative} that is otherwise the same`;
+    if (q.relative || ranked) key.push(q.relative ? `Percentages are changes against ${base}.` : "Percentages are gaps to the best.");
     if (ranked > 1) key.push(table.commonRows ? `The last row is a geometric mean over the ${formatCount(table.commonRows, "row")} that every column has; a tie counts as a win.` : "A tie counts as a win.");
     if (this.has((p) => p?.status === "suspect")) key.push("A suspect figure is not ranked.");
     if (this.has((p) => !p)) key.push("A dash was not measured.");
