@@ -3,7 +3,6 @@ package card
 import (
 	"cmp"
 	"image/color"
-	"slices"
 	"strings"
 
 	"benchsite/generator/internal/run"
@@ -79,7 +78,7 @@ func (l *layout) header() float64 {
 	if !hardwareNamed {
 		facts = []string{l.run.Model.Label(), l.run.Hardware.Label(), view.EngineLine(l.run)}
 	}
-	if about := join(append(facts, cmp.Or(l.run.Label, l.run.Variant))...); about != "" {
+	if about := units.Join(" · ", append(facts, cmp.Or(l.run.Label, l.run.Variant))...); about != "" {
 		y += 38
 		l.text(margin, y, left, innerWidth, style{22, false, mutedInk}, about)
 	}
@@ -183,9 +182,5 @@ func (l *layout) footer(baseURL string) {
 	address = l.shorten(l.clean(cmp.Or(address, "benchsite")), corner, innerWidth/3)
 	l.text(Width-margin, y, right, innerWidth, corner, address)
 	tool := strings.TrimSpace(l.run.Tool.Name + " " + l.run.Tool.Version)
-	l.text(margin, y, left, innerWidth-l.width(address, corner)-gutter, style{16, false, mutedInk}, join(append(l.legend, tool, view.Day(l.run))...))
-}
-
-func join(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+	l.text(margin, y, left, innerWidth-l.width(address, corner)-gutter, style{16, false, mutedInk}, units.Join(" · ", append(l.legend, tool, view.Day(l.run))...))
 }

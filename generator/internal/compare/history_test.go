@@ -11,6 +11,7 @@ import (
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/words"
 )
 
@@ -161,7 +162,7 @@ func TestDeclines(t *testing.T) {
 	} {
 		var got []string
 		for _, r := range series(test.speeds, 1, 0, rand.New(rand.NewPCG(0, 0))).Regressions() {
-			got = append(got, words.Join(" ", r.B.Engine.Version+": "+words.Fall(r)+".", words.Aftermath(r)))
+			got = append(got, units.Join(" ", r.B.Engine.Version+": "+words.Fall(r)+".", words.Aftermath(r)))
 		}
 		if strings.Join(got, " ") != test.want {
 			t.Errorf("%v:\ngot  %q\nwant %q", test.speeds, got, test.want)

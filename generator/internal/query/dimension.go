@@ -225,7 +225,7 @@ func (k Kind) Label(aspects []Aspect) string {
 	for i, a := range aspects {
 		parts[i] = a.Of(k)
 	}
-	return joinKnown(" · ", parts...)
+	return units.Join(" · ", parts...)
 }
 
 // openCell returns the dimension [Cell] for some kinds: the aspects in which
@@ -251,8 +251,4 @@ func (d *Data) openCell(kinds []int32, shown []string) (dim *Dimension, shared [
 		dim.Of[k] = place[label]
 	}
 	return dim, shared
-}
-
-func joinKnown(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

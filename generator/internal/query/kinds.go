@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
 )
 
 // A Kind is what a cell measured, whichever run it is of. Only cells of one
@@ -49,7 +50,7 @@ func kindOf(r *run.Run, i int) Kind {
 	if m.Tool != "" && slices.ContainsFunc(r.Measurements, func(other run.Measurement) bool {
 		return other.Key == m.Key && other.Workload == m.Workload && other.Tool != m.Tool
 	}) {
-		k.Workload = joinKnown(" · ", m.Workload, m.Tool)
+		k.Workload = units.Join(" · ", m.Workload, m.Tool)
 	}
 	return k
 }

@@ -3,6 +3,8 @@ package query
 import (
 	"cmp"
 	"slices"
+
+	"benchsite/generator/internal/units"
 )
 
 // ofOneModel has a panel for each phase. Runs that share their names, as when
@@ -48,7 +50,7 @@ func (o *overview) ofOneModel() []Panel {
 			if len(phases) > 1 || len(words) == 0 {
 				words = append(words, phase.Label())
 			}
-			panels = append(panels, o.panel(joinKnown(" · ", words...), rows, columns, filters...))
+			panels = append(panels, o.panel(units.Join(" · ", words...), rows, columns, filters...))
 		}
 	}
 	return panels

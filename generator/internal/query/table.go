@@ -8,6 +8,7 @@ import (
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
 )
 
 // A Table is the answer to a query.
@@ -111,7 +112,7 @@ func (p *Place) Reason() string {
 func (p *Place) trusted() bool { return p != nil && p.Status() == run.Valid && p.Value.Or(0) > 0 }
 
 // Heading returns the table's title, with its panel.
-func (t *Table) Heading() string { return joinKnown(" · ", t.Title, t.Panel) }
+func (t *Table) Heading() string { return units.Join(" · ", t.Title, t.Panel) }
 
 // Metric returns the metric that places are ranked by.
 func (q Query) Metric() metric.Metric {

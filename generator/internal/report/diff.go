@@ -62,7 +62,7 @@ func DiffText(buf *bytes.Buffer, d *compare.Difference, t table.Terminal) {
 		t.Paragraph(buf, 0, "Warning: "+warning, table.Yellow)
 	}
 	for _, part := range diffParts(d) {
-		buf.WriteString("\n" + words.Join("  ", t.Paint(part.title, table.Bold), t.Paint(part.note, table.Faint)) + "\n")
+		buf.WriteString("\n" + units.Join("  ", t.Paint(part.title, table.Bold), t.Paint(part.note, table.Faint)) + "\n")
 		if part.table != nil {
 			part.table.Text(buf, t)
 		}
@@ -81,13 +81,13 @@ func DiffText(buf *bytes.Buffer, d *compare.Difference, t table.Terminal) {
 // DiffMarkdown writes a diff for a pull request.
 func DiffMarkdown(buf *bytes.Buffer, d *compare.Difference) {
 	fmt.Fprintf(buf, "### %s\n\n%s\n\n", words.DiffOutcome(d), table.Escape(words.DiffSentence(d)))
-	fmt.Fprintf(buf, "- **A:** %s\n", words.Join(" ", table.Code(d.A.ID), table.Escape(describe(d.A))))
-	fmt.Fprintf(buf, "- **B:** %s\n\n", words.Join(" ", table.Code(d.B.ID), table.Escape(describe(d.B))))
+	fmt.Fprintf(buf, "- **A:** %s\n", units.Join(" ", table.Code(d.A.ID), table.Escape(describe(d.A))))
+	fmt.Fprintf(buf, "- **B:** %s\n\n", units.Join(" ", table.Code(d.B.ID), table.Escape(describe(d.B))))
 	for _, warning := range words.Warnings(d) {
 		fmt.Fprintf(buf, "> **Warning:** %s\n\n", table.Escape(warning))
 	}
 	for _, part := range diffParts(d) {
-		fmt.Fprintf(buf, "%s\n\n", words.Join(" · ", "**"+part.title+"**", part.note))
+		fmt.Fprintf(buf, "%s\n\n", units.Join(" · ", "**"+part.title+"**", part.note))
 		if part.table != nil {
 			part.table.Markdown(buf)
 		}
@@ -96,7 +96,7 @@ func DiffMarkdown(buf *bytes.Buffer, d *compare.Difference) {
 	if d.Regressed() {
 		notes = append(notes, outcomeLine(d))
 	}
-	if text := words.Join(" ", notes...); text != "" {
+	if text := units.Join(" ", notes...); text != "" {
 		fmt.Fprintln(buf, text)
 	}
 }
@@ -118,5 +118,5 @@ func outcomeLine(d *compare.Difference) string {
 	if d.Regressed() && d.Outcome() != compare.OutcomeRegression {
 		outcome += ", and a regression"
 	}
-	return words.Join(": ", outcome, strings.Join(words.DiffReasons(d), "; ")) + "."
+	return units.Join(": ", outcome, strings.Join(words.DiffReasons(d), "; ")) + "."
 }

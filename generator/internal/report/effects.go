@@ -7,6 +7,7 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
+	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
 	"benchsite/generator/internal/words"
 )
@@ -18,7 +19,7 @@ func EffectsDocument(doc Document, f *compare.Findings) {
 		v := view.NewSetting(s, view.EffectsOptions{Threshold: f.Threshold})
 		doc.heading(v.Label)
 		for _, r := range v.Rankings {
-			doc.paragraph(r.Scope+". "+words.Join(" ", r.Sentences...), "")
+			doc.paragraph(r.Scope+". "+units.Join(" ", r.Sentences...), "")
 			doc.table(r.Table)
 		}
 		doc.warnings(v.Caveats)

@@ -6,6 +6,7 @@ import (
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/table"
+	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
 	"benchsite/generator/internal/words"
 )
@@ -17,7 +18,7 @@ func HistoryDocument(doc Document, histories []*compare.History) {
 		doc.heading(words.HistoryTitle(h))
 		doc.table(view.HistoryTable(h, h.Entries, nil))
 		for _, r := range h.Regressions() {
-			doc.paragraph(words.Join(" ", "Regression in "+r.B.ID+" ("+words.Occasion(r)+"): "+words.Fall(r)+".", words.Aftermath(r)), table.Red)
+			doc.paragraph(units.Join(" ", "Regression in "+r.B.ID+" ("+words.Occasion(r)+"): "+words.Fall(r)+".", words.Aftermath(r)), table.Red)
 		}
 		doc.warnings(words.HistoryWarnings(h.Entries))
 		doc.paragraph(words.ScatterNote(h), table.Faint)
@@ -72,7 +73,7 @@ func newHistoryJSON(h *compare.History) historyJSON {
 			entry.Changed = mapped(e.Step.Changes, newSettingJSON)
 		}
 		if r := e.Regression; r != nil {
-			sentence := words.Join(" ", words.Capitalized(words.Fall(r))+".", words.Aftermath(r))
+			sentence := units.Join(" ", words.Capitalized(words.Fall(r))+".", words.Aftermath(r))
 			entry.Regression, entry.Fall = true, &fallJSON{sentence, r.Gradual, r.Recovered, newComparisonJSON(r.Comparison), newComparisonJSON(r.Latest)}
 		}
 		return entry

@@ -95,7 +95,7 @@ func PickText(buf *bytes.Buffer, p Pick, t table.Terminal) {
 		t.Paragraph(buf, 4, words.PickReason(p.Demand, c), table.Faint)
 	}
 	buf.WriteByte('\n')
-	t.Paragraph(buf, 0, words.Join(" ", note, words.PickNote), table.Faint)
+	t.Paragraph(buf, 0, units.Join(" ", note, words.PickNote), table.Faint)
 	caption, command := p.closing()
 	buf.WriteByte('\n')
 	t.Paragraph(buf, 0, caption, table.Bold)
@@ -108,7 +108,7 @@ func PickMarkdown(buf *bytes.Buffer, p Pick) {
 	shown, note := p.listed()
 	p.table(shown, true).Markdown(buf)
 	caption, command := p.closing()
-	fmt.Fprintf(buf, "%s\n\n%s\n", words.Join(" ", note, words.PickNote), table.Escape(caption))
+	fmt.Fprintf(buf, "%s\n\n%s\n", units.Join(" ", note, words.PickNote), table.Escape(caption))
 	if command != "" {
 		fence := "```"
 		for strings.Contains(command, fence) {

@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
 	"benchsite/generator/internal/words"
 )
@@ -139,7 +140,7 @@ func (s *Site) fillDiffPage(p *page, d *compare.Difference) {
 	a, b := view.PairNames(d.A, d.B)
 	p.Title, p.Description, p.Data = b+" against "+a, data.Sentence, data
 	if model := setup.Model(d.B); model.Key == setup.Model(d.A).Key {
-		p.Title = words.Join(": ", model.Label, p.Title)
+		p.Title = units.Join(": ", model.Label, p.Title)
 	}
 }
 

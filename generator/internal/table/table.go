@@ -3,9 +3,9 @@ package table
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
 )
 
 // A Table is text in rows and columns. The first cell of a row is its header.
@@ -107,20 +107,15 @@ func (c *Cell) Class() string {
 	case !c.Left && c.Look == "":
 		return string(c.Tone)
 	case c.Left:
-		return join(" ", "text", string(c.Tone), c.Look)
+		return units.Join(" ", "text", string(c.Tone), c.Look)
 	case c.Tone == "":
 		return c.Look
 	}
-	return join(" ", string(c.Tone), c.Look)
+	return units.Join(" ", string(c.Tone), c.Look)
 }
 
 // small returns what stands beneath a cell's text.
-func (c *Cell) small() string { return join(", ", c.Note, c.Detail) }
-
-// join joins the parts that are not empty.
-func join(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-}
+func (c *Cell) small() string { return units.Join(", ", c.Note, c.Detail) }
 
 // flat returns the table's head and other rows as formats without spans and
 // drawings show them: each head begins with its group's words.
@@ -129,7 +124,7 @@ func (t *Table) flat() (head []Cell, rows [][]Cell) {
 	column := 0
 	for _, group := range t.Groups {
 		for range max(group.Span, 1) {
-			head[column].Text = join(" ", group.Text, head[column].Text)
+			head[column].Text = units.Join(" ", group.Text, head[column].Text)
 			column++
 		}
 	}

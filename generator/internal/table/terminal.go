@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/units"
+
 	"github.com/mattn/go-runewidth"
 )
 
@@ -125,7 +127,7 @@ func (t *Table) lines() (lines [][]field, left []bool) {
 		texts, notes := make([]field, len(row)), make([]field, len(row))
 		for i := range row {
 			c := &row[i]
-			texts[i], notes[i] = field{Plain(join(" ", c.Badge, c.Text)), toneStyles[c.Tone]}, field{Plain(c.small()), Faint}
+			texts[i], notes[i] = field{Plain(units.Join(" ", c.Badge, c.Text)), toneStyles[c.Tone]}, field{Plain(c.small()), Faint}
 			if c.Tone == Best {
 				texts[i].text = "*" + texts[i].text
 			}

@@ -154,3 +154,15 @@ func Cell(k run.Key) string {
 	}
 	return Load(k) + " at " + Row(k)
 }
+
+// Join joins the parts of a label that are not empty.
+func Join(separator string, parts ...string) string {
+	joined := ""
+	for _, part := range parts {
+		if joined != "" && part != "" {
+			joined += separator
+		}
+		joined += part
+	}
+	return joined
+}

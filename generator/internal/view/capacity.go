@@ -45,7 +45,7 @@ func NewCapacity(r *run.Run, minTPS float64) *Capacity {
 	for _, ladder := range ladders {
 		context := table.Cell{Text: units.Row(ladder[0].Key)}
 		for _, of := range differences {
-			context.Note = joinKnown(" · ", context.Note, of(ladder[0]))
+			context.Note = units.Join(" · ", context.Note, of(ladder[0]))
 		}
 		t.Rows = append(t.Rows, capacityRow(context, ladder, minTPS))
 		if slices.ContainsFunc(ladder, isMeanSpeed) {

@@ -109,7 +109,7 @@ func runCard(r *run.Run) Card {
 	rows := []CardRow{
 		{Name: "Served model", Value: r.Model.Served},
 		{Name: "Revision", Value: r.Model.Revision},
-		{Name: "Benchmark tool", Value: joinKnown(" ", r.Tool.Name, version)},
+		{Name: "Benchmark tool", Value: units.Join(" ", r.Tool.Name, version)},
 	}
 	const leadingFacts = 3
 	var more []CardRow

@@ -47,6 +47,3 @@ func markLine(escaped string) string {
 	}
 	return strings.Join(words, " ")
 }
-
-// ShellWord is [text.ShellWord].
-func ShellWord(value string) string { return text.ShellWord(value) }

@@ -106,11 +106,11 @@ func Tone(d *compare.Difference) string { return cmp.Or(outcomeTones[d.Outcome()
 
 // NewDiffSide introduces a run, without a link.
 func NewDiffSide(letter string, r *run.Run) DiffSide {
-	side := DiffSide{Letter: letter, Title: r.Heading(), Line: words.Join(" · ", EngineLine(r), Day(r))}
+	side := DiffSide{Letter: letter, Title: r.Heading(), Line: units.Join(" · ", EngineLine(r), Day(r))}
 	if side.Title != r.ID {
-		side.Line = words.Join(" · ", side.Line, r.ID)
+		side.Line = units.Join(" · ", side.Line, r.ID)
 		if name := compare.ShortName(r); name != side.Title && (r.Title == "" || r.Label != "") {
-			side.Title = words.Join(" · ", side.Title, name)
+			side.Title = units.Join(" · ", side.Title, name)
 		}
 	}
 	return side

@@ -15,7 +15,7 @@ import (
 // DiffPanel shows one metric of a phase: as a matrix of changes, or as pairs of
 // bars when it has one load.
 func DiffPanel(d *compare.Difference, g *compare.Grid, m metric.Metric) Panel {
-	panel := Panel{Label: m.Label, Subtitle: words.Join(" ", m.Label, m.Unit)}
+	panel := Panel{Label: m.Label, Subtitle: units.Join(" ", m.Label, m.Unit)}
 	if m.Better == metric.Lower {
 		panel.Subtitle = m.Label + " in " + m.Unit + ", lower is better"
 	}

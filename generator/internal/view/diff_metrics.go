@@ -95,7 +95,7 @@ func MeansPanel(d *compare.Difference, phase run.Phase, address string) Panel {
 			{Text: words.DiffFigure(run.Of(trend.A), phase, m.Decimals)},
 			{Text: words.DiffFigure(run.Of(trend.B), phase, m.Decimals)},
 			change,
-			{Text: words.Join(": ", units.Int(trend.Cells), words.Join(", ", count(trend.Faster.Cells, "better"), count(trend.Slower.Cells, "worse")))},
+			{Text: units.Join(": ", units.Int(trend.Cells), units.Join(", ", count(trend.Faster.Cells, "better"), count(trend.Slower.Cells, "worse")))},
 		})
 	}
 	return Panel{Label: "All metrics", Subtitle: words.DiffPhrases["means"], Table: t}

@@ -205,7 +205,7 @@ func effectCell(c *compare.CellEffect, pairs int) table.Cell {
 		}
 		return how + " in " + units.Int(n)
 	}
-	if cell.Detail = words.Join(", ", count(c.Gained, "gained"), count(c.Lost, "lost")); c.Pairs < pairs {
+	if cell.Detail = units.Join(", ", count(c.Gained, "gained"), count(c.Lost, "lost")); c.Pairs < pairs {
 		cell.Note = units.Count(c.Pairs, "pair")
 	}
 	return cell

@@ -127,5 +127,5 @@ func (g *Grid) Title(r *run.Run) string {
 	if g.ByRate {
 		title += " by request rate"
 	}
-	return joinKnown(" · ", title, g.Workload, g.Tool)
+	return units.Join(" · ", title, g.Workload, g.Tool)
 }

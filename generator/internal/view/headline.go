@@ -126,5 +126,5 @@ func best(cells []*run.Measurement, score func(*run.Measurement) float64) *run.M
 
 // EngineLine returns the engine, its version and the quantization, as known.
 func EngineLine(r *run.Run) string {
-	return joinKnown(" · ", r.Engine.Name, r.Engine.Version, r.Engine.Quantization)
+	return units.Join(" · ", r.Engine.Name, r.Engine.Version, r.Engine.Quantization)
 }

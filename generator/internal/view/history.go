@@ -167,5 +167,5 @@ func historyAxis(entries []compare.Entry) chart.Axis {
 
 // NewRegression lays out a regression of a history.
 func NewRegression(h *compare.History, r *compare.Regression, links Links) Step {
-	return newStep(r.Comparison, words.HistoryTitle(h), words.Fall(r), words.Join(" ", words.Occasion(r)+".", words.Aftermath(r)), links)
+	return newStep(r.Comparison, words.HistoryTitle(h), words.Fall(r), units.Join(" ", words.Occasion(r)+".", words.Aftermath(r)), links)
 }

@@ -10,6 +10,7 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/words"
 )
 
 // An Overlay is charts that draw several runs over each other, with one legend.
@@ -129,7 +130,7 @@ func (o *Overlayer) lines(runs []*run.Run, least int, wanted func(*run.Measureme
 				}
 			}
 			if len(curves) > 1 {
-				name = joinKnown(" · ", name, first.Tool, first.Workload, newTokens(first))
+				name = units.Join(" · ", name, first.Tool, first.Workload, newTokens(first))
 			}
 			lines = append(lines, Line{Name: name, Run: r, Cells: cells})
 		}
@@ -146,7 +147,7 @@ func (o *Overlayer) lines(runs []*run.Run, least int, wanted func(*run.Measureme
 	}
 	if joined != nil {
 		slices.Sort(joined)
-		note += " · a curve joins the tests " + andList(slices.DeleteFunc(slices.Compact(joined), func(name string) bool { return name == "" }))
+		note += " · a curve joins the tests " + words.And(slices.DeleteFunc(slices.Compact(joined), func(name string) bool { return name == "" }))
 	}
 	return lines, note
 }

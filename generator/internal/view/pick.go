@@ -110,7 +110,7 @@ func about(r *run.Run, name, currency string) string {
 	if r.Hardware.PricePerHour.Known() {
 		facts = append(facts, currency+units.Figure(r.Hardware.PricePerHour, 2, "")+"/h")
 	}
-	return words.Join(" · ", slices.DeleteFunc(facts, func(fact string) bool { return strings.Contains(name, fact) })...)
+	return units.Join(" · ", slices.DeleteFunc(facts, func(fact string) bool { return strings.Contains(name, fact) })...)
 }
 
 // A leader is the run that serves most users at one context.

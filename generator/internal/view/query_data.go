@@ -28,9 +28,9 @@ func QueryData(t *query.Table, titled bool) *table.Table {
 	}
 	for i := range t.Columns {
 		for _, m := range w.metrics {
-			name := joinKnown(" · ", slices.Clone(w.columns[i])...)
+			name := units.Join(" · ", w.columns[i]...)
 			if name == "" || len(w.metrics) > 1 {
-				name = joinKnown(" ", name, m.Name)
+				name = units.Join(" ", name, m.Name)
 			}
 			out.Head = append(out.Head, table.Cell{Text: name})
 		}
@@ -64,7 +64,7 @@ func datum(p *query.Place, m metric.Metric) table.Cell {
 	case p.Status() == run.Valid:
 		return table.Cell{Value: m.Of(p.Run, p.Cell)}
 	}
-	return table.Cell{Text: joinKnown(" ", string(p.Status()), m.Of(p.Run, p.Cell).String())}
+	return table.Cell{Text: units.Join(" ", string(p.Status()), m.Of(p.Run, p.Cell).String())}
 }
 
 // QueryValue returns the one figure that a query names, with its unit, and its run.
@@ -74,7 +74,7 @@ func QueryValue(data *query.Data, q query.Query, currency string) (string, *run.
 		return "", nil, err
 	}
 	if !p.Value.Known() {
-		return "", nil, fmt.Errorf("that cell of %s has no figure (%s); name another", p.Run.ID, joinKnown(": ", strings.ToLower(p.Status().Label()), p.Reason()))
+		return "", nil, fmt.Errorf("that cell of %s has no figure (%s); name another", p.Run.ID, units.Join(": ", strings.ToLower(p.Status().Label()), p.Reason()))
 	}
 	m := q.Metric().In(currency)
 	text := units.Figure(p.Value, m.Decimals, m.Unit)

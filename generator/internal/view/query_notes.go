@@ -15,14 +15,14 @@ import (
 // subtitle says what the figures are, and what all of them share.
 func (w *queryWriter) subtitle() string {
 	m := w.metrics[0]
-	what := joinKnown(", ", m.Title, m.Unit)
+	what := units.Join(", ", m.Title, m.Unit)
 	if m.Better == metric.Lower {
 		what += ", lower is better"
 	}
 	if len(w.ColumnAxis) > 0 && !slices.ContainsFunc(w.ColumnAxis, explainsItself) {
 		what += ", by " + inSentence(w.ColumnAxis)
 	}
-	return joinKnown(" · ", what, w.shared())
+	return units.Join(" · ", what, w.shared())
 }
 
 func explainsItself(dim *query.Dimension) bool {
@@ -41,7 +41,7 @@ func (w *queryWriter) shared() string {
 			once = append(once, part)
 		}
 	}
-	return joinKnown(" · ", once...)
+	return units.Join(" · ", once...)
 }
 
 // inSentence names dimensions as a query does: "backend and hipblaslt".
@@ -50,14 +50,7 @@ func inSentence(dimensions []*query.Dimension) string {
 	for i, dim := range dimensions {
 		names[i] = strings.TrimPrefix(dim.Name, "settings.")
 	}
-	return andList(names)
-}
-
-func andList(items []string) string {
-	if n := len(items) - 1; n > 0 {
-		return strings.Join(items[:n], ", ") + " and " + items[n]
-	}
-	return strings.Join(items, "")
+	return words.And(names)
 }
 
 func (w *queryWriter) notes() []string {
@@ -83,7 +76,7 @@ func (w *queryWriter) warnings(rows, columns string) []string {
 			said = append(said[:most-1], units.Int(len(said)-most+1)+" more")
 		}
 		if len(said) > 0 {
-			notes = append(notes, "Also different "+where+": "+andList(said)+".")
+			notes = append(notes, "Also different "+where+": "+words.And(said)+".")
 		}
 	}
 	if len(w.Columns) < w.AllColumns {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -35,14 +34,14 @@ func NewQueryPlot(data *query.Data, q query.Query, options QueryOptions) (*Query
 		what = "change against " + p.Relative
 	}
 	if p.Title != "" {
-		what = joinKnown(", ", m.Title, what)
+		what = units.Join(", ", m.Title, what)
 	}
-	c.Note = joinKnown(" · ", what, w.shared())
+	c.Note = units.Join(" · ", what, w.shared())
 	across := w.across(p, c)
 
 	left, drawn := 0, 0
 	for i, row := range p.Rows {
-		series := chart.Series{Name: joinKnown(" · ", slices.Clone(w.rows[i])...), Style: drawn, Dashed: drawn/chart.Colours%2 == 1}
+		series := chart.Series{Name: units.Join(" · ", w.rows[i]...), Style: drawn, Dashed: drawn/chart.Colours%2 == 1}
 		series.Points = w.points(p, row, across)
 		for _, place := range row.Places {
 			if place != nil && place.Status() != run.Valid {
@@ -63,7 +62,7 @@ func NewQueryPlot(data *query.Data, q query.Query, options QueryOptions) (*Query
 		return nil, errors.New("none of the chosen measurements has a valid figure to draw; choose others")
 	}
 	if len(c.Series) == 1 { // Its name needs no legend.
-		c.Note, c.Series[0].Name = joinKnown(" · ", c.Note, c.Series[0].Name), ""
+		c.Note, c.Series[0].Name = units.Join(" · ", c.Note, c.Series[0].Name), ""
 	}
 	fitWaits(c, m)
 	rows, columns := "lines", "points"
@@ -91,7 +90,7 @@ func (w *queryWriter) points(p *query.Plot, row *query.Row, across func(int, *qu
 			y = place.Change
 		}
 		if p.Across != nil {
-			label = joinKnown(" · ", w.columnName(column), label)
+			label = units.Join(" · ", w.columnName(column), label)
 		}
 		if x.Known() && y.Known() {
 			points = append(points, chart.Point{X: x.Or(0), Y: y.Or(0), Label: label})
@@ -115,7 +114,7 @@ func onlyRun(row *query.Row) (only *run.Run) {
 // across gives the chart its x axis, and returns where on it a place lies.
 func (w *queryWriter) across(p *query.Plot, c *chart.Chart) func(int, *query.Place) run.Number {
 	if m := p.Across; m != nil {
-		c.X, c.Scatter = chart.Axis{Title: joinKnown(", ", m.Title, m.In(w.Currency).Unit), Decimals: m.Decimals}, true
+		c.X, c.Scatter = chart.Axis{Title: units.Join(", ", m.Title, m.In(w.Currency).Unit), Decimals: m.Decimals}, true
 		return func(_ int, place *query.Place) run.Number { return m.Of(place.Run, place.Cell) }
 	}
 	places, labels := make([]float64, len(p.Columns)), map[float64]string{}

@@ -36,7 +36,7 @@ const roomyColumns, wideColumns = 4, 7
 // NewQueryTable words a table.
 func NewQueryTable(t *query.Table, options QueryOptions) *QueryTable {
 	w := newQueryWriter(t, options)
-	out := &table.Table{Caption: joinKnown(": ", t.Heading(), w.subtitle()), Class: "grid"}
+	out := &table.Table{Caption: units.Join(": ", t.Heading(), w.subtitle()), Class: "grid"}
 	if len(t.Columns) >= wideColumns {
 		out.Class = "grid wide"
 	}
@@ -135,7 +135,7 @@ func axisLabel(axis []*query.Dimension) string {
 }
 
 func (w *queryWriter) columnName(i int) string {
-	return cmp.Or(joinKnown(" · ", slices.Clone(w.columns[i])...), w.metrics[0].Label)
+	return cmp.Or(units.Join(" · ", w.columns[i]...), w.metrics[0].Label)
 }
 
 // columnHeads groups the heads by their first dimension or, in a wide table, by their first word.
@@ -143,7 +143,7 @@ func (w *queryWriter) columnHeads() (groups, heads []table.Cell) {
 	heads, groups = table.Texts(cmp.Or(axisLabel(w.RowAxis), "Figure")), []table.Cell{{}}
 	split := func(i int) (group, rest string) {
 		if parts := w.columns[i]; len(parts) > 1 {
-			return parts[0], joinKnown(" · ", slices.Clone(parts[1:])...)
+			return parts[0], units.Join(" · ", parts[1:]...)
 		}
 		name := w.columnName(i)
 		if len(w.Columns) < wideColumns || w.ColumnAxis[0].OfCells {
@@ -195,7 +195,7 @@ func (w *queryWriter) rowHead(i int) table.Cell {
 	}
 	lead := max(slices.IndexFunc(row.Head[:len(w.RowAxis)], isCell), 0)
 	head := table.Cell{Text: words[lead]}
-	head.Note = joinKnown(" · ", slices.Delete(words, lead, lead+1)...)
+	head.Note = units.Join(" · ", slices.Delete(words, lead, lead+1)...)
 	if w.Page && row.Leader >= 0 {
 		head.Look = "led"
 		head.Detail = "★ " + w.columnName(row.Leader) + ": " + w.figure(row.Places[row.Leader])
@@ -249,7 +249,7 @@ func (w *queryWriter) cell(row *query.Row, column int) table.Cell {
 		cell.Note = units.Change(metric.Percent(p.Value.Or(0) / row.Places[row.Leader].Value.Or(0)))
 	}
 	if w.Page && spread != "" && cell.Note != spread {
-		cell.Hint = joinKnown(" · ", cell.Hint, "spread "+spread)
+		cell.Hint = units.Join(" · ", cell.Hint, "spread "+spread)
 	}
 	if p.Best {
 		if cell.Tone = table.Best; row.Leader == column {
@@ -271,11 +271,11 @@ func (w *queryWriter) detail(p *query.Place) string {
 	if parts = append(parts, p.Open); p.Among > 1 {
 		chosen := string(w.Keep) + " of " + units.Int(p.Among)
 		if len(w.Columns) < roomyColumns {
-			chosen = joinKnown(": ", chosen, p.Who)
+			chosen = units.Join(": ", chosen, p.Who)
 		}
 		parts = append(parts, chosen)
 	}
-	return joinKnown(" · ", parts...)
+	return units.Join(" · ", parts...)
 }
 
 // foot sums up the columns of a table that ranks several rows.

@@ -34,19 +34,16 @@ type Entry struct {
 // Entries returns a function that describes one of runs for a list of them. A run
 // is named by what tells it from the others, less what has a column of its own.
 func Entries(runs []*run.Run) func(*run.Run) Entry {
-	labels := make(map[*run.Run]string, len(runs))
-	for i, label := range setup.Labels(runs) {
-		labels[runs[i]] = label
-	}
+	label := Names(runs)
 	severalModels := setup.Named("model").Varies(runs)
 	return func(r *run.Run) Entry {
 		entry := newEntry(r)
-		model, parts := setup.Model(r).Label, strings.Split(labels[r], " · ")
+		model, parts := setup.Model(r).Label, strings.Split(label(r), " · ")
 		parts = slices.DeleteFunc(parts, func(part string) bool { return part == entry.Hardware && len(parts) > 1 })
 		if severalModels && r.Title == "" && !slices.Contains(parts, model) {
 			parts = slices.Insert(parts, 0, model)
 		}
-		entry.Name = joinKnown(" · ", parts...)
+		entry.Name = units.Join(" · ", parts...)
 		return entry
 	}
 }
@@ -56,7 +53,7 @@ func newEntry(r *run.Run) Entry {
 		ID:           r.ID,
 		ShortID:      units.CutStart(r.ID, 48),
 		Hardware:     setup.Machine(r).Label,
-		Engine:       joinKnown(" ", setup.Engine(r).Label, units.CutEnd(r.Engine.Version, 18)),
+		Engine:       units.Join(" ", setup.Engine(r).Label, units.CutEnd(r.Engine.Version, 18)),
 		Quantization: r.Engine.Quantization,
 		Date:         Day(r),
 		Tool:         r.Tool.Name,

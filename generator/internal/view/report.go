@@ -117,7 +117,7 @@ func RunTitle(r *run.Run) string {
 	case name == "", r.Title != "" && (r.Label == "" || strings.Contains(r.Title, r.Label)):
 		return heading
 	case r.Title == "" && r.Model.Label() == "": // The heading would be its id.
-		return joinKnown(" on ", name, r.Hardware.Label())
+		return units.Join(" on ", name, r.Hardware.Label())
 	}
 	return heading + " · " + name
 }
@@ -147,7 +147,7 @@ func preface(r *run.Run) string {
 			note.Text, _, _ = strings.Cut(note.Text, aboutOutput)
 		}
 		if text := strings.TrimSpace(note.Text); note.Phase == "" && text != "" {
-			notes = append(notes, joinKnown(": ", note.Tool, text))
+			notes = append(notes, units.Join(": ", note.Tool, text))
 		}
 	}
 	return strings.Join(notes, " ")
@@ -159,5 +159,5 @@ func (r *Report) Summary() string {
 	for _, f := range r.Headline {
 		figures = append(figures, f.Label+": "+f.Value+" "+f.Unit)
 	}
-	return joinKnown(". ", r.EngineLine, strings.Join(figures, "; "), r.Shape) + "."
+	return units.Join(". ", r.EngineLine, strings.Join(figures, "; "), r.Shape) + "."
 }

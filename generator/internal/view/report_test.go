@@ -10,12 +10,13 @@ import (
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/table"
+	"benchsite/generator/internal/units"
 )
 
 func texts(cells []table.Cell) string {
 	var parts []string
 	for _, c := range cells {
-		parts = append(parts, joinKnown("/", c.Text, c.Note))
+		parts = append(parts, units.Join("/", c.Text, c.Note))
 	}
 	return strings.Join(parts, "|")
 }

@@ -77,7 +77,7 @@ func (w *workloads) plotting(r *run.Run) *plotting {
 			if alike {
 				line.Name = ""
 			}
-			line.Name, line.Style = joinKnown(" · ", cmp.Or(g.Workload, "Default"), line.Name), len(p.lines)
+			line.Name, line.Style = units.Join(" · ", cmp.Or(g.Workload, "Default"), line.Name), len(p.lines)
 			p.lines = append(p.lines, line)
 		}
 	}
@@ -137,7 +137,7 @@ func (p *plotting) charts(r *run.Run) []*chart.Chart {
 	draw := func(measure metric.Metric) *chart.Chart { return p.draw(r, measure) }
 	if p.Phase == run.Prefill {
 		c := draw(metric.Total)
-		c.Name, c.Note = "prefill", joinKnown(" · ", c.Note, p.Workload, p.Tool)
+		c.Name, c.Note = "prefill", units.Join(" · ", c.Note, p.Workload, p.Tool)
 		return []*chart.Chart{c}
 	}
 	var charts []*chart.Chart
@@ -172,7 +172,7 @@ func pageCharts(r *run.Run, all []*plotting) []*chart.Chart {
 				prefills = append(prefills, c)
 			default:
 				if outputs = append(outputs, c); outputCount > 1 {
-					c.Note = joinKnown(" · ", c.Note, p.title)
+					c.Note = units.Join(" · ", c.Note, p.title)
 				}
 			}
 		}
@@ -190,7 +190,7 @@ func EveryChart(r *run.Run, currency string) []*chart.Chart {
 		for _, measure := range metric.All {
 			c := p.draw(r, measure.In(currency))
 			if len(all) > 1 {
-				c.Note = joinKnown(" · ", c.Note, p.title)
+				c.Note = units.Join(" · ", c.Note, p.title)
 			}
 			charts = append(charts, c)
 		}

@@ -75,7 +75,7 @@ func (s *Section) figure(r *run.Run, m *run.Measurement, measure metric.Metric) 
 	}
 	cell := table.Cell{Text: measure.Text(r, m), Detail: spread(r, m, measure)}
 	if m.Status == run.Suspect {
-		cell.Tone, cell.Detail = table.Suspect, joinKnown(" · ", "Suspect"+s.mark(m), cell.Detail)
+		cell.Tone, cell.Detail = table.Suspect, units.Join(" · ", "Suspect"+s.mark(m), cell.Detail)
 	}
 	return cell
 }
@@ -147,9 +147,4 @@ func sectionNotes(r *run.Run, g *Grid, cells []*run.Measurement) []string {
 		}
 	}
 	return notes
-}
-
-// joinKnown joins the parts that are not empty.
-func joinKnown(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

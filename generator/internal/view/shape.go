@@ -23,7 +23,7 @@ func Shape(grids []*Grid) string {
 		case g.Phase == run.Prefill:
 			prefills = append(prefills, prefillShape(g))
 		case g.Workload != grids[len(grids)-1].Workload || len(outputs) > 0:
-			outputs = append(outputs, joinKnown(": ", g.Workload, outputShape(g)))
+			outputs = append(outputs, units.Join(": ", g.Workload, outputShape(g)))
 		default:
 			outputs = append(outputs, outputShape(g))
 		}
@@ -32,7 +32,7 @@ func Shape(grids []*Grid) string {
 	if len(outputs) > 2 || len(outputs)+len(prefills) > 3 {
 		return units.Count(cells, "cell") + " in " + units.Count(len(grids), "workload")
 	}
-	return joinKnown(" · ", append(outputs, prefills...)...)
+	return units.Join(" · ", append(outputs, prefills...)...)
 }
 
 // sharedShape returns the shape of a run, and the number of its workloads of
@@ -81,7 +81,7 @@ func prefillShape(g *Grid) string {
 	for i, row := range g.Rows {
 		contexts[i] = units.Tokens(row.Context)
 	}
-	return "prefill at " + joinKnown(", ", slices.Compact(contexts)...)
+	return "prefill at " + units.Join(", ", slices.Compact(contexts)...)
 }
 
 func contextRange(g *Grid) string {

@@ -43,7 +43,7 @@ func Comparison(c *compare.Comparison) string {
 	if worst, ok := c.Worst.Get(); ok && !slower {
 		parts = append(parts, phaseName(c.WorstCell.Phase)+" "+units.Change(worst)+" with "+units.Cell(c.WorstCell))
 	}
-	return Join(", ", append(parts, cellsMoved(c.Gained, "gained"), cellsMoved(c.Lost, "lost"))...)
+	return units.Join(", ", append(parts, cellsMoved(c.Gained, "gained"), cellsMoved(c.Lost, "lost"))...)
 }
 
 func cellsMoved(n int, how string) string {

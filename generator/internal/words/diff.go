@@ -60,7 +60,7 @@ func DiffSentence(d *compare.Difference) string {
 			counts = append(counts, units.Int(n)+" cells are "+string(verdict))
 		}
 	}
-	return diffOpening(d) + ", " + Join("; ", slices.Concat(leading, speeds, []string{And(others), And(counts)})...) + "."
+	return diffOpening(d) + ", " + units.Join("; ", slices.Concat(leading, speeds, []string{And(others), And(counts)})...) + "."
 }
 
 // longestAside is how many letters of values or names a sentence has room for.

@@ -57,7 +57,7 @@ func DiffShift(s compare.Shift) (most, loads, why string) {
 		}
 		cause := strings.ToLower(failed.Status.Label()) + " in " + diffSide(failed == c.A)
 		if failed.Status == run.Error {
-			cause = Join(": ", cause, failed.Reason)
+			cause = units.Join(": ", cause, failed.Reason)
 		}
 		if !slices.Contains(causes, cause) {
 			causes = append(causes, cause)

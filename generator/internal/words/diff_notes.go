@@ -130,7 +130,7 @@ func DiffSettings(d *compare.Difference) string {
 	} else if n > 1 {
 		count = say("settings", units.Int(n))
 	}
-	return Join(" ", count, DiffLaunch(d))
+	return units.Join(" ", count, DiffLaunch(d))
 }
 
 // DiffLaunch says so when launch settings could not be compared.

@@ -95,7 +95,7 @@ func diffMove(d *compare.Difference, move compare.Move) string {
 		verb = "rises"
 	}
 	fromTo := func(a, b run.Number) string {
-		return say("fromTo", subject+" "+verb, DiffFigure(a, move.Phase, m.Decimals), Join(" ", DiffFigure(b, move.Phase, m.Decimals), m.Unit))
+		return say("fromTo", subject+" "+verb, DiffFigure(a, move.Phase, m.Decimals), units.Join(" ", DiffFigure(b, move.Phase, m.Decimals), m.Unit))
 	}
 	switch c := move.Cell; {
 	case c != nil:

@@ -78,7 +78,7 @@ func RankingSentences(r *compare.ValueRanking, threshold float64) []string {
 		if len(span.Faster) > 0 {
 			text += " Faster still, but measured on few setups: " + fewOf(span.Faster, Value) + "."
 		}
-		list = append(list, Join(" ", text, exceptions(span.Phase), extremes(span.Phase)))
+		list = append(list, units.Join(" ", text, exceptions(span.Phase), extremes(span.Phase)))
 	}
 	return list
 }
@@ -131,7 +131,7 @@ func EffectSentences(e *compare.Effect, threshold float64) []string {
 	var list []string
 	for i := range e.Phases {
 		p := &e.Phases[i]
-		list = append(list, Join(" ", Capitalized(phaseClause(p, withValue(e.From), withValue(e.To), threshold))+".", exceptions(p), extremes(p)))
+		list = append(list, units.Join(" ", Capitalized(phaseClause(p, withValue(e.From), withValue(e.To), threshold))+".", exceptions(p), extremes(p)))
 	}
 	return list
 }
@@ -230,10 +230,10 @@ func exceptions(p *compare.PhaseEffect) string {
 		if slices.ContainsFunc(p.Setups, func(other compare.SetupEffect) bool {
 			return other.Run.Model.Label() == s.Run.Model.Label() && other.Run.Engine.Quantization != s.Run.Engine.Quantization
 		}) {
-			name = Join(" ", name, s.Run.Engine.Quantization)
+			name = units.Join(" ", name, s.Run.Engine.Quantization)
 		}
 		if machines {
-			name = Join(" on ", name, setup.Machine(s.Run).Label)
+			name = units.Join(" on ", name, setup.Machine(s.Run).Label)
 		}
 		if s.Verdict == compare.Mixed {
 			change += ", pairs disagree"
@@ -264,7 +264,7 @@ func extremes(p *compare.PhaseEffect) string {
 // Capacity says what became of the cells that only one side of an effect can carry.
 func Capacity(e *compare.Effect) string {
 	if len(e.Pairs) == 1 {
-		return Join(" and ", cellsMoved(e.Pairs[0].Gained, "gained"), cellsMoved(e.Pairs[0].Lost, "lost"))
+		return units.Join(" and ", cellsMoved(e.Pairs[0].Gained, "gained"), cellsMoved(e.Pairs[0].Lost, "lost"))
 	}
 	var gained, lost int
 	for i := range e.Pairs {
@@ -276,7 +276,7 @@ func Capacity(e *compare.Effect) string {
 		}
 		return "cells " + how + " in " + units.Int(n) + " of " + units.Count(len(e.Pairs), "pair")
 	}
-	return Join(" and ", in(gained, "gained"), in(lost, "lost"))
+	return units.Join(" and ", in(gained, "gained"), in(lost, "lost"))
 }
 
 // EffectWarnings returns the reasons to doubt that the pairs of effects can be compared.

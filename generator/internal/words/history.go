@@ -15,7 +15,7 @@ const HistoryNote = "Speeds are total tok/s, and each change is against the run 
 	"A regression is a fall below the level that the setup had reached, in one step or in many."
 
 // HistoryTitle names a history's setup in full.
-func HistoryTitle(h *compare.History) string { return Join(" · ", h.Setup, h.Variant) }
+func HistoryTitle(h *compare.History) string { return units.Join(" · ", h.Setup, h.Variant) }
 
 // HistorySentence sums histories up.
 func HistorySentence(histories []*compare.History) string {
@@ -155,5 +155,5 @@ func StepNote(e compare.Entry) string {
 	if r := e.Regression; r != nil && (r.Gradual || !slices.ContainsFunc(r.Phases, func(p compare.PhaseChange) bool { return p.Verdict == compare.Slower })) {
 		return Fall(r)
 	}
-	return Join(", ", cellsMoved(e.Step.Gained, "gained"), cellsMoved(e.Step.Lost, "lost"))
+	return units.Join(", ", cellsMoved(e.Step.Gained, "gained"), cellsMoved(e.Step.Lost, "lost"))
 }

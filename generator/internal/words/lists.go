@@ -16,11 +16,6 @@ func And(list []string) string {
 	return strings.Join(list[:last], ", ") + " and " + list[last]
 }
 
-// Join joins the parts that are not empty.
-func Join(separator string, parts ...string) string {
-	return strings.Join(said(parts...), separator)
-}
-
 // said returns the parts that are not empty.
 func said(parts ...string) []string {
 	return slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })

@@ -189,7 +189,7 @@ func pickEvidence(d compare.Demand, c compare.Candidate) string {
 	case shortfall != "":
 		return pickPhrase("why.harder", cell, shortfall)
 	case d.Lacks(c.Cell) != "":
-		return pickPhrase("why.lacks", cell, Join(" ", percentileName(d), PickPhrases[string(d.Lacks(c.Cell))]))
+		return pickPhrase("why.lacks", cell, units.Join(" ", percentileName(d), PickPhrases[string(d.Lacks(c.Cell))]))
 	}
 	return pickPhrase("why.behind", cell, units.Figure(c.Cell.RequestsPerS, 2, ""))
 }
@@ -231,9 +231,9 @@ func PickReadings(d compare.Demand, c compare.Candidate) Readings {
 			kind = "mean"
 		}
 		if l == compare.LimitTTFT {
-			kind = Join(" ", kind, string(c.Cell.Cache))
+			kind = units.Join(" ", kind, string(c.Cell.Cache))
 		}
-		return Join(" ", limitFigure(l, d.Figure(l, c.Cell)), kind)
+		return units.Join(" ", limitFigure(l, d.Figure(l, c.Cell)), kind)
 	}
 	r := Readings{reading(compare.LimitSpeed), units.Missing, reading(compare.LimitTTFT), reading(compare.LimitLatency), units.Missing}
 	if decided {
