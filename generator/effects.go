@@ -23,8 +23,8 @@ type EffectsOptions struct {
 
 // Effects reports what each setting did, from the runs that differ in it alone.
 func Effects(ctx context.Context, opts EffectsOptions) error {
-	return question(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error {
-		findings := compare.Effects(runs, threshold)
+	return question(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, rules compare.Rules) error {
+		findings := compare.Effects(runs, rules.Threshold)
 		if format == "json" {
 			return report.EffectsJSON(buf, findings)
 		}

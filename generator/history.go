@@ -23,10 +23,10 @@ type HistoryOptions struct {
 
 // History reports each setup's speed across engine versions and dates.
 func History(ctx context.Context, opts HistoryOptions) error {
-	return question(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error {
-		histories := compare.Histories(runs, threshold)
+	return question(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, rules compare.Rules) error {
+		histories := compare.Histories(runs, rules)
 		if format == "json" {
-			return report.HistoryJSON(buf, histories, threshold)
+			return report.HistoryJSON(buf, histories, rules.Threshold)
 		}
 		report.HistoryDocument(report.Document{Buffer: buf, Markdown: format == "md", Terminal: opts.terminal(opts.Output)}, histories)
 		return nil

@@ -53,7 +53,7 @@ func Pick(ctx context.Context, opts PickOptions) error {
 	}
 	pick := report.Pick{Demand: demand, Top: opts.Top, Site: opts.Site}
 	q := question{Streams: opts.Streams, Site: opts.Site, Results: opts.Results, Model: opts.Model, GPU: opts.GPU, Format: opts.Format, Output: opts.Output}
-	err = q.answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, _ float64) error {
+	err = q.answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, _ compare.Rules) error {
 		pick.Candidates = compare.Pick(runs, demand)
 		switch format {
 		case "json":

@@ -10,6 +10,7 @@ import (
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/site"
 	"benchsite/generator/internal/table"
 )
 
@@ -22,24 +23,24 @@ type question struct {
 }
 
 // answer loads the runs that q asks about, and writes what render makes of them.
-func (q question) answer(ctx context.Context, render func(buf *bytes.Buffer, format string, runs []*run.Run, threshold float64) error) error {
+func (q question) answer(ctx context.Context, render func(buf *bytes.Buffer, format string, runs []*run.Run, rules compare.Rules) error) error {
 	format, err := chooseFormat(q.Format, q.Output, "text", "md", "json")
 	if err != nil {
 		return err
 	}
-	site, err := loadSite(ctx, q.Streams, catalog.Options{Site: q.Site, Results: q.Results})
+	loaded, err := loadSite(ctx, q.Streams, catalog.Options{Site: q.Site, Results: q.Results})
 	if err != nil {
 		return err
 	}
-	if err := protectInputs(ctx, q.Output, site.Dir, site.Catalog); err != nil {
+	if err := protectInputs(ctx, q.Output, loaded.Dir, loaded.Catalog); err != nil {
 		return err
 	}
-	runs := compare.Matching(site.Runs, q.Model, q.GPU)
+	runs := compare.Matching(loaded.Runs, q.Model, q.GPU)
 	if len(runs) == 0 {
-		return usagef("no run matches the filters; the site has:%s", listSetups(site.Runs))
+		return usagef("no run matches the filters; the site has:%s", listSetups(loaded.Runs))
 	}
 	var buf bytes.Buffer
-	if err := render(&buf, format, runs, site.Config.Compare.Threshold); err != nil {
+	if err := render(&buf, format, runs, site.DiffRules(loaded.Config)); err != nil {
 		return err
 	}
 	return writeResult(q.Streams, q.Output, &buf)

@@ -3,6 +3,7 @@ package compare
 import (
 	"math"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 )
@@ -10,13 +11,15 @@ import (
 // A Comparison is a [Difference] without its cells, small enough to keep thousands of.
 type Comparison struct {
 	A, B   *run.Run
-	Phases []PhaseChange
+	Phases []PhaseChange // of the total speed
+	// Others are the changes in the other metrics that can make a regression.
+	Others []MetricChange
 	// These are those of the runs' [setup.Difference].
 	Changes, Unknown            []setup.Pair
 	NamesDiffer, UnlistedDiffer bool
 
 	Gained, Lost int
-	// Worst is the change in percent of the slowest cell that is a regression.
+	// Worst is the change in percent of the slowest cell whose total speed is a regression.
 	Worst      run.Number
 	WorstCell  run.Key
 	Regression bool
@@ -25,10 +28,16 @@ type Comparison struct {
 	spread float64 // the root mean square of the logarithms of the cells' ratios
 }
 
-// A PhaseChange is a summary with the two mean speeds behind it.
+// A PhaseChange is a summary with the two means behind it.
 type PhaseChange struct {
 	Summary
 	A, B float64
+}
+
+// A MetricChange is the change of one metric in one phase.
+type MetricChange struct {
+	PhaseChange
+	Metric metric.Metric
 }
 
 func newComparison(d *Difference) Comparison {
@@ -39,6 +48,11 @@ func newComparison(d *Difference) Comparison {
 	for _, t := range d.Totals {
 		c.Phases = append(c.Phases, PhaseChange{t.Summary, t.A, t.B})
 	}
+	for _, t := range d.Gates() {
+		if t.Metric.Name != metric.Total.Name {
+			c.Others = append(c.Others, MetricChange{PhaseChange{t.Summary, t.A, t.B}, t.Metric})
+		}
+	}
 	var squares, n float64
 	for i := range d.Cells {
 		cell := &d.Cells[i]
@@ -46,7 +60,7 @@ func newComparison(d *Difference) Comparison {
 			change := logRatio(percent)
 			squares, n = squares+change*change, n+1
 		}
-		if cell.Regression && cell.Percent.Or(0) < c.Worst.Or(0) {
+		if cell.Verdict == Slower && cell.Percent.Or(0) < c.Worst.Or(0) && d.Gated(metric.Total) && d.pastTwice(cell, metric.Total) {
 			c.Worst, c.WorstCell = cell.Percent, cell.Key
 		}
 	}

@@ -233,7 +233,7 @@ func checkNoneIsMissed(t *rapid.T, runs []*run.Run, found map[string]bool) {
 }
 
 func checkHistories(t *rapid.T, runs []*run.Run) {
-	for _, h := range compare.Histories(runs, threshold) {
+	for _, h := range compare.Histories(runs, compare.Rules{Threshold: threshold}) {
 		for _, e := range h.Entries {
 			if e.Step == nil {
 				continue
@@ -275,7 +275,7 @@ func BenchmarkAnswers(b *testing.B) {
 		}
 		bench("pick", func() { compare.Pick(runs, compare.Demand{Users: 6, Context: 20_000, MinTPS: 25}) })
 		bench("effects", func() { compare.Effects(runs, threshold) })
-		bench("history", func() { compare.Histories(runs, threshold) })
+		bench("history", func() { compare.Histories(runs, compare.Rules{Threshold: threshold}) })
 		bench("capacity", func() {
 			for _, r := range runs {
 				compare.Ladders(r)

@@ -19,8 +19,8 @@ type History struct {
 	// Tracked holds the few cells whose speed stands for the setup.
 	Tracked []run.Key
 	Entries []Entry // in version order, then by date
-	// Scatter is the standard deviation of one run in percent, for each phase in
-	// which the history is long enough to tell.
+	// Scatter is the standard deviation of one run's total speed in percent, for each
+	// phase in which the history is long enough to tell.
 	Scatter map[run.Phase]float64
 }
 
@@ -68,7 +68,7 @@ func Release(r *run.Run) string { return cmp.Or(r.Engine.Version, r.Engine.Build
 // Histories returns the history of every setup that was measured at more than
 // one version or date, ordered by setup. A setup is a model, a machine, an engine
 // and all their settings except the engine's version, the driver and the OS.
-func Histories(runs []*run.Run, threshold float64) []*History {
+func Histories(runs []*run.Run, rules Rules) []*History {
 	var histories []*History
 	for _, sub := range subjects(runs, func(r *run.Run) bool { return setupStated(r) || Release(r) != "" }) {
 		for _, alike := range setup.Grouped(sub.members, func(m *member) uint64 { return m.without(isUpgrade) + uint64(oneIf(setup.HasLaunch(m.Run))) }) {
@@ -76,7 +76,7 @@ func Histories(runs []*run.Run, threshold float64) []*History {
 				if !oneSetup(line) {
 					continue
 				}
-				if h := follow(inOrder(line), threshold); h != nil {
+				if h := follow(inOrder(line), rules); h != nil {
 					histories = append(histories, h)
 				}
 			}
@@ -162,7 +162,7 @@ func inOrder(members []*member) []moment {
 
 // follow compares each moment with the latest earlier one that it has cells in
 // common with. It returns nil when that gives no step at all.
-func follow(moments []moment, threshold float64) *History {
+func follow(moments []moment, rules Rules) *History {
 	moments = slices.DeleteFunc(moments, func(m moment) bool { return m.version == nil && m.at.IsZero() })
 	h := &History{Entries: make([]Entry, len(moments))}
 	earlier := 0 // moments[:earlier] are known to precede the current one
@@ -173,7 +173,7 @@ func follow(moments []moment, threshold float64) *History {
 		e := &h.Entries[i]
 		e.Run, e.moment = m.Run, earlier
 		for j := earlier - 1; j >= max(0, earlier-lookBack) && e.Step == nil; j-- {
-			if d := Diff(moments[j].Run, m.Run, threshold); d.Comparable() || d.Regression {
+			if d := rules.judge(moments[j].Run, m.Run); d.Comparable() || d.Regression {
 				e.Step, e.before = new(newComparison(d)), j
 			}
 		}
@@ -182,7 +182,7 @@ func follow(moments []moment, threshold float64) *History {
 		return nil
 	}
 	h.Setup, h.Tracked = setup.Title(moments[0].Run), tracked(h.Entries)
-	h.findRegressions(threshold)
+	h.findRegressions(rules)
 	return h
 }
 

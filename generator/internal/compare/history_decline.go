@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 )
 
@@ -26,112 +27,51 @@ func (r *Regression) In(phase run.Phase) bool {
 	if r == nil {
 		return false
 	}
-	slowed := r.Worst.Known() || slices.ContainsFunc(r.Phases, func(p PhaseChange) bool { return p.Verdict == Slower })
+	if slices.ContainsFunc(r.Others, func(o MetricChange) bool { return o.Verdict == Slower && o.Phase == phase }) {
+		return true
+	}
+	slowed := r.Worst.Known() || r.OtherWorsened() || slices.ContainsFunc(r.Phases, func(p PhaseChange) bool { return p.Verdict == Slower })
 	return !slowed || r.Phase(phase).Verdict == Slower || r.WorstCell.Phase == phase
 }
 
-// A point is the speed of one phase at one moment, as the logarithm of its ratio
-// to the first. Runs in no known order are one point, and so regress once.
-type point struct {
-	speed            float64
-	fastest, slowest int // entries
+// OtherWorsened reports whether a metric other than the total speed got worse.
+func (r *Regression) OtherWorsened() bool {
+	return slices.ContainsFunc(r.Others, func(o MetricChange) bool { return o.Verdict == Slower })
 }
 
-// leastSteps is how many steps a history needs for its scatter to be told from its changes.
-const leastSteps = 5
-
-// windows are the numbers of points in a row whose means are compared. A single
-// one finds a sudden fall at once, and a longer one a fall that scatter hides.
-var windows = [...]int{1, 2, 4, 8}
-
-func (h *History) findRegressions(threshold float64) {
+func (h *History) findRegressions(rules Rules) {
 	h.Scatter = map[run.Phase]float64{}
+	var courses []course
 	for _, phase := range run.Phases {
-		points := h.points(phase)
-		noise := scatter(points)
-		if noise > 0 {
+		if noise := scatter(h.points(course{phase, metric.Total})); noise > 0 {
 			h.Scatter[phase] = percentOf(noise)
 		}
-		h.findDeclines(phase, points, noise, threshold)
+		for _, m := range rules.Gating() {
+			courses = append(courses, course{phase, m})
+		}
+	}
+	for _, o := range courses {
+		h.findDeclines(o, rules)
 	}
 	h.findBreaks()
 	last := h.Entries[len(h.Entries)-1]
 	for _, e := range h.Entries[:last.moment] {
 		if r := e.Regression; r != nil {
-			if d := Diff(r.A, last.Run, threshold); d.Comparable() || d.Regression {
+			if d := rules.judge(r.A, last.Run); d.Comparable() || d.Regression {
 				r.Latest = new(newComparison(d))
 				// Half the fall must be made up, or a run just inside the threshold would do.
-				r.Recovered = !d.Regression && !slices.ContainsFunc(r.Phases, func(p PhaseChange) bool {
-					return p.Verdict == Slower && r.Latest.Phase(p.Phase).Percent < p.Percent/2
+				r.Recovered = !d.Regression && !slices.ContainsFunc(courses, func(o course) bool {
+					fall := o.in(r.Comparison)
+					return fall.Verdict == Slower && o.in(r.Latest).Percent/fall.Percent > 0.5
 				})
 			}
 		}
 	}
 }
 
-// points chains the steps of a phase.
-func (h *History) points(phase run.Phase) []point {
-	var points []point
-	speeds, runs := map[int]float64{}, 0.0 // by entry; runs counts those of the last point
-	for i, e := range h.Entries {
-		if e.Step == nil || e.Step.Phase(phase).Cells == 0 {
-			continue
-		}
-		if len(points) == 0 {
-			points = append(points, point{0, e.before, e.before})
-		}
-		last := &points[len(points)-1]
-		if _, chained := speeds[e.before]; !chained {
-			speeds[e.before] = last.speed
-		}
-		speed := speeds[e.before] + logRatio(e.Step.Phase(phase).Percent)
-		if speeds[i] = speed; h.Entries[last.slowest].moment != e.moment {
-			points, runs = append(points, point{speed, i, i}), 1
-			continue
-		}
-		runs++
-		if last.speed += (speed - last.speed) / runs; speed < speeds[last.slowest] {
-			last.slowest = i
-		} else if speed > speeds[last.fastest] {
-			last.fastest = i
-		}
-	}
-	return points
-}
-
-// scatter estimates the standard deviation of one point from the steps between
-// points. It is 0 for a short series, and for one that mostly goes one way: those
-// steps are changes, not noise.
-func scatter(points []point) float64 {
-	var sizes []float64
-	rises := 0
-	for i := 1; i < len(points); i++ {
-		step := points[i].speed - points[i-1].speed
-		sizes, rises = append(sizes, math.Abs(step)), rises+int(oneIf(step > 0))
-	}
-	if fewer := min(rises, len(sizes)-rises); len(sizes) < leastSteps || fewer < 2 || 5*fewer < len(sizes) {
-		return 0
-	}
-	const outlier = 6 // times the median size, which makes 4 standard deviations
-	var squares, n float64
-	typical := median(sizes)
-	for _, size := range sizes {
-		if size <= outlier*typical {
-			squares, n = squares+size*size, n+1
-		}
-	}
-	return math.Sqrt(squares / n / 2) // A step has the noise of two points.
-}
-
-// WithinScatter reports whether chance often makes a step of this size in the history.
-func (h *History) WithinScatter(p PhaseChange) bool {
-	return math.Abs(logRatio(p.Percent)) < 3.5*logRatio(h.Scatter[p.Phase])
-}
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-}
+// windows are the numbers of points in a row whose means are compared. A single
+// one finds a sudden fall at once, and a longer one a fall that scatter hides.
+var windows = [...]int{1, 2, 4, 8}
 
 // A window is some points in a row.
 type window struct {
@@ -139,7 +79,7 @@ type window struct {
 	speed       float64 // their mean
 }
 
-// A watch follows the points of a phase, and remembers the best that they reached.
+// A watch follows the points of a course, and remembers the best that they reached.
 type watch struct {
 	points           []point
 	noise, threshold float64
@@ -187,15 +127,16 @@ func (w *watch) see(i int) (level, below window) {
 
 // findDeclines compares the latest points with the best that came before them.
 // After a regression the level starts anew, so that one fall is reported once.
-func (h *History) findDeclines(phase run.Phase, points []point, noise, threshold float64) {
-	w := watch{points: points, noise: noise, threshold: threshold, best: make([][len(windows)]window, len(points))}
+func (h *History) findDeclines(o course, rules Rules) {
+	points := h.points(o)
+	w := watch{points: points, noise: scatter(points), threshold: rules.Threshold, best: make([][len(windows)]window, len(points))}
 	sliding := false
 	for i := 0; i < len(points); i++ {
 		level, below := w.see(i)
 		if below.size == 0 {
 			continue
 		}
-		if at, r := h.decline(phase, points, level, below, noise, threshold); r != nil {
+		if at, r := h.decline(o, &w, level, below, rules); r != nil {
 			// A slide that goes on is still the same regression.
 			if goesOn := sliding && r.Gradual && level.first-w.start < windows[len(windows)-1]; !goesOn {
 				h.mark(points[at].slowest, r)
@@ -207,21 +148,22 @@ func (h *History) findDeclines(phase run.Phase, points []point, noise, threshold
 
 // decline finds the two runs that show a fall: the last at the level, and the
 // first below it. It returns no regression when their own repeats put it in doubt.
-func (h *History) decline(phase run.Phase, points []point, level, below window, noise, threshold float64) (at int, r *Regression) {
+func (h *History) decline(o course, w *watch, level, below window, rules Rules) (at int, r *Regression) {
+	points := w.points
 	at = below.first
-	for at < below.first+below.size-1 && (points[at].speed > below.speed+noise || level.speed-points[at].speed <= logRatio(threshold)) {
+	for at < below.first+below.size-1 && (points[at].speed > below.speed+w.noise || level.speed-points[at].speed <= logRatio(w.threshold)) {
 		at++
 	}
 	e := h.Entries[points[at].slowest]
-	if step := e.Step.Phase(phase); step.Verdict == Slower && !h.WithinScatter(step) {
+	if o.in(e.Step).Verdict == Slower && !byChance(o.gain(e.Step), w.noise) {
 		return at, &Regression{Comparison: e.Step}
 	}
 	since := at - 1
 	for since > level.first && points[since].speed < level.speed {
 		since--
 	}
-	c := newComparison(Diff(h.Entries[points[since].fastest].Run, e.Run, threshold))
-	if c.Phase(phase).Verdict != Slower {
+	c := newComparison(rules.judge(h.Entries[points[since].fastest].Run, e.Run))
+	if o.in(&c).Verdict != Slower {
 		return 0, nil
 	}
 	return at, &Regression{Comparison: &c, Gradual: c.A != e.Step.A}

@@ -90,7 +90,7 @@ func TestHistories(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			var got []string
-			for _, h := range compare.Histories(test.runs, threshold) {
+			for _, h := range compare.Histories(test.runs, compare.Rules{Threshold: threshold}) {
 				got = append(got, historyLine(h))
 			}
 			if !slices.Equal(got, test.want) {
@@ -121,7 +121,7 @@ func historyLine(h *compare.History) string {
 func TestHistoryFigures(t *testing.T) {
 	h := compare.Histories([]*run.Run{
 		tuned("old", "a=1 engine.version=1", 100, 300, 200), tuned("new", "a=1 engine.version=2", 125, 0, 160),
-	}, threshold)[0]
+	}, compare.Rules{Threshold: threshold})[0]
 	last := h.Entries[1]
 	if len(h.Tracked) != 2 || last.Speed(h.Tracked[0]) != run.Of(125) || h.Tracked[1].Concurrency != 2 || last.Speed(h.Tracked[1]).Known() {
 		t.Errorf("tracked %v, want 1 request at 125 tok/s and the lost peak at 2", h.Tracked)
@@ -145,7 +145,7 @@ func series(speeds []float64, cells int, scatter float64, random *rand.Rand) *co
 		}
 		runs = append(runs, tuned(fmt.Sprint(i), fmt.Sprintf("a=1 engine.version=0.%d", i), figures...))
 	}
-	return compare.Histories(runs, threshold)[0]
+	return compare.Histories(runs, compare.Rules{Threshold: threshold})[0]
 }
 
 func TestDeclines(t *testing.T) {

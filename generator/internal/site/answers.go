@@ -15,7 +15,7 @@ import (
 func (s *Site) planAnswers() {
 	findings := make(chan *compare.Findings, 1)
 	go func() { findings <- compare.Effects(s.Runs, s.Config.Compare.Threshold) }()
-	histories := compare.Histories(s.Runs, s.Config.Compare.Threshold)
+	histories := compare.Histories(s.Runs, DiffRules(s.Config))
 	regressions := newestRegressions(histories)
 
 	s.planPick()

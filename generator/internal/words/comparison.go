@@ -40,6 +40,9 @@ func Comparison(c *compare.Comparison) string {
 		}
 		parts, slower = append(parts, part), slower || p.Verdict == compare.Slower
 	}
+	for _, o := range c.Others {
+		parts = append(parts, phaseName(o.Phase)+" "+midSentence(o.Metric.Label)+" "+units.Change(o.Percent)+" over "+units.Count(o.Cells, "cell"))
+	}
 	if worst, ok := c.Worst.Get(); ok && !slower {
 		parts = append(parts, phaseName(c.WorstCell.Phase)+" "+units.Change(worst)+" with "+units.Cell(c.WorstCell))
 	}

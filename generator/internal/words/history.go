@@ -113,6 +113,7 @@ func Fall(r *compare.Regression) string {
 func falls(c compare.Comparison) string {
 	c.Gained = 0
 	c.Phases = slices.DeleteFunc(slices.Clone(c.Phases), func(p compare.PhaseChange) bool { return p.Verdict != compare.Slower })
+	c.Others = slices.DeleteFunc(slices.Clone(c.Others), func(o compare.MetricChange) bool { return o.Verdict != compare.Slower })
 	return Comparison(&c)
 }
 
@@ -152,7 +153,7 @@ func StepVerdict(h *compare.History, e compare.Entry) string {
 
 // StepNote says what a row's figures do not: since when it has fallen, and the cells gained and lost.
 func StepNote(e compare.Entry) string {
-	if r := e.Regression; r != nil && (r.Gradual || !slices.ContainsFunc(r.Phases, func(p compare.PhaseChange) bool { return p.Verdict == compare.Slower })) {
+	if r := e.Regression; r != nil && (r.Gradual || r.OtherWorsened() || !slices.ContainsFunc(r.Phases, func(p compare.PhaseChange) bool { return p.Verdict == compare.Slower })) {
 		return Fall(r)
 	}
 	return units.Join(", ", cellsMoved(e.Step.Gained, "gained"), cellsMoved(e.Step.Lost, "lost"))
