@@ -22,7 +22,7 @@ func (axis Axis) order(a, b *Cell) int {
 	case ByContext:
 		return cmp.Compare(a.Context, b.Context)
 	case ByLoad:
-		return compareLoads(a.Key, b.Key)
+		return LoadOrder(a.Key, b.Key)
 	default:
 		return cmp.Compare(a.OutputLength, b.OutputLength)
 	}

@@ -16,7 +16,7 @@ import (
 	"benchsite/generator/internal/words"
 )
 
-const threshold = compare.DefaultThreshold
+const threshold = 5
 
 // tuned returns a run with one cell for each speed, at 1, 2, 4... requests. A
 // speed of 0 is over capacity. Settings are "name=value", by their names in a setup.

@@ -55,7 +55,7 @@ func (d *Difference) grid(phase run.Phase) Grid {
 			others = append(others, c)
 		}
 	}
-	slices.SortFunc(g.Loads, compareLoads)
+	slices.SortFunc(g.Loads, LoadOrder)
 	g.Loads = slices.Compact(g.Loads)
 	for _, c := range slices.Concat(framing, others) {
 		if g.place(c); Sparse(len(g.Rows), len(g.Loads), len(framing)) {
@@ -74,8 +74,8 @@ func (d *Difference) grid(phase run.Phase) Grid {
 // listed, or the output would grow with the square of their number.
 func Sparse(rows, loads, cells int) bool { return rows*loads > max(64, 4*cells) }
 
-// compareLoads orders keys from light loads to heavy, the unlimited one last.
-func compareLoads(a, b run.Key) int {
+// LoadOrder orders keys from light loads to heavy, the unlimited one last.
+func LoadOrder(a, b run.Key) int {
 	rate := func(k run.Key) float64 {
 		if k.RequestRate == 0 && k.Concurrency == 0 {
 			return math.Inf(1)

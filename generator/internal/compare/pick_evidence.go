@@ -14,7 +14,7 @@ func LoadCells(r *run.Run, byRate bool) []*run.Measurement {
 	cells := make([]*run.Measurement, 0, len(r.Measurements))
 	for i := range r.Measurements {
 		m := &r.Measurements[i]
-		unknownPrompt := m.Phase == run.EndToEnd && m.Context == 0 && strings.Contains(m.Workload, "prompt length not recorded")
+		unknownPrompt := m.Phase == run.EndToEnd && m.Context == 0 && strings.Contains(m.Workload, run.UnknownPrompt)
 		if m.Phase != run.Prefill && weight(m.Key) > 0 && (m.RequestRate > 0) == byRate && m.Status != run.NotRun && !unknownPrompt {
 			cells = append(cells, m)
 		}

@@ -5,10 +5,6 @@ import (
 	"benchsite/generator/internal/run"
 )
 
-// DefaultThreshold is the change, in percent, that is put down to chance. Real
-// repeats of one setup differ by about 2% overall and up to 7% in a cell.
-const DefaultThreshold = 5
-
 // A Verdict says what became of a cell on the way from run A to run B.
 type Verdict string
 

@@ -106,6 +106,6 @@ func Default() Config {
 		ComfortableTPS: 30,
 		Theme:          Theme{Name: "default"},
 		Charts:         Charts{Runtime: RuntimeCDN},
-		Compare:        Compare{Threshold: 5},
+		Compare:        Compare{Threshold: 5}, // Real repeats differ by about 2% overall, and up to 7% in a cell.
 	}
 }

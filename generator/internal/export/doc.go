@@ -2,5 +2,5 @@
 // precision. The JSON of one run is itself a result file. It also writes a run
 // as Markdown, with the figures of its page, to post in a forum.
 //
-// It does no I/O, and imports run, diag, view and report.
+// It does no I/O, and imports view, run, metric, table and diag.
 package export

@@ -239,10 +239,10 @@ func (o *ownReader) fill(rec ownRecord, template string) string {
 // settleKey puts a cell's key in the form that other readers give it, so that their cells match.
 func settleKey(m *run.Measurement) {
 	if m.RequestRate > 0 && m.Concurrency > 0 {
-		m.Workload, m.Concurrency = joinKnown([]string{m.Workload, atMost(m.Concurrency)}), 0
+		m.Workload, m.Concurrency = units.Join(", ", m.Workload, atMost(m.Concurrency)), 0
 	}
 	if m.Phase == run.Decode && m.OutputLength > 0 && !m.MeanLengths {
-		m.Workload = joinKnown([]string{replyLabel(m.OutputLength), m.Workload})
+		m.Workload = units.Join(", ", replyLabel(m.OutputLength), m.Workload)
 	}
 	if m.Phase != run.EndToEnd {
 		m.OutputLength = 0

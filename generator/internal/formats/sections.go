@@ -9,6 +9,7 @@ import (
 
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/text"
+	"benchsite/generator/internal/units"
 )
 
 // repeatMark matches what differs between the labels of repeats.
@@ -88,7 +89,7 @@ func (s *source) sectionNames(records []int) []string {
 				continue
 			}
 			for i, n := range places {
-				names[n] = joinKnown([]string{names[n], titles[i]})
+				names[n] = units.Join(", ", names[n], titles[i])
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package formats
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
@@ -51,9 +50,9 @@ func (t loadTest) cell() run.Measurement {
 		}
 	}
 	if m.Context == 0 && t.TotalTPS.Or(0) > 0 {
-		t.workload = append(t.workload, "prompt length not recorded")
+		t.workload = append(t.workload, run.UnknownPrompt)
 	}
-	m.Workload = joinKnown(t.workload)
+	m.Workload = units.Join(", ", t.workload...)
 	if t.cachedShare.Or(0) >= 1-fewCached {
 		m.Cache = run.Warm
 	} else if t.cachedShare.Or(1) <= fewCached {
@@ -123,16 +122,6 @@ func rateOf(f field) float64 {
 		f.wrong("a request rate")
 	}
 	return rate
-}
-
-func joinKnown(parts []string) string {
-	var known []string
-	for _, part := range parts {
-		if part != "" {
-			known = append(known, part)
-		}
-	}
-	return strings.Join(known, ", ")
 }
 
 // notes explain the test's numbers, with any that only its tool needs.

@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/formats/loosejson"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/text"
+	"benchsite/generator/internal/units"
 )
 
 const (
@@ -191,7 +192,7 @@ func (b servingBlock) record(s *source, offset int) (Record, bool) {
 	}
 	if m := &record.Run.Measurements[0]; !loadKnown {
 		// Without this, tests at different loads would pass for repeats.
-		m.Workload = joinKnown([]string{m.Workload, "load not recorded"})
+		m.Workload = units.Join(", ", m.Workload, "load not recorded")
 		if active, ok := m.ActiveRequests.Get(); ok {
 			m.Workload += fmt.Sprintf(" (about %.0f at once)", max(1, active))
 		}

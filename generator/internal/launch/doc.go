@@ -1,10 +1,9 @@
-// Package launch understands the command that started an inference server, and
-// hides what is private in any text.
+// Package launch understands the command that started an inference server.
 //
 // [Parse] turns a command, a script or a deployment file into named settings, so
 // that two spellings of one launch are equal and one changed flag is one
-// difference. It runs nothing and never supplies a default. [Mask] replaces
-// secrets, private addresses and home folders.
+// difference. It runs nothing and never supplies a default. [Masked] also hides
+// what is private in it, with package mask.
 //
-// It does no I/O, and imports run.
+// It does no I/O, and imports run, text and mask.
 package launch

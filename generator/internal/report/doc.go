@@ -1,5 +1,6 @@
 // Package report writes the answers of the terminal commands as text, Markdown
 // and JSON. Whatever a user wrote stays text in all of them.
 //
-// It imports run, units, diag, catalog, compare and view.
+// It imports catalog, compare, query, words and view, and the shared run, metric,
+// setup, table, text and units.
 package report

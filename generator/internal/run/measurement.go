@@ -95,3 +95,6 @@ type Measurement struct {
 	// once. The cell's own figures are then their medians: see [Combine].
 	Repeats []Measurement `json:"repeats,omitempty"`
 }
+
+// UnknownPrompt is in the workload of a cell whose tool does not say how long its prompts were.
+const UnknownPrompt = "prompt length not recorded"

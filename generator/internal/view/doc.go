@@ -2,5 +2,6 @@
 // tables and charts, with every number already written out. Templates arrange
 // these and compute nothing.
 //
-// It does no I/O, and imports run, units, compare and chart.
+// It does no I/O, and imports compare, query, words and chart, and the shared
+// run, metric, setup, table, text and units.
 package view

@@ -63,7 +63,7 @@ func (g *Grid) takes(m *run.Measurement) bool {
 func (g *Grid) add(m *run.Measurement) {
 	g.Cells = append(g.Cells, m)
 	g.Rows = insertOnce(g.Rows, rowOf(m.Key), run.Key.Compare)
-	g.Loads = insertOnce(g.Loads, run.Key{Concurrency: m.Concurrency, RequestRate: m.RequestRate}, compareLoads)
+	g.Loads = insertOnce(g.Loads, run.Key{Concurrency: m.Concurrency, RequestRate: m.RequestRate}, compare.LoadOrder)
 	g.at[m.Key] = m
 }
 
@@ -86,14 +86,6 @@ func (g *Grid) At(row, load run.Key) *run.Measurement {
 
 func rowOf(k run.Key) run.Key {
 	return run.Key{Context: k.Context, OutputLength: k.OutputLength, CachedTokens: k.CachedTokens}
-}
-
-// compareLoads orders loads from light to heavy, the unlimited one last.
-func compareLoads(a, b run.Key) int {
-	if (a == run.Key{}) || (b == run.Key{}) {
-		return b.Compare(a)
-	}
-	return a.Compare(b)
 }
 
 // loadValue returns a load as a number, which is 0 for an unlimited one.

@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -18,22 +19,21 @@ type workloads struct {
 }
 
 func groupWorkloads(grids []*Grid) []*workloads {
-	var groups []*workloads
-	for _, g := range grids {
-		i := slices.IndexFunc(groups, func(w *workloads) bool {
-			first := w.grids[0]
-			return first.Phase == g.Phase && first.Tool == g.Tool && first.ByRate == g.ByRate
-		})
-		if i < 0 {
-			i, groups = len(groups), append(groups, &workloads{})
-		}
-		w := groups[i]
-		w.grids, w.cells = append(w.grids, g), append(w.cells, g.Cells...)
+	type kind struct {
+		phase  run.Phase
+		tool   string
+		byRate bool
 	}
-	for _, w := range groups {
-		for i := 0; len(w.grids) > 1 && i < len(w.cells); i++ {
+	var groups []*workloads
+	for _, alike := range setup.Grouped(grids, func(g *Grid) kind { return kind{g.Phase, g.Tool, g.ByRate} }) {
+		w := &workloads{grids: alike}
+		for _, g := range alike {
+			w.cells = append(w.cells, g.Cells...)
+		}
+		for i := 0; len(alike) > 1 && i < len(w.cells); i++ {
 			w.keys = insertOnce(w.keys, w.cells[i].Key, run.Key.Compare)
 		}
+		groups = append(groups, w)
 	}
 	return groups
 }

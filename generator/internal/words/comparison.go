@@ -72,8 +72,8 @@ func ComparisonWarnings(c *compare.Comparison) []string {
 	var list []string
 	for _, caveat := range c.Caveats {
 		if phrase, ok := pairCaveats[caveat.Kind]; ok {
-			either := slices.Compact(slices.Sorted(slices.Values(said(slices.Concat(caveat.A, caveat.B)...))))
-			list = append(list, fillIn(phrase, firstFew(caveat.A), firstFew(caveat.B), cmp.Or(strings.TrimSuffix(firstFew(either), "."), "no reason given")))
+			either := slices.Compact(slices.Sorted(slices.Values(nonEmpty(slices.Concat(caveat.A, caveat.B)...))))
+			list = append(list, fillIn(phrase, firstFew(caveat.A), firstFew(caveat.B), cmp.Or(strings.TrimSuffix(firstFew(either), "."), DiffPhrases["noReason"])))
 		}
 	}
 	for _, p := range c.Unknown {

@@ -3,7 +3,6 @@ package words
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/metric"
@@ -144,14 +143,6 @@ func Noun(m metric.Metric) string {
 		return midSentence(m.Label)
 	}
 	return midSentence(m.Title)
-}
-
-// midSentence drops the capital of a label, unless it opens with an abbreviation.
-func midSentence(label string) string {
-	if len(label) < 2 || unicode.IsUpper(rune(label[1])) {
-		return label
-	}
-	return strings.ToLower(label[:1]) + label[1:]
 }
 
 // DiffReasons lists what makes the diff a regression.

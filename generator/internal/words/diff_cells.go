@@ -37,7 +37,7 @@ func Change(c compare.Change) string {
 	case c.Verdict == compare.Incomparable:
 		return units.Missing
 	case !known:
-		return strings.ToUpper(string(c.Verdict[:1])) + string(c.Verdict[1:])
+		return Capitalized(string(c.Verdict))
 	case c.Verdict == compare.Same:
 		return units.Change(percent)
 	case percent > 0:

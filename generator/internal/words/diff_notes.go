@@ -85,7 +85,7 @@ func DiffNotes(d *compare.Difference) []string {
 	if slices.ContainsFunc(d.Cells, func(c compare.Cell) bool { return c.RequestRate > 0 && c.Percent.Known() }) {
 		rate = say("rate")
 	}
-	return said(diffNoise(d), rate, diffUnmatched(d))
+	return nonEmpty(diffNoise(d), rate, diffUnmatched(d))
 }
 
 // diffNoise says what a change had to exceed, and whether noise was measured.

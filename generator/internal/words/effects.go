@@ -39,7 +39,7 @@ func settingName(s *compare.SettingEffects) string {
 		return phrase
 	}
 	if s.Label != s.Name && s.Label[1] >= 'a' {
-		return "the " + strings.ToLower(s.Label[:1]) + s.Label[1:]
+		return "the " + midSentence(s.Label)
 	}
 	return s.Label
 }
@@ -81,19 +81,6 @@ func RankingSentences(r *compare.ValueRanking, threshold float64) []string {
 		list = append(list, units.Join(" ", text, exceptions(span.Phase), extremes(span.Phase)))
 	}
 	return list
-}
-
-// fewOf lists the first few of some items, and counts the rest.
-func fewOf[T any](items []T, name func(T) string) string {
-	const most = 4
-	var names []string
-	for _, item := range items[:min(len(items), most)] {
-		names = append(names, name(item))
-	}
-	if len(items) > most {
-		names = append(names, units.Int(len(items)-most)+" more")
-	}
-	return And(names)
 }
 
 func withValue(label string) string {

@@ -16,8 +16,8 @@ func And(list []string) string {
 	return strings.Join(list[:last], ", ") + " and " + list[last]
 }
 
-// said returns the parts that are not empty.
-func said(parts ...string) []string {
+// nonEmpty returns the parts that are not empty.
+func nonEmpty(parts ...string) []string {
 	return slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })
 }
 
@@ -28,4 +28,17 @@ func firstFew(list []string) string {
 		return strings.Join(list[:most-1], " / ") + " and " + units.Int(len(list)-most+1) + " more"
 	}
 	return strings.Join(list, " / ")
+}
+
+// fewOf lists the first few of some items, and counts the rest.
+func fewOf[T any](items []T, name func(T) string) string {
+	const most = 4
+	var names []string
+	for _, item := range items[:min(len(items), most)] {
+		names = append(names, name(item))
+	}
+	if len(items) > most {
+		names = append(names, units.Int(len(items)-most)+" more")
+	}
+	return And(names)
 }

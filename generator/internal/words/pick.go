@@ -71,12 +71,6 @@ func fillIn(phrase string, values ...string) string {
 	return strings.NewReplacer(pairs...).Replace(phrase)
 }
 
-// Capitalized returns a text that starts with an ASCII word as a sentence starts.
-func Capitalized(text string) string {
-	first := min(1, len(text))
-	return strings.ToUpper(text[:first]) + text[first:]
-}
-
 // LoadLabel names a demanded load or a cell: "8 users at 32K", "2 req/s at 1K in, 128 out (end to end)".
 func LoadLabel(k run.Key) string {
 	label := usersOrRate(k) + " at "
