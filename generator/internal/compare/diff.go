@@ -40,7 +40,9 @@ type Difference struct {
 	// Rival is set when B is no successor of A, so that it cannot regress or improve.
 	Rival bool
 
-	trends []Trend // filled on first use
+	// These are filled on first use.
+	trends []Trend
+	moves  []Move
 }
 
 // A Cell is a cell of A beside its match in B. Its key, tool and workload are

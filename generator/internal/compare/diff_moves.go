@@ -42,7 +42,14 @@ var FollowSpeed = []string{
 // Moves returns the metrics that moved far, those that are gated, and the
 // latencies that lead. A tail is left out where its median says the same.
 func (d *Difference) Moves() []Move {
-	var moves []Move
+	if d.moves == nil {
+		d.moves = d.findMoves()
+	}
+	return d.moves
+}
+
+func (d *Difference) findMoves() []Move {
+	moves := []Move{} // Not nil, which means not yet looked for.
 	var total *Trend
 	var leading int
 	trends := d.Trends()

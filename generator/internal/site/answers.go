@@ -10,16 +10,28 @@ import (
 	"benchsite/generator/internal/view"
 )
 
+// pendingAnswers deliver the answers that take long to work out.
+type pendingAnswers struct {
+	findings  chan *compare.Findings
+	histories chan []*compare.History
+}
+
+// startAnswers works them out while the other pages are planned.
+func (s *Site) startAnswers() pendingAnswers {
+	pending := pendingAnswers{make(chan *compare.Findings, 1), make(chan []*compare.History, 1)}
+	runs, rules := s.Runs, DiffRules(s.Config)
+	go func() { pending.findings <- compare.Effects(runs, rules.Threshold) }()
+	go func() { pending.histories <- compare.Histories(runs, rules) }()
+	return pending
+}
+
 // planAnswers plans the pages that say what to deploy, which setting mattered
 // and whether an upgrade hurt. One with nothing to say is left out.
-func (s *Site) planAnswers() {
-	findings := make(chan *compare.Findings, 1)
-	go func() { findings <- compare.Effects(s.Runs, s.Config.Compare.Threshold) }()
-	histories := compare.Histories(s.Runs, DiffRules(s.Config))
-	regressions := newestRegressions(histories)
-
+func (s *Site) planAnswers(pending pendingAnswers) {
 	s.planPick()
-	s.planEffects(<-findings)
+	s.planEffects(<-pending.findings)
+	histories := <-pending.histories
+	regressions := newestRegressions(histories)
 	s.planHistory(histories, regressions)
 	s.planFeed(regressions)
 }

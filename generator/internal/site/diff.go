@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"sync"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/config"
@@ -29,6 +30,8 @@ type diffs struct {
 	// baselines maps a run to its baseline, and ofRun to every pair that it is in.
 	baselines map[*run.Run]*run.Run
 	ofRun     map[*run.Run][]runPair
+	// outcomes maps the pairs whose pages have been rendered to their outcomes.
+	outcomes sync.Map
 }
 
 // diffPage is the data of diff.html.
@@ -90,7 +93,9 @@ func (s *Site) planDiff(pair runPair) bool {
 	s.diffs.ofRun[pair.a] = append(s.diffs.ofRun[pair.a], pair)
 	s.diffs.ofRun[pair.b] = append(s.diffs.ofRun[pair.b], pair)
 	s.addPage(path, "diff.html", func(p *page) error {
-		s.fillDiffPage(p, s.diff(pair))
+		d := s.diff(pair)
+		s.diffs.outcomes.Store(pair, d.Outcome())
+		s.fillDiffPage(p, d)
 		return nil
 	})
 	return true
@@ -114,6 +119,14 @@ func DiffRules(c config.Config) compare.Rules {
 }
 
 func (s *Site) diff(pair runPair) *compare.Difference { return s.diffs.rules.Diff(pair.a, pair.b) }
+
+// outcome works a pair's diff out only if its page has not done so already.
+func (s *Site) outcome(pair runPair) compare.Outcome {
+	if known, ok := s.diffs.outcomes.Load(pair); ok {
+		return known.(compare.Outcome)
+	}
+	return s.diff(pair).Outcome()
+}
 
 // diffAddress returns where the diff of two runs is, from the site's root: its
 // own page if it has one, else the compare page.
@@ -166,9 +179,9 @@ func (s *Site) relatedDiffs(r *run.Run) []link {
 		title := "Against " + a
 		switch {
 		case pair == first && r.Baseline != "":
-			title = "Against its baseline, " + a + ": " + words.DiffOutcomeInside(s.diff(pair))
+			title = "Against its baseline, " + a + ": " + words.DiffOutcomeInside(s.outcome(pair))
 		case pair == first:
-			title = "Against the previous run, " + a + ": " + words.DiffOutcomeInside(s.diff(pair))
+			title = "Against the previous run, " + a + ": " + words.DiffOutcomeInside(s.outcome(pair))
 		case pair.a == r:
 			title = b + " against this run"
 		}

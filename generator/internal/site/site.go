@@ -60,16 +60,17 @@ func New(input Input) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
+	answers := s.startAnswers()
 	s.facets = newFacets(s.Runs)
 	s.planAssets()
+	s.planDiffs() // Before the runs, whose pages then find their diffs' outcomes known.
 	s.planRuns()
 	s.planCards()
 	s.planHome()
 	s.planExplore()
 	s.planGroups()
-	s.planDiffs()
 	s.planCompare()
-	s.planAnswers()
+	s.planAnswers(answers)
 	s.planNotFound()
 	// The user's own files come last, so that they are told of any clash.
 	s.planStatic()

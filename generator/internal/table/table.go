@@ -88,6 +88,14 @@ func Texts(texts ...string) []Cell {
 	return cells
 }
 
+// Reserve makes room for a table's columns and rows, as cells are large to copy.
+func (t *Table) Reserve(columns, rows int) {
+	t.Head, t.Rows = slices.Grow(t.Head, max(0, columns-len(t.Head))), slices.Grow(t.Rows, rows)
+}
+
+// NewRow returns a row that starts with header and has room for the other columns.
+func (t *Table) NewRow(header Cell) []Cell { return append(make([]Cell, 0, len(t.Head)), header) }
+
 // Collect gives a streamed table its Rows, and returns it.
 func (t *Table) Collect() *Table {
 	if t.Stream != nil {

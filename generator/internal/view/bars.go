@@ -29,7 +29,7 @@ func (s *Section) bars(r *run.Run, g *Grid, total metric.Metric) Panel {
 	for _, row := range g.Rows {
 		m := g.At(row, g.Loads[0])
 		figure := s.figure(r, m, total)
-		cells := []table.Cell{barLabel(row), {Tone: figure.Tone, Share: min(1, m.TotalTPS.Over(run.Of(longest)).Or(0))}, figure}
+		cells := append(t.NewRow(barLabel(row)), table.Cell{Tone: figure.Tone, Share: min(1, m.TotalTPS.Over(run.Of(longest)).Or(0))}, figure)
 		if hasTTFT {
 			cells = append(cells, table.Cell{Text: ttftNote(m)})
 		}
@@ -78,7 +78,7 @@ func (s *Section) list(r *run.Run, g *Grid) Panel {
 		t.Head = append(t.Head, table.Cell{Text: measure.Label + " " + measure.Unit})
 	}
 	for _, m := range g.Cells {
-		row := table.Texts(units.Row(m.Key))
+		row := t.NewRow(table.Cell{Text: units.Row(m.Key)})
 		if len(g.Loads) > 1 {
 			row = append(row, table.Cell{Text: LoadLabel(m.Key)})
 		}

@@ -35,6 +35,7 @@ func DiffPanel(d *compare.Difference, g *compare.Grid, m metric.Metric) Panel {
 // ChangeMatrix lays out a grid, with what fill makes of each place, which may be nil.
 func ChangeMatrix(g *compare.Grid, fill func(*compare.Cell) table.Cell) *table.Table {
 	t := &table.Table{Class: "matrix change", Head: table.Texts("Context")}
+	t.Reserve(1+len(g.Loads), len(g.Rows))
 	for _, load := range g.Loads {
 		t.Head = append(t.Head, table.Cell{Text: units.Load(load)})
 	}
@@ -42,7 +43,7 @@ func ChangeMatrix(g *compare.Grid, fill func(*compare.Cell) table.Cell) *table.T
 		t.Head = table.Texts("Cell", "Change")
 	}
 	for _, row := range g.Rows {
-		cells := append(make([]table.Cell, 0, len(t.Head)), table.Cell{Text: row.Label})
+		cells := t.NewRow(table.Cell{Text: row.Label})
 		for _, c := range row.Cells {
 			cells = append(cells, fill(c))
 		}

@@ -16,13 +16,14 @@ var heatClasses = [...]string{"h0", "h1", "h2", "h3", "h4", "h5", "h6", "h7"}
 
 func (s *Section) heatMap(r *run.Run, g *Grid, measure metric.Metric) Panel {
 	t := &table.Table{Caption: s.Title + ": " + measure.Title, Class: "matrix", Head: []table.Cell{{Text: g.rowTitle()}}}
+	t.Reserve(1+len(g.Loads), len(g.Rows))
 	for _, load := range g.Loads {
 		t.Head = append(t.Head, table.Cell{Text: LoadLabel(load)})
 	}
 	heat := HeatScale(r, g.Cells, measure)
 	tail, hasTail := highestTail(r, g.Cells, measure)
 	for _, row := range g.Rows {
-		cells := append(make([]table.Cell, 0, len(t.Head)), table.Cell{Text: units.Row(row)})
+		cells := t.NewRow(table.Cell{Text: units.Row(row)})
 		for _, load := range g.Loads {
 			m := g.At(row, load)
 			cell := s.shaded(r, m, measure, heat)

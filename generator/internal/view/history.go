@@ -64,7 +64,7 @@ func HistoryTable(h *compare.History, entries []compare.Entry, links *Links) *ta
 		t.Head = append(t.Head, table.Cell{Text: "Run", Left: true})
 	}
 	for _, e := range entries {
-		row := append(make([]table.Cell, 0, len(t.Head)), table.Cell{Text: words.Day(e.Run), Look: "wrap"}, stepCell(h, e))
+		row := append(t.NewRow(table.Cell{Text: words.Day(e.Run), Look: "wrap"}), stepCell(h, e))
 		if release := words.Release(e.Run); release != "" {
 			row[0].Text, row[0].Note = release, row[0].Text
 		}

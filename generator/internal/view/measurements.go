@@ -150,6 +150,7 @@ func measurementTable(caption string, cells []*run.Measurement, groups ...[]colu
 		return !slices.ContainsFunc(cells, func(m *run.Measurement) bool { return c.text(m) != "" })
 	})
 	t := &table.Table{Caption: caption, Class: "sortable dense"}
+	t.Reserve(len(columns), 0)
 	for _, c := range columns {
 		t.Head = append(t.Head, table.Cell{Text: c.title, Left: c.left})
 	}

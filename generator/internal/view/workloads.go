@@ -95,7 +95,7 @@ func (w *workloads) panel(r *run.Run, s *Section, measure metric.Metric) Panel {
 		for i, g := range w.grids {
 			like[i] = g.at[key]
 		}
-		heat, row := HeatScale(r, like, measure), []table.Cell{{Text: units.Load(key), Note: "at " + rowLabel(key)}}
+		heat, row := HeatScale(r, like, measure), t.NewRow(table.Cell{Text: units.Load(key), Note: "at " + rowLabel(key)})
 		for _, m := range like {
 			cell := s.shaded(r, m, measure, heat)
 			if v := acceptance.Of(r, m); showsAcceptance && v.Known() {

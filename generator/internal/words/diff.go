@@ -14,8 +14,8 @@ import (
 func DiffOutcome(d *compare.Difference) string { return say(string(d.Outcome())) }
 
 // DiffOutcomeInside is [DiffOutcome] as B's own page says it, where no run is A or B.
-func DiffOutcomeInside(d *compare.Difference) string {
-	switch outcome := d.Outcome(); outcome {
+func DiffOutcomeInside(outcome compare.Outcome) string {
+	switch outcome {
 	case compare.OutcomeAhead, compare.OutcomeBehind:
 		return "this run is " + string(outcome)
 	default:
