@@ -43,7 +43,7 @@ func setupLabels(parts []*part) (labels, differences []string) {
 		differences = append(differences, what)
 		for i, r := range runs {
 			if value := d.Of(r).Label; value != "" {
-				labels[i] = joinKnown(labels[i], prefix+value)
+				labels[i] = units.Join(", ", labels[i], prefix+value)
 			}
 		}
 	}
@@ -99,7 +99,7 @@ func methodLabels(parts []*part) func(*part, *run.Measurement) string {
 		label := ""
 		for w, way := range ways {
 			if len(mixed) > 0 && mixed[section(w, m)] {
-				label = joinKnown(label, way(p, m))
+				label = units.Join(", ", label, way(p, m))
 			}
 		}
 		return label

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
 )
 
 // cellFacts are the keys that speak of a file's cells and not of its run. They
@@ -59,7 +60,7 @@ func (p *part) placeAttempts(depth tokens) {
 // fill names a cell's workload, and completes its key.
 func (f *cellFacts) fill(m *run.Measurement) {
 	if !strings.Contains(strings.ToLower(f.Workload), strings.ToLower(m.Workload)) && !m.MeanLengths {
-		m.Workload = joinKnown(f.Workload, m.Workload) // The tool's own name tells two cells of one key apart.
+		m.Workload = units.Join(", ", f.Workload, m.Workload) // The tool's own name tells two cells of one key apart.
 	} else {
 		m.Workload = cmp.Or(f.Workload, m.Workload)
 	}

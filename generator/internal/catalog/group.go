@@ -63,6 +63,7 @@ func (d *draft) notef(format string, args ...any) {
 	d.notes = appendNew(d.notes, fmt.Sprintf(format, args...))
 }
 
+// groupBy is [setup.Grouped] without its map for a lone item, which is the usual case here.
 func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	if len(items) == 1 {
 		return [][]T{items}

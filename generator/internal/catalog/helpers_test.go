@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/units"
 )
 
 // files maps paths in a site to contents. A content of "-> TARGET" is a link.
@@ -99,7 +100,7 @@ func outline(c *Catalog) string {
 		var cells strings.Builder
 		for _, m := range r.Measurements {
 			fmt.Fprintf(&cells, " %d/%d", m.Context, m.Concurrency)
-			if label := joinKnown(m.Tool, m.Workload); label != "" {
+			if label := units.Join(", ", m.Tool, m.Workload); label != "" {
 				fmt.Fprintf(&cells, "[%s]", label)
 			}
 			if len(m.Repeats) > 0 {

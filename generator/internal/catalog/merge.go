@@ -193,16 +193,12 @@ func (d *draft) mergeCells(r *run.Run) []run.Measurement {
 				if len(tools) > 1 {
 					m.Tool = cmp.Or(m.Tool, p.Run.Tool.Name, "unknown tool")
 				}
-				m.Workload = joinKnown(setups[i], m.Workload, methods(p, &m))
+				m.Workload = units.Join(", ", setups[i], m.Workload, methods(p, &m))
 				cells = append(cells, m)
 			}
 		}
 	}
 	return cells
-}
-
-func joinKnown(items ...string) string {
-	return strings.Join(slices.DeleteFunc(items, func(item string) bool { return item == "" }), ", ")
 }
 
 // combine returns cells in order, with those that share a slot folded into one.

@@ -66,7 +66,7 @@ func newBundle(group []pattern, configs []*config) (b *bundle, times int) {
 		return nil, 0
 	}
 	twins := !slices.ContainsFunc(group[1:], func(p pattern) bool { return !p.twinOf(group[0]) })
-	return b, group[0].changes + int(oneIf(twins))
+	return b, group[0].changes + oneIf(twins)
 }
 
 // A pattern is how a setting or a JSON flag varies over the configs of a subject.

@@ -55,8 +55,8 @@ type mean struct {
 
 func (m *mean) add(percent float64, verdict Verdict) {
 	m.logs, m.n = m.logs+logRatio(percent), m.n+1
-	m.faster += int(oneIf(verdict == Faster))
-	m.slower += int(oneIf(verdict == Slower))
+	m.faster += oneIf(verdict == Faster)
+	m.slower += oneIf(verdict == Slower)
 }
 
 func (m *mean) percent() float64 { return percentOf(m.logs / float64(m.n)) }

@@ -50,7 +50,7 @@ func poolPhase(phase run.Phase, setups [][]Comparison, threshold float64) PhaseE
 				m.add(s.Percent, s.Verdict)
 				p.Pairs, p.Low, p.High = p.Pairs+1, min(p.Low, s.Percent), max(p.High, s.Percent)
 				ofPairs[s.Verdict]++
-				crossed += int(oneIf(s.Mixed))
+				crossed += oneIf(s.Mixed)
 			}
 		}
 		if m.n > 0 {

@@ -84,7 +84,7 @@ func scatter(points []point) float64 {
 	rises := 0
 	for i := 1; i < len(points); i++ {
 		step := points[i].speed - points[i-1].speed
-		sizes, rises = append(sizes, math.Abs(step)), rises+int(oneIf(step > 0))
+		sizes, rises = append(sizes, math.Abs(step)), rises+oneIf(step > 0)
 	}
 	if fewer := min(rises, len(sizes)-rises); len(sizes) < leastSteps || fewer < 2 || 5*fewer < len(sizes) {
 		return 0
@@ -109,5 +109,5 @@ func byChance(step, noise float64) bool { return math.Abs(step) < 3.5*noise }
 
 func median(values []float64) float64 {
 	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+	return run.Median(values).Or(0)
 }

@@ -37,8 +37,8 @@ const (
 	FitNotMeasured  Fit = "not_measured"
 )
 
-// Fits lists every fit in the order that candidates are ranked.
-var Fits = []Fit{FitMeets, FitMisses, FitOverCapacity, FitNotMeasured}
+// fitOrder lists every fit in the order that candidates are ranked.
+var fitOrder = []Fit{FitMeets, FitMisses, FitOverCapacity, FitNotMeasured}
 
 // A Basis says how a cell's load stands to the load that was asked for. It is
 // empty for a cell that is harder in one way and easier in the other.
@@ -111,7 +111,7 @@ func (d Demand) reach(c Candidate) float64 {
 
 func (d Demand) rank(a, b Candidate) int {
 	if a.Fit != b.Fit {
-		return slices.Index(Fits, a.Fit) - slices.Index(Fits, b.Fit)
+		return slices.Index(fitOrder, a.Fit) - slices.Index(fitOrder, b.Fit)
 	}
 	merits, others := d.merits(a), d.merits(b)
 	return slices.Compare(others[:], merits[:])
@@ -131,15 +131,15 @@ func (d Demand) merits(c Candidate) [3]float64 {
 		return [3]float64{c.Headroom.Or(0), speed}
 	case FitMisses:
 		// The shortfall at an easier cell only says that the real one is larger.
-		return [3]float64{oneIf(c.Basis == BasisExact && c.Headroom.Known()), c.Headroom.Or(-100), speed}
+		return [3]float64{float64(oneIf(c.Basis == BasisExact && c.Headroom.Known())), c.Headroom.Or(-100), speed}
 	case FitOverCapacity:
 		return [3]float64{c.Most}
 	default:
-		return [3]float64{oneIf(d.Outcome(c.Cell) != FitMisses && c.Cell.Status != run.Error), d.closeness(c.Cell), speed}
+		return [3]float64{float64(oneIf(d.Outcome(c.Cell) != FitMisses && c.Cell.Status != run.Error)), d.closeness(c.Cell), speed}
 	}
 }
 
-func oneIf(condition bool) float64 {
+func oneIf(condition bool) int {
 	if condition {
 		return 1
 	}

@@ -37,8 +37,8 @@ func Placeholders(template string) []string {
 	return names
 }
 
-// Expand replaces each placeholder of a template with its value.
-func Expand(template string, value func(name string) string) string {
+// expand replaces each placeholder of a template with its value.
+func expand(template string, value func(name string) string) string {
 	return placeholder.ReplaceAllStringFunc(template, func(name string) string { return value(name[1 : len(name)-1]) })
 }
 

@@ -225,7 +225,7 @@ func (o *ownReader) cell(rec ownRecord, cell OwnCell) (run.Measurement, bool) {
 // fill expands a template, and gives "" if one of its columns is blank.
 func (o *ownReader) fill(rec ownRecord, template string) string {
 	complete := true
-	filled := Expand(template, func(name string) string {
+	filled := expand(template, func(name string) string {
 		value := o.value(rec, name)
 		complete = complete && !blank.MatchString(value)
 		return value

@@ -29,7 +29,7 @@ type Command struct {
 	Private []mask.Finding
 	// Files are those that it takes options from, as it names them. See [ParseWith].
 	Files []string
-	// Several is set if the text can start servers that differ. See [Either].
+	// Several is set if the text can start servers that differ. See [either].
 	Several bool
 }
 

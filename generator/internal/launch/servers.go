@@ -82,8 +82,8 @@ func (call invocation) program(e *engine) string {
 	return ""
 }
 
-// Either joins the values of a setting on which the servers of one launch differ.
-const Either = " or "
+// either joins the values of a setting on which the servers of one launch differ.
+const either = " or "
 
 // agreed returns what holds whichever of several servers was measured.
 func agreed(commands []Command) Command {
@@ -105,7 +105,7 @@ func agreed(commands []Command) Command {
 	for i := range c.Settings {
 		s := &c.Settings[i]
 		values := valuesOf(s.Name, commands)
-		s.Value, c.Several = strings.Join(values, Either), c.Several || len(values) > 1 && !s.Incidental
+		s.Value, c.Several = strings.Join(values, either), c.Several || len(values) > 1 && !s.Incidental
 		s.Open = s.Open || len(values) > 1
 	}
 	return c

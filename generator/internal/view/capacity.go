@@ -20,8 +20,8 @@ type Capacity struct {
 	Ladders string
 }
 
-// NewCapacity returns nil for a run that measured no speed per request.
-func NewCapacity(r *run.Run, minTPS float64) *Capacity {
+// newCapacity returns nil for a run that measured no speed per request.
+func newCapacity(r *run.Run, minTPS float64) *Capacity {
 	if !slices.ContainsFunc(r.Measurements, func(m run.Measurement) bool { return m.PerRequestTPS.Known() || m.PerRequestMeanTPS.Known() }) {
 		return nil
 	}

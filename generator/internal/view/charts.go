@@ -20,21 +20,19 @@ type Line struct {
 	Cells  []*run.Measurement
 }
 
-// AgainstLoad charts a metric against requests at once or the offered rate.
-func AgainstLoad(lines []Line, measure metric.Metric, byRate bool) *chart.Chart {
+// againstLoad charts a metric against requests at once or the offered rate.
+func againstLoad(lines []Line, measure metric.Metric, byRate bool) *chart.Chart {
 	x := chart.Axis{Title: (&Grid{ByRate: byRate}).loadTitle(), Log: true}
 	return plot(lines, measure, x, func(m *run.Measurement) run.Number { return run.Positive(loadValue(m.Key)) })
 }
 
-// AgainstContext charts a metric against the prompt's length.
-func AgainstContext(lines []Line, measure metric.Metric) *chart.Chart {
+// againstContext charts a metric against the prompt's length.
+func againstContext(lines []Line, measure metric.Metric) *chart.Chart {
 	x := chart.Axis{Title: "Context", Label: func(v float64) string { return units.Tokens(int(v)) }}
 	return plot(lines, measure, x, func(m *run.Measurement) run.Number { return run.Of(float64(m.Context)) })
 }
 
-// Tradeoff charts the speed of one request against the total.
-func Tradeoff(lines []Line) *chart.Chart { return tradeoffOf(lines, metric.PerRequest) }
-
+// tradeoffOf charts the speed of one request against the total.
 func tradeoffOf(lines []Line, perRequest metric.Metric) *chart.Chart {
 	x := chart.Axis{Title: "Total tok/s", Decimals: metric.Total.Decimals}
 	c := plot(lines, perRequest, x, func(m *run.Measurement) run.Number { return m.TotalTPS })
@@ -77,8 +75,8 @@ func plot(lines []Line, measure metric.Metric, x chart.Axis, across func(*run.Me
 	return c
 }
 
-// HasCurve reports whether a chart joins any two points; lone points say
+// hasCurve reports whether a chart joins any two points; lone points say
 // nothing that a table does not.
-func HasCurve(c *chart.Chart) bool {
+func hasCurve(c *chart.Chart) bool {
 	return slices.ContainsFunc(c.Series, func(s chart.Series) bool { return len(s.Points) > 1 })
 }

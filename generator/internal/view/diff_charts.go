@@ -17,7 +17,7 @@ const greyStyle = 4
 func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
 	var charts []*chart.Chart
 	add := func(g *compare.Grid, c *chart.Chart) {
-		if c.Note += " · " + strings.ToLower(g.Phase.Label()); HasCurve(c) {
+		if c.Note += " · " + strings.ToLower(g.Phase.Label()); hasCurve(c) {
 			charts = append(charts, c)
 		}
 	}
@@ -28,8 +28,8 @@ func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
 			if byRate {
 				second = metric.TTFT
 			}
-			add(g, AgainstLoad(lines, metric.Total, byRate))
-			add(g, AgainstLoad(lines, second, byRate))
+			add(g, againstLoad(lines, metric.Total, byRate))
+			add(g, againstLoad(lines, second, byRate))
 		}
 	}
 	if len(charts) > 0 { // Beside a matrix, the bars of one load say enough.
@@ -43,7 +43,7 @@ func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
 			}
 			lines := linePair(d, cells, "", 0)
 			lines[0].Style = greyStyle
-			add(g, AgainstContext(lines, metric.Total))
+			add(g, againstContext(lines, metric.Total))
 		}
 	}
 	return charts

@@ -26,14 +26,14 @@ func DiffPanel(d *compare.Difference, g *compare.Grid, m metric.Metric) Panel {
 		panel.Subtitle, panel.Table = panel.Subtitle+" · "+units.Load(g.Loads[0]), changeBars(d, g, m)
 	default:
 		panel.Subtitle += " · change from A to B"
-		panel.Table = ChangeMatrix(g, func(c *compare.Cell) table.Cell { return matrixCell(d, c, m) })
+		panel.Table = changeMatrix(g, func(c *compare.Cell) table.Cell { return matrixCell(d, c, m) })
 	}
 	panel.Table.Caption = g.Phase.Label() + ": " + m.Label
 	return panel
 }
 
-// ChangeMatrix lays out a grid, with what fill makes of each place, which may be nil.
-func ChangeMatrix(g *compare.Grid, fill func(*compare.Cell) table.Cell) *table.Table {
+// changeMatrix lays out a grid, with what fill makes of each place, which may be nil.
+func changeMatrix(g *compare.Grid, fill func(*compare.Cell) table.Cell) *table.Table {
 	t := &table.Table{Class: "matrix change", Head: table.Texts("Context")}
 	t.Reserve(1+len(g.Loads), len(g.Rows))
 	for _, load := range g.Loads {
@@ -98,11 +98,11 @@ func judgedCell(d *compare.Difference, c *compare.Cell, m metric.Metric) table.C
 	if c.Suspect() {
 		return table.Cell{Text: "Suspect", Tone: table.Suspect}
 	}
-	return ChangeCell(d.Judge(c, m))
+	return changeCell(d.Judge(c, m))
 }
 
-// ChangeCell shows a change in the colour of its verdict, with its noise.
-func ChangeCell(change compare.Change) table.Cell {
+// changeCell shows a change in the colour of its verdict, with its noise.
+func changeCell(change compare.Change) table.Cell {
 	cell := table.Cell{Text: words.Change(change), Tone: table.Tone(change.Verdict)}
 	if change.Verdict == compare.Faster || change.Verdict == compare.Slower {
 		cell.Look = "by" + strconv.Itoa(strength(change.Percent.Or(0)))

@@ -80,7 +80,7 @@ func MeansPanel(d *compare.Difference, phase run.Phase, address string) Panel {
 		if address != "" {
 			name.Href = address + "&metric=" + m.Name
 		}
-		change := ChangeCell(compare.Change{Verdict: trend.Verdict, Percent: run.Of(trend.Percent)})
+		change := changeCell(compare.Change{Verdict: trend.Verdict, Percent: run.Of(trend.Percent)})
 		if trend.Mixed {
 			change = table.Cell{Text: "Mixed", Tone: table.Same}
 		}

@@ -153,7 +153,7 @@ func meanCell(percent run.Number, verdict compare.Verdict) table.Cell {
 	if verdict == compare.Mixed {
 		return table.Cell{Text: "▲▼ " + units.Change(percent.Or(0)), Tone: table.Tone(verdict)}
 	}
-	return ChangeCell(compare.Change{Verdict: verdict, Percent: percent})
+	return changeCell(compare.Change{Verdict: verdict, Percent: percent})
 }
 
 func newEffect(s *compare.SettingEffects, e *compare.Effect, o EffectsOptions) *Effect {
@@ -176,7 +176,7 @@ func newEffect(s *compare.SettingEffects, e *compare.Effect, o EffectsOptions) *
 	if !e.Partial && (len(e.Cells) <= mostCells || o.Links == nil) {
 		grids, means := e.Grids()
 		for _, g := range grids {
-			t := ChangeMatrix(&g, func(c *compare.Cell) table.Cell { return effectCell(means[c], len(e.Pairs)) })
+			t := changeMatrix(&g, func(c *compare.Cell) table.Cell { return effectCell(means[c], len(e.Pairs)) })
 			t.Caption, t.Head[0].Text = g.Phase.Label()+caption, g.Phase.Label()
 			v.Tables = append(v.Tables, t)
 		}
@@ -193,7 +193,7 @@ func effectCell(c *compare.CellEffect, pairs int) table.Cell {
 	if c == nil {
 		return table.Cell{Text: units.Missing, Tone: table.Absent}
 	}
-	cell := ChangeCell(c.Change)
+	cell := changeCell(c.Change)
 	if c.Percent.Known() {
 		cell = meanCell(c.Percent, c.Verdict)
 	} else if c.Verdict == compare.Mixed {

@@ -5,7 +5,7 @@ import (
 	"benchsite/generator/internal/run"
 )
 
-// totalOf is [Total] as a phase shows it: decimals add nothing to a prefill
+// totalOf is [metric.Total] as a phase shows it: decimals add nothing to a prefill
 // speed in the hundreds.
 func totalOf(phase run.Phase, r *run.Run, cells []*run.Measurement) metric.Metric {
 	measure := metric.Total

@@ -63,13 +63,13 @@ func (o *Overlayer) UnderLoad(cells []compare.SharedCell) []*Overlay {
 				run.SameLength(m.Context, row.Context, m.MeanLengths) && run.SameLength(m.OutputLength, row.OutputLength, m.MeanLengths)
 		})
 		overlay := &Overlay{Label: units.Row(row), Subtitle: row.Phase.Label() + " at " + rowLabel(row) + note}
-		tradeoff := Tradeoff(lines)
+		tradeoff := tradeoffOf(lines, metric.PerRequest)
 		tradeoff.Title = "Speed frontier"
 		if tradeoff.Note = "tok/s per request"; len(frontier) > 1 { // One point draws no band.
 			tradeoff.Note += "; no run beats the grey band in both speeds"
 		}
 		tradeoff.Series = append([]chart.Series{o.band(frontier)}, tradeoff.Series...)
-		o.fill(overlay, lines, AgainstLoad(lines, metric.Total, false), AgainstLoad(lines, metric.PerRequest, false), tradeoff, AgainstLoad(lines, metric.TTFT, false))
+		o.fill(overlay, lines, againstLoad(lines, metric.Total, false), againstLoad(lines, metric.PerRequest, false), tradeoff, againstLoad(lines, metric.TTFT, false))
 		if len(overlay.Charts) > 0 {
 			overlays = append(overlays, overlay)
 		}
@@ -94,7 +94,7 @@ func (o *Overlayer) AgainstContext() []*Overlay {
 			return m.Phase == kind.phase && m.Concurrency == 1 && (m.Phase != run.Prefill || (m.CachedTokens > 0) == kind.atDepth)
 		})
 		overlay := &Overlay{Label: kind.label, Subtitle: kind.subtitle + note}
-		o.fill(overlay, lines, AgainstContext(lines, metric.Total), AgainstContext(lines, metric.TTFT))
+		o.fill(overlay, lines, againstContext(lines, metric.Total), againstContext(lines, metric.TTFT))
 		if len(overlay.Charts) > 0 {
 			overlays = append(overlays, overlay)
 		}
@@ -202,7 +202,7 @@ func (o *Overlayer) fill(overlay *Overlay, lines []Line, charts ...*chart.Chart)
 		legend[i] = chart.Series{Name: line.Name, Style: line.Style, Hidden: line.Hidden, Href: hrefs[line.Name]}
 	}
 	for _, c := range charts {
-		if !HasCurve(c) {
+		if !hasCurve(c) {
 			continue
 		}
 		for i := range c.Series {

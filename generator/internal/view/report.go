@@ -60,7 +60,7 @@ func NewReport(r *run.Run, options Options) *Report {
 		Cards:      Cards(r, options.Currency),
 		Command:    Command(r.Launch),
 		Charts:     pageCharts(r, plottings(r, groups)),
-		Capacity:   NewCapacity(r, options.ComfortableTPS),
+		Capacity:   newCapacity(r, options.ComfortableTPS),
 		Preface:    preface(r),
 		Failures:   Failures(r),
 		grids:      grids,

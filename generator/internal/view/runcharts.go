@@ -127,9 +127,9 @@ func (p *plotting) draw(r *run.Run, measure metric.Metric) *chart.Chart {
 		measure = totalOf(p.Phase, r, p.cells)
 	}
 	if p.byLoad {
-		return AgainstLoad(p.lines, measure, p.ByRate)
+		return againstLoad(p.lines, measure, p.ByRate)
 	}
-	return AgainstContext(p.lines, measure)
+	return againstContext(p.lines, measure)
 }
 
 // charts returns those that a run's page has, which may lack a curve.
@@ -167,7 +167,7 @@ func pageCharts(r *run.Run, all []*plotting) []*chart.Chart {
 		}
 		for _, c := range p.charts(r) {
 			switch {
-			case !HasCurve(c):
+			case !hasCurve(c):
 			case p.Phase == run.Prefill:
 				prefills = append(prefills, c)
 			default:

@@ -18,7 +18,7 @@ func diffSpeed(d *compare.Difference, t *compare.Trend) string {
 	speed := units.Fixed(math.Abs(t.Percent), 1) + "% " + string(t.Verdict)
 	switch {
 	case t.Mixed:
-		return is("mixed") + ": " + DiffCrossover(d, t)
+		return is("mixed") + ": " + diffCrossover(d, t)
 	case d.TooNoisy(t.Summary):
 		speed = say("tooNoisy", units.Change(t.Percent), units.Fixed(t.WidestNoise, 1))
 	case d.WithinNoise(t.Summary):
@@ -47,9 +47,9 @@ func diffReach(tally compare.Tally) string {
 	return say("byUpTo", units.Fixed(math.Abs(tally.Percent), 1))
 }
 
-// DiffCrossover says where B wins and where it loses in a mixed phase: along the
+// diffCrossover says where B wins and where it loses in a mixed phase: along the
 // axis that explains it, or else by the cells that moved most.
-func DiffCrossover(d *compare.Difference, t *compare.Trend) string {
+func diffCrossover(d *compare.Difference, t *compare.Trend) string {
 	if crossover, ok := d.Crossover(t.Phase); ok {
 		return diffRegion(crossover.Axis, crossover.Low, "Low") + " and " + diffRegion(crossover.Axis, crossover.High, "High")
 	}
