@@ -160,12 +160,12 @@ func TestExamplesAreWellFormed(t *testing.T) {
 }
 
 // TestReadmeCommands runs those that need no server, in a clone of the example
-// site whose owner has the README's run.toml in ~/benchmarks.
+// site whose owner has the README's rule and a log in ~/benchmarks.
 func TestReadmeCommands(t *testing.T) {
 	needs.Program(t, "install git", "git")
 	readme := manual(t)["README.md"]
 	const prepare = `env GIT_CONFIG_NOSYSTEM=1
-cp $EXAMPLE/results/nemotron-9b-rtx3090/result.json benchmarks
+cp $EXAMPLE/results/grid/test-3M__threads-1__keys-f16.log benchmarks
 exec git init --bare origin.git
 cd clone
 cp $EXAMPLE/benchsite.toml .
@@ -182,7 +182,7 @@ exec git remote add origin ../origin.git
 		t.Fatal("found no command in the README")
 	}
 	dir := t.TempDir()
-	script := prepare + strings.Join(steps, "") + "-- benchmarks/run.toml --\n" + blocks(readme, "toml")
+	script := prepare + strings.Join(steps, "") + "-- benchmarks/defaults.toml --\n" + blocks(readme, "toml")
 	if err := os.WriteFile(filepath.Join(dir, "readme.txtar"), []byte(script), 0o600); err != nil {
 		t.Fatal(err)
 	}
