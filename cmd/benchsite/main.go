@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -25,10 +24,7 @@ const (
 )
 
 func main() {
-	// A build makes much garbage and keeps little, so memory buys it speed. The
-	// ballast is never touched, and so is never resident, but counts as live,
-	// which spares a small site most of its collections.
-	ballast := make([]byte, 12<<20)
+	// A build makes much garbage and keeps little, so memory buys it speed.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(150)
 	}
@@ -36,7 +32,6 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
 	code := execute(ctx, os.Args[1:], os.Stdout, os.Stderr)
-	runtime.KeepAlive(ballast)
 	os.Exit(code)
 }
 

@@ -3,7 +3,6 @@ package chart
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
@@ -32,28 +31,20 @@ type options struct {
 // symbols are ECharts' names for the theme's markers, in their order.
 var symbols = [Markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"}
 
-// spareLines are reused, as a go-echarts series takes several kilobytes. Every
-// use sets the same fields.
-var spareLines = sync.Pool{New: func() any { return new(charts.MultiSeries) }}
-
 func (c *Chart) options(x, y Scale) ([]byte, error) {
 	// Line.AddSeries would fill in defaults by reflection, which took a tenth of a build.
-	spare := spareLines.Get().(*charts.MultiSeries)
-	defer spareLines.Put(spare)
-	*spare = slices.Grow((*spare)[:0], len(c.Series))[:len(c.Series)]
-	lines, across := *spare, map[float64][2]any{}
+	lines, across := make(charts.MultiSeries, len(c.Series)), map[float64][2]any{}
+	kind := types.ChartLine
+	if len(c.Groups) > 0 {
+		kind = types.ChartBar
+	}
 	for n, series := range c.Series {
 		line := &lines[n]
 		data := make([]datum, len(series.Points))
 		for i, p := range series.Points {
 			data[i] = c.datum(p, across)
 		}
-		line.Type, line.Name, line.Symbol, line.Data = types.ChartLine, series.Name, symbols[series.Style%Markers], data
-	}
-	if len(c.Groups) > 0 {
-		for n := range lines {
-			lines[n].Type = types.ChartBar
-		}
+		line.Type, line.Name, line.Symbol, line.Data = kind, series.Name, symbols[series.Style%Markers], data
 	}
 	var links []string
 	if slices.ContainsFunc(c.Series, func(s Series) bool { return s.Href != "" }) {

@@ -79,11 +79,13 @@ func newQueryWriter(t *query.Table, options QueryOptions) *queryWriter {
 	for _, column := range t.Columns {
 		columns = append(columns, column.Head)
 	}
-	named := len(t.RowAxis)
+	down, across := len(t.RowAxis), len(t.ColumnAxis)
 	if t.X != "" { // A legend has no head that names its dimension.
-		named = 0
+		down = 0
+	} else if across > 0 && slices.ContainsFunc(columns, func(h query.Head) bool { return !h[0].OfCells && h[0].Value().Number.Known() }) {
+		across = 0 // A column that is headed "2" says nothing.
 	}
-	w.rows, w.columns = headWords(rows, named), headWords(columns, len(t.ColumnAxis))
+	w.rows, w.columns = headWords(rows, down), headWords(columns, across)
 	return w
 }
 

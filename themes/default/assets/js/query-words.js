@@ -50,7 +50,8 @@ class QueryWords {
     this.other = other;
     this.metric = q.metrics[0];
     this.rows = QueryWords.headWords(table.rows.map(({ head }) => head), q.x ? 0 : table.rowAxis.length);
-    this.columns = QueryWords.headWords(table.columns.map(({ head }) => head), table.columnAxis.length);
+    const bareNumbers = !q.x && table.columns.some(({ head: [c] }) => c && !c.dimension.ofCells && c.dimension.values[c.index].number !== null);
+    this.columns = QueryWords.headWords(table.columns.map(({ head }) => head), bareNumbers ? 0 : table.columnAxis.length);
     this.ranked = table.rows.filter(({ leader }) => leader >= 0).length;
     const phase = querySelect.dimension(index, "phase");
     /** @type {(p: QueryPlace) => boolean} */
