@@ -212,7 +212,7 @@ func TestTheFirstWalk(t *testing.T) {
 			steps = append(steps, "cp ../defaults.toml .")
 		}
 	}
-	script := strings.Join(steps, "\n") + "\nexec git -C ../origin.git show gh-pages:index.html\nstdout 'decodes at <a [^>]*>[\\d,.]+ tok/s'\nstdout 'by threads and keys'\n"
+	script := strings.Join(steps, "\n") + "\nexec git -C ../origin.git show gh-pages:index.html\nstdout 'decodes at <a [^>]*>[\\d,.]+ tok/s'\nstdout 'by keys and threads'\n"
 	dir := t.TempDir()
 	script += "-- defaults.toml --\n" + blocks(walk, "toml") + "\n-- index.md --\n" + blocks(walk, "markdown")
 	if err := os.WriteFile(filepath.Join(dir, "start.txtar"), []byte(script), 0o600); err != nil {

@@ -15,6 +15,8 @@ func (o *overview) ofOneModel() []Panel {
 	var apart []*Dimension
 	if len(o.runs) == 1 {
 		columns = []string{"load"}
+	} else if variant := o.named("variant"); o.piecedTogether(variant) {
+		columns = []string{variant.Name}
 	} else if names := o.repeatedNames(); names != nil {
 		if few := o.tellApart(names); o.count(slices.Concat(few, names)...) == len(o.runs) {
 			apart, columns = few, namesOf(names)
@@ -54,6 +56,20 @@ func (o *overview) ofOneModel() []Panel {
 		}
 	}
 	return panels
+}
+
+// piecedTogether reports whether some runs share a value of a dimension, and none
+// of those a cell, as when each depth was measured into a run of its own.
+func (o *overview) piecedTogether(dim *Dimension) bool {
+	owners := map[[2]int32]int32{}
+	for _, r := range o.readings {
+		at := [2]int32{dim.at(r), r.kind}
+		if owner, taken := owners[at]; taken && owner != r.run {
+			return false
+		}
+		owners[at] = r.run
+	}
+	return o.count(dim) > 1 && o.count(dim) < len(o.runs)
 }
 
 // repeatedNames returns the runs' labels, or else their engines and variants, if those tell some of them apart.

@@ -188,7 +188,13 @@ func TestOverviews(t *testing.T) {
 		r.Label, r.Settings = label, []run.Setting{{Name: "machine", Value: machine}}
 		return r
 	}
+	piece := func(variant, cell string) *run.Run {
+		r := measured(variant+cell, "m", "", cell)
+		r.Variant = variant
+		return r
+	}
 	for want, runs := range map[string][]*run.Run{
+		"rows=cell columns=variant phase=decode":                          {piece("x", "decode 0 1 1"), piece("x", "decode 8192 1 1"), piece("y", "decode 0 1 1")},
 		"rows=model columns=engine,version phase=decode context=0 load=1": sample().Runs,
 		"rows=cell columns=run phase=decode":                              sample().Runs[:4],
 		"rows=cell columns=load phase=decode":                             sample().Runs[:1],

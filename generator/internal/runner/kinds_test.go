@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -83,6 +84,13 @@ func TestOwnPromptsAreAllSentAndNeverSaved(t *testing.T) {
 		decoded.Store(last, n.(int)+1)
 		return 0
 	}}
+	var failing atomic.Bool
+	sim.Fault = func(_, sent int) string {
+		if sent == 10 && failing.Load() {
+			return `data: {"error":"cannot parse: merger one"}` + "\n\n"
+		}
+		return ""
+	}
 	inLab(t, sim, func(l *lab) {
 		l.Prompts = []string{l.writePrompts("mine.jsonl", "merger one", "merger two", "merger three")}
 		l.Contexts, l.Concurrency, l.MaxTokens = []config.Tokens{0}, []int{1}, 20
@@ -95,12 +103,7 @@ func TestOwnPromptsAreAllSentAndNeverSaved(t *testing.T) {
 		}
 
 		l.Mode, l.Concurrency, l.MaxTokens = Resume, []int{2}, 0
-		sim.Fault = func(_, sent int) string {
-			if sent == 10 {
-				return `data: {"error":"cannot parse: merger one"}` + "\n\n"
-			}
-			return ""
-		}
+		failing.Store(true)
 		l.mustRun()
 		l.expectCells("ve")
 		saved := l.read(resultName) + l.read(metadataName)

@@ -39,7 +39,7 @@ type runCell struct {
 
 func (s *Site) planExplore() {
 	e := newExplorer(s.data(), s.Config.Currency)
-	if len(e.metrics) == 0 {
+	if len(e.Kinds) == 0 {
 		return
 	}
 	s.addNav("Explore", explorePath)
@@ -73,7 +73,7 @@ func newExplorer(data *query.Data, currency string) *explorer {
 		if m.Better == "" {
 			continue
 		}
-		found := false
+		found := m.Name == metric.Total.Name // Even if every cell failed, the page says so.
 		for i, r := range data.Runs {
 			for j := range r.Measurements {
 				if m.Of(r, &r.Measurements[j]).Known() {
