@@ -88,9 +88,12 @@ func BenchmarkTable(b *testing.B) {
 	site := inventedSite(b, 10_000)
 	var loads, tables []float64
 	for b.Loop() {
+		runtime.GC() // Or each would pay for the other's garbage.
 		start := time.Now()
 		_, err := generator.RunIDs(b.Context(), site)
-		loads, start = append(loads, time.Since(start).Seconds()), time.Now()
+		loads = append(loads, time.Since(start).Seconds())
+		runtime.GC()
+		start = time.Now()
 		words := []string{"rows=model", "columns=hardware,version", "phase=decode", "context=0", "load=1", "keep=best"}
 		if err := errors.Join(err, generator.Table(b.Context(), generator.TableOptions{Site: site, Words: words})); err != nil {
 			b.Fatal(err)

@@ -59,6 +59,10 @@ func (d *Data) numberKinds() {
 		d.KindOf[i] = make([]int32, len(r.Measurements))
 		for j := range r.Measurements {
 			own := kindOf(r, j)
+			if i > 0 && j < len(d.KindOf[i-1]) && kindOf(d.Runs[i-1], j) == own { // Runs mostly have the same cells.
+				d.KindOf[i][j] = d.KindOf[i-1][j]
+				continue
+			}
 			k := common[own.lengths()]
 			k.Concurrency, k.RequestRate = own.Concurrency, own.RequestRate
 			n, ok := numbers[k]

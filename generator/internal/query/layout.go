@@ -123,7 +123,7 @@ func (l *layout) addRow(head Head, readings []placed) {
 		row.Places[r.column] = p
 	}
 	for i, p := range row.Places {
-		if p != nil && p.Among > 1 {
+		if p != nil && p.Among > 1 && len(l.Columns) < roomyColumns {
 			p.Who = l.who(p, slices.Concat(head, l.Columns[i].Head))
 		}
 		if p != nil && l.Keep == KeepBest && len(l.cell.Values) > 1 && !l.shows(l.cell, head) {
@@ -132,6 +132,9 @@ func (l *layout) addRow(head Head, readings []placed) {
 	}
 	l.Rows = append(l.Rows, row)
 }
+
+// roomyColumns is the number of columns from which a table has no room to name a chosen run.
+const roomyColumns = 4
 
 func (l *layout) who(p *Place, heads Head) string {
 	runs := l.data.named("run")

@@ -29,9 +29,8 @@ type QueryOptions struct {
 	Page bool
 }
 
-// The numbers of columns from which a table has no room to name a chosen run,
-// and from which its heads are grouped and its cells narrow.
-const roomyColumns, wideColumns = 4, 7
+// wideColumns is the number from which a table's heads are grouped and its cells narrow.
+const wideColumns = 7
 
 // NewQueryTable words a table.
 func NewQueryTable(t *query.Table, options QueryOptions) *QueryTable {
@@ -271,11 +270,7 @@ func (w *queryWriter) detail(p *query.Place) string {
 		}
 	}
 	if parts = append(parts, p.Open); p.Among > 1 {
-		chosen := string(w.Keep) + " of " + units.Int(p.Among)
-		if len(w.Columns) < roomyColumns {
-			chosen = units.Join(": ", chosen, p.Who)
-		}
-		parts = append(parts, chosen)
+		parts = append(parts, units.Join(": ", string(w.Keep)+" of "+units.Int(p.Among), p.Who))
 	}
 	return units.Join(" · ", parts...)
 }

@@ -3,7 +3,7 @@
 const queryDraw = (() => {
   const { join } = QueryWords;
   /** What is laid out at once. More would keep the reader waiting. */
-  const [mostPlaces, mostColumns, mostSeries] = [1500, 100, 40];
+  const [mostPlaces, mostColumns, mostSeries] = [500, 100, 40];
 
   /** @type {(w: QueryWords, run: number) => string} */
   const runAddress = (w, run) => `${siteRoot}runs/${encodeURIComponent(w.index.ids[run])}/index.html`;
