@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,7 +86,8 @@ func TestNoLinkIsBroken(t *testing.T) {
 				t.Error(broken)
 			}
 			for _, orphan := range report.Orphans {
-				if strings.HasPrefix(orphan, "runs/") {
+				// A run's other address is there for links from elsewhere, and has no run.json.
+				if _, err := fs.Stat(os.DirFS(out), path.Dir(orphan)+"/run.json"); err == nil {
 					t.Errorf("no link leads to %s", orphan)
 				}
 			}
