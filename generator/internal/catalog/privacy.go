@@ -9,6 +9,7 @@ import (
 	"benchsite/generator/internal/launch"
 	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // Masking has two steps. Each file is masked as it is read, by the patterns and
@@ -98,7 +99,7 @@ func (p *privacy) maskName(name string) string {
 func described(found []mask.Finding) []string {
 	var all []string
 	for _, f := range found {
-		all = appendNew(all, f.What)
+		all = setup.AppendNew(all, f.What)
 	}
 	return all
 }
@@ -222,7 +223,7 @@ func (w *textWalker) note(where string, found []mask.Finding) {
 	for _, f := range found {
 		what, _, _ := strings.Cut(f.What, " in ") // A known word still says where it was first found.
 		f.What = what + " in " + where
-		w.found = appendNew(slices.Clip(w.found), f)
+		w.found = setup.AppendNew(slices.Clip(w.found), f)
 	}
 }
 

@@ -68,7 +68,7 @@ func (d *Data) runDimension(of setup.Dimension) *Dimension {
 	place := map[string]int32{}
 	for _, name := range slices.SortedFunc(maps.Values(spelled), func(a, b setup.Name) int {
 		// What is not set is the base of a sweep, and comes first. What is not recorded comes last.
-		last := func(name setup.Name) int { return order(runValue(of, name).Label == notRecorded) }
+		last := func(name setup.Name) int { return setup.OneIf(runValue(of, name).Label == notRecorded) }
 		if a.Key == "" || b.Key == "" {
 			return cmp.Or(last(a)-last(b), cmp.Compare(a.Key, b.Key))
 		}
@@ -139,7 +139,7 @@ var cellDimensions = []cellDimension{
 	}},
 	{"load", "Load", load},
 	{"workload", "Workload", func(k Kind) (Value, float64) {
-		return Value{Key: k.Workload, Label: cmp.Or(k.Workload, "no workload"), Said: k.Workload}, float64(order(k.Workload != ""))
+		return Value{Key: k.Workload, Label: cmp.Or(k.Workload, "no workload"), Said: k.Workload}, float64(setup.OneIf(k.Workload != ""))
 	}},
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -22,18 +23,11 @@ type Kind struct {
 func (k Kind) compare(other Kind) int {
 	return cmp.Or(
 		slices.Index(run.Phases, k.Phase)-slices.Index(run.Phases, other.Phase),
-		order(k.Named)-order(other.Named),
+		setup.OneIf(k.Named)-setup.OneIf(other.Named),
 		k.Compare(other.Key),
 		cmp.Compare(k.Workload, other.Workload),
-		order(k.Mean)-order(other.Mean),
+		setup.OneIf(k.Mean)-setup.OneIf(other.Mean),
 	)
-}
-
-func order(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 // lengths returns the kind without its load.
@@ -86,7 +80,7 @@ func commonLengths(runs []*run.Run) map[Kind]Kind {
 		}
 	}
 	slices.SortFunc(all, func(a, b *spelling) int {
-		return cmp.Or(order(a.Mean)-order(b.Mean), len(b.places)-len(a.places), a.compare(b.Kind))
+		return cmp.Or(setup.OneIf(a.Mean)-setup.OneIf(b.Mean), len(b.places)-len(a.places), a.compare(b.Kind))
 	})
 	common := make(map[Kind]Kind, len(all))
 	var rows []*spelling

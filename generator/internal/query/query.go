@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/units"
 )
 
 // A Query is a question about many runs. The zero Query asks for the overview.
@@ -173,9 +174,5 @@ func unknown(noun, name string, known []string) error {
 	if len(known) == 0 {
 		return fmt.Errorf("there is no %s %q, as no run records one", noun, name)
 	}
-	choices := strings.Join(known[:min(most, len(known))], ", ")
-	if len(known) > most {
-		choices += fmt.Sprintf(" and %d more", len(known)-most)
-	}
-	return fmt.Errorf("there is no %s %q; choose from %s", noun, name, choices)
+	return fmt.Errorf("there is no %s %q; choose from %s", noun, name, units.Some(known, most))
 }

@@ -10,6 +10,7 @@ import (
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // rank marks the best of each row that has several valid figures of one kind.
@@ -43,9 +44,9 @@ func (l *layout) sumUp() {
 	logs := make([]float64, len(l.Columns))
 	for _, row := range l.Rows {
 		common := row.Leader >= 0 && !slices.ContainsFunc(row.Places, func(p *Place) bool { return !p.trusted() })
-		l.CommonRows += order(common)
+		l.CommonRows += setup.OneIf(common)
 		for i, p := range row.Places {
-			l.Columns[i].Wins += order(p != nil && p.Best)
+			l.Columns[i].Wins += setup.OneIf(p != nil && p.Best)
 			if common {
 				logs[i] += math.Log(row.OfBest(i))
 			}
@@ -69,7 +70,7 @@ func (l *layout) trim() {
 	for i := range kept {
 		kept[i] = i
 		for _, row := range l.Rows {
-			scores[i] += row.OfBest(i) + float64(len(l.Rows)*order(row.Leader == i))
+			scores[i] += row.OfBest(i) + float64(len(l.Rows)*setup.OneIf(row.Leader == i))
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
@@ -195,7 +196,7 @@ func (l *layout) sortRows() error {
 		return nil
 	}
 	name, reversed := strings.CutPrefix(l.Sort, "-")
-	sign := 1 - 2*order(reversed)
+	sign := 1 - 2*setup.OneIf(reversed)
 	if i := slices.IndexFunc(l.RowAxis, func(dim *Dimension) bool { return dim.Name == name }); i >= 0 {
 		slices.SortStableFunc(l.Rows, func(a, b *Row) int { return sign * cmp.Compare(a.Head[i].Index, b.Head[i].Index) })
 		return nil
@@ -217,7 +218,7 @@ func (l *layout) sortRows() error {
 		}
 	}
 	slices.SortStableFunc(l.Rows, func(a, b *Row) int {
-		return cmp.Or(order(best[a] == 0)-order(best[b] == 0), sign*l.better(best[a], best[b]))
+		return cmp.Or(setup.OneIf(best[a] == 0)-setup.OneIf(best[b] == 0), sign*l.better(best[a], best[b]))
 	})
 	return nil
 }

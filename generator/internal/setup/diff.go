@@ -153,7 +153,7 @@ func (s Setting) compare(other Setting) int {
 		}
 		return len(Dimensions)
 	}
-	return cmp.Or(place(s)-place(other), falseFirst(s.Group == GroupLaunch, other.Group == GroupLaunch), cmp.Compare(s.Name, other.Name))
+	return cmp.Or(place(s)-place(other), OneIf(s.Group == GroupLaunch)-OneIf(other.Group == GroupLaunch), cmp.Compare(s.Name, other.Name))
 }
 
 func (d *Difference) changed(name string) bool {

@@ -177,7 +177,7 @@ func (d Dimension) Compare(a, b string) int {
 	if errA == nil && errB == nil {
 		return cmp.Compare(x, y)
 	}
-	return cmp.Or(falseFirst(errA != nil, errB != nil), CompareText(a, b))
+	return cmp.Or(OneIf(errA != nil)-OneIf(errB != nil), CompareText(a, b))
 }
 
 // CompareText orders names as a reader would: "qwen3-8b" before "Qwen3-14B".
@@ -201,16 +201,6 @@ func CompareText(a, b string) int {
 }
 
 const digits = "0123456789"
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
-}
 
 // Key returns what is equal between two spellings of a value of a dimension.
 func Key(dimension, value string) string {

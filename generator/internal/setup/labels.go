@@ -142,18 +142,3 @@ func tellingWords(ids []string) []string {
 	}
 	return short
 }
-
-// Grouped splits items by key. Groups and their members keep the order of items.
-func Grouped[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		i, ok := index[k]
-		if !ok {
-			i, index[k], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
-}

@@ -5,7 +5,6 @@ import (
 	"html/template"
 	"net/url"
 	"slices"
-	"strings"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/query"
@@ -99,15 +98,11 @@ func (s *Site) fillGroupsPage(p *page, f *facet, part pager) {
 
 // someOf names the first few of groups.
 func someOf(groups []*group) string {
-	const named = 2
-	var labels []string
-	for _, g := range groups[:min(named, len(groups))] {
-		labels = append(labels, g.Label)
+	labels := make([]string, len(groups))
+	for i, g := range groups {
+		labels[i] = g.Label
 	}
-	if len(groups) > named {
-		return strings.Join(labels, ", ") + " and " + units.Int(len(groups)-named) + " more"
-	}
-	return cmp.Or(strings.Join(labels, ", "), units.Missing)
+	return cmp.Or(units.Some(labels, 2), units.Missing)
 }
 
 func (s *Site) fillGroupPage(p *page, f *facet, g *group) {

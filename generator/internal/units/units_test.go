@@ -21,6 +21,8 @@ func TestWriting(t *testing.T) {
 		{Figure(run.Of(0.34), 0, "ms"), "0.3 ms"},
 		{CutEnd("größer", 4), "grö…"},
 		{CutStart("größer", 4), "…ßer"},
+		{Some([]string{"a", "b"}, 2), "a, b"},
+		{Some([]string{"a", "b", "c"}, 2), "a, b and 1 more"},
 		{Short(1000), "1,000"},
 		{Short(0.25), "0.25"},
 		{Change(4.24), "+4.2%"},

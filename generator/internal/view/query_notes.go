@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/words"
 )
@@ -35,13 +36,7 @@ func (w *queryWriter) shared() string {
 	for _, c := range w.Alike {
 		parts = append(parts, strings.Split(c.Value().Said, " · ")...)
 	}
-	var once []string
-	for _, part := range parts {
-		if !slices.Contains(once, part) { // A run's label may begin with its model.
-			once = append(once, part)
-		}
-	}
-	return units.Join(" · ", once...)
+	return units.Join(" · ", setup.AppendNew(nil, parts...)...) // A run's label may begin with its model.
 }
 
 // inSentence names dimensions as a query does: "backend and hipblaslt".

@@ -1,0 +1,39 @@
+package setup
+
+import "slices"
+
+// Grouped splits items by key. Groups and their members keep the order of items.
+func Grouped[T any, K comparable](items []T, key func(T) K) [][]T {
+	if len(items) == 1 { // The usual case among a run's files, and not worth a map.
+		return [][]T{{items[0]}}
+	}
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		i, ok := index[k]
+		if !ok {
+			i, index[k], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
+// AppendNew appends the items that a short list does not have yet.
+func AppendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+// OneIf returns 1 for true and 0 for false, to count or to sort by a condition.
+func OneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
