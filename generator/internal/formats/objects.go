@@ -47,6 +47,7 @@ func (s *source) readObjects() (whole bool) {
 		sc.read(field{Value: value, src: s})
 		whole = len(value.Raw()) == size
 		_, at = value.Span()
+		value.Release()
 	}
 	if sc.listed && !closesList(s.text[sc.lastEnd:]) {
 		s.interrupted(sc.lastEnd, "the JSON list ends before it is complete")

@@ -3,8 +3,8 @@
 // whose place and type change between versions.
 //
 // [Parse] checks the syntax of one object and indexes its members without
-// copying them. Arrays are indexed only when they are walked, so per-request
-// data that nobody asks for costs no memory. Every [Value] knows its offset.
+// copying them. In a long text, arrays are indexed only when they are walked, so
+// per-request data that nobody asks for costs no memory. Every [Value] knows its offset.
 //
 // It imports nothing else of this module.
 package loosejson

@@ -112,6 +112,9 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		got := tree(v)
+		if long, _ := Parse(append(bytes.Clone(v.Raw()), bytes.Repeat([]byte(" "), shortText)...), 0); !reflect.DeepEqual(tree(long), got) {
+			t.Fatalf("in a long text it is %v, not %v", tree(long), got)
+		}
 		if !json.Valid(v.Raw()) {
 			if !bytes.ContainsAny(v.Raw(), "0nN") {
 				t.Fatal("invalid JSON was accepted")

@@ -2,8 +2,9 @@ package loosejson
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
+	"slices"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -26,7 +27,10 @@ func (e *SyntaxError) Error() string { return e.What }
 // Parse reads the value that starts at text[offset] and ignores what follows.
 // The Value refers to text, but the strings that it returns are copies.
 func Parse(text []byte, offset int) (Value, *SyntaxError) {
-	p := parser{doc: &document{text: text}, text: text}
+	doc := documents.Get().(*document)
+	*doc = document{text: text, members: doc.members[:0], tags: doc.tags[:0]}
+	p := newParser(doc)
+	defer p.close()
 	v := p.index(offset)
 	return v, p.err
 }
@@ -38,26 +42,71 @@ type parser struct {
 	text []byte
 	err  *SyntaxError
 
-	members       []member
-	room          int // for members
-	depth, arrays int
+	// open holds the members of the objects and arrays that have not ended yet,
+	// and closed says where those of the last one to end are in the document.
+	open   []member
+	closed span
+	// unindexed counts the arrays round the present place whose items are only checked.
+	depth, unindexed int
 }
 
-// longArray is the size from which the end of a nested array is remembered,
-// so that walking the outer array need not scan it again.
-const longArray = 512
+var (
+	parsers   = sync.Pool{New: func() any { return new(parser) }}
+	documents = sync.Pool{New: func() any { return new(document) }}
+)
 
-// usualMembers is room enough for most objects that tools write.
-const usualMembers = 112
+func newParser(doc *document) *parser {
+	p := parsers.Get().(*parser)
+	*p = parser{doc: doc, text: doc.text, open: p.open[:0]}
+	return p
+}
+
+func (p *parser) close() {
+	p.doc, p.text = nil, nil
+	parsers.Put(p)
+}
+
+const (
+	// shortText is the size up to which a text's lists of objects are indexed as
+	// it is parsed. So short a text cannot pass the limit on members.
+	shortText = 2 * MaxMembers
+	// longArray is the size from which the end of a nested array is remembered,
+	// so that walking the outer array need not scan it again.
+	longArray = 512
+)
 
 func (p *parser) index(start int) Value {
-	// The items of an array are alike, so each gets the room that the last one needed.
-	p.room, p.members = cmp.Or(len(p.members), usualMembers), nil
+	p.closed = span{}
 	end := p.value(start)
 	if p.err != nil {
 		return Value{}
 	}
-	return Value{doc: p.doc, start: start, end: end, members: p.members}
+	return Value{p.doc, span{int32(start), int32(end)}, p.closed}
+}
+
+// add reads a value, which it notes as a member of what is open.
+func (p *parser) add(key, keyEnd, start int) int {
+	if p.unindexed > 0 {
+		return p.space(p.value(start))
+	}
+	if len(p.open)+len(p.doc.members) >= MaxMembers {
+		return p.fail(&SyntaxError{Offset: key, What: fmt.Sprintf("an object has more than %d fields", MaxMembers), Limit: true})
+	}
+	p.closed = span{}
+	end := p.value(start)
+	p.open = append(p.open, member{span{int32(key), int32(keyEnd)}, span{int32(start), int32(end)}, p.closed})
+	return p.space(end)
+}
+
+// keep moves the open members from first on to the document.
+func (p *parser) keep(first int) {
+	doc, members := p.doc, p.open[first:]
+	p.closed = span{int32(len(doc.members)), int32(len(doc.members) + len(members))}
+	doc.members, doc.tags = append(doc.members, members...), slices.Grow(doc.tags, len(members))
+	for i := range members {
+		doc.tags = append(doc.tags, tagOf(p.text[members[i].name.start:members[i].name.end]))
+	}
+	p.open = p.open[:first]
 }
 
 func (p *parser) value(i int) int {
@@ -76,6 +125,7 @@ func (p *parser) object(i int) int {
 	if p.depth++; p.depth > MaxDepth {
 		return p.tooDeep(i)
 	}
+	first := len(p.open)
 	if i = p.space(i + 1); p.at(i) != '}' {
 		for i = p.member(i); p.at(i) == ','; {
 			i = p.member(p.space(i + 1))
@@ -85,6 +135,7 @@ func (p *parser) object(i int) int {
 		return p.expected(i, `"," or "}"`)
 	}
 	p.depth--
+	p.keep(first)
 	return i + 1
 }
 
@@ -97,25 +148,11 @@ func (p *parser) member(key int) int {
 	if p.at(colon) != ':' {
 		return p.expected(colon, `":"`)
 	}
-	start := p.space(colon + 1)
-	if p.arrays > 0 {
-		return p.space(p.value(start))
-	}
-	n := len(p.members)
-	if n == MaxMembers {
-		return p.fail(&SyntaxError{Offset: key, What: fmt.Sprintf("an object has more than %d fields", MaxMembers), Limit: true})
-	}
-	if n == 0 {
-		p.members = make([]member, 0, p.room)
-	}
-	p.members = append(p.members, member{key: int32(key), keyEnd: int32(keyEnd), start: int32(start), depth: int32(p.depth)})
-	end := p.value(start)
-	p.members[n].end, p.members[n].nested = int32(end), int32(len(p.members)-n-1)
-	return p.space(end)
+	return p.add(key+1, keyEnd-1, p.space(colon+1))
 }
 
 func (p *parser) array(start int) int {
-	if p.arrays == 0 {
+	if p.unindexed == 0 {
 		if end, ok := p.doc.arrayEnds[start]; ok {
 			return end
 		}
@@ -123,23 +160,27 @@ func (p *parser) array(start int) int {
 	if p.depth++; p.depth > MaxDepth {
 		return p.tooDeep(start)
 	}
-	p.arrays++
-	i := p.space(start + 1)
+	first, outer, i := len(p.open), p.unindexed, p.space(start+1)
+	if outer > 0 || p.at(i) != '{' || len(p.text) > shortText {
+		p.unindexed++
+	}
 	if p.at(i) != ']' {
-		for i = p.space(p.value(i)); p.at(i) == ','; {
-			i = p.space(p.value(p.space(i + 1)))
+		for i = p.add(i, i, i); p.at(i) == ','; {
+			i = p.space(i + 1)
+			i = p.add(i, i, i)
 		}
 	}
 	if p.at(i) != ']' {
 		return p.expected(i, `"," or "]"`)
 	}
-	p.depth--
-	if p.arrays--; p.arrays == 1 && i-start > longArray {
+	p.depth, p.unindexed = p.depth-1, outer
+	if outer == 1 && i-start > longArray {
 		if p.doc.arrayEnds == nil {
 			p.doc.arrayEnds = map[int]int{}
 		}
 		p.doc.arrayEnds[start] = i + 1
 	}
+	p.keep(first)
 	return i + 1
 }
 

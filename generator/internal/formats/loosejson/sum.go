@@ -13,8 +13,8 @@ func (v Value) Sum() float64 {
 		return math.NaN()
 	}
 	const decimals = 12
-	text, sum := v.doc.text[:v.end], 0.0
-	for i := skipSpace(text, v.start+1); i < v.end-1; {
+	text, sum := v.Raw(), 0.0
+	for i := skipSpace(text, 1); i < len(text)-1; {
 		end := i
 		if text[i] == '0' && text[i+1] == '.' {
 			end = skipDigits(text, i+2)
@@ -27,7 +27,7 @@ func (v Value) Sum() float64 {
 			sum += float64(whole) / math.Pow10(len(digits))
 		} else {
 			end = i + bytes.IndexAny(text[i:], ",] \t\r\n")
-			n, ok := Value{doc: v.doc, start: i, end: end}.Float()
+			n, ok := parseFloat(text[i:end])
 			if !ok {
 				return math.NaN()
 			}

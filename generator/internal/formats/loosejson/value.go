@@ -25,35 +25,52 @@ const (
 // A Value is a part of a parsed text. The zero Value is absent, and so is
 // anything that is looked up in it.
 type Value struct {
-	doc        *document
-	start, end int
-	members    []member // of an object, each followed by those nested in it
+	doc     *document
+	text    span
+	members span // in the document; none for an array that is not indexed
 }
 
+// A span holds offsets, so a text must be under 2 GiB.
+type span struct{ start, end int32 }
+
 type document struct {
-	text      []byte
+	text []byte
+	// members has those of each object or array side by side, and tags the [tagOf] each one's name.
+	members   []member
+	tags      []byte
 	arrayEnds map[int]int // by start
 }
 
-// A member holds offsets into the text, which must be under 2 GiB.
-type member struct {
-	key, keyEnd, start, end int32
-	depth                   int32
-	nested                  int32 // how many of the following members are inside this one
+// A member is one of an object or, without a name, an item of an array.
+type member struct{ name, text, members span }
+
+// tagOf is a hash of one byte, so that finding a name is a search for a byte.
+func tagOf[T string | []byte](name T) byte {
+	if len(name) == 0 {
+		return 0
+	}
+	return byte(len(name)) + 7*name[0] + 31*name[len(name)/2] + 101*name[len(name)-1]
+}
+
+// Release lets a later [Parse] use the memory of a value that one returned.
+// Neither it nor any part of it may be used again.
+func (v Value) Release() {
+	v.doc.text, v.doc.arrayEnds = nil, nil
+	documents.Put(v.doc)
 }
 
 // Exists reports whether the value is in the text, if only as null.
 func (v Value) Exists() bool { return v.doc != nil }
 
 // Span returns the offsets of the value's first byte and of the byte after it.
-func (v Value) Span() (start, end int) { return v.start, v.end }
+func (v Value) Span() (start, end int) { return int(v.text.start), int(v.text.end) }
 
 // Raw returns the value as it is written. The bytes are not a copy.
 func (v Value) Raw() []byte {
 	if v.doc == nil {
 		return nil
 	}
-	return v.doc.text[v.start:v.end]
+	return v.doc.text[v.text.start:v.text.end]
 }
 
 // Kind returns the value's type.
@@ -87,26 +104,31 @@ func (v Value) Get(path string) Value {
 }
 
 // Member is like [Value.Get] for one name, which may have dots in it.
-func (v Value) Member(name string) Value {
-	for i := len(v.members) - 1; i >= 0; i-- { //nolint:modernize // slices.Backward would copy each member, in the hottest loop
-		m := &v.members[i]
-		if int(m.keyEnd-m.key) == len(name)+2 && m.depth == v.members[0].depth && string(v.doc.text[m.key+1:m.keyEnd-1]) == name {
-			return v.child(i)
+func (v Value) Member(name string) (found Value) {
+	if v.doc == nil || v.Raw()[0] != '{' {
+		return Value{}
+	}
+	tags, tag := v.doc.tags[:v.members.end], tagOf(name)
+	for i := int(v.members.start); ; i++ {
+		next := bytes.IndexByte(tags[i:], tag)
+		if next < 0 {
+			return found
+		}
+		i += next
+		if m := &v.doc.members[i]; string(v.doc.text[m.name.start:m.name.end]) == name {
+			found = Value{v.doc, m.text, m.members}
 		}
 	}
-	return Value{}
-}
-
-func (v Value) child(i int) Value {
-	m := v.members[i]
-	return Value{doc: v.doc, start: int(m.start), end: int(m.end), members: v.members[i+1:][:m.nested]}
 }
 
 // Members walks the members of an object in the order of the text.
 func (v Value) Members() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		for i := 0; i < len(v.members); i += 1 + int(v.members[i].nested) {
-			if !yield(unquote(v.doc.text[v.members[i].key:v.members[i].keyEnd]), v.child(i)) {
+		if v.Kind() != Object {
+			return
+		}
+		for _, m := range v.doc.members[v.members.start:v.members.end] {
+			if !yield(unquote(v.doc.text[m.name.start-1:m.name.end+1]), Value{v.doc, m.text, m.members}) {
 				return
 			}
 		}
@@ -120,14 +142,31 @@ func (v Value) Items() iter.Seq2[Value, *SyntaxError] {
 		if v.Kind() != Array {
 			return
 		}
-		p := parser{doc: v.doc, text: v.doc.text}
-		for i := p.space(v.start + 1); i < v.end-1; {
-			item := p.index(i)
-			if !yield(item, p.err) || p.err != nil {
+		if v.members.start == v.members.end {
+			v.parseItems(yield)
+		}
+		for _, m := range v.doc.members[v.members.start:v.members.end] {
+			if !yield(Value{v.doc, m.text, m.members}, nil) {
 				return
 			}
-			i = p.space(p.space(item.end) + 1)
 		}
+	}
+}
+
+// parseItems gives each item an index of its own, which is freed with the item.
+func (v Value) parseItems(yield func(Value, *SyntaxError) bool) {
+	p, room := newParser(v.doc), 0
+	defer p.close()
+	start, end := v.Span()
+	for i := p.space(start + 1); i < end-1; {
+		if c := p.at(i); c == '{' || c == '[' { // Items are alike, so each gets the room that the last one needed.
+			p.doc = &document{text: p.text, members: make([]member, 0, room), tags: make([]byte, 0, room), arrayEnds: v.doc.arrayEnds}
+		}
+		item := p.index(i)
+		if !yield(item, p.err) || p.err != nil {
+			return
+		}
+		i, room = p.space(p.space(int(item.text.end))+1), len(p.doc.members)
 	}
 }
 
@@ -146,8 +185,9 @@ func (v Value) Text() string {
 
 // Float returns a number, also one in quotes, and whether the value is one.
 // A number that is too large is infinite.
-func (v Value) Float() (float64, bool) {
-	raw := v.Raw()
+func (v Value) Float() (float64, bool) { return parseFloat(v.Raw()) }
+
+func parseFloat(raw []byte) (float64, bool) {
 	if len(raw) > 0 && isDigit(raw[0]) { // The parser has checked it.
 		f, _ := strconv.ParseFloat(string(raw), 64)
 		return f, true
