@@ -65,6 +65,7 @@ func (a Axis) fit(values []float64, width float64) Scale {
 		s.low, s.high = 0, values[len(values)-1]
 	}
 	taken := math.Inf(-1)
+	s.Ticks = make([]Tick, 0, min(len(values), 16))
 	for _, v := range values {
 		label := a.label(v)
 		half := float64(len(label)) * charWidth / width / 2
@@ -131,7 +132,7 @@ func roundSteps(high float64) []float64 {
 			break
 		}
 	}
-	values := []float64{0}
+	values := make([]float64, 1, 6)
 	for i := 1; i <= 5 && values[i-1] < high; i++ {
 		values = append(values, float64(i)*step)
 	}

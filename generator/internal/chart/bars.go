@@ -1,11 +1,5 @@
 package chart
 
-import (
-	"html"
-	"strconv"
-	"strings"
-)
-
 // Bars lie on their sides, so that a group's name has the width of the page.
 // The sizes are in pixels, and charts.js lays ECharts' bars on the same places.
 const (
@@ -22,23 +16,31 @@ func (c *Chart) BarTop(series int, p Point) int {
 	return int(p.X)*c.GroupHeight() + (GroupGap+BarStep-BarHeight)/2 + series*BarStep
 }
 
-func (c *Chart) writeBars(b *strings.Builder, y Scale) {
-	percent := func(share float64) string { return strconv.FormatFloat(100*share, 'f', 1, 64) + "%" }
-	height := strconv.Itoa(len(c.Groups) * c.GroupHeight())
-	write(b, `<svg role=img height=`, height, ` aria-label="`, html.EscapeString(c.Title+" by "+c.X.Title), `"><g class=groups>`)
+func (c *Chart) writeBars(p *pen, _, y *Scale) {
+	p.whole(`<svg role=img height=`, len(c.Groups)*c.GroupHeight())
+	p.text(` aria-label="`, c.Title+" by "+c.X.Title)
+	p.write(`"><g class=groups>`)
 	for i, name := range c.Groups {
-		write(b, `<text y=`, strconv.Itoa(c.BarTop(0, Point{X: float64(i)})-5), `>`, html.EscapeString(name), `</text>`)
+		p.whole(`<text y=`, c.BarTop(0, Point{X: float64(i)})-5)
+		p.text(`>`, name)
+		p.write(`</text>`)
 	}
-	b.WriteString(`</g>`)
-	zero := y.Share(0)
+	p.write(`</g>`)
+	zero := y.across(0)
 	for i, series := range c.Series {
-		write(b, `<g class="`, series.class(), `">`)
-		for _, p := range series.Points {
-			top, end := c.BarTop(i, p), y.Share(p.Y)
-			write(b, `<rect rx=2 height=`, strconv.Itoa(BarHeight), ` y=`, strconv.Itoa(top), ` x=`, percent(min(zero, end)), ` width=`, percent(max(zero, end)-min(zero, end)), ` />`)
-			write(b, `<text dx=5 x=`, percent(max(zero, end)), ` y=`, strconv.Itoa(top+BarHeight-2), `>`, html.EscapeString(c.Y.Figure(p.Y)), `</text>`)
+		series.open(p, `<g`)
+		for _, point := range series.Points {
+			top, end := c.BarTop(i, point), y.across(point.Y)
+			p.whole(`<rect rx=2 height=`, BarHeight)
+			p.whole(` y=`, top)
+			p.percent(` x=`, min(zero, end))
+			p.percent(` width=`, max(zero, end)-min(zero, end))
+			p.percent(` /><text dx=5 x=`, max(zero, end))
+			p.whole(` y=`, top+BarHeight-2)
+			p.text(`>`, c.Y.Figure(point.Y))
+			p.write(`</text>`)
 		}
-		b.WriteString(`</g>`)
+		p.write(`</g>`)
 	}
-	b.WriteString(`</svg>`)
+	p.write(`</svg>`)
 }

@@ -1,12 +1,8 @@
 package chart
 
 import (
-	"bytes"
-	"html"
 	"html/template"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // A Chart is lines over two axes, or groups of bars.
@@ -64,39 +60,33 @@ func (c *Chart) Empty() bool {
 }
 
 // HTML returns the chart as a figure with its caption and legend.
-func (c *Chart) HTML() (template.HTML, error) {
+func (c *Chart) HTML() (figure template.HTML, err error) {
 	if c.Empty() {
 		return "", nil
 	}
 	x, y := c.Scales(phoneWidth)
-	options, err := c.options(x, y)
-	if err != nil {
-		return "", err
-	}
-	var b strings.Builder
-	b.Grow(2*len(options) + 2048)
-	write(&b, `<figure class=chart><figcaption><b>`, html.EscapeString(c.Title), `</b>`)
-	if c.Note != "" {
-		write(&b, ` <span>`, html.EscapeString(c.Note), `</span>`)
-	}
-	// JSON has escaped <, > and &, which leaves only this attribute's quote.
-	if bytes.ContainsRune(options, '\'') {
-		options = bytes.ReplaceAll(options, []byte("'"), []byte(`\u0027`))
-	}
-	class, draw := "plot", func() { c.writeSVG(&b, x, y) }
+	class, draw := "plot", c.writeSVG
 	if len(c.Groups) > 0 {
-		class, draw = `"plot grouped"`, func() { c.writeBars(&b, y) }
+		class, draw = `"plot grouped"`, c.writeBars
 	}
-	write(&b, `</figcaption><div class=`, class, ` data-options='`)
-	b.Write(options)
-	b.WriteString(`'>`)
-	draw()
-	b.WriteString(`</div>`)
-	if !c.SharesLegend && (len(c.Series) > 1 || c.Series[0].Name != "") {
-		b.WriteString(string(Legend(c.Series)))
-	}
-	b.WriteString(`</figure>`)
-	return template.HTML(b.String()), nil
+	figure = drawn(func(p *pen) {
+		p.text(`<figure class=chart><figcaption><b>`, c.Title)
+		p.write(`</b>`)
+		if c.Note != "" {
+			p.text(` <span>`, c.Note)
+			p.write(`</span>`)
+		}
+		p.write(`</figcaption><div class=` + class + ` data-options='`)
+		err = c.writeOptions(p, &x, &y)
+		p.write(`'>`)
+		draw(p, &x, &y)
+		p.write(`</div>`)
+		if !c.SharesLegend && (len(c.Series) > 1 || c.Series[0].Name != "") {
+			writeLegend(p, c.Series)
+		}
+		p.write(`</figure>`)
+	})
+	return figure, err
 }
 
 // phoneWidth is about that of a plot on a phone, in pixels.
@@ -126,38 +116,37 @@ func (c *Chart) values(of func(Point) float64) []float64 {
 // Legend returns the key to series. Inside an element of class "linked" it
 // shows and hides the series of those names in every chart there.
 func Legend(series []Series) template.HTML {
-	var b strings.Builder
-	b.WriteString(`<ul class=legend>`)
+	return drawn(func(p *pen) { writeLegend(p, series) })
+}
+
+func writeLegend(p *pen, series []Series) {
+	p.write(`<ul class=legend>`)
 	for _, s := range series {
-		write(&b, `<li><span class="`, s.class(), `"><svg aria-hidden=true><path class=line d="M0 6H22"/><use href=#m`,
-			s.marker(), ` x=11 y=6 /></svg><span>`, html.EscapeString(s.Name), `</span></span>`)
+		s.open(p, `<li><span`)
+		p.whole(`<svg aria-hidden=true><path class=line d="M0 6H22"/><use href=#m`, s.Style%Markers)
+		p.text(` x=11 y=6 /></svg><span>`, s.Name)
+		p.write(`</span></span>`)
 		if s.Href != "" {
-			write(&b, `<a href="`, html.EscapeString(s.Href), `" aria-label="Open `, html.EscapeString(s.Name), `">→</a>`)
+			p.text(`<a href="`, s.Href)
+			p.text(`" aria-label="Open `, s.Name)
+			p.write(`">→</a>`)
 		}
 	}
-	b.WriteString(`</ul>`)
-	return template.HTML(b.String())
+	p.write(`</ul>`)
 }
 
-func (s *Series) colour() string { return "s" + strconv.Itoa(s.Style%Colours) }
-func (s *Series) marker() string { return strconv.Itoa(s.Style % Markers) }
-
-func (s *Series) class() string {
-	class := "series " + s.colour()
+// open writes an opening tag with the classes that give the series its look.
+func (s *Series) open(p *pen, tag string) {
+	p.write(tag)
+	p.whole(` class="series s`, s.Style%Colours)
 	if s.Dashed {
-		class += " dashed"
+		p.write(" dashed")
 	}
 	if s.Band {
-		class += " band"
+		p.write(" band")
 	}
 	if s.Hidden {
-		class += " off"
+		p.write(" off")
 	}
-	return class
-}
-
-func write(b *strings.Builder, parts ...string) {
-	for _, part := range parts {
-		b.WriteString(part)
-	}
+	p.write(`">`)
 }

@@ -1,25 +1,26 @@
 package chart
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
 	"github.com/go-echarts/go-echarts/v2/types"
 	"github.com/goccy/go-json"
 
-	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
 
-// options is the part of the ECharts options that differs between charts. The
-// theme's script adds colours, which it reads from the stylesheet, and margins.
+// options is the part of the ECharts options that differs between charts, less
+// the series. The theme's script adds colours, which it reads from the
+// stylesheet, and margins.
 type options struct {
-	XAxis   opts.XAxis         `json:"xAxis"`
-	YAxis   opts.YAxis         `json:"yAxis"`
-	Tooltip opts.Tooltip       `json:"tooltip"`
-	Series  charts.MultiSeries `json:"series"`
+	XAxis   opts.XAxis   `json:"xAxis"`
+	YAxis   opts.YAxis   `json:"yAxis"`
+	Tooltip opts.Tooltip `json:"tooltip"`
 	// The ticks of the static drawing, so that nothing moves in the upgrade.
 	XTicks []Tick   `json:"xTicks"`
 	YTicks []Tick   `json:"yTicks"`
@@ -28,78 +29,101 @@ type options struct {
 	Links []string `json:"links,omitempty"`
 }
 
-// symbols are ECharts' names for the theme's markers, in their order.
-var symbols = [Markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"}
+// A series has some hundred options, of which only the name and the data vary
+// beyond these, so the rest is encoded once for each marker.
+var lineOptions, barOptions = seriesOptions(types.ChartLine), seriesOptions(types.ChartBar)
 
-func (c *Chart) options(x, y Scale) ([]byte, error) {
-	// Line.AddSeries would fill in defaults by reflection, which took a tenth of a build.
-	lines, across := make(charts.MultiSeries, len(c.Series)), map[float64][2]any{}
-	kind := types.ChartLine
-	if len(c.Groups) > 0 {
-		kind = types.ChartBar
+func seriesOptions(kind string) (encoded [Markers]string) {
+	for i, symbol := range [Markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"} {
+		object, _ := json.Marshal(charts.SingleSeries{Type: kind, Symbol: symbol}) // It holds only text.
+		encoded[i] = strings.TrimSuffix(string(object), "}")
 	}
-	for n, series := range c.Series {
-		line := &lines[n]
-		data := make([]datum, len(series.Points))
-		for i, p := range series.Points {
-			data[i] = c.datum(p, across)
-		}
-		line.Type, line.Name, line.Symbol, line.Data = kind, series.Name, symbols[series.Style%Markers], data
-	}
-	var links []string
-	if slices.ContainsFunc(c.Series, func(s Series) bool { return s.Href != "" }) {
-		for _, series := range c.Series {
-			links = append(links, series.Href)
-		}
-	}
-	trigger := "axis"
-	if c.Scatter {
-		trigger = "item"
-	}
-	return json.Marshal(&options{
+	return encoded
+}
+
+// writeOptions writes JSON that can stand in an attribute between single quotes.
+func (c *Chart) writeOptions(p *pen, x, y *Scale) error {
+	o := options{
 		XAxis:   opts.XAxis{Type: x.kind(), Name: c.X.Title, Min: x.low, Max: x.high},
 		YAxis:   opts.YAxis{Type: y.kind(), Min: y.low, Max: y.high},
-		Tooltip: opts.Tooltip{Trigger: trigger},
-		Series:  lines,
-		XTicks:  x.Ticks,
-		YTicks:  y.Ticks,
-		Groups:  c.Groups,
-		Links:   links,
-	})
+		Tooltip: opts.Tooltip{Trigger: "axis"},
+		XTicks:  x.Ticks, YTicks: y.Ticks, Groups: c.Groups,
+	}
+	if c.Scatter {
+		o.Tooltip.Trigger = "item"
+	}
+	if slices.ContainsFunc(c.Series, func(s Series) bool { return s.Href != "" }) {
+		for _, series := range c.Series {
+			o.Links = append(o.Links, series.Href)
+		}
+	}
+	object, err := json.Marshal(&o)
+	if err != nil {
+		return err
+	}
+	p.write(strings.ReplaceAll(string(object[:len(object)-1]), "'", `\u0027`))
+	heads, separator := &lineOptions, `,"series":[`
+	if len(c.Groups) > 0 {
+		heads = &barOptions
+	}
+	for _, series := range c.Series {
+		p.write(separator)
+		p.write(heads[series.Style%Markers])
+		if series.Name != "" {
+			p.write(`,"name":"` + inJSON.Replace(series.Name) + `"`)
+		}
+		p.write(`,"data":[`)
+		for i, point := range series.Points {
+			if i > 0 {
+				p.write(",")
+			}
+			c.writeDatum(p, point)
+		}
+		separator = `]},`
+	}
+	p.write(`]}]}`)
+	return nil
 }
 
-// A datum is what a point needs of an [opts.LineData]. It carries the tooltip's
-// text, so that the browser rounds nothing differently from the tables. Its
-// value is x, y, x as text, and 1 for a marked point.
-type datum struct {
-	Name  string `json:"name"`
-	Value []any  `json:"value"`
-}
-
-// datum keeps in across what it wrote of each x, which most series share.
-func (c *Chart) datum(p Point, across map[float64][2]any) datum {
-	text := units.Figure(run.Of(p.Y), c.Y.Decimals, c.Y.Unit)
+// writeDatum gives a point the tooltip's text as its name, so that the browser
+// rounds nothing differently from the tables. Its value is x, y, x as text, and
+// 1 for a marked point.
+func (c *Chart) writeDatum(p *pen, point Point) {
+	p.write(`{"name":"`)
 	if c.Y.Change {
-		text = units.Change(p.Y)
+		p.write(units.Change(point.Y))
+	} else {
+		p.out = units.AppendFigure(p.out, point.Y, c.Y.Decimals, inJSON.Replace(c.Y.Unit))
 	}
-	if p.Label != "" {
-		text += " · " + p.Label
+	if point.Label != "" {
+		p.write(" · ")
+		p.write(inJSON.Replace(point.Label))
 	}
-	x, known := across[p.X]
-	switch {
-	case known:
-	case c.X.Label != nil || c.X.Log:
-		x = [2]any{p.X, c.X.label(p.X)}
-		across[p.X] = x
-	default:
-		x = [2]any{coarse(p.X), c.X.Figure(p.X)}
+	x, label := point.X, ""
+	if c.X.Label != nil || c.X.Log {
+		label = c.X.label(x)
+	} else {
+		x, label = coarse(x), c.X.Figure(x)
 	}
-	value := []any{x[0], coarse(p.Y), x[1]}
-	if p.Marked {
-		value = append(value, 1)
+	p.number(`","value":[`, x)
+	p.number(",", coarse(point.Y))
+	p.write(`,"` + inJSON.Replace(label) + `"`)
+	if point.Marked {
+		p.write(",1")
 	}
-	return datum{text, value}
+	p.write("]}")
 }
+
+// inJSON escapes text for a string of JSON inside an attribute.
+var inJSON = func() *strings.Replacer {
+	var pairs []string
+	for c := range rune(128) {
+		if c < ' ' || strings.ContainsRune(`"'\<>&`, c) {
+			pairs = append(pairs, string(c), fmt.Sprintf(`\u%04x`, c))
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}()
 
 // coarse drops the digits that cannot move a point on the screen.
 func coarse(v float64) float64 {
@@ -109,7 +133,7 @@ func coarse(v float64) float64 {
 	return math.Round(v*100) / 100
 }
 
-func (s Scale) kind() string {
+func (s *Scale) kind() string {
 	if s.log {
 		return "log"
 	}

@@ -1,52 +1,65 @@
 package chart
 
-import (
-	"html"
-	"math"
-	"strconv"
-	"strings"
-)
+import "math"
 
 // plotHeight is in pixels, and the theme's .plot rule leaves room round it.
 // Widths are shares of the page, so text keeps its size on any screen.
 const plotHeight = 200
 
-func (c *Chart) writeSVG(b *strings.Builder, x, y Scale) {
-	// across is in thousandths of the width, down in pixels.
-	across := func(v float64) int { return int(math.Round(x.Share(v) * 1000)) }
-	down := func(v float64) string { return strconv.Itoa(int(math.Round((1 - y.Share(v)) * plotHeight))) }
-	percent := func(v float64) string {
-		n := across(v)
-		return strconv.Itoa(n/10) + "." + strconv.Itoa(n%10) + "%"
-	}
+// across returns where a value lies in thousandths of the width, and down where in pixels from the top.
+func (s *Scale) across(v float64) int { return int(math.Round(s.Share(v) * 1000)) }
+func (s *Scale) down(v float64) int   { return int(math.Round((1 - s.Share(v)) * plotHeight)) }
 
-	write(b, `<svg role=img aria-label="`, html.EscapeString(c.Title+" against "+c.X.Title), `"><g class=y>`)
+func (c *Chart) writeSVG(p *pen, x, y *Scale) {
+	p.text(`<svg role=img aria-label="`, c.Title)
+	p.text(` against `, c.X.Title)
+	p.write(`"><g class=y>`)
 	for _, t := range y.Ticks {
-		at := down(t.Value)
-		write(b, `<line x2=100% y1=`, at, ` y2=`, at, ` /><text x=-10 y=`, at, `>`, html.EscapeString(t.Label), `</text>`)
+		at := y.down(t.Value)
+		p.whole(`<line x2=100% y1=`, at)
+		p.whole(` y2=`, at)
+		p.whole(` /><text x=-10 y=`, at)
+		p.text(`>`, t.Label)
+		p.write(`</text>`)
 	}
-	b.WriteString(`</g><g class=x>`)
+	p.write(`</g><g class=x>`)
 	for _, t := range x.Ticks {
-		write(b, `<text x=`, percent(t.Value), ` y=220>`, html.EscapeString(t.Label), `</text>`)
+		p.percent(`<text x=`, x.across(t.Value))
+		p.text(` y=220>`, t.Label)
+		p.write(`</text>`)
 	}
-	write(b, `<text x=50% y=240>`, html.EscapeString(c.X.Title), `</text></g>`)
+	p.text(`<text x=50% y=240>`, c.X.Title)
+	p.write(`</text></g>`)
+	for i := range c.Series {
+		c.Series[i].writeLine(p, x, y)
+	}
+	p.write(`</svg>`)
+}
 
-	for _, series := range c.Series {
-		write(b, `<g class="`, series.class(), `">`)
-		if len(series.Points) > 1 {
-			b.WriteString(`<svg viewBox="0 0 1000 200" preserveAspectRatio=none><path class=line d="M`)
-			for _, p := range series.Points {
-				write(b, " ", strconv.Itoa(across(p.X)), " ", down(p.Y))
-			}
-			b.WriteString(`"/></svg>`)
-		}
-		for _, p := range series.Points {
-			write(b, `<use href=#m`, series.marker(), ` x=`, percent(p.X), ` y=`, down(p.Y), ` />`)
-			if p.Marked {
-				write(b, `<circle class=ring r=8 cx=`, percent(p.X), ` cy=`, down(p.Y), ` />`)
-			}
-		}
-		b.WriteString(`</g>`)
+func (s *Series) writeLine(p *pen, x, y *Scale) {
+	type place struct{ across, down int }
+	places := make([]place, 0, 16)
+	for _, point := range s.Points {
+		places = append(places, place{x.across(point.X), y.down(point.Y)})
 	}
-	b.WriteString(`</svg>`)
+	s.open(p, `<g`)
+	if len(places) > 1 {
+		p.write(`<svg viewBox="0 0 1000 200" preserveAspectRatio=none><path class=line d="M`)
+		for _, at := range places {
+			p.whole(" ", at.across)
+			p.whole(" ", at.down)
+		}
+		p.write(`"/></svg>`)
+	}
+	for i, at := range places {
+		p.whole(`<use href=#m`, s.Style%Markers)
+		p.percent(` x=`, at.across)
+		p.whole(` y=`, at.down)
+		if s.Points[i].Marked {
+			p.percent(` /><circle class=ring r=8 cx=`, at.across)
+			p.whole(` cy=`, at.down)
+		}
+		p.write(` />`)
+	}
+	p.write(`</g>`)
 }

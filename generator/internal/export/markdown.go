@@ -90,29 +90,20 @@ var postedPanels = []string{metric.PerRequest.Name, metric.PerRequestMean.Name, 
 func (p post) section(s *view.Section) {
 	p.block("### " + table.Escape(s.Title))
 	for i, panel := range s.Panels {
-		if i == 0 || slices.Contains(postedPanels, panel.Metric) {
-			p.paragraph(panel.Subtitle)
-			p.table(panel)
+		if i > 0 && !slices.Contains(postedPanels, panel.Metric) {
+			continue
+		}
+		p.paragraph(panel.Subtitle)
+		if panel.NotesRepeat {
+			panel.Table.MarkdownWithoutNotes(p.Buffer)
+		} else {
+			panel.Table.Markdown(p.Buffer)
 		}
 	}
 	p.list(s.Reasons, true)
 	for _, note := range s.Footnotes {
 		p.paragraph(note)
 	}
-}
-
-func (p post) table(panel view.Panel) {
-	t := *panel.Table
-	if panel.NotesRepeat {
-		t.Rows = make([][]table.Cell, len(t.Rows))
-		for i, row := range panel.Table.Rows {
-			t.Rows[i] = slices.Clone(row)
-			for j := range row {
-				t.Rows[i][j].Note = ""
-			}
-		}
-	}
-	t.Markdown(p.Buffer)
 }
 
 func (p post) setup(r *view.Report) {

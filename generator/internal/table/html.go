@@ -23,10 +23,13 @@ func (t *Table) HTML() template.HTML {
 	b := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(b)
 	b.Reset()
-	caption := html.EscapeString(t.Caption)
-	b.WriteString(`<div class=scroll role=group tabindex=0 aria-label="` + caption + `"><table`)
-	writeClass(b, t.Class)
-	b.WriteString(`><caption>` + caption + `</caption><thead>`)
+	b.WriteString(`<div class=scroll role=group tabindex=0`)
+	writeText(b, ` aria-label="`, t.Caption, `"`)
+	b.WriteString(`><table`)
+	writeText(b, ` class="`, t.Class, `"`)
+	b.WriteString(`>`)
+	writeText(b, `<caption>`, t.Caption, `</caption>`)
+	b.WriteString(`<thead>`)
 	if len(t.Groups) > 0 {
 		b.WriteString(`<tr class=groups>`)
 		for i := range t.Groups {
@@ -66,35 +69,38 @@ func writeRows(b *bytes.Buffer, rows iter.Seq[[]Cell]) {
 
 func (c *Cell) write(b *bytes.Buffer, openTag string) {
 	b.WriteString(openTag)
-	writeClass(b, c.Class())
-	if c.Hint != "" {
-		b.WriteString(` title="` + html.EscapeString(c.Hint) + `"`)
-	}
+	writeText(b, ` class="`, c.Class(), `"`)
+	writeText(b, ` title="`, c.Hint, `"`)
 	b.WriteByte('>')
 	if c.Share > 0 {
 		b.WriteString(`<svg aria-hidden=true><rect rx=3 height=100% width=` + units.Fixed(100*c.Share, 1) + `% /></svg>`)
 	}
-	if c.Badge != "" {
-		b.WriteString(`<span class=badge>` + html.EscapeString(c.Badge) + `</span> `)
-	}
-	if c.Pair != [2]float64{} {
+	writeText(b, `<span class=badge>`, c.Badge, `</span> `)
+	if c.Pair[0] > 0 || c.Pair[1] > 0 {
 		b.WriteString(`<svg aria-hidden=true><rect y=0 rx=2 height=9 width=` + units.Fixed(100*c.Pair[0], 1) + `% />`)
 		b.WriteString(`<rect y=11 rx=2 height=9 width=` + units.Fixed(100*c.Pair[1], 1) + `% /></svg>`)
 	}
-	if c.Text == "" && c.Hint != "" { // A head whose group says it all.
-		b.WriteString(`<span class=visually-hidden>` + html.EscapeString(c.Hint) + `</span>`)
+	if c.Text == "" { // A head whose group says it all.
+		writeText(b, `<span class=visually-hidden>`, c.Hint, `</span>`)
 	}
-	if strings.HasPrefix(openTag, "<th scope=col") && c.Href == "" { // A head may break where a file's name has "_".
-		b.WriteString(strings.ReplaceAll(html.EscapeString(c.Text), "_", "_<wbr>"))
-	} else {
-		b.WriteString(Anchor(c.Href, c.Text))
+	switch text := html.EscapeString(c.Text); {
+	case c.Href != "":
+		writeText(b, `<a href="`, c.Href, `">`)
+		b.WriteString(text)
+		b.WriteString(`</a>`)
+	case strings.HasPrefix(openTag, "<th scope=col"): // A head may break where a file's name has "_".
+		b.WriteString(strings.ReplaceAll(text, "_", "_<wbr>"))
+	default:
+		b.WriteString(text)
 	}
-	for _, small := range [...]string{c.Note, c.Detail} {
-		if small != "" {
-			b.WriteString(` <small>`)
-			b.WriteString(html.EscapeString(small))
-			b.WriteString(`</small>`)
-		}
+	writeText(b, ` <small>`, c.Note, `</small>`)
+	writeText(b, ` <small>`, c.Detail, `</small>`)
+}
+
+// writeText writes text between two pieces of markup, or nothing without a text.
+func writeText(b *bytes.Buffer, before, text, after string) {
+	if text != "" {
+		b.Write(append(append(append(b.AvailableBuffer(), before...), html.EscapeString(text)...), after...))
 	}
 }
 
@@ -104,12 +110,4 @@ func Anchor(href, text string) string {
 		return html.EscapeString(text)
 	}
 	return `<a href="` + html.EscapeString(href) + `">` + html.EscapeString(text) + `</a>`
-}
-
-func writeClass(b *bytes.Buffer, class string) {
-	if class != "" {
-		b.WriteString(` class="`)
-		b.WriteString(html.EscapeString(class))
-		b.WriteByte('"')
-	}
 }

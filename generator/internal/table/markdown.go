@@ -3,9 +3,14 @@ package table
 import "bytes"
 
 // Markdown appends the table, and a blank line, in what both GitHub and Reddit render.
-func (t *Table) Markdown(buf *bytes.Buffer) {
+func (t *Table) Markdown(buf *bytes.Buffer) { t.markdown(buf, true) }
+
+// MarkdownWithoutNotes is [Table.Markdown] for a table whose notes another one repeats.
+func (t *Table) MarkdownWithoutNotes(buf *bytes.Buffer) { t.markdown(buf, false) }
+
+func (t *Table) markdown(buf *bytes.Buffer, notes bool) {
 	head, rows := t.flat()
-	markdownRow(buf, head)
+	markdownRow(buf, head, notes)
 	for i, c := range head {
 		if i == 0 || c.Left {
 			buf.WriteString("|:--")
@@ -15,7 +20,7 @@ func (t *Table) Markdown(buf *bytes.Buffer) {
 	}
 	buf.WriteString("|\n")
 	for _, row := range rows {
-		markdownRow(buf, row)
+		markdownRow(buf, row, notes)
 	}
 	buf.WriteByte('\n')
 }
@@ -23,7 +28,7 @@ func (t *Table) Markdown(buf *bytes.Buffer) {
 // emphases are the marks round the text of a cell that has a tone.
 var emphases = map[Tone]string{Best: "**", Better: "**", Worse: "**", Gained: "**", Lost: "**", Unset: "*"}
 
-func markdownRow(buf *bytes.Buffer, cells []Cell) {
+func markdownRow(buf *bytes.Buffer, cells []Cell, notes bool) {
 	for i := range cells {
 		c := &cells[i]
 		text := Escape(c.Text)
@@ -41,8 +46,12 @@ func markdownRow(buf *bytes.Buffer, cells []Cell) {
 			buf.WriteString(Escape(c.Badge) + " ")
 		}
 		buf.WriteString(text)
-		if c.Note != "" || c.Detail != "" {
-			buf.WriteString(" (" + Escape(c.small()) + ")")
+		small := c.Detail
+		if notes {
+			small = c.small()
+		}
+		if small != "" {
+			buf.WriteString(" (" + Escape(small) + ")")
 		}
 		buf.WriteByte(' ')
 	}

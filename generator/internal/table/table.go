@@ -128,7 +128,10 @@ func (c *Cell) small() string { return units.Join(", ", c.Note, c.Detail) }
 // flat returns the table's head and other rows as formats without spans and
 // drawings show them: each head begins with its group's words.
 func (t *Table) flat() (head []Cell, rows [][]Cell) {
-	head, rows = slices.Clone(t.Head), slices.Concat(t.Rows, t.Foot)
+	head, rows = t.Head, slices.Concat(t.Rows, t.Foot)
+	if len(t.Groups) > 0 {
+		head = slices.Clone(head)
+	}
 	column := 0
 	for _, group := range t.Groups {
 		for range max(group.Span, 1) {
@@ -137,7 +140,7 @@ func (t *Table) flat() (head []Cell, rows [][]Cell) {
 		}
 	}
 	if i := slices.IndexFunc(head, func(c Cell) bool { return c.Drawing }); i >= 0 {
-		head = slices.Delete(head, i, i+1)
+		head = slices.Concat(head[:i], head[i+1:])
 		for r, row := range rows {
 			rows[r] = slices.Concat(row[:i], row[i+1:])
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,44 +15,50 @@ const Missing = "—"
 
 // Fixed writes v with the given decimals and thousands separators: "1,317.6".
 func Fixed(v float64, decimals int) string {
-	return string(appendFixed(make([]byte, 0, 40), v, decimals))
+	return string(appendFixed(make([]byte, 0, 32), v, decimals))
 }
 
 func appendFixed(out []byte, v float64, decimals int) []byte {
-	digits := appendRounded(make([]byte, 0, 40), math.Abs(v), decimals)
+	digits := appendRounded(make([]byte, 0, 32), math.Abs(v), decimals)
 	if v < 0 && bytes.ContainsAny(digits, "123456789") {
 		out = append(out, "−"...)
 	}
-	whole := len(digits)
-	if decimals > 0 {
-		whole -= decimals + 1
+	whole := len(digits) - decimals - min(decimals, 1)
+	for ; whole > 3; whole -= (whole-1)%3 + 1 {
+		group := (whole-1)%3 + 1
+		out, digits = append(append(out, digits[:group]...), ','), digits[group:]
 	}
-	for i, digit := range digits {
-		if i > 0 && i < whole && (whole-i)%3 == 0 {
-			out = append(out, ',')
-		}
-		out = append(out, digit)
-	}
-	return out
+	return append(out, digits...)
 }
 
 // appendRounded is [strconv.AppendFloat] in the format 'f', several times as
 // fast where integers can do the work: for a modest v that is not near a tie.
 func appendRounded(out []byte, v float64, decimals int) []byte {
 	scaled := v * math.Pow10(decimals)
-	whole := math.Round(scaled)
-	if safe := whole >= math.Pow10(decimals) && whole < 1e12 && math.Abs(scaled-whole) < 0.499; !safe {
+	whole := int64(scaled + 0.5)
+	if safe := scaled < 1e12 && decimals < 12 && math.Abs(scaled-float64(whole)) < 0.499; !safe {
 		return strconv.AppendFloat(out, v, 'f', decimals, 64)
 	}
-	out = strconv.AppendInt(out, int64(whole), 10)
-	if decimals == 0 {
-		return out
+	var digits [16]byte
+	i := len(digits)
+	for place := 0; place <= decimals || whole > 0; place++ {
+		if place == decimals && place > 0 {
+			i--
+			digits[i] = '.'
+		}
+		i--
+		digits[i], whole = '0'+byte(whole%10), whole/10
 	}
-	return slices.Insert(out, len(out)-decimals, '.')
+	return append(out, digits[i:]...)
 }
 
 // Int writes n with thousands separators.
-func Int(n int) string { return Fixed(float64(n), 0) }
+func Int(n int) string {
+	if 0 <= n && n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return Fixed(float64(n), 0)
+}
 
 // Count writes a number of things: "1 run", "1,200 runs".
 func Count(n int, noun string) string {
@@ -66,22 +71,28 @@ func Count(n int, noun string) string {
 // Figure writes n like [Fixed], then unit if there is one. A small value gets
 // the decimals it needs not to read as zero, and a missing one is [Missing].
 func Figure(n run.Number, decimals int, unit string) string {
-	v, ok := n.Get()
-	if !ok {
+	if !n.Known() {
 		return Missing
 	}
+	return string(AppendFigure(make([]byte, 0, 48), n.Or(0), decimals, unit))
+}
+
+// AppendFigure appends what [Figure] returns for a known value.
+func AppendFigure(out []byte, v float64, decimals int, unit string) []byte {
 	for v != 0 && decimals < 6 && math.Abs(v)*math.Pow10(decimals) < 1 {
 		decimals++
 	}
-	out := appendFixed(make([]byte, 0, 48), v, decimals)
-	if unit != "" {
+	if out = appendFixed(out, v, decimals); unit != "" {
 		out = append(append(out, " "...), unit...)
 	}
-	return string(out)
+	return out
 }
 
 // Short writes v with up to three decimals and no trailing zeros: "0.25", "16".
 func Short(v float64) string {
+	if v == float64(int32(v)) {
+		return Int(int(v))
+	}
 	return strings.TrimSuffix(strings.TrimRight(Fixed(v, 3), "0"), ".")
 }
 
@@ -157,12 +168,11 @@ func Cell(k run.Key) string {
 
 // Join joins the parts of a label that are not empty.
 func Join(separator string, parts ...string) string {
-	joined := ""
+	said := make([]string, 0, 8)
 	for _, part := range parts {
-		if joined != "" && part != "" {
-			joined += separator
+		if part != "" {
+			said = append(said, part)
 		}
-		joined += part
 	}
-	return joined
+	return strings.Join(said, separator)
 }

@@ -1,0 +1,53 @@
+package chart
+
+import (
+	"html"
+	"html/template"
+	"strconv"
+	"sync"
+)
+
+// A pen writes the markup of a chart. Charts are a third of a site's bytes, so
+// their numbers go straight into a buffer that the next chart uses again.
+type pen struct{ out []byte }
+
+var pens = sync.Pool{New: func() any { return new(pen) }}
+
+// drawn returns what draw writes.
+func drawn(draw func(*pen)) template.HTML {
+	p := pens.Get().(*pen)
+	defer pens.Put(p)
+	p.out = p.out[:0]
+	draw(p)
+	return template.HTML(p.out)
+}
+
+func (p *pen) write(markup string) { p.out = append(p.out, markup...) }
+
+// Each of these writes some markup, and then a value.
+
+func (p *pen) text(markup, text string) {
+	p.out = append(append(p.out, markup...), html.EscapeString(text)...)
+}
+
+func (p *pen) whole(markup string, n int) {
+	p.out = strconv.AppendInt(append(p.out, markup...), int64(n), 10)
+}
+
+func (p *pen) number(markup string, v float64) {
+	if v == float64(int32(v)) {
+		p.whole(markup, int(v))
+		return
+	}
+	p.out = strconv.AppendFloat(append(p.out, markup...), v, 'f', -1, 64)
+}
+
+func (p *pen) percent(markup string, thousandths int) {
+	p.write(markup)
+	if thousandths < 0 { // A hidden line may lie outside the axes.
+		p.write("-")
+		thousandths = -thousandths
+	}
+	p.whole("", thousandths/10)
+	p.out = append(p.out, '.', '0'+byte(thousandths%10), '%')
+}
