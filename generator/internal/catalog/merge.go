@@ -249,8 +249,7 @@ func foldRepeats(cells []run.Measurement) run.Measurement {
 // isFinal reports whether cells are in order, each in a slot of its own.
 func isFinal(cells []run.Measurement) bool {
 	for i := 1; i < len(cells); i++ {
-		a, b := &cells[i-1], &cells[i]
-		if cmp.Or(a.Compare(b.Key), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Workload, b.Workload)) >= 0 {
+		if run.Order(&cells[i-1], &cells[i]) >= 0 {
 			return false
 		}
 	}

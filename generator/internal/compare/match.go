@@ -64,7 +64,7 @@ func matchIdentical(a, b []run.Measurement) (cells []Cell, restA, restB []*run.M
 	for len(a) > 0 || len(b) > 0 {
 		order := len(b) - len(a)
 		if len(a) > 0 && len(b) > 0 {
-			order = cmp.Or(a[0].Compare(b[0].Key), cmp.Compare(a[0].Tool, b[0].Tool), cmp.Compare(a[0].Workload, b[0].Workload))
+			order = run.Order(&a[0], &b[0])
 		}
 		switch {
 		case order < 0:

@@ -90,8 +90,10 @@ func newMatrix(doc field) *matrix {
 }
 
 func (x *matrix) run() run.Run {
-	const usualCells = 40
-	cells := slices.Grow(x.prefillCells(), usualCells)
+	cells := x.prefillCells()
+	if planned := x.meta.get("context_lengths").Len() * x.meta.get("concurrency_levels").Len(); planned < maxRunCells {
+		cells = append(make([]run.Measurement, 0, len(cells)+planned), cells...) // A site keeps any room that appending leaves.
+	}
 	cells = x.appendCells(cells, x.doc.get("results"), x.phase)
 	cells = x.appendAbsent(cells)
 	cells = x.appendCells(cells, x.doc.get("burst_results"), run.EndToEnd)
@@ -103,7 +105,7 @@ func (x *matrix) run() run.Run {
 		Tool:         run.Tool{Name: "llm-inference-bench", Version: x.meta.text("version")},
 		Method:       run.Method{Facts: x.facts(), Footnotes: x.footnotes(cells)},
 		Warnings:     x.warnings(),
-		Measurements: slices.Clone(cells), // Without the room that appending left, which a site would keep.
+		Measurements: cells,
 	}
 	if x.plannedDecode() {
 		r.Method.Sustained, r.Method.MaxOutput, r.Method.KVBudget = x.phase == run.Decode, x.maxOutput, x.kvBudget

@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"slices"
+	"sort"
 )
 
 // A Key identifies a cell within a run and matches it between runs. Its load is
@@ -44,7 +45,20 @@ func SameLength(a, b int, mean bool) bool {
 
 // Sort puts cells in the order that a run keeps them: by key, tool and workload.
 func Sort(cells []Measurement) {
-	slices.SortStableFunc(cells, func(a, b Measurement) int {
-		return cmp.Or(a.Compare(b.Key), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Workload, b.Workload))
-	})
+	sort.Stable(inOrder(cells))
 }
+
+// Order compares two cells as [Sort] does. It is 0 for two in the same place.
+func Order(a, b *Measurement) int {
+	if order := a.Compare(b.Key); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Workload, b.Workload))
+}
+
+// inOrder compares cells where they lie; package slices would copy both each time.
+type inOrder []Measurement
+
+func (cells inOrder) Len() int           { return len(cells) }
+func (cells inOrder) Less(i, j int) bool { return Order(&cells[i], &cells[j]) < 0 }
+func (cells inOrder) Swap(i, j int)      { cells[i], cells[j] = cells[j], cells[i] }

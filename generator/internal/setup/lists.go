@@ -37,3 +37,21 @@ func OneIf(condition bool) int {
 	}
 	return 0
 }
+
+// Mapped converts each item. The result is never nil, so JSON shows [] for none.
+func Mapped[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// Count returns the number of items that pass a test.
+func Count[T any](items []T, test func(T) bool) int {
+	n := 0
+	for _, item := range items {
+		n += OneIf(test(item))
+	}
+	return n
+}

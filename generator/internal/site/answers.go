@@ -3,7 +3,6 @@ package site
 import (
 	"bytes"
 	"slices"
-	"sync"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
@@ -17,9 +16,9 @@ type pendingAnswers struct {
 }
 
 // startAnswers works them out while the other pages are planned.
-func (s *Site) startAnswers() pendingAnswers {
+func startAnswers(input Input) pendingAnswers {
 	pending := pendingAnswers{make(chan *compare.Findings, 1), make(chan []*compare.History, 1)}
-	runs, rules := s.Runs, DiffRules(s.Config)
+	runs, rules := input.Runs, DiffRules(input.Config)
 	go func() { pending.findings <- compare.Effects(runs, rules.Threshold) }()
 	go func() { pending.histories <- compare.Histories(runs, rules) }()
 	return pending
@@ -41,17 +40,16 @@ func (s *Site) planPick() {
 	if !slices.ContainsFunc(s.Runs, answers) {
 		return
 	}
-	names := sync.OnceValue(func() func(*run.Run) string { return view.Names(s.Runs) })
 	const path = "pick/index.html"
 	s.addNav("Pick", path)
 	s.addPage(path, "pick.html", func(p *page) error {
 		p.Title, p.Description = "What to deploy", "Which measured setup serves a number of users at a context and a speed."
-		p.Data = view.NewPick(s.Runs, view.Options{Currency: s.Config.Currency, ComfortableTPS: s.Config.ComfortableTPS}, s.links(p.Root), names())
+		p.Data = view.NewPick(s.Runs, view.Options{Currency: s.Config.Currency, ComfortableTPS: s.Config.ComfortableTPS}, s.links(p.Root), s.names())
 		p.scripts = append(p.scripts, "pick-rules.js", "pick-words.js", "pick.js")
 		return nil
 	})
 	s.add("data/pick.js", func(buf *bytes.Buffer) error {
-		return writeDataScript(buf, "pick", view.NewPickData(s.Runs, s.Config.Currency, names()))
+		return writeDataScript(buf, "pick", view.NewPickData(s.Runs, s.Config.Currency, s.names()))
 	})
 }
 

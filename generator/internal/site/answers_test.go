@@ -25,7 +25,7 @@ func answerFiles(tb testing.TB, n int, setup func(i int, r *run.Run)) func() []F
 		if err != nil {
 			tb.Fatal(err)
 		}
-		s.planAnswers(s.startAnswers())
+		s.planAnswers(startAnswers(s.Input))
 		return s.Files()
 	}
 }

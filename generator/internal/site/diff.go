@@ -30,8 +30,19 @@ type diffs struct {
 	// baselines maps a run to its baseline, and ofRun to every pair that it is in.
 	baselines map[*run.Run]*run.Run
 	ofRun     map[*run.Run][]runPair
-	// outcomes maps the pairs whose pages have been rendered to their outcomes.
-	outcomes sync.Map
+	// summaries has what other pages say of each pair whose page has been rendered.
+	summaries sync.Map
+}
+
+// A pairSummary is what a link to a diff says.
+type pairSummary struct {
+	nameA, nameB string
+	outcome      compare.Outcome
+}
+
+func summarize(d *compare.Difference) pairSummary {
+	a, b := view.PairNames(d.A, d.B)
+	return pairSummary{a, b, d.Outcome()}
 }
 
 // diffPage is the data of diff.html.
@@ -49,7 +60,7 @@ func DiffPage(buf *bytes.Buffer, input Input, d *compare.Difference) error {
 	p := s.newPage("index.html", "diff.html")
 	p.Standalone = true
 	s.fillDiffPage(p, d)
-	return p.render(buf)
+	return s.render(buf, p)
 }
 
 func (s *Site) planDiffs() {
@@ -93,9 +104,7 @@ func (s *Site) planDiff(pair runPair) bool {
 	s.diffs.ofRun[pair.a] = append(s.diffs.ofRun[pair.a], pair)
 	s.diffs.ofRun[pair.b] = append(s.diffs.ofRun[pair.b], pair)
 	s.addPage(path, "diff.html", func(p *page) error {
-		d := s.diff(pair)
-		s.diffs.outcomes.Store(pair, d.Outcome())
-		s.fillDiffPage(p, d)
+		s.diffs.summaries.Store(pair, s.fillDiffPage(p, s.diff(pair)))
 		return nil
 	})
 	return true
@@ -120,12 +129,12 @@ func DiffRules(c config.Config) compare.Rules {
 
 func (s *Site) diff(pair runPair) *compare.Difference { return s.diffs.rules.Diff(pair.a, pair.b) }
 
-// outcome works a pair's diff out only if its page has not done so already.
-func (s *Site) outcome(pair runPair) compare.Outcome {
-	if known, ok := s.diffs.outcomes.Load(pair); ok {
-		return known.(compare.Outcome)
+// summary works a pair's diff out only if its page has not done so already.
+func (s *Site) summary(pair runPair) pairSummary {
+	if known, ok := s.diffs.summaries.Load(pair); ok {
+		return known.(pairSummary)
 	}
-	return s.diff(pair).Outcome()
+	return summarize(s.diff(pair))
 }
 
 // diffAddress returns where the diff of two runs is, from the site's root: its
@@ -142,7 +151,7 @@ func compareAddress(a, b *run.Run) string {
 	return comparePath + "?" + url.Values{"a": {a.ID}, "b": {b.ID}}.Encode()
 }
 
-func (s *Site) fillDiffPage(p *page, d *compare.Difference) {
+func (s *Site) fillDiffPage(p *page, d *compare.Difference) pairSummary {
 	data := &diffPage{}
 	if p.Standalone {
 		data.Diff = view.NewDiff(d)
@@ -150,11 +159,12 @@ func (s *Site) fillDiffPage(p *page, d *compare.Difference) {
 		data.Diff, data.Swapped = view.NewLinkedDiff(d, p.Root+compareAddress(d.A, d.B)), p.Root+s.diffAddress(d.B, d.A)
 		data.Sides[0].Href, data.Sides[1].Href = p.Root+runPath(d.A), p.Root+runPath(d.B)
 	}
-	a, b := view.PairNames(d.A, d.B)
-	p.Title, p.Description, p.Data = b+" against "+a, data.Sentence, data
+	summary := summarize(d)
+	p.Title, p.Description, p.Data, p.alike = summary.nameB+" against "+summary.nameA, data.Sentence, data, true
 	if model := setup.Model(d.B); model.Key == setup.Model(d.A).Key {
 		p.Title = units.Join(": ", model.Label, p.Title)
 	}
+	return summary
 }
 
 // relatedDiffs returns the links from a run's page to its comparisons.
@@ -175,13 +185,14 @@ func (s *Site) relatedDiffs(r *run.Run) []link {
 	}
 	var links []link
 	for _, pair := range pairs {
-		a, b := view.PairNames(pair.a, pair.b)
+		summary := s.summary(pair)
+		a, b := summary.nameA, summary.nameB
 		title := "Against " + a
 		switch {
 		case pair == first && r.Baseline != "":
-			title = "Against its baseline, " + a + ": " + words.DiffOutcomeInside(s.outcome(pair))
+			title = "Against its baseline, " + a + ": " + words.DiffOutcomeInside(summary.outcome)
 		case pair == first:
-			title = "Against the previous run, " + a + ": " + words.DiffOutcomeInside(s.outcome(pair))
+			title = "Against the previous run, " + a + ": " + words.DiffOutcomeInside(summary.outcome)
 		case pair.a == r:
 			title = b + " against this run"
 		}

@@ -108,10 +108,13 @@ func someOf(groups []*group) string {
 func (s *Site) fillGroupPage(p *page, f *facet, g *group) {
 	cells := compare.SharedCells(g.runs)
 	ranked := s.rank(g.runs, view.RankingCell(cells))
-	overlayer := view.Overlayer{Names: make(map[*run.Run]string, len(g.runs)), Href: func(r *run.Run) string { return p.URL(runPath(r)) }}
-	for i, label := range setup.Labels(g.runs) {
-		overlayer.Names[g.runs[i]] = label
-		overlayer.Runs = append(overlayer.Runs, ranked.places[i].Run)
+	names := s.names
+	if len(g.runs) < len(s.Runs) {
+		names = func() func(*run.Run) string { return view.Names(g.runs) }
+	}
+	overlayer := view.Overlayer{Name: names(), Href: func(r *run.Run) string { return p.URL(runPath(r)) }}
+	for _, place := range ranked.places {
+		overlayer.Runs = append(overlayer.Runs, place.Run)
 	}
 	filtered := url.Values{f.parameter: {g.Key}}
 	if ranked.newest == nil && ranked.cell.Phase != "" {
@@ -120,7 +123,7 @@ func (s *Site) fillGroupPage(p *page, f *facet, g *group) {
 	data := &groupPage{
 		Kind:      f.noun,
 		Counts:    s.counts(g.runs),
-		Listing:   ranked.listing(p, 0, min(len(g.runs), rowsPerPage), view.Entries(g.runs)),
+		Listing:   ranked.listing(p, 0, min(len(g.runs), rowsPerPage), view.Entries(g.runs, overlayer.Name)),
 		Threshold: units.Short(s.Config.Compare.Threshold),
 		Filtered:  p.Root + homePath + "?" + filtered.Encode() + "#runs",
 		Cut:       len(g.runs) > rowsPerPage,

@@ -25,6 +25,9 @@ func (e *elements) add(before, value, after string) {
 
 // Metadata returns the elements that describe the page to search engines and link previews.
 func (p *page) Metadata() template.HTML {
+	if p.blank {
+		return metadataMark
+	}
 	var e elements
 	e.Grow(1024)
 	title := cmp.Or(p.Title, p.Site.Title)

@@ -70,7 +70,7 @@ func (s *Site) planHome() {
 	cells := compare.SharedCells(s.Runs)
 	cell := view.RankingCell(cells)
 	ranked := sync.OnceValue(func() ranking { return s.rank(s.Runs, cell) })
-	entries := sync.OnceValue(func() func(*run.Run) view.Entry { return view.Entries(s.Runs) })
+	entries := sync.OnceValue(func() func(*run.Run) view.Entry { return view.Entries(s.Runs, s.names()) })
 	filters := sync.OnceValue(s.filters)
 	s.planHomeData(cells, cell, entries, filters)
 

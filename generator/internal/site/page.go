@@ -2,7 +2,6 @@ package site
 
 import (
 	"bytes"
-	"html/template"
 	"net/url"
 	"slices"
 	"strings"
@@ -29,6 +28,9 @@ type page struct {
 	scripts  []string // names under the theme's assets/js, in order
 	data     []string // names of the site's data scripts that those need at once
 	theme    *theme.Theme
+	// alike is set for the many pages of one template that lie at one depth, and
+	// blank for the page from which their shared frame is made.
+	alike, blank bool
 }
 
 // addPage plans a page, which fill completes only when it is rendered.
@@ -38,7 +40,7 @@ func (s *Site) addPage(path, templateName string, fill func(*page) error) {
 		if err := fill(p); err != nil {
 			return err
 		}
-		return p.render(buf)
+		return s.render(buf, p)
 	})
 }
 
@@ -60,40 +62,6 @@ func (p *page) addScripts(names ...string) {
 
 // rootFrom returns the relative way from a file to the site's root.
 func rootFrom(path string) string { return strings.Repeat("../", strings.Count(path, "/")) }
-
-func (p *page) render(buf *bytes.Buffer) error {
-	start := buf.Len()
-	if err := p.theme.Execute(buf, p.template, p); err != nil {
-		return err
-	}
-	end := buf.Len()
-	p.addScripts("charts.js") // Any page may hold a chart, and without one it does nothing.
-	if err := p.theme.Execute(buf, "layout.html", p); err != nil {
-		return err
-	}
-	wrap(buf, start, end)
-	return p.theme.Finish(buf, start)
-}
-
-// contentMark stands for a page's content in the layout's output. Passing the
-// content itself through the template would copy it three times.
-const contentMark = "<!--content-->"
-
-// Content marks where in the layout the output of the page's own template goes.
-func (*page) Content() template.HTML { return contentMark }
-
-// wrap puts the layout, which follows the content in buf, round that content.
-func wrap(buf *bytes.Buffer, start, end int) {
-	before, after, marked := strings.Cut(string(buf.Bytes()[end:]), contentMark)
-	if !marked {
-		end = start
-	}
-	buf.Truncate(end + len(before))
-	page := buf.Bytes()[start:]
-	copy(page[len(before):], page)
-	copy(page, before)
-	buf.WriteString(after)
-}
 
 // URL returns the relative address of a path in the site.
 func (p *page) URL(path string) string { return p.Root + path }

@@ -101,5 +101,5 @@ func TablesPage(buf *bytes.Buffer, input Input, tables [][]*query.Table) error {
 	}
 	p := s.newPage("index.html", "tables.html")
 	p.Standalone, p.Data = true, s.allGrids(tables, p.Absolute)
-	return p.render(buf)
+	return s.render(buf, p)
 }

@@ -46,7 +46,7 @@ func (s *Site) fillRunPage(p *page, r *run.Run) error {
 	if data.Capacity != nil {
 		p.scripts = append(p.scripts, "capacity.js")
 	}
-	p.Title, p.Description, p.Data = data.Title, data.Summary(), data
+	p.Title, p.Description, p.Data, p.alike = data.Title, data.Summary(), data, true
 	s.fillSharing(p, data)
 	return nil
 }

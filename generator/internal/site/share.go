@@ -26,7 +26,7 @@ func RunPage(buf *bytes.Buffer, input Input, r *run.Run) error {
 	if err := s.fillRunPage(p, r); err != nil {
 		return err
 	}
-	return p.render(buf)
+	return s.render(buf, p)
 }
 
 // RunMarkdown appends a run as a post, which links to its page if the site has a base URL.

@@ -11,6 +11,7 @@ import (
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/theme"
+	"benchsite/generator/internal/view"
 )
 
 // Input is all that a site is made from.
@@ -40,11 +41,14 @@ type Site struct {
 	chrome chrome
 	byID   map[string]*run.Run
 	facets []*facet
-	// data returns the runs as queries need them.
-	data func() *query.Data
+	// data returns the runs as queries need them, and names what names each among all.
+	data  func() *query.Data
+	names func() func(*run.Run) string
 	// introduction is content/index.md, or nil.
 	introduction *article
 	diffs        diffs
+	// frames holds those that pages share, by template and scripts.
+	frames sync.Map
 
 	files []File
 	// taken holds the lower-case paths of the files, and of their folders with
@@ -56,11 +60,11 @@ type Site struct {
 // New plans a site. Its error is a fault of the theme; a fault that costs only
 // one page is among the site's Problems.
 func New(input Input) (*Site, error) {
+	answers := startAnswers(input)
 	s, err := newSite(input)
 	if err != nil {
 		return nil, err
 	}
-	answers := s.startAnswers()
 	s.facets = newFacets(s.Runs)
 	s.planAssets()
 	s.planDiffs() // Before the runs, whose pages then find their diffs' outcomes known.
@@ -92,6 +96,7 @@ func newSite(input Input) (*Site, error) {
 		s.byID[r.ID] = r
 	}
 	s.data = sync.OnceValue(func() *query.Data { return query.NewData(input.Runs, input.Config.Compare.Threshold) })
+	s.names = sync.OnceValue(func() func(*run.Run) string { return view.Names(input.Runs) })
 	s.chrome = newChrome(input)
 	return s, nil
 }

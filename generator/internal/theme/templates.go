@@ -53,9 +53,12 @@ func (t *Theme) Execute(buf *bytes.Buffer, name string, data any) error {
 	return nil
 }
 
+// HasOwnTemplates reports whether any template differs from the built-in one.
+func (t *Theme) HasOwnTemplates() bool { return len(t.ownTemplates) > 0 }
+
 // Finish completes the page that buf holds from offset start.
 func (t *Theme) Finish(buf *bytes.Buffer, start int) error {
-	if len(t.ownTemplates) == 0 {
+	if !t.HasOwnTemplates() {
 		return nil
 	}
 	page := bytes.Clone(buf.Bytes()[start:])
@@ -69,7 +72,7 @@ var position = regexp.MustCompile(`^(?::(\d+))?(?::(\d+))?: `)
 // problem places an error of html/template, which has its place only in its text.
 func (t *Theme) problem(err error) error {
 	text := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "html/"), "template:"))
-	if len(t.ownTemplates) == 0 {
+	if !t.HasOwnTemplates() {
 		return fmt.Errorf("the built-in template %s", text)
 	}
 	for _, file := range t.ownTemplates {

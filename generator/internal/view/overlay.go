@@ -34,10 +34,10 @@ const frontierStyle = 4
 
 // An Overlayer draws a set of runs. The lines that show at first differ in colour.
 type Overlayer struct {
-	// Runs are in the order in which they get a line, and Names names them.
-	Runs  []*run.Run
-	Names map[*run.Run]string
-	Href  func(*run.Run) string
+	// Runs are in the order in which they get a line, and Name names them.
+	Runs []*run.Run
+	Name func(*run.Run) string
+	Href func(*run.Run) string
 }
 
 // UnderLoad returns an overlay for each of the commonest rows among cells in
@@ -123,7 +123,7 @@ func (o *Overlayer) lines(runs []*run.Run, least int, wanted func(*run.Measureme
 		}
 		curves := slices.DeleteFunc(curvesOf(cells), func(cells []*run.Measurement) bool { return len(cells) < least })
 		for _, cells := range curves {
-			name, first := o.Names[r], cells[0]
+			name, first := o.Name(r), cells[0]
 			if slices.ContainsFunc(cells, func(m *run.Measurement) bool { return m.Workload != first.Workload }) {
 				for _, m := range cells {
 					joined = append(joined, m.Workload)
@@ -189,7 +189,7 @@ func (o *Overlayer) frontierFirst(frontier []compare.Point) []*run.Run {
 func (o *Overlayer) band(frontier []compare.Point) chart.Series {
 	series := chart.Series{Name: "Frontier", Style: frontierStyle, Band: true}
 	for _, p := range frontier {
-		series.Points = append(series.Points, chart.Point{X: p.Total, Y: p.PerRequest, Label: o.Names[p.Run] + ", " + units.Load(p.Cell.Key)})
+		series.Points = append(series.Points, chart.Point{X: p.Total, Y: p.PerRequest, Label: o.Name(p.Run) + ", " + units.Load(p.Cell.Key)})
 	}
 	return series
 }

@@ -32,9 +32,8 @@ type Entry struct {
 }
 
 // Entries returns a function that describes one of runs for a list of them. A run
-// is named by what tells it from the others, less what has a column of its own.
-func Entries(runs []*run.Run) func(*run.Run) Entry {
-	label := Names(runs)
+// is named by its label among them, less what has a column of its own.
+func Entries(runs []*run.Run, label func(*run.Run) string) func(*run.Run) Entry {
 	severalModels := setup.Named("model").Varies(runs)
 	return func(r *run.Run) Entry {
 		entry := newEntry(r)

@@ -95,11 +95,11 @@ func (v Value) Kind() Kind {
 // Of members with one name, the last counts.
 func (v Value) Get(path string) Value {
 	for {
-		name, rest, more := strings.Cut(path, ".")
-		if v = v.Member(name); !more {
-			return v
+		dot := strings.IndexByte(path, '.')
+		if dot < 0 {
+			return v.Member(path)
 		}
-		path = rest
+		v, path = v.Member(path[:dot]), path[dot+1:]
 	}
 }
 
@@ -168,6 +168,14 @@ func (v Value) parseItems(yield func(Value, *SyntaxError) bool) {
 		}
 		i, room = p.space(p.space(int(item.text.end))+1), len(p.doc.members)
 	}
+}
+
+// Len counts the items of an array.
+func (v Value) Len() (n int) {
+	for range v.Items() {
+		n++
+	}
+	return n
 }
 
 // Text returns a string's content, or a number or boolean as it is written.
