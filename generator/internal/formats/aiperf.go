@@ -163,11 +163,11 @@ func serverGPUs(endpoints field, server string) (h run.Hardware, power run.Numbe
 			watts = math.NaN()
 		}
 	}
-	if !established {
-		setListedGPUs(&h, names)
-	} else {
+	if established {
 		setGPUs(&h, names)
 		power = run.Positive(watts)
+	} else {
+		setListedGPUs(&h, names)
 	}
 	markDetected(&h)
 	return h, power

@@ -28,6 +28,11 @@ var batchedBenchNotes = []run.Footnote{
 // A batch is the shape of one row.
 type batch struct{ prompt, output, sequences int }
 
+// cell returns what a batch's prefill and decode have in common.
+func (b batch) cell() run.Measurement {
+	return run.Measurement{Key: run.Key{Context: b.prompt, Concurrency: b.sequences}, Workload: replyLabel(b.output), Cache: run.Cold}
+}
+
 func readBatchedBench(s *source, t *table) {
 	logged := loggedRun(t.before)
 	logged.Tool.Name, logged.Model.Name = "llama-batched-bench", cmp.Or(logged.Model.Name, headingModel(t))
@@ -82,7 +87,7 @@ func batchedRecord(r run.Run, options row) Record {
 
 // cells returns a batch's prefill and decode, without figures if the row is empty.
 func (b batch) cells(r row) []run.Measurement {
-	cell := run.Measurement{Key: run.Key{Context: b.prompt, Concurrency: b.sequences}, Workload: replyLabel(b.output), Cache: run.Cold}
+	cell := b.cell()
 	cell.TTFTMs = nonZero(r.number("t_pp", "t_pp s")).Times(1000)
 	var cells []run.Measurement
 	if b.prompt > 0 {
@@ -92,9 +97,7 @@ func (b batch) cells(r row) []run.Measurement {
 	}
 	if b.output > 0 {
 		m := cell
-		m.Phase, m.TotalTPS = run.Decode, r.number("speed_tg", "s_tg t/s")
-		m.PerRequestTPS = m.TotalTPS.Over(run.Of(float64(b.sequences)))
-		m.ITLMs = perThousand(m.PerRequestTPS)
+		setDecode(&m, r.number("speed_tg", "s_tg t/s"))
 		m.OutputTokens, m.DurationS = run.Of(float64(b.sequences)*float64(b.output)), nonZero(r.number("t_tg", "t_tg s"))
 		cells = append(cells, m)
 	}
@@ -138,7 +141,7 @@ func batchedHeader(s *source, before []byte) row {
 	r := row{src: s}
 	if lines := optionsLine.FindAll(before, -1); lines != nil {
 		for _, m := range option.FindAllStringSubmatch(string(lines[len(lines)-1]), maxColumns) {
-			r.names, r.values, r.offsets = append(r.names, m[1]), append(r.values, m[2]), append(r.offsets, s.offset)
+			r.add(m[1], m[2], s.offset)
 		}
 	}
 	return r

@@ -46,7 +46,7 @@ func (sc *tableScanner) header(line []byte, offset int) *foundTable {
 				continue
 			}
 			for _, delimiter := range []byte("|,;\t") {
-				r := sc.split(line, offset, delimiter)
+				r := sc.src.splitRow(line, offset, delimiter)
 				if rule := slices.IndexFunc(r.values, func(name string) bool { return strings.HasPrefix(name, "---") }); rule > 0 {
 					r.values = r.values[:rule] // pasted on the header's line
 				}

@@ -119,8 +119,8 @@ func (t llamaBenchTest) cell() run.Measurement {
 }
 
 // digits returns the value of what a pattern matched as digits, or 0 for "".
-func digits(text string) int {
-	n, _ := strconv.Atoi(text)
+func digits[T string | []byte](text T) int {
+	n, _ := strconv.Atoi(string(text))
 	return n
 }
 
@@ -138,7 +138,7 @@ func llamaBenchCell(r row) run.Measurement {
 	}
 	share := 1.0
 	if m.Phase == run.Decode {
-		m.PerRequestTPS, m.ITLMs = speed, perThousand(speed)
+		setDecode(&m, speed)
 	}
 	if m.Phase == run.EndToEnd {
 		share = float64(test.output) / tokens
@@ -157,6 +157,12 @@ func cacheAt(cached int) run.Cache {
 
 // replyLabel names a decode test by its length, as llama.cpp's tools do.
 func replyLabel(tokens int) string { return "tg" + strconv.Itoa(tokens) }
+
+// setDecode makes a cell the decode of sequences that share a total speed equally.
+func setDecode(m *run.Measurement, total run.Number) {
+	m.Phase, m.TotalTPS, m.PerRequestTPS = run.Decode, total, total.Over(run.Of(float64(m.Concurrency)))
+	m.ITLMs = perThousand(m.PerRequestTPS)
+}
 
 // perThousand turns tokens a second into milliseconds a token, and back.
 func perThousand(n run.Number) run.Number { return run.Of(1000).Over(n) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // A device is a GPU that llama.cpp found, whether or not it used it.
@@ -115,8 +116,7 @@ func hardwareOf(devices []device) run.Hardware {
 	if names := namesOf(devices); !slices.Contains(names, "") {
 		setGPUs(&h, names)
 	}
-	mib, _ := parseNumber(common(sizes), 0)
-	h.VRAMGB = gigabytes(mib)
+	h.VRAMGB = gigabytes(text.NumberIn(common(sizes)))
 	markDetected(&h)
 	return h
 }

@@ -155,9 +155,7 @@ func (log *serverLog) read(offset int, line []byte) {
 	case bytes.Contains(line, []byte("new prompt")):
 		q.prompt = digits(firstMatch(promptLength, line))
 	case q.ended:
-		if rate, _ := parseNumber(firstMatch(acceptedLine, line), 0); rate.Known() {
-			q.acceptRate = rate
-		}
+		q.acceptRate = cmp.Or(text.NumberIn(firstMatch(acceptedLine, line)), q.acceptRate)
 	}
 }
 
@@ -186,8 +184,8 @@ func (log *serverLog) time(offset int, line []byte, timing [][]byte) {
 		q.facts, q.weights, q.start, log.all = log.loaded.facts, log.loaded.weights, offset, append(log.all, q)
 	}
 	log.served = offset + len(line)
-	tokens := digits(string(timing[2]))
-	speed, _ := parseNumber(strings.Replace(string(timing[3]), ",", ".", 1), 0) // two decimals, in the user's locale
+	tokens := digits(timing[2])
+	speed := text.NumberIn(strings.Replace(string(timing[3]), ",", ".", 1)) // two decimals, in the user's locale
 	if q.end = log.served; isPrompt {
 		q.timed, q.promptTPS, q.hasPrompt = tokens, speed, true
 	} else {
@@ -203,8 +201,7 @@ func loadedServer(log []byte) *run.Run {
 	for _, m := range loadedOption.FindAllSubmatch(log, maxColumns) {
 		for i, name := range loadedOption.SubexpNames() {
 			if name != "" && m[i] != nil && !options.has(name) {
-				value := strings.NewReplacer("enabled", "1", "disabled", "0").Replace(string(m[i]))
-				options.names, options.values = append(options.names, name), append(options.values, value)
+				options.add(name, strings.NewReplacer("enabled", "1", "disabled", "0").Replace(string(m[i])), 0)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 const (
@@ -87,7 +88,7 @@ func newMLXTest(before []byte, shape [][]byte) *mlxTest {
 	command := echoOf(before, "mlx_lm.benchmark", "mlx_lm benchmark")
 	test := &mlxTest{model: command.model()}
 	if shape != nil {
-		test.batch = batch{digits(string(shape[1])), digits(string(shape[2])), max(1, digits(string(shape[3])))}
+		test.batch = batch{digits(shape[1]), digits(shape[2]), max(1, digits(shape[3]))}
 	} else if command != nil && !slices.ContainsFunc(command, func(word string) bool { return strings.Contains(word, "$") }) {
 		length := func(fallback string, flags ...string) int {
 			return min(digits(cmp.Or(command.value(flags...), fallback)), maxContext)
@@ -98,17 +99,12 @@ func newMLXTest(before []byte, shape [][]byte) *mlxTest {
 }
 
 func (t *mlxTest) add(trial [][]byte) {
-	var figures [3]run.Number
-	for i := range figures {
-		figures[i], _ = parseNumber(string(trial[i+2]), 0)
-	}
-	sequences := float64(t.sequences)
-	prefill := run.Measurement{Key: run.Key{Context: t.prompt, Concurrency: t.sequences}, Workload: replyLabel(t.output), Cache: run.Cold}
-	prefill.TTFTMs, prefill.PeakMemoryGB = perThousand(figures[0]).Times(float64(t.prompt)*sequences), nonZero(figures[2])
+	promptTPS, outputTPS, peakGB := text.NumberIn(string(trial[2])), text.NumberIn(string(trial[3])), text.NumberIn(string(trial[4]))
+	prefill := t.cell()
+	prefill.TTFTMs, prefill.PeakMemoryGB = perThousand(promptTPS).Times(float64(t.prompt)*float64(t.sequences)), nonZero(peakGB)
 	decode := prefill
-	prefill.Phase, prefill.TotalTPS = run.Prefill, figures[0]
-	decode.Phase, decode.TotalTPS, decode.PerRequestTPS = run.Decode, figures[1], figures[1].Over(run.Of(sequences))
-	decode.ITLMs = perThousand(decode.PerRequestTPS)
+	prefill.Phase, prefill.TotalTPS = run.Prefill, promptTPS
+	setDecode(&decode, outputTPS)
 	for i, m := range []run.Measurement{prefill, decode} {
 		vetCell(&m)
 		t.trials[i] = append(t.trials[i], m)
@@ -151,22 +147,21 @@ func readMLXGenerate(s *source) {
 		if m == nil {
 			continue
 		}
-		tokens := digits(string(m[2]))
-		speed, _ := parseNumber(string(m[3]), 0)
+		tokens, speed := digits(m[2]), text.NumberIn(string(m[3]))
 		if m[1][0] == 'P' {
 			q = request{start: offset, prompt: tokens, promptTPS: speed}
 			continue
 		}
 		command := echoOf(s.text[max(from, offset-maxSurroundings):offset], "mlx_lm.generate", "mlx_lm generate")
-		if command.value("--model") != "" { // here -m is the length of the reply
-			model = echo{"--model", command.value("--model")}.model()
+		if named := command.value("--model"); named != "" { // here -m is the length of the reply
+			model = echo{"--model", named}.model()
 		}
 		q.facts = &run.Run{Tool: run.Tool{Name: s.format}, Model: run.Model{Name: model}, Engine: run.Engine{Name: mlxEngine}}
 		q.start, q.end, q.output, q.outputTPS = cmp.Or(q.start, offset), offset+len(line), tokens, speed
 		q.cacheKnown = q.prompt > 0 && command.value("--prompt-cache-file") == ""
 		next := s.text[q.end:min(q.end+maxText, len(s.text))]
 		if at := mlxMemory.FindSubmatchIndex(next); at != nil && bytes.Count(next[:at[0]], []byte("\n")) == 1 {
-			q.peakGB, _ = parseNumber(string(next[at[2]:at[3]]), 0)
+			q.peakGB = text.NumberIn(string(next[at[2]:at[3]]))
 			q.end += at[1]
 		}
 		s.note(q)

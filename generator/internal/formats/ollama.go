@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"time"
 
@@ -31,9 +32,7 @@ func readOllamaReply(s *source, doc field) {
 	q.cached, q.cacheKnown = min(q.prompt, doc.count("prompt_eval_cached_count")), doc.has("prompt_eval_cached_count")
 	q.promptTPS = run.Of(float64(q.prompt-q.cached) * 1e9).Over(doc.number("prompt_eval_duration"))
 	q.outputTPS = run.Of(float64(q.output) * 1e9).Over(doc.number("eval_duration"))
-	if finished, err := time.Parse(time.RFC3339, doc.text("created_at")); err == nil {
-		q.finished = finished
-	}
+	q.finished, _ = time.Parse(time.RFC3339, doc.text("created_at")) // Zero if it has none.
 	s.note(q)
 }
 
@@ -56,27 +55,24 @@ func readOllamaText(s *source) {
 			m = ollamaLine.FindSubmatch(line)
 		}
 		if m == nil {
-			if named := ollamaModel(line); named != "" {
-				model = named
-			}
+			model = cmp.Or(ollamaModel(line), model)
 			continue
 		}
 		name, value := string(m[1]), string(m[2])
 		if q == nil || name == "total duration" {
-			begun := ollamaRequest(model, offset)
-			q = &begun
+			q = new(ollamaRequest(model, offset))
 		}
-		switch speed, _ := parseNumber(value, 0); name {
+		switch name {
 		case "prompt eval count":
 			q.prompt = digits(value)
 		case "prompt eval cached":
 			q.cached, q.cacheKnown = min(q.prompt, digits(value)), true
 		case "prompt eval rate":
-			q.promptTPS = speed
+			q.promptTPS = text.NumberIn(value)
 		case "eval count":
 			q.output = min(digits(value), maxContext)
 		case "eval rate":
-			if q.outputTPS, q.end = speed, offset+len(line); q.output > 0 {
+			if q.outputTPS, q.end = text.NumberIn(value), offset+len(line); q.output > 0 {
 				s.note(*q)
 			} else if s.requestCount > 0 {
 				s.unread(offset, ollamaWithoutLengths, cureVerbose)

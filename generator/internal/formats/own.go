@@ -141,9 +141,8 @@ func (o *ownReader) value(rec ownRecord, name string) string {
 
 // sameValue lets 1 match 1.0, and true match TRUE, as spreadsheets respell both.
 func sameValue(a, b string) bool {
-	x, _ := text.Number(a)
-	y, _ := text.Number(b)
-	return strings.EqualFold(a, b) || x.Known() && x == y
+	n := text.NumberIn(a)
+	return strings.EqualFold(a, b) || n.Known() && n == text.NumberIn(b)
 }
 
 // lineAt counts from the last offset asked for, which is usually near.

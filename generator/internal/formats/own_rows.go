@@ -33,7 +33,7 @@ func (r ownRow) decimalMark() byte { return r.mark }
 // readRows reads the tables that have a column of the rule's speeds, whatever
 // lies round them or between their rows.
 func (o *ownReader) readRows() {
-	o.text = bytes.ReplaceAll(o.text, []byte("\u00a0"), []byte(" ")) // copied from a web page
+	o.text = plainSpaces(o.text)
 	var header row
 	var rows []row
 	end, count := 0, 0
@@ -42,7 +42,7 @@ func (o *ownReader) readRows() {
 			continue
 		}
 		next := o.header(line, offset)
-		if next.names == nil && header.names != nil && (header.delimiter != '|' || !o.ruleFollows(offset)) {
+		if next.names == nil && header.names != nil && (header.delimiter != '|' || !o.headsTable(offset)) {
 			if bytes.IndexByte(line, header.delimiter) < 0 && len(header.names) > 1 && line[0] != '"' {
 				continue
 			}
@@ -68,39 +68,35 @@ func (o *ownReader) readRows() {
 
 // header returns the line as a row of names, if one of them is a speed of the rule.
 func (o *ownReader) header(line []byte, offset int) row {
-	if containsAny(line, o.speeds...) {
-		for _, delimiter := range []byte(ownDelimiters) {
-			r, _ := o.split(line, offset, delimiter)
-			if (len(r.values) > 1 || delimiter == ';') && slices.ContainsFunc(o.speeds, func(name string) bool { return slices.Contains(r.values, name) }) {
-				if len(r.values) > maxColumns {
-					o.tooMany(offset, "columns in one row", maxColumns)
-				}
-				if r.names = r.values; len(r.values) == 1 {
-					r.delimiter = '\t' // A lone column has no delimiter to say what its decimal mark is.
-				}
-				return r
-			}
+	if !containsAny(line, o.speeds...) {
+		return row{}
+	}
+	for _, delimiter := range []byte(ownDelimiters) {
+		r, _ := o.split(line, offset, delimiter)
+		r.names = r.values
+		if r.index(o.speeds...) < 0 || len(r.names) == 1 && delimiter != ';' {
+			continue
 		}
+		if len(r.names) > maxColumns {
+			o.tooMany(offset, "columns in one row", maxColumns)
+		}
+		if len(r.names) == 1 {
+			r.delimiter = '\t' // A lone column has no delimiter to say what its decimal mark is.
+		}
+		return r
 	}
 	return row{}
 }
 
 const ownDelimiters = "|,\t;"
 
-// ruleFollows reports whether the line at offset is the header of a Markdown table.
-func (o *ownReader) ruleFollows(offset int) bool {
-	_, after, _ := bytes.Cut(o.text[offset:], []byte("\n"))
-	next, _, _ := bytes.Cut(after, []byte("\n"))
-	return isRule(next) && bytes.IndexByte(next, '|') >= 0
-}
-
 // split cuts the row at offset into values. It also returns the row's end, as a
 // quoted value of CSV may run over several lines.
 func (o *ownReader) split(line []byte, offset int, delimiter byte) (r row, end int) {
-	r = row{src: o.source, delimiter: delimiter}
 	if delimiter == '|' {
-		return (&tableScanner{src: o.source}).split(line, offset, delimiter), offset + len(line)
+		return o.splitRow(line, offset, delimiter), offset + len(line)
 	}
+	r = row{src: o.source, delimiter: delimiter}
 	reader := csv.NewReader(bytes.NewReader(o.text[offset:min(offset+maxLine, len(o.text))]))
 	reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = rune(delimiter), true, delimiter != '\t'
 	r.values, _ = reader.Read() // With lazy quotes, nothing is an error.

@@ -1,11 +1,13 @@
 package formats
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -35,6 +37,13 @@ type request struct {
 
 	finished   time.Time
 	overlapped bool
+	server     server
+}
+
+// A server is what requests must share to be one record.
+type server struct {
+	setup   string
+	section section
 }
 
 var requestNotes = []run.Footnote{
@@ -67,35 +76,25 @@ func (s *source) addRequests() {
 		s.skipResult(fmt.Sprintf("%s: on line %d, %s", s.format, p.Line, p.What), "correct it, or "+cureRestore)
 	}
 	markOverlaps(s.requests)
-	type server struct {
-		setup   string
-		section section
-	}
-	var servers []server
-	requests := map[server][]request{}
 	var above caption
 	from, command := 0, ""
-	for _, q := range s.requests {
+	for i := range s.requests {
+		q := &s.requests[i]
 		if q.end > 0 {
 			gap := s.text[min(max(from, q.start-maxSurroundings), q.start):q.start]
 			above, from = above.next(gap, s.text[q.end:], q.facts.Model.Label() != ""), q.end
 			command = commandSetup(gap, command)
 		}
-		key := server{setupOf(q.facts, q.weights, above.private, command), above.section}
-		if requests[key] == nil {
-			servers = append(servers, key)
-		}
-		requests[key] = append(requests[key], q)
+		q.server = server{setupOf(q.facts, q.weights, above.private, command), above.section}
 	}
-	for _, key := range servers {
-		s.section = key.section
-		s.addServer(key.setup, requests[key])
+	for _, requests := range setup.Grouped(s.requests, func(q request) server { return q.server }) {
+		s.addServer(requests)
 	}
 }
 
-func (s *source) addServer(setup string, requests []request) {
+func (s *source) addServer(requests []request) {
 	first := requests[0]
-	s.format, s.offset = first.format, first.start
+	s.format, s.offset, s.section = first.format, first.start, first.server.section
 	r := *first.facts
 	r.Method.Footnotes = requestNotes
 	if r.Measurements = requestCells(requests); r.Measurements == nil {
@@ -108,28 +107,24 @@ func (s *source) addServer(setup string, requests []request) {
 	if slices.ContainsFunc(requests, func(q request) bool { return !q.cacheKnown && !q.mayCountCached }) {
 		r.Warnings = append(r.Warnings, "The timings do not count cached tokens, so a context may have been longer than is shown.")
 	}
-	s.add(Record{Run: r, Setup: setup, SingleRequests: true, Fragment: s.requestCount == 1 && r.Model.Label() != ""})
+	s.add(Record{Run: r, Setup: first.server.setup, SingleRequests: true, Fragment: s.requestCount == 1 && r.Model.Label() != ""})
 }
 
 // requestCells folds the requests of one length into a cell.
 func requestCells(requests []request) []run.Measurement {
-	var keys []run.Key
-	repeats := map[run.Key][]run.Measurement{}
+	var all, cells []run.Measurement
 	var firstPrefill run.Number
 	for _, q := range requests {
 		for _, m := range q.cells(firstPrefill) {
-			if vetCell(&m); m.Phase == run.Prefill && m.Status == run.Valid && !firstPrefill.Known() {
-				firstPrefill = m.TotalTPS
+			vetCell(&m)
+			if m.Phase == run.Prefill && m.Status == run.Valid {
+				firstPrefill = cmp.Or(firstPrefill, m.TotalTPS)
 			}
-			if repeats[m.Key] == nil {
-				keys = append(keys, m.Key)
-			}
-			repeats[m.Key] = append(repeats[m.Key], m)
+			all = append(all, m)
 		}
 	}
-	var cells []run.Measurement
-	for _, key := range keys {
-		cells = append(cells, run.Combine(repeats[key]))
+	for _, repeats := range setup.Grouped(all, func(m run.Measurement) run.Key { return m.Key }) {
+		cells = append(cells, run.Combine(repeats))
 	}
 	return cells
 }
@@ -164,7 +159,7 @@ func (q request) cells(firstPrefill run.Number) []run.Measurement {
 	}
 	if q.output >= shortReply && q.outputTPS.Or(0) > 0 {
 		m := cell
-		m.Phase, m.TotalTPS, m.PerRequestTPS, m.ITLMs = run.Decode, q.outputTPS, q.outputTPS, perThousand(q.outputTPS)
+		setDecode(&m, q.outputTPS)
 		m.OutputTokens, m.AcceptRate = run.Of(float64(q.output)), q.acceptRate
 		cells = append(cells, m)
 	}

@@ -37,12 +37,16 @@ type row struct {
 func rowOf(object field) row {
 	r := row{src: object.src}
 	for name, value := range object.members() {
-		r.names, r.values, r.offsets = append(r.names, name), append(r.values, value.Text()), append(r.offsets, value.offset())
+		r.add(name, value.Text(), value.offset())
 		if len(r.names) > maxColumns {
 			r.src.tooMany(object.offset(), "columns in one row", maxColumns)
 		}
 	}
 	return r
+}
+
+func (r *row) add(name, value string, offset int) {
+	r.names, r.values, r.offsets = append(r.names, name), append(r.values, value), append(r.offsets, offset)
 }
 
 // index returns the place of the first of the named columns that exists, or -1.

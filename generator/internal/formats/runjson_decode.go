@@ -97,12 +97,10 @@ var fieldsByType sync.Map
 
 // jsonFields returns where each JSON name of a struct is stored.
 func jsonFields(t reflect.Type) map[string][]int {
-	cached, _ := fieldsByType.Load(t)
-	fields, ok := cached.(map[string][]int)
-	if ok {
-		return fields
+	if cached, ok := fieldsByType.Load(t); ok {
+		return cached.(map[string][]int)
 	}
-	fields = map[string][]int{}
+	fields := map[string][]int{}
 	for _, f := range reflect.VisibleFields(t) {
 		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
 			fields[name] = f.Index

@@ -2,12 +2,12 @@ package formats
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
 )
@@ -16,6 +16,13 @@ import (
 var repeatMark = regexp.MustCompile(`(?i)\b(run|rep|repeat|trial|iteration|attempt|round|pass|take)[-_ #]*\d+( ?(/|of) ?\d+)?\b|\b20\d\d-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?Z?)?` +
 	`|\b(mon|tue|wed|thu|fri|sat|sun) .{6,12} \d\d:\d\d:\d\d( [ap]m)?( [a-z]{3,4})?( 20\d\d)?|\b\d\d:\d\d:\d\d\b|\b(first|second|third|1st|2nd|3rd) (run|try|attempt)\b`)
 
+// A sectioned is a record, what was written above it, and the part of that which tells it from others.
+type sectioned struct {
+	*Record
+	section section
+	name    string
+}
+
 // partSections makes setups of the sections of a file, where these measure the
 // same cell on what seems to be one server. Their labels say what changed, so
 // a median over them would be a number that nobody measured.
@@ -23,23 +30,24 @@ func (s *source) partSections() {
 	if len(s.sections) == 0 || len(s.file.Records) == 1 {
 		return
 	}
-	s.eachCollision(func(r *Record) string { return r.Setup }, func(r *Record, name string) {
-		r.Setup += name
-		r.Run.Extra = withFact(slices.Clip(r.Run.Extra), "Section", withoutPlaces(name))
-		if len(name) <= 2*shortLabel {
-			r.Run.Label = cmp.Or(r.Run.Label, withoutPlaces(name))
+	records := make([]*sectioned, len(s.file.Records))
+	for i := range records {
+		records[i] = &sectioned{Record: &s.file.Records[i], section: s.sections[i]}
+	}
+	for _, r := range colliding(records, func(r *sectioned) string { return r.Setup }) {
+		r.Setup += r.name
+		r.Run.Extra = withFact(slices.Clip(r.Run.Extra), "Section", withoutPlaces(r.name))
+		if len(r.name) <= 2*shortLabel {
+			r.Run.Label = cmp.Or(r.Run.Label, withoutPlaces(r.name))
 		}
-	})
+	}
 	// Setups that their own facts tell apart are still best known by their labels.
-	named := map[string][]*Record{}
-	s.eachCollision(func(r *Record) string { return r.Run.Model.Label() }, func(r *Record, name string) {
-		named[name] = append(named[name], r)
-	})
-	for name, records := range named {
-		other := func(r *Record) bool { return r.Run.Label != "" || r.Setup != records[0].Setup }
-		if len(name) <= shortLabel && !slices.ContainsFunc(records, other) {
-			for _, r := range records {
-				r.Run.Label = withoutPlaces(name)
+	named := colliding(records, func(r *sectioned) string { return r.Run.Model.Label() })
+	for _, same := range setup.Grouped(named, func(r *sectioned) string { return r.name }) {
+		other := func(r *sectioned) bool { return r.Run.Label != "" || r.Setup != same[0].Setup }
+		if len(same[0].name) <= shortLabel && !slices.ContainsFunc(same, other) {
+			for _, r := range same {
+				r.Run.Label = withoutPlaces(r.name)
 			}
 		}
 	}
@@ -49,58 +57,46 @@ func (s *source) partSections() {
 // is a run's only distinction may be twice as long.
 const shortLabel = 40
 
-// eachCollision names the records of each group in which two sections measure one cell.
-func (s *source) eachCollision(key func(*Record) string, name func(*Record, string)) {
-	groups := map[string][]int{}
-	for i := range s.file.Records {
-		k := key(&s.file.Records[i])
-		groups[k] = append(groups[k], i)
-	}
-	for _, k := range slices.Sorted(maps.Keys(groups)) {
-		same := groups[k]
-		if names := s.sectionNames(same); s.collide(same, names) {
-			for n, i := range same {
-				name(&s.file.Records[i], names[n])
-			}
+// colliding names and returns the records of each group in which two sections measure one cell.
+func colliding(records []*sectioned, key func(*sectioned) string) (found []*sectioned) {
+	for _, same := range setup.Grouped(records, key) {
+		nameBySection(same)
+		if collide(same, func(i int) string { return same[i].name }) {
+			found = append(found, same...)
 		}
 	}
+	return found
 }
 
-// sectionNames names each of some records by the headings that not all are
+// nameBySection names each of some records by the headings that not all are
 // under, and by as many labels as it takes to tell the rest apart.
-func (s *source) sectionNames(records []int) []string {
-	names := make([]string, len(records))
+func nameBySection(records []*sectioned) {
+	for _, r := range records {
+		r.name = ""
+	}
 	for level := range levels {
 		isHeading := level < summaryLevel || level == boldLevel
-		alike := map[string][]int{} // places in records
-		for n, name := range names {
-			if isHeading {
-				name = ""
-			}
-			alike[name] = append(alike[name], n)
+		groups := [][]*sectioned{records}
+		if !isHeading {
+			groups = setup.Grouped(records, func(r *sectioned) string { return r.name })
 		}
-		for _, places := range alike {
-			group := make([]int, len(places))
-			for i, n := range places {
-				group[i] = records[n]
-			}
-			titles := s.titles(group, level)
-			if common(titles) != "" || !isHeading && !s.collide(group, titles) {
+		for _, group := range groups {
+			titles := titlesAt(group, level)
+			if common(titles) != "" || !isHeading && !collide(group, func(i int) string { return titles[i] }) {
 				continue
 			}
-			for i, n := range places {
-				names[n] = units.Join(", ", names[n], titles[i])
+			for i, r := range group {
+				r.name = units.Join(", ", r.name, titles[i])
 			}
 		}
 	}
-	return names
 }
 
-// titles returns what some records have at one level of their sections.
-func (s *source) titles(records []int, level int) []string {
+// titlesAt returns what some records have at one level of their sections.
+func titlesAt(records []*sectioned, level int) []string {
 	titles := make([]string, len(records))
-	for n, i := range records {
-		title := s.sections[i][level]
+	for n, r := range records {
+		title := r.section[level]
 		if title == "" && level > plainLevel {
 			// A line above a label holds until the next, like a heading.
 			if n == 0 {
@@ -140,26 +136,26 @@ func withoutSharedArguments(titles []string) []string {
 var repeatArgument = regexp.MustCompile(`^--(result-|output-|seed )|\.(log|txt|md|jsonl?|csv)$`)
 
 // collide reports whether two records with different names have a cell in common.
-func (s *source) collide(records []int, names []string) bool {
+func collide(records []*sectioned, name func(i int) string) bool {
 	const most = 200 // cells that one is compared with
 	type owned struct {
 		*run.Measurement
 		name string
 	}
 	earlier := map[cellID][]owned{}
-	for n, i := range records {
-		cells := s.file.Records[i].Run.Measurements
+	for i, r := range records {
+		cells := r.Run.Measurements
 		for c := range cells {
 			m, id := &cells[c], idOf(&cells[c])
 			if m.MeanLengths { // which are matched loosely
 				id.Context, id.CachedTokens, id.OutputLength = 0, 0, 0
 			}
 			if slices.ContainsFunc(earlier[id][max(0, len(earlier[id])-most):], func(o owned) bool {
-				return o.name != names[n] && run.SameLength(o.Context, m.Context, true) && run.SameLength(o.OutputLength, m.OutputLength, true)
+				return o.name != name(i) && run.SameLength(o.Context, m.Context, true) && run.SameLength(o.OutputLength, m.OutputLength, true)
 			}) {
 				return true
 			}
-			earlier[id] = append(earlier[id], owned{m, names[n]})
+			earlier[id] = append(earlier[id], owned{m, name(i)})
 		}
 	}
 	return false

@@ -78,6 +78,5 @@ func soleCommand(above []byte) echo {
 }
 
 func roundsTo(exact, printed string) bool {
-	n, _ := text.Number(exact)
-	return fmt.Sprintf("%.2f", n.Or(-1)) == printed
+	return fmt.Sprintf("%.2f", text.NumberIn(exact).Or(-1)) == printed
 }

@@ -31,12 +31,12 @@ func readServingConsole(s *source) {
 	for i := range s.file.Records {
 		saved[PrintedForm(&s.file.Records[i].Run)] = true
 	}
+	delete(saved, "")
 	parts := bytes.SplitN(s.text, []byte(servingBanner), maxRows+2)
 	if len(parts) > maxRows+1 {
 		s.tooMany(0, "records in one file", maxRows)
 	}
 	above, start, model := parts[0], len(parts[0]), ""
-	delete(saved, "")
 	for _, part := range parts[1:] {
 		if s.fault != nil {
 			return
@@ -52,7 +52,8 @@ func readServingConsole(s *source) {
 			block["model_id"] = model
 			if record, ok := block.record(s, start); ok && !saved[PrintedForm(&record.Run)] {
 				s.format = record.Run.Tool.Name + " console"
-				s.enter(bytes.LastIndexByte(s.text[max(0, start-maxLine):start], '\n')+1+max(0, start-maxLine), end)
+				from := max(0, start-maxLine)
+				s.enter(from+bytes.LastIndexByte(s.text[from:start], '\n')+1, end)
 				s.add(record)
 			}
 			if !closed && block["median_ttft_ms"] == "" {
@@ -113,7 +114,7 @@ var (
 
 func labelPatterns(labels map[string]string) []string {
 	var patterns []string
-	for label := range maps.Keys(labels) {
+	for label := range labels {
 		patterns = append(patterns, regexp.QuoteMeta(label))
 	}
 	return patterns
@@ -148,7 +149,7 @@ func scanServingBlock(after []byte) (block servingBlock, length int, closed bool
 		if !isBanner && bytes.Contains(line, []byte("==========")) {
 			return block, offset, true
 		}
-		key, value := labelled(bytes.ReplaceAll(line, []byte("\u00a0"), []byte(" ")))
+		key, value := labelled(plainSpaces(line))
 		switch _, decimals, _ := strings.Cut(value, "."); {
 		case key == "" || !ended && len(decimals) < 2: // cut short, for all that we know
 		case block[key] != "" || block["duration"] != "" && isLoad(key):
@@ -166,7 +167,7 @@ func isLoad(key string) bool {
 
 // record reads the block as its tool's JSON, and reports a fault at offset.
 func (b servingBlock) record(s *source, offset int) (Record, bool) {
-	number := func(key string) run.Number { n, _ := text.Number(b[key]); return n }
+	number := func(key string) run.Number { return text.NumberIn(b[key]) }
 	b["request_throughput"] = number("completed").Over(number("duration")).String() // The printed one may have a single digit.
 	if b["num_prompts"] == "" && b["failed"] != "" {
 		b["num_prompts"] = run.Of(number("completed").Or(0) + number("failed").Or(0)).String()

@@ -70,7 +70,7 @@ var cellWords = map[string][]string{
 func tagLabel(doc field) string {
 	label := tagWord.ReplaceAllStringFunc(withoutPlaces(doc.text("tag")), func(word string) string {
 		m := tagWord.FindStringSubmatch(strings.ToLower(word))
-		number, _ := text.Number(m[2])
+		number := text.NumberIn(m[2])
 		if tokens, err := units.ParseTokens(m[2]); err == nil && !number.Known() {
 			number = run.Of(float64(tokens))
 		}

@@ -26,8 +26,7 @@ var sweepBenchNotes = []run.Footnote{
 
 func readSweepBench(s *source, t *table) {
 	logged := sweptRun(t)
-	stated := batchedHeader(s, t.before)
-	record := sweepRecord(logged, stated)
+	record := sweepRecord(logged, batchedHeader(s, t.before))
 	var last llamaBenchTest
 	step := 0
 	for i, row := range t.rows {
@@ -85,8 +84,8 @@ func sweepCells(test llamaBenchTest, r row) []run.Measurement {
 	}
 	if test.output > 0 {
 		m := llamaBenchTest{output: test.output, depth: test.depth}.cell()
-		m.TotalTPS, m.DurationS = r.number("speed_tg", "s_tg t/s"), nonZero(r.number("t_tg", "t_tg s"))
-		m.PerRequestTPS, m.ITLMs, m.OutputTokens = m.TotalTPS, perThousand(m.TotalTPS), run.Of(float64(test.output))
+		setDecode(&m, r.number("speed_tg", "s_tg t/s"))
+		m.DurationS, m.OutputTokens = nonZero(r.number("t_tg", "t_tg s")), run.Of(float64(test.output))
 		cells = append(cells, m)
 	}
 	return cells

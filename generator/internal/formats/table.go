@@ -38,9 +38,7 @@ type foundTable struct {
 
 // readTables reads every table whose header a reader knows.
 func (s *source) readTables() {
-	if noBreak := []byte("\u00a0"); bytes.Contains(s.text, noBreak) { // copied from a web page
-		s.text = bytes.ReplaceAll(s.text, noBreak, []byte(" "))
-	}
+	s.text = plainSpaces(s.text)
 	scanner := tableScanner{src: s, known: mentionsHeader(s.text)}
 	if !scanner.known && bytes.IndexByte(s.text, '|') < 0 {
 		return
@@ -114,11 +112,11 @@ func (sc *tableScanner) takeRow(line []byte, offset int) bool {
 		}
 		return true
 	}
-	if delimiter == '|' && sc.headsTable(line, offset) {
+	if delimiter == '|' && sc.src.headsTable(offset) {
 		sc.open = nil
 		return false
 	}
-	r := sc.split(line, offset, delimiter)
+	r := sc.src.splitRow(line, offset, delimiter)
 	r.names = t.header.values
 	switch got, want := len(r.values), len(r.names); {
 	case delimiter == '|' && isStray(r, t.edited, line[len(line)-1] == '\n'):
@@ -155,9 +153,10 @@ func (sc *tableScanner) misfit(offset int, columns, mend string) {
 	sc.src.fail(offset, what, mend+" or remove it, or "+cureRestore)
 }
 
-// headsTable reports whether a line has a Markdown table's rule under it.
-func (sc *tableScanner) headsTable(line []byte, offset int) bool {
-	next, _, _ := bytes.Cut(sc.src.text[offset+len(line):], []byte("\n"))
+// headsTable reports whether the line at offset has a Markdown table's rule under it.
+func (s *source) headsTable(offset int) bool {
+	_, after, _ := bytes.Cut(s.text[offset:], []byte("\n"))
+	next, _, _ := bytes.Cut(after, []byte("\n"))
 	return isRule(next) && bytes.IndexByte(next, '|') >= 0
 }
 
@@ -242,10 +241,10 @@ func isRule(line []byte) bool {
 
 var emphasis = strings.NewReplacer("**", "", "`", "")
 
-// split cuts a line into values. In Markdown, what comes before the first bar
+// splitRow cuts a line into values. In Markdown, what comes before the first bar
 // and after the last are columns too, so a row cut short has fewer.
-func (sc *tableScanner) split(line []byte, offset int, delimiter byte) row {
-	r := row{src: sc.src, delimiter: delimiter}
+func (s *source) splitRow(line []byte, offset int, delimiter byte) row {
+	r := row{src: s, delimiter: delimiter}
 	if delimiter != '|' {
 		r.values, r.offsets = splitCSV(line, offset, delimiter)
 		return r

@@ -33,23 +33,20 @@ func hasTest(r row) bool {
 // noteUnread names a table of speeds that no reader knows, and rows that have
 // lost their header. It reports whether the line is part of such a table.
 func (sc *tableScanner) noteUnread(line []byte, offset int) bool {
-	follows := offset == sc.unreadEnd && offset > 0
-	if !follows {
-		if bytes.Count(line, []byte("|")) < 2 && !sc.headsTable(line, offset) || sc.unreadTables > maxWarnings {
-			return false
-		}
-		switch {
-		case sc.headsTable(line, offset):
-			if slices.ContainsFunc(strings.Split(string(line), "|"), speedName.MatchString) {
-				sc.unreadTables++
-				sc.src.unread(offset, "a table of speeds in no known format", cureRule)
-			}
-		case bytes.HasPrefix(bytes.TrimLeft(line, " >"), []byte("|")) && isToolRow(sc.split(line, offset, '|').values):
+	switch {
+	case offset == sc.unreadEnd && offset > 0: // The table goes on.
+	case sc.unreadTables > maxWarnings:
+		return false
+	case sc.src.headsTable(offset):
+		if slices.ContainsFunc(strings.Split(string(line), "|"), speedName.MatchString) {
 			sc.unreadTables++
-			sc.src.unread(offset, "rows of a benchmark's table without their header", cureHeader)
-		default:
-			return false
+			sc.src.unread(offset, "a table of speeds in no known format", cureRule)
 		}
+	case bytes.Count(line, []byte("|")) > 1 && bytes.HasPrefix(bytes.TrimLeft(line, " >"), []byte("|")) && isToolRow(sc.src.splitRow(line, offset, '|').values):
+		sc.unreadTables++
+		sc.src.unread(offset, "rows of a benchmark's table without their header", cureHeader)
+	default:
+		return false
 	}
 	sc.unreadEnd = offset + len(line)
 	return true

@@ -63,12 +63,8 @@ func gunzip(data []byte) ([]byte, *diag.Problem) {
 		return nil, tooLarge("decompressed, the file is")
 	}
 	plain := make([]byte, size)
-	if err = z.Reset(bytes.NewReader(data)); err == nil {
-		_, err = io.ReadFull(z, plain)
-	}
-	if err != nil {
-		return nil, damagedGzip(err)
-	}
+	_ = z.Reset(bytes.NewReader(data)) // The same bytes were read without a fault just now.
+	_, _ = io.ReadFull(z, plain)
 	return plain, nil
 }
 
@@ -100,6 +96,14 @@ func withoutEscapes(text []byte) []byte {
 		clean = append(clean, text[:i]...)
 		text = text[i+len(escapeSequence.Find(text[i:min(i+longest, len(text))])):]
 	}
+}
+
+// plainSpaces replaces the no-break spaces of what was copied from a web page.
+func plainSpaces(text []byte) []byte {
+	if noBreak := []byte("\u00a0"); bytes.Contains(text, noBreak) { // Replacing always copies.
+		return bytes.ReplaceAll(text, noBreak, []byte(" "))
+	}
+	return text
 }
 
 // clip makes text from a file one line of bounded length. It cuts between

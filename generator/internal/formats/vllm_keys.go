@@ -8,6 +8,7 @@ import (
 
 	"benchsite/generator/internal/formats/loosejson"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // vLLM puts a user's --metadata and a sweep's overrides among its own keys,
@@ -101,7 +102,7 @@ func publishKey(r *run.Run, name, value string, override bool) {
 
 // setFact puts a value on its card, if its name is a usual one for that.
 func setFact(r *run.Run, name, value string) bool {
-	number, _ := parseNumber(strings.TrimRight(value, " Ww"), 0)
+	number := text.NumberIn(strings.TrimRight(value, " Ww"))
 	switch name {
 	case "gpu", "gpu-name", "gpu-type", "gpu-model":
 		if number.Known() { // an index or a count

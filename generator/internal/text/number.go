@@ -66,3 +66,9 @@ func isNaN(s string) bool {
 	word, _, _ := strings.Cut(strings.TrimPrefix(s, "-"), "(")
 	return strings.EqualFold(word, "nan")
 }
+
+// NumberIn is [Number] where anything else, such as "[N/A]", is simply missing.
+func NumberIn(spelled string) run.Number {
+	n, _ := Number(spelled)
+	return n
+}
