@@ -34,13 +34,13 @@ func MaskedArgs(masker mask.Masker, engine, args string) (masked string, c Comma
 // They win, as the last of two flags does.
 func (c Command) With(args Command) Command {
 	if args.Model != "" {
-		c.Model, c.Quantization = args.Model, valueOf(c.Settings, "quantization")
+		c.Model, c.Quantization = args.Model, valueOf(c.Settings, "quantization", "")
 	}
 	c.Revision, c.Quantization = cmp.Or(args.Revision, c.Revision), cmp.Or(args.Quantization, c.Quantization)
 	c.SecretVariables = slices.Concat(c.SecretVariables, args.SecretVariables)
 	added := slices.Clone(args.Settings)
 	for i, s := range added {
-		if earlier := valueOf(c.Settings, s.Name); earlier != "" && slices.Contains(listFlags, s.Name) {
+		if earlier := valueOf(c.Settings, s.Name, ""); earlier != "" && slices.Contains(listFlags, s.Name) {
 			added[i] = setting(s.Name, earlier+","+s.Value)
 		}
 	}
@@ -50,9 +50,11 @@ func (c Command) With(args Command) Command {
 	return c
 }
 
-func valueOf(settings []run.Setting, name string) string {
-	if i := slices.IndexFunc(settings, func(s run.Setting) bool { return s.Name == name }); i >= 0 {
-		return settings[i].Value
+// valueOf returns the value of a setting in a sorted list, or else unset.
+func valueOf(settings []run.Setting, name, unset string) string {
+	i, found := slices.BinarySearchFunc(settings, name, func(s run.Setting, name string) int { return cmp.Compare(s.Name, name) })
+	if !found {
+		return unset
 	}
-	return ""
+	return settings[i].Value
 }

@@ -97,7 +97,7 @@ func (call invocation) environment() map[string]string {
 		for line := range strings.Lines(call.files[name]) {
 			line = strings.TrimPrefix(strings.TrimSpace(line), "export ")
 			variable, value, _ := strings.Cut(withoutComment(line), "=")
-			if assignment.MatchString(line) && (!isHidden(name) || isTuning(variable)) {
+			if assignment.MatchString(line) && (!hiddenName.MatchString(name) || tuning.MatchString(variable)) {
 				env[variable] = strings.Trim(strings.TrimSpace(value), `"'`)
 			}
 		}
@@ -106,13 +106,9 @@ func (call invocation) environment() map[string]string {
 	return env
 }
 
-// isHidden reports whether a file is like .env, where people keep what must not be shared.
-func isHidden(name string) bool { return hiddenName.MatchString(name) }
-
 var (
+	// hiddenName matches a file like .env, where people keep what must not be shared.
 	hiddenName = regexp.MustCompile(`(?:^|/)\.[^./]`)
-	tuning     = regexp.MustCompile(`^(?:VLLM|SGLANG|SGL|LLAMA_ARG|GGML|OLLAMA|NCCL|RCCL|CUDA|HIP|HSA|ROCR|PYTORCH|TORCH|TRITON|FLASHINFER|OMP)_`)
+	// tuning matches the variables of an engine or of its libraries.
+	tuning = regexp.MustCompile(`^(?:VLLM|SGLANG|SGL|LLAMA_ARG|GGML|OLLAMA|NCCL|RCCL|CUDA|HIP|HSA|ROCR|PYTORCH|TORCH|TRITON|FLASHINFER|OMP)_`)
 )
-
-// isTuning reports whether a variable is one of an engine's or of its libraries'.
-func isTuning(variable string) bool { return tuning.MatchString(variable) }

@@ -19,12 +19,6 @@ type flagSet map[string]string
 // openArguments is the setting that lists the variables which may hold further flags.
 const openArguments = "arguments"
 
-// isFlag tells "-c" and "--x" from "-1", "-" and "--".
-func isFlag(arg string) bool {
-	name := strings.TrimLeft(arg, "-")
-	return name != "" && len(name) < len(arg) && (name[0]|0x20 >= 'a' && name[0]|0x20 <= 'z')
-}
-
 var (
 	// switches take no value, so a word after one is the model.
 	switches = regexp.MustCompile(`^(enable|disable|no|trust|enforce|skip)-|^(async-scheduling|grpc|headless|language-model-only|data-parallel-.*-lb)$`)
@@ -42,7 +36,7 @@ func (e *engine) flags(args []string) (flags flagSet, positional []string) {
 	namesModel := slices.ContainsFunc(args, e.isModelFlag)
 	for len(args) > 0 {
 		arg := args[0]
-		if args = args[1:]; !isFlag(arg) {
+		if args = args[1:]; !mask.IsFlag(arg) {
 			if isOpenList(arg) || isOpen(arg) && len(flags) > 0 && (!e.positionalModel || len(positional) > 0) {
 				flags[openArguments] = strings.TrimSpace(flags[openArguments] + " " + arg)
 			} else {
@@ -66,14 +60,14 @@ func (e *engine) flags(args []string) (flags flagSet, positional []string) {
 
 func (e *engine) isModelFlag(arg string) bool {
 	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-	return isFlag(arg) && strings.HasPrefix(name, "model") && slices.Contains(e.modelFlags, e.canonical(name))
+	return mask.IsFlag(arg) && strings.HasPrefix(name, "model") && slices.Contains(e.modelFlags, e.canonical(name))
 }
 
 // valueCount returns how many of the arguments after a flag belong to it. While
 // the model is still to come, the last of them may be that.
 func valueCount(name string, args []string, modelToCome bool) int {
 	n := 0
-	for n < len(args) && !isFlag(args[n]) && args[n] != "--" {
+	for n < len(args) && !mask.IsFlag(args[n]) && args[n] != "--" {
 		if isOpen(args[n]) && (n > 0 || isOpenList(args[n]) || isSwitch(name)) {
 			break
 		}
@@ -133,24 +127,20 @@ func (e *engine) set(flags flagSet, name string, values []string) {
 	if slices.Contains(listFlags, name) && flags[name] != "" {
 		value = flags[name] + "," + value
 	}
-	if !flags.open(name, value) {
-		flags[name] = value
-	}
+	flags.add(name, value)
 }
 
-// open records each key of a JSON object as a flag, and reports whether value is one.
-func (flags flagSet) open(name, value string) bool {
-	if !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") {
-		return false
+// add records a value, with each key of a JSON object as a flag of its own.
+func (flags flagSet) add(name, value string) {
+	if !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") || !json.Valid([]byte(value)) {
+		flags[name] = value
+		return
 	}
 	var parsed any
 	decoder := json.NewDecoder(strings.NewReader(value))
 	decoder.UseNumber()
-	if !json.Valid([]byte(value)) || decoder.Decode(&parsed) != nil {
-		return false
-	}
+	_ = decoder.Decode(&parsed) // It is valid.
 	flags.addJSON(name, parsed)
-	return true
 }
 
 func (flags flagSet) addJSON(name string, value any) {
@@ -250,8 +240,9 @@ func isIncidental(name, value string) bool {
 	return isPath(value) || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(incidentalWords, word) })
 }
 
+var pathStarts = []string{"/", "./", "../", "~/", "$HOME/", `\\`, `.\`, `~\`}
+
 func isPath(value string) bool {
-	return strings.HasPrefix(value, "/") || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") ||
-		strings.HasPrefix(value, "~/") || strings.HasPrefix(value, "$HOME/") || strings.HasPrefix(value, `\\`) || strings.HasPrefix(value, `.\`) ||
-		strings.HasPrefix(value, `~\`) || len(value) > 2 && (value[1:3] == `:\` || value[1:3] == ":/")
+	hasDrive := len(value) > 2 && (value[1:3] == `:\` || value[1:3] == ":/")
+	return hasDrive || slices.ContainsFunc(pathStarts, func(start string) bool { return strings.HasPrefix(value, start) })
 }

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -30,23 +31,28 @@ func podContainers(text string) ([]invocation, bool) {
 		return nil, false
 	}
 	var calls []invocation
-	found := false
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); len(calls) < maxCalls; {
-		var document yaml.Node
-		if decoder.Decode(&document) != nil {
+	for _, document := range yamlDocuments(text) {
+		if len(calls) >= maxCalls {
 			break
 		}
-		for _, c := range containersIn(&document) {
+		for _, c := range containersIn(document) {
 			call := invocation{image: c.Image, args: slices.Concat(c.Command, c.Args), env: map[string]string{}}
 			for _, variable := range c.Env {
-				if call.env[variable.Name] = "$" + variable.Name; variable.Value != nil {
-					call.env[variable.Name] = *variable.Value
-				}
+				call.env[variable.Name] = *cmp.Or(variable.Value, new("$"+variable.Name))
 			}
-			calls, found = append(calls, unwrap(call, 0)...), true
+			calls = append(calls, unwrap(call, 0)...)
 		}
 	}
-	return calls, found
+	return calls, len(calls) > 0
+}
+
+// yamlDocuments returns the documents of a text, up to the first that is broken.
+func yamlDocuments(text string) (documents []*yaml.Node) {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for document := new(yaml.Node); decoder.Decode(document) == nil; document = new(yaml.Node) {
+		documents = append(documents, document)
+	}
+	return documents
 }
 
 func containersIn(node *yaml.Node) []container {
@@ -99,7 +105,7 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 		return nil, false
 	}
 	call := invocation{args: slices.Concat(parts["ENTRYPOINT"], parts["CMD"]), env: map[string]string{}}
-	if e := imageEngine(base); e.name != "" && len(call.args) > 0 && isFlag(call.args[0]) {
+	if e := imageEngine(base); e.name != "" && len(call.args) > 0 && mask.IsFlag(call.args[0]) {
 		call.args = append(strings.Fields(e.starts[0]), call.args...)
 	}
 	for _, set := range shellCalls(exports+"true", nil, 0) {

@@ -39,10 +39,10 @@ func mend(text string) string {
 			continue
 		}
 		isValue := isValueOf(awaiting, trimmed)
-		if last := len(lines) - 1; last >= 0 && !strings.HasSuffix(lines[last], `\`) && (isFlag(trimmed) || isValue) {
+		if last := len(lines) - 1; last >= 0 && !strings.HasSuffix(lines[last], `\`) && (mask.IsFlag(trimmed) || isValue) {
 			lines[last] = withoutComment(lines[last]) + ` \`
 		}
-		if !isValue || !takesSeveralKeys(awaiting) || strings.Contains(trimmed, " ") {
+		if !isValue || !mask.TakesSeveralKeys(awaiting) || strings.Contains(trimmed, " ") {
 			awaiting = lastFlag(trimmed)
 		}
 		lines = append(lines, line)
@@ -86,7 +86,7 @@ func withoutPrompts(text string) string {
 // next: it stands alone, as in a command with one word a line, or it needs a secret.
 func lastFlag(line string) string {
 	flag := line[strings.LastIndexAny(line, " \t")+1:]
-	if isFlag(flag) && !strings.Contains(flag, "=") && (flag == line && !isSwitch(strings.TrimLeft(flag, "-")) || mask.IsSecret(flag, "")) {
+	if mask.IsFlag(flag) && !strings.Contains(flag, "=") && (flag == line && !isSwitch(strings.TrimLeft(flag, "-")) || mask.IsSecret(flag, "")) {
 		return flag
 	}
 	return ""
@@ -94,11 +94,11 @@ func lastFlag(line string) string {
 
 // isValueOf reports whether a line starts with the value of a flag, and not with a new command.
 func isValueOf(flag, line string) bool {
-	if flag == "" || isFlag(line) {
+	if flag == "" || mask.IsFlag(line) {
 		return false
 	}
 	value, rest, _ := strings.Cut(line, " ")
-	return (rest == "" || rest == `\` || isFlag(rest)) && !slices.Contains(lineCommands, value) && !slices.Contains(chores, value) &&
+	return (rest == "" || rest == `\` || mask.IsFlag(rest)) && !slices.Contains(lineCommands, value) && !slices.Contains(chores, value) &&
 		!slices.ContainsFunc(engines, func(e *engine) bool { return e.startsWith(value) }) && (!assignment.MatchString(value) || strings.HasSuffix(value, "="))
 }
 

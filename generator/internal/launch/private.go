@@ -65,7 +65,7 @@ func (call invocation) findPrivate() []mask.Finding {
 func (e *engine) privateInFlags(args []string, env map[string]string) []mask.Finding {
 	var found []mask.Finding
 	for i, arg := range args {
-		if isFlag(arg) && arg != "--user" { // For pip and systemctl that is a switch.
+		if mask.IsFlag(arg) && arg != "--user" { // For pip and systemctl that is a switch.
 			found = append(found, e.privateIn(arg, args[i+1:], env)...)
 		}
 	}
@@ -81,7 +81,7 @@ func (e *engine) privateIn(flag string, after []string, env map[string]string) [
 		values = after[:valueCount(name, after, e.positionalModel)]
 	}
 	isAddress := len(values) > 0 && strings.Contains(values[0], "://")
-	if e.name == "" && !isAddress || !takesSeveralKeys(name) && mask.IsSecret(name, "") {
+	if e.name == "" && !isAddress || !mask.TakesSeveralKeys(name) && mask.IsSecret(name, "") {
 		values = values[:min(1, len(values))]
 	}
 	var found []mask.Finding
@@ -90,18 +90,12 @@ func (e *engine) privateIn(flag string, after []string, env map[string]string) [
 			value = stated // Kubernetes and a container's own shell fill it in.
 		}
 		flags := flagSet{}
-		if !flags.open("--"+name, value) {
-			flags["--"+name] = value
-		}
+		flags.add("--"+name, value)
 		for _, name := range slices.Sorted(maps.Keys(flags)) {
 			found = append(found, mask.InValue(name, flags[name])...)
 		}
 	}
 	return found
-}
-
-func takesSeveralKeys(flag string) bool {
-	return strings.HasSuffix(flag, "api-key") || strings.HasSuffix(flag, "api_key")
 }
 
 var (

@@ -18,14 +18,7 @@ func privateInYAML(text string) []mask.Finding {
 	if !opensYAML.MatchString(text) {
 		return nil
 	}
-	var found []mask.Finding
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		var document yaml.Node
-		if decoder.Decode(&document) != nil {
-			return found
-		}
-		found = append(found, privateInNode("", &document)...)
-	}
+	return privateInNode("", &yaml.Node{Content: yamlDocuments(text)})
 }
 
 func privateInNode(name string, node *yaml.Node) []mask.Finding {

@@ -76,14 +76,18 @@ func (r recipe) arguments(values map[string]string) []string {
 	return args
 }
 
-var recipePlaceholder = regexp.MustCompile(`\$?\{(?:config\.)?\w+\}`)
+var (
+	recipePlaceholder = regexp.MustCompile(`\$?\{(?:config\.)?\w+\}`)
+	// doubledBrace captures one brace of a pair, or a whole placeholder, whose braces pair with no other.
+	doubledBrace = regexp.MustCompile(`(\{)\{|(\{\w+\})|(\})\}`)
+)
 
 // fill replaces the placeholders that have a value, which may hold further
 // ones. A template that doubles the braces of its JSON gets them single.
 func fill(template string, values map[string]string) string {
 	const deepest = 4
 	if strings.Contains(template, "{{") {
-		template = singleBraces(template)
+		template = doubledBrace.ReplaceAllString(template, "$1$2$3")
 	}
 	for range deepest {
 		size := len(template)
@@ -96,15 +100,4 @@ func fill(template string, values map[string]string) string {
 		})
 	}
 	return template
-}
-
-var doubledBrace = regexp.MustCompile(`\{\{|\{\w+\}|\}\}`)
-
-func singleBraces(template string) string {
-	return doubledBrace.ReplaceAllStringFunc(template, func(match string) string {
-		if len(match) == 2 {
-			return match[:1]
-		}
-		return match
-	})
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/mask"
 )
 
 func engineNamed(name string) *engine {
@@ -68,12 +70,25 @@ func (call invocation) engine() (*engine, []string) {
 	case call.image != "" && len(args) > 0 && args[0] == "serve":
 		return imageEngine(call.image), args[1:]
 	case call.image != "" && (len(args) == 0 || !isChore(args)):
-		if len(args) > 0 && (strings.HasSuffix(args[0], ".sh") || !isFlag(args[0]) && !strings.Contains(args[0], "/")) {
-			args = args[slices.IndexFunc(append(slices.Clip(args), "--end"), isFlag):]
+		if len(args) > 0 && (strings.HasSuffix(args[0], ".sh") || !mask.IsFlag(args[0]) && !strings.Contains(args[0], "/")) {
+			args = args[slices.IndexFunc(append(slices.Clip(args), "--end"), mask.IsFlag):]
 		}
 		return imageEngine(call.image), args
 	case len(args) > 2 && strings.HasPrefix(program(args[0]), "python") && args[1] == "-m":
 		return unknownEngine, args[3:]
 	}
 	return unknownEngine, args
+}
+
+var ggufType = regexp.MustCompile(`(?i)[-._:]((?:UD-)?(?:I?Q|TQ)\d(?:_[A-Z0-9]{1,3})*|BF16|F16|F32|MXFP4)(?:-\d{5}-of-\d{5})?(?:\.gguf)?$`)
+
+// fileQuantization returns the type that a GGUF file or tag is named after.
+func fileQuantization(model string) string {
+	if !strings.Contains(strings.ToLower(model), "gguf") {
+		return ""
+	}
+	if match := ggufType.FindStringSubmatch(model); match != nil {
+		return strings.ToUpper(match[1])
+	}
+	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 )
 
@@ -19,7 +20,7 @@ func pickServer(calls []invocation) (best invocation, found bool) {
 		e, args := call.engine()
 		score := 0
 		for _, arg := range args {
-			if isFlag(arg) {
+			if mask.IsFlag(arg) {
 				score++
 			}
 		}
@@ -91,7 +92,7 @@ func agreed(commands []Command) Command {
 	if len(commands) == 1 {
 		return c
 	}
-	var lists [][]run.Setting
+	var settings []run.Setting
 	for _, other := range commands[1:] {
 		for field, value := range map[*string]string{&c.Version: other.Version, &c.Image: other.Image, &c.Model: other.Model, &c.Revision: other.Revision, &c.Quantization: other.Quantization} {
 			if *field != value {
@@ -99,9 +100,10 @@ func agreed(commands []Command) Command {
 			}
 		}
 		c.Files = append(c.Files, other.Files...)
-		lists, c.SecretVariables = append(lists, other.Settings), append(c.SecretVariables, other.SecretVariables...)
+		c.SecretVariables = append(c.SecretVariables, other.SecretVariables...)
+		settings = append(settings, other.Settings...)
 	}
-	c.Settings = Merge(append(lists, c.Settings)...)
+	c.Settings = Merge(settings, c.Settings)
 	for i := range c.Settings {
 		s := &c.Settings[i]
 		values := valuesOf(s.Name, commands)
@@ -114,12 +116,7 @@ func agreed(commands []Command) Command {
 func valuesOf(name string, commands []Command) []string {
 	var values []string
 	for _, c := range commands {
-		i, found := slices.BinarySearchFunc(c.Settings, name, func(s run.Setting, name string) int { return strings.Compare(s.Name, name) })
-		if found {
-			values = append(values, c.Settings[i].Value)
-		} else {
-			values = append(values, "unset")
-		}
+		values = append(values, valueOf(c.Settings, name, "unset"))
 	}
 	slices.Sort(values)
 	return slices.Compact(values)

@@ -58,36 +58,39 @@ func (sh *shell) text(word *syntax.Word) string {
 	if word == nil {
 		return ""
 	}
-	return sh.join(word.Parts, false)
+	return sh.join(word.Parts, bareEscape)
 }
 
-func (sh *shell) join(parts []syntax.WordPart, quoted bool) string {
+func (sh *shell) join(parts []syntax.WordPart, escape *regexp.Regexp) string {
 	var b strings.Builder
 	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			b.WriteString(unescape(part.Value, quoted))
-		case *syntax.SglQuoted:
-			b.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			b.WriteString(sh.join(part.Parts, true))
-		case *syntax.ParamExp:
-			if values, known := sh.lookup(part); known {
-				b.WriteString(strings.Join(values, " "))
-			} else {
-				b.WriteString(sh.written(part))
-			}
-		case *syntax.ArithmExp:
-			if n, known := sh.calculate(part.X); known {
-				b.WriteString(strconv.Itoa(n))
-			} else {
-				b.WriteString(sh.written(part))
-			}
-		default:
-			b.WriteString(sh.written(part))
-		}
+		b.WriteString(sh.expand(part, escape))
 	}
 	return b.String()
+}
+
+// expand returns the text of a part of a word, or the part as written if that is unknown.
+func (sh *shell) expand(part syntax.WordPart, escape *regexp.Regexp) string {
+	switch part := part.(type) {
+	case *syntax.Lit:
+		if !strings.Contains(part.Value, `\`) {
+			return part.Value
+		}
+		return escape.ReplaceAllString(part.Value, "$1")
+	case *syntax.SglQuoted:
+		return part.Value
+	case *syntax.DblQuoted:
+		return sh.join(part.Parts, quotedEscape)
+	case *syntax.ParamExp:
+		if values, known := sh.lookup(part); known {
+			return strings.Join(values, " ")
+		}
+	case *syntax.ArithmExp:
+		if n, known := sh.calculate(part.X); known {
+			return strconv.Itoa(n)
+		}
+	}
+	return sh.written(part)
 }
 
 func (sh *shell) written(node syntax.Node) string {
@@ -175,18 +178,8 @@ var listLike = regexp.MustCompile(`(?i)^\$\{?(\w*(args?|flags?|opts?|options|par
 // isOpenList reports whether an unknown variable stands for arguments, not for one value.
 func isOpenList(arg string) bool { return isOpen(arg) && listLike.MatchString(arg) }
 
-func unescape(text string, quoted bool) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	var b strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("\"\\$`\n", text[i+1]) >= 0) {
-			if i++; text[i] == '\n' {
-				continue
-			}
-		}
-		b.WriteByte(text[i])
-	}
-	return b.String()
-}
+// These capture what a backslash stands before, in a bare word and between double quotes.
+var (
+	bareEscape   = regexp.MustCompile(`\\(?:\n|(.))`)
+	quotedEscape = regexp.MustCompile(`\\(?:\n|(["\\$\x60]))`)
+)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 )
 
@@ -84,7 +85,7 @@ func (call invocation) quotedCommand() string {
 }
 
 func skipOptions(args []string) []string {
-	for len(args) > 0 && isFlag(args[0]) {
+	for len(args) > 0 && mask.IsFlag(args[0]) {
 		if (args[0] == "-u" || args[0] == "--user") && len(args) > 1 {
 			args = args[1:]
 		}
@@ -96,7 +97,7 @@ func skipOptions(args []string) []string {
 // innerScript returns the script of "bash -c SCRIPT", wherever in the arguments that is.
 func innerScript(args []string) (string, bool) {
 	shell := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(shells, program(arg)) })
-	for i := shell + 1; shell >= 0 && i+1 < len(args) && isFlag(args[i]); i++ {
+	for i := shell + 1; shell >= 0 && i+1 < len(args) && mask.IsFlag(args[i]); i++ {
 		if args[i][1] != '-' && strings.Contains(args[i], "c") {
 			return args[i+1], true
 		}
@@ -138,8 +139,8 @@ var (
 func dockerRun(args []string, outer map[string]string) invocation {
 	call := invocation{env: map[string]string{}}
 	options := map[string][]string{}
-	for ; len(args) > 0 && (isFlag(args[0]) || standsForOptions(args)); args = args[1:] {
-		if !isFlag(args[0]) {
+	for ; len(args) > 0 && (mask.IsFlag(args[0]) || standsForOptions(args)); args = args[1:] {
+		if !mask.IsFlag(args[0]) {
 			options["arguments"] = append(options["arguments"], args[0])
 			continue
 		}

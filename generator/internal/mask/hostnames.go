@@ -71,7 +71,7 @@ func (w *masking) namedHostEdits(n named) []edit {
 	}
 	v := n.values[0]
 	value := w.text[v.start:v.end]
-	if n.prose && (n.spoken || !v.endsLine || isPlainWord(value) && !isOnlyForHosts(n.words)) || isFlag(n.name) && slices.Contains(joiningWords, value) {
+	if n.prose && (n.spoken || !v.endsLine || isPlainWord(value) && !isOnlyForHosts(n.words)) || IsFlag(n.name) && slices.Contains(joiningWords, value) {
 		return nil
 	}
 	return w.hostEdits(n.words, value, v.start)

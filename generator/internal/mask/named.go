@@ -23,13 +23,26 @@ type span struct {
 	endsLine   bool
 }
 
-// isFlag tells "-c" and "--x" from "-1", "-" and "--".
-func isFlag(word string) bool {
+// IsFlag tells "-c" and "--x" from "-1", "-" and "--".
+func IsFlag(word string) bool {
 	name := strings.TrimLeft(word, "-")
 	return name != "" && len(name) < len(word) && isLetter(name[0])
 }
 
+// TakesSeveralKeys reports whether a flag may be followed by a list of keys, as vLLM's is.
+func TakesSeveralKeys(flag string) bool {
+	return strings.HasSuffix(flag, "api-key") || strings.HasSuffix(flag, "api_key")
+}
+
 func isNameByte(c byte) bool { return isAlnum(c) || c == '_' || c == '-' || c == '.' }
+
+// nameEnd returns the end of the run of letters, digits, "_", "-" and "." that starts at an offset.
+func nameEnd(text string, at int) int {
+	for at < len(text) && isNameByte(text[at]) {
+		at++
+	}
+	return at
+}
 
 // hideNamed applies the edits that rule makes for each wanted name.
 func (w *masking) hideNamed(wanted func(named) bool, rule func(named) []edit) {
@@ -37,9 +50,7 @@ func (w *masking) hideNamed(wanted func(named) bool, rule func(named) []edit) {
 	var edits []edit
 	for at := 0; at < len(w.text); at++ {
 		start := at
-		for at < len(w.text) && isNameByte(w.text[at]) {
-			at++
-		}
+		at = nameEnd(w.text, start)
 		if at == start || at-start > longestName {
 			continue
 		}
@@ -94,7 +105,7 @@ func (n *named) readValues(text string, start, end int) {
 		}
 		n.prose = closed == end && n.name != strings.ToUpper(n.name) && at < len(text) && text[at] != '"' && text[at] != '\''
 		n.addList(text, at)
-	case isFlag(n.name), n.dashed:
+	case IsFlag(n.name), n.dashed:
 		n.addArguments(text, closed)
 	case next > end && strings.HasSuffix(text[:start], "ENV "): // A Dockerfile's value is the rest of the line.
 		value, _, _ := strings.Cut(rest, "\n")
@@ -141,7 +152,7 @@ func (n *named) addList(text string, at int) {
 
 // addArguments takes what follows a flag: on its line, after a continuation, or as the next item of a list.
 func (n *named) addArguments(text string, at int) {
-	for first := true; first || strings.HasSuffix(n.name, "api-key") || strings.HasSuffix(n.name, "api_key"); first = false {
+	for first := true; first || TakesSeveralKeys(n.name); first = false {
 		next := skip(text, at, " \t")
 		if first {
 			next = skip(text, next, ", \t")
@@ -155,7 +166,7 @@ func (n *named) addArguments(text string, at int) {
 			}
 		}
 		count := len(n.values)
-		if next == at || next == len(text) || isFlag(strings.TrimLeft(text[next:min(next+8, len(text))], `"'`)) || strings.IndexByte("#|&;>)]}\\", text[next]) >= 0 {
+		if next == at || next == len(text) || IsFlag(strings.TrimLeft(text[next:min(next+8, len(text))], `"'`)) || strings.IndexByte("#|&;>)]}\\", text[next]) >= 0 {
 			return
 		}
 		if at = n.add(text, next, ""); len(n.values) == count {
@@ -217,7 +228,7 @@ func bareEnd(text string, start int, stops string) int {
 	}
 	end := start
 	for ; end < len(text); end++ {
-		inWord := end+1 < len(text) && (isLetter(text[end+1]) || isDigit(text[end+1]))
+		inWord := end+1 < len(text) && isAlnum(text[end+1])
 		if c := text[end]; strings.IndexByte(" \t\r\n", c) >= 0 || strings.IndexByte(stops, c) >= 0 || !inWord && strings.IndexByte("\"'`<", c) >= 0 {
 			break
 		}

@@ -90,7 +90,7 @@ func (w *masking) secretEdits(n named) []edit {
 		// "The key: more memory" is a sentence, where "api_key: abc" and "password: abc" are not.
 		sentence := isPlainWord(value) && (n.spoken || n.prose && len(n.words) == 1 && (!v.endsLine || !slices.Contains(secretEndings, n.words[0])))
 		isFigure := isDigit(value[0]) && len(value) < 6 && !isCertain(n.words) // "The third pass: 2nd try"
-		if n.prose && (isFigure || strings.HasSuffix(w.lower[:n.start], "first ")) || isFlag(n.name) && slices.Contains(joiningWords, value) {
+		if n.prose && (isFigure || strings.HasSuffix(w.lower[:n.start], "first ")) || IsFlag(n.name) && slices.Contains(joiningWords, value) {
 			continue
 		}
 		if !sentence && isSecretValue(n.words, value) {

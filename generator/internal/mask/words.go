@@ -41,7 +41,7 @@ func (m Masker) Known(text string, parsed []Finding) (masked string, found []Fin
 			continue
 		}
 		before := w.text
-		if w.hideWord(f, f.With != Hidden || !isRandom(f.Text)); w.text == before && f.With == Hidden {
+		if w.hideWord(f, !f.isRandomSecret()); w.text == before && f.With == Hidden {
 			// Quotes, escapes or variables spell it in pieces.
 			w.apply(w.tokenEdits(f, func(piece string) bool { return len(piece) >= 4 && isTelling(piece) && strings.Contains(f.Text, piece) }))
 			w.found = append(w.found, f)
@@ -52,14 +52,12 @@ func (m Masker) Known(text string, parsed []Finding) (masked string, found []Fin
 
 func isPunctuation(r rune) bool { return r >= utf8.RuneSelf || !isNameByte(byte(r)) }
 
-// tokenEdits replaces each whole run of letters, digits, "_", "-" and "." that is wanted.
+// tokenEdits replaces each whole name that is wanted.
 func (w *masking) tokenEdits(f Finding, wanted func(string) bool) []edit {
 	var edits []edit
 	for at := 0; at < len(w.text); at++ {
 		start := at
-		for at < len(w.text) && isNameByte(w.text[at]) {
-			at++
-		}
+		at = nameEnd(w.text, start)
 		if at > start && wanted(w.text[start:at]) {
 			edits = append(edits, edit{start: start, end: at, with: f.With, what: f.What})
 		}
@@ -76,10 +74,9 @@ func (m Masker) Knowing(found []Finding, public ...string) Masker {
 		isPublic := func(text string) bool { return len(occurrences(text, f.Text, true)) > 0 }
 		isKnown := func(other Finding) bool { return other.Text == f.Text }
 		tooShort := len(f.Text) < 3 || f.With == Hidden && len(f.Text) < 6
-		if f.With == Hidden && isRandom(f.Text) || !tooShort && isTelling(f.Text) && !slices.ContainsFunc(public, isPublic) {
-			if len(m.known) < maxFindings && !slices.ContainsFunc(m.known, isKnown) {
-				m.known = append(m.known, f)
-			}
+		telling := f.isRandomSecret() || !tooShort && isTelling(f.Text) && !slices.ContainsFunc(public, isPublic)
+		if telling && len(m.known) < maxFindings && !slices.ContainsFunc(m.known, isKnown) {
+			m.known = append(m.known, f)
 		}
 	}
 	slices.SortStableFunc(m.known, func(a, b Finding) int { return len(b.Text) - len(a.Text) }) // "rig-two" before "rig"
@@ -123,8 +120,10 @@ func (m Masker) Repeated(text string) (masked string, found []Finding) {
 	return w.text, w.found
 }
 
-// isRandom reports whether a secret is so unlike a word that it is one even inside another.
-func isRandom(secret string) bool { return len(secret) >= 8 && !isPlainWord(secret) }
+// isRandomSecret reports whether a secret is so unlike a word that it is one even inside another.
+func (f Finding) isRandomSecret() bool {
+	return f.With == Hidden && len(f.Text) >= 8 && !isPlainWord(f.Text)
+}
 
 const ownersWord = "a word of privacy.hide"
 
@@ -134,10 +133,10 @@ func (w *masking) hideWords() {
 		w.hideWord(Finding{What: ownersWord, Text: word, With: Hidden}, len(word) < 4)
 	}
 	for _, f := range w.known {
-		w.hideWord(f, f.With != Hidden || !isRandom(f.Text))
+		w.hideWord(f, !f.isRandomSecret())
 	}
 	for _, f := range w.found {
-		if f.With == Hidden && isRandom(f.Text) {
+		if f.isRandomSecret() {
 			w.hideWord(f, false)
 		}
 	}
