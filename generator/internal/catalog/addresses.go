@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // findAddresses lists what leads to runs besides their ids: their aliases, and
@@ -39,8 +40,9 @@ func (l *loader) findAddresses(drafts []*draft) {
 	for _, d := range drafts {
 		for _, alias := range d.run.Aliases {
 			add(alias, d.run)
-			if i := slices.IndexFunc(d.layers, func(m *metadataRef) bool { return slices.Contains(m.stated.Aliases, alias) }); i >= 0 && alias != d.run.ID && isID(alias) {
-				l.report(warning(d.layers[i].at.Problem("aliases", fmt.Sprintf("the alias %q is the id of another run, and leads to that one", alias), "remove it, or give that run another id")))
+			layer := d.strongest(func(m *metadataRef) bool { return slices.Contains(m.stated.Aliases, alias) })
+			if layer != nil && alias != d.run.ID && isID(alias) {
+				l.report(warning(layer.at.Problem("aliases", fmt.Sprintf("the alias %q is the id of another run, and leads to that one", alias), "remove it, or give that run another id")))
 			}
 		}
 	}
@@ -60,14 +62,14 @@ func (l *loader) fileIDs(d *draft) []string {
 		return nil
 	}
 	var ids []string
-	for _, file := range groupBy(d.all(), func(p *part) *source { return p.source }) {
+	for _, file := range setup.Grouped(d.all(), func(p *part) *source { return p.source }) {
 		s := file[0].source
 		path := stem(s.rel)
 		if s.dir != "" && oneCell(file) && !file[0].failed() {
 			path = s.dir
 		}
 		if path != d.path {
-			ids = append(ids, l.idOfPath(d, path))
+			ids = append(ids, l.pathID(d, path))
 		}
 	}
 	return ids

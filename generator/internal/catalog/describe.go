@@ -10,8 +10,8 @@ import (
 	"unicode"
 
 	"benchsite/generator/internal/launch"
-	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/text"
 )
 
@@ -22,7 +22,7 @@ func (l *loader) build(d *draft) {
 	var stated run.Run
 	for _, layer := range slices.Backward(d.layers) {
 		overlay(&stated, &layer.stated)
-		d.masked = appendNew(d.masked, layer.masked...)
+		d.masked = setup.AppendNew(d.masked, layer.masked...)
 	}
 	overlay(r, &stated)
 	script := l.launch(d, r)
@@ -47,7 +47,7 @@ func (l *loader) build(d *draft) {
 		r.Warnings = []string{}
 	}
 	for _, p := range d.all() {
-		d.masked = appendNew(d.masked, p.masked...)
+		d.masked = setup.AppendNew(d.masked, p.masked...)
 	}
 	d.run = r
 	d.hideEverywhere(l.privacy, r, script.command)
@@ -63,16 +63,13 @@ func (l *loader) launch(d *draft, r *run.Run) script {
 			s.command.Settings = launch.Merge(d.parts[i].Run.Launch.Settings, s.command.Settings)
 		}
 	}
-	d.masked, d.launchFile = appendNew(d.masked, s.masked...), s.path
-	note := func(paths []string, found []mask.Finding) {
-		d.masked, l.catalog.Inputs = appendNew(d.masked, found...), append(l.catalog.Inputs, paths...)
-	}
+	d.masked, d.launchFile = setup.AppendNew(d.masked, s.masked...), s.path
 	if s.text != "" && dir != "" {
-		note(l.readNamedFiles(l.privacy, &s, dir))
+		d.masked = setup.AppendNew(d.masked, l.readNamedFiles(&s, dir)...)
 	}
 	if args != "" {
-		masked, paths, found := l.addArgs(l.privacy, &s.command, r.Engine.Name, args, dir)
-		note(paths, found)
+		masked, found := l.addArgs(&s.command, r.Engine.Name, args, dir)
+		d.masked = setup.AppendNew(d.masked, found...)
 		s.text = withArgs(s.text, masked)
 	}
 	r.Launch.Command = s.text
@@ -111,7 +108,7 @@ func (d *draft) metadata() []*metadataRef {
 		others = append(others, p.layers...)
 	}
 	var layers []*metadataRef
-	for _, same := range groupBy(append(sidecars, others...), func(m *metadataRef) *metadata { return m.metadata }) {
+	for _, same := range setup.Grouped(append(sidecars, others...), func(m *metadataRef) *metadata { return m.metadata }) {
 		layers = append(layers, same[0])
 	}
 	return layers
@@ -161,7 +158,7 @@ func overlay(r, stronger *run.Run) {
 	r.Baseline, r.Notes = cmp.Or(stronger.Baseline, r.Baseline), cmp.Or(stronger.Notes, r.Notes)
 	r.Label, r.Variant = cmp.Or(stronger.Label, r.Label), cmp.Or(stronger.Variant, r.Variant)
 	r.Tool = run.Tool{Name: cmp.Or(stronger.Tool.Name, r.Tool.Name), Version: cmp.Or(stronger.Tool.Version, r.Tool.Version)}
-	r.Tags, r.Aliases = appendNew(slices.Clip(r.Tags), stronger.Tags...), appendNew(slices.Clip(r.Aliases), stronger.Aliases...)
+	r.Tags, r.Aliases = setup.AppendNew(slices.Clip(r.Tags), stronger.Tags...), setup.AppendNew(slices.Clip(r.Aliases), stronger.Aliases...)
 	if len(stronger.Settings) > 0 {
 		r.Settings = launch.Merge(stronger.Settings, r.Settings)
 	}
@@ -224,11 +221,10 @@ func shareNumber(a, b string) bool {
 	numbers := func(name string) []string {
 		return strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsDigit(r) })
 	}
+	byLength := func(a, b string) int { return len(a) - len(b) }
 	x, y := numbers(a), numbers(b)
 	return len(x) == 0 || len(y) == 0 || slices.Contains(y, slices.MaxFunc(x, byLength)) || slices.Contains(x, slices.MaxFunc(y, byLength))
 }
-
-func byLength(a, b string) int { return len(a) - len(b) }
 
 // nameModel gives the model a short name, from the most telling thing that is known.
 func nameModel(m *run.Model, stated run.Model, c launch.Command) {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"benchsite/generator/internal/setup"
 )
 
 // A figure is a number in a name.
@@ -141,14 +143,14 @@ func explainNumbers(names []*name) {
 		all = append(all, n.figures()...)
 	}
 	known, unknown := partition(all, func(f *figure) bool { _, ok := f.meanings(); return ok })
-	for _, same := range groupBy(known, func(f *figure) string { return f.unit }) {
+	for _, same := range setup.Grouped(known, func(f *figure) string { return f.unit }) {
 		explainByUnit(same)
 	}
 	type position struct {
 		unit    string
 		nth, of int
 	}
-	for _, same := range groupBy(unknown, func(f *figure) position { return position{f.unit, f.nth, f.of} }) {
+	for _, same := range setup.Grouped(unknown, func(f *figure) position { return position{f.unit, f.nth, f.of} }) {
 		for a := range axes {
 			if follow(same, a) {
 				for _, f := range same {
@@ -162,7 +164,7 @@ func explainNumbers(names []*name) {
 		name *name
 		word int
 	}
-	for _, same := range groupBy(all, func(f *figure) place { return place{f.name, f.word} }) {
+	for _, same := range setup.Grouped(all, func(f *figure) place { return place{f.name, f.word} }) {
 		if f := same[0]; !slices.ContainsFunc(same, func(f *figure) bool { return !f.explained }) {
 			f.name.words[f.word].explained = true
 			if _, known := f.meanings(); known {

@@ -19,22 +19,22 @@ func (l *loader) assignIDs(drafts []*draft) []*draft {
 	wanted := map[string]int{}
 	for _, d := range drafts {
 		if d.run.ID = slug.Chosen(d.run.ID); d.idFile() == nil && (d.run.ID == "" || d.inRunFolder()) {
-			d.run.ID = l.pathID(d)
+			d.run.ID = l.pathID(d, d.path)
 		}
-		wanted[strings.ToLower(d.run.ID)]++
+		wanted[foldedID(d)]++
 	}
 	for _, d := range drafts {
-		if wanted[strings.ToLower(d.run.ID)] > 1 && d.idFile() == nil {
-			d.formerIDs, d.run.ID = append(d.formerIDs, d.run.ID), l.pathID(d)
+		if wanted[foldedID(d)] > 1 && d.idFile() == nil {
+			d.formerIDs, d.run.ID = append(d.formerIDs, d.run.ID), l.pathID(d, d.path)
 		}
 	}
-	for _, rivals := range groupBy(drafts, foldedID) {
+	for _, rivals := range setup.Grouped(drafts, foldedID) {
 		tellApart(rivals, suffixes)
 	}
 	// A suffix can make the id of a run elsewhere. That one has the better claim.
 	for clash := true; clash; {
 		clash = false
-		for _, rivals := range groupBy(drafts, foldedID) {
+		for _, rivals := range setup.Grouped(drafts, foldedID) {
 			clash = clash || len(rivals) > 1
 			addHashes(rivals)
 		}
@@ -46,10 +46,13 @@ func foldedID(d *draft) string { return strings.ToLower(d.run.ID) }
 
 // idFile returns the metadata file that states the run's id, if any does.
 func (d *draft) idFile() *metadataRef {
-	for _, layer := range d.layers {
-		if layer.stated.ID != "" {
-			return layer
-		}
+	return d.strongest(func(m *metadataRef) bool { return m.stated.ID != "" })
+}
+
+// strongest returns the first of the run's layers that passes a test, or nil.
+func (d *draft) strongest(test func(*metadataRef) bool) *metadataRef {
+	if i := slices.IndexFunc(d.layers, test); i >= 0 {
+		return d.layers[i]
 	}
 	return nil
 }
@@ -95,9 +98,7 @@ func (d *draft) statedDate() string {
 
 // pathID returns the id that a run has by its place. At the top of the results
 // it has none, as that folder's name is no part of the site.
-func (l *loader) pathID(d *draft) string { return l.idOfPath(d, d.path) }
-
-func (l *loader) idOfPath(d *draft, path string) string {
+func (l *loader) pathID(d *draft, path string) string {
 	return cmp.Or(slug.Of(d.maskName(cmp.Or(path, l.name))), slug.Of(d.run.Model.Name), "run")
 }
 
@@ -127,20 +128,20 @@ func (l *loader) resolveBaselines(drafts []*draft) {
 		if r.Baseline == "" {
 			continue
 		}
-		i := slices.IndexFunc(d.layers, func(m *metadataRef) bool { return m.stated.Baseline != "" })
+		layer := d.strongest(func(m *metadataRef) bool { return m.stated.Baseline != "" })
 		switch base := l.catalog.Find(r.Baseline); {
 		case base == r: // It inherited the baseline that was meant for the runs beside it.
 			r.Baseline = ""
 		case base != nil:
 			r.Baseline = base.ID
-		case l.whole && i >= 0:
+		case l.whole && layer != nil:
 			cure := "benchsite check --verbose lists the ids"
 			if suggestions--; suggestions >= 0 {
 				if near := tomlfile.Nearest(r.Baseline, l.catalog.IDs()); near != "" {
 					cure = fmt.Sprintf("did you mean %q?", near)
 				}
 			}
-			l.report(warning(d.layers[i].at.Problem("baseline", fmt.Sprintf("baseline %q names no run", r.Baseline), cure)))
+			l.report(warning(layer.at.Problem("baseline", fmt.Sprintf("baseline %q names no run", r.Baseline), cure)))
 		}
 	}
 }

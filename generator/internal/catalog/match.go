@@ -41,7 +41,7 @@ func (m *match) value(name string) string { return cmp.Or(m.fields[name], m.valu
 
 // applyRules gives each source its layers of metadata.
 func (l *loader) applyRules() {
-	files := l.metadata
+	files := l.metadata // Filling a rule adds to that list.
 	matched := map[*rule]int{}
 	for _, s := range l.sources {
 		for _, file := range slices.Concat([]*metadataRef{s.sidecar, s.run}, s.defaults) {
@@ -109,7 +109,7 @@ func (m *match) fillText(key, template string) string {
 	}
 	gaps, blanks := 0, 0
 	filled := expand(template, func(name string) string {
-		gaps, blanks = gaps+1, blanks+rankOf(m.value(name) == "")
+		gaps, blanks = gaps+1, blanks+setup.OneIf(m.value(name) == "")
 		return m.value(name)
 	})
 	switch {

@@ -126,12 +126,10 @@ func (l *loader) dropUnwanted() {
 // omit reports whether metadata leaves a source out, and notes why.
 func (l *loader) omit(s *source) bool {
 	why := ""
-	decided := l.Drafts
-	for _, layer := range s.layers {
-		if layer.draft != nil && !decided {
-			if decided = true; *layer.draft {
-				why = "a draft, by " + layer.path
-			}
+	deciding := slices.IndexFunc(s.layers, func(m *metadataRef) bool { return m.draft != nil })
+	for i, layer := range s.layers {
+		if i == deciding && *layer.draft && !l.Drafts {
+			why = "a draft, by " + layer.path
 		}
 		if !s.named && layer.excludes(s.rel) {
 			why = "excluded by " + layer.path

@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/mask"
+	"benchsite/generator/internal/setup"
 )
 
 // The names that mean something in a site.
@@ -96,7 +97,7 @@ func pathPlace(path string, opts Options) (place, error) {
 	p := place{site: site, results: results, realSite: realPath(site), realResults: realPath(results)}
 	settings, _ := config.Load(site)
 	given, _ := config.Load(cmp.Or(opts.Site, "."))
-	p.privacy = mask.Words{Hide: appendNew(settings.Privacy.Hide, given.Privacy.Hide...), Keep: settings.Privacy.Keep}
+	p.privacy = mask.Words{Hide: setup.AppendNew(settings.Privacy.Hide, given.Privacy.Hide...), Keep: settings.Privacy.Keep}
 	if target == results && filepath.Base(target) != resultsName && settings.Results == "" {
 		p.name = filepath.Base(target)
 	}
@@ -166,14 +167,12 @@ func needFolder(path string) error {
 }
 
 func unreadable(path string, err error) *diag.Problem {
-	cure := "check the path"
+	problem := diag.Unreadable(path, err)
+	problem.Cure = "check the path"
 	if errors.Is(err, fs.ErrPermission) {
-		cure = "give yourself read permission, or list it under exclude in " + defaultsName
+		problem.Cure = "give yourself read permission, or list it under exclude in " + defaultsName
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return &diag.Problem{File: path, What: "cannot be read: " + err.Error(), Cure: cure}
+	return problem
 }
 
 func exists(path string) bool {

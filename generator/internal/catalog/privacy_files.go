@@ -11,9 +11,9 @@ import (
 )
 
 // readNamedFiles adds to a launch what the files of its --config and --env-file
-// say, and returns their paths. They are looked for beside the script, in dir
+// say, and returns what it hid. They are looked for beside the script, in dir
 // and in the site. One that is absent or outside the site stays unread.
-func (l *loader) readNamedFiles(words mask.Words, s *script, dir string) (paths []string, found []mask.Finding) {
+func (l *loader) readNamedFiles(s *script, dir string) []mask.Finding {
 	contents := map[string]string{}
 	for _, name := range s.command.Files {
 		file := l.findInSite(filepath.FromSlash(name), s.path, dir)
@@ -24,14 +24,14 @@ func (l *loader) readNamedFiles(words mask.Words, s *script, dir string) (paths 
 			return string(text.DecodeLines(data))
 		})
 		if err == nil {
-			contents[name], paths = content, append(paths, file)
+			contents[name], l.catalog.Inputs = content, append(l.catalog.Inputs, file)
 		}
 	}
-	if len(paths) == 0 {
-		return nil, nil
+	if len(contents) == 0 {
+		return nil
 	}
 	s.command = launch.ParseWith(s.text, contents)
-	w := textWalker{masker: mask.Masker{Words: words}}
+	w := textWalker{masker: mask.Masker{Words: l.privacy}}
 	const where = "a file that the launch names"
 	w.note(where, s.command.Private)
 	s.command.Private = nil
@@ -39,20 +39,20 @@ func (l *loader) readNamedFiles(words mask.Words, s *script, dir string) (paths 
 	for _, fact := range []*string{&s.command.Model, &s.command.Revision, &s.command.Quantization} {
 		*fact = w.text(where, *fact)
 	}
-	return paths, w.found
+	return w.found
 }
 
 // addArgs adds launch.args to what a launch of any kind says, or to no launch.
-// It returns them masked, the paths of the files that they name, and what it hid.
-func (l *loader) addArgs(words mask.Words, command *launch.Command, engine, args, dir string) (masked string, paths []string, found []mask.Finding) {
+// It returns them masked, and what it hid.
+func (l *loader) addArgs(command *launch.Command, engine, args, dir string) (masked string, found []mask.Finding) {
 	engine = cmp.Or(command.Engine, engine)
-	w := textWalker{masker: mask.Masker{Words: words}}
+	w := textWalker{masker: mask.Masker{Words: l.privacy}}
 	masked, said, found := launch.MaskedArgs(w.masker, engine, args)
 	w.note("launch.args", found)
 	extra := script{text: launch.ArgsCommand(engine, masked), command: said}
-	paths, found = l.readNamedFiles(words, &extra, dir)
+	found = l.readNamedFiles(&extra, dir)
 	*command = command.With(extra.command)
-	return masked, paths, append(w.found, found...)
+	return masked, append(w.found, found...)
 }
 
 func (l *loader) findInSite(name, script, dir string) string {

@@ -77,7 +77,7 @@ func parseRule(table tomlfile.Table) (*rule, []*diag.Problem) {
 		}
 		blank := false
 		text = expand(text, func(name string) string {
-			blank, r.gaps, usedBy[name] = true, appendNew(r.gaps, name), min(cmp.Or(usedBy[name], key), key)
+			blank, r.gaps, usedBy[name] = true, setup.AppendNew(r.gaps, name), min(cmp.Or(usedBy[name], key), key)
 			return ""
 		})
 		if blank {
@@ -106,7 +106,7 @@ func parseRule(table tomlfile.Table) (*rule, []*diag.Problem) {
 	for _, name := range r.captures {
 		key, isDimension := keyOfCapture(name)
 		if key != "" && (isDimension || usedBy[name] == "") {
-			r.table, r.gaps = r.table.WithDefault(key, "{"+name+"}"), appendNew(r.gaps, name)
+			r.table, r.gaps = r.table.WithDefault(key, "{"+name+"}"), setup.AppendNew(r.gaps, name)
 		}
 	}
 	return r, problems

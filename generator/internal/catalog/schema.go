@@ -144,33 +144,30 @@ func statesSetup(r *run.Run) bool {
 // validate reports the values that make no sense, and clears those it only warns of.
 func (s *schema) validate(at placer) []*diag.Problem {
 	var problems []*diag.Problem
-	report := func(warning bool, key, what, cure string) {
-		problem := at.Problem(key, what, cure)
-		problem.Warning = warning
-		problems = append(problems, problem)
-	}
+	fail := func(key, what, cure string) { problems = append(problems, at.Problem(key, what, cure)) }
+	warn := func(key, what, cure string) { problems = append(problems, warning(at.Problem(key, what, cure))) }
 	for i, alias := range s.Aliases {
 		if alias != "" && slug.Of(alias) == "" {
-			report(false, fmt.Sprintf("aliases.%d", i), "the alias has no letter or digit", "write the id that the run had")
+			fail(fmt.Sprintf("aliases.%d", i), "the alias has no letter or digit", "write the id that the run had")
 		}
 	}
 	if s.ID != "" && slug.Of(s.ID) == "" {
-		report(false, "id", "the id has no letter or digit", `write it like "qwen3-8b-rtx4090"`)
+		fail("id", "the id has no letter or digit", `write it like "qwen3-8b-rtx4090"`)
 	}
 	if s.Launch.Command != "" && s.Launch.File != "" {
-		report(false, "launch.file", "launch has both a command and a file", "keep one of the two")
+		fail("launch.file", "launch has both a command and a file", "keep one of the two")
 		s.Launch.File = ""
 	}
 	for i, pattern := range s.Exclude {
 		if !doublestar.ValidatePattern(pattern) {
-			report(false, fmt.Sprintf("exclude.%d", i), fmt.Sprintf("%q is not a file pattern", pattern), `write it like "warmup-*.json"`)
+			fail(fmt.Sprintf("exclude.%d", i), fmt.Sprintf("%q is not a file pattern", pattern), `write it like "warmup-*.json"`)
 		}
 	}
 	if len(s.Launch.Command) > launch.MaxSize {
-		report(true, "launch.command", "launch.command is longer than 256 KiB, so its settings are not read", "keep only the command that starts the server")
+		warn("launch.command", "launch.command is longer than 256 KiB, so its settings are not read", "keep only the command that starts the server")
 	}
 	if !isWebAddress(s.Engine.Repository) {
-		report(true, "engine.repository", "engine.repository is left out, as it is not an http or https address", `write it like "github.com/vllm-project/vllm"`)
+		warn("engine.repository", "engine.repository is left out, as it is not an http or https address", `write it like "github.com/vllm-project/vllm"`)
 		s.Engine.Repository = ""
 	}
 	return problems
@@ -204,9 +201,7 @@ func (s *schema) run() run.Run {
 	}
 	for _, list := range s.Tags {
 		for tag := range strings.SplitSeq(list, ",") {
-			if tag = line(tag); tag != "" && !slices.Contains(r.Tags, tag) {
-				r.Tags = append(r.Tags, tag)
-			}
+			r.Tags = appendKnown(r.Tags, line(tag))
 		}
 	}
 	for _, pair := range s.Launch.Env {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // snap gives cells whose measured mean lengths are near each other, or whose
@@ -27,12 +28,11 @@ func snap(parts []*part) {
 			}
 		}
 	}
-	for _, row := range groupBy(named, func(m *run.Measurement) string { return string(m.Phase) + m.Workload }) {
-		for _, length := range [...]func(*run.Measurement) *int{contextOf, outputOf} {
-			nameRow(row, sortedLengths(row, length), length)
-		}
+	for _, row := range setup.Grouped(named, func(m *run.Measurement) string { return string(m.Phase) + m.Workload }) {
+		nameRow(row, contextOf)
+		nameRow(row, outputOf)
 	}
-	for _, phase := range groupBy(means, func(m *run.Measurement) run.Phase { return m.Phase }) {
+	for _, phase := range setup.Grouped(means, func(m *run.Measurement) run.Phase { return m.Phase }) {
 		for _, row := range snapLength(phase, contextOf) {
 			snapLength(row, outputOf)
 		}
@@ -47,7 +47,7 @@ func snapLength(cells []*run.Measurement, length func(*run.Measurement) *int) []
 	var rows [][]*run.Measurement
 	for lengths := sortedLengths(cells, length); len(cells) > 0; {
 		n := firstRow(lengths)
-		nameRow(cells[:n], lengths[:n], length)
+		nameRow(cells[:n], length)
 		rows, cells, lengths = append(rows, cells[:n]), cells[n:], lengths[n:]
 	}
 	return rows
@@ -63,8 +63,9 @@ func sortedLengths(cells []*run.Measurement, length func(*run.Measurement) *int)
 	return lengths
 }
 
-func nameRow(cells []*run.Measurement, sorted []int, length func(*run.Measurement) *int) {
-	label := rowLength(sorted)
+// nameRow gives the cells of one row the same length.
+func nameRow(cells []*run.Measurement, length func(*run.Measurement) *int) {
+	label := rowLength(sortedLengths(cells, length))
 	for _, m := range cells {
 		*length(m) = label
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/slug"
 )
 
@@ -31,10 +32,8 @@ func tellApart(rivals []*draft, means []suffix) {
 	if len(rivals) < 2 || len(means) == 0 {
 		return
 	}
-	if slices.ContainsFunc(rivals, func(d *draft) bool { return d.idFile() == nil }) {
-		if chosen := slices.DeleteFunc(slices.Clone(rivals), func(d *draft) bool { return d.idFile() == nil }); len(chosen) == 1 {
-			rivals = slices.DeleteFunc(slices.Clone(rivals), func(d *draft) bool { return d == chosen[0] })
-		}
+	if chosen, others := partition(rivals, func(d *draft) bool { return d.idFile() != nil }); len(chosen) == 1 {
+		rivals = others // An id that someone chose stays as it is.
 	}
 	endings := means[0](rivals)
 	if slices.ContainsFunc(endings, func(ending string) bool { return slug.Words(ending) != slug.Words(endings[0]) }) {
@@ -42,7 +41,7 @@ func tellApart(rivals []*draft, means []suffix) {
 			d.addSuffix(endings[i])
 		}
 	}
-	for _, still := range groupBy(rivals, foldedID) {
+	for _, still := range setup.Grouped(rivals, foldedID) {
 		tellApart(still, means[1:])
 	}
 }
@@ -60,7 +59,7 @@ func addHashes(rivals []*draft) {
 		return
 	}
 	claim := func(d *draft) int {
-		return 4*rankOf(d.suffixed) + 2*rankOf(d.idFile() == nil) + rankOf(d.path != d.run.ID)
+		return 4*setup.OneIf(d.suffixed) + 2*setup.OneIf(d.idFile() == nil) + setup.OneIf(d.path != d.run.ID)
 	}
 	slices.SortStableFunc(rivals, func(a, b *draft) int { return claim(a) - claim(b) })
 	if claim(rivals[0]) < claim(rivals[1]) {
@@ -73,7 +72,7 @@ func addHashes(rivals []*draft) {
 		if len(first.source.records) > 1 {
 			identity += fmt.Sprintln(first.Setup, first.Fragment)
 		}
-		if slices.ContainsFunc(first.layers, func(m *metadataRef) bool { return m.match != nil }) {
+		if first.underRule() {
 			identity += first.identity()
 		}
 		d.addSuffix(slug.Hash(identity))
@@ -105,7 +104,7 @@ func unshared(whole suffix) suffix {
 		own := make([][]string, len(rivals))
 		count := map[string]int{}
 		for i, ending := range endings {
-			own[i] = appendNew(nil, idWords(ending)...)
+			own[i] = setup.AppendNew(nil, idWords(ending)...)
 			for _, word := range own[i] {
 				count[word]++
 			}
@@ -129,7 +128,7 @@ func byName(clean func(string) string) suffix {
 
 func (d *draft) sharedWords(clean func(string) string) []string {
 	wordsOf := func(p *part) []string { return idWords(stem(clean(d.maskName(nameIn(d.home, p.source))))) }
-	shared := appendNew(nil, wordsOf(d.parts[0])...)
+	shared := setup.AppendNew(nil, wordsOf(d.parts[0])...)
 	for _, p := range d.parts[1:] {
 		others := wordsOf(p)
 		for i, word := range shared {
@@ -160,9 +159,9 @@ func byFacts(of func(*draft) []run.Fact) suffix {
 			known[i], indexes[i] = of(d), i
 		}
 		endings := make([]string, len(rivals))
-		for _, same := range groupBy(slices.Concat(known...), func(f run.Fact) string { return f.Name }) {
+		for _, same := range setup.Grouped(slices.Concat(known...), func(f run.Fact) string { return f.Name }) {
 			name := same[0].Name
-			for _, alike := range groupBy(indexes, func(i int) string { return endings[i] }) {
+			for _, alike := range setup.Grouped(indexes, func(i int) string { return endings[i] }) {
 				if !slices.ContainsFunc(alike, func(i int) bool { return valueOf(known[i], name) != valueOf(known[alike[0]], name) }) {
 					continue
 				}

@@ -12,6 +12,7 @@ import (
 
 	"benchsite/generator/internal/formats"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // shapeOf hashes a run's cells and their speeds to the two decimals that a
@@ -38,7 +39,7 @@ func dropTwins(parts []*part) []*part {
 		return parts
 	}
 	dropped := map[*part]bool{}
-	for _, alike := range groupBy(parts, func(p *part) uint64 { return p.shape }) {
+	for _, alike := range setup.Grouped(parts, func(p *part) uint64 { return p.shape }) {
 		if len(alike) < 2 || len(alike[0].Run.Measurements) == 0 || alike[0].failed() {
 			continue
 		}
@@ -86,18 +87,11 @@ func betterCopy(a, b *part) int {
 	rank := func(p *part) []int {
 		return []int{
 			-len(p.layers), -strings.Count(p.source.rel, "/"), len(p.source.records),
-			rankOf(!strings.Contains(p.source.format, "JSON")), rankOf(p.Run.Date == ""), rankOf(p.Run.Tool.Version == ""),
-			rankOf(p.Run.Model.Label() == ""), -len(p.Run.Launch.Settings), len(p.source.rel),
+			setup.OneIf(!strings.Contains(p.source.format, "JSON")), setup.OneIf(p.Run.Date == ""), setup.OneIf(p.Run.Tool.Version == ""),
+			setup.OneIf(p.Run.Model.Label() == ""), -len(p.Run.Launch.Settings), len(p.source.rel),
 		}
 	}
 	return cmp.Or(slices.Compare(rank(a), rank(b)), cmp.Compare(a.source.rel, b.source.rel))
-}
-
-func rankOf(worse bool) int {
-	if worse {
-		return 1
-	}
-	return 0
 }
 
 // isTwin reports whether p is the record that kept holds, given equal shapes.
@@ -105,7 +99,7 @@ func (p *part) isTwin(kept *part) bool {
 	a, b := p.source, kept.source
 	near := a.run != nil || a.dir == b.dir || isAbove(a.dir, b.dir) || isAbove(b.dir, a.dir)
 	described := a.sidecar != nil && a.sidecar != b.sidecar
-	if slices.ContainsFunc(p.layers, func(m *metadataRef) bool { return m.match != nil }) {
+	if p.underRule() {
 		described = described || a == b && a.ownRule() >= 0 || p.identity() != kept.identity()
 	}
 	if !near || described || differ(p.RunNumber, kept.RunNumber) {

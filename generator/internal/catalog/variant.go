@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -22,9 +21,9 @@ func nameVariants(drafts []*draft) {
 	all := candidates(drafts)
 	adoptModels(all)
 	var models []model
-	for _, family := range groupBy(all, func(c candidate) string { return setup.Family(c.run) }) {
+	for _, family := range setup.Grouped(all, func(c candidate) string { return setup.Family(c.run) }) {
 		inFamily := commonTerms(family)
-		for _, peers := range groupBy(family, candidate.weights) {
+		for _, peers := range setup.Grouped(family, candidate.weights) {
 			models = append(models, newModel(peers, inFamily))
 		}
 	}
@@ -136,12 +135,7 @@ func commonTerms(runs []candidate) map[string]bool {
 // namesModel reports whether a term is part of the name of a run's weights.
 func namesModel(w word, r *run.Run) bool {
 	squeeze := func(text string) string {
-		return strings.Map(func(r rune) rune {
-			if !inWord(r) {
-				return -1
-			}
-			return unicode.ToLower(r)
-		}, text)
+		return strings.ToLower(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !inWord(r) }), ""))
 	}
 	weights := r.Model.Name + " " + r.Model.Repo + " " + r.Engine.Quantization
 	if r.Engine.Quantization != "" {
@@ -171,12 +165,12 @@ func spellTerms(name []word, chosen func(word) bool) string {
 // adoptModels gives a run of failures the model of the runs that it is named
 // like, as a log that ends early does not say what it loaded.
 func adoptModels(all []candidate) {
-	for _, folder := range groupBy(all, func(c candidate) string { return c.parts[0].source.dir }) {
+	for _, folder := range setup.Grouped(all, func(c candidate) string { return c.parts[0].source.dir }) {
 		failed, measured := partition(folder, func(c candidate) bool { return c.parts[0].failed() })
 		if len(failed) == 0 {
 			continue
 		}
-		models := groupBy(measured, candidate.weights)
+		models := setup.Grouped(measured, candidate.weights)
 		marks := make([][]string, len(models))
 		for i, peers := range models {
 			marks[i] = slices.Collect(maps.Keys(commonTerms(peers)))

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"benchsite/generator/internal/setup"
 )
 
 func variants(c *Catalog) string {
@@ -93,7 +95,7 @@ func TestABackendHasOneVariantUnderEveryModel(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	for _, r := range c.Runs {
-		if big := strings.HasPrefix(r.ID, "big"); big != strings.HasPrefix(r.Model.Name, "big") || len(r.FailedAttempts) != rankOf(big && r.Variant != "rocm7.1") {
+		if big := strings.HasPrefix(r.ID, "big"); big != strings.HasPrefix(r.Model.Name, "big") || len(r.FailedAttempts) != setup.OneIf(big && r.Variant != "rocm7.1") {
 			t.Errorf("%s is of %q, with the failures %v", r.ID, r.Model.Name, r.FailedAttempts)
 		}
 	}

@@ -1,4 +1,4 @@
 // Package config reads benchsite.toml, the optional settings of a site.
 //
-// It imports tomlfile, units, slug and diag.
+// It imports tomlfile, query, metric, units, slug and diag.
 package config

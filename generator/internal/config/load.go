@@ -17,7 +17,7 @@ import (
 func Load(siteDir string) (Config, []*diag.Problem) {
 	c := Default()
 	name := filepath.Join(siteDir, FileName)
-	data, err := readInside(siteDir, FileName)
+	data, err := readInside(siteDir, FileName, tomlfile.MaxSize+1)
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, nil
 	}
@@ -30,8 +30,8 @@ func Load(siteDir string) (Config, []*diag.Problem) {
 	return c, v.problems
 }
 
-// openInside opens an ordinary file without following a link out of the site.
-func openInside(siteDir, name string) (*os.File, error) {
+// readInside reads the start of an ordinary file without following a link out of the site.
+func readInside(siteDir, name string, limit int64) ([]byte, error) {
 	root, err := os.OpenRoot(siteDir)
 	if err != nil {
 		return nil, fs.ErrNotExist // The catalog says what is wrong with the folder.
@@ -44,14 +44,10 @@ func openInside(siteDir, name string) (*os.File, error) {
 	if err != nil || !info.Mode().IsRegular() {
 		return nil, errors.New("not an ordinary file")
 	}
-	return root.Open(name)
-}
-
-func readInside(siteDir, name string) ([]byte, error) {
-	file, err := openInside(siteDir, name)
+	file, err := root.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, tomlfile.MaxSize+1))
+	return io.ReadAll(io.LimitReader(file, limit))
 }

@@ -146,12 +146,10 @@ func (v *validator) file(key, folder, name string) string {
 		v.fail(key, fmt.Sprintf("%s %q leads out of the site", key, name), cure)
 		return ""
 	}
-	file, err := openInside(v.siteDir, path.Join(folder, clean))
-	if err != nil {
+	if _, err := readInside(v.siteDir, path.Join(folder, clean), 0); err != nil {
 		v.fail(key, fmt.Sprintf("%s %q cannot be read: %v", key, name, err), cure)
 		return ""
 	}
-	_ = file.Close() // Nothing was written.
 	return clean
 }
 
