@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -47,10 +48,7 @@ var contentTypes = map[string]string{
 }
 
 func contentType(name string) string {
-	if known, ok := contentTypes[strings.ToLower(path.Ext(name))]; ok {
-		return known
-	}
-	return "application/octet-stream"
+	return cmp.Or(contentTypes[strings.ToLower(path.Ext(name))], "application/octet-stream")
 }
 
 func isPage(name string) bool { return strings.HasPrefix(contentType(name), "text/html") }

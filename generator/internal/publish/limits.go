@@ -32,8 +32,7 @@ func Limits(sizes map[string]int64) []string {
 		if size > githubFileSize {
 			huge = append(huge, name)
 		}
-		folder := path.Dir(name)
-		perFolder[folder]++
+		perFolder[path.Dir(name)]++
 	}
 	if len(sizes) > cloudflareFiles {
 		warnings = append(warnings, fmt.Sprintf("the site has %s files, and Cloudflare Pages takes %s on its free plan",

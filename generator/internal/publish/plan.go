@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -81,20 +80,18 @@ func (s *survey) plan(ctx context.Context, site *Site, opts Options) (*Plan, man
 	var conflicts []string
 	for i, f := range site.files {
 		switch actions[i] {
-		case leave:
-			plan.Unchanged++
-			continue
-		case keep:
+		case keep, leave:
 			plan.Unchanged++
 		case add:
 			plan.Add = append(plan.Add, f.path)
-		case conflict:
-			conflicts = append(conflicts, f.path)
-			fallthrough
 		case change:
 			plan.Change = append(plan.Change, f.path)
+		case conflict:
+			plan.Change, conflicts = append(plan.Change, f.path), append(conflicts, f.path)
 		}
-		next[f.path] = true
+		if actions[i] != leave {
+			next[f.path] = true
+		}
 	}
 	if len(conflicts) > 0 && !opts.Overwrite {
 		return nil, nil, fmt.Errorf("the site would replace %s that benchsite did not write (%s); publish elsewhere, or pass --overwrite",
@@ -168,10 +165,4 @@ func inParallel[In, Out any](ctx context.Context, items []In, do func(context.Co
 }
 
 // Sample names the first few of many paths.
-func Sample(paths []string) string {
-	const shown = 3
-	if len(paths) <= shown {
-		return strings.Join(paths, ", ")
-	}
-	return strings.Join(paths[:shown], ", ") + " and " + units.Int(len(paths)-shown) + " more"
-}
+func Sample(paths []string) string { return units.Some(paths, 3) }

@@ -36,13 +36,13 @@ func (t *S3) Publish(ctx context.Context, site *Site, opts Options) (*Plan, erro
 		listed[path] = true
 	}
 	if !intact || len(listed) > len(found.listed) {
-		if err := b.putManifest(ctx, listed); err != nil {
+		if err := b.put(ctx, ManifestName, listed.encode()); err != nil {
 			return nil, b.explain(err)
 		}
 	}
 	err = b.apply(ctx, site, plan, opts)
 	if err == nil && !maps.Equal(listed, next) {
-		err = b.putManifest(ctx, next)
+		err = b.put(ctx, ManifestName, next.encode())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w\nthe publish stopped part way; run it again to finish", b.explain(err))
@@ -119,33 +119,22 @@ type wave struct {
 // waves orders a plan so that no file that a reader can reach ever refers to
 // one that is not there.
 func waves(plan *Plan) []wave {
-	var assets, newData, newPages, changedData, changedPages, home, oldPages, oldData []string
-	upload := func(paths []string, data, pages *[]string) {
-		for _, path := range paths {
-			switch {
-			case strings.HasPrefix(path, "assets/"):
-				assets = append(assets, path)
-			case path == "index.html":
-				home = append(home, path)
-			case isPage(path):
-				*pages = append(*pages, path)
-			default:
-				*data = append(*data, path)
-			}
-		}
+	isAsset := func(path string) bool { return strings.HasPrefix(path, "assets/") }
+	isHome := func(path string) bool { return path == "index.html" }
+	isInnerPage := func(path string) bool { return isPage(path) && !isAsset(path) && !isHome(path) }
+	isData := func(path string) bool { return !isPage(path) && !isAsset(path) }
+	only := func(paths []string, wanted func(string) bool) []string {
+		return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !wanted(path) })
 	}
-	upload(plan.Add, &newData, &newPages)
-	upload(plan.Change, &changedData, &changedPages)
-	for _, path := range plan.Remove {
-		if isPage(path) {
-			oldPages = append(oldPages, path)
-		} else {
-			oldData = append(oldData, path)
-		}
-	}
+	uploads := slices.Concat(plan.Add, plan.Change)
 	return []wave{
-		{paths: assets}, {paths: newData}, {paths: newPages},
-		{paths: changedData}, {paths: changedPages}, {paths: home},
-		{paths: oldPages, remove: true}, {paths: oldData, remove: true},
+		{paths: only(uploads, isAsset)},
+		{paths: only(plan.Add, isData)},
+		{paths: only(plan.Add, isInnerPage)},
+		{paths: only(plan.Change, isData)},
+		{paths: only(plan.Change, isInnerPage)},
+		{paths: only(uploads, isHome)},
+		{paths: only(plan.Remove, isPage), remove: true},
+		{paths: slices.DeleteFunc(slices.Clone(plan.Remove), isPage), remove: true},
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/md5"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -24,9 +23,10 @@ const (
 )
 
 func mark(path string) string {
-	sum := sha256.Sum256([]byte(path))
-	return hex.EncodeToString(sum[:8])
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(path)))
 }
+
+func etagOf(content []byte) string { return fmt.Sprintf("%x", md5.Sum(content)) }
 
 // A bucket is a connection to an [S3] target. Its paths are relative to the prefix.
 type bucket struct {
@@ -76,11 +76,10 @@ func (b *bucket) metadata(ctx context.Context, path, key string) (string, error)
 }
 
 func (b *bucket) put(ctx context.Context, path string, content []byte) error {
-	sum := md5.Sum(content)
 	_, err := b.client.PutObject(ctx, b.bucket, b.prefix+path, bytes.NewReader(content), int64(len(content)), minio.PutObjectOptions{
 		ContentType:      contentType(path),
 		CacheControl:     cacheControl(path),
-		UserMetadata:     map[string]string{markKey: mark(path), digestKey: hex.EncodeToString(sum[:])},
+		UserMetadata:     map[string]string{markKey: mark(path), digestKey: etagOf(content)},
 		SendContentMd5:   true,
 		DisableMultipart: true,
 		// Not every compatible server decodes a body that is signed in chunks.
@@ -110,10 +109,6 @@ func (b *bucket) getManifest(ctx context.Context) (manifest, error) {
 		return nil, fmt.Errorf("reading %s: %w", ManifestName, err)
 	}
 	return parseManifest(data)
-}
-
-func (b *bucket) putManifest(ctx context.Context, m manifest) error {
-	return b.put(ctx, ManifestName, m.encode())
 }
 
 // explain adds the target and, where one is known, the cure to an error.

@@ -1,11 +1,7 @@
 package publish
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"encoding/hex"
 	"fmt"
-	"io"
 	"io/fs"
 )
 
@@ -34,30 +30,12 @@ func Read(fsys fs.FS) (*Site, error) {
 		if !entry.Type().IsRegular() || !publishable(path) {
 			return fmt.Errorf("%q cannot be published; remove or rename it", path)
 		}
-		f, err := hashFile(fsys, path)
-		site.files = append(site.files, f)
+		content, err := fs.ReadFile(fsys, path)
+		site.files = append(site.files, file{path, int64(len(content)), etagOf(content), blobID(content)})
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	return site, nil
-}
-
-func hashFile(fsys fs.FS, path string) (file, error) {
-	content, err := fsys.Open(path)
-	if err != nil {
-		return file{}, err
-	}
-	defer content.Close()
-	info, err := content.Stat()
-	if err != nil {
-		return file{}, err
-	}
-	etag, blob := md5.New(), sha1.New()
-	fmt.Fprintf(blob, "blob %d\x00", info.Size())
-	if _, err := io.Copy(io.MultiWriter(etag, blob), content); err != nil {
-		return file{}, err
-	}
-	return file{path, info.Size(), hex.EncodeToString(etag.Sum(nil)), hex.EncodeToString(blob.Sum(nil))}, nil
 }

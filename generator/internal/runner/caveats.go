@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/runner/measure"
 	"benchsite/generator/internal/runner/progress"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -22,8 +23,8 @@ const sharedCacheCaveat = "Some cells would need more KV cache than the server i
 
 // warn adds a caveat to the run, once.
 func (s *session) warn(caveat string) {
-	if caveat != "" && !slices.Contains(s.result.Warnings, caveat) {
-		s.result.Warnings = append(s.result.Warnings, caveat)
+	if caveat != "" {
+		s.result.Warnings = setup.AppendNew(s.result.Warnings, caveat)
 	}
 }
 

@@ -87,18 +87,18 @@ func modelOf(server engine.Info) run.Model {
 }
 
 func (s *session) facts(server engine.Info, kinds []string) []run.Fact {
-	var facts []run.Fact
+	facts := []run.Fact{
+		{Name: "Decode test", Value: "Fixed duration"},
+		{Name: "Prefill mode", Value: "Cold prompts, measured apart"},
+		{Name: factDuration, Value: run.Of(s.Duration.Seconds()).String() + " s"},
+		{Name: factPrompts, Value: cmp.Or(when(s.DistinctPrompts, distinctPrompts), sharedPrompts)},
+		{Name: factContent, Value: cmp.Or(strings.Join(kinds, ", "), defaultKind)},
+	}
 	add := func(known bool, name, value string) {
 		if known {
 			facts = append(facts, run.Fact{Name: name, Value: value})
 		}
 	}
-	add(true, "Decode test", "Fixed duration")
-	add(true, "Prefill mode", "Cold prompts, measured apart")
-	add(true, factDuration, run.Of(s.Duration.Seconds()).String()+" s")
-	add(!s.DistinctPrompts, factPrompts, sharedPrompts)
-	add(s.DistinctPrompts, factPrompts, distinctPrompts)
-	add(true, factContent, cmp.Or(strings.Join(kinds, ", "), defaultKind))
 	for _, name := range kinds {
 		if kind := s.own[name]; kind != nil {
 			facts = append(facts, ownFact(kind))

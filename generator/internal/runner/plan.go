@@ -48,11 +48,9 @@ func (s *session) plan(saved []run.Measurement) plan {
 		cell := &p.cells[i]
 		fresh := s.planned(cell.Key, cell.Workload)
 		switch {
-		case !s.canMeasure(cell):
-		case s.Mode != Resume || cell.Status != run.Error && cell.Status != run.OverCapacity:
-			if cell.Status != run.OverCapacity {
-				missing = append(missing, cell)
-			}
+		case !s.canMeasure(cell), s.Mode != Resume && cell.Status == run.OverCapacity:
+		case s.Mode != Resume, cell.Status != run.Error && cell.Status != run.OverCapacity:
+			missing = append(missing, cell)
 		case cell.Status == run.Error, fresh.Status == run.NotRun && !wasSkipped(cell):
 			failed = append(failed, cell)
 		case fresh.Status == run.NotRun: // It fits by what is known now.

@@ -32,7 +32,7 @@ func adoptSettings(b *config.Benchmark, saved *run.Run) {
 	b.Duration, b.Repeats = cmp.Or(b.Duration, duration), max(b.Repeats, repeats)
 	b.MaxTokens = cmp.Or(b.MaxTokens, config.Tokens(saved.Method.MaxOutput))
 	b.DistinctPrompts = b.DistinctPrompts || fact(saved, factPrompts) == distinctPrompts
-	if temperature, _ := text.Number(fact(saved, factTemperature)); temperature.Known() && b.Temperature == nil {
+	if temperature := text.NumberIn(fact(saved, factTemperature)); temperature.Known() && b.Temperature == nil {
 		b.Temperature = new(temperature.Or(0))
 	}
 	if b.Prompts == nil { // The user's own are not saved, so they must be given again.

@@ -15,8 +15,8 @@ import (
 
 func (s *session) showPlan(p plan) {
 	row := func(name string, values ...string) {
-		if values = slices.DeleteFunc(values, func(v string) bool { return v == "" }); len(values) > 0 {
-			fmt.Fprintf(s.Out, "%-14s %s\n", name, strings.Join(values, ", "))
+		if value := units.Join(", ", values...); value != "" {
+			fmt.Fprintf(s.Out, "%-14s %s\n", name, value)
 		}
 	}
 	server := s.info()

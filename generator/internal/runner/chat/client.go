@@ -12,6 +12,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"benchsite/generator/internal/mask"
 )
 
 const (
@@ -82,10 +84,7 @@ func parseAddress(address string) (root *url.URL, api string, err error) {
 func (c *Client) Address() string { return c.root.String() }
 
 // Local reports whether the address is of this machine.
-func (c *Client) Local() bool {
-	ip := net.ParseIP(c.root.Hostname())
-	return strings.EqualFold(c.root.Hostname(), "localhost") || ip.IsLoopback() || ip.IsUnspecified()
-}
+func (c *Client) Local() bool { return mask.IsLoopback(c.Address()) }
 
 // API returns the path of an OpenAI route such as "/models".
 func (c *Client) API(route string) string { return c.api + route }

@@ -3,5 +3,5 @@
 // status code as proof of success. Its errors hold neither the API key nor
 // the server's address, so they can be saved in a result.
 //
-// It imports nothing else of this module.
+// It imports mask.
 package chat

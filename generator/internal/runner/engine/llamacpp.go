@@ -12,7 +12,7 @@ var llamaCpp = adapter{
 	name:     LlamaCpp,
 	dialect:  chat.Dialect{Usage: true, IgnoreEOS: true, LlamaCpp: true},
 	describe: describeLlamaCpp,
-	loads:    []func(context.Context, *chat.Client) (Load, bool){llamaCppLoad, slotsLoad},
+	loads:    []loadQuery{llamaCppLoad, slotsLoad},
 	tokenize: llamaCppTokenize,
 }
 

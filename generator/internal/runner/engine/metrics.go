@@ -17,10 +17,7 @@ type metrics []byte
 
 // scrape returns the server's metrics, which are empty when it has none.
 func scrape(ctx context.Context, c *chat.Client, path string) metrics {
-	page, err := c.Text(ctx, path)
-	if err != nil {
-		return nil
-	}
+	page, _ := c.Text(ctx, path)
 	return page
 }
 

@@ -63,10 +63,12 @@ type adapter struct {
 	// describe adds to info, and reports whether the server is this engine.
 	describe func(ctx context.Context, c *chat.Client, info *Info) bool
 	// loads are the ways to ask how busy the server is, best first.
-	loads    []func(context.Context, *chat.Client) (Load, bool)
+	loads    []loadQuery
 	tokenize func(context.Context, *chat.Client, []chat.Message) int
 	abort    func(ctx context.Context, c *chat.Client, replyID string)
 }
+
+type loadQuery func(context.Context, *chat.Client) (Load, bool)
 
 // adapters is in the order of detection. vLLM's mark is the least distinct.
 var adapters = []adapter{sglang, llamaCpp, ollama, vllm, generic}
@@ -76,7 +78,7 @@ var generic = adapter{
 	dialect:  chat.Dialect{Usage: true, ContinuousUsage: true, IgnoreEOS: true},
 	describe: func(context.Context, *chat.Client, *Info) bool { return true },
 	// A proxy may pass on nothing of an engine but its metrics.
-	loads: []func(context.Context, *chat.Client) (Load, bool){metricsLoad},
+	loads: []loadQuery{metricsLoad},
 }
 
 // Names lists the engines that can be told apart.

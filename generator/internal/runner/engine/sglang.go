@@ -12,7 +12,7 @@ var sglang = adapter{
 	name:     SGLang,
 	dialect:  chat.Dialect{Usage: true, ContinuousUsage: true, IgnoreEOS: true},
 	describe: describeSGLang,
-	loads:    []func(context.Context, *chat.Client) (Load, bool){sglangLoad, metricsLoad},
+	loads:    []loadQuery{sglangLoad, metricsLoad},
 	tokenize: countAt("/v1/tokenize"),
 	abort: func(ctx context.Context, c *chat.Client, replyID string) {
 		// Should this fail, the wait for an idle server still follows.

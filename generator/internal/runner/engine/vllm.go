@@ -11,7 +11,7 @@ var vllm = adapter{
 	name:     VLLM,
 	dialect:  chat.Dialect{Usage: true, ContinuousUsage: true, IgnoreEOS: true},
 	describe: describeVLLM,
-	loads:    []func(context.Context, *chat.Client) (Load, bool){metricsLoad},
+	loads:    []loadQuery{metricsLoad},
 	tokenize: countAt("/tokenize"),
 }
 

@@ -3,12 +3,14 @@ package host
 import (
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 func rocmSMI(ctx context.Context) []gpu {
@@ -49,8 +51,8 @@ func (a *amdSMI) gpus(ctx context.Context) []gpu {
 	}
 	var gpus []gpu
 	metrics := queryAMD(ctx, "metric")
-	for index, static := range a.static {
-		now := metrics[index]
+	for _, index := range slices.Sorted(maps.Keys(a.static)) {
+		static, now := a.static[index], metrics[index]
 		g := gpu{
 			index: index, name: static.text("asic/market_name"), driver: static.text("driver/version", "driver/driver_version"),
 			totalBytes:    static.number("vram/size", "vram/vram_size_mb").Times(mebibyte),
@@ -70,7 +72,6 @@ func (a *amdSMI) gpus(ctx context.Context) []gpu {
 		g.unified = isAPU(g, static.text("asic/target_graphics_version"))
 		gpus = append(gpus, g)
 	}
-	slices.SortFunc(gpus, func(a, b gpu) int { return a.index - b.index })
 	return gpus
 }
 
@@ -135,5 +136,5 @@ func (r report) text(paths ...string) string {
 
 // number also reads "35 W" and "(2400Mhz)".
 func (r report) number(paths ...string) run.Number {
-	return number(strings.Trim(r.text(paths...), "() WCMBHhz"))
+	return text.NumberIn(strings.Trim(r.text(paths...), "() WCMBHhz"))
 }

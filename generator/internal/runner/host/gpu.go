@@ -3,12 +3,12 @@ package host
 import (
 	"context"
 	"encoding/json"
+	"math"
 	"os/exec"
 	"strings"
 	"time"
 
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/text"
 )
 
 const mebibyte = 1 << 20
@@ -66,12 +66,6 @@ func jsonIn(printed string) any {
 	return nil
 }
 
-// number reads a value that may be "[N/A]" or the like.
-func number(spelled string) run.Number {
-	n, _ := text.Number(spelled)
-	return n
-}
-
 // anyActive returns 1 if one of some states is active, 0 if one is not, and
 // nothing if the GPU reports none of them.
 func anyActive(states ...string) (active run.Number) {
@@ -86,15 +80,5 @@ func anyActive(states ...string) (active run.Number) {
 	return active
 }
 
-// sum is missing unless all of its terms are known.
-func sum(terms ...run.Number) run.Number {
-	total := 0.0
-	for _, term := range terms {
-		v, ok := term.Get()
-		if !ok {
-			return run.Number{}
-		}
-		total += v
-	}
-	return run.Of(total)
-}
+// sum is missing unless both of its terms are known.
+func sum(a, b run.Number) run.Number { return run.Of(a.Or(math.NaN()) + b.Or(math.NaN())) }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"benchsite/generator/internal/text"
 )
 
 const (
@@ -34,11 +36,11 @@ func queryNvidia(ctx context.Context, fields string) []gpu {
 		}
 		g := gpu{
 			index: index, name: values[1], driver: values[2], unified: nvidiaChip.MatchString(values[1]),
-			totalBytes: number(values[3]).Times(mebibyte), usedBytes: number(values[4]).Times(mebibyte),
-			limitW: number(values[5]), drawW: number(values[6]),
+			totalBytes: text.NumberIn(values[3]).Times(mebibyte), usedBytes: text.NumberIn(values[4]).Times(mebibyte),
+			limitW: text.NumberIn(values[5]), drawW: text.NumberIn(values[6]),
 		}
 		if state := values[7:]; len(state) > 0 {
-			g.temperatureC, g.clockMHz, g.throttled = number(state[0]), number(state[1]), anyActive(state[2:]...)
+			g.temperatureC, g.clockMHz, g.throttled = text.NumberIn(state[0]), text.NumberIn(state[1]), anyActive(state[2:]...)
 		}
 		gpus = append(gpus, g)
 	}

@@ -2,5 +2,5 @@
 // prefill, or sustained decode over a fixed window. Whatever goes wrong on the
 // way becomes the cell's status and reason.
 //
-// It imports chat, engine, prompt, run and units.
+// It imports chat, engine, host, prompt, run and units.
 package measure

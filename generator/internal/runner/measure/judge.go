@@ -144,16 +144,11 @@ func reportedAcceptance(loads []engine.Load) (length, rate run.Number) {
 }
 
 func (o *observation) checkFailures(result *Result) {
-	var failures []error
-	for _, r := range o.requests {
-		if r.err != nil {
-			failures = append(failures, r.err)
-		}
-	}
+	failures := slices.DeleteFunc(slices.Clone(o.requests), func(r request) bool { return r.err == nil })
 	if len(failures) > 0 {
-		result.Quotation = chat.Quotation(failures[0])
+		result.Quotation = chat.Quotation(failures[0].err)
 		result.FailedRequests = run.Of(float64(len(failures)))
-		result.doubt("%s of %s requests failed (%v)", units.Int(len(failures)), units.Int(len(o.requests)), failures[0])
+		result.doubt("%s of %s requests failed (%v)", units.Int(len(failures)), units.Int(len(o.requests)), failures[0].err)
 	}
 }
 

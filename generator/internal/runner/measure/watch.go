@@ -3,6 +3,7 @@ package measure
 import (
 	"context"
 	"runtime"
+	"sync"
 	"time"
 )
 
@@ -10,16 +11,15 @@ import (
 // function that it returns ends the watch.
 func watch(ctx context.Context, interval time.Duration, read func(context.Context)) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
+	var reader sync.WaitGroup
+	reader.Go(func() {
 		for sleep(ctx, interval) {
 			read(ctx)
 		}
-	}()
+	})
 	return func() {
 		cancel()
-		<-done
+		reader.Wait()
 	}
 }
 
