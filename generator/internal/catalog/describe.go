@@ -121,7 +121,8 @@ func launchOf(layers []*metadataRef) (command script, args, dir string) {
 		if layer.args+layer.script.text == "" {
 			continue
 		}
-		if args, dir = strings.TrimSpace(layer.args+" "+args), filepath.Dir(layer.path); layer.script.text != "" {
+		args, dir = strings.TrimSpace(layer.args+" "+args), filepath.Dir(layer.path)
+		if layer.script.text != "" {
 			return layer.script, args, dir
 		}
 	}

@@ -117,7 +117,8 @@ func (n *name) figures() []*figure {
 		}
 	}
 	for i, f := range slices.Backward(all) {
-		if f.of = f.nth + 1; i+1 < len(all) && all[i+1].nth == f.nth+1 {
+		f.of = f.nth + 1
+		if i+1 < len(all) && all[i+1].nth == f.nth+1 {
 			f.of = all[i+1].of
 		}
 	}

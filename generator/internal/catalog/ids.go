@@ -18,7 +18,8 @@ func (l *loader) assignIDs(drafts []*draft) []*draft {
 	// The id in a run.json holds only while no other run wants it, as files get copied.
 	wanted := map[string]int{}
 	for _, d := range drafts {
-		if d.run.ID = slug.Chosen(d.run.ID); d.idFile() == nil && (d.run.ID == "" || d.inRunFolder()) {
+		d.run.ID = slug.Chosen(d.run.ID)
+		if d.idFile() == nil && (d.run.ID == "" || d.inRunFolder()) {
 			d.run.ID = l.pathID(d, d.path)
 		}
 		wanted[foldedID(d)]++
@@ -111,7 +112,8 @@ func (l *loader) dropRivalIDs(drafts []*draft) []*draft {
 			return false
 		}
 		id := strings.ToLower(slug.Chosen(file.stated.ID))
-		if owners[id] = cmp.Or(owners[id], file); owners[id].metadata == file.metadata {
+		owners[id] = cmp.Or(owners[id], file)
+		if owners[id].metadata == file.metadata {
 			return false
 		}
 		l.report(file.at.Problem("id", fmt.Sprintf("the id %q is taken by %s", slug.Chosen(file.stated.ID), owners[id].path),

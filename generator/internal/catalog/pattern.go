@@ -128,7 +128,8 @@ func (p *pattern) captures(rel string, literals bool) (values map[string]string,
 		if name == "" || start == end || name == literalGroup && !literals {
 			continue
 		}
-		if spans = append(spans, span{len(rel) - start, len(rel) - end}); name == literalGroup {
+		spans = append(spans, span{len(rel) - start, len(rel) - end})
+		if name == literalGroup {
 			continue
 		}
 		if differ(values[name], rel[start:end]) { // A name that is used twice stands for one text.

@@ -118,7 +118,8 @@ func surroundings(target string, opts Options) (site, results string) {
 	if inGiven && given.results != given.site {
 		return absolute(given.site), absolute(given.results)
 	}
-	if site = target; !isFolder(target) {
+	site = target
+	if !isFolder(target) {
 		site = filepath.Dir(target)
 	}
 	for dir := target; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {

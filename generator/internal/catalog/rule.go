@@ -88,7 +88,8 @@ func parseRule(table tomlfile.Table) (*rule, []*diag.Problem) {
 	slices.Sort(r.gaps)
 	fixed := s.metadata(mask.Words{}, table)
 	r.explains = fixed.statesSetup || fixed.cells != cellFacts{}
-	if problems = slices.Concat(problems, fixed.problems, r.compile(&s), r.readFormat(&s)); len(r.patterns) == 0 {
+	problems = slices.Concat(problems, fixed.problems, r.compile(&s), r.readFormat(&s))
+	if len(r.patterns) == 0 {
 		return r, problems
 	}
 	for _, name := range r.gaps {

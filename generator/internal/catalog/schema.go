@@ -97,7 +97,8 @@ func parseMetadata(words mask.Words, path string, data []byte) *metadata {
 	var rules []*rule
 	for _, table := range s.Match {
 		r, faults := parseRule(table)
-		if problems = append(problems, faults...); !slices.ContainsFunc(faults, isError) {
+		problems = append(problems, faults...)
+		if !slices.ContainsFunc(faults, isError) {
 			rules = append(rules, r)
 		}
 	}

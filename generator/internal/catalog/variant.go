@@ -155,7 +155,8 @@ func spellTerms(name []word, chosen func(word) bool) string {
 		if written && w.joint == "-" {
 			joint = "-"
 		}
-		if written = chosen(w) && !hasTerm(name[:i], w.key()); written {
+		written = chosen(w) && !hasTerm(name[:i], w.key())
+		if written {
 			b.WriteString(joint + w.text)
 		}
 	}

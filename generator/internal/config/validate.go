@@ -92,7 +92,8 @@ func (v *validator) links(links []Link) []Link {
 			v.fail(fmt.Sprintf("links.%d.url", i), "a link's url must be an http or https address without a password", `write it like "https://example.com/"`)
 			continue
 		}
-		if link.URL = u.String(); link.Title == "" {
+		link.URL = u.String()
+		if link.Title == "" {
 			link.Title = u.Hostname()
 		}
 		good = append(good, link)

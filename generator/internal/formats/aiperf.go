@@ -159,7 +159,8 @@ func serverGPUs(endpoints field, server string) (h run.Hardware, power run.Numbe
 			continue
 		}
 		names, established = append(names, gpu.text("gpu_name")), established && busy.Known()
-		if watts += usage.number("avg").Or(0); usage.number("avg").Or(0) <= 0 || usage.text("unit") != "W" {
+		watts += run.Positive(usage.number("avg").Or(0)).Or(math.NaN()) // One unknown leaves the sum unknown.
+		if usage.text("unit") != "W" {
 			watts = math.NaN()
 		}
 	}

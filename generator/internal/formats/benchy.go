@@ -43,7 +43,8 @@ type benchyTest struct {
 func readBenchyJSON(s *source, doc field) {
 	var tests []benchyTest
 	for b := range doc.get("benchmarks").items() {
-		if b.need("prompt_size", "response_size"); !b.has("pp_throughput") && !b.has("tg_throughput") {
+		b.need("prompt_size", "response_size")
+		if !b.has("pp_throughput") && !b.has("tg_throughput") {
 			s.notUnderstood(b, "pp_throughput")
 			continue
 		}
@@ -94,7 +95,8 @@ func readBenchyTable(s *source, t *table) {
 			end = len(rows)
 		}
 		tests := benchyTests(rows[:end])
-		if r.Model.Served = text.Model(model); !rows[0].has("model") {
+		r.Model.Served = text.Model(model)
+		if !rows[0].has("model") {
 			r.Model.Name = headingModel(t)
 		}
 		rows = rows[end:]

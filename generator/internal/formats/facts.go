@@ -59,7 +59,8 @@ func setGPUs(h *run.Hardware, names []string) {
 // setListedGPUs is like setGPUs for cards of which only some may have been used.
 // It names their kinds, and gives a count only for a single card.
 func setListedGPUs(h *run.Hardware, names []string) {
-	if setGPUs(h, slices.Compact(slices.Sorted(slices.Values(names)))); len(names) > 1 {
+	setGPUs(h, slices.Compact(slices.Sorted(slices.Values(names))))
+	if len(names) > 1 {
 		h.GPUCount = 0
 	}
 }

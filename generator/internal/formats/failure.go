@@ -71,7 +71,8 @@ func failureIn(log []byte) failure {
 func (s *source) tableFailure(t *table) failure {
 	before := sinceLastStart(t.before)
 	claimed := s.failedAfter && len(before) == len(t.before)
-	if s.failedAfter = false; len(t.rows) == 0 && !claimed {
+	s.failedAfter = false
+	if len(t.rows) == 0 && !claimed {
 		if f := failureIn(before); f.reason != "" {
 			return f
 		}
@@ -108,7 +109,8 @@ func (s *source) addFailure(r Record, f failure, tried []run.Measurement) {
 	for i := range tried {
 		failed(&tried[i], f.reason)
 	}
-	if r.Run.Measurements = tried; tried == nil {
+	r.Run.Measurements = tried
+	if tried == nil {
 		r.Run.FailedAttempts = []run.Attempt{{Reason: f.reason}}
 	}
 	s.extend(r)

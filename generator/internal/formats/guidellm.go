@@ -96,7 +96,8 @@ func guideLLMTest(b field) loadTest {
 	case "trace":
 		test.workload = []string{"replayed trace"}
 	default:
-		if test.rate = rateOf(strategy.get("rate")); test.rate == 0 {
+		test.rate = rateOf(strategy.get("rate"))
+		if test.rate == 0 {
 			test.workload = []string{strategy.text("type_")} // so that it is not taken for a test without a limit
 		}
 	}

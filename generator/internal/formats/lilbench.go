@@ -80,7 +80,8 @@ func (x *matrix) withPlan(cells []run.Measurement, plan field) []run.Measurement
 		if step.text("kind") == "prefill" {
 			m.Key, m.Cache = x.key(run.Prefill, context, 1), run.Cold
 		}
-		if m.Status, m.Reason = run.NotRun, x.public(step.text("reason")); strings.Contains(m.Reason, "KV tokens") {
+		m.Status, m.Reason = run.NotRun, x.public(step.text("reason"))
+		if strings.Contains(m.Reason, "KV tokens") {
 			m.Status, m.Reason = run.OverCapacity, ""
 		}
 		if i, present := places[m.Key]; !present {

@@ -66,7 +66,8 @@ func triedTests(command echo, rows []row) []run.Measurement {
 		if seen[flag] || lengths[flag] == nil && strings.Contains(value, ",") || lengths[flag] != nil && strings.Trim(value, "0123456789,") != "" {
 			return nil
 		}
-		if seen[flag] = true; lengths[flag] != nil {
+		seen[flag] = true
+		if lengths[flag] != nil {
 			lengths[flag] = nil
 			for _, n := range strings.SplitN(value, ",", maxColumns) {
 				lengths[flag] = append(lengths[flag], min(digits(n), maxContext/2))

@@ -186,7 +186,8 @@ func (log *serverLog) time(offset int, line []byte, timing [][]byte) {
 	log.served = offset + len(line)
 	tokens := digits(timing[2])
 	speed := text.NumberIn(strings.Replace(string(timing[3]), ",", ".", 1)) // two decimals, in the user's locale
-	if q.end = log.served; isPrompt {
+	q.end = log.served
+	if isPrompt {
 		q.timed, q.promptTPS, q.hasPrompt = tokens, speed, true
 	} else {
 		q.output, q.outputTPS, q.ended = tokens, speed, true

@@ -72,7 +72,8 @@ func readOllamaText(s *source) {
 		case "eval count":
 			q.output = min(digits(value), maxContext)
 		case "eval rate":
-			if q.outputTPS, q.end = text.NumberIn(value), offset+len(line); q.output > 0 {
+			q.outputTPS, q.end = text.NumberIn(value), offset+len(line)
+			if q.output > 0 {
 				s.note(*q)
 			} else if s.requestCount > 0 {
 				s.unread(offset, ollamaWithoutLengths, cureVerbose)

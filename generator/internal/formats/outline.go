@@ -56,7 +56,8 @@ func (o *outline) note(line []byte) bool {
 	o.doubtful, o.continued = nil, false
 	switch level := len(line) - len(title); {
 	case bytes.HasPrefix(trimmed, []byte("```")) && bytes.Count(trimmed, []byte("```")) == 1:
-		if o.fenced = !o.fenced; o.fenced && !bytes.HasPrefix(above, []byte("|")) {
+		o.fenced = !o.fenced
+		if o.fenced && !bytes.HasPrefix(above, []byte("|")) {
 			o.label(above)
 		}
 	case continued && len(o.section[plainLevel]) < maxLine:

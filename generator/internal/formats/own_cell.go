@@ -45,7 +45,8 @@ var ownKeys = func() map[string]func(*run.Measurement, ownValue) error {
 		},
 		"concurrency": func(m *run.Measurement, v ownValue) error {
 			n, err := v.number("")
-			if m.Concurrency = int(n.Or(0)); err == nil && !isCount(n.Or(0)) {
+			m.Concurrency = int(n.Or(0))
+			if err == nil && !isCount(n.Or(0)) {
 				return errors.New("is not a whole number")
 			}
 			return err
@@ -82,7 +83,8 @@ func setFigure(figure run.Figure, unit string, scale float64) func(*run.Measurem
 			if err != nil {
 				return err
 			}
-			if v.text = parts[0]; figure.Name == "total_tps" {
+			v.text = parts[0]
+			if figure.Name == "total_tps" {
 				m.TotalTPSStddev = cmp.Or(m.TotalTPSStddev, nonZero(deviation))
 			}
 		}

@@ -127,7 +127,8 @@ func (o *ownReader) takeTable(header row, rows []row) {
 	if header.names == nil {
 		return
 	}
-	if o.format = "own CSV"; header.delimiter == '|' {
+	o.format = "own CSV"
+	if header.delimiter == '|' {
 		o.format = "own Markdown"
 	}
 	// A table with no rows still shows that the rule names its columns rightly.
@@ -190,8 +191,9 @@ func (o *ownReader) likeliestHeader() ownRecord {
 			}
 		}
 	}
-	if widest.names = widest.values; widest.names == nil {
+	if widest.values == nil {
 		return nil
 	}
+	widest.names = widest.values
 	return ownRow{row: widest}
 }

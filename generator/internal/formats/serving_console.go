@@ -174,11 +174,12 @@ func (b servingBlock) record(s *source, offset int) (Record, bool) {
 	}
 	// Since vLLM has printed peaks and failures, it has printed any limit too.
 	loadKnown := cmp.Or(b["max_concurrency"], b["request_rate"], b["failed"], b["max_concurrent_requests"]) != ""
-	read := vllmRecord
+	read := sglangRecord
 	if b["total_output_tokens_retokenized"] == "" {
+		read = vllmRecord
 		delete(b, "dataset_name") // vLLM's JSON has none, and the two must give one cell.
 		delete(b, "tag")
-	} else if read = sglangRecord; strings.HasPrefix(b["dataset_name"], "random") && number("num_prompts").Known() {
+	} else if strings.HasPrefix(b["dataset_name"], "random") && number("num_prompts").Known() {
 		b["failed"] = run.Of(max(0, number("num_prompts").Or(0)-number("completed").Or(0))).String()
 	}
 	maps.DeleteFunc(b, func(_, value string) bool { return value == "" })

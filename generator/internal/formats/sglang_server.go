@@ -101,7 +101,8 @@ func describeWorker(r *run.Run, info field, prefix string) (setup []string) {
 			unlisted = append(unlisted, name+"="+value)
 		}
 	}
-	if slices.Sort(unlisted); len(unlisted) > 0 {
+	slices.Sort(unlisted)
+	if len(unlisted) > 0 {
 		digest := sha256.Sum256(fmt.Appendf(nil, "%q", unlisted))
 		r.Method.Facts = withFact(r.Method.Facts, otherOptions+map[string]string{"prefill.": " of prefill workers"}[prefix], fmt.Sprintf("%d, with the digest %x", len(unlisted), digest[:3]))
 	}

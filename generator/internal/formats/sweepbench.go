@@ -34,18 +34,21 @@ func readSweepBench(s *source, t *table) {
 			record = sweepRecord(logged, row)
 		}
 		test := llamaBenchTest{prompt: row.count("pp"), output: row.count("tg"), depth: row.count("n_kv")}
-		if record.Run.Measurements = sweepCells(test, row); s.fault != nil {
+		record.Run.Measurements = sweepCells(test, row)
+		if s.fault != nil {
 			return
 		}
 		s.extend(record)
-		if step = test.prompt; i > 0 {
+		step = test.prompt
+		if i > 0 {
 			step = test.depth - last.depth
 		}
 		last = test
 	}
 	if f := s.tableFailure(t); f.reason != "" {
 		var tried []run.Measurement
-		if last.depth += step; step > 0 {
+		last.depth += step
+		if step > 0 {
 			tried = sweepCells(last, row{})
 		}
 		s.addFailure(record, f, tried)

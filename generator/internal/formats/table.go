@@ -49,7 +49,8 @@ func (s *source) readTables() {
 			return
 		}
 		if line[0] != '\n' && len(line) <= maxLine {
-			if scanner.scan(line, offset); scanner.open != nil && scanner.open.forgive(s) {
+			scanner.scan(line, offset)
+			if scanner.open != nil && scanner.open.forgive(s) {
 				scanner.open.short, scanner.open = 0, nil
 			}
 		}

@@ -24,7 +24,8 @@ func (s *source) vet(r *run.Run) {
 	rows, loads := map[int]bool{}, map[run.Key]bool{}
 	for i := range r.Measurements {
 		m := &r.Measurements[i]
-		if vetCell(m); m.Context > maxContext {
+		vetCell(m)
+		if m.Context > maxContext {
 			s.fail(s.offset, "more than "+units.Int(maxContext)+" tokens in a context", "correct the length, or "+cureRestore)
 		}
 		rows[m.Context], loads[run.Key{Concurrency: m.Concurrency, RequestRate: m.RequestRate}] = true, true
@@ -32,7 +33,8 @@ func (s *source) vet(r *run.Run) {
 	if max(len(rows), len(loads)) > maxAxis {
 		s.tooMany(s.offset, "contexts or loads in one run", maxAxis)
 	}
-	if run.Sort(r.Measurements); s.format != runJSON.name { // A run.json states its own doubts.
+	run.Sort(r.Measurements)
+	if s.format != runJSON.name { // A run.json states its own doubts.
 		DoubtQuickPrefills(r.Measurements)
 	}
 }

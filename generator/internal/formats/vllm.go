@@ -28,11 +28,11 @@ func vllmRecord(doc field) Record {
 		Tool:   run.Tool{Name: "vllm bench serve"},
 		Method: run.Method{Facts: withFact(nil, "Request protocol", protocol)},
 	}
-	notes := readUserKeys(doc, &r)
+	keys := readUserKeys(doc, &r)
 
 	test := servingTest(doc, "e2el")
 	paced := len(test.workload) > 0 // by a ramp or a trace
-	test.workload = append([]string{notes.workload}, test.workload...)
+	test.workload = append([]string{keys.workload}, test.workload...)
 	test.ActiveRequests = nonZero(meanLatency(doc, test.output).Times(test.RequestsPerS.Or(0) / 1000))
 	test.readRequests(doc)
 	test.AcceptLength = doc.measured("spec_decode_acceptance_length")
@@ -40,16 +40,19 @@ func vllmRecord(doc field) Record {
 	// Files from before "failed" show failures only as requests that did not
 	// complete. A user's own key can replace the number sent with any text.
 	sent, _ := doc.get("num_prompts").Float()
-	if test.FailedRequests = doc.measured("failed"); !doc.has("failed") {
+	test.FailedRequests = doc.measured("failed")
+	if !doc.has("failed") {
 		test.FailedRequests = run.Positive(sent - test.CompletedRequests.Or(sent))
 	}
 	if test.limit == 0 && test.rate == 0 && !paced && isCount(sent) && sent > 0 {
 		test.workload = append(test.workload, units.Count(int(sent), "request")+" together")
 	}
-	if r.Measurements, r.Method.Footnotes = []run.Measurement{test.cell()}, test.notes(); sent == 0 && !doc.has("failed") {
-		r.Method.Footnotes = test.notes(uncountedFailuresNote)
+	var unknowns []run.Footnote
+	if sent == 0 && !doc.has("failed") {
+		unknowns = append(unknowns, uncountedFailuresNote)
 	}
-	return Record{Run: r, Setup: setupOf(&r, append(notes.setup, protocol)...), Fragment: true, RunNumber: notes.runNumber}
+	r.Measurements, r.Method.Footnotes = []run.Measurement{test.cell()}, test.notes(unknowns...)
+	return Record{Run: r, Setup: setupOf(&r, append(keys.setup, protocol)...), Fragment: true, RunNumber: keys.runNumber}
 }
 
 // servingTest reads the fields that SGLang's benchmark has kept from vLLM's.

@@ -119,7 +119,8 @@ func setFact(r *run.Run, name, value string) bool {
 		r.Engine.Name = cmp.Or(map[string]string{"sgl": "sglang"}[value], value)
 	case "vllm-ver", "vllm-version", "sglang-ver", "sglang-version":
 		engine, _, _ := strings.Cut(name, "-")
-		if r.Engine.Name = cmp.Or(r.Engine.Name, engine); !strings.EqualFold(r.Engine.Name, engine) {
+		r.Engine.Name = cmp.Or(r.Engine.Name, engine)
+		if !strings.EqualFold(r.Engine.Name, engine) {
 			return false
 		}
 		r.Engine.Version = value

@@ -36,7 +36,8 @@ func (e *engine) flags(args []string) (flags flagSet, positional []string) {
 	namesModel := slices.ContainsFunc(args, e.isModelFlag)
 	for len(args) > 0 {
 		arg := args[0]
-		if args = args[1:]; !mask.IsFlag(arg) {
+		args = args[1:]
+		if !mask.IsFlag(arg) {
 			if isOpenList(arg) || isOpen(arg) && len(flags) > 0 && (!e.positionalModel || len(positional) > 0) {
 				flags[openArguments] = strings.TrimSpace(flags[openArguments] + " " + arg)
 			} else {
@@ -74,7 +75,9 @@ func valueCount(name string, args []string, modelToCome bool) int {
 		n++
 	}
 	looksLikeModel := modelToCome && n > 0 && strings.Contains(args[n-1], "/")
-	if looksLikeModel && (n == 1 && isSwitch(name) || n == 2 && (slices.Contains(valued, name) || !strings.Contains(args[0], "/")) && !strings.Contains(name, "name") && !strings.Contains(name, "lora")) {
+	takesList := strings.Contains(name, "name") || strings.Contains(name, "lora")
+	oneTooMany := n == 1 && isSwitch(name) || n == 2 && !takesList && (slices.Contains(valued, name) || !strings.Contains(args[0], "/"))
+	if looksLikeModel && oneTooMany {
 		return n - 1
 	}
 	return n

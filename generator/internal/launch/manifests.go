@@ -85,20 +85,20 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 	parts := map[string][]string{}
 	for _, m := range instruction.FindAllStringSubmatch(strings.ReplaceAll(text, "\\\n", " "), maxCalls) {
 		var words []string
-		switch m[1] = strings.ToUpper(m[1]); {
-		case m[1] == "FROM":
+		switch verb := strings.ToUpper(m[1]); {
+		case verb == "FROM":
 			earlier = append(earlier, shellCalls(exports+"true", nil, 0)...)
 			base, exports, parts = m[2], "", map[string][]string{}
-		case m[1] == "ENV":
+		case verb == "ENV":
 			exports += "export " + dockerfileVariables(m[2]) + "\n"
-		case m[1] == "USER":
+		case verb == "USER":
 			earlier = append(earlier, invocation{private: mask.InValue("user", strings.TrimSpace(m[2]))})
-		case m[1] == "ARG":
+		case verb == "ARG":
 			exports += m[2] + "\n"
 		case json.Unmarshal([]byte(m[2]), &words) == nil:
-			parts[m[1]] = words
+			parts[verb] = words
 		default:
-			parts[m[1]] = []string{"sh", "-c", m[2]}
+			parts[verb] = []string{"sh", "-c", m[2]}
 		}
 	}
 	if base == "" {
@@ -118,10 +118,10 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 // dockerfileVariables writes the older form of ENV, a name and then its value, as NAME=value.
 func dockerfileVariables(line string) string {
 	name, value, _ := strings.Cut(strings.ReplaceAll(line, "\t", " "), " ")
-	if value = strings.TrimSpace(value); strings.Contains(name, "=") {
+	if strings.Contains(name, "=") {
 		return line
 	}
-	return name + `="` + strings.Trim(value, `"'`) + `"`
+	return name + `="` + strings.Trim(strings.TrimSpace(value), `"'`) + `"`
 }
 
 var unitLine = regexp.MustCompile(`(?m)^[ \t]*(ExecStart|Environment|EnvironmentFile|User)=[-+!]*(.*)`)

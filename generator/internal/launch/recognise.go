@@ -71,7 +71,7 @@ func (call invocation) engine() (*engine, []string) {
 		return imageEngine(call.image), args[1:]
 	case call.image != "" && (len(args) == 0 || !isChore(args)):
 		if len(args) > 0 && (strings.HasSuffix(args[0], ".sh") || !mask.IsFlag(args[0]) && !strings.Contains(args[0], "/")) {
-			args = args[slices.IndexFunc(append(slices.Clip(args), "--end"), mask.IsFlag):]
+			args = args[slices.IndexFunc(append(slices.Clip(args), "--end"), mask.IsFlag):] // from the first flag, if any
 		}
 		return imageEngine(call.image), args
 	case len(args) > 2 && strings.HasPrefix(program(args[0]), "python") && args[1] == "-m":

@@ -56,13 +56,14 @@ var poolingWords = []string{"embed", "pooling", "--embedding", "--embeddings", "
 // servers returns what each of the calls says that start the same engine as the chosen one.
 func servers(chosen invocation, calls []invocation) []Command {
 	commands := []Command{chosen.command()}
-	if len(calls) == 1 {
+	e, _ := chosen.engine()
+	if len(calls) == 1 || e.name == "" {
 		return commands
 	}
-	e, _ := chosen.engine()
 	for _, call := range calls {
 		other, args := call.engine()
-		if other != e || e.name == "" || call.program(e) != chosen.program(e) || !generatesText(args) || slices.Equal(call.args, chosen.args) && maps.Equal(call.env, chosen.env) {
+		isChosen := slices.Equal(call.args, chosen.args) && maps.Equal(call.env, chosen.env)
+		if isChosen || other != e || call.program(e) != chosen.program(e) || !generatesText(args) {
 			continue
 		}
 		if c := call.command(); c.Model != "" {

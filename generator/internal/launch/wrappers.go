@@ -57,7 +57,8 @@ func unwrap(call invocation, depth int) []invocation {
 		case slices.Contains(containers, name) && call.image == "" && slices.Contains(call.args[:min(3, len(call.args))], "run"):
 			outer := call
 			call = dockerRun(call.args[slices.Index(call.args, "run")+1:], call.env)
-			if call.private = outer.findPrivate(); call.image == "" {
+			call.private = outer.findPrivate()
+			if call.image == "" {
 				return []invocation{{private: call.private}}
 			}
 		case name == "eval":
@@ -118,7 +119,8 @@ func (call invocation) inner(script string, depth int) []invocation {
 // remote returns what ssh runs on another machine.
 func (call invocation) remote(depth int) []invocation {
 	found, command := sshTarget(call.args[1:])
-	if call.private, call.args = append(call.private, found...), command; len(command) == 1 {
+	call.private, call.args = append(call.private, found...), command
+	if len(command) == 1 {
 		return call.inner(command[0], depth)
 	}
 	return unwrap(call, depth)

@@ -165,7 +165,8 @@ func (w *masking) apply(edits []edit) {
 			continue
 		}
 		b.WriteString(w.text[at:e.start] + e.with)
-		if at = e.end; e.what == likelyHost {
+		at = e.end
+		if e.what == likelyHost {
 			f.Text = "" // It may be "max_tokens:4096", so it is not looked for elsewhere.
 		}
 		if len(w.found) < maxFindings && !slices.Contains(w.found, f) {

@@ -169,7 +169,8 @@ func (n *named) addArguments(text string, at int) {
 		if next == at || next == len(text) || IsFlag(strings.TrimLeft(text[next:min(next+8, len(text))], `"'`)) || strings.IndexByte("#|&;>)]}\\", text[next]) >= 0 {
 			return
 		}
-		if at = n.add(text, next, ""); len(n.values) == count {
+		at = n.add(text, next, "")
+		if len(n.values) == count {
 			return
 		}
 		// vLLM takes several keys. A plain word after one is more likely a sentence, and a path the model.

@@ -41,7 +41,8 @@ func (m Masker) Known(text string, parsed []Finding) (masked string, found []Fin
 			continue
 		}
 		before := w.text
-		if w.hideWord(f, !f.isRandomSecret()); w.text == before && f.With == Hidden {
+		w.hideWord(f, !f.isRandomSecret())
+		if w.text == before && f.With == Hidden {
 			// Quotes, escapes or variables spell it in pieces.
 			w.apply(w.tokenEdits(f, func(piece string) bool { return len(piece) >= 4 && isTelling(piece) && strings.Contains(f.Text, piece) }))
 			w.found = append(w.found, f)

@@ -44,10 +44,12 @@ func Limits(sizes map[string]int64) []string {
 				folder, units.Int(n), units.Int(netlifyFolderFiles)))
 		}
 	}
-	if slices.Sort(large); len(large) > 0 {
+	slices.Sort(large)
+	slices.Sort(huge)
+	if len(large) > 0 {
 		warnings = append(warnings, "Cloudflare Pages takes no file over 25 MiB: "+Sample(large))
 	}
-	if slices.Sort(huge); len(huge) > 0 {
+	if len(huge) > 0 {
 		warnings = append(warnings, "a branch on GitHub takes no file over 100 MiB: "+Sample(huge))
 	}
 	if total > pagesSiteSize {

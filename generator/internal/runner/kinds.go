@@ -35,7 +35,8 @@ func nameWorkloads(cells []run.Measurement) {
 	named := !slices.Equal(kindsOf(cells), []string{defaultKind})
 	for i := range cells {
 		cell := &cells[i]
-		if cell.Workload = kindOf(cell); !named || cell.Phase != run.Decode {
+		cell.Workload = kindOf(cell)
+		if !named || cell.Phase != run.Decode {
 			cell.Workload = ""
 		}
 		for j := range cell.Repeats {

@@ -94,7 +94,8 @@ func Run(ctx context.Context, o Options) error {
 	}
 	defer stop()
 	p := s.plan(s.folder.cells())
-	if s.result = s.describe(port, p.cells); s.folder.saved != nil {
+	s.result = s.describe(port, p.cells)
+	if s.folder.saved != nil {
 		if err := s.continueSaved(); err != nil {
 			return err
 		}

@@ -51,7 +51,8 @@ func describeSGLang(ctx context.Context, c *chat.Client, info *Info) bool {
 			answer.describe(info)
 			// A gateway forwards that question to just one of its workers.
 			var gateway struct{ Workers []struct{} }
-			if info.Gateway = c.Get(ctx, "/workers", &gateway) == nil && gateway.Workers != nil; !info.Gateway {
+			info.Gateway = c.Get(ctx, "/workers", &gateway) == nil && gateway.Workers != nil
+			if !info.Gateway {
 				answer.describeCapacity(info)
 			}
 			return true
@@ -67,7 +68,8 @@ func (s *sglangInfo) describe(info *Info) {
 	info.CacheOff = s.CacheOff
 	// Only EAGLE and its kin reserve room. They go by many names, and a few
 	// tokens left unused do no harm to the others.
-	if info.Speculates = s.Speculation != "" && !strings.EqualFold(s.Speculation, "none"); info.Speculates {
+	info.Speculates = s.Speculation != "" && !strings.EqualFold(s.Speculation, "none")
+	if info.Speculates {
 		info.Reserved = max(s.DraftBranches*s.DraftSteps, s.DraftTokens)
 	}
 }

@@ -83,7 +83,8 @@ func (d *Display) tick() {
 func (d *Display) Activity(text string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.activity = text; d.terminal != nil {
+	d.activity = text
+	if d.terminal != nil {
 		d.redraw("", d.live())
 	}
 }

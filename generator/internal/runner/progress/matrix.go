@@ -55,8 +55,9 @@ func Matrix(cells []run.Measurement, current Cell) []string {
 			}
 			for _, key := range columns {
 				cell := Cell{key, workload}
+				cell.Context = context
 				// Prefill has no workload, and stands in its context's first row.
-				if cell.Context = context; key.Phase == run.Prefill && workload == workloads[context][0] {
+				if key.Phase == run.Prefill && workload == workloads[context][0] {
 					cell.Workload = ""
 				}
 				fmt.Fprint(table, texts[cell], "\t")
