@@ -67,7 +67,7 @@ func ParseWith(text string, files map[string]string) Command {
 	if server, found := pickServer(calls); found {
 		c = agreed(servers(server, calls))
 	}
-	c.Private = privateInYAML(text)
+	c.Private = append(privateInYAML(text), mask.Emails(text)...)
 	for _, call := range calls {
 		c.Private = append(c.Private, call.findPrivate()...)
 	}

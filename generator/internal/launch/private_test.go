@@ -81,3 +81,14 @@ func FuzzMasked(f *testing.F) {
 		}
 	})
 }
+
+func TestAJobScriptNamesNobody(t *testing.T) {
+	const script = "#SBATCH --mail-user=%s\n#SBATCH -w %s\npip install git+ssh://git@github.com/a/b@v0.9\nsystemctl stop llm@8b.service\nvllm serve org/m -tp 2"
+	got, _, found := Masked(mask.Masker{}, fmt.Sprintf(script, "ada.king@uni.example.edu", "attic,loft"))
+	if want := fmt.Sprintf(script, "USER@HOST", "HOST"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+	if note, _ := (mask.Masker{}).Knowing(found).Text("Loft ran hot."); note != "HOST ran hot." {
+		t.Errorf("the note is %q", note)
+	}
+}

@@ -35,6 +35,8 @@ var (
 	rpcDevice = regexp.MustCompile(`RPC\d*\[([\w.-]+):\d+\]`)
 	// loggedHost matches the machine in what uname prints, and in a line of the system's log.
 	loggedHost = regexp.MustCompile(`(?:\b(?:Linux|Darwin)|\d\d:\d\d:\d\d) ([A-Za-z][\w.-]*) (?:\d+\.\d+\.\d\S* (?:#\d|Darwin)|[\w.-]+\[\d+\]: )`)
+	// slurmNodes matches the machines that a job asks for or avoids, as in "gpu[01-04],rig".
+	slurmNodes = regexp.MustCompile(`(?:--nodelist[ =]|NODELIST=|(?:#SBATCH|\b(?:sbatch|salloc|srun))(?:[ \t]+-\S+(?: +[^\s-]\S*)?)*?[ \t]+(?:-[wx] ?|--exclude[ =]))[ \t]*["']?([A-Za-z][\w.,\[\]-]*)`)
 	// sharedRange is what carriers and Tailscale use.
 	sharedRange = netip.MustParsePrefix("100.64.0.0/10")
 	publicSites = strings.Fields(`github.com githubusercontent.com gitlab.com huggingface.co hf.co modelscope.cn docker.com docker.io ghcr.io
@@ -65,6 +67,9 @@ func (w *masking) hideHosts() {
 	}
 	if w.mentions("linux ", "darwin ", "]: ") {
 		w.replace(loggedHost, HiddenHost, aHost, isTelling)
+	}
+	if w.mentions("nodelist", "sbatch", "salloc", "srun") {
+		w.replace(slurmNodes, HiddenHost, aHost, func(nodes string) bool { return isTelling(nodes) && !slices.Contains(joiningWords, nodes) })
 	}
 	if w.AllHosts && w.mentions(":") {
 		w.replace(hostPort, HiddenHost, likelyHost, w.hidesHost)

@@ -80,9 +80,11 @@ func mayBeSecretWord(word, before string) bool {
 var (
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	// measure is a figure with a fraction or a unit, which no key is.
-	measure   = regexp.MustCompile(`(?i)^(?:\w+=)?[~≈<>+$€£-]?(?:\d{1,6}[.,]\d{1,8}|\d[\d.,]{0,9} ?(?:%|x|[mµun]?s|j|mj|[kmgt]i?b|(?:tok|tokens|t)/s(?:ec)?|tps|tokens))$`)
-	reference = regexp.MustCompile(`^\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\{\w+(?::?[-?])?\}|\{\{.*|\(.*)$|^<[\w .-]+>$|^%\w+%$|^\{\{? ?[a-z_.]+ ?\}*$`)
-	noSecrets = strings.Fields("true false yes no on off none null empty auto enabled disabled bearer basic token value")
+	measure = regexp.MustCompile(`(?i)^(?:\w+=)?[~≈<>+$€£-]?(?:\d{1,6}[.,]\d{1,8}|\d[\d.,]{0,9} ?(?:%|x|[mµun]?s|j|mj|[kmgt]i?b|(?:tok|tokens|t)/s(?:ec)?|tps|tokens))$`)
+	// numberFormat is the type of a cache's keys, such as "FP8-KV" or "q8_0".
+	numberFormat = regexp.MustCompile(`(?i)^(?:(?:nv|mx)?fp|b?f|int|i?q)(?:[1-8]|16|32)(?:[_-](?:kv|nl|e\dm\d|[01kslm]))*$`)
+	reference    = regexp.MustCompile(`^\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\{\w+(?::?[-?])?\}|\{\{.*|\(.*)$|^<[\w .-]+>$|^%\w+%$|^\{\{? ?[a-z_.]+ ?\}*$`)
+	noSecrets    = strings.Fields("true false yes no on off none null empty auto enabled disabled bearer basic token value")
 )
 
 // isLiteral tells a value from a reference to one, such as $HF_TOKEN.
@@ -98,7 +100,7 @@ func isAmount(words []string, value string) bool {
 	if len(words) == 0 || value == "" || len(value) > 20 {
 		return false
 	}
-	if last := words[len(words)-1]; (last == "token" || last == "pass" || last == "key") && !isCertain(words) && measure.MatchString(value) {
+	if last := words[len(words)-1]; (last == "token" || last == "pass" || last == "key") && !isCertain(words) && (measure.MatchString(value) || numberFormat.MatchString(value)) {
 		return true
 	}
 	return quantity.MatchString(value) && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(amountWords, word) })

@@ -24,7 +24,9 @@ var (
 	// macPrompt matches "rig:llm ada$".
 	macPrompt = regexp.MustCompile(`(?m)^(?:\([\w.-]+\) )?([A-Za-z][\w.-]*):[~\w./-]+ ([a-z][\w.-]*)\$ `)
 	// atHost matches the user before a machine that is already hidden.
-	atHost   = regexp.MustCompile(`([A-Za-z0-9][A-Za-z0-9.-]*)@` + HiddenHost)
+	atHost = regexp.MustCompile(`([A-Za-z0-9][A-Za-z0-9.-]*)@` + HiddenHost)
+	// email ends in a usual domain, which "vllm@0.9", "logo@2x.png" and "llm@8b.service" do not.
+	email    = regexp.MustCompile(`([\w.+-]+)@(?:[A-Za-z0-9-]+\.)+(?:[a-z]{2}|com|org|net|edu|gov|dev|info)\b`)
 	userName = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
 )
 
@@ -94,4 +96,19 @@ func (w *masking) hideHomes() {
 // isUserName reports whether the words of a name say that its value is an account.
 func isUserName(words []string) bool {
 	return len(words) > 0 && slices.Contains([]string{"user", "username", "logname"}, words[len(words)-1]) && !slices.Contains(words, "per")
+}
+
+// Emails returns the e-mail addresses in a text. [Masker.Text] leaves them, since
+// one in a note may be meant for readers.
+func Emails(text string) []Finding {
+	if !strings.Contains(text, "@") {
+		return nil
+	}
+	var found []Finding
+	for _, m := range email.FindAllStringSubmatch(text, maxFindings) {
+		if m[1] != "git" && m[1] != Hidden {
+			found = append(found, Finding{What: "an e-mail address", Text: m[0], With: HiddenUser + "@" + HiddenHost})
+		}
+	}
+	return found
 }

@@ -84,8 +84,8 @@ func (m Masker) Knowing(found []Finding, public ...string) Masker {
 	return m
 }
 
-// withParts adds what people also write alone: each word of a user's name, a
-// machine without its domain, and the two halves of "user:password".
+// withParts adds what people also write alone: each word of a user's name, each
+// machine of a list, a machine without its domain, and the two halves of "user:password".
 func withParts(found []Finding) []Finding {
 	all := slices.Clip(found)
 	add := func(f Finding, text, with string) { all = append(all, Finding{What: f.What, Text: text, With: with}) }
@@ -94,6 +94,10 @@ func withParts(found []Finding) []Finding {
 		case f.With == HiddenUser && strings.Contains(f.Text, " "):
 			for word := range strings.FieldsSeq(f.Text) {
 				add(f, word, HiddenUser)
+			}
+		case f.With == HiddenHost && strings.Contains(f.Text, ","):
+			for host := range strings.SplitSeq(f.Text, ",") {
+				add(f, host, HiddenHost)
 			}
 		case f.With == HiddenHost && innerName.MatchString(f.Text):
 			add(f, f.Text[:strings.IndexByte(f.Text, '.')], HiddenHost)
