@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/text"
 )
 
@@ -34,23 +35,17 @@ func withSetting(settings []run.Setting, name, value string) []run.Setting {
 // setGPUs describes a machine's cards, given one name for each. Different
 // cards are listed together, as in "2× RTX 3090 + RTX 4090", with no count.
 func setGPUs(h *run.Hardware, names []string) {
-	counts := map[string]int{}
+	known := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })
 	var kinds []string
-	for _, name := range names {
-		if name == "" {
-			continue
-		}
-		if counts[name]++; counts[name] == 1 {
-			kinds = append(kinds, name)
-		}
-	}
-	if len(kinds) == 1 {
-		h.GPU, h.GPUCount = kinds[0], counts[kinds[0]]
-		return
-	}
-	for i, kind := range kinds {
-		if counts[kind] > 1 {
-			kinds[i] = fmt.Sprintf("%d× %s", counts[kind], kind)
+	for _, same := range setup.Grouped(known, verbatim) {
+		switch len(same) {
+		case len(known):
+			h.GPU, h.GPUCount = same[0], len(same)
+			return
+		case 1:
+			kinds = append(kinds, same[0])
+		default:
+			kinds = append(kinds, fmt.Sprintf("%d× %s", len(same), same[0]))
 		}
 	}
 	h.GPU, h.GPUCount = clip(strings.Join(kinds, " + ")), 0

@@ -63,11 +63,13 @@ func triedTests(command echo, rows []row) []run.Measurement {
 		if !strings.HasPrefix(flag, "-") {
 			continue
 		}
-		if seen[flag] || lengths[flag] == nil && strings.Contains(value, ",") || lengths[flag] != nil && strings.Trim(value, "0123456789,") != "" {
+		isLength := lengths[flag] != nil
+		sweepsSetup, unreadable := !isLength && strings.Contains(value, ","), isLength && strings.Trim(value, "0123456789,") != ""
+		if seen[flag] || sweepsSetup || unreadable {
 			return nil
 		}
 		seen[flag] = true
-		if lengths[flag] != nil {
+		if isLength {
 			lengths[flag] = nil
 			for _, n := range strings.SplitN(value, ",", maxColumns) {
 				lengths[flag] = append(lengths[flag], min(digits(n), maxContext/2))

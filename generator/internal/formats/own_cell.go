@@ -198,16 +198,16 @@ func (o *ownReader) cell(rec ownRecord, cell OwnCell) (run.Measurement, bool) {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		// A cell can do without a figure, but not without what says which cell it is.
 		needed := key == "context" || key == "concurrency" && values["request_rate"] == ""
-		if values[key] == "" && needed && cell[key] != "" {
-			o.badValue(rec, key, cell[key], "is empty")
-		} else if values[key] != "" {
-			value := ownValue{text: values[key]}
-			if strings.Contains(cell[key], "{") {
-				value.decimalMark = rec.decimalMark()
-			}
+		value := ownValue{text: values[key]}
+		if strings.Contains(cell[key], "{") {
+			value.decimalMark = rec.decimalMark()
+		}
+		if value.text != "" {
 			if err := ownKeys[key](&m, value); err != nil {
 				o.badValue(rec, key, cell[key], err.Error())
 			}
+		} else if needed && cell[key] != "" {
+			o.badValue(rec, key, cell[key], "is empty")
 		}
 	}
 	if m.Phase == "" {

@@ -162,10 +162,12 @@ func (o *ownReader) decimalMark(header row, rows []row) (mark byte) {
 	for _, r := range rows {
 		for _, column := range o.speeds {
 			mean, _, _ := strings.Cut(r.text(column), " ")
-			if m := plainDecimal.FindStringSubmatch(mean); m != nil && mark != 0 && mark != m[1][0] {
-				return 0
-			} else if m != nil {
+			switch m := plainDecimal.FindStringSubmatch(mean); {
+			case m == nil:
+			case mark == 0:
 				mark = m[1][0]
+			case mark != m[1][0]:
+				return 0
 			}
 		}
 	}

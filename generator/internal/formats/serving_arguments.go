@@ -58,7 +58,8 @@ func (b servingBlock) addArguments(above []byte) {
 	for key, value := range arguments {
 		// The block rounds its rate.
 		better := b[key] == "" || key == "request_rate" && roundsTo(value, b[key])
-		if unset := value == "None" && key != "max_concurrency"; better && key != "" && value != "" && !unset && !strings.ContainsAny(value, "${<") {
+		unset := value == "" || value == "None" && key != "max_concurrency" || strings.ContainsAny(value, "${<")
+		if key != "" && better && !unset {
 			b[key] = value
 		}
 	}

@@ -214,6 +214,9 @@ func plainNumber(text string) string {
 var incidentalWords = strings.Fields(`addr address alias allowed cert certfile dir endpoint folder home host hostname ip keyfile
 	log logging logs metrics port ports proxy root seed ssl timeout uds url verbose verbosity webui`)
 
+// tellingWords outrank them: a draft model is a path too, and it does change the speed.
+var tellingWords = strings.Fields("draft speculative lora config mmproj preload no ratio size pinned")
+
 var incidentalNames = strings.Fields(`served-model-name path chat-template-file tokenizer-path slot-save-path
 	env.PATH env.LD_LIBRARY_PATH env.PYTHONPATH env.PYTHONUNBUFFERED env.TZ env.HF_HUB_CACHE env.HF_HUB_OFFLINE env.NCCL_DEBUG`)
 
@@ -232,15 +235,16 @@ func isUndecided(value string) bool {
 
 func isIncidental(name, value string) bool {
 	words := mask.NameWords(name)
+	hasAny := func(list []string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, word) })
+	}
 	switch {
 	case slices.Contains(incidentalNames, name), mask.IsSecret(name, value):
 		return true
-	case slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"draft", "speculative", "lora", "config", "mmproj", "preload", "no", "ratio", "size", "pinned"}, word)
-	}) && !slices.Contains(words, "log"):
-		return false // A draft model is a path too, and it does change the speed.
+	case hasAny(tellingWords) && !slices.Contains(words, "log"):
+		return false
 	}
-	return isPath(value) || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(incidentalWords, word) })
+	return isPath(value) || hasAny(incidentalWords)
 }
 
 var pathStarts = []string{"/", "./", "../", "~/", "$HOME/", `\\`, `.\`, `~\`}

@@ -111,11 +111,7 @@ func (call invocation) command() Command {
 	if imageEngine(call.image) == e && e.name != "" {
 		c.Version = imageVersion(call.image)
 	}
-	var settings []run.Setting
-	for name, value := range flags {
-		settings = append(settings, setting(name, value))
-	}
-	c.Settings = Merge(config, settings, call.launcher(e), EnvSettings(env), call.container)
+	c.Settings = Merge(config, settingsOf("", flags), call.launcher(e), settingsOf("env.", env), call.container)
 	for _, s := range c.Settings {
 		if name := mask.VariableIn(s.Value); name != "" && mask.IsSecret(s.Name, s.Value) {
 			c.SecretVariables = append(c.SecretVariables, name)
@@ -170,12 +166,13 @@ func Merge(lists ...[]run.Setting) []run.Setting {
 }
 
 // EnvSettings returns environment variables as settings.
-func EnvSettings(env map[string]string) []run.Setting {
-	var settings []run.Setting
-	for name, value := range env {
-		settings = append(settings, setting("env."+name, value))
+func EnvSettings(env map[string]string) []run.Setting { return Merge(settingsOf("env.", env)) }
+
+func settingsOf(prefix string, values map[string]string) (settings []run.Setting) {
+	for name, value := range values {
+		settings = append(settings, setting(prefix+name, value))
 	}
-	return Merge(settings)
+	return settings
 }
 
 // Canonical returns settings that a tool recorded, such as "tp_size", under the

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -232,4 +233,14 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestBackslashesAreReadAsAShellDoes(t *testing.T) {
+	for word, want := range map[string]string{
+		`a\ b\"c`: `a b"c`, `"a\"b\\c\d\$e"`: `a"b\c\d$e`, `'a\ b'`: `a\ b`,
+	} {
+		if got := splitWords(word); !slices.Equal(got, []string{want}) {
+			t.Errorf("%s is read as %q, want %q", word, got, want)
+		}
+	}
 }

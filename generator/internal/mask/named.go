@@ -166,7 +166,8 @@ func (n *named) addArguments(text string, at int) {
 			}
 		}
 		count := len(n.values)
-		if next == at || next == len(text) || IsFlag(strings.TrimLeft(text[next:min(next+8, len(text))], `"'`)) || strings.IndexByte("#|&;>)]}\\", text[next]) >= 0 {
+		word := strings.TrimLeft(text[next:min(next+8, len(text))], `"'`) // Its start is enough.
+		if next == at || next == len(text) || IsFlag(word) || strings.IndexByte("#|&;>)]}\\", text[next]) >= 0 {
 			return
 		}
 		at = n.add(text, next, "")
