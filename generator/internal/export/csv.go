@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"encoding/csv"
 	"strconv"
 
 	"benchsite/generator/internal/run"
@@ -18,30 +19,33 @@ func CSV(buf *bytes.Buffer, runs ...*run.Run) error {
 	for _, figure := range run.AllFigures {
 		names = append(names, figure.Name)
 	}
-	return table.WriteCSV(buf, func(yield func([]table.Cell) bool) {
-		row := table.Texts(names...)
-		more := yield(row)
-		for _, r := range runs {
-			for i := 0; more && i < len(r.Measurements); i++ {
-				fillRow(row, r, &r.Measurements[i])
-				more = yield(row)
-			}
+	w := csv.NewWriter(buf)
+	_ = w.Write(names) // Error reports a failed write below.
+	for _, r := range runs {
+		for i := range r.Measurements {
+			m := &r.Measurements[i]
+			_ = w.Write([]string{
+				table.Inert(r.ID), table.Inert(r.ToolOf(m)), table.Inert(m.Workload), string(m.Phase), strconv.Itoa(m.Context), count(m.Concurrency),
+				run.Positive(m.RequestRate).String(), count(m.OutputLength), count(m.CachedTokens), string(m.Cache), string(m.Status),
+				table.Inert(m.Reason), count(len(m.Repeats)),
+			})
+			w.Flush()
+			buf.Truncate(buf.Len() - 1) // The line goes on with figures, which never need quotes.
+			buf.Write(appendFigures(buf.AvailableBuffer(), &m.Figures))
 		}
-	})
+	}
+	w.Flush()
+	return w.Error()
 }
 
-func fillRow(row []table.Cell, r *run.Run, m *run.Measurement) {
-	texts := [...]string{
-		r.ID, r.ToolOf(m), m.Workload, string(m.Phase), strconv.Itoa(m.Context), count(m.Concurrency), run.Positive(m.RequestRate).String(),
-		count(m.OutputLength), count(m.CachedTokens), string(m.Cache), string(m.Status), m.Reason, count(len(m.Repeats)),
+func appendFigures(line []byte, figures *run.Figures) []byte {
+	for _, figure := range run.AllFigures {
+		line = append(line, ',')
+		if n := figure.Field(figures); n.Known() {
+			line = n.AppendJSON(line)
+		}
 	}
-	for i, text := range texts {
-		row[i].Text = text
-	}
-	for i, figure := range run.AllFigures {
-		cell := &row[len(texts)+i]
-		cell.Text, cell.Value = "", *figure.Field(&m.Figures)
-	}
+	return append(line, '\n')
 }
 
 // count writes a number for which 0 means that it does not apply.

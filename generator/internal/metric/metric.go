@@ -33,7 +33,9 @@ type Metric struct {
 	Percentile int    `json:"percentile,omitempty"`
 	TailOf     string `json:"tailOf,omitempty"`
 
-	of func(*run.Run, *run.Measurement) run.Number
+	// A metric is a stored figure, or else what of works out.
+	figure *run.Figure
+	of     func(*run.Run, *run.Measurement) run.Number
 	// followsTotal is set when the metric scatters as the total speed does.
 	followsTotal bool
 }
@@ -60,7 +62,7 @@ var (
 // stored reads the tags of [run.Figures].
 func stored() []Metric {
 	var list []Metric
-	for _, figure := range run.AllFigures {
+	for i, figure := range run.AllFigures {
 		tag := figure.Tag.Get
 		m := Metric{Label: tag("label"), Title: cmp.Or(tag("title"), tag("label")), Unit: tag("unit"), Better: Direction(tag("better"))}
 		m.Slug = cmp.Or(tag("slug"), strings.ReplaceAll(figure.Name, "_", "-"))
@@ -71,7 +73,7 @@ func stored() []Metric {
 			m.TailOf, m.Slug, m.Label, m.Title = m.Name, m.Slug+"-p"+p, m.Label+" p"+p, m.Title+", "+p+"th percentile"
 		}
 		m.Name, m.followsTotal = figure.Name, figure.Name == "total_tps"
-		m.of = func(_ *run.Run, cell *run.Measurement) run.Number { return *figure.Field(&cell.Figures) }
+		m.figure = &run.AllFigures[i]
 		if m.Unit == "%" {
 			m.of = func(_ *run.Run, cell *run.Measurement) run.Number { return figure.Field(&cell.Figures).Times(100) }
 		}
@@ -128,10 +130,13 @@ func (m Metric) In(currency string) Metric {
 
 // Of returns the metric of a cell, which may be nil. Only a derived metric needs the run.
 func (m *Metric) Of(r *run.Run, cell *run.Measurement) run.Number {
-	if cell == nil || !cell.Status.HasNumbers() {
+	switch {
+	case cell == nil || !cell.Status.HasNumbers():
 		return run.Number{}
+	case m.of != nil:
+		return m.of(r, cell)
 	}
-	return m.of(r, cell)
+	return *m.figure.Field(&cell.Figures)
 }
 
 // Trusted returns the metric of a cell when a verdict or a rank may rest on it.
@@ -145,7 +150,17 @@ func (m *Metric) Text(r *run.Run, cell *run.Measurement) string {
 	return units.Figure(m.Of(r, cell), m.Decimals, "")
 }
 
-// Measured reports whether any of a run's cells has the metric.
+// InRun reports whether any cell of a run has the metric.
+func (m *Metric) InRun(r *run.Run) bool {
+	for i := range r.Measurements {
+		if m.Of(r, &r.Measurements[i]).Known() {
+			return true
+		}
+	}
+	return false
+}
+
+// Measured reports whether any of some cells of a run has the metric.
 func (m *Metric) Measured(r *run.Run, cells []*run.Measurement) bool {
 	return slices.ContainsFunc(cells, func(cell *run.Measurement) bool { return m.Of(r, cell).Known() })
 }

@@ -48,7 +48,13 @@ func (d *Data) choose(filters []Filter, by metric.Metric) (selection, error) {
 		}
 	}
 	var s selection
-	lacking := 0
+	room, lacking := 0, 0
+	for i, kinds := range d.KindOf {
+		if !droppedRuns[i] {
+			room += setup.Count(kinds, func(kind int32) bool { return !droppedKinds[kind] })
+		}
+	}
+	s.readings = make([]reading, 0, room)
 	for i, r := range d.Runs {
 		if droppedRuns[i] {
 			continue

@@ -47,7 +47,7 @@ func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*la
 		return nil, err
 	}
 	var shared []Aspect
-	kinds := kindsOf(chosen.readings)
+	kinds := d.kindsOf(chosen.readings)
 	l.cell, shared = d.openCell(kinds, shown)
 	l.Shared = d.Kinds[kinds[0]].Label(shared)
 	for _, axis := range [][]*Dimension{l.RowAxis, l.ColumnAxis} {
@@ -65,12 +65,18 @@ func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*la
 }
 
 // kindsOf returns in order the kinds among readings.
-func kindsOf(readings []reading) []int32 {
-	kinds := map[int32]bool{}
+func (d *Data) kindsOf(readings []reading) []int32 {
+	seen := make([]bool, len(d.Kinds))
 	for _, r := range readings {
-		kinds[r.kind] = true
+		seen[r.kind] = true
 	}
-	return slices.Sorted(maps.Keys(kinds))
+	var kinds []int32
+	for kind := range seen {
+		if seen[kind] {
+			kinds = append(kinds, int32(kind))
+		}
+	}
+	return kinds
 }
 
 // groups calls found for each combination of the axis' values among readings, in order.

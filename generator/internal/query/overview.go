@@ -92,7 +92,7 @@ func (o *overview) count(dimensions ...*Dimension) int {
 // rates counts the rates at which requests were sent.
 func (o *overview) rates() int {
 	rates := map[float64]bool{}
-	for _, k := range kindsOf(o.readings) {
+	for _, k := range o.kindsOf(o.readings) {
 		rates[o.Kinds[k].RequestRate] = true
 	}
 	delete(rates, 0)
@@ -140,7 +140,7 @@ func (o *overview) ofModels() []Panel {
 	rows, shared, columns := []string{o.model.Name}, o.sharedKinds(), o.columns()
 	switch {
 	case len(shared) > 0 && len(columns) > 0:
-	case len(shared) > 0 && len(o.runs) == o.models && len(kindsOf(o.readings)) <= mostColumns/2:
+	case len(shared) > 0 && len(o.runs) == o.models && len(o.kindsOf(o.readings)) <= mostColumns/2:
 		return []Panel{o.panel("", rows, []string{Cell})}
 	default:
 		return o.headlines()
@@ -223,7 +223,7 @@ func (o *overview) sharedKinds() []int32 {
 		models[r.kind][o.model.at(r)] = true
 	}
 	var chosen []int32
-	common := slices.DeleteFunc(kindsOf(o.readings), func(k int32) bool { return len(models[k]) < max(2, (o.models+1)/2) })
+	common := slices.DeleteFunc(o.kindsOf(o.readings), func(k int32) bool { return len(models[k]) < max(2, (o.models+1)/2) })
 	for _, kinds := range o.byPhase(common) {
 		const few = 3
 		if len(kinds) > few {

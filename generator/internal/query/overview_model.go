@@ -22,7 +22,7 @@ func (o *overview) ofOneModel() []Panel {
 			apart, columns = few, namesOf(names)
 		}
 	}
-	if o.count(apart...)*len(o.byPhase(kindsOf(o.readings))) > mostPanels {
+	if o.count(apart...)*len(o.byPhase(o.kindsOf(o.readings))) > mostPanels {
 		rows, apart = append(namesOf(apart), Cell), nil
 	}
 	type part struct {
@@ -41,7 +41,7 @@ func (o *overview) ofOneModel() []Panel {
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.latest, a.latest) })
 	var panels []Panel
 	for _, p := range parts {
-		phases := o.byPhase(kindsOf(p.readings))
+		phases := o.byPhase(o.kindsOf(p.readings))
 		for _, kinds := range phases {
 			phase := o.Kinds[kinds[0]].Phase
 			var words []string

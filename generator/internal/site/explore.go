@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 const explorePath = "explore/index.html"
@@ -69,22 +71,19 @@ func newExplorer(data *query.Data, currency string) *explorer {
 			e.cells[kind] = append(e.cells[kind], runCell{i, &r.Measurements[j]})
 		}
 	}
-	for _, m := range metric.All {
-		if m.Better == "" {
-			continue
-		}
-		found := m.Name == metric.Total.Name // Even if every cell failed, the page says so.
-		for i, r := range data.Runs {
-			for j := range r.Measurements {
-				if m.Of(r, &r.Measurements[j]).Known() {
-					e.ofRun[i], found = append(e.ofRun[i], len(e.metrics)), true
-					break
-				}
+	// Even if every cell failed, the page says so of the total.
+	offered, ofRun := map[int]bool{0: true}, make([][]int, len(data.Runs))
+	for i, r := range data.Runs {
+		for n := range metric.All {
+			if m := &metric.All[n]; m.Better != "" && m.InRun(r) {
+				ofRun[i], offered[n] = append(ofRun[i], n), true
 			}
 		}
-		if found {
-			e.metrics = append(e.metrics, m.In(currency))
-		}
+	}
+	places := slices.Sorted(maps.Keys(offered))
+	e.metrics = setup.Mapped(places, func(n int) metric.Metric { return metric.All[n].In(currency) })
+	for i, has := range ofRun {
+		e.ofRun[i] = setup.Mapped(has, func(n int) int { return slices.Index(places, n) })
 	}
 	file, size := 0, 0
 	for _, cells := range e.cells {

@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"encoding/csv"
-	"iter"
 	"slices"
 	"strings"
 )
@@ -12,17 +11,11 @@ import (
 // only says that nothing was measured is an empty field.
 func (t *Table) CSV(buf *bytes.Buffer) error {
 	head, rows := t.flat()
-	return WriteCSV(buf, slices.Values(slices.Insert(rows, 0, head)))
-}
-
-// WriteCSV is [Table.CSV] for rows that are not worth keeping, of which the first is the head.
-func WriteCSV(buf *bytes.Buffer, rows iter.Seq[[]Cell]) error {
 	w := csv.NewWriter(buf)
-	var fields []string
-	for row := range rows {
-		fields = fields[:0]
+	for _, row := range slices.Insert(rows, 0, head) {
+		fields := make([]string, len(row))
 		for i := range row {
-			fields = append(fields, row[i].field())
+			fields[i] = row[i].field()
 		}
 		_ = w.Write(fields) // Error reports a failed write below.
 	}

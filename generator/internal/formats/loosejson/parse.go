@@ -110,15 +110,19 @@ func (p *parser) keep(first int) {
 }
 
 func (p *parser) value(i int) int {
-	switch p.at(i) {
-	case '"':
+	switch c := p.at(i); {
+	case isDigit(c):
+		return p.number(i)
+	case c == '"':
 		return p.quoted(i)
-	case '{':
+	case c == '{':
 		return p.object(i)
-	case '[':
+	case c == '[':
 		return p.array(i)
+	case c == '-' && isDigit(p.at(i+1)):
+		return p.number(i + 1)
 	}
-	return p.literal(i)
+	return p.word(i)
 }
 
 func (p *parser) object(i int) int {
@@ -148,7 +152,11 @@ func (p *parser) member(key int) int {
 	if p.at(colon) != ':' {
 		return p.expected(colon, `":"`)
 	}
-	return p.add(key+1, keyEnd-1, p.space(colon+1))
+	start := colon + 1
+	if p.at(start) == ' ' {
+		start++
+	}
+	return p.add(key+1, keyEnd-1, p.space(start))
 }
 
 func (p *parser) array(start int) int {
@@ -216,14 +224,7 @@ func (p *parser) escape(i int) int {
 // words are the bare values; one comes before any that it begins with.
 var words = bytes.Fields([]byte("true false null Infinity -Infinity NaN inf -inf nan -nan(ind) -nan"))
 
-func (p *parser) literal(start int) int {
-	i := start
-	if p.at(i) == '-' {
-		i++
-	}
-	if isDigit(p.at(i)) {
-		return p.number(i)
-	}
+func (p *parser) word(start int) int {
 	rest := p.text[start:]
 	for _, word := range words {
 		if bytes.HasPrefix(rest, word) {
@@ -238,8 +239,12 @@ func (p *parser) literal(start int) int {
 	return p.expected(start, "a value")
 }
 
+// number takes the offset of the first digit.
 func (p *parser) number(i int) int {
-	if i = p.digits(i); p.at(i) == '.' {
+	if i++; isDigit(p.at(i)) {
+		i = skipDigits(p.text, i)
+	}
+	if p.at(i) == '.' {
 		i = p.digits(i + 1)
 	}
 	if p.at(i)|0x20 != 'e' {
@@ -260,7 +265,7 @@ func (p *parser) digits(start int) int {
 }
 
 func (p *parser) space(i int) int {
-	if p.at(i) > ' ' {
+	if i < len(p.text) && p.text[i] > ' ' {
 		return i
 	}
 	return skipSpace(p.text, i)
@@ -268,7 +273,7 @@ func (p *parser) space(i int) int {
 
 // at returns the byte at i, or 0 past the end.
 func (p *parser) at(i int) byte {
-	if i < len(p.text) {
+	if uint(i) < uint(len(p.text)) {
 		return p.text[i]
 	}
 	return 0
