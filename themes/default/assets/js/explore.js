@@ -51,17 +51,16 @@
 
   /** @type {(d: QueryDimension, data: {runs: number[], kinds: number[]}) => QueryValue[]} */
   function valuesIn(d, { runs, kinds }) {
-    const found = new Set((d.ofCells ? kinds : runs).map((i) => d.of[i]));
-    return d.values.filter((_, i) => found.has(i));
+    return querySelect.distinct(d.of, d.ofCells ? kinds : runs).map((i) => d.values[i]);
   }
 
   function showMenus() {
     const filters = soundFilters();
     const data = withData(filters);
-    const varying = index.dimensions.filter((d) => valuesIn(d, data).length > 1);
+    const varying = index.dimensions.filter((d) => querySelect.varies(d, d.ofCells ? data.kinds : data.runs));
     const axes = [...varying.map(({ name, label }) => [name, label]), ["cell", "Cell"]];
-    const sets = new Set(data.runs.map((run) => index.metricsOf[run]));
-    const metrics = index.metrics.filter((_, i) => [...sets].some((set) => index.metricSets[set].includes(i))).map(({ name, label }) => [name, label]);
+    const sets = querySelect.distinct(index.metricsOf, data.runs);
+    const metrics = index.metrics.filter((_, i) => sets.some((set) => index.metricSets[set].includes(i))).map(({ name, label }) => [name, label]);
     for (const [name, keyword] of [["down", isPlot() ? "lines" : "rows"], ["across", isPlot() ? "x" : "columns"]]) {
       const [first = "", ...rest] = querySelect.list(words.get(keyword) ?? "");
       offer(select(name), keyword === "x" ? [...axes, ...metrics] : [["", "None"], ...axes], first);
@@ -79,16 +78,17 @@
     const order = index.dimensions.map(({ name }) => name);
     const shown = [...names, ...unset.map(({ name }) => name).filter((name) => offered.has(name))].sort((a, b) => order.indexOf(a) - order.indexOf(b));
     const focused = document.activeElement?.getAttribute("data-filter");
-    filterFields.replaceChildren(...shown.map((name) => filterField(name, filters)));
+    filterFields.replaceChildren(...shown.map((name) => filterField(name, filters, data)));
     [...filterFields.querySelectorAll("select")].find(({ dataset }) => dataset.filter === focused)?.focus();
     offer(select("add"), [["", "Choose…"], ...unset.filter(({ name }) => !offered.has(name)).map(({ name, label }) => [name, label])], "");
     select("add").disabled = select("add").length < 2;
   }
 
-  /** @type {(name: string, filters: QueryFilter[]) => HTMLElement} A menu of the values that the other filters leave. */
-  function filterField(name, filters) {
+  /** @type {(name: string, filters: QueryFilter[], data: {runs: number[], kinds: number[]}) => HTMLElement} A menu of the values that the other filters leave. */
+  function filterField(name, filters, data) {
     const d = index.dimensions.find((candidate) => candidate.name === name.replace(/!$/, ""));
-    const values = d ? valuesIn(d, withData(filters.filter(({ dimension }) => dimension !== d))) : [];
+    const others = filters.filter(({ dimension }) => dimension !== d);
+    const values = d ? valuesIn(d, others.length < filters.length ? withData(others) : data) : [];
     const options = new Map(d ? values.flatMap((v) => querySelect.namesOf(d, v).map((key) => [key || v.label, d.name === "tag" && key ? key : v.label])) : []);
     const menu = element("select", { "data-filter": name });
     offer(menu, [["", name.endsWith("!") ? "None" : "All"], ...options], words.get(name) ?? "");
@@ -124,10 +124,11 @@
   async function update(whole = false) {
     const mine = ++turn;
     result.ariaBusy = "true";
+    const asked = ask(); // Its files load while the menus are made.
     showMenus();
     showForms();
     try {
-      const { worded, xMetric } = await ask();
+      const { worded, xMetric } = await asked;
       if (mine !== turn) return; // The reader has chosen again meanwhile.
       result.replaceChildren(...(isPlot() ? queryDraw.plot(worded, xMetric) : queryDraw.table(worded, whole)));
       answer = worded;

@@ -84,7 +84,7 @@ const queryLayout = (() => {
       const [rowAxis, columnAxis] = axes.map((names) => names.map((name) => (name === "cell" ? cell : this.named(name))));
       this.cell = cell;
       this.cellDimensions = index.dimensions.filter((d) => d.ofCells);
-      this.varying = index.telling.map(this.named).filter((d) => runs.some((run) => d.of[run] !== d.of[runs[0]]));
+      this.varying = index.telling.map(this.named).filter((d) => querySelect.varies(d, runs));
       /** @type {QueryTable} */
       this.table = { rows: [], columns: [], rowAxis, columnAxis, split: [], shared: [shared], differences: [], commonRows: 0 };
       this.readings = readings;
@@ -95,14 +95,16 @@ const queryLayout = (() => {
 
     place() {
       const { table } = this;
-      /** @type {QueryReading[][]} */
+      /** @type {QueryReading[]} */
       const inColumns = [];
       groups(this.readings, table.columnAxis, [], (head, readings) => {
-        for (const r of readings) r.column = table.columns.length;
-        inColumns.push(readings);
+        for (const r of readings) {
+          r.column = table.columns.length;
+          inColumns.push(r);
+        }
         table.columns.push({ head, wins: 0, ofBest: NaN, base: false });
       });
-      groups(inColumns.flat(), table.rowAxis, [], this.addRow);
+      groups(inColumns, table.rowAxis, [], this.addRow);
     }
 
     /** @type {(head: QueryHead, readings: QueryReading[]) => void} */
@@ -156,9 +158,8 @@ const queryLayout = (() => {
     /** @type {(a: QueryReading, b: QueryReading) => number} The one to keep first. */
     prefer = (a, b) => {
       const { dates } = this.index;
-      const latest = Number(dates[b.run] > dates[a.run]) - Number(dates[b.run] < dates[a.run]) || b.run - a.run;
-      if (this.q.keep === "latest") return latest;
-      return statuses.indexOf(a.status) - statuses.indexOf(b.status) || this.better(a.value ?? 0, b.value ?? 0) || latest || a.kind - b.kind;
+      const best = this.q.keep === "latest" ? 0 : statuses.indexOf(a.status) - statuses.indexOf(b.status) || this.better(a.value ?? 0, b.value ?? 0);
+      return best || Number(dates[b.run] > dates[a.run]) - Number(dates[b.run] < dates[a.run]) || b.run - a.run || (this.q.keep === "latest" ? 0 : a.kind - b.kind);
     };
 
     fillFailures() {

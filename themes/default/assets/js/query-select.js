@@ -146,21 +146,31 @@ const querySelect = (() => {
     return { rows, columns, lines, metrics, filters, x: text("x"), relative: text("relative"), keep: text("keep"), sort: text("sort"), title: text("title") };
   }
 
+  /** @type {(of: number[], items: number[]) => number[]} The numbers that some runs or kinds have, each once and in order. */
+  function distinct(of, items) {
+    /** @type {number[]} */
+    const found = [];
+    for (const i of items) found[of[i]] = of[i];
+    return found.filter(() => true); // Without the holes.
+  }
+
+  /** @type {(d: QueryDimension, items: number[]) => boolean} Whether some runs or kinds disagree. */
+  const varies = (d, items) => d.values.length > 1 && items.some((i) => d.of[i] !== d.of[items[0]]);
+
   /** @type {(index: QueryIndex, filters: QueryFilter[]) => {runs: number[], kinds: number[]}} What passes, and of the kinds only those that the runs have. */
   function passing(index, filters) {
-    /** @type {(ofCells: boolean) => (i: number) => boolean} */
-    const passes = (ofCells) => {
-      const own = filters.filter((f) => f.dimension.ofCells === ofCells);
-      return (i) => own.every((f) => f.matches[f.dimension.of[i]] !== f.not);
-    };
-    const runs = [...index.ids.keys()].filter(passes(false));
-    const sets = new Set(runs.map((run) => index.kindsOf[run]));
-    return { runs, kinds: [...new Set([...sets].flatMap((set) => index.kindSets[set]))].filter(passes(true)).sort((a, b) => a - b) };
+    /** @type {(items: number[], ofCells: boolean) => number[]} */
+    const passed = (items, ofCells) =>
+      filters.filter((f) => f.dimension.ofCells === ofCells).reduce((left, { dimension: { of }, matches, not }) => left.filter((i) => matches[of[i]] !== not), items);
+    const runs = passed(index.ids.map((_, run) => run), false);
+    const kinds = new Set(distinct(index.kindsOf, runs).flatMap((set) => index.kindSets[set]));
+    return { runs, kinds: passed([...kinds], true).sort((a, b) => a - b) };
   }
 
   /** @type {(index: QueryIndex, m: QueryMetric, runs: number[], kinds: number[]) => Promise<QueryReading[]>} Loads only the files that hold the kinds. */
   async function readings(index, m, runs, kinds) {
-    const wanted = new Set(runs);
+    const wanted = new Uint8Array(index.ids.length);
+    for (const run of runs) wanted[run] = 1;
     /** @type {QueryReading[]} */
     const found = [];
     const files = [...new Set(kinds.map((kind) => index.fileOf[kind]))];
@@ -169,14 +179,16 @@ const querySelect = (() => {
     for (const kind of kinds) {
       const [cells, figures] = loaded[files.indexOf(index.fileOf[kind])];
       const { values, noise } = figures.kinds[kind];
-      cells.kinds[kind].runs.forEach((run, i) => {
-        const [status, reason] = cells.doubts[cells.kinds[kind].doubts[i]];
+      const { runs: owners, doubts } = cells.kinds[kind];
+      owners.forEach((run, i) => {
+        if (!wanted[run]) return;
+        const [status, reason] = cells.doubts[doubts[i]];
         const lacksMetric = values[i] === undefined && (status === "valid" || status === "suspect");
-        if (wanted.has(run) && !lacksMetric) found.push({ run, kind, value: values[i] ?? null, noise: noise[i], status, reason, column: 0 });
+        if (!lacksMetric) found.push({ run, kind, value: values[i] ?? null, noise: noise[i], status, reason, column: 0 });
       });
     }
     return found;
   }
 
-  return { keywords, list, unknown, dimension, metric, namesOf, match, parse, passing, readings };
+  return { keywords, list, unknown, dimension, metric, namesOf, match, parse, distinct, varies, passing, readings };
 })();
