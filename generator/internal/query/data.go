@@ -1,7 +1,6 @@
 package query
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -50,38 +49,6 @@ func NewData(runs []*run.Run, threshold float64) *Data {
 func (d *Data) add(name string, build func() *Dimension) {
 	if d.dimensions[name] == nil {
 		d.names, d.dimensions[name] = append(d.names, name), sync.OnceValue(build)
-	}
-}
-
-func (d *Data) numberKinds() {
-	common, numbers := commonLengths(d.Runs), map[Kind]int32{}
-	for i, r := range d.Runs {
-		d.KindOf[i] = make([]int32, len(r.Measurements))
-		for j := range r.Measurements {
-			own := kindOf(r, j)
-			if i > 0 && j < len(d.KindOf[i-1]) && kindOf(d.Runs[i-1], j) == own { // Runs mostly have the same cells.
-				d.KindOf[i][j] = d.KindOf[i-1][j]
-				continue
-			}
-			k := common[own.lengths()]
-			k.Concurrency, k.RequestRate = own.Concurrency, own.RequestRate
-			n, ok := numbers[k]
-			if !ok {
-				n = int32(len(numbers))
-				numbers[k] = n
-			}
-			d.KindOf[i][j] = n
-		}
-	}
-	d.Kinds = slices.SortedFunc(maps.Keys(numbers), Kind.compare)
-	sorted := make([]int32, len(d.Kinds))
-	for i, k := range d.Kinds {
-		sorted[numbers[k]] = int32(i)
-	}
-	for _, kinds := range d.KindOf {
-		for j, n := range kinds {
-			kinds[j] = sorted[n]
-		}
 	}
 }
 

@@ -57,14 +57,8 @@ func (d *Data) runDimension(of setup.Dimension) *Dimension {
 	for _, leader := range setup.Follows[of.Setting] {
 		dim.Follows = append(dim.Follows, setup.Named(leader).Name)
 	}
-	keys, uses, spelled := make([]string, len(d.Runs)), map[setup.Name]int{}, map[string]setup.Name{}
-	for i, r := range d.Runs {
-		name := of.Of(r)
-		if uses[name]++; uses[name] > uses[spelled[name.Key]] || spelled[name.Key].Key != name.Key || name.Key == "" {
-			spelled[name.Key] = name
-		}
-		keys[i] = name.Key
-	}
+	names := setup.Mapped(d.Runs, of.Of)
+	spelled := setup.Commonest(names)
 	place := map[string]int32{}
 	for _, name := range slices.SortedFunc(maps.Values(spelled), func(a, b setup.Name) int {
 		// What is not set is the base of a sweep, and comes first. What is not recorded comes last.
@@ -76,8 +70,8 @@ func (d *Data) runDimension(of setup.Dimension) *Dimension {
 	}) {
 		place[name.Key], dim.Values = int32(len(dim.Values)), append(dim.Values, runValue(of, name))
 	}
-	for i, key := range keys {
-		dim.Of[i] = place[key]
+	for i, name := range names {
+		dim.Of[i] = place[name.Key]
 	}
 	if of.Name == "run" {
 		for i, label := range setup.Labels(d.Runs) {

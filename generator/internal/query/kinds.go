@@ -49,6 +49,48 @@ func kindOf(r *run.Run, i int) Kind {
 	return k
 }
 
+// numberKinds fills Kinds and KindOf.
+func (d *Data) numberKinds() {
+	spelled := d.numberSpelledKinds()
+	common := commonLengths(spelled, d.KindOf)
+	for i, own := range spelled {
+		spelled[i] = common[own.lengths()]
+		spelled[i].Concurrency, spelled[i].RequestRate = own.Concurrency, own.RequestRate
+	}
+	d.Kinds = slices.Compact(slices.SortedFunc(slices.Values(spelled), Kind.compare))
+	places := setup.Mapped(spelled, func(k Kind) int32 {
+		place, _ := slices.BinarySearchFunc(d.Kinds, k, Kind.compare)
+		return int32(place)
+	})
+	for _, kinds := range d.KindOf {
+		for j, n := range kinds {
+			kinds[j] = places[n]
+		}
+	}
+}
+
+// numberSpelledKinds returns each kind as the runs spell it, and puts the places among those in KindOf.
+func (d *Data) numberSpelledKinds() (spelled []Kind) {
+	numbers := map[Kind]int32{}
+	var last []int32
+	for i, r := range d.Runs {
+		kinds := make([]int32, len(r.Measurements))
+		for j := range kinds {
+			k := kindOf(r, j)
+			if j < len(last) && spelled[last[j]] == k { // Runs mostly have the same cells.
+				kinds[j] = last[j]
+				continue
+			}
+			if _, known := numbers[k]; !known {
+				numbers[k], spelled = int32(len(spelled)), append(spelled, k)
+			}
+			kinds[j] = numbers[k]
+		}
+		d.KindOf[i], last = kinds, kinds
+	}
+	return spelled
+}
+
 // A spelling is the lengths of some cells, and where they occur.
 type spelling struct {
 	Kind
@@ -65,18 +107,19 @@ type place struct {
 // commonLengths maps the lengths of every cell to the commonest that name the
 // same row: 1,020 tokens to 1,024, and a workload's means to one pair. Two
 // cells of one run are never made one.
-func commonLengths(runs []*run.Run) map[Kind]Kind {
+func commonLengths(spelled []Kind, kindOf [][]int32) map[Kind]Kind {
 	index := map[Kind]*spelling{}
 	var all []*spelling
-	for i, r := range runs {
-		for j := range r.Measurements {
-			k := kindOf(r, j)
-			s := index[k.lengths()]
-			if s == nil {
-				s = &spelling{Kind: k.lengths()}
-				index[s.Kind], all = s, append(all, s)
-			}
-			s.places = append(s.places, place{i, k.Concurrency, k.RequestRate})
+	spellingOf := setup.Mapped(spelled, func(k Kind) *spelling {
+		if index[k.lengths()] == nil {
+			all = append(all, &spelling{Kind: k.lengths()})
+			index[k.lengths()] = all[len(all)-1]
+		}
+		return index[k.lengths()]
+	})
+	for i, kinds := range kindOf {
+		for _, n := range kinds {
+			spellingOf[n].places = append(spellingOf[n].places, place{i, spelled[n].Concurrency, spelled[n].RequestRate})
 		}
 	}
 	slices.SortFunc(all, func(a, b *spelling) int {

@@ -23,6 +23,18 @@ type Name struct {
 	Label string
 }
 
+// Commonest maps each key among names to the spelling that was first to be used most.
+func Commonest(names []Name) map[string]Name {
+	uses, commonest := map[Name]int{}, map[string]Name{}
+	for _, name := range names {
+		uses[name]++
+		if leader, ok := commonest[name.Key]; !ok || leader != name && uses[name] > uses[leader] {
+			commonest[name.Key] = name
+		}
+	}
+	return commonest
+}
+
 // Model returns the identity of a run's model: its name without owner, folder
 // or file extension. Nothing else is dropped, so "-FP8" makes another model.
 func Model(r *run.Run) Name {

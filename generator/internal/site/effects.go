@@ -1,6 +1,7 @@
 package site
 
 import (
+	"slices"
 	"strconv"
 	"sync"
 
@@ -37,16 +38,10 @@ func (s *Site) planEffects(f *compare.Findings) {
 		return
 	}
 	// The list is the settings and then the confounded, which begin on the settings' last page.
-	var ends []int
-	for end := settingsPerPage; end < settings; end += settingsPerPage {
-		ends = append(ends, end)
-	}
-	for end := settings + confoundedPerPage; end < all; end += confoundedPerPage {
-		ends = append(ends, end)
-	}
+	ends := slices.Concat(endsEvery(settingsPerPage, 0, settings), endsEvery(confoundedPerPage, settings, all), []int{all})
 	sentence := sync.OnceValue(func() string { return words.EffectsSentence(f) })
 	s.addNav("Effects", "effects/index.html")
-	s.addPagesEnding("effects/", "effects.html", append(ends, all), func(p *page, part pager) error {
+	s.addPagesEnding("effects/", "effects.html", ends, func(p *page, part pager) error {
 		const mostRanked = 100
 		links := s.links(p.Root)
 		data := &effectsPage{Sentence: sentence(), Unrecorded: words.UnrecordedNote(f), Threshold: f.Threshold, Note: words.EffectsNote(f.Threshold), Pager: part}

@@ -47,26 +47,21 @@ func processor(r *run.Run) setup.Name {
 
 // group sorts runs into the facet's groups, each under its commonest spelling.
 func (f *facet) group(runs []*run.Run, nameOf func(*run.Run) setup.Name) *facet {
-	byKey, spellings := map[string]*group{}, map[setup.Name]int{}
+	names := setup.Commonest(setup.Mapped(runs, nameOf))
 	f.groupOf = make(map[*run.Run]*group, len(runs))
-	for _, r := range runs {
-		name := nameOf(r)
-		if name.Key == "" {
-			continue
+	for _, alike := range setup.Grouped(runs, func(r *run.Run) string { return nameOf(r).Key }) {
+		if g := (&group{names[nameOf(alike[0]).Key], alike}); g.Key != "" {
+			f.groups = append(f.groups, g)
+			for _, r := range alike {
+				f.groupOf[r] = g
+			}
 		}
-		g := byKey[name.Key]
-		if g == nil {
-			g = &group{Name: name}
-			byKey[name.Key] = g
-		}
-		if spellings[name]++; spellings[name] > spellings[g.Name] {
-			g.Name = name
-		}
-		g.runs, f.groupOf[r] = append(g.runs, r), g
 	}
-	f.groups = slices.SortedFunc(maps.Values(byKey), func(a, b *group) int { return cmp.Compare(a.Key, b.Key) })
+	slices.SortFunc(f.groups, byKey)
 	return f
 }
+
+func byKey(a, b *group) int { return cmp.Compare(a.Key, b.Key) }
 
 func (f *facet) path(g *group) string { return f.dir + g.Key + "/index.html" }
 
@@ -78,7 +73,7 @@ func (f *facet) among(runs []*run.Run) []*group {
 			found[g] = true
 		}
 	}
-	return slices.SortedFunc(maps.Keys(found), func(a, b *group) int { return cmp.Compare(a.Key, b.Key) })
+	return slices.SortedFunc(maps.Keys(found), byKey)
 }
 
 // name returns the name of a group, which may be nil.

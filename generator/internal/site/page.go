@@ -3,9 +3,9 @@ package site
 import (
 	"bytes"
 	"net/url"
-	"slices"
 	"strings"
 
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/theme"
 )
 
@@ -52,13 +52,7 @@ func (s *Site) newPage(path, templateName string) *page {
 }
 
 // addScripts has the page load scripts of the theme, each once.
-func (p *page) addScripts(names ...string) {
-	for _, name := range names {
-		if !slices.Contains(p.scripts, name) {
-			p.scripts = append(p.scripts, name)
-		}
-	}
-}
+func (p *page) addScripts(names ...string) { p.scripts = setup.AppendNew(p.scripts, names...) }
 
 // rootFrom returns the relative way from a file to the site's root.
 func rootFrom(path string) string { return strings.Repeat("../", strings.Count(path, "/")) }

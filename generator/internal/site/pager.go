@@ -17,11 +17,15 @@ type pager struct {
 // addPaged plans the pages of a list of length rows. The first is dir's
 // index.html, and the others lie beside it.
 func (s *Site) addPaged(dir, templateName string, rows int, fill func(*page, pager) error) {
-	var ends []int
-	for end := rowsPerPage; end < rows; end += rowsPerPage {
-		ends = append(ends, end)
+	s.addPagesEnding(dir, templateName, append(endsEvery(rowsPerPage, 0, rows), rows), fill)
+}
+
+// endsEvery says where full pages of a size end, in a list from first to end.
+func endsEvery(size, first, end int) (ends []int) {
+	for at := first + size; at < end; at += size {
+		ends = append(ends, at)
 	}
-	s.addPagesEnding(dir, templateName, append(ends, rows), fill)
+	return ends
 }
 
 // addPagesEnding is like addPaged for pages that end before the given rows.

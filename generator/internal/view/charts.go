@@ -45,7 +45,7 @@ func plot(lines []Line, measure metric.Metric, x chart.Axis, across func(*run.Me
 		Name: measure.Slug, Title: measure.Title, Note: measure.Unit,
 		X: x, Y: chart.Axis{Unit: measure.Unit, Decimals: measure.Decimals},
 	}
-	low, high := math.Inf(1), 0.0
+	c.Series = make([]chart.Series, 0, len(lines))
 	for _, line := range lines {
 		series := chart.Series{Name: line.Name, Style: line.Style, Dashed: line.Dashed, Hidden: line.Hidden}
 		for _, m := range line.Cells {
@@ -61,18 +61,29 @@ func plot(lines []Line, measure metric.Metric, x chart.Axis, across func(*run.Me
 			if series.Points == nil {
 				series.Points = make([]chart.Point, 0, len(line.Cells))
 			}
-			series.Points, low, high = append(series.Points, point), min(low, py), max(high, py)
+			series.Points = append(series.Points, point)
 		}
 		if len(series.Points) > 0 {
 			c.Series = append(c.Series, series)
 		}
 	}
-	// One queued request would otherwise flatten every other wait to nothing.
+	fitWaits(c, measure)
+	return c
+}
+
+// fitWaits puts times on a logarithmic axis where one queued request would
+// otherwise flatten every other wait to nothing.
+func fitWaits(c *chart.Chart, m metric.Metric) {
 	const wideRange = 100
-	if measure.Better == metric.Lower && low > 0 && high > wideRange*low {
+	low, high := math.Inf(1), 0.0
+	for _, series := range c.Series {
+		for _, point := range series.Points {
+			low, high = min(low, point.Y), max(high, point.Y)
+		}
+	}
+	if m.Better == metric.Lower && !c.Y.Change && len(c.Groups) == 0 && low > 0 && high > wideRange*low {
 		c.Y.Log, c.Note = true, c.Note+", log scale"
 	}
-	return c
 }
 
 // hasCurve reports whether a chart joins any two points; lone points say

@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -17,12 +18,7 @@ import (
 // the title in a first column, for one table among several.
 func QueryData(t *query.Table, titled bool) *table.Table {
 	w := newQueryWriter(t, QueryOptions{})
-	out, dimensions := &table.Table{}, slices.Clone(t.RowAxis)
-	for _, dim := range t.Split {
-		if !slices.Contains(dimensions, dim) {
-			dimensions = append(dimensions, dim)
-		}
-	}
+	out, dimensions := &table.Table{}, setup.AppendNew(slices.Clone(t.RowAxis), t.Split...)
 	for _, dim := range dimensions {
 		out.Head = append(out.Head, table.Cell{Text: dim.Name})
 	}

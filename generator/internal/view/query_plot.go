@@ -3,12 +3,10 @@ package view
 import (
 	"cmp"
 	"errors"
-	"math"
 	"strings"
 	"time"
 
 	"benchsite/generator/internal/chart"
-	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
@@ -138,19 +136,4 @@ func (w *queryWriter) across(p *query.Plot, c *chart.Chart) func(int, *query.Pla
 	const wideRange = 16 // A sweep by doubling is spaced evenly.
 	c.X.Log = c.X.Log || !p.Bars && places[0] > 0 && places[len(places)-1] >= wideRange*places[0]
 	return func(column int, _ *query.Place) run.Number { return run.Of(places[column]) }
-}
-
-// fitWaits puts times on a logarithmic axis where one queued request would
-// otherwise flatten every other wait to nothing.
-func fitWaits(c *chart.Chart, m metric.Metric) {
-	const wideRange = 100
-	low, high := math.Inf(1), 0.0
-	for _, series := range c.Series {
-		for _, point := range series.Points {
-			low, high = min(low, point.Y), max(high, point.Y)
-		}
-	}
-	if m.Better == metric.Lower && !c.Y.Change && len(c.Groups) == 0 && low > 0 && high > wideRange*low {
-		c.Y.Log, c.Note = true, c.Note+", log scale"
-	}
 }

@@ -176,8 +176,8 @@ func runTable(caption string, rows [][]table.Cell, figures ...table.Cell) *table
 func MixedTools(places []compare.Place) string {
 	var tools []string
 	for _, place := range places {
-		if tool := place.Run.Tool.Name; tool != "" && !slices.Contains(tools, tool) {
-			tools = append(tools, tool)
+		if tool := place.Run.Tool.Name; tool != "" {
+			tools = setup.AppendNew(tools, tool)
 		}
 	}
 	if len(tools) < 2 {

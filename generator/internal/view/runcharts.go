@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/metric"
@@ -61,9 +60,7 @@ func plottings(r *run.Run, groups []*workloads) []*plotting {
 
 // plotting draws each workload as a line.
 func (w *workloads) plotting(r *run.Run) *plotting {
-	unnamed := *w.grids[0]
-	unnamed.Workload = ""
-	p := &plotting{Grid: &unnamed, title: w.title(r), cells: w.cells}
+	p := &plotting{Grid: w.unnamed(), title: w.unnamed().Title(r), cells: w.cells}
 	p.byLoad = slices.ContainsFunc(w.grids, func(g *Grid) bool { return len(g.Loads) > 1 })
 	alike := !slices.ContainsFunc(w.keys, func(k run.Key) bool { return rowOf(k) != rowOf(w.keys[0]) })
 	for _, g := range w.grids {
@@ -87,12 +84,8 @@ func (w *workloads) plotting(r *run.Run) *plotting {
 func rowLines(r *run.Run, g *Grid, styledRows []run.Key) []Line {
 	lines := make([]Line, len(g.Rows))
 	for i, row := range g.Rows {
-		name := units.Row(row)
-		if !strings.Contains(name, " ") {
-			name += " context"
-		}
 		style, _ := slices.BinarySearchFunc(styledRows, row, run.Key.Compare)
-		lines[i] = Line{Name: name, Style: style, Run: r}
+		lines[i] = Line{Name: rowName(units.Row(row)), Style: style, Run: r}
 	}
 	for _, m := range g.Cells {
 		i, _ := slices.BinarySearchFunc(g.Rows, rowOf(m.Key), run.Key.Compare)

@@ -49,10 +49,11 @@ func (w *workloads) joined() bool {
 	return w.shareCells() && !slices.ContainsFunc(w.grids, func(g *Grid) bool { return len(g.Rows) > 1 && len(g.Loads) > 1 })
 }
 
-func (w *workloads) title(r *run.Run) string {
-	unnamed := *w.grids[0]
-	unnamed.Workload = ""
-	return unnamed.Title(r)
+// unnamed returns the first grid without its workload, to stand for them all.
+func (w *workloads) unnamed() *Grid {
+	g := *w.grids[0]
+	g.Workload = ""
+	return &g
 }
 
 // sections returns those of the workloads, of which the first may show them side by side.
@@ -71,7 +72,7 @@ func (w *workloads) sections(r *run.Run, currency string) []*Section {
 
 func (w *workloads) sideBySide(r *run.Run) *Section {
 	first := w.grids[0]
-	s := &Section{ID: first.ID, Phase: first.Phase, Title: w.title(r) + " by workload"}
+	s := &Section{ID: first.ID, Phase: first.Phase, Title: w.unnamed().Title(r) + " by workload"}
 	if !w.joined() {
 		s.ID += "-workloads"
 	}
