@@ -8,6 +8,7 @@ import (
 
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/slug"
 )
 
@@ -173,11 +174,7 @@ func (c *Catalog) Find(id string) *run.Run {
 
 // IDs returns the ids of the runs in order.
 func (c *Catalog) IDs() []string {
-	ids := make([]string, len(c.Runs))
-	for i, r := range c.Runs {
-		ids[i] = r.ID
-	}
-	return ids
+	return setup.Mapped(c.Runs, func(r *run.Run) string { return r.ID })
 }
 
 func isError(p *diag.Problem) bool   { return !p.Warning }

@@ -226,13 +226,3 @@ func (w *textWalker) note(where string, found []mask.Finding) {
 		w.found = setup.AppendNew(slices.Clip(w.found), f)
 	}
 }
-
-// appendNew appends the items that a short list does not have yet.
-func appendNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
-}

@@ -115,7 +115,7 @@ func footnotesFor(r run.Run, inUse []run.Footnote) []run.Footnote {
 }
 
 // mediansNote is true of every tool that reports the median request.
-var mediansNote = run.Footnote{Text: "Latencies are medians. Total tok/s is output across all simultaneous requests."}
+var mediansNote = run.Footnote{Text: "Latencies are medians. " + run.TotalIsOutput + " across all simultaneous requests."}
 
 // gpuList returns a name for each card in a list, and a figure if all have the same.
 func gpuList(list field, name, figure string) ([]string, run.Number) {

@@ -42,8 +42,7 @@ func (x *matrix) hardware() run.Hardware {
 	}
 	setGPUs(&h, names)
 	h.Driver = common(drivers)
-	watts, _ := text.Number(common(limits))
-	h.PowerLimitW = plausible(watts)
+	h.PowerLimitW = plausible(text.NumberIn(common(limits)))
 	if h.GPUCount > 0 {
 		summary := x.doc.get("hardware_run_summary")
 		if !summary.has("vram_total_mb") {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -103,11 +104,7 @@ func Find(name string) (Metric, bool) {
 
 // Names returns the names of all metrics.
 func Names() []string {
-	names := make([]string, len(All))
-	for i, m := range All {
-		names[i] = m.Name
-	}
-	return names
+	return setup.Mapped(All, func(m Metric) string { return m.Name })
 }
 
 // Tail returns the metric's pth percentile, if there is such a metric.

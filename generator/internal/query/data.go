@@ -59,11 +59,7 @@ func (d *Data) Dimensions() []*Dimension {
 
 // AllDimensions returns every dimension but [Cell].
 func (d *Data) AllDimensions() []*Dimension {
-	all := make([]*Dimension, len(d.names))
-	for i, name := range d.names {
-		all[i] = d.named(name)
-	}
-	return all
+	return setup.Mapped(d.names, d.named)
 }
 
 // Dimension returns the one that has a name, in any spelling. The error lists the real ones.

@@ -27,10 +27,7 @@ const (
 // noteDifferences finds what the axes do not show, and what all runs share.
 func (l *layout) noteDifferences() {
 	axes := slices.Concat(l.RowAxis, l.ColumnAxis, l.Split)
-	var said []string
-	for _, dim := range axes {
-		said = append(said, dim.Name)
-	}
+	said := namesOf(axes)
 	if slices.Contains(said, "context") || slices.Contains(said, "depth") {
 		said = append(said, "context", "depth")
 	}

@@ -215,11 +215,7 @@ var Aspects = []Aspect{
 
 // Label says a kind in the given aspects.
 func (k Kind) Label(aspects []Aspect) string {
-	parts := make([]string, len(aspects))
-	for i, a := range aspects {
-		parts[i] = a.Of(k)
-	}
-	return units.Join(" · ", parts...)
+	return units.Join(" · ", setup.Mapped(aspects, func(a Aspect) string { return a.Of(k) })...)
 }
 
 // openCell returns the dimension [Cell] for some kinds: the aspects in which

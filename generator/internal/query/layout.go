@@ -8,6 +8,7 @@ import (
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A layout is a table in the making.
@@ -29,11 +30,7 @@ type placed struct {
 }
 
 func unplaced(readings []reading) []placed {
-	list := make([]placed, len(readings))
-	for i, r := range readings {
-		list[i].reading = r
-	}
-	return list
+	return setup.Mapped(readings, func(r reading) placed { return placed{reading: r} })
 }
 
 func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*layout, error) {

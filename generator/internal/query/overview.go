@@ -2,10 +2,11 @@ package query
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A Panel is one of the tables between which the reader of an overview switches.
@@ -118,22 +119,16 @@ func (o *overview) candidates() []*Dimension {
 }
 
 func namesOf(dimensions []*Dimension) []string {
-	names := make([]string, len(dimensions))
-	for i, dim := range dimensions {
-		names[i] = dim.Name
-	}
-	return names
+	return setup.Mapped(dimensions, func(dim *Dimension) string { return dim.Name })
 }
 
 // byPhase groups kinds by phase, those that generate text first.
 func (o *overview) byPhase(kinds []int32) [][]int32 {
-	byPhase := map[string][]int32{}
-	for _, k := range kinds {
-		byPhase[string(o.Kinds[k].Phase)] = append(byPhase[string(o.Kinds[k].Phase)], k)
-	}
-	return slices.SortedFunc(maps.Values(byPhase), func(a, b []int32) int {
+	phases := setup.Grouped(kinds, func(k int32) run.Phase { return o.Kinds[k].Phase })
+	slices.SortFunc(phases, func(a, b []int32) int {
 		return cmp.Compare(o.Kinds[a[0]].Phase, o.Kinds[b[0]].Phase) // By name, which puts prefill last.
 	})
+	return phases
 }
 
 func (o *overview) ofModels() []Panel {

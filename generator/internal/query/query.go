@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/metric"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -117,10 +118,8 @@ func list(text string) []string {
 
 // Words returns the query as [Parse] reads it.
 func (q Query) Words() []string {
-	var metrics, words []string
-	for _, m := range q.Metrics {
-		metrics = append(metrics, m.Name)
-	}
+	var words []string
+	metrics := setup.Mapped(q.Metrics, func(m metric.Metric) string { return m.Name })
 	join := func(items []string) string { return strings.Join(items, ",") }
 	for i, value := range []string{join(q.Rows), join(q.Columns), q.X, join(q.Lines), join(metrics), q.Relative, string(q.Keep), q.Sort, q.Title} {
 		if value != "" {

@@ -85,11 +85,7 @@ func (l *layout) trim() {
 }
 
 func pick[T any](items []T, places []int) []T {
-	picked := make([]T, len(places))
-	for i, place := range places {
-		picked[i] = items[place]
-	}
-	return picked
+	return setup.Mapped(places, func(place int) T { return items[place] })
 }
 
 // columnValues reads text as values of the columns' dimensions, one for each of some.

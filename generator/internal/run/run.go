@@ -129,6 +129,10 @@ type Method struct {
 	Footnotes []Footnote `json:"footnotes,omitempty"`
 }
 
+// TotalIsOutput begins the part of a general footnote that is untrue of prefill.
+// Stored runs hold these words, so they cannot change.
+const TotalIsOutput = "Total tok/s is output"
+
 // A Footnote explains the numbers of one phase or, with no phase, the table of
 // all measurements.
 type Footnote struct {

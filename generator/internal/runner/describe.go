@@ -140,7 +140,7 @@ func (s *session) footnotes(server engine.Info, kinds []string) []run.Footnote {
 		{Phase: run.Prefill, Text: "Prompt tokens over the time to the first token, on prompts that no cache has seen. Nothing is subtracted."},
 		{Phase: run.Decode, Text: ttft},
 		{Phase: run.Decode, Text: prompts},
-		{Text: "Latencies are medians. Total tok/s is output across all simultaneous requests, " +
+		{Text: "Latencies are medians. " + run.TotalIsOutput + " across all simultaneous requests, " +
 			"counted over a window that opens once every stream is generating. A stream that ends is started again."},
 	}
 }

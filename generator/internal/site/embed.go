@@ -12,6 +12,7 @@ import (
 
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/markup"
+	"benchsite/generator/internal/setup"
 )
 
 // An embedKind is one of the things that Markdown can call for by name.
@@ -80,10 +81,7 @@ func (e *embedder) fillOne(call *markup.Embed) (err error) {
 }
 
 func embedUsage(names ...string) string {
-	forms := make([]string, len(names))
-	for i, name := range names {
-		forms[i] = "{{< " + name + " " + embedKinds[name].usage + " >}}"
-	}
+	forms := setup.Mapped(names, func(name string) string { return "{{< " + name + " " + embedKinds[name].usage + " >}}" })
 	return "write " + strings.Join(forms, " or ")
 }
 

@@ -115,11 +115,7 @@ func (e *explorer) index() any {
 	}
 	var aspects []any
 	for _, a := range query.Aspects {
-		texts := make([]string, len(e.Kinds))
-		for i, k := range e.Kinds {
-			texts[i] = a.Of(k)
-		}
-		aspects = append(aspects, map[string]any{"dimensions": a.Dimensions, "texts": texts})
+		aspects = append(aspects, map[string]any{"dimensions": a.Dimensions, "texts": setup.Mapped(e.Kinds, a.Of)})
 	}
 	var first []string
 	if panels, err := e.Overview(query.Query{}); err == nil {

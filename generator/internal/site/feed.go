@@ -89,10 +89,7 @@ func (s *Site) runEntries() []atomEntry {
 		*run.Run
 		at time.Time
 	}
-	runs := make([]dated, len(s.Runs))
-	for i, r := range s.Runs {
-		runs[i] = dated{r, measuredAt(r)}
-	}
+	runs := setup.Mapped(s.Runs, func(r *run.Run) dated { return dated{r, measuredAt(r)} })
 	slices.SortStableFunc(runs, func(a, b dated) int { return b.at.Compare(a.at) })
 	links := s.links(s.Config.BaseURL)
 	var entries []atomEntry

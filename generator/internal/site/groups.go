@@ -98,10 +98,7 @@ func (s *Site) fillGroupsPage(p *page, f *facet, part pager) {
 
 // someOf names the first few of groups.
 func someOf(groups []*group) string {
-	labels := make([]string, len(groups))
-	for i, g := range groups {
-		labels[i] = g.Label
-	}
+	labels := setup.Mapped(groups, func(g *group) string { return g.Label })
 	return cmp.Or(units.Some(labels, 2), units.Missing)
 }
 

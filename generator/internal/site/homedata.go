@@ -71,10 +71,7 @@ func (s *Site) planHomeData(cells []compare.SharedCell, first run.Key, entries f
 			view.Entry
 			Tags []string `json:"tags,omitempty"`
 		}
-		runs := make([]listed, len(s.Runs))
-		for i, r := range s.Runs {
-			runs[i] = listed{entries()(r), r.Tags}
-		}
+		runs := setup.Mapped(s.Runs, func(r *run.Run) listed { return listed{entries()(r), r.Tags} })
 		sets, setOf := cellSets(cells, len(s.Runs))
 		return writeDataScript(buf, "runs", struct {
 			Runs      []listed        `json:"runs"`
@@ -126,10 +123,7 @@ func (s *Site) readings(cell run.Key) [][2]any {
 		switch m := compare.Find(r, cell); {
 		case m == nil:
 		case m.Status == run.Valid:
-			figures := make([]run.Number, len(view.ListedMetrics))
-			for i, listed := range view.ListedMetrics {
-				figures[i] = listed.Of(r, m)
-			}
+			figures := setup.Mapped(view.ListedMetrics, func(listed metric.Metric) run.Number { return listed.Of(r, m) })
 			readings = append(readings, [2]any{r.ID, figures})
 		default:
 			readings = append(readings, [2]any{r.ID, view.WhyApart(m)})

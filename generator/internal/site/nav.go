@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/setup"
 )
 
 // mostArticlesInNav keeps the navigation short. Every page repeats it, so
@@ -31,10 +33,7 @@ func (s *Site) addArticlesToNav(articles []*article) {
 		path = "all-" + path
 	}
 	s.addPage(path, "page.html", func(p *page) error {
-		escaped := make([]link, len(links))
-		for i, l := range links {
-			escaped[i] = link{l.Title, escapePath(l.Path)}
-		}
+		escaped := setup.Mapped(links, func(l link) link { return link{l.Title, escapePath(l.Path)} })
 		list := &article{Body: "<ul>" + p.List(escaped) + "</ul>"}
 		list.Title = title
 		p.Title, p.Data = title, list

@@ -41,11 +41,7 @@ func (w *queryWriter) shared() string {
 
 // inSentence names dimensions as a query does: "backend and hipblaslt".
 func inSentence(dimensions []*query.Dimension) string {
-	names := make([]string, len(dimensions))
-	for i, dim := range dimensions {
-		names[i] = strings.TrimPrefix(dim.Name, "settings.")
-	}
-	return words.And(names)
+	return words.And(setup.Mapped(dimensions, func(dim *query.Dimension) string { return strings.TrimPrefix(dim.Name, "settings.") }))
 }
 
 func (w *queryWriter) notes() []string {
@@ -86,10 +82,7 @@ func (w *queryWriter) warnings(rows, columns string) []string {
 // describeDifference names a dimension with its values, if they are few and short.
 func describeDifference(d query.Difference) string {
 	const most, longest = 3, 60
-	var labels []string
-	for _, v := range d.Shown {
-		labels = append(labels, v.Label)
-	}
+	labels := setup.Mapped(d.Shown, func(v query.Value) string { return v.Label })
 	values := strings.Join(labels, ", ")
 	if len(labels) > most || utf8.RuneCountInString(values) > longest {
 		values = units.Count(len(labels), "value")

@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -128,11 +129,7 @@ func isCell(c query.Coordinate) bool { return c.Name == query.Cell }
 
 // axisLabel names an axis: "Backend, hipblaslt".
 func axisLabel(axis []*query.Dimension) string {
-	labels := make([]string, len(axis))
-	for i, dim := range axis {
-		labels[i] = dim.Label
-	}
-	return strings.Join(labels, ", ")
+	return strings.Join(setup.Mapped(axis, func(dim *query.Dimension) string { return dim.Label }), ", ")
 }
 
 func (w *queryWriter) columnName(i int) string {

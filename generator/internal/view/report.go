@@ -135,16 +135,13 @@ func Failures(r *run.Run) []string {
 	return failures
 }
 
-// aboutOutput begins the part of a tool's footnote that is untrue of prefill.
-const aboutOutput = "Total tok/s is output"
-
 // preface joins the footnotes that hold for every phase.
 func preface(r *run.Run) string {
 	hasOutput := slices.ContainsFunc(r.Measurements, func(m run.Measurement) bool { return m.Phase != run.Prefill })
 	var notes []string
 	for _, note := range r.Method.Footnotes {
 		if !hasOutput {
-			note.Text, _, _ = strings.Cut(note.Text, aboutOutput)
+			note.Text, _, _ = strings.Cut(note.Text, run.TotalIsOutput)
 		}
 		if text := strings.TrimSpace(note.Text); note.Phase == "" && text != "" {
 			notes = append(notes, units.Join(": ", note.Tool, text))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -77,10 +78,7 @@ func prefillShape(g *Grid) string {
 	if len(g.Rows) > mostListed {
 		return "prefill at " + units.Count(len(g.Rows), "context") + " (" + contextRange(g) + ")"
 	}
-	contexts := make([]string, len(g.Rows))
-	for i, row := range g.Rows {
-		contexts[i] = units.Tokens(row.Context)
-	}
+	contexts := setup.Mapped(g.Rows, func(row run.Key) string { return units.Tokens(row.Context) })
 	return "prefill at " + units.Join(", ", slices.Compact(contexts)...)
 }
 

@@ -92,10 +92,7 @@ func (w *workloads) panel(r *run.Run, s *Section, measure metric.Metric) Panel {
 	acceptance := acceptanceOf(r, w.cells)
 	showsAcceptance := isSpeed(measure) && acceptance.Measured(r, w.cells)
 	for _, key := range w.keys {
-		like := make([]*run.Measurement, len(w.grids))
-		for i, g := range w.grids {
-			like[i] = g.at[key]
-		}
+		like := setup.Mapped(w.grids, func(g *Grid) *run.Measurement { return g.at[key] })
 		heat, row := HeatScale(r, like, measure), t.NewRow(table.Cell{Text: units.Load(key), Note: "at " + rowLabel(key)})
 		for _, m := range like {
 			cell := s.shaded(r, m, measure, heat)

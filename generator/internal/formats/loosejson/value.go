@@ -95,7 +95,7 @@ func (v Value) Kind() Kind {
 // Of members with one name, the last counts.
 func (v Value) Get(path string) Value {
 	for {
-		dot := strings.IndexByte(path, '.')
+		dot := strings.IndexByte(path, '.') //nolint:modernize // strings.Cut costs a third of the whole look-up
 		if dot < 0 {
 			return v.Member(path)
 		}
