@@ -109,7 +109,8 @@ func (opts DiffOptions) baselinePair(ctx context.Context) (a, b *run.Run, settin
 	if b = loaded.Find(opts.B); b == nil {
 		return nil, nil, settings, unknownID(opts.B, "the id of a run", loaded.Catalog)
 	}
-	if a = compare.Baselines(loaded.Runs)[b]; a == nil {
+	baselines, _ := compare.Predecessors(loaded.Runs)
+	if a = baselines[b]; a == nil {
 		return nil, nil, settings, fmt.Errorf("%s has no earlier run of its model and hardware; name one as baseline in its metadata", b.ID)
 	}
 	return a, b, loaded.Config, protectInputs(ctx, opts.Output, opts.Site, loaded.Catalog)

@@ -21,17 +21,11 @@ func Time(r *run.Run) (time.Time, bool) {
 	return t, err == nil && r.Date != ""
 }
 
-// Baselines maps each run that has one to the run it is compared with: the one
-// that it names, else the latest earlier run of the same model and machine that
-// has a cell in common with it, of the same engine if there is one. A run without
-// a date has no earlier one, and runs of the same moment follow their ids.
-func Baselines(runs []*run.Run) map[*run.Run]*run.Run {
-	baselines, _ := Predecessors(runs)
-	return baselines
-}
-
-// Predecessors returns [Baselines] and, for each run whose baseline is not the
-// nearest that fits, the run of another engine that is.
+// Predecessors maps each run that has a baseline to it: the run that it names, else
+// the latest earlier run of the same model and machine that has a cell in common
+// with it, of the same engine if there is one. A run without a date has no earlier
+// one, and runs of the same moment follow their ids. Rivals holds the nearer run of
+// another engine, where one was passed over.
 func Predecessors(runs []*run.Run) (baselines, rivals map[*run.Run]*run.Run) {
 	byID := make(map[string]*run.Run, len(runs))
 	lines := map[[2]string][]datedRun{}

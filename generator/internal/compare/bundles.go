@@ -49,10 +49,7 @@ func newBundle(group []pattern, configs []*config) (b *bundle, times int) {
 	if len(group) < 2 {
 		return nil, 0
 	}
-	b = &bundle{}
-	for _, p := range group {
-		b.all = append(b.all, p.flag)
-	}
+	b = &bundle{all: setup.Mapped(group, func(p pattern) string { return p.flag })}
 	other := slices.IndexFunc(group[0].values, func(key string) bool { return key != group[0].values[0] })
 	for _, p := range setup.Diff(configs[0].Setup, configs[other].Setup).Changes {
 		if flag := setup.Flag(p.Group, p.Name); slices.Contains(b.all, flag) {
@@ -62,11 +59,12 @@ func newBundle(group []pattern, configs []*config) (b *bundle, times int) {
 			b.parts = append(b.parts, flag)
 		}
 	}
-	if slices.Sort(b.parts); len(b.parts) == 0 {
+	if len(b.parts) == 0 {
 		return nil, 0
 	}
+	slices.Sort(b.parts)
 	twins := !slices.ContainsFunc(group[1:], func(p pattern) bool { return !p.twinOf(group[0]) })
-	return b, group[0].changes + oneIf(twins)
+	return b, group[0].changes + setup.OneIf(twins)
 }
 
 // A pattern is how a setting or a JSON flag varies over the configs of a subject.
@@ -93,10 +91,13 @@ func patterns(configs []*config) []pattern {
 		classes, first, counts := make([]int, len(configs)), map[string]int{}, map[string]int{}
 		for i, c := range configs {
 			key := c.choice(flag).Key
-			if counts[key]++; counts[key] == 1 {
+			if counts[key] == 0 {
 				first[key] = i
 			}
-			classes[i], p.values, p.changes = first[key], append(p.values, key), min(p.changes, len(configs)-counts[key])
+			counts[key]++
+			classes[i] = first[key]
+			p.values = append(p.values, key)
+			p.changes = min(p.changes, len(configs)-counts[key])
 		}
 		if p.changes > 0 {
 			p.classes = fmt.Sprint(classes)

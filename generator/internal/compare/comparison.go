@@ -2,6 +2,7 @@ package compare
 
 import (
 	"math"
+	"slices"
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
@@ -13,7 +14,7 @@ type Comparison struct {
 	A, B   *run.Run
 	Phases []PhaseChange // of the total speed
 	// Others are the changes in the other metrics that can make a regression.
-	Others []MetricChange
+	Others []PhaseChange
 	// These are those of the runs' [setup.Difference].
 	Changes, Unknown            []setup.Pair
 	NamesDiffer, UnlistedDiffer bool
@@ -28,29 +29,23 @@ type Comparison struct {
 	spread float64 // the root mean square of the logarithms of the cells' ratios
 }
 
-// A PhaseChange is a summary with the two means behind it.
+// A PhaseChange is the summary of one metric, with the two means behind it.
 type PhaseChange struct {
 	Summary
-	A, B float64
+	Metric string // its name
+	A, B   float64
 }
 
-// A MetricChange is the change of one metric in one phase.
-type MetricChange struct {
-	PhaseChange
-	Metric metric.Metric
-}
-
-func newComparison(d *Difference) Comparison {
-	c := Comparison{
+func newComparison(d *Difference) *Comparison {
+	c := &Comparison{
 		A: d.A, B: d.B, Changes: d.Settings.Changes, Unknown: d.Settings.Unknown, NamesDiffer: d.Settings.NamesDiffer, UnlistedDiffer: d.Settings.UnlistedDiffer,
 		Gained: d.Count(Gained), Lost: d.Count(Lost), Regression: d.Regression, Caveats: d.Caveats(),
 	}
-	for _, t := range d.Totals {
-		c.Phases = append(c.Phases, PhaseChange{t.Summary, t.A, t.B})
-	}
+	change := func(t Trend) PhaseChange { return PhaseChange{t.Summary, t.Metric.Name, t.A, t.B} }
+	c.Phases = setup.Mapped(d.Totals, change)
 	for _, t := range d.Gates() {
 		if t.Metric.Name != metric.Total.Name {
-			c.Others = append(c.Others, MetricChange{PhaseChange{t.Summary, t.A, t.B}, t.Metric})
+			c.Others = append(c.Others, change(t))
 		}
 	}
 	var squares, n float64
@@ -68,14 +63,36 @@ func newComparison(d *Difference) Comparison {
 	return c
 }
 
-// Phase returns the change in a phase, which has no cells if the runs share none there.
-func (c *Comparison) Phase(phase run.Phase) PhaseChange {
-	for _, p := range c.Phases {
-		if p.Phase == phase {
-			return p
+// compare returns nil when two runs have nothing to say about each other.
+func (r Rules) compare(a, b *run.Run) *Comparison {
+	if d := r.judge(a, b); d.Comparable() || d.Regression {
+		return newComparison(d)
+	}
+	return nil
+}
+
+// Phase returns the change of the total speed in a phase, which has no cells if the runs share none there.
+func (c *Comparison) Phase(phase run.Phase) PhaseChange { return c.change(phase, metric.Total.Name) }
+
+func (c *Comparison) change(phase run.Phase, name string) PhaseChange {
+	for _, changes := range [...][]PhaseChange{c.Phases, c.Others} {
+		for _, p := range changes {
+			if p.Phase == phase && p.Metric == name {
+				return p
+			}
 		}
 	}
 	return PhaseChange{}
+}
+
+// Falls returns a copy of the comparison with only what got worse.
+func (c *Comparison) Falls() *Comparison {
+	held := func(p PhaseChange) bool { return p.Verdict != Slower }
+	falls := *c
+	falls.Gained = 0
+	falls.Phases = slices.DeleteFunc(slices.Clone(c.Phases), held)
+	falls.Others = slices.DeleteFunc(slices.Clone(c.Others), held)
+	return &falls
 }
 
 // logRatio turns a change in percent into a number that adds up over changes

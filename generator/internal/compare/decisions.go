@@ -23,7 +23,7 @@ type decision struct {
 // A value is one choice of a decision.
 type value struct {
 	label  string // empty for a flag that is not set
-	first  *run.Run
+	first  *member
 	place  int      // among the decision's values
 	sweeps []*sweep // those that have it
 }
@@ -88,9 +88,10 @@ func sweepsOf(configs []*config, bundles map[string]*bundle) []*candidates {
 			}
 			parts := []string{flagOf(s.Setting)}
 			covered := parts
-			if b := bundles[parts[0]]; b != nil && !slices.Contains(b.parts, parts[0]) {
-				continue
-			} else if b != nil {
+			if b := bundles[parts[0]]; b != nil {
+				if !slices.Contains(b.parts, parts[0]) {
+					continue
+				}
 				parts, covered = b.parts, b.all
 			}
 			at := place{parts[0], c.without(func(s *setup.Setting) bool { return slices.Contains(covered, flagOf(s)) || follows(s, parts[0]) })}
@@ -121,7 +122,7 @@ func (d *decision) add(configs []*config) {
 		chosen := d.valueOf(same[0])
 		v := d.byKey[chosen.Key]
 		if v == nil {
-			v = &value{label: chosen.Label, first: same[0].Run}
+			v = &value{label: chosen.Label, first: same[0].member}
 			d.byKey[chosen.Key], d.values = v, append(d.values, v)
 		}
 		s := &side{configs: same}
@@ -178,14 +179,11 @@ func (m *member) choice(flag string) (chosen setup.Name) {
 // its reverse are one effect. Versions and builds go as they do in a history.
 func (d *decision) sortValues() {
 	if d.name == setup.SettingVersion || d.name == setup.SettingBuild {
-		firsts, of := make([]*member, len(d.values)), map[*member]*value{}
-		for i, v := range d.values {
-			firsts[i] = &member{Setup: &setup.Setup{Run: v.first}}
-			of[firsts[i]] = v
+		place := map[*member]int{}
+		for i, m := range inOrder(setup.Mapped(d.values, func(v *value) *member { return v.first })) {
+			place[m.member] = i
 		}
-		for i, m := range inOrder(firsts) {
-			d.values[i] = of[m.member]
-		}
+		slices.SortFunc(d.values, func(a, b *value) int { return place[a.first] - place[b.first] })
 	} else {
 		dimension := setup.Named(d.name)
 		slices.SortStableFunc(d.values, func(a, b *value) int { return dimension.Compare(a.label, b.label) })

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // An Axis is a part of a cell's key along which a change can turn round.
@@ -59,8 +60,9 @@ func (d *Difference) Crossover(phase run.Phase) (best Crossover, ok bool) {
 	for _, axis := range []Axis{ByContext, ByLoad, ByOutput} {
 		cells := slices.SortedStableFunc(slices.Values(all), axis.order)
 		for _, ways := range [][2]Verdict{{Faster, Slower}, {Slower, Faster}} {
-			cut, score := axis.cut(cells, ways[0], ways[1])
-			if score += moved[ways[1]]; cut == 0 || score <= bestScore || 4*score < 3*(moved[Faster]+moved[Slower]) {
+			cut, lead := axis.cut(cells, ways[0], ways[1])
+			score := lead + moved[ways[1]]
+			if cut == 0 || score <= bestScore || 4*score < 3*(moved[Faster]+moved[Slower]) {
 				continue
 			}
 			inwards := slices.Clone(cells[cut:])
@@ -80,13 +82,7 @@ func (d *Difference) Crossover(phase run.Phase) (best Crossover, ok bool) {
 func (axis Axis) cut(cells []*Cell, low, high Verdict) (at, lead int) {
 	running := 0
 	for i := 1; i < len(cells); i++ {
-		switch cells[i-1].Verdict {
-		case low:
-			running++
-		case high:
-			running--
-		default:
-		}
+		running += setup.OneIf(cells[i-1].Verdict == low) - setup.OneIf(cells[i-1].Verdict == high)
 		if running > lead && axis.order(cells[i-1], cells[i]) != 0 {
 			at, lead = i, running
 		}

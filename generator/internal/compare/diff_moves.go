@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A Move is a metric, other than the total speed, that belongs in a diff's answer.
@@ -63,9 +64,8 @@ func (d *Difference) findMoves() []Move {
 			continue
 		}
 		move := d.move(t, total)
-		if move.Leads = total.Paced && leading < 2 && t.Metric.Unit == "ms" && t.Metric.TailOf == ""; move.Leads {
-			leading++
-		}
+		move.Leads = total.Paced && leading < 2 && t.Metric.Unit == "ms" && t.Metric.TailOf == ""
+		leading += setup.OneIf(move.Leads)
 		if move.Leads || d.Gated(t.Metric) || move.Far && !slices.ContainsFunc(moves, move.repeats) {
 			moves = append(moves, move)
 		}
@@ -90,7 +90,8 @@ func (d *Difference) move(t, total *Trend) Move {
 		least = FarFew
 	}
 	mean := Move{Trend: t, Way: t.Verdict, factor: fold(t.Percent)}
-	if mean.Far = t.Verdict != Same && far(t.Verdict, t.Percent, total.Percent, least, t.Noise); mean.Far {
+	mean.Far = t.Verdict != Same && far(t.Verdict, t.Percent, total.Percent, least, t.Noise)
+	if mean.Far {
 		if t.Cells == 1 && total.Cells > 1 {
 			mean.Cell = t.Tally(t.Verdict).Furthest
 		}

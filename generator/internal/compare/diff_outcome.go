@@ -37,22 +37,23 @@ func (d *Difference) Outcome() Outcome {
 	case !d.Comparable():
 		return OutcomeIncomparable
 	}
-	s := d.signs()
+	worse, better := d.signs(Slower, Lost), d.signs(Faster, Gained)
+	mixed := func(t Trend) bool { return t.Mixed }
 	doubtful := slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Percent < 0 && d.TooNoisy(s) })
 	switch {
-	case s.mixed || (s.speed[Faster] || s.far[Faster]) && (s.speed[Slower] || s.far[Slower]):
+	case slices.ContainsFunc(d.Totals, mixed), slices.ContainsFunc(d.Gates(), mixed), (better.speed || better.far) && (worse.speed || worse.far):
 		return OutcomeMixed
-	case s.speed[Slower]:
+	case worse.speed:
 		return d.either(OutcomeNoRegression, OutcomeBehind)
-	case s.speed[Faster] && !doubtful:
+	case better.speed && !doubtful:
 		return d.either(OutcomeImprovement, OutcomeAhead)
 	case slices.ContainsFunc(d.Summaries, d.TooNoisy):
 		return OutcomeTooNoisy
-	case s.waits[Slower]:
+	case worse.waits:
 		return OutcomeLongerWaits
-	case s.waits[Faster]:
+	case better.waits:
 		return OutcomeShorterWaits
-	case s.stirred:
+	case worse.anything || better.anything:
 		return d.either(OutcomeNoRegression, OutcomeLevel)
 	case slices.ContainsFunc(d.Summaries, d.WithinNoise):
 		return OutcomeWithinNoise
@@ -73,28 +74,26 @@ func (d *Difference) fellOutright() bool {
 		slices.ContainsFunc(d.Gates(), func(t Trend) bool { return !t.Mixed && (t.Verdict == Slower || t.Slower.PastTwice > 0) })
 }
 
-// signs says which verdicts occur in a diff.
+// signs say what moved one way in a diff.
 type signs struct {
-	// speed is of capacity, totals and gated metrics, far of the other metrics
-	// that moved far, and waits of the latencies among those.
-	speed, far, waits map[Verdict]bool
-	mixed             bool
-	stirred           bool // anything moved at all
+	speed    bool // the capacity, a total or a gated metric
+	far      bool // another metric, and far
+	waits    bool // a latency among those
+	anything bool // even a single cell
 }
 
-func (d *Difference) signs() signs {
-	s := signs{speed: map[Verdict]bool{Faster: d.Count(Gained) > 0, Slower: d.Count(Lost) > 0}, far: map[Verdict]bool{}, waits: map[Verdict]bool{}}
-	for _, trends := range [][]Trend{d.Totals, d.Gates()} {
-		for i := range trends {
-			t := &trends[i]
-			s.speed[t.Verdict], s.mixed, s.stirred = true, s.mixed || t.Mixed, s.stirred || t.Faster.Cells+t.Slower.Cells > 0
-		}
+func (d *Difference) signs(way, capacity Verdict) signs {
+	s := signs{speed: d.Count(capacity) > 0}
+	for _, t := range slices.Concat(d.Totals, d.Gates()) {
+		s.speed = s.speed || t.Verdict == way
+		s.anything = s.anything || t.Tally(way).Cells > 0
 	}
 	for _, move := range d.Moves() {
-		s.stirred = s.stirred || move.Way != Same
+		s.anything = s.anything || move.Way == way
 		// One cell that got far better was most likely a stall in A.
-		if move.Far && (move.Cell == nil || move.Way == Slower) {
-			s.far[move.Way], s.waits[move.Way] = true, s.waits[move.Way] || move.Metric.Unit == metric.TTFT.Unit
+		if move.Way == way && move.Far && (move.Cell == nil || way == Slower) {
+			s.far = true
+			s.waits = s.waits || move.Metric.Unit == metric.TTFT.Unit
 		}
 	}
 	return s

@@ -12,7 +12,7 @@ import (
 type Effect struct {
 	From, To string // empty for a flag that is not set
 	// Pairs holds the comparisons in which nothing else changed.
-	Pairs []Comparison
+	Pairs []*Comparison
 	// Setups counts the models and machines among the pairs.
 	Setups int
 	// Phases has an entry for each phase with a cell that is valid on both sides.
@@ -23,6 +23,8 @@ type Effect struct {
 
 	to *value
 }
+
+func newEffect(from, to *value) *Effect { return &Effect{From: from.label, To: to.label, to: to} }
 
 // Mixed is the verdict on an effect whose pairs or setups disagree.
 const Mixed Verdict = "mixed"
@@ -55,8 +57,8 @@ type mean struct {
 
 func (m *mean) add(percent float64, verdict Verdict) {
 	m.logs, m.n = m.logs+logRatio(percent), m.n+1
-	m.faster += oneIf(verdict == Faster)
-	m.slower += oneIf(verdict == Slower)
+	m.faster += setup.OneIf(verdict == Faster)
+	m.slower += setup.OneIf(verdict == Slower)
 }
 
 func (m *mean) percent() float64 { return percentOf(m.logs / float64(m.n)) }
@@ -85,11 +87,14 @@ func (e *Effect) add(d *Difference) {
 		if c.Verdict == Incomparable {
 			continue
 		}
-		if at = place(e.Cells[:known], c, at+1); at < 0 && known >= mostCells {
+		at = place(e.Cells[:known], c, at+1)
+		if at < 0 && known >= mostCells {
 			e.Partial = true
 			continue
-		} else if at < 0 {
-			at, e.Cells = len(e.Cells), append(e.Cells, CellEffect{Cell: Cell{Key: c.Key, Tool: c.Tool, Workload: c.Workload, A: c.A, B: c.B}})
+		}
+		if at < 0 {
+			at = len(e.Cells)
+			e.Cells = append(e.Cells, CellEffect{Cell: pair(c.A, c.B)})
 		}
 		cell := &e.Cells[at]
 		cell.Pairs++
@@ -120,7 +125,7 @@ func place(cells []CellEffect, c *Cell, hint int) int {
 
 // finish works out the means, once all pairs are added.
 func (e *Effect) finish(threshold float64) {
-	setups := setup.Grouped(e.Pairs, func(c Comparison) setupKey { return setupOf(c.A) })
+	setups := setup.Grouped(e.Pairs, func(c *Comparison) setupKey { return setupOf(c.A) })
 	e.Setups = len(setups)
 	for i := range e.Cells {
 		cell := &e.Cells[i]
@@ -130,7 +135,8 @@ func (e *Effect) finish(threshold float64) {
 		} else if m.n > 0 {
 			cell.Percent, cell.Verdict = run.Of(m.percent()), m.verdict(threshold)
 		}
-		switch cell.changes = nil; {
+		cell.changes = nil
+		switch {
 		case cell.Gained > 0 && cell.Lost > 0:
 			cell.Verdict = Mixed
 		case cell.Gained > 0:
@@ -147,6 +153,15 @@ func (e *Effect) finish(threshold float64) {
 			e.Phases = append(e.Phases, p)
 		}
 	}
+}
+
+// Pairs returns the comparisons behind effects.
+func Pairs(effects ...*Effect) []*Comparison {
+	var pairs []*Comparison
+	for _, e := range effects {
+		pairs = append(pairs, e.Pairs...)
+	}
+	return pairs
 }
 
 // Phase returns the effect in a phase, or nil.

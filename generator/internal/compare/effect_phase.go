@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A PhaseEffect sums up the pairs in one phase.
@@ -40,17 +41,17 @@ type Extreme struct {
 	Percent float64
 }
 
-func poolPhase(phase run.Phase, setups [][]Comparison, threshold float64) PhaseEffect {
+func poolPhase(phase run.Phase, setups [][]*Comparison, threshold float64) PhaseEffect {
 	p := PhaseEffect{Phase: phase, Low: math.Inf(1), High: math.Inf(-1)}
 	ofPairs, ofSetups, crossed := map[Verdict]int{}, map[Verdict]int{}, 0
 	for _, pairs := range setups {
 		var m mean
-		for i := range pairs {
-			if s := pairs[i].Phase(phase); s.Cells > 0 {
+		for _, c := range pairs {
+			if s := c.Phase(phase); s.Cells > 0 {
 				m.add(s.Percent, s.Verdict)
 				p.Pairs, p.Low, p.High = p.Pairs+1, min(p.Low, s.Percent), max(p.High, s.Percent)
 				ofPairs[s.Verdict]++
-				crossed += oneIf(s.Mixed)
+				crossed += setup.OneIf(s.Mixed)
 			}
 		}
 		if m.n > 0 {
@@ -58,12 +59,12 @@ func poolPhase(phase run.Phase, setups [][]Comparison, threshold float64) PhaseE
 			ofSetups[m.verdict(threshold)]++
 		}
 	}
-	n := len(p.Setups)
-	if n == 0 {
+	if p.Pairs == 0 {
 		return p
 	}
 	slices.SortStableFunc(p.Setups, func(a, b SetupEffect) int { return cmp.Compare(a.Percent, b.Percent) })
-	p.Percent, p.Verdict = percentOf((logRatio(p.Setups[(n-1)/2].Percent)+logRatio(p.Setups[n/2].Percent))/2), majority(ofSetups, n)
+	p.Percent = percentOf(median(setup.Mapped(p.Setups, func(s SetupEffect) float64 { return logRatio(s.Percent) })))
+	p.Verdict = majority(ofSetups, len(p.Setups))
 	p.Agreeing, p.Crossover = ofPairs[p.Verdict], 2*crossed > p.Pairs
 	return p
 }
@@ -104,7 +105,7 @@ func (e *Effect) extremes(phase run.Phase, threshold float64) (most, least Extre
 			}
 			key := run.Key{Context: c.Context, CachedTokens: c.CachedTokens, OutputLength: c.OutputLength}
 			if byLoad {
-				key = run.Key{Concurrency: c.Concurrency, RequestRate: c.RequestRate}
+				key = c.load()
 			}
 			if means[key] == nil {
 				means[key], places = &mean{}, append(places, Extreme{Key: key, ByLoad: byLoad})

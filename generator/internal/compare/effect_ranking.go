@@ -2,13 +2,13 @@ package compare
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"math"
 	"slices"
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // SettingEffects are what the values of one setting did, on all setups. Settings
@@ -54,22 +54,22 @@ func newSettingEffects(d *decision, threshold float64) *SettingEffects {
 	for _, reference := range slices.SortedStableFunc(slices.Values(d.values), func(a, b *value) int { return len(b.sweeps) - len(a.sweeps) }) {
 		effects := map[*value]*Effect{}
 		for _, sw := range reference.sweeps {
-			if tries[sw]++; tries[sw] > mostTries {
+			tries[sw]++
+			if tries[sw] > mostTries {
 				continue
 			}
 			for v := range sw.sides {
-				if v != reference && d.pairUp(sw, reference, v, threshold, func(diff *Difference) {
+				for _, diff := range d.pairUp(sw, reference, v, threshold) {
 					if effects[v] == nil {
-						effects[v] = &Effect{From: reference.label, To: v.label, to: v}
+						effects[v] = newEffect(reference, v)
 					}
 					effects[v].add(diff)
-				}) {
 					tries[sw] = mostTries
 				}
 			}
 		}
 		if len(effects) > 0 {
-			effects[reference] = &Effect{From: reference.label, To: reference.label, to: reference}
+			effects[reference] = newEffect(reference, reference)
 			s.Rankings = append(s.Rankings, d.rank(reference, effects, threshold))
 		}
 	}
@@ -79,21 +79,20 @@ func newSettingEffects(d *decision, threshold float64) *SettingEffects {
 
 func (d *decision) rank(reference *value, effects map[*value]*Effect, threshold float64) *ValueRanking {
 	r := &ValueRanking{Effects: slices.SortedFunc(maps.Values(effects), func(a, b *Effect) int { return a.to.place - b.to.place })}
-	setups, measured := map[setupKey]bool{}, map[[2]*value]*Effect{}
+	r.Setups = len(setup.Grouped(Pairs(r.Effects...), func(c *Comparison) setupKey { return setupOf(c.A) }))
+	measured := map[[2]*value]*Effect{}
 	for _, e := range r.Effects {
 		e.finish(threshold)
 		measured[[2]*value{reference, e.to}] = e
-		for i := range e.Pairs {
-			setups[setupOf(e.Pairs[i].A)] = true
-		}
 	}
-	r.Setups = len(setups)
 	between := func(from, to *value) *Effect {
 		e := measured[[2]*value{from, to}]
 		if e == nil {
-			e = &Effect{From: from.label, To: to.label, to: to}
+			e = newEffect(from, to)
 			for _, sw := range to.sweeps {
-				d.pairUp(sw, from, to, threshold, e.add)
+				for _, diff := range d.pairUp(sw, from, to, threshold) {
+					e.add(diff)
+				}
 			}
 			e.finish(threshold)
 			measured[[2]*value{from, to}] = e
@@ -134,7 +133,8 @@ func (r *ValueRanking) span(phase run.Phase, reference *value, between func(from
 	worst, best := ranked[0], ranked[len(ranked)-1]
 	span := Span{Effect: worst, Best: best.To}
 	if best.to != reference {
-		if span.Effect = between(worst.to, best.to); span.Effect.Phase(phase) == nil { // No setup has both.
+		span.Effect = between(worst.to, best.to)
+		if span.Effect.Phase(phase) == nil { // No setup has both.
 			span.Effect = best
 		}
 	}
@@ -183,25 +183,11 @@ func (r *ValueRanking) size() float64 {
 	return size
 }
 
-// pairs yields the comparisons behind the rankings.
-func (s *SettingEffects) pairs() iter.Seq[*Comparison] {
-	return func(yield func(*Comparison) bool) {
-		for _, r := range s.Rankings {
-			for _, e := range r.Effects {
-				for i := range e.Pairs {
-					if !yield(&e.Pairs[i]) {
-						return
-					}
-				}
-			}
-		}
+// Pairs returns the comparisons behind the rankings.
+func (s *SettingEffects) Pairs() []*Comparison {
+	var pairs []*Comparison
+	for _, r := range s.Rankings {
+		pairs = append(pairs, Pairs(r.Effects...)...)
 	}
-}
-
-// Pairs counts the comparisons behind the rankings.
-func (s *SettingEffects) Pairs() (n int) {
-	for range s.pairs() {
-		n++
-	}
-	return n
+	return pairs
 }

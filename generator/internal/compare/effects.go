@@ -27,16 +27,13 @@ type Findings struct {
 func Effects(runs []*run.Run, threshold float64) *Findings {
 	// A run that states nothing is evidence only against one with an own setting.
 	ownSettings := slices.ContainsFunc(runs, func(r *run.Run) bool { return len(r.Settings) > 0 })
-	var all [][]*config
-	for _, sub := range subjects(runs, func(r *run.Run) bool { return ownSettings || setup.HasLaunch(r) }) {
-		all = append(all, sub.configs())
-	}
+	all := setup.Mapped(subjects(runs, func(r *run.Run) bool { return ownSettings || setup.HasLaunch(r) }), (*subject).configs)
 	f := &Findings{Threshold: threshold}
 	paired := map[*run.Run]bool{}
 	for _, d := range decisions(all) {
 		if s := newSettingEffects(d, threshold); len(s.Rankings) > 0 {
 			f.Settings = append(f.Settings, s)
-			for pair := range s.pairs() {
+			for _, pair := range s.Pairs() {
 				paired[pair.A], paired[pair.B] = true, true
 			}
 		}
@@ -49,16 +46,12 @@ func Effects(runs []*run.Run, threshold float64) *Findings {
 		s.Narrow = narrow(s.Rankings[0].Setups, widest)
 	}
 	slices.SortStableFunc(f.Settings, func(a, b *SettingEffects) int {
-		return cmp.Or(cmp.Compare(oneIf(a.Narrow), oneIf(b.Narrow)), cmp.Compare(b.Rankings[0].size(), a.Rankings[0].size()))
+		return cmp.Or(cmp.Compare(setup.OneIf(a.Narrow), setup.OneIf(b.Narrow)), cmp.Compare(b.Rankings[0].size(), a.Rankings[0].size()))
 	})
 	for _, configs := range all {
 		f.Confounded = append(f.Confounded, confounded(configs, threshold)...)
 	}
-	for _, r := range runs {
-		if r.Model.Label() == "" || !hasSettings(r) && !paired[r] {
-			f.Unrecorded++
-		}
-	}
+	f.Unrecorded = setup.Count(runs, func(r *run.Run) bool { return r.Model.Label() == "" || !hasSettings(r) && !paired[r] })
 	return f
 }
 
@@ -77,11 +70,11 @@ func (d *decision) alone(sw *sweep, diff *Difference) bool {
 }
 
 // pairUp matches the runs of two values of a sweep one to one, so that no run
-// supports an effect twice, and reports whether it found any pair.
-func (d *decision) pairUp(sw *sweep, from, to *value, threshold float64, found func(*Difference)) bool {
+// supports an effect twice.
+func (d *decision) pairUp(sw *sweep, from, to *value, threshold float64) (pairs []*Difference) {
 	before, after := sw.sides[from], sw.sides[to]
-	if before == nil || after == nil {
-		return false
+	if before == nil || after == nil || from == to {
+		return nil
 	}
 	taken := map[*run.Run]bool{}
 	// match pairs b with one of the first free runs, and returns those that may still be free.
@@ -94,7 +87,7 @@ func (d *decision) pairUp(sw *sweep, from, to *value, threshold float64, found f
 				continue
 			}
 			if diff := Diff(a, b, threshold); d.alone(sw, diff) && diff.Comparable() {
-				found(diff)
+				pairs = append(pairs, diff)
 				taken[a], taken[b] = true, true
 			}
 		}
@@ -111,12 +104,12 @@ func (d *decision) pairUp(sw *sweep, from, to *value, threshold float64, found f
 	for _, b := range after.runs {
 		free = match(free, b, func(a *run.Run) bool { return a.Variant == b.Variant })
 	}
-	if len(taken) > 0 {
+	if len(pairs) > 0 {
 		for _, c := range after.configs {
 			before.configs[0].join(c)
 		}
 	}
-	return len(taken) > 0
+	return pairs
 }
 
 // A Step is the effect of going from one value of a setting to the next, on one setup.
@@ -140,7 +133,8 @@ func (s *SettingEffects) Steps(threshold float64) []Step {
 		values := slices.SortedFunc(maps.Keys(sw.sides), func(a, b *value) int { return a.place - b.place })
 		for i, to := range values {
 			for _, from := range slices.Backward(values[max(0, i-lookBack):i]) {
-				if d.pairUp(sw, from, to, threshold, func(diff *Difference) {
+				pairs := d.pairUp(sw, from, to, threshold)
+				for _, diff := range pairs {
 					at := scope{diff.Settings.Changes[0], setupOf(diff.A)}
 					if len(diff.Settings.Changes) > 1 {
 						at.change = setup.Pair{Name: d.name, Label: d.label, A: from.label, B: to.label, InA: from.label != "", InB: to.label != ""}
@@ -150,7 +144,8 @@ func (s *SettingEffects) Steps(threshold float64) []Step {
 						steps = append(steps, Step{index[at], at.change, setup.Title(diff.A)})
 					}
 					index[at].add(diff)
-				}) {
+				}
+				if len(pairs) > 0 {
 					break
 				}
 			}
@@ -189,7 +184,7 @@ func confounded(configs []*config, threshold float64) []Comparison {
 			doubts := to.subject.doubts(&d.Settings)
 			if len(d.Summaries) > 0 && o.changes > 0 && (o.changes+len(doubts) > 1 || d.Settings.NamesDiffer || d.Settings.UnlistedDiffer) {
 				d.Settings.Unknown = doubts
-				list = append(list, newComparison(d))
+				list = append(list, *newComparison(d))
 				o.from.join(to)
 				break
 			}

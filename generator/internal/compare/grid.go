@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -18,6 +19,8 @@ type Grid struct {
 	// List is set when few cells share a length or a load. Each then has a row,
 	// named by both, in one column without a load.
 	List bool
+	// These are set when rows differ in their tool, and in their workload.
+	ByTool, ByWorkload bool
 }
 
 // A GridRow is a row of a [Grid].
@@ -58,13 +61,16 @@ func (d *Difference) grid(phase run.Phase) Grid {
 	slices.SortFunc(g.Loads, LoadOrder)
 	g.Loads = slices.Compact(g.Loads)
 	for _, c := range slices.Concat(framing, others) {
-		if g.place(c); Sparse(len(g.Rows), len(g.Loads), len(framing)) {
-			g = Grid{Phase: phase, List: true, Loads: []run.Key{{}}}
-			for _, c := range framing {
-				g.Rows = append(g.Rows, GridRow{First: c, Cells: []*Cell{c}})
-			}
+		g.place(c)
+		if Sparse(len(g.Rows), len(g.Loads), len(framing)) {
+			g.List, g.Loads = true, []run.Key{{}}
+			g.Rows = setup.Mapped(framing, func(c *Cell) GridRow { return GridRow{First: c, Cells: []*Cell{c}} })
 			break
 		}
+	}
+	for _, row := range g.Rows {
+		g.ByTool = g.ByTool || row.First.Tool != g.Rows[0].First.Tool
+		g.ByWorkload = g.ByWorkload || row.First.Workload != g.Rows[0].First.Workload
 	}
 	g.label()
 	return g
@@ -108,20 +114,15 @@ func (g *Grid) place(c *Cell) {
 
 // label names the rows by their lengths, and by tool and workload where those vary.
 func (g *Grid) label() {
-	var tools, workloads bool
-	for _, row := range g.Rows {
-		tools = tools || row.First.Tool != g.Rows[0].First.Tool
-		workloads = workloads || row.First.Workload != g.Rows[0].First.Workload
-	}
 	for i := range g.Rows {
 		row := &g.Rows[i]
 		if row.Label = units.Row(row.First.Key); g.List {
 			row.Label = units.Cell(row.First.Key)
 		}
-		if workloads && row.First.Workload != "" {
+		if g.ByWorkload && row.First.Workload != "" {
 			row.Label += " · " + row.First.Workload
 		}
-		if tools && row.First.Tool != "" {
+		if g.ByTool && row.First.Tool != "" {
 			row.Label += " · " + row.First.Tool
 		}
 	}
@@ -133,17 +134,16 @@ func (d *Difference) Unmatched() (onlyA, onlyB int) {
 		return here != nil && here.Status.HasNumbers() && (there == nil || there.Status == run.NotRun)
 	}
 	for i := range d.Cells {
-		if c := &d.Cells[i]; only(c.A, c.B) {
-			onlyA++
-		} else if only(c.B, c.A) {
-			onlyB++
-		}
+		c := &d.Cells[i]
+		onlyA += setup.OneIf(only(c.A, c.B))
+		onlyB += setup.OneIf(only(c.B, c.A))
 	}
 	return onlyA, onlyB
 }
 
 // A Shift is a row in which one run carries loads that the other cannot.
 type Shift struct {
+	Grid    *Grid
 	Row     *GridRow
 	Verdict Verdict // Lost or Gained
 	Cells   []*Cell // those with that verdict
@@ -155,9 +155,9 @@ type Shift struct {
 func Shifts(grids []Grid) []Shift {
 	var shifts []Shift
 	for _, verdict := range []Verdict{Lost, Gained} {
-		for _, g := range grids {
-			for i := range g.Rows {
-				if s := g.Rows[i].shift(verdict); len(s.Cells) > 0 {
+		for g := range grids {
+			for row := range grids[g].Rows {
+				if s := grids[g].shift(row, verdict); len(s.Cells) > 0 {
 					shifts = append(shifts, s)
 				}
 			}
@@ -166,9 +166,9 @@ func Shifts(grids []Grid) []Shift {
 	return shifts
 }
 
-func (row *GridRow) shift(verdict Verdict) Shift {
-	s := Shift{Row: row, Verdict: verdict}
-	for _, c := range row.Cells {
+func (g *Grid) shift(row int, verdict Verdict) Shift {
+	s := Shift{Grid: g, Row: &g.Rows[row], Verdict: verdict}
+	for _, c := range s.Row.Cells {
 		if c == nil {
 			continue
 		}

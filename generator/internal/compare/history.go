@@ -33,7 +33,7 @@ type Entry struct {
 	// Regression is set in the run at which one shows first.
 	Regression *Regression
 
-	before int // the index of the entry that Step starts from
+	before int // the index of the entry that Step starts from, if there is a Step
 	moment int // the index of the first of the entries whose order with this one is unknown
 	// momentRegressed is set in that first entry once any of them has a regression.
 	momentRegressed bool
@@ -49,9 +49,9 @@ func (h *History) Regressions() (list []*Regression) {
 	return list
 }
 
-// Speed returns an entry's total speed at a tracked cell, if it is valid.
-func (e Entry) Speed(tracked run.Key) run.Number {
-	if speed, ok := metric.Total.Trusted(e.Run, Find(e.Run, tracked)); ok {
+// Speed returns a run's total speed at a cell, if it is valid.
+func Speed(r *run.Run, key run.Key) run.Number {
+	if speed, ok := metric.Total.Trusted(r, Find(r, key)); ok {
 		return run.Of(speed)
 	}
 	return run.Number{}
@@ -71,7 +71,7 @@ func Release(r *run.Run) string { return cmp.Or(r.Engine.Version, r.Engine.Build
 func Histories(runs []*run.Run, rules Rules) []*History {
 	var histories []*History
 	for _, sub := range subjects(runs, func(r *run.Run) bool { return setupStated(r) || Release(r) != "" }) {
-		for _, alike := range setup.Grouped(sub.members, func(m *member) uint64 { return m.without(isUpgrade) + uint64(oneIf(setup.HasLaunch(m.Run))) }) {
+		for _, alike := range setup.Grouped(sub.members, func(m *member) uint64 { return m.without(isUpgrade) + uint64(setup.OneIf(setup.HasLaunch(m.Run))) }) {
 			for _, line := range byNames(alike) {
 				if !oneSetup(line) {
 					continue
@@ -173,9 +173,7 @@ func follow(moments []moment, rules Rules) *History {
 		e := &h.Entries[i]
 		e.Run, e.moment = m.Run, earlier
 		for j := earlier - 1; j >= max(0, earlier-lookBack) && e.Step == nil; j-- {
-			if d := rules.judge(moments[j].Run, m.Run); d.Comparable() || d.Regression {
-				e.Step, e.before = new(newComparison(d)), j
-			}
+			e.Step, e.before = rules.compare(moments[j].Run, m.Run), j
 		}
 	}
 	if !slices.ContainsFunc(h.Entries, func(e Entry) bool { return e.Step != nil }) {
@@ -214,8 +212,8 @@ func tracked(entries []Entry) []run.Key {
 	}
 	var keys []run.Key
 	for _, m := range []*run.Measurement{lightest, peak, prefill} {
-		if m != nil && !slices.Contains(keys, m.Key) {
-			keys = append(keys, m.Key)
+		if m != nil {
+			keys = setup.AppendNew(keys, m.Key)
 		}
 	}
 	return keys
@@ -225,19 +223,15 @@ func tracked(entries []Entry) []run.Key {
 // and a lone one by the owner's own settings.
 func nameVariants(alike []*History) {
 	if len(alike) < 2 {
-		var said []string
-		for _, s := range alike[0].Entries[0].Run.Settings {
-			said = append(said, strings.TrimSuffix(s.Name+" "+s.Value, " true"))
-		}
+		said := setup.Mapped(alike[0].Entries[0].Run.Settings, func(s run.Setting) string { return strings.TrimSuffix(s.Name+" "+s.Value, " true") })
 		alike[0].Variant = strings.Join(said, " · ")
 		return
 	}
-	bare := make([]*run.Run, len(alike))
-	for i, h := range alike {
+	bare := setup.Mapped(alike, func(h *History) *run.Run {
 		r := *h.Entries[0].Run
 		r.Title, r.Label, r.Engine.Version, r.Engine.Build, r.Hardware.Driver = "", "", "", "", ""
-		bare[i] = &r
-	}
+		return &r
+	})
 	for i, label := range setup.Labels(bare) {
 		alike[i].Variant = label
 	}

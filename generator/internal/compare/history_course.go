@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A course is one metric in one phase, which a history follows from step to step.
@@ -15,17 +16,7 @@ type course struct {
 }
 
 // in returns the course's change in a comparison, which has no cells if it was not measured.
-func (o course) in(c *Comparison) PhaseChange {
-	if o.metric.Name == metric.Total.Name {
-		return c.Phase(o.phase)
-	}
-	for _, other := range c.Others {
-		if other.Phase == o.phase && other.Metric.Name == o.metric.Name {
-			return other.PhaseChange
-		}
-	}
-	return PhaseChange{}
-}
+func (o course) in(c *Comparison) PhaseChange { return c.change(o.phase, o.metric.Name) }
 
 // gain returns the course's change as a logarithm that is above 0 for the better.
 func (o course) gain(c *Comparison) float64 {
@@ -62,12 +53,14 @@ func (h *History) points(o course) []point {
 			speeds[e.before] = last.speed
 		}
 		speed := speeds[e.before] + o.gain(e.Step)
-		if speeds[i] = speed; h.Entries[last.slowest].moment != e.moment {
+		speeds[i] = speed
+		if h.Entries[last.slowest].moment != e.moment {
 			points, runs = append(points, point{speed, i, i}), 1
 			continue
 		}
 		runs++
-		if last.speed += (speed - last.speed) / runs; speed < speeds[last.slowest] {
+		last.speed += (speed - last.speed) / runs
+		if speed < speeds[last.slowest] {
 			last.slowest = i
 		} else if speed > speeds[last.fastest] {
 			last.fastest = i
@@ -84,7 +77,8 @@ func scatter(points []point) float64 {
 	rises := 0
 	for i := 1; i < len(points); i++ {
 		step := points[i].speed - points[i-1].speed
-		sizes, rises = append(sizes, math.Abs(step)), rises+oneIf(step > 0)
+		sizes = append(sizes, math.Abs(step))
+		rises += setup.OneIf(step > 0)
 	}
 	if fewer := min(rises, len(sizes)-rises); len(sizes) < leastSteps || fewer < 2 || 5*fewer < len(sizes) {
 		return 0

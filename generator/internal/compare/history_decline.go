@@ -27,16 +27,10 @@ func (r *Regression) In(phase run.Phase) bool {
 	if r == nil {
 		return false
 	}
-	if slices.ContainsFunc(r.Others, func(o MetricChange) bool { return o.Verdict == Slower && o.Phase == phase }) {
-		return true
-	}
-	slowed := r.Worst.Known() || r.OtherWorsened() || slices.ContainsFunc(r.Phases, func(p PhaseChange) bool { return p.Verdict == Slower })
-	return !slowed || r.Phase(phase).Verdict == Slower || r.WorstCell.Phase == phase
-}
-
-// OtherWorsened reports whether a metric other than the total speed got worse.
-func (r *Regression) OtherWorsened() bool {
-	return slices.ContainsFunc(r.Others, func(o MetricChange) bool { return o.Verdict == Slower })
+	falls := r.Falls()
+	slowed := slices.Concat(falls.Phases, falls.Others)
+	everywhere := len(slowed) == 0 && !r.Worst.Known()
+	return everywhere || r.WorstCell.Phase == phase || slices.ContainsFunc(slowed, func(p PhaseChange) bool { return p.Phase == phase })
 }
 
 func (h *History) findRegressions(rules Rules) {
@@ -57,14 +51,12 @@ func (h *History) findRegressions(rules Rules) {
 	last := h.Entries[len(h.Entries)-1]
 	for _, e := range h.Entries[:last.moment] {
 		if r := e.Regression; r != nil {
-			if d := rules.judge(r.A, last.Run); d.Comparable() || d.Regression {
-				r.Latest = new(newComparison(d))
-				// Half the fall must be made up, or a run just inside the threshold would do.
-				r.Recovered = !d.Regression && !slices.ContainsFunc(courses, func(o course) bool {
-					fall := o.in(r.Comparison)
-					return fall.Verdict == Slower && o.in(r.Latest).Percent/fall.Percent > 0.5
-				})
-			}
+			r.Latest = rules.compare(r.A, last.Run)
+			// Half the fall must be made up, or a run just inside the threshold would do.
+			r.Recovered = r.Latest != nil && !r.Latest.Regression && !slices.ContainsFunc(courses, func(o course) bool {
+				fall := o.in(r.Comparison)
+				return fall.Verdict == Slower && o.in(r.Latest).Percent/fall.Percent > 0.5
+			})
 		}
 	}
 }
@@ -98,7 +90,8 @@ func (w *watch) stray(of window) float64 {
 // see takes in point i. It returns the shortest window ending there that has
 // fallen below an earlier one, and that level, or two empty windows.
 func (w *watch) see(i int) (level, below window) {
-	if w.best[i] = [len(windows)]window{}; i > w.start {
+	w.best[i] = [len(windows)]window{}
+	if i > w.start {
 		w.best[i] = w.best[i-1]
 	}
 	for n, size := range windows {
@@ -163,10 +156,10 @@ func (h *History) decline(o course, w *watch, level, below window, rules Rules) 
 		since--
 	}
 	c := newComparison(rules.judge(h.Entries[points[since].fastest].Run, e.Run))
-	if o.in(&c).Verdict != Slower {
+	if o.in(c).Verdict != Slower {
 		return 0, nil
 	}
-	return at, &Regression{Comparison: &c, Gradual: c.A != e.Step.A}
+	return at, &Regression{Comparison: c, Gradual: c.A != e.Step.A}
 }
 
 // findBreaks marks the steps that failed, lost a cell, or slowed a single cell

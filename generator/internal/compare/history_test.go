@@ -123,7 +123,7 @@ func TestHistoryFigures(t *testing.T) {
 		tuned("old", "a=1 engine.version=1", 100, 300, 200), tuned("new", "a=1 engine.version=2", 125, 0, 160),
 	}, compare.Rules{Threshold: threshold})[0]
 	last := h.Entries[1]
-	if len(h.Tracked) != 2 || last.Speed(h.Tracked[0]) != run.Of(125) || h.Tracked[1].Concurrency != 2 || last.Speed(h.Tracked[1]).Known() {
+	if len(h.Tracked) != 2 || compare.Speed(last.Run, h.Tracked[0]) != run.Of(125) || h.Tracked[1].Concurrency != 2 || compare.Speed(last.Run, h.Tracked[1]).Known() {
 		t.Errorf("tracked %v, want 1 request at 125 tok/s and the lost peak at 2", h.Tracked)
 	}
 	if got, want := words.Comparison(last.Step), "decode 0.0% over 2 cells (mixed), decode −20.0% with 4 requests at context 0, 1 cell lost"; got != want {

@@ -119,10 +119,7 @@ type config struct {
 
 // configs returns the subject's configs in the order of versions and dates.
 func (sub *subject) configs() []*config {
-	var members []*member
-	for _, m := range inOrder(sub.members) {
-		members = append(members, m.member)
-	}
+	members := setup.Mapped(inOrder(sub.members), func(m moment) *member { return m.member })
 	var configs []*config
 	for _, same := range setup.Grouped(members, func(m *member) uint64 { return m.sum }) {
 		c := &config{member: same[0], subject: sub}

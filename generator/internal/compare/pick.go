@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A Demand is a load that a setup should serve: a number of Users or a Rate.
@@ -77,10 +78,7 @@ type Candidate struct {
 // The theme's pick script applies the same rules, and a browser test holds the
 // two together.
 func Pick(runs []*run.Run, d Demand) []Candidate {
-	candidates := make([]Candidate, len(runs))
-	for i, r := range runs {
-		candidates[i] = d.judge(r)
-	}
+	candidates := setup.Mapped(runs, d.judge)
 	slices.SortStableFunc(candidates, d.rank)
 	return candidates
 }
@@ -131,19 +129,12 @@ func (d Demand) merits(c Candidate) [3]float64 {
 		return [3]float64{c.Headroom.Or(0), speed}
 	case FitMisses:
 		// The shortfall at an easier cell only says that the real one is larger.
-		return [3]float64{float64(oneIf(c.Basis == BasisExact && c.Headroom.Known())), c.Headroom.Or(-100), speed}
+		return [3]float64{float64(setup.OneIf(c.Basis == BasisExact && c.Headroom.Known())), c.Headroom.Or(-100), speed}
 	case FitOverCapacity:
 		return [3]float64{c.Most}
 	default:
-		return [3]float64{float64(oneIf(d.Outcome(c.Cell) != FitMisses && c.Cell.Status != run.Error)), d.closeness(c.Cell), speed}
+		return [3]float64{float64(setup.OneIf(d.Outcome(c.Cell) != FitMisses && c.Cell.Status != run.Error)), d.closeness(c.Cell), speed}
 	}
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 // judge looks for the strongest evidence: the cell itself, then a pass at a

@@ -74,7 +74,8 @@ func TestBaselines(t *testing.T) {
 	runs[5].Baseline = "d"
 	runs[6].Measurements[0].Context = 4096
 	got := map[string]string{}
-	for r, baseline := range Baselines(runs) {
+	baselines, _ := Predecessors(runs)
+	for r, baseline := range baselines {
 		got[r.ID] = baseline.ID
 	}
 	if want := map[string]string{"b": "c", "a": "b", "f": "d"}; !maps.Equal(got, want) {
@@ -92,7 +93,7 @@ func BenchmarkTenThousandRuns(b *testing.B) {
 	}
 	key := decodeAt(0, 1, 0).Key
 	for name, f := range map[string]func(){
-		"Baselines": func() { Baselines(runs) }, "Labels": func() { setup.Labels(runs) }, "SharedCells": func() { SharedCells(runs) },
+		"Predecessors": func() { Predecessors(runs) }, "Labels": func() { setup.Labels(runs) }, "SharedCells": func() { SharedCells(runs) },
 		"Rank": func() { Rank(runs, key, metric.Total, 5) }, "Frontier": func() { Frontier(runs, key) },
 	} {
 		b.Run(name, func(b *testing.B) {

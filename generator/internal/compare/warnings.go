@@ -111,7 +111,7 @@ func (d *Difference) mismatches(values func(*Difference, *Cell) (a, b string)) (
 			continue
 		}
 		if a, b := values(d, c); a != b && a != "" && b != "" {
-			inA, inB = appendNew(inA, a), appendNew(inB, b)
+			inA, inB = setup.AppendNew(inA, a), setup.AppendNew(inB, b)
 		}
 	}
 	return inA, inB
@@ -128,10 +128,10 @@ func (d *Difference) suspects() Caveat {
 		}
 		found.Cells++
 		if c.A.Status == run.Suspect {
-			found.A = appendNew(found.A, c.A.Reason)
+			found.A = setup.AppendNew(found.A, c.A.Reason)
 		}
 		if c.B.Status == run.Suspect {
-			found.B = appendNew(found.B, c.B.Reason)
+			found.B = setup.AppendNew(found.B, c.B.Reason)
 		}
 	}
 	return found
@@ -139,7 +139,7 @@ func (d *Difference) suspects() Caveat {
 
 func failures(r *run.Run) (reasons []string) {
 	for _, attempt := range r.FailedAttempts {
-		reasons = appendNew(reasons, attempt.Reason)
+		reasons = setup.AppendNew(reasons, attempt.Reason)
 	}
 	return reasons
 }
@@ -151,11 +151,4 @@ func hasPhase(r *run.Run, phase run.Phase) bool {
 		}
 	}
 	return false
-}
-
-func appendNew(list []string, s string) []string {
-	if slices.Contains(list, s) {
-		return list
-	}
-	return append(list, s)
 }

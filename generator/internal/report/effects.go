@@ -164,11 +164,11 @@ func newPhaseEffectJSON(p compare.PhaseEffect) phaseEffectJSON {
 func newEffectJSON(s compare.Step) effectJSON {
 	gained, lost := s.Capacity()
 	return effectJSON{
-		settingJSON: newSettingJSON(s.Change), Warnings: listed(words.EffectWarnings(s.Effect)), Setup: s.Setup, Gained: gained, Lost: lost,
+		settingJSON: newSettingJSON(s.Change), Warnings: listed(words.PairWarnings(s.Pairs)), Setup: s.Setup, Gained: gained, Lost: lost,
 		Summaries: mapped(s.Phases, newPhaseEffectJSON),
 		Cells: mapped(s.Cells, func(c compare.CellEffect) cellEffectJSON {
 			return cellEffectJSON{c.Key, c.Tool, c.Workload, c.Verdict, c.Percent, c.Pairs}
 		}),
-		Pairs: mapped(s.Pairs, func(c compare.Comparison) *comparisonJSON { return newComparisonJSON(&c) }),
+		Pairs: mapped(s.Pairs, newComparisonJSON),
 	}
 }

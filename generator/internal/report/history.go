@@ -68,7 +68,8 @@ func HistoryJSON(buf *bytes.Buffer, histories []*compare.History, threshold floa
 
 func newHistoryJSON(h *compare.History) historyJSON {
 	return historyJSON{words.HistoryTitle(h), listed(h.Tracked), listed(words.HistoryWarnings(h.Entries)), h.Scatter, mapped(h.Entries, func(e compare.Entry) entryJSON {
-		entry := entryJSON{ID: e.Run.ID, Version: compare.Release(e.Run), Date: e.Run.Date, Speeds: mapped(h.Tracked, e.Speed), Step: newComparisonJSON(e.Step)}
+		entry := entryJSON{ID: e.Run.ID, Version: compare.Release(e.Run), Date: e.Run.Date, Step: newComparisonJSON(e.Step)}
+		entry.Speeds = mapped(h.Tracked, func(key run.Key) run.Number { return compare.Speed(e.Run, key) })
 		if e.Step != nil {
 			entry.Changed = mapped(e.Step.Changes, newSettingJSON)
 		}

@@ -58,11 +58,7 @@ func NewDiffRules(rules compare.Rules) *DiffRules {
 }
 
 func metricNames(metrics []metric.Metric) []string {
-	names := make([]string, len(metrics))
-	for i, m := range metrics {
-		names[i] = m.Name
-	}
-	return names
+	return setup.Mapped(metrics, func(m metric.Metric) string { return m.Name })
 }
 
 // A DiffSource is what a browser needs of a run to compare it with another.

@@ -77,7 +77,8 @@ func NewSetting(s *compare.SettingEffects, o EffectsOptions) *Setting {
 		}
 		rows := slices.Clone(r.Effects)
 		if o.Values > 0 && len(rows) > o.Values { // The slowest stays, as the span ends there.
-			rows, unlisted = slices.Delete(rows, o.Values-1, len(rows)-1), unlisted+len(rows)-o.Values
+			unlisted += len(rows) - o.Values
+			rows = slices.Delete(rows, o.Values-1, len(rows)-1)
 		}
 		listed += max(len(rows), o.Values/5)
 		v.Rankings = append(v.Rankings, ValueRanking{rankingScope(r), words.RankingSentences(r, o.Threshold), valuesTable(s, r, rows)})
@@ -96,7 +97,7 @@ func NewSetting(s *compare.SettingEffects, o EffectsOptions) *Setting {
 			effects, seen[e] = append(effects, e), true
 		}
 	}
-	v.Caveats = words.EffectWarnings(effects...)
+	v.Caveats = words.PairWarnings(compare.Pairs(effects...))
 	effects = firstOf(effects, o.Effects)
 	o.Pairs = (o.Pairs + len(effects) - 1) / len(effects)
 	for _, e := range effects {
@@ -160,7 +161,7 @@ func newEffect(s *compare.SettingEffects, e *compare.Effect, o EffectsOptions) *
 	const mostCells = 120 // A matrix of more has pairs of too many shapes to be read.
 	v := &Effect{
 		Values: words.Value(e.From) + " → " + words.Value(e.To), Setup: scope(e.Setups, e.Pairs[0].A), Support: units.Count(len(e.Pairs), "pair"),
-		Sentences: words.EffectSentences(e, o.Threshold), Caveats: words.EffectWarnings(e),
+		Sentences: words.EffectSentences(e, o.Threshold), Caveats: words.PairWarnings(e.Pairs),
 	}
 	for _, p := range e.Phases {
 		part := EffectPart{p.Phase.Label() + " " + units.Change(p.Percent), p.Verdict}
@@ -205,24 +206,23 @@ func effectCell(c *compare.CellEffect, pairs int) table.Cell {
 		}
 		return how + " in " + units.Int(n)
 	}
-	if cell.Detail = units.Join(", ", count(c.Gained, "gained"), count(c.Lost, "lost")); c.Pairs < pairs {
+	cell.Detail = units.Join(", ", count(c.Gained, "gained"), count(c.Lost, "lost"))
+	if c.Pairs < pairs {
 		cell.Note = units.Count(c.Pairs, "pair")
 	}
 	return cell
 }
 
 // pairsTable names each pair by what tells it from the others.
-func pairsTable(caption string, pairs []compare.Comparison, links *Links) *table.Table {
+func pairsTable(caption string, pairs []*compare.Comparison, links *Links) *table.Table {
 	t := &table.Table{Caption: caption, Class: "dense pairs", Head: []table.Cell{{Text: "Pair"}, {Text: "Change", Left: true}}}
-	firsts := make([]*run.Run, len(pairs))
-	for i := range pairs {
-		c := &pairs[i]
-		firsts[i] = c.A
+	for _, c := range pairs {
 		t.Rows = append(t.Rows, []table.Cell{
 			{Text: c.A.ID + " → " + c.B.ID, Look: "wrap"}, {Text: words.Capitalized(words.Comparison(c)), Left: true, Look: "wrap"},
 		})
 	}
 	if links != nil {
+		firsts := setup.Mapped(pairs, func(c *compare.Comparison) *run.Run { return c.A })
 		for i, label := range setup.Labels(firsts) {
 			t.Rows[i][0].Text, t.Rows[i][0].Href = label, links.Diff(pairs[i].A, pairs[i].B)
 		}
@@ -254,10 +254,10 @@ type Step struct {
 }
 
 func newStep(c *compare.Comparison, title, headline, detail string, links Links) Step {
-	names := setup.Labels([]*run.Run{c.A, c.B})
+	nameA, nameB := PairNames(c.A, c.B)
 	return Step{
 		Title: title, Headline: words.Capitalized(headline), Detail: detail, Diff: links.Diff(c.A, c.B),
-		A: table.Cell{Text: names[0], Href: links.Run(c.A)}, B: table.Cell{Text: names[1], Href: links.Run(c.B)},
+		A: table.Cell{Text: nameA, Href: links.Run(c.A)}, B: table.Cell{Text: nameB, Href: links.Run(c.B)},
 	}
 }
 

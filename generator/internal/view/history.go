@@ -76,14 +76,23 @@ func HistoryTable(h *compare.History, entries []compare.Entry, links *Links) *ta
 		}
 		if links == nil {
 			row = append(row, table.Cell{Text: e.Run.ID, Left: true, Code: true})
-		} else if row[0].Href = links.Run(e.Run); e.Regression != nil {
-			row[1].Href = links.Diff(e.Regression.A, e.Run)
-		} else if e.Step != nil {
-			row[1].Href = links.Diff(e.Step.A, e.Run)
+		} else {
+			row[0].Href, row[1].Href = links.Run(e.Run), stepLink(e, links)
 		}
 		t.Rows = append(t.Rows, row)
 	}
 	return t
+}
+
+// stepLink leads to the diff that shows an entry's regression, or else its step.
+func stepLink(e compare.Entry, links *Links) string {
+	switch {
+	case e.Regression != nil:
+		return links.Diff(e.Regression.A, e.Run)
+	case e.Step != nil:
+		return links.Diff(e.Step.A, e.Run)
+	}
+	return ""
 }
 
 func stepCell(h *compare.History, e compare.Entry) table.Cell {
@@ -115,7 +124,7 @@ func trackedCell(e compare.Entry, key run.Key) table.Cell {
 		cell.Tone, cell.Note = table.Suspect, "suspect"
 	}
 	if e.Step != nil {
-		if ratio, ok := e.Speed(key).Over(compare.Entry{Run: e.Step.A}.Speed(key)).Get(); ok {
+		if ratio, ok := compare.Speed(e.Run, key).Over(compare.Speed(e.Step.A, key)).Get(); ok {
 			cell.Note = units.Change(metric.Percent(ratio))
 		}
 	}
@@ -130,10 +139,10 @@ func historyChart(h *compare.History, entries []compare.Entry) *chart.Chart {
 		series := chart.Series{Name: key.Phase.Label() + ", " + units.Cell(key), Style: style}
 		start := 0.0
 		for i := 0; i < len(h.Entries) && start == 0; i++ {
-			start = h.Entries[i].Speed(key).Or(0)
+			start = compare.Speed(h.Entries[i].Run, key).Or(0)
 		}
 		for i, e := range entries {
-			speed, ok := e.Speed(key).Get()
+			speed, ok := compare.Speed(e.Run, key).Get()
 			if !ok {
 				continue
 			}

@@ -148,12 +148,12 @@ func leaders(runs []*run.Run, minTPS float64) []*leader {
 	return list
 }
 
-func leaderTable(best []*leader, speed, currency string, links Links, nameOf func(*run.Run) string) *table.Table {
+func leaderTable(best []*leader, minTPS, currency string, links Links, nameOf func(*run.Run) string) *table.Table {
 	t := &table.Table{Caption: "Most users at each context", Class: "leaders", Head: []table.Cell{
 		{Text: "Context"}, {Text: "Users"}, {Text: "Tok/s each"}, {Text: "Run", Left: true},
 	}}
 	for _, l := range best {
-		question := url.Values{"users": {strconv.Itoa(l.cell.Concurrency)}, "context": {words.ContextFlag(l.cell.Context)}, "min-tps": {speed}}
+		question := url.Values{"users": {strconv.Itoa(l.cell.Concurrency)}, "context": {words.ContextFlag(l.cell.Context)}, "min-tps": {minTPS}}
 		speed, mean := compare.SpeedEach(l.cell)
 		each, name := table.Cell{Text: units.Figure(speed, 1, "")}, nameOf(l.run)
 		if mean {

@@ -55,9 +55,9 @@ type pickRun struct {
 	NeverRan bool   `json:"neverRan,omitempty"`
 	// Cells and Rated hold the shape, speed per request and TTFT of each cell in
 	// turn, and Figures the further figures of all of them.
-	Cells   rawArray `json:"cells"`
-	Rated   rawArray `json:"rated,omitempty"`
-	Figures rawArray `json:"figures,omitempty"`
+	Cells   numbers `json:"cells"`
+	Rated   numbers `json:"rated,omitempty"`
+	Figures numbers `json:"figures,omitempty"`
 }
 
 // A pickFigure is one that not every cell has.
@@ -84,20 +84,6 @@ var pickFigures = func() []pickFigure {
 	return list
 }()
 
-// A rawArray is the elements of a JSON array, each after a comma.
-type rawArray []byte
-
-func (a rawArray) MarshalJSON() ([]byte, error) {
-	return append(append([]byte{'['}, a[min(1, len(a)):]...), ']'), nil
-}
-
-func (a rawArray) number(n run.Number) rawArray {
-	if v, ok := n.Get(); ok {
-		return strconv.AppendFloat(append(a, ','), v, 'f', -1, 64)
-	}
-	return append(a, ",null"...)
-}
-
 // NewPickData gathers the data of runs. Figures keep every digit, so that the
 // page and the command never fall on different sides of a limit.
 func NewPickData(runs []*run.Run, currency string, name func(*run.Run) string) *PickData {
@@ -108,19 +94,18 @@ func NewPickData(runs []*run.Run, currency string, name func(*run.Run) string) *
 	data := &PickData{
 		Models: map[string]string{}, GPUs: map[string]string{}, Runs: make([]pickRun, len(runs)),
 		Phrases: words.PickPhrases, Percentiles: compare.Percentiles, LeastCompleted: compare.LeastCompleted,
-	}
-	for _, figure := range pickFigures {
-		data.Figures = append(data.Figures, figure.name)
+		Figures: setup.Mapped(pickFigures, func(f pickFigure) string { return f.name }),
 	}
 	shapes := map[identity]int{}
-	write := func(cells []*run.Measurement, further *rawArray) rawArray {
-		list := make(rawArray, 0, 40*len(cells))
+	write := func(cells []*run.Measurement, further *numbers) numbers {
+		list := make(numbers, 0, 3*len(cells))
 		for _, m := range cells {
 			speed, mean := compare.SpeedEach(m)
 			shape := identity{pickShape{m.Phase, m.Context, m.Concurrency, m.RequestRate, m.MeanLengths, m.Status, m.Reason, m.Cache, "", mean, 0}, m.Key}
 			for bit, figure := range pickFigures {
 				if value := figure.of(m); value.Known() {
-					shape.Has, *further = shape.Has|1<<bit, further.number(value)
+					shape.Has |= 1 << bit
+					*further = append(*further, value)
 				}
 			}
 			index, known := shapes[shape]
@@ -129,7 +114,7 @@ func NewPickData(runs []*run.Run, currency string, name func(*run.Run) string) *
 				shape.Label = words.LoadLabel(m.Key)
 				data.Shapes = append(data.Shapes, shape.pickShape)
 			}
-			list = rawArray(strconv.AppendInt(append(list, ','), int64(index), 10)).number(speed).number(m.TTFTMs)
+			list = append(list, run.Of(float64(index)), speed, m.TTFTMs)
 		}
 		return list
 	}

@@ -2,11 +2,11 @@ package words
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
@@ -19,11 +19,7 @@ func Value(label string) string { return cmp.Or(label, "not set") }
 
 // SettingChanges lists what changed: "block-size not set → 32; Engine version 1 → 2".
 func SettingChanges(changes []setup.Pair) string {
-	parts := make([]string, len(changes))
-	for i, p := range changes {
-		parts[i] = p.Label + " " + Value(p.A) + " → " + Value(p.B)
-	}
-	return strings.Join(parts, "; ")
+	return strings.Join(setup.Mapped(changes, func(p setup.Pair) string { return p.Label + " " + Value(p.A) + " → " + Value(p.B) }), "; ")
 }
 
 // Comparison sums a comparison up: "decode −7.2% over 22 cells, 3 cells lost".
@@ -31,49 +27,56 @@ func Comparison(c *compare.Comparison) string {
 	if compare.Failed(c.B) {
 		return "failed: " + AttemptReason(c.B)
 	}
-	var parts []string
-	slower := false
-	for _, p := range c.Phases {
-		part := phaseName(p.Phase) + " " + units.Change(p.Percent) + " over " + units.Count(p.Cells, "cell")
-		if p.Mixed {
-			part += " (mixed)"
-		}
-		parts, slower = append(parts, part), slower || p.Verdict == compare.Slower
-	}
-	for _, o := range c.Others {
-		parts = append(parts, phaseName(o.Phase)+" "+midSentence(o.Metric.Label)+" "+units.Change(o.Percent)+" over "+units.Count(o.Cells, "cell"))
-	}
+	parts := setup.Mapped(slices.Concat(c.Phases, c.Others), phaseChange)
+	slower := slices.ContainsFunc(c.Phases, func(p compare.PhaseChange) bool { return p.Verdict == compare.Slower })
 	if worst, ok := c.Worst.Get(); ok && !slower {
 		parts = append(parts, phaseName(c.WorstCell.Phase)+" "+units.Change(worst)+" with "+units.Cell(c.WorstCell))
 	}
-	return units.Join(", ", append(parts, cellsMoved(c.Gained, "gained"), cellsMoved(c.Lost, "lost"))...)
+	return units.Join(", ", append(parts, cellsMoved(c, ", "))...)
 }
 
-func cellsMoved(n int, how string) string {
+func phaseChange(p compare.PhaseChange) string {
+	change := units.Change(p.Percent) + " over " + units.Count(p.Cells, "cell")
+	if p.Metric != metric.Total.Name {
+		m, _ := metric.Find(p.Metric)
+		change = midSentence(m.Label) + " " + change
+	} else if p.Mixed {
+		change += " (mixed)"
+	}
+	return phaseName(p.Phase) + " " + change
+}
+
+// cellsMoved counts the cells that were gained and those that were lost.
+func cellsMoved(c *compare.Comparison, separator string) string {
+	return units.Join(separator, unlessZero(c.Gained, units.Count(c.Gained, "cell")+" gained"), unlessZero(c.Lost, units.Count(c.Lost, "cell")+" lost"))
+}
+
+// unlessZero returns the text about a count, or nothing for none.
+func unlessZero(n int, text string) string {
 	if n == 0 {
 		return ""
 	}
-	return units.Count(n, "cell") + " " + how
+	return text
 }
 
-// pairCaveats words the caveats that lie between an earlier run and a later one.
-var pairCaveats = map[compare.CaveatKind]string{
-	compare.ToolsDiffer:     "The tool went from {0} to {1}. Each has its own prompts and its own way to count.",
-	compare.OutputsDiffer:   "The output length went from {0} to {1} tokens.",
-	compare.WorkloadsDiffer: "The workload went from {0} to {1}.",
-	compare.CachesDiffer:    "The prompt cache went from {0} to {1}, which changes TTFT most.",
-	compare.OnePhase:        "{2} is compared only where both runs measured it.",
-	compare.SuspectsLeftOut: "Suspect cells are left out: {2}.",
-	compare.AttemptsFailed:  "An attempt failed: {2}.",
+// pairCaveats words the caveats that lie between an earlier run and a later one, by kind.
+var pairCaveats = Phrases{
+	"tools":     "The tool went from {0} to {1}. Each has its own prompts and its own way to count.",
+	"outputs":   "The output length went from {0} to {1} tokens.",
+	"workloads": "The workload went from {0} to {1}.",
+	"caches":    "The prompt cache went from {0} to {1}, which changes TTFT most.",
+	"phase":     "{2} is compared only where both runs measured it.",
+	"suspects":  "Suspect cells are left out: {2}.",
+	"attempts":  "An attempt failed: {2}.",
 }
 
 // ComparisonWarnings says why two runs' figures may not be comparable.
 func ComparisonWarnings(c *compare.Comparison) []string {
 	var list []string
 	for _, caveat := range c.Caveats {
-		if phrase, ok := pairCaveats[caveat.Kind]; ok {
+		if kind := string(caveat.Kind); pairCaveats[kind] != "" {
 			either := slices.Compact(slices.Sorted(slices.Values(nonEmpty(slices.Concat(caveat.A, caveat.B)...))))
-			list = append(list, fillIn(phrase, firstFew(caveat.A), firstFew(caveat.B), cmp.Or(strings.TrimSuffix(firstFew(either), "."), DiffPhrases["noReason"])))
+			list = append(list, pairCaveats.say(kind, firstFew(caveat.A), firstFew(caveat.B), cause(firstFew(either))))
 		}
 	}
 	for _, p := range c.Unknown {
@@ -86,22 +89,20 @@ func ComparisonWarnings(c *compare.Comparison) []string {
 	return list
 }
 
-// warningsOf gathers the warnings of comparisons, up to a number that people still read.
-func warningsOf(comparisons iter.Seq[*compare.Comparison]) []string {
+// PairWarnings gathers the warnings of comparisons, up to a number that people still read.
+func PairWarnings(comparisons []*compare.Comparison) []string {
 	const most = 6
 	var list []string
-	for c := range comparisons {
-		warnings := ComparisonWarnings(c)
+	for _, c := range comparisons {
+		list = setup.AppendNew(list, ComparisonWarnings(c)...)
 		if !setup.HasLaunch(c.A) || !setup.HasLaunch(c.B) {
-			warnings = append(warnings, "These runs record no launch settings, so more than is listed may have changed between them.")
+			list = setup.AppendNew(list, "These runs record no launch settings, so more than is listed may have changed between them.")
 		}
 		if slices.ContainsFunc(c.A.Measurements, followsRate) {
-			warnings = append(warnings, DiffPhrases["rate"])
+			list = setup.AppendNew(list, say("rate"))
 		}
-		for _, warning := range warnings {
-			if len(list) < most && !slices.Contains(list, warning) {
-				list = append(list, warning)
-			}
+		if len(list) >= most {
+			return list[:most]
 		}
 	}
 	return list
@@ -132,9 +133,5 @@ func Confounded(c *compare.Comparison) string {
 
 // UnknownLabels names the settings of which it is not known whether they changed.
 func UnknownLabels(c *compare.Comparison) []string {
-	labels := make([]string, len(c.Unknown))
-	for i, p := range c.Unknown {
-		labels[i] = p.Label
-	}
-	return labels
+	return setup.Mapped(c.Unknown, func(p setup.Pair) string { return p.Label })
 }

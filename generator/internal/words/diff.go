@@ -15,25 +15,17 @@ func DiffOutcome(d *compare.Difference) string { return say(string(d.Outcome()))
 
 // DiffOutcomeInside is [DiffOutcome] as B's own page says it, where no run is A or B.
 func DiffOutcomeInside(outcome compare.Outcome) string {
-	switch outcome {
-	case compare.OutcomeAhead, compare.OutcomeBehind:
+	if outcome == compare.OutcomeAhead || outcome == compare.OutcomeBehind {
 		return "this run is " + string(outcome)
-	default:
-		return midSentence(say(string(outcome)))
 	}
+	return midSentence(say(string(outcome)))
 }
 
 // DiffSentence says what changed, what became of the speeds and of the metrics
 // that moved far, and what was lost or gained.
 func DiffSentence(d *compare.Difference) string {
-	switch a, b := compare.Failed(d.A), compare.Failed(d.B); {
-	case d.Comparable():
-	case a && b:
-		return say("failed", "A and B")
-	case a || b:
-		return say("failed", diffSide(a))
-	default:
-		return say("incomparable")
+	if !d.Comparable() {
+		return whyIncomparable(d)
 	}
 	var leading, speeds, others, counts []string
 	for _, move := range d.Moves() {
@@ -54,12 +46,22 @@ func DiffSentence(d *compare.Difference) string {
 	}
 	for _, verdict := range []compare.Verdict{compare.Lost, compare.Gained} {
 		if n := d.Count(verdict); n == 1 {
-			counts = append(counts, "1 cell is "+string(verdict))
+			counts = append(counts, say("oneCellIs", string(verdict)))
 		} else if n > 1 {
-			counts = append(counts, units.Int(n)+" cells are "+string(verdict))
+			counts = append(counts, say("cellsAre", string(verdict), units.Int(n)))
 		}
 	}
 	return diffOpening(d) + ", " + units.Join("; ", slices.Concat(leading, speeds, []string{And(others), And(counts)})...) + "."
+}
+
+func whyIncomparable(d *compare.Difference) string {
+	switch a, b := compare.Failed(d.A), compare.Failed(d.B); {
+	case a && b:
+		return say("failed", "A and B")
+	case a || b:
+		return say("failed", diffSide(a))
+	}
+	return say("incomparable")
 }
 
 // longestAside is how many letters of values or names a sentence has room for.
@@ -87,18 +89,11 @@ func diffSides(d *compare.Difference) (a, b string) {
 		return strings.Join(slices.DeleteFunc(strings.Fields(name), func(word string) bool { return slices.Contains(others, word) }), " ")
 	}
 	x, y := compare.ShortName(d.A), compare.ShortName(d.B)
-	if x, y = only(x, y), only(y, x); len([]rune(x+y)) > longestAside {
+	x, y = only(x, y), only(y, x)
+	if len([]rune(x+y)) > longestAside {
 		return "A", "B"
 	}
 	return aside("A", x), aside("B", y)
-}
-
-// aside follows text with a remark in brackets, if there is one.
-func aside(text, remark string) string {
-	if remark == "" {
-		return text
-	}
-	return text + " (" + remark + ")"
 }
 
 func diffChanges(changes []setup.Pair) string {
@@ -151,7 +146,7 @@ func DiffReasons(d *compare.Difference) []string {
 	case !d.Regressed():
 		return nil
 	case !d.Comparable():
-		return []string{"B failed"}
+		return []string{say("bFailed")}
 	}
 	var reasons []string
 	if lost := d.Count(compare.Lost); lost > 0 {
@@ -161,14 +156,15 @@ func DiffReasons(d *compare.Difference) []string {
 	for _, m := range d.Metrics {
 		worse, cells := "slower", 0
 		if m.Name != metric.Total.Name {
-			worse = "worse in " + Noun(m)
+			worse = say("worseIn", Noun(m))
 		}
 		for _, t := range gates {
 			if t.Metric.Name != m.Name {
 				continue
 			}
-			if cells += t.Slower.PastTwice; t.Verdict == compare.Slower {
-				reasons = append(reasons, say("pastThreshold", midSentence(t.Phase.Label())+" "+worse, units.Short(d.Threshold)))
+			cells += t.Slower.PastTwice
+			if t.Verdict == compare.Slower {
+				reasons = append(reasons, say("pastThreshold", phaseName(t.Phase)+" "+worse, units.Short(d.Threshold)))
 			}
 		}
 		if cells > 0 {

@@ -1,22 +1,22 @@
 package words
 
 import (
-	"slices"
 	"strings"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
 // Reading writes a cell's value for a metric or, when it has none, why.
 func Reading(r *run.Run, cell *run.Measurement, m metric.Metric) string {
-	if cell != nil && !cell.Status.HasNumbers() {
-		return strings.ToLower(cell.Status.Label())
-	}
 	if cell == nil {
 		return units.Missing
+	}
+	if !cell.Status.HasNumbers() {
+		return strings.ToLower(cell.Status.Label())
 	}
 	return DiffFigure(m.Of(r, cell), cell.Phase, m.Decimals)
 }
@@ -46,6 +46,21 @@ func Change(c compare.Change) string {
 	return "▼ " + units.Change(percent)
 }
 
+// RowLabel names a row of a grid by its lengths, and by workload and tool where those vary.
+func RowLabel(g *compare.Grid, row *compare.GridRow) string {
+	label := units.Row(row.First.Key)
+	if g.List {
+		label = units.Cell(row.First.Key)
+	}
+	if g.ByWorkload {
+		label = units.Join(" · ", label, row.First.Workload)
+	}
+	if g.ByTool {
+		label = units.Join(" · ", label, row.First.Tool)
+	}
+	return label
+}
+
 // DiffShift words lost or gained capacity: the heaviest load of each run ("8 → 4
 // requests"), the loads that only one carries, and what kept the other from them.
 func DiffShift(s compare.Shift) (most, loads, why string) {
@@ -55,15 +70,13 @@ func DiffShift(s compare.Shift) (most, loads, why string) {
 		if s.Verdict == compare.Gained {
 			failed = c.A
 		}
-		cause := strings.ToLower(failed.Status.Label()) + " in " + diffSide(failed == c.A)
+		reason := strings.ToLower(failed.Status.Label()) + " in " + diffSide(failed == c.A)
 		if failed.Status == run.Error {
-			cause = units.Join(": ", cause, failed.Reason)
+			reason = units.Join(": ", reason, failed.Reason)
 		}
-		if !slices.Contains(causes, cause) {
-			causes = append(causes, cause)
-		}
+		causes = setup.AppendNew(causes, reason)
 	}
-	return diffLoads(" → ", s.MostA, s.MostB), Change(compare.Change{Verdict: s.Verdict}) + ": " + diffLoads(", ", s.Cells...), strings.Join(causes, "; ")
+	return diffLoads(" → ", s.MostA, s.MostB), Capitalized(string(s.Verdict)) + ": " + diffLoads(", ", s.Cells...), strings.Join(causes, "; ")
 }
 
 // diffLoads lists the loads of cells and names their unit once: "1, 2, 4 requests".

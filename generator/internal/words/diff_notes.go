@@ -32,10 +32,6 @@ func Warning(c compare.Caveat) string {
 		return say(string(c.Kind), units.Count(c.Cells, "cell"), diffCauses(c))
 	case compare.AttemptsFailed:
 		return say(string(c.Kind), diffCauses(c))
-	case compare.UnlistedDiffer:
-		return say(string(c.Kind))
-	case compare.NotChecked:
-		return say(string(c.Kind), firstFew(c.A))
 	default:
 		return say(string(c.Kind), firstFew(c.A), firstFew(c.B))
 	}
@@ -45,10 +41,13 @@ func Warning(c compare.Caveat) string {
 func diffCauses(c compare.Caveat) string {
 	var causes []string
 	for i, reason := range slices.Concat(c.A, c.B) {
-		causes = append(causes, diffSide(i < len(c.A))+": "+cmp.Or(strings.TrimSuffix(reason, "."), say("noReason")))
+		causes = append(causes, diffSide(i < len(c.A))+": "+cause(reason))
 	}
 	return firstFew(causes)
 }
+
+// cause returns a reason that a tool gave, as part of a sentence.
+func cause(reason string) string { return cmp.Or(strings.TrimSuffix(reason, "."), say("noReason")) }
 
 func diffSide(isA bool) string {
 	if isA {
@@ -74,9 +73,9 @@ func diffCoverage(r *run.Run) string {
 		if len(keys) > 1 {
 			span += " to " + units.Cell(keys[len(keys)-1])
 		}
-		phases = append(phases, strings.ToLower(phase.Label())+" in "+units.Count(len(keys), "cell")+" ("+span+")")
+		phases = append(phases, say("coverage", phaseName(phase), units.Count(len(keys), "cell"), span))
 	}
-	return cmp.Or(And(phases), "no valid cell")
+	return cmp.Or(And(phases), say("noValidCell"))
 }
 
 // DiffNotes returns the footnotes of a diff's figures.
@@ -110,12 +109,8 @@ func diffNoise(d *compare.Difference) string {
 
 func diffUnmatched(d *compare.Difference) string {
 	onlyA, onlyB := d.Unmatched()
-	var counts []string
-	for i, n := range []int{onlyA, onlyB} {
-		if n > 0 {
-			counts = append(counts, say("onlyIn", units.Count(n, "cell"), diffSide(i == 0)))
-		}
-	}
+	only := func(n int, side string) string { return unlessZero(n, say("onlyIn", units.Count(n, "cell"), side)) }
+	counts := nonEmpty(only(onlyA, "A"), only(onlyB, "B"))
 	if len(counts) == 0 || !d.Comparable() {
 		return ""
 	}
@@ -124,13 +119,9 @@ func diffUnmatched(d *compare.Difference) string {
 
 // DiffSettings counts the settings that differ, and says when more may.
 func DiffSettings(d *compare.Difference) string {
-	count := say("noSetting")
-	if n := len(d.Settings.Changed); n == 1 {
-		count = say("oneSetting")
-	} else if n > 1 {
-		count = say("settings", units.Int(n))
-	}
-	return units.Join(" ", count, DiffLaunch(d))
+	n := len(d.Settings.Changed)
+	key := [...]string{"noSetting", "oneSetting", "settings"}[min(n, 2)]
+	return units.Join(" ", say(key, units.Int(n)), DiffLaunch(d))
 }
 
 // DiffLaunch says so when launch settings could not be compared.

@@ -1,84 +1,80 @@
 package words
 
-import "strings"
-
 // DiffPhrases is the wording of a diff, which the compare page gets as data.
-// Each {} takes a value. Outcomes, caveats and axes go by their own names.
-var DiffPhrases = map[string]string{
+// Outcomes, caveats and axes go by their own names.
+var DiffPhrases = Phrases{
 	"regression": "Regression", "improvement": "Improvement", "noRegression": "No regression", "noChange": "No change",
 	"behind": "A is ahead", "ahead": "B is ahead", "aboutLevel": "About level", "mixedOutcome": "Mixed",
 	"longerWaits": "Higher latency", "shorterWaits": "Lower latency",
 	"noisyOutcome": "Too noisy to judge", "quietOutcome": "Within noise", "notComparable": "Not comparable",
 
 	"incomparable": "These runs share no cell that can be compared.",
-	"failed":       "{} failed, so there is nothing to compare.",
-	"from":         "From {} to {}",
-	"with":         "With {}",
-	"perhapsMore":  "{}, and perhaps more, from {} to {}",
-	"changed":      "{} changed",
-	"changedFrom":  "{} changed from {} to {}",
-	"added":        "{} added",
-	"removed":      "{} removed",
+	"failed":       "{0} failed, so there is nothing to compare.",
+	"from":         "From {0} to {1}",
+	"with":         "With {0}",
+	"perhapsMore":  "{0}, and perhaps more, from {1} to {2}",
+	"changed":      "{0} changed",
+	"changedFrom":  "{0} changed from {1} to {2}",
+	"added":        "{0} added",
+	"removed":      "{0} removed",
 
-	"phaseIs":     "{} is {} over {}",
-	"level":       "level ({})",
-	"withinNoise": "within noise ({})",
-	"tooNoisy":    "too noisy to judge ({}, with noise up to {}%)",
-	"by":          "by {}%",
-	"byUpTo":      "by up to {}%",
-	"most":        "{} ({} for {})",
-	"mostUpTo":    "{} (up to {}, for {})",
-	"contextAt":   "at context {}", "contextLow": "up to context {}", "contextHigh": "from context {}",
-	"loadAt": "at {}", "loadLow": "up to {}", "loadHigh": "from {}",
-	"outputAt": "at {} tokens out", "outputLow": "up to {} tokens out", "outputHigh": "from {} tokens out",
+	"phaseIs":     "{0} is {1} over {2}",
+	"level":       "level ({0})",
+	"withinNoise": "within noise ({0})",
+	"tooNoisy":    "too noisy to judge ({0}, with noise up to {1}%)",
+	"by":          "by {0}%",
+	"byUpTo":      "by up to {0}%",
+	"most":        "{0} ({1} for {2})",
+	"mostUpTo":    "{0} (up to {1}, for {2})",
+	"mostly":      "mostly {0}",
+	"contextAt":   "at context {0}", "contextLow": "up to context {0}", "contextHigh": "from context {0}",
+	"loadAt": "at {0}", "loadLow": "up to {0}", "loadHigh": "from {0}",
+	"outputAt": "at {0} tokens out", "outputLow": "up to {0} tokens out", "outputHigh": "from {0} tokens out",
 
-	"paced":     "at a set request rate, {}",
-	"fromTo":    "{} from {} to {}",
-	"forCell":   "{} for {}",
-	"onAverage": "{} on average",
-	"fold":      "{}-fold",
-	"bothWays":  "changes by between {} and {}",
+	"oneCellIs": "1 cell is {0}",
+	"cellsAre":  "{1} cells are {0}",
 
-	"pastThreshold": "{} beyond the {}% threshold",
-	"pastTwice":     "{} beyond twice the threshold",
+	"paced":     "at a set request rate, {0}",
+	"rises":     "{0} rises",
+	"falls":     "{0} falls",
+	"stays":     "{0} is {1}",
+	"fromTo":    "{0} from {1} to {2}",
+	"forCell":   "{0} for {1}",
+	"onAverage": "{0} on average",
+	"fold":      "{0}-fold",
+	"bothWays":  "changes by between {0} and {1}",
 
-	"noCell":    "No cell is valid in both runs. A has {}. B has {}.",
-	"attempts":  "Failed to run: {}.",
-	"unchecked": "No cell has {} in both runs, so it was not checked for a regression.",
-	"phase":     "{} was measured in {} only, and phases are never compared with each other.",
-	"models":    "The models differ: {} in A, {} in B.",
-	"power":     "The power limits differ: {} W in A, {} W in B.",
-	"unlisted":  "The servers' options also differ in ways that are not listed.",
-	"tools":     "The tools differ: {} in A, {} in B. Each has its own prompts and its own way to count.",
-	"outputs":   "The output lengths differ: {} tokens in A, {} in B.",
-	"workloads": "The workloads differ: {} in A, {} in B.",
-	"caches":    "The prompt cache was {} in A and {} in B, which changes TTFT most.",
-	"suspects":  "Left out as suspect: {} ({}).",
-	"noReason":  "no reason given",
+	"bFailed":       "B failed",
+	"worseIn":       "worse in {0}",
+	"pastThreshold": "{0} beyond the {1}% threshold",
+	"pastTwice":     "{0} beyond twice the threshold",
 
-	"noNoise":    "Noise was not measured, as no cell was repeated. Values within {}% of each other count as the same.",
-	"noise":      "Noise was measured from repeats in {} of {}, and reaches {}%. Values within their noise or {}% of each other count as the same.",
+	"noCell":      "No cell is valid in both runs. A has {0}. B has {1}.",
+	"coverage":    "{0} in {1} ({2})",
+	"noValidCell": "no valid cell",
+	"attempts":    "Failed to run: {0}.",
+	"unchecked":   "No cell has {0} in both runs, so it was not checked for a regression.",
+	"phase":       "{0} was measured in {1} only, and phases are never compared with each other.",
+	"models":      "The models differ: {0} in A, {1} in B.",
+	"power":       "The power limits differ: {0} W in A, {1} W in B.",
+	"unlisted":    "The servers' options also differ in ways that are not listed.",
+	"tools":       "The tools differ: {0} in A, {1} in B. Each has its own prompts and its own way to count.",
+	"outputs":     "The output lengths differ: {0} tokens in A, {1} in B.",
+	"workloads":   "The workloads differ: {0} in A, {1} in B.",
+	"caches":      "The prompt cache was {0} in A and {1} in B, which changes TTFT most.",
+	"suspects":    "Left out as suspect: {0} ({1}).",
+	"noReason":    "no reason given",
+
+	"noNoise":    "Noise was not measured, as no cell was repeated. Values within {0}% of each other count as the same.",
+	"noise":      "Noise was measured from repeats in {0} of {1}, and reaches {2}%. Values within their noise or {3}% of each other count as the same.",
 	"rate":       "At a set request rate, total speed follows the rate until the server is saturated; the latencies show more.",
-	"unmatched":  "Not compared: {}.",
-	"onlyIn":     "{} measured in {} only",
-	"budget":     "The KV cache holds {} tokens in A and {} in B.",
-	"oneLaunch":  "Only {} records how its engine was launched, so flags may differ unseen.",
+	"unmatched":  "Not compared: {0}.",
+	"onlyIn":     "{0} measured in {1} only",
+	"budget":     "The KV cache holds {0} tokens in A and {1} in B.",
+	"oneLaunch":  "Only {0} records how its engine was launched, so flags may differ unseen.",
 	"noLaunch":   "Neither run records how its engine was launched, so flags may differ unseen.",
 	"means":      "Means over the cells that both runs have · change from A to B",
 	"noSetting":  "No recorded setting differs.",
 	"oneSetting": "One recorded setting differs.",
-	"settings":   "{} recorded settings differ.",
-}
-
-// say fills in one of [DiffPhrases].
-func say(key string, values ...string) string {
-	var b strings.Builder
-	rest := DiffPhrases[key]
-	for _, value := range values {
-		var before string
-		before, rest, _ = strings.Cut(rest, "{}")
-		b.WriteString(before)
-		b.WriteString(value)
-	}
-	return b.String() + rest
+	"settings":   "{0} recorded settings differ.",
 }

@@ -13,7 +13,7 @@ import (
 // diffSpeed tells of one phase's total, with the cells that went another way.
 func diffSpeed(d *compare.Difference, t *compare.Trend) string {
 	is := func(speed string) string {
-		return say("phaseIs", midSentence(t.Phase.Label()), speed, units.Count(t.Cells, "cell"))
+		return say("phaseIs", phaseName(t.Phase), speed, units.Count(t.Cells, "cell"))
 	}
 	speed := units.Fixed(math.Abs(t.Percent), 1) + "% " + string(t.Verdict)
 	switch {
@@ -21,10 +21,8 @@ func diffSpeed(d *compare.Difference, t *compare.Trend) string {
 		return is("mixed") + ": " + diffCrossover(d, t)
 	case d.TooNoisy(t.Summary):
 		speed = say("tooNoisy", units.Change(t.Percent), units.Fixed(t.WidestNoise, 1))
-	case d.WithinNoise(t.Summary):
-		speed = say("withinNoise", units.Change(t.Percent))
 	case t.Verdict == compare.Same:
-		speed = say("level", units.Change(t.Percent))
+		speed = diffStill(d, t)
 	}
 	var exceptions []string
 	for _, verdict := range []compare.Verdict{compare.Slower, compare.Faster} {
@@ -37,6 +35,14 @@ func diffSpeed(d *compare.Difference, t *compare.Trend) string {
 		}
 	}
 	return aside(is(speed), strings.Join(exceptions, ", "))
+}
+
+// diffStill tells of a trend whose verdict is the same.
+func diffStill(d *compare.Difference, t *compare.Trend) string {
+	if d.WithinNoise(t.Summary) {
+		return say("withinNoise", units.Change(t.Percent))
+	}
+	return say("level", units.Change(t.Percent))
 }
 
 // diffReach says how far cells moved: "by up to 58.3%".
@@ -79,7 +85,7 @@ func diffRegion(axis compare.Axis, r compare.Region, end string) string {
 	}
 	way := string(r.Verdict)
 	if !r.Whole {
-		way = "mostly " + way
+		way = say("mostly", way)
 	}
 	return aside(way+" "+say(string(axis)+end, edge), diffReach(r.Tally))
 }
@@ -88,14 +94,14 @@ func diffRegion(axis compare.Axis, r compare.Region, end string) string {
 func diffMove(d *compare.Difference, move compare.Move) string {
 	m, subject := move.Metric, Noun(move.Metric)
 	if len(d.Totals) > 1 {
-		subject = midSentence(move.Phase.Label()) + " " + subject
+		subject = phaseName(move.Phase) + " " + subject
 	}
 	verb := "falls"
 	if (move.Way == compare.Faster) == (m.Better == metric.Higher) {
 		verb = "rises"
 	}
 	fromTo := func(a, b run.Number) string {
-		return say("fromTo", subject+" "+verb, DiffFigure(a, move.Phase, m.Decimals), units.Join(" ", DiffFigure(b, move.Phase, m.Decimals), m.Unit))
+		return say("fromTo", say(verb, subject), DiffFigure(a, move.Phase, m.Decimals), units.Join(" ", DiffFigure(b, move.Phase, m.Decimals), m.Unit))
 	}
 	switch c := move.Cell; {
 	case c != nil:
@@ -103,10 +109,8 @@ func diffMove(d *compare.Difference, move compare.Move) string {
 	case move.Mixed && !move.Far:
 		fast, slow := move.Faster.Percent, move.Slower.Percent
 		return subject + " " + say("bothWays", units.Change(min(fast, slow)), units.Change(max(fast, slow)))
-	case d.WithinNoise(move.Summary):
-		return subject + " is " + say("withinNoise", units.Change(move.Percent))
 	case move.Way == compare.Same:
-		return subject + " is " + say("level", units.Change(move.Percent))
+		return say("stays", subject, diffStill(d, move.Trend))
 	case move.Cells == 1:
 		return fromTo(run.Of(move.A), run.Of(move.B))
 	}
@@ -117,5 +121,5 @@ func diffMove(d *compare.Difference, move compare.Move) string {
 	if move.Mixed {
 		amount = say("onAverage", amount)
 	}
-	return subject + " " + verb + " " + amount
+	return say(verb, subject) + " " + amount
 }

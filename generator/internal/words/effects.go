@@ -15,12 +15,13 @@ import (
 func EffectsSentence(f *compare.Findings) string {
 	if len(f.Settings) == 0 && f.Unrecorded > 0 {
 		return "No two runs are known to differ in exactly one setting."
-	} else if len(f.Settings) == 0 {
+	}
+	if len(f.Settings) == 0 {
 		return "No two runs differ in exactly one setting."
 	}
 	pairs := 0
 	for _, s := range f.Settings {
-		pairs += s.Pairs()
+		pairs += len(s.Pairs())
 	}
 	first := f.Settings[0]
 	opening, lead := units.Count(len(f.Settings), "setting")+" changed alone, in "+units.Count(pairs, "pair")+" of runs. ", "The largest effect is that of "
@@ -35,9 +36,6 @@ func EffectsSentence(f *compare.Findings) string {
 
 // settingName names a setting within a sentence.
 func settingName(s *compare.SettingEffects) string {
-	if phrase, ok := DiffPhrases[s.Name]; ok && s.Label != s.Name {
-		return phrase
-	}
 	if s.Label != s.Name && s.Label[1] >= 'a' {
 		return "the " + midSentence(s.Label)
 	}
@@ -46,10 +44,7 @@ func settingName(s *compare.SettingEffects) string {
 
 // UnrecordedNote counts the runs that are no evidence. It is empty for none.
 func UnrecordedNote(f *compare.Findings) string {
-	if f.Unrecorded == 0 {
-		return ""
-	}
-	return "Not used as evidence: " + units.Count(f.Unrecorded, "run") + " with no recorded settings or model."
+	return unlessZero(f.Unrecorded, "Not used as evidence: "+units.Count(f.Unrecorded, "run")+" with no recorded settings or model.")
 }
 
 // RankingHeadline says in a clause what a setting's values did in the phase where they differ most.
@@ -57,7 +52,8 @@ func RankingHeadline(r *compare.ValueRanking, threshold float64) string {
 	var clauses []string
 	effects := r.Effects
 	if len(r.Spans) > 0 {
-		clauses, effects = append(clauses, spanClause(r, r.Spans[0], threshold)), append([]*compare.Effect{r.Spans[0].Effect}, effects...)
+		clauses = append(clauses, spanClause(r, r.Spans[0], threshold))
+		effects = append([]*compare.Effect{r.Spans[0].Effect}, effects...)
 	}
 	if i := slices.IndexFunc(effects, func(e *compare.Effect) bool { return Capacity(e) != "" }); i >= 0 {
 		clauses = append(clauses, withValue(effects[i].To)+", "+withVerb.Replace(Capacity(effects[i])))
@@ -115,12 +111,10 @@ func spanClause(r *compare.ValueRanking, span compare.Span, threshold float64) s
 
 // EffectSentences says what a change did in each phase.
 func EffectSentences(e *compare.Effect, threshold float64) []string {
-	var list []string
-	for i := range e.Phases {
-		p := &e.Phases[i]
-		list = append(list, units.Join(" ", Capitalized(phaseClause(p, withValue(e.From), withValue(e.To), threshold))+".", exceptions(p), extremes(p)))
-	}
-	return list
+	return setup.Mapped(e.Phases, func(p compare.PhaseEffect) string {
+		clause := phaseClause(&p, withValue(e.From), withValue(e.To), threshold)
+		return units.Join(" ", Capitalized(clause)+".", exceptions(&p), extremes(&p))
+	})
 }
 
 // phaseClause says what happened in a phase, and how far the evidence agrees.
@@ -154,13 +148,8 @@ func amount(percent float64) string {
 	return units.Fixed(percent, 1) + "% faster"
 }
 
-func setupsWith(p *compare.PhaseEffect, verdict compare.Verdict) (n int) {
-	for _, s := range p.Setups {
-		if s.Verdict == verdict {
-			n++
-		}
-	}
-	return n
+func setupsWith(p *compare.PhaseEffect, verdict compare.Verdict) int {
+	return setup.Count(p.Setups, func(s compare.SetupEffect) bool { return s.Verdict == verdict })
 }
 
 func support(p *compare.PhaseEffect) string {
@@ -251,32 +240,14 @@ func extremes(p *compare.PhaseEffect) string {
 // Capacity says what became of the cells that only one side of an effect can carry.
 func Capacity(e *compare.Effect) string {
 	if len(e.Pairs) == 1 {
-		return units.Join(" and ", cellsMoved(e.Pairs[0].Gained, "gained"), cellsMoved(e.Pairs[0].Lost, "lost"))
+		return cellsMoved(e.Pairs[0], " and ")
 	}
-	var gained, lost int
-	for i := range e.Pairs {
-		gained, lost = gained+min(e.Pairs[i].Gained, 1), lost+min(e.Pairs[i].Lost, 1)
-	}
+	gained := setup.Count(e.Pairs, func(c *compare.Comparison) bool { return c.Gained > 0 })
+	lost := setup.Count(e.Pairs, func(c *compare.Comparison) bool { return c.Lost > 0 })
 	in := func(n int, how string) string {
-		if n == 0 {
-			return ""
-		}
-		return "cells " + how + " in " + units.Int(n) + " of " + units.Count(len(e.Pairs), "pair")
+		return unlessZero(n, "cells "+how+" in "+units.Int(n)+" of "+units.Count(len(e.Pairs), "pair"))
 	}
 	return units.Join(" and ", in(gained, "gained"), in(lost, "lost"))
-}
-
-// EffectWarnings returns the reasons to doubt that the pairs of effects can be compared.
-func EffectWarnings(effects ...*compare.Effect) []string {
-	return warningsOf(func(yield func(*compare.Comparison) bool) {
-		for _, e := range effects {
-			for i := range e.Pairs {
-				if !yield(&e.Pairs[i]) {
-					return
-				}
-			}
-		}
-	})
 }
 
 // EffectsNote says how to read the tables of effects.

@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -25,9 +26,8 @@ func HistorySentence(histories []*compare.History) string {
 	var all, recovered int
 	for _, h := range histories {
 		for _, r := range h.Regressions() {
-			if all++; r.Recovered {
-				recovered++
-			}
+			all++
+			recovered += setup.OneIf(r.Recovered)
 		}
 	}
 	text := " in the history of " + units.Count(len(histories), "setup")
@@ -44,13 +44,8 @@ func HistorySentence(histories []*compare.History) string {
 
 // HistoryWarnings returns the reasons to doubt that entries of a history can be compared.
 func HistoryWarnings(entries []compare.Entry) []string {
-	return warningsOf(func(yield func(*compare.Comparison) bool) {
-		for _, e := range entries {
-			if e.Step != nil && !yield(e.Step) {
-				return
-			}
-		}
-	})
+	steps := setup.Mapped(entries, func(e compare.Entry) *compare.Comparison { return e.Step })
+	return PairWarnings(slices.DeleteFunc(steps, func(step *compare.Comparison) bool { return step == nil }))
 }
 
 // ScatterNote says how far a long history's runs stray by chance. It is empty for a short one.
@@ -105,16 +100,9 @@ func Occasion(r *compare.Regression) string {
 // Fall says what makes a regression one: "decode −7.8% over 4 cells since 0.9.0".
 func Fall(r *compare.Regression) string {
 	if r.Gradual {
-		return falls(*r.Comparison) + " since " + moment(r.A, r.B)
+		return Comparison(r.Falls()) + " since " + moment(r.A, r.B)
 	}
-	return falls(*r.Comparison)
-}
-
-func falls(c compare.Comparison) string {
-	c.Gained = 0
-	c.Phases = slices.DeleteFunc(slices.Clone(c.Phases), func(p compare.PhaseChange) bool { return p.Verdict != compare.Slower })
-	c.Others = slices.DeleteFunc(slices.Clone(c.Others), func(o compare.MetricChange) bool { return o.Verdict != compare.Slower })
-	return Comparison(&c)
+	return Comparison(r.Falls())
 }
 
 // Aftermath says where the last run stands against the level before a regression.
@@ -125,7 +113,7 @@ func Aftermath(r *compare.Regression) string {
 	case r.Recovered:
 		return "Recovered by " + moment(r.Latest.B, r.B) + "."
 	}
-	return "At " + moment(r.Latest.B, r.B) + ", against " + moment(r.A, r.Latest.B) + ": " + cmp.Or(falls(*r.Latest), Comparison(r.Latest)) + "."
+	return "At " + moment(r.Latest.B, r.B) + ", against " + moment(r.A, r.Latest.B) + ": " + cmp.Or(Comparison(r.Latest.Falls()), Comparison(r.Latest)) + "."
 }
 
 // StepVerdict says in a word or two what became of a run against the one before it.
@@ -153,8 +141,8 @@ func StepVerdict(h *compare.History, e compare.Entry) string {
 
 // StepNote says what a row's figures do not: since when it has fallen, and the cells gained and lost.
 func StepNote(e compare.Entry) string {
-	if r := e.Regression; r != nil && (r.Gradual || r.OtherWorsened() || !slices.ContainsFunc(r.Phases, func(p compare.PhaseChange) bool { return p.Verdict == compare.Slower })) {
+	if r := e.Regression; r != nil && (r.Gradual || len(r.Falls().Others) > 0 || len(r.Falls().Phases) == 0) {
 		return Fall(r)
 	}
-	return units.Join(", ", cellsMoved(e.Step.Gained, "gained"), cellsMoved(e.Step.Lost, "lost"))
+	return cellsMoved(e.Step, ", ")
 }

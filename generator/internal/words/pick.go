@@ -1,18 +1,17 @@
 package words
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
 // PickPhrases is the wording of a pick, which the page's script gets as data.
-// {0}, {1} and so on stand for what is filled in.
-var PickPhrases = map[string]string{
+var PickPhrases = Phrases{
 	"meets": "Meets", "misses": "Misses", "over_capacity": "Over capacity", "not_measured": "Not measured", "failed": "Failed",
 	"speed": "speed per request", "ttft": "TTFT", "latency": "request time",
 	"head.speed": "Per request", "head.headroom": "Headroom", "head.ttft": "TTFT", "head.latency": "Request time", "head.prefill": "Cold prefill",
@@ -60,24 +59,14 @@ var PickPhrases = map[string]string{
 const PickNote = "Headroom is the margin to the tightest limit. TTFT is that of the cell; with a warm prompt cache it mostly " +
 	"excludes prefill. Cold prefill is the time that one uncached prompt takes."
 
-func pickPhrase(key string, values ...string) string { return fillIn(PickPhrases[key], values...) }
-
-// fillIn puts values in the place of {0}, {1} and so on.
-func fillIn(phrase string, values ...string) string {
-	var pairs []string
-	for i, value := range values {
-		pairs = append(pairs, "{"+strconv.Itoa(i)+"}", value)
-	}
-	return strings.NewReplacer(pairs...).Replace(phrase)
-}
-
 // LoadLabel names a demanded load or a cell: "8 users at 32K", "2 req/s at 1K in, 128 out (end to end)".
 func LoadLabel(k run.Key) string {
 	label := usersOrRate(k) + " at "
 	if k.Context == 0 && k.OutputLength == 0 {
 		label += "context "
 	}
-	if label += units.Row(k); k.Phase == run.EndToEnd {
+	label += units.Row(k)
+	if k.Phase == run.EndToEnd {
 		label += " (end to end)"
 	}
 	return label
@@ -101,10 +90,7 @@ func PickSentence(d compare.Demand, candidates []compare.Candidate) string {
 	if d.Percentile > 0 {
 		demand = append(demand, pickPhrase("bound.tail", strconv.Itoa(d.Percentile)))
 	}
-	meeting := 0
-	for meeting < len(candidates) && candidates[meeting].Fit == compare.FitMeets {
-		meeting++
-	}
+	meeting := setup.Count(candidates, func(c compare.Candidate) bool { return c.Fit == compare.FitMeets })
 	key := [...]string{"answer.none", "answer.one", "answer.many"}[min(meeting, 2)]
 	return pickPhrase(key, units.Int(meeting), units.Count(len(candidates), "setup"), strings.Join(demand, ", "))
 }
@@ -122,7 +108,7 @@ func AttemptReason(r *run.Run) string {
 	if len(r.FailedAttempts) == 0 {
 		return ""
 	}
-	return cmp.Or(strings.TrimSuffix(r.FailedAttempts[0].Reason, "."), "no reason given")
+	return cause(r.FailedAttempts[0].Reason)
 }
 
 // PickReason says why a candidate has its fit, and what to beware of.
@@ -189,10 +175,7 @@ func pickEvidence(d compare.Demand, c compare.Candidate) string {
 }
 
 func percentileName(d compare.Demand) string {
-	if d.Percentile == 0 {
-		return ""
-	}
-	return "p" + strconv.Itoa(d.Percentile)
+	return unlessZero(d.Percentile, "p"+strconv.Itoa(d.Percentile))
 }
 
 func limitFigure(l compare.Limit, figure run.Number) string {

@@ -45,7 +45,7 @@ const diffSentence = (() => {
   function regionPhrase(axis, region, end) {
     const { key } = region.edge;
     const edge = axis === "load" ? load(key) : formatTokens(axis === "context" ? key.context : key.output_length);
-    return aside(`${region.whole ? "" : "mostly "}${region.verdict} ${say(axis + (region.single ? "At" : end), edge)}`, reach(region));
+    return aside(`${region.whole ? region.verdict : say("mostly", region.verdict)} ${say(axis + (region.single ? "At" : end), edge)}`, reach(region));
   }
 
   /** @type {(d: Difference, t: DiffTrend) => string} */
@@ -80,12 +80,12 @@ const diffSentence = (() => {
   function movePhrase(d, move) {
     const { metric, phase, cell, percent } = move;
     const subject = d.summaries.length > 1 ? `${spaced(phase)} ${metric.noun}` : metric.noun;
-    const moves = `${subject} ${(move.way === "faster") === metric.lowerIsBetter ? "falls" : "rises"}`;
+    const moves = say((move.way === "faster") === metric.lowerIsBetter ? "falls" : "rises", subject);
     /** @type {(a?: number, b?: number) => string} */
     const fromTo = (a, b) => say("fromTo", moves, figure(a, phase, metric), `${figure(b, phase, metric)} ${metric.unit}`.trim());
     if (cell) return say("forCell", fromTo(diffing.valueOf(cell.a, metric), diffing.valueOf(cell.b, metric)), cellName(cell.key));
     if (move.mixed && !move.far) return `${subject} ${say("bothWays", ...[move.tally.faster.percent, move.tally.slower.percent].sort((x, y) => x - y).map(formatChange))}`;
-    if (move.way === "same") return `${subject} is ${stillPhrase(d, move)}`;
+    if (move.way === "same") return say("stays", subject, stillPhrase(d, move));
     if (move.cells === 1) return fromTo(move.a, move.b);
     const amount = percent >= 200 ? say("fold", formatNumber(1 + percent / 100, 1)) : say("by", size(percent));
     return `${moves} ${move.mixed ? say("onAverage", amount) : amount}`;
@@ -101,7 +101,7 @@ const diffSentence = (() => {
     const speeds = d.summaries.map((t) => speedPhrase(d, t));
     const counts = ["lost", "gained"].flatMap((verdict) => {
       const n = count(d, verdict);
-      return n ? `${formatCount(n, "cell")} ${n === 1 ? "is" : "are"} ${verdict}` : [];
+      return n ? say(n === 1 ? "oneCellIs" : "cellsAre", verdict, formatNumber(n, 0)) : [];
     });
     const clauses = [leading && say("paced", leading), d.summaries.some((t) => t.mixed) ? speeds.join("; ") : and(speeds), others, and(counts)];
     return `${opening(d)}, ${clauses.filter(Boolean).join("; ")}.`;
@@ -110,9 +110,9 @@ const diffSentence = (() => {
   /** @type {(d: Difference) => string[]} */
   function reasons(d) {
     if (!d.regression) return [];
-    if (!diffTrends.comparable(d)) return ["B failed"];
+    if (!diffTrends.comparable(d)) return [say("bFailed")];
     const falls = diffRules.gated.map(diffRules.metric).flatMap((metric) => {
-      const worse = metric === diffRules.total ? "slower" : `worse in ${metric.noun}`;
+      const worse = metric === diffRules.total ? "slower" : say("worseIn", metric.noun);
       const gates = d.gates.filter((t) => t.metric === metric);
       const far = gates.reduce((cells, t) => cells + t.tally.slower.pastTwice, 0);
       return [

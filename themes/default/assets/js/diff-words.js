@@ -49,9 +49,9 @@ const diffWords = (() => {
     const parts = phases.flatMap((phase) => {
       const cells = source.cells.filter((c) => c.phase === phase && c.status === "valid");
       const ends = cells.filter((_, i) => i === 0 || i === cells.length - 1);
-      return cells.length ? [`${spaced(phase)} in ${count(cells.length, "cell")} (${ends.map(diffSentence.cellName).join(" to ")})`] : [];
+      return cells.length ? [say("coverage", spaced(phase), count(cells.length, "cell"), ends.map(diffSentence.cellName).join(" to "))] : [];
     });
-    return and(parts) || "no valid cell";
+    return and(parts) || say("noValidCell");
   }
 
   /**
