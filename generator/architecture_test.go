@@ -30,7 +30,7 @@ var mayImport = map[string][]string{
 	"view":     {"compare", "query", "words", "chart"},
 	"report":   {"catalog", "compare", "query", "words", "view"},
 	"export":   {"view", "report"},
-	"card":     {"view", "chart"},
+	"card":     {"view", "chart", "words"},
 	"markup":   {"tomlfile"},
 	"theme":    {"benchsite/themes"},
 	"site":     {"config", "compare", "query", "words", "chart", "view", "export", "card", "markup", "theme"},

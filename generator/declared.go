@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,8 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/config"
-	queries "benchsite/generator/internal/query"
+	"benchsite/generator/internal/query"
+	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/runner"
 	"benchsite/generator/internal/slug"
@@ -40,9 +40,11 @@ func runDeclared(ctx context.Context, site string, dryRun bool, streams Streams)
 		for _, benchmark := range declared.Runs() {
 			benchmark.Prompts = promptsFrom(site, benchmark.Prompts)
 			options.Benchmark = benchmark
-			if err := runner.Run(ctx, options); ctx.Err() != nil {
+			err := runner.Run(ctx, options)
+			if ctx.Err() != nil {
 				return ctx.Err()
-			} else if err != nil {
+			}
+			if err != nil {
 				fmt.Fprintf(streams.stderr(), "Benchmark %s failed.\n", benchmark.Name)
 				failures = append(failures, fmt.Errorf("benchmark %s: %w", benchmark.Name, err))
 			}
@@ -64,23 +66,23 @@ func promptsFrom(site string, sources []string) []string {
 
 // printSweeps writes, for each declared sweep, a table of its runs side by side.
 func printSweeps(streams Streams, site *loadedSite) error {
-	asked := &queriedSite{site, queries.NewData(site.Runs, site.Config.Compare.Threshold)}
-	var buf bytes.Buffer
+	doc := &report.Document{Format: "text", Terminal: streams.terminal("")}
 	for _, declared := range site.Config.Benchmarks {
 		words := sweepQuery(&declared, site.Runs)
 		if words == nil {
 			continue
 		}
-		q, err := queries.Parse(words)
+		q, err := query.Parse(words)
 		if err == nil {
-			buf.WriteByte('\n')
-			err = asked.writeTables(&buf, q, "text", streams.terminal(""))
+			doc.WriteByte('\n')
+			err = site.writeTables(doc, q)
 		}
 		if err != nil { // The site is built all the same.
 			fmt.Fprintf(streams.stderr(), "warning: the sweep %s has no table: %v\n", declared.Name, err)
 		}
 	}
-	return writeResult(streams, "", &buf)
+	_, err := doc.WriteTo(streams.stdout())
+	return err
 }
 
 // sweepQuery returns the words of a sweep's table, or nil if none of the runs is a sweep's.

@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -42,24 +41,43 @@ type DiffOptions struct {
 
 // Diff compares two runs: their settings, their speed and their capacity.
 func Diff(ctx context.Context, opts DiffOptions) error {
-	format, err := chooseFormat(opts.Format, opts.Output, "text", "md", "json", "html")
+	opts.Site = cmp.Or(opts.Site, ".")
+	var d *compare.Difference
+	err := opts.produce(opts.Format, opts.Output, []string{"text", "md", "json", "html"}, func(doc *report.Document) error {
+		a, b, settings, err := opts.inputs(ctx)
+		if err != nil {
+			return err
+		}
+		d = site.DiffRules(settings).Diff(a, b)
+		if !opts.Baseline {
+			// Naming two runs puts them in order, and a script that does so states a baseline.
+			d.Rival = d.Rival && d.Unlike() && !opts.FailOnRegression && doc.Format != "json"
+		}
+		if doc.Format == "html" {
+			return renderAlone(opts.Site, settings, func(input site.Input) error { return site.DiffPage(&doc.Buffer, input, d) })
+		}
+		return report.Diff(doc, d)
+	})
 	if err != nil {
 		return err
 	}
+	return opts.gate(d)
+}
+
+// inputs returns the two runs, and the site's settings with the options over them.
+func (opts DiffOptions) inputs(ctx context.Context) (a, b *run.Run, settings config.Config, err error) {
 	if t := opts.Threshold; t != nil && (math.IsNaN(*t) || math.IsInf(*t, 0) || *t < 0) {
-		return usagef("--threshold is %v; give it in percent, from 0 up, like 5", *t)
+		return nil, nil, settings, usagef("--threshold is %v; give it in percent, from 0 up, like 5", *t)
 	}
 	if _, problem := (config.Compare{Metrics: opts.Metrics}).Gated(); problem != nil {
-		return usagef("--metric: %s; %s", problem.What, problem.Cure)
+		return nil, nil, settings, usagef("--metric: %s; %s", problem.What, problem.Cure)
 	}
-	opts.Site = cmp.Or(opts.Site, ".")
 	pair := opts.namedPair
 	if opts.Baseline {
 		pair = opts.baselinePair
 	}
-	a, b, settings, err := pair(ctx)
-	if err != nil {
-		return err
+	if a, b, settings, err = pair(ctx); err != nil {
+		return nil, nil, settings, err
 	}
 	if opts.Threshold != nil {
 		settings.Compare.Threshold = *opts.Threshold
@@ -71,19 +89,7 @@ func Diff(ctx context.Context, opts DiffOptions) error {
 		nameA, nameB := distinctTails(opts.A, opts.B)
 		a, b = renamed(a, nameA), renamed(b, nameB)
 	}
-	d := site.DiffRules(settings).Diff(a, b)
-	if !opts.Baseline {
-		// Naming two runs puts them in order, and a script that does so states a baseline.
-		d.Rival = d.Rival && d.Unlike() && !opts.FailOnRegression && format != "json"
-	}
-	var buf bytes.Buffer
-	if err := opts.render(&buf, d, format, settings); err != nil {
-		return err
-	}
-	if err := writeResult(opts.Streams, opts.Output, &buf); err != nil {
-		return err
-	}
-	return opts.gate(d)
+	return a, b, settings, nil
 }
 
 func (opts DiffOptions) namedPair(ctx context.Context) (a, b *run.Run, settings config.Config, err error) {
@@ -102,7 +108,7 @@ func (opts DiffOptions) baselinePair(ctx context.Context) (a, b *run.Run, settin
 	if opts.A != "" {
 		return nil, nil, settings, usagef("--baseline takes the place of A; name only B")
 	}
-	loaded, err := loadSite(ctx, opts.Streams, catalog.Options{Site: opts.Site})
+	loaded, err := loadToAnswer(ctx, opts.Streams, catalog.Options{Site: opts.Site}, opts.Output)
 	if err != nil {
 		return nil, nil, settings, err
 	}
@@ -113,7 +119,7 @@ func (opts DiffOptions) baselinePair(ctx context.Context) (a, b *run.Run, settin
 	if a = baselines[b]; a == nil {
 		return nil, nil, settings, fmt.Errorf("%s has no earlier run of its model and hardware; name one as baseline in its metadata", b.ID)
 	}
-	return a, b, loaded.Config, protectInputs(ctx, opts.Output, opts.Site, loaded.Catalog)
+	return a, b, loaded.Config, nil
 }
 
 // distinctTails returns the shortest ends of two paths that tell them apart. A
@@ -135,20 +141,6 @@ func renamed(r *run.Run, id string) *run.Run {
 	clone := *r
 	clone.ID = id
 	return &clone
-}
-
-func (opts DiffOptions) render(buf *bytes.Buffer, d *compare.Difference, format string, settings config.Config) error {
-	switch format {
-	case "json":
-		return report.DiffJSON(buf, d)
-	case "md":
-		report.DiffMarkdown(buf, d)
-	case "html":
-		return renderAlone(opts.Site, settings, func(input site.Input) error { return site.DiffPage(buf, input, d) })
-	default:
-		report.DiffText(buf, d, opts.terminal(opts.Output))
-	}
-	return nil
 }
 
 func (opts DiffOptions) gate(d *compare.Difference) error {

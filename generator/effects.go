@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"bytes"
 	"context"
 
 	"benchsite/generator/internal/compare"
@@ -23,12 +22,7 @@ type EffectsOptions struct {
 
 // Effects reports what each setting did, from the runs that differ in it alone.
 func Effects(ctx context.Context, opts EffectsOptions) error {
-	return question(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, rules compare.Rules) error {
-		findings := compare.Effects(runs, rules.Threshold)
-		if format == "json" {
-			return report.EffectsJSON(buf, findings)
-		}
-		report.EffectsDocument(report.Document{Buffer: buf, Markdown: format == "md", Terminal: opts.terminal(opts.Output)}, findings)
-		return nil
+	return question(opts).answer(ctx, func(doc *report.Document, runs []*run.Run, rules compare.Rules) error {
+		return report.Effects(doc, compare.Effects(runs, rules.Threshold))
 	})
 }

@@ -21,16 +21,16 @@ type emptiedFile struct {
 }
 
 // emptiedFiles returns them by the path of the page that their run would have.
-func (site *loadedSite) emptiedFiles() map[string]emptiedFile {
+func (s *loadedSite) emptiedFiles() map[string]emptiedFile {
 	emptied := map[string]emptiedFile{}
-	for _, file := range site.Skipped {
-		inner, err := filepath.Rel(site.Results, file.Path)
+	for _, file := range s.Skipped {
+		inner, err := filepath.Rel(s.Results, file.Path)
 		if err != nil || !mayHaveBeenResult(file.Path) {
 			continue
 		}
 		inner = strings.TrimSuffix(filepath.ToSlash(inner), ".gz")
 		for _, place := range []string{strings.TrimSuffix(inner, path.Ext(inner)), path.Dir(inner)} {
-			if id := slug.Of(place); id != "" && site.Find(id) == nil {
+			if id := slug.Of(place); id != "" && s.Find(id) == nil {
 				emptied["runs/"+id+"/index.html"] = emptiedFile{file, id}
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/export"
 	"benchsite/generator/internal/markup"
+	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/site"
 )
@@ -28,44 +29,26 @@ type ExportOptions struct {
 // Export writes a run for use elsewhere. JSON and CSV hold every run that the
 // argument names.
 func Export(ctx context.Context, opts ExportOptions) error {
-	format, err := chooseFormat(opts.Format, opts.Output, "json", "csv", "md", "html", "svg", "png")
-	if err != nil {
-		return err
-	}
 	opts.Site = cmp.Or(opts.Site, ".")
-	render := opts.show
-	if format == "json" || format == "csv" {
-		render = opts.data
-	}
-	var buf bytes.Buffer
-	if err := render(ctx, &buf, format); err != nil {
-		return err
-	}
-	return writeResult(opts.Streams, opts.Output, &buf)
-}
-
-func (opts ExportOptions) resolver() resolver {
-	return resolver{Streams: opts.Streams, site: opts.Site, output: opts.Output}
-}
-
-// data writes the figures of any number of runs.
-func (opts ExportOptions) data(ctx context.Context, buf *bytes.Buffer, format string) error {
-	runs, err := opts.resolver().runs(ctx, opts.Run)
-	if err != nil {
-		return err
-	}
-	if format == "csv" {
-		return export.CSV(buf, runs...)
-	}
-	return export.JSON(buf, runs)
+	find := resolver{Streams: opts.Streams, site: opts.Site, output: opts.Output}
+	return opts.produce(opts.Format, opts.Output, []string{"json", "csv", "md", "html", "svg", "png"}, func(doc *report.Document) error {
+		runs, err := find.runs(ctx, opts.Run)
+		switch {
+		case err != nil:
+			return err
+		case doc.Format == "json":
+			return export.JSON(&doc.Buffer, runs)
+		case doc.Format == "csv":
+			return export.CSV(&doc.Buffer, runs...)
+		case len(runs) > 1:
+			return oneNeeded(opts.Run, runs)
+		}
+		return opts.show(ctx, &doc.Buffer, doc.Format, runs[0])
+	})
 }
 
 // show writes one run in the look of its site.
-func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format string) error {
-	r, err := opts.resolver().one(ctx, opts.Run)
-	if err != nil {
-		return err
-	}
+func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format string, r *run.Run) error {
 	settings, err := loadSettings(opts.Streams, opts.Site)
 	if err != nil {
 		return err
@@ -75,9 +58,9 @@ func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format st
 	}
 	switch format {
 	case "md":
-		return opts.page(ctx, settings, r, func(input site.Input) error { return site.RunMarkdown(buf, input, r) })
+		return opts.page(ctx, buf, settings, r, site.RunMarkdown)
 	case "html":
-		return opts.page(ctx, settings, r, func(input site.Input) error { return site.RunPage(buf, input, r) })
+		return opts.page(ctx, buf, settings, r, site.RunPage)
 	case "svg":
 		card.SVG(buf, r, site.CardOptions(settings))
 	default:
@@ -87,7 +70,7 @@ func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format st
 }
 
 // page renders a run alone, with the site's other runs at hand if its notes embed any.
-func (opts ExportOptions) page(ctx context.Context, settings config.Config, r *run.Run, render func(site.Input) error) error {
+func (opts ExportOptions) page(ctx context.Context, buf *bytes.Buffer, settings config.Config, r *run.Run, render func(*bytes.Buffer, site.Input, *run.Run) error) error {
 	runs := []*run.Run{r}
 	if markup.MayEmbed(r.Notes) && opts.inSite() {
 		cat, err := catalog.Load(ctx, catalog.Options{Site: opts.Site})
@@ -98,7 +81,7 @@ func (opts ExportOptions) page(ctx context.Context, settings config.Config, r *r
 	}
 	return renderAlone(opts.Site, settings, func(input site.Input) error {
 		input.Runs = runs
-		return render(input)
+		return render(buf, input, r)
 	})
 }
 
@@ -109,8 +92,7 @@ func (opts ExportOptions) png(buf *bytes.Buffer, r *run.Run, look card.Options) 
 	if !card.Drawable(r.Heading()) {
 		fmt.Fprintln(opts.stderr(), "warning: the PNG's fonts lack the script of the title; --format svg shows any")
 	}
-	const sharp = 2 // for screens of high density
-	return card.PNG(buf, r, look, sharp)
+	return card.PNG(buf, r, look, sharpness)
 }
 
 // inSite reports whether the run was named by its id, or by a path among the site's results.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/output"
 	"benchsite/generator/internal/site"
 )
@@ -21,14 +22,15 @@ type shownSite struct {
 // source. What was deleted, renamed or left out on purpose goes at once.
 func (last shownSite) next(planned *plannedSite) shownSite {
 	shown := shownSite{planned.files, planned.Origins}
+	broken := slices.DeleteFunc(planned.problems(), func(p *diag.Problem) bool { return p.Warning })
+	if len(broken) == 0 {
+		return shown
+	}
 	articles := map[string]bool{}
-	for _, problem := range planned.problems() {
-		if source, err := filepath.Rel(planned.Dir, problem.File); err == nil && !problem.Warning {
+	for _, problem := range broken {
+		if source, err := filepath.Rel(planned.Dir, problem.File); err == nil {
 			articles[site.PageOf(filepath.ToSlash(source))] = true
 		}
-	}
-	if failOnErrors(planned.problems()) == nil {
-		return shown
 	}
 	shown.origins = last.originsToShow(planned.Catalog)
 	has := make(map[string]bool, len(planned.files))
@@ -38,7 +40,8 @@ func (last shownSite) next(planned *plannedSite) shownSite {
 	for _, file := range last.files {
 		top, rest, _ := strings.Cut(file.Path, "/")
 		id, _, _ := strings.Cut(rest, "/")
-		if held := articles[file.Path] || top == "assets" || top == "runs" && shown.origins[id] != nil; held && !has[strings.ToLower(file.Path)] {
+		held := articles[file.Path] || top == "assets" || top == "runs" && shown.origins[id] != nil
+		if held && !has[strings.ToLower(file.Path)] {
 			shown.files = append(shown.files, file)
 		}
 	}

@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"bytes"
 	"context"
 
 	"benchsite/generator/internal/compare"
@@ -23,12 +22,7 @@ type HistoryOptions struct {
 
 // History reports each setup's speed across engine versions and dates.
 func History(ctx context.Context, opts HistoryOptions) error {
-	return question(opts).answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, rules compare.Rules) error {
-		histories := compare.Histories(runs, rules)
-		if format == "json" {
-			return report.HistoryJSON(buf, histories, rules.Threshold)
-		}
-		report.HistoryDocument(report.Document{Buffer: buf, Markdown: format == "md", Terminal: opts.terminal(opts.Output)}, histories)
-		return nil
+	return question(opts).answer(ctx, func(doc *report.Document, runs []*run.Run, rules compare.Rules) error {
+		return report.Histories(doc, compare.Histories(runs, rules), rules.Threshold)
 	})
 }

@@ -36,7 +36,8 @@ func Init(ctx context.Context, opts InitOptions) error {
 	host, err := starter.FindHost(opts.CI)
 	if opts.CI != "" && err != nil {
 		return usagef("%v", err)
-	} else if opts.CI == "" && opts.Source != "" {
+	}
+	if opts.CI == "" && opts.Source != "" {
 		return usagef("--source goes with --ci")
 	}
 	if err := os.MkdirAll(opts.Site, 0o777); err != nil {
@@ -46,9 +47,10 @@ func Init(ctx context.Context, opts InitOptions) error {
 	if err != nil {
 		return err
 	}
-	files, empty := starter.Settings, len(found.Runs)+countLookalikes(found) == 0
+	files := slices.Clone(starter.Settings)
+	empty := len(found.Runs) == 0 && !slices.ContainsFunc(found.Skipped, isLookalike)
 	if empty {
-		files = slices.Concat(files, []starter.File{starter.Introduction})
+		files = append(files, starter.Introduction)
 	}
 	results := found.Results
 	if empty && filepath.Clean(results) == filepath.Clean(opts.Site) {
@@ -56,10 +58,11 @@ func Init(ctx context.Context, opts InitOptions) error {
 		results = filepath.Join(opts.Site, "results")
 	}
 	if inner, err := filepath.Rel(opts.Site, results); err == nil && filepath.IsLocal(inner) {
-		files, values.Example = slices.Concat(files, []starter.File{starter.Defaults(filepath.ToSlash(inner))}), exampleRule(found)
+		files = append(files, starter.Defaults(filepath.ToSlash(inner)))
+		values.Example = exampleRule(found)
 	}
 	if opts.CI != "" {
-		files = slices.Concat(files, []starter.File{host.Pipeline})
+		files = append(files, host.Pipeline)
 	}
 	created, err := opts.create(files, values)
 	if err != nil {
@@ -134,7 +137,7 @@ func (opts InitOptions) advise(found *catalog.Catalog, results string) {
 	if filepath.Clean(opts.Site) != "." {
 		site = " " + text.ShellWord(opts.Site)
 	}
-	switch lookalikes := countLookalikes(found); {
+	switch lookalikes := setup.Count(found.Skipped, isLookalike); {
 	case len(found.Runs) > 0:
 		fmt.Fprintf(opts.stdout(), "\nFound %s. To see the site: benchsite serve%s\n", units.Count(len(found.Runs), "run"), site)
 	case lookalikes > 0:

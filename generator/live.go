@@ -124,7 +124,8 @@ func (l *liveSite) unreported(problems []*diag.Problem) []*diag.Problem {
 	var fresh []*diag.Problem
 	known := make(map[diag.Problem]bool, len(problems))
 	for _, problem := range problems {
-		if known[*problem] = true; !l.known[*problem] {
+		known[*problem] = true
+		if !l.known[*problem] {
 			fresh = append(fresh, problem)
 		}
 	}

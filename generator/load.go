@@ -11,6 +11,7 @@ import (
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
 )
 
@@ -57,6 +58,8 @@ type loadedSite struct {
 	*catalog.Catalog
 	// Problems are those of the settings and those of the catalog.
 	Problems []*diag.Problem
+
+	data *query.Data // made on first use
 }
 
 // readSite loads a site and prints nothing. It may have problems, or no runs.
@@ -80,6 +83,15 @@ func loadSite(ctx context.Context, s Streams, opts catalog.Options) (*loadedSite
 	reportProblems(s.stderr(), site.Problems)
 	reportSkipped(s.stderr(), site.Catalog)
 	return site, site.usable()
+}
+
+// loadToAnswer is [loadSite] for a command that writes to output, which must be none of the inputs.
+func loadToAnswer(ctx context.Context, s Streams, opts catalog.Options, output string) (*loadedSite, error) {
+	site, err := loadSite(ctx, s, opts)
+	if err != nil {
+		return nil, err
+	}
+	return site, protectInputs(ctx, output, site.Dir, site.Catalog)
 }
 
 // loadSettings is [loadSite] for a command that needs only the settings.
@@ -107,22 +119,22 @@ func checkFolder(dir string) error {
 }
 
 // usable returns why nothing can be made of a site, if that is so.
-func (site *loadedSite) usable() error {
-	if err := failOnSettings(site.Dir, site.Problems); err != nil {
+func (s *loadedSite) usable() error {
+	if err := failOnSettings(s.Dir, s.Problems); err != nil {
 		return err
 	}
-	if len(site.Runs) == 0 {
-		return noRuns(site.Results, site.Catalog)
+	if len(s.Runs) == 0 {
+		return noRuns(s.Results, s.Catalog)
 	}
 	return nil
 }
 
 // resultFiles lists the files that the runs came from, by their paths in the site.
-func (site *loadedSite) resultFiles() []string {
+func (s *loadedSite) resultFiles() []string {
 	var paths []string
-	for _, origin := range site.Origins {
+	for _, origin := range s.Origins {
 		for _, file := range origin.Files {
-			if path, err := filepath.Rel(site.Dir, file.Path); err == nil {
+			if path, err := filepath.Rel(s.Dir, file.Path); err == nil {
 				paths = append(paths, filepath.ToSlash(path))
 			}
 		}

@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"bytes"
 	"context"
 	"math"
 	"slices"
@@ -53,17 +52,9 @@ func Pick(ctx context.Context, opts PickOptions) error {
 	}
 	pick := report.Pick{Demand: demand, Top: opts.Top, Site: opts.Site}
 	q := question{Streams: opts.Streams, Site: opts.Site, Results: opts.Results, Model: opts.Model, GPU: opts.GPU, Format: opts.Format, Output: opts.Output}
-	err = q.answer(ctx, func(buf *bytes.Buffer, format string, runs []*run.Run, _ compare.Rules) error {
+	err = q.answer(ctx, func(doc *report.Document, runs []*run.Run, _ compare.Rules) error {
 		pick.Candidates = compare.Pick(runs, demand)
-		switch format {
-		case "json":
-			return report.PickJSON(buf, pick)
-		case "md":
-			report.PickMarkdown(buf, pick)
-		default:
-			report.PickText(buf, pick, opts.terminal(opts.Output))
-		}
-		return nil
+		return pick.Write(doc)
 	})
 	if err == nil && pick.Candidates[0].Fit != compare.FitMeets {
 		return gatef("no setup meets the load")

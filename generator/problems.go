@@ -11,17 +11,16 @@ import (
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/formats"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
 func reportSkipped(w io.Writer, cat *catalog.Catalog) {
-	n, lookalikes := 0, countLookalikes(cat)
-	for _, file := range cat.Skipped {
-		// Nobody expects a result of a README, or of the plots drawn for it.
-		if file.Cure != "" || !strings.HasPrefix(filepath.Base(file.Path), "README") {
-			n++
-		}
-	}
+	// Nobody expects a result of a README, or of the plots drawn for it.
+	n := setup.Count(cat.Skipped, func(f catalog.File) bool {
+		return isLookalike(f) || !strings.HasPrefix(filepath.Base(f.Path), "README")
+	})
+	lookalikes := setup.Count(cat.Skipped, isLookalike)
 	switch {
 	case lookalikes > 0:
 		fmt.Fprintf(w, "Skipped %s, of which %s may hold results; see benchsite check.\n", units.Count(n, "file"), units.Int(lookalikes))
@@ -30,16 +29,8 @@ func reportSkipped(w io.Writer, cat *catalog.Catalog) {
 	}
 }
 
-// countLookalikes counts the files that look like results and were not read.
-func countLookalikes(cat *catalog.Catalog) int {
-	n := 0
-	for _, file := range cat.Skipped {
-		if file.Cure != "" {
-			n++
-		}
-	}
-	return n
-}
+// isLookalike reports whether a skipped file looks like a result.
+func isLookalike(file catalog.File) bool { return file.Cure != "" }
 
 // failOnSettings fails if the settings are broken. A broken result costs one
 // run, but they could change every page and every verdict.
@@ -73,7 +64,7 @@ func failOnErrors(problems []*diag.Problem) error {
 
 func noRuns(path string, cat *catalog.Catalog) error {
 	what := "no benchmark results"
-	lookalike := slices.IndexFunc(cat.Skipped, func(f catalog.File) bool { return f.Cure != "" })
+	lookalike := slices.IndexFunc(cat.Skipped, isLookalike)
 	switch {
 	case failOnErrors(cat.Problems) != nil:
 		what = "no run could be read"

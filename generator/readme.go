@@ -15,6 +15,7 @@ import (
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/readme"
+	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/site"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
@@ -33,11 +34,11 @@ type ReadmeOptions struct {
 // Readme brings the tables, plots and values in Markdown files up to date. It
 // writes nothing unless every block of every file has an answer.
 func Readme(ctx context.Context, opts ReadmeOptions) error {
-	asked, err := loadForQueries(ctx, opts.Streams, catalog.Options{Site: opts.Site, Results: opts.Results}, "")
+	loaded, err := loadSite(ctx, opts.Streams, catalog.Options{Site: opts.Site, Results: opts.Results})
 	if err != nil {
 		return err
 	}
-	u := readmeUpdate{queriedSite: asked}
+	u := readmeUpdate{loadedSite: loaded}
 	for _, file := range opts.Files {
 		if err := u.plan(file); err != nil {
 			return err
@@ -62,7 +63,7 @@ func Readme(ctx context.Context, opts ReadmeOptions) error {
 
 // A readmeUpdate is what must be written for some files to be current.
 type readmeUpdate struct {
-	*queriedSite
+	*loadedSite
 	blocks int
 	stale  []string // FILE:LINE
 	writes []plannedWrite
@@ -114,21 +115,21 @@ func (u *readmeUpdate) answer(b readme.Block, picture string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var buf bytes.Buffer
+	doc := &report.Document{Format: "md"}
 	switch b.Kind {
 	case "table":
-		err := u.writeTables(&buf, q, "md", table.Terminal{})
-		return buf.String(), err
+		err := u.writeTables(doc, q)
+		return doc.String(), err
 	case readme.Inline:
-		text, _, err := view.QueryValue(u.data, q, u.Config.Currency)
+		text, _, err := view.QueryValue(u.queryData(), q, u.Config.Currency)
 		return table.Escape(text), err
 	case "plot":
-		plot, err := view.NewQueryPlot(u.data, q, site.PublicQueryOptions(u.Config))
+		plot, err := view.NewQueryPlot(u.queryData(), q, site.PublicQueryOptions(u.Config))
 		if err != nil {
 			return "", err
 		}
-		card.PlotSVG(&buf, plot)
-		return "!" + table.Link(table.Escape(plot.Chart.Title+", "+plot.Chart.Note), url.PathEscape(filepath.Base(picture))), u.planPicture(picture, buf.Bytes())
+		card.PlotSVG(&doc.Buffer, plot)
+		return "!" + table.Link(table.Escape(plot.Chart.Title+", "+plot.Chart.Note), url.PathEscape(filepath.Base(picture))), u.planPicture(picture, doc.Bytes())
 	}
 	return "", fmt.Errorf("%q is no kind of block; write table, plot or value", b.Kind)
 }

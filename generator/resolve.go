@@ -10,6 +10,7 @@ import (
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/tomlfile"
 	"benchsite/generator/internal/units"
 )
@@ -70,9 +71,13 @@ func (r resolver) one(ctx context.Context, arg string) (*run.Run, error) {
 		return nil, err
 	}
 	if len(runs) > 1 {
-		return nil, usagef("%s holds %s, and one is needed; name it as %s#ID with one of these:%s", arg, units.Count(len(runs), "run"), arg, listIDs(runs))
+		return nil, oneNeeded(arg, runs)
 	}
 	return runs[0], nil
+}
+
+func oneNeeded(arg string, runs []*run.Run) error {
+	return usagef("%s holds %s, and one is needed; name it as %s#ID with one of these:%s", arg, units.Count(len(runs), "run"), arg, listIDs(runs))
 }
 
 // splitRunArg takes PATH#ID apart. A file's own name may hold a # too.
@@ -119,9 +124,5 @@ func unknownID(id, wanted string, cat *catalog.Catalog) error {
 }
 
 func listIDs(runs []*run.Run) string {
-	ids := make([]string, len(runs))
-	for i, r := range runs {
-		ids[i] = r.ID
-	}
-	return listChoices(ids)
+	return listChoices(setup.Mapped(runs, func(r *run.Run) string { return r.ID }))
 }

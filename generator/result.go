@@ -1,28 +1,41 @@
 package generator
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/rand"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/report"
 )
 
-// writeResult writes a command's result to a file, or to Stdout if there is
-// none or it is "-". The file is replaced whole or not at all.
-func writeResult(s Streams, file string, result *bytes.Buffer) error {
-	if file == "" || file == "-" {
-		_, err := result.WriteTo(s.stdout())
+// sharpness is the scale of a PNG, for screens of high density.
+const sharpness = 2
+
+// produce has render write a command's result in one of the known formats, and
+// delivers it to a file, or to Stdout if there is none or it is "-".
+func (s Streams) produce(format, file string, known []string, render func(*report.Document) error) error {
+	format, err := chooseFormat(format, file, known)
+	if err != nil {
 		return err
 	}
-	if err := replaceFile(file, result.Bytes()); err != nil {
+	doc := &report.Document{Format: format, Terminal: s.terminal(file)}
+	if err := render(doc); err != nil {
+		return err
+	}
+	if file == "" || file == "-" {
+		_, err := doc.WriteTo(s.stdout())
+		return err
+	}
+	if err := replaceFile(file, doc.Bytes()); err != nil {
 		return cannotWrite(file, err)
 	}
 	return nil
 }
 
+// replaceFile replaces a file whole or not at all.
 func replaceFile(file string, data []byte) error {
 	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
 		return os.WriteFile(file, data, 0o666) // A link or a device, such as /dev/stdout, must stay one.
@@ -40,7 +53,7 @@ func replaceFile(file string, data []byte) error {
 
 // chooseFormat returns the format that was asked for, else the one that the
 // output file's extension names, else the first of the known ones.
-func chooseFormat(format, file string, known ...string) (string, error) {
+func chooseFormat(format, file string, known []string) (string, error) {
 	spellings := map[string]string{"markdown": "md", "htm": "html", "txt": "text"}
 	canonical := func(name string) string { return cmp.Or(spellings[strings.ToLower(name)], strings.ToLower(name)) }
 	extension := canonical(strings.TrimPrefix(filepath.Ext(file), "."))

@@ -96,7 +96,8 @@ func Run(ctx context.Context, opts RunOptions) error {
 	if err != nil {
 		return err
 	}
-	if options.Benchmark = benchmark; opts.Resume {
+	options.Benchmark = benchmark
+	if opts.Resume {
 		options.Mode = runner.Resume
 	}
 	return runner.Run(ctx, options)

@@ -17,15 +17,8 @@ type Streams struct {
 	Stderr io.Writer // warnings and progress
 }
 
-func (s Streams) stdout() io.Writer { return orDiscard(s.Stdout) }
-func (s Streams) stderr() io.Writer { return orDiscard(s.Stderr) }
-
-func orDiscard(w io.Writer) io.Writer {
-	if w == nil {
-		return io.Discard
-	}
-	return w
-}
+func (s Streams) stdout() io.Writer { return cmp.Or(s.Stdout, io.Discard) }
+func (s Streams) stderr() io.Writer { return cmp.Or(s.Stderr, io.Discard) }
 
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)

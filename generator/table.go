@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,11 +9,12 @@ import (
 
 	"benchsite/generator/internal/card"
 	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/report"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/site"
-	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/view"
 )
 
@@ -33,97 +33,66 @@ type TableOptions struct {
 
 // Table writes a table across runs.
 func Table(ctx context.Context, opts TableOptions) error {
-	format, err := chooseFormat(opts.Format, opts.Output, "text", "md", "csv", "json", "html")
-	if err != nil {
-		return err
-	}
-	q, err := query.Parse(opts.Words)
-	if err != nil {
-		return usagef("%v", err)
-	}
-	asked, err := loadForQueries(ctx, opts.Streams, catalog.Options{Site: opts.Site, Results: opts.Results}, opts.Output)
-	if err != nil {
-		return err
-	}
-	var buf bytes.Buffer
-	terminal := opts.terminal(opts.Output)
-	if opts.Dimensions {
-		err = asked.writeDimensions(&buf, format, terminal)
-	} else {
-		err = asked.writeTables(&buf, q, format, terminal)
-	}
-	if err != nil {
-		return err
-	}
-	return writeResult(opts.Streams, opts.Output, &buf)
+	return opts.produce(opts.Format, opts.Output, []string{"text", "md", "csv", "json", "html"}, func(doc *report.Document) error {
+		q, err := query.Parse(opts.Words)
+		if err != nil {
+			return usagef("%v", err)
+		}
+		loaded, err := loadToAnswer(ctx, opts.Streams, catalog.Options{Site: opts.Site, Results: opts.Results}, opts.Output)
+		switch {
+		case err != nil:
+			return err
+		case !opts.Dimensions:
+			return loaded.writeTables(doc, q)
+		case doc.Format == "csv" || doc.Format == "html":
+			return usagef("--dimensions has no %s form; use text, md or json", doc.Format)
+		}
+		return report.Dimensions(doc, loaded.queryData().Dimensions())
+	})
 }
 
-// A queriedSite is a site that is ready for queries.
-type queriedSite struct {
-	*loadedSite
-	data *query.Data
-}
-
-// loadForQueries loads a site, and fails if output is one of its inputs.
-func loadForQueries(ctx context.Context, s Streams, opts catalog.Options, output string) (*queriedSite, error) {
-	loaded, err := loadSite(ctx, s, opts)
-	if err != nil {
-		return nil, err
+// queryData returns the site's runs as queries read them.
+func (s *loadedSite) queryData() *query.Data {
+	if s.data == nil {
+		s.data = query.NewData(s.Runs, s.Config.Compare.Threshold)
 	}
-	return &queriedSite{loaded, query.NewData(loaded.Runs, loaded.Config.Compare.Threshold)}, protectInputs(ctx, output, loaded.Dir, loaded.Catalog)
+	return s.data
 }
 
-func (s *queriedSite) tables(q query.Query) ([][]*query.Table, error) {
+func (s *loadedSite) tables(q query.Query) ([][]*query.Table, error) {
 	if len(q.Words()) == 0 {
-		tables, err := site.Overview(s.data, s.Config)
+		tables, err := site.Overview(s.queryData(), s.Config)
 		return tables, locateError(s.Dir, err)
 	}
-	tables, err := s.data.Tables(q)
+	tables, err := s.queryData().Tables(q)
 	if err != nil {
 		return nil, usagef("%v", err)
 	}
 	return [][]*query.Table{tables}, nil
 }
 
-func (s *queriedSite) writeTables(buf *bytes.Buffer, q query.Query, format string, terminal table.Terminal) error {
+func (s *loadedSite) writeTables(doc *report.Document, q query.Query) error {
 	groups, err := s.tables(q)
 	tables := slices.Concat(groups...)
 	switch {
 	case err != nil:
 		return err
-	case format == "json":
-		return report.QueryJSON(buf, tables)
-	case format == "html":
-		return renderAlone(s.Dir, s.Config, func(input site.Input) error { return site.TablesPage(buf, input, groups) })
+	case doc.Format == "json":
+		return report.QueryJSON(doc, tables)
+	case doc.Format == "html":
+		return renderAlone(s.Dir, s.Config, func(input site.Input) error { return site.TablesPage(&doc.Buffer, input, groups) })
 	}
 	for i, t := range tables {
 		if i > 0 {
-			buf.WriteByte('\n')
+			doc.WriteByte('\n')
 		}
-		switch format {
-		case "csv":
-			err = errors.Join(err, view.QueryData(t, len(tables) > 1).CSV(buf))
-		case "md":
-			report.QueryMarkdown(buf, view.NewQueryTable(t, site.PublicQueryOptions(s.Config)))
-		default:
-			report.QueryText(buf, view.NewQueryTable(t, site.PublicQueryOptions(s.Config)), terminal)
+		if doc.Format == "csv" {
+			err = errors.Join(err, view.QueryData(t, len(tables) > 1).CSV(&doc.Buffer))
+		} else {
+			report.Query(doc, view.NewQueryTable(t, site.PublicQueryOptions(s.Config)))
 		}
 	}
 	return err
-}
-
-func (s *queriedSite) writeDimensions(buf *bytes.Buffer, format string, terminal table.Terminal) error {
-	switch dimensions := s.data.Dimensions(); format {
-	case "json":
-		return report.DimensionsJSON(buf, dimensions)
-	case "md":
-		report.Dimensions(dimensions).Markdown(buf)
-	case "text":
-		report.Dimensions(dimensions).Text(buf, terminal)
-	default:
-		return usagef("--dimensions has no %s form; use text, md or json", format)
-	}
-	return nil
 }
 
 // PlotOptions are the options of [Plot].
@@ -138,57 +107,46 @@ type PlotOptions struct {
 
 // Plot draws a chart across runs.
 func Plot(ctx context.Context, opts PlotOptions) error {
-	format, err := chooseFormat(opts.Format, opts.Output, "svg", "png")
-	if err != nil {
-		return err
-	}
-	if format == "png" && opts.Output == "" && isTerminal(opts.Stdout) {
-		return usagef("a PNG cannot be shown in a terminal; pass -o plot.png")
-	}
-	q, err := query.Parse(opts.Words)
-	if err != nil {
-		return usagef("%v", err)
-	}
-	asked, err := loadForQueries(ctx, opts.Streams, catalog.Options{Site: opts.Site, Results: opts.Results}, opts.Output)
-	if err != nil {
-		return err
-	}
-	plot, err := view.NewQueryPlot(asked.data, q, site.PublicQueryOptions(asked.Config))
-	if err != nil {
-		return usagef("%v", err)
-	}
-	var buf bytes.Buffer
-	if format == "svg" {
-		card.PlotSVG(&buf, plot)
-		return writeResult(opts.Streams, opts.Output, &buf)
-	}
-	names := append([]string{plot.Chart.Title, plot.Chart.Note}, plot.Chart.Groups...)
-	for _, series := range plot.Chart.Series {
-		names = append(names, series.Name)
-	}
-	if slices.ContainsFunc(names, func(name string) bool { return !card.Drawable(name) }) {
-		fmt.Fprintln(opts.stderr(), "warning: the PNG's fonts lack the script of some names; --format svg shows any")
-	}
-	const sharp = 2 // for screens of high density
-	if err := card.PlotPNG(&buf, plot, sharp); err != nil {
-		return err
-	}
-	return writeResult(opts.Streams, opts.Output, &buf)
+	return opts.produce(opts.Format, opts.Output, []string{"svg", "png"}, func(doc *report.Document) error {
+		if doc.Format == "png" && opts.Output == "" && isTerminal(opts.Stdout) {
+			return usagef("a PNG cannot be shown in a terminal; pass -o plot.png")
+		}
+		q, err := query.Parse(opts.Words)
+		if err != nil {
+			return usagef("%v", err)
+		}
+		loaded, err := loadToAnswer(ctx, opts.Streams, catalog.Options{Site: opts.Site, Results: opts.Results}, opts.Output)
+		if err != nil {
+			return err
+		}
+		plot, err := view.NewQueryPlot(loaded.queryData(), q, site.PublicQueryOptions(loaded.Config))
+		if err != nil {
+			return usagef("%v", err)
+		}
+		if doc.Format == "svg" {
+			card.PlotSVG(&doc.Buffer, plot)
+			return nil
+		}
+		names := setup.Mapped(plot.Chart.Series, func(series chart.Series) string { return series.Name })
+		names = slices.Concat(names, plot.Chart.Groups, []string{plot.Chart.Title, plot.Chart.Note})
+		if slices.ContainsFunc(names, func(name string) bool { return !card.Drawable(name) }) {
+			fmt.Fprintln(opts.stderr(), "warning: the PNG's fonts lack the script of some names; --format svg shows any")
+		}
+		return card.PlotPNG(&doc.Buffer, plot, sharpness)
+	})
 }
 
 // QueryWords returns the words of a query on a site that begin with what a user
 // has typed, for a shell's completion.
 func QueryWords(ctx context.Context, site, typed string) ([]string, error) {
-	asked, err := loadForQueries(ctx, Streams{}, catalog.Options{Site: site}, "")
+	loaded, err := loadSite(ctx, Streams{}, catalog.Options{Site: site})
 	if err != nil {
 		return nil, err
 	}
-	var dimensions, choices []string
-	for _, dim := range asked.data.Dimensions() {
-		dimensions = append(dimensions, dim.Name)
-	}
+	dimensions := setup.Mapped(loaded.queryData().Dimensions(), func(dim *query.Dimension) string { return dim.Name })
+	var choices []string
 	name, _, hasValue := strings.Cut(typed, "=")
-	switch dim, err := asked.data.Dimension(strings.TrimSuffix(name, "!")); {
+	switch dim, err := loaded.queryData().Dimension(strings.TrimSuffix(name, "!")); {
 	case !hasValue:
 		for _, word := range slices.Concat(query.Keywords, dimensions) {
 			choices = append(choices, word+"=")

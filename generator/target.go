@@ -10,6 +10,7 @@ import (
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/publish"
+	"benchsite/generator/internal/setup"
 )
 
 // A publishTarget is a folder, or else a remote.
@@ -31,11 +32,11 @@ func (opts PublishOptions) target() (publishTarget, error) {
 	}
 	defaults := settings.Publish
 	to, from := config.Publish{Dir: opts.Dir, Git: opts.Git, S3: opts.S3}, "."
-	if countSet(to.Dir, to.Git, to.S3) == 0 {
+	if countTargets(to) == 0 {
 		to, from = defaults, site
 		to.Dir, to.Git = expandHome(to.Dir), expandHome(to.Git)
 	}
-	switch n := countSet(to.Dir, to.Git, to.S3); {
+	switch n := countTargets(to); {
 	case n == 0:
 		return publishTarget{}, usagef("nowhere to publish to; pass --dir, --git or --s3, or set dir, git or s3 under [publish] in %s", config.FileName)
 	case n > 1 && to.Dir == opts.Dir && to.Git == opts.Git && to.S3 == opts.S3:
@@ -64,14 +65,8 @@ func (opts PublishOptions) target() (publishTarget, error) {
 	return publishTarget{folder: filepath.Join(from, to.Dir)}, nil
 }
 
-func countSet(values ...string) int {
-	n := 0
-	for _, value := range values {
-		if value != "" {
-			n++
-		}
-	}
-	return n
+func countTargets(to config.Publish) int {
+	return setup.Count([]string{to.Dir, to.Git, to.S3}, func(target string) bool { return target != "" })
 }
 
 // expandHome does for a path in the settings what a shell does for an argument.

@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/words"
 )
 
 // Options are the settings of a site that shape a card.
@@ -182,5 +183,5 @@ func (l *layout) footer(baseURL string) {
 	address = l.shorten(l.clean(cmp.Or(address, "benchsite")), corner, innerWidth/3)
 	l.text(Width-margin, y, right, innerWidth, corner, address)
 	tool := strings.TrimSpace(l.run.Tool.Name + " " + l.run.Tool.Version)
-	l.text(margin, y, left, innerWidth-l.width(address, corner)-gutter, style{16, false, mutedInk}, units.Join(" · ", append(l.legend, tool, view.Day(l.run))...))
+	l.text(margin, y, left, innerWidth-l.width(address, corner)-gutter, style{16, false, mutedInk}, units.Join(" · ", append(l.legend, tool, words.Day(l.run))...))
 }

@@ -7,8 +7,10 @@ import (
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/words"
 )
 
 // What can still be read when a card is shown at half its size.
@@ -107,17 +109,11 @@ func (l *layout) reading(m *run.Measurement) (text string, ink, fill color.RGBA)
 	case !m.Status.HasNumbers():
 		return m.Status.Label(), mutedInk, surface
 	}
-	decimals := 1
-	if m.Phase == run.Prefill && m.TotalTPS.Or(0) >= 100 {
-		decimals = 0
-	}
-	text = units.Figure(m.TotalTPS, decimals, "")
+	text = words.DiffFigure(m.TotalTPS, m.Phase, metric.Total.Decimals)
 	if m.Status == run.Valid {
 		return text, strongInk, surface
 	}
-	if note := "* suspect: not measured as stated"; !slices.Contains(l.legend, note) {
-		l.legend = append(l.legend, note)
-	}
+	l.legend = setup.AppendNew(l.legend, "* suspect: not measured as stated")
 	return text + "*", warnInk, warnFill
 }
 

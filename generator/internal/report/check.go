@@ -42,7 +42,9 @@ func CheckText(buf *bytes.Buffer, c *catalog.Catalog, verbose bool) {
 	} else {
 		r.summary(files)
 	}
-	r.rules()
+	r.section("Rules", setup.Mapped(c.Rules, func(rule catalog.Rule) []string {
+		return []string{fmt.Sprintf("%s:%d", rule.Path, rule.Line), rule.Pattern, units.Count(rule.Files, "file")}
+	}))
 	lookalikes := slices.DeleteFunc(slices.Clone(c.Skipped), func(f catalog.File) bool { return f.Cure == "" })
 	unrelated := slices.DeleteFunc(slices.Clone(c.Skipped), func(f catalog.File) bool { return f.Cure != "" })
 	r.files("Not read, though they look like results", lookalikes)
@@ -59,7 +61,8 @@ func CheckText(buf *bytes.Buffer, c *catalog.Catalog, verbose bool) {
 	if len(c.Omitted) > 0 {
 		fmt.Fprintf(buf, ", %s left out", units.Int(len(c.Omitted)))
 	}
-	if buf.WriteString("."); r.shortened {
+	buf.WriteString(".")
+	if r.shortened {
 		buf.WriteString(" With --verbose, every run and file is listed.")
 	}
 	buf.WriteString("\n")
@@ -82,23 +85,11 @@ func (r *checkReport) section(heading string, rows [][]string) {
 	}
 	var t table.Table
 	for _, row := range rows {
-		cells := make([]table.Cell, len(row))
-		for i, text := range row {
-			cells[i] = table.Cell{Text: text, Left: true}
-		}
-		t.Rows = append(t.Rows, cells)
+		t.Rows = append(t.Rows, setup.Mapped(row, func(text string) table.Cell { return table.Cell{Text: text, Left: true} }))
 	}
 	r.WriteString(heading + "\n")
 	t.Text(r.Buffer, table.Terminal{})
 	r.WriteString("\n")
-}
-
-func (r *checkReport) rules() {
-	var rows [][]string
-	for _, rule := range r.Rules {
-		rows = append(rows, []string{fmt.Sprintf("%s:%d", rule.Path, rule.Line), rule.Pattern, units.Count(rule.Files, "file")})
-	}
-	r.section("Rules", rows)
 }
 
 // files lists files with their reasons. Those of one reason come together, the

@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -26,18 +27,11 @@ func checkRun(buf *bytes.Buffer, r *run.Run, origin *catalog.Origin) {
 	rows("label", r.Label)
 	rows("variant", r.Variant)
 	rows("engine", strings.TrimSpace(r.Engine.Name+" "+r.Engine.Version))
-	var settings []string
-	for _, s := range r.Settings {
-		settings = append(settings, s.Name+" = "+s.Value)
-	}
+	settings := setup.Mapped(r.Settings, func(s run.Setting) string { return s.Name + " = " + s.Value })
 	rows("settings", strings.Join(settings, ", "))
 	rows("cells", cellSummary(r))
 	rows("failures", failuresOf(r)...)
-	var files []string
-	for _, file := range origin.Files {
-		files = append(files, file.Path+" ("+file.What+")")
-	}
-	rows("read", files...)
+	rows("read", setup.Mapped(origin.Files, func(f catalog.File) string { return f.Path + " (" + f.What + ")" })...)
 	rows("metadata", origin.Metadata...)
 	rows("grouping", origin.Notes...)
 	rows("caveats", r.Warnings...)
@@ -48,12 +42,7 @@ func checkRun(buf *bytes.Buffer, r *run.Run, origin *catalog.Origin) {
 
 // cellSummary reads like "5 prefill, 40 decode (18 over capacity), 3 repeats each".
 func cellSummary(r *run.Run) string {
-	var phases []string
-	for _, phase := range run.Phases {
-		if summary := phaseSummary(r, phase); summary != "" {
-			phases = append(phases, summary)
-		}
-	}
+	phases := setup.Mapped(run.Phases, func(phase run.Phase) string { return phaseSummary(r, phase) })
 	repeated, most, even := 0, 0, true
 	for i := range r.Measurements {
 		n := len(r.Measurements[i].Repeats)
@@ -69,7 +58,7 @@ func cellSummary(r *run.Run) string {
 	if n := len(r.FailedAttempts); n > 0 {
 		phases = append(phases, units.Count(n, "failed attempt"))
 	}
-	return strings.Join(phases, ", ")
+	return units.Join(", ", phases...)
 }
 
 func phaseSummary(r *run.Run, phase run.Phase) string {

@@ -15,13 +15,12 @@ import (
 // summary stands in for the detail of each run.
 func (r *checkReport) summary(files []catalog.File) {
 	r.shortened = true
-	var formats [][]string
-	for _, same := range setup.Grouped(files, func(f catalog.File) string { return f.What }) {
-		formats = append(formats, []string{units.Count(len(same), "file"), same[0].What})
-	}
-	r.section("Read", formats)
+	formats := setup.Grouped(files, func(f catalog.File) string { return f.What })
+	r.section("Read", setup.Mapped(formats, func(same []catalog.File) []string { return []string{units.Count(len(same), "file"), same[0].What} }))
 	if len(r.Runs) <= listedRuns {
-		r.listRuns()
+		r.section("Runs", setup.Mapped(r.Runs, func(one *run.Run) []string {
+			return []string{one.ID, cmp.Or(one.Label, one.Variant), units.Count(len(r.Origins[one.ID].Files), "file"), cellSummary(one)}
+		}))
 	} else {
 		r.listModels()
 	}
@@ -31,14 +30,6 @@ func (r *checkReport) summary(files []catalog.File) {
 	r.tally("Caveats", func(one *run.Run) []string { return one.Warnings }, withoutNumbers)
 	r.tally("Masked", func(one *run.Run) []string { return r.Origins[one.ID].Masked }, strings.TrimSpace)
 	r.tally("Missing", missingKeys, strings.TrimSpace)
-}
-
-func (r *checkReport) listRuns() {
-	var rows [][]string
-	for _, one := range r.Runs {
-		rows = append(rows, []string{one.ID, cmp.Or(one.Label, one.Variant), units.Count(len(r.Origins[one.ID].Files), "file"), cellSummary(one)})
-	}
-	r.section("Runs", rows)
 }
 
 func (r *checkReport) listModels() {

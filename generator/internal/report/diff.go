@@ -47,8 +47,20 @@ func diffParts(d *compare.Difference) []diffPart {
 	return parts
 }
 
-// DiffText writes a diff for a terminal.
-func DiffText(buf *bytes.Buffer, d *compare.Difference, t table.Terminal) {
+// Diff writes the difference between two runs.
+func Diff(doc *Document, d *compare.Difference) error {
+	switch doc.Format {
+	case JSON:
+		return doc.json(newDiffJSON(d))
+	case Markdown:
+		diffMarkdown(&doc.Buffer, d)
+	default:
+		diffText(&doc.Buffer, d, doc.Terminal)
+	}
+	return nil
+}
+
+func diffText(buf *bytes.Buffer, d *compare.Difference, t table.Terminal) {
 	side := func(letter string, r *run.Run) []table.Cell {
 		return []table.Cell{{Text: letter}, {Text: r.ID, Left: true}, {Text: describe(r), Left: true, Tone: table.Unrated}}
 	}
@@ -78,8 +90,8 @@ func DiffText(buf *bytes.Buffer, d *compare.Difference, t table.Terminal) {
 	t.Paragraph(buf, 0, outcomeLine(d), emphasis)
 }
 
-// DiffMarkdown writes a diff for a pull request.
-func DiffMarkdown(buf *bytes.Buffer, d *compare.Difference) {
+// diffMarkdown suits a pull request.
+func diffMarkdown(buf *bytes.Buffer, d *compare.Difference) {
 	fmt.Fprintf(buf, "### %s\n\n%s\n\n", words.DiffOutcome(d), table.Escape(words.DiffSentence(d)))
 	fmt.Fprintf(buf, "- **A:** %s\n", units.Join(" ", table.Code(d.A.ID), table.Escape(describe(d.A))))
 	fmt.Fprintf(buf, "- **B:** %s\n\n", units.Join(" ", table.Code(d.B.ID), table.Escape(describe(d.B))))

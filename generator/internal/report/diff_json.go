@@ -1,8 +1,6 @@
 package report
 
 import (
-	"bytes"
-
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
@@ -75,25 +73,17 @@ type (
 	}
 )
 
-// DiffJSON writes a diff for scripts.
-func DiffJSON(buf *bytes.Buffer, d *compare.Difference) error {
-	doc := diffJSON{
+func newDiffJSON(d *compare.Difference) diffJSON {
+	return diffJSON{
 		A: d.A.ID, B: d.B.ID, Threshold: d.Threshold, Sentence: words.DiffSentence(d),
 		Outcome: words.DiffOutcome(d), Rival: d.Rival, Regression: d.Regressed(), Reasons: listed(words.DiffReasons(d)),
 		Comparable: d.Comparable(), Warnings: listed(words.Warnings(d)),
-		Settings: mapped(d.Settings.Changed, newSettingJSON), Unknown: mapped(d.Settings.Unknown, newSettingJSON),
-		Gated: mapped(d.Metrics, func(m metric.Metric) string { return m.Name }), Metrics: mapped(d.Trends(), newTrendJSON),
-		Changes: mapped(d.Settings.Changes, newSettingJSON), NamesDiffer: d.Settings.NamesDiffer, Extra: mapped(d.Settings.Extra, newSettingJSON),
-		Summaries: summariesJSON(d.Summaries), Cells: make([]cellJSON, len(d.Cells)),
+		Settings: setup.Mapped(d.Settings.Changed, newSettingJSON), Unknown: setup.Mapped(d.Settings.Unknown, newSettingJSON),
+		Gated: setup.Mapped(d.Metrics, func(m metric.Metric) string { return m.Name }), Metrics: setup.Mapped(d.Trends(), newTrendJSON),
+		Changes: setup.Mapped(d.Settings.Changes, newSettingJSON), NamesDiffer: d.Settings.NamesDiffer, Extra: setup.Mapped(d.Settings.Extra, newSettingJSON),
+		Summaries: setup.Mapped(d.Summaries, func(s compare.Summary) summaryJSON { return summaryJSON(s) }),
+		Cells:     setup.Mapped(d.Cells, func(c compare.Cell) cellJSON { return newCellJSON(d, &c) }),
 	}
-	for i := range d.Cells {
-		doc.Cells[i] = newCellJSON(d, &d.Cells[i])
-	}
-	return writeJSON(buf, doc)
-}
-
-func summariesJSON(summaries []compare.Summary) []summaryJSON {
-	return mapped(summaries, func(s compare.Summary) summaryJSON { return summaryJSON(s) })
 }
 
 func newTrendJSON(t compare.Trend) trendJSON {

@@ -34,8 +34,8 @@ func wideDiff(planted string) *compare.Difference {
 func TestColourAddsNothingButColour(t *testing.T) {
 	var plain, coloured bytes.Buffer
 	d := wideDiff("b\x1b[2J\r")
-	DiffText(&plain, d, table.Terminal{})
-	DiffText(&coloured, d, table.Terminal{Colour: true})
+	diffText(&plain, d, table.Terminal{})
+	diffText(&coloured, d, table.Terminal{Colour: true})
 	stripped := regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured.String(), "")
 	if stripped != plain.String() || stripped == coloured.String() || strings.ContainsAny(stripped, "\x1b\r") {
 		t.Errorf("plain:\n%q\ncoloured:\n%q", &plain, &coloured)
@@ -44,7 +44,7 @@ func TestColourAddsNothingButColour(t *testing.T) {
 
 func TestTheMatrixFoldsToTheTerminal(t *testing.T) {
 	var buf bytes.Buffer
-	DiffText(&buf, wideDiff("b"), table.Terminal{Width: 60})
+	diffText(&buf, wideDiff("b"), table.Terminal{Width: 60})
 	for line := range strings.Lines(buf.String()) {
 		if runewidth.StringWidth(line) > 60 {
 			t.Errorf("too long: %q", line)
@@ -59,7 +59,7 @@ func TestUsersTextAddsNoMarkup(t *testing.T) {
 	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM))
 	tags := func(text string) string {
 		var source, html bytes.Buffer
-		DiffMarkdown(&source, wideDiff("x"+text))
+		diffMarkdown(&source, wideDiff("x"+text))
 		if err := markdown.Convert(source.Bytes(), &html); err != nil {
 			t.Fatal(err)
 		}

@@ -2,5 +2,5 @@
 // and JSON. Whatever a user wrote stays text in all of them.
 //
 // It imports catalog, compare, query, words and view, and the shared run, metric,
-// setup, table, text and units.
+// setup, table and units.
 package report

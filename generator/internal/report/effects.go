@@ -1,8 +1,6 @@
 package report
 
 import (
-	"bytes"
-
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -12,8 +10,11 @@ import (
 	"benchsite/generator/internal/words"
 )
 
-// EffectsDocument writes the effects of settings for people.
-func EffectsDocument(doc Document, f *compare.Findings) {
+// Effects writes what each setting did.
+func Effects(doc *Document, f *compare.Findings) error {
+	if doc.Format == JSON {
+		return doc.json(newEffectsJSON(f))
+	}
 	doc.paragraph(words.EffectsSentence(f), table.Bold)
 	for _, s := range f.Settings {
 		v := view.NewSetting(s, view.EffectsOptions{Threshold: f.Threshold})
@@ -39,6 +40,7 @@ func EffectsDocument(doc Document, f *compare.Findings) {
 	if note := words.UnrecordedNote(f); note != "" {
 		doc.paragraph(note+" To use them, state launch.command or [settings] in their metadata.", table.Faint)
 	}
+	return nil
 }
 
 // These types are a contract with scripts: fields may be added, never changed.
@@ -118,20 +120,19 @@ type (
 	}
 )
 
-// EffectsJSON writes the effects of settings for scripts.
-func EffectsJSON(buf *bytes.Buffer, f *compare.Findings) error {
+func newEffectsJSON(f *compare.Findings) effectsJSON {
 	doc := effectsJSON{Threshold: f.Threshold, Sentence: words.EffectsSentence(f), Effects: []effectJSON{}, Unrecorded: f.Unrecorded}
-	doc.Settings = mapped(f.Settings, func(s *compare.SettingEffects) rankedJSON {
+	doc.Settings = setup.Mapped(f.Settings, func(s *compare.SettingEffects) rankedJSON {
 		sentence := words.Capitalized(words.RankingHeadline(s.Rankings[0], f.Threshold)) + "."
-		return rankedJSON{s.Name, sentence, s.Narrow, mapped(s.Rankings, newRankingJSON)}
+		return rankedJSON{s.Name, sentence, s.Narrow, setup.Mapped(s.Rankings, newRankingJSON)}
 	})
 	for _, s := range f.Settings {
-		doc.Effects = append(doc.Effects, mapped(s.Steps(f.Threshold), newEffectJSON)...)
+		doc.Effects = append(doc.Effects, setup.Mapped(s.Steps(f.Threshold), newEffectJSON)...)
 	}
-	doc.Confounded = mapped(f.Confounded, func(c compare.Comparison) confoundedJSON {
-		return confoundedJSON{newComparisonJSON(&c), mapped(c.Changes, newSettingJSON), words.UnknownLabels(&c), c.NamesDiffer}
+	doc.Confounded = setup.Mapped(f.Confounded, func(c compare.Comparison) confoundedJSON {
+		return confoundedJSON{newComparisonJSON(&c), setup.Mapped(c.Changes, newSettingJSON), words.UnknownLabels(&c), c.NamesDiffer}
 	})
-	return writeJSON(buf, doc)
+	return doc
 }
 
 // valueOrNull is null for a flag that is not set.
@@ -145,17 +146,17 @@ func valueOrNull(label string) *string {
 func newRankingJSON(r *compare.ValueRanking) rankingJSON {
 	return rankingJSON{
 		Setups: r.Setups, Reference: valueOrNull(r.Effects[0].From),
-		Values: mapped(r.Effects, func(e *compare.Effect) valueJSON {
-			return valueJSON{valueOrNull(e.To), len(e.Pairs), mapped(e.Phases, newPhaseEffectJSON)}
+		Values: setup.Mapped(r.Effects, func(e *compare.Effect) valueJSON {
+			return valueJSON{valueOrNull(e.To), len(e.Pairs), setup.Mapped(e.Phases, newPhaseEffectJSON)}
 		}),
-		Spans: mapped(r.Spans, func(s compare.Span) spanJSON {
+		Spans: setup.Mapped(r.Spans, func(s compare.Span) spanJSON {
 			return spanJSON{newPhaseEffectJSON(*s.Phase), valueOrNull(s.From), valueOrNull(s.To), valueOrNull(s.Best), s.Decided()}
 		}),
 	}
 }
 
 func newPhaseEffectJSON(p compare.PhaseEffect) phaseEffectJSON {
-	exceptions := mapped(p.Exceptions(), func(s compare.SetupEffect) exceptionJSON {
+	exceptions := setup.Mapped(p.Exceptions(), func(s compare.SetupEffect) exceptionJSON {
 		return exceptionJSON{setup.Title(s.Run), s.Verdict, s.Percent}
 	})
 	return phaseEffectJSON{p.Phase, p.Verdict, p.Percent, p.Low, p.High, p.Pairs, p.Agreeing, p.Crossover, len(p.Setups), exceptions}
@@ -165,10 +166,10 @@ func newEffectJSON(s compare.Step) effectJSON {
 	gained, lost := s.Capacity()
 	return effectJSON{
 		settingJSON: newSettingJSON(s.Change), Warnings: listed(words.PairWarnings(s.Pairs)), Setup: s.Setup, Gained: gained, Lost: lost,
-		Summaries: mapped(s.Phases, newPhaseEffectJSON),
-		Cells: mapped(s.Cells, func(c compare.CellEffect) cellEffectJSON {
+		Summaries: setup.Mapped(s.Phases, newPhaseEffectJSON),
+		Cells: setup.Mapped(s.Cells, func(c compare.CellEffect) cellEffectJSON {
 			return cellEffectJSON{c.Key, c.Tool, c.Workload, c.Verdict, c.Percent, c.Pairs}
 		}),
-		Pairs: mapped(s.Pairs, newComparisonJSON),
+		Pairs: setup.Mapped(s.Pairs, newComparisonJSON),
 	}
 }

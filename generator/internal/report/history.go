@@ -1,18 +1,20 @@
 package report
 
 import (
-	"bytes"
-
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
 	"benchsite/generator/internal/words"
 )
 
-// HistoryDocument writes histories for people.
-func HistoryDocument(doc Document, histories []*compare.History) {
+// Histories writes each setup's history.
+func Histories(doc *Document, histories []*compare.History, threshold float64) error {
+	if doc.Format == JSON {
+		return doc.json(historiesJSON{threshold, words.HistorySentence(histories), setup.Mapped(histories, newHistoryJSON)})
+	}
 	doc.paragraph(words.HistorySentence(histories), table.Bold)
 	for _, h := range histories {
 		doc.heading(words.HistoryTitle(h))
@@ -26,6 +28,7 @@ func HistoryDocument(doc Document, histories []*compare.History) {
 	if len(histories) > 0 {
 		doc.paragraph(words.HistoryNote, table.Faint)
 	}
+	return nil
 }
 
 // These types are a contract with scripts: fields may be added, never changed.
@@ -61,22 +64,18 @@ type (
 	}
 )
 
-// HistoryJSON writes histories for scripts.
-func HistoryJSON(buf *bytes.Buffer, histories []*compare.History, threshold float64) error {
-	return writeJSON(buf, historiesJSON{threshold, words.HistorySentence(histories), mapped(histories, newHistoryJSON)})
-}
-
 func newHistoryJSON(h *compare.History) historyJSON {
-	return historyJSON{words.HistoryTitle(h), listed(h.Tracked), listed(words.HistoryWarnings(h.Entries)), h.Scatter, mapped(h.Entries, func(e compare.Entry) entryJSON {
+	entries := setup.Mapped(h.Entries, func(e compare.Entry) entryJSON {
 		entry := entryJSON{ID: e.Run.ID, Version: compare.Release(e.Run), Date: e.Run.Date, Step: newComparisonJSON(e.Step)}
-		entry.Speeds = mapped(h.Tracked, func(key run.Key) run.Number { return compare.Speed(e.Run, key) })
+		entry.Speeds = setup.Mapped(h.Tracked, func(key run.Key) run.Number { return compare.Speed(e.Run, key) })
 		if e.Step != nil {
-			entry.Changed = mapped(e.Step.Changes, newSettingJSON)
+			entry.Changed = setup.Mapped(e.Step.Changes, newSettingJSON)
 		}
 		if r := e.Regression; r != nil {
 			sentence := units.Join(" ", words.Capitalized(words.Fall(r))+".", words.Aftermath(r))
 			entry.Regression, entry.Fall = true, &fallJSON{sentence, r.Gradual, r.Recovered, newComparisonJSON(r.Comparison), newComparisonJSON(r.Latest)}
 		}
 		return entry
-	})}
+	})
+	return historyJSON{words.HistoryTitle(h), listed(h.Tracked), listed(words.HistoryWarnings(h.Entries)), h.Scatter, entries}
 }

@@ -2,14 +2,13 @@ package report
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
-	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
 	"benchsite/generator/internal/words"
@@ -42,21 +41,13 @@ func (p Pick) listed() (shown []compare.Candidate, note string) {
 // closing returns the command that the reader will want next, and its caption.
 func (p Pick) closing() (caption, command string) {
 	if next := p.Demand.WorthMeasuring(p.Candidates); next != nil {
-		return words.Advice(next), p.measure(next)
+		return words.Advice(next), words.MeasureCommand(p.Demand, next.Run, p.Site)
 	}
 	best := p.Candidates[0].Run
 	if best.Launch.Command == "" {
 		return words.NoLaunch(best.ID), ""
 	}
 	return "Launch " + best.ID + " with:", view.CommandText(best.Launch)
-}
-
-func (p Pick) measure(c *compare.Candidate) string {
-	site := ""
-	if p.Site != "" && p.Site != "." {
-		site = text.ShellWord(p.Site)
-	}
-	return words.MeasureCommand(p.Demand, c.Run, site)
 }
 
 var fitTones = map[compare.Fit]table.Tone{compare.FitMeets: table.Better, compare.FitMisses: table.Failed, compare.FitOverCapacity: table.Suspect}
@@ -82,50 +73,36 @@ func (p Pick) table(shown []compare.Candidate, withReasons bool) *table.Table {
 	return t
 }
 
-// PickText writes a pick for a terminal. It needs at least one candidate.
-func PickText(buf *bytes.Buffer, p Pick, t table.Terminal) {
-	t.Paragraph(buf, 0, words.PickSentence(p.Demand, p.Candidates), table.Bold)
+// Write writes the pick, which needs at least one candidate.
+func (p Pick) Write(doc *Document) error {
+	if doc.Format == JSON {
+		return doc.json(newPickJSON(p))
+	}
 	shown, note := p.listed()
+	if sentence := words.PickSentence(p.Demand, p.Candidates); doc.Format == Markdown {
+		doc.heading(sentence)
+		doc.table(p.table(shown, true))
+	} else {
+		doc.paragraph(sentence, table.Bold)
+		p.rowsWithReasons(doc, shown)
+	}
+	doc.paragraph(units.Join(" ", note, words.PickNote), table.Faint)
+	caption, command := p.closing()
+	doc.paragraph(caption, table.Bold)
+	doc.command(command)
+	return nil
+}
+
+// rowsWithReasons writes the table for a terminal, with each reason beneath its row.
+func (p Pick) rowsWithReasons(doc *Document, shown []compare.Candidate) {
 	var rows bytes.Buffer
-	p.table(shown, false).Text(&rows, t)
+	p.table(shown, false).Text(&rows, doc.Terminal)
 	lines := strings.SplitAfter(rows.String(), "\n")
-	buf.WriteString("\n" + lines[0])
+	doc.WriteString("\n" + lines[0])
 	for i, c := range shown {
-		buf.WriteString(lines[i+1])
-		t.Paragraph(buf, 4, words.PickReason(p.Demand, c), table.Faint)
+		doc.WriteString(lines[i+1])
+		doc.Terminal.Paragraph(&doc.Buffer, 4, words.PickReason(p.Demand, c), table.Faint)
 	}
-	buf.WriteByte('\n')
-	t.Paragraph(buf, 0, units.Join(" ", note, words.PickNote), table.Faint)
-	caption, command := p.closing()
-	buf.WriteByte('\n')
-	t.Paragraph(buf, 0, caption, table.Bold)
-	buf.WriteString(plainLines(command))
-}
-
-// PickMarkdown writes a pick for an issue or a chat. It needs at least one candidate.
-func PickMarkdown(buf *bytes.Buffer, p Pick) {
-	fmt.Fprintf(buf, "### %s\n\n", words.PickSentence(p.Demand, p.Candidates))
-	shown, note := p.listed()
-	p.table(shown, true).Markdown(buf)
-	caption, command := p.closing()
-	fmt.Fprintf(buf, "%s\n\n%s\n", units.Join(" ", note, words.PickNote), table.Escape(caption))
-	if command != "" {
-		fence := "```"
-		for strings.Contains(command, fence) {
-			fence += "`"
-		}
-		fmt.Fprintf(buf, "\n%ssh\n%s%s\n", fence, plainLines(command), fence)
-	}
-}
-
-// plainLines is [Plain] for each line of a command, whose indentation it keeps.
-func plainLines(command string) string {
-	var lines strings.Builder
-	for line := range strings.Lines(command) {
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		lines.WriteString(line[:indent] + table.Plain(line) + "\n")
-	}
-	return lines.String()
 }
 
 // These types are a contract with scripts: fields may be added, never changed.
@@ -166,18 +143,17 @@ type (
 	}
 )
 
-// PickJSON writes a pick for scripts, with every candidate.
-func PickJSON(buf *bytes.Buffer, p Pick) error {
-	doc := pickJSON{Demand: p.Demand, Sentence: words.PickSentence(p.Demand, p.Candidates), Candidates: make([]candidateJSON, len(p.Candidates))}
-	for i, c := range p.Candidates {
-		doc.Candidates[i] = newCandidateJSON(p.Demand, c)
-	}
+// newPickJSON has every candidate.
+func newPickJSON(p Pick) pickJSON {
+	doc := pickJSON{Demand: p.Demand, Sentence: words.PickSentence(p.Demand, p.Candidates)}
+	doc.Candidates = setup.Mapped(p.Candidates, func(c compare.Candidate) candidateJSON { return newCandidateJSON(p.Demand, c) })
+	caption, command := p.closing()
 	if next := p.Demand.WorthMeasuring(p.Candidates); next != nil {
-		doc.Next = &nextJSON{next.Run.ID, p.measure(next)}
-	} else if caption, command := p.closing(); command == "" {
+		doc.Next = &nextJSON{next.Run.ID, command}
+	} else if command == "" {
 		doc.LaunchNote = caption
 	}
-	return writeJSON(buf, doc)
+	return doc
 }
 
 func newCandidateJSON(d compare.Demand, c compare.Candidate) candidateJSON {

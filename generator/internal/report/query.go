@@ -1,43 +1,32 @@
 package report
 
 import (
-	"bytes"
-	"slices"
 	"strings"
 
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
 )
 
-// QueryText writes a table across runs for a terminal.
-func QueryText(buf *bytes.Buffer, t *view.QueryTable, terminal table.Terminal) {
-	terminal.Paragraph(buf, 0, t.Title, table.Bold)
-	terminal.Paragraph(buf, 0, t.Subtitle, "")
-	buf.WriteByte('\n')
-	t.Table.Text(buf, terminal)
+// Query writes a table across runs as text or Markdown.
+func Query(doc *Document, t *view.QueryTable) {
+	if doc.Format != Markdown {
+		doc.line(t.Title, table.Bold)
+	} else if title := table.Escape(t.Title); title != "" {
+		doc.WriteString("**" + title + "**\n\n")
+	}
+	doc.line(t.Subtitle, "")
+	doc.table(t.Table)
 	if len(t.Notes) > 0 {
-		buf.WriteByte('\n')
+		doc.separate()
+	} else if doc.Format == Markdown {
+		doc.Truncate(doc.Len() - 1) // The blank line after a table.
 	}
 	for _, note := range t.Notes {
-		terminal.Paragraph(buf, 0, note, table.Faint)
-	}
-}
-
-// QueryMarkdown writes a table across runs for a README or a post.
-func QueryMarkdown(buf *bytes.Buffer, t *view.QueryTable) {
-	if title := table.Escape(t.Title); title != "" {
-		buf.WriteString("**" + title + "**\n\n")
-	}
-	buf.WriteString(table.Escape(t.Subtitle) + "\n\n")
-	t.Table.Markdown(buf)
-	if len(t.Notes) == 0 {
-		buf.Truncate(buf.Len() - 1)
-	}
-	for _, note := range t.Notes {
-		buf.WriteString(table.Escape(note) + "\n")
+		doc.line(note, table.Faint)
 	}
 }
 
@@ -66,7 +55,7 @@ type columnJSON struct {
 }
 
 // QueryJSON writes the places of tables that have a measurement.
-func QueryJSON(buf *bytes.Buffer, tables []*query.Table) error {
+func QueryJSON(out *Document, tables []*query.Table) error {
 	doc := struct {
 		Metric   string       `json:"metric"`
 		Cells    []placeJSON  `json:"cells"`
@@ -90,13 +79,9 @@ func QueryJSON(buf *bytes.Buffer, tables []*query.Table) error {
 		for _, c := range t.Columns {
 			doc.Columns = append(doc.Columns, columnJSON{name, headJSON(c.Head), c.Wins, c.OfBest.Times(100)})
 		}
-		for _, warning := range view.QueryWarnings(t) {
-			if !slices.Contains(doc.Warnings, warning) {
-				doc.Warnings = append(doc.Warnings, warning)
-			}
-		}
+		doc.Warnings = setup.AppendNew(doc.Warnings, view.QueryWarnings(t)...)
 	}
-	return writeJSON(buf, doc)
+	return out.json(doc)
 }
 
 func newPlaceJSON(t *query.Table, p *query.Place) placeJSON {
@@ -132,31 +117,28 @@ func headJSON(head query.Head) map[string]any {
 	return values
 }
 
-// Dimensions lays out a site's dimensions, each with its first few values.
-func Dimensions(dimensions []*query.Dimension) *table.Table {
+// Dimensions writes a site's dimensions, each with its first few values, or in JSON with all.
+func Dimensions(doc *Document, dimensions []*query.Dimension) error {
+	if doc.Format == JSON {
+		list := setup.Mapped(dimensions, func(dim *query.Dimension) dimensionJSON { return dimensionJSON{dim.Name, dim.Keys()} })
+		return doc.json(map[string]any{"dimensions": append(list, dimensionJSON{query.Cell, []string{}})})
+	}
 	const shown, longest = 4, 40
 	t := &table.Table{Caption: "Dimensions", Head: []table.Cell{{Text: "Dimension"}, {Text: "Count"}, {Text: "Values", Left: true}}}
 	for _, dim := range dimensions {
 		keys := dim.Keys()
-		var first []string
-		for _, key := range keys[:min(shown, len(keys))] {
-			first = append(first, units.CutEnd(key, longest))
-		}
+		first := setup.Mapped(keys[:min(shown, len(keys))], func(key string) string { return units.CutEnd(key, longest) })
 		if len(keys) > shown {
 			first = append(first, "…")
 		}
 		t.Rows = append(t.Rows, []table.Cell{{Text: dim.Name, Code: true}, {Text: units.Int(len(keys))}, {Text: strings.Join(first, ", "), Left: true}})
 	}
 	t.Rows = append(t.Rows, []table.Cell{{Text: query.Cell, Code: true}, {}, {Text: "all that a query leaves open about a cell", Left: true}})
-	return t
+	doc.table(t)
+	return nil
 }
 
-// DimensionsJSON writes a site's dimensions with all their values.
-func DimensionsJSON(buf *bytes.Buffer, dimensions []*query.Dimension) error {
-	type entry struct {
-		Name   string   `json:"name"`
-		Values []string `json:"values"`
-	}
-	list := mapped(dimensions, func(dim *query.Dimension) entry { return entry{dim.Name, dim.Keys()} })
-	return writeJSON(buf, map[string]any{"dimensions": append(list, entry{query.Cell, []string{}})})
+type dimensionJSON struct {
+	Name   string   `json:"name"`
+	Values []string `json:"values"`
 }

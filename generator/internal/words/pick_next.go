@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/text"
 )
 
 // NoLaunch says that a run has no launch command, and how to give it one.
@@ -16,13 +17,17 @@ func NoLaunch(name string) string { return pickPhrase("launch.none", name) }
 func Advice(c *compare.Candidate) string { return pickPhrase("advice."+string(c.Fit), c.Run.ID) }
 
 // MeasureCommand returns the command that measures the demanded cell on a run's
-// server, into a run of its own. Site is a word for the shell, or empty.
+// server, into a run of its own. Site is the folder as the user named it.
 func MeasureCommand(d compare.Demand, r *run.Run, site string) string {
 	port := strconv.Itoa(ServerPort(r))
 	if d.Rate > 0 { // The runner holds a number of users, never a rate.
 		return pickPhrase("measure.rate", port, strconv.Itoa(max(d.Context, 1)), run.Of(d.Rate).String())
 	}
-	return pickPhrase("measure.users", port, r.ID, strconv.Itoa(d.Users), ContextFlag(d.Context), strings.TrimSuffix(" "+site, " "))
+	siteArgument := ""
+	if site != "" && site != "." {
+		siteArgument = " " + text.ShellWord(site)
+	}
+	return pickPhrase("measure.users", port, r.ID, strconv.Itoa(d.Users), ContextFlag(d.Context), siteArgument)
 }
 
 // ContextFlag writes a length as a flag takes it: "32k", "1500".
