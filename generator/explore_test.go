@@ -209,6 +209,9 @@ func TestAGridCanBeSortedFilteredAndNarrowed(t *testing.T) {
 	if got := tab.Text(".overview"); !strings.HasPrefix(got, "Mine") || !strings.Contains(got, "Bee_14B") {
 		t.Errorf("without scripts it reads %s", got)
 	}
+	if got := tab.Text(`.grid tbody th a[href="models/bee-14b/index.html"]`); got != "Bee_14B" {
+		t.Errorf("the link to a model's page reads %q", got)
+	}
 }
 
 func TestShownCurvesDifferInColourFitTheAxesAndAreRemembered(t *testing.T) {

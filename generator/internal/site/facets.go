@@ -11,6 +11,8 @@ import (
 	"benchsite/generator/internal/units"
 )
 
+const modelsDir = "models/"
+
 // A facet is a way to group runs: by model, by hardware or by engine.
 type facet struct {
 	dir       string // of its pages
@@ -31,7 +33,7 @@ type group struct {
 
 func newFacets(runs []*run.Run) []*facet {
 	return []*facet{
-		(&facet{dir: "models/", title: "Models", noun: "Model", counted: "model", parameter: "model"}).group(runs, setup.Model),
+		(&facet{dir: modelsDir, title: "Models", noun: "Model", counted: "model", parameter: "model"}).group(runs, setup.Model),
 		(&facet{dir: "hardware/", title: "Hardware", noun: "Hardware", counted: "hardware type", parameter: "gpu"}).group(runs, processor),
 		(&facet{dir: "engines/", title: "Engines", noun: "Engine", counted: "engine", parameter: "engine"}).group(runs, setup.Engine),
 	}

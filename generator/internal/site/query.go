@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/view"
 )
 
@@ -42,7 +43,11 @@ func PublicQueryOptions(settings config.Config) view.QueryOptions {
 
 // queryOptions are for a page on which address leads to a path of the site.
 func (s *Site) queryOptions(address func(path string) string) view.QueryOptions {
-	return view.QueryOptions{Currency: s.Config.Currency, Page: true, Href: func(r *run.Run) string { return address(runPath(r)) }}
+	return view.QueryOptions{
+		Currency: s.Config.Currency, Page: true,
+		Href:      func(r *run.Run) string { return address(runPath(r)) },
+		ModelHref: func(r *run.Run) string { return address(modelsDir + setup.Model(r).Key + "/index.html") },
+	}
 }
 
 // grids is what partials/grids.html lays out: tables across runs, between which the reader switches, or a plot.

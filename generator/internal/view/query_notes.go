@@ -108,7 +108,7 @@ func (w *queryWriter) base() string {
 func (w *queryWriter) key() []string {
 	var parts []string
 	if w.ranked > 0 {
-		parts = append(parts, "The best of a row is marked, with any that tie within "+units.Short(w.Threshold)+"% or their noise.")
+		parts = append(parts, "The best of a row is marked, and ties with any that it leads by at most "+units.Short(w.Threshold)+"% or their noise.")
 	}
 	switch {
 	case w.Relative != "":

@@ -26,6 +26,8 @@ type QueryOptions struct {
 	Currency string
 	// Href returns the address of a run's page, or "".
 	Href func(*run.Run) string
+	// ModelHref, if set, returns that of the page of a run's model.
+	ModelHref func(*run.Run) string
 	// Page adds what only a page shows: each row's winner in its head, and hints.
 	Page bool
 }
@@ -194,6 +196,9 @@ func (w *queryWriter) rowHead(i int) table.Cell {
 	lead := max(slices.IndexFunc(row.Head[:len(w.RowAxis)], isCell), 0)
 	head := table.Cell{Text: words[lead]}
 	head.Note = units.Join(" · ", slices.Delete(words, lead, lead+1)...)
+	if c := row.Head[lead]; w.ModelHref != nil && c.Name == "model" && c.Value().Known() {
+		head.Href = w.ModelHref(cmp.Or(row.Places...).Run)
+	}
 	if w.Page && row.Leader >= 0 {
 		head.Look = "led"
 		head.Detail = "★ " + w.columnName(row.Leader) + ": " + w.figure(row.Places[row.Leader])

@@ -172,7 +172,7 @@ class QueryWords {
   notes() {
     const { ranked, q, table } = this;
     const key = [];
-    if (ranked) key.push(`The best of a row is marked, with any that tie within ${formatShort(this.index.threshold)}% or their noise.`);
+    if (ranked) key.push(`The best of a row is marked, and ties with any that it leads by at most ${formatShort(this.index.threshold)}% or their noise.`);
     const bases = table.columns.flatMap(({ base }, i) => (base ? [this.columnName(i)] : []));
     const base = bases.length === 1 ? bases[0] : `the column with ${q.relative} that is otherwise the same`;
     if (q.relative || ranked) key.push(q.relative ? `Percentages are changes against ${base}.` : "Percentages are gaps to the best.");
