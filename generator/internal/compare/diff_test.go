@@ -4,52 +4,20 @@ import (
 	"slices"
 	"testing"
 
+	"benchsite/generator/internal/compare/comparetest"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 )
 
-// decodeAt returns a valid decode cell.
-func decodeAt(context, concurrency int, tps float64) run.Measurement {
-	return run.Measurement{
-		Key:     run.Key{Phase: run.Decode, Context: context, Concurrency: concurrency},
-		Status:  run.Valid,
-		Figures: run.Figures{TotalTPS: run.Of(tps), PerRequestTPS: run.Of(tps / float64(concurrency))},
-	}
-}
-
-func edited(m run.Measurement, edit func(*run.Measurement)) run.Measurement {
-	edit(&m)
-	return m
-}
-
-func inStatus(m run.Measurement, status run.Status) run.Measurement {
-	if m.Status = status; !status.HasNumbers() {
-		m.Figures = run.Figures{}
-	}
-	return m
-}
-
-func repeatsOf(values ...float64) run.Measurement {
-	var cells []run.Measurement
-	for _, v := range values {
-		cells = append(cells, decodeAt(0, 1, v))
-	}
-	return run.Combine(cells)
-}
-
-func runWith(cells ...run.Measurement) *run.Run {
-	run.Sort(cells)
-	return &run.Run{Tool: run.Tool{Name: "bench"}, Measurements: cells}
-}
-
-// runAtSpeeds returns a run with a cell for each speed, at 1, 2, 3... requests.
-func runAtSpeeds(speeds ...float64) *run.Run {
-	var cells []run.Measurement
-	for i, tps := range speeds {
-		cells = append(cells, decodeAt(0, i+1, tps))
-	}
-	return runWith(cells...)
-}
+var (
+	decodeAt    = comparetest.DecodeAt
+	edited      = comparetest.Edited
+	inStatus    = comparetest.InStatus
+	repeatsOf   = comparetest.RepeatsOf
+	runWith     = comparetest.RunWith
+	runAtSpeeds = comparetest.RunAtSpeeds
+	launchOf    = comparetest.LaunchOf
+)
 
 func TestJudge(t *testing.T) {
 	at := func(tps float64) run.Measurement { return decodeAt(0, 1, tps) }

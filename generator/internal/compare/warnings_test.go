@@ -2,7 +2,6 @@ package compare
 
 import (
 	"reflect"
-	"strings"
 	"testing"
 
 	"benchsite/generator/internal/run"
@@ -16,14 +15,4 @@ func TestModelAndPowerLimitAreCaveats(t *testing.T) {
 	if got := Diff(a, b, 5).Caveats(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
 	}
-}
-
-// launchOf returns a run with the launch settings "name=value", given in order.
-func launchOf(flags ...string) *run.Run {
-	r := &run.Run{}
-	for _, flag := range flags {
-		name, value, _ := strings.Cut(flag, "=")
-		r.Launch.Settings = append(r.Launch.Settings, run.Setting{Name: name, Value: value, Incidental: name == "port"})
-	}
-	return r
 }

@@ -6,62 +6,20 @@ import (
 	"testing"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/compare/comparetest"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/words"
 )
 
-// decodeAt returns a valid decode cell.
-func decodeAt(context, concurrency int, tps float64) run.Measurement {
-	return run.Measurement{
-		Key:     run.Key{Phase: run.Decode, Context: context, Concurrency: concurrency},
-		Status:  run.Valid,
-		Figures: run.Figures{TotalTPS: run.Of(tps), PerRequestTPS: run.Of(tps / float64(concurrency))},
-	}
-}
-
-func edited(m run.Measurement, edit func(*run.Measurement)) run.Measurement {
-	edit(&m)
-	return m
-}
-
-func inStatus(m run.Measurement, status run.Status) run.Measurement {
-	if m.Status = status; !status.HasNumbers() {
-		m.Figures = run.Figures{}
-	}
-	return m
-}
-
-func repeatsOf(values ...float64) run.Measurement {
-	var cells []run.Measurement
-	for _, v := range values {
-		cells = append(cells, decodeAt(0, 1, v))
-	}
-	return run.Combine(cells)
-}
-
-func runWith(cells ...run.Measurement) *run.Run {
-	run.Sort(cells)
-	return &run.Run{Tool: run.Tool{Name: "bench"}, Measurements: cells}
-}
-
-// runAtSpeeds returns a run with a cell for each speed, at 1, 2, 3... requests.
-func runAtSpeeds(speeds ...float64) *run.Run {
-	var cells []run.Measurement
-	for i, tps := range speeds {
-		cells = append(cells, decodeAt(0, i+1, tps))
-	}
-	return runWith(cells...)
-}
-
-// launchOf returns a run with the launch settings "name=value", given in order.
-func launchOf(flags ...string) *run.Run {
-	r := &run.Run{}
-	for _, flag := range flags {
-		name, value, _ := strings.Cut(flag, "=")
-		r.Launch.Settings = append(r.Launch.Settings, run.Setting{Name: name, Value: value, Incidental: name == "port"})
-	}
-	return r
-}
+var (
+	decodeAt    = comparetest.DecodeAt
+	edited      = comparetest.Edited
+	inStatus    = comparetest.InStatus
+	repeatsOf   = comparetest.RepeatsOf
+	runWith     = comparetest.RunWith
+	runAtSpeeds = comparetest.RunAtSpeeds
+	launchOf    = comparetest.LaunchOf
+)
 
 func TestRegression(t *testing.T) {
 	base := runAtSpeeds(100, 100, 100, 100)

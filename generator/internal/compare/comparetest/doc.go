@@ -1,5 +1,5 @@
-// Package comparetest generates runs for the tests of comparisons. They are
-// drawn from few choices, so that two of them often nearly match.
+// Package comparetest makes runs for the tests of comparisons: by hand, or at
+// random from so few choices that two of them often nearly match.
 //
 // It imports only run.
 package comparetest
