@@ -54,6 +54,9 @@ func TestWhatACardSays(t *testing.T) {
 		"matrix":   {matrix(2, 3), nil, []string{"Model on GPU", "401.0 tok/s", "8K", "100.0", "201.0", "401.0"}},
 		"one cell": {matrix(1, 1), nil, []string{"One request", "100.0 tok/s"}},
 		"one row":  {matrix(1, 3), nil, []string{"Decode · total tok/s at context 0", "4 requests", "400.0"}},
+		"no lengths": {matrix(1, 2), func(r *run.Run) {
+			r.Measurements[0].Phase, r.Measurements[1].Phase = run.EndToEnd, run.EndToEnd
+		}, []string{"End to end · total tok/s at unknown lengths"}},
 		"too many": {matrix(12, 10), nil, []string{"7 of 12 rows · 9 of 10 columns", "0", "88K", "512"}},
 		"statuses": {matrix(2, 2), func(r *run.Run) {
 			r.Measurements[1].Status = run.Suspect

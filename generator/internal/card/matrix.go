@@ -56,11 +56,13 @@ func (l *layout) chart(a area, g *view.Grid) {
 	case len(g.Loads) == 1:
 		what += " by " + rowsOf(g) + ", " + units.Load(g.Loads[0])
 		l.bars(below, g, units.Row)
-	case len(g.Rows) == 1 && g.Rows[0].OutputLength == 0:
-		what += " at context " + units.Row(g.Rows[0])
-		l.bars(below, g, units.Load)
 	case len(g.Rows) == 1:
-		what += " at " + units.Row(g.Rows[0])
+		key := g.Cells[0].Key
+		if key.Context > 0 && key.OutputLength == 0 {
+			what += " at context " + units.Row(key)
+		} else {
+			what += " at " + words.Lengths(key)
+		}
 		l.bars(below, g, units.Load)
 	default:
 		what += " by " + rowsOf(g) + " (rows) and " + columnsOf(g)

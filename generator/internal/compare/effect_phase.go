@@ -36,7 +36,7 @@ type SetupEffect struct {
 
 // An Extreme is the mean change at one load over all contexts, or the reverse.
 type Extreme struct {
-	run.Key // only the load or only the lengths are set
+	run.Key // only the load, or only the phase and the lengths, are set
 	ByLoad  bool
 	Percent float64
 }
@@ -103,7 +103,7 @@ func (e *Effect) extremes(phase run.Phase, threshold float64) (most, least Extre
 			if c.Phase != phase || !c.Percent.Known() || e.Partial {
 				continue
 			}
-			key := run.Key{Context: c.Context, CachedTokens: c.CachedTokens, OutputLength: c.OutputLength}
+			key := run.Key{Phase: phase, Context: c.Context, CachedTokens: c.CachedTokens, OutputLength: c.OutputLength}
 			if byLoad {
 				key = c.load()
 			}

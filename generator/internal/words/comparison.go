@@ -14,6 +14,15 @@ import (
 
 func phaseName(phase run.Phase) string { return strings.ToLower(phase.Label()) }
 
+// Lengths names the lengths of a cell so that they can follow "at": "16K", "context 0".
+// An end-to-end cell without any did not record them, and so is not at context 0.
+func Lengths(k run.Key) string {
+	if k.Context == 0 && k.OutputLength == 0 && k.Phase != run.EndToEnd {
+		return "context 0"
+	}
+	return units.Row(k)
+}
+
 // Value writes a setting's value, which is empty for a flag that is not set.
 func Value(label string) string { return cmp.Or(label, "not set") }
 

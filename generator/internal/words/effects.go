@@ -219,13 +219,10 @@ func exceptions(p *compare.PhaseEffect) string {
 }
 
 func extremePlace(e compare.Extreme) string {
-	switch {
-	case e.ByLoad:
+	if e.ByLoad {
 		return "at " + units.Load(e.Key)
-	case e.Context == 0 && e.OutputLength == 0:
-		return "at context 0"
 	}
-	return "at " + units.Row(e.Key)
+	return "at " + Lengths(e.Key)
 }
 
 // extremes says at which load or context a change is largest and smallest.

@@ -61,11 +61,7 @@ const PickNote = "Headroom is the margin to the tightest limit. TTFT is that of 
 
 // LoadLabel names a demanded load or a cell: "8 users at 32K", "2 req/s at 1K in, 128 out (end to end)".
 func LoadLabel(k run.Key) string {
-	label := usersOrRate(k) + " at "
-	if k.Context == 0 && k.OutputLength == 0 {
-		label += "context "
-	}
-	label += units.Row(k)
+	label := usersOrRate(k) + " at " + Lengths(k)
 	if k.Phase == run.EndToEnd {
 		label += " (end to end)"
 	}
