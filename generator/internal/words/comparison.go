@@ -135,7 +135,7 @@ func Confounded(c *compare.Comparison) string {
 		reasons = append(reasons, "the runs' names differ in more than that")
 	}
 	if c.UnlistedDiffer {
-		reasons = append(reasons, "so did server options that are not listed")
+		reasons = append(reasons, "the servers' options differ in ways that are not listed")
 	}
 	return SettingChanges(c.Changes) + ". " + And(reasons) + ", so the effect cannot be pinned on one setting."
 }

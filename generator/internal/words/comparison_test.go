@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/words"
 )
 
@@ -23,5 +24,14 @@ func TestUnknownLengthsAreNoContext(t *testing.T) {
 	got := strings.Join(words.RankingSentences(findings.Settings[0].Rankings[0], 5), " ")
 	if want := "from +10.0% at unknown lengths to +50.0% at 1K."; !strings.HasSuffix(got, want) {
 		t.Errorf("got %q, want it to end in %q", got, want)
+	}
+}
+
+func TestEachReasonOfAConfoundedPairStandsAlone(t *testing.T) {
+	c := &compare.Comparison{Changes: []setup.Pair{{Label: "seqs", A: "1", B: "2"}}, NamesDiffer: true, UnlistedDiffer: true}
+	want := "seqs 1 → 2. 1 setting changed, the runs' names differ in more than that and the servers' options differ " +
+		"in ways that are not listed, so the effect cannot be pinned on one setting."
+	if got := words.Confounded(c); got != want {
+		t.Errorf("got %q", got)
 	}
 }
