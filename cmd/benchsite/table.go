@@ -74,23 +74,26 @@ func newPlot() *cobra.Command {
 // splitQuery tells the optional SITE from the words of a query, which have an
 // equals sign. A folder may have one too.
 func splitQuery(args []string) (site string, words []string) {
-	if len(args) > 0 {
-		if info, err := os.Stat(args[0]); !strings.Contains(args[0], "=") || err == nil && info.IsDir() {
-			return args[0], args[1:]
-		}
+	if len(args) > 0 && (!strings.Contains(args[0], "=") || isFolder(args[0])) {
+		return args[0], args[1:]
 	}
 	return ".", args
 }
 
+// takesQuery refuses a site that is named among the words.
 func takesQuery(_ *cobra.Command, args []string) error {
-	if _, words := splitQuery(args); len(words) > 0 && len(words) == len(args) {
-		if i := slices.IndexFunc(words, func(word string) bool { return !strings.Contains(word, "=") }); i >= 0 {
-			if info, err := os.Stat(words[i]); err == nil && info.IsDir() {
-				return fmt.Errorf("%s comes after the query; put the site first", words[i])
-			}
-		}
+	if _, words := splitQuery(args); len(words) < len(args) {
+		return nil
+	}
+	if i := slices.IndexFunc(args, func(word string) bool { return !strings.Contains(word, "=") }); i >= 0 && isFolder(args[i]) {
+		return fmt.Errorf("%s comes after the query; put the site first", args[i])
 	}
 	return nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func completeQuery(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 )
 
@@ -45,15 +44,13 @@ type Region struct {
 	Single, Whole bool
 }
 
-// Crossover cuts a phase in two where that best parts its faster cells from its
+// Crossover cuts the phase of a total in two where that best parts its faster cells from its
 // slower ones. It reports false unless a cut explains three quarters of them.
-func (d *Difference) Crossover(phase run.Phase) (best Crossover, ok bool) {
+func (d *Difference) Crossover(t *Trend) (best Crossover, ok bool) {
 	var all []*Cell
-	moved := map[Verdict]int{}
 	for i := range d.Cells {
-		if c := &d.Cells[i]; c.Phase == phase && c.Percent.Known() {
+		if c := &d.Cells[i]; c.Phase == t.Phase && c.Percent.Known() {
 			all = append(all, c)
-			moved[c.Verdict]++
 		}
 	}
 	bestScore := 0
@@ -61,8 +58,8 @@ func (d *Difference) Crossover(phase run.Phase) (best Crossover, ok bool) {
 		cells := slices.SortedStableFunc(slices.Values(all), axis.order)
 		for _, ways := range [][2]Verdict{{Faster, Slower}, {Slower, Faster}} {
 			cut, lead := axis.cut(cells, ways[0], ways[1])
-			score := lead + moved[ways[1]]
-			if cut == 0 || score <= bestScore || 4*score < 3*(moved[Faster]+moved[Slower]) {
+			score := lead + t.Tally(ways[1]).Cells
+			if cut == 0 || score <= bestScore || 4*score < 3*(t.Faster.Cells+t.Slower.Cells) {
 				continue
 			}
 			inwards := slices.Clone(cells[cut:])

@@ -7,7 +7,6 @@ import (
 
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
-	"benchsite/generator/internal/units"
 )
 
 // A Grid lays out one phase of a diff, lengths down and loads across. It has
@@ -25,7 +24,6 @@ type Grid struct {
 
 // A GridRow is a row of a [Grid].
 type GridRow struct {
-	Label string
 	First *Cell   // the cell that the row is named after
 	Cells []*Cell // one for each load; nil where neither run has one
 }
@@ -72,7 +70,6 @@ func (d *Difference) grid(phase run.Phase) Grid {
 		g.ByTool = g.ByTool || row.First.Tool != g.Rows[0].First.Tool
 		g.ByWorkload = g.ByWorkload || row.First.Workload != g.Rows[0].First.Workload
 	}
-	g.label()
 	return g
 }
 
@@ -109,22 +106,6 @@ func (g *Grid) place(c *Cell) {
 	case c.framing():
 		g.Rows = append(g.Rows, GridRow{First: c, Cells: make([]*Cell, len(g.Loads))})
 		g.Rows[len(g.Rows)-1].Cells[column] = c
-	}
-}
-
-// label names the rows by their lengths, and by tool and workload where those vary.
-func (g *Grid) label() {
-	for i := range g.Rows {
-		row := &g.Rows[i]
-		if row.Label = units.Row(row.First.Key); g.List {
-			row.Label = units.Cell(row.First.Key)
-		}
-		if g.ByWorkload && row.First.Workload != "" {
-			row.Label += " · " + row.First.Workload
-		}
-		if g.ByTool && row.First.Tool != "" {
-			row.Label += " · " + row.First.Tool
-		}
 	}
 }
 

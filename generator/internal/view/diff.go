@@ -75,7 +75,8 @@ func NewLinkedDiff(d *compare.Difference, address string) *Diff {
 	}
 	for i := range grids {
 		section := diffSection(d, &grids[i], moves, address)
-		if v.Sections = append(v.Sections, section); tells(d, section.Phase, moves) {
+		v.Sections = append(v.Sections, section)
+		if tells(d, section.Phase, moves) {
 			v.telling = append(v.telling, section)
 		}
 	}
@@ -106,7 +107,7 @@ func Tone(d *compare.Difference) string { return cmp.Or(outcomeTones[d.Outcome()
 
 // NewDiffSide introduces a run, without a link.
 func NewDiffSide(letter string, r *run.Run) DiffSide {
-	side := DiffSide{Letter: letter, Title: r.Heading(), Line: units.Join(" · ", EngineLine(r), Day(r))}
+	side := DiffSide{Letter: letter, Title: r.Heading(), Line: units.Join(" · ", EngineLine(r), words.Day(r))}
 	if side.Title != r.ID {
 		side.Line = units.Join(" · ", side.Line, r.ID)
 		if name := compare.ShortName(r); name != side.Title && (r.Title == "" || r.Label != "") {
@@ -187,7 +188,7 @@ func CapacityShifts(grids []compare.Grid) *table.Table {
 	for _, s := range shifts {
 		most, loads, why := words.DiffShift(s)
 		t.Rows = append(t.Rows, []table.Cell{
-			{Text: s.Row.Label, Note: s.Row.First.Phase.Label()},
+			{Text: words.RowLabel(s.Grid, s.Row), Note: s.Row.First.Phase.Label()},
 			{Text: most, Left: true},
 			{Text: loads, Note: why, Tone: table.Tone(s.Verdict), Left: true},
 		})

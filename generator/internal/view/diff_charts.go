@@ -8,6 +8,8 @@ import (
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/words"
 )
 
 // greyStyle draws A in the grey that stands for it elsewhere on the page.
@@ -17,7 +19,8 @@ const greyStyle = 4
 func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
 	var charts []*chart.Chart
 	add := func(g *compare.Grid, c *chart.Chart) {
-		if c.Note += " · " + strings.ToLower(g.Phase.Label()); hasCurve(c) {
+		c.Note += " · " + strings.ToLower(g.Phase.Label())
+		if hasCurve(c) {
 			charts = append(charts, c)
 		}
 	}
@@ -37,10 +40,7 @@ func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
 	}
 	for i := range grids {
 		if g := &grids[i]; len(g.Loads) == 1 && !g.List && onlyDepthVaries(g.Rows) {
-			var cells []*compare.Cell
-			for _, row := range g.Rows {
-				cells = append(cells, row.First)
-			}
+			cells := setup.Mapped(g.Rows, func(row compare.GridRow) *compare.Cell { return row.First })
 			lines := linePair(d, cells, "", 0)
 			lines[0].Style = greyStyle
 			add(g, againstContext(lines, metric.Total))
@@ -58,7 +58,7 @@ func loadLines(d *compare.Difference, g *compare.Grid, byRate bool) []Line {
 			return c.Blank() || (c.RequestRate > 0) != byRate
 		})
 		if len(cells) > 1 {
-			pairs = append(pairs, linePair(d, cells, " · "+rowName(row.Label), style))
+			pairs = append(pairs, linePair(d, cells, " · "+rowName(words.RowLabel(g, &row)), style))
 		}
 	}
 	if n := len(pairs); n > 3 {

@@ -43,7 +43,7 @@ func changeMatrix(g *compare.Grid, fill func(*compare.Cell) table.Cell) *table.T
 		t.Head = table.Texts("Cell", "Change")
 	}
 	for _, row := range g.Rows {
-		cells := t.NewRow(table.Cell{Text: row.Label})
+		cells := t.NewRow(table.Cell{Text: words.RowLabel(g, &row)})
 		for _, c := range row.Cells {
 			cells = append(cells, fill(c))
 		}
@@ -77,13 +77,14 @@ func changeBars(d *compare.Difference, g *compare.Grid, m metric.Metric) *table.
 		longest = max(longest, bar(d.A, row.First.A), bar(d.B, row.First.B))
 	}
 	t := &table.Table{Class: "paired change", Head: table.Texts("Context", "A above B", "A", "B", "Change")}
-	if t.Head[1].Drawing = true; g.List {
+	t.Head[1].Drawing = true
+	if g.List {
 		t.Head[0].Text = "Cell"
 	}
 	for _, row := range g.Rows {
 		c := row.First
 		t.Rows = append(t.Rows, []table.Cell{
-			{Text: row.Label},
+			{Text: words.RowLabel(g, &row)},
 			{Pair: [2]float64{bar(d.A, c.A) / longest, bar(d.B, c.B) / longest}},
 			{Text: words.Reading(d.A, c.A, m)},
 			{Text: words.Reading(d.B, c.B, m)},

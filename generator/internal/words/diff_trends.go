@@ -56,7 +56,7 @@ func diffReach(tally compare.Tally) string {
 // diffCrossover says where B wins and where it loses in a mixed phase: along the
 // axis that explains it, or else by the cells that moved most.
 func diffCrossover(d *compare.Difference, t *compare.Trend) string {
-	if crossover, ok := d.Crossover(t.Phase); ok {
+	if crossover, ok := d.Crossover(t); ok {
 		return diffRegion(crossover.Axis, crossover.Low, "Low") + " and " + diffRegion(crossover.Axis, crossover.High, "High")
 	}
 	var ways []string

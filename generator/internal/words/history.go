@@ -99,10 +99,11 @@ func Occasion(r *compare.Regression) string {
 
 // Fall says what makes a regression one: "decode −7.8% over 4 cells since 0.9.0".
 func Fall(r *compare.Regression) string {
+	text := Comparison(r.Falls())
 	if r.Gradual {
-		return Comparison(r.Falls()) + " since " + moment(r.A, r.B)
+		text += " since " + moment(r.A, r.B)
 	}
-	return Comparison(r.Falls())
+	return text
 }
 
 // Aftermath says where the last run stands against the level before a regression.
