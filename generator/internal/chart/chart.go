@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"bytes"
 	"html/template"
 	"slices"
 )
@@ -59,34 +60,43 @@ func (c *Chart) Empty() bool {
 	return true
 }
 
-// HTML returns the chart as a figure with its caption and legend.
-func (c *Chart) HTML() (figure template.HTML, err error) {
+// HTML returns what [Chart.WriteHTML] writes.
+func (c *Chart) HTML() (template.HTML, error) {
+	var b bytes.Buffer
+	err := c.WriteHTML(&b)
+	return template.HTML(b.String()), err
+}
+
+// WriteHTML appends the chart as a figure with its caption and legend.
+func (c *Chart) WriteHTML(b *bytes.Buffer) error {
 	if c.Empty() {
-		return "", nil
+		return nil
 	}
 	x, y := c.Scales(phoneWidth)
+	p := &pen{b.AvailableBuffer()}
+	p.text(`<figure class=chart><figcaption><b>`, c.Title)
+	p.write(`</b>`)
+	if c.Note != "" {
+		p.text(` <span>`, c.Note)
+		p.write(`</span>`)
+	}
 	class, draw := "plot", c.writeSVG
 	if len(c.Groups) > 0 {
 		class, draw = `"plot grouped"`, c.writeBars
 	}
-	figure = drawn(func(p *pen) {
-		p.text(`<figure class=chart><figcaption><b>`, c.Title)
-		p.write(`</b>`)
-		if c.Note != "" {
-			p.text(` <span>`, c.Note)
-			p.write(`</span>`)
-		}
-		p.write(`</figcaption><div class=` + class + ` data-options='`)
-		err = c.writeOptions(p, &x, &y)
-		p.write(`'>`)
-		draw(p, &x, &y)
-		p.write(`</div>`)
-		if !c.SharesLegend && (len(c.Series) > 1 || c.Series[0].Name != "") {
-			writeLegend(p, c.Series)
-		}
-		p.write(`</figure>`)
-	})
-	return figure, err
+	p.write(`</figcaption><div class=` + class + ` data-options='`)
+	if err := c.writeOptions(p, &x, &y); err != nil {
+		return err
+	}
+	p.write(`'>`)
+	draw(p, &x, &y)
+	p.write(`</div>`)
+	if !c.SharesLegend && (len(c.Series) > 1 || c.Series[0].Name != "") {
+		writeLegend(p, c.Series)
+	}
+	p.write(`</figure>`)
+	b.Write(p.out)
+	return nil
 }
 
 // phoneWidth is about that of a plot on a phone, in pixels.
@@ -116,7 +126,9 @@ func (c *Chart) values(of func(Point) float64) []float64 {
 // Legend returns the key to series. Inside an element of class "linked" it
 // shows and hides the series of those names in every chart there.
 func Legend(series []Series) template.HTML {
-	return drawn(func(p *pen) { writeLegend(p, series) })
+	var p pen
+	writeLegend(&p, series)
+	return template.HTML(p.out)
 }
 
 func writeLegend(p *pen, series []Series) {

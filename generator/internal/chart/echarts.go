@@ -1,10 +1,12 @@
 package chart
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
@@ -33,12 +35,14 @@ type options struct {
 // beyond these, so the rest is encoded once for each marker.
 var lineOptions, barOptions = seriesOptions(types.ChartLine), seriesOptions(types.ChartBar)
 
-func seriesOptions(kind string) (encoded [Markers]string) {
-	for i, symbol := range [Markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"} {
-		object, _ := json.Marshal(charts.SingleSeries{Type: kind, Symbol: symbol}) // It holds only text.
-		encoded[i] = strings.TrimSuffix(string(object), "}")
-	}
-	return encoded
+func seriesOptions(kind string) func() []string {
+	return sync.OnceValue(func() (encoded []string) {
+		for _, symbol := range [Markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"} {
+			object, _ := json.Marshal(charts.SingleSeries{Type: kind, Symbol: symbol}) // It holds only text.
+			encoded = append(encoded, strings.TrimSuffix(string(object), "}"))
+		}
+		return encoded
+	})
 }
 
 // writeOptions writes JSON that can stand in an attribute between single quotes.
@@ -61,10 +65,13 @@ func (c *Chart) writeOptions(p *pen, x, y *Scale) error {
 	if err != nil {
 		return err
 	}
-	p.write(strings.ReplaceAll(string(object[:len(object)-1]), "'", `\u0027`))
-	heads, separator := &lineOptions, `,"series":[`
+	if bytes.ContainsRune(object, '\'') {
+		object = bytes.ReplaceAll(object, []byte("'"), []byte(`\u0027`))
+	}
+	p.out = append(p.out, object[:len(object)-1]...) // The series follow.
+	heads, separator := lineOptions(), `,"series":[`
 	if len(c.Groups) > 0 {
-		heads = &barOptions
+		heads = barOptions()
 	}
 	for _, series := range c.Series {
 		p.write(separator)

@@ -2,25 +2,12 @@ package chart
 
 import (
 	"html"
-	"html/template"
 	"strconv"
-	"sync"
 )
 
 // A pen writes the markup of a chart. Charts are a third of a site's bytes, so
-// their numbers go straight into a buffer that the next chart uses again.
+// their numbers go straight into the room that the page's buffer has left.
 type pen struct{ out []byte }
-
-var pens = sync.Pool{New: func() any { return new(pen) }}
-
-// drawn returns what draw writes.
-func drawn(draw func(*pen)) template.HTML {
-	p := pens.Get().(*pen)
-	defer pens.Put(p)
-	p.out = p.out[:0]
-	draw(p)
-	return template.HTML(p.out)
-}
 
 func (p *pen) write(markup string) { p.out = append(p.out, markup...) }
 

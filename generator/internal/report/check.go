@@ -85,7 +85,7 @@ func (r *checkReport) section(heading string, rows [][]string) {
 	}
 	var t table.Table
 	for _, row := range rows {
-		t.Rows = append(t.Rows, setup.Mapped(row, func(text string) table.Cell { return table.Cell{Text: text, Left: true} }))
+		t.Body = append(t.Body, setup.Mapped(row, func(text string) table.Cell { return table.Cell{Text: text, Left: true} }))
 	}
 	r.WriteString(heading + "\n")
 	t.Text(r.Buffer, table.Terminal{})

@@ -40,7 +40,7 @@ func diffParts(d *compare.Difference) []diffPart {
 			panel := view.DiffPanel(d, g, m)
 			parts = append(parts, diffPart{g.Phase.Label(), panel.Subtitle, panel.Table})
 		}
-		if means := view.MeansPanel(d, g.Phase, ""); len(means.Table.Rows) > len(metrics) {
+		if means := view.MeansPanel(d, g.Phase, ""); means.Table.Height > len(metrics) {
 			parts = append(parts, diffPart{g.Phase.Label(), means.Subtitle, means.Table})
 		}
 	}
@@ -64,7 +64,7 @@ func diffText(buf *bytes.Buffer, d *compare.Difference, t table.Terminal) {
 	side := func(letter string, r *run.Run) []table.Cell {
 		return []table.Cell{{Text: letter}, {Text: r.ID, Left: true}, {Text: describe(r), Left: true, Tone: table.Unrated}}
 	}
-	(&table.Table{Rows: [][]table.Cell{side("A", d.A), side("B", d.B)}}).Text(buf, t)
+	(&table.Table{Body: [][]table.Cell{side("A", d.A), side("B", d.B)}}).Text(buf, t)
 	buf.WriteByte('\n')
 	t.Paragraph(buf, 0, words.DiffSentence(d), table.Bold)
 	for i, warning := range words.Warnings(d) {

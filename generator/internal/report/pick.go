@@ -68,7 +68,7 @@ func (p Pick) table(shown []compare.Candidate, withReasons bool) *table.Table {
 	t := &table.Table{Head: row(table.Cell{Text: "Verdict"}, table.Cell{Text: "Run", Left: true}, "Why", words.PickHeads)}
 	for _, c := range shown {
 		verdict, id := table.Cell{Text: words.PickVerdict(c), Tone: fitTones[c.Fit]}, table.Cell{Text: c.Run.ID, Left: true, Code: true}
-		t.Rows = append(t.Rows, row(verdict, id, words.PickReason(p.Demand, c), words.PickReadings(p.Demand, c)))
+		t.Body = append(t.Body, row(verdict, id, words.PickReason(p.Demand, c), words.PickReadings(p.Demand, c)))
 	}
 	return t
 }

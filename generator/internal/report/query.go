@@ -131,9 +131,9 @@ func Dimensions(doc *Document, dimensions []*query.Dimension) error {
 		if len(keys) > shown {
 			first = append(first, "…")
 		}
-		t.Rows = append(t.Rows, []table.Cell{{Text: dim.Name, Code: true}, {Text: units.Int(len(keys))}, {Text: strings.Join(first, ", "), Left: true}})
+		t.Body = append(t.Body, []table.Cell{{Text: dim.Name, Code: true}, {Text: units.Int(len(keys))}, {Text: strings.Join(first, ", "), Left: true}})
 	}
-	t.Rows = append(t.Rows, []table.Cell{{Text: query.Cell, Code: true}, {}, {Text: "all that a query leaves open about a cell", Left: true}})
+	t.Body = append(t.Body, []table.Cell{{Text: query.Cell, Code: true}, {}, {Text: "all that a query leaves open about a cell", Left: true}})
 	doc.table(t)
 	return nil
 }

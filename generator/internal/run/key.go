@@ -23,8 +23,10 @@ func (k Key) Compare(other Key) int {
 	if k.Phase != other.Phase {
 		return cmp.Compare(slices.Index(Phases, k.Phase), slices.Index(Phases, other.Phase))
 	}
+	if k.Context != other.Context {
+		return cmp.Compare(k.Context, other.Context)
+	}
 	return cmp.Or(
-		cmp.Compare(k.Context, other.Context),
 		cmp.Compare(k.CachedTokens, other.CachedTokens),
 		cmp.Compare(k.OutputLength, other.OutputLength),
 		cmp.Compare(k.RequestRate, other.RequestRate),

@@ -46,10 +46,10 @@ func (s *Site) planCompare() {
 			side := view.NewDiffSide("", r)
 			choices = append(choices, [3]string{r.ID, side.Title, side.Line})
 		}
-		return writeCall(buf, "addRunChoices", choices)
+		return writeCall(buf, "addRunChoices(", choices)
 	})
 	for _, r := range s.Runs {
-		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error { return writeCall(buf, "addDiffSource", view.NewDiffSource(r)) })
+		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error { return writeCall(buf, "addDiffSource(", view.NewDiffSource(r)) })
 	}
 	if len(s.Runs) > 1 {
 		s.addNav("Compare", comparePath)
@@ -57,8 +57,8 @@ func (s *Site) planCompare() {
 }
 
 // writeCall writes a script that hands a value to a function of the page.
-func writeCall(buf *bytes.Buffer, function string, value any) error {
-	buf.WriteString(function + "(")
+func writeCall(buf *bytes.Buffer, opening string, value any) error {
+	buf.WriteString(opening)
 	err := json.NewEncoder(buf).Encode(value)
 	buf.WriteString(")")
 	return err

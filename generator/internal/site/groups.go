@@ -13,6 +13,7 @@ import (
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/words"
 )
 
 // groupsPage is the data of groups.html, which lists a facet's groups.
@@ -90,9 +91,9 @@ func (s *Site) fillGroupsPage(p *page, f *facet, part pager) {
 		}
 		latest := ""
 		for _, r := range g.runs {
-			latest = max(latest, view.Day(r))
+			latest = max(latest, words.Day(r))
 		}
-		data.Table.Rows = append(data.Table.Rows, append(row, table.Cell{Text: cmp.Or(latest, units.Missing)}))
+		data.Table.Body = append(data.Table.Body, append(row, table.Cell{Text: cmp.Or(latest, units.Missing)}))
 	}
 }
 

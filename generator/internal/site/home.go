@@ -14,6 +14,7 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/words"
 )
 
 const homePath = "index.html"
@@ -41,7 +42,7 @@ type ranking struct {
 }
 
 func (s *Site) rank(runs []*run.Run, cell run.Key) ranking {
-	byDay := func(a, b *run.Run) int { return cmp.Compare(view.Day(b), view.Day(a)) }
+	byDay := func(a, b *run.Run) int { return cmp.Compare(words.Day(b), words.Day(a)) }
 	ranked := compare.Rank(runs, cell, metric.Total, s.Config.Compare.Threshold)
 	slices.SortStableFunc(ranked.Apart, func(a, b compare.Place) int { return byDay(a.Run, b.Run) })
 	r := ranking{cell: cell, places: append(ranked.Ranked, ranked.Apart...), caveat: view.MixedTools(ranked.Ranked)}

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goccy/go-json"
-
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/export"
 	"benchsite/generator/internal/metric"
@@ -89,11 +87,7 @@ func (s *Site) planHomeData(cells []compare.SharedCell, first run.Key, entries f
 
 // writeDataScript writes a value as the script that site.js's loadData(name) loads.
 func writeDataScript(buf *bytes.Buffer, name string, value any) error {
-	arguments, err := json.Marshal([]any{name, value})
-	buf.WriteString("siteData.set(...")
-	buf.Write(arguments)
-	buf.WriteString(")")
-	return err
+	return writeCall(buf, "siteData.set(...", []any{name, value})
 }
 
 // cellID names a cell in a URL and as a file: "decode-16384-4", "end_to_end-1024-out128-rate0.5".

@@ -74,7 +74,7 @@ func (s *Site) fillSharing(p *page, data *runPage) {
 	}
 	// The post is in the page because a browser lets a script copy only at once
 	// after a click. It repeats the page's text, so it compresses to little.
-	var post bytes.Buffer
-	s.writePost(&post, data.Report)
+	post := bytes.NewBuffer(make([]byte, 0, 3072))
+	s.writePost(post, data.Report)
 	data.Markdown = template.HTML(html.EscapeString(strings.TrimSpace(post.String())))
 }

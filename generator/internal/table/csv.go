@@ -3,16 +3,14 @@ package table
 import (
 	"bytes"
 	"encoding/csv"
-	"slices"
 	"strings"
 )
 
 // CSV appends the table with each figure in full and without notes. A cell that
 // only says that nothing was measured is an empty field.
 func (t *Table) CSV(buf *bytes.Buffer) error {
-	head, rows := t.flat()
 	w := csv.NewWriter(buf)
-	for _, row := range slices.Insert(rows, 0, head) {
+	for _, row := range t.flat() {
 		fields := make([]string, len(row))
 		for i := range row {
 			fields[i] = row[i].field()

@@ -4,25 +4,23 @@ import (
 	"bytes"
 	"html"
 	"html/template"
-	"iter"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"benchsite/generator/internal/units"
 )
 
-// buffers spare each table the growing of one.
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+// HTML returns what [Table.WriteHTML] writes.
+func (t *Table) HTML() template.HTML {
+	var b bytes.Buffer
+	_ = t.WriteHTML(&b) // It never fails.
+	return template.HTML(b.String())
+}
 
-// HTML returns the table in a box that scrolls sideways when it must.
+// WriteHTML appends the table in a box that scrolls sideways when it must.
 // Tables hold most of a site's text, and a template action per cell would cost
 // several times as much.
-func (t *Table) HTML() template.HTML {
-	b := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(b)
-	b.Reset()
+func (t *Table) WriteHTML(b *bytes.Buffer) error {
 	b.WriteString(`<div class=scroll role=group tabindex=0`)
 	writeText(b, ` aria-label="`, t.Caption, `"`)
 	b.WriteString(`><table`)
@@ -45,25 +43,24 @@ func (t *Table) HTML() template.HTML {
 		t.Head[i].write(b, "<th scope=col")
 	}
 	b.WriteString(`<tbody>`)
-	writeRows(b, slices.Values(t.Rows))
-	if t.Stream != nil {
-		writeRows(b, t.Stream)
+	room := make([]Cell, 0, usualWidth)
+	for i := range t.height() {
+		writeRow(b, t.row(i, room))
 	}
 	if len(t.Foot) > 0 {
 		b.WriteString(`<tfoot>`)
-		writeRows(b, slices.Values(t.Foot))
+	}
+	for _, row := range t.Foot {
+		writeRow(b, row)
 	}
 	b.WriteString(`</table></div>`)
-	return template.HTML(b.String())
+	return nil
 }
 
-func writeRows(b *bytes.Buffer, rows iter.Seq[[]Cell]) {
-	for row := range rows {
-		b.WriteString(`<tr>`)
-		row[0].write(b, "<th scope=row")
-		for i := 1; i < len(row); i++ {
-			row[i].write(b, "<td")
-		}
+func writeRow(b *bytes.Buffer, row []Cell) {
+	row[0].write(b, "<tr><th scope=row")
+	for i := 1; i < len(row); i++ {
+		row[i].write(b, "<td")
 	}
 }
 

@@ -9,18 +9,23 @@ func (t *Table) Markdown(buf *bytes.Buffer) { t.markdown(buf, true) }
 func (t *Table) MarkdownWithoutNotes(buf *bytes.Buffer) { t.markdown(buf, false) }
 
 func (t *Table) markdown(buf *bytes.Buffer, notes bool) {
-	head, rows := t.flat()
-	markdownRow(buf, head, notes)
-	for i, c := range head {
-		if i == 0 || c.Left {
+	t.markdownRow(buf, t.flatHead(), notes)
+	for i := range t.Head {
+		switch c := &t.Head[i]; {
+		case c.Drawing:
+		case i == 0 || c.Left:
 			buf.WriteString("|:--")
-		} else {
+		default:
 			buf.WriteString("|--:")
 		}
 	}
 	buf.WriteString("|\n")
-	for _, row := range rows {
-		markdownRow(buf, row, notes)
+	room := make([]Cell, 0, usualWidth)
+	for i := range t.height() {
+		t.markdownRow(buf, t.row(i, room), notes)
+	}
+	for _, row := range t.Foot {
+		t.markdownRow(buf, row, notes)
 	}
 	buf.WriteByte('\n')
 }
@@ -28,8 +33,11 @@ func (t *Table) markdown(buf *bytes.Buffer, notes bool) {
 // emphases are the marks round the text of a cell that has a tone.
 var emphases = map[Tone]string{Best: "**", Better: "**", Worse: "**", Gained: "**", Lost: "**", Unset: "*"}
 
-func markdownRow(buf *bytes.Buffer, cells []Cell, notes bool) {
+func (t *Table) markdownRow(buf *bytes.Buffer, cells []Cell, notes bool) {
 	for i := range cells {
+		if t.Head[i].Drawing {
+			continue
+		}
 		c := &cells[i]
 		text := Escape(c.Text)
 		if c.Code {

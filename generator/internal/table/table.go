@@ -1,7 +1,6 @@
 package table
 
 import (
-	"iter"
 	"slices"
 
 	"benchsite/generator/internal/run"
@@ -19,10 +18,11 @@ type Table struct {
 	Groups []Cell
 	// Head is empty for a list in a terminal.
 	Head []Cell
-	Rows [][]Cell
-	// Stream stands in for Rows in a long table that is only written once, as
-	// HTML. It may reuse its row. [Table.Collect] turns it into Rows.
-	Stream iter.Seq[[]Cell]
+	Body [][]Cell
+	// Height and At stand in for Body in the tables of every run and diff, whose
+	// cells are worked out as they are written and never kept.
+	Height int
+	At     func(row, column int) Cell
 	// Foot holds the rows that sum up the others.
 	Foot [][]Cell
 }
@@ -88,23 +88,32 @@ func Texts(texts ...string) []Cell {
 	return cells
 }
 
-// Reserve makes room for a table's columns and rows, as cells are large to copy.
-func (t *Table) Reserve(columns, rows int) {
-	t.Head, t.Rows = slices.Grow(t.Head, max(0, columns-len(t.Head))), slices.Grow(t.Rows, rows)
-}
-
 // NewRow returns a row that starts with header and has room for the other columns.
 func (t *Table) NewRow(header Cell) []Cell { return append(make([]Cell, 0, len(t.Head)), header) }
 
-// Collect gives a streamed table its Rows, and returns it.
-func (t *Table) Collect() *Table {
-	if t.Stream != nil {
-		for row := range t.Stream {
-			t.Rows = append(t.Rows, slices.Clone(row))
-		}
-		t.Stream = nil
+// Rows returns the rows between the head and the foot.
+func (t *Table) Rows() [][]Cell {
+	rows := make([][]Cell, t.height())
+	for i := range rows {
+		rows[i] = t.row(i, nil)
 	}
-	return t
+	return rows
+}
+
+func (t *Table) height() int { return len(t.Body) + t.Height }
+
+// usualWidth is room for a row on the stack.
+const usualWidth = 24
+
+// row returns a row of the body, or else works one out in the given room.
+func (t *Table) row(i int, room []Cell) []Cell {
+	if t.At == nil {
+		return t.Body[i]
+	}
+	for column := range t.Head {
+		room = append(room, t.At(i, column))
+	}
+	return room
 }
 
 // Class returns the cell's CSS classes.
@@ -125,25 +134,31 @@ func (c *Cell) Class() string {
 // small returns what stands beneath a cell's text.
 func (c *Cell) small() string { return units.Join(", ", c.Note, c.Detail) }
 
-// flat returns the table's head and other rows as formats without spans and
-// drawings show them: each head begins with its group's words.
-func (t *Table) flat() (head []Cell, rows [][]Cell) {
-	head, rows = t.Head, slices.Concat(t.Rows, t.Foot)
-	if len(t.Groups) > 0 {
-		head = slices.Clone(head)
+// flatHead returns the head as formats without spans show it: each begins with its group's words.
+func (t *Table) flatHead() []Cell {
+	if len(t.Groups) == 0 {
+		return t.Head
 	}
-	column := 0
+	head, column := slices.Clone(t.Head), 0
 	for _, group := range t.Groups {
 		for range max(group.Span, 1) {
 			head[column].Text = units.Join(" ", group.Text, head[column].Text)
 			column++
 		}
 	}
-	if i := slices.IndexFunc(head, func(c Cell) bool { return c.Drawing }); i >= 0 {
-		head = slices.Concat(head[:i], head[i+1:])
+	return head
+}
+
+// flat returns the head, if any, and all other rows, without a column of drawings.
+func (t *Table) flat() [][]Cell {
+	rows := slices.Concat(t.Rows(), t.Foot)
+	if len(t.Head) > 0 {
+		rows = slices.Insert(rows, 0, t.flatHead())
+	}
+	if i := slices.IndexFunc(t.Head, func(c Cell) bool { return c.Drawing }); i >= 0 {
 		for r, row := range rows {
 			rows[r] = slices.Concat(row[:i], row[i+1:])
 		}
 	}
-	return head, rows
+	return rows
 }

@@ -13,7 +13,7 @@ func sample() *Table {
 		Caption: "Speeds",
 		Groups:  []Cell{{}, {Text: "rocm", Span: 2}},
 		Head:    Texts("Model", "6", "7"),
-		Rows: [][]Cell{
+		Body: [][]Cell{
 			{{Text: "=a|<b>"}, {Text: "1,200.5", Value: run.Of(1200.46), Tone: Best, Note: "±2"}, {Text: "—", Tone: Absent}},
 		},
 	}

@@ -119,11 +119,7 @@ func (t Terminal) column(f field, width int, left bool) string {
 
 // lines returns the table's fields line by line, and which columns are left-aligned.
 func (t *Table) lines() (lines [][]field, left []bool) {
-	head, rows := t.flat()
-	if len(head) > 0 {
-		rows = slices.Insert(rows, 0, head)
-	}
-	for r, row := range rows {
+	for r, row := range t.flat() {
 		texts, notes := make([]field, len(row)), make([]field, len(row))
 		for i := range row {
 			c := &row[i]
@@ -133,7 +129,7 @@ func (t *Table) lines() (lines [][]field, left []bool) {
 			}
 			if r == 0 {
 				left = append(left, i == 0 || c.Left)
-				if len(head) > 0 {
+				if len(t.Head) > 0 {
 					texts[i].style = Faint
 				}
 			}

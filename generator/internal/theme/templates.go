@@ -18,7 +18,7 @@ import (
 // that they make. A site's own are parsed as they are, so that errors give
 // their lines, and [Theme.Finish] then minifies the pages.
 func (t *Theme) parseTemplates(sources map[string]source) error {
-	t.templates = template.New("")
+	t.templates = template.New("").Funcs(new(executor).funcs())
 	for _, file := range slices.Sorted(maps.Keys(sources)) {
 		name, ok := strings.CutPrefix(file, "templates/")
 		if !ok || !strings.HasSuffix(name, ".html") {
@@ -41,14 +41,6 @@ func (t *Theme) parseTemplates(sources map[string]source) error {
 		if err != nil {
 			return t.problem(err)
 		}
-	}
-	return nil
-}
-
-// Execute appends the output of one template, such as "run.html", to buf.
-func (t *Theme) Execute(buf *bytes.Buffer, name string, data any) error {
-	if err := t.templates.ExecuteTemplate(buf, name, data); err != nil {
-		return t.problem(err)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"io/fs"
 	"path"
+	"runtime"
 	"strings"
 
 	"benchsite/generator/internal/diag"
@@ -17,7 +18,9 @@ const defaultName = "default"
 
 // A Theme is ready to render. It is safe for concurrent use.
 type Theme struct {
+	// templates are only copied, for executors. Those not in use are idle.
 	templates *template.Template
+	idle      chan *executor
 	// dir is the theme's folder in the site, and ownTemplates are the paths of
 	// the templates there that differ from the default.
 	dir          string
@@ -60,7 +63,7 @@ func Load(options Options) (*Theme, error) {
 			return nil, err
 		}
 	}
-	t := &Theme{dir: dir}
+	t := &Theme{dir: dir, idle: make(chan *executor, runtime.GOMAXPROCS(0))}
 	if err := t.parseTemplates(sources); err != nil {
 		return nil, err
 	}

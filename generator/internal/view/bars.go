@@ -28,12 +28,12 @@ func (s *Section) bars(r *run.Run, g *Grid, total metric.Metric) Panel {
 	}
 	for _, row := range g.Rows {
 		m := g.At(row, g.Loads[0])
-		figure := s.figure(r, m, total)
+		figure := s.figure(r, m, &total)
 		cells := append(t.NewRow(barLabel(row)), table.Cell{Tone: figure.Tone, Share: min(1, m.TotalTPS.Over(run.Of(longest)).Or(0))}, figure)
 		if hasTTFT {
 			cells = append(cells, table.Cell{Text: ttftNote(m)})
 		}
-		t.Rows = append(t.Rows, cells)
+		t.Body = append(t.Body, cells)
 	}
 
 	subtitle := "total tok/s by context length"
@@ -83,9 +83,9 @@ func (s *Section) list(r *run.Run, g *Grid) Panel {
 			row = append(row, table.Cell{Text: LoadLabel(m.Key)})
 		}
 		for _, measure := range metrics {
-			row = append(row, s.figure(r, m, measure))
+			row = append(row, s.figure(r, m, &measure))
 		}
-		t.Rows = append(t.Rows, row)
+		t.Body = append(t.Body, row)
 	}
 	return panel
 }

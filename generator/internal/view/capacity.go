@@ -47,7 +47,7 @@ func newCapacity(r *run.Run, minTPS float64) *Capacity {
 		for _, of := range differences {
 			context.Note = units.Join(" · ", context.Note, of(ladder[0]))
 		}
-		t.Rows = append(t.Rows, capacityRow(context, ladder, minTPS))
+		t.Body = append(t.Body, capacityRow(context, ladder, minTPS))
 		if slices.ContainsFunc(ladder, isMeanSpeed) {
 			t.Head[2].Text = "Mean tok/s each"
 		}

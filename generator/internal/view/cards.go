@@ -10,6 +10,7 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/words"
 )
 
 // A Card is a titled list of facts.
@@ -124,7 +125,7 @@ func runCard(r *run.Run) Card {
 	rows = append(rows,
 		CardRow{Name: "Max output", Value: amount(run.Positive(float64(r.Method.MaxOutput)), " tokens")},
 		CardRow{Name: "KV budget", Value: amount(run.Positive(float64(r.Method.KVBudget)), " tokens")},
-		CardRow{Name: "Date", Value: Day(r)},
+		CardRow{Name: "Date", Value: words.Day(r)},
 	)
 	for _, fact := range r.Extra {
 		row := CardRow{Name: fact.Name, Value: fact.Value}
@@ -153,12 +154,6 @@ func settingsCard(r *run.Run) Card {
 }
 
 func isBlank(row CardRow) bool { return row.Value == "" }
-
-// Day returns the date of a run without its time, or "".
-func Day(r *run.Run) string {
-	day, _, _ := strings.Cut(r.Date, "T")
-	return day
-}
 
 func amount(n run.Number, unit string) string {
 	v, ok := n.Get()

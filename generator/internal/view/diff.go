@@ -168,7 +168,7 @@ func settingsTable(caption, class string, pairs []setup.Pair, absent string) *ta
 		if !p.Group.Described() {
 			name.Look = "flag"
 		}
-		t.Rows = append(t.Rows, []table.Cell{name, value(p.A, p.InA, "was"), value(p.B, p.InB, "now")})
+		t.Body = append(t.Body, []table.Cell{name, value(p.A, p.InA, "was"), value(p.B, p.InB, "now")})
 	}
 	return t
 }
@@ -187,7 +187,7 @@ func CapacityShifts(grids []compare.Grid) *table.Table {
 	t := &table.Table{Caption: "Capacity lost and gained", Class: "shifts", Head: textColumns("Context", "Most served, A → B", "Cells")}
 	for _, s := range shifts {
 		most, loads, why := words.DiffShift(s)
-		t.Rows = append(t.Rows, []table.Cell{
+		t.Body = append(t.Body, []table.Cell{
 			{Text: words.RowLabel(s.Grid, s.Row), Note: s.Row.First.Phase.Label()},
 			{Text: most, Left: true},
 			{Text: loads, Note: why, Tone: table.Tone(s.Verdict), Left: true},

@@ -34,20 +34,19 @@ func DiffPanel(d *compare.Difference, g *compare.Grid, m metric.Metric) Panel {
 
 // changeMatrix lays out a grid, with what fill makes of each place, which may be nil.
 func changeMatrix(g *compare.Grid, fill func(*compare.Cell) table.Cell) *table.Table {
-	t := &table.Table{Class: "matrix change", Head: table.Texts("Context")}
-	t.Reserve(1+len(g.Loads), len(g.Rows))
-	for _, load := range g.Loads {
-		t.Head = append(t.Head, table.Cell{Text: units.Load(load)})
+	t := &table.Table{Class: "matrix change", Head: make([]table.Cell, 1+len(g.Loads)), Height: len(g.Rows)}
+	t.Head[0].Text = "Context"
+	for i, load := range g.Loads {
+		t.Head[1+i].Text = units.Load(load)
 	}
 	if g.List {
 		t.Head = table.Texts("Cell", "Change")
 	}
-	for _, row := range g.Rows {
-		cells := t.NewRow(table.Cell{Text: words.RowLabel(g, &row)})
-		for _, c := range row.Cells {
-			cells = append(cells, fill(c))
+	t.At = func(row, column int) table.Cell {
+		if column == 0 {
+			return table.Cell{Text: words.RowLabel(g, &g.Rows[row])}
 		}
-		t.Rows = append(t.Rows, cells)
+		return fill(g.Rows[row].Cells[column-1])
 	}
 	return t
 }
@@ -83,7 +82,7 @@ func changeBars(d *compare.Difference, g *compare.Grid, m metric.Metric) *table.
 	}
 	for _, row := range g.Rows {
 		c := row.First
-		t.Rows = append(t.Rows, []table.Cell{
+		t.Body = append(t.Body, []table.Cell{
 			{Text: words.RowLabel(g, &row)},
 			{Pair: [2]float64{bar(d.A, c.A) / longest, bar(d.B, c.B) / longest}},
 			{Text: words.Reading(d.A, c.A, m)},

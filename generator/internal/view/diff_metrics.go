@@ -70,33 +70,40 @@ func phaseTrends(d *compare.Difference, phase run.Phase) []compare.Trend {
 
 // MeansPanel shows every metric that both runs have in a phase, a row for each.
 func MeansPanel(d *compare.Difference, phase run.Phase, address string) Panel {
-	t := &table.Table{Caption: phase.Label() + ": All metrics", Class: "means change", Head: table.Texts("Metric", "A", "B", "Change", "Cells")}
-	for _, trend := range phaseTrends(d, phase) {
-		m := trend.Metric
-		name := table.Cell{Text: m.Label}
-		if m.Unit != "" {
-			name.Text += " (" + m.Unit + ")"
-		}
-		if address != "" {
-			name.Href = address + "&metric=" + m.Name
-		}
-		change := changeCell(compare.Change{Verdict: trend.Verdict, Percent: run.Of(trend.Percent)})
-		if trend.Mixed {
-			change = table.Cell{Text: "Mixed", Tone: table.Same}
-		}
-		count := func(n int, way string) string {
-			if n == 0 {
-				return ""
-			}
-			return units.Int(n) + " " + way
-		}
-		t.Rows = append(t.Rows, []table.Cell{
-			name,
-			{Text: words.DiffFigure(run.Of(trend.A), phase, m.Decimals)},
-			{Text: words.DiffFigure(run.Of(trend.B), phase, m.Decimals)},
-			change,
-			{Text: units.Join(": ", units.Int(trend.Cells), units.Join(", ", count(trend.Faster.Cells, "better"), count(trend.Slower.Cells, "worse")))},
-		})
+	trends := phaseTrends(d, phase)
+	t := &table.Table{
+		Caption: phase.Label() + ": All metrics", Class: "means change", Head: table.Texts("Metric", "A", "B", "Change", "Cells"),
+		Height: len(trends), At: func(row, column int) table.Cell { return trendCell(&trends[row], column, address) },
 	}
 	return Panel{Label: "All metrics", Subtitle: words.DiffPhrases["means"], Table: t}
+}
+
+func trendCell(trend *compare.Trend, column int, address string) (cell table.Cell) {
+	count := func(n int, way string) string {
+		if n == 0 {
+			return ""
+		}
+		return units.Int(n) + " " + way
+	}
+	switch m := &trend.Metric; {
+	case column == 0:
+		cell.Text = m.Label
+		if m.Unit != "" {
+			cell.Text += " (" + m.Unit + ")"
+		}
+		if address != "" {
+			cell.Href = address + "&metric=" + m.Name
+		}
+	case column == 1:
+		cell.Text = words.DiffFigure(run.Of(trend.A), trend.Phase, m.Decimals)
+	case column == 2:
+		cell.Text = words.DiffFigure(run.Of(trend.B), trend.Phase, m.Decimals)
+	case column == 3 && trend.Mixed:
+		cell = table.Cell{Text: "Mixed", Tone: table.Same}
+	case column == 3:
+		cell = changeCell(compare.Change{Verdict: trend.Verdict, Percent: run.Of(trend.Percent)})
+	default:
+		cell.Text = units.Join(": ", units.Int(trend.Cells), units.Join(", ", count(trend.Faster.Cells, "better"), count(trend.Slower.Cells, "worse")))
+	}
+	return cell
 }

@@ -1,8 +1,6 @@
 package view
 
 import (
-	"slices"
-
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
@@ -121,7 +119,7 @@ func NewDiffSource(r *run.Run) *DiffSource {
 		ID: r.ID, Aliases: r.Aliases, Title: side.Title, Line: side.Line, Name: compare.ShortName(r), Variant: r.Variant,
 		Family: setup.Family(r), Unlisted: setup.Unlisted(r), Baseline: r.Baseline, Tool: r.Tool.Name, MaxOutput: r.Method.MaxOutput, KVBudget: r.Method.KVBudget,
 		Own: r.Settings, Launch: r.Launch.Settings, Extra: r.Extra, Attempts: r.FailedAttempts,
-		Metrics: metricNames(metrics), Cells: make([]sourceCell, len(r.Measurements)),
+		Metrics: setup.Mapped(metrics, func(m *metric.Metric) string { return m.Name }), Cells: make([]sourceCell, len(r.Measurements)),
 	}
 	if at, ok := compare.Time(r); ok {
 		source.Time = new(at.Unix())
@@ -133,11 +131,7 @@ func NewDiffSource(r *run.Run) *DiffSource {
 		}
 	}
 	each := func(m *run.Measurement, of func(*metric.Metric, *run.Run, *run.Measurement) run.Number) numbers {
-		values := make(numbers, len(metrics))
-		for i := range metrics {
-			values[i] = of(&metrics[i], r, m)
-		}
-		return values
+		return setup.Mapped(metrics, func(measure *metric.Metric) run.Number { return of(measure, r, m) })
 	}
 	for i := range r.Measurements {
 		m := &r.Measurements[i]
@@ -158,15 +152,11 @@ func NewDiffSource(r *run.Run) *DiffSource {
 
 // sourceMetrics returns the metrics that a run has, after the first four, which
 // themes' own copies of the scripts read by position.
-func sourceMetrics(r *run.Run) []metric.Metric {
+func sourceMetrics(r *run.Run) []*metric.Metric {
 	const byPosition = 4
-	cells := make([]*run.Measurement, len(r.Measurements))
-	for i := range cells {
-		cells[i] = &r.Measurements[i]
-	}
-	metrics := slices.Clone(metric.All[:byPosition])
-	for _, m := range metric.All[byPosition:] {
-		if m.Measured(r, cells) {
+	metrics := make([]*metric.Metric, 0, len(metric.All))
+	for i := range metric.All {
+		if m := &metric.All[i]; i < byPosition || m.InRun(r) {
 			metrics = append(metrics, m)
 		}
 	}

@@ -22,7 +22,7 @@ func diffOf(keys []run.Key, edit func(b []run.Measurement)) *Diff {
 func TestASuspectCellSetsNoScaleInADiff(t *testing.T) {
 	keys := []run.Key{{Phase: run.Prefill, Context: 512, Concurrency: 1}, {Phase: run.Prefill, Context: 1024, Concurrency: 1}}
 	d := diffOf(keys, func(b []run.Measurement) { b[1].Status, b[1].TotalTPS = run.Suspect, run.Of(1384470) })
-	if rows := d.Sections[0].Panels[0].Table.Rows; rows[0][1].Pair != [2]float64{1, 1} || rows[1][1].Pair != [2]float64{1, 0} {
+	if rows := d.Sections[0].Panels[0].Table.Rows(); rows[0][1].Pair != [2]float64{1, 1} || rows[1][1].Pair != [2]float64{1, 0} {
 		t.Errorf("bars %v and %v", rows[0][1].Pair, rows[1][1].Pair)
 	}
 }
@@ -33,8 +33,8 @@ func TestASparseDiffIsAList(t *testing.T) {
 		keys = append(keys, run.Key{Phase: run.Decode, Context: 1000 + 400*i, Concurrency: i + 1})
 	}
 	list := diffOf(keys, func([]run.Measurement) {}).Sections[0].Panels[0].Table
-	if len(list.Rows) != 100 || len(list.Head) != 5 || list.Rows[1][0].Text != "2 requests at 1,400" {
-		t.Errorf("%d rows of %d columns, the second %q", len(list.Rows), len(list.Head), list.Rows[1][0].Text)
+	if len(list.Rows()) != 100 || len(list.Head) != 5 || list.Rows()[1][0].Text != "2 requests at 1,400" {
+		t.Errorf("%d rows of %d columns, the second %q", len(list.Rows()), len(list.Head), list.Rows()[1][0].Text)
 	}
 }
 

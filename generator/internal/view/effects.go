@@ -145,7 +145,7 @@ func valuesTable(s *compare.SettingEffects, r *compare.ValueRanking, rows []*com
 		if len(e.Pairs) > 0 {
 			evidence.Text = units.Count(len(e.Pairs), "pair")
 		}
-		t.Rows = append(t.Rows, append(row, evidence))
+		t.Body = append(t.Body, append(row, evidence))
 	}
 	return t
 }
@@ -217,14 +217,14 @@ func effectCell(c *compare.CellEffect, pairs int) table.Cell {
 func pairsTable(caption string, pairs []*compare.Comparison, links *Links) *table.Table {
 	t := &table.Table{Caption: caption, Class: "dense pairs", Head: []table.Cell{{Text: "Pair"}, {Text: "Change", Left: true}}}
 	for _, c := range pairs {
-		t.Rows = append(t.Rows, []table.Cell{
+		t.Body = append(t.Body, []table.Cell{
 			{Text: c.A.ID + " → " + c.B.ID, Look: "wrap"}, {Text: words.Capitalized(words.Comparison(c)), Left: true, Look: "wrap"},
 		})
 	}
 	if links != nil {
 		firsts := setup.Mapped(pairs, func(c *compare.Comparison) *run.Run { return c.A })
 		for i, label := range setup.Labels(firsts) {
-			t.Rows[i][0].Text, t.Rows[i][0].Href = label, links.Diff(pairs[i].A, pairs[i].B)
+			t.Body[i][0].Text, t.Body[i][0].Href = label, links.Diff(pairs[i].A, pairs[i].B)
 		}
 	}
 	return t
@@ -237,7 +237,7 @@ func SettingsTable(settings []*compare.SettingEffects, threshold float64, href f
 	}}
 	for i, s := range settings {
 		r := s.Rankings[0]
-		t.Rows = append(t.Rows, []table.Cell{
+		t.Body = append(t.Body, []table.Cell{
 			{Text: s.Label, Href: href(i), Look: "wrap"},
 			{Text: words.Capitalized(words.RankingHeadline(r, threshold)) + ".", Left: true, Look: "wrap"},
 			{Text: units.Int(r.Setups)},

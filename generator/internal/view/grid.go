@@ -24,8 +24,6 @@ type Grid struct {
 	// says so, in order.
 	Rows, Loads []run.Key
 	Cells       []*run.Measurement
-
-	at map[run.Key]*run.Measurement
 }
 
 // Grids splits a run into its matrices, in the order of the phases.
@@ -36,10 +34,7 @@ func Grids(r *run.Run) []*Grid {
 		index := slices.IndexFunc(grids, func(g *Grid) bool { return g.takes(m) })
 		if index < 0 {
 			index = len(grids)
-			grids = append(grids, &Grid{
-				Phase: m.Phase, Tool: m.Tool, Workload: m.Workload, ByRate: m.RequestRate > 0,
-				at: map[run.Key]*run.Measurement{},
-			})
+			grids = append(grids, &Grid{Phase: m.Phase, Tool: m.Tool, Workload: m.Workload, ByRate: m.RequestRate > 0})
 		}
 		grids[index].add(m)
 	}
@@ -48,6 +43,7 @@ func Grids(r *run.Run) []*Grid {
 	})
 	seen := map[run.Phase]int{}
 	for _, g := range grids {
+		slices.SortStableFunc(g.Cells, run.Order)
 		g.ID = strings.ReplaceAll(string(g.Phase), "_", "-")
 		if seen[g.Phase]++; seen[g.Phase] > 1 {
 			g.ID += "-" + strconv.Itoa(seen[g.Phase])
@@ -64,7 +60,6 @@ func (g *Grid) add(m *run.Measurement) {
 	g.Cells = append(g.Cells, m)
 	g.Rows = insertOnce(g.Rows, rowOf(m.Key), run.Key.Compare)
 	g.Loads = insertOnce(g.Loads, run.Key{Concurrency: m.Concurrency, RequestRate: m.RequestRate}, compare.LoadOrder)
-	g.at[m.Key] = m
 }
 
 // insertOnce adds a key to sorted ones, unless it is among them.
@@ -81,10 +76,16 @@ func (g *Grid) Sparse() bool { return compare.Sparse(len(g.Rows), len(g.Loads), 
 // At returns the cell where a row meets a load, or nil.
 func (g *Grid) At(row, load run.Key) *run.Measurement {
 	row.Phase, row.Concurrency, row.RequestRate = g.Phase, load.Concurrency, load.RequestRate
-	return g.at[row]
+	if i, found := slices.BinarySearchFunc(g.Cells, row, func(m *run.Measurement, k run.Key) int { return m.Compare(k) }); found {
+		return g.Cells[i]
+	}
+	return nil
 }
 
 func rowOf(k run.Key) run.Key {
+	if k.Phase == run.EndToEnd && k.Context == 0 && k.OutputLength == 0 {
+		return run.Key{Phase: k.Phase} // Its lengths are unknown, not 0.
+	}
 	return run.Key{Context: k.Context, OutputLength: k.OutputLength, CachedTokens: k.CachedTokens}
 }
 

@@ -7,6 +7,7 @@ import (
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/words"
 )
 
 // A Figure is a headline number and the cell that it comes from.
@@ -67,7 +68,7 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 			Label: "At " + units.Short(comfortable) + "+ tok/s each",
 			Value: units.Int(busiest.Concurrency),
 			Unit:  "requests",
-			Cell:  perRequest.Text(r, busiest) + each + rowLabel(busiest.Key) + workloadOf(r, busiest),
+			Cell:  perRequest.Text(r, busiest) + each + words.Lengths(busiest.Key) + workloadOf(r, busiest),
 		})
 	case single == nil:
 		add("Best "+strings.ToLower(perRequest.Label), perRequest, best(output, func(m *run.Measurement) float64 { return perRequest.Of(r, m).Or(0) }))
@@ -83,13 +84,6 @@ func workloadOf(r *run.Run, m *run.Measurement) string {
 		}
 	}
 	return ""
-}
-
-func rowLabel(k run.Key) string {
-	if k.Context == 0 && k.OutputLength == 0 {
-		return "context 0"
-	}
-	return units.Row(k)
 }
 
 // leadingWorkload is the runner's default, and so the one that compares with other runs.

@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -14,33 +15,58 @@ import (
 // heatClasses are the theme's shades, from worst to best.
 var heatClasses = [...]string{"h0", "h1", "h2", "h3", "h4", "h5", "h6", "h7"}
 
-func (s *Section) heatMap(r *run.Run, g *Grid, measure metric.Metric) Panel {
-	t := &table.Table{Caption: s.Title + ": " + measure.Title, Class: "matrix", Head: []table.Cell{{Text: g.rowTitle()}}}
-	t.Reserve(1+len(g.Loads), len(g.Rows))
+// heatMaps returns a matrix of a grid for each metric.
+func (s *Section) heatMaps(r *run.Run, g *Grid, metrics []metric.Metric) []Panel {
+	head := append(make([]table.Cell, 0, 1+len(g.Loads)), table.Cell{Text: g.rowTitle()})
 	for _, load := range g.Loads {
-		t.Head = append(t.Head, table.Cell{Text: LoadLabel(load)})
+		head = append(head, table.Cell{Text: LoadLabel(load)})
 	}
-	heat := HeatScale(r, g.Cells, measure)
-	tail, hasTail := highestTail(r, g.Cells, measure)
+	places := make([]*run.Measurement, 0, len(g.Rows)*len(g.Loads))
 	for _, row := range g.Rows {
-		cells := t.NewRow(table.Cell{Text: units.Row(row)})
 		for _, load := range g.Loads {
-			m := g.At(row, load)
-			cell := s.shaded(r, m, measure, heat)
-			if isSpeed(measure) {
-				cell.Note = ttftNote(m)
-			} else if v := tail.Of(r, m); hasTail && v.Known() {
-				cell.Note = "p" + strconv.Itoa(tail.Percentile) + " " + units.Figure(v, tail.Decimals, "")
-			}
-			cells = append(cells, cell)
+			places = append(places, g.At(row, load))
+			s.listReason(places[len(places)-1])
 		}
-		t.Rows = append(t.Rows, cells)
 	}
-	return Panel{Label: measure.Label, Metric: measure.Name, Subtitle: g.describe(measure), Table: t, NotesRepeat: isSpeed(measure)}
+	return setup.Mapped(metrics, func(measure metric.Metric) Panel {
+		heat, note := HeatScale(r, g.Cells, measure), noteUnder(r, g.Cells, measure)
+		t := &table.Table{Caption: s.Title + ": " + measure.Title, Class: "matrix", Head: head, Height: len(g.Rows)}
+		t.At = func(row, column int) table.Cell {
+			if column == 0 {
+				return table.Cell{Text: units.Row(g.Rows[row])}
+			}
+			m := places[row*len(g.Loads)+column-1]
+			cell := s.shaded(r, m, &measure, heat)
+			cell.Note = note(m)
+			return cell
+		}
+		return Panel{Label: measure.Label, Metric: measure.Name, Subtitle: g.describe(measure), Table: t, NotesRepeat: isSpeed(measure)}
+	})
+}
+
+// noteUnder returns what a matrix says beneath a figure: TTFT under a speed,
+// and otherwise the highest percentile that the cells have.
+func noteUnder(r *run.Run, cells []*run.Measurement, measure metric.Metric) func(*run.Measurement) string {
+	if isSpeed(measure) {
+		return ttftNote
+	}
+	var tail *metric.Metric
+	for i := range metric.All {
+		other := &metric.All[i]
+		if other.TailOf == measure.Name && (tail == nil || other.Percentile > tail.Percentile) && other.Measured(r, cells) {
+			tail = other
+		}
+	}
+	return func(m *run.Measurement) string {
+		if tail == nil || !tail.Of(r, m).Known() {
+			return ""
+		}
+		return "p" + strconv.Itoa(tail.Percentile) + " " + tail.Text(r, m)
+	}
 }
 
 // shaded is [Section.figure] with the shade that a [HeatScale] gives it.
-func (s *Section) shaded(r *run.Run, m *run.Measurement, measure metric.Metric, heat func(*run.Measurement) (float64, bool)) table.Cell {
+func (s *Section) shaded(r *run.Run, m *run.Measurement, measure *metric.Metric, heat func(*run.Measurement) (float64, bool)) table.Cell {
 	cell := s.figure(r, m, measure)
 	if level, ok := heat(m); ok {
 		cell.Look = heatClasses[int(math.Round(level*float64(len(heatClasses)-1)))]
@@ -49,18 +75,6 @@ func (s *Section) shaded(r *run.Run, m *run.Measurement, measure metric.Metric, 
 }
 
 func isSpeed(measure metric.Metric) bool { return measure.Unit == metric.Total.Unit }
-
-// highestTail returns the highest percentile of a metric that the cells have,
-// or else the metric itself.
-func highestTail(r *run.Run, cells []*run.Measurement, measure metric.Metric) (tail metric.Metric, found bool) {
-	tail = measure
-	for _, other := range metric.All {
-		if other.TailOf == measure.Name && other.Percentile > tail.Percentile && other.Measured(r, cells) {
-			tail, found = other, true
-		}
-	}
-	return tail, found
-}
 
 // figuresOf says what a metric's figures are, for a subtitle.
 func figuresOf(phase run.Phase, measure metric.Metric) string {

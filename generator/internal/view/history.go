@@ -79,7 +79,7 @@ func HistoryTable(h *compare.History, entries []compare.Entry, links *Links) *ta
 		} else {
 			row[0].Href, row[1].Href = links.Run(e.Run), stepLink(e, links)
 		}
-		t.Rows = append(t.Rows, row)
+		t.Body = append(t.Body, row)
 	}
 	return t
 }

@@ -63,7 +63,8 @@ var columnTitles = map[string]string{
 // metricColumns returns a column for each metric that the cells have, with the
 // percentiles apart.
 func metricColumns(r *run.Run, cells []*run.Measurement, currency string) (figures, tails []column) {
-	for _, measure := range tableOrder {
+	for i := range tableOrder {
+		measure := &tableOrder[i]
 		switch measure.Name {
 		case "total_tps_stddev":
 			figures = append(figures, column{title: "Spread of total", text: func(m *run.Measurement) string { return spreadOfTotal(r, m) }})
@@ -102,7 +103,7 @@ var tableOrder = func() []metric.Metric {
 }()
 
 // metricColumn puts a short unit beside each figure, and any other in the heading.
-func metricColumn(r *run.Run, measure metric.Metric, currency string) column {
+func metricColumn(r *run.Run, measure *metric.Metric, currency string) column {
 	title, unit := measure.Label, measure.Unit
 	switch {
 	case measure.Name == metric.Price.Name:
@@ -120,7 +121,7 @@ func metricColumn(r *run.Run, measure metric.Metric, currency string) column {
 
 // spreadOfTotal begins with the width of the spread, by which its column sorts.
 func spreadOfTotal(r *run.Run, m *run.Measurement) string {
-	text := spread(r, m, metric.Total)
+	text := spread(r, m, &metric.Total)
 	if low, high, n := metric.Total.Range(r, m); n > 1 {
 		return units.Figure(run.Of(high-low), metric.Total.Decimals, "") + " (" + text + ")"
 	}
@@ -149,26 +150,16 @@ func measurementTable(caption string, cells []*run.Measurement, groups ...[]colu
 	columns := slices.DeleteFunc(slices.Concat(groups...), func(c column) bool {
 		return !slices.ContainsFunc(cells, func(m *run.Measurement) bool { return c.text(m) != "" })
 	})
-	t := &table.Table{Caption: caption, Class: "sortable dense"}
-	t.Reserve(len(columns), 0)
-	for _, c := range columns {
-		t.Head = append(t.Head, table.Cell{Text: c.title, Left: c.left})
-	}
-	t.Stream = func(yield func([]table.Cell) bool) {
-		row := slices.Clone(t.Head)
-		for _, m := range cells {
-			for i, c := range columns {
-				if row[i].Text = cmp.Or(c.text(m), units.Missing); c.title != statusTitle {
-					continue
-				}
-				if row[i].Look, row[i].Note = "", ""; m.Status != run.Valid {
-					row[i].Look, row[i].Note = "status-"+string(m.Status), m.Reason
-				}
+	return &table.Table{
+		Caption: caption, Class: "sortable dense", Height: len(cells),
+		Head: setup.Mapped(columns, func(c column) table.Cell { return table.Cell{Text: c.title, Left: c.left} }),
+		At: func(row, i int) table.Cell {
+			m, c := cells[row], &columns[i]
+			cell := table.Cell{Text: cmp.Or(c.text(m), units.Missing), Left: c.left}
+			if c.title == statusTitle && m.Status != run.Valid {
+				cell.Look, cell.Note = "status-"+string(m.Status), m.Reason
 			}
-			if !yield(row) {
-				return
-			}
-		}
+			return cell
+		},
 	}
-	return t
 }

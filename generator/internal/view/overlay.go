@@ -62,7 +62,7 @@ func (o *Overlayer) UnderLoad(cells []compare.SharedCell) []*Overlay {
 			return m.Phase == row.Phase && m.RequestRate == 0 && m.CachedTokens == row.CachedTokens &&
 				run.SameLength(m.Context, row.Context, m.MeanLengths) && run.SameLength(m.OutputLength, row.OutputLength, m.MeanLengths)
 		})
-		overlay := &Overlay{Label: units.Row(row), Subtitle: row.Phase.Label() + " at " + rowLabel(row) + note}
+		overlay := &Overlay{Label: units.Row(row), Subtitle: row.Phase.Label() + " at " + words.Lengths(row) + note}
 		tradeoff := tradeoffOf(lines, metric.PerRequest)
 		tradeoff.Title = "Speed frontier"
 		if tradeoff.Note = "tok/s per request"; len(frontier) > 1 { // One point draws no band.

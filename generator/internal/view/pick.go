@@ -159,7 +159,7 @@ func leaderTable(best []*leader, minTPS, currency string, links Links, nameOf fu
 		if mean {
 			each.Note = "mean"
 		}
-		t.Rows = append(t.Rows, []table.Cell{
+		t.Body = append(t.Body, []table.Cell{
 			{Text: units.Tokens(l.cell.Context), Href: "index.html?" + question.Encode()},
 			{Text: units.Int(l.cell.Concurrency)},
 			each,

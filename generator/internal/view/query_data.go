@@ -41,12 +41,12 @@ func QueryData(t *query.Table, titled bool) *table.Table {
 				cells = append(cells, datum(p, m))
 			}
 		}
-		out.Rows = append(out.Rows, cells)
+		out.Body = append(out.Body, cells)
 	}
 	if titled {
 		out.Head = slices.Insert(out.Head, 0, table.Cell{Text: "table"})
-		for i, row := range out.Rows {
-			out.Rows[i] = slices.Insert(row, 0, table.Cell{Text: t.Heading()})
+		for i, row := range out.Body {
+			out.Body[i] = slices.Insert(row, 0, table.Cell{Text: t.Heading()})
 		}
 	}
 	return out

@@ -48,7 +48,7 @@ func NewQueryTable(t *query.Table, options QueryOptions) *QueryTable {
 		for column := range row.Places {
 			cells = append(cells, w.cell(row, column))
 		}
-		out.Rows = append(out.Rows, cells)
+		out.Body = append(out.Body, cells)
 	}
 	out.Foot = w.foot()
 	return &QueryTable{Title: t.Heading(), Subtitle: w.subtitle(), Table: out, Notes: w.notes()}

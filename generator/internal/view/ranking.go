@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/words"
 )
 
 // An Entry is what a list of runs says about one of them, whatever the cell.
@@ -54,7 +55,7 @@ func newEntry(r *run.Run) Entry {
 		Hardware:     setup.Machine(r).Label,
 		Engine:       units.Join(" ", setup.Engine(r).Label, units.CutEnd(r.Engine.Version, 18)),
 		Quantization: r.Engine.Quantization,
-		Date:         Day(r),
+		Date:         words.Day(r),
 		Tool:         r.Tool.Name,
 	}
 	for _, phase := range []run.Phase{run.Decode, run.EndToEnd, run.Prefill} {
@@ -158,7 +159,7 @@ func runTable(caption string, rows [][]table.Cell, figures ...table.Cell) *table
 	if len(rows) == 0 {
 		return nil
 	}
-	t := &table.Table{Caption: caption, Class: "runs", Rows: rows, Head: slices.Concat(table.Texts("Run"), figures, []table.Cell{
+	t := &table.Table{Caption: caption, Class: "runs", Body: rows, Head: slices.Concat(table.Texts("Run"), figures, []table.Cell{
 		{Text: "Hardware", Left: true}, {Text: "Engine", Left: true}, {Text: "Measured", Left: true},
 	})}
 	for i := len(t.Head) - 1; i > 0; i-- {

@@ -93,10 +93,10 @@ func (r *Report) Measurements() *table.Table {
 	case 0:
 		return nil
 	case 1:
-		return r.Tables[0].Collect()
+		return r.Tables[0]
 	}
 	figures, tails := metricColumns(r.Run, r.cells, r.currency)
-	return measurementTable(r.Tables[0].Caption, r.cells, placeColumns(r.Run), figures, tails).Collect()
+	return measurementTable(r.Tables[0].Caption, r.cells, placeColumns(r.Run), figures, tails)
 }
 
 // EverySection returns Sections, and then those of the workloads that the page shows only side by side.

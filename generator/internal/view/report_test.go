@@ -34,7 +34,7 @@ func TestEveryMetricIsOnThePageAndCanBeCharted(t *testing.T) {
 	if len(report.Tables) != 2 || len(report.Sections[0].Panels) > 6 {
 		t.Fatalf("%d tables and %d panels", len(report.Tables), len(report.Sections[0].Panels))
 	}
-	split, whole := texts(report.Tables[0].Collect().Rows[0])+"|"+texts(report.Tables[1].Collect().Rows[0]), texts(report.Measurements().Rows[0])
+	split, whole := texts(report.Tables[0].Rows()[0])+"|"+texts(report.Tables[1].Rows()[0]), texts(report.Measurements().Rows()[0])
 	for _, measure := range metric.All {
 		if want := measure.Text(r, &r.Measurements[0]); !strings.Contains(split, want) || !strings.Contains(whole, want) {
 			t.Errorf("%s is %s, which is not in both %s and %s", measure.Name, want, split, whole)
@@ -63,15 +63,15 @@ func TestSparseCellsAreListed(t *testing.T) {
 	}
 	r := reportOf(cells...)
 	list := r.Sections[0].Panels[0].Table
-	if len(list.Rows) != 200 || texts(list.Head) != "Context|Requests at once|Total tok/s" || texts(list.Rows[1]) != "1,000|200|60.0" || len(r.Charts) > 0 {
-		t.Errorf("%d rows under %s, the second %s; %d charts", len(list.Rows), texts(list.Head), texts(list.Rows[1]), len(r.Charts))
+	if len(list.Rows()) != 200 || texts(list.Head) != "Context|Requests at once|Total tok/s" || texts(list.Rows()[1]) != "1,000|200|60.0" || len(r.Charts) > 0 {
+		t.Errorf("%d rows under %s, the second %s; %d charts", len(list.Rows()), texts(list.Head), texts(list.Rows()[1]), len(r.Charts))
 	}
 }
 
 func TestASuspectCellDoesNotScaleTheBars(t *testing.T) {
 	r := reportOf(cell(decode(0, 1), run.Valid, 50, 0), cell(decode(1024, 1), run.Valid, 25, 0), cell(decode(2048, 1), run.Suspect, 1e6, 0))
 	for i, want := range []float64{1, 0.5, 1} {
-		if got := r.Sections[0].Panels[0].Table.Rows[i][1].Share; got != want {
+		if got := r.Sections[0].Panels[0].Table.Rows()[i][1].Share; got != want {
 			t.Errorf("bar %d has the share %v, want %v", i, got, want)
 		}
 	}
@@ -88,8 +88,8 @@ func TestWorkloadsAreSideBySideWithAcceptance(t *testing.T) {
 	}
 	r := reportOf(cells...)
 	got := r.Sections[0].Panels[0].Table
-	if len(r.Sections) != 1 || texts(got.Head) != "Cell|code|prose" || texts(got.Rows[1]) != "4 requests/at context 0|400.0/3.00 tokens a step|200.0/2.00 tokens a step" {
-		t.Errorf("%d sections, the first with %s over %s", len(r.Sections), texts(got.Head), texts(got.Rows[1]))
+	if len(r.Sections) != 1 || texts(got.Head) != "Cell|code|prose" || texts(got.Rows()[1]) != "4 requests/at context 0|400.0/3.00 tokens a step|200.0/2.00 tokens a step" {
+		t.Errorf("%d sections, the first with %s over %s", len(r.Sections), texts(got.Head), texts(got.Rows()[1]))
 	}
 	if lines := r.Charts[0].Series; len(lines) != 2 || lines[1].Name != "prose" || r.Headline[0].Cell != "1 request at context 0, prose" {
 		t.Errorf("the chart has %+v, and the headline %+v", lines, r.Headline)
@@ -108,9 +108,9 @@ func TestAMeanPerRequestIsShownAsOne(t *testing.T) {
 	r := reportOf(mean(1, 50), mean(4, 35), mean(8, 20))
 	panel := r.Sections[0].Panels[1]
 	for _, tt := range [][2]string{
-		{panel.Label + ": " + texts(panel.Table.Rows[0]), "Mean per request: 0|50.0|35.0|20.0"},
+		{panel.Label + ": " + texts(panel.Table.Rows()[0]), "Mean per request: 0|50.0|35.0|20.0"},
 		{r.Headline[2].Cell, "35.0 tok/s each on average at context 0"},
-		{texts(r.Capacity.Table.Head[2:3]) + ": " + texts(r.Capacity.Table.Rows[0]), "Mean tok/s each: 0|4|35.0|8 users: 20.0 tok/s"},
+		{texts(r.Capacity.Table.Head[2:3]) + ": " + texts(r.Capacity.Table.Rows()[0]), "Mean tok/s each: 0|4|35.0|8 users: 20.0 tok/s"},
 		{r.Charts[1].Title, "Mean speed per request"},
 		{texts(r.Tables[0].Head[4:]), "Total tok/s|Mean per request tok/s"},
 	} {

@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -47,9 +48,7 @@ func newSection(r *run.Run, g *Grid, currency string) *Section {
 	case len(g.Loads) == 1:
 		s.Panels = []Panel{s.bars(r, g, totalOf(g.Phase, r, g.Cells))}
 	default:
-		for _, measure := range mainMetrics(r, g.Phase, g.Cells, metric.Energy, metric.Price.In(currency)) {
-			s.Panels = append(s.Panels, s.heatMap(r, g, measure))
-		}
+		s.Panels = s.heatMaps(r, g, mainMetrics(r, g.Phase, g.Cells, metric.Energy, metric.Price.In(currency)))
 	}
 	s.Subtitle, s.Footnotes = s.Panels[0].Subtitle, sectionNotes(r, g, g.Cells)
 	if metric.Energy.Measured(r, g.Cells) {
@@ -62,7 +61,7 @@ func newSection(r *run.Run, g *Grid, currency string) *Section {
 }
 
 // figure fills a table cell with a metric of m, or with why there is none.
-func (s *Section) figure(r *run.Run, m *run.Measurement, measure metric.Metric) table.Cell {
+func (s *Section) figure(r *run.Run, m *run.Measurement, measure *metric.Metric) table.Cell {
 	switch {
 	case m == nil:
 		return table.Cell{Text: units.Missing, Tone: table.Absent}
@@ -80,22 +79,26 @@ func (s *Section) figure(r *run.Run, m *run.Measurement, measure metric.Metric) 
 	return cell
 }
 
-// mark returns the raised number of a cell's reason, which it lists once.
+// listReason numbers the reason of a cell, which may be nil, if a table will point to it.
+func (s *Section) listReason(m *run.Measurement) {
+	if m != nil && m.Reason != "" && m.Status != run.Valid && m.Status != run.OverCapacity {
+		s.Reasons = setup.AppendNew(s.Reasons, m.Reason)
+	}
+}
+
+// mark returns the raised number of a cell's reason.
 func (s *Section) mark(m *run.Measurement) string {
 	if m.Reason == "" {
 		return ""
 	}
+	s.listReason(m)
 	index := slices.Index(s.Reasons, m.Reason)
-	if index < 0 {
-		index = len(s.Reasons)
-		s.Reasons = append(s.Reasons, m.Reason)
-	}
 	return "\u2009" + strings.Map(func(digit rune) rune { return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[digit-'0'] }, strconv.Itoa(index+1))
 }
 
 // spread writes the range and count of a cell's repeats, or else the deviation
 // that its tool reported.
-func spread(r *run.Run, m *run.Measurement, measure metric.Metric) string {
+func spread(r *run.Run, m *run.Measurement, measure *metric.Metric) string {
 	switch low, high, n := measure.Range(r, m); {
 	case n > 1:
 		return units.Figure(run.Of(low), measure.Decimals, "") + "–" + units.Figure(run.Of(high), measure.Decimals, "") + " · n=" + strconv.Itoa(n)

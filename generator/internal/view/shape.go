@@ -7,6 +7,7 @@ import (
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/words"
 )
 
 // Shape says in a line what a run covers.
@@ -59,7 +60,7 @@ func outputShape(g *Grid) string {
 	if g.ByRate {
 		loadNoun = "request rate"
 	}
-	rows := rowLabel(g.Rows[0])
+	rows := words.Lengths(g.Rows[0])
 	if len(g.Rows) > 1 {
 		rows = units.Count(len(g.Rows), rowNoun) + " (" + contextRange(g) + ")"
 	}

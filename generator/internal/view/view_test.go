@@ -87,7 +87,7 @@ func TestSuspectCellsAreShownAndNeverCount(t *testing.T) {
 		t.Errorf("the chart draws %v", points)
 	}
 	section := r.Sections[0]
-	if got := section.Panels[0].Table.Rows[0][4]; got.Text != "999.0" || got.Tone != table.Suspect || !strings.HasSuffix(got.Detail, "¹") {
+	if got := section.Panels[0].Table.Rows()[0][4]; got.Text != "999.0" || got.Tone != table.Suspect || !strings.HasSuffix(got.Detail, "¹") {
 		t.Errorf("the matrix shows %+v", got)
 	}
 	if !slices.Equal(section.Reasons, []string{suspect.Reason}) {
@@ -98,7 +98,7 @@ func TestSuspectCellsAreShownAndNeverCount(t *testing.T) {
 func TestRepeatsShowMedianRangeAndCount(t *testing.T) {
 	key := decode(0, 1)
 	r := reportOf(run.Combine([]run.Measurement{cell(key, run.Valid, 52, 0), cell(key, run.Valid, 48, 0), cell(key, run.Valid, 49, 0)}))
-	if got := r.Sections[0].Panels[0].Table.Rows[0][1]; got.Text != "49.0" || got.Detail != "48.0–52.0 · n=3" {
+	if got := r.Sections[0].Panels[0].Table.Rows()[0][1]; got.Text != "49.0" || got.Detail != "48.0–52.0 · n=3" {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -127,7 +127,7 @@ func TestCostAppearsOnlyWhereItsDataDoes(t *testing.T) {
 	columns := func(hardware run.Hardware, m run.Measurement) (texts []string) {
 		tab := NewReport(&run.Run{Hardware: hardware, Measurements: []run.Measurement{m}}, Options{Currency: "€"}).Measurements()
 		for i := 5; i < len(tab.Head); i++ {
-			texts = append(texts, tab.Head[i].Text+"="+tab.Rows[0][i].Text)
+			texts = append(texts, tab.Head[i].Text+"="+tab.Rows()[0][i].Text)
 		}
 		return texts
 	}

@@ -9,6 +9,7 @@ import (
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/words"
 )
 
 // A workloads is the grids of a run that differ in nothing but their workload.
@@ -92,16 +93,16 @@ func (w *workloads) panel(r *run.Run, s *Section, measure metric.Metric) Panel {
 	acceptance := acceptanceOf(r, w.cells)
 	showsAcceptance := isSpeed(measure) && acceptance.Measured(r, w.cells)
 	for _, key := range w.keys {
-		like := setup.Mapped(w.grids, func(g *Grid) *run.Measurement { return g.at[key] })
-		heat, row := HeatScale(r, like, measure), t.NewRow(table.Cell{Text: units.Load(key), Note: "at " + rowLabel(key)})
+		like := setup.Mapped(w.grids, func(g *Grid) *run.Measurement { return g.At(key, key) })
+		heat, row := HeatScale(r, like, measure), t.NewRow(table.Cell{Text: units.Load(key), Note: "at " + words.Lengths(key)})
 		for _, m := range like {
-			cell := s.shaded(r, m, measure, heat)
+			cell := s.shaded(r, m, &measure, heat)
 			if v := acceptance.Of(r, m); showsAcceptance && v.Known() {
 				cell.Note = acceptanceNote(acceptance, v)
 			}
 			row = append(row, cell)
 		}
-		t.Rows = append(t.Rows, row)
+		t.Body = append(t.Body, row)
 	}
 	const mostColumns = 6
 	if len(w.grids) > max(mostColumns, len(w.keys)) {
@@ -124,11 +125,11 @@ func acceptanceNote(acceptance metric.Metric, v run.Number) string {
 // transpose makes a table's rows its columns, under a new corner.
 func transpose(t *table.Table, corner string) {
 	turned := make([][]table.Cell, len(t.Head))
-	for _, line := range append([][]table.Cell{t.Head}, t.Rows...) {
+	for _, line := range append([][]table.Cell{t.Head}, t.Body...) {
 		for i, cell := range line {
 			turned[i] = append(turned[i], cell)
 		}
 	}
-	t.Head, t.Rows = turned[0], turned[1:]
+	t.Head, t.Body = turned[0], turned[1:]
 	t.Head[0].Text = corner
 }
