@@ -104,13 +104,14 @@ const phoneWidth = 280
 
 // Scales fits the axes to the points that show, with the ticks that have room in a width of so many pixels.
 func (c *Chart) Scales(width float64) (x, y Scale) {
-	x = c.X.fit(c.values(func(p Point) float64 { return p.X }), width)
-	y = c.Y.fit(c.values(func(p Point) float64 { return p.Y }), 0)
+	room := make([]float64, 0, 64)
+	x = c.X.fit(c.values(room, func(p Point) float64 { return p.X }), width)
+	y = c.Y.fit(c.values(room, func(p Point) float64 { return p.Y }), 0)
 	return x, y
 }
 
-func (c *Chart) values(of func(Point) float64) []float64 {
-	values := make([]float64, 0, len(c.Series)*len(c.Series[0].Points)+8)
+// values appends a coordinate of each point that shows.
+func (c *Chart) values(values []float64, of func(Point) float64) []float64 {
 	anyShown := slices.ContainsFunc(c.Series, func(s Series) bool { return !s.Hidden && len(s.Points) > 0 })
 	for _, series := range c.Series {
 		if series.Hidden && anyShown {

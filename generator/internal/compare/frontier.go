@@ -23,9 +23,10 @@ func Frontier(runs []*run.Run, row run.Key) []Point {
 	beats := func(a, b Point) bool { return a.PerRequest >= b.PerRequest && a.Total >= b.Total }
 	var frontier []Point
 	for _, r := range runs {
-		for i := range r.Measurements {
-			m := &r.Measurements[i]
-			if !sameRow(m.Key, row, m.MeanLengths) || m.Phase != row.Phase {
+		cells := near(r, row)
+		for i := range cells {
+			m := &cells[i]
+			if !sameRow(m.Key, row, m.MeanLengths) {
 				continue
 			}
 			each, hasEach := metric.PerRequest.Trusted(nil, m)

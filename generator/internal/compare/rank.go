@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
@@ -12,8 +13,9 @@ import (
 // the best status, then the one whose key is exact, then the first.
 func Find(r *run.Run, key run.Key) *run.Measurement {
 	var best *run.Measurement
-	for i := range r.Measurements {
-		m := &r.Measurements[i]
+	cells := near(r, key)
+	for i := range cells {
+		m := &cells[i]
 		if loadOf(m.Key) != loadOf(key) || !sameRow(m.Key, key, m.MeanLengths) {
 			continue
 		}
@@ -23,6 +25,16 @@ func Find(r *run.Run, key run.Key) *run.Measurement {
 		}
 	}
 	return best
+}
+
+// near returns the cells of a run in a key's phase whose context may match the key's.
+func near(r *run.Run, key run.Key) []run.Measurement {
+	from := func(context int) int {
+		bound := run.Key{Phase: key.Phase, Context: context}
+		return sort.Search(len(r.Measurements), func(i int) bool { return r.Measurements[i].Compare(bound) >= 0 })
+	}
+	slack := key.Context/16 + 1 // More than [run.SameLength] allows.
+	return r.Measurements[from(key.Context-slack):from(key.Context+slack)]
 }
 
 // A Ranking orders runs by one metric at one cell.
@@ -90,12 +102,12 @@ func SharedCells(runs []*run.Run) []SharedCell {
 				continue
 			}
 			cell := SharedCell{Key: use.key}
-			for _, near := range uses {
-				if !sameRow(near.key, use.key, near.mean) {
+			for _, other := range uses {
+				if !sameRow(other.key, use.key, other.mean) {
 					continue
 				}
-				near.listed = true
-				for _, i := range near.runs {
+				other.listed = true
+				for _, i := range other.runs {
 					if counted[i] != len(shared)+1 {
 						counted[i] = len(shared) + 1
 						cell.Runs = append(cell.Runs, i)

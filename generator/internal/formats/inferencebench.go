@@ -213,11 +213,14 @@ func (x *matrix) engine() run.Engine {
 	return engine
 }
 
-// eventsOf returns the lines of the event log without their times.
+// eventsOf returns, without their times, the lines of the event log that name the engine or a skipped cell.
 func eventsOf(doc field) []string {
 	const kept = 1000 // the tool itself keeps 80
 	var events []string
 	for line := range doc.get("event_log").items() {
+		if !containsAny(line.Raw(), "startup engine", "cell skipped") {
+			continue
+		}
 		_, event, _ := strings.Cut(clip(line.Text()), " ")
 		if events = append(events, event); len(events) == kept {
 			break

@@ -57,11 +57,24 @@ type masking struct {
 	found       []Finding
 	// variables hold a secret whatever their name.
 	variables []string
+	// letters has a bit for each byte of lower, and a few more.
+	letters uint64
 }
 
 func (m Masker) start(text string) *masking {
-	return &masking{Masker: m, text: text, lower: asciiLower(text)}
+	w := &masking{Masker: m}
+	w.set(text)
+	return w
 }
+
+func (w *masking) set(text string) {
+	w.text, w.lower, w.letters = text, asciiLower(text), 0
+	for i := range len(w.lower) {
+		w.letters |= bitOf(w.lower[i])
+	}
+}
+
+func bitOf(c byte) uint64 { return 1 << (c % 64) }
 
 // Text returns text masked, and what it hid.
 func (m Masker) Text(text string) (masked string, found []Finding) {
@@ -138,7 +151,13 @@ func asciiLower(text string) string {
 
 // mentions is the cheap test that spares most texts a rule's pattern.
 func (w *masking) mentions(clues ...string) bool {
-	return slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(w.lower, clue) })
+	for _, clue := range clues {
+		needed := bitOf(clue[0]) | bitOf(clue[len(clue)/2]) | bitOf(clue[len(clue)-1])
+		if w.letters&needed == needed && strings.Contains(w.lower, clue) {
+			return true
+		}
+	}
+	return false
 }
 
 // An edit replaces a span of the text.
@@ -173,8 +192,7 @@ func (w *masking) apply(edits []edit) {
 			w.found = append(w.found, f)
 		}
 	}
-	w.text = b.String() + w.text[at:]
-	w.lower = asciiLower(w.text)
+	w.set(b.String() + w.text[at:])
 }
 
 // replace hides the first group of each match for which hide, if given, is true.

@@ -80,7 +80,7 @@ func Diff(a, b *Setup) Difference {
 	launched := HasLaunch(a.Run) && HasLaunch(b.Run)
 	for _, sides := range sideBySide(a.Settings, b.Settings) {
 		x, y := sides[0], sides[1]
-		either := cmp.Or(x, y)
+		either := cmp.Or(*x, *y)
 		p := Pair{either.Group, either.Name, either.Label, x.Value, y.Value, x.Name != "", y.Name != ""}
 		switch both := p.InA && p.InB; {
 		case both && x.Key == y.Key && (either.Incidental || !x.Open && !y.Open):
@@ -126,21 +126,24 @@ func differingFacts(a, b []run.Fact) (pairs []Pair) {
 
 // sideBySide puts the settings of one name together, with the zero Setting for
 // the side that has none, in the order of a setup.
-func sideBySide(a, b []Setting) [][2]Setting {
-	pairs := make([][2]Setting, len(a), len(a)+4)
-	place := make(map[string]int, len(a))
-	for i, s := range a {
-		pairs[i][0], place[s.Name] = s, i
+func sideBySide(a, b []Setting) [][2]*Setting {
+	pairs, none := make([][2]*Setting, len(a), len(a)+4), &Setting{}
+	for i := range a {
+		pairs[i] = [2]*Setting{&a[i], none}
 	}
-	for _, s := range b {
-		if i, ok := place[s.Name]; ok {
-			pairs[i][1] = s
+	for j := range b {
+		i := j // Most setups name the same settings.
+		if i >= len(a) || a[i].Name != b[j].Name {
+			i = slices.IndexFunc(a, func(s Setting) bool { return s.Name == b[j].Name })
+		}
+		if i >= 0 {
+			pairs[i][1] = &b[j]
 		} else {
-			pairs = append(pairs, [2]Setting{1: s})
+			pairs = append(pairs, [2]*Setting{none, &b[j]})
 		}
 	}
 	if len(pairs) > len(a) {
-		slices.SortStableFunc(pairs, func(p, q [2]Setting) int { return cmp.Or(p[0], p[1]).compare(cmp.Or(q[0], q[1])) })
+		slices.SortStableFunc(pairs, func(p, q [2]*Setting) int { return cmp.Or(*p[0], *p[1]).compare(cmp.Or(*q[0], *q[1])) })
 	}
 	return pairs
 }

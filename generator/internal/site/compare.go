@@ -48,9 +48,6 @@ func (s *Site) planCompare() {
 		}
 		return writeCall(buf, "addRunChoices(", choices)
 	})
-	for _, r := range s.Runs {
-		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error { return writeCall(buf, "addDiffSource(", view.NewDiffSource(r)) })
-	}
 	if len(s.Runs) > 1 {
 		s.addNav("Compare", comparePath)
 	}

@@ -30,6 +30,7 @@ func (s *Site) planRuns() {
 		s.addPage(runPath(r), "run.html", func(p *page) error { return s.fillRunPage(p, r) })
 		s.add(runDir(r)+"run.json", func(buf *bytes.Buffer) error { return export.RunJSON(buf, r) })
 		s.add(runDir(r)+"measurements.csv", func(buf *bytes.Buffer) error { return export.CSV(buf, r) })
+		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error { return writeCall(buf, "addDiffSource(", view.NewDiffSource(r)) })
 	}
 }
 

@@ -156,3 +156,13 @@ func TestPrefillAloneIsNotCalledOutput(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestUnrecordedLengthsAreNotContextZero(t *testing.T) {
+	r := NewReport(&run.Run{Measurements: []run.Measurement{
+		cell(run.Key{Phase: run.EndToEnd, Concurrency: 1}, run.Valid, 50, 50),
+		cell(run.Key{Phase: run.EndToEnd, Concurrency: 2}, run.Valid, 90, 45),
+	}}, Options{})
+	if row := texts(r.Sections[0].Panels[0].Table.Rows()[0]); row != "unknown lengths|50.0|90.0" || !strings.HasSuffix(r.Shape, " at unknown lengths") {
+		t.Errorf("the row is %s, and the shape %s", row, r.Shape)
+	}
+}
