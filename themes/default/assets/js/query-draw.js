@@ -2,11 +2,12 @@
 
 const queryDraw = (() => {
   const { join } = QueryWords;
-  /** What is laid out at once. More would keep the reader waiting. */
-  const [mostPlaces, mostColumns, mostSeries] = [500, 100, 40];
+  const [mostColumns, mostSeries] = [100, 40];
+  /** @type {(index: QueryIndex) => number} What is laid out at once, in the time that choosing among the runs leaves. */
+  const mostPlaces = ({ ids }) => (ids.length > 2000 ? 250 : 700);
 
   /** @type {(w: QueryWords, run: number) => string} */
-  const runAddress = (w, run) => `${siteRoot}runs/${encodeURIComponent(w.index.ids[run])}/index.html`;
+  const runAddress = (w, run) => `${siteRoot.href}runs/${encodeURIComponent(w.index.ids[run])}/index.html`;
   /** @type {(text: string) => HTMLElement} */
   const footnote = (text) => element("p", { class: "footnote" }, text);
   /** @type {(w: QueryWords, i: number) => WordedCell[]} */
@@ -14,11 +15,15 @@ const queryDraw = (() => {
 
   /** @type {(w: QueryWords, c: WordedCell, scope?: string) => HTMLElement} */
   function cellElement(w, c, scope) {
-    const pieces = scope?.startsWith("col") ? c.text.split(/(?<=_)/).flatMap((piece) => [piece, element("wbr")]) : [c.text];
-    const text = c.run === undefined ? pieces : [element("a", { href: runAddress(w, c.run) }, c.text)];
-    const smalls = [c.note, c.detail].flatMap((small) => (small ? [" ", element("small", {}, small)] : []));
-    const cell = element(scope ? "th" : "td", { class: join(" ", c.tone, c.look) }, ...(!c.text && c.hint ? [element("span", { class: "visually-hidden" }, c.hint)] : []), ...text, ...smalls);
-    for (const [name, value] of Object.entries({ scope, title: c.hint, colspan: scope === "colgroup" || c.span ? String(c.span) : "" })) if (value) cell.setAttribute(name, value);
+    const cell = element(scope ? "th" : "td");
+    for (const [name, value] of [["class", join(" ", c.tone, c.look)], ["scope", scope], ["title", c.hint], ["colspan", c.span]]) {
+      if (value) cell.setAttribute(String(name), String(value));
+    }
+    if (!c.text && c.hint) cell.append(element("span", { class: "visually-hidden" }, c.hint));
+    if (c.run !== undefined) cell.append(element("a", { href: runAddress(w, c.run) }, c.text));
+    else if (scope?.startsWith("col")) cell.append(...c.text.split(/(?<=_)/).flatMap((piece) => [piece, element("wbr")]));
+    else cell.append(c.text);
+    for (const small of [c.note, c.detail]) if (small) cell.append(" ", element("small", {}, small));
     return cell;
   }
 
@@ -27,7 +32,7 @@ const queryDraw = (() => {
     const { rows, columns } = w.table;
     if (columns.length > mostColumns) throw new QueryError(`That makes ${formatNumber(columns.length, 0)} columns. Put it in the rows, or add a filter.`);
     const { groups, heads } = w.columnHeads();
-    const count = whole ? rows.length : Math.min(rows.length, Math.ceil(mostPlaces / heads.length));
+    const count = whole ? rows.length : Math.min(rows.length, Math.ceil(mostPlaces(w.index) / heads.length));
     /** @type {(cells: WordedCell[]) => HTMLElement} */
     const row = (cells) => element("tr", {}, ...cells.map((c, i) => cellElement(w, c, i ? undefined : "row")));
     const head = element("thead", {}, element("tr", {}, ...heads.map((c) => cellElement(w, c, "col"))));

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{dimension: QueryDimension, index: number}[]} QueryHead
- * @typedef {QueryReading & {among: number, best: boolean, open: string, who?: string, change?: number}} QueryPlace A failed attempt has the kind -1.
+ * @typedef {QueryReading & {head: QueryHead, among: number, best: boolean, open: string, change?: number}} QueryPlace A failed attempt has the kind -1.
  * @typedef {{head: QueryHead, places: (QueryPlace | undefined)[], leader: number}} QueryRow
  * @typedef {{head: QueryHead, wins: number, ofBest: number, base: boolean}} QueryColumn
  * @typedef {{dimension: QueryDimension, shown: QueryValue[], along: number}} QueryDifference Along is 0 within rows, 1 between columns, 2 between rows.
@@ -115,20 +115,17 @@ const queryLayout = (() => {
         if (!table.split.includes(by)) table.split.push(by);
         return groups(readings, [by], head, this.addRow);
       }
-      /** @type {(QueryPlace | undefined)[]} */
-      const places = table.columns.map(() => undefined);
       const hidesCell = this.q.keep === "best" && cell.values.length > 1 && !table.columnAxis.includes(cell) && !head.some((c) => c.dimension === cell);
+      /** @type {[QueryReading[], number[]]} */
+      const [kept, among] = [[], table.columns.map(() => 0)];
       for (const r of readings) {
-        const rival = places[r.column];
-        if (rival && this.prefer(rival, r) <= 0) rival.among++;
-        else places[r.column] = { ...r, among: (rival?.among ?? 0) + 1, best: false, open: hidesCell ? cell.values[at(cell, r)].label : "" };
+        if (!among[r.column]++ || this.prefer(kept[r.column], r) > 0) kept[r.column] = r;
       }
-      const runs = this.named("run");
-      for (const p of places) {
-        if (!p || p.among < 2) continue;
-        const said = [...head, ...table.columns[p.column].head].map((c) => c.dimension.values[c.index].said);
-        p.who = runs.values[at(runs, p)].label.split(" · ").filter((part) => !said.includes(part)).join(" · ");
-      }
+      const places = among.map((count, column) => {
+        if (!count) return undefined;
+        const { run, kind, value, noise, status, reason } = kept[column];
+        return { run, kind, value, noise, status, reason, column, head, among: count, best: false, open: hidesCell ? cell.values[cell.of[kind]].label : "" };
+      });
       table.rows.push({ head, places, leader: -1 });
     };
 
@@ -172,7 +169,7 @@ const queryLayout = (() => {
           columns.forEach((own, column) => {
             // Its tool must be one that measures this cell.
             const alike = () => (columnAxis.some((d) => d.ofCells) ? rows.map(({ places }) => places[column]) : row.places);
-            if (holds(own) && alike().some((p) => p && p.kind >= 0 && tool.of[p.run] === tool.of[run])) row.places[column] ??= { run, kind: -1, value: null, status: "error", reason: this.index.failures[run], column, among: 1, best: false, open: "" };
+            if (holds(own) && alike().some((p) => p && p.kind >= 0 && tool.of[p.run] === tool.of[run])) row.places[column] ??= { run, kind: -1, value: null, status: "error", reason: this.index.failures[run], column, head: row.head, among: 1, best: false, open: "" };
           });
         }
       }

@@ -137,7 +137,17 @@ class QueryWords {
     const others = this.q.metrics.slice(1).filter((m) => this.other(p, m) != null).map((m) => QueryWords.join(" ", m.label, formatFigure(this.other(p, m), m.decimals), m.unit));
     if (p.among < 2) return QueryWords.join(" · ", ...others, p.open);
     const chosen = `${this.q.keep} of ${formatNumber(p.among, 0)}`;
-    return QueryWords.join(" · ", ...others, p.open, QueryWords.join(": ", chosen, this.table.columns.length < QueryWords.roomyColumns ? p.who : ""));
+    return QueryWords.join(" · ", ...others, p.open, QueryWords.join(": ", chosen, this.table.columns.length < QueryWords.roomyColumns ? this.who(p) : ""));
+  }
+
+  /**
+   * @param {QueryPlace} p
+   * @returns {string} The label of its run, less what the heads say.
+   */
+  who(p) {
+    const runs = querySelect.dimension(this.index, "run");
+    const said = [...p.head, ...this.table.columns[p.column].head].map((c) => c.dimension.values[c.index].said);
+    return runs.values[runs.of[p.run]].label.split(" · ").filter((part) => !said.includes(part)).join(" · ");
   }
 
   /** @returns {WordedCell[][]} */

@@ -79,8 +79,8 @@ function saveState(state) {
  */
 function formatNumber(value, decimals) {
   // toFixed rounds an exact tie up, and Go rounds it to the even digit.
-  const isTie = /^50*$/.test(Math.abs(value).toFixed(decimals + 40).slice(-40));
   const scale = 10 ** decimals;
+  const isTie = Math.abs(value * scale) % 1 === 0.5 && /^50*$/.test(Math.abs(value).toFixed(decimals + 40).slice(-40));
   const rounded = isTie ? (2 * Math.round((Math.abs(value) * scale) / 2)) / scale : Math.abs(value);
   const [whole, fraction] = rounded.toFixed(decimals).split(".");
   const text = whole.replace(/\B(?=(\d{3})+$)/g, ",") + (fraction ? `.${fraction}` : "");
