@@ -16,7 +16,7 @@ import (
 // mayImport says which way data flows: each package under generator/internal
 // may import the packages beneath its own folder, the shared vocabulary, and these.
 var mayImport = map[string][]string{
-	"run": nil, "diag": nil, "units": nil, "slug": nil, "text": nil, "metric": nil, "setup": nil, "mask": nil,
+	"run": nil, "lists": nil, "diag": nil, "units": nil, "slug": nil, "text": nil, "metric": nil, "setup": nil, "mask": nil,
 	"table":    nil,
 	"query":    nil,
 	"tomlfile": nil,
@@ -44,7 +44,7 @@ var mayImport = map[string][]string{
 	"runner": {"config", "launch"},
 }
 
-var vocabulary = []string{"run", "units", "diag", "slug", "text", "metric", "setup", "mask", "table"}
+var vocabulary = []string{"run", "lists", "units", "diag", "slug", "text", "metric", "setup", "mask", "table"}
 
 func TestImportsFollowTheData(t *testing.T) {
 	const internal = "benchsite/generator/internal/"

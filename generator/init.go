@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/starter"
@@ -137,7 +138,7 @@ func (opts InitOptions) advise(found *catalog.Catalog, results string) {
 	if filepath.Clean(opts.Site) != "." {
 		site = " " + text.ShellWord(opts.Site)
 	}
-	switch lookalikes := setup.Count(found.Skipped, isLookalike); {
+	switch lookalikes := lists.Count(found.Skipped, isLookalike); {
 	case len(found.Runs) > 0:
 		fmt.Fprintf(opts.stdout(), "\nFound %s. To see the site: benchsite serve%s\n", units.Count(len(found.Runs), "run"), site)
 	case lookalikes > 0:

@@ -11,16 +11,16 @@ import (
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/formats"
-	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/units"
 )
 
 func reportSkipped(w io.Writer, cat *catalog.Catalog) {
 	// Nobody expects a result of a README, or of the plots drawn for it.
-	n := setup.Count(cat.Skipped, func(f catalog.File) bool {
+	n := lists.Count(cat.Skipped, func(f catalog.File) bool {
 		return isLookalike(f) || !strings.HasPrefix(filepath.Base(f.Path), "README")
 	})
-	lookalikes := setup.Count(cat.Skipped, isLookalike)
+	lookalikes := lists.Count(cat.Skipped, isLookalike)
 	switch {
 	case lookalikes > 0:
 		fmt.Fprintf(w, "Skipped %s, of which %s may hold results; see benchsite check.\n", units.Count(n, "file"), units.Int(lookalikes))

@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -38,7 +39,7 @@ func (q question) answer(ctx context.Context, render func(*report.Document, []*r
 }
 
 func listSetups(runs []*run.Run) string {
-	lines := setup.Mapped(runs, func(r *run.Run) string {
+	lines := lists.Mapped(runs, func(r *run.Run) string {
 		return table.Plain(cmp.Or(setup.Model(r).Label, "an unnamed model") + " on " + cmp.Or(setup.GPU(r).Label, "an unnamed GPU"))
 	})
 	slices.Sort(lines)

@@ -9,8 +9,8 @@ import (
 
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/tomlfile"
 	"benchsite/generator/internal/units"
 )
@@ -124,5 +124,5 @@ func unknownID(id, wanted string, cat *catalog.Catalog) error {
 }
 
 func listIDs(runs []*run.Run) string {
-	return listChoices(setup.Mapped(runs, func(r *run.Run) string { return r.ID }))
+	return listChoices(lists.Mapped(runs, func(r *run.Run) string { return r.ID }))
 }

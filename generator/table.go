@@ -10,10 +10,10 @@ import (
 	"benchsite/generator/internal/card"
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/chart"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/report"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/site"
 	"benchsite/generator/internal/view"
 )
@@ -127,7 +127,7 @@ func Plot(ctx context.Context, opts PlotOptions) error {
 			card.PlotSVG(&doc.Buffer, plot)
 			return nil
 		}
-		names := setup.Mapped(plot.Chart.Series, func(series chart.Series) string { return series.Name })
+		names := lists.Mapped(plot.Chart.Series, func(series chart.Series) string { return series.Name })
 		names = slices.Concat(names, plot.Chart.Groups, []string{plot.Chart.Title, plot.Chart.Note})
 		if slices.ContainsFunc(names, func(name string) bool { return !card.Drawable(name) }) {
 			fmt.Fprintln(opts.stderr(), "warning: the PNG's fonts lack the script of some names; --format svg shows any")
@@ -143,7 +143,7 @@ func QueryWords(ctx context.Context, site, typed string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	dimensions := setup.Mapped(loaded.queryData().Dimensions(), func(dim *query.Dimension) string { return dim.Name })
+	dimensions := lists.Mapped(loaded.queryData().Dimensions(), func(dim *query.Dimension) string { return dim.Name })
 	var choices []string
 	name, _, hasValue := strings.Cut(typed, "=")
 	switch dim, err := loaded.queryData().Dimension(strings.TrimSuffix(name, "!")); {

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/publish"
-	"benchsite/generator/internal/setup"
 )
 
 // A publishTarget is a folder, or else a remote.
@@ -66,7 +66,7 @@ func (opts PublishOptions) target() (publishTarget, error) {
 }
 
 func countTargets(to config.Publish) int {
-	return setup.Count([]string{to.Dir, to.Git, to.S3}, func(target string) bool { return target != "" })
+	return lists.Count([]string{to.Dir, to.Git, to.S3}, func(target string) bool { return target != "" })
 }
 
 // expandHome does for a path in the settings what a shell does for an argument.

@@ -5,5 +5,5 @@
 // as PNG. The PNG is drawn with the fonts that are compiled in, so it is the
 // same on every machine.
 //
-// It does no I/O, and imports view, chart, words and the shared packages.
+// It does no I/O, and imports chart, view, words and shared packages.
 package card

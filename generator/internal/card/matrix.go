@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
 	"benchsite/generator/internal/words"
@@ -115,7 +115,7 @@ func (l *layout) reading(m *run.Measurement) (text string, ink, fill color.RGBA)
 	if m.Status == run.Valid {
 		return text, strongInk, surface
 	}
-	l.legend = setup.AppendNew(l.legend, "* suspect: not measured as stated")
+	l.legend = lists.AppendNew(l.legend, "* suspect: not measured as stated")
 	return text + "*", warnInk, warnFill
 }
 

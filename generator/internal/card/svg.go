@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 var textAnchors = map[anchor]string{left: "", centre: ` text-anchor="middle"`, right: ` text-anchor="end"`}
@@ -60,7 +60,7 @@ func isolated(text string) string {
 }
 
 func coordinates(points []point) string {
-	return strings.Join(setup.Mapped(points, func(p point) string { return fmt.Sprintf("%.1f,%.1f", p.x, p.y) }), " ")
+	return strings.Join(lists.Mapped(points, func(p point) string { return fmt.Sprintf("%.1f,%.1f", p.x, p.y) }), " ")
 }
 
 func hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }

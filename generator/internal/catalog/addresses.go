@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // findAddresses lists what leads to runs besides their ids: their aliases, and
@@ -62,7 +62,7 @@ func (l *loader) fileIDs(d *draft) []string {
 		return nil
 	}
 	var ids []string
-	for _, file := range setup.Grouped(d.all(), func(p *part) *source { return p.source }) {
+	for _, file := range lists.Grouped(d.all(), func(p *part) *source { return p.source }) {
 		s := file[0].source
 		path := stem(s.rel)
 		if s.dir != "" && oneCell(file) && !file[0].failed() {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/slug"
 )
 
@@ -174,7 +174,7 @@ func (c *Catalog) Find(id string) *run.Run {
 
 // IDs returns the ids of the runs in order.
 func (c *Catalog) IDs() []string {
-	return setup.Mapped(c.Runs, func(r *run.Run) string { return r.ID })
+	return lists.Mapped(c.Runs, func(r *run.Run) string { return r.ID })
 }
 
 func isError(p *diag.Problem) bool   { return !p.Warning }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // An axis is something about a cell that a number in a name can stand for.
@@ -73,8 +73,8 @@ type name struct {
 func readNames(parts []*part, clean func(*part, string) string) map[*part][]word {
 	found := make(map[*part][]word, len(parts))
 	// Folders such as c1/ and c8/ teach each other what their numbers mean.
-	for _, near := range setup.Grouped(parts, func(p *part) string { return withoutDigits(p.source.dir) }) {
-		files := setup.Grouped(near, func(p *part) *source { return p.source })
+	for _, near := range lists.Grouped(parts, func(p *part) string { return withoutDigits(p.source.dir) }) {
+		files := lists.Grouped(near, func(p *part) *source { return p.source })
 		names := make([]*name, len(files))
 		for i, file := range files {
 			names[i] = newName(file, clean)
@@ -107,14 +107,14 @@ func newName(file []*part, clean func(*part, string) string) *name {
 	var rates []float64
 	for _, p := range file {
 		if number, err := strconv.ParseFloat(p.RunNumber, 64); err == nil {
-			n.values[axisRepeat] = setup.AppendNew(n.values[axisRepeat], number)
+			n.values[axisRepeat] = lists.AppendNew(n.values[axisRepeat], number)
 		}
 		for i := range p.cells {
 			if m := &p.cells[i]; m.Status.HasNumbers() {
 				n.note(m, p.Run.Method.MaxOutput)
-				phases, workloads = setup.AppendNew(phases, m.Phase), appendKnown(workloads, m.Workload)
+				phases, workloads = lists.AppendNew(phases, m.Phase), appendKnown(workloads, m.Workload)
 				if m.RequestRate > 0 {
-					rates = setup.AppendNew(rates, m.RequestRate)
+					rates = lists.AppendNew(rates, m.RequestRate)
 				}
 			}
 		}
@@ -139,7 +139,7 @@ func (n *name) note(m *run.Measurement, maxOutput int) {
 	}
 	add := func(a axis, v float64) {
 		if (v > 0 || a == axisDepth) && len(n.values[a]) < most {
-			n.values[a] = setup.AppendNew(n.values[a], v)
+			n.values[a] = lists.AppendNew(n.values[a], v)
 		}
 	}
 	add(axisLoad, float64(m.Concurrency))
@@ -205,7 +205,7 @@ func explainWorkloads(names []*name) {
 			}
 		}
 	}
-	for _, same := range setup.Grouped(uses, func(u use) string { return u.word.text }) {
+	for _, same := range lists.Grouped(uses, func(u use) string { return u.word.text }) {
 		if !slices.ContainsFunc(same, func(u use) bool { return u.family != same[0].family }) {
 			continue
 		}

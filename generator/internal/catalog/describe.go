@@ -10,8 +10,8 @@ import (
 	"unicode"
 
 	"benchsite/generator/internal/launch"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/text"
 )
 
@@ -22,7 +22,7 @@ func (l *loader) build(d *draft) {
 	var stated run.Run
 	for _, layer := range slices.Backward(d.layers) {
 		overlay(&stated, &layer.stated)
-		d.masked = setup.AppendNew(d.masked, layer.masked...)
+		d.masked = lists.AppendNew(d.masked, layer.masked...)
 	}
 	overlay(r, &stated)
 	script := l.launch(d, r)
@@ -47,7 +47,7 @@ func (l *loader) build(d *draft) {
 		r.Warnings = []string{}
 	}
 	for _, p := range d.all() {
-		d.masked = setup.AppendNew(d.masked, p.masked...)
+		d.masked = lists.AppendNew(d.masked, p.masked...)
 	}
 	d.run = r
 	d.hideEverywhere(l.privacy, r, script.command)
@@ -63,13 +63,13 @@ func (l *loader) launch(d *draft, r *run.Run) script {
 			s.command.Settings = launch.Merge(d.parts[i].Run.Launch.Settings, s.command.Settings)
 		}
 	}
-	d.masked, d.launchFile = setup.AppendNew(d.masked, s.masked...), s.path
+	d.masked, d.launchFile = lists.AppendNew(d.masked, s.masked...), s.path
 	if s.text != "" && dir != "" {
-		d.masked = setup.AppendNew(d.masked, l.readNamedFiles(&s, dir)...)
+		d.masked = lists.AppendNew(d.masked, l.readNamedFiles(&s, dir)...)
 	}
 	if args != "" {
 		masked, found := l.addArgs(&s.command, r.Engine.Name, args, dir)
-		d.masked = setup.AppendNew(d.masked, found...)
+		d.masked = lists.AppendNew(d.masked, found...)
 		s.text = withArgs(s.text, masked)
 	}
 	r.Launch.Command = s.text
@@ -108,7 +108,7 @@ func (d *draft) metadata() []*metadataRef {
 		others = append(others, p.layers...)
 	}
 	var layers []*metadataRef
-	for _, same := range setup.Grouped(append(sidecars, others...), func(m *metadataRef) *metadata { return m.metadata }) {
+	for _, same := range lists.Grouped(append(sidecars, others...), func(m *metadataRef) *metadata { return m.metadata }) {
 		layers = append(layers, same[0])
 	}
 	return layers
@@ -159,7 +159,7 @@ func overlay(r, stronger *run.Run) {
 	r.Baseline, r.Notes = cmp.Or(stronger.Baseline, r.Baseline), cmp.Or(stronger.Notes, r.Notes)
 	r.Label, r.Variant = cmp.Or(stronger.Label, r.Label), cmp.Or(stronger.Variant, r.Variant)
 	r.Tool = run.Tool{Name: cmp.Or(stronger.Tool.Name, r.Tool.Name), Version: cmp.Or(stronger.Tool.Version, r.Tool.Version)}
-	r.Tags, r.Aliases = setup.AppendNew(slices.Clip(r.Tags), stronger.Tags...), setup.AppendNew(slices.Clip(r.Aliases), stronger.Aliases...)
+	r.Tags, r.Aliases = lists.AppendNew(slices.Clip(r.Tags), stronger.Tags...), lists.AppendNew(slices.Clip(r.Aliases), stronger.Aliases...)
 	if len(stronger.Settings) > 0 {
 		r.Settings = launch.Merge(stronger.Settings, r.Settings)
 	}

@@ -16,5 +16,5 @@
 // Only reading is costly, so only that is parallel and cached. What it
 // returns is shared between loads and never changed afterwards.
 //
-// It imports config, formats, launch and tomlfile.
+// It imports config, formats, launch, tomlfile and shared packages.
 package catalog

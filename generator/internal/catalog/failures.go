@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // failed reports whether a part is a log that ended before its first result.
@@ -38,7 +38,7 @@ func joinFailures(failures []*part, drafts []*draft, names map[*part][]word) []*
 		}
 	}
 	var own []*draft
-	for _, same := range setup.Grouped(alone, func(p *part) [2]any { return [2]any{p.source.dir, familyOf(p)} }) {
+	for _, same := range lists.Grouped(alone, func(p *part) [2]any { return [2]any{p.source.dir, familyOf(p)} }) {
 		// The file names it, so that it takes no id from a run that has results.
 		d := fileDraft(same[:1])
 		d.failures = same[1:]
@@ -76,7 +76,7 @@ func (p *part) likeness(other *part) int {
 	case a == b:
 		return 4
 	case withoutDigits(path.Base(a.rel)) == withoutDigits(path.Base(b.rel)):
-		return 2 + setup.OneIf(a.dir == b.dir)
+		return 2 + lists.OneIf(a.dir == b.dir)
 	}
 	return 1
 }

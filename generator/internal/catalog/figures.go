@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/lists"
 )
 
 // A figure is a number in a name.
@@ -144,14 +144,14 @@ func explainNumbers(names []*name) {
 		all = append(all, n.figures()...)
 	}
 	known, unknown := partition(all, func(f *figure) bool { _, ok := f.meanings(); return ok })
-	for _, same := range setup.Grouped(known, func(f *figure) string { return f.unit }) {
+	for _, same := range lists.Grouped(known, func(f *figure) string { return f.unit }) {
 		explainByUnit(same)
 	}
 	type position struct {
 		unit    string
 		nth, of int
 	}
-	for _, same := range setup.Grouped(unknown, func(f *figure) position { return position{f.unit, f.nth, f.of} }) {
+	for _, same := range lists.Grouped(unknown, func(f *figure) position { return position{f.unit, f.nth, f.of} }) {
 		for a := range axes {
 			if follow(same, a) {
 				for _, f := range same {
@@ -165,7 +165,7 @@ func explainNumbers(names []*name) {
 		name *name
 		word int
 	}
-	for _, same := range setup.Grouped(all, func(f *figure) place { return place{f.name, f.word} }) {
+	for _, same := range lists.Grouped(all, func(f *figure) place { return place{f.name, f.word} }) {
 		if f := same[0]; !slices.ContainsFunc(same, func(f *figure) bool { return !f.explained }) {
 			f.name.words[f.word].explained = true
 			if _, known := f.meanings(); known {

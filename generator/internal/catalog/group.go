@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // A part is a record on its way into a run.
@@ -65,13 +65,13 @@ type draft struct {
 }
 
 func (d *draft) notef(format string, args ...any) {
-	d.notes = setup.AppendNew(d.notes, fmt.Sprintf(format, args...))
+	d.notes = lists.AppendNew(d.notes, fmt.Sprintf(format, args...))
 }
 
 // group decides which parts make one run.
 func group(parts []*part) []*draft {
 	var drafts []*draft
-	for _, same := range setup.Grouped(dropPrinted(parts), func(p *part) *metadataRef { return p.source.run }) {
+	for _, same := range lists.Grouped(dropPrinted(parts), func(p *part) *metadataRef { return p.source.run }) {
 		same = dropTwins(same)
 		if folder := same[0].source.run; folder != nil {
 			drafts = append(drafts, gather(same, func(d *draft) { d.path, d.home = folder.dir, folder.dir })...)
@@ -99,7 +99,7 @@ func gather(parts []*part, place func(*draft)) []*draft {
 	var drafts []*draft
 	runs := [][]*part{parts}
 	if len(parts) != 1 {
-		runs = setup.Grouped(parts, (*part).identity)
+		runs = lists.Grouped(parts, (*part).identity)
 	}
 	for _, same := range runs {
 		snap(same)
@@ -125,21 +125,21 @@ func (p *part) scope(place string) scope { return scope{place, p.Setup, p.identi
 func groupLoose(parts []*part) []*draft {
 	fragments, matrices := partition(parts, func(p *part) bool { return p.Fragment })
 	var drafts []*draft
-	for _, same := range setup.Grouped(matrices, func(p *part) scope { return scope{place: p.source.rel, setup: p.Setup} }) {
+	for _, same := range lists.Grouped(matrices, func(p *part) scope { return scope{place: p.source.rel, setup: p.Setup} }) {
 		snap(same)
 		drafts = append(drafts, fileDraft(same))
 	}
 	names := readNames(fragments, func(_ *part, path string) string { return path })
 	failures, fragments := partition(fragments, (*part).failed)
 	var oneCellFolders [][]*part
-	for _, same := range setup.Grouped(fragments, func(p *part) scope { return p.scope(p.source.dir) }) {
+	for _, same := range lists.Grouped(fragments, func(p *part) scope { return p.scope(p.source.dir) }) {
 		if dir := same[0].source.dir; dir != "" && oneCell(same) {
 			oneCellFolders = append(oneCellFolders, same)
 		} else {
 			drafts = append(drafts, fragmentDrafts(same, dir, names)...)
 		}
 	}
-	for _, siblings := range setup.Grouped(oneCellFolders, func(same []*part) scope { return same[0].scope(parentOf(same[0].source.dir)) }) {
+	for _, siblings := range lists.Grouped(oneCellFolders, func(same []*part) scope { return same[0].scope(parentOf(same[0].source.dir)) }) {
 		drafts = append(drafts, fragmentDrafts(slices.Concat(siblings...), parentOf(siblings[0][0].source.dir), names)...)
 	}
 	return append(drafts, joinFailures(failures, drafts, names)...)
@@ -182,7 +182,7 @@ func stem(name string) string {
 func fragmentDrafts(parts []*part, home string, names map[*part][]word) []*draft {
 	snap(parts)
 	var drafts []*draft
-	for _, alike := range setup.Grouped(parts, func(p *part) string { return keyOf(names[p]) }) {
+	for _, alike := range lists.Grouped(parts, func(p *part) string { return keyOf(names[p]) }) {
 		drafts = append(drafts, split(alike, home)...)
 	}
 	if len(drafts) > 1 {
@@ -220,7 +220,7 @@ func (d *draft) origin() *Origin {
 	slices.SortStableFunc(o.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 	o.Files = slices.CompactFunc(o.Files, func(a, b File) bool { return a.Path == b.Path })
 	for _, layer := range d.layers {
-		o.Metadata = setup.AppendNew(o.Metadata, layer.path)
+		o.Metadata = lists.AppendNew(o.Metadata, layer.path)
 	}
 	o.Metadata = appendKnown(o.Metadata, d.launchFile)
 	return o

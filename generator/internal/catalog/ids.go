@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/slug"
@@ -29,13 +30,13 @@ func (l *loader) assignIDs(drafts []*draft) []*draft {
 			d.formerIDs, d.run.ID = append(d.formerIDs, d.run.ID), l.pathID(d, d.path)
 		}
 	}
-	for _, rivals := range setup.Grouped(drafts, foldedID) {
+	for _, rivals := range lists.Grouped(drafts, foldedID) {
 		tellApart(rivals, suffixes)
 	}
 	// A suffix can make the id of a run elsewhere. That one has the better claim.
 	for clash := true; clash; {
 		clash = false
-		for _, rivals := range setup.Grouped(drafts, foldedID) {
+		for _, rivals := range lists.Grouped(drafts, foldedID) {
 			clash = clash || len(rivals) > 1
 			addHashes(rivals)
 		}

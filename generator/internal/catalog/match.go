@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/text"
@@ -109,7 +110,7 @@ func (m *match) fillText(key, template string) string {
 	}
 	gaps, blanks := 0, 0
 	filled := expand(template, func(name string) string {
-		gaps, blanks = gaps+1, blanks+setup.OneIf(m.value(name) == "")
+		gaps, blanks = gaps+1, blanks+lists.OneIf(m.value(name) == "")
 		return m.value(name)
 	})
 	switch {

@@ -9,8 +9,8 @@ import (
 
 	"benchsite/generator/internal/formats"
 	"benchsite/generator/internal/launch"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -52,11 +52,11 @@ func (d *draft) mergeFacts(r *run.Run) {
 		if r.Date == "" || other.Date != "" && other.Date < r.Date {
 			r.Date = other.Date
 		}
-		r.Tags, r.Warnings = setup.AppendNew(r.Tags, other.Tags...), setup.AppendNew(r.Warnings, other.Warnings...)
-		if r.Aliases = setup.AppendNew(r.Aliases, other.Aliases...); other.Label != r.Label || other.Variant != r.Variant {
+		r.Tags, r.Warnings = lists.AppendNew(r.Tags, other.Tags...), lists.AppendNew(r.Warnings, other.Warnings...)
+		if r.Aliases = lists.AppendNew(r.Aliases, other.Aliases...); other.Label != r.Label || other.Variant != r.Variant {
 			r.Label, r.Variant = "", ""
 		}
-		r.Hardware.Detected = setup.AppendNew(r.Hardware.Detected, other.Hardware.Detected...)
+		r.Hardware.Detected = lists.AppendNew(r.Hardware.Detected, other.Hardware.Detected...)
 		r.Launch.Env = withEnv(r.Launch.Env, other.Launch.Env)
 		tools, versions = appendKnown(tools, other.Tool.Name), appendKnown(versions, other.Tool.Version)
 	}
@@ -83,7 +83,7 @@ func appendKnown(list []string, item string) []string {
 	if item == "" {
 		return list
 	}
-	return setup.AppendNew(list, item)
+	return lists.AppendNew(list, item)
 }
 
 // withEnv adds to env the variables that it lacks.
@@ -123,7 +123,7 @@ func agreeOn[T any](into *T, parts []*part, of func(*part) *T) {
 func agreedSettings(parts []*part, of func(*part) []run.Setting) []run.Setting {
 	var all, agreed []run.Setting
 	partial := map[string]bool{}
-	for _, alike := range setup.Grouped(parts, func(p *part) string { return p.source.format }) {
+	for _, alike := range lists.Grouped(parts, func(p *part) string { return p.source.format }) {
 		count, lists := map[string]int{}, 0
 		for i, p := range alike {
 			if list := of(p); len(list) > 0 && (i == 0 || !slices.Equal(list, of(alike[i-1]))) { // Most have the same list as the last.
@@ -137,7 +137,7 @@ func agreedSettings(parts []*part, of func(*part) []run.Setting) []run.Setting {
 			partial[name] = partial[name] || n < lists
 		}
 	}
-	for _, same := range setup.Grouped(all, func(s run.Setting) string { return s.Name }) {
+	for _, same := range lists.Grouped(all, func(s run.Setting) string { return s.Name }) {
 		if !partial[same[0].Name] && !slices.ContainsFunc(same, func(s run.Setting) bool { return s.Value != same[0].Value }) {
 			agreed = append(agreed, same[0])
 		}
@@ -152,9 +152,9 @@ func mergeRows(parts []*part, of func(*part) []run.Fact) []run.Fact {
 	for _, p := range parts {
 		all = append(all, of(p)...)
 	}
-	for _, same := range setup.Grouped(all, func(f run.Fact) string { return f.Name }) {
+	for _, same := range lists.Grouped(all, func(f run.Fact) string { return f.Name }) {
 		var values []string
-		for _, value := range setup.Grouped(same, func(f run.Fact) string { return f.Value }) {
+		for _, value := range lists.Grouped(same, func(f run.Fact) string { return f.Value }) {
 			values = append(values, value[0].Value)
 		}
 		if len(values) > most {
@@ -172,7 +172,7 @@ func mergeFootnotes(parts []*part, mixed bool) []run.Footnote {
 			if mixed {
 				note.Tool = cmp.Or(note.Tool, p.Run.Tool.Name)
 			}
-			notes = setup.AppendNew(notes, note)
+			notes = lists.AppendNew(notes, note)
 		}
 	}
 	return notes
@@ -181,7 +181,7 @@ func mergeFootnotes(parts []*part, mixed bool) []run.Footnote {
 // mergeCells returns the cells of all parts, marked with what keeps them apart.
 func (d *draft) mergeCells(r *run.Run) []run.Measurement {
 	var cells []run.Measurement
-	tools := setup.Grouped(d.parts, func(p *part) string { return p.Run.Tool.Name })
+	tools := lists.Grouped(d.parts, func(p *part) string { return p.Run.Tool.Name })
 	for _, parts := range tools {
 		setups, differences := setupLabels(parts)
 		if len(differences) > 0 {

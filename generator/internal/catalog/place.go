@@ -11,8 +11,8 @@ import (
 
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/mask"
-	"benchsite/generator/internal/setup"
 )
 
 // The names that mean something in a site.
@@ -97,7 +97,7 @@ func pathPlace(path string, opts Options) (place, error) {
 	p := place{site: site, results: results, realSite: realPath(site), realResults: realPath(results)}
 	settings, _ := config.Load(site)
 	given, _ := config.Load(cmp.Or(opts.Site, "."))
-	p.privacy = mask.Words{Hide: setup.AppendNew(settings.Privacy.Hide, given.Privacy.Hide...), Keep: settings.Privacy.Keep}
+	p.privacy = mask.Words{Hide: lists.AppendNew(settings.Privacy.Hide, given.Privacy.Hide...), Keep: settings.Privacy.Keep}
 	if target == results && filepath.Base(target) != resultsName && settings.Results == "" {
 		p.name = filepath.Base(target)
 	}

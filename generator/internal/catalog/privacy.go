@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/launch"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // Masking has two steps. Each file is masked as it is read, by the patterns and
@@ -99,7 +99,7 @@ func (p *privacy) maskName(name string) string {
 func described(found []mask.Finding) []string {
 	var all []string
 	for _, f := range found {
-		all = setup.AppendNew(all, f.What)
+		all = lists.AppendNew(all, f.What)
 	}
 	return all
 }
@@ -223,6 +223,6 @@ func (w *textWalker) note(where string, found []mask.Finding) {
 	for _, f := range found {
 		what, _, _ := strings.Cut(f.What, " in ") // A known word still says where it was first found.
 		f.What = what + " in " + where
-		w.found = setup.AppendNew(slices.Clip(w.found), f)
+		w.found = lists.AppendNew(slices.Clip(w.found), f)
 	}
 }

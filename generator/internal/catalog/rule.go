@@ -9,6 +9,7 @@ import (
 
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/formats"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/tomlfile"
@@ -77,7 +78,7 @@ func parseRule(table tomlfile.Table) (*rule, []*diag.Problem) {
 		}
 		blank := false
 		text = expand(text, func(name string) string {
-			blank, r.gaps, usedBy[name] = true, setup.AppendNew(r.gaps, name), min(cmp.Or(usedBy[name], key), key)
+			blank, r.gaps, usedBy[name] = true, lists.AppendNew(r.gaps, name), min(cmp.Or(usedBy[name], key), key)
 			return ""
 		})
 		if blank {
@@ -107,7 +108,7 @@ func parseRule(table tomlfile.Table) (*rule, []*diag.Problem) {
 	for _, name := range r.captures {
 		key, isDimension := keyOfCapture(name)
 		if key != "" && (isDimension || usedBy[name] == "") {
-			r.table, r.gaps = r.table.WithDefault(key, "{"+name+"}"), setup.AppendNew(r.gaps, name)
+			r.table, r.gaps = r.table.WithDefault(key, "{"+name+"}"), lists.AppendNew(r.gaps, name)
 		}
 	}
 	return r, problems

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // snap gives cells whose measured mean lengths are near each other, or whose
@@ -28,11 +28,11 @@ func snap(parts []*part) {
 			}
 		}
 	}
-	for _, row := range setup.Grouped(named, func(m *run.Measurement) string { return string(m.Phase) + m.Workload }) {
+	for _, row := range lists.Grouped(named, func(m *run.Measurement) string { return string(m.Phase) + m.Workload }) {
 		nameRow(row, contextOf)
 		nameRow(row, outputOf)
 	}
-	for _, phase := range setup.Grouped(means, func(m *run.Measurement) run.Phase { return m.Phase }) {
+	for _, phase := range lists.Grouped(means, func(m *run.Measurement) run.Phase { return m.Phase }) {
 		for _, row := range snapLength(phase, contextOf) {
 			snapLength(row, outputOf)
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/units"
 )
@@ -66,7 +66,7 @@ func seriesOf(parts []*part, home string) [][]*part {
 	var all [][]*part
 	index := map[string]int{}
 	unmarked := map[string]bool{}
-	for _, file := range setup.Grouped(parts, func(p *part) *source { return p.source }) {
+	for _, file := range lists.Grouped(parts, func(p *part) *source { return p.source }) {
 		name := nameIn(home, file[0].source)
 		bare := withoutRepeatMarks(name)
 		key := slug.Words(bare)
@@ -154,7 +154,7 @@ func (d *draft) repeatsWithinAFile() bool {
 	if !d.inferred() {
 		return false
 	}
-	for _, same := range setup.Grouped(d.parts, func(p *part) *source { return p.source }) {
+	for _, same := range lists.Grouped(d.parts, func(p *part) *source { return p.source }) {
 		seen := map[slot]bool{}
 		for _, p := range same {
 			for i := range p.cells {

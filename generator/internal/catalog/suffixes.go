@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/slug"
 )
 
@@ -41,7 +41,7 @@ func tellApart(rivals []*draft, means []suffix) {
 			d.addSuffix(endings[i])
 		}
 	}
-	for _, still := range setup.Grouped(rivals, foldedID) {
+	for _, still := range lists.Grouped(rivals, foldedID) {
 		tellApart(still, means[1:])
 	}
 }
@@ -59,7 +59,7 @@ func addHashes(rivals []*draft) {
 		return
 	}
 	claim := func(d *draft) int {
-		return 4*setup.OneIf(d.suffixed) + 2*setup.OneIf(d.idFile() == nil) + setup.OneIf(d.path != d.run.ID)
+		return 4*lists.OneIf(d.suffixed) + 2*lists.OneIf(d.idFile() == nil) + lists.OneIf(d.path != d.run.ID)
 	}
 	slices.SortStableFunc(rivals, func(a, b *draft) int { return claim(a) - claim(b) })
 	if claim(rivals[0]) < claim(rivals[1]) {
@@ -104,7 +104,7 @@ func unshared(whole suffix) suffix {
 		own := make([][]string, len(rivals))
 		count := map[string]int{}
 		for i, ending := range endings {
-			own[i] = setup.AppendNew(nil, idWords(ending)...)
+			own[i] = lists.AppendNew(nil, idWords(ending)...)
 			for _, word := range own[i] {
 				count[word]++
 			}
@@ -128,7 +128,7 @@ func byName(clean func(string) string) suffix {
 
 func (d *draft) sharedWords(clean func(string) string) []string {
 	wordsOf := func(p *part) []string { return idWords(stem(clean(d.maskName(nameIn(d.home, p.source))))) }
-	shared := setup.AppendNew(nil, wordsOf(d.parts[0])...)
+	shared := lists.AppendNew(nil, wordsOf(d.parts[0])...)
 	for _, p := range d.parts[1:] {
 		others := wordsOf(p)
 		for i, word := range shared {
@@ -159,9 +159,9 @@ func byFacts(of func(*draft) []run.Fact) suffix {
 			known[i], indexes[i] = of(d), i
 		}
 		endings := make([]string, len(rivals))
-		for _, same := range setup.Grouped(slices.Concat(known...), func(f run.Fact) string { return f.Name }) {
+		for _, same := range lists.Grouped(slices.Concat(known...), func(f run.Fact) string { return f.Name }) {
 			name := same[0].Name
-			for _, alike := range setup.Grouped(indexes, func(i int) string { return endings[i] }) {
+			for _, alike := range lists.Grouped(indexes, func(i int) string { return endings[i] }) {
 				if !slices.ContainsFunc(alike, func(i int) bool { return valueOf(known[i], name) != valueOf(known[alike[0]], name) }) {
 					continue
 				}

@@ -11,8 +11,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"benchsite/generator/internal/formats"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // shapeOf hashes a run's cells and their speeds to the two decimals that a
@@ -39,7 +39,7 @@ func dropTwins(parts []*part) []*part {
 		return parts
 	}
 	dropped := map[*part]bool{}
-	for _, alike := range setup.Grouped(parts, func(p *part) uint64 { return p.shape }) {
+	for _, alike := range lists.Grouped(parts, func(p *part) uint64 { return p.shape }) {
 		if len(alike) < 2 || len(alike[0].Run.Measurements) == 0 || alike[0].failed() {
 			continue
 		}
@@ -87,8 +87,8 @@ func betterCopy(a, b *part) int {
 	rank := func(p *part) []int {
 		return []int{
 			-len(p.layers), -strings.Count(p.source.rel, "/"), len(p.source.records),
-			setup.OneIf(!strings.Contains(p.source.format, "JSON")), setup.OneIf(p.Run.Date == ""), setup.OneIf(p.Run.Tool.Version == ""),
-			setup.OneIf(p.Run.Model.Label() == ""), -len(p.Run.Launch.Settings), len(p.source.rel),
+			lists.OneIf(!strings.Contains(p.source.format, "JSON")), lists.OneIf(p.Run.Date == ""), lists.OneIf(p.Run.Tool.Version == ""),
+			lists.OneIf(p.Run.Model.Label() == ""), -len(p.Run.Launch.Settings), len(p.source.rel),
 		}
 	}
 	return cmp.Or(slices.Compare(rank(a), rank(b)), cmp.Compare(a.source.rel, b.source.rel))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 )
@@ -21,9 +22,9 @@ func nameVariants(drafts []*draft) {
 	all := candidates(drafts)
 	adoptModels(all)
 	var models []model
-	for _, family := range setup.Grouped(all, func(c candidate) string { return setup.Family(c.run) }) {
+	for _, family := range lists.Grouped(all, func(c candidate) string { return setup.Family(c.run) }) {
 		inFamily := commonTerms(family)
-		for _, peers := range setup.Grouped(family, candidate.weights) {
+		for _, peers := range lists.Grouped(family, candidate.weights) {
 			models = append(models, newModel(peers, inFamily))
 		}
 	}
@@ -166,12 +167,12 @@ func spellTerms(name []word, chosen func(word) bool) string {
 // adoptModels gives a run of failures the model of the runs that it is named
 // like, as a log that ends early does not say what it loaded.
 func adoptModels(all []candidate) {
-	for _, folder := range setup.Grouped(all, func(c candidate) string { return c.parts[0].source.dir }) {
+	for _, folder := range lists.Grouped(all, func(c candidate) string { return c.parts[0].source.dir }) {
 		failed, measured := partition(folder, func(c candidate) bool { return c.parts[0].failed() })
 		if len(failed) == 0 {
 			continue
 		}
-		models := setup.Grouped(measured, candidate.weights)
+		models := lists.Grouped(measured, candidate.weights)
 		marks := make([][]string, len(models))
 		for i, peers := range models {
 			marks[i] = slices.Collect(maps.Keys(commonTerms(peers)))

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/lists"
 )
 
 func variants(c *Catalog) string {
@@ -95,7 +95,7 @@ func TestABackendHasOneVariantUnderEveryModel(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	for _, r := range c.Runs {
-		if big := strings.HasPrefix(r.ID, "big"); big != strings.HasPrefix(r.Model.Name, "big") || len(r.FailedAttempts) != setup.OneIf(big && r.Variant != "rocm7.1") {
+		if big := strings.HasPrefix(r.ID, "big"); big != strings.HasPrefix(r.Model.Name, "big") || len(r.FailedAttempts) != lists.OneIf(big && r.Variant != "rocm7.1") {
 			t.Errorf("%s is of %q, with the failures %v", r.ID, r.Model.Name, r.FailedAttempts)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/setup"
 )
 
@@ -22,7 +23,7 @@ type bundle struct {
 func bundled(subjects [][]*config) []map[string]*bundle {
 	found, evidence := make([][]*bundle, len(subjects)), map[string]int{}
 	for i, configs := range subjects {
-		for _, group := range setup.Grouped(patterns(configs), func(p pattern) string { return p.classes }) {
+		for _, group := range lists.Grouped(patterns(configs), func(p pattern) string { return p.classes }) {
 			if b, times := newBundle(group, configs); b != nil {
 				found[i] = append(found[i], b)
 				evidence[fmt.Sprint(b.parts)] += times
@@ -49,7 +50,7 @@ func newBundle(group []pattern, configs []*config) (b *bundle, times int) {
 	if len(group) < 2 {
 		return nil, 0
 	}
-	b = &bundle{all: setup.Mapped(group, func(p pattern) string { return p.flag })}
+	b = &bundle{all: lists.Mapped(group, func(p pattern) string { return p.flag })}
 	other := slices.IndexFunc(group[0].values, func(key string) bool { return key != group[0].values[0] })
 	for _, p := range setup.Diff(configs[0].Setup, configs[other].Setup).Changes {
 		if flag := setup.Flag(p.Group, p.Name); slices.Contains(b.all, flag) {
@@ -64,7 +65,7 @@ func newBundle(group []pattern, configs []*config) (b *bundle, times int) {
 	}
 	slices.Sort(b.parts)
 	twins := !slices.ContainsFunc(group[1:], func(p pattern) bool { return !p.twinOf(group[0]) })
-	return b, group[0].changes + setup.OneIf(twins)
+	return b, group[0].changes + lists.OneIf(twins)
 }
 
 // A pattern is how a setting or a JSON flag varies over the configs of a subject.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -42,7 +43,7 @@ func newComparison(d *Difference) *Comparison {
 		Gained: d.Count(Gained), Lost: d.Count(Lost), Regression: d.Regression, Caveats: d.Caveats(),
 	}
 	change := func(t Trend) PhaseChange { return PhaseChange{t.Summary, t.Metric.Name, t.A, t.B} }
-	c.Phases = setup.Mapped(d.Totals, change)
+	c.Phases = lists.Mapped(d.Totals, change)
 	for _, t := range d.Gates() {
 		if t.Metric.Name != metric.Total.Name {
 			c.Others = append(c.Others, change(t))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 )
@@ -113,7 +114,7 @@ func sweepsOf(configs []*config, bundles map[string]*bundle) []*candidates {
 
 // add adds a sweep, if the configs have more than one value.
 func (d *decision) add(configs []*config) {
-	sides := setup.Grouped(configs, func(c *config) string { return d.valueOf(c).Key })
+	sides := lists.Grouped(configs, func(c *config) string { return d.valueOf(c).Key })
 	if len(sides) < 2 {
 		return
 	}
@@ -180,7 +181,7 @@ func (m *member) choice(flag string) (chosen setup.Name) {
 func (d *decision) sortValues() {
 	if d.name == setup.SettingVersion || d.name == setup.SettingBuild {
 		place := map[*member]int{}
-		for i, m := range inOrder(setup.Mapped(d.values, func(v *value) *member { return v.first })) {
+		for i, m := range inOrder(lists.Mapped(d.values, func(v *value) *member { return v.first })) {
 			place[m.member] = i
 		}
 		slices.SortFunc(d.values, func(a, b *value) int { return place[a.first] - place[b.first] })

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/lists"
 )
 
 // An Axis is a part of a cell's key along which a change can turn round.
@@ -79,7 +79,7 @@ func (d *Difference) Crossover(t *Trend) (best Crossover, ok bool) {
 func (axis Axis) cut(cells []*Cell, low, high Verdict) (at, lead int) {
 	running := 0
 	for i := 1; i < len(cells); i++ {
-		running += setup.OneIf(cells[i-1].Verdict == low) - setup.OneIf(cells[i-1].Verdict == high)
+		running += lists.OneIf(cells[i-1].Verdict == low) - lists.OneIf(cells[i-1].Verdict == high)
 		if running > lead && axis.order(cells[i-1], cells[i]) != 0 {
 			at, lead = i, running
 		}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // A Move is a metric, other than the total speed, that belongs in a diff's answer.
@@ -65,7 +65,7 @@ func (d *Difference) findMoves() []Move {
 		}
 		move := d.move(t, total)
 		move.Leads = total.Paced && leading < 2 && t.Metric.Unit == "ms" && t.Metric.TailOf == ""
-		leading += setup.OneIf(move.Leads)
+		leading += lists.OneIf(move.Leads)
 		if move.Leads || d.Gated(t.Metric) || move.Far && !slices.ContainsFunc(moves, move.repeats) {
 			moves = append(moves, move)
 		}

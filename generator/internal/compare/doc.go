@@ -5,6 +5,6 @@
 // Everything here is a pure function of runs, and none compares all pairs of
 // a site. Results point into the runs they came from and change none of them.
 //
-// It returns data, which package words puts into English. It imports run,
-// metric, setup and units.
+// It returns data, which package words puts into English. It imports only
+// shared packages.
 package compare

@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -57,8 +58,8 @@ type mean struct {
 
 func (m *mean) add(percent float64, verdict Verdict) {
 	m.logs, m.n = m.logs+logRatio(percent), m.n+1
-	m.faster += setup.OneIf(verdict == Faster)
-	m.slower += setup.OneIf(verdict == Slower)
+	m.faster += lists.OneIf(verdict == Faster)
+	m.slower += lists.OneIf(verdict == Slower)
 }
 
 func (m *mean) percent() float64 { return percentOf(m.logs / float64(m.n)) }
@@ -125,7 +126,7 @@ func place(cells []CellEffect, c *Cell, hint int) int {
 
 // finish works out the means, once all pairs are added.
 func (e *Effect) finish(threshold float64) {
-	setups := setup.Grouped(e.Pairs, func(c *Comparison) setupKey { return setupOf(c.A) })
+	setups := lists.Grouped(e.Pairs, func(c *Comparison) setupKey { return setupOf(c.A) })
 	e.Setups = len(setups)
 	for i := range e.Cells {
 		cell := &e.Cells[i]

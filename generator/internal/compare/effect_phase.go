@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // A PhaseEffect sums up the pairs in one phase.
@@ -51,7 +51,7 @@ func poolPhase(phase run.Phase, setups [][]*Comparison, threshold float64) Phase
 				m.add(s.Percent, s.Verdict)
 				p.Pairs, p.Low, p.High = p.Pairs+1, min(p.Low, s.Percent), max(p.High, s.Percent)
 				ofPairs[s.Verdict]++
-				crossed += setup.OneIf(s.Mixed)
+				crossed += lists.OneIf(s.Mixed)
 			}
 		}
 		if m.n > 0 {
@@ -63,7 +63,7 @@ func poolPhase(phase run.Phase, setups [][]*Comparison, threshold float64) Phase
 		return p
 	}
 	slices.SortStableFunc(p.Setups, func(a, b SetupEffect) int { return cmp.Compare(a.Percent, b.Percent) })
-	p.Percent = percentOf(median(setup.Mapped(p.Setups, func(s SetupEffect) float64 { return logRatio(s.Percent) })))
+	p.Percent = percentOf(median(lists.Mapped(p.Setups, func(s SetupEffect) float64 { return logRatio(s.Percent) })))
 	p.Verdict = majority(ofSetups, len(p.Setups))
 	p.Agreeing, p.Crossover = ofPairs[p.Verdict], 2*crossed > p.Pairs
 	return p

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // SettingEffects are what the values of one setting did, on all setups. Settings
@@ -79,7 +79,7 @@ func newSettingEffects(d *decision, threshold float64) *SettingEffects {
 
 func (d *decision) rank(reference *value, effects map[*value]*Effect, threshold float64) *ValueRanking {
 	r := &ValueRanking{Effects: slices.SortedFunc(maps.Values(effects), func(a, b *Effect) int { return a.to.place - b.to.place })}
-	r.Setups = len(setup.Grouped(Pairs(r.Effects...), func(c *Comparison) setupKey { return setupOf(c.A) }))
+	r.Setups = len(lists.Grouped(Pairs(r.Effects...), func(c *Comparison) setupKey { return setupOf(c.A) }))
 	measured := map[[2]*value]*Effect{}
 	for _, e := range r.Effects {
 		e.finish(threshold)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 )
@@ -27,7 +28,7 @@ type Findings struct {
 func Effects(runs []*run.Run, threshold float64) *Findings {
 	// A run that states nothing is evidence only against one with an own setting.
 	ownSettings := slices.ContainsFunc(runs, func(r *run.Run) bool { return len(r.Settings) > 0 })
-	all := setup.Mapped(subjects(runs, func(r *run.Run) bool { return ownSettings || setup.HasLaunch(r) }), (*subject).configs)
+	all := lists.Mapped(subjects(runs, func(r *run.Run) bool { return ownSettings || setup.HasLaunch(r) }), (*subject).configs)
 	f := &Findings{Threshold: threshold}
 	paired := map[*run.Run]bool{}
 	for _, d := range decisions(all) {
@@ -46,12 +47,12 @@ func Effects(runs []*run.Run, threshold float64) *Findings {
 		s.Narrow = narrow(s.Rankings[0].Setups, widest)
 	}
 	slices.SortStableFunc(f.Settings, func(a, b *SettingEffects) int {
-		return cmp.Or(cmp.Compare(setup.OneIf(a.Narrow), setup.OneIf(b.Narrow)), cmp.Compare(b.Rankings[0].size(), a.Rankings[0].size()))
+		return cmp.Or(cmp.Compare(lists.OneIf(a.Narrow), lists.OneIf(b.Narrow)), cmp.Compare(b.Rankings[0].size(), a.Rankings[0].size()))
 	})
 	for _, configs := range all {
 		f.Confounded = append(f.Confounded, confounded(configs, threshold)...)
 	}
-	f.Unrecorded = setup.Count(runs, func(r *run.Run) bool { return r.Model.Label() == "" || !hasSettings(r) && !paired[r] })
+	f.Unrecorded = lists.Count(runs, func(r *run.Run) bool { return r.Model.Label() == "" || !hasSettings(r) && !paired[r] })
 	return f
 }
 

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // A Grid lays out one phase of a diff, lengths down and loads across. It has
@@ -62,7 +62,7 @@ func (d *Difference) grid(phase run.Phase) Grid {
 		g.place(c)
 		if Sparse(len(g.Rows), len(g.Loads), len(framing)) {
 			g.List, g.Loads = true, []run.Key{{}}
-			g.Rows = setup.Mapped(framing, func(c *Cell) GridRow { return GridRow{First: c, Cells: []*Cell{c}} })
+			g.Rows = lists.Mapped(framing, func(c *Cell) GridRow { return GridRow{First: c, Cells: []*Cell{c}} })
 			break
 		}
 	}
@@ -116,8 +116,8 @@ func (d *Difference) Unmatched() (onlyA, onlyB int) {
 	}
 	for i := range d.Cells {
 		c := &d.Cells[i]
-		onlyA += setup.OneIf(only(c.A, c.B))
-		onlyB += setup.OneIf(only(c.B, c.A))
+		onlyA += lists.OneIf(only(c.A, c.B))
+		onlyB += lists.OneIf(only(c.B, c.A))
 	}
 	return onlyA, onlyB
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -71,7 +72,7 @@ func Release(r *run.Run) string { return cmp.Or(r.Engine.Version, r.Engine.Build
 func Histories(runs []*run.Run, rules Rules) []*History {
 	var histories []*History
 	for _, sub := range subjects(runs, func(r *run.Run) bool { return setupStated(r) || Release(r) != "" }) {
-		for _, alike := range setup.Grouped(sub.members, func(m *member) uint64 { return m.without(isUpgrade) + uint64(setup.OneIf(setup.HasLaunch(m.Run))) }) {
+		for _, alike := range lists.Grouped(sub.members, func(m *member) uint64 { return m.without(isUpgrade) + uint64(lists.OneIf(setup.HasLaunch(m.Run))) }) {
 			for _, line := range byNames(alike) {
 				if !oneSetup(line) {
 					continue
@@ -82,7 +83,7 @@ func Histories(runs []*run.Run, rules Rules) []*History {
 			}
 		}
 	}
-	for _, alike := range setup.Grouped(histories, func(h *History) string { return h.Setup }) {
+	for _, alike := range lists.Grouped(histories, func(h *History) string { return h.Setup }) {
 		nameVariants(alike)
 	}
 	slices.SortStableFunc(histories, func(a, b *History) int {
@@ -93,7 +94,7 @@ func Histories(runs []*run.Run, rules Rules) []*History {
 
 // byNames parts the runs whose names say that more than an upgrade lies between them.
 func byNames(members []*member) (lines [][]*member) {
-	for _, same := range setup.Grouped(members, func(m *member) string { return m.Run.Variant }) {
+	for _, same := range lists.Grouped(members, func(m *member) string { return m.Run.Variant }) {
 		recent := lines[max(0, len(lines)-lookBack):]
 		if i := slices.IndexFunc(recent, func(line []*member) bool { return !setup.Diff(line[0].Setup, same[0].Setup).NamesDiffer }); i >= 0 {
 			recent[i] = append(recent[i], same...)
@@ -115,7 +116,7 @@ func setupStated(r *run.Run) bool {
 // more likely trials of flags that the files do not record.
 func oneSetup(line []*member) bool {
 	bare := slices.ContainsFunc(line, func(m *member) bool { return !setupStated(m.Run) })
-	return len(line) > 1 && (!bare || 2*len(setup.Grouped(line, func(m *member) string { return Release(m.Run) })) > len(line))
+	return len(line) > 1 && (!bare || 2*len(lists.Grouped(line, func(m *member) string { return Release(m.Run) })) > len(line))
 }
 
 // A moment is a run's place in a history.
@@ -213,7 +214,7 @@ func tracked(entries []Entry) []run.Key {
 	var keys []run.Key
 	for _, m := range []*run.Measurement{lightest, peak, prefill} {
 		if m != nil {
-			keys = setup.AppendNew(keys, m.Key)
+			keys = lists.AppendNew(keys, m.Key)
 		}
 	}
 	return keys
@@ -223,11 +224,11 @@ func tracked(entries []Entry) []run.Key {
 // and a lone one by the owner's own settings.
 func nameVariants(alike []*History) {
 	if len(alike) < 2 {
-		said := setup.Mapped(alike[0].Entries[0].Run.Settings, func(s run.Setting) string { return strings.TrimSuffix(s.Name+" "+s.Value, " true") })
+		said := lists.Mapped(alike[0].Entries[0].Run.Settings, func(s run.Setting) string { return strings.TrimSuffix(s.Name+" "+s.Value, " true") })
 		alike[0].Variant = strings.Join(said, " · ")
 		return
 	}
-	bare := setup.Mapped(alike, func(h *History) *run.Run {
+	bare := lists.Mapped(alike, func(h *History) *run.Run {
 		r := *h.Entries[0].Run
 		r.Title, r.Label, r.Engine.Version, r.Engine.Build, r.Hardware.Driver = "", "", "", "", ""
 		return &r

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // A course is one metric in one phase, which a history follows from step to step.
@@ -78,7 +78,7 @@ func scatter(points []point) float64 {
 	for i := 1; i < len(points); i++ {
 		step := points[i].speed - points[i-1].speed
 		sizes = append(sizes, math.Abs(step))
-		rises += setup.OneIf(step > 0)
+		rises += lists.OneIf(step > 0)
 	}
 	if fewer := min(rises, len(sizes)-rises); len(sizes) < leastSteps || fewer < 2 || 5*fewer < len(sizes) {
 		return 0

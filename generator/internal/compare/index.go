@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 )
@@ -39,7 +40,7 @@ type hashed struct {
 func subjects(runs []*run.Run, qualifies func(*run.Run) bool) []*subject {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(r *run.Run) bool { return r.Model.Label() == "" || !qualifies(r) })
 	var list []*subject
-	for _, group := range setup.Grouped(runs, func(r *run.Run) [4]string {
+	for _, group := range lists.Grouped(runs, func(r *run.Run) [4]string {
 		return [4]string{setup.Family(r), cmp.Or(setup.GPU(r).Key, r.Hardware.CPU), setup.Engine(r).Key, r.Tool.Name}
 	}) {
 		if len(group) > 1 {
@@ -119,9 +120,9 @@ type config struct {
 
 // configs returns the subject's configs in the order of versions and dates.
 func (sub *subject) configs() []*config {
-	members := setup.Mapped(inOrder(sub.members), func(m moment) *member { return m.member })
+	members := lists.Mapped(inOrder(sub.members), func(m moment) *member { return m.member })
 	var configs []*config
-	for _, same := range setup.Grouped(members, func(m *member) uint64 { return m.sum }) {
+	for _, same := range lists.Grouped(members, func(m *member) uint64 { return m.sum }) {
 		c := &config{member: same[0], subject: sub}
 		for _, m := range slices.Backward(same) {
 			c.runs = append(c.runs, m.Run)

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // A Demand is a load that a setup should serve: a number of Users or a Rate.
@@ -78,7 +78,7 @@ type Candidate struct {
 // The theme's pick script applies the same rules, and a browser test holds the
 // two together.
 func Pick(runs []*run.Run, d Demand) []Candidate {
-	candidates := setup.Mapped(runs, d.judge)
+	candidates := lists.Mapped(runs, d.judge)
 	slices.SortStableFunc(candidates, d.rank)
 	return candidates
 }
@@ -129,11 +129,11 @@ func (d Demand) merits(c Candidate) [3]float64 {
 		return [3]float64{c.Headroom.Or(0), speed}
 	case FitMisses:
 		// The shortfall at an easier cell only says that the real one is larger.
-		return [3]float64{float64(setup.OneIf(c.Basis == BasisExact && c.Headroom.Known())), c.Headroom.Or(-100), speed}
+		return [3]float64{float64(lists.OneIf(c.Basis == BasisExact && c.Headroom.Known())), c.Headroom.Or(-100), speed}
 	case FitOverCapacity:
 		return [3]float64{c.Most}
 	default:
-		return [3]float64{float64(setup.OneIf(d.Outcome(c.Cell) != FitMisses && c.Cell.Status != run.Error)), d.closeness(c.Cell), speed}
+		return [3]float64{float64(lists.OneIf(d.Outcome(c.Cell) != FitMisses && c.Cell.Status != run.Error)), d.closeness(c.Cell), speed}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
@@ -111,7 +112,7 @@ func (d *Difference) mismatches(values func(*Difference, *Cell) (a, b string)) (
 			continue
 		}
 		if a, b := values(d, c); a != b && a != "" && b != "" {
-			inA, inB = setup.AppendNew(inA, a), setup.AppendNew(inB, b)
+			inA, inB = lists.AppendNew(inA, a), lists.AppendNew(inB, b)
 		}
 	}
 	return inA, inB
@@ -128,10 +129,10 @@ func (d *Difference) suspects() Caveat {
 		}
 		found.Cells++
 		if c.A.Status == run.Suspect {
-			found.A = setup.AppendNew(found.A, c.A.Reason)
+			found.A = lists.AppendNew(found.A, c.A.Reason)
 		}
 		if c.B.Status == run.Suspect {
-			found.B = setup.AppendNew(found.B, c.B.Reason)
+			found.B = lists.AppendNew(found.B, c.B.Reason)
 		}
 	}
 	return found
@@ -139,7 +140,7 @@ func (d *Difference) suspects() Caveat {
 
 func failures(r *run.Run) (reasons []string) {
 	for _, attempt := range r.FailedAttempts {
-		reasons = setup.AppendNew(reasons, attempt.Reason)
+		reasons = lists.AppendNew(reasons, attempt.Reason)
 	}
 	return reasons
 }

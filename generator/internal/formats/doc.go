@@ -19,5 +19,5 @@
 // To add a tool, write a reader in a file of its own and list it in read.go.
 // [ReadOwn] reads a format that a rule describes (own.go).
 //
-// It does no I/O, and imports run, setup, text, mask, units, diag and its own loosejson.
+// It does no I/O, and imports loosejson and shared packages.
 package formats

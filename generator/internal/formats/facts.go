@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/text"
 )
 
@@ -37,7 +37,7 @@ func withSetting(settings []run.Setting, name, value string) []run.Setting {
 func setGPUs(h *run.Hardware, names []string) {
 	known := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })
 	var kinds []string
-	for _, same := range setup.Grouped(known, verbatim) {
+	for _, same := range lists.Grouped(known, verbatim) {
 		switch len(same) {
 		case len(known):
 			h.GPU, h.GPUCount = same[0], len(same)

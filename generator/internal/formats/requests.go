@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -87,7 +87,7 @@ func (s *source) addRequests() {
 		}
 		q.server = server{setupOf(q.facts, q.weights, above.private, command), above.section}
 	}
-	for _, requests := range setup.Grouped(s.requests, func(q request) server { return q.server }) {
+	for _, requests := range lists.Grouped(s.requests, func(q request) server { return q.server }) {
 		s.addServer(requests)
 	}
 }
@@ -123,7 +123,7 @@ func requestCells(requests []request) []run.Measurement {
 			all = append(all, m)
 		}
 	}
-	for _, repeats := range setup.Grouped(all, func(m run.Measurement) run.Key { return m.Key }) {
+	for _, repeats := range lists.Grouped(all, func(m run.Measurement) run.Key { return m.Key }) {
 		cells = append(cells, run.Combine(repeats))
 	}
 	return cells

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/units"
 )
@@ -43,7 +43,7 @@ func (s *source) partSections() {
 	}
 	// Setups that their own facts tell apart are still best known by their labels.
 	named := colliding(records, func(r *sectioned) string { return r.Run.Model.Label() })
-	for _, same := range setup.Grouped(named, func(r *sectioned) string { return r.name }) {
+	for _, same := range lists.Grouped(named, func(r *sectioned) string { return r.name }) {
 		other := func(r *sectioned) bool { return r.Run.Label != "" || r.Setup != same[0].Setup }
 		if len(same[0].name) <= shortLabel && !slices.ContainsFunc(same, other) {
 			for _, r := range same {
@@ -59,7 +59,7 @@ const shortLabel = 40
 
 // colliding names and returns the records of each group in which two sections measure one cell.
 func colliding(records []*sectioned, key func(*sectioned) string) (found []*sectioned) {
-	for _, same := range setup.Grouped(records, key) {
+	for _, same := range lists.Grouped(records, key) {
 		nameBySection(same)
 		if collide(same, func(i int) string { return same[i].name }) {
 			found = append(found, same...)
@@ -78,7 +78,7 @@ func nameBySection(records []*sectioned) {
 		isHeading := level < summaryLevel || level == boldLevel
 		groups := [][]*sectioned{records}
 		if !isHeading {
-			groups = setup.Grouped(records, func(r *sectioned) string { return r.name })
+			groups = lists.Grouped(records, func(r *sectioned) string { return r.name })
 		}
 		for _, group := range groups {
 			titles := titlesAt(group, level)

@@ -5,5 +5,5 @@
 // worked out from the cell and its run, is a row in derived.go. Scripts get the
 // list as JSON.
 //
-// It imports run, setup and units.
+// It imports lists, run, setup and units.
 package metric

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -104,7 +104,7 @@ func Find(name string) (Metric, bool) {
 
 // Names returns the names of all metrics.
 func Names() []string {
-	return setup.Mapped(All, func(m Metric) string { return m.Name })
+	return lists.Mapped(All, func(m Metric) string { return m.Name })
 }
 
 // Tail returns the metric's pth percentile, if there is such a metric.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 )
@@ -59,7 +60,7 @@ func (d *Data) Dimensions() []*Dimension {
 
 // AllDimensions returns every dimension but [Cell].
 func (d *Data) AllDimensions() []*Dimension {
-	return setup.Mapped(d.names, d.named)
+	return lists.Mapped(d.names, d.named)
 }
 
 // Dimension returns the one that has a name, in any spelling. The error lists the real ones.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
@@ -57,12 +58,12 @@ func (d *Data) runDimension(of setup.Dimension) *Dimension {
 	for _, leader := range setup.Follows[of.Setting] {
 		dim.Follows = append(dim.Follows, setup.Named(leader).Name)
 	}
-	names := setup.Mapped(d.Runs, of.Of)
+	names := lists.Mapped(d.Runs, of.Of)
 	spelled := setup.Commonest(names)
 	place := map[string]int32{}
 	for _, name := range slices.SortedFunc(maps.Values(spelled), func(a, b setup.Name) int {
 		// What is not set is the base of a sweep, and comes first. What is not recorded comes last.
-		last := func(name setup.Name) int { return setup.OneIf(runValue(of, name).Label == notRecorded) }
+		last := func(name setup.Name) int { return lists.OneIf(runValue(of, name).Label == notRecorded) }
 		if a.Key == "" || b.Key == "" {
 			return cmp.Or(last(a)-last(b), cmp.Compare(a.Key, b.Key))
 		}
@@ -133,7 +134,7 @@ var cellDimensions = []cellDimension{
 	}},
 	{"load", "Load", load},
 	{"workload", "Workload", func(k Kind) (Value, float64) {
-		return Value{Key: k.Workload, Label: cmp.Or(k.Workload, "no workload"), Said: k.Workload}, float64(setup.OneIf(k.Workload != ""))
+		return Value{Key: k.Workload, Label: cmp.Or(k.Workload, "no workload"), Said: k.Workload}, float64(lists.OneIf(k.Workload != ""))
 	}},
 }
 
@@ -215,7 +216,7 @@ var Aspects = []Aspect{
 
 // Label says a kind in the given aspects.
 func (k Kind) Label(aspects []Aspect) string {
-	return units.Join(" · ", setup.Mapped(aspects, func(a Aspect) string { return a.Of(k) })...)
+	return units.Join(" · ", lists.Mapped(aspects, func(a Aspect) string { return a.Of(k) })...)
 }
 
 // openCell returns the dimension [Cell] for some kinds: the aspects in which

@@ -12,5 +12,5 @@
 // Nothing is averaged, and results are data that package view words. The
 // explore page does step 3 again in the browser, and a test holds the two to one answer.
 //
-// It imports run, setup, metric and units.
+// It imports only shared packages.
 package query

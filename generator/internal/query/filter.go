@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -51,7 +52,7 @@ func (d *Data) choose(filters []Filter, by metric.Metric) (selection, error) {
 	room, lacking := 0, 0
 	for i, kinds := range d.KindOf {
 		if !droppedRuns[i] {
-			room += setup.Count(kinds, func(kind int32) bool { return !droppedKinds[kind] })
+			room += lists.Count(kinds, func(kind int32) bool { return !droppedKinds[kind] })
 		}
 	}
 	s.readings = make([]reading, 0, room)

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -23,10 +23,10 @@ type Kind struct {
 func (k Kind) compare(other Kind) int {
 	return cmp.Or(
 		slices.Index(run.Phases, k.Phase)-slices.Index(run.Phases, other.Phase),
-		setup.OneIf(k.Named)-setup.OneIf(other.Named),
+		lists.OneIf(k.Named)-lists.OneIf(other.Named),
 		k.Compare(other.Key),
 		cmp.Compare(k.Workload, other.Workload),
-		setup.OneIf(k.Mean)-setup.OneIf(other.Mean),
+		lists.OneIf(k.Mean)-lists.OneIf(other.Mean),
 	)
 }
 
@@ -58,7 +58,7 @@ func (d *Data) numberKinds() {
 		spelled[i].Concurrency, spelled[i].RequestRate = own.Concurrency, own.RequestRate
 	}
 	d.Kinds = slices.Compact(slices.SortedFunc(slices.Values(spelled), Kind.compare))
-	places := setup.Mapped(spelled, func(k Kind) int32 {
+	places := lists.Mapped(spelled, func(k Kind) int32 {
 		place, _ := slices.BinarySearchFunc(d.Kinds, k, Kind.compare)
 		return int32(place)
 	})
@@ -110,7 +110,7 @@ type place struct {
 func commonLengths(spelled []Kind, kindOf [][]int32) map[Kind]Kind {
 	index := map[Kind]*spelling{}
 	var all []*spelling
-	spellingOf := setup.Mapped(spelled, func(k Kind) *spelling {
+	spellingOf := lists.Mapped(spelled, func(k Kind) *spelling {
 		if index[k.lengths()] == nil {
 			all = append(all, &spelling{Kind: k.lengths()})
 			index[k.lengths()] = all[len(all)-1]
@@ -123,7 +123,7 @@ func commonLengths(spelled []Kind, kindOf [][]int32) map[Kind]Kind {
 		}
 	}
 	slices.SortFunc(all, func(a, b *spelling) int {
-		return cmp.Or(setup.OneIf(a.Mean)-setup.OneIf(b.Mean), len(b.places)-len(a.places), a.compare(b.Kind))
+		return cmp.Or(lists.OneIf(a.Mean)-lists.OneIf(b.Mean), len(b.places)-len(a.places), a.compare(b.Kind))
 	})
 	common := make(map[Kind]Kind, len(all))
 	var rows []*spelling

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // A layout is a table in the making.
@@ -30,7 +30,7 @@ type placed struct {
 }
 
 func unplaced(readings []reading) []placed {
-	return setup.Mapped(readings, func(r reading) placed { return placed{reading: r} })
+	return lists.Mapped(readings, func(r reading) placed { return placed{reading: r} })
 }
 
 func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*layout, error) {

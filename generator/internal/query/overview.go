@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // A Panel is one of the tables between which the reader of an overview switches.
@@ -119,12 +119,12 @@ func (o *overview) candidates() []*Dimension {
 }
 
 func namesOf(dimensions []*Dimension) []string {
-	return setup.Mapped(dimensions, func(dim *Dimension) string { return dim.Name })
+	return lists.Mapped(dimensions, func(dim *Dimension) string { return dim.Name })
 }
 
 // byPhase groups kinds by phase, those that generate text first.
 func (o *overview) byPhase(kinds []int32) [][]int32 {
-	phases := setup.Grouped(kinds, func(k int32) run.Phase { return o.Kinds[k].Phase })
+	phases := lists.Grouped(kinds, func(k int32) run.Phase { return o.Kinds[k].Phase })
 	slices.SortFunc(phases, func(a, b []int32) int {
 		return cmp.Compare(o.Kinds[a[0]].Phase, o.Kinds[b[0]].Phase) // By name, which puts prefill last.
 	})

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -119,7 +119,7 @@ func list(text string) []string {
 // Words returns the query as [Parse] reads it.
 func (q Query) Words() []string {
 	var words []string
-	metrics := setup.Mapped(q.Metrics, func(m metric.Metric) string { return m.Name })
+	metrics := lists.Mapped(q.Metrics, func(m metric.Metric) string { return m.Name })
 	join := func(items []string) string { return strings.Join(items, ",") }
 	for i, value := range []string{join(q.Rows), join(q.Columns), q.X, join(q.Lines), join(metrics), q.Relative, string(q.Keep), q.Sort, q.Title} {
 		if value != "" {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // cell reads "decode 0 1 100", which is a phase, a context, a load and a total, or a status in its place.
@@ -73,7 +73,7 @@ func sketch(t *Table) string {
 			case !p.Value.Known():
 				words = append(words, string(p.Status()))
 			default:
-				words = append(words, p.Value.String()+strings.Repeat("*", setup.OneIf(p.Best))+strings.TrimSuffix(fmt.Sprintf("(%s)", p.Change), "()"))
+				words = append(words, p.Value.String()+strings.Repeat("*", lists.OneIf(p.Best))+strings.TrimSuffix(fmt.Sprintf("(%s)", p.Change), "()"))
 			}
 		}
 		rows = append(rows, strings.Join(words, " "))

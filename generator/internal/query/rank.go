@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 // rank marks the best of each row that has several valid figures of one kind.
@@ -44,9 +44,9 @@ func (l *layout) sumUp() {
 	logs := make([]float64, len(l.Columns))
 	for _, row := range l.Rows {
 		common := row.Leader >= 0 && !slices.ContainsFunc(row.Places, func(p *Place) bool { return !p.trusted() })
-		l.CommonRows += setup.OneIf(common)
+		l.CommonRows += lists.OneIf(common)
 		for i, p := range row.Places {
-			l.Columns[i].Wins += setup.OneIf(p != nil && p.Best)
+			l.Columns[i].Wins += lists.OneIf(p != nil && p.Best)
 			if common {
 				logs[i] += math.Log(row.OfBest(i))
 			}
@@ -70,7 +70,7 @@ func (l *layout) trim() {
 	for i := range kept {
 		kept[i] = i
 		for _, row := range l.Rows {
-			scores[i] += row.OfBest(i) + float64(len(l.Rows)*setup.OneIf(row.Leader == i))
+			scores[i] += row.OfBest(i) + float64(len(l.Rows)*lists.OneIf(row.Leader == i))
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
@@ -85,7 +85,7 @@ func (l *layout) trim() {
 }
 
 func pick[T any](items []T, places []int) []T {
-	return setup.Mapped(places, func(place int) T { return items[place] })
+	return lists.Mapped(places, func(place int) T { return items[place] })
 }
 
 // columnValues reads text as values of the columns' dimensions, one for each of some.
@@ -192,7 +192,7 @@ func (l *layout) sortRows() error {
 		return nil
 	}
 	name, reversed := strings.CutPrefix(l.Sort, "-")
-	sign := 1 - 2*setup.OneIf(reversed)
+	sign := 1 - 2*lists.OneIf(reversed)
 	if i := slices.IndexFunc(l.RowAxis, func(dim *Dimension) bool { return dim.Name == name }); i >= 0 {
 		slices.SortStableFunc(l.Rows, func(a, b *Row) int { return sign * cmp.Compare(a.Head[i].Index, b.Head[i].Index) })
 		return nil
@@ -214,7 +214,7 @@ func (l *layout) sortRows() error {
 		}
 	}
 	slices.SortStableFunc(l.Rows, func(a, b *Row) int {
-		return cmp.Or(setup.OneIf(best[a] == 0)-setup.OneIf(best[b] == 0), sign*l.better(best[a], best[b]))
+		return cmp.Or(lists.OneIf(best[a] == 0)-lists.OneIf(best[b] == 0), sign*l.better(best[a], best[b]))
 	})
 	return nil
 }

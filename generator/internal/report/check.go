@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -42,7 +42,7 @@ func CheckText(buf *bytes.Buffer, c *catalog.Catalog, verbose bool) {
 	} else {
 		r.summary(files)
 	}
-	r.section("Rules", setup.Mapped(c.Rules, func(rule catalog.Rule) []string {
+	r.section("Rules", lists.Mapped(c.Rules, func(rule catalog.Rule) []string {
 		return []string{fmt.Sprintf("%s:%d", rule.Path, rule.Line), rule.Pattern, units.Count(rule.Files, "file")}
 	}))
 	lookalikes := slices.DeleteFunc(slices.Clone(c.Skipped), func(f catalog.File) bool { return f.Cure == "" })
@@ -85,7 +85,7 @@ func (r *checkReport) section(heading string, rows [][]string) {
 	}
 	var t table.Table
 	for _, row := range rows {
-		t.Body = append(t.Body, setup.Mapped(row, func(text string) table.Cell { return table.Cell{Text: text, Left: true} }))
+		t.Body = append(t.Body, lists.Mapped(row, func(text string) table.Cell { return table.Cell{Text: text, Left: true} }))
 	}
 	r.WriteString(heading + "\n")
 	t.Text(r.Buffer, table.Terminal{})
@@ -100,7 +100,7 @@ func (r *checkReport) files(heading string, files []catalog.File) {
 	}
 	const named = 3
 	r.WriteString(heading + "\n")
-	for _, same := range setup.Grouped(files, func(f catalog.File) string { return f.What + f.Cure }) {
+	for _, same := range lists.Grouped(files, func(f catalog.File) string { return f.What + f.Cure }) {
 		shown := same
 		if !r.verbose && len(same) > named+1 {
 			shown, r.shortened = same[:named], true

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -27,11 +27,11 @@ func checkRun(buf *bytes.Buffer, r *run.Run, origin *catalog.Origin) {
 	rows("label", r.Label)
 	rows("variant", r.Variant)
 	rows("engine", strings.TrimSpace(r.Engine.Name+" "+r.Engine.Version))
-	settings := setup.Mapped(r.Settings, func(s run.Setting) string { return s.Name + " = " + s.Value })
+	settings := lists.Mapped(r.Settings, func(s run.Setting) string { return s.Name + " = " + s.Value })
 	rows("settings", strings.Join(settings, ", "))
 	rows("cells", cellSummary(r))
 	rows("failures", failuresOf(r)...)
-	rows("read", setup.Mapped(origin.Files, func(f catalog.File) string { return f.Path + " (" + f.What + ")" })...)
+	rows("read", lists.Mapped(origin.Files, func(f catalog.File) string { return f.Path + " (" + f.What + ")" })...)
 	rows("metadata", origin.Metadata...)
 	rows("grouping", origin.Notes...)
 	rows("caveats", r.Warnings...)
@@ -42,7 +42,7 @@ func checkRun(buf *bytes.Buffer, r *run.Run, origin *catalog.Origin) {
 
 // cellSummary reads like "5 prefill, 40 decode (18 over capacity), 3 repeats each".
 func cellSummary(r *run.Run) string {
-	phases := setup.Mapped(run.Phases, func(phase run.Phase) string { return phaseSummary(r, phase) })
+	phases := lists.Mapped(run.Phases, func(phase run.Phase) string { return phaseSummary(r, phase) })
 	repeated, most, even := 0, 0, true
 	for i := range r.Measurements {
 		n := len(r.Measurements[i].Repeats)

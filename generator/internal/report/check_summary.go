@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
@@ -15,10 +16,10 @@ import (
 // summary stands in for the detail of each run.
 func (r *checkReport) summary(files []catalog.File) {
 	r.shortened = true
-	formats := setup.Grouped(files, func(f catalog.File) string { return f.What })
-	r.section("Read", setup.Mapped(formats, func(same []catalog.File) []string { return []string{units.Count(len(same), "file"), same[0].What} }))
+	formats := lists.Grouped(files, func(f catalog.File) string { return f.What })
+	r.section("Read", lists.Mapped(formats, func(same []catalog.File) []string { return []string{units.Count(len(same), "file"), same[0].What} }))
 	if len(r.Runs) <= listedRuns {
-		r.section("Runs", setup.Mapped(r.Runs, func(one *run.Run) []string {
+		r.section("Runs", lists.Mapped(r.Runs, func(one *run.Run) []string {
 			return []string{one.ID, cmp.Or(one.Label, one.Variant), units.Count(len(r.Origins[one.ID].Files), "file"), cellSummary(one)}
 		}))
 	} else {
@@ -33,7 +34,7 @@ func (r *checkReport) summary(files []catalog.File) {
 }
 
 func (r *checkReport) listModels() {
-	models := setup.Grouped(r.Runs, func(one *run.Run) string { return setup.Model(one).Key })
+	models := lists.Grouped(r.Runs, func(one *run.Run) string { return setup.Model(one).Key })
 	var rows [][]string
 	for _, runs := range models[:min(len(models), listedRuns)] {
 		var all run.Run
@@ -59,7 +60,7 @@ func (r *checkReport) listDifferences() {
 	var others []string
 	for _, d := range setup.Varying(r.Runs) {
 		var values []string
-		for _, same := range setup.Grouped(r.Runs, func(one *run.Run) string { return d.Of(one).Key }) {
+		for _, same := range lists.Grouped(r.Runs, func(one *run.Run) string { return d.Of(one).Key }) {
 			if label := d.Of(same[0]).Label; label != "" {
 				values = append(values, label)
 			}
@@ -105,11 +106,11 @@ func (r *checkReport) tally(heading string, of func(*run.Run) []string, kind fun
 	}
 	var uses []use
 	for _, one := range r.Runs {
-		for _, same := range setup.Grouped(of(one), kind) {
+		for _, same := range lists.Grouped(of(one), kind) {
 			uses = append(uses, use{one, same[0]})
 		}
 	}
-	kinds := setup.Grouped(uses, func(u use) string { return kind(u.text) })
+	kinds := lists.Grouped(uses, func(u use) string { return kind(u.text) })
 	slices.SortStableFunc(kinds, func(a, b []use) int { return len(b) - len(a) })
 	var rows [][]string
 	for _, same := range kinds[:min(len(kinds), listedKinds)] {

@@ -99,7 +99,7 @@ func diffMarkdown(buf *bytes.Buffer, d *compare.Difference) {
 		fmt.Fprintf(buf, "> **Warning:** %s\n\n", table.Escape(warning))
 	}
 	for _, part := range diffParts(d) {
-		fmt.Fprintf(buf, "%s\n\n", units.Join(" · ", "**"+part.title+"**", part.note))
+		fmt.Fprintf(buf, "%s\n\n", units.Join(" · ", "**"+part.title+"**", table.Escape(part.note)))
 		if part.table != nil {
 			part.table.Markdown(buf)
 		}

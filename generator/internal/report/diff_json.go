@@ -2,6 +2,7 @@ package report
 
 import (
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -78,11 +79,11 @@ func newDiffJSON(d *compare.Difference) diffJSON {
 		A: d.A.ID, B: d.B.ID, Threshold: d.Threshold, Sentence: words.DiffSentence(d),
 		Outcome: words.DiffOutcome(d), Rival: d.Rival, Regression: d.Regressed(), Reasons: listed(words.DiffReasons(d)),
 		Comparable: d.Comparable(), Warnings: listed(words.Warnings(d)),
-		Settings: setup.Mapped(d.Settings.Changed, newSettingJSON), Unknown: setup.Mapped(d.Settings.Unknown, newSettingJSON),
-		Gated: setup.Mapped(d.Metrics, func(m metric.Metric) string { return m.Name }), Metrics: setup.Mapped(d.Trends(), newTrendJSON),
-		Changes: setup.Mapped(d.Settings.Changes, newSettingJSON), NamesDiffer: d.Settings.NamesDiffer, Extra: setup.Mapped(d.Settings.Extra, newSettingJSON),
-		Summaries: setup.Mapped(d.Summaries, func(s compare.Summary) summaryJSON { return summaryJSON(s) }),
-		Cells:     setup.Mapped(d.Cells, func(c compare.Cell) cellJSON { return newCellJSON(d, &c) }),
+		Settings: lists.Mapped(d.Settings.Changed, newSettingJSON), Unknown: lists.Mapped(d.Settings.Unknown, newSettingJSON),
+		Gated: lists.Mapped(d.Metrics, func(m metric.Metric) string { return m.Name }), Metrics: lists.Mapped(d.Trends(), newTrendJSON),
+		Changes: lists.Mapped(d.Settings.Changes, newSettingJSON), NamesDiffer: d.Settings.NamesDiffer, Extra: lists.Mapped(d.Settings.Extra, newSettingJSON),
+		Summaries: lists.Mapped(d.Summaries, func(s compare.Summary) summaryJSON { return summaryJSON(s) }),
+		Cells:     lists.Mapped(d.Cells, func(c compare.Cell) cellJSON { return newCellJSON(d, &c) }),
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/table"
 )
@@ -76,4 +77,14 @@ func TestUsersTextAddsNoMarkup(t *testing.T) {
 			t.Fatalf("%q gives\n%s\nwant\n%s", text, got, want)
 		}
 	})
+}
+
+func TestACurrencyAddsNoMarkup(t *testing.T) {
+	d := wideDiff("b")
+	d.A.Hardware.PricePerHour, d.B.Hardware.PricePerHour = run.Of(1), run.Of(2)
+	var buf bytes.Buffer
+	diffMarkdown(&buf, compare.Rules{Threshold: 5, Currency: "$", Metrics: []metric.Metric{metric.Price}}.Diff(d.A, d.B))
+	if !strings.Contains(buf.String(), `Price in \$, lower is better`) {
+		t.Error(&buf)
+	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
@@ -122,15 +123,15 @@ type (
 
 func newEffectsJSON(f *compare.Findings) effectsJSON {
 	doc := effectsJSON{Threshold: f.Threshold, Sentence: words.EffectsSentence(f), Effects: []effectJSON{}, Unrecorded: f.Unrecorded}
-	doc.Settings = setup.Mapped(f.Settings, func(s *compare.SettingEffects) rankedJSON {
+	doc.Settings = lists.Mapped(f.Settings, func(s *compare.SettingEffects) rankedJSON {
 		sentence := words.Capitalized(words.RankingHeadline(s.Rankings[0], f.Threshold)) + "."
-		return rankedJSON{s.Name, sentence, s.Narrow, setup.Mapped(s.Rankings, newRankingJSON)}
+		return rankedJSON{s.Name, sentence, s.Narrow, lists.Mapped(s.Rankings, newRankingJSON)}
 	})
 	for _, s := range f.Settings {
-		doc.Effects = append(doc.Effects, setup.Mapped(s.Steps(f.Threshold), newEffectJSON)...)
+		doc.Effects = append(doc.Effects, lists.Mapped(s.Steps(f.Threshold), newEffectJSON)...)
 	}
-	doc.Confounded = setup.Mapped(f.Confounded, func(c compare.Comparison) confoundedJSON {
-		return confoundedJSON{newComparisonJSON(&c), setup.Mapped(c.Changes, newSettingJSON), words.UnknownLabels(&c), c.NamesDiffer}
+	doc.Confounded = lists.Mapped(f.Confounded, func(c compare.Comparison) confoundedJSON {
+		return confoundedJSON{newComparisonJSON(&c), lists.Mapped(c.Changes, newSettingJSON), words.UnknownLabels(&c), c.NamesDiffer}
 	})
 	return doc
 }
@@ -146,17 +147,17 @@ func valueOrNull(label string) *string {
 func newRankingJSON(r *compare.ValueRanking) rankingJSON {
 	return rankingJSON{
 		Setups: r.Setups, Reference: valueOrNull(r.Effects[0].From),
-		Values: setup.Mapped(r.Effects, func(e *compare.Effect) valueJSON {
-			return valueJSON{valueOrNull(e.To), len(e.Pairs), setup.Mapped(e.Phases, newPhaseEffectJSON)}
+		Values: lists.Mapped(r.Effects, func(e *compare.Effect) valueJSON {
+			return valueJSON{valueOrNull(e.To), len(e.Pairs), lists.Mapped(e.Phases, newPhaseEffectJSON)}
 		}),
-		Spans: setup.Mapped(r.Spans, func(s compare.Span) spanJSON {
+		Spans: lists.Mapped(r.Spans, func(s compare.Span) spanJSON {
 			return spanJSON{newPhaseEffectJSON(*s.Phase), valueOrNull(s.From), valueOrNull(s.To), valueOrNull(s.Best), s.Decided()}
 		}),
 	}
 }
 
 func newPhaseEffectJSON(p compare.PhaseEffect) phaseEffectJSON {
-	exceptions := setup.Mapped(p.Exceptions(), func(s compare.SetupEffect) exceptionJSON {
+	exceptions := lists.Mapped(p.Exceptions(), func(s compare.SetupEffect) exceptionJSON {
 		return exceptionJSON{setup.Title(s.Run), s.Verdict, s.Percent}
 	})
 	return phaseEffectJSON{p.Phase, p.Verdict, p.Percent, p.Low, p.High, p.Pairs, p.Agreeing, p.Crossover, len(p.Setups), exceptions}
@@ -166,10 +167,10 @@ func newEffectJSON(s compare.Step) effectJSON {
 	gained, lost := s.Capacity()
 	return effectJSON{
 		settingJSON: newSettingJSON(s.Change), Warnings: listed(words.PairWarnings(s.Pairs)), Setup: s.Setup, Gained: gained, Lost: lost,
-		Summaries: setup.Mapped(s.Phases, newPhaseEffectJSON),
-		Cells: setup.Mapped(s.Cells, func(c compare.CellEffect) cellEffectJSON {
+		Summaries: lists.Mapped(s.Phases, newPhaseEffectJSON),
+		Cells: lists.Mapped(s.Cells, func(c compare.CellEffect) cellEffectJSON {
 			return cellEffectJSON{c.Key, c.Tool, c.Workload, c.Verdict, c.Percent, c.Pairs}
 		}),
-		Pairs: setup.Mapped(s.Pairs, newComparisonJSON),
+		Pairs: lists.Mapped(s.Pairs, newComparisonJSON),
 	}
 }

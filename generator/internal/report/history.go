@@ -2,8 +2,8 @@ package report
 
 import (
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
@@ -13,7 +13,7 @@ import (
 // Histories writes each setup's history.
 func Histories(doc *Document, histories []*compare.History, threshold float64) error {
 	if doc.Format == JSON {
-		return doc.json(historiesJSON{threshold, words.HistorySentence(histories), setup.Mapped(histories, newHistoryJSON)})
+		return doc.json(historiesJSON{threshold, words.HistorySentence(histories), lists.Mapped(histories, newHistoryJSON)})
 	}
 	doc.paragraph(words.HistorySentence(histories), table.Bold)
 	for _, h := range histories {
@@ -65,11 +65,11 @@ type (
 )
 
 func newHistoryJSON(h *compare.History) historyJSON {
-	entries := setup.Mapped(h.Entries, func(e compare.Entry) entryJSON {
+	entries := lists.Mapped(h.Entries, func(e compare.Entry) entryJSON {
 		entry := entryJSON{ID: e.Run.ID, Version: compare.Release(e.Run), Date: e.Run.Date, Step: newComparisonJSON(e.Step)}
-		entry.Speeds = setup.Mapped(h.Tracked, func(key run.Key) run.Number { return compare.Speed(e.Run, key) })
+		entry.Speeds = lists.Mapped(h.Tracked, func(key run.Key) run.Number { return compare.Speed(e.Run, key) })
 		if e.Step != nil {
-			entry.Changed = setup.Mapped(e.Step.Changes, newSettingJSON)
+			entry.Changed = lists.Mapped(e.Step.Changes, newSettingJSON)
 		}
 		if r := e.Regression; r != nil {
 			sentence := units.Join(" ", words.Capitalized(words.Fall(r))+".", words.Aftermath(r))

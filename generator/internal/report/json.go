@@ -2,7 +2,7 @@ package report
 
 import (
 	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/words"
 )
 
@@ -24,6 +24,6 @@ func newComparisonJSON(c *compare.Comparison) *comparisonJSON {
 	if c == nil {
 		return nil
 	}
-	summaries := setup.Mapped(c.Phases, func(p compare.PhaseChange) summaryJSON { return summaryJSON(p.Summary) })
+	summaries := lists.Mapped(c.Phases, func(p compare.PhaseChange) summaryJSON { return summaryJSON(p.Summary) })
 	return &comparisonJSON{c.A.ID, c.B.ID, summaries, c.Gained, c.Lost, c.Regression, listed(words.ComparisonWarnings(c))}
 }

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
@@ -146,7 +146,7 @@ type (
 // newPickJSON has every candidate.
 func newPickJSON(p Pick) pickJSON {
 	doc := pickJSON{Demand: p.Demand, Sentence: words.PickSentence(p.Demand, p.Candidates)}
-	doc.Candidates = setup.Mapped(p.Candidates, func(c compare.Candidate) candidateJSON { return newCandidateJSON(p.Demand, c) })
+	doc.Candidates = lists.Mapped(p.Candidates, func(c compare.Candidate) candidateJSON { return newCandidateJSON(p.Demand, c) })
 	caption, command := p.closing()
 	if next := p.Demand.WorthMeasuring(p.Candidates); next != nil {
 		doc.Next = &nextJSON{next.Run.ID, command}

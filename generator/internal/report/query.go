@@ -3,9 +3,9 @@ package report
 import (
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/view"
@@ -79,7 +79,7 @@ func QueryJSON(out *Document, tables []*query.Table) error {
 		for _, c := range t.Columns {
 			doc.Columns = append(doc.Columns, columnJSON{name, headJSON(c.Head), c.Wins, c.OfBest.Times(100)})
 		}
-		doc.Warnings = setup.AppendNew(doc.Warnings, view.QueryWarnings(t)...)
+		doc.Warnings = lists.AppendNew(doc.Warnings, view.QueryWarnings(t)...)
 	}
 	return out.json(doc)
 }
@@ -120,14 +120,14 @@ func headJSON(head query.Head) map[string]any {
 // Dimensions writes a site's dimensions, each with its first few values, or in JSON with all.
 func Dimensions(doc *Document, dimensions []*query.Dimension) error {
 	if doc.Format == JSON {
-		list := setup.Mapped(dimensions, func(dim *query.Dimension) dimensionJSON { return dimensionJSON{dim.Name, dim.Keys()} })
+		list := lists.Mapped(dimensions, func(dim *query.Dimension) dimensionJSON { return dimensionJSON{dim.Name, dim.Keys()} })
 		return doc.json(map[string]any{"dimensions": append(list, dimensionJSON{query.Cell, []string{}})})
 	}
 	const shown, longest = 4, 40
 	t := &table.Table{Caption: "Dimensions", Head: []table.Cell{{Text: "Dimension"}, {Text: "Count"}, {Text: "Values", Left: true}}}
 	for _, dim := range dimensions {
 		keys := dim.Keys()
-		first := setup.Mapped(keys[:min(shown, len(keys))], func(key string) string { return units.CutEnd(key, longest) })
+		first := lists.Mapped(keys[:min(shown, len(keys))], func(key string) string { return units.CutEnd(key, longest) })
 		if len(keys) > shown {
 			first = append(first, "…")
 		}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/runner/measure"
 	"benchsite/generator/internal/runner/progress"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -24,7 +24,7 @@ const sharedCacheCaveat = "Some cells would need more KV cache than the server i
 // warn adds a caveat to the run, once.
 func (s *session) warn(caveat string) {
 	if caveat != "" {
-		s.result.Warnings = setup.AppendNew(s.result.Warnings, caveat)
+		s.result.Warnings = lists.AppendNew(s.result.Warnings, caveat)
 	}
 }
 

@@ -11,5 +11,5 @@
 //  4. It measures each cell (measure), saves run.json, and shows where it
 //     stands (progress).
 //
-// It imports its own sub-packages, config, launch, mask, run, setup, slug, text and units.
+// It imports its own sub-packages, config, launch and shared packages.
 package runner

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 )
 
@@ -156,7 +157,7 @@ func (s Setting) compare(other Setting) int {
 		}
 		return len(Dimensions)
 	}
-	return cmp.Or(place(s)-place(other), OneIf(s.Group == GroupLaunch)-OneIf(other.Group == GroupLaunch), cmp.Compare(s.Name, other.Name))
+	return cmp.Or(place(s)-place(other), lists.OneIf(s.Group == GroupLaunch)-lists.OneIf(other.Group == GroupLaunch), cmp.Compare(s.Name, other.Name))
 }
 
 func (d *Difference) changed(name string) bool {

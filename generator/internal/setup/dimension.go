@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
@@ -177,7 +178,7 @@ func (d Dimension) Compare(a, b string) int {
 	if errA == nil && errB == nil {
 		return cmp.Compare(x, y)
 	}
-	return cmp.Or(OneIf(errA != nil)-OneIf(errB != nil), CompareText(a, b))
+	return cmp.Or(lists.OneIf(errA != nil)-lists.OneIf(errB != nil), CompareText(a, b))
 }
 
 // CompareText orders names as a reader would: "qwen3-8b" before "Qwen3-14B".

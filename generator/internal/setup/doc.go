@@ -5,5 +5,5 @@
 // A setup is a list of settings. Those that every run can have are rows of
 // [Dimensions]; launch flags and the owner's own settings need no row.
 //
-// It imports run, text and units.
+// It imports lists, run, text and units.
 package setup

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
@@ -72,7 +73,7 @@ func Labels(runs []*run.Run) []string {
 	}
 	parts := make(map[*run.Run][]string, len(runs))
 	telling := slices.DeleteFunc(Telling(runs), func(d Dimension) bool { return d.Name == "label" })
-	for _, alike := range Grouped(runs, func(r *run.Run) string { return cmp.Or(r.Label, r.Title) }) {
+	for _, alike := range lists.Grouped(runs, func(r *run.Run) string { return cmp.Or(r.Label, r.Title) }) {
 		tellApart(alike, telling, parts)
 	}
 	labels, places := make([]string, len(runs)), make([]int, len(runs))
@@ -83,7 +84,7 @@ func Labels(runs []*run.Run) []string {
 		}
 		labels[i], places[i] = strings.Join(said, " · "), i
 	}
-	for _, alike := range Grouped(places, func(i int) string { return labels[i] }) {
+	for _, alike := range lists.Grouped(places, func(i int) string { return labels[i] }) {
 		if label := labels[alike[0]]; label == "" || len(alike) > 1 {
 			ids := make([]string, len(alike))
 			for j, i := range alike {
@@ -113,7 +114,7 @@ func tellApart(runs []*run.Run, telling []Dimension, parts map[*run.Run][]string
 			parts[r] = append(kept, text)
 		}
 	}
-	for _, alike := range Grouped(runs, func(r *run.Run) string { return d.Of(r).Key }) {
+	for _, alike := range lists.Grouped(runs, func(r *run.Run) string { return d.Of(r).Key }) {
 		tellApart(alike, telling[i+1:], parts)
 	}
 }

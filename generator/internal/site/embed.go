@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/markup"
-	"benchsite/generator/internal/setup"
 )
 
 // An embedKind is one of the things that Markdown can call for by name.
@@ -81,7 +81,7 @@ func (e *embedder) fillOne(call *markup.Embed) (err error) {
 }
 
 func embedUsage(names ...string) string {
-	forms := setup.Mapped(names, func(name string) string { return "{{< " + name + " " + embedKinds[name].usage + " >}}" })
+	forms := lists.Mapped(names, func(name string) string { return "{{< " + name + " " + embedKinds[name].usage + " >}}" })
 	return "write " + strings.Join(forms, " or ")
 }
 

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"sync"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 )
 
 const explorePath = "explore/index.html"
@@ -81,9 +81,9 @@ func newExplorer(data *query.Data, currency string) *explorer {
 		}
 	}
 	places := slices.Sorted(maps.Keys(offered))
-	e.metrics = setup.Mapped(places, func(n int) metric.Metric { return metric.All[n].In(currency) })
+	e.metrics = lists.Mapped(places, func(n int) metric.Metric { return metric.All[n].In(currency) })
 	for i, has := range ofRun {
-		e.ofRun[i] = setup.Mapped(has, func(n int) int { return slices.Index(places, n) })
+		e.ofRun[i] = lists.Mapped(has, func(n int) int { return slices.Index(places, n) })
 	}
 	file, size := 0, 0
 	for _, cells := range e.cells {
@@ -115,7 +115,7 @@ func (e *explorer) index() any {
 	}
 	var aspects []any
 	for _, a := range query.Aspects {
-		aspects = append(aspects, map[string]any{"dimensions": a.Dimensions, "texts": setup.Mapped(e.Kinds, a.Of)})
+		aspects = append(aspects, map[string]any{"dimensions": a.Dimensions, "texts": lists.Mapped(e.Kinds, a.Of)})
 	}
 	var first []string
 	if panels, err := e.Overview(query.Query{}); err == nil {

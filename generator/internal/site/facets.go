@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
@@ -49,9 +50,9 @@ func processor(r *run.Run) setup.Name {
 
 // group sorts runs into the facet's groups, each under its commonest spelling.
 func (f *facet) group(runs []*run.Run, nameOf func(*run.Run) setup.Name) *facet {
-	names := setup.Commonest(setup.Mapped(runs, nameOf))
+	names := setup.Commonest(lists.Mapped(runs, nameOf))
 	f.groupOf = make(map[*run.Run]*group, len(runs))
-	for _, alike := range setup.Grouped(runs, func(r *run.Run) string { return nameOf(r).Key }) {
+	for _, alike := range lists.Grouped(runs, func(r *run.Run) string { return nameOf(r).Key }) {
 		if g := (&group{names[nameOf(alike[0]).Key], alike}); g.Key != "" {
 			f.groups = append(f.groups, g)
 			for _, r := range alike {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/words"
@@ -89,7 +90,7 @@ func (s *Site) runEntries() []atomEntry {
 		*run.Run
 		at time.Time
 	}
-	runs := setup.Mapped(s.Runs, func(r *run.Run) dated { return dated{r, measuredAt(r)} })
+	runs := lists.Mapped(s.Runs, func(r *run.Run) dated { return dated{r, measuredAt(r)} })
 	slices.SortStableFunc(runs, func(a, b dated) int { return b.at.Compare(a.at) })
 	links := s.links(s.Config.BaseURL)
 	var entries []atomEntry

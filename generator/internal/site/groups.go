@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -99,7 +100,7 @@ func (s *Site) fillGroupsPage(p *page, f *facet, part pager) {
 
 // someOf names the first few of groups.
 func someOf(groups []*group) string {
-	labels := setup.Mapped(groups, func(g *group) string { return g.Label })
+	labels := lists.Mapped(groups, func(g *group) string { return g.Label })
 	return cmp.Or(units.Some(labels, 2), units.Missing)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"benchsite/generator/internal/compare"
 	"benchsite/generator/internal/export"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -69,7 +70,7 @@ func (s *Site) planHomeData(cells []compare.SharedCell, first run.Key, entries f
 			view.Entry
 			Tags []string `json:"tags,omitempty"`
 		}
-		runs := setup.Mapped(s.Runs, func(r *run.Run) listed { return listed{entries()(r), r.Tags} })
+		runs := lists.Mapped(s.Runs, func(r *run.Run) listed { return listed{entries()(r), r.Tags} })
 		sets, setOf := cellSets(cells, len(s.Runs))
 		return writeDataScript(buf, "runs", struct {
 			Runs      []listed        `json:"runs"`
@@ -117,7 +118,7 @@ func (s *Site) readings(cell run.Key) [][2]any {
 		switch m := compare.Find(r, cell); {
 		case m == nil:
 		case m.Status == run.Valid:
-			figures := setup.Mapped(view.ListedMetrics, func(listed metric.Metric) run.Number { return listed.Of(r, m) })
+			figures := lists.Mapped(view.ListedMetrics, func(listed metric.Metric) run.Number { return listed.Of(r, m) })
 			readings = append(readings, [2]any{r.ID, figures})
 		default:
 			readings = append(readings, [2]any{r.ID, view.WhyApart(m)})

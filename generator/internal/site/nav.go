@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/lists"
 )
 
 // mostArticlesInNav keeps the navigation short. Every page repeats it, so
@@ -33,7 +33,7 @@ func (s *Site) addArticlesToNav(articles []*article) {
 		path = "all-" + path
 	}
 	s.addPage(path, "page.html", func(p *page) error {
-		escaped := setup.Mapped(links, func(l link) link { return link{l.Title, escapePath(l.Path)} })
+		escaped := lists.Mapped(links, func(l link) link { return link{l.Title, escapePath(l.Path)} })
 		list := &article{Body: "<ul>" + p.List(escaped) + "</ul>"}
 		list.Title = title
 		p.Title, p.Data = title, list

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/theme"
 )
 
@@ -52,7 +52,7 @@ func (s *Site) newPage(path, templateName string) *page {
 }
 
 // addScripts has the page load scripts of the theme, each once.
-func (p *page) addScripts(names ...string) { p.scripts = setup.AppendNew(p.scripts, names...) }
+func (p *page) addScripts(names ...string) { p.scripts = lists.AppendNew(p.scripts, names...) }
 
 // rootFrom returns the relative way from a file to the site's root.
 func rootFrom(path string) string { return strings.Repeat("../", strings.Count(path, "/")) }

@@ -6,9 +6,9 @@ import (
 
 	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/words"
 )
 
@@ -40,7 +40,7 @@ func diffCharts(d *compare.Difference, grids []compare.Grid) []*chart.Chart {
 	}
 	for i := range grids {
 		if g := &grids[i]; len(g.Loads) == 1 && !g.List && onlyDepthVaries(g.Rows) {
-			cells := setup.Mapped(g.Rows, func(row compare.GridRow) *compare.Cell { return row.First })
+			cells := lists.Mapped(g.Rows, func(row compare.GridRow) *compare.Cell { return row.First })
 			lines := linePair(d, cells, "", 0)
 			lines[0].Style = greyStyle
 			add(g, againstContext(lines, metric.Total))

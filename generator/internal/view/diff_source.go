@@ -2,6 +2,7 @@ package view
 
 import (
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -56,7 +57,7 @@ func NewDiffRules(rules compare.Rules) *DiffRules {
 }
 
 func metricNames(metrics []metric.Metric) []string {
-	return setup.Mapped(metrics, func(m metric.Metric) string { return m.Name })
+	return lists.Mapped(metrics, func(m metric.Metric) string { return m.Name })
 }
 
 // A DiffSource is what a browser needs of a run to compare it with another.
@@ -119,7 +120,7 @@ func NewDiffSource(r *run.Run) *DiffSource {
 		ID: r.ID, Aliases: r.Aliases, Title: side.Title, Line: side.Line, Name: compare.ShortName(r), Variant: r.Variant,
 		Family: setup.Family(r), Unlisted: setup.Unlisted(r), Baseline: r.Baseline, Tool: r.Tool.Name, MaxOutput: r.Method.MaxOutput, KVBudget: r.Method.KVBudget,
 		Own: r.Settings, Launch: r.Launch.Settings, Extra: r.Extra, Attempts: r.FailedAttempts,
-		Metrics: setup.Mapped(metrics, func(m *metric.Metric) string { return m.Name }), Cells: make([]sourceCell, len(r.Measurements)),
+		Metrics: lists.Mapped(metrics, func(m *metric.Metric) string { return m.Name }), Cells: make([]sourceCell, len(r.Measurements)),
 	}
 	if at, ok := compare.Time(r); ok {
 		source.Time = new(at.Unix())
@@ -131,7 +132,7 @@ func NewDiffSource(r *run.Run) *DiffSource {
 		}
 	}
 	each := func(m *run.Measurement, of func(*metric.Metric, *run.Run, *run.Measurement) run.Number) numbers {
-		return setup.Mapped(metrics, func(measure *metric.Metric) run.Number { return of(measure, r, m) })
+		return lists.Mapped(metrics, func(measure *metric.Metric) run.Number { return of(measure, r, m) })
 	}
 	for i := range r.Measurements {
 		m := &r.Measurements[i]

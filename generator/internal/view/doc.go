@@ -2,6 +2,5 @@
 // tables and charts, with every number already written out. Templates arrange
 // these and compute nothing.
 //
-// It does no I/O, and imports compare, query, words and chart, and the shared
-// run, metric, setup, table, text and units.
+// It does no I/O, and imports chart, compare, query, words and shared packages.
 package view

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
@@ -222,7 +223,7 @@ func pairsTable(caption string, pairs []*compare.Comparison, links *Links) *tabl
 		})
 	}
 	if links != nil {
-		firsts := setup.Mapped(pairs, func(c *compare.Comparison) *run.Run { return c.A })
+		firsts := lists.Mapped(pairs, func(c *compare.Comparison) *run.Run { return c.A })
 		for i, label := range setup.Labels(firsts) {
 			t.Body[i][0].Text, t.Body[i][0].Href = label, links.Diff(pairs[i].A, pairs[i].B)
 		}

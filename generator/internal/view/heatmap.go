@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -28,7 +28,7 @@ func (s *Section) heatMaps(r *run.Run, g *Grid, metrics []metric.Metric) []Panel
 			s.listReason(places[len(places)-1])
 		}
 	}
-	return setup.Mapped(metrics, func(measure metric.Metric) Panel {
+	return lists.Mapped(metrics, func(measure metric.Metric) Panel {
 		heat, note := HeatScale(r, g.Cells, measure), noteUnder(r, g.Cells, measure)
 		t := &table.Table{Caption: s.Title + ": " + measure.Title, Class: "matrix", Head: head, Height: len(g.Rows)}
 		t.At = func(row, column int) table.Cell {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -152,7 +153,7 @@ func measurementTable(caption string, cells []*run.Measurement, groups ...[]colu
 	})
 	return &table.Table{
 		Caption: caption, Class: "sortable dense", Height: len(cells),
-		Head: setup.Mapped(columns, func(c column) table.Cell { return table.Cell{Text: c.title, Left: c.left} }),
+		Head: lists.Mapped(columns, func(c column) table.Cell { return table.Cell{Text: c.title, Left: c.left} }),
 		At: func(row, i int) table.Cell {
 			m, c := cells[row], &columns[i]
 			cell := table.Cell{Text: cmp.Or(c.text(m), units.Missing), Left: c.left}

@@ -6,9 +6,9 @@ import (
 
 	"benchsite/generator/internal/chart"
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/words"
 )
@@ -155,11 +155,11 @@ func (o *Overlayer) lines(runs []*run.Run, least int, wanted func(*run.Measureme
 // curvesOf sorts a run's cells into those that a line may join.
 // Workloads share a line unless two were measured at one place.
 func curvesOf(cells []*run.Measurement) (curves [][]*run.Measurement) {
-	for _, alike := range setup.Grouped(cells, func(m *run.Measurement) [2]string { return [2]string{m.Tool, newTokens(m)} }) {
-		if len(setup.Grouped(alike, func(m *run.Measurement) run.Key { return m.Key })) == len(alike) {
+	for _, alike := range lists.Grouped(cells, func(m *run.Measurement) [2]string { return [2]string{m.Tool, newTokens(m)} }) {
+		if len(lists.Grouped(alike, func(m *run.Measurement) run.Key { return m.Key })) == len(alike) {
 			curves = append(curves, alike)
 		} else {
-			curves = append(curves, setup.Grouped(alike, func(m *run.Measurement) string { return m.Workload })...)
+			curves = append(curves, lists.Grouped(alike, func(m *run.Measurement) string { return m.Workload })...)
 		}
 	}
 	return curves

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/words"
@@ -94,7 +95,7 @@ func NewPickData(runs []*run.Run, currency string, name func(*run.Run) string) *
 	data := &PickData{
 		Models: map[string]string{}, GPUs: map[string]string{}, Runs: make([]pickRun, len(runs)),
 		Phrases: words.PickPhrases, Percentiles: compare.Percentiles, LeastCompleted: compare.LeastCompleted,
-		Figures: setup.Mapped(pickFigures, func(f pickFigure) string { return f.name }),
+		Figures: lists.Mapped(pickFigures, func(f pickFigure) string { return f.name }),
 	}
 	shapes := map[identity]int{}
 	write := func(cells []*run.Measurement, further *numbers) numbers {

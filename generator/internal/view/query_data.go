@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -18,7 +18,7 @@ import (
 // the title in a first column, for one table among several.
 func QueryData(t *query.Table, titled bool) *table.Table {
 	w := newQueryWriter(t, QueryOptions{})
-	out, dimensions := &table.Table{}, setup.AppendNew(slices.Clone(t.RowAxis), t.Split...)
+	out, dimensions := &table.Table{}, lists.AppendNew(slices.Clone(t.RowAxis), t.Split...)
 	for _, dim := range dimensions {
 		out.Head = append(out.Head, table.Cell{Text: dim.Name})
 	}

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/words"
 )
@@ -36,12 +36,12 @@ func (w *queryWriter) shared() string {
 	for _, c := range w.Alike {
 		parts = append(parts, strings.Split(c.Value().Said, " · ")...)
 	}
-	return units.Join(" · ", setup.AppendNew(nil, parts...)...) // A run's label may begin with its model.
+	return units.Join(" · ", lists.AppendNew(nil, parts...)...) // A run's label may begin with its model.
 }
 
 // inSentence names dimensions as a query does: "backend and hipblaslt".
 func inSentence(dimensions []*query.Dimension) string {
-	return words.And(setup.Mapped(dimensions, func(dim *query.Dimension) string { return strings.TrimPrefix(dim.Name, "settings.") }))
+	return words.And(lists.Mapped(dimensions, func(dim *query.Dimension) string { return strings.TrimPrefix(dim.Name, "settings.") }))
 }
 
 func (w *queryWriter) notes() []string {
@@ -82,7 +82,7 @@ func (w *queryWriter) warnings(rows, columns string) []string {
 // describeDifference names a dimension with its values, if they are few and short.
 func describeDifference(d query.Difference) string {
 	const most, longest = 3, 60
-	labels := setup.Mapped(d.Shown, func(v query.Value) string { return v.Label })
+	labels := lists.Mapped(d.Shown, func(v query.Value) string { return v.Label })
 	values := strings.Join(labels, ", ")
 	if len(labels) > most || utf8.RuneCountInString(values) > longest {
 		values = units.Count(len(labels), "value")

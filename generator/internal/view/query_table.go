@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -131,7 +131,7 @@ func isCell(c query.Coordinate) bool { return c.Name == query.Cell }
 
 // axisLabel names an axis: "Backend, hipblaslt".
 func axisLabel(axis []*query.Dimension) string {
-	return strings.Join(setup.Mapped(axis, func(dim *query.Dimension) string { return dim.Label }), ", ")
+	return strings.Join(lists.Mapped(axis, func(dim *query.Dimension) string { return dim.Label }), ", ")
 }
 
 func (w *queryWriter) columnName(i int) string {

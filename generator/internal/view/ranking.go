@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -178,7 +179,7 @@ func MixedTools(places []compare.Place) string {
 	var tools []string
 	for _, place := range places {
 		if tool := place.Run.Tool.Name; tool != "" {
-			tools = setup.AppendNew(tools, tool)
+			tools = lists.AppendNew(tools, tool)
 		}
 	}
 	if len(tools) < 2 {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/chart"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -125,7 +125,7 @@ func RunTitle(r *run.Run) string {
 // Failures returns the reasons of a run's failed attempts, each once with its count.
 func Failures(r *run.Run) []string {
 	var failures []string
-	for _, same := range setup.Grouped(r.FailedAttempts, func(a run.Attempt) string { return a.Reason }) {
+	for _, same := range lists.Grouped(r.FailedAttempts, func(a run.Attempt) string { return a.Reason }) {
 		reason := cmp.Or(same[0].Reason, "No reason was recorded")
 		if len(same) > 1 {
 			reason += " (" + units.Count(len(same), "attempt") + ")"

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 )
@@ -82,7 +82,7 @@ func (s *Section) figure(r *run.Run, m *run.Measurement, measure *metric.Metric)
 // listReason numbers the reason of a cell, which may be nil, if a table will point to it.
 func (s *Section) listReason(m *run.Measurement) {
 	if m != nil && m.Reason != "" && m.Status != run.Valid && m.Status != run.OverCapacity {
-		s.Reasons = setup.AppendNew(s.Reasons, m.Reason)
+		s.Reasons = lists.AppendNew(s.Reasons, m.Reason)
 	}
 }
 

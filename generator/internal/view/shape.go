@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/words"
 )
@@ -79,7 +79,7 @@ func prefillShape(g *Grid) string {
 	if len(g.Rows) > mostListed {
 		return "prefill at " + units.Count(len(g.Rows), "context") + " (" + contextRange(g) + ")"
 	}
-	contexts := setup.Mapped(g.Rows, func(row run.Key) string { return units.Tokens(row.Context) })
+	contexts := lists.Mapped(g.Rows, func(row run.Key) string { return units.Tokens(row.Context) })
 	return "prefill at " + units.Join(", ", slices.Compact(contexts)...)
 }
 

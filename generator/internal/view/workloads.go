@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/table"
 	"benchsite/generator/internal/units"
 	"benchsite/generator/internal/words"
@@ -26,7 +26,7 @@ func groupWorkloads(grids []*Grid) []*workloads {
 		byRate bool
 	}
 	var groups []*workloads
-	for _, alike := range setup.Grouped(grids, func(g *Grid) kind { return kind{g.Phase, g.Tool, g.ByRate} }) {
+	for _, alike := range lists.Grouped(grids, func(g *Grid) kind { return kind{g.Phase, g.Tool, g.ByRate} }) {
 		w := &workloads{grids: alike}
 		for _, g := range alike {
 			w.cells = append(w.cells, g.Cells...)
@@ -93,7 +93,7 @@ func (w *workloads) panel(r *run.Run, s *Section, measure metric.Metric) Panel {
 	acceptance := acceptanceOf(r, w.cells)
 	showsAcceptance := isSpeed(measure) && acceptance.Measured(r, w.cells)
 	for _, key := range w.keys {
-		like := setup.Mapped(w.grids, func(g *Grid) *run.Measurement { return g.At(key, key) })
+		like := lists.Mapped(w.grids, func(g *Grid) *run.Measurement { return g.At(key, key) })
 		heat, row := HeatScale(r, like, measure), t.NewRow(table.Cell{Text: units.Load(key), Note: "at " + words.Lengths(key)})
 		for _, m := range like {
 			cell := s.shaded(r, m, &measure, heat)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -24,11 +25,11 @@ func Lengths(k run.Key) string {
 }
 
 // Value writes a setting's value, which is empty for a flag that is not set.
-func Value(label string) string { return cmp.Or(label, "not set") }
+func Value(label string) string { return cmp.Or(setup.Short(label), "not set") }
 
 // SettingChanges lists what changed: "block-size not set → 32; Engine version 1 → 2".
 func SettingChanges(changes []setup.Pair) string {
-	return strings.Join(setup.Mapped(changes, func(p setup.Pair) string { return p.Label + " " + Value(p.A) + " → " + Value(p.B) }), "; ")
+	return strings.Join(lists.Mapped(changes, func(p setup.Pair) string { return p.Label + " " + Value(p.A) + " → " + Value(p.B) }), "; ")
 }
 
 // Comparison sums a comparison up: "decode −7.2% over 22 cells, 3 cells lost".
@@ -36,7 +37,7 @@ func Comparison(c *compare.Comparison) string {
 	if compare.Failed(c.B) {
 		return "failed: " + AttemptReason(c.B)
 	}
-	parts := setup.Mapped(slices.Concat(c.Phases, c.Others), phaseChange)
+	parts := lists.Mapped(slices.Concat(c.Phases, c.Others), phaseChange)
 	slower := slices.ContainsFunc(c.Phases, func(p compare.PhaseChange) bool { return p.Verdict == compare.Slower })
 	if worst, ok := c.Worst.Get(); ok && !slower {
 		parts = append(parts, phaseName(c.WorstCell.Phase)+" "+units.Change(worst)+" with "+units.Cell(c.WorstCell))
@@ -103,12 +104,12 @@ func PairWarnings(comparisons []*compare.Comparison) []string {
 	const most = 6
 	var list []string
 	for _, c := range comparisons {
-		list = setup.AppendNew(list, ComparisonWarnings(c)...)
+		list = lists.AppendNew(list, ComparisonWarnings(c)...)
 		if !setup.HasLaunch(c.A) || !setup.HasLaunch(c.B) {
-			list = setup.AppendNew(list, "These runs record no launch settings, so more than is listed may have changed between them.")
+			list = lists.AppendNew(list, "These runs record no launch settings, so more than is listed may have changed between them.")
 		}
 		if slices.ContainsFunc(c.A.Measurements, followsRate) {
-			list = setup.AppendNew(list, say("rate"))
+			list = lists.AppendNew(list, say("rate"))
 		}
 		if len(list) >= most {
 			return list[:most]
@@ -142,5 +143,5 @@ func Confounded(c *compare.Comparison) string {
 
 // UnknownLabels names the settings of which it is not known whether they changed.
 func UnknownLabels(c *compare.Comparison) []string {
-	return setup.Mapped(c.Unknown, func(p setup.Pair) string { return p.Label })
+	return lists.Mapped(c.Unknown, func(p setup.Pair) string { return p.Label })
 }

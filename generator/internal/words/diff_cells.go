@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -74,7 +74,7 @@ func DiffShift(s compare.Shift) (most, loads, why string) {
 		if failed.Status == run.Error {
 			reason = units.Join(": ", reason, failed.Reason)
 		}
-		causes = setup.AppendNew(causes, reason)
+		causes = lists.AppendNew(causes, reason)
 	}
 	return diffLoads(" → ", s.MostA, s.MostB), Capitalized(string(s.Verdict)) + ": " + diffLoads(", ", s.Cells...), strings.Join(causes, "; ")
 }

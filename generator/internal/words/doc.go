@@ -2,5 +2,5 @@
 // warnings and notes of diffs, effects, histories and picks. Pages, terminals,
 // Markdown and JSON all say the same, as they all ask here.
 //
-// It imports compare, run, metric, setup, text and units.
+// It imports compare and shared packages.
 package words

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -111,7 +112,7 @@ func spanClause(r *compare.ValueRanking, span compare.Span, threshold float64) s
 
 // EffectSentences says what a change did in each phase.
 func EffectSentences(e *compare.Effect, threshold float64) []string {
-	return setup.Mapped(e.Phases, func(p compare.PhaseEffect) string {
+	return lists.Mapped(e.Phases, func(p compare.PhaseEffect) string {
 		clause := phaseClause(&p, withValue(e.From), withValue(e.To), threshold)
 		return units.Join(" ", Capitalized(clause)+".", exceptions(&p), extremes(&p))
 	})
@@ -149,7 +150,7 @@ func amount(percent float64) string {
 }
 
 func setupsWith(p *compare.PhaseEffect, verdict compare.Verdict) int {
-	return setup.Count(p.Setups, func(s compare.SetupEffect) bool { return s.Verdict == verdict })
+	return lists.Count(p.Setups, func(s compare.SetupEffect) bool { return s.Verdict == verdict })
 }
 
 func support(p *compare.PhaseEffect) string {
@@ -239,8 +240,8 @@ func Capacity(e *compare.Effect) string {
 	if len(e.Pairs) == 1 {
 		return cellsMoved(e.Pairs[0], " and ")
 	}
-	gained := setup.Count(e.Pairs, func(c *compare.Comparison) bool { return c.Gained > 0 })
-	lost := setup.Count(e.Pairs, func(c *compare.Comparison) bool { return c.Lost > 0 })
+	gained := lists.Count(e.Pairs, func(c *compare.Comparison) bool { return c.Gained > 0 })
+	lost := lists.Count(e.Pairs, func(c *compare.Comparison) bool { return c.Lost > 0 })
 	in := func(n int, how string) string {
 		return unlessZero(n, "cells "+how+" in "+units.Int(n)+" of "+units.Count(len(e.Pairs), "pair"))
 	}

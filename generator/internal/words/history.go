@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
@@ -27,7 +28,7 @@ func HistorySentence(histories []*compare.History) string {
 	for _, h := range histories {
 		for _, r := range h.Regressions() {
 			all++
-			recovered += setup.OneIf(r.Recovered)
+			recovered += lists.OneIf(r.Recovered)
 		}
 	}
 	text := " in the history of " + units.Count(len(histories), "setup")
@@ -44,7 +45,7 @@ func HistorySentence(histories []*compare.History) string {
 
 // HistoryWarnings returns the reasons to doubt that entries of a history can be compared.
 func HistoryWarnings(entries []compare.Entry) []string {
-	steps := setup.Mapped(entries, func(e compare.Entry) *compare.Comparison { return e.Step })
+	steps := lists.Mapped(entries, func(e compare.Entry) *compare.Comparison { return e.Step })
 	return PairWarnings(slices.DeleteFunc(steps, func(step *compare.Comparison) bool { return step == nil }))
 }
 
@@ -68,15 +69,8 @@ func Day(r *run.Run) string {
 	return day
 }
 
-// Release returns a run's version or build, with a commit as short as git shows it.
-func Release(r *run.Run) string {
-	const commit, short = 40, 7
-	release := compare.Release(r)
-	if len(release) == commit && strings.Trim(release, "0123456789abcdef") == "" {
-		return release[:short]
-	}
-	return release
-}
+// Release returns a run's version or build, with a commit cut short.
+func Release(r *run.Run) string { return setup.Short(compare.Release(r)) }
 
 // moment names a run of a history by what tells it from another: its version, day or time.
 func moment(r, other *run.Run) string {

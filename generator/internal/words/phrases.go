@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/units"
 )
 
@@ -78,7 +78,7 @@ func firstFew(list []string) string {
 // fewOf lists the first few of some items, and counts the rest.
 func fewOf[T any](items []T, name func(T) string) string {
 	const most = 4
-	names := setup.Mapped(items[:min(len(items), most)], name)
+	names := lists.Mapped(items[:min(len(items), most)], name)
 	if len(items) > most {
 		names = append(names, units.Int(len(items)-most)+" more")
 	}

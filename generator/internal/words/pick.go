@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/compare"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/units"
 )
 
@@ -86,7 +86,7 @@ func PickSentence(d compare.Demand, candidates []compare.Candidate) string {
 	if d.Percentile > 0 {
 		demand = append(demand, pickPhrase("bound.tail", strconv.Itoa(d.Percentile)))
 	}
-	meeting := setup.Count(candidates, func(c compare.Candidate) bool { return c.Fit == compare.FitMeets })
+	meeting := lists.Count(candidates, func(c compare.Candidate) bool { return c.Fit == compare.FitMeets })
 	key := [...]string{"answer.none", "answer.one", "answer.many"}[min(meeting, 2)]
 	return pickPhrase(key, units.Int(meeting), units.Count(len(candidates), "setup"), strings.Join(demand, ", "))
 }
