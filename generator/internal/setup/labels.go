@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
@@ -90,6 +91,9 @@ func Labels(runs []*run.Run) []string {
 			for j, i := range alike {
 				ids[j] = runs[i].ID
 			}
+			if label != "" {
+				ids = withoutSharedStart(ids)
+			}
 			for j, words := range tellingWords(ids) {
 				labels[alike[j]] = strings.TrimPrefix(label+" · "+words, " · ")
 			}
@@ -117,6 +121,19 @@ func tellApart(runs []*run.Run, telling []Dimension, parts map[*run.Run][]string
 	for _, alike := range lists.Grouped(runs, func(r *run.Run) string { return d.Of(r).Key }) {
 		tellApart(alike, telling[i+1:], parts)
 	}
+}
+
+// withoutSharedStart drops the first words of ids as long as they all have them,
+// and each is left with a word of its own: "run1" and "run2", but "run-1" and "run-2".
+func withoutSharedStart(ids []string) []string {
+	first, _, _ := strings.Cut(ids[0], "-")
+	rests := lists.Mapped(ids, func(id string) string { return strings.TrimPrefix(id, first+"-") })
+	for i, rest := range rests {
+		if rest == ids[i] || !strings.ContainsFunc(rest, unicode.IsLetter) {
+			return ids
+		}
+	}
+	return withoutSharedStart(rests)
 }
 
 // tellingWords shortens distinct ids to the parts that keep them distinct. Long

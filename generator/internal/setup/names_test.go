@@ -118,8 +118,12 @@ func TestLabels(t *testing.T) {
 	got := Labels([]*run.Run{
 		setup("a", "vllm", "0.9", "seqs=8"), setup("b", "vLLM", "0.9", "eager=true", "seqs=8"), setup("c", "vllm", "0.10", "seqs=4"),
 		setup("d", "sglang", "1", "tp=1"), setup("e", "sglang", "1", "tp=2"), setup("f", "sglang", "1", "tp=2"), titled,
+		setup("tgi-m-run1", "tgi", "1"), setup("tgi-m-run2", "tgi", "1"), setup("mlx-run-1", "mlx", "1"), setup("mlx-run-2", "mlx", "1"),
 	})
-	want := []string{"vLLM 0.9 · no eager", "vLLM 0.9 · eager", "vLLM 0.10", "SGLang · tp 1", "SGLang · tp 2 · e", "SGLang · tp 2 · f", "Mine"}
+	want := []string{
+		"vLLM 0.9 · no eager", "vLLM 0.9 · eager", "vLLM 0.10", "SGLang · tp 1", "SGLang · tp 2 · e", "SGLang · tp 2 · f", "Mine",
+		"TGI · run1", "TGI · run2", "MLX · run-1", "MLX · run-2",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}

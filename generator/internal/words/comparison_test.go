@@ -38,7 +38,7 @@ func TestEachReasonOfAConfoundedPairStandsAlone(t *testing.T) {
 
 func TestACommitIsCutShortInAChange(t *testing.T) {
 	change := setup.Pair{Label: "Build", A: strings.Repeat("ab12", 10), B: strings.Repeat("cd34", 10)}
-	if got := SettingChanges([]setup.Pair{change}); got != "Build ab12ab12 → cd34cd34" {
+	if got := words.SettingChanges([]setup.Pair{change}); got != "Build ab12ab12 → cd34cd34" {
 		t.Error(got)
 	}
 }
