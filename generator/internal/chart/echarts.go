@@ -106,15 +106,13 @@ func (c *Chart) writeDatum(p *pen, point Point) {
 		p.write(" · ")
 		p.write(inJSON.Replace(point.Label))
 	}
-	x, label := point.X, ""
+	x, label := coarse(point.X), c.X.Figure
 	if c.X.Label != nil || c.X.Log {
-		label = c.X.label(x)
-	} else {
-		x, label = coarse(x), c.X.Figure(x)
+		x, label = point.X, c.X.label
 	}
 	p.number(`","value":[`, x)
 	p.number(",", coarse(point.Y))
-	p.write(`,"` + inJSON.Replace(label) + `"`)
+	p.write(`,"` + inJSON.Replace(label(point.X)) + `"`)
 	if point.Marked {
 		p.write(",1")
 	}
