@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"testing"
+	"time"
 
 	"benchsite/generator"
 	"benchsite/internal/browser"
@@ -58,6 +59,7 @@ func BenchmarkFilter(b *testing.B) {
 		for _, page := range pages {
 			tab.Open(address + page.path)
 			tab.Wait(`document.querySelector("` + page.part + `").ariaBusy === "false"`)
+			time.Sleep(2 * time.Second) // A reader looks first, and a new browser is still starting.
 			for _, input := range page.inputs {
 				times[page.name] = append(times[page.name], browser.Eval[float64](tab, fmt.Sprintf(timeInput, page.part, input[0], input[1])))
 			}

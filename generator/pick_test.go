@@ -270,3 +270,16 @@ func TestCapacityTableFollowsTheChosenSpeed(t *testing.T) {
 		}
 	}
 }
+
+func TestThePickPageHasEveryRunOfALargeSite(t *testing.T) {
+	const runs = 510
+	tab, random, dir, site := browser.New(t), rand.New(rand.NewPCG(7, 7)), t.TempDir(), filetree.Tree{}
+	for i := range runs {
+		site[fmt.Sprintf("results/ragged-%d.json", i)] = raggedRun(t, random)
+	}
+	filetree.Write(t, dir, site)
+	tab.Open(browser.FileURL(buildStrictly(t, dir), "pick/index.html"))
+	if got := browser.Eval[int](tab, `loadData("pick").then((data) => new Set(data.runs.map(({id}) => id)).size)`); got != runs {
+		t.Errorf("the page has %d runs", got)
+	}
+}

@@ -21,7 +21,7 @@ const (
 	mostColumns = 24
 	mostRows    = 100
 	// mostPlaces bounds the figures of all panels together.
-	mostPlaces = 4000
+	mostPlaces = 3600
 )
 
 // Overview chooses tables for what a query's filters leave, and gives them its other words.

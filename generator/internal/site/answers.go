@@ -2,6 +2,7 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"benchsite/generator/internal/compare"
@@ -49,7 +50,16 @@ func (s *Site) planPick() {
 		return nil
 	})
 	s.add("data/pick.js", func(buf *bytes.Buffer) error {
-		return writeDataScript(buf, "pick", view.NewPickData(s.Runs, s.Config.Currency, s.names()))
+		// In parts, as encoding all the runs of a large site at once takes a tenth of the build's memory.
+		const runsAtOnce = 500
+		data := view.NewPickData(s.Runs, s.Config.Currency, s.names())
+		parts := slices.Collect(slices.Chunk(data.Runs, runsAtOnce))
+		data.Runs = parts[0]
+		err := writeDataScript(buf, "pick", data)
+		for _, part := range parts[1:] {
+			err = cmp.Or(err, writeCall(buf, `;siteData.get("pick").runs.push(...`, part))
+		}
+		return err
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tdewolff/parse/v2"
 
@@ -81,7 +82,13 @@ func isDefault(file string) bool {
 	return err == nil
 }
 
+// builtIn keeps the built-in assets minified, by name, as a preview loads the theme after every change.
+var builtIn sync.Map
+
 func minified(name string, src source) ([]byte, error) {
+	if content, ok := builtIn.Load(name); ok && !src.custom {
+		return content.([]byte), nil
+	}
 	kind := strings.TrimPrefix(path.Ext(name), ".")
 	if kind != "css" && kind != "js" && kind != "svg" {
 		return src.content, nil
@@ -92,6 +99,9 @@ func minified(name string, src source) ([]byte, error) {
 			File: src.origin, Line: syntax.Line, Col: syntax.Column,
 			What: syntax.Message, Cure: "mend the file, or delete it to use the default",
 		}
+	}
+	if err == nil && !src.custom {
+		builtIn.Store(name, content)
 	}
 	return content, err
 }
