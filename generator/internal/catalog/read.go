@@ -56,7 +56,7 @@ func (r *record) recordedSettings() []run.Setting {
 }
 
 // readersPerCore keeps the cores busy while files come from a disk.
-const readersPerCore = 4
+const readersPerCore = 8
 
 // parallel calls do for each index below n, several at a time. A call may use
 // its buffer as it likes.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"benchsite/generator/internal/tomlfile"
 )
@@ -60,6 +61,8 @@ type walker struct {
 	*loader
 	// linked holds the folders that were entered through a link.
 	linked []string
+	// listed holds, by path, the entries of folders that are yet to be entered.
+	listed sync.Map
 }
 
 func (l *loader) walk(ctx context.Context) error {
@@ -100,7 +103,7 @@ func (w *walker) enter(ctx context.Context, f folder, only []string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	entries, err := os.ReadDir(f.path)
+	entries, err := w.list(f.path)
 	switch {
 	case err != nil && f.rel == "":
 		return unreadable(f.path, err)
@@ -123,6 +126,24 @@ func (w *walker) enter(ctx context.Context, f folder, only []string) error {
 	return w.enterAll(ctx, f, entries)
 }
 
+func (w *walker) list(dir string) ([]fs.DirEntry, error) {
+	if entries, ok := w.listed.LoadAndDelete(dir); ok {
+		return entries.([]fs.DirEntry), nil
+	}
+	return os.ReadDir(dir)
+}
+
+// listAhead lists the folders among entries side by side, as a site may have thousands.
+func (w *walker) listAhead(ctx context.Context, f folder, entries []fs.DirEntry) error {
+	folders := slices.DeleteFunc(slices.Clone(entries), func(e fs.DirEntry) bool { return !e.IsDir() || w.ignored(f, e) })
+	return parallel(ctx, len(folders), func(i int, _ *[]byte) {
+		dir := filepath.Join(f.path, folders[i].Name())
+		if inside, err := os.ReadDir(dir); err == nil { // Entering it reports the error.
+			w.listed.Store(dir, inside)
+		}
+	})
+}
+
 // enterNamed follows a path that the user gave, even if it is hidden or a link.
 func (w *walker) enterNamed(ctx context.Context, f folder, entries []fs.DirEntry, only []string) error {
 	if child := f.child(only[0]); isFolder(child.path) {
@@ -133,6 +154,9 @@ func (w *walker) enterNamed(ctx context.Context, f folder, entries []fs.DirEntry
 }
 
 func (w *walker) enterAll(ctx context.Context, f folder, entries []fs.DirEntry) error {
+	if err := w.listAhead(ctx, f, entries); err != nil {
+		return err
+	}
 	sidecars := map[string]*metadataRef{}
 	for _, entry := range entries {
 		name := entry.Name()

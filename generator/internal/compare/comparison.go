@@ -65,7 +65,7 @@ func newComparison(d *Difference) *Comparison {
 }
 
 // compare returns nil when two runs have nothing to say about each other.
-func (r Rules) compare(a, b *run.Run) *Comparison {
+func (r Rules) compare(a, b *setup.Setup) *Comparison {
 	if d := r.judge(a, b); d.Comparable() || d.Regression {
 		return newComparison(d)
 	}

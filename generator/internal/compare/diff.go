@@ -75,19 +75,20 @@ func (c *Cell) OverCapacity() bool {
 // Diff compares b with a, its baseline, by total speed. Changes of up to
 // threshold percent count as none.
 func Diff(a, b *run.Run, threshold float64) *Difference {
-	return Rules{Threshold: threshold}.judge(a, b)
+	return Rules{Threshold: threshold}.judge(setup.Of(a), setup.Of(b))
 }
 
 // Diff compares two runs of a site, of which a need not be b's baseline.
 func (r Rules) Diff(a, b *run.Run) *Difference {
-	d := r.judge(a, b)
+	d := r.judge(setup.Of(a), setup.Of(b))
 	d.Rival = !namesBaseline(b, a) && (d.Unlike() || !mayBeLater(b, a))
 	return d
 }
 
-func (r Rules) judge(a, b *run.Run) *Difference {
+func (r Rules) judge(setupA, setupB *setup.Setup) *Difference {
+	a, b := setupA.Run, setupB.Run
 	r.Metrics = r.Gating()
-	d := &Difference{A: a, B: b, Rules: r, Cells: matchCells(a, b), Settings: setup.Diff(setup.Of(a), setup.Of(b))}
+	d := &Difference{A: a, B: b, Rules: r, Cells: matchCells(a, b), Settings: setup.Diff(setupA, setupB)}
 	d.Regression = Failed(b) && hasValid(a)
 	for i := range d.Cells {
 		c := &d.Cells[i]

@@ -87,7 +87,7 @@ func (d *decision) pairUp(sw *sweep, from, to *value, threshold float64) (pairs 
 			if taken[a] || taken[b] || tried(a) {
 				continue
 			}
-			if diff := Diff(a, b, threshold); d.alone(sw, diff) && diff.Comparable() {
+			if diff := sw.subject.diff(a, b, threshold); d.alone(sw, diff) && diff.Comparable() {
 				pairs = append(pairs, diff)
 				taken[a], taken[b] = true, true
 			}
@@ -181,7 +181,7 @@ func confounded(configs []*config, threshold float64) []Comparison {
 			if same := namesakes(before, b.Variant); len(same) > 0 {
 				before = same
 			}
-			d := Diff(before[0], b, threshold)
+			d := to.subject.diff(before[0], b, threshold)
 			doubts := to.subject.doubts(&d.Settings)
 			if len(d.Summaries) > 0 && o.changes > 0 && (o.changes+len(doubts) > 1 || d.Settings.NamesDiffer || d.Settings.UnlistedDiffer) {
 				d.Settings.Unknown = doubts

@@ -174,7 +174,7 @@ func follow(moments []moment, rules Rules) *History {
 		e := &h.Entries[i]
 		e.Run, e.moment = m.Run, earlier
 		for j := earlier - 1; j >= max(0, earlier-lookBack) && e.Step == nil; j-- {
-			e.Step, e.before = rules.compare(moments[j].Run, m.Run), j
+			e.Step, e.before = rules.compare(moments[j].Setup, m.Setup), j
 		}
 	}
 	if !slices.ContainsFunc(h.Entries, func(e Entry) bool { return e.Step != nil }) {

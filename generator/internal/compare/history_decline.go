@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/setup"
 )
 
 // A Regression is a fall below the level that a setup had reached.
@@ -51,7 +52,7 @@ func (h *History) findRegressions(rules Rules) {
 	last := h.Entries[len(h.Entries)-1]
 	for _, e := range h.Entries[:last.moment] {
 		if r := e.Regression; r != nil {
-			r.Latest = rules.compare(r.A, last.Run)
+			r.Latest = rules.compare(setup.Of(r.A), setup.Of(last.Run))
 			// Half the fall must be made up, or a run just inside the threshold would do.
 			r.Recovered = r.Latest != nil && !r.Latest.Regression && !slices.ContainsFunc(courses, func(o course) bool {
 				fall := o.in(r.Comparison)
@@ -155,7 +156,7 @@ func (h *History) decline(o course, w *watch, level, below window, rules Rules) 
 	for since > level.first && points[since].speed < level.speed {
 		since--
 	}
-	c := newComparison(rules.judge(h.Entries[points[since].fastest].Run, e.Run))
+	c := newComparison(rules.judge(setup.Of(h.Entries[points[since].fastest].Run), setup.Of(e.Run)))
 	if o.in(c).Verdict != Slower {
 		return 0, nil
 	}

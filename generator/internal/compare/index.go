@@ -17,6 +17,7 @@ import (
 // anything about a setting.
 type subject struct {
 	members []*member
+	setups  map[*run.Run]*setup.Setup
 	// disputed holds the facts about model, hardware and engine that tell the
 	// members apart. One on which all that record it agree does not, so a file
 	// that happens to lack the engine's version still counts, under a warning.
@@ -53,10 +54,11 @@ func subjects(runs []*run.Run, qualifies func(*run.Run) bool) []*subject {
 func newSubject(runs []*run.Run) *subject {
 	// People often state a power limit or a quantization only when they change it.
 	sub := &subject{disputed: map[string]bool{setup.SettingPowerLimit: true, setup.SettingQuantization: true}}
+	sub.setups = make(map[*run.Run]*setup.Setup, len(runs))
 	first := map[string]string{}
 	for _, r := range runs {
 		m := &member{Setup: setup.Of(r)}
-		sub.members = append(sub.members, m)
+		sub.members, sub.setups[r] = append(sub.members, m), m.Setup
 		for _, s := range m.Settings {
 			if !s.Group.Described() {
 				break
@@ -79,6 +81,11 @@ func newSubject(runs []*run.Run) *subject {
 		}
 	}
 	return sub
+}
+
+// diff is [Diff] for two of the subject's runs.
+func (sub *subject) diff(a, b *run.Run, threshold float64) *Difference {
+	return Rules{Threshold: threshold}.judge(sub.setups[a], sub.setups[b])
 }
 
 // without returns the member's sum less some settings.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strings"
 )
 
 // A Key identifies a cell within a run and matches it between runs. Its load is
@@ -52,10 +53,10 @@ func Sort(cells []Measurement) {
 
 // Order compares two cells as [Sort] does. It is 0 for two in the same place.
 func Order(a, b *Measurement) int {
-	if order := a.Compare(b.Key); order != 0 {
-		return order
+	if a.Key != b.Key {
+		return a.Compare(b.Key)
 	}
-	return cmp.Or(cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Workload, b.Workload))
+	return cmp.Or(strings.Compare(a.Tool, b.Tool), strings.Compare(a.Workload, b.Workload))
 }
 
 // inOrder compares cells where they lie; package slices would copy both each time.

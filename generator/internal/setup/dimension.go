@@ -185,7 +185,7 @@ func (d Dimension) Compare(a, b string) int {
 func CompareText(a, b string) int {
 	x, y := strings.ToLower(a), strings.ToLower(b)
 	for x != "" && y != "" {
-		restX, restY := strings.TrimLeft(x, digits), strings.TrimLeft(y, digits)
+		restX, restY := strings.TrimLeftFunc(x, isDigit), strings.TrimLeftFunc(y, isDigit)
 		numberX, numberY := x[:len(x)-len(restX)], y[:len(y)-len(restY)]
 		var order int
 		if numberX != "" && numberY != "" {
@@ -202,6 +202,8 @@ func CompareText(a, b string) int {
 }
 
 const digits = "0123456789"
+
+func isDigit(c rune) bool { return '0' <= c && c <= '9' }
 
 // Key returns what is equal between two spellings of a value of a dimension.
 func Key(dimension, value string) string {
