@@ -8,6 +8,7 @@ import (
 
 	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/slug"
 )
 
 // findAddresses lists what leads to runs besides their ids: their aliases, and
@@ -73,4 +74,19 @@ func (l *loader) fileIDs(d *draft) []string {
 		}
 	}
 	return ids
+}
+
+// Find returns the run with an id, or nil. The id may also be spelled like the
+// path that it was made from, or be an address that leads to one run.
+func (c *Catalog) Find(id string) *run.Run {
+	for _, spelling := range []string{id, slug.Of(id)} {
+		i, found := slices.BinarySearchFunc(c.Runs, spelling, func(r *run.Run, id string) int { return strings.Compare(r.ID, id) })
+		if found {
+			return c.Runs[i]
+		}
+		if runs := c.Addresses[spelling]; len(runs) == 1 {
+			return runs[0]
+		}
+	}
+	return nil
 }

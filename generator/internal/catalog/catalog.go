@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/slug"
 )
 
 // Options say what to load.
@@ -122,6 +120,7 @@ func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
 	for _, d := range drafts {
 		l.build(d)
 	}
+	l.hideFindings(drafts)
 	drafts = slices.DeleteFunc(drafts, l.oversized)
 	nameVariants(drafts)
 	l.publish(l.assignIDs(drafts))
@@ -155,21 +154,6 @@ func (l *loader) report(problems ...*diag.Problem) {
 
 func (l *loader) warn(file, what, cure string) {
 	l.report(&diag.Problem{File: file, What: what, Cure: cure, Warning: true})
-}
-
-// Find returns the run with an id, or nil. The id may also be spelled like the
-// path that it was made from, or be an address that leads to one run.
-func (c *Catalog) Find(id string) *run.Run {
-	for _, spelling := range []string{id, slug.Of(id)} {
-		i, found := slices.BinarySearchFunc(c.Runs, spelling, func(r *run.Run, id string) int { return strings.Compare(r.ID, id) })
-		if found {
-			return c.Runs[i]
-		}
-		if runs := c.Addresses[spelling]; len(runs) == 1 {
-			return runs[0]
-		}
-	}
-	return nil
 }
 
 // IDs returns the ids of the runs in order.

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"encoding/json"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -49,49 +48,7 @@ func (l *loader) build(d *draft) {
 	for _, p := range d.all() {
 		d.masked = lists.AppendNew(d.masked, p.masked...)
 	}
-	d.run = r
-	d.hideEverywhere(l.privacy, r, script.command)
-}
-
-// launch sets a run's command to the stated or else the recorded one, with any
-// further arguments, and returns it.
-func (l *loader) launch(d *draft, r *run.Run) script {
-	s, args, dir := launchOf(d.parts[0].layers)
-	if i := slices.IndexFunc(d.parts, func(p *part) bool { return p.Run.Launch.Command == r.Launch.Command }); s.text == "" && i >= 0 {
-		s.text, s.command = r.Launch.Command, d.parts[i].command
-		if d.parts[i].published() { // Its settings may come from more than its command.
-			s.command.Settings = launch.Merge(d.parts[i].Run.Launch.Settings, s.command.Settings)
-		}
-	}
-	d.masked, d.launchFile = lists.AppendNew(d.masked, s.masked...), s.path
-	if s.text != "" && dir != "" {
-		d.masked = lists.AppendNew(d.masked, l.readNamedFiles(&s, dir)...)
-	}
-	if args != "" {
-		masked, found := l.addArgs(&s.command, r.Engine.Name, args, dir)
-		d.masked = lists.AppendNew(d.masked, found...)
-		s.text = withArgs(s.text, masked)
-	}
-	r.Launch.Command = s.text
-	return s
-}
-
-// withArgs returns a launch as it is shown with further arguments. In a script
-// or a Compose file they have no one place, so they follow as a comment.
-func withArgs(command, args string) string {
-	if strings.Contains(strings.ReplaceAll(command, "\\\n", ""), "\n") || strings.ContainsAny(command, "|&;#") {
-		return command + "\n# with " + line(args)
-	}
-	return strings.TrimSpace(command + " " + args)
-}
-
-// mergeSettings lets the command win, except where it leaves a value open, as
-// "-tp $TP" and the sweep "-fa 0,1" do, and the tool recorded which it was.
-func mergeSettings(command, env, recorded []run.Setting) []run.Setting {
-	definite := slices.DeleteFunc(slices.Clone(command), func(s run.Setting) bool {
-		return s.Open || strings.Contains(s.Value, ",")
-	})
-	return launch.Merge(definite, env, recorded, command)
+	d.run, d.command = r, script.command
 }
 
 // metadata returns the layers that describe a draft, strongest first. Its parts
@@ -112,21 +69,6 @@ func (d *draft) metadata() []*metadataRef {
 		layers = append(layers, same[0])
 	}
 	return layers
-}
-
-// launchOf returns the launch command that layers state, and the arguments that
-// its own layer and the stronger ones add to it. Dir is where the command stands.
-func launchOf(layers []*metadataRef) (command script, args, dir string) {
-	for _, layer := range layers {
-		if layer.args+layer.script.text == "" {
-			continue
-		}
-		args, dir = strings.TrimSpace(layer.args+" "+args), filepath.Dir(layer.path)
-		if layer.script.text != "" {
-			return layer.script, args, dir
-		}
-	}
-	return script{}, args, dir
 }
 
 // identity is equal for two parts when their metadata allows them to share a run.

@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"benchsite/generator/internal/launch"
 	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/text"
 	"benchsite/generator/internal/tomlfile"
 )
 
@@ -25,6 +23,7 @@ type metadata struct {
 	stated             run.Run
 	cells              cellFacts
 	draft, merge, read *bool
+	whole              *bool
 	exclude            []string
 	launchFile, args   string
 	command            launch.Command
@@ -34,15 +33,6 @@ type metadata struct {
 	problems           []*diag.Problem
 	// at places the problems of keys that turn out wrong later.
 	at placer
-}
-
-// A script is a launch command, masked, with what it says.
-type script struct {
-	path     string // empty for a command in the metadata file itself
-	text     string
-	command  launch.Command
-	masked   []mask.Finding
-	problems []*diag.Problem
 }
 
 func (m *metadataRef) broken() bool {
@@ -73,45 +63,6 @@ func (l *loader) readTOML(ref *metadataRef, buf *[]byte) *metadata {
 		return &metadata{problems: []*diag.Problem{unreadable(ref.path, err)}}
 	}
 	return m
-}
-
-// readScript returns the launch command. A launch.file is relative to its
-// metadata file or else to the site.
-func (l *loader) readScript(ref *metadataRef, buf *[]byte) script {
-	if ref.launchFile == "" {
-		return script{text: ref.stated.Launch.Command, command: ref.command}
-	}
-	fail := func(what string) script {
-		return script{problems: []*diag.Problem{ref.at.Problem("launch.file", fmt.Sprintf("launch.file %q %s", mask.Text(ref.launchFile), what),
-			"name a script or Compose file inside the site, relative to this file")}}
-	}
-	name := filepath.FromSlash(strings.ReplaceAll(ref.launchFile, `\`, "/"))
-	file := filepath.Join(filepath.Dir(ref.path), name)
-	if inSite := filepath.Join(l.site, name); !exists(file) && exists(inSite) {
-		file = inSite
-	}
-	if filepath.IsAbs(name) || !l.inside(realPath(file)) && exists(file) {
-		return fail("leads out of the site")
-	}
-	if isHidden(relative(l.realSite, realPath(file))) {
-		return fail("is hidden, and hidden files are never published")
-	}
-	s, err := parseFile(l.Cache, cacheKey{file, "script"}, launch.MaxSize, buf, func(data []byte) script {
-		s := script{path: file}
-		s.text, s.command, s.masked = hideLaunch(l.privacy, filepath.Base(file), lines(string(text.DecodeLines(data))))
-		return s
-	})
-	if err != nil {
-		return fail(unreadable(file, err).What)
-	}
-	return s
-}
-
-// isHidden reports whether a file, or a folder on the way to it, has a name that begins with a dot.
-func isHidden(rel string) bool {
-	return slices.ContainsFunc(strings.Split(rel, string(filepath.Separator)), func(name string) bool {
-		return strings.HasPrefix(name, ".") && name != ".." && name != "."
-	})
 }
 
 // dropUnwanted removes the sources that are launch files, drafts or excluded.

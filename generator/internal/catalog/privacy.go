@@ -54,6 +54,15 @@ func hideRun(masker mask.Masker, r *run.Run) (launch.Command, []mask.Finding) {
 type privacy struct {
 	masked []mask.Finding
 	masker mask.Masker
+	// command is what the run's launch says.
+	command launch.Command
+}
+
+// hideFindings hides in each run what was found in any part of it.
+func (l *loader) hideFindings(drafts []*draft) {
+	for _, d := range drafts {
+		d.hideEverywhere(l.privacy, d.run, d.command)
+	}
 }
 
 // hideEverywhere hides in all of a run what was found in any part of it.

@@ -72,6 +72,7 @@ type schema struct {
 	Launch struct {
 		Command string         `toml:"command"`
 		File    string         `toml:"file"`
+		Whole   *bool          `toml:"whole"`
 		Args    string         `toml:"args"`
 		Env     tomlfile.Pairs `toml:"env"`
 	} `toml:"launch"`
@@ -130,6 +131,7 @@ func (s *schema) metadata(words mask.Words, at placer) *metadata {
 	m := &metadata{problems: s.validate(at), at: at}
 	m.stated, m.cells, m.args = s.run(), s.cellFacts, lines(s.Launch.Args)
 	m.draft, m.merge, m.read, m.exclude, m.launchFile = s.Draft, s.Merge, s.Read, s.Exclude, s.Launch.File
+	m.whole = s.Launch.Whole
 	m.cells.Workload = mask.Text(line(m.cells.Workload))
 	m.command, m.masked = hideStated(words, &m.stated)
 	m.statesSetup = statesSetup(&m.stated) || m.args != "" || m.launchFile != ""
