@@ -25,6 +25,8 @@ type Input struct {
 	Files   fs.FS
 	Version string
 	Drafts  bool // include the articles that are marked as drafts
+	// Lost counts the files and records that should have become runs and did not.
+	Lost int
 }
 
 // A File is one file of the output.
