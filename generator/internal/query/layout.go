@@ -93,7 +93,7 @@ func groups(readings []placed, axis []*Dimension, head Head, found func(Head, []
 }
 
 // place makes the columns and the rows, and puts every reading in its place.
-func (l *layout) place() {
+func (l *layout) place() error {
 	all := make([]placed, 0, len(l.chosen.readings))
 	groups(unplaced(l.chosen.readings), l.ColumnAxis, nil, func(head Head, readings []placed) {
 		for _, r := range readings {
@@ -101,19 +101,32 @@ func (l *layout) place() {
 		}
 		l.Columns = append(l.Columns, &Column{Head: head})
 	})
-	groups(all, l.RowAxis, nil, l.addRow)
-}
-
-// addRow adds a row, or the rows that it must be split into. Its readings are in the order of their columns.
-func (l *layout) addRow(head Head, readings []placed) {
-	if by := l.splitter(readings); by != nil {
+	var ofRow [][]placed // each in the order of the columns
+	var addRow func(Head, []placed)
+	addRow = func(head Head, readings []placed) {
+		by := l.splitter(readings)
+		if by == nil {
+			l.Rows, ofRow = append(l.Rows, &Row{Head: head, Leader: -1}), append(ofRow, readings)
+			return
+		}
 		if !slices.Contains(l.Split, by) {
 			l.Split = append(l.Split, by)
 		}
-		groups(readings, []*Dimension{by}, head, l.addRow)
-		return
+		groups(readings, []*Dimension{by}, head, addRow)
 	}
-	row := &Row{Head: head, Places: make([]*Place, len(l.Columns)), Leader: -1}
+	groups(all, l.RowAxis, nil, addRow)
+	if err := l.checkSize(len(l.Rows), len(l.Columns)); err != nil {
+		return err
+	}
+	for i, row := range l.Rows {
+		l.fill(row, ofRow[i])
+	}
+	return nil
+}
+
+// fill gives a row its places.
+func (l *layout) fill(row *Row, readings []placed) {
+	row.Places = make([]*Place, len(l.Columns))
 	for _, r := range readings {
 		of := l.data.Runs[r.run]
 		p := &Place{Run: of, Cell: r.cell, Value: l.metric.Of(of, r.cell), Among: 1, from: r.reading}
@@ -127,13 +140,12 @@ func (l *layout) addRow(head Head, readings []placed) {
 	}
 	for i, p := range row.Places {
 		if p != nil && p.Among > 1 && len(l.Columns) < roomyColumns {
-			p.Who = l.who(p, slices.Concat(head, l.Columns[i].Head))
+			p.Who = l.who(p, slices.Concat(row.Head, l.Columns[i].Head))
 		}
-		if p != nil && l.Keep == KeepBest && len(l.cell.Values) > 1 && !l.shows(l.cell, head) {
+		if p != nil && l.Keep == KeepBest && len(l.cell.Values) > 1 && !l.shows(l.cell, row.Head) {
 			p.Open = l.cell.Values[l.cell.at(p.from)].Label
 		}
 	}
-	l.Rows = append(l.Rows, row)
 }
 
 // roomyColumns is the number of columns from which a table has no room to name a chosen run.

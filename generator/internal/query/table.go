@@ -142,7 +142,9 @@ func (d *Data) arrange(q Query, rows, columns []string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.place()
+	if err := l.place(); err != nil {
+		return nil, err
+	}
 	l.fillFailures()
 	l.rank()
 	if err := l.sortRows(); err != nil {
@@ -152,6 +154,24 @@ func (d *Data) arrange(q Query, rows, columns []string) (*Table, error) {
 	l.sumUp()
 	l.noteDifferences()
 	return l.Table, l.relate()
+}
+
+// maxPlaces bounds rows times columns, which can grow as the square of the
+// number of runs. query-layout.js has the same limit.
+const maxPlaces = 500_000
+
+// checkSize refuses an answer past [maxPlaces]. A single column grows only with
+// the measurements, and an overview is trimmed.
+func (q Query) checkSize(rows, columns int) error {
+	if columns <= 1 || q.MostRows > 0 || rows <= maxPlaces/columns {
+		return nil
+	}
+	shape, cure := "%s rows by %s columns", "move a dimension from columns= to rows="
+	if q.X != "" {
+		shape, cure = "%s lines by %s values of x", "choose an x= or lines= with fewer values"
+	}
+	return fmt.Errorf("%s are more than the limit of %s places; add a filter, or %s",
+		fmt.Sprintf(shape, units.Int(rows), units.Int(columns)), units.Int(maxPlaces), cure)
 }
 
 // axis returns the dimensions of some names, with nil for [Cell], and adds their real names to used.

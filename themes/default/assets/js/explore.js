@@ -12,7 +12,8 @@
   const loaded = /** @type {QueryIndex | undefined} */ (await loadData("explore").catch(() => undefined));
   if (!loaded) return showFault(cannotLoad);
   const index = loaded;
-  const words = new URLSearchParams(location.search || index.first.map((word) => [word.slice(0, word.indexOf("=")), word.slice(word.indexOf("=") + 1)]));
+  const overview = new URLSearchParams(index.first.map((word) => [word.slice(0, word.indexOf("=")), word.slice(word.indexOf("=") + 1)]));
+  const words = new URLSearchParams(location.search || overview);
   /** The filters that always have a menu, where they vary. The reader adds others. */
   const offered = new Set(["model", "hardware", "engine", "phase", "context", "load"]);
   /** @type {QueryWords | undefined} */
@@ -116,7 +117,8 @@
     const metrics = [...q.metrics, ...(xMetric ? [xMetric] : [])];
     const [readings, ...rest] = await Promise.all(metrics.map((m) => querySelect.readings(index, m, runs, kinds)));
     const others = rest.map((some) => new Map(some.map((r) => [`${r.run} ${r.kind}`, r.value])));
-    const table = queryLayout(index, q, runs, readings);
+    const limited = `${words}` !== `${overview}`; // The site's own choice is never refused.
+    const table = queryLayout(index, q, runs, readings, limited);
     return { xMetric, worded: new QueryWords(index, q, table, (p, m) => others[metrics.lastIndexOf(m) - 1].get(`${p.run} ${p.kind}`)) };
   }
 

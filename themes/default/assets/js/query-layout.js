@@ -20,6 +20,8 @@
 
 const queryLayout = (() => {
   const statuses = ["valid", "suspect", "error", "over_capacity", "not_run"];
+  /** Of rows times columns, as in table.go. */
+  const maxPlaces = 500_000;
 
   /** @type {(d: QueryDimension, r: QueryReading) => number} */
   const at = (d, r) => d.of[d.ofCells ? r.kind : r.run];
@@ -93,7 +95,8 @@ const queryLayout = (() => {
     /** @type {(a: number, b: number) => number} */
     better = (a, b) => (this.q.metrics[0].better === "lower" ? a - b : b - a);
 
-    place() {
+    /** @param {boolean} limited */
+    place(limited) {
       const { table } = this;
       /** @type {QueryReading[]} */
       const inColumns = [];
@@ -104,17 +107,31 @@ const queryLayout = (() => {
         }
         table.columns.push({ head, wins: 0, ofBest: NaN, base: false });
       });
-      groups(inColumns, table.rowAxis, [], this.addRow);
+      /** @type {[QueryHead, QueryReading[]][]} */
+      const rows = [];
+      /** @type {(head: QueryHead, readings: QueryReading[]) => void} */
+      const split = (head, readings) => {
+        const by = this.splitter(readings);
+        if (by && !table.split.includes(by)) table.split.push(by);
+        if (by) groups(readings, [by], head, split);
+        else rows.push([head, readings]);
+      };
+      groups(inColumns, table.rowAxis, [], split);
+      if (limited) this.checkSize(rows.length, table.columns.length);
+      for (const [head, readings] of rows) this.addRow(head, readings);
+    }
+
+    /** @type {(rows: number, columns: number) => void} */
+    checkSize(rows, columns) {
+      if (columns <= 1 || rows * columns <= maxPlaces) return;
+      const [down, across, most] = [rows, columns, maxPlaces].map((n) => n.toLocaleString("en"));
+      const [shape, cure] = this.q.x ? [`${down} lines by ${across} values across`, "choose dimensions with fewer values"] : [`${down} rows by ${across} columns`, "move a dimension from the columns to the rows"];
+      throw new QueryError(`${shape} are more than the limit of ${most} places. Add a filter, or ${cure}.`);
     }
 
     /** @type {(head: QueryHead, readings: QueryReading[]) => void} */
     addRow = (head, readings) => {
       const { table, cell } = this;
-      const by = this.splitter(readings);
-      if (by) {
-        if (!table.split.includes(by)) table.split.push(by);
-        return groups(readings, [by], head, this.addRow);
-      }
       const hidesCell = this.q.keep === "best" && cell.values.length > 1 && !table.columnAxis.includes(cell) && !head.some((c) => c.dimension === cell);
       /** @type {[QueryReading[], number[]]} */
       const [kept, among] = [[], table.columns.map(() => 0)];
@@ -307,13 +324,13 @@ const queryLayout = (() => {
     }
   }
 
-  /** @type {(index: QueryIndex, q: Query, runs: number[], readings: QueryReading[]) => QueryTable} A plot's rows are its lines. */
-  return (index, q, runs, readings) => {
+  /** @type {(index: QueryIndex, q: Query, runs: number[], readings: QueryReading[], limited: boolean) => QueryTable} A plot's rows are its lines. */
+  return (index, q, runs, readings, limited) => {
     if (!readings.some(({ value }) => value !== null)) throw new QueryError("No figure fits. Drop a filter, or choose another metric.");
     const acrossMetric = querySelect.metric(index, q.x) && !index.dimensions.some(({ name }) => name === q.x);
     const tableRows = q.rows.length || q.columns.includes("cell") ? q.rows : ["cell"];
     const layout = new Layout(index, q, runs, readings, q.x ? [q.lines, acrossMetric ? ["load"] : querySelect.list(q.x)] : [tableRows, q.columns]);
-    layout.place();
+    layout.place(limited);
     layout.fillFailures();
     layout.rank();
     layout.sortRows();
