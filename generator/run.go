@@ -32,7 +32,7 @@ type RunOptions struct {
 	// URL is the address of an OpenAI-compatible server.
 	URL string
 	// APIKeyEnv names the environment variable that holds the server's key:
-	// by default BENCHSITE_API_KEY, or else OPENAI_API_KEY.
+	// by default BENCHSITE_API_KEY.
 	APIKeyEnv string
 	// Launch is a shell command that starts the server, in Site. In it and in
 	// URL, "{port}" stands for a free port.

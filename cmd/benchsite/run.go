@@ -21,7 +21,8 @@ context, and sustained decode at each context and concurrency.
 vLLM, SGLang, llama.cpp and Ollama are recognised, with their limits. The plan
 comes first. Each cell is saved as it finishes, and a run is never overwritten.
 
-A key is read from BENCHSITE_API_KEY, or else OPENAI_API_KEY. K is 1,024.`,
+A key is read from BENCHSITE_API_KEY, or from the variable that --api-key-env
+names. K is 1,024.`,
 		Example: `  benchsite run --url http://127.0.0.1:8000 --dry-run
   benchsite run --url http://127.0.0.1:8000 --name quick --contexts 0,16k --concurrency 1,4 --duration 10s
   benchsite run --url http://127.0.0.1:8000 --name quick --resume --concurrency 8,16

@@ -26,7 +26,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if s.Router && s.route(w, r, &body) {
 		return
 	}
-	if r.URL.Path == "/v1/chat/completions" {
+	if r.Method == http.MethodPost && r.URL.Path == "/v1/chat/completions" {
 		s.complete(r.Context(), w, &body)
 	} else if answer := s.answer(r.URL.Path, &body); answer != "" {
 		fmt.Fprint(w, answer)

@@ -50,7 +50,11 @@ func (s *session) inspect(ctx context.Context, client *chat.Client) (err error) 
 	if s.server, err = engine.Detect(ctx, client, s.stated()); err != nil {
 		return err
 	}
-	if !s.DryRun {
+	if s.DryRun {
+		if err := s.server.CheckKey(ctx); err != nil {
+			return err
+		}
+	} else {
 		ctx, cancel := chat.WithTimeout(ctx, s.Timeout)
 		defer cancel()
 		if err := s.server.Greet(ctx); err != nil {
@@ -68,7 +72,8 @@ func (s *session) explain(client *chat.Client, err error) error {
 	cure := ""
 	switch status := chat.Status(err); {
 	case engine.Refused(err) && s.key.value == "":
-		cure = "; put the server's key in BENCHSITE_API_KEY"
+		cure = "; no key was sent: put the server's key in " + ownKeyVariable +
+			", or name its variable with --api-key-env (api_key_env in " + config.FileName + "), as even OPENAI_API_KEY is sent only when named"
 	case engine.Refused(err):
 		cure = "; check the key in " + s.key.variable
 	case s.Launch != "":

@@ -278,7 +278,6 @@ func TestOneRunAtATimeInAFolder(t *testing.T) {
 func TestNothingPrivateIsSavedOrPrinted(t *testing.T) {
 	const key = "plain0words"
 	t.Setenv("BENCHSITE_API_KEY", "")
-	t.Setenv("OPENAI_API_KEY", "")
 	sim := &simulator.Server{Engine: "sglang", Key: key, Fault: func(_, sent int) string {
 		if sent == 300 {
 			return `data: {"error":"` + key + ` failed at gpu-box.test:8000 and 10.1.2.3 in /home/someone/x.py"}` + "\n\n"

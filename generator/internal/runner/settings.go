@@ -68,16 +68,15 @@ func (s *session) info() engine.Info {
 // An apiKey is a secret and the variable that it came from.
 type apiKey struct{ variable, value string }
 
-// findKey reads the named variable or, with no name, the usual ones.
+// ownKeyVariable is the only one that is read unasked. Any other, such as
+// OPENAI_API_KEY, was set for another service than the one at the URL.
+const ownKeyVariable = "BENCHSITE_API_KEY"
+
+// findKey reads the named variable or, with no name, [ownKeyVariable].
 func findKey(variable string) (apiKey, error) {
-	names := []string{"BENCHSITE_API_KEY", "OPENAI_API_KEY"}
-	if variable != "" {
-		names = []string{variable}
-	}
-	for _, name := range names {
-		if value := strings.TrimSpace(os.Getenv(name)); value != "" {
-			return apiKey{name, value}, nil
-		}
+	name := cmp.Or(variable, ownKeyVariable)
+	if value := strings.TrimSpace(os.Getenv(name)); value != "" {
+		return apiKey{name, value}, nil
 	}
 	if variable != "" {
 		// The name is left out, in case it is the key itself.

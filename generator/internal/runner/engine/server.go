@@ -159,6 +159,16 @@ func Refused(err error) bool {
 	return chat.Status(err) == http.StatusUnauthorized || chat.Status(err) == http.StatusForbidden
 }
 
+// CheckKey finds out, without making the server generate, whether it wants
+// another key. llama-server lists its models to anyone.
+func (s *Server) CheckKey(ctx context.Context) error {
+	// A key is checked before the method. Some gateways forbid a wrong method, so a 403 says nothing.
+	if _, err := s.Client.Text(ctx, s.Client.API("/chat/completions")); chat.Status(err) == http.StatusUnauthorized {
+		return err
+	}
+	return ctx.Err()
+}
+
 // Healthy returns nil once the server has loaded its model.
 func Healthy(ctx context.Context, c *chat.Client) error {
 	for _, path := range []string{c.API("/models"), "/health"} {
