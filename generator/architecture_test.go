@@ -20,7 +20,7 @@ var mayImport = map[string][]string{
 	"table":    nil,
 	"query":    nil,
 	"tomlfile": nil,
-	"config":   {"tomlfile", "query"},
+	"config":   {"tomlfile", "query", "launch"},
 	"formats":  nil,
 	"launch":   nil,
 	"catalog":  {"config", "formats", "launch", "tomlfile"},

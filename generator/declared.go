@@ -46,7 +46,7 @@ func runDeclared(ctx context.Context, site string, dryRun bool, streams Streams)
 			}
 			if err != nil {
 				fmt.Fprintf(streams.stderr(), "Benchmark %s failed.\n", benchmark.Name)
-				failures = append(failures, fmt.Errorf("benchmark %s: %w", benchmark.Name, err))
+				failures = append(failures, fmt.Errorf("benchmark %s: %s", benchmark.Name, benchmark.HideSecrets(err.Error())))
 			}
 		}
 	}
@@ -91,7 +91,7 @@ func sweepQuery(declared *config.Benchmark, runs []*run.Run) []string {
 	described := true
 	for _, one := range declared.Runs() {
 		if i := slices.IndexFunc(runs, func(r *run.Run) bool { return r.ID == slug.Of(one.Name) }); i >= 0 {
-			ids, described = append(ids, runs[i].ID), described && len(runs[i].Settings) > 0
+			ids, described = append(ids, runs[i].ID), described && len(runs[i].Settings) > 0 && !one.SweepsSecrets()
 		}
 	}
 	if len(declared.Sweep) == 0 || len(ids) == 0 {
@@ -100,7 +100,7 @@ func sweepQuery(declared *config.Benchmark, runs []*run.Run) []string {
 	for _, name := range slices.Sorted(maps.Keys(declared.Sweep)) {
 		columns = append(columns, "settings."+name)
 	}
-	if !described { // Earlier versions did not save the swept values.
+	if !described { // Masked values are alike, and earlier versions saved none.
 		columns = []string{"run"}
 	}
 	return []string{"rows=cell", "columns=" + strings.Join(columns, ","), "run=" + strings.Join(ids, ",")}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/units"
 )
@@ -28,8 +29,9 @@ type Benchmark struct {
 	Launch       string        `toml:"launch"`
 	StartTimeout time.Duration `toml:"start_timeout"`
 	// Sweep gives the values of each {placeholder}: see [Benchmark.Runs].
-	Sweep map[string][]string `toml:"sweep"`
-	swept map[string]string
+	Sweep   map[string][]string `toml:"sweep"`
+	swept   map[string]string
+	secrets []mask.Finding // among the swept values
 
 	Model         string `toml:"model"`
 	Engine        string `toml:"engine"`

@@ -17,50 +17,76 @@ const maxSweepRuns = 1000
 // template's "{{name}", so as to pass those over.
 var placeholder = regexp.MustCompile(`[${]?\{[A-Za-z_][\w-]*\}`)
 
+// A choice is one value of a placeholder.
+type choice struct{ name, value string }
+
 // Runs returns one benchmark for each combination of the swept values, with
 // the placeholders of its launch command, URL, model, title and notes filled
 // in. The first is the baseline of the others, unless one is declared.
+//
+// Only the launch command, the URL and the model hold a swept secret.
 func (b *Benchmark) Runs() []Benchmark {
-	runs := []Benchmark{*b}
-	runs[0].Sweep = nil
-	for _, name := range slices.Sorted(maps.Keys(b.Sweep)) {
-		var filled []Benchmark
-		for _, r := range runs {
-			for _, value := range b.Sweep[name] {
-				filled = append(filled, r.with(name, value))
-			}
+	combinations := b.combinations()
+	masked, secrets := b.maskSweep(combinations)
+	runs := make([]Benchmark, len(combinations))
+	for i, choices := range combinations {
+		r := *b
+		r.Sweep, r.swept, r.secrets = nil, map[string]string{}, secrets
+		var shown []choice
+		for _, c := range choices {
+			value := cmp.Or(masked[c], c.value)
+			shown = append(shown, choice{c.name, value})
+			r.Name += "-" + slug.Of(c.name+"-"+cmp.Or(slug.Of(lastName(value)), "none")) + b.ordinal(c, masked)
+			r.swept[c.name] = settingOf(value)
 		}
-		runs = filled
-	}
-	for i := 1; i < len(runs); i++ {
-		runs[i].Baseline = cmp.Or(b.Baseline, slug.Of(runs[0].Name))
+		r.Launch, r.URL, r.Model = fill(b.Launch, choices), fill(b.URL, choices), fill(b.Model, choices)
+		r.Title, r.Notes = fill(b.Title, shown), fill(b.Notes, shown)
+		if i > 0 {
+			r.Baseline = cmp.Or(b.Baseline, slug.Of(runs[0].Name))
+		}
+		runs[i] = r
 	}
 	return runs
 }
 
-func (b Benchmark) with(name, value string) Benchmark {
-	for _, text := range []*string{&b.Launch, &b.URL, &b.Model, &b.Title, &b.Notes} {
-		*text = placeholder.ReplaceAllStringFunc(*text, func(found string) string {
-			if found == "{"+name+"}" {
-				return value
+func (b *Benchmark) combinations() [][]choice {
+	combinations := [][]choice{nil}
+	for _, name := range slices.Sorted(maps.Keys(b.Sweep)) {
+		var longer [][]choice
+		for _, choices := range combinations {
+			for _, value := range b.Sweep[name] {
+				longer = append(longer, append(slices.Clip(choices), choice{name, value}))
+			}
+		}
+		combinations = longer
+	}
+	return combinations
+}
+
+func fill(text string, choices []choice) string {
+	for _, c := range choices {
+		text = placeholder.ReplaceAllStringFunc(text, func(found string) string {
+			if found == "{"+c.name+"}" {
+				return c.value
 			}
 			return found
 		})
 	}
-	// The folders of a path would tell nothing apart, and may name a person.
-	label := value[strings.LastIndexAny(value, `/\`)+1:]
-	b.Name += "-" + slug.Of(name+"-"+cmp.Or(slug.Of(label), "none"))
-	if strings.ContainsAny(value, ` "'=`) { // more than a path
-		label = value
-	}
-	swept := map[string]string{name: cmp.Or(label, value, "none")}
-	maps.Copy(swept, b.swept)
-	b.swept = swept
-	return b
+	return text
 }
 
-// Swept returns the value of each placeholder in one of [Benchmark.Runs], with a
-// path cut to its last name.
+// lastName drops the folders of a path, which would tell nothing apart, and may name a person.
+func lastName(value string) string { return value[strings.LastIndexAny(value, `/\`)+1:] }
+
+func settingOf(value string) string {
+	if strings.ContainsAny(value, ` "'=`) { // more than a path
+		return value
+	}
+	return cmp.Or(lastName(value), value, "none")
+}
+
+// Swept returns the value of each placeholder in one of [Benchmark.Runs], with
+// secrets masked and a path cut to its last name.
 func (b *Benchmark) Swept() map[string]string { return b.swept }
 
 func (b *Benchmark) sweepFaults() []Fault {

@@ -45,7 +45,7 @@ func (s *session) describe(port string, cells []run.Measurement) *run.Run {
 		Schema: run.Schema,
 		Title:  s.conceal(s.Title), Notes: s.conceal(s.Notes), Tags: s.Tags, Baseline: s.Baseline,
 		Date:     time.Now().Format(time.RFC3339),
-		Model:    modelOf(server),
+		Model:    s.modelOf(server),
 		Engine:   run.Engine{Version: server.Version, Quantization: server.Quantization},
 		Launch:   run.Launch{Command: s.concealLaunch(withPort(s.Launch, port))},
 		Settings: s.swept(),
@@ -70,19 +70,15 @@ func (s *session) swept() []run.Setting {
 	var settings []run.Setting
 	values := s.Swept()
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		value := s.conceal(values[name])
-		if mask.IsSecret(name, value) {
-			value = mask.Hidden
-		}
-		settings = append(settings, run.Setting{Name: name, Value: value})
+		settings = append(settings, run.Setting{Name: name, Value: s.conceal(values[name])})
 	}
 	return settings
 }
 
 // modelOf names the model without the folders of a path.
-func modelOf(server engine.Info) run.Model {
-	repo, name := text.ModelName(server.Model)
-	servedRepo, servedName := text.ModelName(server.Served)
+func (s *session) modelOf(server engine.Info) run.Model {
+	repo, name := text.ModelName(s.HideSecrets(server.Model))
+	servedRepo, servedName := text.ModelName(s.HideSecrets(server.Served))
 	return run.Model{Name: name, Repo: repo, Served: cmp.Or(servedRepo, servedName)}
 }
 
@@ -167,5 +163,5 @@ func (s *session) conceal(words string) string {
 	if home, err := os.UserHomeDir(); err == nil && len(home) > 1 {
 		words = regexp.MustCompile(fmt.Sprintf(`\B%s\b`, regexp.QuoteMeta(home))).ReplaceAllLiteralString(words, "~")
 	}
-	return mask.Text(words)
+	return mask.Text(s.HideSecrets(words))
 }

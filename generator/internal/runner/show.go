@@ -25,7 +25,7 @@ func (s *session) showPlan(p plan) {
 		row("Launch", s.result.Launch.Command)
 		row("Server", "not started in a dry run, so some cells may yet be over capacity")
 	} else {
-		row("Server", strings.TrimSpace(server.Engine+" "+server.Version)+" at "+s.server.Client.Address())
+		row("Server", strings.TrimSpace(server.Engine+" "+server.Version)+" at "+s.HideSecrets(s.server.Client.Address()))
 		row("Model", slices.Compact([]string{s.result.Model.Label(), s.result.Model.Served})...)
 		row("Context limit", limit(server.ContextLimit, ""))
 		if s.budget() < server.KVBudget {
