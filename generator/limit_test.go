@@ -15,8 +15,8 @@ func TestExploreAndTheCommandHaveOneLimit(t *testing.T) {
 		rows += fmt.Sprintf("M%d,50\n", i)
 	}
 	filetree.Write(t, site, filetree.Tree{
-		"benchsite.toml":        "[charts]\nruntime = 'none'\n",
-		"results/s.csv":         rows,
+		"benchsite.toml": "[charts]\nruntime = 'none'\n",
+		"results/s.csv":  rows,
 		"results/defaults.toml": `[[match]]
 files = "s.csv"
 model.name = "{model}"
