@@ -96,6 +96,28 @@ func (embedParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.No
 	return node
 }
 
+// quoteParser keeps the >}} that closes an embed on a line of its own from being read as a quote.
+type quoteParser struct{ parser.BlockParser }
+
+func (p quoteParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if closesEmbed(reader) {
+		return nil, parser.NoChildren
+	}
+	return p.BlockParser.Open(parent, reader, pc)
+}
+
+func (p quoteParser) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	if closesEmbed(reader) {
+		return parser.Close
+	}
+	return p.BlockParser.Continue(node, reader, pc)
+}
+
+func closesEmbed(reader text.Reader) bool {
+	line, _ := reader.PeekLine()
+	return bytes.HasPrefix(util.TrimLeftSpace(line), []byte(embedClose))
+}
+
 var tag = regexp.MustCompile(`<[^>]*>`)
 
 // Source returns the Markdown for a place that shows no embeds. One that is part
@@ -181,6 +203,9 @@ func liftOut(node *embedNode, source []byte) {
 
 func isBlank(paragraph *ast.Paragraph, source []byte) bool {
 	for child := paragraph.FirstChild(); child != nil; child = child.NextSibling() {
+		if raw, ok := child.(*verbatim); ok && strings.TrimSpace(raw.html) == "" {
+			continue
+		}
 		if words, ok := child.(*ast.Text); !ok || !util.IsBlank(words.Value(source)) {
 			return false
 		}

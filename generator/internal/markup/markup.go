@@ -41,7 +41,18 @@ var (
 )
 
 func newMarkdown(htmlOption renderer.Option) goldmark.Markdown {
+	blocks := parser.DefaultBlockParsers()
+	for i, block := range blocks {
+		if quotes := parser.NewBlockquoteParser(); block.Value == quotes {
+			blocks[i].Value = quoteParser{quotes}
+		}
+	}
 	return goldmark.New(
+		goldmark.WithParser(parser.NewParser(
+			parser.WithBlockParsers(blocks...),
+			parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+		)),
 		goldmark.WithExtensions(
 			// A style attribute would break the content security policy.
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
@@ -59,6 +70,9 @@ func Parse(source []byte, rawHTML bool) *Document {
 		d.markdown = rawMarkdown
 	}
 	d.root = d.markdown.Parser().Parse(text.NewReader(source))
+	for _, block := range descendants[*ast.HTMLBlock](d.root) {
+		d.findEmbedsInHTML(block)
+	}
 	d.embeds = descendants[*embedNode](d.root)
 	for _, node := range d.embeds {
 		node.Room = max(node.Room, roomAround(node))

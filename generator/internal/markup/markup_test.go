@@ -41,6 +41,15 @@ func TestRender(t *testing.T) {
 		{"- {{< matrix a >}}\n- at {{<value m=a*b*c>}} tok/s", "<li>[1:a]</li>\n<li>at [2:m=a*b*c] tok/s</li>"},
 		{"| a |\n|--|\n| **{{< value gpu=\"RTX 3090\",'A 1' t=it's >}}** |", "<td><strong>[3:gpu=RTX 3090,A 1|t=it&#39;s]</strong></td>"},
 		{"{{< table rows=a\n  columns=b >}} after", "[1:rows=a|columns=b]<p> after</p>"},
+		{"{{< table\n  rows=a\n>}}\nafter", "[1:rows=a]<p>\nafter</p>"},
+		{"{{< table\r\n  rows=a\r\n  >}}\r\n", "[1:rows=a]"},
+		{"- {{< table\n  rows=a\n  >}}", "<li>[1:rows=a]</li>"},
+		{"> {{< table\n> rows=a\n> >}}", "<blockquote>\n[1:rows=a]</blockquote>"},
+		{"> {{< table\n> rows=a\n>}}", "<blockquote>\n[1:rows=a]</blockquote>"},
+		{"<details>\n{{< table\nrows=a\n>}}\n{{< matrix b >}}\n</details>", "<p>&lt;details&gt;\n</p>\n[2:rows=a][5:b]<p>\n&lt;/details&gt;"},
+		{"> <div>é\n> at {{< value a >}} or {{< value b >}}</div>", "at [2:a] or [2:b]&lt;/div&gt;"},
+		{"<!-- {{< value a >}}\n--> {{< value b >}}", "<p> [2:b]"},
+		{"<div><code>{{< value a >}}</code> `{{< value b >}}`", "{{&lt; value a &gt;}}&lt;/code&gt; `{{&lt; value b &gt;}}`"},
 		{"[{{< value a >}}](#top)", ">{{&lt; value a &gt;}}</a>"},
 		{"{{< matrix a\nb", "<p>{{&lt; matrix a\nb</p>"},
 		{"\\{{< matrix a >}}", "<p>{{&lt; matrix a &gt;}}</p>"},
@@ -50,6 +59,16 @@ func TestRender(t *testing.T) {
 		if got := render(t, tt.source, Options{TopHeading: 3, ReservedIDs: []string{"notes"}}); !strings.Contains(got, tt.want) {
 			t.Errorf("%q gives %q, without %q", tt.source, got, tt.want)
 		}
+	}
+}
+
+func TestAnEmbedInRawHTML(t *testing.T) {
+	d := Parse([]byte("<details open>\n{{< matrix a >}}\n</details>\n"), true)
+	for _, e := range d.Embeds() {
+		e.HTML, e.Block = "<hr>", true
+	}
+	if got, err := d.Render(Options{}); err != nil || !strings.HasSuffix(got, "\n<hr>\n</details>\n") {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 
@@ -99,6 +118,7 @@ func FuzzRender(f *testing.F) {
 		"<script>alert(1)</script>", "a <img src=x onerror=alert(1)>", "[a](javascript:alert(1))", "<javascript:alert(1)>",
 		"[a](&#106;avascript:alert(1))", "[a](JaVaScRiPt&colon;x)", "![a](data:text/html,x)", "[a][r]\n\n[r]: vbscript:x",
 		"# \"><script>x</script>", "[![a](javascript:x)](javascript:y)", "---\ntitle: [\n---\n",
+		"<div onclick=x>{{< value a >}}<script>x</script>", "-\t<div>\n\t{{< a\n\t>}}{{<",
 	} {
 		f.Add(seed)
 	}
