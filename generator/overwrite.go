@@ -9,7 +9,10 @@ import (
 
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/output"
+	"benchsite/generator/internal/readme"
+	"benchsite/generator/internal/text"
 )
 
 // siteFolders are those of a site, beside its results, whose every file is an input.
@@ -33,6 +36,22 @@ func protectInputs(ctx context.Context, file, dir string, read *catalog.Catalog)
 		}
 	}
 	return ctx.Err()
+}
+
+// protectBlocks fails if the file that -o names has blocks, even broken ones:
+// the text round them is its owner's.
+func protectBlocks(file string) error {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return nil //nolint:nilerr // There is nothing to overwrite.
+	}
+	source, err := os.ReadFile(file)
+	if err != nil {
+		return diag.Unreadable(file, err)
+	}
+	if blocks, err := readme.Blocks(text.Decode(source)); err != nil || len(blocks) > 0 {
+		return usagef("%s has benchsite blocks, and -o would replace the whole file; run benchsite readme %[1]s, or choose another name", file)
+	}
+	return nil
 }
 
 // sitesAround returns the sites that could read a file: those above it, and the

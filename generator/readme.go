@@ -32,10 +32,14 @@ type ReadmeOptions struct {
 }
 
 // Readme brings the tables, plots and values in Markdown files up to date. It
-// writes nothing unless every block of every file has an answer.
+// writes nothing unless the site has no broken file, every block of every file
+// has an answer, and every file to change is writable.
 func Readme(ctx context.Context, opts ReadmeOptions) error {
 	loaded, err := loadSite(ctx, opts.Streams, catalog.Options{Site: opts.Site, Results: opts.Results})
 	if err != nil {
+		return err
+	}
+	if err := failOnErrors(loaded.Problems); err != nil {
 		return err
 	}
 	u := readmeUpdate{loadedSite: loaded}
@@ -51,6 +55,11 @@ func Readme(ctx context.Context, opts ReadmeOptions) error {
 		return gatef("%s out of date; run the same command without --check:%s", units.Count(len(u.stale), "block"), listChoices(u.stale))
 	case len(u.stale) == 0:
 		fmt.Fprintf(opts.stdout(), "Up to date: %s.\n", units.Count(u.blocks, "block"))
+	}
+	for _, w := range u.writes {
+		if err := checkWritable(w.file); err != nil {
+			return cannotWrite(w.file, err)
+		}
 	}
 	for _, w := range u.writes {
 		if err := replaceFile(w.file, w.content); err != nil {

@@ -3,6 +3,8 @@ package generator
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,15 +31,26 @@ func (s Streams) produce(format, file string, known []string, render func(*repor
 		_, err := doc.WriteTo(s.stdout())
 		return err
 	}
+	if err := protectBlocks(file); err != nil {
+		return err
+	}
 	if err := replaceFile(file, doc.Bytes()); err != nil {
 		return cannotWrite(file, err)
 	}
 	return nil
 }
 
-// replaceFile replaces a file whole or not at all.
+// replaceFile replaces a file whole or not at all, and keeps its mode.
 func replaceFile(file string, data []byte) error {
-	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
+	if err := checkWritable(file); err != nil {
+		return err
+	}
+	old, err := os.Lstat(file)
+	mode, exists := fs.FileMode(0o666), err == nil
+	if exists {
+		mode = old.Mode()
+	}
+	if !mode.IsRegular() {
 		return os.WriteFile(file, data, 0o666) // A link or a device, such as /dev/stdout, must stay one.
 	}
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
@@ -45,10 +58,31 @@ func replaceFile(file string, data []byte) error {
 	}
 	temporary := filepath.Join(filepath.Dir(file), ".benchsite-"+rand.Text())
 	defer os.Remove(temporary)
-	if err := os.WriteFile(temporary, data, 0o666); err != nil {
+	if err := os.WriteFile(temporary, data, mode); err != nil {
 		return err
 	}
+	if exists { // The umask may have narrowed it.
+		if err := os.Chmod(temporary, mode); err != nil {
+			return err
+		}
+	}
 	return os.Rename(temporary, file)
+}
+
+// checkWritable fails for a read-only file, which a rename would replace all the same.
+func checkWritable(file string) error {
+	info, err := os.Stat(file)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil //nolint:nilerr // There is nothing to overwrite.
+	}
+	if info.Mode()&0o222 == 0 {
+		return errors.New("it is read-only")
+	}
+	opened, err := os.OpenFile(file, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return opened.Close()
 }
 
 // chooseFormat returns the format that was asked for, else the one that the

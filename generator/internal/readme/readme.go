@@ -2,7 +2,7 @@ package readme
 
 import (
 	"bytes"
-	"regexp"
+	"fmt"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -25,9 +25,8 @@ type Block struct {
 // Inline is the kind of block that may stand in a sentence.
 const Inline = "value"
 
-var mark = regexp.MustCompile(`(?s)<!--\s*(/?)benchsite(?:\s+(\S*?)(?:\s+(.*?))?)??\s*-->`)
-
 // Blocks returns a file's blocks in order. Marks that are shown as code are only examples.
+// Marks that may not belong together are an error, as the text between them would be lost.
 func Blocks(source []byte) ([]Block, error) {
 	fault := func(offset int, what, cure string) error {
 		line, col := diag.Position(source, offset)
@@ -36,6 +35,9 @@ func Blocks(source []byte) ([]Block, error) {
 	var blocks []Block
 	opened := -1
 	code := codeBytes(source)
+	if at := misspeltMark(source, code); at >= 0 {
+		return nil, fault(at, "this mark is misspelt", "write <!-- benchsite KIND WORDS --> or <!-- /benchsite -->, in lower case")
+	}
 	for _, at := range mark.FindAllSubmatchIndex(source, -1) {
 		part := func(n int) string { return string(source[max(at[2*n], 0):max(at[2*n+1], 0)]) }
 		switch closing := part(1) != ""; {
@@ -43,7 +45,12 @@ func Blocks(source []byte) ([]Block, error) {
 		case closing && opened < 0:
 			return nil, fault(at[0], "this mark closes no block", "remove it, or put <!-- benchsite table WORDS --> before it")
 		case closing:
-			blocks[len(blocks)-1].end, opened = at[0], -1
+			b := &blocks[len(blocks)-1]
+			b.end, opened = at[0], -1
+			if prose := b.prose(source); prose >= 0 {
+				return nil, fault(prose, fmt.Sprintf("this text is inside the block of line %d, and would be lost", b.Line),
+					"close that block before it with <!-- /benchsite -->, or remove the text")
+			}
 		case opened >= 0:
 			return nil, fault(opened, "this block is not closed before the next", "add <!-- /benchsite --> after it")
 		default:

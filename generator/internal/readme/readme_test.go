@@ -14,6 +14,7 @@ func TestRewriteChangesOnlyTheBlocks(t *testing.T) {
 		"Windows":     {"\ufeff" + start + "\r\n" + end + "\r\n\xff\n", "\ufeff" + start + "\r\n\r\nx\r\ny\r\n\r\n" + end + "\r\n\xff\n"},
 		"in a list":   {"- a\n  " + start + "\n  " + end, "- a\n  " + start + "\n\n  x\n  y\n\n  " + end},
 		"a value":     {"It is <!--benchsite value run=a-->1<!--/benchsite-->.", "It is <!--benchsite value run=a-->x\ny<!--/benchsite-->."},
+		"other tools": {"<!-- benchmark table --><!-- /benchmark -->", "<!-- benchmark table --><!-- /benchmark -->"},
 		"examples":    {"```\n" + start + "\n```\n`" + end + "`\n\n    " + start, "```\n" + start + "\n```\n`" + end + "`\n\n    " + start},
 	} {
 		source := []byte(tt.before)
@@ -40,8 +41,18 @@ func TestUnpairedMarksAreFaults(t *testing.T) {
 	for source, want := range map[string]string{
 		"\n<!-- benchsite table -->\ntext": ":2:1: this block is never closed",
 		"<!-- /benchsite -->":              ":1:1: this mark closes no block",
-		"<!-- benchsite table -->\nmine\n<!-- benchsite table --><!-- /benchsite -->": ":1:1: this block is not closed before the next",
-		"text <!-- benchsite table --><!-- /benchsite -->":                            ":1:6: this block begins in the middle",
+		"<!-- benchsite table -->\nmine\n<!-- benchsite table --><!-- /benchsite -->":          ":1:1: this block is not closed before the next",
+		"text <!-- benchsite table --><!-- /benchsite -->":                                     ":1:6: this block begins in the middle",
+		"<!-- benchsite table -->\n<!-- /benchsite -->\n<!-- /benchsite -->":                   ":3:1: this mark closes no block",
+		"<!-- benchsite table -->\nmine\n<!-- Benchsite table -->\n<!-- /benchsite -->":        ":3:1: this mark is misspelt",
+		"<!-- benchsite table -->\n<!-- /bnechsite -->":                                        ":2:1: this mark is misspelt",
+		"<!-- BENCHSITE table -->\n<!-- /BENCHSITE -->":                                        ":1:1: this mark is misspelt",
+		"<!-- benchsite: plot -->\n<!-- / benchsite -->":                                       ":1:1: this mark is misspelt",
+		"<!-- benchsite table ->\nmine <!-- a note -->\n<!-- /benchsite -->":                   ":1:1: this mark is misspelt",
+		"<!-- benchsite table -->\n<!-- end -->\nmine\n<!-- bs table -->\n<!-- /benchsite -->": ":2:1: this text is inside the block of line 1",
+		"<!-- benchsite table -->\n\n    <!-- /benchsite -->\n\nmine\n<!-- /benchsite -->":     ":3:5: this text is inside",
+		"<!-- benchsite table -->\n\n## Mine\n\n<!-- /benchsite -->":                           ":3:1: this text is inside",
+		"<!-- benchsite value -->1\r\n\r\nmine<!-- /benchsite -->":                             ":3:1: this text is inside",
 	} {
 		if _, err := Blocks([]byte(source)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", source, err)
