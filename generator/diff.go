@@ -112,11 +112,17 @@ func (opts DiffOptions) baselinePair(ctx context.Context) (a, b *run.Run, settin
 	if err != nil {
 		return nil, nil, settings, err
 	}
-	if b = loaded.Find(opts.B); b == nil {
+	if b, err = loaded.Index().Find(opts.B); err != nil {
+		return nil, nil, settings, err
+	}
+	if b == nil {
 		return nil, nil, settings, unknownID(opts.B, "the id of a run", loaded.Catalog)
 	}
 	baselines, _ := compare.Predecessors(loaded.Runs)
 	if a = baselines[b]; a == nil {
+		if _, err := loaded.Index().Find(b.Baseline); err != nil {
+			return nil, nil, settings, fmt.Errorf("the baseline of %s: %w", b.ID, err)
+		}
 		return nil, nil, settings, fmt.Errorf("%s has no earlier run of its model and hardware; name one as baseline in its metadata", b.ID)
 	}
 	return a, b, loaded.Config, nil

@@ -15,6 +15,7 @@ import (
 	"benchsite/generator/internal/report"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/site"
+	"benchsite/generator/internal/slug"
 )
 
 // ExportOptions are the options of [Export].
@@ -71,16 +72,16 @@ func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format st
 
 // page renders a run alone, with the site's other runs at hand if its notes embed any.
 func (opts ExportOptions) page(ctx context.Context, buf *bytes.Buffer, settings config.Config, r *run.Run, render func(*bytes.Buffer, site.Input, *run.Run) error) error {
-	runs := []*run.Run{r}
+	index := slug.Index{Runs: []*run.Run{r}}
 	if markup.MayEmbed(r.Notes) && opts.inSite() {
 		cat, err := catalog.Load(ctx, catalog.Options{Site: opts.Site})
 		if err != nil {
 			return err
 		}
-		runs = cat.Runs
+		index = cat.Index()
 	}
 	return renderAlone(opts.Site, settings, func(input site.Input) error {
-		input.Runs = runs
+		input.Runs, input.Addresses = index.Runs, index.Addresses
 		return render(buf, input, r)
 	})
 }

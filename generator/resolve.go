@@ -58,7 +58,10 @@ func (r resolver) runs(ctx context.Context, arg string) ([]*run.Run, error) {
 	if id == "" {
 		return cat.Runs, protectInputs(ctx, r.output, r.site, cat)
 	}
-	if found := cat.Find(id); found != nil {
+	switch found, err := cat.Index().Find(id); {
+	case err != nil:
+		return nil, usagef("%v", err)
+	case found != nil:
 		return []*run.Run{found}, protectInputs(ctx, r.output, r.site, cat)
 	}
 	return nil, usagef("%s has no run %q; it holds:%s", path, id, listIDs(cat.Runs))
@@ -99,7 +102,10 @@ func (r resolver) byID(ctx context.Context, opts catalog.Options, id string) ([]
 		if cat, err = catalog.Load(ctx, opts); err != nil {
 			return nil, err
 		}
-		if found := cat.Find(id); found != nil {
+		switch found, err := cat.Index().Find(id); {
+		case err != nil:
+			return nil, err
+		case found != nil:
 			reportProblems(r.stderr(), cat.ProblemsOf(found))
 			return []*run.Run{found}, protectInputs(ctx, r.output, r.site, cat)
 		}

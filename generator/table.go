@@ -55,6 +55,7 @@ func Table(ctx context.Context, opts TableOptions) error {
 func (s *loadedSite) queryData() *query.Data {
 	if s.data == nil {
 		s.data = query.NewData(s.Runs, s.Config.Compare.Threshold)
+		s.data.Addresses = s.Addresses
 	}
 	return s.data
 }

@@ -1,58 +1,98 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/slug"
 )
 
-// findAddresses lists what leads to runs besides their ids: their aliases, and
-// the ids that they would have without their neighbours. A build keeps no record
-// of the last, so these are how an address outlives a new file.
+// idClaims holds the runs that claim each id. Its keys are in lower case, as some
+// file systems take A and a for one folder.
+type idClaims map[string][]*draft
+
+func (c idClaims) add(d *draft, ids ...string) {
+	for _, id := range ids {
+		id = strings.ToLower(id)
+		if list := c[id]; len(list) == 0 || list[len(list)-1] != d {
+			c[id] = append(list, d)
+		}
+	}
+}
+
+// addresses returns what the run claims besides its id: its aliases, and the
+// ids that it would have without its neighbours. A build keeps no record of the
+// last, so these are how an address outlives a new file.
+func (d *draft) addresses() []string { return slices.Concat(d.run.Aliases, d.formerIDs) }
+
+// gatherClaims gathers the runs' ids and addresses. One of the earlier ids becomes
+// an address only where another run would have it.
+func gatherClaims(drafts []*draft, earlier idClaims) idClaims {
+	all := make(idClaims, len(drafts))
+	for _, d := range drafts {
+		all.add(d, append(d.addresses(), d.run.ID)...)
+	}
+	for id, holders := range earlier {
+		for _, d := range holders {
+			if len(all[id]) > 0 && !slices.Contains(all[id], d) {
+				d.formerIDs = append(d.formerIDs, id)
+				all.add(d, id)
+			}
+		}
+	}
+	return all
+}
+
+// findAddresses lists what leads to runs besides their ids.
 func (l *loader) findAddresses(drafts []*draft) {
-	var taken map[string]bool
-	isID := func(address string) bool {
-		if taken == nil {
-			taken = make(map[string]bool, len(drafts))
-			for _, d := range drafts {
-				taken[foldedID(d)] = true
+	all, spellings := gatherClaims(drafts, nil), map[string]string{}
+	for _, d := range drafts {
+		l.reportDisputes(d, all)
+		for _, address := range d.addresses() {
+			switch folded := strings.ToLower(address); {
+			case folded == foldedID(d):
+			case cmp.Or(spellings[folded], address) == address:
+				spellings[folded] = address
+			default:
+				spellings[folded] = folded // Every spelling finds this one.
 			}
 		}
-		return taken[strings.ToLower(address)]
 	}
-	spellings := map[string]string{} // Some file systems take A and a for one folder.
-	add := func(address string, r *run.Run) {
-		if address == r.ID || isID(address) {
-			return
-		}
-		if first, ok := spellings[strings.ToLower(address)]; ok {
-			address = first
-		}
-		spellings[strings.ToLower(address)] = address
-		if list := l.catalog.Addresses[address]; len(list) == 0 || list[len(list)-1] != r {
-			l.catalog.Addresses[address] = append(list, r)
-		}
+	for folded, address := range spellings {
+		l.catalog.Addresses[address] = lists.Mapped(all[folded], func(d *draft) *run.Run { return d.run })
 	}
 	for _, d := range drafts {
-		for _, alias := range d.run.Aliases {
-			add(alias, d.run)
-			layer := d.strongest(func(m *metadataRef) bool { return slices.Contains(m.stated.Aliases, alias) })
-			if layer != nil && alias != d.run.ID && isID(alias) {
-				l.report(warning(layer.at.Problem("aliases", fmt.Sprintf("the alias %q is the id of another run, and leads to that one", alias), "remove it, or give that run another id")))
-			}
+		if shared := func(alias string) bool { return len(all[strings.ToLower(alias)]) > 1 }; slices.ContainsFunc(d.run.Aliases, shared) {
+			d.run.Aliases = slices.DeleteFunc(slices.Clone(d.run.Aliases), shared)
 		}
 	}
-	aliases := maps.Clone(spellings)
-	for _, d := range drafts {
-		for _, id := range append(d.formerIDs, l.fileIDs(d)...) {
-			if aliases[strings.ToLower(id)] == "" {
-				add(id, d.run)
-			}
+}
+
+// reportDisputes tells the owner of a stated id or alias that another run claims it too.
+func (l *loader) reportDisputes(d *draft, all idClaims) {
+	dispute := func(file *metadataRef, key, id string, other *draft) *diag.Problem {
+		return file.at.Problem(key, fmt.Sprintf("the run of %s claims the id %q too, so it means neither", other.origin().Files[0].Path, id),
+			"choose another here, or state another id for that run")
+	}
+	if file := d.idFile(); file != nil {
+		id := slug.Chosen(file.stated.ID)
+		rivals := all[strings.ToLower(id)]
+		if i := slices.IndexFunc(rivals, func(other *draft) bool { return !d.sharesIDFile(other) }); i >= 0 {
+			problem, theirs := dispute(file, "id", id, rivals[i]), rivals[i].idFile()
+			problem.Warning = theirs == nil || !strings.EqualFold(slug.Chosen(theirs.stated.ID), id)
+			l.report(problem)
+		}
+	}
+	for _, alias := range d.run.Aliases {
+		rivals := all[strings.ToLower(alias)]
+		file := d.strongest(func(m *metadataRef) bool { return slices.Contains(m.stated.Aliases, alias) })
+		if i := slices.IndexFunc(rivals, func(other *draft) bool { return !slices.Contains(other.layers, file) }); file != nil && i >= 0 {
+			l.report(warning(dispute(file, "aliases", alias, rivals[i])))
 		}
 	}
 }
@@ -76,17 +116,11 @@ func (l *loader) fileIDs(d *draft) []string {
 	return ids
 }
 
-// Find returns the run with an id, or nil. The id may also be spelled like the
-// path that it was made from, or be an address that leads to one run.
+// Index returns what finds the catalog's runs by their ids and addresses.
+func (c *Catalog) Index() slug.Index { return slug.Index{Runs: c.Runs, Addresses: c.Addresses} }
+
+// Find returns the run that an id means, or nil if none or several claim it.
 func (c *Catalog) Find(id string) *run.Run {
-	for _, spelling := range []string{id, slug.Of(id)} {
-		i, found := slices.BinarySearchFunc(c.Runs, spelling, func(r *run.Run, id string) int { return strings.Compare(r.ID, id) })
-		if found {
-			return c.Runs[i]
-		}
-		if runs := c.Addresses[spelling]; len(runs) == 1 {
-			return runs[0]
-		}
-	}
-	return nil
+	r, _ := c.Index().Find(id)
+	return r
 }

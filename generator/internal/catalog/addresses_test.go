@@ -9,15 +9,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 )
 
-// leadsTo returns the runs at an address.
-func (c *Catalog) leadsTo(address string) []*run.Run {
-	if r := c.Find(address); r != nil {
-		return []*run.Run{r}
-	}
-	return c.Addresses[address]
+// leadsTo returns the ids of the runs at an address.
+func (c *Catalog) leadsTo(address string) string {
+	return strings.Join(lists.Mapped(c.Index().Claimants(address), func(r *run.Run) string { return r.ID }), " ")
 }
 
 func TestAnAddressOutlivesNewNeighbours(t *testing.T) {
@@ -37,11 +35,7 @@ func TestAnAddressOutlivesNewNeighbours(t *testing.T) {
 			t.Errorf("%s: nothing was renamed, yet there are the addresses %v", address, c.Addresses)
 		}
 		maps.Copy(test.added, test.before)
-		var ids []string
-		for _, r := range test.added.load(t).leadsTo(address) {
-			ids = append(ids, r.ID)
-		}
-		if got := strings.Join(ids, " "); got != test.want {
+		if got := test.added.load(t).leadsTo(address); got != test.want {
 			t.Errorf("%s leads to %q, want %q", address, got, test.want)
 		}
 	}
@@ -51,7 +45,7 @@ func TestTheAddressOfEachFileAloneLeadsSomewhere(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		f := drawFiles(rt)
 		name := rapid.SampledFrom(slices.Sorted(maps.Keys(f))).Draw(rt, "alone")
-		if id := (files{name: f[name]}).load(t).Runs[0].ID; len(f.load(t).leadsTo(id)) == 0 {
+		if id := (files{name: f[name]}).load(t).Runs[0].ID; f.load(t).leadsTo(id) == "" {
 			rt.Fatalf("%s of %s leads nowhere among %s", id, name, outline(f.load(t)))
 		}
 	})
@@ -61,8 +55,8 @@ func TestAliases(t *testing.T) {
 	f := matrices("new.json", "other.json", "later.json")
 	f["new.toml"], f["later.toml"], f["defaults.toml"] = `aliases = ["Old name", "other"]`, `baseline = "old-name"`, "aliases = 'all'"
 	c := f.load(t)
-	wantProblems(t, c, "an alias names one run", `new.toml:1:11: warning: the alias "other" is the id of another run`)
-	if c.Find("old-name").ID != "new" || c.Find("other").ID != "other" || c.Find("later").Baseline != "new" || len(c.Addresses) != 1 {
+	wantProblems(t, c, "an alias names one run", `new.toml:1:11: warning: the run of`)
+	if c.Find("old-name").ID != "new" || c.Find("other") != nil || c.Find("later").Baseline != "new" || !slices.Equal(c.Find("new").Aliases, []string{"old-name"}) {
 		t.Errorf("got %v", c.Addresses)
 	}
 }

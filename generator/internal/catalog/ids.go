@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
@@ -13,42 +14,63 @@ import (
 	"benchsite/generator/internal/tomlfile"
 )
 
-// assignIDs gives each run an id of its own, and returns those that have one.
+// assignIDs gives each run an id that no other run claims. A load cannot know
+// which of two claimants had an id first, so neither keeps it.
 func (l *loader) assignIDs(drafts []*draft) []*draft {
-	drafts = l.dropRivalIDs(drafts)
-	// The id in a run.json holds only while no other run wants it, as files get copied.
-	wanted := map[string]int{}
+	stated := map[*draft]bool{} // Its id is that of its metadata or its run.json.
 	for _, d := range drafts {
 		d.run.ID = slug.Chosen(d.run.ID)
-		if d.idFile() == nil && (d.run.ID == "" || d.inRunFolder()) {
+		if stated[d] = d.idFile() != nil || d.run.ID != "" && !d.inRunFolder(); !stated[d] {
 			d.run.ID = l.pathID(d, d.path)
 		}
-		wanted[foldedID(d)]++
+		d.formerIDs = l.fileIDs(d)
 	}
-	for _, d := range drafts {
-		if wanted[foldedID(d)] > 1 && d.idFile() == nil {
-			d.formerIDs, d.run.ID = append(d.formerIDs, d.run.ID), l.pathID(d, d.path)
-		}
+	nameByPlace := func(d *draft) {
+		d.rename(l.pathID(d, d.path))
+		stated[d] = false
 	}
 	for _, rivals := range lists.Grouped(drafts, foldedID) {
-		tellApart(rivals, suffixes)
+		if len(rivals) > 1 && slices.ContainsFunc(rivals, func(d *draft) bool { return !d.sharesIDFile(rivals[0]) }) {
+			for _, d := range rivals {
+				nameByPlace(d)
+			}
+		}
 	}
-	// A suffix can make the id of a run elsewhere. That one has the better claim.
-	for clash := true; clash; {
-		clash = false
-		for _, rivals := range lists.Grouped(drafts, foldedID) {
-			clash = clash || len(rivals) > 1
-			addHashes(rivals)
+	earlier := idClaims{}
+	for _, rivals := range lists.Grouped(drafts, foldedID) {
+		tellApart(rivals, suffixes, earlier)
+	}
+	// A new id can be one that a run elsewhere claims, so this may take several rounds.
+	for disputed := true; disputed; {
+		disputed = false
+		all := gatherClaims(drafts, earlier)
+		for _, d := range drafts {
+			if len(all[foldedID(d)]) == 1 {
+				continue
+			}
+			if disputed = true; stated[d] {
+				nameByPlace(d)
+			} else {
+				d.addHash()
+			}
 		}
 	}
 	return drafts
 }
+
+func (d *draft) rename(id string) { d.formerIDs, d.run.ID = append(d.formerIDs, d.run.ID), id }
 
 func foldedID(d *draft) string { return strings.ToLower(d.run.ID) }
 
 // idFile returns the metadata file that states the run's id, if any does.
 func (d *draft) idFile() *metadataRef {
 	return d.strongest(func(m *metadataRef) bool { return m.stated.ID != "" })
+}
+
+// sharesIDFile reports whether one file states the ids of both runs.
+func (d *draft) sharesIDFile(other *draft) bool {
+	a, b := d.idFile(), other.idFile()
+	return a != nil && b != nil && a.metadata == b.metadata
 }
 
 // strongest returns the first of the run's layers that passes a test, or nil.
@@ -104,26 +126,7 @@ func (l *loader) pathID(d *draft, path string) string {
 	return cmp.Or(slug.Of(d.maskName(cmp.Or(path, l.name))), slug.Of(d.run.Model.Name), "run")
 }
 
-// dropRivalIDs leaves out a run whose stated id another file states too.
-func (l *loader) dropRivalIDs(drafts []*draft) []*draft {
-	owners := map[string]*metadataRef{}
-	return slices.DeleteFunc(drafts, func(d *draft) bool {
-		file := d.idFile()
-		if file == nil {
-			return false
-		}
-		id := strings.ToLower(slug.Chosen(file.stated.ID))
-		owners[id] = cmp.Or(owners[id], file)
-		if owners[id].metadata == file.metadata {
-			return false
-		}
-		l.report(file.at.Problem("id", fmt.Sprintf("the id %q is taken by %s", slug.Chosen(file.stated.ID), owners[id].path),
-			"choose another, or remove the line to have one made from the path"))
-		return true
-	})
-}
-
-// resolveBaselines makes each baseline the exact id of a run, or warns that it names none.
+// resolveBaselines makes each baseline the exact id of a run, or reports that it names none, or several.
 func (l *loader) resolveBaselines(drafts []*draft) {
 	suggestions := 20 // Each one reads every id.
 	for _, d := range drafts {
@@ -132,11 +135,15 @@ func (l *loader) resolveBaselines(drafts []*draft) {
 			continue
 		}
 		layer := d.strongest(func(m *metadataRef) bool { return m.stated.Baseline != "" })
-		switch base := l.catalog.Find(r.Baseline); {
+		switch base, err := l.catalog.Index().Find(r.Baseline); {
 		case base == r: // It inherited the baseline that was meant for the runs beside it.
 			r.Baseline = ""
 		case base != nil:
 			r.Baseline = base.ID
+		case err != nil && layer != nil:
+			l.report(layer.at.Problem("baseline", "baseline: "+err.Error(), ""))
+		case err != nil:
+			l.report(&diag.Problem{File: d.origin().Files[0].Path, What: "baseline: " + err.Error()})
 		case l.whole && layer != nil:
 			cure := "benchsite check --verbose lists the ids"
 			if suggestions--; suggestions >= 0 {

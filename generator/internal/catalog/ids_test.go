@@ -1,14 +1,20 @@
 package catalog
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"benchsite/generator/internal/lists"
 )
 
 func TestIDsSurviveOtherRuns(t *testing.T) {
 	before := matrices("a b.json", "a_b.json", "c.json").load(t).IDs()
-	after := matrices("a b.json", "a_b.json", "c.json", "a-b.json", "a.json", "C!.json").load(t).IDs()
+	after := matrices("a b.json", "a_b.json", "c.json", "a-b.json", "a.json", "D!.json").load(t).IDs()
 	if len(before) != 3 || len(after) != 6 || slices.ContainsFunc(before, func(id string) bool { return !slices.Contains(after, id) }) {
 		t.Errorf("%q became %q", before, after)
 	}
@@ -18,10 +24,74 @@ func TestStatedIDs(t *testing.T) {
 	f := matrices("a.json", "b.json", "c.json", "d.json")
 	f["a.toml"], f["b.toml"], f["d.toml"] = `id = "My_Run"`, "\nid = \"my_run\"", `id = "../c"`
 	c := f.load(t)
-	wantProblems(t, c, `b.toml:2:6: the id "my_run" is taken by`)
-	if len(c.Runs) != 3 || c.Find("My_Run") == nil || !strings.HasSuffix(c.Origins["c"].Files[0].Path, "d.json") {
-		t.Errorf("got %q", c.IDs())
+	wantProblems(t, c, `b.json claims the id "My_Run" too`, `b.toml:2:6: the run of`, `d.toml:1:6: warning: the run of`)
+	for id, want := range map[string]string{"My_Run": "a b", "my_run": "a b", "c": c.Runs[2].ID + " d"} {
+		if got := c.leadsTo(id); len(c.Runs) != 4 || got != want {
+			t.Errorf("%s leads to %q among %q, want %q", id, got, c.IDs(), want)
+		}
 	}
+}
+
+func TestAnIDThatTwoRunsClaimMeansNeither(t *testing.T) {
+	of := func(model string, n int) string {
+		return strings.Replace(cell(100, n, float64(len(model)*n)), "tiny", model, 1)
+	}
+	sweep := func(name, model string) files {
+		return files{"x/" + name + "_c1.json": of(model, 1), "x/" + name + "_c2.json": of(model, 2)}
+	}
+	gpt := sweep("gpt_fp8", "a")
+	maps.Copy(gpt, sweep("gpt_awq", "bb"))
+	for id, test := range map[string]struct{ before, added files }{
+		"qwen-fp8": {matrices("qwen/fp8.json"), matrices("qwen-fp8.json")},
+		"a-json":   {matrices("a.json", "a.jsonl"), matrices("a-json.json")},
+		"x-fp8":    {gpt, sweep("fp8", "ccc")},
+		"kept":     {files{"a.json": matrix(1, `"id": "kept"`)}, matrices("kept.json")},
+		"mine":     {matrices("mine.json"), files{"b.json": matrix(2), "b.toml": `id = "Mine"`}},
+		"old":      {files{"a.json": matrix(1), "a.toml": `aliases = ["old"]`}, matrices("old.json")},
+		"c1":       {files{"c1.json": cell(100, 1, 10), "c2.json": cell(100, 2, 20)}, matrices("C1!.json")},
+	} {
+		if c := test.before.load(t); c.Find(id) == nil {
+			t.Errorf("%s is not among %q", id, c.IDs())
+		}
+		maps.Copy(test.added, test.before)
+		if c := test.added.load(t); len(c.Index().Claimants(id)) != 2 {
+			t.Errorf("%s leads to %q among %q", id, c.leadsTo(id), c.IDs())
+		}
+	}
+}
+
+func TestAnIDNeverPassesToAnotherRun(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		f, meant := files{}, map[string]*Origin{}
+		for i := range rapid.IntRange(2, 7).Draw(rt, "files") {
+			// A new file is likeliest to take an id if it is named after one.
+			ids := rapid.SampledFrom(append(slices.Sorted(maps.Keys(meant)), "a", "A-x"))
+			name := "results/" + rapid.OneOf(ids, rapid.StringMatching(`(a/|a-|A_/|a/x/)?(x|y|x-y|x_z|y_z|z)(-run[12]|_c[12])?`)).Draw(rt, "name")
+			if f[name+".json"] != "" {
+				continue
+			}
+			tps, id := float64(100+i), ids.Draw(rt, "id")
+			f[name+".json"] = rapid.SampledFrom([]string{
+				cell(100, 1+i%2, tps), cell(100, 1+i%2, tps, `"gpu": "x"`), cell(100, 1, tps, `"gpu": "y"`), matrix(tps), matrix(tps, `"id": "`+id+`"`),
+			}).Draw(rt, "content")
+			if metadata := rapid.SampledFrom([]string{"", "", "", `id = "%s"`, `aliases = ["%s"]`}).Draw(rt, "metadata"); metadata != "" {
+				f[name+".toml"] = fmt.Sprintf(metadata, id)
+			}
+			dir := f.site(t)
+			c, now := mustLoad(t, Options{Site: dir}), map[string]*Origin{}
+			for _, id := range slices.Concat(c.IDs(), slices.Collect(maps.Keys(c.Addresses))) {
+				if r := c.Find(id); r != nil {
+					now[id] = &Origin{Files: lists.Mapped(c.Origins[r.ID].Files, func(file File) File { return File{Path: strings.TrimPrefix(file.Path, dir)} })}
+				}
+			}
+			for id, before := range meant {
+				if after := now[id]; after != nil && !slices.ContainsFunc(after.Files, func(file File) bool { return slices.Contains(before.Files, file) }) {
+					rt.Fatalf("%s passes %s from %v to %v among %q", name, id, before.Files, after.Files, slices.Sorted(maps.Keys(f)))
+				}
+			}
+			meant = now
+		}
+	})
 }
 
 func TestARecordedIDHoldsUntilItIsCopied(t *testing.T) {

@@ -27,56 +27,79 @@ var suffixes = []suffix{
 	each(func(d *draft) string { return d.run.Variant }),
 }
 
-// tellApart adds suffixes to the ids of runs until they differ or the means run out.
-func tellApart(rivals []*draft, means []suffix) {
+// tellApart adds suffixes to the ids of runs until they differ or the means run
+// out. In earlier, if it is not nil, it notes the ids that they may have had before.
+func tellApart(rivals []*draft, means []suffix, earlier idClaims) {
 	if len(rivals) < 2 || len(means) == 0 {
 		return
 	}
-	if chosen, others := partition(rivals, func(d *draft) bool { return d.idFile() != nil }); len(chosen) == 1 {
-		rivals = others // An id that someone chose stays as it is.
-	}
 	endings := means[0](rivals)
 	if slices.ContainsFunc(endings, func(ending string) bool { return slug.Words(ending) != slug.Words(endings[0]) }) {
+		if earlier != nil {
+			for _, odd := range oddOnes(endings) {
+				earlier.addIDsAmong(slices.Delete(slices.Clone(rivals), odd, odd+1), means)
+			}
+		}
 		for i, d := range rivals {
 			d.addSuffix(endings[i])
 		}
 	}
 	for _, still := range lists.Grouped(rivals, foldedID) {
-		tellApart(still, means[1:])
+		tellApart(still, means[1:], earlier)
+	}
+}
+
+// oddOnes returns the places of the endings that lack a word of all the others.
+// Such a run lengthens their ids, and may get a short one of theirs: fp8 does
+// beside gpt-fp8 and gpt-q4, which were fp8 and q4 without it.
+func oddOnes(endings []string) []int {
+	words, count := make([][]string, len(endings)), map[string]int{}
+	for i, ending := range endings {
+		words[i] = lists.AppendNew(nil, strings.Split(slug.Words(ending), "-")...)
+		for _, word := range words[i] {
+			count[word]++
+		}
+	}
+	var odd []int
+	for word, n := range count {
+		if n == len(endings)-1 && n > 1 {
+			odd = lists.AppendNew(odd, slices.IndexFunc(words, func(own []string) bool { return !slices.Contains(own, word) }))
+		}
+	}
+	return odd
+}
+
+// addIDsAmong notes the ids that some rivals would have by themselves.
+func (c idClaims) addIDsAmong(rivals []*draft, means []suffix) {
+	copies := lists.Mapped(rivals, func(d *draft) *draft {
+		trial, r := *d, *d.run
+		trial.run, trial.formerIDs = &r, nil
+		return &trial
+	})
+	tellApart(copies, means, nil)
+	for i, trial := range copies {
+		c.add(rivals[i], append(trial.formerIDs, trial.run.ID)...)
 	}
 }
 
 func (d *draft) addSuffix(ending string) {
 	if ending = slug.Words(d.maskName(ending)); ending != "" {
-		d.formerIDs = append(d.formerIDs, d.run.ID)
-		d.run.ID, d.suffixed = slug.Chosen(d.run.ID+"-"+ending), true
+		d.rename(slug.Chosen(d.run.ID + "-" + ending))
 	}
 }
 
-// addHashes is the last resort, for names that differ only in case or punctuation.
-func addHashes(rivals []*draft) {
-	if len(rivals) < 2 {
-		return
+// addHash is the last resort, for a run that no word tells from another claimant.
+func (d *draft) addHash() {
+	first := d.parts[0]
+	// With the id in it, two hashes that collide differ in the next round.
+	identity := fmt.Sprintln(d.run.ID, first.source.rel)
+	if len(first.source.records) > 1 {
+		identity += fmt.Sprintln(first.Setup, first.Fragment)
 	}
-	claim := func(d *draft) int {
-		return 4*lists.OneIf(d.suffixed) + 2*lists.OneIf(d.idFile() == nil) + lists.OneIf(d.path != d.run.ID)
+	if first.underRule() {
+		identity += first.identity()
 	}
-	slices.SortStableFunc(rivals, func(a, b *draft) int { return claim(a) - claim(b) })
-	if claim(rivals[0]) < claim(rivals[1]) {
-		rivals = rivals[1:]
-	}
-	for _, d := range rivals {
-		first := d.parts[0]
-		// With the id in it, two hashes that collide differ in the next round.
-		identity := fmt.Sprintln(d.run.ID, first.source.rel)
-		if len(first.source.records) > 1 {
-			identity += fmt.Sprintln(first.Setup, first.Fragment)
-		}
-		if first.underRule() {
-			identity += first.identity()
-		}
-		d.addSuffix(slug.Hash(identity))
-	}
+	d.addSuffix(slug.Hash(identity))
 }
 
 func each(ending func(*draft) string) suffix {

@@ -13,6 +13,8 @@ import (
 // for concurrent use.
 type Data struct {
 	Runs []*run.Run
+	// Addresses are the further ids by which run= finds runs. Set them before the first question.
+	Addresses map[string][]*run.Run
 	// Kinds lists in order what the runs' cells measured, and KindOf has the
 	// place in it of every cell of every run.
 	Kinds  []Kind

@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/metric"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/units"
 )
 
@@ -36,7 +37,11 @@ func (d *Data) choose(filters []Filter, by metric.Metric) (selection, error) {
 		if err != nil {
 			return selection{}, err
 		}
-		matches, err := dim.Match(f.Values)
+		match := dim.Match
+		if dim.Name == "run" {
+			match = d.matchRuns
+		}
+		matches, err := match(f.Values)
 		if err != nil {
 			return selection{}, err
 		}
@@ -78,6 +83,33 @@ func (d *Data) choose(filters []Filter, by metric.Metric) (selection, error) {
 		return s, fmt.Errorf("%w all of %s; drop one of them", ErrNothing, strings.Join(Query{Filters: filters}.Words(), " "))
 	}
 	return s, nil
+}
+
+// matchRuns is [Dimension.Match] for run=. An id means what it does in a
+// command, and only another text is taken as a label or a pattern.
+func (d *Data) matchRuns(text string) ([]bool, error) {
+	dim, index := d.named("run"), slug.Index{Runs: d.Runs, Addresses: d.Addresses}
+	if strings.Contains(text, ",") && slices.ContainsFunc(dim.Values, func(v Value) bool { return v.Label == text }) {
+		return dim.Match(text)
+	}
+	matches := make([]bool, len(dim.Values))
+	for item := range strings.SplitSeq(text, ",") {
+		item = strings.TrimSpace(item)
+		ways := dim.readingsOf(item)
+		if !strings.ContainsAny(item, "*?") {
+			r, err := index.Find(item)
+			if err != nil {
+				return nil, err
+			}
+			if r != nil {
+				ways = []func(Value) bool{func(v Value) bool { return v.Key == r.ID }}
+			}
+		}
+		if !slices.ContainsFunc(ways, func(fits func(Value) bool) bool { return dim.mark(matches, fits) }) {
+			return nil, unknown(dim.Name, item, dim.Keys())
+		}
+	}
+	return matches, nil
 }
 
 // FilterLike returns the filter that keeps the runs which agree with one of them in a dimension of [setup.Dimensions].

@@ -47,7 +47,7 @@ func (e *embedder) partOfRun(words []string) (r *run.Run, part string, err error
 	if len(words) < 1 || len(words) > 2 {
 		return nil, "", errEmbedUsage
 	}
-	r, err = e.run(words[0])
+	r, err = e.site.find(words[0])
 	return r, strings.Join(words[1:], ""), err
 }
 
@@ -87,11 +87,11 @@ func (e *embedder) diff(call *markup.Embed) (string, error) {
 	if len(call.Words) != 2 {
 		return "", errEmbedUsage
 	}
-	a, err := e.run(call.Words[0])
+	a, err := e.site.find(call.Words[0])
 	if err != nil {
 		return "", err
 	}
-	b, err := e.run(call.Words[1])
+	b, err := e.site.find(call.Words[1])
 	if err != nil {
 		return "", err
 	}
@@ -101,14 +101,6 @@ func (e *embedder) diff(call *markup.Embed) (string, error) {
 		Title: "the diff of " + nameA + " (A) and " + nameB + " (B)",
 		Href:  e.href(e.site.diffAddress(a, b)), Diff: diff, Sections: diff.Telling(),
 	})
-}
-
-func (e *embedder) run(id string) (*run.Run, error) {
-	r, ok := e.site.byID[id]
-	if !ok {
-		return nil, fmt.Errorf("no run has the id %q; 'benchsite check' lists the ids", id)
-	}
-	return r, nil
 }
 
 // choose returns the part that has a name, or the first for no name.

@@ -121,10 +121,17 @@ func (e *explorer) index() any {
 	if panels, err := e.Overview(query.Query{}); err == nil {
 		first = panels[0].Query.Words()
 	}
+	place, addresses := map[*run.Run]int{}, map[string][]int{}
+	for i, r := range e.Runs {
+		place[r] = i
+	}
+	for address, runs := range e.Addresses {
+		addresses[address] = lists.Mapped(runs, func(r *run.Run) int { return place[r] })
+	}
 	kindSets, kindsOf := distinct(e.KindOf)
 	metricSets, metricsOf := distinct(e.ofRun)
 	return map[string]any{
-		"stamp": e.stamp(), "threshold": e.Threshold, "first": first, "ids": ids, "dates": dates, "failures": failures,
+		"stamp": e.stamp(), "threshold": e.Threshold, "first": first, "ids": ids, "addresses": addresses, "dates": dates, "failures": failures,
 		"dimensions": e.AllDimensions(), "telling": e.Telling, "aspects": aspects, "metrics": e.metrics, "fileOf": e.fileOf,
 		"kindSets": kindSets, "kindsOf": kindsOf, "metricSets": metricSets, "metricsOf": metricsOf,
 	}

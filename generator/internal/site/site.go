@@ -2,6 +2,7 @@ package site
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"strings"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/query"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/slug"
 	"benchsite/generator/internal/theme"
 	"benchsite/generator/internal/view"
 )
@@ -97,10 +99,23 @@ func newSite(input Input) (*Site, error) {
 	for _, r := range input.Runs {
 		s.byID[r.ID] = r
 	}
-	s.data = sync.OnceValue(func() *query.Data { return query.NewData(input.Runs, input.Config.Compare.Threshold) })
+	s.data = sync.OnceValue(func() *query.Data {
+		data := query.NewData(input.Runs, input.Config.Compare.Threshold)
+		data.Addresses = input.Addresses
+		return data
+	})
 	s.names = sync.OnceValue(func() func(*run.Run) string { return view.Names(input.Runs) })
 	s.chrome = newChrome(input)
 	return s, nil
+}
+
+// find returns the run that an id means, as a command would.
+func (s *Site) find(id string) (*run.Run, error) {
+	r, err := slug.Index{Runs: s.Runs, Addresses: s.Addresses}.Find(id)
+	if r == nil && err == nil {
+		err = fmt.Errorf("no run has the id %q; 'benchsite check' lists the ids", id)
+	}
+	return r, err
 }
 
 // Files returns the planned files, in a fixed order.

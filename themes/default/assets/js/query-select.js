@@ -19,6 +19,7 @@
  * @property {number} threshold
  * @property {string[]} first The words of the overview's first table.
  * @property {string[]} ids
+ * @property {Record<string, number[]>} addresses The runs that claim each further id.
  * @property {string[]} dates
  * @property {Record<number, string>} failures The reason of a run's failed attempt.
  * @property {QueryDimension[]} dimensions
@@ -59,11 +60,14 @@ const querySelect = (() => {
   /** @type {(text: string) => string} */
   const letters = (text) => text.toLowerCase().replace(/[^\p{L}\p{Nd}]/gu, "");
 
-  /** @type {(noun: string, name: string, known: string[]) => QueryError} */
-  function unknown(noun, name, known) {
+  /** @type {(known: string[]) => string} */
+  function choices(known) {
     const most = 30;
-    return new QueryError(`There is no ${noun} “${name}”. Choose from ${known.slice(0, most).join(", ")}${known.length > most ? " and others" : ""}.`);
+    return `Choose from ${known.slice(0, most).join(", ")}${known.length > most ? " and others" : ""}.`;
   }
+
+  /** @type {(noun: string, name: string, known: string[]) => QueryError} */
+  const unknown = (noun, name, known) => new QueryError(`There is no ${noun} “${name}”. ${choices(known)}`);
 
   /** @type {(index: QueryIndex, name: string) => QueryDimension} */
   function dimension({ dimensions }, name) {
@@ -128,6 +132,27 @@ const querySelect = (() => {
     return matches;
   }
 
+  /** @type {(index: QueryIndex, id: string) => string[]} The ids of the runs that claim an id, as in the Go package slug. */
+  function claimants({ ids, addresses }, id) {
+    const slug = id.normalize("NFKC").toLowerCase().match(/(?:[\p{L}\p{Nd}]\p{M}*|(?<=\d)\.(?=\d))+/gu)?.join("-") ?? "";
+    for (const spelling of [id, id.toLowerCase(), slug]) {
+      if (ids.includes(spelling)) return [spelling];
+      if (Object.hasOwn(addresses, spelling)) return addresses[spelling].map((run) => ids[run]);
+    }
+    return [];
+  }
+
+  /** @type {(index: QueryIndex, d: QueryDimension, text: string) => boolean[]} Like match, for run=. Only what is no id is a label or a pattern. */
+  function matchRuns(index, d, text) {
+    if (text.includes(",") && d.values.some(({ label }) => label === text)) return match(d, text);
+    const each = text.split(",").map((part) => part.trim()).map((item) => {
+      const ids = /[*?]/.test(item) ? [] : claimants(index, item);
+      if (ids.length > 1) throw new QueryError(`${ids.length} runs claim the id “${item}”. ${choices(ids)}`);
+      return ids.length ? d.values.map(({ key }) => key === ids[0]) : match(d, item);
+    });
+    return d.values.map((_, i) => each.some((matches) => matches[i]));
+  }
+
   /** @type {(index: QueryIndex, words: URLSearchParams) => Query} */
   function parse(index, words) {
     /** @param {string} name */
@@ -140,7 +165,7 @@ const querySelect = (() => {
     if (!["", "best", "latest"].includes(text("keep"))) throw unknown("way to keep", text("keep"), ["best", "latest"]);
     const filters = [...words].filter(([name]) => !keywords.includes(name)).map(([name, values]) => {
       const d = dimension(index, name.replace(/!$/, ""));
-      return { dimension: d, matches: match(d, values.trim()), not: name.endsWith("!") };
+      return { dimension: d, matches: d.name === "run" ? matchRuns(index, d, values.trim()) : match(d, values.trim()), not: name.endsWith("!") };
     });
     const [rows, columns, lines] = ["rows", "columns", "lines"].map((name) => list(text(name)));
     return { rows, columns, lines, metrics, filters, x: text("x"), relative: text("relative"), keep: text("keep"), sort: text("sort"), title: text("title") };
