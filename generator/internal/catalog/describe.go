@@ -72,11 +72,13 @@ func (d *draft) metadata() []*metadataRef {
 }
 
 // identity is equal for two parts when their metadata allows them to share a run.
+// So must be the recorded variables whose values no page could name as their difference.
 func (p *part) identity() string {
-	if len(p.layers) == 0 {
+	unknown := launch.Unknown(p.command.Settings, launch.EnvSettings(p.Run.Launch.Env), p.settings)
+	if len(p.layers)+len(unknown) == 0 {
 		return ""
 	}
-	var r run.Run
+	r := run.Run{Launch: run.Launch{Settings: unknown}}
 	for _, layer := range slices.Backward(p.layers) {
 		stated := layer.stated
 		if layer == p.source.sidecar && p.source.run != nil { // These may speak of one of its repeats.

@@ -12,12 +12,16 @@ import (
 	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/text"
+	"benchsite/generator/internal/units"
 )
 
 // A script is a launch command, masked, with what it says.
 type script struct {
-	path     string // empty for a command in the metadata file itself
-	text     string
+	path string // empty for a command in the metadata file itself
+	text string
+	// excerpt is what is published of a file, and leftOut counts its other lines.
+	excerpt  string
+	leftOut  int
 	command  launch.Command
 	masked   []mask.Finding
 	problems []*diag.Problem
@@ -47,6 +51,7 @@ func (l *loader) readScript(ref *metadataRef, buf *[]byte) script {
 	s, err := parseFile(l.Cache, cacheKey{file, "script"}, launch.MaxSize, buf, func(data []byte) script {
 		s := script{path: file}
 		s.text, s.command, s.masked = hideLaunch(l.privacy, filepath.Base(file), lines(string(text.DecodeLines(data))))
+		s.excerpt, s.leftOut = launch.Excerpt(mask.Masker{Words: l.privacy}, s.text)
 		return s
 	})
 	if err != nil {
@@ -66,22 +71,33 @@ func isHidden(rel string) bool {
 // further arguments, and returns it.
 func (l *loader) launch(d *draft, r *run.Run) script {
 	s, args, dir := launchOf(d.parts[0].layers)
+	d.masked, d.launchFile = lists.AppendNew(d.masked, s.masked...), s.path
+	inPart := s.path != "" && !says(d.parts[0].layers, func(m *metadata) *bool { return m.whole })
+	if inPart && s.excerpt == "" {
+		l.warn(s.path, "no command of a known server was found, so nothing of this file is published or compared",
+			"give the server's command as launch.command, or say launch.whole = true to publish all of the file")
+		s, inPart = script{}, false
+	}
 	if i := slices.IndexFunc(d.parts, func(p *part) bool { return p.Run.Launch.Command == r.Launch.Command }); s.text == "" && i >= 0 {
 		s.text, s.command = r.Launch.Command, d.parts[i].command
 		if d.parts[i].published() { // Its settings may come from more than its command.
 			s.command.Settings = launch.Merge(d.parts[i].Run.Launch.Settings, s.command.Settings)
 		}
 	}
-	d.masked, d.launchFile = lists.AppendNew(d.masked, s.masked...), s.path
 	if s.text != "" && dir != "" {
 		d.masked = lists.AppendNew(d.masked, l.readNamedFiles(&s, dir)...)
+	}
+	if inPart {
+		s.text = s.excerpt
 	}
 	if args != "" {
 		masked, found := l.addArgs(&s.command, r.Engine.Name, args, dir)
 		d.masked = lists.AppendNew(d.masked, found...)
 		s.text = withArgs(s.text, masked)
 	}
-	r.Launch.Command = s.text
+	if r.Launch.Command = s.text; inPart && s.leftOut > 0 {
+		r.Launch.Command += "\n# Read from a launch file, with " + units.Count(s.leftOut, "other line") + " left out."
+	}
 	return s
 }
 

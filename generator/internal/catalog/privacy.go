@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"maps"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,11 +11,13 @@ import (
 	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/slug"
 )
 
 // Masking has two steps. Each file is masked as it is read, by the patterns and
 // by what the launch parser finds. Once a run is put together, what any of its
 // files gave away is hidden in the texts of all the others, and in its path.
+// A secret is hidden in all other runs too.
 
 // hideStated masks what a person wrote. It returns what the launch command says, and what it hid.
 func hideStated(words mask.Words, r *run.Run) (launch.Command, []mask.Finding) {
@@ -58,31 +61,67 @@ type privacy struct {
 	command launch.Command
 }
 
-// hideFindings hides in each run what was found in any part of it.
+// hideFindings hides in each run what was found in any part of it, the secrets
+// of the whole site, and the values of unknown variables.
 func (l *loader) hideFindings(drafts []*draft) {
+	masker := mask.Masker{Words: l.privacy}
+	add := func(found []mask.Finding) { masker.Secrets.Add(found, slug.Words) } // Ids and folders spell them so.
 	for _, d := range drafts {
-		d.hideEverywhere(l.privacy, d.run, d.command)
+		d.masked = lists.AppendNew(d.masked, hideSecretVariables(l.privacy, &d.run.Launch, d.command)...)
+		add(d.masked)
+	}
+	for _, ref := range l.metadata {
+		add(l.foundIn(ref))
+	}
+	for _, s := range l.sources {
+		for _, rec := range s.records {
+			add(rec.masked)
+		}
+	}
+	for _, d := range drafts {
+		withheld := d.command.Withhold(l.privacy, &d.run.Launch)
+		d.hideEverywhere(masker, d.run)
+		for _, name := range withheld {
+			d.masked = append(d.masked, mask.Finding{What: "the value of " + name + ", an unknown variable that privacy.keep does not list"})
+		}
 	}
 }
 
-// hideEverywhere hides in all of a run what was found in any part of it.
-func (p *privacy) hideEverywhere(words mask.Words, r *run.Run, command launch.Command) {
-	w := textWalker{masker: mask.Masker{Words: words}, found: p.masked, repeated: true}
-	for _, name := range command.SecretVariables { // They may be stated in another file than the command.
-		if value, found := w.masker.Value("secret", r.Launch.Env[name]); len(found) > 0 {
-			r.Launch.Env = withEnv(map[string]string{name: value}, r.Launch.Env)
-			r.Launch.Settings = launch.Merge(launch.EnvSettings(map[string]string{name: value}), r.Launch.Settings)
+// foundIn returns what is private in metadata, which may describe no published run.
+func (l *loader) foundIn(ref *metadataRef) []mask.Finding {
+	s, stated, dir := ref.script, ref.stated.Launch, filepath.Dir(ref.path)
+	found := slices.Concat(ref.masked, s.masked, l.readNamedFiles(&s, dir))
+	if ref.args != "" {
+		_, inArgs := l.addArgs(&s.command, ref.stated.Engine.Name, ref.args, dir)
+		found = append(found, inArgs...)
+	}
+	return append(found, hideSecretVariables(l.privacy, &stated, s.command)...)
+}
+
+// hideSecretVariables hides those that a command takes a secret from. They may be stated in another file.
+func hideSecretVariables(words mask.Words, l *run.Launch, command launch.Command) []mask.Finding {
+	w := textWalker{masker: mask.Masker{Words: words}}
+	for _, name := range command.SecretVariables {
+		if value, found := w.masker.Value("secret", l.Env[name]); len(found) > 0 {
+			l.Env = withEnv(map[string]string{name: value}, l.Env)
+			l.Settings = launch.Merge(launch.EnvSettings(map[string]string{name: value}), l.Settings)
 			found[0].What = "the value of " + name
 			w.note("launch.env", found)
 		}
 	}
-	if len(w.found) > 0 {
-		w.masker = w.masker.Knowing(w.found, publicWords(r)...)
+	return w.found
+}
+
+// hideEverywhere hides in all of a run what was found in any part of it, and what masker knows.
+func (p *privacy) hideEverywhere(masker mask.Masker, r *run.Run) {
+	w := textWalker{masker: masker, found: p.masked, repeated: true}
+	if len(w.found) > 0 || masker.HasWords() {
+		w.masker = masker.Knowing(w.found, publicWords(r)...)
 	}
 	if w.masker.HasWords() {
 		w.walk("", reflect.ValueOf(r).Elem())
 	}
-	p.masked, p.masker = w.found, w.masker
+	p.masked, p.masker = slices.Clip(w.found), w.masker
 }
 
 // publicWords returns the names of products and flags in a run, which a machine

@@ -83,10 +83,66 @@ func TestWhatOneRunHidesStaysInAnother(t *testing.T) {
 	}
 }
 
+func TestASecretIsMaskedInEveryRun(t *testing.T) {
+	for name, source := range map[string]files{
+		"a run":               {"a.json": matrix(1), "a.toml": "launch.command = 'vllm serve m --api-key pl4nted+Key'"},
+		"a draft":             {"a.json": matrix(1), "a.toml": "draft = true\nlaunch.args = '--api-key pl4nted+Key'"},
+		"a draft's variable":  {"a.json": matrix(1), "a.toml": "draft = true\nlaunch = {command = 'vllm serve m --api-key $K', env.K = 'pl4nted+Key'}"},
+		"a line left out":     {"a.json": matrix(1), "a.toml": "launch.file = 'a.sh'", "a.sh": "hf login --token pl4nted+Key\nvllm serve m"},
+		"an overridden layer": {"defaults.toml": "launch.env.HF_TOKEN = 'pl4nted+Key'"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			source["b-pl4nted-key.json"], source["b-pl4nted-key.toml"] = matrix(2), "notes = 'With pl4nted+Key.'\naliases = ['old pl4nted+Key']"
+			source["c.json"], source["c.toml"] = matrix(3), "baseline = 'b-pl4nted-key'"
+			opts := Options{Site: source.site(t), Cache: new(Cache)}
+			for range 2 {
+				c := mustLoad(t, opts)
+				wantClean(t, []any{c.Runs, c.Addresses})
+				if got := c.Find("c").Baseline; got != "b-redacted" {
+					t.Errorf("the baseline is %q", got)
+				}
+			}
+		})
+	}
+}
+
+func TestRunsThatDifferInAWithheldValueStayApart(t *testing.T) {
+	recorded := func(n int, mode string) string {
+		return fmt.Sprintf(`{"schema": 1, "launch": {"env": {"MODE": %q}}, "measurements": [{"phase": "decode", "context": 0, "concurrency": 1, "total_tps": %d}]}`, mode, n)
+	}
+	for name, site := range map[string]files{
+		"stated":   {"a.json": matrix(1), "a.toml": "launch.env.MODE = 'pl4nted-a'", "b.json": matrix(2), "b.toml": "launch.env.MODE = 'pl4nted-b'"},
+		"recorded": {"a.json": recorded(1, "pl4nted-a"), "b.json": recorded(2, "pl4nted-b")},
+		"in a file": {
+			"a.json": matrix(1), "a.toml": "launch.file = 'a.sh'", "a.sh": "MODE=pl4nted-a vllm serve m",
+			"b.json": matrix(2), "b.toml": "launch.file = 'b.sh'", "b.sh": "MODE=pl4nted-b vllm serve m",
+		},
+	} {
+		site["run.toml"] = ""
+		c := site.load(t)
+		wantClean(t, c.Runs)
+		if want := (run.Setting{Name: "env.MODE", Value: mask.Hidden, Open: true}); len(c.Runs) != 2 || !slices.Contains(c.Runs[0].Launch.Settings, want) {
+			t.Errorf("%s: the runs are %q, with %v", name, c.IDs(), c.Runs[0].Launch.Settings)
+		}
+	}
+}
+
+func TestAFileWithoutAServerIsPublishedOnlyWhole(t *testing.T) {
+	const script = "export HOOK=pl4nted\n./start --fast"
+	c := files{"x.json": matrix(1), "x.toml": "launch.file = 'x.sh'", "x.sh": script}.load(t)
+	if got := c.Runs[0].Launch; got.Command != "" || len(got.Settings) > 0 || len(c.Problems) != 1 || !strings.Contains(c.Problems[0].Cure, "launch.whole") {
+		t.Errorf("got %v, with the problems %v", got, c.Problems)
+	}
+	r := files{"x.json": matrix(1), "defaults.toml": "launch.whole = true", "x.toml": "launch.file = 'x.sh'", "x.sh": script}.only(t)
+	if want := "export HOOK=REDACTED\n./start --fast"; r.Launch.Command != want {
+		t.Errorf("got %s", r.Launch.Command)
+	}
+}
+
 func TestFilesThatALaunchNamesAreReadAndMasked(t *testing.T) {
 	r := files{
 		"x.json": matrix(1), "x.toml": "notes = 'with pl4nted-key'\nlaunch.command = 'docker run --env-file a.env vllm --config a.yaml'",
-		"a.env": "NCCL_ALGO=Ring\nHF_TOKEN=pl4nted", "a.yaml": "model: org/m\ntensor-parallel-size: 2\napi-key: pl4nted-key\nhost: 10.1.2.3",
+		"a.env": "NCCL_ALGO=Ring\nHF_TOKEN=pl4nted\nHOOK=pl4nted-hook", "a.yaml": "model: org/m\ntensor-parallel-size: 2\napi-key: pl4nted-key\nhost: 10.1.2.3",
 	}.only(t)
 	wantClean(t, r)
 	for _, want := range []run.Setting{{Name: "env.NCCL_ALGO", Value: "Ring"}, {Name: "tensor-parallel-size", Value: "2"}} {

@@ -85,7 +85,7 @@ func TestRulesAreLayers(t *testing.T) {
 
 func TestArgumentsOfAScriptSurviveAnExport(t *testing.T) {
 	c := files{
-		"r.toml": "launch = {file = 'up.sh', args = '-tp 2'}", "up.sh": "vllm serve m -tp 1\necho done\n", "r.json": matrix(1),
+		"r.toml": "launch = {file = 'up.sh', args = '-tp 2', whole = true}", "up.sh": "vllm serve m -tp 1\necho done\n", "r.json": matrix(1),
 	}.load(t)
 	for _, r := range []*run.Run{c.Runs[0], readBack(t, c).Runs[0]} {
 		if setup.Named("tensor-parallel-size").Of(r).Label != "2" || !strings.HasSuffix(r.Launch.Command, "done\n# with -tp 2") {

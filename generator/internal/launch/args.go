@@ -38,6 +38,7 @@ func (c Command) With(args Command) Command {
 	}
 	c.Revision, c.Quantization = cmp.Or(args.Revision, c.Revision), cmp.Or(args.Quantization, c.Quantization)
 	c.SecretVariables = slices.Concat(c.SecretVariables, args.SecretVariables)
+	c.variables, c.words = slices.Concat(c.variables, args.variables), c.words+" "+args.words
 	added := slices.Clone(args.Settings)
 	for i, s := range added {
 		if earlier := valueOf(c.Settings, s.Name, ""); earlier != "" && slices.Contains(listFlags, s.Name) {

@@ -56,7 +56,7 @@ func (s service) invocation() invocation {
 	call.setEnv(items(&s.Environment), nil)
 	options := map[string][]string{
 		"publish": items(&s.Ports), "volume": items(&s.Volumes), "ipc": items(&s.IPC),
-		"shm-size": items(&s.ShmSize), "cpuset-cpus": items(&s.Cpuset), "gpus": items(&s.GPUs),
+		"shm-size": items(&s.ShmSize), "cpuset-cpus": items(&s.Cpuset), "gpus": items(&s.GPUs), "entrypoint": items(&s.Entrypoint),
 	}
 	for _, device := range s.Deploy.Resources.Reservations.Devices {
 		if len(device.IDs) > 0 {
@@ -65,7 +65,7 @@ func (s service) invocation() invocation {
 			options["gpus"] = []string{cmp.Or(device.Count, "all")}
 		}
 	}
-	call.container, call.envFiles = containerSettings(options), items(&s.EnvFile)
+	call.options, call.envFiles = options, items(&s.EnvFile)
 	return call
 }
 

@@ -3,7 +3,8 @@
 // [Parse] turns a command, a script or a deployment file into named settings, so
 // that two spellings of one launch are equal and one changed flag is one
 // difference. It runs nothing and never supplies a default. [Masked] also hides
-// what is private in it, with package mask.
+// what is private in it, with package mask. [Excerpt] and [Command.Withhold] decide
+// how much of it is published.
 //
 // It does no I/O, and imports run, text and mask.
 package launch

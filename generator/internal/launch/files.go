@@ -41,13 +41,11 @@ func (call invocation) configFile(e *engine, flags flagSet) string {
 	if name == "" || !e.readsConfig {
 		return ""
 	}
-	for _, s := range call.container {
-		for volume := range strings.FieldsSeq(s.Value) {
-			outside, inside, _ := strings.Cut(volume, ":")
-			inside, _, _ = strings.Cut(inside, ":")
-			if rest, ok := strings.CutPrefix(name+"/", path.Clean(inside)+"/"); ok && s.Name == "docker.volume" && inside != "" {
-				return cleanPath(outside + "/" + rest)
-			}
+	for _, volume := range call.options["volume"] {
+		outside, inside, _ := strings.Cut(volume, ":")
+		inside, _, _ = strings.Cut(inside, ":")
+		if rest, ok := strings.CutPrefix(name+"/", path.Clean(inside)+"/"); ok && inside != "" {
+			return cleanPath(outside + "/" + rest)
 		}
 	}
 	return cleanPath(name)
@@ -106,9 +104,5 @@ func (call invocation) environment() map[string]string {
 	return env
 }
 
-var (
-	// hiddenName matches a file like .env, where people keep what must not be shared.
-	hiddenName = regexp.MustCompile(`(?:^|/)\.[^./]`)
-	// tuning matches the variables of an engine or of its libraries.
-	tuning = regexp.MustCompile(`^(?:VLLM|SGLANG|SGL|LLAMA_ARG|GGML|OLLAMA|NCCL|RCCL|CUDA|HIP|HSA|ROCR|PYTORCH|TORCH|TRITON|FLASHINFER|OMP)_`)
-)
+// hiddenName matches a file like .env, where people keep what must not be shared.
+var hiddenName = regexp.MustCompile(`(?:^|/)\.[^./]`)

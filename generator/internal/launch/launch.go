@@ -31,6 +31,10 @@ type Command struct {
 	Files []string
 	// Several is set if the text can start servers that differ. See [either].
 	Several bool
+
+	// variables are all that it sets, and words all that its servers are given. See [Command.Withhold].
+	variables []variable
+	words     string
 }
 
 // An invocation is one program with its arguments, once wrappers are peeled off.
@@ -38,13 +42,15 @@ type invocation struct {
 	args  []string
 	env   map[string]string
 	image string
-	// container holds the options of the container that the program runs in.
-	container []run.Setting
+	// options are those of the container that the program runs in.
+	options map[string][]string
 	// envFiles name files of further variables, and files holds those that could be read.
 	envFiles []string
 	files    map[string]string
 	// private is what its wrappers were given, such as the machine of an ssh.
 	private []mask.Finding
+	// assigned are the variables that were set around it, even those that it does not see.
+	assigned []variable
 }
 
 // Parse reads a shell command, a script, or a recipe, or a file of Compose,
@@ -58,23 +64,49 @@ func ParseWith(text string, files map[string]string) Command {
 	if text == "" || len(text) > MaxSize {
 		return Command{}
 	}
-	text = strings.ReplaceAll(text, "\r\n", "\n")
 	calls := callsOf(text)
 	for i := range calls {
 		calls[i].files = files
 	}
 	var c Command
 	if server, found := pickServer(calls); found {
-		c = agreed(servers(server, calls))
+		var commands []Command
+		var words []string
+		for _, call := range servers(server, calls) {
+			commands, words = append(commands, call.command()), append(words, call.words()...)
+		}
+		c = agreed(commands)
+		c.words = plainWords(strings.Join(words, " "))
 	}
 	c.Private = append(privateInYAML(text), mask.Emails(text)...)
+	seen := map[variable]bool{}
 	for _, call := range calls {
 		c.Private = append(c.Private, call.findPrivate()...)
+		for _, v := range call.variables() {
+			if !seen[v] {
+				c.variables, seen[v] = append(c.variables, v), true
+			}
+		}
 	}
 	return c
 }
 
+// variables returns those that were set for a call or around it.
+func (call invocation) variables() []variable {
+	all := slices.Clip(call.assigned)
+	for _, name := range slices.Sorted(maps.Keys(call.env)) {
+		all = append(all, variable{name, call.env[name]})
+	}
+	return all
+}
+
+// remains returns what there is to mask in a call that starts no server itself.
+func (call invocation) remains() invocation {
+	return invocation{private: call.findPrivate(), assigned: call.variables()}
+}
+
 func callsOf(text string) []invocation {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	for _, read := range [...]func(string) ([]invocation, bool){composeServices, recipeCommand, podContainers, dockerfileCommand} {
 		if calls, ok := read(text); ok {
 			return calls
@@ -111,7 +143,7 @@ func (call invocation) command() Command {
 	if imageEngine(call.image) == e && e.name != "" {
 		c.Version = imageVersion(call.image)
 	}
-	c.Settings = Merge(config, settingsOf("", flags), call.launcher(e), settingsOf("env.", env), call.container)
+	c.Settings = Merge(config, settingsOf("", flags), call.launcher(e), settingsOf("env.", env), containerSettings(call.options))
 	for _, s := range c.Settings {
 		if name := mask.VariableIn(s.Value); name != "" && mask.IsSecret(s.Name, s.Value) {
 			c.SecretVariables = append(c.SecretVariables, name)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
 	"benchsite/generator/internal/run"
@@ -154,7 +155,7 @@ func TestFacts(t *testing.T) {
 	} {
 		got := Parse(command)
 		got.Settings = nil
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Command{})); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", command, diff)
 		}
 	}

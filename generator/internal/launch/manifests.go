@@ -36,7 +36,7 @@ func podContainers(text string) ([]invocation, bool) {
 			break
 		}
 		for _, c := range containersIn(document) {
-			call := invocation{image: c.Image, args: slices.Concat(c.Command, c.Args), env: map[string]string{}}
+			call := invocation{image: c.Image, args: slices.Concat(c.Command, c.Args), env: map[string]string{}, options: map[string][]string{"entrypoint": c.Command}}
 			for _, variable := range c.Env {
 				call.env[variable.Name] = *cmp.Or(variable.Value, new("$"+variable.Name))
 			}
@@ -110,7 +110,7 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 	}
 	for _, set := range shellCalls(exports+"true", nil, 0) {
 		maps.Copy(call.env, set.env)
-		call.private = append(call.private, set.private...)
+		call.private, call.assigned = append(call.private, set.private...), append(call.assigned, set.assigned...)
 	}
 	return append(unwrap(call, 0), earlier...), true
 }

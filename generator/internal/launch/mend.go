@@ -33,21 +33,45 @@ func mend(text string) string {
 	}
 	var lines []string
 	awaiting := "" // a flag whose value may be on the next line
+	gap := false
 	for line := range strings.SplitSeq(text, "\n") {
 		trimmed := strings.TrimSpace(line)
 		if trimmed == "" || trimmed[0] == '#' || strings.HasPrefix(trimmed, "```") {
+			gap = true
 			continue
 		}
-		isValue := isValueOf(awaiting, trimmed)
-		if last := len(lines) - 1; last >= 0 && !strings.HasSuffix(lines[last], `\`) && (mask.IsFlag(trimmed) || isValue) {
+		last := len(lines) - 1
+		isValue, continued := isValueOf(awaiting, trimmed), last >= 0 && strings.HasSuffix(lines[last], `\`)
+		switch belongs := mask.IsFlag(trimmed) || isValue; {
+		case last >= 0 && !continued && belongs:
 			lines[last] = withoutComment(lines[last]) + ` \`
+		case continued && gap && !belongs && !strings.HasSuffix(trimmed, `\`) && !endsCommand(lines, trimmed):
+			lines[last] = strings.TrimSuffix(lines[last], `\`) // It was left over, and a shell stops at the gap.
 		}
 		if !isValue || !mask.TakesSeveralKeys(awaiting) || strings.Contains(trimmed, " ") {
 			awaiting = lastFlag(trimmed)
 		}
-		lines = append(lines, line)
+		if continued && !mask.IsSecret(awaiting, "") { // Who writes continuations has ended the command here.
+			awaiting = ""
+		}
+		lines, gap = append(lines, line), false
 	}
 	return strings.Join(lines, "\n")
+}
+
+// endsCommand reports whether a line has the engine or the image that the continued lines before it lack.
+func endsCommand(lines []string, line string) bool {
+	start := len(lines)
+	for start > 0 && len(lines)-start < maxCalls && strings.HasSuffix(lines[start-1], `\`) {
+		start--
+	}
+	before := strings.ReplaceAll(strings.Join(lines[start:], " "), `\`, " ")
+	starts := func(text string) bool {
+		return slices.ContainsFunc(unwrap(invocation{args: strings.Fields(text), env: map[string]string{}}, maxShells), func(call invocation) bool {
+			return call.image != "" || call.startsEngine()
+		})
+	}
+	return !starts(before) && starts(before+" "+line)
 }
 
 var (
@@ -114,20 +138,33 @@ func withoutComment(line string) string {
 	return code
 }
 
+// commandEnd matches a comment, a redirection or an operator, or else captures a text in quotes.
+var commandEnd = regexp.MustCompile(`("[^"\n]*"|'[^'\n]*')|(?:^|\s)#.*|\s[\d&]?>+&?\s*[^\s;|&]*|\s<+[\s<]\S*|[;&|]+`)
+
+// looseWords splits text that is no valid shell at its spaces, with ";" between its commands.
+func looseWords(text string) []string {
+	return strings.Fields(commandEnd.ReplaceAllStringFunc(text, func(match string) string {
+		if match[0] == '"' || match[0] == '\'' {
+			return match
+		}
+		return " ; "
+	}))
+}
+
 // looseCalls reads text that is no valid shell, such as a command with a quote
 // left open, as plain words. It trusts only a line that starts a known engine.
 func looseCalls(text string) []invocation {
 	var calls []invocation
 	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", " "), "\n") {
-		args := strings.Fields(withoutComment(line))
+		args := looseWords(line)
 		for i := range args {
 			args[i] = strings.Trim(args[i], `"'`)
 		}
 		for _, call := range unwrap(invocation{args: args, env: map[string]string{}}, maxShells) {
-			if e, _ := call.engine(); e.name == "" {
-				call = invocation{private: call.findPrivate()}
+			if !call.startsEngine() {
+				call = call.remains()
 			}
-			if len(calls) < maxCalls && len(call.args)+len(call.private) > 0 {
+			if len(calls) < maxCalls && len(call.args)+len(call.private)+len(call.assigned) > 0 {
 				calls = append(calls, call)
 			}
 		}

@@ -46,12 +46,15 @@ func PrivateInCode(markdown string) []mask.Finding {
 // findPrivate returns the secrets, hosts and users that a call is given.
 func (call invocation) findPrivate() []mask.Finding {
 	found := slices.Clip(call.private)
+	for _, v := range call.assigned {
+		found = append(found, mask.InValue(v.name, v.value)...)
+	}
 	env := call.environment()
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		found = append(found, mask.InValue(name, env[name])...)
 	}
 	found = append(found, account(call.args)...)
-	for _, s := range call.container {
+	for _, s := range containerSettings(call.options) {
 		found = append(found, mask.InValue(s.Name, s.Value)...)
 	}
 	found = append(found, call.machines()...)

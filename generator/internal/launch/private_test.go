@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"benchsite/generator/internal/mask"
+	"benchsite/generator/internal/run"
 )
 
 func TestMasked(t *testing.T) {
@@ -31,6 +32,9 @@ func TestMasked(t *testing.T) {
 		"initContainers: [{env: [{value: hunter, name: HF_TOKEN}]}]":                             "initContainers: [{env: [{value: REDACTED, name: HF_TOKEN}]}]",
 		"kind: Secret\ndata: {hf: hunter}\n---\nnfs: {server: nas}":                              "kind: Secret\ndata: {hf: REDACTED}\n---\nnfs: {server: HOST}",
 		"cluster:\n  hosts:\n  - rig\ncommand: vllm serve m":                                     "cluster:\n  hosts:\n  - HOST\ncommand: vllm serve m",
+		"# with a key: --api-key hunter\nvllm serve m":                                           "# with a key: --api-key REDACTED\nvllm serve m",
+		"# KEY: --api-key=hunter, host: --host rig\nvllm serve m":                                "# KEY: --api-key=REDACTED, host: --host HOST\nvllm serve m",
+		"# ada@example.tech, logo@2x.png\nvllm serve m":                                          "# USER@HOST, logo@2x.png\nvllm serve m",
 		"ssh vllm 'vllm serve m'":                                                                "ssh vllm 'vllm serve m'",
 		"sudo -u ada docker run -h rig -u bob vllm -tp 2":                                        "sudo -u USER docker run -h HOST -u USER vllm -tp 2",
 		"vllm serve m -dpa rig --master-addr head1":                                              "vllm serve m -dpa HOST --master-addr HOST",
@@ -75,7 +79,9 @@ func FuzzMasked(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		masked, _, found := Masked(mask.Masker{}, text)
+		masked, c, found := Masked(mask.Masker{}, text)
+		Excerpt(mask.Masker{}, masked)
+		c.Withhold(mask.Words{}, &run.Launch{Command: masked})
 		if masked != text && len(found) == 0 {
 			t.Fatalf("%q became %q, and nothing was reported", text, masked)
 		}

@@ -13,7 +13,7 @@ import (
 // questions make a program answer and exit.
 var questions = []string{"--help", "--version", "--list-devices"}
 
-// pickServer prefers a known engine, then the call with the most flags.
+// pickServer prefers a known engine, then a call that names a model, then the one with the most flags.
 func pickServer(calls []invocation) (best invocation, found bool) {
 	most := 0
 	for _, call := range calls {
@@ -36,6 +36,9 @@ func pickServer(calls []invocation) (best invocation, found bool) {
 		case call.image != "":
 			score++
 		}
+		if e.name != "" && len(calls) > 1 && call.command().Model != "" {
+			score += 1 << 19
+		}
 		if score > most {
 			best, most = call, score
 		}
@@ -53,12 +56,12 @@ func generatesText(args []string) bool {
 
 var poolingWords = []string{"embed", "pooling", "--embedding", "--embeddings", "--is-embedding", "--reranking"}
 
-// servers returns what each of the calls says that start the same engine as the chosen one.
-func servers(chosen invocation, calls []invocation) []Command {
-	commands := []Command{chosen.command()}
+// servers returns the chosen call, and the others that start the same engine.
+func servers(chosen invocation, calls []invocation) []invocation {
+	all := []invocation{chosen}
 	e, _ := chosen.engine()
 	if len(calls) == 1 || e.name == "" {
-		return commands
+		return all
 	}
 	for _, call := range calls {
 		other, args := call.engine()
@@ -66,11 +69,11 @@ func servers(chosen invocation, calls []invocation) []Command {
 		if isChosen || other != e || call.program(e) != chosen.program(e) || !generatesText(args) {
 			continue
 		}
-		if c := call.command(); c.Model != "" {
-			commands = append(commands, c)
+		if call.command().Model != "" {
+			all = append(all, call)
 		}
 	}
-	return commands
+	return all
 }
 
 // program tells llama.cpp's server from its other programs.

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"benchsite/generator/internal/mask"
 )
 
 // Limits that keep a hostile text from costing more than its size.
@@ -27,8 +25,10 @@ type shell struct {
 	// budget is how many more bytes variables may expand to.
 	budget int
 	calls  []invocation
-	// private is what the names of variables give away, even of those that no program sees.
-	private []mask.Finding
+	// assigned has every value of a variable, even of one that no program sees.
+	assigned []variable
+	// assigning is set while the value of a variable is expanded.
+	assigning bool
 }
 
 // shellCalls returns the programs that a script would start.
@@ -46,8 +46,8 @@ func shellCalls(text string, env map[string]string, depth int) []invocation {
 		sh.vars[name], sh.exported[name] = []string{value}, value
 	}
 	syntax.Walk(file, sh.visit)
-	if len(sh.private) > 0 {
-		return append(sh.calls, invocation{private: sh.private})
+	if len(sh.assigned) > 0 {
+		return append(sh.calls, invocation{assigned: sh.assigned})
 	}
 	return sh.calls
 }
@@ -144,6 +144,8 @@ func (sh *shell) assign(a *syntax.Assign, export bool) {
 		return
 	}
 	name := a.Name.Value
+	sh.assigning = true
+	defer func() { sh.assigning = false }()
 	switch {
 	case a.Array != nil:
 		var items []string
@@ -160,7 +162,7 @@ func (sh *shell) assign(a *syntax.Assign, export bool) {
 		sh.vars[name] = []string{sh.text(a.Value)}
 	}
 	for _, value := range sh.vars[name] {
-		sh.private = append(sh.private, mask.InValue(name, value)...)
+		sh.assigned = append(sh.assigned, variable{name, value})
 	}
 	if _, already := sh.exported[name]; (export || already) && len(sh.vars[name]) == 1 {
 		sh.exported[name] = sh.vars[name][0]

@@ -46,7 +46,7 @@ func splitWords(text string) []string {
 	var words []string
 	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(text)) {
 		if err != nil {
-			return strings.Fields(text)
+			return looseWords(text)
 		}
 		words = append(words, sh.text(word))
 	}
@@ -84,6 +84,10 @@ func (sh *shell) expand(part syntax.WordPart, escape *regexp.Regexp) string {
 	case *syntax.ParamExp:
 		if values, known := sh.lookup(part); known {
 			return strings.Join(values, " ")
+		}
+	case *syntax.CmdSubst:
+		if sh.assigning && !workingFolder.MatchString(sh.written(part)) {
+			return "$(" + more + ")" // It is another command, which must not travel into the server's.
 		}
 	case *syntax.ArithmExp:
 		if n, known := sh.calculate(part.X); known {

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ var (
 	// chores are what scripts do around the server.
 	chores = strings.Fields(`[ apt apt-get cat cd chmod cmake conda cp curl docker echo git grep hf huggingface-cli kill
 		ln ls make mkdir mv nvidia-smi pip pip3 pkill podman printf read rm rocm-smi sed set sleep source sysctl tail tar tee test
-		trap ulimit unset wait wget which benchsite guidellm aiperf llama-benchy`)
+		trap ulimit unset wait wget which killall pgrep logger mail notify-send systemctl journalctl benchsite guidellm aiperf llama-benchy`)
 )
 
 // isChore reports whether a call is known not to start a server.
@@ -43,6 +44,9 @@ func isChore(args []string) bool {
 
 // unwrap peels off sudo, env, containers and inner shells.
 func unwrap(call invocation, depth int) []invocation {
+	if slices.ContainsFunc(call.args, isOperator) {
+		return call.chain(depth)
+	}
 	for len(call.args) > 0 {
 		first := call.args[0]
 		switch name := program(first); {
@@ -55,11 +59,11 @@ func unwrap(call invocation, depth int) []invocation {
 			call.private = append(call.private, account(call.args)...)
 			call.args = skipOptions(call.args[1:])
 		case slices.Contains(containers, name) && call.image == "" && slices.Contains(call.args[:min(3, len(call.args))], "run"):
-			outer := call
+			outer := call.remains()
 			call = dockerRun(call.args[slices.Index(call.args, "run")+1:], call.env)
-			call.private = outer.findPrivate()
+			call.private, call.assigned = outer.private, outer.assigned
 			if call.image == "" {
-				return []invocation{{private: call.private}}
+				return []invocation{outer}
 			}
 		case name == "eval":
 			return call.inner(strings.Join(call.args[1:], " "), depth)
@@ -77,7 +81,7 @@ func unwrap(call invocation, depth int) []invocation {
 
 // quotedCommand returns the argument of several words, if no other starts an engine.
 func (call invocation) quotedCommand() string {
-	if e, _ := call.engine(); e.name == "" {
+	if !call.startsEngine() {
 		if i := slices.IndexFunc(call.args, func(arg string) bool { return strings.Contains(arg, " ") }); i > 0 {
 			return call.args[i]
 		}
@@ -107,13 +111,42 @@ func innerScript(args []string) (string, bool) {
 }
 
 func (call invocation) inner(script string, depth int) []invocation {
-	calls := shellCalls(script, call.env, depth+1)
-	for i := range calls {
-		if calls[i].image == "" && len(calls[i].args) > 0 && !isChore(calls[i].args) {
-			calls[i].image, calls[i].container, calls[i].envFiles = call.image, call.container, call.envFiles
+	return call.around(shellCalls(script, call.env, depth+1))
+}
+
+func isOperator(arg string) bool {
+	return slices.Contains([]string{"&&", "||", "|", "|&", "&", ";"}, arg)
+}
+
+// chain returns the commands of words that no shell has taken apart, as those after "ssh rig" are.
+func (call invocation) chain(depth int) []invocation {
+	var calls []invocation
+	for args := call.args; len(args) > 0 && len(calls) < maxCalls; {
+		end := slices.IndexFunc(args, isOperator)
+		if end < 0 {
+			end = len(args)
+		}
+		calls = append(calls, unwrap(invocation{args: args[:end], env: maps.Clone(call.env)}, depth)...)
+		args = args[min(end+1, len(args)):]
+	}
+	return call.around(calls)
+}
+
+// around puts calls into the container of this one. Its image makes any program
+// pass for its engine, so where the engine is named, the others stay outside.
+func (call invocation) around(calls []invocation) []invocation {
+	named := slices.ContainsFunc(calls, invocation.startsEngine)
+	for i, inner := range calls {
+		if inner.image == "" && len(inner.args) > 0 && !isChore(inner.args) && (!named || inner.startsEngine()) {
+			calls[i].image, calls[i].options, calls[i].envFiles = call.image, call.options, call.envFiles
 		}
 	}
-	return append(calls, invocation{private: call.findPrivate()})
+	return append(calls, call.remains())
+}
+
+func (call invocation) startsEngine() bool {
+	e, _ := call.engine()
+	return e.name != ""
 }
 
 // remote returns what ssh runs on another machine.
@@ -168,7 +201,7 @@ func dockerRun(args []string, outer map[string]string) invocation {
 	}
 	call.image, call.args = args[0], slices.Concat(options["entrypoint"], args[1:])
 	call.setEnv(options["env"], outer)
-	call.container, call.envFiles = containerSettings(options), options["env-file"]
+	call.options, call.envFiles = options, options["env-file"]
 	return call
 }
 
@@ -196,10 +229,13 @@ func (call invocation) setEnv(variables []string, outer map[string]string) {
 // containerLimits are the options of a container that can change its speed.
 var containerLimits = []string{"gpus", "cpus", "cpuset-cpus", "cpuset-mems", "memory", "shm-size", "ipc"}
 
+// unlistedOptions are no settings of a container.
+var unlistedOptions = []string{"env", "entrypoint", "detach", "rm", "tty", "interactive"}
+
 func containerSettings(options map[string][]string) []run.Setting {
 	var settings []run.Setting
 	for name, values := range options {
-		if !slices.Contains([]string{"env", "entrypoint", "detach", "rm", "tty", "interactive"}, name) && len(values) > 0 {
+		if !slices.Contains(unlistedOptions, name) && len(values) > 0 {
 			value := strings.Trim(strings.Join(slices.Sorted(slices.Values(values)), " "), `"`)
 			settings = append(settings, run.Setting{Name: "docker." + name, Value: value, Incidental: !slices.Contains(containerLimits, name), Open: isUndecided(value)})
 		}

@@ -20,6 +20,11 @@ type Words struct {
 	Keep []string // never masked
 }
 
+// Keeps reports whether the owner wants a text to stay.
+func (w Words) Keeps(text string) bool {
+	return slices.ContainsFunc(w.Keep, func(word string) bool { return strings.EqualFold(word, text) })
+}
+
 // A Finding is one private thing.
 type Finding struct {
 	// What describes it without giving it away: "the value of --api-key".
@@ -35,8 +40,11 @@ type Masker struct {
 	// AllHosts also hides the public names and addresses of servers, except
 	// those of well-known sites. It is for text that a tool wrote.
 	AllHosts bool
-	// known were found in other texts. See [Masker.Knowing].
-	known []Finding
+	// Secrets are hidden wherever they stand.
+	Secrets SecretSet
+	// known were found in other texts, and public are no secrets. See [Masker.Knowing].
+	known  []Finding
+	public []string
 	// inVersion is set while the text is the value of a version.
 	inVersion bool
 }

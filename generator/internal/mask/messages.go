@@ -67,9 +67,8 @@ func Credentials(address, text string) string {
 		return URL(text)
 	}
 	text = URL(strings.ReplaceAll(text, rest[:at+1], ""))
-	const shortestSecret = 6 // Masking "git" would only garble the message.
 	for secret := range strings.FieldsFuncSeq(rest[:at], func(r rune) bool { return strings.ContainsRune(":@/", r) }) {
-		if len(secret) >= shortestSecret {
+		if len(secret) >= shortestSecret { // Masking "git" would only garble the message.
 			text = strings.ReplaceAll(text, secret, "***")
 		}
 	}

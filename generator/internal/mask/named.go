@@ -62,12 +62,31 @@ func (w *masking) hideNamed(wanted func(named) bool, rule func(named) []edit) {
 			continue
 		}
 		n.readValues(w.text, start, at)
+		// In "with a key: --api-key X" the flag is no value, but has one.
+		n.values = slices.DeleteFunc(n.values, func(v span) bool {
+			flag := w.text[v.start:nameEnd(w.text, v.start)]
+			return IsFlag(flag) && wanted(named{name: flag, words: NameWords(flag)})
+		})
 		if found := rule(n); len(found) > 0 {
 			edits = append(edits, found...)
 			at = found[len(found)-1].end - 1
 		}
 	}
 	w.apply(edits)
+}
+
+// Values hides each value that a name is given in text, if hides is true of the two.
+func (m Masker) Values(text string, hides func(name, value string) bool) string {
+	w := m.start(text)
+	w.hideNamed(func(n named) bool { return !IsFlag(n.name) }, func(n named) (edits []edit) {
+		for _, v := range n.values {
+			if value := w.text[v.start:v.end]; !n.spoken && isLiteral(value) && !strings.ContainsAny(value[:1], "(>|") && hides(n.name, value) {
+				edits = append(edits, edit{start: v.start, end: v.end, with: Hidden})
+			}
+		}
+		return edits
+	})
+	return w.text
 }
 
 func skip(text string, at int, set string) int {

@@ -25,7 +25,7 @@ func IsSecret(name, value string) bool {
 
 var (
 	secretEndings = strings.Fields("password passwd passphrase secret secrets apikey apikeys accesskey secretkey authtoken accesstoken credential credentials")
-	secretWords   = strings.Fields("pass pwd pat auth authorization cookie sig signature hft")
+	secretWords   = strings.Fields("pass pw pwd pat auth authorization cookie sig signature hft")
 	// textTokens precede "token" where it means a piece of text.
 	textTokens = strings.Fields("per first last next each one a the of bos eos pad unk sep mask stop start end special image video audio think max min num new output input prompt draft inter ms s j chunk batch block")
 	// aboutSecrets end the name of something that is no secret itself.

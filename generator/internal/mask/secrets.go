@@ -28,7 +28,7 @@ var (
 	// shortToken matches those that people make up for their own servers.
 	shortToken = regexp.MustCompile(`(?:^|[^\w-])(hf_[A-Za-z0-9]{8,}|sk-[\w-]{4,})\b`)
 	tokenClues = strings.Fields("hf_ sk- ghp_ gho_ ghu_ ghs_ ghr_ github_pat gsk_ r8_ lilb_ k_live sk_test glpat- nvapi- xox xai- pplx- tskey- akia asia aiza eyj")
-	nameClues  = strings.Fields("key token secret pass pwd auth credential cookie sig hft _pat")
+	nameClues  = strings.Fields("key token secret pass pw auth credential cookie sig hft _pat")
 )
 
 func (w *masking) hideSecrets() {

@@ -25,9 +25,10 @@ var (
 	macPrompt = regexp.MustCompile(`(?m)^(?:\([\w.-]+\) )?([A-Za-z][\w.-]*):[~\w./-]+ ([a-z][\w.-]*)\$ `)
 	// atHost matches the user before a machine that is already hidden.
 	atHost = regexp.MustCompile(`([A-Za-z0-9][A-Za-z0-9.-]*)@` + HiddenHost)
-	// email ends in a usual domain, which "vllm@0.9", "logo@2x.png" and "llm@8b.service" do not.
-	email    = regexp.MustCompile(`([\w.+-]+)@(?:[A-Za-z0-9-]+\.)+(?:[a-z]{2}|com|org|net|edu|gov|dev|info)\b`)
-	userName = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
+	email  = regexp.MustCompile(`([\pL\w.+-]+)@(?:[\pL0-9-]+\.)+(\pL{2,}|xn--[\w-]+)\b`)
+	// fileEndings tell "logo@2x.png" and "llm@8b.service" from an e-mail address.
+	fileEndings = strings.Fields("service socket timer target png jpg jpeg svg webp gguf json yaml yml toml txt log gz")
+	userName    = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
 )
 
 func (w *masking) hideUsers() {
@@ -106,7 +107,7 @@ func Emails(text string) []Finding {
 	}
 	var found []Finding
 	for _, m := range email.FindAllStringSubmatch(text, maxFindings) {
-		if m[1] != "git" && m[1] != Hidden {
+		if m[1] != "git" && m[1] != Hidden && !slices.Contains(fileEndings, m[2]) {
 			found = append(found, Finding{What: "an e-mail address", Text: m[0], With: HiddenUser + "@" + HiddenHost})
 		}
 	}

@@ -70,19 +70,32 @@ func (w *masking) tokenEdits(f Finding, wanted func(string) bool) []edit {
 // passes over what is too short or too common to be sure of, and over the
 // words of public: a host called "spark" is no reason to rename a DGX Spark.
 func (m Masker) Knowing(found []Finding, public ...string) Masker {
-	m.known = slices.Clip(m.known)
+	m.known, m.public = slices.Clip(m.known), public
 	for _, f := range withParts(found) {
-		isPublic := func(text string) bool { return len(occurrences(text, f.Text, true)) > 0 }
 		isKnown := func(other Finding) bool { return other.Text == f.Text }
-		tooShort := len(f.Text) < 3 || f.With == Hidden && len(f.Text) < 6
-		telling := f.isRandomSecret() || !tooShort && isTelling(f.Text) && !slices.ContainsFunc(public, isPublic)
-		if telling && len(m.known) < maxFindings && !slices.ContainsFunc(m.known, isKnown) {
+		if f.isTelling() && !m.isPublic(f) && len(m.known) < maxFindings && !slices.ContainsFunc(m.known, isKnown) {
 			m.known = append(m.known, f)
 		}
 	}
-	slices.SortStableFunc(m.known, func(a, b Finding) int { return len(b.Text) - len(a.Text) }) // "rig-two" before "rig"
+	slices.SortStableFunc(m.known, longestFirst)
 	return m
 }
+
+// longestFirst puts "rig-two" before "rig".
+func longestFirst(a, b Finding) int { return len(b.Text) - len(a.Text) }
+
+// isTelling reports whether a finding means the same in other texts.
+func (f Finding) isTelling() bool {
+	tooShort := len(f.Text) < 3 || f.With == Hidden && len(f.Text) < shortestSecret
+	return f.isRandomSecret() || !tooShort && isTelling(f.Text)
+}
+
+func (m Masker) isPublic(f Finding) bool {
+	return !f.isRandomSecret() && slices.ContainsFunc(m.public, func(text string) bool { return HasWord(text, f.Text) })
+}
+
+// HasWord reports whether a word stands in a text, other than inside a longer one.
+func HasWord(text, word string) bool { return len(occurrences(text, word, true)) > 0 }
 
 // withParts adds what people also write alone: each word of a user's name, each
 // machine of a list, a machine without its domain, and the two halves of "user:password".
@@ -112,10 +125,10 @@ func withParts(found []Finding) []Finding {
 }
 
 // HasWords reports whether [Masker.Repeated] has anything to look for.
-func (m Masker) HasWords() bool { return len(m.known)+len(m.Hide) > 0 }
+func (m Masker) HasWords() bool { return len(m.known)+len(m.Hide)+len(m.Secrets.byText) > 0 }
 
-// Repeated hides only the owner's words and those of [Masker.Knowing]. It is
-// for text that was masked before they were known.
+// Repeated hides only the owner's words, the site's secrets and the words of
+// [Masker.Knowing]. It is for text that was masked before they were known.
 func (m Masker) Repeated(text string) (masked string, found []Finding) {
 	if !m.HasWords() {
 		return text, nil
@@ -137,7 +150,12 @@ func (w *masking) hideWords() {
 		word = strings.TrimSpace(word)
 		w.hideWord(Finding{What: ownersWord, Text: word, With: Hidden}, len(word) < 4)
 	}
-	for _, f := range w.known {
+	words := w.known
+	if secrets := slices.DeleteFunc(w.Secrets.in(w.text), w.isPublic); len(secrets) > 0 {
+		words = slices.Concat(words, secrets)
+		slices.SortStableFunc(words, longestFirst)
+	}
+	for _, f := range words {
 		w.hideWord(f, !f.isRandomSecret())
 	}
 	for _, f := range w.found {
