@@ -127,6 +127,13 @@ func TestRunsThatDifferInAWithheldValueStayApart(t *testing.T) {
 	}
 }
 
+func TestAWithheldValueThatAllRunsShareIsTheSame(t *testing.T) {
+	c := files{"defaults.toml": "launch.env.MODE = 'pl4nted'", "a.json": matrix(1), "b.json": matrix(2)}.load(t)
+	if got := c.Runs[0].Launch.Settings; !slices.Contains(got, run.Setting{Name: "env.MODE", Value: mask.Hidden}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestAFileWithoutAServerIsPublishedOnlyWhole(t *testing.T) {
 	const script = "export HOOK=pl4nted\n./start --fast"
 	c := files{"x.json": matrix(1), "x.toml": "launch.file = 'x.sh'", "x.sh": script}.load(t)
