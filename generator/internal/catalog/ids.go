@@ -29,33 +29,44 @@ func (l *loader) assignIDs(drafts []*draft) []*draft {
 		d.rename(l.pathID(d, d.path))
 		stated[d] = false
 	}
-	for _, rivals := range lists.Grouped(drafts, foldedID) {
-		if len(rivals) > 1 && slices.ContainsFunc(rivals, func(d *draft) bool { return !d.sharesIDFile(rivals[0]) }) {
-			for _, d := range rivals {
-				nameByPlace(d)
-			}
-		}
-	}
+	// Runs whose id one file states are told apart by suffixes instead.
+	settle(drafts, nil, nameByPlace, func(d, rival *draft) bool { return stated[d] && !d.sharesIDFile(rival) })
+
 	earlier := idClaims{}
 	for _, rivals := range lists.Grouped(drafts, foldedID) {
 		tellApart(rivals, suffixes, earlier)
 	}
-	// A new id can be one that a run elsewhere claims, so this may take several rounds.
-	for disputed := true; disputed; {
-		disputed = false
+	for _, d := range drafts {
+		earlier.add(d, lists.Mapped(append(d.formerIDs, d.run.ID), d.hashed)...)
+		// qwen/fp8.md is qwen while it has one cell, but qwen-fp8 spells its path.
+		if first := d.parts[0].source; !stated[d] && !d.inRunFolder() && d.ownFile() == "" &&
+			!slices.ContainsFunc(d.parts, func(p *part) bool { return p.source != first }) {
+			earlier.add(d, l.pathID(d, stem(first.rel)))
+		}
+	}
+	settle(drafts, earlier, func(d *draft) {
+		if stated[d] {
+			nameByPlace(d)
+		} else {
+			d.rename(d.hashed(d.run.ID))
+		}
+	}, func(_, _ *draft) bool { return true })
+	return drafts
+}
+
+// settle renames each run that must yield to another claimant of its id. The new
+// id can be claimed too, so this goes on until no run yields.
+func settle(drafts []*draft, earlier idClaims, rename func(*draft), yields func(d, rival *draft) bool) {
+	for renamed := true; renamed; {
+		renamed = false
 		all := gatherClaims(drafts, earlier)
 		for _, d := range drafts {
-			if len(all[foldedID(d)]) == 1 {
-				continue
-			}
-			if disputed = true; stated[d] {
-				nameByPlace(d)
-			} else {
-				d.addHash()
+			if slices.ContainsFunc(all[foldedID(d)], func(rival *draft) bool { return rival != d && yields(d, rival) }) {
+				rename(d)
+				renamed = true
 			}
 		}
 	}
-	return drafts
 }
 
 func (d *draft) rename(id string) { d.formerIDs, d.run.ID = append(d.formerIDs, d.run.ID), id }

@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -43,6 +44,7 @@ func TestAnIDThatTwoRunsClaimMeansNeither(t *testing.T) {
 	maps.Copy(gpt, sweep("gpt_awq", "bb"))
 	for id, test := range map[string]struct{ before, added files }{
 		"qwen-fp8": {matrices("qwen/fp8.json"), matrices("qwen-fp8.json")},
+		"q-fp8":    {matrices("q-fp8.json"), files{"q/fp8.json": cell(100, 1, 10)}},
 		"a-json":   {matrices("a.json", "a.jsonl"), matrices("a-json.json")},
 		"x-fp8":    {gpt, sweep("fp8", "ccc")},
 		"kept":     {files{"a.json": matrix(1, `"id": "kept"`)}, matrices("kept.json")},
@@ -74,6 +76,10 @@ func TestAnIDNeverPassesToAnotherRun(t *testing.T) {
 			f[name+".json"] = rapid.SampledFrom([]string{
 				cell(100, 1+i%2, tps), cell(100, 1+i%2, tps, `"gpu": "x"`), cell(100, 1, tps, `"gpu": "y"`), matrix(tps), matrix(tps, `"id": "`+id+`"`),
 			}).Draw(rt, "content")
+			if meant[path.Base(name)] != nil {
+				// A cell could also join the run that caused the id's suffix, and leave no trace of that id.
+				f[name+".json"] = matrix(tps)
+			}
 			if metadata := rapid.SampledFrom([]string{"", "", "", `id = "%s"`, `aliases = ["%s"]`}).Draw(rt, "metadata"); metadata != "" {
 				f[name+".toml"] = fmt.Sprintf(metadata, id)
 			}

@@ -88,18 +88,18 @@ func (d *draft) addSuffix(ending string) {
 	}
 }
 
-// addHash is the last resort, for a run that no word tells from another claimant.
-func (d *draft) addHash() {
+// hashed is the last resort, for a run that no word tells from another claimant of an id.
+func (d *draft) hashed(id string) string {
 	first := d.parts[0]
 	// With the id in it, two hashes that collide differ in the next round.
-	identity := fmt.Sprintln(d.run.ID, first.source.rel)
+	identity := fmt.Sprintln(id, first.source.rel)
 	if len(first.source.records) > 1 {
 		identity += fmt.Sprintln(first.Setup, first.Fragment)
 	}
 	if first.underRule() {
 		identity += first.identity()
 	}
-	d.addSuffix(slug.Hash(identity))
+	return slug.Chosen(id + "-" + slug.Hash(identity))
 }
 
 func each(ending func(*draft) string) suffix {
