@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"benchsite/generator/internal/lists"
+	"benchsite/generator/internal/slug"
 )
 
 func TestIDsSurviveOtherRuns(t *testing.T) {
@@ -64,10 +65,10 @@ func TestAnIDThatTwoRunsClaimMeansNeither(t *testing.T) {
 
 func TestAnIDNeverPassesToAnotherRun(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
-		f, meant := files{}, map[string]*Origin{}
+		f, meant, known := files{}, map[string][]string{}, []string{"a", "A-x"}
 		for i := range rapid.IntRange(2, 7).Draw(rt, "files") {
 			// A new file is likeliest to take an id if it is named after one.
-			ids := rapid.SampledFrom(append(slices.Sorted(maps.Keys(meant)), "a", "A-x"))
+			ids := rapid.SampledFrom(slices.Clone(known))
 			name := "results/" + rapid.OneOf(ids, rapid.StringMatching(`(a/|a-|A_/|a/x/)?(x|y|x-y|x_z|y_z|z)(-run[12]|_c[12])?`)).Draw(rt, "name")
 			if f[name+".json"] != "" {
 				continue
@@ -84,17 +85,22 @@ func TestAnIDNeverPassesToAnotherRun(t *testing.T) {
 				f[name+".toml"] = fmt.Sprintf(metadata, id)
 			}
 			dir := f.site(t)
-			c, now := mustLoad(t, Options{Site: dir}), map[string]*Origin{}
-			for _, id := range slices.Concat(c.IDs(), slices.Collect(maps.Keys(c.Addresses))) {
-				if r := c.Find(id); r != nil {
-					now[id] = &Origin{Files: lists.Mapped(c.Origins[r.ID].Files, func(file File) File { return File{Path: strings.TrimPrefix(file.Path, dir)} })}
+			c, now := mustLoad(t, Options{Site: dir}), map[string][]string{}
+			for _, id := range slices.Concat(c.IDs(), slices.Sorted(maps.Keys(c.Addresses))) {
+				r := c.Find(id)
+				if r == nil {
+					continue
+				}
+				now[id] = lists.Mapped(c.Origins[r.ID].Files, func(file File) string { return strings.TrimPrefix(file.Path, dir) })
+				if before := meant[id]; before != nil && !slices.ContainsFunc(now[id], func(file string) bool { return slices.Contains(before, file) }) {
+					rt.Fatalf("%s passes %s from %q to %q among %q", name, id, before, now[id], slices.Sorted(maps.Keys(f)))
+				}
+				// Any new file can change a variant, and so leave no trace of a suffix made from it.
+				if !strings.HasSuffix(id, "-"+slug.Words(r.Variant)) {
+					known = lists.AppendNew(known, id)
 				}
 			}
-			for id, before := range meant {
-				if after := now[id]; after != nil && !slices.ContainsFunc(after.Files, func(file File) bool { return slices.Contains(before.Files, file) }) {
-					rt.Fatalf("%s passes %s from %v to %v among %q", name, id, before.Files, after.Files, slices.Sorted(maps.Keys(f)))
-				}
-			}
+			known = slices.DeleteFunc(known, func(id string) bool { return now[id] == nil && id != "a" && id != "A-x" })
 			meant = now
 		}
 	})
