@@ -52,7 +52,7 @@ func (last shownSite) next(planned *plannedSite) shownSite {
 // have a file which is still there and is now part of nothing.
 func (last shownSite) originsToShow(cat *catalog.Catalog) map[string]*catalog.Origin {
 	origins := make(map[string]*catalog.Origin, len(cat.Origins))
-	files := slices.Clone(cat.Omitted)
+	files := cat.FilesThatAre(catalog.LeftOut)
 	for id, origin := range cat.Origins {
 		origins[id], files = origin, append(files, origin.Files...)
 	}

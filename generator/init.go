@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/setup"
 	"benchsite/generator/internal/starter"
@@ -49,7 +48,7 @@ func Init(ctx context.Context, opts InitOptions) error {
 		return err
 	}
 	files := slices.Clone(starter.Settings)
-	empty := len(found.Runs) == 0 && !slices.ContainsFunc(found.Skipped, isLookalike)
+	empty := len(found.Runs) == 0 && found.FilesThatAre(catalog.Unread, catalog.Lost) == nil
 	if empty {
 		files = append(files, starter.Introduction)
 	}
@@ -138,7 +137,7 @@ func (opts InitOptions) advise(found *catalog.Catalog, results string) {
 	if filepath.Clean(opts.Site) != "." {
 		site = " " + text.ShellWord(opts.Site)
 	}
-	switch lookalikes := lists.Count(found.Skipped, isLookalike); {
+	switch lookalikes := len(found.FilesThatAre(catalog.Unread, catalog.Lost)); {
 	case len(found.Runs) > 0:
 		fmt.Fprintf(opts.stdout(), "\nFound %s. To see the site: benchsite serve%s\n", units.Count(len(found.Runs), "run"), site)
 	case lookalikes > 0:

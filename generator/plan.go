@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/config"
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/output"
@@ -27,6 +28,7 @@ type plannedSite struct {
 func planSite(loaded *loadedSite) (*plannedSite, error) {
 	planned := &plannedSite{loadedSite: loaded}
 	input := site.Input{Config: loaded.Config, Runs: loaded.Runs, Drafts: loaded.Drafts, Addresses: loaded.Addresses, Version: Version()}
+	input.Lost = len(loaded.FilesThatAre(catalog.Lost))
 	if isSite(loaded.Dir) || filepath.Clean(loaded.Results) != filepath.Clean(loaded.Dir) {
 		root, err := os.OpenRoot(loaded.Dir)
 		if err != nil {

@@ -17,10 +17,8 @@ import (
 
 func reportSkipped(w io.Writer, cat *catalog.Catalog) {
 	// Nobody expects a result of a README, or of the plots drawn for it.
-	n := lists.Count(cat.Skipped, func(f catalog.File) bool {
-		return isLookalike(f) || !strings.HasPrefix(filepath.Base(f.Path), "README")
-	})
-	lookalikes := lists.Count(cat.Skipped, isLookalike)
+	lookalikes := len(cat.FilesThatAre(catalog.Unread))
+	n := lookalikes + lists.Count(cat.FilesThatAre(catalog.NoResult), func(f catalog.File) bool { return !strings.HasPrefix(filepath.Base(f.Path), "README") })
 	switch {
 	case lookalikes > 0:
 		fmt.Fprintf(w, "Skipped %s, of which %s may hold results; see benchsite check.\n", units.Count(n, "file"), units.Int(lookalikes))
@@ -28,9 +26,6 @@ func reportSkipped(w io.Writer, cat *catalog.Catalog) {
 		fmt.Fprintf(w, "Skipped %s with no speed result; see benchsite check.\n", units.Count(n, "file"))
 	}
 }
-
-// isLookalike reports whether a skipped file looks like a result.
-func isLookalike(file catalog.File) bool { return file.Cure != "" }
 
 // failOnSettings fails if the settings are broken. A broken result costs one
 // run, but they could change every page and every verdict.
@@ -64,17 +59,15 @@ func failOnErrors(problems []*diag.Problem) error {
 
 func noRuns(path string, cat *catalog.Catalog) error {
 	what := "no benchmark results"
-	lookalike := slices.IndexFunc(cat.Skipped, isLookalike)
-	switch {
+	switch leftOut, unread := cat.FilesThatAre(catalog.LeftOut), cat.FilesThatAre(catalog.Unread); {
 	case failOnErrors(cat.Problems) != nil:
 		what = "no run could be read"
-	case len(cat.Omitted) > 0:
-		return &diag.Problem{File: path, What: "every result is left out", Cure: "the first is " + cat.Omitted[0].What}
-	case lookalike >= 0:
-		file := cat.Skipped[lookalike]
-		return &diag.Problem{File: file.Path, What: "no benchmark results: this is " + file.What, Cure: file.Cure}
-	case len(cat.Skipped) == 1 && filepath.Clean(cat.Skipped[0].Path) == filepath.Clean(path):
-		what = "not a speed result: " + cat.Skipped[0].What
+	case leftOut != nil:
+		return &diag.Problem{File: path, What: "every result is left out", Cure: "the first is " + leftOut[0].What}
+	case unread != nil:
+		return &diag.Problem{File: unread[0].Path, What: "no benchmark results: this is " + unread[0].What, Cure: unread[0].Cure}
+	case len(cat.Files) == 1 && filepath.Clean(cat.Files[0].Path) == filepath.Clean(path):
+		what = "not a speed result: " + cat.Files[0].What
 	}
 	return &diag.Problem{File: path, What: what, Cure: "benchsite reads the files of " + strings.Join(formats.Names(), ", ")}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,6 +35,8 @@ type PublishOptions struct {
 	// Overwrite lets the site replace files of a branch or a bucket that
 	// benchsite did not write.
 	Overwrite bool
+	// AllowRemoval lets published figures go although their file is still there.
+	AllowRemoval bool
 }
 
 // Publish builds a site and sends it to a folder, a git branch or a bucket. If
@@ -57,7 +58,10 @@ func Publish(ctx context.Context, opts PublishOptions) error {
 	if err := failOnErrors(planned.problems()); err != nil {
 		return fmt.Errorf("nothing was published: %w", err)
 	}
-	p.loaded, p.files = planned.loadedSite, p.measured(planned.files)
+	if p.ledger, err = planned.ledger(); err != nil {
+		return err
+	}
+	p.loaded, p.files = planned.loadedSite, p.measured(append(planned.files, output.File{Path: publish.LedgerName, Render: p.ledger.Encode}))
 	if target.remote == nil {
 		return p.toFolder(ctx)
 	}
@@ -70,6 +74,7 @@ type publishing struct {
 	publishTarget
 	start  time.Time
 	loaded *loadedSite
+	ledger publish.Ledger
 	files  []output.File
 
 	mu    sync.Mutex
@@ -104,9 +109,8 @@ func (p *publishing) toFolder(ctx context.Context) error {
 	if err := checkOutput(p.folder, p.loaded.Dir, p.Results); err != nil {
 		return err
 	}
-	emptied := p.loaded.emptiedFiles()
-	live := slices.DeleteFunc(slices.Sorted(maps.Keys(emptied)), func(page string) bool { return missing(filepath.Join(p.folder, page)) })
-	if err := refuseLoss(emptied, live); err != nil {
+	published, _ := os.ReadFile(filepath.Join(p.folder, publish.LedgerName)) // A new target has none.
+	if err := p.refuseLoss(publish.ParseLedger(published)); err != nil {
 		return err
 	}
 	if !p.DryRun {
@@ -144,7 +148,7 @@ func (p *publishing) toRemote(ctx context.Context) error {
 	bar := p.newProgressBar("Sending files", p.start)
 	plan, err := p.remote.Publish(ctx, built, publish.Options{
 		DryRun: p.DryRun, Overwrite: p.Overwrite,
-		Vet: func(plan *publish.Plan) error { return refuseLoss(p.loaded.emptiedFiles(), plan.Remove) },
+		Vet: p.refuseLoss,
 		Progress: func(done, total int) {
 			bar.step(total)
 			// A log gets a line for each tenth of a slow upload.

@@ -109,7 +109,7 @@ func (r resolver) byID(ctx context.Context, opts catalog.Options, id string) ([]
 			reportProblems(r.stderr(), cat.ProblemsOf(found))
 			return []*run.Run{found}, protectInputs(ctx, r.output, r.site, cat)
 		}
-		if len(cat.Omitted) == 0 {
+		if cat.FilesThatAre(catalog.LeftOut) == nil {
 			break
 		}
 	}

@@ -40,5 +40,6 @@ from the environment, from ~/.aws, or from the machine's role.`,
 	resultsFlag(cmd, &opts.Results)
 	flags.BoolVarP(&opts.DryRun, "dry-run", "n", false, "list what would change, and change nothing")
 	flags.BoolVar(&opts.Overwrite, "overwrite", false, "on a branch or in a bucket, replace other files that are in the site's way")
+	flags.BoolVar(&opts.AllowRemoval, "allow-removal", false, "let published figures go although their file is still there")
 	return cmd
 }

@@ -36,9 +36,8 @@ type Catalog struct {
 	Addresses map[string][]*run.Run
 	// Origins says, by id, how each run came about.
 	Origins map[string]*Origin
-	// Skipped lists the files that are no speed result, and Omitted those that
-	// metadata leaves out.
-	Skipped, Omitted []File
+	// Files says what became of each file under the results, sorted by path.
+	Files []File
 	// Inputs are the paths of all results, even those that are broken or left
 	// out, and of the metadata and launch files, sorted.
 	Inputs []string
@@ -46,13 +45,6 @@ type Catalog struct {
 	Rules []Rule
 	// Problems are sorted by place.
 	Problems []*diag.Problem
-}
-
-// A File is a path, with what it was read as or why it was not.
-type File struct {
-	Path, What string
-	// Cure is set for a skipped file that looks like a result. It says how to have it read.
-	Cure string
 }
 
 // An Origin explains a run to its author. None of it is published.
@@ -96,10 +88,14 @@ type loader struct {
 	filled map[filling]*metadataRef
 	// misfits counts, for each rule, the values that did not fit its keys.
 	misfits map[*rule]int
+	// excluding holds the patterns under exclude that matched a file.
+	excluding map[exclusion]bool
+	// idleDrafts are the rules with draft = true that matched no file.
+	idleDrafts []*metadataRef
 }
 
 func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
-	l := &loader{Options: opts, place: p, filled: map[filling]*metadataRef{}, misfits: map[*rule]int{}}
+	l := &loader{Options: opts, place: p, filled: map[filling]*metadataRef{}, misfits: map[*rule]int{}, excluding: map[exclusion]bool{}}
 	l.catalog = &Catalog{Results: p.results, Origins: map[string]*Origin{}, Addresses: map[string][]*run.Run{}}
 	l.Cache.begin(l.privacy)
 	if err := l.walk(ctx); err != nil {
@@ -113,6 +109,7 @@ func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
 	if err := l.readSources(ctx); err != nil {
 		return nil, err
 	}
+	l.findNearMisses()
 	l.findStrays()
 	l.Cache.sweep()
 
@@ -135,13 +132,12 @@ func (l *loader) publish(drafts []*draft) {
 		c.Runs = append(c.Runs, d.run)
 		c.Origins[d.run.ID] = d.origin()
 	}
+	l.accountForRuns(drafts)
 	l.findAddresses(drafts)
 	l.resolveBaselines(drafts)
 	slices.Sort(c.Inputs)
 	c.Inputs = slices.Compact(c.Inputs)
-	byPath := func(a, b File) int { return cmp.Compare(a.Path, b.Path) }
-	slices.SortFunc(c.Skipped, byPath)
-	slices.SortFunc(c.Omitted, byPath)
+	slices.SortFunc(c.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortStableFunc(c.Problems, func(a, b *diag.Problem) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Col-b.Col, cmp.Compare(a.What, b.What))
 	})

@@ -15,6 +15,7 @@ func (w *walker) follow(link string) (fs.FileMode, bool) {
 	if problem != nil {
 		problem.Warning = true
 		w.report(problem)
+		w.account(File{Path: link, Fate: NoResult, What: "a link that is not followed"})
 		return 0, false
 	}
 	info, err := os.Stat(target)
@@ -26,7 +27,7 @@ func (w *walker) follow(link string) (fs.FileMode, bool) {
 	case info.IsDir() && (contains(target, realPath(filepath.Dir(link))) || contains(target, w.realResults)):
 		w.warn(link, "not followed, as this link makes a loop", "remove it")
 	case w.whole && covers(w.realResults) && (info.IsDir() || !isHidden(relative(w.realResults, target))), slices.ContainsFunc(w.linked, covers):
-		w.catalog.Omitted = append(w.catalog.Omitted, File{Path: link, What: "a link to what is read under its own name"})
+		w.account(File{Path: link, Fate: LeftOut, What: "a link to what is read under its own name"})
 	default:
 		if info.IsDir() {
 			w.linked = append(w.linked, target)

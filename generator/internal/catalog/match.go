@@ -133,6 +133,9 @@ func (l *loader) noteRule(file *metadataRef, r *rule, matched int) {
 	if matched > 0 || !l.whole {
 		return
 	}
+	if r.withholds {
+		l.idleDrafts = append(l.idleDrafts, &metadataRef{path: file.path, dir: file.dir, below: file.below, match: &match{rule: r}})
+	}
 	reached := slices.IndexFunc(l.sources, func(s *source) bool {
 		return slices.Contains(s.layers, file) && slices.Contains(resultExtensions, path.Ext(s.rel))
 	})

@@ -6,9 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/launch"
@@ -63,50 +60,6 @@ func (l *loader) readTOML(ref *metadataRef, buf *[]byte) *metadata {
 		return &metadata{problems: []*diag.Problem{unreadable(ref.path, err)}}
 	}
 	return m
-}
-
-// dropUnwanted removes the sources that are launch files, drafts or excluded.
-func (l *loader) dropUnwanted() {
-	launchFiles := map[string]bool{}
-	for _, ref := range l.metadata {
-		launchFiles[ref.script.path] = true
-	}
-	l.sources = slices.DeleteFunc(l.sources, func(s *source) bool { return launchFiles[s.path] && !s.named || l.omit(s) })
-}
-
-// omit reports whether metadata leaves a source out, and notes why.
-func (l *loader) omit(s *source) bool {
-	why := ""
-	deciding := slices.IndexFunc(s.layers, func(m *metadataRef) bool { return m.draft != nil })
-	for i, layer := range s.layers {
-		if i == deciding && *layer.draft && !l.Drafts {
-			why = "a draft, by " + layer.path
-		}
-		if !s.named && layer.excludes(s.rel) {
-			why = "excluded by " + layer.path
-		}
-	}
-	if why != "" {
-		l.catalog.Inputs = append(l.catalog.Inputs, s.path)
-		l.catalog.Omitted = append(l.catalog.Omitted, File{Path: s.path, What: why})
-	}
-	return why != ""
-}
-
-// excludes reports whether a pattern matches a file or a folder above it. As in
-// .gitignore, a pattern without a slash matches at any depth.
-func (m *metadataRef) excludes(rel string) bool {
-	if len(m.exclude) == 0 {
-		return false
-	}
-	rel = m.seen(rel)
-	return slices.ContainsFunc(m.exclude, func(pattern string) bool {
-		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
-			pattern = "**/" + pattern
-		}
-		pattern = strings.TrimPrefix(path.Clean(pattern), "/")
-		return doublestar.MatchUnvalidated(pattern, rel) || doublestar.MatchUnvalidated(pattern+"/**", rel)
-	})
 }
 
 // seen returns a path under the results as it is spelled from the metadata file.

@@ -122,8 +122,8 @@ func TestDraftsAndExclusions(t *testing.T) {
 	c := mustLoad(t, Options{Site: dir})
 	wantProblems(t, c)
 	wantIDs(t, c, "a-kept b-old-x wip-done")
-	if len(c.Omitted) != 4 {
-		t.Errorf("omitted %q", c.Omitted)
+	if len(c.FilesThatAre(LeftOut)) != 4 {
+		t.Errorf("omitted %v", c.FilesThatAre(LeftOut))
 	}
 	wantIDs(t, mustLoad(t, Options{Site: dir, Drafts: true}), "a-kept b-old-x wip-done wip-x")
 }

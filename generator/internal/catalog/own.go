@@ -21,7 +21,7 @@ func (r *rule) readFormat(s *ruleSchema) []*diag.Problem {
 		return nil
 	}
 	var problems []*diag.Problem
-	r.format = &formats.OwnFormat{Where: asMap(s.Where), Fields: slices.Clone(r.gaps)}
+	r.format = &formats.OwnFormat{Where: asMap(s.Where), Fields: slices.Clone(r.gaps), Dates: r.dateGaps}
 	for i, pairs := range s.Cells {
 		cell := formats.OwnCell(asMap(pairs))
 		if key, p := formats.CheckOwnCells(cell); p != nil {
@@ -40,37 +40,50 @@ func asMap(pairs tomlfile.Pairs) map[string]string {
 	return m
 }
 
-// ownRule returns the index of the strongest layer that has cells, or -1.
-func (s *source) ownRule() int {
-	return slices.IndexFunc(s.layers, func(m *metadataRef) bool { return m.match != nil && m.match.format != nil })
-}
+// hasCells reports whether a layer is a rule that reads a format of one's own.
+func (m *metadataRef) hasCells() bool { return m.match != nil && m.match.format != nil }
 
-// ownFormat returns how a rule says to read the source, or nil.
-func (s *source) ownFormat() *formats.OwnFormat {
-	i := s.ownRule()
-	if i < 0 {
-		return nil
-	}
-	format := *s.layers[i].match.format
-	format.Captures = maps.Clone(s.layers[i].match.values)
-	facts := cellFactsOf(s.layers)
-	for name, n := range map[string]run.Number{
-		"context": run.Number(facts.Context), "output": run.Number(facts.Output), "load": run.Positive(float64(facts.Load.concurrency)),
-	} {
-		if v, ok := n.Get(); ok {
-			format.Captures[name] = strconv.Itoa(int(v))
+func (s *source) hasOwnFormat() bool { return slices.ContainsFunc(s.layers, (*metadataRef).hasCells) }
+
+// layersByRule returns the layers that hold for the records of each rule with
+// cells, in the order of the rules. Such a rule describes only what it reads.
+func (s *source) layersByRule() [][]*metadataRef {
+	var all [][]*metadataRef
+	for _, rule := range slices.Backward(s.layers) {
+		if rule.hasCells() {
+			all = append(all, slices.DeleteFunc(slices.Clone(s.layers), func(m *metadataRef) bool { return m != rule && m.hasCells() }))
 		}
 	}
-	return &format
+	return all
+}
+
+// ownFormats returns how rules say to read the source, or nil.
+func (s *source) ownFormats() []formats.OwnFormat {
+	var all []formats.OwnFormat
+	for _, layers := range s.layersByRule() {
+		rule := layers[slices.IndexFunc(layers, (*metadataRef).hasCells)].match
+		format, facts := *rule.format, cellFactsOf(layers)
+		format.Captures = maps.Clone(rule.values)
+		for name, n := range map[string]run.Number{
+			"context": run.Number(facts.Context), "output": run.Number(facts.Output), "load": run.Positive(float64(facts.Load.concurrency)),
+		} {
+			if v, ok := n.Get(); ok {
+				format.Captures[name] = strconv.Itoa(int(v))
+			}
+		}
+		all = append(all, format)
+	}
+	return all
 }
 
 // layersOf returns the layers of a record: its source's, with its own fields in
 // the gaps of the rule that read it.
 func (l *loader) layersOf(s *source, rec *record) []*metadataRef {
-	if len(rec.Fields) == 0 {
+	if rec.Fields == nil {
 		return s.layers
 	}
-	layers, i := slices.Clone(s.layers), s.ownRule()
+	layers := s.layersByRule()[rec.Rule]
+	i := slices.IndexFunc(layers, (*metadataRef).hasCells)
 	m := *layers[i].match
 	m.fields = rec.Fields
 	layers[i] = l.fill(layers[i], &m, fmt.Sprintf("%s:%d", s.path, rec.Line))

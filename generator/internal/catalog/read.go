@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -25,7 +27,9 @@ type result struct {
 	format  string
 	skipped string
 	// cure is set if what was skipped looks like a result.
-	cure     string
+	cure string
+	// setAside counts the cells that a rule's "where" left out.
+	setAside int
 	records  []*record
 	problems []*diag.Problem
 }
@@ -79,7 +83,7 @@ func (l *loader) readSources(ctx context.Context) error {
 	var mu sync.Mutex
 	done := 0
 	return parallel(ctx, len(l.sources), func(i int, buf *[]byte) {
-		l.sources[i].result = l.readResult(l.sources[i].path, l.sources[i].ownFormat(), buf)
+		l.sources[i].result = l.readResult(l.sources[i].path, l.sources[i].ownFormats(), buf)
 		if l.Progress != nil {
 			mu.Lock()
 			defer mu.Unlock()
@@ -89,12 +93,18 @@ func (l *loader) readSources(ctx context.Context) error {
 	})
 }
 
+// codeExtensions mark the files of programs, which may well quote a result.
+var codeExtensions = strings.Fields(".py .sh .bash .zsh .ps1 .js .mjs .ts .go .rs .c .cc .cpp .h .java .rb .patch .diff")
+
 // readResult reads a file by the readers, or else as a format of one's own.
-func (l *loader) readResult(path string, own *formats.OwnFormat, buf *[]byte) *result {
+func (l *loader) readResult(path string, own []formats.OwnFormat, buf *[]byte) *result {
+	if slices.Contains(codeExtensions, strings.ToLower(filepath.Ext(path))) {
+		return &result{skipped: "source code"}
+	}
 	key, read := cacheKey{path, "result"}, formats.Read
 	if own != nil {
-		key.kind = fmt.Sprintf("%q", *own)
-		read = func(data []byte) (formats.File, error) { return formats.ReadOwn(data, *own) }
+		key.kind = fmt.Sprintf("%q", own)
+		read = func(data []byte) (formats.File, error) { return formats.ReadOwn(data, own...) }
 	}
 	r, err := parseFile(l.Cache, key, formats.MaxFileSize, buf, func(data []byte) *result {
 		file, err := read(data)
@@ -134,7 +144,7 @@ func newResult(words mask.Words, path string, file formats.File, err error) *res
 		}
 		return &result{problems: placed(path, problem)}
 	}
-	r := &result{format: file.Format, problems: placed(path, file.Warnings...)}
+	r := &result{format: file.Format, setAside: file.SetAside, problems: placed(path, file.Problems...)}
 	for _, read := range file.Records {
 		rec := &record{Record: read}
 		rec.command, rec.masked = hideRecord(words, &rec.Run, rec.published())
@@ -161,61 +171,6 @@ func placed(path string, problems ...*diag.Problem) []*diag.Problem {
 		all = append(all, &p)
 	}
 	return all
-}
-
-// parts reports what reading found, and returns the records that can be used.
-func (l *loader) parts() []*part {
-	var parts []*part
-	crowded := l.placesOfTests()
-	for _, s := range l.sources {
-		l.report(s.problems...)
-		if s.skipped != "" {
-			l.catalog.Skipped = append(l.catalog.Skipped, File{Path: s.path, What: s.skipped, Cure: s.cure})
-			continue
-		}
-		if s.singleRequests() && (crowded[s.dir] || crowded[s.run]) && !says(s.layers, func(m *metadata) *bool { return m.read }) {
-			l.catalog.Skipped = append(l.catalog.Skipped, File{
-				Path: s.path, What: "timings of single requests, beside the results of a benchmark",
-				Cure: "to read them too, say read = true in a [[match]] rule, or move them to a folder of their own",
-			})
-			continue
-		}
-		l.catalog.Inputs = append(l.catalog.Inputs, s.path)
-		if s.sidecar != nil {
-			s.sidecar.used = true
-		}
-		if len(s.records) == 0 || slices.ContainsFunc(s.layers, (*metadataRef).broken) {
-			if s.run != nil {
-				s.run.incomplete = true
-			}
-			continue
-		}
-		for _, rec := range s.records {
-			if layers := l.layersOf(s, rec); len(rec.Fields) == 0 || !slices.ContainsFunc(layers, (*metadataRef).broken) {
-				parts = append(parts, newPart(s, rec, layers))
-			}
-		}
-	}
-	l.reportMetadata()
-	return parts
-}
-
-func (r *result) singleRequests() bool { return len(r.records) > 0 && r.records[0].SingleRequests }
-func (r *result) isTest() bool         { return len(r.records) > 0 && !r.singleRequests() }
-
-// placesOfTests returns the folders and the run.toml files that have the result
-// of a planned test, which a server's log must not join unasked.
-func (l *loader) placesOfTests() map[any]bool {
-	if !slices.ContainsFunc(l.sources, (*source).singleRequests) {
-		return nil
-	}
-	places := map[any]bool{}
-	for _, s := range l.sources {
-		if s.isTest() {
-			places[s.dir], places[s.run] = true, s.run != nil
-		}
-	}
-	return places
 }
 
 // reportMetadata reports the problems of the metadata files that describe something.

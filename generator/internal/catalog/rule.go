@@ -33,9 +33,13 @@ type rule struct {
 	captures []string
 	// gaps lists the placeholders in its keys.
 	gaps []string
+	// dateGaps are those in its date.
+	dateGaps []string
 	// explains is set when the rule's own keys say what the words of its
 	// pattern mean, as settings.hipblaslt = "off" does for *__hblt0__*.
 	explains bool
+	// withholds is set if it makes its files drafts.
+	withholds bool
 	// format is set if the rule has cells. The fields of a record then fill its gaps too.
 	format *formats.OwnFormat
 }
@@ -79,6 +83,9 @@ func parseRule(table tomlfile.Table) (*rule, []*diag.Problem) {
 		blank := false
 		text = expand(text, func(name string) string {
 			blank, r.gaps, usedBy[name] = true, lists.AppendNew(r.gaps, name), min(cmp.Or(usedBy[name], key), key)
+			if key == "date" {
+				r.dateGaps = append(r.dateGaps, name)
+			}
 			return ""
 		})
 		if blank {
@@ -88,6 +95,7 @@ func parseRule(table tomlfile.Table) (*rule, []*diag.Problem) {
 	})
 	slices.Sort(r.gaps)
 	fixed := s.metadata(mask.Words{}, table)
+	r.withholds = s.Draft != nil && *s.Draft
 	r.explains = fixed.statesSetup || fixed.cells != cellFacts{}
 	problems = slices.Concat(problems, fixed.problems, r.compile(&s), r.readFormat(&s))
 	if len(r.patterns) == 0 {

@@ -116,7 +116,7 @@ func noteNamesakes(drafts []*draft, names map[*part][]word) {
 // inferred reports whether several parts were joined without anyone saying that they are one run.
 func (d *draft) inferred() bool {
 	first := d.parts[0].source
-	return len(d.parts) > 1 && first.run == nil && !d.merged && first.ownRule() < 0
+	return len(d.parts) > 1 && first.run == nil && !d.merged && !first.hasOwnFormat()
 }
 
 // distantRepeats returns the first and last day of the inferred repeats that lie

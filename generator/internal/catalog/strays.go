@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"benchsite/generator/internal/formats"
 	"fmt"
 	"io/fs"
 	"os"
@@ -34,10 +35,11 @@ func (l *loader) findStrays() {
 		if !nested {
 			top = "."
 		}
-		if warned[top] || !l.readResult(name, nil, &buf).isTest() {
+		if warned[top] || !l.readResult(name, nil, &buf).isFrom(formats.Client, formats.Engine) {
 			continue
 		}
 		warned[top] = true
+		l.account(File{Path: name, Fate: Unread, What: "a result outside " + l.results, Cure: "move it there"})
 		l.warn(name, "this result lies outside "+l.results+" and is left out, with any others near it",
 			fmt.Sprintf("move them there, or pass --results %s, or say results = %q in %s", filepath.Join(l.site, top), top, configName))
 	}

@@ -48,7 +48,7 @@ func dropTwins(parts []*part) []*part {
 		for _, p := range alike {
 			recent := kept[max(0, len(kept)-maxTwinChecks):]
 			if i := slices.IndexFunc(recent, p.isTwin); i >= 0 {
-				recent[i].twins, dropped[p] = append(recent[i].twins, p.source), true
+				recent[i].twins, dropped[p] = append(append(recent[i].twins, p.twins...), p.source), true
 			} else {
 				kept = append(kept, p)
 			}
@@ -100,7 +100,7 @@ func (p *part) isTwin(kept *part) bool {
 	near := a.run != nil || a.dir == b.dir || isAbove(a.dir, b.dir) || isAbove(b.dir, a.dir)
 	described := a.sidecar != nil && a.sidecar != b.sidecar
 	if p.underRule() {
-		described = described || a == b && a.ownRule() >= 0 || p.identity() != kept.identity()
+		described = described || a == b && a.hasOwnFormat() || p.identity() != kept.identity()
 	}
 	if !near || described || differ(p.RunNumber, kept.RunNumber) {
 		return false
@@ -110,12 +110,30 @@ func (p *part) isTwin(kept *part) bool {
 	if sameFormat && (differ(p.Run.Date, kept.Run.Date) || !sameName && p.Setup != kept.Setup) {
 		return false
 	}
+	if !sameName && !p.hasFingerprint(kept) {
+		return false
+	}
 	// Two steady repeats can agree in one rounded figure, but hardly in all.
 	rounded := !sameFormat || sameName
 	return slices.EqualFunc(p.cells, kept.cells, func(x, y run.Measurement) bool {
 		return x.Phase == y.Phase && agree(x.TotalTPS, y.TotalTPS, rounded) && agree(x.TTFTMs, y.TTFTMs, rounded) &&
-			agree(x.TotalTPSStddev, y.TotalTPSStddev, rounded) && (rounded || agree(x.DurationS, y.DurationS, false))
+			agree(x.TotalTPSStddev, y.TotalTPSStddev, rounded) && (rounded || x.Figures == y.Figures)
 	})
+}
+
+// hasFingerprint reports whether two records share more than a speed or two,
+// which another model may well have too.
+func (p *part) hasFingerprint(other *part) bool {
+	const convincing = 3 // figures
+	if p.Run.Date != "" && p.Run.Date == other.Run.Date {
+		return true
+	}
+	shared := lists.OneIf(p.Run.Model.Label() != "" && p.Run.Model.Label() == other.Run.Model.Label())
+	for i := range min(len(p.cells), len(other.cells), convincing) {
+		x, y := &p.cells[i], &other.cells[i]
+		shared += 1 + lists.OneIf(x.TotalTPSStddev.Known() && y.TotalTPSStddev.Known()) + 2*lists.OneIf(x.DurationS.Known() && y.DurationS.Known())
+	}
+	return shared >= convincing
 }
 
 func isAbove(dir, below string) bool { return dir == "" || strings.HasPrefix(below, dir+"/") }

@@ -136,8 +136,8 @@ func TestSingleRequestsAreReadAloneOrOnRequest(t *testing.T) {
 		"       eval time =  2000.00 ms /   100 tokens (20.00 ms per token, 50.00 tokens per second)\n"
 	f := files{"a/run.toml": "", "a/r.json": matrix(1), "a/logs/server.log": timings, "b/r.json": matrix(2), "b/server.log": timings, "c/server.log": timings}
 	c := f.load(t)
-	if wantIDs(t, c, "a b-r c-server"); len(c.Skipped) != 2 || !strings.Contains(c.Skipped[0].Cure, "read = true") {
-		t.Errorf("got %+v", c.Skipped)
+	if wantIDs(t, c, "a b-r c-server"); len(c.FilesThatAre(Unread, NoResult)) != 2 || !strings.Contains(c.FilesThatAre(Unread, NoResult)[0].Cure, "read = true") {
+		t.Errorf("got %+v", c.FilesThatAre(Unread, NoResult))
 	}
 	f["b/defaults.toml"] = "[[match]]\nfiles = '*.log'\nread = true"
 	wantIDs(t, f.load(t), "a b-r b-server c-server")

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/tomlfile"
 )
 
@@ -54,6 +55,8 @@ type source struct {
 	layers []*metadataRef
 	// named is set when the user asked for this very file.
 	named bool
+	// wanted is set once it is known to hold results that belong on the site.
+	wanted bool
 	*result
 }
 
@@ -241,9 +244,9 @@ func (w *walker) noteUnmatched(f folder, entries []fs.DirEntry, sidecars map[str
 		}
 		file := filepath.Join(f.path, name)
 		if meant := meantName(name, entries); meant != "" {
-			w.warn(file, "this file describes no result", "did you mean to call it "+meant+".toml?")
+			w.report(&diag.Problem{File: file, What: "this file describes no result", Cure: "did you mean to call it " + meant + ".toml?", Warning: !withholds(file)})
 		} else if isTOML(name) {
-			w.catalog.Skipped = append(w.catalog.Skipped, File{Path: file, What: "a TOML file with no result of the same name beside it"})
+			w.account(File{Path: file, Fate: NoResult, What: "a TOML file with no result of the same name beside it"})
 		}
 	}
 }

@@ -16,8 +16,8 @@ func TestWhatIsNeverRead(t *testing.T) {
 	f["out/"+builtMarker], f["notes.txt"], f["m.gguf"] = "", "hello", "GGUF\x03\x00\x00\x00"
 	c := f.load(t)
 	wantIDs(t, c, "a static-x")
-	if len(c.Skipped) != 2 {
-		t.Errorf("skipped %q", c.Skipped)
+	if len(c.FilesThatAre(Unread, NoResult)) != 2 {
+		t.Errorf("skipped %v", c.FilesThatAre(Unread, NoResult))
 	}
 	f[configName] = ""
 	wantIDs(t, f.load(t), "a")

@@ -82,7 +82,7 @@ func batchedRecord(r run.Run, options row) Record {
 		r.Warnings = []string{"Sequences were decoded one at a time, so the totals show no gain from batching."}
 	}
 	r.Method.Footnotes = batchedBenchNotes
-	return Record{Run: r, Setup: setupOf(&r, options.text("is_pp_shared"), unless("0")(options.text("is_tg_separate")))}
+	return Record{Run: r, Source: Engine, Setup: setupOf(&r, options.text("is_pp_shared"), unless("0")(options.text("is_tg_separate")))}
 }
 
 // cells returns a batch's prefill and decode, without figures if the row is empty.

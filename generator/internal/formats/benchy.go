@@ -125,7 +125,7 @@ func benchyTests(rows []row) []benchyTest {
 		}
 		last := len(tests) - 1
 		if last < 0 || tests[last].hasDecode || tests[last].depth != test.depth || tests[last].concurrency != test.concurrency || tests[last].loading != test.loading {
-			r.src.warn(r.offsets[0], "this row has no pp row before it, so its context is unknown and it is left out", "use llama-benchy's JSON output")
+			r.src.lose(r.offsets[0], "this row has no pp row before it, so its context is unknown", "restore that row, or use llama-benchy's JSON output")
 			continue
 		}
 		tests[last].hasDecode, tests[last].output, tests[last].decode = true, length, benchySpeeds(r)

@@ -119,17 +119,18 @@ func (s *source) addFailure(r Record, f failure, tried []run.Measurement) {
 // starts are the lines which show that a benchmark had started, in a log that
 // got as far as no table and no result.
 var starts = []struct {
-	tool  string
-	cues  []string
-	model *regexp.Regexp
+	tool   string
+	source Source
+	cues   []string
+	model  *regexp.Regexp
 }{
-	{"llama-bench", []string{
+	{"llama-bench", Engine, []string{
 		"llama_bench: error: ", "main: error: failed to load model '", "main: error: failed to create context with model '",
 		"main: error: failed to run ", "llama-bench: benchmark 1/",
 	}, failedModel},
-	{"vllm bench serve", []string{"Starting initial single prompt test run"}, namespaceModel},
-	{"SGLang bench_serving", []string{"Starting warmup with "}, namespaceModel},
-	{mlxBenchmarkName, []string{"Running warmup.."}, commandModel},
+	{"vllm bench serve", Client, []string{"Starting initial single prompt test run"}, namespaceModel},
+	{"SGLang bench_serving", Client, []string{"Starting warmup with "}, namespaceModel},
+	{mlxBenchmarkName, Engine, []string{"Running warmup.."}, commandModel},
 }
 
 var (
@@ -155,7 +156,7 @@ func (s *source) readFailedStart() {
 			r = failedLlamaBench(log, r.Model.Name)
 		}
 		s.format, s.offset = start.tool+" log", 0
-		s.addFailure(Record{Run: r, Setup: setupOf(&r), Fragment: true}, f, nil)
+		s.addFailure(Record{Run: r, Setup: setupOf(&r), Fragment: true, Source: start.source}, f, nil)
 		return
 	}
 }

@@ -78,7 +78,7 @@ func TestInterruptedFilesKeepCompleteRows(t *testing.T) {
 		{withCRLF(upTo(lines[0], `"acme/Ti`) + "\n" + lines[1]), ":1:", 1},
 	} {
 		file := mustRead(t, tt.text)
-		if got := fmt.Sprint(file.Warnings); len(file.Warnings) != 1 || !strings.Contains(got, tt.warning) || len(cellsOf(file)) != tt.cells {
+		if got := fmt.Sprint(file.Problems); len(file.Problems) != 1 || !strings.Contains(got, tt.warning) || len(cellsOf(file)) != tt.cells {
 			t.Errorf("got %d cells and %s, want %d and %q", len(cellsOf(file)), got, tt.cells, tt.warning)
 		}
 	}
@@ -88,7 +88,7 @@ func TestTotalRowIsLeftOut(t *testing.T) {
 	text := fixture(t, "llama-bench.csv")
 	file := mustRead(t, text+"Total,,,,,,,,,,,608,160,8192,,,1215,\n")
 	equal(t, file.Records, mustRead(t, text).Records)
-	equal(t, fmt.Sprint(file.Warnings), "[:5:1: warning: this row names no model, so it is left out; remove totals and notes from the table]")
+	equal(t, fmt.Sprint(file.Problems), "[:5:1: warning: this row names no model, so it is left out; remove totals and notes from the table]")
 }
 
 func TestSkipped(t *testing.T) {

@@ -16,9 +16,11 @@ type File struct {
 	// one that is read.
 	Cure    string
 	Records []Record
-	// Warnings are faults that cost no complete measurement. They carry a
-	// position but no file name.
-	Warnings []*diag.Problem
+	// Problems are the faults that left the records readable. One that is no
+	// warning cost a result. They carry a position but no file name.
+	Problems []*diag.Problem
+	// SetAside counts the cells that a rule's "where" left out.
+	SetAside int
 }
 
 // A Record is the cells that one invocation of a tool measured on one setup.
@@ -34,11 +36,23 @@ type Record struct {
 	Fragment bool
 	// RunNumber is the repeat number that the record itself states, or "".
 	RunNumber string
-	// SingleRequests marks the timings of requests that were no planned test, as
-	// in a server's log. They must not join the results of a benchmark unasked.
-	SingleRequests bool
+	// Source says who took the timings.
+	Source Source
 	// Fields holds, for a row of one's own format, the values that its rule asks
 	// for, and Line is where the row starts.
 	Fields map[string]string
 	Line   int
+	// Rule is the index of the [OwnFormat] that read the row.
+	Rule int
 }
+
+// A Source is who took the timings of a record.
+type Source int
+
+// The sources of timings.
+const (
+	Client  Source = iota // a benchmark that sends requests to a server
+	Engine                // a benchmark inside the engine, with no server
+	Console               // a program that prints the timings of one request
+	Server                // a server's log or reply, which may only echo a client's requests
+)

@@ -221,7 +221,7 @@ func TestFixtures(t *testing.T) {
 			equal(t, file.Format, tt.format)
 			equal(t, factsOf(file.Records[0].Run), tt.facts)
 			equal(t, cellsOf(file), tt.cells)
-			equal(t, file.Warnings, nil)
+			equal(t, file.Problems, nil)
 		})
 	}
 }

@@ -57,7 +57,7 @@ func readLlamaBench(s *source, t *table) {
 		label := unless("...", "…")(row.text("model_type", "model"))
 		r.Model.Name = cmp.Or(text.Model(row.text("model_filename")), text.Model(label))
 		if (row.has("model_filename") || row.has("model")) && row.text("model_filename")+label == "" {
-			s.warn(row.offsets[0], "this row names no model, so it is left out", "remove totals and notes from the table")
+			s.strayRow(row, "model", row.text("n_prompt", "test") != "")
 			continue
 		}
 		r.Engine.Backend, r.Engine.Quantization = llamaBackend(row), quantizationOf(text.Model(row.text("model_filename")), label)
@@ -65,7 +65,7 @@ func readLlamaBench(s *source, t *table) {
 		r.Launch.Settings = settings
 		r.Measurements = []run.Measurement{llamaBenchCell(row)}
 		r.Method.Footnotes = llamaBenchNotes
-		last = &Record{Run: r, Setup: setupOf(&r, append(unknown, label, row.text("model_filename"))...), Fragment: true}
+		last = &Record{Run: r, Setup: setupOf(&r, append(unknown, label, row.text("model_filename"))...), Fragment: true, Source: Engine}
 		s.extend(*last)
 	}
 	s.addLlamaBenchFailure(t, last)

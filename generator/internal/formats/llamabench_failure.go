@@ -34,7 +34,7 @@ func (s *source) addLlamaBenchFailure(t *table, last *Record) {
 	if last == nil {
 		tried = triedTests(command, nil)
 	}
-	s.addFailure(Record{Run: r, Setup: setupOf(&r), Fragment: true}, f, tried)
+	s.addFailure(Record{Run: r, Setup: setupOf(&r), Fragment: true, Source: Engine}, f, tried)
 }
 
 // concernsAnother reports whether the tool had gone on from the last row to another model.

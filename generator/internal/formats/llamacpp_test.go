@@ -39,8 +39,8 @@ func TestRealLlamaCPP(t *testing.T) {
 			t.Fatalf("%s %s: %v\n%s", tt.program, tt.args, err, output)
 		}
 		file := mustRead(t, string(output))
-		if got := shapeOf(file.Records[0].Run); len(file.Records) != 1 || file.Warnings != nil || !strings.HasSuffix(got, tt.want) {
-			t.Errorf("%s %s: %d records with warnings %v and the cells %s", tt.program, tt.args, len(file.Records), file.Warnings, got)
+		if got := shapeOf(file.Records[0].Run); len(file.Records) != 1 || file.Problems != nil || !strings.HasSuffix(got, tt.want) {
+			t.Errorf("%s %s: %d records with warnings %v and the cells %s", tt.program, tt.args, len(file.Records), file.Problems, got)
 		}
 	}
 }

@@ -46,7 +46,7 @@ func readLlamaReply(s *source, doc field) {
 	cached := int(min(max(timings.number("cache_n").Or(0), 0), maxContext)) // -1 where it is unknown
 	total := max(timed+cached, doc.count("tokens_evaluated", "usage.prompt_tokens"))
 	q := request{
-		facts: &r, start: s.offset, prompt: total, cached: total - timed, output: timings.count("predicted_n"),
+		facts: &r, source: Server, start: s.offset, prompt: total, cached: total - timed, output: timings.count("predicted_n"),
 		cacheKnown: timings.has("cache_n") || doc.has("tokens_evaluated") || doc.has("usage.prompt_tokens"),
 		promptTPS:  timings.number("prompt_per_second"), outputTPS: timings.number("predicted_per_second"),
 		acceptRate: timings.number("draft_n_accepted").Over(timings.number("draft_n")),
@@ -120,7 +120,11 @@ func readLlamaLog(s *source) {
 		all = append(all, log.all...)
 	}
 	slices.SortFunc(all, func(a, b *slotRequest) int { return a.start - b.start })
+	served := containsAny(s.text, "slot ", "srv ", "total time = ") && !containsAny(s.text, "llama_perf_", "common_perf_")
 	for _, q := range all {
+		if served {
+			q.source = Server
+		}
 		q.cacheKnown = q.prompt > 0
 		q.prompt = max(q.prompt, q.timed)
 		q.cached = q.prompt - q.timed

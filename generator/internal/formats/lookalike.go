@@ -6,7 +6,6 @@ import (
 	"io"
 	"regexp"
 	"slices"
-	"strings"
 
 	"benchsite/generator/internal/text"
 )
@@ -14,6 +13,7 @@ import (
 // Cures for what looks like a result and is not read.
 const (
 	cureRule    = "describe its columns in a [[match]] rule with cells in defaults.toml (see docs/own-formats.md)"
+	cureFields  = "describe its fields in a [[match]] rule with cells in defaults.toml (see docs/own-formats.md)"
 	cureHeader  = "put the tool's header line above the rows"
 	cureServe   = "measure with vllm bench serve --save-result"
 	cureVerbose = "keep all the lines that --verbose prints"
@@ -87,7 +87,7 @@ func (s *source) noteLookalike() {
 func (s *source) noteOtherBenchmarks() {
 	for _, other := range otherBenchmarks {
 		if other.isIn(s.text) {
-			s.unread(bytes.Index(s.text, []byte(other.words[0])), other.what, other.cure)
+			s.unknown(bytes.Index(s.text, []byte(other.words[0])), other.what, other.cure)
 		}
 	}
 }
@@ -112,7 +112,7 @@ func csvOfSpeeds(text []byte) bool {
 // noteForeignObject says what an object is that no reader knows.
 func (s *source) noteForeignObject(doc field) {
 	switch {
-	case doc.has("model_id", "completed", "request_throughput"):
+	case isEmbeddingTest(doc):
 		s.skip("vllm bench serve output without output tokens, as for embeddings")
 	case doc.has("elapsed_time", "tokens_per_second"), doc.has("avg_latency", "latencies"):
 		s.skipResult("a result of vllm bench throughput or latency", cureServe)
@@ -121,7 +121,7 @@ func (s *source) noteForeignObject(doc field) {
 	case doc.has("experiments", "service_kind"):
 		s.skipResult("GenAI-Perf's raw requests", "keep the *_genai_perf.json that was written beside it")
 	case hasSpeed(doc, 3):
-		s.skipResult("JSON with speeds in no known format", strings.Replace(cureRule, "columns", "fields", 1))
+		s.skipResult("JSON with speeds in no known format", cureFields)
 	default:
 		s.skip("JSON that is not a benchmark result")
 	}
@@ -152,4 +152,9 @@ func Resembles(head []byte) bool {
 	}
 	head = text.Decode(head[:min(len(head), HeadSize)])
 	return hasMarker(head) || mentionsHeader(head) || containsAny(head, vllm.cues...)
+}
+
+// isEmbeddingTest reports whether an object is a result of vllm bench serve that made no tokens.
+func isEmbeddingTest(doc field) bool {
+	return doc.has("model_id", "completed", "request_throughput") && !doc.has("total_output_tokens")
 }

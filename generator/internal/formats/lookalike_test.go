@@ -38,7 +38,7 @@ func TestLookalikesHaveACure(t *testing.T) {
 
 func TestUnreadPartsAreNamed(t *testing.T) {
 	file := mustRead(t, benchHeader+benchRow("pp512", 9)+"\n"+speedTable+"## Larger\n"+benchRow("pp512", 1))
-	equal(t, fmt.Sprint(file.Warnings), "[:5:1: warning: left out: a table of speeds in no known format; "+cureRule+
+	equal(t, fmt.Sprint(file.Problems), "[:5:1: warning: left out: a table of speeds in no known format; "+cureRule+
 		" :9:1: warning: left out: rows of a benchmark's table without their header; "+cureHeader+"]")
 }
 

@@ -126,7 +126,7 @@ func (s *source) addMLXTest(t *mlxTest) {
 		r.Measurements = append(r.Measurements, run.Combine(t.trials[1]))
 	}
 	if s.count(2 * len(t.trials[0])) {
-		s.extend(Record{Run: r, Setup: setupOf(&r), Fragment: r.Model.Name != ""})
+		s.extend(Record{Run: r, Source: Engine, Setup: setupOf(&r), Fragment: r.Model.Name != ""})
 	}
 }
 

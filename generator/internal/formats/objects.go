@@ -2,10 +2,12 @@ package formats
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"sync"
 
 	"benchsite/generator/internal/formats/loosejson"
+	"benchsite/generator/internal/lists"
 )
 
 const blanks = " \t\r\n"
@@ -50,7 +52,7 @@ func (s *source) readObjects() (whole bool) {
 		value.Release()
 	}
 	if sc.listed && !closesList(s.text[sc.lastEnd:]) {
-		s.interrupted(sc.lastEnd, "the JSON list ends before it is complete")
+		s.unclosedList(sc.lastEnd)
 	}
 	sc.readRows()
 	return whole
@@ -70,6 +72,9 @@ func (sc *objectScanner) read(object field) {
 	start, end := object.Span()
 	i := slices.IndexFunc(readers, func(r *reader) bool { return r.knowsObject != nil && r.knowsObject(object) })
 	if i < 0 {
+		if opensLine(sc.text, start) || opensFile(sc.text, start) {
+			sc.noteRenamed(object)
+		}
 		if opensFile(sc.text, start) {
 			sc.foreign = true
 			sc.noteForeignObject(object)
@@ -87,6 +92,16 @@ func (sc *objectScanner) read(object field) {
 		r.readObject(sc.source, object)
 	} else if sc.rows[r] = append(sc.rows[r], rowOf(object)); len(sc.rows[r]) > maxRows {
 		sc.tooMany(start, "rows in one file", maxRows)
+	}
+}
+
+// noteRenamed notes an object that no reader knows, though it has several names that only a tool's results have.
+func (sc *objectScanner) noteRenamed(object field) {
+	for _, r := range readers {
+		if lists.Count(r.markers, func(name string) bool { return object.has(name) }) > len(r.markers)/2 && !isEmbeddingTest(object) && !isQuoted(sc.text, object.offset()) {
+			sc.unread(object.offset(), "a result of "+r.name+" that lacks a field of the tool's", cureRestore+", or "+cureFields)
+			return
+		}
 	}
 }
 
@@ -127,21 +142,29 @@ func (sc *objectScanner) broken(start int, err *loosejson.SyntaxError) int {
 	return len(sc.text)
 }
 
-// damagesResult tells a broken result from the braces of a log, a script or a
-// manual, which may well use a result's names.
+// damagesResult tells a broken result from a reply, and from the braces of a
+// log, a script or a manual, which may well use a result's names.
 func (sc *objectScanner) damagesResult(start int, err *loosejson.SyntaxError) bool {
-	const convincing = 4 // names read before the error
+	const (
+		convincing = 4    // names read before the error
+		opening    = 2048 // bytes within which each tool's JSON has a marker
+	)
+	read := sc.text[start:min(err.Offset, len(sc.text))]
 	switch {
+	case replyName.Match(read[:min(len(read), opening)]) && !hasMarker(read):
+		return false
 	case opensFile(sc.text, start):
-		return err.Cut && len(sc.text) < HeadSize || sc.isResult()
-	case !opensLine(sc.text, start) || opensExample(sc.text, start):
+		return sc.isResult() || err.Cut && (len(read) < opening || containsAny(read[:opening], `"schema"`))
+	case !opensLine(sc.text, start) || isQuoted(sc.text, start):
 		return false
 	case sc.lastEnd > 0:
-		return err.Cut || bytes.HasPrefix(sc.text[start:], sc.opening) || hasMarker(sc.text[start:err.Offset])
+		return err.Cut || bytes.HasPrefix(sc.text[start:], sc.opening) || hasMarker(read)
 	}
-	read := sc.text[start:err.Offset]
 	return !sc.foreign && bytes.Count(read, []byte(`":`)) >= convincing && sc.isResult() && (err.Cut || bytes.HasSuffix(sc.text[:start], []byte("\n")) || hasMarker(read))
 }
+
+// replyName matches what a request to a model has, or its reply.
+var replyName = regexp.MustCompile(`"(choices|messages?|response|content|completion|object)" *:`)
 
 // shortLine returns the end of a line of JSON that stops short among other
 // such lines. Its error is at that end, or in a later line.
@@ -173,11 +196,11 @@ func opensLine(text []byte, offset int) bool {
 	return bytes.HasSuffix(before, []byte("\n")) || bytes.HasSuffix(before, []byte("}"))
 }
 
-// opensExample reports whether offset begins a fenced block of Markdown, where
-// JSON is often abridged.
-func opensExample(text []byte, offset int) bool {
+// isQuoted reports whether the object at offset is a value in a program, or
+// begins a fenced block of Markdown, where JSON is often abridged.
+func isQuoted(text []byte, offset int) bool {
 	before := bytes.TrimRight(text[:offset], blanks+"[")
-	return bytes.HasSuffix(bytes.TrimRight(before, "jsonlc"), []byte("```"))
+	return bytes.HasSuffix(before, []byte("(")) || bytes.HasSuffix(before, []byte(" =")) || bytes.HasSuffix(bytes.TrimRight(before, "jsonlc"), []byte("```"))
 }
 
 // closesList reports whether the text after an item closes its list, at once
@@ -190,4 +213,9 @@ func closesList(after []byte) bool {
 		}
 	}
 	return false
+}
+
+// unclosedList notes a list that ends after a whole item, as a tool leaves it when it crashes.
+func (s *source) unclosedList(offset int) {
+	s.warn(offset, "the JSON list ends before it is complete", "if results are missing, run the benchmark again")
 }

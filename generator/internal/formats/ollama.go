@@ -28,7 +28,7 @@ func ollamaRequest(model string, start int) request {
 
 func readOllamaReply(s *source, doc field) {
 	q := ollamaRequest(doc.text("model"), s.offset)
-	q.prompt, q.output = doc.count("prompt_eval_count"), doc.count("eval_count")
+	q.source, q.prompt, q.output = Server, doc.count("prompt_eval_count"), doc.count("eval_count")
 	q.cached, q.cacheKnown = min(q.prompt, doc.count("prompt_eval_cached_count")), doc.has("prompt_eval_cached_count")
 	q.promptTPS = run.Of(float64(q.prompt-q.cached) * 1e9).Over(doc.number("prompt_eval_duration"))
 	q.outputTPS = run.Of(float64(q.output) * 1e9).Over(doc.number("eval_duration"))

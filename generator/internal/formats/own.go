@@ -2,12 +2,15 @@ package formats
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/text"
 )
@@ -21,6 +24,8 @@ type OwnFormat struct {
 	Where map[string]string
 	// Fields are further columns to return in [Record.Fields].
 	Fields []string
+	// Dates are those of the Fields that hold dates.
+	Dates []string
 	// Captures give the placeholders that a record lacks. Those named context,
 	// load and output also fill in what a cell leaves unsaid.
 	Captures map[string]string
@@ -57,6 +62,14 @@ type ownReader struct {
 	OwnFormat
 	// speeds are the columns that tell a record from whatever else the file holds.
 	speeds []string
+	// named are the columns that any rule of the file uses, and allSpeeds those of their speeds.
+	named, allSpeeds []string
+	// rule is the index of the format among those of the file.
+	rule int
+	// speedless are the wanted records that lack the speed of a cell.
+	speedless []speedless
+	// usual holds the columns of the first records that have one.
+	usual map[string]bool
 	// unseen are the columns that the rule uses and no record has had so far.
 	unseen []string
 	// sample is the first record, or the likeliest thing in a file with none.
@@ -66,10 +79,11 @@ type ownReader struct {
 	line, lineOffset int
 }
 
-// ReadOwn is like [Read] for CSV, Markdown tables, JSON or JSON lines in a
-// format of one's own. Records of the file with the same [Record.Fields] share a
-// [Record] until a cell comes again. The cells must have passed [CheckOwnCells].
-func ReadOwn(data []byte, format OwnFormat) (File, error) {
+// ReadOwn is like [Read] for CSV, Markdown tables, JSON or JSON lines in formats
+// of one's own, each of which reads the whole file. Records of the file with the
+// same [Record.Fields] share a [Record] until a cell comes again. The cells must
+// have passed [CheckOwnCells].
+func ReadOwn(data []byte, formats ...OwnFormat) (File, error) {
 	plain, problem := plainText(data)
 	switch {
 	case problem != nil:
@@ -77,11 +91,31 @@ func ReadOwn(data []byte, format OwnFormat) (File, error) {
 	case text.IsBinary(plain) || len(bytes.TrimSpace(plain)) == 0:
 		return Read(plain)
 	}
-	o := &ownReader{source: &source{text: plain, growing: map[string]*growingRecord{}}, OwnFormat: format, line: 1}
-	for _, cell := range o.Cells {
-		o.speeds = append(o.speeds, Placeholders(cell["total_tps"])...)
-		o.unseen = append(o.unseen, o.columnsFor(cell)...)
+	s := &source{text: plain}
+	var readers []*ownReader
+	var named, allSpeeds []string
+	for i, format := range formats {
+		o := &ownReader{source: s, OwnFormat: format, rule: i, line: 1, usual: map[string]bool{}}
+		for _, cell := range o.Cells {
+			o.speeds = append(o.speeds, Placeholders(cell["total_tps"])...)
+			o.unseen = append(o.unseen, o.columnsFor(cell)...)
+		}
+		readers, named, allSpeeds = append(readers, o), append(named, o.unseen...), append(allSpeeds, o.speeds...)
 	}
+	for _, o := range readers {
+		o.named, o.allSpeeds = named, allSpeeds
+		o.read()
+	}
+	s.skipResult("a file in which the rule finds no speed", `check the rule's "where" and "total_tps"`)
+	if lost := slices.IndexFunc(s.file.Problems, func(p *diag.Problem) bool { return !p.Warning }); lost >= 0 && len(s.file.Records) == 0 {
+		s.fault = cmp.Or(s.fault, s.file.Problems[lost])
+	}
+	return s.finish()
+}
+
+func (o *ownReader) read() {
+	o.growing, o.outline, o.blockEnd = map[string]*growingRecord{}, outline{}, 0
+	first := len(o.file.Records)
 	broken := o.readJSON()
 	if o.records == 0 && o.fault == nil {
 		o.readRows()
@@ -91,8 +125,13 @@ func ReadOwn(data []byte, format OwnFormat) (File, error) {
 	} else if len(o.unseen) > 0 && (o.records > 0 || o.cut == nil) {
 		o.missing(o.sample, o.unseen[0])
 	}
-	o.skipResult("a file in which the rule finds no speed", `check the rule's "where" and "total_tps"`)
-	return o.finish()
+	o.reportSpeedless()
+	for _, column := range o.Dates {
+		records := o.file.Records[first:]
+		for i, date := range text.SettleDates(lists.Mapped(records, func(r Record) string { return r.Fields[column] })) {
+			records[i].Fields[column] = date
+		}
+	}
 }
 
 // columnsFor lists the columns that making a cell needs, its speed first.
@@ -117,14 +156,15 @@ func (o *ownReader) take(rec ownRecord, cell OwnCell) {
 	o.unseen = slices.DeleteFunc(o.unseen, has)
 	for column, want := range o.Where {
 		if got, _, _ := rec.value(column); !sameValue(got, want) {
+			o.file.SetAside++
 			return
 		}
 	}
 	m, ok := o.cell(rec, cell)
-	if !ok {
+	if o.noteColumns(rec, cell, ok); !ok {
 		return
 	}
-	r := Record{Run: run.Run{Measurements: []run.Measurement{m}}, Fragment: true, Fields: map[string]string{}, Line: o.lineAt(rec.offset())}
+	r := Record{Run: run.Run{Measurements: []run.Measurement{m}}, Fragment: true, Fields: map[string]string{}, Line: o.lineAt(rec.offset()), Rule: o.rule}
 	for _, name := range o.Fields {
 		r.Fields[name] = o.value(rec, name)
 	}

@@ -54,7 +54,7 @@ func (o *ownReader) readJSON() (broken *loosejson.SyntaxError) {
 	case o.records > 0 && broken != nil:
 		o.reportBroken(broken)
 	case o.records > 0 && opensList(o.text) && !closesList(o.text[lastEnd:]):
-		o.interrupted(lastEnd, "the JSON list ends before it is complete")
+		o.unclosedList(lastEnd)
 	}
 	return broken
 }
@@ -145,16 +145,19 @@ func (rec ownObject) value(column string) (string, int, bool) {
 
 func (rec ownObject) offset() int       { return rec.innermost().offset() }
 func (rec ownObject) decimalMark() byte { return 0 }
-func (rec ownObject) columns() []string { return appendPaths(nil, rec.root, "") }
+func (rec ownObject) columns() []string { return rec.appendPaths(nil, rec.root, "") }
 
-// appendPaths lists the paths to the values in f. A list's first item stands for all.
-func appendPaths(paths []string, f field, path string) []string {
+// appendPaths lists the paths to the values in f. Of a list, the chosen item or else the first stands for all.
+func (rec ownObject) appendPaths(paths []string, f field, path string) []string {
+	if i := slices.IndexFunc(rec.items, func(chosen chosenItem) bool { return chosen.list == f.offset() }); i >= 0 {
+		f = rec.items[i].item
+	}
 	if f = f.first(); !f.is(loosejson.Object) {
 		return append(paths, strings.TrimPrefix(path, "."))
 	}
 	for name, member := range f.members() {
 		if len(paths) < maxColumns {
-			paths = appendPaths(paths, member, path+"."+name)
+			paths = rec.appendPaths(paths, member, path+"."+name)
 		}
 	}
 	return paths

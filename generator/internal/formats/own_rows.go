@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"benchsite/generator/internal/units"
 	"bytes"
 	"encoding/csv"
 	"fmt"
@@ -44,6 +45,9 @@ func (o *ownReader) readRows() {
 		next := o.header(line, offset)
 		if next.names == nil && header.names != nil && (header.delimiter != '|' || !o.headsTable(offset)) {
 			if bytes.IndexByte(line, header.delimiter) < 0 && len(header.names) > 1 && line[0] != '"' {
+				if adjoins := offset <= end+len("\r\n"); adjoins && len(rows) > 0 && len(looseValues(line)) == len(header.names) && o.isRow(looseValues(line), header) {
+					o.lose(offset, fmt.Sprintf("this row is not divided by %q, as its header is", header.delimiter), cureRow)
+				}
 				continue
 			}
 			if count++; count > maxRows {
@@ -51,7 +55,10 @@ func (o *ownReader) readRows() {
 				return
 			}
 			var r row
-			if r, end = o.split(line, offset, header.delimiter); o.fits(r, header, line) {
+			if r, end = o.split(line, offset, header.delimiter); o.swallowsRows(header, offset+len(line), end) {
+				o.lose(offset, "a quote on this line is not closed", "close or remove it")
+				end = offset + len(line)
+			} else if o.fits(r, header, line) {
 				r.names = header.names
 				rows = append(rows, r)
 			}
@@ -66,8 +73,16 @@ func (o *ownReader) readRows() {
 	}
 }
 
-// header returns the line as a row of names, if one of them is a speed of the rule.
+// header returns the line as a row of names, if one of them is a speed of the
+// rule, or if it heads a table that has its speed under another name.
 func (o *ownReader) header(line []byte, offset int) row {
+	if o.headsTable(offset) && !containsAny(line, o.allSpeeds...) {
+		r := o.splitRow(line, offset, '|')
+		r.names = r.values
+		if key := o.keyColumns(o.Cells[0]); len(key) > 0 && hasAll(ownRow{row: r}, key) && slices.ContainsFunc(r.names, speedName.MatchString) {
+			return r
+		}
+	}
 	if !containsAny(line, o.speeds...) {
 		return row{}
 	}
@@ -110,17 +125,45 @@ func (o *ownReader) split(line []byte, offset int, delimiter byte) (r row, end i
 	return r, offset + int(reader.InputOffset())
 }
 
-// fits reports whether a row has the columns of its header, and warns of one
-// that does not, unless it is plainly a line of other text.
+const cureRow = "correct it, or start the line with # if it is no result"
+
+// fits reports whether a row has the columns of its header. One that does not is
+// lost, unless it has no figure and so is a line of other text.
 func (o *ownReader) fits(r, header row, line []byte) bool {
-	switch got, want := len(r.values), len(header.names); {
-	case got == 0 || r.delimiter == '|' && (isEllipsis(line) || header.names[0] == "" && r.values[0] != ""):
-	case got == want:
+	got, want := len(r.values), len(header.names)
+	prefixed := r.delimiter == '|' && header.names[0] == "" && r.values[0] != ""
+	switch {
+	case got == 0 || r.delimiter == '|' && isEllipsis(line) || line[0] == '#' && (got != want || prefixed):
+	case got == want && !prefixed:
 		return true
-	case line[0] != '#':
-		o.warn(r.offsets[0], fmt.Sprintf("this line has %d columns and the header has %d, so it is left out", got, want), "if it is a result, complete or correct it")
+	case prefixed && got < want-1 || !slices.ContainsFunc(strings.Split(string(line), string(r.delimiter)), func(v string) bool { return isFigure(strings.TrimSpace(v)) }):
+	case prefixed:
+		o.lose(r.offsets[0], "this row does not start with |, as its header does", cureRow)
+	default:
+		o.lose(r.offsets[0], fmt.Sprintf("this line has %s and the header has %d", units.Count(got, "column"), want), cureRow)
 	}
 	return false
+}
+
+// swallowsRows reports whether the further lines of a quoted value, between two offsets, hold a row of their own.
+func (o *ownReader) swallowsRows(header row, from, to int) bool {
+	for _, line := range lines(o.text[from:max(from, to)]) {
+		if values, _ := splitCSV(bytes.ReplaceAll(line, []byte(`"`), nil), 0, header.delimiter); o.isRow(values, header) {
+			return true
+		}
+	}
+	return false
+}
+
+// isRow reports whether values are as many as a header's columns, with a figure for a speed.
+func (o *ownReader) isRow(values []string, header row) bool {
+	speed := header.index(o.speeds...)
+	return len(values) >= len(header.names) && speed >= 0 && slices.ContainsFunc(values[speed:speed+1+len(values)-len(header.names)], isFigure)
+}
+
+// looseValues divides a line at any delimiter.
+func looseValues(line []byte) []string {
+	return strings.FieldsFunc(string(line), func(r rune) bool { return strings.ContainsRune(ownDelimiters+" ", r) })
 }
 
 func (o *ownReader) takeTable(header row, rows []row) {

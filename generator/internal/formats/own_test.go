@@ -150,7 +150,7 @@ func TestOwnFaults(t *testing.T) {
 		"{\"pp\": 1,, \"tg\": 2}":                         `:1:10: `,
 	} {
 		file, err := ReadOwn([]byte(text), ownRule)
-		if got := fmt.Sprint(err, file.Warnings, file.Cure); !strings.Contains(got, want) {
+		if got := fmt.Sprint(err, file.Problems, file.Cure); !strings.Contains(got, want) {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
 		}
 	}

@@ -122,7 +122,7 @@ func (s *source) finish() (File, error) {
 		return File{}, s.cut
 	}
 	s.noteLookalike()
-	return File{Skipped: cmp.Or(s.file.Skipped, "not a benchmark result"), Cure: s.file.Cure}, nil
+	return File{Skipped: cmp.Or(s.file.Skipped, "not a benchmark result"), Cure: s.file.Cure, SetAside: s.file.SetAside}, nil
 }
 
 // hasMarker reports whether text has a name that only results have.

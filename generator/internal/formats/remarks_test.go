@@ -36,7 +36,7 @@ func TestResultsThatAreLeftOutAreNamed(t *testing.T) {
 		ollamaLines(9, 9, 20) + "eval rate: 60.00 tokens/s\n":          "without their lengths",
 	} {
 		file, err := Read([]byte(text))
-		if said := fmt.Sprint(file.Skipped, file.Warnings); err != nil || !strings.Contains(said, want) {
+		if said := fmt.Sprint(file.Skipped, file.Problems); err != nil || !strings.Contains(said, want) {
 			t.Errorf("%s\nerror %v, said %q, want %q", text, err, said, want)
 		}
 	}

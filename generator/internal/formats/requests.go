@@ -22,6 +22,8 @@ type request struct {
 	// facts are those of its server, and format names what it was read from.
 	facts  *run.Run
 	format string
+	// source is Server, or unset for what a console showed.
+	source Source
 	// weights is the path of the model, which tells apart those with no name.
 	weights string
 	// start and end are the offsets of its lines. A JSON object has only a start.
@@ -64,16 +66,16 @@ func (s *source) note(q request) {
 // other results: llama.cpp's benchmarks print such timings too, as totals of all that they did.
 func (s *source) addRequests() {
 	if len(s.requests) > 0 && len(s.file.Records) > 0 && s.requestFormat != llamaTimingsName {
-		s.unread(s.requests[len(s.requests)-1].start, "the timings of single requests, as the file also holds a benchmark", "move them to a file in a folder of their own")
+		s.unread(s.requests[len(s.requests)-1].start, "the timings of single requests, as the file also holds a benchmark", "move them to a file of their own")
 	}
 	if len(s.file.Records) > 0 || s.requestCount == 0 {
 		return
 	}
-	// Such a file may lie among results by chance, so a fault in it fails nothing.
-	if p := s.fault; p != nil && s.format == s.requestFormat {
-		s.fault, s.requestCount = nil, len(s.requests)
-		s.demote(p, "the requests are left out from here; correct it, or "+cureRestore)
-		s.skipResult(fmt.Sprintf("%s: on line %d, %s", s.format, p.Line, p.What), "correct it, or "+cureRestore)
+	// Such a file may lie among results by chance, so a fault before its first request fails nothing.
+	if s.fault != nil && s.format == s.requestFormat {
+		p := s.contain("correct it, or " + cureRestore)
+		s.requestCount = len(s.requests)
+		s.skipResult(fmt.Sprintf("%s: on line %d, %s", s.format, p.Line, p.What), p.Cure)
 	}
 	markOverlaps(s.requests)
 	var above caption
@@ -107,7 +109,7 @@ func (s *source) addServer(requests []request) {
 	if slices.ContainsFunc(requests, func(q request) bool { return !q.cacheKnown && !q.mayCountCached }) {
 		r.Warnings = append(r.Warnings, "The timings do not count cached tokens, so a context may have been longer than is shown.")
 	}
-	s.add(Record{Run: r, Setup: first.server.setup, SingleRequests: true, Fragment: s.requestCount == 1 && r.Model.Label() != ""})
+	s.add(Record{Run: r, Setup: first.server.setup, Source: cmp.Or(first.source, Console), Fragment: s.requestCount == 1 && r.Model.Label() != ""})
 }
 
 // requestCells folds the requests of one length into a cell.

@@ -57,7 +57,7 @@ func TestSingleRequests(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			file := mustRead(t, tt.log)
 			equal(t, outcomes(file), tt.want)
-			equal(t, file.Records[0].SingleRequests, true)
+			equal(t, file.Records[0].Source >= Console, true)
 		})
 	}
 }
@@ -113,7 +113,7 @@ func TestALongLogIsNoError(t *testing.T) {
 func TestADamagedReplyIsNoError(t *testing.T) {
 	const good, bad = `{"eval_count": 99, "eval_duration": 4e9}` + "\n", `{"eval_count": "many", "eval_duration": 4e9}` + "\n"
 	file := mustRead(t, good+bad)
-	equal(t, outcomes(file)+fmt.Sprint(" ", file.Warnings[0].Line), "; decode 0 valid 2")
+	equal(t, outcomes(file)+fmt.Sprint(" ", file.Problems[0].Line), "; decode 0 valid 2")
 	if file, err := Read([]byte(bad)); err != nil || !strings.Contains(file.Skipped, `"eval_count" is not`) {
 		t.Errorf("error %v, skipped as %q", err, file.Skipped)
 	}

@@ -32,13 +32,13 @@ func TestShortRunJSON(t *testing.T) {
 		"decode context=0 status=valid total_tps=5",
 		"decode context=9 status=valid total_tps=5 repeats=[{phase=decode context=9 status=valid total_tps=4},{phase=decode context=9 status=valid total_tps=6}]",
 	})
-	equal(t, fmt.Sprint(file.Warnings), `[:2:45: warning: unknown key "ttft" is ignored; check its spelling in docs/run-json.md]`)
+	equal(t, fmt.Sprint(file.Problems), `[:2:45: warning: unknown key "ttft" is ignored; check its spelling in docs/run-json.md]`)
 }
 
 func TestRunThatOnlyFailed(t *testing.T) {
 	file := mustRead(t, `{"schema": 1, "date": "2026-01-31 15:04 UTC", "label": "big batch", "variant": "ub4096", "aliases": ["old"],
 		"settings": [{"name": "ub", "value": 4096}, {"name": "fan", "value": "on"}], "failed_attempts": [{"reason": "out of memory"}]}`)
-	equal(t, len(file.Warnings), 0)
+	equal(t, len(file.Problems), 0)
 	equal(t, file.Records[0].Run, run.Run{
 		Schema: 1, Date: "2026-01-31T15:04:00Z", Label: "big batch", Variant: "ub4096", Aliases: []string{"old"},
 		Settings:       []run.Setting{{Name: "fan", Value: "on"}, {Name: "ub", Value: "4096"}},

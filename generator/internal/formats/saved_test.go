@@ -113,6 +113,6 @@ func TestDates(t *testing.T) {
 	} {
 		file := mustRead(t, fixture(t, "aiperf.json", "2026-03-04T05:06:07.1", stamp))
 		equal(t, file.Records[0].Run.Date, want)
-		equal(t, len(file.Warnings) > 0, want == "")
+		equal(t, len(file.Problems) > 0, want == "")
 	}
 }

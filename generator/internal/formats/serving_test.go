@@ -149,7 +149,7 @@ func TestRenamedFieldsAreNoFailure(t *testing.T) {
 	const renamed = `"metadata": {"concurrency_levels": [1], "context_lengths": [0]}, "results": [{"context_tokens": 0, "concurrency": 1, "aggregate_tps_mean": 9}]`
 	file := mustRead(t, `{"prefill": {"8192": {"tok_per_sec": 900}}, `+renamed+`}`)
 	equal(t, cellsOf(file), []string{"prefill context=8192 concurrency=1 cache=cold status=valid total_tps=900"})
-	equal(t, strings.Contains(fmt.Sprint(file.Warnings), "not understood"), true)
+	equal(t, strings.Contains(fmt.Sprint(file.Problems), "not understood"), true)
 
 	for _, text := range []string{
 		"{" + renamed + "}",

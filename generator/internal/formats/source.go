@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/run"
 	"benchsite/generator/internal/units"
 )
@@ -22,8 +23,8 @@ const (
 	cureSplit   = "split the results into several files"
 )
 
-// maxWarnings keeps a thoroughly damaged file from flooding the terminal.
-const maxWarnings = 20
+// maxProblems keeps a thoroughly damaged file from flooding the terminal.
+const maxProblems = 20
 
 // A source is the text of one file and what has been read from it so far.
 type source struct {
@@ -65,22 +66,33 @@ func (s *source) fail(offset int, what, cure string) {
 	}
 }
 
+// warn notes a fault that cost no result.
 func (s *source) warn(offset int, what, cure string) {
-	if len(s.file.Warnings) < maxWarnings {
-		s.demote(s.problem(offset, what, cure), cure)
+	if lists.Count(s.file.Problems, isWarning) < maxProblems {
+		p := s.problem(offset, what, cure)
+		p.Warning, s.file.Problems = true, append(s.file.Problems, p)
 	}
 }
 
-// demote keeps a fault as a warning.
-func (s *source) demote(p *diag.Problem, cure string) {
-	if p.Warning, p.Cure = true, cure; len(s.file.Warnings) < maxWarnings {
-		s.file.Warnings = append(s.file.Warnings, p)
+func isWarning(p *diag.Problem) bool { return p.Warning }
+
+// lose notes a result that cannot be read. Reading goes on with the next.
+func (s *source) lose(offset int, what, cure string) {
+	if len(s.file.Problems)-lists.Count(s.file.Problems, isWarning) < maxProblems {
+		s.file.Problems = append(s.file.Problems, s.problem(offset, what, cure))
 	}
+}
+
+// contain makes the fault of the whole file a loss of its rest, and returns it.
+func (s *source) contain(cure string) *diag.Problem {
+	p := s.fault
+	p.Cure, s.fault, s.file.Problems = cure, nil, append(s.file.Problems, p)
+	return p
 }
 
 // warnOnce is like warn for a fault that every row of a file may share.
 func (s *source) warnOnce(offset int, what, cure string) {
-	if !slices.ContainsFunc(s.file.Warnings, func(p *diag.Problem) bool { return p.What == what }) {
+	if !slices.ContainsFunc(s.file.Problems, func(p *diag.Problem) bool { return p.What == what }) {
 		s.warn(offset, what, cure)
 	}
 }
@@ -90,7 +102,7 @@ func (s *source) interrupted(offset int, what string) {
 	if s.cut == nil {
 		s.cut = s.problem(offset, what, cureCut)
 	}
-	s.warn(offset, what, "the complete results were kept; run the benchmark again for the rest")
+	s.lose(offset, what, "copy the whole file again, or remove the incomplete result")
 }
 
 // skip says what the file is, in case it turns out to hold no record.
@@ -107,8 +119,14 @@ func (s *source) skipResult(what, cure string) {
 	}
 }
 
-// unread notes a part of a file that looks like a result and is left out.
+// unread notes a known tool's result that is too damaged to read.
 func (s *source) unread(offset int, what, cure string) {
+	s.skipResult(what, cure)
+	s.lose(offset, "cannot be read: "+what, cure)
+}
+
+// unknown notes a part of a file that looks like a result, in a format that no reader knows.
+func (s *source) unknown(offset int, what, cure string) {
 	s.skipResult(what, cure)
 	s.warnOnce(offset, "left out: "+what, cure)
 }

@@ -74,7 +74,7 @@ func sweptRun(t *table) run.Run {
 
 func sweepRecord(r run.Run, options row) Record {
 	r.Launch.Settings, _ = llamaSettings(options, nil)
-	return Record{Run: r, Setup: setupOf(&r)}
+	return Record{Run: r, Source: Engine, Setup: setupOf(&r)}
 }
 
 // sweepCells returns a row's prefill and decode, without figures if the row is empty.

@@ -60,7 +60,7 @@ func (s *source) readTables() {
 	findBuilds(scanner.found)
 	for _, t := range scanner.found {
 		if t.short > 0 && t.edited {
-			s.warn(t.short, "this row has fewer columns than the header, so it is left out", "complete or remove it")
+			s.lose(t.short, "this row has fewer columns than the header", "complete or remove it")
 		} else if t.short > 0 {
 			s.interrupted(t.short, "this row ends before it is complete")
 		}
@@ -78,14 +78,12 @@ func (s *source) readTables() {
 	}
 }
 
-// forgive makes a warning of a fault in an edited table, and reports whether it did.
+// forgive keeps a fault in an edited table to that table, and reports whether it did.
 func (t *foundTable) forgive(s *source) bool {
-	p := s.fault
-	if p == nil || !t.edited || p.Cure == cureSplit {
+	if s.fault == nil || !t.edited || s.fault.Cure == cureSplit {
 		return false
 	}
-	s.fault = nil
-	s.demote(p, "the table is left out from here; correct the row, or keep the tool's own output")
+	p := s.contain("correct the row, or keep the tool's own output")
 	s.skipResult(fmt.Sprintf("an edited %s table: on line %d, %s", t.reader.name, p.Line, p.What), "correct the row, or "+cureRule)
 	return true
 }
@@ -122,7 +120,7 @@ func (sc *tableScanner) takeRow(line []byte, offset int) bool {
 	switch got, want := len(r.values), len(r.names); {
 	case delimiter == '|' && isStray(r, t.edited, line[len(line)-1] == '\n'):
 		if got == want && slices.ContainsFunc(r.values, figureCell.MatchString) {
-			sc.src.warn(offset, "this row names no test, so it is left out", "remove totals and notes from the table")
+			sc.src.strayRow(r, "test", bytes.Contains(line, []byte("±")))
 		}
 		sc.countStray(offset)
 		return false
@@ -143,12 +141,12 @@ func (sc *tableScanner) takeRow(line []byte, offset int) bool {
 	return true
 }
 
-// misfit reports a row that does not fit its header. In Markdown that is no
-// error, as people and logs put all kinds of lines there.
+// misfit reports a row that does not fit its header. In Markdown that costs
+// only the row, as people and logs put all kinds of lines there.
 func (sc *tableScanner) misfit(offset int, columns, mend string) {
 	what := "this row has " + columns + " than the header"
 	if sc.open.header.delimiter == '|' && !sc.open.edited {
-		sc.src.warn(offset, what+", so it is left out", mend+" or remove it")
+		sc.src.lose(offset, what, mend+" or remove it")
 		return
 	}
 	sc.src.fail(offset, what, mend+" or remove it, or "+cureRestore)

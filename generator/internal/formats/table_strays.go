@@ -35,12 +35,12 @@ func hasTest(r row) bool {
 func (sc *tableScanner) noteUnread(line []byte, offset int) bool {
 	switch {
 	case offset == sc.unreadEnd && offset > 0: // The table goes on.
-	case sc.unreadTables > maxWarnings:
+	case sc.unreadTables > maxProblems:
 		return false
 	case sc.src.headsTable(offset):
 		if slices.ContainsFunc(strings.Split(string(line), "|"), speedName.MatchString) {
 			sc.unreadTables++
-			sc.src.unread(offset, "a table of speeds in no known format", cureRule)
+			sc.src.unknown(offset, "a table of speeds in no known format", cureRule)
 		}
 	case bytes.Count(line, []byte("|")) > 1 && bytes.HasPrefix(bytes.TrimLeft(line, " >"), []byte("|")) && isToolRow(sc.src.splitRow(line, offset, '|').values):
 		sc.unreadTables++
@@ -62,4 +62,13 @@ func isToolRow(cells []string) bool {
 		}
 	}
 	return figures > 0 && slices.ContainsFunc(cells, testCell.MatchString) || figures >= sweepColumns && figures == len(cells)-2
+}
+
+// strayRow notes a row with figures that lacks a name. It may be a total, unless it has the marks of a result.
+func (s *source) strayRow(r row, lacks string, isResult bool) {
+	if isResult {
+		s.lose(r.offsets[0], "this row names no "+lacks, "complete or remove it")
+	} else {
+		s.warn(r.offsets[0], "this row names no "+lacks+", so it is left out", "remove totals and notes from the table")
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/mask"
 	"benchsite/generator/internal/text"
 )
@@ -37,7 +38,57 @@ func plainText(data []byte) ([]byte, *diag.Problem) {
 	if bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n")) // as spreadsheets on a Mac save it
 	}
-	return data, nil
+	return withoutComments(data), nil
+}
+
+// htmlComment matches, at the start of a text, a block that benchsite readme wrote or a comment.
+var htmlComment = regexp.MustCompile(`(?is)^(<!--\s*benchsite\s.*?<!--\s*/\s*benchsite\s*-->|<!--.*?-->)`)
+
+// withoutComments blanks what the comments of Markdown hide, and the tables that benchsite itself wrote.
+func withoutComments(text []byte) []byte {
+	var clean []byte
+	from := 0
+	for at := 0; ; {
+		i := bytes.Index(text[at:], []byte("<!--"))
+		if i < 0 {
+			break
+		}
+		at += i
+		line := text[max(0, at-maxLine):at]
+		if line = line[bytes.LastIndexByte(line, '\n')+1:]; bytes.ContainsAny(line, "\"`") { // It is in a string of JSON, or in code.
+			at++
+			continue
+		}
+		comment := htmlComment.Find(text[at:])
+		if comment == nil {
+			break
+		}
+		if bytes.ContainsAny(comment, "|\n") { // A few words may be all that tells two tables apart.
+			clean = append(append(clean, text[from:at]...), bytes.Repeat([]byte("\n"), bytes.Count(comment, []byte("\n")))...)
+			from = at + len(comment)
+		}
+		at += len(comment)
+	}
+	if from == 0 {
+		return text
+	}
+	return append(clean, text[from:]...)
+}
+
+// CountNumbers returns how many numbers a file has outside comments. It falls
+// when results are removed from the file, and not when they become unreadable.
+func CountNumbers(data []byte) int {
+	plain, _ := plainText(data)
+	count := 0
+	for line := range bytes.Lines(plain) {
+		inNumber := false
+		for i := 0; i < len(line) && line[0] != '#'; i++ {
+			digit := '0' <= line[i] && line[i] <= '9'
+			count += lists.OneIf(digit && !inNumber)
+			inNumber = digit || inNumber && line[i] == '.'
+		}
+	}
+	return count
 }
 
 // gunzip decompresses twice, first only to learn the size, so that refusing a

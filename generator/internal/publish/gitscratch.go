@@ -130,6 +130,10 @@ func (s *scratch) survey(ctx context.Context, tip revision) (*survey, error) {
 	found.wrote = func(_ context.Context, path string) (bool, error) {
 		return found.listed[path] && last.blobs[path] == tip.blobs[path], nil
 	}
+	found.read = func(ctx context.Context, path string) ([]byte, error) {
+		content, err := s.git(ctx, "cat-file", "blob", tip.blobs[path])
+		return []byte(content), err
+	}
 	for path := range tip.blobs {
 		found.present[path] = true
 	}

@@ -17,8 +17,8 @@ type Options struct {
 	DryRun bool
 	// Overwrite lets the site's files replace files that no publish wrote.
 	Overwrite bool
-	// Vet, if set, may refuse a plan before any of it is applied.
-	Vet func(*Plan) error
+	// Vet, if set, gets the target's [Ledger], and may refuse to go on.
+	Vet func(Ledger) error
 	// Progress, if set, is called after each file, one call at a time.
 	Progress func(done, total int)
 }
@@ -47,6 +47,7 @@ type survey struct {
 	listed  manifest
 	// holds reports whether the target's copy of f has f's content.
 	holds func(ctx context.Context, f file) (bool, error)
+	read  func(ctx context.Context, path string) ([]byte, error)
 	// wrote reports whether there is proof that a publish wrote the file.
 	wrote func(ctx context.Context, path string) (bool, error)
 }
@@ -101,8 +102,11 @@ func (s *survey) plan(ctx context.Context, site *Site, opts Options) (*Plan, man
 		return next[path] || !s.present[path] || path == domainFile
 	})
 	plan.Remove, plan.Spared, err = s.splitByProof(ctx, stale)
-	if err == nil && opts.Vet != nil {
-		err = opts.Vet(plan)
+	if err == nil && opts.Vet != nil && s.present[LedgerName] {
+		var ledger []byte
+		if ledger, err = s.read(ctx, LedgerName); err == nil {
+			err = opts.Vet(ParseLedger(ledger))
+		}
 	}
 	return plan, next, err
 }

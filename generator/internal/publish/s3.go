@@ -56,7 +56,7 @@ func (b *bucket) survey(ctx context.Context) (found *survey, intact bool, err er
 	if err != nil {
 		return nil, false, err
 	}
-	found = &survey{present: map[string]bool{}, listed: manifest{}, wrote: b.wrote}
+	found = &survey{present: map[string]bool{}, listed: manifest{}, read: b.get, wrote: b.wrote}
 	for path := range objects {
 		if publishable(path) {
 			found.present[path] = true
@@ -66,7 +66,11 @@ func (b *bucket) survey(ctx context.Context) (found *survey, intact bool, err er
 	if _, ok := objects[ManifestName]; !ok {
 		return found, false, nil
 	}
-	listed, err := b.getManifest(ctx)
+	data, err := b.get(ctx, ManifestName)
+	if err != nil {
+		return nil, false, err
+	}
+	listed, err := parseManifest(data)
 	if !errors.Is(err, errDamagedManifest) {
 		found.listed = listed
 		return found, true, err

@@ -98,17 +98,18 @@ func (b *bucket) remove(ctx context.Context, path string) error {
 	return nil
 }
 
-func (b *bucket) getManifest(ctx context.Context) (manifest, error) {
-	body, err := b.client.GetObject(ctx, b.bucket, b.prefix+ManifestName, minio.GetObjectOptions{})
+// get reads one of the lists that a publish keeps.
+func (b *bucket) get(ctx context.Context, path string) ([]byte, error) {
+	body, err := b.client.GetObject(ctx, b.bucket, b.prefix+path, minio.GetObjectOptions{})
 	if err != nil {
 		return nil, err
 	}
 	defer body.Close()
 	data, err := io.ReadAll(io.LimitReader(body, maxManifestSize))
 	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", ManifestName, err)
+		return nil, fmt.Errorf("reading %s: %w", path, err)
 	}
-	return parseManifest(data)
+	return data, nil
 }
 
 // explain adds the target and, where one is known, the cure to an error.

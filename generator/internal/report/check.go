@@ -45,27 +45,29 @@ func CheckText(buf *bytes.Buffer, c *catalog.Catalog, verbose bool) {
 	r.section("Rules", lists.Mapped(c.Rules, func(rule catalog.Rule) []string {
 		return []string{fmt.Sprintf("%s:%d", rule.Path, rule.Line), rule.Pattern, units.Count(rule.Files, "file")}
 	}))
-	lookalikes := slices.DeleteFunc(slices.Clone(c.Skipped), func(f catalog.File) bool { return f.Cure == "" })
-	unrelated := slices.DeleteFunc(slices.Clone(c.Skipped), func(f catalog.File) bool { return f.Cure != "" })
-	r.files("Not read, though they look like results", lookalikes)
-	r.files("Skipped, as they hold no speed result", unrelated)
-	r.files("Left out", c.Omitted)
+	r.files("Lost, in whole or in part; see the errors", c.FilesThatAre(catalog.Lost))
+	r.files("Not read, though they look like results", c.FilesThatAre(catalog.Unread))
+	r.files("Skipped, as they hold no speed result", c.FilesThatAre(catalog.NoResult))
+	r.files("Left out", c.FilesThatAre(catalog.LeftOut))
 	if slices.ContainsFunc(c.Runs, func(one *run.Run) bool { return len(missingKeys(one)) > 0 }) {
 		buf.WriteString("What is missing is optional. State it in NAME.toml beside a result, in a folder's\n" +
 			"run.toml, or once for everything below a folder in defaults.toml.\n\n")
 	}
 	fmt.Fprintf(buf, "%s from %s", units.Count(len(c.Runs), "run"), units.Count(len(files), "file"))
-	if len(c.Skipped) > 0 {
-		fmt.Fprintf(buf, ", %s skipped", units.Int(len(c.Skipped)))
-	}
-	if len(c.Omitted) > 0 {
-		fmt.Fprintf(buf, ", %s left out", units.Int(len(c.Omitted)))
-	}
+	r.count("skipped", catalog.Unread, catalog.NoResult)
+	r.count("left out", catalog.LeftOut)
+	r.count("with results that are lost", catalog.Lost)
 	buf.WriteString(".")
 	if r.shortened {
 		buf.WriteString(" With --verbose, every run and file is listed.")
 	}
 	buf.WriteString("\n")
+}
+
+func (r *checkReport) count(what string, fates ...catalog.Fate) {
+	if n := len(r.FilesThatAre(fates...)); n > 0 {
+		fmt.Fprintf(r, ", %s %s", units.Int(n), what)
+	}
 }
 
 // filesOf returns the files that runs came from, each once.

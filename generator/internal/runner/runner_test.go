@@ -89,7 +89,7 @@ func (l *lab) write(name, text string) {
 func (l *lab) saved() run.Run {
 	l.Helper()
 	file, err := formats.Read([]byte(l.read(resultName)))
-	if err != nil || len(file.Records) != 1 || len(file.Warnings) > 0 {
+	if err != nil || len(file.Records) != 1 || len(file.Problems) > 0 {
 		l.Fatalf("the site reads the run as %+v, %v", file, err)
 	}
 	return file.Records[0].Run

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"benchsite/generator/internal/units"
 	"html/template"
 	"strings"
 )
@@ -14,6 +15,8 @@ type chrome struct {
 	Version  string
 	Logo     string // a path in the site, or ""
 	Feed     string // a path in the site, or ""
+	// Missing says that results could not be read, or is "".
+	Missing string
 	// Nav lists the site's own pages, and Links the addresses elsewhere.
 	Nav, Links []link
 
@@ -29,7 +32,11 @@ type link struct {
 
 func newChrome(input Input) chrome {
 	c := input.Config
-	return chrome{Title: c.Title, BaseURL: c.BaseURL, Language: c.Language, Version: input.Version, rawHTML: c.Markdown.RawHTML}
+	missing := ""
+	if input.Lost > 0 {
+		missing = "Results are missing from this site: " + units.Count(input.Lost, "file") + " could not be read in full."
+	}
+	return chrome{Missing: missing, Title: c.Title, BaseURL: c.BaseURL, Language: c.Language, Version: input.Version, rawHTML: c.Markdown.RawHTML}
 }
 
 // addNav appends an entry to the navigation.

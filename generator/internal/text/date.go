@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/lists"
 )
 
 const localTime = "2006-01-02T15:04:05"
@@ -102,3 +103,27 @@ func readClock(match []string) string {
 	}
 	return fmt.Sprintf("T%02d:%s:%02s%s", hour, match[2], match[3], zone)
 }
+
+// SettleDates returns a column of dates with the ambiguous ones written year
+// first, if the others show whether the day or the month comes first.
+func SettleDates(column []string) []string {
+	var dayFirst, monthFirst bool
+	for _, date := range column {
+		if m := twoNumbers.FindStringSubmatch(date); m != nil {
+			first, _ := strconv.Atoi(m[1]) // The pattern admits only digits.
+			second, _ := strconv.Atoi(m[2])
+			dayFirst, monthFirst = dayFirst || first > 12, monthFirst || second > 12
+		}
+	}
+	if dayFirst == monthFirst {
+		return column
+	}
+	order := "$3-$1-$2"
+	if dayFirst {
+		order = "$3-$2-$1"
+	}
+	return lists.Mapped(column, func(date string) string { return twoNumbers.ReplaceAllString(date, order) })
+}
+
+// twoNumbers matches a date whose day and month could be in either order.
+var twoNumbers = regexp.MustCompile(`^(\d\d?)[-/_ ](\d\d?)[-/_ ](\d{4})`)

@@ -2,5 +2,5 @@
 // text ([Decode]), a date ([Date]) and a number ([Number]). A spelling that is
 // accepted in one kind of file is thereby accepted in all.
 //
-// It does no I/O, and imports run and diag.
+// It does no I/O, and imports run, diag and lists.
 package text

@@ -54,9 +54,11 @@ func (d *Doc) store(target reflect.Value, value any, path []string) error {
 		*custom = Table{d, path, values}
 		return nil
 	case *Pairs:
-		if _, ok := value.(map[string]any); !ok {
+		table, ok := value.(map[string]any)
+		if !ok {
 			return notTable(path)
 		}
+		d.reportSwallowed(table, path)
 		*custom = d.flatten(nil, value, path, len(path))
 		return nil
 	}
@@ -99,7 +101,7 @@ func (d *Doc) storeTable(target reflect.Value, table map[string]any, path []stri
 		if field, ok := fields[name]; ok {
 			d.bind(target.FieldByIndex(field.Index), value, child(path, name))
 		} else {
-			d.warnUnknown(child(path, name), fields)
+			d.reportUnknown(child(path, name), value, fields)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package tomlfile
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"reflect"
@@ -32,16 +33,19 @@ func fieldsOf(table reflect.Type) fields {
 
 func (f fields) names() []string { return slices.Sorted(maps.Keys(f)) }
 
-func (d *Doc) warnUnknown(path []string, known fields) {
+// reportUnknown warns of an unknown key. One that was to keep something private is an error.
+func (d *Doc) reportUnknown(path []string, value any, known fields) {
 	name := path[len(path)-1]
 	cure := "the keys here are " + strings.Join(known.names(), ", ")
-	if homes := d.homesOf(name); len(homes) > 0 {
+	if _, here := known[strings.ToLower(name)]; here {
+		cure = fmt.Sprintf("did you mean %q?", strings.ToLower(name))
+	} else if homes := d.homesOf(strings.ToLower(name)); len(homes) > 0 {
 		cure = "it belongs " + strings.Join(homes, " or ")
 	} else if near := Nearest(name, known.names()); near != "" {
 		cure = fmt.Sprintf("did you mean %q?", near)
 	}
 	problem := d.at(d.spots[joinPath(path)].key, fmt.Sprintf("unknown key %.80q", keyName(path)), cure)
-	problem.Warning = true
+	problem.Warning = !withholds(name, value)
 	d.problems = append(d.problems, problem)
 }
 
@@ -81,4 +85,27 @@ func Nearest(word string, candidates []string) string {
 		}
 	}
 	return ""
+}
+
+// withholds reports whether a key is, or is a slip for, one that keeps something from being published.
+func withholds(name string, value any) bool {
+	name = strings.ToLower(name)
+	near := func(key string) bool { return levenshtein.ComputeDistance(name, key) <= 1+len(key)/5 }
+	if near("draft") || strings.HasSuffix(name, "_draft") {
+		return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(fmt.Sprint(value)))
+	}
+	return near("exclude") || near("hide") || near("privacy")
+}
+
+// reportSwallowed finds a draft or an exclusion that was typed below the header of a table of free names.
+func (d *Doc) reportSwallowed(table map[string]any, path []string) {
+	for name, value := range table {
+		_, isList := value.([]any)
+		offset := d.spots[joinPath(child(path, name))].key
+		opensLine := len(bytes.TrimSpace(d.text[bytes.LastIndexByte(d.text[:offset], '\n')+1:offset])) == 0
+		if opensLine && (strings.EqualFold(name, "draft") && value == true || strings.EqualFold(name, "exclude") && isList) {
+			d.problems = append(d.problems, d.at(offset, fmt.Sprintf("%s has no effect under [%s]", name, keyName(path)),
+				"move it above the first [table], or put its value in quotes if it belongs here"))
+		}
+	}
 }
