@@ -28,6 +28,9 @@ func (l *loader) findNearMisses() {
 	f := missFinder{l, sync.OnceValue(l.resultsByFolder), map[*source]bool{}}
 	for _, m := range l.metadata {
 		for i, pattern := range m.exclude {
+			if m.broken() {
+				break
+			}
 			key, matches := fmt.Sprintf("exclude.%d", i), l.excluding[exclusion{m.path, pattern}]
 			if what, cure := f.miss(m, pattern, matches); what != "" {
 				l.report(placed(m.path, m.at.Problem(key, "exclude: "+what, cure))...)

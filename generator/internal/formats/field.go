@@ -64,7 +64,9 @@ func (f field) need(names ...string) {
 // speed. That is no failure of the benchmark: someone has renamed the field.
 func (s *source) notUnderstood(result field, speed string) {
 	const cure = `say which field is the speed, in a [[match]] rule with "cells" (docs/own-formats.md)`
-	s.lose(result.offset(), fmt.Sprintf("this result is not understood, as it has no %q", speed), cure)
+	if what := fmt.Sprintf("results without %q are not understood", speed); !s.hasSaid(what) {
+		s.lose(result.offset(), what, cure)
+	}
 	s.skipResult(fmt.Sprintf("%s output that is not understood, as its results have no %q", s.format, speed), cure)
 }
 

@@ -19,7 +19,7 @@ type File struct {
 	// Problems are the faults that left the records readable. One that is no
 	// warning cost a result. They carry a position but no file name.
 	Problems []*diag.Problem
-	// SetAside counts the cells that a rule's "where" left out.
+	// SetAside counts the cells that a rule's "where" or a comment left out.
 	SetAside int
 }
 

@@ -113,7 +113,7 @@ func TestStrayLinesWithBars(t *testing.T) {
 		}
 	}
 	file := mustRead(t, benchHeader+benchRow("pp512", 9)+benchRow("mean", 9))
-	equal(t, fmt.Sprint(file.Problems), "[:4:1: warning: this row names no test, so it is left out; remove totals and notes from the table]")
+	equal(t, fmt.Sprint(file.Problems), "[:4:1: this row names no test; complete or remove it]")
 
 	joined := strings.Replace(sweepHeader, "\n", " ", 1) + "| 512 | 128 | 0 | 1 | 512 | 4 | 32 |\n"
 	equal(t, outcomes(mustRead(t, joined)), "; prefill 512 valid; decode 0 valid")

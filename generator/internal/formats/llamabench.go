@@ -57,7 +57,7 @@ func readLlamaBench(s *source, t *table) {
 		label := unless("...", "…")(row.text("model_type", "model"))
 		r.Model.Name = cmp.Or(text.Model(row.text("model_filename")), text.Model(label))
 		if (row.has("model_filename") || row.has("model")) && row.text("model_filename")+label == "" {
-			s.strayRow(row, "model", row.text("n_prompt", "test") != "")
+			s.strayRow(row, "model", testCell.MatchString(row.text("test")) || row.text("test_time") != "")
 			continue
 		}
 		r.Engine.Backend, r.Engine.Quantization = llamaBackend(row), quantizationOf(text.Model(row.text("model_filename")), label)

@@ -120,7 +120,7 @@ func readLlamaLog(s *source) {
 		all = append(all, log.all...)
 	}
 	slices.SortFunc(all, func(a, b *slotRequest) int { return a.start - b.start })
-	served := containsAny(s.text, "slot ", "srv ", "total time = ") && !containsAny(s.text, "llama_perf_", "common_perf_")
+	served := containsAny(s.text, "slot ") || !containsAny(s.text, "_perf_", "llama_print_timings") // as llama-cli marks its lines
 	for _, q := range all {
 		if served {
 			q.source = Server

@@ -95,10 +95,13 @@ func (sc *objectScanner) read(object field) {
 	}
 }
 
-// noteRenamed notes an object that no reader knows, though it has several names that only a tool's results have.
+// noteRenamed notes an object that no reader knows, though it has most of a
+// tool's markers, or has one and begins as the result before it did.
 func (sc *objectScanner) noteRenamed(object field) {
+	alike := sc.opening != nil && bytes.HasPrefix(object.Raw(), sc.opening)
 	for _, r := range readers {
-		if lists.Count(r.markers, func(name string) bool { return object.has(name) }) > len(r.markers)/2 && !isEmbeddingTest(object) && !isQuoted(sc.text, object.offset()) {
+		markers := lists.Count(r.markers, func(name string) bool { return object.has(name) })
+		if (markers > max(1, len(r.markers)/2) || markers > 0 && alike) && !isEmbeddingTest(object) && !isQuoted(sc.text, object.offset()) {
 			sc.unread(object.offset(), "a result of "+r.name+" that lacks a field of the tool's", cureRestore+", or "+cureFields)
 			return
 		}

@@ -15,9 +15,9 @@ type speedless struct {
 
 // noteColumns keeps what [ownReader.reportSpeedless] needs of a record that the rule wants.
 func (o *ownReader) noteColumns(rec ownRecord, cell OwnCell, gaveCell bool) {
-	const sampled = 20 // records
+	const sampled = 50 // cells
 	switch {
-	case gaveCell && o.cells < sampled*len(o.Cells) || gaveCell && len(o.usual) == 0:
+	case gaveCell && (o.cells < sampled || len(o.usual) == 0):
 		for _, column := range rec.columns() {
 			o.usual[column] = true
 		}
@@ -48,8 +48,11 @@ func (o *ownReader) reportSpeedless() {
 		// Such an object stands among the results, says which cell it is, and gives no rule a speed.
 		misfit := isObject && len(key) > 0 && hasAll(rec, key) && !slices.ContainsFunc(o.allSpeeds, func(column string) bool { return hasAll(rec, []string{column}) })
 		renamed := slices.IndexFunc(rec.columns(), func(column string) bool {
+			if o.usual[column] || slices.Contains(o.named, column) || !misfit && !speedName.MatchString(column) {
+				return false
+			}
 			value, _, _ := rec.value(column)
-			return !o.usual[column] && !slices.Contains(o.named, column) && (misfit || speedName.MatchString(column)) && isFigure(value)
+			return isFigure(value)
 		})
 		if renamed >= 0 {
 			o.lose(rec.offset(), fmt.Sprintf("this record has %q and no %q", clip(rec.columns()[renamed]), speed),

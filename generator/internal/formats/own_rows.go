@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"benchsite/generator/internal/lists"
 	"benchsite/generator/internal/units"
 	"bytes"
 	"encoding/csv"
@@ -42,6 +43,10 @@ func (o *ownReader) readRows() {
 		if offset < end || len(bytes.TrimSpace(line)) == 0 || isRule(line) {
 			continue
 		}
+		if header.names != nil && header.delimiter != '|' && commentLine.Match(line) && !containsAny(line, o.speeds...) {
+			o.file.SetAside += len(o.Cells) * lists.OneIf(slices.ContainsFunc(looseValues(line), isFigure))
+			continue
+		}
 		next := o.header(line, offset)
 		if next.names == nil && header.names != nil && (header.delimiter != '|' || !o.headsTable(offset)) {
 			if bytes.IndexByte(line, header.delimiter) < 0 && len(header.names) > 1 && line[0] != '"' {
@@ -55,7 +60,7 @@ func (o *ownReader) readRows() {
 				return
 			}
 			var r row
-			if r, end = o.split(line, offset, header.delimiter); o.swallowsRows(header, offset+len(line), end) {
+			if r, end = o.split(line, offset, header.delimiter); end > offset+len(line)+len("\r\n") && o.swallowsRows(r, header, o.text[offset:end]) {
 				o.lose(offset, "a quote on this line is not closed", "close or remove it")
 				end = offset + len(line)
 			} else if o.fits(r, header, line) {
@@ -125,7 +130,10 @@ func (o *ownReader) split(line []byte, offset int, delimiter byte) (r row, end i
 	return r, offset + int(reader.InputOffset())
 }
 
-const cureRow = "correct it, or start the line with # if it is no result"
+const cureRow = "correct it, or make it a comment if it is no result"
+
+// commentLine matches a comment in CSV, and not a rank such as #1.
+var commentLine = regexp.MustCompile(`^#\D`)
 
 // fits reports whether a row has the columns of its header. One that does not is
 // lost, unless it has no figure and so is a line of other text.
@@ -133,7 +141,7 @@ func (o *ownReader) fits(r, header row, line []byte) bool {
 	got, want := len(r.values), len(header.names)
 	prefixed := r.delimiter == '|' && header.names[0] == "" && r.values[0] != ""
 	switch {
-	case got == 0 || r.delimiter == '|' && isEllipsis(line) || line[0] == '#' && (got != want || prefixed):
+	case got == 0 || r.delimiter == '|' && isEllipsis(line):
 	case got == want && !prefixed:
 		return true
 	case prefixed && got < want-1 || !slices.ContainsFunc(strings.Split(string(line), string(r.delimiter)), func(v string) bool { return isFigure(strings.TrimSpace(v)) }):
@@ -145,14 +153,14 @@ func (o *ownReader) fits(r, header row, line []byte) bool {
 	return false
 }
 
-// swallowsRows reports whether the further lines of a quoted value, between two offsets, hold a row of their own.
-func (o *ownReader) swallowsRows(header row, from, to int) bool {
-	for _, line := range lines(o.text[from:max(from, to)]) {
-		if values, _ := splitCSV(bytes.ReplaceAll(line, []byte(`"`), nil), 0, header.delimiter); o.isRow(values, header) {
-			return true
-		}
+// swallowsRows reports whether a row that a quote draws over several lines has other rows in it.
+func (o *ownReader) swallowsRows(r, header row, text []byte) bool {
+	rows := lists.OneIf(len(r.values) != len(header.names))
+	for _, line := range lines(text) {
+		values, _ := splitCSV(bytes.ReplaceAll(line, []byte(`"`), nil), 0, header.delimiter)
+		rows += lists.OneIf(o.isRow(values, header))
 	}
-	return false
+	return rows > 1
 }
 
 // isRow reports whether values are as many as a header's columns, with a figure for a speed.

@@ -142,10 +142,10 @@ func TestOwnFaults(t *testing.T) {
 		header + "a,1,2,3,4,ok\na,1,2,fast,4,ok\n":        `:3:7: "tg", read as total_tps, is not a number in tok/s; correct it, leave the record out with "where", or use another of ` + columns,
 		header + "a,,2,3,4,ok\n":                          `:2:3: "ctx", read as context, is empty`,
 		header + "a,1,\"2,000\",3,4,ok\n":                 `may be a decimal point or a thousands separator`,
-		header + "a,1,2,3,4,ok\na,2,2\n":                  `:3:1: warning: this line has 3 columns and the header has 6`,
+		header + "a,1,2,3,4,ok\na,2,2\n":                  `:3:1: this line has 3 columns and the header has 6`,
 		header + "a,1,2,3,4,warm-up\n":                    `check the rule's "where"`,
 		"model,ctx,pp,tg,tg,wait,state\na,1,2,3,4,5,ok\n": `two columns are named "tg"`,
-		ownFiles["JSON lines"][:100]:                      `warning: the JSON ends`,
+		ownFiles["JSON lines"][:100]:                      `:2:21: the JSON ends`,
 		ownFiles["JSON lines"][:50]:                       `the JSON ends`,
 		"{\"pp\": 1,, \"tg\": 2}":                         `:1:10: `,
 	} {

@@ -92,9 +92,13 @@ func (s *source) contain(cure string) *diag.Problem {
 
 // warnOnce is like warn for a fault that every row of a file may share.
 func (s *source) warnOnce(offset int, what, cure string) {
-	if !slices.ContainsFunc(s.file.Problems, func(p *diag.Problem) bool { return p.What == what }) {
+	if !s.hasSaid(what) {
 		s.warn(offset, what, cure)
 	}
+}
+
+func (s *source) hasSaid(what string) bool {
+	return slices.ContainsFunc(s.file.Problems, func(p *diag.Problem) bool { return p.What == what })
 }
 
 // interrupted notes data that breaks off. The complete records are kept.

@@ -44,7 +44,7 @@ func (sc *tableScanner) noteUnread(line []byte, offset int) bool {
 		}
 	case bytes.Count(line, []byte("|")) > 1 && bytes.HasPrefix(bytes.TrimLeft(line, " >"), []byte("|")) && isToolRow(sc.src.splitRow(line, offset, '|').values):
 		sc.unreadTables++
-		sc.src.unread(offset, "rows of a benchmark's table without their header", cureHeader)
+		sc.src.unknown(offset, "rows of a benchmark's table without their header", cureHeader)
 	default:
 		return false
 	}

@@ -36,7 +36,7 @@ func TestTablesWithColumnsRemoved(t *testing.T) {
 	const llama = "| Model | Backend | Test | t/s |\n|---|---|---|---|\n"
 	file := mustRead(t, llama+"| tiny | CPU | pp64 | 90 |\n| tiny | CPU | both | 9 |\n\n"+llama+"| other | CPU | tg8 | 7 |\n")
 	equal(t, len(cellsOf(file)), 2)
-	equal(t, fmt.Sprint(file.Problems), `[:4:16: warning: "test" is not a test such as pp512 or tg128 @ d4096; the table is left out from here; correct the row, or keep the tool's own output]`)
+	equal(t, fmt.Sprint(file.Problems), `[:4:16: "test" is not a test such as pp512 or tg128 @ d4096; correct the row, or keep the tool's own output]`)
 
 	for _, rows := range []string{"| tiny | CPU | prompt | 90 |\n", "| tiny | CPU | pp64 | 90 | 1 |\n"} {
 		if file, err := Read([]byte(llama + rows)); err != nil || !strings.HasPrefix(file.Skipped, "an edited llama-bench table: on line 3, ") {

@@ -79,14 +79,11 @@ func withoutComments(text []byte) []byte {
 // when results are removed from the file, and not when they become unreadable.
 func CountNumbers(data []byte) int {
 	plain, _ := plainText(data)
-	count := 0
-	for line := range bytes.Lines(plain) {
-		inNumber := false
-		for i := 0; i < len(line) && line[0] != '#'; i++ {
-			digit := '0' <= line[i] && line[i] <= '9'
-			count += lists.OneIf(digit && !inNumber)
-			inNumber = digit || inNumber && line[i] == '.'
-		}
+	count, inNumber := 0, false
+	for _, c := range plain {
+		digit := '0' <= c && c <= '9'
+		count += lists.OneIf(digit && !inNumber)
+		inNumber = digit || inNumber && c == '.'
 	}
 	return count
 }

@@ -102,7 +102,8 @@ func (d *Doc) reportSwallowed(table map[string]any, path []string) {
 	for name, value := range table {
 		_, isList := value.([]any)
 		offset := d.spots[joinPath(child(path, name))].key
-		opensLine := len(bytes.TrimSpace(d.text[bytes.LastIndexByte(d.text[:offset], '\n')+1:offset])) == 0
+		line := d.text[bytes.LastIndexByte(d.text[:offset], '\n')+1:]
+		opensLine := bytes.HasPrefix(bytes.TrimSpace(line), []byte(name))
 		if opensLine && (strings.EqualFold(name, "draft") && value == true || strings.EqualFold(name, "exclude") && isList) {
 			d.problems = append(d.problems, d.at(offset, fmt.Sprintf("%s has no effect under [%s]", name, keyName(path)),
 				"move it above the first [table], or put its value in quotes if it belongs here"))
