@@ -3,12 +3,13 @@ package generator_test
 import (
 	"benchsite/generator"
 	"benchsite/internal/filetree"
+	"flag"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
+	"math/rand/v2"
 )
 
 const ownRule = `[[match]]
@@ -30,6 +31,9 @@ var layouts = []layout{
 	{"replies.jsonl", "", `{"model": "M%d", "timings": {"predicted_n": 99, "predicted_ms": 9, "predicted_per_second": %s}}` + "\n"},
 }
 
+// otherResult keeps a site from being empty.
+var otherResult = layouts[3].header + fmt.Sprintf(layouts[3].row, 9, "1")
+
 // text returns two tables of two records each, and their speeds.
 func (l layout) text() (text string, speeds []string) {
 	for i := range 4 {
@@ -42,13 +46,13 @@ func (l layout) text() (text string, speeds []string) {
 	return text, speeds
 }
 
-func damage(t *rapid.T, line string) string {
-	at := rapid.IntRange(0, len(line)).Draw(t, "place")
-	end := rapid.SampledFrom([]int{at, min(at+1, len(line)), len(line)}).Draw(t, "end")
-	return line[:at] + rapid.SampledFrom([]string{"", `"`, ",", "|", "{", "}", "x", "#", " ", "\n", "<!--", "```"}).Draw(t, "text") + line[end:]
+func damage(random *rand.Rand, line string) string {
+	at := random.IntN(len(line) + 1)
+	ends, texts := []int{at, min(at+1, len(line)), len(line)}, []string{"", `"`, ",", "|", "{", "}", "x", "#", " ", "\n", "<!--", "```"}
+	return line[:at] + texts[random.IntN(len(texts))] + line[ends[random.IntN(len(ends))]:]
 }
 
-func publishedRuns(t filetree.TB, target string) string {
+func publishedRuns(t *testing.T, target string) string {
 	var runs strings.Builder
 	for name, content := range filetree.Read(t, filepath.Join(target, "runs")) {
 		if strings.HasSuffix(name, "run.json") {
@@ -58,34 +62,36 @@ func publishedRuns(t filetree.TB, target string) string {
 	return runs.String()
 }
 
+var damages = flag.Uint64("damages", 25, "how many damaged files of each layout to publish")
+
 func TestADamagedLineUnpublishesNoOtherRecord(t *testing.T) {
 	t.Parallel()
 	for _, l := range layouts {
 		text, speeds := l.text()
 		opts := generator.PublishOptions{Site: t.TempDir(), Dir: t.TempDir()}
-		publish := func(tb filetree.TB, text string) error {
-			filetree.Write(tb, opts.Site, filetree.Tree{l.name: text, "defaults.toml": ownRule, "other.json": `{"schema": 1, "measurements": [{"phase": "decode", "context": 0, "total_tps": 1}]}`})
+		publish := func(text string) error {
+			filetree.Write(t, opts.Site, filetree.Tree{l.name: text, "defaults.toml": ownRule, "other.md": otherResult})
 			return generator.Publish(t.Context(), opts)
 		}
-		whole := false
-		rapid.Check(t, func(t *rapid.T) {
-			if !whole {
-				if err := publish(t, text); err != nil {
+		stopped := false
+		for seed := range *damages {
+			if !stopped {
+				if err := publish(text); err != nil {
 					t.Fatal(err)
 				}
 			}
-			lines := strings.Split(text, "\n")
-			i := rapid.IntRange(0, len(lines)-2).Draw(t, "line")
+			random, lines := rand.New(rand.NewPCG(seed, uint64(len(text)))), strings.Split(text, "\n")
+			i := random.IntN(len(lines) - 1)
 			before := lines[i]
-			lines[i] = damage(t, before)
-			whole = publish(t, strings.Join(lines, "\n")) != nil
+			lines[i] = damage(random, before)
+			stopped = publish(strings.Join(lines, "\n")) != nil
 			runs := publishedRuns(t, opts.Dir)
 			for _, speed := range speeds {
-				if !strings.Contains(runs, speed) && (whole || !strings.Contains(before, speed)) {
+				if !strings.Contains(runs, speed) && (stopped || !strings.Contains(before, speed)) {
 					t.Fatalf("%s is gone after this was published:\n%s", speed, strings.Join(lines, "\n"))
 				}
 			}
-		})
+		}
 	}
 }
 
@@ -105,7 +111,7 @@ func TestAnOwnerCanStillRemoveFigures(t *testing.T) {
 		{text: text, refuse: true, figures: 1},
 		{text: text, allow: true},
 	} {
-		filetree.Write(t, opts.Site, filetree.Tree{"own.csv": step.text, "defaults.toml": step.rule, "other.md": layouts[3].header + fmt.Sprintf(layouts[3].row, 9, "1")})
+		filetree.Write(t, opts.Site, filetree.Tree{"own.csv": step.text, "defaults.toml": step.rule, "other.md": otherResult})
 		opts.AllowRemoval = step.allow
 		err := generator.Publish(t.Context(), opts)
 		if got := strings.Count(publishedRuns(t, opts.Dir), ".25"); (err != nil) != step.refuse || got != step.figures {
