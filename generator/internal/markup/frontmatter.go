@@ -2,6 +2,8 @@ package markup
 
 import (
 	"bytes"
+	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -70,5 +72,28 @@ func decodeFrontMatter(name, fence string, header []byte, into *FrontMatter) []*
 		what := strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " ")
 		return []*diag.Problem{{File: name, What: "front matter: " + what, Cure: "write it as key: value, and quote a value that holds a colon"}}
 	}
-	return nil
+	var keys yaml.Node
+	if yaml.Unmarshal(header, &keys) != nil || len(keys.Content) == 0 || into.Draft {
+		return nil
+	}
+	return missedDrafts(name, keys.Content[0])
+}
+
+// missedDrafts reports each key that was meant to keep the page back and does not.
+func missedDrafts(name string, mapping *yaml.Node) []*diag.Problem {
+	if mapping.Kind != yaml.MappingNode {
+		return nil
+	}
+	var problems []*diag.Problem
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		key, value := pair[0], pair[1]
+		if tomlfile.MeansDraft(key.Value, value.Value) {
+			problems = append(problems, &diag.Problem{
+				File: name, Line: key.Line, Col: key.Column,
+				What: fmt.Sprintf("%q does not make the page a draft here", key.Value), Cure: "write draft: true, with no indent",
+			})
+		}
+		problems = append(problems, missedDrafts(name, value)...)
+	}
+	return problems
 }

@@ -89,12 +89,17 @@ func Nearest(word string, candidates []string) string {
 
 // withholds reports whether a key is, or is a slip for, one that keeps something from being published.
 func withholds(name string, value any) bool {
-	name = strings.ToLower(name)
-	near := func(key string) bool { return levenshtein.ComputeDistance(name, key) <= 1+len(key)/5 }
-	if near("draft") || strings.HasSuffix(name, "_draft") {
-		return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(fmt.Sprint(value)))
-	}
-	return near("exclude") || near("hide") || near("privacy")
+	return MeansDraft(name, value) || slipFor("exclude", name) || slipFor("hide", name) || slipFor("privacy", name)
+}
+
+// MeansDraft reports whether a key and its value are "draft = true", or a slip for it.
+func MeansDraft(name string, value any) bool {
+	isOn := slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(fmt.Sprint(value)))
+	return isOn && (slipFor("draft", name) || strings.HasSuffix(strings.ToLower(name), "_draft"))
+}
+
+func slipFor(key, name string) bool {
+	return levenshtein.ComputeDistance(strings.ToLower(name), key) <= 1+len(key)/5
 }
 
 // reportSwallowed finds a draft or an exclusion that was typed below the header of a table of free names.
