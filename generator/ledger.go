@@ -1,15 +1,16 @@
 package generator
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+
 	"benchsite/generator/internal/catalog"
 	"benchsite/generator/internal/diag"
 	"benchsite/generator/internal/formats"
 	"benchsite/generator/internal/publish"
 	"benchsite/generator/internal/units"
-	"cmp"
-	"errors"
-	"fmt"
-	"os"
 )
 
 // ledger tallies the files that give the site its figures.

@@ -1,15 +1,15 @@
 package generator_test
 
 import (
-	"benchsite/generator"
-	"benchsite/internal/filetree"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"math/rand/v2"
+	"benchsite/generator"
+	"benchsite/internal/filetree"
 )
 
 const ownRule = `[[match]]

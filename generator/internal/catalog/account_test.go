@@ -1,12 +1,13 @@
 package catalog
 
 import (
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/run"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/run"
 )
 
 const csvRule = `[[match]]

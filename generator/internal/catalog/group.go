@@ -58,9 +58,7 @@ type draft struct {
 	launchFile string
 	// formerIDs are those that it wanted, and had to share with other runs.
 	formerIDs []string
-	// suffixed is set once its id had to be told from that of another run.
-	suffixed bool
-	notes    []string
+	notes     []string
 	privacy
 }
 

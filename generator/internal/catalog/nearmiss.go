@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"benchsite/generator/internal/text"
-	"benchsite/generator/internal/tomlfile"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -13,6 +11,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
+
+	"benchsite/generator/internal/text"
+	"benchsite/generator/internal/tomlfile"
 )
 
 // A missFinder finds the results that a pattern was meant to keep private, and does not match.

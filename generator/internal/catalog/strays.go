@@ -1,13 +1,14 @@
 package catalog
 
 import (
-	"benchsite/generator/internal/formats"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/formats"
 )
 
 // The search for results outside the results folder is a courtesy, and a site

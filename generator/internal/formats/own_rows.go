@@ -1,14 +1,15 @@
 package formats
 
 import (
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/units"
 	"bytes"
 	"encoding/csv"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/lists"
+	"benchsite/generator/internal/units"
 )
 
 // An ownRow is a record in a Markdown or CSV table.

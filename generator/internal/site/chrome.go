@@ -1,9 +1,10 @@
 package site
 
 import (
-	"benchsite/generator/internal/units"
 	"html/template"
 	"strings"
+
+	"benchsite/generator/internal/units"
 )
 
 // chrome is what every page shows of the site as a whole. Its exported fields
