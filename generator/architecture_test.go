@@ -62,7 +62,7 @@ func TestImportsFollowTheData(t *testing.T) {
 			target, _, _ := strings.Cut(strings.TrimPrefix(imported, internal), "/")
 			var ok bool
 			switch {
-			case dir == "generator/internal/run":
+			case dir == "generator/internal/model/run":
 			case isStage:
 				ok = target == stage || slices.Contains(vocabulary, target) || slices.Contains(allowed, target) || slices.Contains(allowed, imported)
 			case dir == "cmd/benchsite":

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/output"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/deliver/output"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/units"
 )
 
 // BuildOptions are the options of [Build].

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"context"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/preview"
-	"benchsite/generator/internal/report"
+	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/deliver/preview"
+	"benchsite/generator/internal/input/catalog"
 )
 
 // CheckOptions are the options of [Check].

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/query"
-	"benchsite/generator/internal/report"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/base/slug"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/runner"
-	"benchsite/generator/internal/slug"
 )
 
 // runDeclared measures the site's declared benchmarks. One that fails does not

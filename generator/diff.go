@@ -8,13 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/report"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/site"
-	"benchsite/generator/internal/words"
 )
 
 // DiffOptions are the options of [Diff].

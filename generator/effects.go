@@ -3,9 +3,9 @@ package generator
 import (
 	"context"
 
-	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/report"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/model/run"
 )
 
 // EffectsOptions are the options of [Effects].

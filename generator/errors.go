@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/model/units"
 )
 
 // Errors that callers can tell apart with [errors.Is]. Any other error means

@@ -16,7 +16,7 @@ import (
 	"testing"
 
 	"benchsite/generator"
-	"benchsite/generator/internal/query/querytest"
+	"benchsite/generator/internal/answer/query/querytest"
 	"benchsite/internal/browser"
 	"benchsite/internal/filetree"
 )

@@ -7,15 +7,15 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"benchsite/generator/internal/card"
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/export"
-	"benchsite/generator/internal/markup"
-	"benchsite/generator/internal/report"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/answer/export"
+	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/base/slug"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/render/card"
+	"benchsite/generator/internal/render/markup"
 	"benchsite/generator/internal/site"
-	"benchsite/generator/internal/slug"
 )
 
 // ExportOptions are the options of [Export].

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/output"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/deliver/output"
+	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/site"
 )
 

@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
-	"benchsite/generator/internal/starter"
-	"benchsite/generator/internal/text"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/deliver/starter"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/model/units"
 )
 
 // InitOptions are the options of [Init].

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"os"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/formats"
-	"benchsite/generator/internal/publish"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/deliver/publish"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/model/units"
 )
 
 // ledger tallies the files that give the site its figures.

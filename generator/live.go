@@ -11,11 +11,11 @@ import (
 	"path"
 	"time"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/preview"
-	"benchsite/generator/internal/units"
-	"benchsite/generator/internal/watch"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/deliver/preview"
+	"benchsite/generator/internal/deliver/watch"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/model/units"
 )
 
 // A liveSite keeps a preview server in step with a site's folder.

@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/query"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
 )
 
 // LoadOptions are the options of [Load].

@@ -7,12 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/output"
-	"benchsite/generator/internal/readme"
-	"benchsite/generator/internal/text"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/deliver/output"
+	"benchsite/generator/internal/deliver/readme"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/config"
 )
 
 // siteFolders are those of a site, beside its results, whose every file is an input.

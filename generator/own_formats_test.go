@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"benchsite/generator/internal/catalog"
+	"benchsite/generator/internal/input/catalog"
 	"benchsite/internal/needs"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/report"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // PickOptions are the options of [Pick].

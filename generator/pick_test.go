@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"benchsite/generator"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
 	"benchsite/internal/browser"
 	"benchsite/internal/filetree"
 	"benchsite/internal/needs"

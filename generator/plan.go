@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/output"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/deliver/output"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/site"
 )
 

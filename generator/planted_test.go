@@ -17,7 +17,7 @@ import (
 	"golang.org/x/net/html"
 
 	"benchsite/generator"
-	"benchsite/generator/internal/formats"
+	"benchsite/generator/internal/input/formats"
 )
 
 // What is planted. The marker is harmless, and shows that the rest got as far as a page.

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/formats"
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/model/units"
 )
 
 func reportSkipped(w io.Writer, cat *catalog.Catalog) {

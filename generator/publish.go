@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/output"
-	"benchsite/generator/internal/publish"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/deliver/output"
+	"benchsite/generator/internal/deliver/publish"
+	"benchsite/generator/internal/model/units"
 )
 
 // PublishOptions are the options of [Publish]. At most one of Dir, Git and S3

@@ -5,14 +5,14 @@ import (
 	"context"
 	"slices"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/report"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/render/table"
 	"benchsite/generator/internal/site"
-	"benchsite/generator/internal/table"
 )
 
 // A question holds the options that [Pick], [Effects] and [History] share.

@@ -10,16 +10,16 @@ import (
 	"path/filepath"
 	"strings"
 
-	"benchsite/generator/internal/card"
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/query"
-	"benchsite/generator/internal/readme"
-	"benchsite/generator/internal/report"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/deliver/readme"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/card"
+	"benchsite/generator/internal/render/table"
 	"benchsite/generator/internal/site"
-	"benchsite/generator/internal/table"
-	"benchsite/generator/internal/units"
-	"benchsite/generator/internal/view"
 )
 
 // ReadmeOptions are the options of [Readme].

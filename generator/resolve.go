@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/tomlfile"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/base/tomlfile"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // RunIDs returns, in order, the ids of the runs that can be read in a site's folder.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/report"
+	"benchsite/generator/internal/answer/report"
 )
 
 // sharpness is the scale of a PNG, for screens of high density.

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner"
 	"benchsite/generator/internal/runner/chat"
-	"benchsite/generator/internal/text"
-	"benchsite/generator/internal/units"
 )
 
 // RunOptions are the options of [Run]. A zero value takes the default, or what

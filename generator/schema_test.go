@@ -16,9 +16,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"benchsite/generator"
-	"benchsite/generator/internal/formats"
-	"benchsite/generator/internal/metric"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
 )
 
 const schemaFile = "../docs/run.schema.json"
@@ -26,7 +26,7 @@ const schemaFile = "../docs/run.schema.json"
 // formatFixtures returns a small result file of each format.
 func formatFixtures(t *testing.T) []string {
 	t.Helper()
-	names, err := filepath.Glob("internal/formats/testdata/*.*")
+	names, err := filepath.Glob("internal/input/formats/testdata/*.*")
 	if err != nil || len(names) == 0 {
 		t.Fatalf("no fixtures: %v", err)
 	}

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"benchsite/generator/internal/preview"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/deliver/preview"
+	"benchsite/generator/internal/model/units"
 )
 
 const defaultAddr = "127.0.0.1:1414"

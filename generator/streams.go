@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/term"
 
+	"benchsite/generator/internal/render/table"
 	"benchsite/generator/internal/runner/progress"
-	"benchsite/generator/internal/table"
 )
 
 // Streams says where a command writes. A nil writer discards.

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/card"
-	"benchsite/generator/internal/catalog"
-	"benchsite/generator/internal/chart"
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/metric"
-	"benchsite/generator/internal/query"
-	"benchsite/generator/internal/report"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/render/card"
+	"benchsite/generator/internal/render/chart"
 	"benchsite/generator/internal/site"
-	"benchsite/generator/internal/view"
 )
 
 // TableOptions are the options of [Table].

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/mask"
-	"benchsite/generator/internal/publish"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/deliver/publish"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/input/mask"
 )
 
 // A publishTarget is a folder, or else a remote.

@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/starter"
-	"benchsite/generator/internal/text"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/deliver/starter"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/units"
 	"benchsite/themes"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/measure"
 	"benchsite/generator/internal/runner/progress"
-	"benchsite/generator/internal/units"
 )
 
 // The openings of the caveats that sum up all cells, and so are written anew after each.

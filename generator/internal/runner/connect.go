@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/engine"
 	"benchsite/generator/internal/runner/host"

@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/launch"
-	"benchsite/generator/internal/mask"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/input/launch"
+	"benchsite/generator/internal/input/mask"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/engine"
-	"benchsite/generator/internal/text"
-	"benchsite/generator/internal/units"
 )
 
 const toolName = "benchsite"

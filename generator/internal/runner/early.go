@@ -3,7 +3,7 @@ package runner
 import (
 	"slices"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/runner/host"
 )
 

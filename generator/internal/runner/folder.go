@@ -12,7 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/input/config"
 	"benchsite/internal/simulator"
 )
 

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/prompt"
-	"benchsite/generator/internal/units"
 )
 
 // defaultKind is the kind of every prefill cell, and of a cell that names none.

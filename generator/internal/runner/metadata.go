@@ -6,7 +6,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
 )
 
 // metadata returns a run.toml for the user to complete. What was detected is

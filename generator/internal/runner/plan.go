@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/engine"
 	"benchsite/generator/internal/runner/progress"
-	"benchsite/generator/internal/units"
 )
 
 // The reasons of cells that were never sent. A resumed run tells them from a

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/text"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 func fact(r *run.Run, name string) string {

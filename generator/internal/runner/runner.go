@@ -10,15 +10,15 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/base/slug"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/engine"
 	"benchsite/generator/internal/runner/host"
 	"benchsite/generator/internal/runner/measure"
 	"benchsite/generator/internal/runner/progress"
 	"benchsite/generator/internal/runner/prompt"
-	"benchsite/generator/internal/slug"
 )
 
 // A Mode says what to do about a run that is already saved under the name.

@@ -13,9 +13,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/formats"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/model/run"
 	"benchsite/internal/simulator"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/runner/engine"
 	"benchsite/generator/internal/runner/measure"
 )

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/progress"
-	"benchsite/generator/internal/units"
 )
 
 func (s *session) showPlan(p plan) {

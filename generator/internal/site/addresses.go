@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/model/units"
 )
 
 // planAddresses plans a page at each further address of runs. They come after

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"slices"
 
-	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/model/run"
 )
 
 // pendingAnswers deliver the answers that take long to work out.

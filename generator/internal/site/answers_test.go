@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
 )
 
 // answerFiles plans only the answers of n runs that vary as setup says.

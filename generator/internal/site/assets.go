@@ -5,9 +5,9 @@ import (
 	"path"
 	"path/filepath"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/theme"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/render/theme"
 )
 
 // The ECharts release that pages load by default. A test holds both to the

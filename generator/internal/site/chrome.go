@@ -4,7 +4,7 @@ import (
 	"html/template"
 	"strings"
 
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/model/units"
 )
 
 // chrome is what every page shows of the site as a whole. Its exported fields

@@ -7,10 +7,10 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/units"
-	"benchsite/generator/internal/view"
-	"benchsite/generator/internal/words"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 const comparePath = "compare/index.html"

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
 	"benchsite/internal/browser"
 )
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/markup"
-	"benchsite/generator/internal/theme"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/render/markup"
+	"benchsite/generator/internal/render/theme"
 )
 
 // An article is a Markdown page. Its exported fields are a promise to themes.

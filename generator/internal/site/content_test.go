@@ -10,8 +10,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
 	"benchsite/internal/needs"
 )
 

@@ -8,14 +8,14 @@ import (
 	"strings"
 	"sync"
 
-	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
-	"benchsite/generator/internal/units"
-	"benchsite/generator/internal/view"
-	"benchsite/generator/internal/words"
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/model/units"
 )
 
 // A runPair is the two runs of a diff.

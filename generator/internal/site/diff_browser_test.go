@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"benchsite/generator/internal/compare/comparetest"
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/answer/compare/comparetest"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
 	"benchsite/internal/browser"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"benchsite/generator/internal/config"
+	"benchsite/generator/internal/input/config"
 )
 
 func TestWhichDiffsAreBuiltAhead(t *testing.T) {

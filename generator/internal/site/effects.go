@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"sync"
 
-	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/table"
-	"benchsite/generator/internal/view"
-	"benchsite/generator/internal/words"
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/render/table"
 )
 
 // effectsPage is the data of effects.html.

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/markup"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/render/markup"
 )
 
 // An embedKind is one of the things that Markdown can call for by name.

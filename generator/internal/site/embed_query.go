@@ -3,10 +3,10 @@ package site
 import (
 	"html"
 
-	"benchsite/generator/internal/markup"
-	"benchsite/generator/internal/query"
-	"benchsite/generator/internal/table"
-	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/render/markup"
+	"benchsite/generator/internal/render/table"
 )
 
 func init() {

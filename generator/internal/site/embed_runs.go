@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/chart"
-	"benchsite/generator/internal/markup"
-	"benchsite/generator/internal/metric"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/render/chart"
+	"benchsite/generator/internal/render/markup"
 )
 
 func init() {

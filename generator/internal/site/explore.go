@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"sync"
 
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/metric"
-	"benchsite/generator/internal/query"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
 )
 
 const explorePath = "explore/index.html"

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/model/units"
 )
 
 const modelsDir = "models/"

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
-	"benchsite/generator/internal/words"
+	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 )
 
 // The elements of an Atom feed. Their text is plain, which is Atom's default.

@@ -6,15 +6,15 @@ import (
 	"net/url"
 	"slices"
 
-	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/query"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
-	"benchsite/generator/internal/table"
-	"benchsite/generator/internal/units"
-	"benchsite/generator/internal/view"
-	"benchsite/generator/internal/words"
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/table"
 )
 
 // groupsPage is the data of groups.html, which lists a facet's groups.

@@ -8,7 +8,7 @@ import (
 	"html/template"
 	"strings"
 
-	"benchsite/generator/internal/theme"
+	"benchsite/generator/internal/render/theme"
 )
 
 // elements collects parts of a page's head.

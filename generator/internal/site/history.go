@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"time"
 
-	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/view"
-	"benchsite/generator/internal/words"
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/model/run"
 )
 
 // historyPage is the data of history.html.

@@ -7,14 +7,14 @@ import (
 	"strconv"
 	"sync"
 
-	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/metric"
-	"benchsite/generator/internal/query"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/units"
-	"benchsite/generator/internal/view"
-	"benchsite/generator/internal/words"
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 const homePath = "index.html"

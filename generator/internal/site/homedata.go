@@ -8,14 +8,14 @@ import (
 	"strconv"
 	"strings"
 
-	"benchsite/generator/internal/compare"
-	"benchsite/generator/internal/export"
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/metric"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
-	"benchsite/generator/internal/units"
-	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/export"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/model/units"
 )
 
 // mostRankingCells bounds the files of a site whose runs have few cells in common.

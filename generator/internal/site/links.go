@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/base/diag"
 )
 
 // A linker follows the links of articles and notes while the site is planned.

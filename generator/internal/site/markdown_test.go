@@ -6,8 +6,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
 )
 
 func TestArticlesKeepWhatWasWritten(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/lists"
+	"benchsite/generator/internal/base/lists"
 )
 
 // mostArticlesInNav keeps the navigation short. Every page repeats it, so

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"html/template"
 
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/markup"
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/render/markup"
 )
 
 // notes renders a run's notes, whose paths start at the site's root. What is

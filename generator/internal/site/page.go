@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"strings"
 
-	"benchsite/generator/internal/lists"
-	"benchsite/generator/internal/theme"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/render/theme"
 )
 
 // A page is what templates get as dot. Its exported fields and methods are a

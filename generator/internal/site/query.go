@@ -8,12 +8,12 @@ import (
 	"strconv"
 	"strings"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/query"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/setup"
-	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 )
 
 // Overview returns the panels of each of the owner's own tables or, without any,

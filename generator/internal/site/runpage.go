@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"html/template"
 
-	"benchsite/generator/internal/export"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/answer/export"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/model/run"
 )
 
 // runPage is the data of run.html.

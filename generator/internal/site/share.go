@@ -6,12 +6,12 @@ import (
 	"html/template"
 	"strings"
 
-	"benchsite/generator/internal/card"
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/export"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/answer/export"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/render/card"
 )
 
 // RunPage appends a run's page as one file that needs no other.

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"sync"
 
-	"benchsite/generator/internal/config"
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/query"
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/slug"
-	"benchsite/generator/internal/theme"
-	"benchsite/generator/internal/view"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/slug"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/render/theme"
 )
 
 // Input is all that a site is made from.

@@ -6,8 +6,8 @@ import (
 	"io/fs"
 	"strings"
 
-	"benchsite/generator/internal/diag"
-	"benchsite/generator/internal/theme"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/render/theme"
 )
 
 // planStatic publishes the files under static/ as they are.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/mask"
+	"benchsite/generator/internal/input/mask"
 )
 
 const (

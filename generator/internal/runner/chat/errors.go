@@ -13,7 +13,7 @@ import (
 	"strings"
 	"unicode"
 
-	"benchsite/generator/internal/mask"
+	"benchsite/generator/internal/input/mask"
 )
 
 var (

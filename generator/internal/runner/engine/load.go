@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/runner/chat"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/text"
+	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/model/run"
 )
 
 func rocmSMI(ctx context.Context) []gpu {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
 )
 
 const mebibyte = 1 << 20

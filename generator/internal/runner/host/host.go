@@ -14,7 +14,7 @@ import (
 	platform "github.com/shirou/gopsutil/v4/host"
 	"github.com/shirou/gopsutil/v4/mem"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
 )
 
 // UnifiedMemory is the type of a machine whose GPU shares the memory of its CPU.

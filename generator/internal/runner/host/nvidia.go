@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"benchsite/generator/internal/text"
+	"benchsite/generator/internal/base/text"
 )
 
 const (

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"time"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/engine"
 	"benchsite/generator/internal/runner/host"
 	"benchsite/generator/internal/runner/prompt"
-	"benchsite/generator/internal/units"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/engine"
 	"benchsite/generator/internal/runner/host"

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/host"
-	"benchsite/generator/internal/units"
 )
 
 // SteadyClock is the share of its earlier rate below which a clock has fallen.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/engine"
 	"benchsite/generator/internal/runner/host"
-	"benchsite/generator/internal/units"
 )
 
 // Caveats that a cell can add to its run.

@@ -11,7 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/engine"
 	"benchsite/generator/internal/runner/host"

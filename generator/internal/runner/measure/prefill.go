@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/chat"
 	"benchsite/generator/internal/runner/prompt"
-	"benchsite/generator/internal/units"
 )
 
 const maxPrefillSamples = 9

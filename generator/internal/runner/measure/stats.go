@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/runner/chat"
 )
 

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // A Terminal returns the present size of the screen that a display is on.

@@ -8,7 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"benchsite/generator/internal/run"
+	"benchsite/generator/internal/model/run"
 )
 
 func cell(phase run.Phase, context, streams int, status run.Status, tps float64) run.Measurement {

@@ -7,8 +7,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"benchsite/generator/internal/run"
-	"benchsite/generator/internal/units"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // Matrix lays cells out by context and concurrency, with prefill in the first

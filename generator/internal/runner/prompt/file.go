@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/diag"
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/runner/chat"
-	"benchsite/generator/internal/text"
 )
 
 // maxTasks is how many prompts of a file are used. Each is fitted to every context.

@@ -1,0 +1,87 @@
+package compare
+
+import (
+	"slices"
+	"testing"
+
+	"benchsite/generator/internal/answer/compare/comparetest"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+)
+
+var (
+	decodeAt    = comparetest.DecodeAt
+	edited      = comparetest.Edited
+	inStatus    = comparetest.InStatus
+	repeatsOf   = comparetest.RepeatsOf
+	runWith     = comparetest.RunWith
+	runAtSpeeds = comparetest.RunAtSpeeds
+	launchOf    = comparetest.LaunchOf
+)
+
+func TestJudge(t *testing.T) {
+	at := func(tps float64) run.Measurement { return decodeAt(0, 1, tps) }
+	deviating := edited(at(100), func(m *run.Measurement) { m.TotalTPSStddev = run.Of(6) })
+	tests := []struct {
+		name string
+		a, b run.Measurement
+		want Verdict
+	}{
+		{"exactly the threshold", at(100), at(105), Same},
+		{"past the threshold", at(100), at(105.1), Faster},
+		{"larger over smaller decides", at(100), at(95.1), Slower},
+		{"within the noise of A", repeatsOf(90, 100, 110), at(120), Same},
+		{"within the noise of B", at(120), repeatsOf(90, 100, 110), Same},
+		{"past the noise", repeatsOf(90, 100, 110), at(123), Faster},
+		{"quiet repeats leave the threshold", repeatsOf(100, 100.1), at(104), Same},
+		{"within a tool's own deviation", deviating, at(111), Same},
+		{"past a tool's own deviation", deviating, at(113), Faster},
+		{"no longer fits", at(100), inStatus(at(1), run.OverCapacity), Lost},
+		{"no longer fails", inStatus(at(1), run.Error), at(100), Gained},
+		{"skipped is not lost", at(100), inStatus(at(1), run.NotRun), Incomparable},
+		{"suspect has no verdict", at(100), inStatus(at(10), run.Suspect), Incomparable},
+		{"suspect cannot be lost", inStatus(at(10), run.Suspect), inStatus(at(1), run.Error), Incomparable},
+		{"zero has no ratio", at(0), at(100), Incomparable},
+	}
+	for _, tt := range tests {
+		if got := Judge(&tt.a, &tt.b, metric.Total, 5).Verdict; got != tt.want {
+			t.Errorf("%s: got %s, want %s", tt.name, got, tt.want)
+		}
+	}
+}
+
+func TestLowerLatencyIsFaster(t *testing.T) {
+	a := edited(decodeAt(0, 1, 1), func(m *run.Measurement) { m.TTFTMs = run.Of(200) })
+	b := edited(a, func(m *run.Measurement) { m.TTFTMs = run.Of(100) })
+	if got := Judge(&a, &b, metric.TTFT, 5); got.Verdict != Faster || got.Percent != run.Of(-50) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSummaryIsAGeometricMeanPerPhase(t *testing.T) {
+	prefill := func(tps float64) run.Measurement {
+		return edited(decodeAt(8192, 1, tps), func(m *run.Measurement) { m.Phase = run.Prefill })
+	}
+	a := runWith(prefill(1000), decodeAt(0, 1, 10), decodeAt(0, 2, 1000), decodeAt(0, 4, 5))
+	b := runWith(prefill(500), decodeAt(0, 1, 80), decodeAt(0, 2, 500), inStatus(decodeAt(0, 4, 999), run.Suspect))
+	got := Diff(a, b, 5).Summaries
+	want := []Summary{{run.Prefill, 1, -50, Slower, false}, {run.Decode, 2, 100, Faster, true}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func BenchmarkDiff(b *testing.B) {
+	var cells []run.Measurement
+	for context := range 6 {
+		for load := range 8 {
+			cells = append(cells, decodeAt(context<<14, 1<<load, 100))
+		}
+	}
+	r := runWith(cells...)
+	r.Model.Name, r.Hardware.GPU, r.Engine.Name = "Qwen/Qwen3-32B", "NVIDIA GeForce RTX 3090", "vllm"
+	r.Launch = launchOf("a=1", "b=2", "c=3", "d=4", "e=5").Launch
+	for b.Loop() {
+		Diff(r, r, 5)
+	}
+}

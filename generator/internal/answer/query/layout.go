@@ -1,0 +1,283 @@
+package query
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+)
+
+// A layout is a table in the making.
+type layout struct {
+	*Table
+	data   *Data
+	chosen selection
+	metric metric.Metric
+	// cell is the dimension [Cell] of this query.
+	cell *Dimension
+	// varying holds the telling dimensions on which the chosen runs disagree.
+	varying []*Dimension
+}
+
+// A placed reading knows its column.
+type placed struct {
+	reading
+	column int
+}
+
+func unplaced(readings []reading) []placed {
+	return lists.Mapped(readings, func(r reading) placed { return placed{reading: r} })
+}
+
+func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*layout, error) {
+	l := &layout{Table: &Table{Query: q, Threshold: d.Threshold}, data: d, chosen: chosen, metric: q.Metric()}
+	var shown []string
+	var err error
+	if l.RowAxis, err = d.axis(rows, &shown); err != nil {
+		return nil, err
+	}
+	if l.ColumnAxis, err = d.axis(columns, &shown); err != nil {
+		return nil, err
+	}
+	var shared []Aspect
+	kinds := d.kindsOf(chosen.readings)
+	l.cell, shared = d.openCell(kinds, shown)
+	l.Shared = d.Kinds[kinds[0]].Label(shared)
+	for _, axis := range [][]*Dimension{l.RowAxis, l.ColumnAxis} {
+		if i := slices.Index(axis, nil); i >= 0 {
+			axis[i] = l.cell
+		}
+	}
+	for _, name := range d.Telling {
+		dim := d.named(name)
+		if slices.ContainsFunc(chosen.runs, func(r int32) bool { return dim.Of[r] != dim.Of[chosen.runs[0]] }) {
+			l.varying = append(l.varying, dim)
+		}
+	}
+	return l, nil
+}
+
+// kindsOf returns in order the kinds among readings.
+func (d *Data) kindsOf(readings []reading) []int32 {
+	seen := make([]bool, len(d.Kinds))
+	for _, r := range readings {
+		seen[r.kind] = true
+	}
+	var kinds []int32
+	for kind := range seen {
+		if seen[kind] {
+			kinds = append(kinds, int32(kind))
+		}
+	}
+	return kinds
+}
+
+// groups calls found for each combination of the axis' values among readings, in order.
+func groups(readings []placed, axis []*Dimension, head Head, found func(Head, []placed)) {
+	if len(axis) == 0 {
+		found(head, readings)
+		return
+	}
+	byValue := map[int32][]placed{}
+	for _, r := range readings {
+		value := axis[0].at(r.reading)
+		byValue[value] = append(byValue[value], r)
+	}
+	for _, value := range slices.Sorted(maps.Keys(byValue)) {
+		groups(byValue[value], axis[1:], append(slices.Clip(head), Coordinate{axis[0], value}), found)
+	}
+}
+
+// place makes the columns and the rows, and puts every reading in its place.
+func (l *layout) place() error {
+	all := make([]placed, 0, len(l.chosen.readings))
+	groups(unplaced(l.chosen.readings), l.ColumnAxis, nil, func(head Head, readings []placed) {
+		for _, r := range readings {
+			all = append(all, placed{r.reading, len(l.Columns)})
+		}
+		l.Columns = append(l.Columns, &Column{Head: head})
+	})
+	var ofRow [][]placed // each in the order of the columns
+	var addRow func(Head, []placed)
+	addRow = func(head Head, readings []placed) {
+		by := l.splitter(readings)
+		if by == nil {
+			l.Rows, ofRow = append(l.Rows, &Row{Head: head, Leader: -1}), append(ofRow, readings)
+			return
+		}
+		if !slices.Contains(l.Split, by) {
+			l.Split = append(l.Split, by)
+		}
+		groups(readings, []*Dimension{by}, head, addRow)
+	}
+	groups(all, l.RowAxis, nil, addRow)
+	if err := l.checkSize(len(l.Rows), len(l.Columns)); err != nil {
+		return err
+	}
+	for i, row := range l.Rows {
+		l.fill(row, ofRow[i])
+	}
+	return nil
+}
+
+// fill gives a row its places.
+func (l *layout) fill(row *Row, readings []placed) {
+	row.Places = make([]*Place, len(l.Columns))
+	for _, r := range readings {
+		of := l.data.Runs[r.run]
+		p := &Place{Run: of, Cell: r.cell, Value: l.metric.Of(of, r.cell), Among: 1, from: r.reading}
+		if rival := row.Places[r.column]; rival != nil {
+			if l.prefer(rival, p) <= 0 {
+				p = rival
+			}
+			p.Among = rival.Among + 1
+		}
+		row.Places[r.column] = p
+	}
+	for i, p := range row.Places {
+		if p != nil && p.Among > 1 && len(l.Columns) < roomyColumns {
+			p.Who = l.who(p, slices.Concat(row.Head, l.Columns[i].Head))
+		}
+		if p != nil && l.Keep == KeepBest && len(l.cell.Values) > 1 && !l.shows(l.cell, row.Head) {
+			p.Open = l.cell.Values[l.cell.at(p.from)].Label
+		}
+	}
+}
+
+// roomyColumns is the number of columns from which a table has no room to name a chosen run.
+const roomyColumns = 4
+
+func (l *layout) who(p *Place, heads Head) string {
+	runs := l.data.named("run")
+	parts := slices.DeleteFunc(strings.Split(runs.Values[runs.at(p.from)].Label, " · "), func(part string) bool {
+		return slices.ContainsFunc(heads, func(c Coordinate) bool { return c.Value().Said == part })
+	})
+	return strings.Join(parts, " · ")
+}
+
+// shows reports whether a row's head or the columns have a dimension.
+func (l *layout) shows(dim *Dimension, head Head) bool {
+	return slices.Contains(l.ColumnAxis, dim) || slices.ContainsFunc(head, func(c Coordinate) bool { return c.Dimension == dim })
+}
+
+// splitter returns the dimension by which a row must be split, or nil. Unlike
+// cells come apart first. Runs then come apart by whatever makes the fewest rows.
+func (l *layout) splitter(readings []placed) *Dimension {
+	named := l.data.named
+	if phase := named("phase"); !l.onColumns("phase", Cell) && mixes(readings, phase) || collide(readings, phase) {
+		if l.Keep == KeepBest {
+			return phase
+		}
+		return l.cell
+	}
+	if l.Keep == KeepBest {
+		return nil
+	}
+	// Along a row of lengths the output and the workload may change, under a note.
+	if collide(readings, l.cell) || !l.acrossCells() && mixes(readings, l.cell) || !l.onColumns("load", Cell) && mixes(readings, named("load")) {
+		return l.cell
+	}
+	for _, c := range cellDimensions {
+		if dim := named(c.name); collide(readings, dim) || !l.acrossCells() && mixes(readings, dim) {
+			return dim
+		}
+	}
+	if l.Keep == KeepLatest || !collide(readings, named("run")) {
+		return nil
+	}
+	by, fewest := named("run"), len(readings)+1
+	for _, dim := range l.varying {
+		if !collide(readings, dim) {
+			continue
+		}
+		values := map[int32]bool{}
+		for _, r := range readings {
+			values[dim.at(r.reading)] = true
+		}
+		if len(values) < fewest {
+			by, fewest = dim, len(values)
+		}
+	}
+	return by
+}
+
+func (l *layout) onColumns(names ...string) bool {
+	return slices.ContainsFunc(l.ColumnAxis, func(dim *Dimension) bool { return slices.Contains(names, dim.Name) })
+}
+
+// acrossCells reports whether the columns are different cells.
+func (l *layout) acrossCells() bool {
+	return slices.ContainsFunc(l.ColumnAxis, func(dim *Dimension) bool { return dim.OfCells })
+}
+
+// collide reports whether two readings in one place differ in a dimension.
+func collide(readings []placed, dim *Dimension) bool {
+	for i := 1; i < len(readings); i++ {
+		if a, b := readings[i-1], readings[i]; a.column == b.column && dim.at(a.reading) != dim.at(b.reading) {
+			return true
+		}
+	}
+	return false
+}
+
+// mixes reports whether the figures of a row differ in a dimension.
+func mixes(readings []placed, dim *Dimension) bool {
+	first := slices.IndexFunc(readings, placed.hasNumbers)
+	return first >= 0 && slices.ContainsFunc(readings[first:], func(r placed) bool {
+		return r.hasNumbers() && dim.at(r.reading) != dim.at(readings[first].reading)
+	})
+}
+
+// prefer orders two measurements of one place, the one to keep first.
+func (l *layout) prefer(a, b *Place) int {
+	status := slices.Index(run.Statuses, a.Status()) - slices.Index(run.Statuses, b.Status())
+	latest := cmp.Or(cmp.Compare(b.Run.Date, a.Run.Date), cmp.Compare(b.from.run, a.from.run))
+	if l.Keep == KeepLatest {
+		return latest
+	}
+	return cmp.Or(status, l.better(a.Value.Or(0), b.Value.Or(0)), latest, cmp.Compare(a.from.kind, b.from.kind))
+}
+
+// better orders two figures, the better first. Of counts, that is the larger.
+func (l *layout) better(a, b float64) int {
+	if l.metric.Better == metric.Lower {
+		return cmp.Compare(a, b)
+	}
+	return cmp.Compare(b, a)
+}
+
+// measures reports whether a run's tool measured the cell of a place for any other run.
+func (l *layout) measures(r int32, row *Row, column int) bool {
+	tool := l.data.named("tool")
+	sameTool := func(p *Place) bool { return p != nil && p.Cell != nil && tool.at(p.from) == tool.Of[r] }
+	if l.acrossCells() {
+		return slices.ContainsFunc(l.Rows, func(other *Row) bool { return sameTool(other.Places[column]) })
+	}
+	return slices.ContainsFunc(row.Places, sameTool)
+}
+
+// fillFailures shows a run's failed attempt in the empty places that its cells would have had.
+func (l *layout) fillFailures() {
+	holds := func(head Head, r int32) bool {
+		return !slices.ContainsFunc(head, func(c Coordinate) bool { return !c.OfCells && c.Of[r] != c.Index })
+	}
+	for _, r := range l.chosen.runs {
+		if len(l.data.Runs[r].FailedAttempts) == 0 {
+			continue
+		}
+		for i, column := range l.Columns {
+			if !holds(column.Head, r) {
+				continue
+			}
+			for _, row := range l.Rows {
+				if row.Places[i] == nil && holds(row.Head, r) && l.measures(r, row, i) {
+					row.Places[i] = &Place{Run: l.data.Runs[r], Among: 1, from: reading{run: r}}
+				}
+			}
+		}
+	}
+}

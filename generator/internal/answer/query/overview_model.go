@@ -1,0 +1,112 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+
+	"benchsite/generator/internal/model/units"
+)
+
+// ofOneModel has a panel for each phase. Runs that share their names, as when
+// each engine was tried on two machines, share a column too. What else tells
+// them apart then makes further panels, the newest first, or else leads the rows.
+func (o *overview) ofOneModel() []Panel {
+	rows, columns := []string{Cell}, []string{"run"}
+	var apart []*Dimension
+	if len(o.runs) == 1 {
+		columns = []string{"load"}
+	} else if variant := o.named("variant"); o.piecedTogether(variant) {
+		columns = []string{variant.Name}
+	} else if names := o.repeatedNames(); names != nil {
+		if few := o.tellApart(names); o.count(slices.Concat(few, names)...) == len(o.runs) {
+			apart, columns = few, namesOf(names)
+		}
+	}
+	if o.count(apart...)*len(o.byPhase(o.kindsOf(o.readings))) > mostPanels {
+		rows, apart = append(namesOf(apart), Cell), nil
+	}
+	type part struct {
+		head     Head
+		readings []reading
+		latest   string
+	}
+	var parts []part
+	groups(unplaced(o.readings), apart, nil, func(head Head, readings []placed) {
+		p := part{head: head}
+		for _, r := range readings {
+			p.readings, p.latest = append(p.readings, r.reading), max(p.latest, o.Runs[r.run].Date)
+		}
+		parts = append(parts, p)
+	})
+	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.latest, a.latest) })
+	var panels []Panel
+	for _, p := range parts {
+		phases := o.byPhase(o.kindsOf(p.readings))
+		for _, kinds := range phases {
+			phase := o.Kinds[kinds[0]].Phase
+			var words []string
+			filters := []Filter{{Dimension: "phase", Values: string(phase)}}
+			for _, c := range p.head {
+				words, filters = append(words, c.Value().Said), append(filters, Filter{Dimension: c.Name, Values: c.Value().Key})
+			}
+			if len(phases) > 1 || len(words) == 0 {
+				words = append(words, phase.Label())
+			}
+			panels = append(panels, o.panel(units.Join(" · ", words...), rows, columns, filters...))
+		}
+	}
+	return panels
+}
+
+// piecedTogether reports whether some runs share a value of a dimension, and none
+// of those a cell, as when each depth was measured into a run of its own.
+func (o *overview) piecedTogether(dim *Dimension) bool {
+	owners := map[[2]int32]int32{}
+	for _, r := range o.readings {
+		at := [2]int32{dim.at(r), r.kind}
+		if owner, taken := owners[at]; taken && owner != r.run {
+			return false
+		}
+		owners[at] = r.run
+	}
+	return o.count(dim) > 1 && o.count(dim) < len(o.runs)
+}
+
+// repeatedNames returns the runs' labels, or else their engines and variants, if those tell some of them apart.
+func (o *overview) repeatedNames() []*Dimension {
+	label, engine, variant := o.named("label"), o.named("engine"), o.named("variant")
+	switch {
+	case o.allKnown(label) && o.count(label) > 1:
+		return []*Dimension{label}
+	case !o.allKnown(engine) || o.count(engine) < 2 || 2*o.count(engine, variant) > len(o.runs):
+		return nil
+	case o.count(variant) > 1:
+		return []*Dimension{engine, variant}
+	}
+	return []*Dimension{engine}
+}
+
+func (o *overview) allKnown(dim *Dimension) bool {
+	return !slices.ContainsFunc(o.runs, func(r int32) bool { return !dim.Values[dim.Of[r]].Known() })
+}
+
+// tellApart returns a few dimensions that tell apart the runs of one column, each with few values.
+func (o *overview) tellApart(column []*Dimension) []*Dimension {
+	const most = 3
+	var apart []*Dimension
+	for len(apart) < most {
+		var best *Dimension
+		told := o.count(slices.Concat(apart, column)...)
+		for _, dim := range o.candidates() {
+			if with := append(slices.Clip(apart), dim); o.count(slices.Concat(with, column)...) > told && 2*o.count(with...) <= len(o.runs) &&
+				(best == nil || o.count(dim) < o.count(best)) {
+				best = dim
+			}
+		}
+		if best == nil {
+			break
+		}
+		apart = append(apart, best)
+	}
+	return apart
+}

@@ -1,0 +1,194 @@
+package query
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
+)
+
+// A Table is the answer to a query.
+type Table struct {
+	Query
+	// Panel tells a table from the others of an overview.
+	Panel   string
+	Rows    []*Row
+	Columns []*Column
+	// RowAxis and ColumnAxis are the dimensions that the query names, and Split
+	// those by which some rows had to be split as well.
+	RowAxis, ColumnAxis, Split []*Dimension
+	// Shared says what all cells have in common: "Decode · 1 request".
+	Shared string
+	// Alike holds the model, the hardware and what was filtered by, where all runs have the same.
+	Alike Head
+	// Differences are those among the shown runs that are on no axis.
+	Differences []Difference
+	// Threshold is that of the [Data].
+	Threshold float64
+	// CommonRows counts the ranked rows that every column has.
+	CommonRows int
+	// AllRows and AllColumns are the counts before [Query.MostRows] and MostColumns.
+	AllRows, AllColumns int
+}
+
+// A Head is the values that place a row or a column.
+type Head []Coordinate
+
+// A Coordinate is a value of a dimension.
+type Coordinate struct {
+	*Dimension
+	Index int32
+}
+
+// Value returns the value itself.
+func (c Coordinate) Value() Value { return c.Values[c.Index] }
+
+func (h Head) compare(other Head) int {
+	return slices.CompareFunc(h, other, func(a, b Coordinate) int { return cmp.Compare(a.Index, b.Index) })
+}
+
+// A Row has a place for every column. An empty place is nil.
+type Row struct {
+	// Head has the values of the axis, then of any dimensions that split it.
+	Head   Head
+	Places []*Place
+	// Leader is the column of the best figure, or -1 in a row that is not ranked.
+	Leader int
+}
+
+// A Column sums up its places.
+type Column struct {
+	Head Head
+	// Wins counts the rows in which it is best or ties.
+	Wins int
+	// OfBest is the geometric mean of its figures against the best of their
+	// rows, from 0 to 1, over the rows that all columns have.
+	OfBest run.Number
+	// Base is set for a column that others are measured against.
+	Base bool
+}
+
+// A Place is one measurement in a table.
+type Place struct {
+	Run *run.Run
+	// Cell is nil where a run has none, and a failed attempt instead.
+	Cell *run.Measurement
+	// Open says what [Table.Shared] does not about a cell that was chosen from several.
+	Open string
+	// Who is the label of a run that was chosen from several, less what the heads say.
+	Who   string
+	Value run.Number // of the first metric
+	// Among counts the measurements that this one was chosen from.
+	Among int
+	// Best is set for the best of a row and for those that tie with it.
+	Best bool
+	// Change is against the relative column, in percent.
+	Change run.Number
+
+	from reading
+}
+
+// Status returns that of the cell, or an error for a failed attempt.
+func (p *Place) Status() run.Status {
+	if p.Cell == nil {
+		return run.Error
+	}
+	return p.Cell.Status
+}
+
+// Reason says why the place has no valid figure, if that is known.
+func (p *Place) Reason() string {
+	if p.Cell == nil {
+		return p.Run.FailedAttempts[0].Reason
+	}
+	return p.Cell.Reason
+}
+
+// trusted reports whether a rank or a change may rest on a place, which may be nil.
+func (p *Place) trusted() bool { return p != nil && p.Status() == run.Valid && p.Value.Or(0) > 0 }
+
+// Heading returns the table's title, with its panel.
+func (t *Table) Heading() string { return units.Join(" · ", t.Title, t.Panel) }
+
+// Metric returns the metric that places are ranked by.
+func (q Query) Metric() metric.Metric {
+	if len(q.Metrics) == 0 {
+		return metric.Total
+	}
+	return q.Metrics[0]
+}
+
+// Table answers a query. Without rows, there is one for each cell.
+func (d *Data) Table(q Query) (*Table, error) {
+	if q.X != "" || len(q.Lines) > 0 {
+		return nil, errors.New("x= and lines= are for a plot; a table takes rows= and columns=")
+	}
+	if len(q.Rows) == 0 && !slices.Contains(q.Columns, Cell) {
+		q.Rows = []string{Cell}
+	}
+	return d.arrange(q, q.Rows, q.Columns)
+}
+
+func (d *Data) arrange(q Query, rows, columns []string) (*Table, error) {
+	chosen, err := d.choose(q.Filters, q.Metric())
+	if err != nil {
+		return nil, err
+	}
+	l, err := d.newLayout(q, chosen, rows, columns)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.place(); err != nil {
+		return nil, err
+	}
+	l.fillFailures()
+	l.rank()
+	if err := l.sortRows(); err != nil {
+		return nil, err
+	}
+	l.trim()
+	l.sumUp()
+	l.noteDifferences()
+	return l.Table, l.relate()
+}
+
+// maxPlaces bounds rows times columns, which can grow as the square of the
+// number of runs. query-layout.js has the same limit.
+const maxPlaces = 500_000
+
+// checkSize refuses an answer past [maxPlaces]. A single column grows only with
+// the measurements, and an overview is trimmed.
+func (q Query) checkSize(rows, columns int) error {
+	if columns <= 1 || q.MostRows > 0 || rows <= maxPlaces/columns {
+		return nil
+	}
+	shape, cure := "%s rows by %s columns", "move a dimension from columns= to rows="
+	if q.X != "" {
+		shape, cure = "%s lines by %s values of x", "choose an x= or lines= with fewer values"
+	}
+	return fmt.Errorf("%s are more than the limit of %s places; add a filter, or %s",
+		fmt.Sprintf(shape, units.Int(rows), units.Int(columns)), units.Int(maxPlaces), cure)
+}
+
+// axis returns the dimensions of some names, with nil for [Cell], and adds their real names to used.
+func (d *Data) axis(names []string, used *[]string) ([]*Dimension, error) {
+	axis := make([]*Dimension, len(names))
+	for i, name := range names {
+		if name != Cell {
+			dim, err := d.Dimension(name)
+			if err != nil {
+				return nil, err
+			}
+			axis[i], name = dim, dim.Name
+		}
+		if slices.Contains(*used, name) {
+			return nil, fmt.Errorf("%s is on an axis twice; name it once", name)
+		}
+		*used = append(*used, name)
+	}
+	return axis, nil
+}

@@ -1,0 +1,109 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/answer/compare"
+	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/table"
+)
+
+// mostMatrices bounds the metrics that a phase shows cell by cell, since a diff
+// is drawn for nearly every run. The table of means has them all.
+const mostMatrices = 3
+
+// usualMetrics are shown cell by cell where the answer leaves room for them.
+var usualMetrics = []metric.Metric{metric.PerRequest, metric.TTFT, metric.ITL}
+
+// diffSection shows one phase of a diff. With the address of the compare page,
+// each mean leads to its metric's cells.
+func diffSection(d *compare.Difference, g *compare.Grid, moves []compare.Move, address string) *Section {
+	s := &Section{ID: strings.ReplaceAll(string(g.Phase), "_", "-"), Phase: g.Phase, Title: g.Phase.Label()}
+	shown, trends := AnswerMetrics(g.Phase, moves), phaseTrends(d, g.Phase)
+	alone := len(g.Loads) == 1 && g.Loads[0].Concurrency == 1
+	for _, m := range usualMetrics {
+		is := func(other metric.Metric) bool { return other.Name == m.Name }
+		has := slices.ContainsFunc(trends, func(t compare.Trend) bool { return is(t.Metric) })
+		if has && !slices.ContainsFunc(shown, is) && (!alone || !is(metric.PerRequest)) {
+			shown = append(shown, m)
+		}
+	}
+	for _, m := range shown[:min(len(shown), mostMatrices)] {
+		s.Panels = append(s.Panels, DiffPanel(d, g, m))
+	}
+	if len(trends) > len(s.Panels) {
+		s.Panels = append(s.Panels, MeansPanel(d, g.Phase, address))
+	}
+	return s
+}
+
+// AnswerMetrics returns the metrics of a phase that a diff's sentence is about:
+// the total, after the first latency that leads and before the others.
+func AnswerMetrics(phase run.Phase, moves []compare.Move) []metric.Metric {
+	list := []metric.Metric{metric.Total}
+	for _, move := range moves {
+		if move.Phase == phase && move.Leads && list[0].Name == metric.Total.Name {
+			list = slices.Insert(list, 0, move.Metric)
+		} else if move.Phase == phase {
+			list = append(list, move.Metric)
+		}
+	}
+	return list
+}
+
+func phaseTrends(d *compare.Difference, phase run.Phase) []compare.Trend {
+	trends := d.Trends()
+	start := slices.IndexFunc(trends, func(t compare.Trend) bool { return t.Phase == phase })
+	if start < 0 {
+		return nil
+	}
+	end := start
+	for end < len(trends) && trends[end].Phase == phase {
+		end++
+	}
+	return trends[start:end]
+}
+
+// MeansPanel shows every metric that both runs have in a phase, a row for each.
+func MeansPanel(d *compare.Difference, phase run.Phase, address string) Panel {
+	trends := phaseTrends(d, phase)
+	t := &table.Table{
+		Caption: phase.Label() + ": All metrics", Class: "means change", Head: table.Texts("Metric", "A", "B", "Change", "Cells"),
+		Height: len(trends), At: func(row, column int) table.Cell { return trendCell(&trends[row], column, address) },
+	}
+	return Panel{Label: "All metrics", Subtitle: words.DiffPhrases["means"], Table: t}
+}
+
+func trendCell(trend *compare.Trend, column int, address string) (cell table.Cell) {
+	count := func(n int, way string) string {
+		if n == 0 {
+			return ""
+		}
+		return units.Int(n) + " " + way
+	}
+	switch m := &trend.Metric; {
+	case column == 0:
+		cell.Text = m.Label
+		if m.Unit != "" {
+			cell.Text += " (" + m.Unit + ")"
+		}
+		if address != "" {
+			cell.Href = address + "&metric=" + m.Name
+		}
+	case column == 1:
+		cell.Text = words.DiffFigure(run.Of(trend.A), trend.Phase, m.Decimals)
+	case column == 2:
+		cell.Text = words.DiffFigure(run.Of(trend.B), trend.Phase, m.Decimals)
+	case column == 3 && trend.Mixed:
+		cell = table.Cell{Text: "Mixed", Tone: table.Same}
+	case column == 3:
+		cell = changeCell(compare.Change{Verdict: trend.Verdict, Percent: run.Of(trend.Percent)})
+	default:
+		cell.Text = units.Join(": ", units.Int(trend.Cells), units.Join(", ", count(trend.Faster.Cells, "better"), count(trend.Slower.Cells, "worse")))
+	}
+	return cell
+}

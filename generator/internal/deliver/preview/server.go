@@ -1,0 +1,124 @@
+package preview
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"net"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+	"time"
+
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/deliver/output"
+)
+
+// A Server serves the last site that it was given to [Server.Show].
+type Server struct {
+	mu  sync.Mutex
+	now *state
+}
+
+// A state is all that the server knows at one time. It never changes.
+type state struct {
+	files    map[string]output.File
+	news     news
+	replaced chan struct{} // closed when there is a newer state
+}
+
+// NewServer returns a server with an empty site.
+func NewServer() *Server {
+	return &Server{now: &state{replaced: make(chan struct{})}}
+}
+
+// Show swaps in a site, which was planned despite problems, and has browsers
+// reload. It refuses a list of files that a build would refuse.
+func (s *Server) Show(files []output.File, problems []*diag.Problem) error {
+	if err := output.CheckFiles(files); err != nil {
+		return err
+	}
+	byPath := make(map[string]output.File, len(files))
+	for _, file := range files {
+		byPath[file.Path] = file
+	}
+	s.update(func(now *state) {
+		now.files = byPath
+		// Random, so that pages also reload after the server was restarted.
+		now.news = news{Edition: rand.Text(), Errors: errorTexts(problems)}
+	})
+	return nil
+}
+
+// Fail tells browsers why there is no new site. The old one stays up.
+func (s *Server) Fail(err error, problems []*diag.Problem) {
+	s.update(func(now *state) {
+		now.news.Stale = true
+		now.news.Errors = append(errorTexts(problems), err.Error())
+	})
+}
+
+func errorTexts(problems []*diag.Problem) []string {
+	texts := []string{}
+	for _, problem := range problems {
+		if !problem.Warning {
+			texts = append(texts, problem.Error())
+		}
+	}
+	return texts
+}
+
+func (s *Server) state() *state {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.now
+}
+
+func (s *Server) update(change func(*state)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next := *s.now
+	change(&next)
+	next.replaced = make(chan struct{})
+	close(s.now.replaced)
+	s.now = &next
+}
+
+// Rehearse renders a page of each kind, to find a broken template without
+// the cost of a whole build. Pages at one depth in one top folder are of a kind.
+func Rehearse(files []output.File) error {
+	type kind struct {
+		top   string
+		depth int
+	}
+	seen := map[kind]bool{}
+	var buf bytes.Buffer
+	for _, file := range files {
+		top, _, _ := strings.Cut(file.Path, "/")
+		k := kind{top, strings.Count(file.Path, "/")}
+		if !isPage(file.Path) || seen[k] {
+			continue
+		}
+		seen[k] = true
+		buf.Reset()
+		if err := file.Render(&buf); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isPage(name string) bool { return path.Ext(name) == ".html" }
+
+// Serve answers requests until ctx ends, and then closes the listener.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{Handler: s.Handler(), ReadHeaderTimeout: time.Minute}
+	// Browsers hold connections open, and no answer is worth waiting for.
+	defer context.AfterFunc(ctx, func() { server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}

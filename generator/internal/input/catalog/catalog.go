@@ -1,0 +1,169 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/run"
+)
+
+// Options say what to load.
+type Options struct {
+	// Site is the site's folder. The default is the current one.
+	Site string
+	// Results is the folder of results. The default is the one that benchsite.toml
+	// names, else the site's results/, else the site itself.
+	Results string
+	// Drafts includes the runs that are marked as drafts.
+	Drafts bool
+	// Cache, if set, spares a later load the files that did not change.
+	Cache *Cache
+	// Progress, if set, is called after each result file, one call at a time.
+	Progress func(done, total int)
+}
+
+// A Catalog is what a folder of results holds.
+type Catalog struct {
+	// Results is the folder that was read.
+	Results string
+	// Runs are sorted by id, masked and final.
+	Runs []*run.Run
+	// Addresses are the further ids that lead to runs: aliases, and the ids that
+	// runs would have without their neighbours. None is the id of a run.
+	Addresses map[string][]*run.Run
+	// Origins says, by id, how each run came about.
+	Origins map[string]*Origin
+	// Files says what became of each file under the results, sorted by path.
+	Files []File
+	// Inputs are the paths of all results, even those that are broken or left
+	// out, and of the metadata and launch files, sorted.
+	Inputs []string
+	// Rules are in the order of their files and lines.
+	Rules []Rule
+	// Problems are sorted by place.
+	Problems []*diag.Problem
+}
+
+// An Origin explains a run to its author. None of it is published.
+type Origin struct {
+	Files    []File
+	Metadata []string // paths, strongest first
+	Notes    []string // decisions about grouping
+	Masked   []string // what was hidden and where, never the secret itself
+}
+
+// Load reads a site's results. A broken file is one of the catalog's problems;
+// the error is for a folder that cannot be read at all, or an ended context.
+func Load(ctx context.Context, opts Options) (*Catalog, error) {
+	p, err := sitePlace(opts)
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, p, opts)
+}
+
+// LoadPath reads one result file or folder, with the metadata that it has in
+// its site. That is opts.Site if the path lies in its results, and is otherwise
+// found from the folders above the path.
+func LoadPath(ctx context.Context, path string, opts Options) (*Catalog, error) {
+	p, err := pathPlace(path, opts)
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, p, opts)
+}
+
+// A loader holds the state of one load.
+type loader struct {
+	Options
+	place
+	catalog *Catalog
+	sources []*source
+	// metadata lists every metadata file that the walk found.
+	metadata []*metadataRef
+	// filled holds each rule once for every set of values that it was given.
+	filled map[filling]*metadataRef
+	// misfits counts, for each rule, the values that did not fit its keys.
+	misfits map[*rule]int
+	// excluding holds the patterns under exclude that matched a file.
+	excluding map[exclusion]bool
+	// idleDrafts are the rules with draft = true that matched no file.
+	idleDrafts []*metadataRef
+}
+
+func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
+	l := &loader{Options: opts, place: p, filled: map[filling]*metadataRef{}, misfits: map[*rule]int{}, excluding: map[exclusion]bool{}}
+	l.catalog = &Catalog{Results: p.results, Origins: map[string]*Origin{}, Addresses: map[string][]*run.Run{}}
+	l.Cache.begin(l.privacy)
+	if err := l.walk(ctx); err != nil {
+		return nil, err
+	}
+	if err := l.readMetadata(ctx); err != nil {
+		return nil, err
+	}
+	l.applyRules()
+	l.dropUnwanted()
+	if err := l.readSources(ctx); err != nil {
+		return nil, err
+	}
+	l.findNearMisses()
+	l.findStrays()
+	l.Cache.sweep()
+
+	drafts := group(l.parts())
+	for _, d := range drafts {
+		l.build(d)
+	}
+	l.hideFindings(drafts)
+	drafts = slices.DeleteFunc(drafts, l.oversized)
+	nameVariants(drafts)
+	l.publish(l.assignIDs(drafts))
+	return l.catalog, ctx.Err()
+}
+
+// publish puts the finished runs and all that was noted in a stable order.
+func (l *loader) publish(drafts []*draft) {
+	c := l.catalog
+	slices.SortFunc(drafts, func(a, b *draft) int { return cmp.Compare(a.run.ID, b.run.ID) })
+	for _, d := range drafts {
+		c.Runs = append(c.Runs, d.run)
+		c.Origins[d.run.ID] = d.origin()
+	}
+	l.accountForRuns(drafts)
+	l.findAddresses(drafts)
+	l.resolveBaselines(drafts)
+	slices.Sort(c.Inputs)
+	c.Inputs = slices.Compact(c.Inputs)
+	slices.SortFunc(c.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(c.Problems, func(a, b *diag.Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Col-b.Col, cmp.Compare(a.What, b.What))
+	})
+	c.Problems = slices.CompactFunc(c.Problems, func(a, b *diag.Problem) bool { return *a == *b })
+}
+
+func (l *loader) report(problems ...*diag.Problem) {
+	l.catalog.Problems = append(l.catalog.Problems, problems...)
+}
+
+func (l *loader) warn(file, what, cure string) {
+	l.report(&diag.Problem{File: file, What: what, Cure: cure, Warning: true})
+}
+
+// IDs returns the ids of the runs in order.
+func (c *Catalog) IDs() []string {
+	return lists.Mapped(c.Runs, func(r *run.Run) string { return r.ID })
+}
+
+func isError(p *diag.Problem) bool   { return !p.Warning }
+func isWarning(p *diag.Problem) bool { return p.Warning }
+
+// ProblemsOf returns the problems of the files that a run was made from.
+func (c *Catalog) ProblemsOf(r *run.Run) []*diag.Problem {
+	origin := c.Origins[r.ID]
+	return slices.DeleteFunc(slices.Clone(c.Problems), func(p *diag.Problem) bool {
+		return !slices.Contains(origin.Metadata, p.File) && !slices.ContainsFunc(origin.Files, func(f File) bool { return f.Path == p.File })
+	})
+}

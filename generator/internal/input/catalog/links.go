@@ -1,0 +1,54 @@
+package catalog
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"benchsite/generator/internal/base/diag"
+)
+
+// follow returns the kind of a link's target, and whether to read it.
+func (w *walker) follow(link string) (fs.FileMode, bool) {
+	target, problem := w.resolve(link)
+	if problem != nil {
+		problem.Warning = true
+		w.report(problem)
+		w.account(File{Path: link, Fate: NoResult, What: "a link that is not followed"})
+		return 0, false
+	}
+	info, err := os.Stat(target)
+	if err != nil {
+		return 0, true // Reading it reports the fault.
+	}
+	covers := func(dir string) bool { return contains(dir, target) }
+	switch {
+	case info.IsDir() && (contains(target, realPath(filepath.Dir(link))) || contains(target, w.realResults)):
+		w.warn(link, "not followed, as this link makes a loop", "remove it")
+	case w.whole && covers(w.realResults) && (info.IsDir() || !isHidden(relative(w.realResults, target))), slices.ContainsFunc(w.linked, covers):
+		w.account(File{Path: link, Fate: LeftOut, What: "a link to what is read under its own name"})
+	default:
+		if info.IsDir() {
+			w.linked = append(w.linked, target)
+		}
+		return info.Mode().Type(), true
+	}
+	return 0, false
+}
+
+// resolve returns where a path really is, if that is inside the site.
+func (p place) resolve(name string) (string, *diag.Problem) {
+	target, err := filepath.EvalSymlinks(absolute(name))
+	switch {
+	case os.IsNotExist(err):
+		return "", &diag.Problem{File: name, What: "this link leads nowhere", Cure: "mend or remove it"}
+	case os.IsPermission(err):
+		return "", unreadable(name, err)
+	case err != nil:
+		return "", &diag.Problem{File: name, What: "not followed, as this link makes a loop", Cure: "remove it"}
+	case !p.inside(target):
+		return "", &diag.Problem{File: name, What: "not followed, as this link leads out of the site", Cure: "copy its target here instead"}
+	}
+	return target, nil
+}

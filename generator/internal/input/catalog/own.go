@@ -1,0 +1,91 @@
+package catalog
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/tomlfile"
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/model/run"
+)
+
+// readFormat takes from a rule's cells and where how to read a format of one's own.
+func (r *rule) readFormat(s *ruleSchema) []*diag.Problem {
+	if len(s.Cells) == 0 {
+		if len(s.Where) > 0 {
+			return []*diag.Problem{r.table.Problem("where", "where chooses among the records that cells reads, and this rule has no cells", "add cells, or remove where")}
+		}
+		return nil
+	}
+	var problems []*diag.Problem
+	r.format = &formats.OwnFormat{Where: asMap(s.Where), Fields: slices.Clone(r.gaps), Dates: r.dateGaps}
+	for i, pairs := range s.Cells {
+		cell := formats.OwnCell(asMap(pairs))
+		if key, p := formats.CheckOwnCells(cell); p != nil {
+			problems = append(problems, r.table.Problem(fmt.Sprintf("cells.%d.%s", i, key), p.What, p.Cure))
+		}
+		r.format.Cells = append(r.format.Cells, cell)
+	}
+	return problems
+}
+
+func asMap(pairs tomlfile.Pairs) map[string]string {
+	m := make(map[string]string, len(pairs))
+	for _, pair := range pairs {
+		m[pair.Name] = pair.Value
+	}
+	return m
+}
+
+// hasCells reports whether a layer is a rule that reads a format of one's own.
+func (m *metadataRef) hasCells() bool { return m.match != nil && m.match.format != nil }
+
+func (s *source) hasOwnFormat() bool { return slices.ContainsFunc(s.layers, (*metadataRef).hasCells) }
+
+// layersByRule returns the layers that hold for the records of each rule with
+// cells, in the order of the rules. Such a rule describes only what it reads.
+func (s *source) layersByRule() [][]*metadataRef {
+	var all [][]*metadataRef
+	for _, rule := range slices.Backward(s.layers) {
+		if rule.hasCells() {
+			all = append(all, slices.DeleteFunc(slices.Clone(s.layers), func(m *metadataRef) bool { return m != rule && m.hasCells() }))
+		}
+	}
+	return all
+}
+
+// ownFormats returns how rules say to read the source, or nil.
+func (s *source) ownFormats() []formats.OwnFormat {
+	var all []formats.OwnFormat
+	for _, layers := range s.layersByRule() {
+		rule := layers[slices.IndexFunc(layers, (*metadataRef).hasCells)].match
+		format, facts := *rule.format, cellFactsOf(layers)
+		format.Captures = maps.Clone(rule.values)
+		for name, n := range map[string]run.Number{
+			"context": run.Number(facts.Context), "output": run.Number(facts.Output), "load": run.Positive(float64(facts.Load.concurrency)),
+		} {
+			if v, ok := n.Get(); ok {
+				format.Captures[name] = strconv.Itoa(int(v))
+			}
+		}
+		all = append(all, format)
+	}
+	return all
+}
+
+// layersOf returns the layers of a record: its source's, with its own fields in
+// the gaps of the rule that read it.
+func (l *loader) layersOf(s *source, rec *record) []*metadataRef {
+	if rec.Fields == nil {
+		return s.layers
+	}
+	layers := s.layersByRule()[rec.Rule]
+	i := slices.IndexFunc(layers, (*metadataRef).hasCells)
+	m := *layers[i].match
+	m.fields = rec.Fields
+	layers[i] = l.fill(layers[i], &m, fmt.Sprintf("%s:%d", s.path, rec.Line))
+	return layers
+}

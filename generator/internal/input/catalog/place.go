@@ -1,0 +1,216 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/input/mask"
+)
+
+// The names that mean something in a site.
+const (
+	resultsName  = "results"
+	configName   = config.FileName
+	runName      = "run.toml"
+	defaultsName = "defaults.toml"
+	// builtMarker is the file by which a build marks its output folder.
+	builtMarker = ".benchsite-files"
+)
+
+// A place says where a load reads. Its paths are spelled as the user gave them,
+// so that messages are too.
+type place struct {
+	site, results string
+	// only holds the elements of the one path under results to read, if not all.
+	only []string
+	// whole is set when every run of the site is loaded.
+	whole bool
+	// chosen is set when an option or the settings name the results folder.
+	chosen bool
+	// privacy is what the site's settings say is private.
+	privacy mask.Words
+	// name stands for the results folder in ids, if the user asked for it by that name.
+	name string
+	// realSite and realResults are absolute and free of links.
+	realSite, realResults string
+}
+
+// ResultsFolder returns the folder that [Load] would read, without reading it.
+func ResultsFolder(opts Options) (string, error) {
+	p, err := sitePlace(opts)
+	return p.results, err
+}
+
+func sitePlace(opts Options) (place, error) {
+	p := place{site: filepath.Clean(cmp.Or(opts.Site, ".")), results: opts.Results, whole: true}
+	if err := needFolder(p.site); err != nil {
+		return p, err
+	}
+	settings, _ := config.Load(p.site) // Its problems are the caller's to report.
+	p.privacy, p.chosen = mask.Words(settings.Privacy), opts.Results+settings.Results != ""
+	switch inSite := filepath.Join(p.site, cmp.Or(p.results, resultsName)); {
+	case p.results == "" && settings.Results != "":
+		if p.results = filepath.FromSlash(strings.ReplaceAll(settings.Results, `\`, "/")); !filepath.IsAbs(p.results) {
+			p.results = filepath.Join(p.site, p.results)
+		}
+		if !isFolder(p.results) {
+			return p, &diag.Problem{
+				File: filepath.Join(p.site, configName), What: fmt.Sprintf("results = %q names no folder", settings.Results),
+				Cure: "give its path from the folder of this file",
+			}
+		}
+	case p.results == "" && !isFolder(inSite):
+		p.results = p.site
+	case p.results == "", !isFolder(p.results) && !filepath.IsAbs(p.results) && isFolder(inSite):
+		p.results = inSite
+	}
+	if err := needFolder(p.results); err != nil {
+		return p, err
+	}
+	p.realSite, p.realResults = realPath(p.site), realPath(p.results)
+	if !p.chosen && !contains(p.realSite, p.realResults) {
+		return p, &diag.Problem{File: p.results, What: "this link leads out of the site", Cure: "to read it all the same, pass --results " + p.results}
+	}
+	return p, nil
+}
+
+func pathPlace(path string, opts Options) (place, error) {
+	if _, err := os.Stat(path); err != nil {
+		return place{}, unreadable(path, err)
+	}
+	if filepath.Base(path) == runName {
+		path = filepath.Dir(path)
+	}
+	if isFolder(filepath.Join(path, resultsName)) && !exists(filepath.Join(path, runName)) || exists(filepath.Join(path, configName)) {
+		return sitePlace(Options{Site: path})
+	}
+	target := absolute(path)
+	site, results := surroundings(target, opts)
+	p := place{site: site, results: results, realSite: realPath(site), realResults: realPath(results)}
+	settings, _ := config.Load(site)
+	given, _ := config.Load(cmp.Or(opts.Site, "."))
+	p.privacy = mask.Words{Hide: lists.AppendNew(settings.Privacy.Hide, given.Privacy.Hide...), Keep: settings.Privacy.Keep}
+	if target == results && filepath.Base(target) != resultsName && settings.Results == "" {
+		p.name = filepath.Base(target)
+	}
+	if target != results {
+		p.only = strings.Split(relative(results, target), string(filepath.Separator))
+	}
+	if !filepath.IsAbs(path) {
+		p.site, p.results = relative(absolute("."), site), relative(absolute("."), results)
+	}
+	return p, nil
+}
+
+// surroundings returns the site of an absolute path, which bounds its metadata,
+// and the folder that its id is counted from.
+func surroundings(target string, opts Options) (site, results string) {
+	given, err := sitePlace(opts)
+	inGiven := err == nil && contains(absolute(given.results), target)
+	if inGiven && given.results != given.site {
+		return absolute(given.site), absolute(given.results)
+	}
+	site = target
+	if !isFolder(target) {
+		site = filepath.Dir(target)
+	}
+	for dir := target; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		parent := filepath.Dir(dir)
+		switch {
+		case exists(filepath.Join(parent, configName)):
+			if own, err := sitePlace(Options{Site: parent}); err == nil && contains(own.results, target) {
+				return parent, own.results
+			}
+			return parent, parent
+		case results != "":
+		case filepath.Base(dir) == resultsName && isFolder(dir):
+			site, results = parent, dir
+		case dir != target && exists(filepath.Join(dir, runName)):
+			site = parent
+		}
+		if exists(filepath.Join(parent, defaultsName)) {
+			site = parent
+		}
+		if exists(filepath.Join(parent, ".git")) {
+			break
+		}
+	}
+	if root := absolute(given.site); results == "" && inGiven && root != target && contains(root, site) {
+		site = root
+	}
+	return site, cmp.Or(results, site)
+}
+
+// inside reports whether a path without links may be read.
+func (p place) inside(resolved string) bool {
+	return contains(p.realSite, resolved) || contains(p.realResults, resolved)
+}
+
+func needFolder(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return &diag.Problem{File: path, What: "no such folder", Cure: "check the path"}
+	case err != nil:
+		return unreadable(path, err)
+	case !info.IsDir():
+		return &diag.Problem{File: path, What: "this is a file", Cure: "name the folder that holds it"}
+	}
+	return nil
+}
+
+func unreadable(path string, err error) *diag.Problem {
+	problem := diag.Unreadable(path, err)
+	problem.Cure = "check the path"
+	if errors.Is(err, fs.ErrPermission) {
+		problem.Cure = "give yourself read permission, or list it under exclude in " + defaultsName
+	}
+	return problem
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+func realPath(path string) string {
+	path = absolute(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// relative returns path as seen from base, or unchanged if it cannot be.
+func relative(base, path string) string {
+	if rel, err := filepath.Rel(base, path); err == nil {
+		return rel
+	}
+	return path
+}
+
+// contains reports whether an absolute path is dir or lies under it.
+func contains(dir, path string) bool {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
+	return ok && (rest == "" || rest[0] == filepath.Separator)
+}

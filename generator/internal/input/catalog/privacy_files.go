@@ -1,0 +1,69 @@
+package catalog
+
+import (
+	"cmp"
+	"path/filepath"
+	"reflect"
+
+	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/input/launch"
+	"benchsite/generator/internal/input/mask"
+)
+
+// readNamedFiles adds to a launch what the files of its --config and --env-file
+// say, and returns what it hid. They are looked for beside the script, in dir
+// and in the site. One that is absent or outside the site stays unread.
+func (l *loader) readNamedFiles(s *script, dir string) []mask.Finding {
+	contents := map[string]string{}
+	for _, name := range s.command.Files {
+		file := l.findInSite(filepath.FromSlash(name), s.path, dir)
+		if file == "" {
+			continue
+		}
+		content, err := parseFile(l.Cache, cacheKey{file, "options"}, launch.MaxSize, new([]byte), func(data []byte) string {
+			return string(text.DecodeLines(data))
+		})
+		if err == nil {
+			contents[name], l.catalog.Inputs = content, append(l.catalog.Inputs, file)
+		}
+	}
+	if len(contents) == 0 {
+		return nil
+	}
+	s.command = launch.ParseWith(s.text, contents)
+	w := textWalker{masker: mask.Masker{Words: l.privacy}}
+	const where = "a file that the launch names"
+	w.note(where, s.command.Private)
+	s.command.Private = nil
+	w.walk(where, reflect.ValueOf(&s.command.Settings).Elem())
+	for _, fact := range []*string{&s.command.Model, &s.command.Revision, &s.command.Quantization} {
+		*fact = w.text(where, *fact)
+	}
+	return w.found
+}
+
+// addArgs adds launch.args to what a launch of any kind says, or to no launch.
+// It returns them masked, and what it hid.
+func (l *loader) addArgs(command *launch.Command, engine, args, dir string) (masked string, found []mask.Finding) {
+	engine = cmp.Or(command.Engine, engine)
+	w := textWalker{masker: mask.Masker{Words: l.privacy}}
+	masked, said, found := launch.MaskedArgs(w.masker, engine, args)
+	w.note("launch.args", found)
+	extra := script{text: launch.ArgsCommand(engine, masked), command: said}
+	found = l.readNamedFiles(&extra, dir)
+	*command = command.With(extra.command)
+	return masked, append(w.found, found...)
+}
+
+func (l *loader) findInSite(name, script, dir string) string {
+	folders := []string{dir, l.site}
+	if script != "" {
+		folders = append([]string{filepath.Dir(script)}, folders...)
+	}
+	for _, folder := range folders {
+		if file := filepath.Join(folder, name); !filepath.IsAbs(name) && exists(file) && l.inside(realPath(file)) {
+			return file
+		}
+	}
+	return ""
+}

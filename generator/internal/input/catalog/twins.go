@@ -1,0 +1,151 @@
+package catalog
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/model/run"
+)
+
+// shapeOf hashes a run's cells and their speeds to the two decimals that a
+// printed table keeps.
+func shapeOf(r *run.Run) uint64 {
+	data := append(make([]byte, 0, 1024), r.Tool.Name...)
+	for i := range r.Measurements {
+		m := &r.Measurements[i]
+		for _, v := range [...]float64{float64(m.Context), float64(m.Concurrency), m.RequestRate, m.TotalTPS.Or(-1)} {
+			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(math.Round(v*100)))
+		}
+	}
+	return xxhash.Sum64(data)
+}
+
+// maxTwinChecks bounds the comparisons per record, for folders full of look-alikes.
+const maxTwinChecks = 50
+
+// dropTwins keeps one of each record that is stored more than once. A copy
+// counts as such in the same folder or one above, where summaries are written.
+// Anywhere else it was put on purpose.
+func dropTwins(parts []*part) []*part {
+	if len(parts) < 2 {
+		return parts
+	}
+	dropped := map[*part]bool{}
+	for _, alike := range lists.Grouped(parts, func(p *part) uint64 { return p.shape }) {
+		if len(alike) < 2 || len(alike[0].Run.Measurements) == 0 || alike[0].failed() {
+			continue
+		}
+		slices.SortStableFunc(alike, betterCopy)
+		var kept []*part
+		for _, p := range alike {
+			recent := kept[max(0, len(kept)-maxTwinChecks):]
+			if i := slices.IndexFunc(recent, p.isTwin); i >= 0 {
+				recent[i].twins, dropped[p] = append(append(recent[i].twins, p.twins...), p.source), true
+			} else {
+				kept = append(kept, p)
+			}
+		}
+	}
+	return slices.DeleteFunc(parts, func(p *part) bool { return dropped[p] })
+}
+
+// dropPrinted drops each console block whose result is stored in full too. The
+// block is rounded and may lack the load, but its counts are exact, and so
+// unlikely to recur that it does not matter where it lies.
+func dropPrinted(parts []*part) []*part {
+	isPrinted := func(p *part) bool { return strings.HasSuffix(p.source.format, " console") }
+	if !slices.ContainsFunc(parts, isPrinted) {
+		return parts
+	}
+	stored := map[string]*part{}
+	for _, p := range parts {
+		if form := formats.PrintedForm(&p.Run); form != "" && !isPrinted(p) && stored[form] == nil {
+			stored[form] = p
+		}
+	}
+	return slices.DeleteFunc(parts, func(p *part) bool {
+		full := stored[formats.PrintedForm(&p.Run)]
+		if !isPrinted(p) || full == nil || p.source.sidecar != nil && p.source.sidecar != full.source.sidecar {
+			return false
+		}
+		full.twins = append(full.twins, p.source)
+		return true
+	})
+}
+
+// betterCopy puts first the copy with metadata of its own, then the one that is
+// no summary, then the one that says most.
+func betterCopy(a, b *part) int {
+	rank := func(p *part) []int {
+		return []int{
+			-len(p.layers), -strings.Count(p.source.rel, "/"), len(p.source.records),
+			lists.OneIf(!strings.Contains(p.source.format, "JSON")), lists.OneIf(p.Run.Date == ""), lists.OneIf(p.Run.Tool.Version == ""),
+			lists.OneIf(p.Run.Model.Label() == ""), -len(p.Run.Launch.Settings), len(p.source.rel),
+		}
+	}
+	return cmp.Or(slices.Compare(rank(a), rank(b)), cmp.Compare(a.source.rel, b.source.rel))
+}
+
+// isTwin reports whether p is the record that kept holds, given equal shapes.
+func (p *part) isTwin(kept *part) bool {
+	a, b := p.source, kept.source
+	near := a.run != nil || a.dir == b.dir || isAbove(a.dir, b.dir) || isAbove(b.dir, a.dir)
+	described := a.sidecar != nil && a.sidecar != b.sidecar
+	if p.underRule() {
+		described = described || a == b && a.hasOwnFormat() || p.identity() != kept.identity()
+	}
+	if !near || described || differ(p.RunNumber, kept.RunNumber) {
+		return false
+	}
+	sameFormat := a.format == b.format
+	sameName := a != b && stem(path.Base(a.rel)) == stem(path.Base(b.rel)) && a.dir == b.dir
+	if sameFormat && (differ(p.Run.Date, kept.Run.Date) || !sameName && p.Setup != kept.Setup) {
+		return false
+	}
+	if !sameName && !p.hasFingerprint(kept) {
+		return false
+	}
+	// Two steady repeats can agree in one rounded figure, but hardly in all.
+	rounded := !sameFormat || sameName
+	return slices.EqualFunc(p.cells, kept.cells, func(x, y run.Measurement) bool {
+		return x.Phase == y.Phase && agree(x.TotalTPS, y.TotalTPS, rounded) && agree(x.TTFTMs, y.TTFTMs, rounded) &&
+			agree(x.TotalTPSStddev, y.TotalTPSStddev, rounded) && (rounded || x.Figures == y.Figures)
+	})
+}
+
+// hasFingerprint reports whether two records share more than a speed or two,
+// which another model may well have too.
+func (p *part) hasFingerprint(other *part) bool {
+	const convincing = 3 // figures
+	if p.Run.Date != "" && p.Run.Date == other.Run.Date {
+		return true
+	}
+	shared := lists.OneIf(p.Run.Model.Label() != "" && p.Run.Model.Label() == other.Run.Model.Label())
+	for i := range min(len(p.cells), len(other.cells), convincing) {
+		x, y := &p.cells[i], &other.cells[i]
+		shared += 1 + lists.OneIf(x.TotalTPSStddev.Known() && y.TotalTPSStddev.Known()) + 2*lists.OneIf(x.DurationS.Known() && y.DurationS.Known())
+	}
+	return shared >= convincing
+}
+
+func isAbove(dir, below string) bool { return dir == "" || strings.HasPrefix(below, dir+"/") }
+
+// differ reports whether two facts are both known and not the same.
+func differ(a, b string) bool { return a != "" && b != "" && a != b }
+
+func agree(a, b run.Number, rounded bool) bool {
+	if !rounded {
+		return a == b
+	}
+	return !a.Known() || !b.Known() || math.Abs(a.Or(0)-b.Or(0)) <= 0.00501
+}
+
+func (s *source) isJSON() bool { return strings.Contains(strings.ToUpper(s.format), "JSON") }

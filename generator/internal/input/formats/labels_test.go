@@ -1,0 +1,120 @@
+package formats
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"benchsite/generator/internal/model/run"
+)
+
+// labelledSpeeds writes each setup's label and the median speed of its first cells.
+func labelledSpeeds(file File) string {
+	var setups, lines []string
+	labels, cells := map[string]string{}, map[string][]run.Measurement{}
+	for _, r := range file.Records {
+		if cells[r.Setup] == nil {
+			setups = append(setups, r.Setup)
+		}
+		labels[r.Setup], cells[r.Setup] = r.Run.Label, append(cells[r.Setup], r.Run.Measurements[0])
+	}
+	for _, setup := range setups {
+		lines = append(lines, fmt.Sprint(labels[setup], " ", run.Combine(cells[setup]).TotalTPS))
+	}
+	return strings.Join(lines, "|")
+}
+
+func TestLabelsTellSetupsApart(t *testing.T) {
+	slow, fast := benchHeader+benchRow("pp512", 200), benchHeader+benchRow("pp512", 600)
+	for _, tt := range []struct{ first, second, want string }{
+		{"Before the patch:", "After the patch:", "Before the patch 200|After the patch 600"},
+		{"", "with the patch", " 200|with the patch 600"},
+		{"**Stock**", "**250 W**", "Stock 200|250 W 600"},
+		{"<details><summary><b>main</b></summary>", "</details>\n<details>\n<summary>PR</summary>", "main 200|PR 600"},
+		{"Stock\n\nResults:", "Tuned\n\nResults:", "Stock 200|Tuned 600"},
+		{"Stock:\n```\n$ llama-bench -m a\n" + oneCard, "```\nTuned:\n```\n$ llama-bench -m a\n" + oneCard, "Stock 200|Tuned 600"},
+		{"pat@attic:~$ llama-bench -m a --numa isolate", "pat@attic:~$ llama-bench -m a --numa distribute", "--numa isolate 200|--numa distribute 600"},
+		{"## Old\nbuild: 1111111 (6000)", "## New\nbuild: 2222222 (7000)", "Old 200|New 600"},
+		{"main:", "main with the patch", "main 200|main with the patch 600"},
+		{"version 1.2", "version 1.3", "version 1.2 200|version 1.3 600"},
+		{"- Modes\n  - eager", "  - graphs", "eager 200|graphs 600"},
+		{"flash_attn: off\n```", "```\nflash_attn: on\n\n```", "flash_attn: off 200|flash_attn: on 600"},
+		{"A | CUDA | 250 W\n```", "```\nB | CUDA | 250 W\n```", "A | CUDA | 250 W 200|B | CUDA | 250 W 600"},
+		{"llama-bench -m a \\\n  --numa isolate \\\n  -r 3", "llama-bench -m a \\\n  --numa distribute \\\n  -r 3", "--numa isolate 200|--numa distribute 600"},
+
+		{"", "", " 400"},
+		{"vllm serve a \\\n  --seed 1", "vllm serve a \\\n  --seed 2", " 400"},
+		{"", "pat@attic:~/llm$", " 400"},
+		{"Results:", "", " 400"},
+		{"Some words first.\nRun 1 of 2:", "Run 2 of 2:", " 400"},
+		{"=== Mon Jan  5 10:00:01 UTC 2026 ===", "real\t0m12s\nDone.\n=== Mon Jan  5 10:03:00 UTC 2026 ===", " 400"},
+		{"load_backend: took 3 ms", "load_backend: took 4 ms", " 400"},
+		{"$ llama-bench -m a | tee 1.log", "$ llama-bench -m a | tee 2.log", " 400"},
+	} {
+		equal(t, labelledSpeeds(mustRead(t, tt.first+"\n"+slow+"\n"+tt.second+"\n"+fast)), tt.want)
+	}
+	decode := benchHeader + benchRow("tg128", 9)
+	for _, text := range []string{
+		"## Stock\nPrefill:\n" + slow + "Decode:\n" + decode + "## Tuned\nPrefill:\n" + fast + "Decode:\n" + decode,
+		"Stock\nPrefill:\n" + slow + "Decode:\n" + decode + "Tuned\nPrefill:\n" + fast + "Decode:\n" + decode,
+	} {
+		var labels []string
+		for _, r := range mustRead(t, text).Records {
+			labels = append(labels, r.Run.Label)
+		}
+		equal(t, labels, []string{"Stock", "Stock", "Tuned", "Tuned"})
+	}
+	equal(t, labelledSpeeds(mustRead(t, "Before:\n"+slow+"\nAfter:\n"+benchRow("pp512", 600))), "Before 200|After 600")
+}
+
+func TestLabelsTellConsoleBlocksApart(t *testing.T) {
+	block, _, _ := strings.Cut(fixture(t, "serving-console.txt"), "$ python3")
+	faster := strings.Replace(block, "160.00", "320.00", 1)
+	equal(t, labelledSpeeds(mustRead(t, "Eager:\n"+block+"Graphs:\n"+faster)), "Eager 160|Graphs 320")
+	equal(t, labelledSpeeds(mustRead(t, block+faster)), " 240")
+}
+
+func TestBuildLinesGoToTheirTables(t *testing.T) {
+	for layout, want := range map[string]string{"T1T2": "b10 b20", "1T2T": "b10 b20", "#1T#2T": "b10 b20", "T#2T": " b20", "T1#2T": "b10 b20", "1TT": "b10 b10", "TT2": " b20"} {
+		text := strings.NewReplacer("T", benchHeader+benchRow("pp512", 9), "#", "## Next\n", "1", "build: aaaaaaa (10)\n", "2", "build: bbbbbbb (20)\n").Replace(layout)
+		records := mustRead(t, text).Records
+		equal(t, layout+records[0].Run.Engine.Version+" "+records[1].Run.Engine.Version, layout+want)
+	}
+}
+
+func TestFactsOfATable(t *testing.T) {
+	equal(t, firstRun(t, oneCard+benchHeader+strings.Replace(benchRow("pp512", 9), "CUDA", "CPU", 1)).Hardware.GPU, "")
+	equal(t, firstRun(t, strings.Replace(benchHeader, "ngl", "fmoe", 1)+benchRow("pp512", 9)).Engine.Name, "ik_llama.cpp")
+	for _, tt := range []struct{ name, label, want string }{
+		{"Tiny-BF16-8B-Q4_K_M", "", "Q4_K_M"},
+		{"Tiny-Q8_0", "tiny 8B Q4_K - Medium", "Q4_K_M"},
+		{"Tiny-UD-Q4_K_XL", "tiny 8B Q4_K - Medium", "UD-Q4_K_XL"},
+		{"Tiny-UD-Q8_K_XL", "tiny 8B Q4_0", "Q4_0"},
+		{"Tiny-Q6_K_L", "tiny 8B Q6_K", "Q6_K_L"},
+		{"Tiny-Q5_K_S", "tiny 8B Q5_K - Medium (guessed)", "Q5_K_S"},
+		{"", "tiny 8B Q2_K - Medium", "Q2_K"},
+		{"", "tiny 8B IQ3_S mix - 3.66 bpw", "IQ3_M"},
+	} {
+		equal(t, quantizationOf(tt.name, tt.label), tt.want)
+	}
+}
+
+func TestStrayLinesWithBars(t *testing.T) {
+	strays := []string{
+		"| ==== note from the loader | | | | | | |\n", "| a note |\n", "| pp512 | 200 |\n", "| a | b | c | d | e | f | g | h | i |\n",
+		"| 30%  45C  P8 | 1MiB / 24576MiB | 0% Default |\n", "ggml_vulkan: 0 = A | uma: 0 | b | c | d | e | f | g | h\n",
+	}
+	for header, rows := range map[string][2]string{
+		benchHeader: {benchRow("pp512", 9), benchRow("tg128", 9)},
+		sweepHeader: {"| 512 | 128 | 0 | 1 | 512 | 4 | 32 |\n", "| 512 | 128 | 512 | 1 | 512 | 4 | 32 |\n"},
+	} {
+		for _, stray := range strays {
+			equal(t, cellsOf(mustRead(t, header+rows[0]+stray+rows[1]+stray)), cellsOf(mustRead(t, header+rows[0]+rows[1])))
+		}
+	}
+	file := mustRead(t, benchHeader+benchRow("pp512", 9)+benchRow("mean", 9))
+	equal(t, fmt.Sprint(file.Problems), "[:4:1: this row names no test; complete or remove it]")
+
+	joined := strings.Replace(sweepHeader, "\n", " ", 1) + "| 512 | 128 | 0 | 1 | 512 | 4 | 32 |\n"
+	equal(t, outcomes(mustRead(t, joined)), "; prefill 512 valid; decode 0 valid")
+}

@@ -1,0 +1,255 @@
+package launch
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"benchsite/generator/internal/input/mask"
+	"benchsite/generator/internal/model/run"
+)
+
+// A flagSet maps canonical names to values.
+type flagSet map[string]string
+
+// openArguments is the setting that lists the variables which may hold further flags.
+const openArguments = "arguments"
+
+var (
+	// switches take no value, so a word after one is the model.
+	switches = regexp.MustCompile(`^(enable|disable|no|trust|enforce|skip)-|^(async-scheduling|grpc|headless|language-model-only|data-parallel-.*-lb)$`)
+	// valued are named like switches, and do take a value.
+	valued = []string{"disable-access-log-for-endpoints"}
+	// listFlags add up when they are given more than once.
+	listFlags = []string{"override-tensor", "override-kv", "lora", "lora-scaled", "middleware"}
+)
+
+func isSwitch(name string) bool { return switches.MatchString(name) && !slices.Contains(valued, name) }
+
+// flags reads the arguments of an engine. A flag given twice keeps its last value.
+func (e *engine) flags(args []string) (flags flagSet, positional []string) {
+	flags = flagSet{}
+	namesModel := slices.ContainsFunc(args, e.isModelFlag)
+	for len(args) > 0 {
+		arg := args[0]
+		args = args[1:]
+		if !mask.IsFlag(arg) {
+			if isOpenList(arg) || isOpen(arg) && len(flags) > 0 && (!e.positionalModel || len(positional) > 0) {
+				flags[openArguments] = strings.TrimSpace(flags[openArguments] + " " + arg)
+			} else {
+				positional = append(positional, arg)
+			}
+			continue
+		}
+		name, value, attached := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		if e == vllm && len(name) == 2 && name[0] == 'O' { // -O3
+			name, value, attached = "O", name[1:], true
+		}
+		values := []string{value}
+		if !attached {
+			n := valueCount(e.canonical(name), args, e.positionalModel && !namesModel && len(positional) == 0)
+			values, args = args[:n], args[n:]
+		}
+		e.set(flags, name, values)
+	}
+	return flags, positional
+}
+
+func (e *engine) isModelFlag(arg string) bool {
+	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+	return mask.IsFlag(arg) && strings.HasPrefix(name, "model") && slices.Contains(e.modelFlags, e.canonical(name))
+}
+
+// valueCount returns how many of the arguments after a flag belong to it. While
+// the model is still to come, the last of them may be that.
+func valueCount(name string, args []string, modelToCome bool) int {
+	n := 0
+	for n < len(args) && !mask.IsFlag(args[n]) && args[n] != "--" {
+		if isOpen(args[n]) && (n > 0 || isOpenList(args[n]) || isSwitch(name)) {
+			break
+		}
+		n++
+	}
+	looksLikeModel := modelToCome && n > 0 && strings.Contains(args[n-1], "/")
+	takesList := strings.Contains(name, "name") || strings.Contains(name, "lora")
+	oneTooMany := n == 1 && isSwitch(name) || n == 2 && !takesList && (slices.Contains(valued, name) || !strings.Contains(args[0], "/"))
+	if looksLikeModel && oneTooMany {
+		return n - 1
+	}
+	return n
+}
+
+// canonical returns the one name of a flag. After a dot come the keys of a JSON value.
+func (e *engine) canonical(name string) string {
+	flag, keys, dotted := strings.Cut(name, ".")
+	flag = strings.ReplaceAll(flag, "_", "-")
+	flag = cmp.Or(e.aliases[flag], e.expand(flag))
+	if !dotted {
+		return flag
+	}
+	if e == vllm {
+		keys = strings.ReplaceAll(keys, "-", "_")
+	}
+	return flag + "." + keys
+}
+
+// expand returns the only known flag that begins with an abbreviation, or else the abbreviation.
+func (e *engine) expand(short string) string {
+	if len(short) < 5 || slices.Contains(e.modelFlags, short) {
+		return short
+	}
+	found := ""
+	for _, name := range e.abbreviates {
+		if strings.HasPrefix(name, short) {
+			if found != "" || name == short {
+				return short
+			}
+			found = name
+		}
+	}
+	return cmp.Or(found, short)
+}
+
+// set records one flag with its values.
+func (e *engine) set(flags flagSet, name string, values []string) {
+	name = e.canonical(name)
+	value := "true"
+	if len(values) > 0 {
+		value = e.spelling(name, strings.Join(values, " "))
+	}
+	if positive, ok := strings.CutPrefix(name, "no-"); ok && e.negates && (value == "true" || value == "false") {
+		name, value = e.canonical(positive), strconv.FormatBool(value == "false")
+	}
+	if e == llamaCPP && name == "flash-attn" { // Its help and its logs say on, off and auto.
+		value = cmp.Or(map[string]string{"true": "on", "false": "off", "-1": "auto"}[value], value)
+	}
+	if slices.Contains(listFlags, name) && flags[name] != "" {
+		value = flags[name] + "," + value
+	}
+	flags.add(name, value)
+}
+
+// add records a value, with each key of a JSON object as a flag of its own.
+func (flags flagSet) add(name, value string) {
+	if !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") || !json.Valid([]byte(value)) {
+		flags[name] = value
+		return
+	}
+	var parsed any
+	decoder := json.NewDecoder(strings.NewReader(value))
+	decoder.UseNumber()
+	_ = decoder.Decode(&parsed) // It is valid.
+	flags.addJSON(name, parsed)
+}
+
+func (flags flagSet) addJSON(name string, value any) {
+	switch value := value.(type) {
+	case string:
+		flags[name] = value
+		return
+	case json.Number:
+		flags[name] = plainNumber(value.String())
+		return
+	case map[string]any:
+		for key, inner := range value {
+			flags.addJSON(name+"."+key, inner)
+		}
+		if len(value) > 0 {
+			return
+		}
+	}
+	text, _ := json.Marshal(value) // It was JSON a moment ago.
+	flags[name] = string(text)
+}
+
+var (
+	// llamaSwitches are written 0 or 1 by llama-bench, and bare by the server.
+	llamaSwitches = strings.Fields("flash-attn mmap no-kv-offload no-op-offload no-host direct-io embeddings cpu-strict kv-unified")
+	// vllmSizes accept 32k for 32,000 and 32K for 32,768.
+	vllmSizes = []string{"max-model-len", "max-num-batched-tokens", "kv-cache-memory-bytes"}
+	scales    = map[byte]float64{'k': 1e3, 'm': 1e6, 'g': 1e9, 'K': 1 << 10, 'M': 1 << 20, 'G': 1 << 30}
+)
+
+// spelling returns the one way to write a value.
+func (e *engine) spelling(name, value string) string {
+	lower := strings.ToLower(value)
+	switch {
+	case lower == "true", lower == "false":
+		return lower
+	case e == llamaCPP && slices.Contains(llamaSwitches, name):
+		return cmp.Or(map[string]string{"1": "true", "on": "true", "enabled": "true", "0": "false", "off": "false", "disabled": "false"}[lower], lower)
+	case e == llamaCPP && name == "tensor-split":
+		shares := strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == '/' })
+		for i := range shares {
+			shares[i] = plainNumber(shares[i])
+		}
+		return strings.Join(shares, ",")
+	case e == vllm && slices.Contains(vllmSizes, name) && value != "" && scales[value[len(value)-1]] > 0:
+		if v, err := strconv.ParseFloat(value[:len(value)-1], 64); err == nil {
+			return strconv.FormatFloat(math.Round(v*scales[value[len(value)-1]]), 'f', -1, 64)
+		}
+	case strings.HasSuffix(name, "revision"), strings.HasSuffix(name, "version"), strings.HasSuffix(name, "name"):
+		return value
+	}
+	return plainNumber(value)
+}
+
+// plainNumber makes 0.90 and .9 both 0.9, and leaves other text alone.
+func plainNumber(text string) string {
+	if strings.Count(text, ".") != 1 || len(text) > 17 || strings.Trim(text, "-.0123456789") != "" {
+		return text
+	}
+	v, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return text
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
+// incidentalWords mark a setting that says where things are or what is logged.
+var incidentalWords = strings.Fields(`addr address alias allowed cert certfile dir endpoint folder home host hostname ip keyfile
+	log logging logs metrics port ports proxy root seed ssl timeout uds url verbose verbosity webui`)
+
+// tellingWords outrank them: a draft model is a path too, and it does change the speed.
+var tellingWords = strings.Fields("draft speculative lora config mmproj preload no ratio size pinned")
+
+var incidentalNames = strings.Fields(`served-model-name path chat-template-file tokenizer-path slot-save-path
+	env.PATH env.LD_LIBRARY_PATH env.PYTHONPATH env.PYTHONUNBUFFERED env.TZ env.HF_HUB_CACHE env.HF_HUB_OFFLINE env.NCCL_DEBUG`)
+
+func setting(name, value string) run.Setting {
+	return run.Setting{Name: name, Value: value, Incidental: isIncidental(name, value), Open: isUndecided(value)}
+}
+
+// undecided matches a variable, a substitution or a placeholder. The "$" that ends a pattern is none.
+var undecided = regexp.MustCompile(`\$[\w{(]|^` + "`" + `|\{[a-z_][\w.]*\}|\{\{ *[\w.]|^<[\w .-]+>$|%[A-Za-z_]\w*%`)
+
+// isUndecided reports whether a value depends on something that the launch does
+// not say. One's home and working folder are taken to stay the same.
+func isUndecided(value string) bool {
+	return value == "..." || value == "…" || strings.ContainsAny(value, "${<%`") && undecided.MatchString(ownFolder.ReplaceAllString(value, ""))
+}
+
+func isIncidental(name, value string) bool {
+	words := mask.NameWords(name)
+	hasAny := func(list []string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, word) })
+	}
+	switch {
+	case slices.Contains(incidentalNames, name), mask.IsSecret(name, value):
+		return true
+	case hasAny(tellingWords) && !slices.Contains(words, "log"):
+		return false
+	}
+	return isPath(value) || hasAny(incidentalWords)
+}
+
+var pathStarts = []string{"/", "./", "../", "~/", "$HOME/", `\\`, `.\`, `~\`}
+
+func isPath(value string) bool {
+	hasDrive := len(value) > 2 && (value[1:3] == `:\` || value[1:3] == ":/")
+	return hasDrive || slices.ContainsFunc(pathStarts, func(start string) bool { return strings.HasPrefix(value, start) })
+}
