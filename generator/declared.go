@@ -88,10 +88,10 @@ func printSweeps(streams Streams, site *loadedSite) error {
 // sweepQuery returns the words of a sweep's table, or nil if none of the runs is a sweep's.
 func sweepQuery(declared *config.Benchmark, runs []*run.Run) []string {
 	var ids, columns []string
-	described := true
+	secret := false
 	for _, one := range declared.Runs() {
-		if i := slices.IndexFunc(runs, func(r *run.Run) bool { return r.ID == slug.Of(one.Name) }); i >= 0 {
-			ids, described = append(ids, runs[i].ID), described && len(runs[i].Settings) > 0 && !one.SweepsSecrets()
+		if id := slug.Of(one.Name); slices.ContainsFunc(runs, func(r *run.Run) bool { return r.ID == id }) {
+			ids, secret = append(ids, id), secret || one.SweepsSecrets()
 		}
 	}
 	if len(declared.Sweep) == 0 || len(ids) == 0 {
@@ -100,7 +100,7 @@ func sweepQuery(declared *config.Benchmark, runs []*run.Run) []string {
 	for _, name := range slices.Sorted(maps.Keys(declared.Sweep)) {
 		columns = append(columns, "settings."+name)
 	}
-	if !described { // Masked values are alike, and earlier versions saved none.
+	if secret { // Masked values are alike.
 		columns = []string{"run"}
 	}
 	return []string{"rows=cell", "columns=" + strings.Join(columns, ","), "run=" + strings.Join(ids, ",")}

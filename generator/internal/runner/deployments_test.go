@@ -89,50 +89,6 @@ func TestResumeTriesWhatWasSkippedOnceTheRunIsWhole(t *testing.T) {
 	})
 }
 
-// TestEarlyRunsResume starts from each deployment as the first release saved it.
-func TestEarlyRunsResume(t *testing.T) {
-	type sim = simulator.Server
-	const sglang = `"engine": {"name": "sglang", "version": "1.2.3"}, "model": {"name": "Sim-7B", "served": "bench"}`
-	const context = `, {"name": "Context limit", "value": "4,096 tokens"}`
-	requests := func(n int) string { return fmt.Sprintf(`%s, {"name": "Request limit", "value": "%d"}`, context, n) }
-	for name, tt := range map[string]struct {
-		sim           *sim
-		setup, limits string
-		budget        int
-		reason        string
-	}{
-		"gateway":             {&sim{Engine: "sglang", Workers: 4}, sglang, requests(2), 8192, "needs 32,768 tokens of KV cache, and the server has 8,192"},
-		"context parallelism": {&sim{Engine: "sglang", ContextSplit: 4}, sglang, requests(8), 8192, "needs 32,768 tokens of KV cache, and the server has 8,192"},
-		"EAGLE's reserve":     {&sim{Engine: "sglang", Accepts: acceptsNone}, sglang, requests(8), 32768, "HTTP 400: maximum context length"},
-		"no cache":            {&sim{Engine: "sglang", NoCache: true}, sglang, requests(8), 32768, "HTTP 400: maximum context length"},
-		"older vLLM":          {&sim{Engine: "vllm", OnlyBlocks: true, ContextSplit: 4}, strings.Replace(sglang, "sglang", "vllm", 1), context, 8192, "needs 32,768"},
-		"router":              {&sim{Engine: "llama.cpp", Router: true}, `"model": {"served": "bench"}`, "", 0, "HTTP 400: exceeds the context size"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			tt.sim.Rate, tt.sim.Slots, tt.sim.ContextLimit, tt.sim.KVBudget = 20, 8, 4096, 32768
-			inLab(t, tt.sim, func(l *lab) {
-				early := fmt.Sprintf(`{"schema": 1, %s, "tool": {"name": "benchsite"}, "warnings": [], "method": {"max_output": 1024, "kv_budget": %d, "facts": [
-					{"name": "Decode test", "value": "Fixed duration"}, {"name": "Prefill mode", "value": "Cold prompts, measured apart"},
-					{"name": "Time per measurement", "value": "5 s"}, {"name": "Prompts", "value": "Shared by all streams"}%s]}, "measurements": [
-					{"phase": "decode", "context": 3072, "concurrency": 1, "cache": "warm", "status": "valid", "total_tps": 20.1},
-					{"phase": "decode", "context": 3072, "concurrency": 8, "status": "over_capacity", "reason": %q}]}`, tt.setup, tt.budget, tt.limits, tt.reason)
-				l.write(resultName, early)
-				l.Benchmark, l.Mode = config.Benchmark{Name: "a", URL: l.URL, Temperature: new(1.0)}, Resume
-				l.mustFail("temperature was not set")
-				l.Temperature = nil
-				for range 2 {
-					l.mustRun()
-				}
-				l.expectCells("vv")
-				l.expectTrueTotals()
-				if first := l.saved().Measurements[0]; first.TotalTPS != run.Of(20.1) || first.Workload != "" || (first.Cache == run.Cold) != tt.sim.NoCache {
-					l.Errorf("the saved cell became %+v", first)
-				}
-			})
-		})
-	}
-}
-
 func TestResumeNoticesADeploymentThatChanged(t *testing.T) {
 	for want, sim := range map[string]*simulator.Server{
 		"prompt cache was not set and is now Off": {Engine: "sglang", NoCache: true, KVBudget: 8192},

@@ -21,26 +21,10 @@ import (
 
 const toolName = "benchsite"
 
-// The rows of the Run card that a resumed run takes its settings from.
-const (
-	factDuration    = "Time per measurement"
-	factPrompts     = "Prompts"
-	factTemperature = "Temperature"
-	factRepeats     = "Repeats"
-	factContent     = "Content"
-	factOwnPrefix   = "Prompts of "
-	factRequests    = "Request limit"
-	factContext     = "Context limit"
-	factGateway     = "Served through"
-	factCache       = "Prompt cache"
-
-	sharedPrompts   = "Shared by all streams"
-	distinctPrompts = "Distinct for each stream"
-)
-
 // describe returns the run as it stands before any of its planned cells.
 func (s *session) describe(port string, cells []run.Measurement) *run.Run {
-	server := s.info()
+	server, kinds := s.info(), kindsOf(cells)
+	settings := s.resumeSettings(server, kinds)
 	r := &run.Run{
 		Schema: run.Schema,
 		Title:  s.conceal(s.Title), Notes: s.conceal(s.Notes), Tags: s.Tags, Baseline: s.Baseline,
@@ -52,8 +36,9 @@ func (s *session) describe(port string, cells []run.Measurement) *run.Run {
 		Tool:     run.Tool{Name: toolName, Version: s.Version},
 		Method: run.Method{
 			Sustained: true, MaxOutput: int(s.MaxTokens), KVBudget: s.budget(),
-			Facts: s.facts(server, kindsOf(cells)), Footnotes: s.footnotes(server, kindsOf(cells)),
+			Facts: facts(settings, kinds), Footnotes: s.footnotes(server, kinds),
 		},
+		Resume:   settings,
 		Warnings: []string{}, Measurements: cells,
 	}
 	if server.Engine != engine.Generic {
@@ -82,35 +67,39 @@ func (s *session) modelOf(server engine.Info) run.Model {
 	return run.Model{Name: name, Repo: repo, Served: cmp.Or(servedRepo, servedName)}
 }
 
-func (s *session) facts(server engine.Info, kinds []string) []run.Fact {
-	facts := []run.Fact{
+// facts returns the rows of the Run card.
+func facts(settings run.Resume, kinds []string) []run.Fact {
+	rows := []run.Fact{
 		{Name: "Decode test", Value: "Fixed duration"},
 		{Name: "Prefill mode", Value: "Cold prompts, measured apart"},
-		{Name: factDuration, Value: run.Of(s.Duration.Seconds()).String() + " s"},
-		{Name: factPrompts, Value: cmp.Or(when(s.DistinctPrompts, distinctPrompts), sharedPrompts)},
-		{Name: factContent, Value: cmp.Or(strings.Join(kinds, ", "), defaultKind)},
+		{Name: "Time per measurement", Value: seconds(settings.DurationS)},
+		{Name: "Prompts", Value: sharing(settings.DistinctPrompts)},
+		{Name: "Content", Value: cmp.Or(strings.Join(kinds, ", "), defaultKind)},
 	}
-	add := func(known bool, name, value string) {
-		if known {
-			facts = append(facts, run.Fact{Name: name, Value: value})
-		}
+	for _, file := range settings.PromptFiles {
+		rows = append(rows, run.Fact{Name: "Prompts of " + file.Workload, Value: describeFile(file)})
 	}
-	for _, name := range kinds {
-		if kind := s.own[name]; kind != nil {
-			facts = append(facts, ownFact(kind))
-		} else if saved := s.folder.saved; saved != nil && generatedKind(name) == nil {
-			add(true, factOwnPrefix+name, fact(saved, factOwnPrefix+name))
-		}
-	}
-	if s.Temperature != nil {
-		add(true, factTemperature, run.Of(*s.Temperature).String())
-	}
-	add(s.Repeats > 1, factRepeats, strconv.Itoa(s.Repeats))
-	add(server.ContextLimit > 0, factContext, units.Count(server.ContextLimit, "token"))
-	add(server.RequestLimit > 0, factRequests, units.Int(server.RequestLimit))
-	add(server.CacheOff, factCache, "Off")
-	add(server.Gateway, factGateway, "A gateway")
-	return facts
+	rows = append(rows, []run.Fact{
+		{Name: "Temperature", Value: settings.Temperature.String()},
+		{Name: "Repeats", Value: when(settings.Repeats > 1, strconv.Itoa(settings.Repeats))},
+		{Name: "Context limit", Value: tokens(settings.ContextLimit)},
+		{Name: "Request limit", Value: when(settings.RequestLimit > 0, units.Int(settings.RequestLimit))},
+		{Name: "Prompt cache", Value: when(settings.CacheOff, "Off")},
+		{Name: "Served through", Value: when(settings.Gateway, "A gateway")},
+	}...)
+	return slices.DeleteFunc(rows, func(row run.Fact) bool { return row.Value == "" })
+}
+
+func seconds(s float64) string { return run.Of(s).String() + " s" }
+
+func tokens(n int) string { return when(n > 0, units.Count(n, "token")) }
+
+func sharing(distinct bool) string {
+	return cmp.Or(when(distinct, "Distinct for each stream"), "Shared by all streams")
+}
+
+func describeFile(file run.PromptFile) string {
+	return units.Count(file.Prompts, "private prompt") + ", fingerprint " + file.Fingerprint
 }
 
 func (s *session) footnotes(server engine.Info, kinds []string) []run.Footnote {

@@ -47,8 +47,13 @@ func openFolder(dir string) (*folder, error) {
 	if f.saved == nil || f.saved.Schema != run.Schema || f.saved.Tool.Name != toolName {
 		return nil, fmt.Errorf("%s was not measured by this runner; choose another name", f.file())
 	}
+	if !hasSettings(f.saved) {
+		f.saved.Resume = migrate(f.saved.Method.Facts)
+	}
 	return f, nil
 }
+
+func hasSettings(r *run.Run) bool { return r.Resume.DurationS > 0 }
 
 func checkVacant(dir string) error {
 	entries, err := os.ReadDir(dir)

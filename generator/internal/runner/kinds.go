@@ -8,7 +8,6 @@ import (
 
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
-	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/prompt"
 )
 
@@ -89,7 +88,18 @@ func within(dir, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// ownFact describes a file of prompts without any of its text.
-func ownFact(kind *prompt.Kind) run.Fact {
-	return run.Fact{Name: factOwnPrefix + kind.Name, Value: units.Count(kind.Tasks(), "private prompt") + ", fingerprint " + kind.Fingerprint}
+func promptFile(kind *prompt.Kind) run.PromptFile {
+	return run.PromptFile{Workload: kind.Name, Prompts: kind.Tasks(), Fingerprint: kind.Fingerprint}
+}
+
+// savedFile returns the file of prompts that the saved run has for a workload.
+func (s *session) savedFile(workload string) (run.PromptFile, bool) {
+	if saved := s.folder.saved; saved != nil {
+		for _, file := range saved.Resume.PromptFiles {
+			if file.Workload == workload {
+				return file, true
+			}
+		}
+	}
+	return run.PromptFile{}, false
 }

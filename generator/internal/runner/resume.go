@@ -3,37 +3,46 @@ package runner
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/runner/engine"
 )
 
-func fact(r *run.Run, name string) string {
-	for _, f := range r.Method.Facts {
-		if f.Name == name {
-			return f.Value
+// resumeSettings returns the present settings, for a run with these kinds of prompt.
+func (s *session) resumeSettings(server engine.Info, kinds []string) run.Resume {
+	settings := run.Resume{
+		DurationS: s.Duration.Seconds(), Repeats: s.Repeats, DistinctPrompts: s.DistinctPrompts,
+		ContextLimit: server.ContextLimit, RequestLimit: server.RequestLimit, CacheOff: server.CacheOff, Gateway: server.Gateway,
+	}
+	if s.Temperature != nil {
+		settings.Temperature = run.Of(*s.Temperature)
+	}
+	for _, name := range kinds {
+		if kind := s.own[name]; kind != nil {
+			settings.PromptFiles = append(settings.PromptFiles, promptFile(kind))
+		} else if file, ok := s.savedFile(name); ok {
+			settings.PromptFiles = append(settings.PromptFiles, file)
 		}
 	}
-	return ""
+	return settings
 }
 
-// adoptSettings fills what a benchmark leaves open from a saved run. A fact
-// that cannot be read stays open, and then shows as a difference.
+// adoptSettings fills what a benchmark leaves open from a saved run.
 func adoptSettings(b *config.Benchmark, saved *run.Run) {
-	duration, _ := time.ParseDuration(strings.ReplaceAll(fact(saved, factDuration), " ", ""))
-	repeats, _ := strconv.Atoi(fact(saved, factRepeats))
-	b.Duration, b.Repeats = cmp.Or(b.Duration, duration), max(b.Repeats, repeats)
+	was := saved.Resume
+	b.Duration = cmp.Or(b.Duration, time.Duration(math.Round(was.DurationS*float64(time.Second))))
+	b.Repeats = max(b.Repeats, was.Repeats)
 	b.MaxTokens = cmp.Or(b.MaxTokens, config.Tokens(saved.Method.MaxOutput))
-	b.DistinctPrompts = b.DistinctPrompts || fact(saved, factPrompts) == distinctPrompts
-	if temperature := text.NumberIn(fact(saved, factTemperature)); temperature.Known() && b.Temperature == nil {
-		b.Temperature = new(temperature.Or(0))
+	b.DistinctPrompts = b.DistinctPrompts || was.DistinctPrompts
+	if temperature, ok := was.Temperature.Get(); ok && b.Temperature == nil {
+		b.Temperature = &temperature
 	}
 	if b.Prompts == nil { // The user's own are not saved, so they must be given again.
 		b.Prompts = slices.DeleteFunc(kindsOf(saved.Measurements), func(name string) bool { return generatedKind(name) == nil })
@@ -69,22 +78,13 @@ func (s *session) continueSaved() error {
 	if now.Settings == nil {
 		continued.Settings = saved.Settings
 	}
-	continued.Method = now.Method // There may be more repeats and kinds of prompt.
-	if isEarly(saved) {
-		continued.Engine, continued.Model, continued.Hardware = now.Engine, now.Model, now.Hardware
-		if s.info().CacheOff {
-			markCold(continued.Measurements)
-		}
-	}
+	continued.Method, continued.Resume = now.Method, now.Resume // There may be more repeats and kinds of prompt.
 	s.result = &continued
 	return nil
 }
 
 // changes lists what tells the present setup from a saved one.
 func (s *session) changes(saved, now *run.Run) []string {
-	if isEarly(saved) {
-		saved = s.seenToday(saved, now)
-	}
 	var changes []string
 	compare := func(name, was, is string) {
 		// A dry run loads no model, so some things are unknown to it.
@@ -109,14 +109,19 @@ func (s *session) changes(saved, now *run.Run) []string {
 	if !s.launchedAlike(saved) {
 		compare("the launch command", saved.Launch.Command, now.Launch.Command)
 	}
-	seen := map[string]bool{factRepeats: true, factContent: true}
-	for _, f := range slices.Concat(saved.Method.Facts, now.Method.Facts) {
-		added := strings.HasPrefix(f.Name, factOwnPrefix) && fact(saved, f.Name) == ""
-		if !seen[f.Name] && !added {
-			seen[f.Name] = true
-			compare(strings.ToLower(f.Name), fact(saved, f.Name), fact(now, f.Name))
+	was, is := saved.Resume, now.Resume
+	compare("time per measurement", seconds(was.DurationS), seconds(is.DurationS))
+	compare("prompts", sharing(was.DistinctPrompts), sharing(is.DistinctPrompts))
+	for _, file := range is.PromptFiles {
+		if before, ok := s.savedFile(file.Workload); ok {
+			compare("prompts of "+file.Workload, describeFile(before), describeFile(file))
 		}
 	}
+	compare("temperature", was.Temperature.String(), is.Temperature.String())
+	compare("context limit", tokens(was.ContextLimit), tokens(is.ContextLimit))
+	compare("request limit", run.Positive(float64(was.RequestLimit)).String(), run.Positive(float64(is.RequestLimit)).String())
+	compare("prompt cache", when(was.CacheOff, "Off"), when(is.CacheOff, "Off"))
+	compare("served through", when(was.Gateway, "A gateway"), when(is.Gateway, "A gateway"))
 	return changes
 }
 

@@ -74,6 +74,9 @@ func Run(ctx context.Context, o Options) error {
 		s.showComplete()
 		return nil
 	}
+	if saved := s.folder.saved; saved != nil && !hasSettings(saved) {
+		return fmt.Errorf("%s does not record all its settings, so it cannot be continued; measure under another name, or move the folder away to measure it anew", s.dir())
+	}
 	err := s.readPrompts()
 	if err != nil {
 		return err

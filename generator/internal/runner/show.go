@@ -39,9 +39,9 @@ func (s *session) showPlan(p plan) {
 	row("API key", s.key.variable)
 	row("Hardware", s.result.Hardware.Label())
 	row("Decode", s.Duration.String()+" a cell", "replies of up to "+units.Count(int(s.MaxTokens), "token"),
-		"prompts "+strings.ToLower(fact(s.result, factPrompts)))
+		"prompts "+strings.ToLower(sharing(s.DistinctPrompts)))
 	for _, name := range slices.Sorted(maps.Keys(s.own)) {
-		row("Prompts", name+": "+ownFact(s.own[name]).Value)
+		row("Prompts", name+": "+describeFile(promptFile(s.own[name])))
 	}
 
 	var estimate time.Duration
@@ -104,8 +104,8 @@ func (s *session) showComplete() {
 	saved, note := s.folder.saved, ""
 	declared := s.describe("", nil)
 	changed := !s.launchedAlike(saved) || saved.Method.MaxOutput != declared.Method.MaxOutput
-	for _, name := range []string{factDuration, factPrompts, factTemperature} {
-		changed = changed || fact(saved, name) != fact(declared, name)
+	if was, is := saved.Resume, declared.Resume; hasSettings(saved) {
+		changed = changed || was.DurationS != is.DurationS || was.DistinctPrompts != is.DistinctPrompts || was.Temperature != is.Temperature
 	}
 	if changed {
 		note = ", with other settings than are now declared; rename the benchmark or move the folder to measure those"

@@ -68,6 +68,7 @@ func readRun(s *source, doc field) {
 	}
 	var r run.Run
 	decode(doc, reflect.ValueOf(&r).Elem())
+	r.Resume = run.Resume{}
 	if s.fault == nil {
 		s.keep(Record{Run: r, Setup: setupOf(&r, r.ID, r.Label, r.Variant, fmt.Sprint(r.Settings))})
 	}

@@ -33,6 +33,7 @@ type Run struct {
 	Tool     Tool      `json:"tool"`
 	Method   Method    `json:"method,omitzero"`
 	Extra    []Fact    `json:"extra,omitempty"`
+	Resume   Resume    `json:"resume,omitzero"`
 
 	// Warnings are caveats for the reader of the page, as whole sentences.
 	Warnings     []string      `json:"warnings"`
