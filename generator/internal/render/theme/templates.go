@@ -61,6 +61,9 @@ func (t *Theme) Finish(buf *bytes.Buffer, start int) error {
 // position is what follows a template's name in an error: a line, and a column from 0.
 var position = regexp.MustCompile(`^(?::(\d+))?(?::(\d+))?: `)
 
+// unknownField matches the error for a field that is misspelt, or gone since the template was copied.
+var unknownField = regexp.MustCompile(`^(.*)can't evaluate field (\S+) in type `)
+
 // problem places an error of html/template, which has its place only in its text.
 func (t *Theme) problem(err error) error {
 	text := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "html/"), "template:"))
@@ -75,6 +78,10 @@ func (t *Theme) problem(err error) error {
 		}
 		problem := &diag.Problem{File: file, Cure: "mend the template, or delete it to use the default"}
 		problem.What = strings.TrimPrefix(rest[len(at[0]):], fmt.Sprintf("executing %q ", file))
+		if field := unknownField.FindStringSubmatch(problem.What); field != nil {
+			problem.What = field[1] + "there is no field " + field[2] + " here"
+			problem.Cure = "use those of the built-in template, which 'benchsite theme --name fresh' copies out, or delete this one to use the default"
+		}
 		problem.Line, _ = strconv.Atoi(at[1]) // 0 stands for none.
 		if col, err := strconv.Atoi(at[2]); err == nil {
 			problem.Col = col + 1
