@@ -81,9 +81,6 @@ const diffing = (() => {
     a.output_length - b.output_length ||
     compareLoads(a, b);
 
-  /** @type {(a: number, b: number, mean: boolean) => boolean} */
-  const sameLength = (a, b, mean) => Math.abs(a - b) * 100 <= Math.max(a, b) * (mean ? 5 : 1);
-
   /** @type {(a: CellKey, b: CellKey, mean: boolean) => boolean} */
   const samePrompt = (a, b, mean) => sameLength(a.context, b.context, mean) && sameLength(a.cached_tokens, b.cached_tokens, mean);
 
@@ -134,12 +131,6 @@ const diffing = (() => {
   /** @type {(cell: DiffMeasurement | undefined, metric: DiffMetric) => number | undefined} */
   const valueOf = (cell, metric) => cell?.figures.get(metric.name)?.value;
 
-  /** @type {(ratio: number) => number} */
-  const percentOf = (ratio) => Math.floor((ratio - 1) * 1e11 + 0.5) / 1e9;
-
-  /** @type {(a: number, b: number, percent: number) => boolean} */
-  const apart = (a, b, percent) => percentOf(Math.max(a, b) / Math.min(a, b)) > percent;
-
   /**
    * @param {CellPair} pair
    * @param {DiffMetric} metric
@@ -153,10 +144,11 @@ const diffing = (() => {
     if (b.status === "valid" && turnedAway.includes(a.status)) return { verdict: "gained" };
     const [before, after] = [a, b].map((cell) => (cell.status === "valid" ? (valueOf(cell, metric) ?? 0) : 0));
     if (before <= 0 || after <= 0 || !metric.better) return { verdict: "incomparable" };
-    const noise = Math.max(...[a, b].map((cell) => cell.figures.get(metric.name)?.noise ?? -1));
+    const [noiseA, noiseB] = [a, b].map((cell) => cell.figures.get(metric.name)?.noise);
+    const noise = Math.max(noiseA ?? -1, noiseB ?? -1);
     const direction = after > before !== metric.lowerIsBetter ? "faster" : "slower";
     return {
-      verdict: apart(before, after, Math.max(threshold, noise)) ? direction : "same",
+      verdict: areTied({ value: before, noise: noiseA }, { value: after, noise: noiseB }, threshold) ? "same" : direction,
       percent: percentOf(after / before),
       noise: noise < 0 ? undefined : noise,
     };
@@ -173,7 +165,7 @@ const diffing = (() => {
     const [a, b] = [complete(first), complete(second)];
     const cells = matchCells(a, b).map((pair) => {
       const change = judge(pair, total, threshold);
-      const far = change.verdict === "slower" && apart(valueOf(pair.a, total) ?? 1, valueOf(pair.b, total) ?? 1, 2 * threshold);
+      const far = change.verdict === "slower" && areApart(valueOf(pair.a, total) ?? 1, valueOf(pair.b, total) ?? 1, 2 * threshold);
       return { ...pair, ...change, regression: change.verdict === "lost" || far };
     });
     return diffTrends.answer({ a, b, threshold, cells });
@@ -185,8 +177,5 @@ const diffing = (() => {
   /** @type {(pair: CellPair) => boolean} */
   const isSuspect = ({ a, b }) => a?.status === "suspect" || b?.status === "suspect";
 
-  // A theme's older scripts expect these four, in this order.
-  const metrics = diffRules.metrics.slice(0, 4);
-
-  return { phases, metrics, diff, judge, apart, valueOf, hasNumbers, isSuspect, compareLoads, sameLength, sameRow };
+  return { phases, diff, judge, valueOf, hasNumbers, isSuspect, compareLoads, sameRow };
 })();

@@ -1,13 +1,12 @@
 // A diff as a page: the same elements that diff.html makes ahead of time.
 
 /**
- * @param {MatchedRuns} matched
+ * @param {Difference} d
  * @param {string} root The way from the page to the site's root.
  * @param {string} [wanted] The name of a metric to show first.
  * @returns {HTMLElement[]}
  */
-function diffElements(matched, root, wanted) {
-  const d = diffTrends.answer(matched);
+function diffElements(d, root, wanted) {
   const words = diffWords;
 
   /** @type {(a: DiffSource, b: DiffSource) => string} */
@@ -20,13 +19,13 @@ function diffElements(matched, root, wanted) {
   const section = (id, title, ...content) => element("section", { id }, element("h2", {}, title), ...content);
 
   function header() {
-    const [outcome, tone] = words.outcome(d);
-    const verdict = element("p", { class: "verdict" }, element("b", { class: `outcome ${tone}` }, outcome), " ", words.reasons(d).join(" · "));
+    const [outcome, tone] = [diffRules.say(d.outcome), diffRules.tones[d.outcome] ?? "level"];
+    const verdict = element("p", { class: "verdict" }, element("b", { class: `outcome ${tone}` }, outcome), " ", diffSentence.reasons(d).join(" · "));
     const [a, b] = [d.a, d.b].map(({ id, title, line }, i) =>
       element("p", {}, element("b", {}, "AB"[i]), " ", element("a", { href: `${root}runs/${encodeURI(id)}/index.html` }, title), " ", element("small", {}, line)),
     );
     const swap = element("a", { class: "button swap needs-js", href: address(d.b, d.a) }, "Swap");
-    return element("header", { class: "lead diff-lead" }, verdict, element("h1", {}, words.sentence(d)), element("div", { class: "sides" }, a, b, swap));
+    return element("header", { class: "lead diff-lead" }, verdict, element("h1", {}, diffSentence.sentence(d)), element("div", { class: "sides" }, a, b, swap));
   }
 
   function warnings() {
@@ -81,8 +80,7 @@ function diffElements(matched, root, wanted) {
     const id = g.phase.replaceAll("_", "-");
     const trends = d.trends.filter((t) => t.phase === g.phase);
     const panels = shownMetrics(g, trends).map((metric) => panel(g, metric));
-    // A theme's older diff-tables.js has no table of means.
-    if (trends.length > panels.length && "means" in diffTables) {
+    if (trends.length > panels.length) {
       panels.push({ label: "All metrics", subtitle: diffRules.say("means"), table: diffTables.means(trends, address(d.a, d.b)) });
     }
     const choices = panels.map(({ label }, i) => element("label", {}, element("input", { type: "radio", name: id, ...(i ? {} : { checked: "" }) }), label));
@@ -125,7 +123,7 @@ function diffCharts(grids) {
     function point(cell) {
       const [px, py] = [across(cell), diffing.valueOf(cell, metric)];
       if (cell.status !== "valid" || px === undefined || py === undefined) return [];
-      return [{ x: px, y: py, text: `${diffWords.figure(py, metric.decimals)} ${metric.unit}` }];
+      return [{ x: px, y: py, text: `${formatFigure(py, metric.decimals)} ${metric.unit}` }];
     }
     const series = lines.map((line) => ({ ...line, points: line.cells.flatMap(point) })).filter(({ points }) => points.length > 0);
     if (!series.some(({ points }) => points.length > 1)) return [];
@@ -136,7 +134,7 @@ function diffCharts(grids) {
   }
 
   /** @type {(value: number) => string} */
-  const plainTick = (value) => (value >= 1e6 ? `${diffWords.short(value / 1e6)}M` : diffWords.short(value));
+  const plainTick = (value) => (value >= 1e6 ? `${formatShort(value / 1e6)}M` : formatShort(value));
 
   /** @type {(g: DiffGrid) => HTMLElement[]} */
   function againstLoad(g) {
@@ -163,7 +161,7 @@ function diffCharts(grids) {
     const cells = g.rows.map((row) => row.first);
     if (!cells.every((c, i) => i === 0 || onlyDeeper(cells[i - 1].key, c.key))) return [];
     const [a, b] = linePair(cells, "", 0);
-    return plot(g, [{ ...a, style: 4 }, b], total, { title: "Context", log: false, label: diffWords.tokens }, (key) => key.context);
+    return plot(g, [{ ...a, style: 4 }, b], total, { title: "Context", log: false, label: formatTokens }, (key) => key.context);
   }
 
   const charts = grids.filter((g) => g.loads.length > 1).flatMap(againstLoad);

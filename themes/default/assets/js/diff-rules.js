@@ -12,7 +12,6 @@
  * @property {string} [better] "higher" or "lower"; a count has neither.
  * @property {string} [tailOf]
  * @property {boolean} lowerIsBetter
- * @property {number} [index] Of the first four, by which a theme's older scripts find them.
  *
  * @typedef {object} DiffRules As view.DiffRules writes them.
  * @property {DiffMetric[]} metrics
@@ -36,7 +35,7 @@
 
 const diffRules = (() => {
   const data = /** @type {DiffRules} */ (siteData.get("diff"));
-  const metrics = data.metrics.map((metric, i) => ({ ...metric, lowerIsBetter: metric.better === "lower", index: i < 4 ? i : undefined }));
+  const metrics = data.metrics.map((metric) => ({ ...metric, lowerIsBetter: metric.better === "lower" }));
 
   /** @type {(name: string) => DiffMetric} */
   const metric = (name) => metrics.find((candidate) => candidate.name === name) ?? metrics[0];

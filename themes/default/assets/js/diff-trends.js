@@ -33,7 +33,7 @@
  */
 
 const diffTrends = (() => {
-  const { judge, apart, valueOf } = diffing;
+  const { judge, valueOf } = diffing;
   const { total } = diffRules;
   const ways = ["slower", "faster"];
 
@@ -57,7 +57,7 @@ const diffTrends = (() => {
   function trend(d, phase, metric) {
     const known = compared(d, phase).flatMap((c) => {
       const [a, b] = [valueOf(c.a, metric), valueOf(c.b, metric)];
-      return a === undefined || b === undefined ? [] : { c, a, b, ...judge(c, metric, d.threshold), pastTwice: apart(a, b, 2 * d.threshold) };
+      return a === undefined || b === undefined ? [] : { c, a, b, ...judge(c, metric, d.threshold), pastTwice: areApart(a, b, 2 * d.threshold) };
     });
     const judged = known.filter(({ percent }) => percent !== undefined);
     const [slower, faster] = ways.map((way) => tallyOf(judged.filter(({ verdict }) => verdict === way)));
@@ -71,12 +71,12 @@ const diffTrends = (() => {
     const [logA, logB] = [sum(judged.map(({ a }) => Math.log(a))), sum(judged.map(({ b }) => Math.log(b)))];
     const ratio = Math.exp((logB - logA) / cells);
     const way = ratio > 1 !== metric.lowerIsBetter ? "faster" : "slower";
-    const verdict = apart(1, ratio, d.threshold) && common.tally[way].cells ? way : "same";
+    const verdict = !areTied({ value: 1 }, { value: ratio }, d.threshold) && common.tally[way].cells ? way : "same";
     const fewer = Math.min(slower.cells, faster.cells);
     const bothFar = slower.pastTwice > 0 && faster.pastTwice > 0;
     const mixed = (bothFar && ((verdict === "same" && 4 * (slower.cells + faster.cells) >= cells) || 5 * fewer >= cells)) || (fewer >= 2 && 4 * fewer >= cells);
     const [a, b] = [logA, logB].map((logs) => Number(Math.exp(logs / cells).toPrecision(12)));
-    return { ...common, cells, a, b, percent: Math.floor((ratio - 1) * 1e11 + 0.5) / 1e9, verdict, mixed, paced: byRate && verdict === "same" && !mixed };
+    return { ...common, cells, a, b, percent: percentOf(ratio), verdict, mixed, paced: byRate && verdict === "same" && !mixed };
   }
 
   /** @type {(percent: number) => number} The larger value over the smaller. */
@@ -175,7 +175,7 @@ const diffTrends = (() => {
   const failed = (source) => Boolean(source.attempts) && !hasValid(source);
 
   /** @type {(d: MatchedRuns, t: DiffTrend, times: number) => boolean} Whether noise hides a change of so many thresholds. */
-  const noiseHides = (d, t, times) => t.verdict === "same" && apart(100, 100 + t.percent, times * d.threshold);
+  const noiseHides = (d, t, times) => t.verdict === "same" && areApart(100, 100 + t.percent, times * d.threshold);
 
   /** @type {(d: MatchedRuns, settings: SettingsDifference) => boolean} */
   function isRival({ a, b }, { substantial, changed, same }) {
@@ -210,9 +210,8 @@ const diffTrends = (() => {
     return d.summaries.some((t) => noiseHides(d, t, 1)) ? "quietOutcome" : either("noChange", "aboutLevel");
   }
 
-  /** @type {(d: MatchedRuns | Difference) => Difference} Adds the answer, unless it is there. */
+  /** @type {(d: MatchedRuns) => Difference} Adds the answer. */
   function answer(d) {
-    if ("outcome" in d) return d;
     const trends = diffing.phases.flatMap((phase) => diffRules.metrics.map((metric) => trend(d, phase, metric))).filter((t) => t.cells > 0);
     const summaries = trends.filter((t) => t.metric === total);
     const gates = trends.filter((t) => t.verdict !== "incomparable" && diffRules.gated.includes(t.metric.name));

@@ -1,23 +1,22 @@
 // The warnings, notes and labels of a diff, as the Go packages words and units put them.
 
 const diffWords = (() => {
-  const { phases, valueOf, hasNumbers, isSuspect, sameLength } = diffing;
-  const { answer, comparable, failed } = diffTrends;
+  const { phases, valueOf, hasNumbers, isSuspect } = diffing;
+  const { comparable, failed } = diffTrends;
   const { say, and } = diffRules;
   const missing = "—";
-  const [short, count, tokens, figure] = [formatShort, formatCount, formatTokens, formatFigure];
 
   /** @type {(key: CellKey) => string} */
   function row({ phase, context, cached_tokens: cached, output_length: output }) {
-    if (!context && output) return `${tokens(output)} out`;
+    if (!context && output) return `${formatTokens(output)} out`;
     if (!context && phase === "end_to_end") return "unknown lengths";
-    return tokens(context) + (cached ? ` (${tokens(cached)} cached)` : "") + (output ? ` in, ${tokens(output)} out` : "");
+    return formatTokens(context) + (cached ? ` (${formatTokens(cached)} cached)` : "") + (output ? ` in, ${formatTokens(output)} out` : "");
   }
 
   /** @type {(key: CellKey) => string} */
   function load(key) {
-    if (key.request_rate) return `${short(key.request_rate)} req/s`;
-    return key.concurrency ? count(key.concurrency, "request") : "no limit";
+    if (key.request_rate) return `${formatShort(key.request_rate)} req/s`;
+    return key.concurrency ? formatCount(key.concurrency, "request") : "no limit";
   }
 
   /** @type {(name: string) => string} */
@@ -32,24 +31,12 @@ const diffWords = (() => {
     return distinct.length > 4 ? `${distinct.slice(0, 3).join(" / ")} and ${formatNumber(distinct.length - 3, 0)} more` : distinct.join(" / ");
   }
 
-  /** @type {(d: MatchedRuns) => [text: string, tone: string]} */
-  function outcome(d) {
-    const key = answer(d).outcome;
-    return [say(key), diffRules.tones[key] ?? "level"];
-  }
-
-  /** @type {(d: MatchedRuns) => string} */
-  const sentence = (d) => diffSentence.sentence(answer(d));
-
-  /** @type {(d: MatchedRuns) => string[]} */
-  const reasons = (d) => diffSentence.reasons(answer(d));
-
   /** @type {(source: DiffSource) => string} */
   function coverage(source) {
     const parts = phases.flatMap((phase) => {
       const cells = source.cells.filter((c) => c.phase === phase && c.status === "valid");
       const ends = cells.filter((_, i) => i === 0 || i === cells.length - 1);
-      return cells.length ? [say("coverage", spaced(phase), count(cells.length, "cell"), ends.map(diffSentence.cellName).join(" to "))] : [];
+      return cells.length ? [say("coverage", spaced(phase), formatCount(cells.length, "cell"), ends.map(diffSentence.cellName).join(" to "))] : [];
     });
     return and(parts) || say("noValidCell");
   }
@@ -81,9 +68,8 @@ const diffWords = (() => {
   /** @type {(sides: ({reason?: string} | undefined)[][]) => string} */
   const causes = (sides) => firstFew(sides.flatMap((list, i) => list.map((m) => `${"AB"[i]}: ${m?.reason?.replace(/\.$/, "") || say("noReason")}`)));
 
-  /** @type {(matched: MatchedRuns) => string[]} */
-  function warnings(matched) {
-    const d = answer(matched);
+  /** @type {(d: Difference) => string[]} */
+  function warnings(d) {
     const list = phaseWarnings(d);
     for (const { name, a = "", b = "" } of d.settings.substantial) {
       const kind = diffRules.lookUp(diffRules.settingCaveats, name);
@@ -96,7 +82,7 @@ const diffWords = (() => {
     }
     const suspects = d.cells.filter((c) => c.a && c.b && isSuspect(c));
     const doubts = [suspects.map((c) => c.a), suspects.map((c) => c.b)].map((side) => side.filter((m) => m?.status === "suspect"));
-    if (suspects.length) list.push(say("suspects", count(suspects.length, "cell"), causes(doubts)));
+    if (suspects.length) list.push(say("suspects", formatCount(suspects.length, "cell"), causes(doubts)));
     if (d.a.attempts || d.b.attempts) list.push(say("attempts", causes([d.a.attempts ?? [], d.b.attempts ?? []])));
     const unchecked = diffRules.gated.filter((name) => d.summaries.length && !d.gates.some((t) => t.metric.name === name));
     return [...list, ...unchecked.map((name) => say("unchecked", name))];
@@ -107,8 +93,8 @@ const diffWords = (() => {
     const compared = d.cells.filter((c) => c.percent !== undefined);
     const noises = compared.flatMap((c) => c.noise ?? []);
     if (!compared.length) return "";
-    if (!noises.length) return say("noNoise", short(d.threshold));
-    return say("noise", formatNumber(noises.length, 0), count(compared.length, "cell"), formatNumber(Math.max(...noises), 1), short(d.threshold));
+    if (!noises.length) return say("noNoise", formatShort(d.threshold));
+    return say("noise", formatNumber(noises.length, 0), formatCount(compared.length, "cell"), formatNumber(Math.max(...noises), 1), formatShort(d.threshold));
   }
 
   /** @type {(d: MatchedRuns) => string} */
@@ -119,14 +105,14 @@ const diffWords = (() => {
     /** @type {(here?: DiffMeasurement, there?: DiffMeasurement) => boolean} */
     const only = (here, there) => hasNumbers(here) && (!there || there.status === "not_run");
     const counts = [d.cells.filter((c) => only(c.a, c.b)), d.cells.filter((c) => only(c.b, c.a))].flatMap(({ length }, i) =>
-      length ? [say("onlyIn", count(length, "cell"), "AB"[i])] : [],
+      length ? [say("onlyIn", formatCount(length, "cell"), "AB"[i])] : [],
     );
     return counts.length && comparable(d) ? say("unmatched", and(counts)) : "";
   }
 
-  /** @type {(d: MatchedRuns) => string} */
+  /** @type {(d: Difference) => string} */
   function settingsNote(d) {
-    const n = answer(d).settings.changed.length;
+    const n = d.settings.changed.length;
     const changed = say(["noSetting", "oneSetting"][n] ?? "settings", formatNumber(n, 0));
     const [inA, inB] = [d.a.launch.length, d.b.launch.length];
     return inA && inB ? changed : `${changed} ${say(inA || inB ? "oneLaunch" : "noLaunch", inA ? "A" : "B")}`;
@@ -145,8 +131,5 @@ const diffWords = (() => {
     return verdict === "same" ? formatChange(percent) : `${percent > 0 ? "▲" : "▼"} ${formatChange(percent)}`;
   }
 
-  return {
-    ...{ missing, short, figure, tokens, row, load, spaced, heading, reading, changeText },
-    ...{ outcome, sentence, reasons, warnings, noiseNote, rateNote, unmatchedNote, settingsNote, budgetNote },
-  };
+  return { missing, row, load, spaced, heading, reading, changeText, warnings, noiseNote, rateNote, unmatchedNote, settingsNote, budgetNote };
 })();

@@ -137,7 +137,7 @@
   function ranking(matching, cell) {
     const readings = (cell && readingsAt.get(cell)) ?? new Map();
     // A figure that none of the runs has cannot order them.
-    const metric = Math.max(0, metrics.findIndex(({ slug }, i) => slug === state.get("sort") && matching.some(({ id }) => readings.get(id)?.[i] > 0)));
+    const metric = Math.max(0, metrics.findIndex(({ slug }, i) => slug === state.get("sort") && matching.some(({ id }) => readings.get(id)?.[0][i] > 0)));
     const { slug, label, unit, better } = metrics[metric];
     const sign = better === "lower" ? 1 : -1;
     const { ranked, apart } = rankRuns(matching, readings, metric, sign, threshold);
@@ -205,8 +205,8 @@
     showCell(offered, choice);
     listing.ariaBusy = "true";
     if (cell && !readingsAt.has(cell)) {
-      const readings = /** @type {[string, RunReading][] | undefined} */ (await loadData(`rank/${cell.id}`).catch(() => undefined));
-      if (readings) readingsAt.set(cell, new Map(readings));
+      const readings = /** @type {[string, ...RunReading][] | undefined} */ (await loadData(`rank/${cell.id}`).catch(() => undefined));
+      if (readings) readingsAt.set(cell, new Map(readings.map(([id, ...reading]) => [id, reading])));
     }
     if (mine !== turn) return; // The reader has chosen again meanwhile.
     if (cell && !readingsAt.has(cell)) listing.replaceChildren(notice(`The figures for ${cell.name} could not be loaded. Choose the cell again, or reload the page.`));

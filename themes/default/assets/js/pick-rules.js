@@ -8,7 +8,7 @@
  * @typedef {"meets" | "misses" | "over_capacity" | "not_measured"} Fit
  * @typedef {{phase: string, context: number, users: number, rate?: number, mean: boolean, status: string, reason: string, cache: string,
  *   label: string, meanSpeed?: boolean, has?: number}} LoadShape
- * @typedef {{shape: LoadShape, figures?: Record<string, number>} & Record<Limit, number | null>} LoadCell
+ * @typedef {{shape: LoadShape, figures: Record<string, number>} & Record<Limit, number | null>} LoadCell
  *   Under each limit's name is the figure that is held to it.
  * @typedef {{id: string, name: string, about: string, model: string, gpu: string, port: number, launch: string, attempt?: string,
  *   neverRan?: boolean, cells: (number | null)[], rated?: (number | null)[], figures?: number[]}} PickRun
@@ -36,12 +36,11 @@ class PickRules {
   /**
    * Judges runs and returns them best first.
    * @param {PickRun[]} runs
-   * @param {LoadShape[]} shapes
    * @returns {Candidate[]}
    */
-  pick(runs, shapes) {
+  pick(runs) {
     const ranked = runs.map((run) => {
-      const candidate = this.judge(run, shapes);
+      const candidate = this.judge(run);
       return { candidate, merits: [-PickRules.fits.indexOf(candidate.fit), ...this.merits(candidate)] };
     });
     ranked.sort((a, b) => {
@@ -73,13 +72,13 @@ class PickRules {
     return [Number(this.outcome(cell) !== "misses" && cell.shape.status !== "error"), this.closeness(cell), speed];
   }
 
-  /** @type {(run: PickRun, shapes: LoadShape[]) => LoadCell[]} */
-  cellsOf(run, shapes) {
+  /** @type {(run: PickRun) => LoadCell[]} */
+  cellsOf(run) {
     const { percentile, maxTTFT, maxLatency } = this.demand;
     const list = run.cells.concat(run.rated ?? []);
     const cells = [];
     for (let i = 0, next = 0; i < list.length; i += 3) {
-      const shape = shapes[Number(list[i])];
+      const shape = this.data.shapes[Number(list[i])];
       /** @type {Record<string, number>} */
       const figures = {};
       for (let bit = 0, has = shape.has ?? 0; has >> bit; bit++) {
@@ -97,10 +96,10 @@ class PickRules {
     return cells;
   }
 
-  /** @type {(run: PickRun, shapes: LoadShape[]) => Candidate} */
-  judge(run, shapes) {
+  /** @type {(run: PickRun) => Candidate} */
+  judge(run) {
     if (run.neverRan) return { run, fit: "misses", headroom: null, mostUsers: 0 };
-    const all = this.cellsOf(run, shapes);
+    const all = this.cellsOf(run);
     const cells = all.filter(({ shape }) => shape.phase !== "prefill" && !shape.rate === !this.demand.rate);
     let cell =
       this.exact(cells) ??
@@ -124,8 +123,7 @@ class PickRules {
 
   /** @type {(cell: LoadCell) => number} */
   lengthOrder({ shape }) {
-    const difference = shape.context - this.demand.context;
-    return Math.abs(difference) * 100 <= Math.max(shape.context, this.demand.context) * (shape.mean ? 5 : 1) ? 0 : difference;
+    return sameLength(shape.context, this.demand.context, shape.mean) ? 0 : shape.context - this.demand.context;
   }
 
   /** @type {(cell: LoadCell) => "exact" | "harder" | "easier" | ""} */
@@ -142,7 +140,7 @@ class PickRules {
     if (cell.shape.status === "over_capacity") return "over_capacity";
     if (cell.shape.status !== "valid") return "not_measured";
     if (this.limits.some((limit) => this.breaks(limit, cell[limit]))) return "misses";
-    const behind = (cell.figures?.completed ?? Infinity) < this.data.leastCompleted * Math.min(this.load, this.weight(cell));
+    const behind = (cell.figures.completed ?? Infinity) < this.data.leastCompleted * Math.min(this.load, this.weight(cell));
     return behind || this.limits.some((limit) => cell[limit] === null) ? "not_measured" : "meets";
   }
 
@@ -152,18 +150,8 @@ class PickRules {
     return figure != null && bound > 0 && (limit === "speed" ? figure < bound : figure > bound);
   }
 
-  /** @type {(cell: LoadCell) => boolean} */
-  tooSlow({ speed }) {
-    return this.breaks("speed", speed);
-  }
-
-  /** @type {(cell: LoadCell) => boolean} */
-  tooLate({ ttft }) {
-    return this.breaks("ttft", ttft);
-  }
-
   /** @type {(cell: LoadCell) => Tail[]} */
-  brokenTails({ figures = {} }) {
+  brokenTails({ figures }) {
     return this.limits.flatMap((limit) => {
       const percentile = this.data.percentiles.find((p) => this.breaks(limit, figures[limit + p]));
       return percentile && !this.demand.percentile ? [{ limit, percentile, value: figures[limit + percentile] }] : [];

@@ -1,13 +1,9 @@
 // Fills in the phrases of a pick, which come from the Go package words.
 
 class PickWords extends PickRules {
-  static get labels() {
-    return /** @type {PickData} */ (siteData.get("pick")).phrases;
-  }
-
   /** @type {(key: string, ...values: (string | number)[]) => string} */
   say(key, ...values) {
-    return PickWords.labels[key].replace(/\{(\d)\}/g, (_, i) => String(values[i] ?? ""));
+    return this.data.phrases[key].replace(/\{(\d)\}/g, (_, i) => String(values[i] ?? ""));
   }
 
   /** @type {(amount: number) => string} */
@@ -47,8 +43,8 @@ class PickWords extends PickRules {
       mostUsers > 0 && this.say("note.most", this.usersOrRate(mostUsers)),
       fit === "not_measured" && run.attempt && this.say("note.attempt", run.attempt),
       ...tails.map((tail) => this.say("note.tail", tail.percentile, this.say(tail.limit), this.figure(tail.limit, tail.value))),
-      meets && minTPS && percentile && !cell?.figures?.[`speed${percentile}`] && this.say("note.typical", percentile),
-      meets && cell?.shape.cache !== "cold" && prefill && this.tooLate(prefill) &&
+      meets && minTPS && percentile && !cell?.figures[`speed${percentile}`] && this.say("note.typical", percentile),
+      meets && cell?.shape.cache !== "cold" && prefill && this.breaks("ttft", prefill.ttft) &&
         this.say("note.prefill", formatTokens(prefill.shape.context), this.figure("ttft", prefill.ttft)),
     ].filter(Boolean).join(" ");
   }
@@ -59,8 +55,8 @@ class PickWords extends PickRules {
     const { label, status, reason } = cell.shape;
     const name = this.basis(cell) === "exact" ? label : this.say("cell", this.basis(cell), label);
     const because = reason ? `: ${reason.replace(/\.$/, "")}` : "";
-    const broken = [this.tooSlow(cell) && "speed", this.tooLate(cell) && "ttft", maxLatency && this.breaks("latency", cell.latency) && "latency"];
-    const shortfall = broken.filter(Boolean).map((limit) => this.say(`broken.${limit}`)).join(" and ").replace(/^./, (c) => c.toUpperCase());
+    const broken = this.limits.filter((limit) => this.breaks(limit, cell[limit]));
+    const shortfall = broken.map((limit) => this.say(`broken.${limit}`)).join(" and ").replace(/^./, (c) => c.toUpperCase());
     if (fit === "meets") return this.say("why.meets", name);
     if (fit === "over_capacity") return this.say("why.over", name);
     if (status === "error") return this.say("why.failed", name, because);
@@ -70,7 +66,7 @@ class PickWords extends PickRules {
     if (shortfall) return this.say("why.harder", name, shortfall);
     const lacked = (minTPS && cell.speed === null && "speed") || (maxTTFT && cell.ttft === null && "ttft") || (maxLatency && cell.latency === null && "latency");
     if (lacked) return this.say("why.lacks", name, (percentile ? `p${percentile} ` : "") + this.say(lacked));
-    return this.say("why.behind", name, formatFigure(cell.figures?.completed, 2));
+    return this.say("why.behind", name, formatFigure(cell.figures.completed, 2));
   }
 
   /** @type {(candidate: Candidate) => [name: string, text: string][]} */
@@ -79,7 +75,7 @@ class PickWords extends PickRules {
     /** @type {(limit: Limit) => string} */
     const reading = (limit) => {
       if (headroom === null || cell?.[limit] == null) return "—";
-      const isTail = cell.figures?.[limit + percentile] !== undefined;
+      const isTail = cell.figures[limit + percentile] !== undefined;
       const kind = isTail ? `p${percentile}` : limit === "speed" && cell.shape.meanSpeed && "mean";
       return [this.figure(limit, cell[limit]), kind, limit === "ttft" && cell.shape.cache].filter(Boolean).join(" ");
     };

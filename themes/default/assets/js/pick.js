@@ -7,9 +7,6 @@
   const next = required("#next", HTMLElement);
   const fields = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ ([...form.elements]);
   const [users, context, speed, ttft, model, gpu, rate, latency, percentile] = fields;
-  // A theme may hold an earlier template or script, which knows only the first six fields.
-  const allFields = Boolean(percentile) && "breaks" in PickRules.prototype && "say" in PickWords.prototype;
-  if (allFields) required("#further", HTMLElement).hidden = false;
 
   /**
    * Reads a number and its unit, or marks the field and throws what it should hold.
@@ -32,10 +29,10 @@
 
   /** @returns {Demand} */
   const readDemand = () => {
-    const byRate = allFields && rate.value.trim() !== "";
+    const byRate = rate.value.trim() !== "";
     const maxTTFT = readTime(ttft, "Write the most TTFT like 500ms or 2s.");
-    const maxLatency = allFields ? readTime(latency, "Write the most request time like 30s.") : 0;
-    const bySpeed = speed.value.trim() !== "" || !allFields || maxTTFT + maxLatency === 0;
+    const maxLatency = readTime(latency, "Write the most request time like 30s.");
+    const bySpeed = speed.value.trim() !== "" || maxTTFT + maxLatency === 0;
     return {
       users: byRate ? 0 : read(users, { "": 1 }, (n) => Number.isInteger(n) && n > 0 && n < 2 ** 31, "Give the users as a whole number, such as 8."),
       rate: byRate ? read(rate, { "": 1 }, (n) => n > 0, "Give the requests a second as a number above 0, such as 2.5.") : 0,
@@ -43,7 +40,7 @@
       minTPS: bySpeed ? read(speed, { "": 1 }, (n) => n > 0, "Give the least speed as a number above 0, such as 30.") : 0,
       maxTTFT,
       maxLatency,
-      percentile: allFields ? Number(percentile.value) : 0,
+      percentile: Number(percentile.value),
     };
   };
 
@@ -52,7 +49,7 @@
     const { run, fit } = candidate;
     const readings = words.readings(candidate).map(([name, text]) => element("div", {}, element("dt", {}, name), element("dd", {}, text)));
     const made = element("li", {},
-      element("b", { class: `fit ${fit}` }, words.verdict?.(candidate) ?? PickWords.labels[fit]),
+      element("b", { class: `fit ${fit}` }, words.verdict(candidate)),
       element("div", {},
         element("h3", {}, element("a", { href: `../runs/${encodeURIComponent(run.id)}/index.html` }, run.name)),
         element("p", { class: "subtitle" }, run.about),
@@ -63,7 +60,7 @@
         element("summary", {}, "Launch command"),
         element("pre", { id: `launch-${place}` }, run.launch),
         element("p", { class: "actions" }, element("button", { type: "button", "data-copy": `#launch-${place}` }, "Copy"))));
-    } else if (place === 0 && fit === "meets" && words.say) {
+    } else if (place === 0 && fit === "meets") {
       made.append(element("p", { class: "no-launch" }, words.say("launch.none", run.name)));
     }
     return made;
@@ -92,7 +89,7 @@
       showOnly("No run has this model on this GPU.");
       return;
     }
-    const candidates = words.pick(runs, data.shapes);
+    const candidates = words.pick(runs);
     const suggestion = words.next(candidates);
     const listed = extra + (suggestion ? 5 : 10); // A few misses are enough before what to measure.
     heading.textContent = words.answer(candidates);
@@ -122,11 +119,11 @@
       offer(model, data.models, asked.get("model"));
       offer(gpu, data.gpus, asked.get("gpu"));
       for (const field of fields) field.value = asked.get(field.name) ?? field.value;
-      if (allFields && asked.has("rate")) users.value = "";
-      else if (allFields && asked.has("users")) rate.value = "";
+      if (asked.has("rate")) users.value = "";
+      else if (asked.has("users")) rate.value = "";
       if (!asked.has("min-tps") && (asked.has("max-ttft") || asked.has("max-latency"))) speed.value = "";
       form.addEventListener("input", ({ target }) => {
-        if (allFields && (target === users || target === rate)) (target === users ? rate : users).value = "";
+        if (target === users || target === rate) (target === users ? rate : users).value = "";
         saveState(new URLSearchParams(fields.filter(({ value }) => value).map(({ name, value }) => [name, value])));
         show(data);
       });

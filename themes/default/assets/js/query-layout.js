@@ -27,8 +27,6 @@ const queryLayout = (() => {
   const at = (d, r) => d.of[d.ofCells ? r.kind : r.run];
   /** @type {(p: QueryPlace | undefined) => p is QueryPlace & {value: number}} */
   const trusted = (p) => p?.status === "valid" && (p.value ?? 0) > 0;
-  /** @type {(ratio: number) => number} Without the error of the arithmetic. */
-  const percent = (ratio) => Math.floor((ratio - 1) * 1e11 + 0.5) / 1e9;
   /** @type {(a: QueryHead, b: QueryHead) => boolean} */
   const sameHead = (a, b) => a.length === b.length && a.every((c, i) => c.dimension === b[i].dimension && c.index === b[i].index);
 
@@ -203,7 +201,7 @@ const queryLayout = (() => {
         [row.leader, table.commonRows] = [leader.column, table.commonRows + Number(common)];
         for (const p of rivals) {
           const [low, high] = [Math.min(p.value, leader.value), Math.max(p.value, leader.value)];
-          p.best = percent(high / low) <= Math.max(this.index.threshold, leader.noise ?? 0, p.noise ?? 0);
+          p.best = areTied(leader, p, this.index.threshold);
           table.columns[p.column].wins += Number(p.best);
           if (common) logs[p.column] += Math.log(low / high);
         }
@@ -252,7 +250,7 @@ const queryLayout = (() => {
     /** @type {(p: QueryPlace | undefined, against: QueryPlace | undefined) => void} */
     relatePlace = (p, against) => {
       const phase = this.named("phase");
-      if (trusted(p) && trusted(against) && at(phase, p) === at(phase, against)) p.change = percent(p.value / against.value);
+      if (trusted(p) && trusted(against) && at(phase, p) === at(phase, against)) p.change = percentOf(p.value / against.value);
     };
 
     relateColumns() {

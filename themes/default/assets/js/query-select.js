@@ -111,7 +111,7 @@ const querySelect = (() => {
     const n = amount(item);
     if (!Number.isNaN(n)) {
       ways.push((v) => v.number === n);
-      if (d.ofCells && d.name !== "load") ways.push((v) => v.number !== null && Math.abs(v.number - n) * 100 <= Math.max(v.number, n));
+      if (d.ofCells && d.name !== "load") ways.push((v) => v.number !== null && sameLength(v.number, n, false));
       if (d.ordered) return ways;
     }
     return [...ways, spelled(letters)];

@@ -15,8 +15,9 @@
  * @property {string} peakCell
  * @property {string[]} [tags]
  *
- * @typedef {(number | null)[] | string} RunReading Figures in the order of the list's metrics, or why there are none.
- * @typedef {{run: ListedRun, figures: (number | null)[], rank: number, tied: boolean, share: number}} RankedRun
+ * @typedef {[figures: (number | null)[] | string, noise?: (number | null)[]]} RunReading
+ *   Both are in the order of the list's metrics. A text says why there are no figures.
+ * @typedef {Sample & {run: ListedRun, figures: (number | null)[], rank: number, tied: boolean, share: number}} RankedRun
  * @typedef {{run: ListedRun, why: string}} ApartRun
  * @typedef {{slug: string, label: string, title: string, unit: string, decimals: number, better: string}} ListMetric
  * @typedef {{name: string, title: string, text?: boolean}} ListColumn
@@ -33,7 +34,7 @@ const aboutColumns = [
 const newestFirst = (a, b) => Number(a.date < b.date) - Number(a.date > b.date);
 
 /**
- * A run within threshold percent of the best of its group ties with it.
+ * A run shares the rank of the first leader that it ties with, as in the Go function Rank.
  * @param {ListedRun[]} runs
  * @param {Map<string, RunReading>} readings
  * @param {number} metric an index into a reading
@@ -47,25 +48,23 @@ function rankRuns(runs, readings, metric, sign, threshold) {
   /** @type {ApartRun[]} */
   const apart = [];
   for (const run of runs) {
-    const reading = readings.get(run.id);
-    if (Array.isArray(reading) && reading[metric]) ranked.push({ run, figures: reading, rank: 0, tied: false, share: 0 });
-    else apart.push({ run, why: typeof reading === "string" ? reading : "Not measured" });
+    const [figures, noise] = readings.get(run.id) ?? [];
+    const value = Array.isArray(figures) && figures[metric];
+    if (value) ranked.push({ run, figures, value, noise: noise?.[metric], rank: 0, tied: false, share: 0 });
+    else apart.push({ run, why: typeof figures === "string" ? figures : "Not measured" });
   }
-  /** @param {RankedRun} place */
-  const valueOf = (place) => place.figures[metric] ?? 0;
-  ranked.sort((a, b) => sign * (valueOf(a) - valueOf(b)));
+  ranked.sort((a, b) => sign * (a.value - b.value));
   apart.sort((a, b) => newestFirst(a.run, b.run));
 
-  const longest = ranked.reduce((most, place) => Math.max(most, valueOf(place)), 0);
-  const rounding = 1e-9; // 105 against 100 is 5%, not a hair more
-  let leader = 0;
+  const longest = ranked.reduce((most, place) => Math.max(most, place.value), 0);
+  /** @type {RankedRun[]} */
+  const leaders = [];
   ranked.forEach((place, i) => {
-    const best = valueOf(ranked[leader]);
-    const own = valueOf(place);
-    if ((Math.max(best, own) / Math.min(best, own) - 1) * 100 > threshold + rounding) leader = i;
-    else if (i > leader) place.tied = ranked[leader].tied = true;
-    place.rank = leader + 1;
-    place.share = valueOf(place) / longest;
+    const leader = leaders.find((other) => areTied(other, place, threshold));
+    if (leader) place.tied = leader.tied = true;
+    else leaders.push(place);
+    place.rank = leader?.rank ?? i + 1;
+    place.share = place.value / longest;
   });
   return { ranked, apart };
 }

@@ -78,10 +78,10 @@ function saveState(state) {
  * @returns {string}
  */
 function formatNumber(value, decimals) {
-  // toFixed rounds an exact tie up, and Go rounds it to the even digit.
+  // toFixed rounds an exact half up, and Go rounds it to the even digit.
   const scale = 10 ** decimals;
-  const isTie = Math.abs(value * scale) % 1 === 0.5 && /^50*$/.test(Math.abs(value).toFixed(decimals + 40).slice(-40));
-  const rounded = isTie ? (2 * Math.round((Math.abs(value) * scale) / 2)) / scale : Math.abs(value);
+  const isHalf = Math.abs(value * scale) % 1 === 0.5 && /^50*$/.test(Math.abs(value).toFixed(decimals + 40).slice(-40));
+  const rounded = isHalf ? (2 * Math.round((Math.abs(value) * scale) / 2)) / scale : Math.abs(value);
   const [whole, fraction] = rounded.toFixed(decimals).split(".");
   const text = whole.replace(/\B(?=(\d{3})+$)/g, ",") + (fraction ? `.${fraction}` : "");
   return value < 0 && /[1-9]/.test(text) ? `−${text}` : text;
@@ -113,6 +113,20 @@ function formatChange(percent) {
   const text = `${formatNumber(percent, 1)}%`;
   return percent > 0 && text !== "0.0%" ? `+${text}` : text;
 }
+
+/** @type {(ratio: number) => number} As metric.Percent: 105 over 100 is 5%, not a hair more. */
+const percentOf = (ratio) => Math.floor((ratio - 1) * 1e11 + 0.5) / 1e9;
+
+/** @type {(a: number, b: number, percent: number) => boolean} As metric.Apart. */
+const areApart = (a, b, percent) => percentOf(Math.max(a, b) / Math.min(a, b)) > percent;
+
+/** @typedef {{value: number, noise?: number | null}} Sample */
+
+/** @type {(a: Sample, b: Sample, threshold: number) => boolean} The one rule for ties, as metric.Tied. */
+const areTied = (a, b, threshold) => !areApart(a.value, b.value, Math.max(threshold, a.noise ?? 0, b.noise ?? 0));
+
+/** @type {(a: number, b: number, mean: boolean) => boolean} Whether two token counts name the same row, as run.SameLength. */
+const sameLength = (a, b, mean) => Math.abs(a - b) * 100 <= Math.max(a, b) * (mean ? 5 : 1);
 
 /**
  * Copies text, and says on the button how that went.
