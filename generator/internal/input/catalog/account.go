@@ -97,7 +97,7 @@ func (l *loader) partsOf(s *source) []*part {
 }
 
 func (r *result) isFrom(sources ...formats.Source) bool {
-	return slices.ContainsFunc(r.records, func(rec *record) bool { return slices.Contains(sources, rec.Source) })
+	return slices.ContainsFunc(r.records, func(rec *record) bool { return slices.Contains(sources, rec.Timer) })
 }
 
 // placesOfClients returns the folders and the run.toml files that have the result

@@ -1,9 +1,12 @@
-package formats
+package formats_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/readtest"
 )
 
 const (
@@ -15,22 +18,6 @@ const (
 
 func benchRow(test string, speed int) string {
 	return fmt.Sprintf("| tiny 8B Q4_0 | 4 GiB | 8 B | CUDA | 99 | %s | %d.00 ± 1.00 |\n", test, speed)
-}
-
-// outcomes writes each record's model, cells and failed attempts on a line.
-func outcomes(file File) string {
-	var lines []string
-	for _, record := range file.Records {
-		parts := []string{record.Run.Model.Name}
-		for _, m := range record.Run.Measurements {
-			parts = append(parts, fmt.Sprintf("%s %d %s", m.Phase, m.Context, statusOf(m)))
-		}
-		for _, attempt := range record.Run.FailedAttempts {
-			parts = append(parts, "attempt: "+attempt.Reason)
-		}
-		lines = append(lines, strings.Join(parts, "; "))
-	}
-	return strings.Join(lines, "\n")
 }
 
 func TestFailuresAreResults(t *testing.T) {
@@ -85,7 +72,7 @@ func TestFailuresAreResults(t *testing.T) {
 			"acme/Tiny; attempt: Initial test run failed",
 		},
 	} {
-		t.Run(name, func(t *testing.T) { equal(t, outcomes(mustRead(t, tt.log)), tt.want) })
+		t.Run(name, func(t *testing.T) { readtest.Equal(t, readtest.Outcomes(readtest.MustRead(t, tt.log)), tt.want) })
 	}
 }
 
@@ -95,8 +82,8 @@ func TestQuotedFailuresAreNoResults(t *testing.T) {
 		"grep \"main: error: failed to load model '\" *.log\n",
 		oneCard + "CUDA error: out of memory\n",
 	} {
-		if file, err := Read([]byte(text)); err != nil || file.Records != nil {
-			t.Errorf("%q: error %v, records %s", text, err, outcomes(file))
+		if file, err := formats.Read([]byte(text)); err != nil || file.Records != nil {
+			t.Errorf("%q: error %v, records %s", text, err, readtest.Outcomes(file))
 		}
 	}
 }
@@ -120,7 +107,7 @@ func TestListedDevicesAreNotUsedDevices(t *testing.T) {
 		oneCard + graphics: "1 Acme X1",
 		processor + card + card + "load: using device Vulkan1 (Acme X1 (RADV Y)) (0000:c6:00.0) - 9 MiB free\n": "1 Acme X1",
 	} {
-		h := firstRun(t, log+sweepHeader+"| 512 | 128 | 0 | 1 | 512 | 4 | 32 |\n").Hardware
-		equal(t, fmt.Sprint(h.GPUCount, " ", h.GPU), want)
+		h := readtest.FirstRun(t, log+sweepHeader+"| 512 | 128 | 0 | 1 | 512 | 4 | 32 |\n").Hardware
+		readtest.Equal(t, fmt.Sprint(h.GPUCount, " ", h.GPU), want)
 	}
 }

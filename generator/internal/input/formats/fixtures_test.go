@@ -1,6 +1,10 @@
-package formats
+package formats_test
 
-import "testing"
+import (
+	"testing"
+
+	"benchsite/generator/internal/input/formats/readtest"
+)
 
 // The fixtures have round numbers, and decoys in the fields that are easy to
 // take by mistake, so each figure here can be checked by hand.
@@ -214,14 +218,14 @@ func TestFixtures(t *testing.T) {
 			},
 		},
 	}
-	equal(t, len(tests), len(fixtureNames(t)))
+	readtest.Equal(t, len(tests), len(readtest.FixtureNames(t)))
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			file := mustRead(t, fixture(t, tt.name))
-			equal(t, file.Format, tt.format)
-			equal(t, factsOf(file.Records[0].Run), tt.facts)
-			equal(t, cellsOf(file), tt.cells)
-			equal(t, file.Problems, nil)
+			file := readtest.MustRead(t, readtest.Fixture(t, tt.name))
+			readtest.Equal(t, file.Format, tt.format)
+			readtest.Equal(t, readtest.FactsOf(file.Records[0].Run), tt.facts)
+			readtest.Equal(t, readtest.CellsOf(file), tt.cells)
+			readtest.Equal(t, file.Problems, nil)
 		})
 	}
 }

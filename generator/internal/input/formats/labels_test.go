@@ -1,15 +1,18 @@
-package formats
+package formats_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
+	"benchsite/generator/internal/input/formats/llamacpp"
+	"benchsite/generator/internal/input/formats/reader"
+	"benchsite/generator/internal/input/formats/readtest"
 	"benchsite/generator/internal/model/run"
 )
 
 // labelledSpeeds writes each setup's label and the median speed of its first cells.
-func labelledSpeeds(file File) string {
+func labelledSpeeds(file reader.File) string {
 	var setups, lines []string
 	labels, cells := map[string]string{}, map[string][]run.Measurement{}
 	for _, r := range file.Records {
@@ -51,7 +54,7 @@ func TestLabelsTellSetupsApart(t *testing.T) {
 		{"load_backend: took 3 ms", "load_backend: took 4 ms", " 400"},
 		{"$ llama-bench -m a | tee 1.log", "$ llama-bench -m a | tee 2.log", " 400"},
 	} {
-		equal(t, labelledSpeeds(mustRead(t, tt.first+"\n"+slow+"\n"+tt.second+"\n"+fast)), tt.want)
+		readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, tt.first+"\n"+slow+"\n"+tt.second+"\n"+fast)), tt.want)
 	}
 	decode := benchHeader + benchRow("tg128", 9)
 	for _, text := range []string{
@@ -59,32 +62,32 @@ func TestLabelsTellSetupsApart(t *testing.T) {
 		"Stock\nPrefill:\n" + slow + "Decode:\n" + decode + "Tuned\nPrefill:\n" + fast + "Decode:\n" + decode,
 	} {
 		var labels []string
-		for _, r := range mustRead(t, text).Records {
+		for _, r := range readtest.MustRead(t, text).Records {
 			labels = append(labels, r.Run.Label)
 		}
-		equal(t, labels, []string{"Stock", "Stock", "Tuned", "Tuned"})
+		readtest.Equal(t, labels, []string{"Stock", "Stock", "Tuned", "Tuned"})
 	}
-	equal(t, labelledSpeeds(mustRead(t, "Before:\n"+slow+"\nAfter:\n"+benchRow("pp512", 600))), "Before 200|After 600")
+	readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, "Before:\n"+slow+"\nAfter:\n"+benchRow("pp512", 600))), "Before 200|After 600")
 }
 
 func TestLabelsTellConsoleBlocksApart(t *testing.T) {
-	block, _, _ := strings.Cut(fixture(t, "serving-console.txt"), "$ python3")
+	block, _, _ := strings.Cut(readtest.Fixture(t, "serving-console.txt"), "$ python3")
 	faster := strings.Replace(block, "160.00", "320.00", 1)
-	equal(t, labelledSpeeds(mustRead(t, "Eager:\n"+block+"Graphs:\n"+faster)), "Eager 160|Graphs 320")
-	equal(t, labelledSpeeds(mustRead(t, block+faster)), " 240")
+	readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, "Eager:\n"+block+"Graphs:\n"+faster)), "Eager 160|Graphs 320")
+	readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, block+faster)), " 240")
 }
 
 func TestBuildLinesGoToTheirTables(t *testing.T) {
 	for layout, want := range map[string]string{"T1T2": "b10 b20", "1T2T": "b10 b20", "#1T#2T": "b10 b20", "T#2T": " b20", "T1#2T": "b10 b20", "1TT": "b10 b10", "TT2": " b20"} {
 		text := strings.NewReplacer("T", benchHeader+benchRow("pp512", 9), "#", "## Next\n", "1", "build: aaaaaaa (10)\n", "2", "build: bbbbbbb (20)\n").Replace(layout)
-		records := mustRead(t, text).Records
-		equal(t, layout+records[0].Run.Engine.Version+" "+records[1].Run.Engine.Version, layout+want)
+		records := readtest.MustRead(t, text).Records
+		readtest.Equal(t, layout+records[0].Run.Engine.Version+" "+records[1].Run.Engine.Version, layout+want)
 	}
 }
 
 func TestFactsOfATable(t *testing.T) {
-	equal(t, firstRun(t, oneCard+benchHeader+strings.Replace(benchRow("pp512", 9), "CUDA", "CPU", 1)).Hardware.GPU, "")
-	equal(t, firstRun(t, strings.Replace(benchHeader, "ngl", "fmoe", 1)+benchRow("pp512", 9)).Engine.Name, "ik_llama.cpp")
+	readtest.Equal(t, readtest.FirstRun(t, oneCard+benchHeader+strings.Replace(benchRow("pp512", 9), "CUDA", "CPU", 1)).Hardware.GPU, "")
+	readtest.Equal(t, readtest.FirstRun(t, strings.Replace(benchHeader, "ngl", "fmoe", 1)+benchRow("pp512", 9)).Engine.Name, "ik_llama.cpp")
 	for _, tt := range []struct{ name, label, want string }{
 		{"Tiny-BF16-8B-Q4_K_M", "", "Q4_K_M"},
 		{"Tiny-Q8_0", "tiny 8B Q4_K - Medium", "Q4_K_M"},
@@ -95,7 +98,7 @@ func TestFactsOfATable(t *testing.T) {
 		{"", "tiny 8B Q2_K - Medium", "Q2_K"},
 		{"", "tiny 8B IQ3_S mix - 3.66 bpw", "IQ3_M"},
 	} {
-		equal(t, quantizationOf(tt.name, tt.label), tt.want)
+		readtest.Equal(t, llamacpp.QuantizationOf(tt.name, tt.label), tt.want)
 	}
 }
 
@@ -109,12 +112,12 @@ func TestStrayLinesWithBars(t *testing.T) {
 		sweepHeader: {"| 512 | 128 | 0 | 1 | 512 | 4 | 32 |\n", "| 512 | 128 | 512 | 1 | 512 | 4 | 32 |\n"},
 	} {
 		for _, stray := range strays {
-			equal(t, cellsOf(mustRead(t, header+rows[0]+stray+rows[1]+stray)), cellsOf(mustRead(t, header+rows[0]+rows[1])))
+			readtest.Equal(t, readtest.CellsOf(readtest.MustRead(t, header+rows[0]+stray+rows[1]+stray)), readtest.CellsOf(readtest.MustRead(t, header+rows[0]+rows[1])))
 		}
 	}
-	file := mustRead(t, benchHeader+benchRow("pp512", 9)+benchRow("mean", 9))
-	equal(t, fmt.Sprint(file.Problems), "[:4:1: this row names no test; complete or remove it]")
+	file := readtest.MustRead(t, benchHeader+benchRow("pp512", 9)+benchRow("mean", 9))
+	readtest.Equal(t, fmt.Sprint(file.Problems), "[:4:1: this row names no test; complete or remove it]")
 
 	joined := strings.Replace(sweepHeader, "\n", " ", 1) + "| 512 | 128 | 0 | 1 | 512 | 4 | 32 |\n"
-	equal(t, outcomes(mustRead(t, joined)), "; prefill 512 valid; decode 0 valid")
+	readtest.Equal(t, readtest.Outcomes(readtest.MustRead(t, joined)), "; prefill 512 valid; decode 0 valid")
 }

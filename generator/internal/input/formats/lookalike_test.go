@@ -1,9 +1,13 @@
-package formats
+package formats_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/reader"
+	"benchsite/generator/internal/input/formats/readtest"
 )
 
 const speedTable = "| Model | t/s (old) | t/s (new) |\n|---|---|---|\n| tiny | 20 | 30 |\n"
@@ -29,7 +33,7 @@ func TestLookalikesHaveACure(t *testing.T) {
 		"#!/bin/sh\ngrep 'eval rate:.* tokens/s'\n": "",
 		"Speed, in tokens per second, is what we measure here, and it depends on many a thing.\n": "",
 	} {
-		file, err := Read([]byte(text))
+		file, err := formats.Read([]byte(text))
 		if err != nil || file.Records != nil || !strings.Contains(file.Cure, cure) || cure == "" && file.Cure != "" {
 			t.Errorf("%q: error %v, skipped as %q with the cure %q; want %q", text, err, file.Skipped, file.Cure, cure)
 		}
@@ -37,24 +41,24 @@ func TestLookalikesHaveACure(t *testing.T) {
 }
 
 func TestUnreadPartsAreNamed(t *testing.T) {
-	file := mustRead(t, benchHeader+benchRow("pp512", 9)+"\n"+speedTable+"## Larger\n"+benchRow("pp512", 1))
-	equal(t, fmt.Sprint(file.Problems), "[:5:1: warning: left out: a table of speeds in no known format; "+cureRule+
-		" :9:1: warning: left out: rows of a benchmark's table without their header; "+cureHeader+"]")
+	file := readtest.MustRead(t, benchHeader+benchRow("pp512", 9)+"\n"+speedTable+"## Larger\n"+benchRow("pp512", 1))
+	readtest.Equal(t, fmt.Sprint(file.Problems), "[:5:1: warning: left out: a table of speeds in no known format; "+reader.CureRule+
+		" :9:1: warning: left out: rows of a benchmark's table without their header; "+reader.CureHeader+"]")
 }
 
 func TestLargeFilesThatAreNoResults(t *testing.T) {
 	const turn = `{"from": "human", "value": "a | b"}`
 	for name, text := range map[string]string{
-		"a data set":       "[" + strings.Repeat(turn+",\n", maxStrays) + turn + "]",
-		"a trace cut off":  `{"traceEvents": [` + strings.Repeat(turn+",", maxStrays),
-		"a table of words": strings.Repeat("t/s | test | model | backend of a | b\n", maxStrays+1),
+		"a data set":       "[" + strings.Repeat(turn+",\n", reader.MaxStrays) + turn + "]",
+		"a trace cut off":  `{"traceEvents": [` + strings.Repeat(turn+",", reader.MaxStrays),
+		"a table of words": strings.Repeat("t/s | test | model | backend of a | b\n", reader.MaxStrays+1),
 	} {
-		if file, err := Read([]byte(text)); err != nil || file.Records != nil || file.Cure != "" {
+		if file, err := formats.Read([]byte(text)); err != nil || file.Records != nil || file.Cure != "" {
 			t.Errorf("%s: error %v, skipped as %q", name, err, file.Skipped)
 		}
 	}
-	equal(t, Resembles([]byte("["+turn)), false)
+	readtest.Equal(t, formats.Resembles([]byte("["+turn)), false)
 	for _, name := range []string{"vllm.jsonl", "sglang.jsonl", "guidellm.json", "inference-bench.json", "llama-bench.csv"} {
-		equal(t, Resembles([]byte(fixture(t, name))), true)
+		readtest.Equal(t, formats.Resembles([]byte(readtest.Fixture(t, name))), true)
 	}
 }

@@ -1,4 +1,4 @@
-package formats
+package formats_test
 
 import (
 	"encoding/json"
@@ -8,10 +8,14 @@ import (
 	"testing"
 
 	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/own"
+	"benchsite/generator/internal/input/formats/reader"
+	"benchsite/generator/internal/input/formats/readtest"
 )
 
-var ownRule = OwnFormat{
-	Cells: []OwnCell{
+var ownRule = own.Rule{
+	Cells: []own.Cell{
 		{"phase": "prefill", "context": "{ctx}", "concurrency": "1", "total_tps": "{pp}", "ttft_s": "{wait}"},
 		{"phase": "decode", "context": "{ctx}", "concurrency": "1", "total_tps": "{tg}"},
 	},
@@ -40,9 +44,9 @@ var ownCells = []string{
 	"decode context=1024 concurrency=1 status=valid total_tps=25",
 }
 
-func mustReadOwn(t *testing.T, text string, format OwnFormat) File {
+func mustReadOwn(t *testing.T, text string, format own.Rule) reader.File {
 	t.Helper()
-	file, err := ReadOwn([]byte(text), format)
+	file, err := formats.ReadOwn([]byte(text), format)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,48 +58,48 @@ func TestOwnFormatsAsPeopleSaveThem(t *testing.T) {
 		for how, save := range savings {
 			t.Run(name+"/"+how, func(t *testing.T) {
 				file := mustReadOwn(t, save(text), ownRule)
-				equal(t, cellsOf(file), ownCells)
-				equal(t, fmt.Sprint(file.Records[0].Fields, file.Records[1].Fields), "map[model:a] map[model:b]")
+				readtest.Equal(t, readtest.CellsOf(file), ownCells)
+				readtest.Equal(t, fmt.Sprint(file.Records[0].Fields, file.Records[1].Fields), "map[model:a] map[model:b]")
 				if all, _ := json.Marshal(file); strings.Contains(string(all), "hunter2") {
 					t.Error("a column that the rule does not name was kept")
 				}
 			})
 		}
 	}
-	equal(t, mustReadOwn(t, ownFiles["CSV"], ownRule).Records[1].Line, 6)
+	readtest.Equal(t, mustReadOwn(t, ownFiles["CSV"], ownRule).Records[1].Line, 6)
 }
 
 func TestOwnCSVFromASpreadsheet(t *testing.T) {
 	saved := "sep=;\r\nmodel;ctx;pp;tg;wait;state\r\na;1024;2.000,0;50,5;0,500;ok\r\n"
-	equal(t, cellsOf(mustReadOwn(t, saved, ownRule)), ownCells[:2])
+	readtest.Equal(t, readtest.CellsOf(mustReadOwn(t, saved, ownRule)), ownCells[:2])
 }
 
 func TestOwnTableShowsItsDecimalMark(t *testing.T) {
 	const header = "model\tctx\tpp\ttg\twait\tstate\n"
 	for _, row := range []string{"a\t1,024\t2,000\t50.5\t0.5\tok", "a\t1024\t2000\t50,5\t0,500\tok", "\"a\nb\"\t1024\t2000\t50.5\t0.5\tok"} {
 		file := mustReadOwn(t, header+row, ownRule)
-		equal(t, cellsOf(file), ownCells[:2])
-		equal(t, file.Records[0].Fields["model"][:1], "a")
+		readtest.Equal(t, readtest.CellsOf(file), ownCells[:2])
+		readtest.Equal(t, file.Records[0].Fields["model"][:1], "a")
 	}
 }
 
 func TestOwnTablesUnderDifferentLabels(t *testing.T) {
 	table := "| model | ctx | pp | tg | wait | state |\n|---|---|---|---|---|---|\n| a | 1k | 200 | 20 | 1 | ok |\n\n"
 	records := mustReadOwn(t, "Before:\n\n"+table+"After:\n\n"+table, ownRule).Records
-	equal(t, []string{records[0].Run.Label, records[1].Run.Label}, []string{"Before", "After"})
-	equal(t, records[0].Setup == records[1].Setup, false)
+	readtest.Equal(t, []string{records[0].Run.Label, records[1].Run.Label}, []string{"Before", "After"})
+	readtest.Equal(t, records[0].Setup == records[1].Setup, false)
 }
 
 func TestOwnJSONThroughLists(t *testing.T) {
 	file := mustReadOwn(t, `{"setup": {"gpus": [{"name": "X"}], "v1.2\u00e9": "yes"}, "sweeps": [
 		{"users": 1, "tests": [{"in": 99.6, "tps": [10, 11]}, {"in": 200, "tps": [20]}]},
-		{"users": 4, "tests": [{"in": 200, "tps": ["OOM"]}]}]}`, OwnFormat{
-		Cells:    []OwnCell{{"phase": "end_to_end", "context": "{sweeps.tests.in}", "concurrency": "{sweeps.users}", "total_tps": "{sweeps.tests.tps}"}},
+		{"users": 4, "tests": [{"in": 200, "tps": ["OOM"]}]}]}`, own.Rule{
+		Cells:    []own.Cell{{"phase": "end_to_end", "context": "{sweeps.tests.in}", "concurrency": "{sweeps.users}", "total_tps": "{sweeps.tests.tps}"}},
 		Fields:   []string{"setup.gpus.0.name", "setup.v1.2é", "engine"},
 		Captures: map[string]string{"engine": "vllm", "output": "64"},
 	})
-	equal(t, file.Records[0].Fields, map[string]string{"setup.gpus.0.name": "X", "setup.v1.2é": "yes", "engine": "vllm"})
-	equal(t, cellsOf(file), []string{
+	readtest.Equal(t, file.Records[0].Fields, map[string]string{"setup.gpus.0.name": "X", "setup.v1.2é": "yes", "engine": "vllm"})
+	readtest.Equal(t, readtest.CellsOf(file), []string{
 		"end_to_end context=100 concurrency=1 output_length=64 mean_lengths=true status=valid total_tps=10",
 		"end_to_end context=100 concurrency=1 output_length=64 mean_lengths=true status=valid total_tps=11",
 		"end_to_end context=200 concurrency=1 output_length=64 status=valid total_tps=20",
@@ -104,9 +108,9 @@ func TestOwnJSONThroughLists(t *testing.T) {
 }
 
 func TestOwnWorkloadIsStated(t *testing.T) {
-	cell := OwnCell{"phase": "end_to_end", "context": "{in}", "workload": "{set}", "total_tps": "{tps}"}
-	m := mustReadOwn(t, "set,in,tps\nchat,99.5,5", OwnFormat{Cells: []OwnCell{cell}}).Records[0].Run.Measurements[0]
-	equal(t, fmt.Sprint(m.Workload, " ", m.StatedWorkload), "chat true")
+	cell := own.Cell{"phase": "end_to_end", "context": "{in}", "workload": "{set}", "total_tps": "{tps}"}
+	m := mustReadOwn(t, "set,in,tps\nchat,99.5,5", own.Rule{Cells: []own.Cell{cell}}).Records[0].Run.Measurements[0]
+	readtest.Equal(t, fmt.Sprint(m.Workload, " ", m.StatedWorkload), "chat true")
 }
 
 func TestOwnValues(t *testing.T) {
@@ -120,13 +124,13 @@ func TestOwnValues(t *testing.T) {
 		{"ttft_ms", "-1", "is not a number from 0 to 1e12"},
 		{"concurrency", "1.5", "is not a whole number"},
 		{"request_rate", "2", "request_rate=2 workload=at most 8 at once"},
-		{"output_length", "128", "concurrency=8 workload=" + replyLabel(128)},
+		{"output_length", "128", "concurrency=8 workload=" + reader.ReplyLabel(128)},
 		{"failed_requests", "2", "status=suspect reason=2 requests failed"},
 		{"status", "over_capacity", "status=over_capacity"},
 	} {
-		cell := OwnCell{"phase": "decode", "context": "0", "concurrency": "8", "total_tps": "{tps}", tt[0]: "{x}"}
-		file, err := ReadOwn([]byte("tps,x\n5,"+tt[1]), OwnFormat{Cells: []OwnCell{cell}})
-		if got := fmt.Sprint(cellsOf(file), err); !strings.Contains(got, tt[2]) {
+		cell := own.Cell{"phase": "decode", "context": "0", "concurrency": "8", "total_tps": "{tps}", tt[0]: "{x}"}
+		file, err := formats.ReadOwn([]byte("tps,x\n5,"+tt[1]), own.Rule{Cells: []own.Cell{cell}})
+		if got := fmt.Sprint(readtest.CellsOf(file), err); !strings.Contains(got, tt[2]) {
 			t.Errorf("%s = %q: got %s, want %s", tt[0], tt[1], got, tt[2])
 		}
 	}
@@ -149,7 +153,7 @@ func TestOwnFaults(t *testing.T) {
 		ownFiles["JSON lines"][:50]:                       `the JSON ends`,
 		"{\"pp\": 1,, \"tg\": 2}":                         `:1:10: `,
 	} {
-		file, err := ReadOwn([]byte(text), ownRule)
+		file, err := formats.ReadOwn([]byte(text), ownRule)
 		if got := fmt.Sprint(err, file.Problems, file.Cure); !strings.Contains(got, want) {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
 		}
@@ -157,14 +161,14 @@ func TestOwnFaults(t *testing.T) {
 }
 
 func TestCheckOwnCells(t *testing.T) {
-	for want, cell := range map[string]OwnCell{
+	for want, cell := range map[string]own.Cell{
 		` <nil>`:                           ownRule.Cells[0],
 		`speed a cell has no key "speed"`:  {"phase": "decode", "speed": "{x}"},
 		`phase "phase" is not one of`:      {"phase": "tg", "total_tps": "{x}"},
 		` a cell has no "phase"`:           {"total_tps": "{x}"},
 		` a cell takes its "total_tps" fr`: {"phase": "decode", "total_tps": "5"},
 	} {
-		key, problem := CheckOwnCells(cell)
+		key, problem := own.CheckCells(cell)
 		if got := fmt.Sprint(key, " ", problem); !strings.HasPrefix(got, want) {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -174,8 +178,8 @@ func TestCheckOwnCells(t *testing.T) {
 func TestOwnTruncationInventsNoSpeed(t *testing.T) {
 	for name, text := range ownFiles {
 		for end := range len(text) {
-			file, _ := ReadOwn([]byte(text[:end]), ownRule)
-			for _, cell := range cellsOf(file) {
+			file, _ := formats.ReadOwn([]byte(text[:end]), ownRule)
+			for _, cell := range readtest.CellsOf(file) {
 				if !strings.Contains(strings.Join(ownCells, "\n")+"\n", cell+"\n") {
 					t.Fatalf("%s cut at %d has the cell %s", name, end, cell)
 				}
@@ -189,7 +193,7 @@ func FuzzReadOwn(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		file, err := ReadOwn([]byte(text), ownRule)
+		file, err := formats.ReadOwn([]byte(text), ownRule)
 		var problem *diag.Problem
 		if err != nil && (!errors.As(err, &problem) || problem.What == "" || problem.Cure == "") {
 			t.Fatalf("error %v lacks a cause or a cure", err)

@@ -1,4 +1,4 @@
-package formats
+package formats_test
 
 import (
 	"bytes"
@@ -15,6 +15,9 @@ import (
 	"pgregory.net/rapid"
 
 	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/reader"
+	"benchsite/generator/internal/input/formats/readtest"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -27,7 +30,7 @@ func TestMain(m *testing.M) {
 // checkRead holds Read to what it promises for any input at all.
 func checkRead(t rapid.TB, text string) {
 	data := []byte(text)
-	file, err := Read(data)
+	file, err := formats.Read(data)
 	if string(data) != text {
 		t.Fatal("Read changed its input")
 	}
@@ -42,7 +45,7 @@ func checkRead(t rapid.TB, text string) {
 		t.Fatalf("%d records, skipped as %q", len(file.Records), file.Skipped)
 	}
 	clear(data) // nothing that was read may refer to it
-	if again, _ := Read([]byte(text)); !cmp.Equal(file, again) {
+	if again, _ := formats.Read([]byte(text)); !cmp.Equal(file, again) {
 		t.Fatalf("two readings differ: %s", cmp.Diff(file, again))
 	}
 	for _, record := range file.Records {
@@ -50,31 +53,11 @@ func checkRead(t rapid.TB, text string) {
 	}
 }
 
-func checkRun(t rapid.TB, r run.Run) {
-	for _, m := range r.Measurements {
-		if m.Status.HasNumbers() != (m.TotalTPS.Or(0) > 0) || m.Status == run.Valid && m.TotalTPS.Or(0) > maxSpeed {
-			t.Fatalf("status and speed disagree: %s", brief(m))
-		}
-	}
-	published, err := json.Marshal(r)
-	if err != nil {
-		t.Fatal(err)
-	}
-	// The run.json reader refuses negative and huge figures, so this finds those too.
-	file, err := Read(published)
-	if err != nil || len(file.Records) != 1 {
-		t.Fatalf("cannot read back %s: %v", published, err)
-	}
-	if again, _ := json.Marshal(file.Records[0].Run); !bytes.Equal(again, published) {
-		t.Fatalf("%s\nreads back as\n%s", published, again)
-	}
-}
-
 func TestOddValues(t *testing.T) {
 	value := regexp.MustCompile(`\b\d+(\.\d+)?\b|"[^"]*"|true|false|null`)
 	odd := rapid.SampledFrom(strings.Fields(`0 -1 0.5 1e-320 1e11 1e308 1e999 1999999999 99999999999999999999 NaN -Infinity null true "" "x" [] {} [[1]]`))
-	for _, name := range fixtureNames(t) {
-		clean := fixture(t, name)
+	for _, name := range readtest.FixtureNames(t) {
+		clean := readtest.Fixture(t, name)
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			text := clean
 			for range rapid.IntRange(1, 3).Draw(t, "edits") {
@@ -88,7 +71,7 @@ func TestOddValues(t *testing.T) {
 
 // Wherever a file is cut, no speed comes out that the whole file does not have.
 func TestTruncationInventsNoSpeed(t *testing.T) {
-	speeds := func(file File) (all []run.Number) {
+	speeds := func(file reader.File) (all []run.Number) {
 		for _, record := range file.Records {
 			for _, m := range record.Run.Measurements {
 				if m.Repeats == nil {
@@ -101,11 +84,11 @@ func TestTruncationInventsNoSpeed(t *testing.T) {
 		}
 		return all
 	}
-	for _, name := range fixtureNames(t) {
-		text := fixture(t, name)
-		whole := append(speeds(mustRead(t, text)), run.Number{})
+	for _, name := range readtest.FixtureNames(t) {
+		text := readtest.Fixture(t, name)
+		whole := append(speeds(readtest.MustRead(t, text)), run.Number{})
 		for end := range len(strings.TrimSpace(text)) {
-			file, err := Read([]byte(text[:end]))
+			file, err := formats.Read([]byte(text[:end]))
 			for _, speed := range speeds(file) {
 				if !slices.Contains(whole, speed) {
 					t.Fatalf("%s cut at %d has the speed %v", name, end, speed)
@@ -119,11 +102,11 @@ func TestTruncationInventsNoSpeed(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, name := range fixtureNames(f) {
-		f.Add(fixture(f, name))
+	for _, name := range readtest.FixtureNames(f) {
+		f.Add(readtest.Fixture(f, name))
 	}
 	for _, save := range savings {
-		f.Add(save(fixture(f, "llama-bench.md")))
+		f.Add(save(readtest.Fixture(f, "llama-bench.md")))
 	}
 	f.Fuzz(func(t *testing.T, text string) { checkRead(t, text) })
 }
@@ -138,4 +121,24 @@ func FuzzTable(f *testing.F) {
 		f.Add(uint(i), rows)
 	}
 	f.Fuzz(func(t *testing.T, kind uint, rows string) { checkRead(t, headers[kind%uint(len(headers))]+rows) })
+}
+
+func checkRun(t rapid.TB, r run.Run) {
+	for _, m := range r.Measurements {
+		if m.Status.HasNumbers() != (m.TotalTPS.Or(0) > 0) || m.Status == run.Valid && m.TotalTPS.Or(0) > reader.MaxSpeed {
+			t.Fatalf("status and speed disagree: %s", readtest.Brief(m))
+		}
+	}
+	published, err := json.Marshal(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The run.json reader refuses negative and huge figures, so this finds those too.
+	file, err := formats.Read(published)
+	if err != nil || len(file.Records) != 1 {
+		t.Fatalf("cannot read back %s: %v", published, err)
+	}
+	if again, _ := json.Marshal(file.Records[0].Run); !bytes.Equal(again, published) {
+		t.Fatalf("%s\nreads back as\n%s", published, again)
+	}
 }

@@ -3,59 +3,45 @@ package formats
 import (
 	"bytes"
 	"cmp"
-	"slices"
 
 	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/input/formats/inferencebench"
+	"benchsite/generator/internal/input/formats/llamacpp"
+	"benchsite/generator/internal/input/formats/local"
+	"benchsite/generator/internal/input/formats/own"
+	"benchsite/generator/internal/input/formats/pasted"
+	"benchsite/generator/internal/input/formats/reader"
+	"benchsite/generator/internal/input/formats/runjson"
+	"benchsite/generator/internal/input/formats/scan"
+	"benchsite/generator/internal/input/formats/serving"
 )
 
 // readers are tried in order, so a tool comes before any whose test it would pass.
-var readers = []*reader{
-	&inferenceBench,
-	&lilBench,
-	&localMaxxing,
-	&sglang,
-	&vllm,
-	&benchy,
-	&llamaBench,
-	&batchedBench,
-	&sweepBench,
-	&guideLLM,
-	&aiperf,
-	&genAIPerf,
-	&runJSON,
-	&mlxBenchmark,
-	&mlxGenerate,
-	&llamaTimings,
-	&ollama,
-}
-
-// A reader knows the files of one tool.
-type reader struct {
-	name string
-	// markers are names that only this tool's JSON has. They tell a damaged
-	// result, which is an error, from other broken JSON, which is skipped.
-	markers []string
-
-	// Without readObject, the objects that the reader knows are rows of one table.
-	knowsObject func(field) bool
-	readObject  func(*source, field)
-
-	// headers lists, for each kind of table, the columns that tell it from others.
-	// editedHeaders are what is left of them once a person has removed columns.
-	headers, editedHeaders []header
-	readTable              func(*source, *table)
-
-	// readText reads console output that is neither JSON nor a table. It gets
-	// only a text that has one of the cues, and calls [source.enter] at each block.
-	cues     []string
-	readText func(*source)
+var readers = scan.Readers{
+	&inferencebench.Reader,
+	&inferencebench.LilBench,
+	&inferencebench.LocalMaxxing,
+	&serving.SGLang,
+	&serving.VLLM,
+	&serving.Benchy,
+	&llamacpp.Bench,
+	&llamacpp.BatchedBench,
+	&llamacpp.SweepBench,
+	&serving.GuideLLM,
+	&serving.AIPerf,
+	&serving.GenAIPerf,
+	&runjson.Reader,
+	&local.MLXBenchmark,
+	&local.MLXGenerate,
+	&llamacpp.Timings,
+	&local.Ollama,
 }
 
 // Names lists the formats that [Read] understands.
 func Names() []string {
 	names := make([]string, len(readers))
 	for i, r := range readers {
-		names[i] = r.name
+		names[i] = r.Name
 	}
 	return names
 }
@@ -63,73 +49,77 @@ func Names() []string {
 // Read returns the records in a file. A file that is something else than a
 // speed result is not an error: see [File.Skipped]. The error is a
 // *diag.Problem without a file name. Read neither changes nor retains data.
-func Read(data []byte) (File, error) {
-	plain, problem := plainText(data)
+func Read(data []byte) (reader.File, error) {
+	plain, problem := pasted.Plain(data)
 	switch {
-	case problem != nil && problem.Cure == cureShrink && !Resembles(data):
-		return File{Skipped: "a large file that is no benchmark result"}, nil
+	case problem != nil && problem.Cure == pasted.CureShrink && !Resembles(data):
+		return reader.File{Skipped: "a large file that is no benchmark result"}, nil
 	case problem != nil:
-		return File{}, problem
+		return reader.File{}, problem
 	case text.IsBinary(plain):
-		return File{Skipped: "a binary file"}, nil
+		return reader.File{Skipped: "a binary file"}, nil
 	case len(bytes.TrimSpace(plain)) == 0:
-		return File{Skipped: "an empty file"}, nil
+		return reader.File{Skipped: "an empty file"}, nil
 	}
-	s := &source{text: plain, growing: map[string]*growingRecord{}}
-	whole := s.readObjects()
+	s := &reader.Source{Text: plain, Growing: map[string]*reader.GrowingRecord{}}
+	whole := readers.ReadObjects(s)
 	if !whole {
-		s.readTables()
+		readers.ReadTables(s)
 	}
-	if !whole || len(s.file.Records)+len(s.requests) == 0 {
-		s.readTexts()
+	if !whole || len(s.File.Records)+len(s.Requests) == 0 {
+		readTexts(s)
 	}
-	s.addRequests()
-	if !whole && len(s.file.Records) == 0 && s.fault == nil {
-		s.readFailedStart()
+	s.AddRequests()
+	if !whole && len(s.File.Records) == 0 && s.Fault == nil {
+		readFailedStart(s)
 	}
-	if !whole && len(s.file.Records) > 0 {
-		s.noteOtherBenchmarks()
+	if !whole && len(s.File.Records) > 0 {
+		noteOtherBenchmarks(s)
 	}
-	return s.finish()
+	return finish(s)
 }
 
-func (s *source) readTexts() {
+func readTexts(s *reader.Source) {
 	for _, r := range readers {
-		if s.fault == nil && containsAny(s.text, r.cues...) {
-			s.format, s.outline, s.blockEnd = r.name, outline{}, 0
-			r.readText(s)
+		if s.Fault == nil && pasted.ContainsAny(s.Text, r.Cues...) {
+			s.Format, s.Outline, s.BlockEnd = r.Name, pasted.Outline{}, 0
+			r.ReadText(s)
 		}
 	}
 }
 
-func containsAny(text []byte, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return bytes.Contains(text, []byte(part)) })
+func finish(s *reader.Source) (reader.File, error) {
+	s.PartSections()
+	for i := range s.File.Records {
+		s.Vet(&s.File.Records[i].Run)
+	}
+	if s.Fault != nil {
+		return reader.File{}, s.Fault
+	}
+	if len(s.File.Records) > 0 {
+		s.File.Skipped, s.File.Cure = "", ""
+		return s.File, nil
+	}
+	if s.Cut != nil {
+		return reader.File{}, s.Cut
+	}
+	noteLookalike(s)
+	return reader.File{Skipped: cmp.Or(s.File.Skipped, "not a benchmark result"), Cure: s.File.Cure, SetAside: s.File.SetAside}, nil
 }
 
-func (s *source) finish() (File, error) {
-	s.partSections()
-	for i := range s.file.Records {
-		s.vet(&s.file.Records[i].Run)
+// ReadOwn is like [Read] for CSV, Markdown tables, JSON or JSON lines in formats
+// of one's own, each of which reads the whole file. Records of the file with the
+// same [Record.Fields] share a [Record] until a cell comes again. The cells must
+// have passed [CheckOwnCells].
+func ReadOwn(data []byte, rules ...own.Rule) (reader.File, error) {
+	plain, problem := pasted.Plain(data)
+	switch {
+	case problem != nil:
+		return reader.File{}, problem
+	case text.IsBinary(plain) || len(bytes.TrimSpace(plain)) == 0:
+		return Read(plain)
 	}
-	if s.fault != nil {
-		return File{}, s.fault
-	}
-	if len(s.file.Records) > 0 {
-		s.file.Skipped, s.file.Cure = "", ""
-		return s.file, nil
-	}
-	if s.cut != nil {
-		return File{}, s.cut
-	}
-	s.noteLookalike()
-	return File{Skipped: cmp.Or(s.file.Skipped, "not a benchmark result"), Cure: s.file.Cure, SetAside: s.file.SetAside}, nil
-}
-
-// hasMarker reports whether text has a name that only results have.
-func hasMarker(text []byte) bool {
-	return slices.ContainsFunc(readers, func(r *reader) bool {
-		return slices.ContainsFunc(r.markers, func(name string) bool {
-			return bytes.Contains(text, []byte(`"`+name+`"`))
-		})
-	})
+	s := &reader.Source{Text: plain}
+	own.Read(s, rules)
+	return finish(s)
 }

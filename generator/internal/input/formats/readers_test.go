@@ -1,9 +1,11 @@
-package formats
+package formats_test
 
 import (
 	"strings"
 	"testing"
 
+	"benchsite/generator/internal/input/formats/llamacpp"
+	"benchsite/generator/internal/input/formats/readtest"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -50,7 +52,7 @@ func TestCells(t *testing.T) {
 		{"one context, two tests", "benchy.md", []string{"pp1024 @ d8192", "pp8192", "tg32 @ d8192", "tg32"}, "decode context=8192 concurrency=2 workload=tg32, pp8192 @ d0 "},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			got := strings.Join(cellsOf(mustRead(t, fixture(t, tt.file, tt.edits...))), "\n") + "\n"
+			got := strings.Join(readtest.CellsOf(readtest.MustRead(t, readtest.Fixture(t, tt.file, tt.edits...))), "\n") + "\n"
 			if !strings.Contains(got, tt.want) {
 				t.Errorf("no %q in\n%s", tt.want, got)
 			}
@@ -83,7 +85,7 @@ func TestSetups(t *testing.T) {
 		{"llama-bench.md", `4.58 GiB`, `4.91 GiB`, false},
 		{"batched-bench.md", `is_tg_separate = 0`, `is_tg_separate = 1`, false},
 	} {
-		before, after := mustRead(t, fixture(t, tt.file)), mustRead(t, fixture(t, tt.file, tt.old, tt.edit))
+		before, after := readtest.MustRead(t, readtest.Fixture(t, tt.file)), readtest.MustRead(t, readtest.Fixture(t, tt.file, tt.old, tt.edit))
 		if same := before.Records[0].Setup == after.Records[0].Setup; same != tt.same {
 			t.Errorf("%s with %s: same setup is %v", tt.file, tt.edit, same)
 		}
@@ -91,23 +93,23 @@ func TestSetups(t *testing.T) {
 }
 
 func TestSweep(t *testing.T) {
-	record := mustRead(t, fixture(t, "vllm.jsonl", `"errors": [""]`, `"run_number": 0, "max_num_seqs": 4, "long_prefill_token_budget": 9, "api_key": 1234, "random_input_len": 9`)).Records[0]
-	equal(t, record.RunNumber, "0")
-	equal(t, record.Fragment, true)
-	equal(t, brief(record.Run.Launch.Settings), "{name=long-prefill-token-budget value=9},{name=max-num-seqs value=4},{name=tensor-parallel-size value=2}")
-	equal(t, record.Run.Extra, []run.Fact{{Name: "label", Value: "baseline"}})
+	record := readtest.MustRead(t, readtest.Fixture(t, "vllm.jsonl", `"errors": [""]`, `"run_number": 0, "max_num_seqs": 4, "long_prefill_token_budget": 9, "api_key": 1234, "random_input_len": 9`)).Records[0]
+	readtest.Equal(t, record.RunNumber, "0")
+	readtest.Equal(t, record.Fragment, true)
+	readtest.Equal(t, readtest.Brief(record.Run.Launch.Settings), "{name=long-prefill-token-budget value=9},{name=max-num-seqs value=4},{name=tensor-parallel-size value=2}")
+	readtest.Equal(t, record.Run.Extra, []run.Fact{{Name: "label", Value: "baseline"}})
 }
 
 func TestSplitServer(t *testing.T) {
-	r := firstRun(t, fixture(t, "sglang.jsonl", `"server_info": {`, `"server_info": {"prefill": [{"tp_size": 1}], "decode": [{"tp_size": 4}, {`, `"0.5.9"}`, `"0.5.9"}]}`))
-	equal(t, factsOf(r), " |  |  | name=sglang | decode.tensor-parallel-size=4 decode.workers=2 prefill.tensor-parallel-size=1 prefill.workers=1 | name=SGLang bench_serving")
+	r := readtest.FirstRun(t, readtest.Fixture(t, "sglang.jsonl", `"server_info": {`, `"server_info": {"prefill": [{"tp_size": 1}], "decode": [{"tp_size": 4}, {`, `"0.5.9"}`, `"0.5.9"}]}`))
+	readtest.Equal(t, readtest.FactsOf(r), " |  |  | name=sglang | decode.tensor-parallel-size=4 decode.workers=2 prefill.tensor-parallel-size=1 prefill.workers=1 | name=SGLang bench_serving")
 }
 
 func TestRerunsStayApart(t *testing.T) {
 	for _, name := range []string{"llama-bench.json", "llama-bench.csv", "llama-bench.md", "batched-bench.md", "batched-bench.jsonl", "benchy.md", "benchy.csv", "guidellm.json"} {
-		text := fixture(t, name)
-		once, twice := mustRead(t, text), mustRead(t, text+text)
-		equal(t, twice.Records, append(once.Records, once.Records...))
+		text := readtest.Fixture(t, name)
+		once, twice := readtest.MustRead(t, text), readtest.MustRead(t, text+text)
+		readtest.Equal(t, twice.Records, append(once.Records, once.Records...))
 	}
 }
 
@@ -119,13 +121,13 @@ func TestBatchedModel(t *testing.T) {
 		"# Results\n": "",
 		"## Run 2\nloader: loaded meta data with 3 key-value pairs and 9 tensors from /home/pat/Tiny.gguf (version GGUF V3)\n": "Tiny",
 	} {
-		equal(t, firstRun(t, fixture(t, "batched-bench.md", "## acme/Tiny-8B-Q8_0\n\n### Results\n", lead)).Model.Name, want)
+		readtest.Equal(t, readtest.FirstRun(t, readtest.Fixture(t, "batched-bench.md", "## acme/Tiny-8B-Q8_0\n\n### Results\n", lead)).Model.Name, want)
 	}
 }
 
 func TestFootnotesFollowThePhases(t *testing.T) {
-	for _, name := range fixtureNames(t) {
-		r := firstRun(t, fixture(t, name))
+	for _, name := range readtest.FixtureNames(t) {
+		r := readtest.FirstRun(t, readtest.Fixture(t, name))
 		phases := map[run.Phase]bool{"": true}
 		for _, m := range r.Measurements {
 			phases[m.Phase] = true
@@ -139,7 +141,7 @@ func TestFootnotesFollowThePhases(t *testing.T) {
 			}
 		}
 	}
-	equal(t, firstRun(t, fixture(t, "llama-bench.md")).Method.Footnotes, llamaBenchNotes)
+	readtest.Equal(t, readtest.FirstRun(t, readtest.Fixture(t, "llama-bench.md")).Method.Footnotes, llamacpp.LlamaBenchNotes)
 }
 
 func TestBenchyAcceptance(t *testing.T) {
@@ -147,6 +149,6 @@ func TestBenchyAcceptance(t *testing.T) {
 		"|model|test|t/s|est_ppt (ms)|SAR|\n|a|pp8|9|1||\n|a|tg8|9||62.5%|\n",
 		"model,test_name,t_s_mean,spec_acceptance_rate\na,pp8,9,\na,tg8,9,0.625\n",
 	} {
-		equal(t, firstRun(t, text).Measurements[1].AcceptRate, run.Of(0.625))
+		readtest.Equal(t, readtest.FirstRun(t, text).Measurements[1].AcceptRate, run.Of(0.625))
 	}
 }

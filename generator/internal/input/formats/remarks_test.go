@@ -1,23 +1,27 @@
-package formats
+package formats_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/readtest"
+	"benchsite/generator/internal/input/formats/serving"
 )
 
 func servingText(t *testing.T, speed string) string {
 	t.Helper()
-	block, _, _ := strings.Cut(fixture(t, "serving-console.txt", "160.00", speed), "$ python3")
+	block, _, _ := strings.Cut(readtest.Fixture(t, "serving-console.txt", "160.00", speed), "$ python3")
 	return block
 }
 
 func TestRemarksOnASpeedAreReadPast(t *testing.T) {
 	for _, speed := range []string{"**160.00**", "\t160.00", "160.00 (+12%)", "160.00  <-- 3x", "160.00 # was 90.00", "160.00 🚀"} {
-		equal(t, labelledSpeeds(mustRead(t, servingText(t, speed))), " 160")
+		readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, servingText(t, speed))), " 160")
 	}
 	bold := strings.Replace(ollamaLines(9, 9, 20), "\neval rate: ", "\neval rate: **", 1)
-	equal(t, labelledSpeeds(mustRead(t, bold)), " 20")
+	readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, bold)), " 20")
 }
 
 func TestResultsThatAreLeftOutAreNamed(t *testing.T) {
@@ -26,7 +30,7 @@ func TestResultsThatAreLeftOutAreNamed(t *testing.T) {
 	for line := range strings.Lines(block) {
 		fmt.Fprintf(&twice, "%-55s%s", strings.TrimSpace(line), line)
 	}
-	_, headless, _ := strings.Cut(block, servingBanner)
+	_, headless, _ := strings.Cut(block, serving.ServingBanner)
 	for text, want := range map[string]string{
 		twice.String(): "side by side",
 		headless:       "a part of the console block",
@@ -35,7 +39,7 @@ func TestResultsThatAreLeftOutAreNamed(t *testing.T) {
 		table + "Throughput: 3.10 requests/s, 900.00 total tokens/s\n": "vllm bench throughput",
 		ollamaLines(9, 9, 20) + "eval rate: 60.00 tokens/s\n":          "without their lengths",
 	} {
-		file, err := Read([]byte(text))
+		file, err := formats.Read([]byte(text))
 		if said := fmt.Sprint(file.Skipped, file.Problems); err != nil || !strings.Contains(said, want) {
 			t.Errorf("%s\nerror %v, said %q, want %q", text, err, said, want)
 		}

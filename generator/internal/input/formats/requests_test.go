@@ -1,9 +1,13 @@
-package formats
+package formats_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/reader"
+	"benchsite/generator/internal/input/formats/readtest"
 )
 
 func llamaLines(prompt, output, speed int) string {
@@ -55,9 +59,9 @@ func TestSingleRequests(t *testing.T) {
 		"a cache that is counted": {strings.Replace(ollamaLines(2000, 20, 30), "prompt eval rate", "prompt eval cached: 1990 token(s)\nprompt eval rate", 1), "; decode 2000 valid"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			file := mustRead(t, tt.log)
-			equal(t, outcomes(file), tt.want)
-			equal(t, file.Records[0].Source >= Console, true)
+			file := readtest.MustRead(t, tt.log)
+			readtest.Equal(t, readtest.Outcomes(file), tt.want)
+			readtest.Equal(t, file.Records[0].Timer >= reader.Console, true)
 		})
 	}
 }
@@ -80,9 +84,9 @@ func TestCaptionsOfRequests(t *testing.T) {
 		"Here is hunter2:\n```go\nx\n```\n" + slow + "Here is hunter3:\n```go\nx\n```\n" + fast:   " 40",
 		"$ ollama run a --verbose\n" + reply + slow + "$ ollama run --verbose b\n" + reply + fast: " 20| 60",
 	} {
-		file := mustRead(t, text)
-		equal(t, labelledSpeeds(file), want)
-		if published := strings.ToLower(brief(file.Records)); strings.Contains(published, "hunter") {
+		file := readtest.MustRead(t, text)
+		readtest.Equal(t, labelledSpeeds(file), want)
+		if published := strings.ToLower(readtest.Brief(file.Records)); strings.Contains(published, "hunter") {
 			t.Errorf("a reply is published: %s", published)
 		}
 	}
@@ -99,22 +103,22 @@ func TestARestartWithOtherOptionsIsAnotherSetup(t *testing.T) {
 		{loading("load_tensors: offloaded 9/33 layers to GPU"), loading("load_tensors: offloaded 33/33 layers to GPU"), " 20| 60"},
 		{loading("llama_kv_cache: size = 2 MiB, K (f16): 1 MiB, V (f16): 1 MiB"), loading("llama_kv_cache: size = 2 MiB, K (q8_0): 1 MiB, V (f16): 1 MiB"), " 20| 60"},
 	} {
-		equal(t, labelledSpeeds(mustRead(t, tt.first+reply+llamaLines(9, 99, 20)+tt.second+reply+llamaLines(9, 99, 60))), tt.want)
+		readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, tt.first+reply+llamaLines(9, 99, 20)+tt.second+reply+llamaLines(9, 99, 60))), tt.want)
 	}
-	records := mustRead(t, "$ llama-cli -m a.gguf"+reply+llamaLines(9, 99, 20)+"$ llama-cli -m b.gguf"+reply+llamaLines(9, 99, 60)).Records
-	equal(t, records[0].Run.Model.Name+records[1].Run.Model.Name, "ab")
+	records := readtest.MustRead(t, "$ llama-cli -m a.gguf"+reply+llamaLines(9, 99, 20)+"$ llama-cli -m b.gguf"+reply+llamaLines(9, 99, 60)).Records
+	readtest.Equal(t, records[0].Run.Model.Name+records[1].Run.Model.Name, "ab")
 }
 
 func TestALongLogIsNoError(t *testing.T) {
-	r := firstRun(t, numbered(strings.Replace(llamaLines(1, 99, 30), "/ 1 ", "/ %d00 ", 1), "", maxRows+1))
-	equal(t, r.Warnings[0], "Only the file's first 500 requests are shown.")
+	r := readtest.FirstRun(t, numbered(strings.Replace(llamaLines(1, 99, 30), "/ 1 ", "/ %d00 ", 1), "", reader.MaxRows+1))
+	readtest.Equal(t, r.Warnings[0], "Only the file's first 500 requests are shown.")
 }
 
 func TestADamagedReplyIsNoError(t *testing.T) {
 	const good, bad = `{"eval_count": 99, "eval_duration": 4e9}` + "\n", `{"eval_count": "many", "eval_duration": 4e9}` + "\n"
-	file := mustRead(t, good+bad)
-	equal(t, outcomes(file)+fmt.Sprint(" ", file.Problems[0].Line), "; decode 0 valid 2")
-	if file, err := Read([]byte(bad)); err != nil || !strings.Contains(file.Skipped, `"eval_count" is not`) {
+	file := readtest.MustRead(t, good+bad)
+	readtest.Equal(t, readtest.Outcomes(file)+fmt.Sprint(" ", file.Problems[0].Line), "; decode 0 valid 2")
+	if file, err := formats.Read([]byte(bad)); err != nil || !strings.Contains(file.Skipped, `"eval_count" is not`) {
 		t.Errorf("error %v, skipped as %q", err, file.Skipped)
 	}
 }
@@ -123,9 +127,9 @@ func TestMLXBenchmark(t *testing.T) {
 	trial := func(name string, speed int) string {
 		return fmt.Sprintf("%s: prompt_tps=%d.000, generation_tps=9.000, peak_memory=1.000\n", name, speed)
 	}
-	m := firstRun(t, "Timing with prompt_tokens=64 and generation_tokens=8.\n"+trial("Trial 1", 10)+trial("Trial 2", 20)+trial("Trial 3", 90)+trial("Averages", 40)).Measurements[0]
-	equal(t, fmt.Sprint(m.Context, m.Concurrency, m.TotalTPS, len(m.Repeats)), "64 1 20 3")
+	m := readtest.FirstRun(t, "Timing with prompt_tokens=64 and generation_tokens=8.\n"+trial("Trial 1", 10)+trial("Trial 2", 20)+trial("Trial 3", 90)+trial("Averages", 40)).Measurements[0]
+	readtest.Equal(t, fmt.Sprint(m.Context, m.Concurrency, m.TotalTPS, len(m.Repeats)), "64 1 20 3")
 
-	m = firstRun(t, "mlx_lm.benchmark --model a -b 4\n"+trial("Averages", 40)).Measurements[0]
-	equal(t, fmt.Sprint(m.Context, m.Concurrency, m.TotalTPS, m.Workload), "512 4 40tg1024")
+	m = readtest.FirstRun(t, "mlx_lm.benchmark --model a -b 4\n"+trial("Averages", 40)).Measurements[0]
+	readtest.Equal(t, fmt.Sprint(m.Context, m.Concurrency, m.TotalTPS, m.Workload), "512 4 40tg1024")
 }

@@ -1,4 +1,4 @@
-package formats
+package formats_test
 
 import (
 	"bytes"
@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf16"
+
+	"benchsite/generator/internal/input/formats/readtest"
 )
 
 func gzipped(text string) string {
@@ -53,19 +55,19 @@ var savings = map[string]func(string) string{
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	for _, name := range fixtureNames(t) {
-		text := fixture(t, name)
+	for _, name := range readtest.FixtureNames(t) {
+		text := readtest.Fixture(t, name)
 		for how, save := range savings {
-			t.Run(name+"/"+how, func(t *testing.T) { equal(t, mustRead(t, save(text)), mustRead(t, text)) })
+			t.Run(name+"/"+how, func(t *testing.T) { readtest.Equal(t, readtest.MustRead(t, save(text)), readtest.MustRead(t, text)) })
 		}
 	}
 }
 
 func TestLogLinesBetweenRows(t *testing.T) {
 	for _, name := range []string{"llama-bench.md", "llama-bench.csv", "llama-bench.json", "batched-bench.jsonl", "vllm.jsonl", "benchy.csv"} {
-		text := fixture(t, name)
+		text := readtest.Fixture(t, name)
 		t.Run(name, func(t *testing.T) {
-			equal(t, mustRead(t, strings.ReplaceAll(text, "\n", "\n"+logLines)), mustRead(t, text))
+			readtest.Equal(t, readtest.MustRead(t, strings.ReplaceAll(text, "\n", "\n"+logLines)), readtest.MustRead(t, text))
 		})
 	}
 }
@@ -73,8 +75,8 @@ func TestLogLinesBetweenRows(t *testing.T) {
 func TestLogPrefixOnEveryLine(t *testing.T) {
 	for _, prefix := range []string{"2026-03-04T05:06:07Z ", "bench-1  | ", "> "} {
 		for _, name := range []string{"llama-bench.md", "benchy.md", "batched-bench.jsonl", "sglang.jsonl", "sweep-bench.md", "ollama.txt", "mlx-benchmark.txt", "mlx-generate.txt", "llama-server.log"} {
-			text := fixture(t, name)
-			equal(t, cellsOf(mustRead(t, prefix+strings.ReplaceAll(text, "\n", "\n"+prefix))), cellsOf(mustRead(t, text)))
+			text := readtest.Fixture(t, name)
+			readtest.Equal(t, readtest.CellsOf(readtest.MustRead(t, prefix+strings.ReplaceAll(text, "\n", "\n"+prefix))), readtest.CellsOf(readtest.MustRead(t, text)))
 		}
 	}
 }
@@ -82,23 +84,23 @@ func TestLogPrefixOnEveryLine(t *testing.T) {
 func TestSpreadsheetCSV(t *testing.T) {
 	quoted, point := regexp.MustCompile(`"([^",]*)"|"[^"]*"`), regexp.MustCompile(`(\d)\.(\d)`)
 	for _, name := range []string{"llama-bench.csv", "benchy.csv"} {
-		text := fixture(t, name)
+		text := readtest.Fixture(t, name)
 		plain := quoted.ReplaceAllString(text, "$1")
 		for _, delimiter := range []string{";", "\t"} {
 			saved := point.ReplaceAllString(strings.ReplaceAll(plain, ",", delimiter), "$1,$2")
-			equal(t, cellsOf(mustRead(t, "sep=;\r\n"+withCRLF(saved))), cellsOf(mustRead(t, text)))
+			readtest.Equal(t, readtest.CellsOf(readtest.MustRead(t, "sep=;\r\n"+withCRLF(saved))), readtest.CellsOf(readtest.MustRead(t, text)))
 		}
 	}
 }
 
 func TestTableFromAWebPage(t *testing.T) {
-	text := fixture(t, "batched-bench.md")
-	equal(t, mustRead(t, strings.ReplaceAll(text, " ", "\u00a0")), mustRead(t, text))
+	text := readtest.Fixture(t, "batched-bench.md")
+	readtest.Equal(t, readtest.MustRead(t, strings.ReplaceAll(text, " ", "\u00a0")), readtest.MustRead(t, text))
 }
 
 func TestSettingsRespelledByASpreadsheet(t *testing.T) {
-	saved := fixture(t, "llama-bench.csv", `"7000"`, "7000.0", `"99"`, "99.0", `"0.00"`, "0.00E+00", `"1"`, "TRUE")
-	equal(t, mustRead(t, saved), mustRead(t, fixture(t, "llama-bench.csv")))
+	saved := readtest.Fixture(t, "llama-bench.csv", `"7000"`, "7000.0", `"99"`, "99.0", `"0.00"`, "0.00E+00", `"1"`, "TRUE")
+	readtest.Equal(t, readtest.MustRead(t, saved), readtest.MustRead(t, readtest.Fixture(t, "llama-bench.csv")))
 }
 
 func TestDates(t *testing.T) {
@@ -111,8 +113,8 @@ func TestDates(t *testing.T) {
 		"March 4, 2026":            "2026-03-04",
 		"03/04/2026":               "",
 	} {
-		file := mustRead(t, fixture(t, "aiperf.json", "2026-03-04T05:06:07.1", stamp))
-		equal(t, file.Records[0].Run.Date, want)
-		equal(t, len(file.Problems) > 0, want == "")
+		file := readtest.MustRead(t, readtest.Fixture(t, "aiperf.json", "2026-03-04T05:06:07.1", stamp))
+		readtest.Equal(t, file.Records[0].Run.Date, want)
+		readtest.Equal(t, len(file.Problems) > 0, want == "")
 	}
 }

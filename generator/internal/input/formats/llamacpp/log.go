@@ -1,0 +1,72 @@
+package llamacpp
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/input/formats/pasted"
+	"benchsite/generator/internal/input/formats/reader"
+	"benchsite/generator/internal/model/run"
+)
+
+const ikLlama = "ik_llama.cpp"
+
+var (
+	loadedModel = regexp.MustCompile(`(?:loaded meta data with .* tensors from |loading model ')(.+\.gguf)`)
+	fileType    = regexp.MustCompile(`(?:print_info: file type|print_meta: model ftype) +=(.+)`)
+	ikLine      = regexp.MustCompile(`: (mla_attn|attn_max_b|fused_moe) += `)
+)
+
+// llamaEngine describes a build. Without git's history, a build calls itself number 0 or 1.
+func llamaEngine(commit, number string) run.Engine {
+	engine := run.Engine{Name: "llama.cpp", Build: reader.Unless("unknown")(commit)}
+	if number = plainNumber(number, 0); number != "" && number != "0" && number != "1" {
+		engine.Version = "b" + number
+	}
+	return engine
+}
+
+// loggedEngine describes the build that a log names first.
+func loggedEngine(log []byte) run.Engine {
+	engine := llamaEngine("", "")
+	if m := pasted.BuildLine.FindSubmatch(log); m != nil {
+		engine = llamaEngine(string(slices.Concat(m[1], m[4], m[6])), pasted.Clip(string(slices.Concat(m[2], m[3], m[5]))))
+	}
+	if pasted.ContainsAny(log, "mla_attn", "attn_max_b", "fused_moe") && ikLine.Match(log) {
+		engine.Name = ikLlama
+	}
+	return engine
+}
+
+// loggedRun returns what llama.cpp says while it loads a model. A draft model
+// is loaded second.
+func loggedRun(log []byte) run.Run {
+	r := run.Run{Model: run.Model{Name: text.Model(pasted.FirstMatch(loadedModel, log))}, Hardware: loggedHardware(log), Engine: loggedEngine(log)}
+	r.Engine.Quantization = QuantizationOf(r.Model.Name, pasted.FirstMatch(fileType, log))
+	return r
+}
+
+var (
+	quantizationName = regexp.MustCompile(`(?i)(?:^|[-_.: ])((?:UD-)?(?:[IT]?Q\d(?:_[0-9A-Z]{1,3})+|(?:MX|NV)FP4))(?:$|[-_. ])`)
+	floatName        = regexp.MustCompile(`(?i)(?:^|[-_. ])(B?F16|F32)(?:$|[-_. ])`)
+	sizeWords        = strings.NewReplacer("Q2_K - Medium", "Q2_K", "IQ3_S mix", "IQ3_M", " - Small", "_S", " - Medium", "_M", " - Large", "_L")
+	// publishersMix matches a mixture of types for which llama.cpp has no name of its own.
+	publishersMix = regexp.MustCompile(`^UD-|_X*L$`)
+)
+
+// QuantizationOf prefers llama.cpp's label for a model, such as "llama 7B Q4_K -
+// Medium", to the model's name, unless the name is that of a mixture of the type.
+func QuantizationOf(name, label string) string {
+	find := func(text string) string {
+		return strings.ToUpper(cmp.Or(pasted.FirstMatch(quantizationName, []byte(text)), pasted.FirstMatch(floatName, []byte(text))))
+	}
+	bits := func(quantization string) string { return strings.TrimLeft(quantization, "UD-ITQ")[:1] }
+	named, recorded := find(name), find(sizeWords.Replace(label))
+	if named != "" && (recorded == "" || name != label && strings.Contains(label, "guessed") || publishersMix.MatchString(named) && bits(named) == bits(recorded)) {
+		return named
+	}
+	return recorded
+}

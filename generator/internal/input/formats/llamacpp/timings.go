@@ -1,0 +1,216 @@
+package llamacpp
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/input/formats/pasted"
+	"benchsite/generator/internal/input/formats/reader"
+	"benchsite/generator/internal/model/run"
+)
+
+// Timings reads what llama-server and llama-cli say of each request, in a
+// log or in a reply.
+var Timings = reader.Reader{
+	Name: reader.LlamaTimingsName,
+	KnowsObject: func(doc reader.Field) bool {
+		return doc.Has("timings.predicted_n", "timings.predicted_ms") || doc.Has("predicted_n", "predicted_per_second")
+	},
+	ReadObject: readLlamaReply,
+	Cues:       []string{"eval time "},
+	ReadText:   readLlamaLog,
+}
+
+var fingerprint = regexp.MustCompile(`^b(\d+)-([0-9a-f]{7,40})$`)
+
+func readLlamaReply(s *reader.Source, doc reader.Field) {
+	// A stream repeats the timings so far with each token.
+	if choice := doc.At("choices").First(); doc.Has("stop") && !doc.Flag("stop") || choice.Has("finish_reason") && choice.TextAt("finish_reason") == "" {
+		return
+	}
+	timings := doc
+	if doc.Has("timings") {
+		timings = doc.At("timings")
+	}
+	r := run.Run{Tool: run.Tool{Name: s.Format}, Model: run.Model{Served: text.Model(doc.TextAt("model"))}, Engine: llamaEngine("", "")}
+	if m := fingerprint.FindStringSubmatch(doc.TextAt("system_fingerprint")); m != nil {
+		r.Engine = llamaEngine(m[2], m[1])
+	}
+	r.Engine.Quantization = QuantizationOf(r.Model.Served, "")
+	timed := timings.Count("prompt_n")
+	cached := int(min(max(timings.Number("cache_n").Or(0), 0), reader.MaxContext)) // -1 where it is unknown
+	total := max(timed+cached, doc.Count("tokens_evaluated", "usage.prompt_tokens"))
+	q := reader.Request{
+		Facts: &r, Timer: reader.Server, Start: s.Offset, Prompt: total, Cached: total - timed, Output: timings.Count("predicted_n"),
+		CacheKnown: timings.Has("cache_n") || doc.Has("tokens_evaluated") || doc.Has("usage.prompt_tokens"),
+		PromptTPS:  timings.Number("prompt_per_second"), OutputTPS: timings.Number("predicted_per_second"),
+		AcceptRate: timings.Number("draft_n_accepted").Over(timings.Number("draft_n")),
+	}
+	if created, ok := doc.At("created").Float(); ok && reader.IsCount(created) {
+		q.Finished = time.Unix(int64(created), 0)
+	}
+	s.AddRequest(q)
+}
+
+var (
+	timingLine = regexp.MustCompile(`(prompt )?eval time += +[\d.,]+ ms / +(\d{1,9}) (?:tokens|runs) +\((?:[^()]*,)? +(\S+) tokens per second\)`)
+	// slotMark matches the slot of a line, in the spellings since 2024.
+	slotMark     = regexp.MustCompile(`\bid +(\d{1,3}) \| task |\b(?:id_slot|slot_id)"?[=:](\d{1,3})\b`)
+	promptLength = regexp.MustCompile(`new prompt, .*(?:task\.n_tokens|n_prompt_tokens) = (\d{1,9})`)
+	finalLength  = regexp.MustCompile(`stop processing: (?:n_tokens|n_past) = (\d{1,9}), truncated = 0|slot released.*\bn_past"?[=:](\d{1,9})\b.*truncated"?[=:]false`)
+	routerPort   = regexp.MustCompile(`^\[ *(\d{4,5})\] `)
+	weightsLine  = regexp.MustCompile(`(?:tensors from |loading model ')([^'\r\n(]+)`)
+	ggufTitle    = regexp.MustCompile(`general\.name (?:str)? *= (.+)`)
+	acceptedLine = regexp.MustCompile(`draft acceptance(?: rate)? = (\d\.\d+) \(`)
+	// loadedOption matches the options in the loading lines. Each group is named for its option.
+	loadedOption = regexp.MustCompile(`(?:llama_context|with_model): (?:n_ctx += (?P<n_ctx>\d+)|n_batch += (?P<n_batch>\d+)|n_ubatch += (?P<n_ubatch>\d+)|flash_attn += (?P<flash_attn>\w+))` +
+		`|n_threads = (?P<n_threads>\d+)|offloaded (?P<n_gpu_layers>\d+)/|, K \((?P<type_k>\w+)\):.* V \((?P<type_v>\w+)\):`)
+)
+
+// A serverLog follows the requests of llama-server or llama-cli.
+type serverLog struct {
+	*reader.Source
+	// from is where the lines of the latest start begin, and served the last
+	// place at which that start had loaded its model.
+	from, served int
+	// loaded has the facts of that start, once a request has needed them.
+	loaded reader.Request
+	// slots holds the request that each slot is on. A line that names no slot
+	// belongs to the last that was named.
+	slots map[string]*slotRequest
+	slot  string
+	all   []*slotRequest
+}
+
+type slotRequest struct {
+	reader.Request
+	// timed counts the prompt tokens that were processed.
+	timed            int
+	hasPrompt, ended bool
+}
+
+func readLlamaLog(s *reader.Source) {
+	logs := map[string]*serverLog{} // A router marks the lines of each model with its port.
+	replies := 0
+	for offset, line := range pasted.Lines(s.Text) {
+		if !pasted.ContainsAny(line, "eval time", "slot", "draft acceptance", "loaded meta data", "loading model", "loading error", "llama-cli", "llama-server") {
+			continue
+		}
+		port := pasted.FirstMatch(routerPort, line)
+		if logs[port] == nil {
+			logs[port] = &serverLog{Source: s, slots: map[string]*slotRequest{}}
+			if port != "" {
+				logs[port].from = offset
+			}
+		}
+		log := logs[port]
+		before := len(log.all)
+		log.read(offset, line)
+		if replies += len(log.all) - before; replies > reader.MaxRequests {
+			break
+		}
+	}
+	var all []*slotRequest
+	for _, log := range logs {
+		all = append(all, log.all...)
+	}
+	slices.SortFunc(all, func(a, b *slotRequest) int { return a.Start - b.Start })
+	served := pasted.ContainsAny(s.Text, "slot ") || !pasted.ContainsAny(s.Text, "_perf_", "llama_print_timings") // as llama-cli marks its lines
+	for _, q := range all {
+		if served {
+			q.Timer = reader.Server
+		}
+		q.CacheKnown = q.Prompt > 0
+		q.Prompt = max(q.Prompt, q.timed)
+		q.Cached = q.Prompt - q.timed
+		s.AddRequest(q.Request)
+	}
+}
+
+func (log *serverLog) read(offset int, line []byte) {
+	if m := slotMark.FindSubmatch(line); m != nil {
+		log.slot = string(m[1]) + string(m[2])
+	}
+	q := log.slots[log.slot]
+	switch timing := timingLine.FindSubmatch(bytes.ReplaceAll(line, []byte("**"), nil)); {
+	case timing != nil:
+		log.time(offset, line, timing)
+	case pasted.ContainsAny(line, "slots are idle", "loading error"):
+		log.served = offset + len(line)
+	case pasted.ContainsAny(line, "loaded meta data", "loading model"), pasted.LastCommand(line, "llama-server", "llama-cli") != nil:
+		if log.served > log.from { // it was started again
+			log.from, log.loaded = log.served, reader.Request{}
+			clear(log.slots)
+		}
+	case bytes.Contains(line, []byte("processing task")):
+		log.launch()
+	case q == nil:
+	case pasted.ContainsAny(line, "stop processing", "slot released"):
+		// The last token of a reply is never put in the cache.
+		if m := finalLength.FindSubmatch(line); m != nil && q.Prompt == 0 && q.ended {
+			q.Prompt = pasted.Digits(string(m[1])+string(m[2])) - q.Output + 1
+		}
+		delete(log.slots, log.slot)
+	case bytes.Contains(line, []byte("new prompt")):
+		q.Prompt = pasted.Digits(pasted.FirstMatch(promptLength, line))
+	case q.ended:
+		q.AcceptRate = cmp.Or(text.NumberIn(pasted.FirstMatch(acceptedLine, line)), q.AcceptRate)
+	}
+}
+
+// launch starts a request on the current slot.
+func (log *serverLog) launch() {
+	q := &slotRequest{}
+	for slot, other := range log.slots {
+		if slot != log.slot && !other.ended {
+			q.Overlapped, other.Overlapped = true, true
+		}
+	}
+	log.slots[log.slot] = q
+}
+
+func (log *serverLog) time(offset int, line []byte, timing [][]byte) {
+	isPrompt, q := len(timing[1]) > 0, log.slots[log.slot]
+	if q == nil || q.ended || isPrompt && q.hasPrompt {
+		q = &slotRequest{}
+		log.slots[log.slot] = q
+	}
+	if q.Facts == nil {
+		if log.loaded.Facts == nil {
+			loading := log.Text[log.from:min(offset, log.from+reader.MaxSurroundings)]
+			log.loaded = reader.Request{Facts: loadedServer(loading), Weights: pasted.FirstMatch(weightsLine, loading)}
+		}
+		q.Facts, q.Weights, q.Start, log.all = log.loaded.Facts, log.loaded.Weights, offset, append(log.all, q)
+	}
+	log.served = offset + len(line)
+	tokens := pasted.Digits(timing[2])
+	speed := text.NumberIn(strings.Replace(string(timing[3]), ",", ".", 1)) // two decimals, in the user's locale
+	q.End = log.served
+	if isPrompt {
+		q.timed, q.PromptTPS, q.hasPrompt = tokens, speed, true
+	} else {
+		q.Output, q.OutputTPS, q.ended = tokens, speed, true
+	}
+}
+
+// loadedServer returns what the loading lines say of a server.
+func loadedServer(log []byte) *run.Run {
+	r := loggedRun(log)
+	r.Tool.Name = reader.LlamaTimingsName
+	options := reader.Row{}
+	for _, m := range loadedOption.FindAllSubmatch(log, reader.MaxColumns) {
+		for i, name := range loadedOption.SubexpNames() {
+			if name != "" && m[i] != nil && !options.Has(name) {
+				options.Add(name, strings.NewReplacer("enabled", "1", "disabled", "0").Replace(string(m[i])), 0)
+			}
+		}
+	}
+	r.Launch.Settings, _ = llamaSettings(options, nil)
+	r.Model.Name = cmp.Or(r.Model.Name, pasted.LastCommand(log, "llama-server", "llama-cli").Model(), pasted.WithoutPlaces(pasted.FirstMatch(ggufTitle, log)))
+	return &r
+}

@@ -1,0 +1,2 @@
+// Package local reads what Ollama and mlx_lm print.
+package local

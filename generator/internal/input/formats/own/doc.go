@@ -1,0 +1,2 @@
+// Package own reads a table or JSON that no reader knows, as a [Rule] describes it.
+package own

@@ -1,0 +1,2 @@
+// Package runjson reads run.json, this program's own format.
+package runjson
