@@ -26,7 +26,7 @@ const schemaFile = "../docs/run.schema.json"
 // formatFixtures returns a small result file of each format.
 func formatFixtures(t *testing.T) []string {
 	t.Helper()
-	names, err := filepath.Glob("internal/input/formats/testdata/*.*")
+	names, err := filepath.Glob("internal/input/formats/readtest/testdata/*.*")
 	if err != nil || len(names) == 0 {
 		t.Fatalf("no fixtures: %v", err)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func TestExampleRun(t *testing.T) {
-	data, err := os.ReadFile("../../../../results/nemotron-9b-rtx3090/result.json")
+	data, err := os.ReadFile("../../../../../results/nemotron-9b-rtx3090/result.json")
 	if err != nil {
 		t.Fatal(err)
 	}
