@@ -107,16 +107,6 @@ func Names() []string {
 	return lists.Mapped(All, func(m Metric) string { return m.Name })
 }
 
-// Tail returns the metric's pth percentile, if there is such a metric.
-func (m Metric) Tail(p int) (Metric, bool) {
-	for _, tail := range All {
-		if tail.TailOf == m.Name && tail.Percentile == p {
-			return tail, true
-		}
-	}
-	return Metric{}, false
-}
-
 // In returns the metric with a site's currency as its unit, if it is a price.
 func (m Metric) In(currency string) Metric {
 	if m.Name == Price.Name {

@@ -22,7 +22,7 @@ func TestEveryMetricIsDescribedAndFoundByBothNames(t *testing.T) {
 func TestValues(t *testing.T) {
 	r := &run.Run{Hardware: run.Hardware{GPU: "4x RTX 3090"}}
 	cell := &run.Measurement{Status: run.Valid, Figures: run.Figures{TotalTPS: run.Of(1000), AcceptRate: run.Of(0.5), ITLP95Ms: run.Of(12.34)}}
-	tail, _ := ITL.Tail(95)
+	tail, _ := Find("itl_p95_ms")
 	for _, tt := range []struct {
 		metric      Metric
 		run         *run.Run

@@ -35,17 +35,6 @@ func (k Key) Compare(other Key) int {
 	)
 }
 
-// SameLength reports whether two token counts name the same row: within 1% when
-// both were stated, and within 5% when either is a measured mean.
-func SameLength(a, b int, mean bool) bool {
-	percent := 1
-	if mean {
-		percent = 5
-	}
-	low, high := min(a, b), max(a, b)
-	return (high-low)*100 <= high*percent
-}
-
 // Sort puts cells in the order that a run keeps them: by key, tool and workload.
 func Sort(cells []Measurement) {
 	sort.Stable(inOrder(cells))
