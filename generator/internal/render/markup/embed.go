@@ -17,9 +17,8 @@ import (
 // An Embed is a call such as {{< matrix my-run decode >}}, anywhere but in code.
 type Embed struct {
 	Name string
-	// Raw is what follows the name, as written. Words is the same split at
-	// spaces, without its quotes: gpu="RTX 3090" is the one word gpu=RTX 3090.
-	Raw   string
+	// Words follow the name, split at spaces and without their quotes:
+	// gpu="RTX 3090" is the one word gpu=RTX 3090.
 	Words []string
 	Line  int
 	Room  Room
@@ -85,7 +84,6 @@ func (embedParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.No
 			call := strings.TrimSpace(strings.TrimSuffix(node.written, embedClose)[len(embedOpen):])
 			if words := splitWords(call); len(words) > 0 {
 				node.Name, node.Words = words[0], words[1:]
-				node.Raw = strings.TrimSpace(strings.TrimPrefix(call, node.Name))
 			}
 			return node
 		}

@@ -34,8 +34,7 @@ type Info struct {
 	KVSource     string // where KVBudget comes from
 	// KVPerGPU is set when KVBudget leaves out decode context parallelism, so
 	// that a server on several GPUs may hold a multiple of it.
-	KVPerGPU     bool
-	ContextSplit int // the decode context parallelism that KVBudget allows for
+	KVPerGPU bool
 	// PromptLimit is the shortest prompt that is refused whatever the context
 	// limit, as it would not fit the cache of one data-parallel rank.
 	PromptLimit int

@@ -84,7 +84,7 @@ func (s *sglangInfo) describeCapacity(info *Info) {
 		requests = s.MaxRunning // With more ranks, the flag may or may not be divided among them.
 	}
 	tokens = cmp.Or(tokens, s.RankTokens*max(1, s.DataParallel))
-	info.RequestLimit, info.PromptLimit, info.ContextSplit = requests, s.PromptLimit, s.ContextSplit
+	info.RequestLimit, info.PromptLimit = requests, s.PromptLimit
 	info.KVBudget, info.KVSource = tokens*max(1, s.ContextSplit), "reported by the server"
 }
 
