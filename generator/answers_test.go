@@ -51,6 +51,7 @@ func wantText(t *testing.T, tab *browser.Tab, selector string, fragments ...stri
 }
 
 func TestEffectsAndHistoryPages(t *testing.T) {
+	t.Parallel()
 	tab := browser.New(t)
 	out := buildTunedSite(t, withLocalECharts(t))
 	if links, err := linkcheck.Check(os.DirFS(out)); err != nil || len(links.Broken) > 0 {
@@ -79,6 +80,7 @@ func TestEffectsAndHistoryPages(t *testing.T) {
 }
 
 func TestCostNamesItsDenominatorAndNeedsAMeasurement(t *testing.T) {
+	t.Parallel()
 	costed := func(hardware, power string) string {
 		return `{"schema": 1, "hardware": {` + hardware + `}, "measurements": [
 			{"phase": "decode", "context": 0, "concurrency": 1, "status": "valid", "total_tps": 250` + power + `}]}`
@@ -97,6 +99,7 @@ func TestCostNamesItsDenominatorAndNeedsAMeasurement(t *testing.T) {
 }
 
 func TestFeed(t *testing.T) {
+	t.Parallel()
 	files := filetree.Read(t, buildTunedSite(t, filetree.Tree{"results/undated.json": launchedRun("other", "1", "", "", 1, 1)}))
 	var feed struct {
 		Updated string `xml:"updated"`

@@ -14,6 +14,7 @@ import (
 
 // TestAPI makes exporting a decision: once released, no line of the list can change.
 func TestAPI(t *testing.T) {
+	t.Parallel()
 	files, _ := filepath.Glob("*.go") // The pattern is well formed.
 	var got []string
 	for _, name := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {

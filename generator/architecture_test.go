@@ -47,6 +47,7 @@ var mayImport = map[string][]string{
 var vocabulary = []string{"run", "lists", "units", "diag", "slug", "text", "metric", "setup", "mask", "table"}
 
 func TestImportsFollowTheData(t *testing.T) {
+	t.Parallel()
 	const internal = "benchsite/generator/internal/"
 	for dir, pkg := range packages(t) {
 		stage, isStage := strings.CutPrefix("benchsite/"+dir, internal)
@@ -78,6 +79,7 @@ func TestImportsFollowTheData(t *testing.T) {
 }
 
 func TestEveryPackageSaysWhatItIsFor(t *testing.T) {
+	t.Parallel()
 	manual, err := os.ReadFile(filepath.Join(needs.Root(), "docs", "architecture.md"))
 	if err != nil {
 		t.Fatal(err)

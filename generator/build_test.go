@@ -58,6 +58,7 @@ func inventedSite(tb testing.TB, runs int) string {
 }
 
 func TestTwoBuildsGiveTheSameBytes(t *testing.T) {
+	t.Parallel()
 	build := func() filetree.Tree {
 		site := inventedSite(t, 30) // Each is in another folder, with other file times.
 		tree, _ := buildTree(t, generator.BuildOptions{Site: site, Output: t.TempDir(), BaseURL: "https://example.org/b/"})
@@ -68,6 +69,7 @@ func TestTwoBuildsGiveTheSameBytes(t *testing.T) {
 
 // BENCHSITE_TEST_SITE names a further folder to build and crawl.
 func TestNoLinkIsBroken(t *testing.T) {
+	t.Parallel()
 	sites := map[string]string{"example": needs.Root(), "invented": inventedSite(t, 30)}
 	if dir := os.Getenv("BENCHSITE_TEST_SITE"); dir != "" {
 		sites["named"] = dir

@@ -85,6 +85,7 @@ func diffWithReference(t *testing.T, b string) (doc diffDocument, refused bool) 
 }
 
 func TestHalfTheCacheLosesCells(t *testing.T) {
+	t.Parallel()
 	doc, refused := diffWithReference(t, withHalfTheCache(t))
 	var lost [][2]int
 	for _, c := range doc.Cells {
@@ -98,6 +99,7 @@ func TestHalfTheCacheLosesCells(t *testing.T) {
 }
 
 func TestOnlyRealChangesOfFlagsDiffer(t *testing.T) {
+	t.Parallel()
 	const flags = "--max-model-len 131072 --gpu-memory-utilization 0.94 --max-num-seqs 128 --enable-prefix-caching --trust-remote-code"
 	launched := func(with string) string {
 		return editedReference(t, "run.toml", func(data []byte) []byte { return bytes.Replace(data, []byte(flags), []byte(with), 1) })
@@ -127,6 +129,7 @@ func TestOnlyRealChangesOfFlagsDiffer(t *testing.T) {
 }
 
 func TestTheDiffFileStandsAlone(t *testing.T) {
+	t.Parallel()
 	tab, dir := browser.New(t), t.TempDir()
 	opts := generator.DiffOptions{A: diffReference, B: withHalfTheCache(t), Output: filepath.Join(dir, "diff.html")}
 	if err := generator.Diff(t.Context(), opts); err != nil {

@@ -50,6 +50,7 @@ func launchSyntaxes() []launchSyntax {
 }
 
 func TestOnlyTheServersCommandOfAFileIsPublished(t *testing.T) {
+	t.Parallel()
 	site, runs := t.TempDir(), map[string]string{}
 	const start = "zqxj"
 	words := rapid.StringMatching(start + `[a-z]{3,9}`)

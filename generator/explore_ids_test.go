@@ -10,6 +10,7 @@ import (
 )
 
 func TestExploreTakesIDsAsCommandsDo(t *testing.T) {
+	t.Parallel()
 	const result = `{"schema": 1, "tool": {"name": "script"}, "measurements": [
 {"phase": "decode", "context": 0, "concurrency": 1, "status": "valid", "total_tps": %d},
 {"phase": "decode", "context": 0, "concurrency": 2, "status": "valid", "total_tps": 100}]}`

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,9 +58,10 @@ func addressOf(words []string) string {
 const answered = `document.querySelector("#answer").ariaBusy === "false"`
 
 func TestExploreAndTheCommandAgree(t *testing.T) {
+	t.Parallel()
 	site, tab := variedSite(t, nil), browser.New(t)
 	page := browser.FileURL(buildStrictly(t, site), "explore/index.html")
-	random, compared := rand.New(rand.NewPCG(3, 4)), 0
+	random, tables := rand.New(rand.NewPCG(3, 4)), 0
 	for range 80 {
 		words := generatedQuery(random)
 		want, err := tableAs(t, site, "md", words)
@@ -73,20 +73,33 @@ func TestExploreAndTheCommandAgree(t *testing.T) {
 			document.querySelector("#copy-markdown").click();
 			return copied;
 		})()`)
-		switch {
-		case got == "" && strings.Contains(tab.Text("#answer"), "Put it in the rows"), got == "" && strings.Contains(tab.Text("#answer"), "No figure fits") && !regexp.MustCompile(`\| \**\d[\d,]*(\.\d+)?\** [|(]`).MatchString(want):
-		case got != want:
-			t.Fatalf("%q: the command (%v) gives\n%s\nand the page\n%s%s", words, err, want, got, tab.Text("#answer"))
-		case err == nil:
-			compared++
+		if got != want || (err != nil && !sameRefusal(err.Error(), tab.Text("#answer"))) {
+			t.Errorf("%q: the command (%v) gives\n%s\nand the page\n%s%s", words, err, want, got, tab.Text("#answer"))
+		}
+		if err == nil {
+			tables++
 		}
 	}
-	if errors := tab.Errors(); compared < 50 || errors != nil {
-		t.Errorf("%d tables were compared; %v", compared, errors)
+	if errors := tab.Errors(); tables < 50 || errors != nil {
+		t.Errorf("%d of the answers were tables; %v", tables, errors)
 	}
 }
 
+// sameRefusal reports whether the command and the page give the same reason for having no table.
+func sameRefusal(command, page string) bool {
+	for said, shown := range map[string]string{
+		"no measurement fits": "No figure fits",
+		"no single column":    "There is no column",
+	} {
+		if strings.Contains(command, said) {
+			return strings.Contains(page, shown)
+		}
+	}
+	return false
+}
+
 func TestExploreDrawsThePlotsOfArticles(t *testing.T) {
+	t.Parallel()
 	queries := [][]string{
 		{"x=context", "lines=engine", "phase=decode", "load=1", "keep=best"},
 		{"x=load", "lines=model,engine", "phase=decode", "context=0", "keep=latest"},
@@ -120,6 +133,7 @@ func TestExploreDrawsThePlotsOfArticles(t *testing.T) {
 }
 
 func TestExploreMenusKeepTheirStateInTheAddress(t *testing.T) {
+	t.Parallel()
 	out, tab := buildStrictly(t, variedSite(t, nil)), browser.New(t)
 	tab.Open(browser.FileURL(out, "explore/index.html") + "?rows=model&columns=engine&keep=best&phase=prefill&context=512")
 	tab.Wait(answered)
@@ -146,6 +160,7 @@ func TestExploreMenusKeepTheirStateInTheAddress(t *testing.T) {
 }
 
 func TestEveryFormatGivesTheSameFigures(t *testing.T) {
+	t.Parallel()
 	site, random := variedSite(t, nil), rand.New(rand.NewPCG(5, 6))
 	for range 25 {
 		rows, columns := querytest.Axes(random)
@@ -189,6 +204,7 @@ func TestEveryFormatGivesTheSameFigures(t *testing.T) {
 }
 
 func TestAGridCanBeSortedFilteredAndNarrowed(t *testing.T) {
+	t.Parallel()
 	settings := "[charts]\nruntime = 'none'\n[[table]]\ntitle = 'Mine'\nquery = 'rows=model,hardware columns=engine,version context=0 load=1 keep=best'\n"
 	address, tab := browser.Serve(t, buildStrictly(t, variedSite(t, filetree.Tree{"benchsite.toml": settings})))+"index.html", browser.New(t)
 	tab.Open(address)
@@ -215,6 +231,7 @@ func TestAGridCanBeSortedFilteredAndNarrowed(t *testing.T) {
 }
 
 func TestShownCurvesDifferInColourFitTheAxesAndAreRemembered(t *testing.T) {
+	t.Parallel()
 	dir, tree := t.TempDir(), filetree.Tree{"benchsite.toml": "[charts]\nruntime = 'none'\n"}
 	for i := range 12 {
 		speed := 100 - float64(i)

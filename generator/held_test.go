@@ -12,6 +12,7 @@ import (
 )
 
 func TestServeHoldsOnlyThePagesOfBrokenFiles(t *testing.T) {
+	t.Parallel()
 	site := inventedSite(t, 3)
 	filetree.Write(t, site, filetree.Tree{"content/edited.md": "# Edited", "content/deleted.md": "# Deleted"})
 	server := startServing(t, site)
@@ -36,6 +37,7 @@ func TestServeHoldsOnlyThePagesOfBrokenFiles(t *testing.T) {
 }
 
 func TestServeKeepsTheChosenMetricOverAReload(t *testing.T) {
+	t.Parallel()
 	tab := browser.New(t)
 	site := inventedSite(t, 1)
 	server := startServing(t, site)

@@ -45,6 +45,7 @@ func waitForRows(tab *browser.Tab, want string) {
 }
 
 func TestHomePageFiltersRanksAndOpensADiff(t *testing.T) {
+	t.Parallel()
 	tab := browser.New(t)
 	tab.Open(browser.FileURL(buildListedRuns(t), "index.html"))
 	waitForRows(tab, "=1bee =1ant 3cat 4eel 5frog -dog")
@@ -82,6 +83,7 @@ func TestHomePageFiltersRanksAndOpensADiff(t *testing.T) {
 }
 
 func TestHomePageListsTheSameWithAndWithoutScripts(t *testing.T) {
+	t.Parallel()
 	tab := browser.New(t)
 	address := browser.Serve(t, buildListedRuns(t)) + "index.html"
 	tab.Open(address)
@@ -95,6 +97,7 @@ func TestHomePageListsTheSameWithAndWithoutScripts(t *testing.T) {
 }
 
 func TestModelsAreRankedOnlyWhenAskedAndAtCellsTheyHave(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	filetree.Write(t, dir, filetree.Tree{
 		"benchsite.toml":   "[charts]\nruntime = 'none'\n",
@@ -132,6 +135,7 @@ func TestModelsAreRankedOnlyWhenAskedAndAtCellsTheyHave(t *testing.T) {
 }
 
 func TestBackReturnsToTheRowThatWasOpened(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	synthetic.Site(t, dir, 230)
 	tab := browser.New(t)
@@ -145,6 +149,7 @@ func TestBackReturnsToTheRowThatWasOpened(t *testing.T) {
 }
 
 func TestSpellingsShareAPageAndCardsDoNot(t *testing.T) {
+	t.Parallel()
 	files := filetree.Read(t, buildListedRuns(t))
 	for page, want := range map[string]string{"hardware/rtx-3090": "ant bee dog", "hardware/rtx-3090-ti": "cat", "engines/vllm": "ant bee"} {
 		listed := slices.DeleteFunc([]string{"ant", "bee", "cat", "dog", "eel"}, func(id string) bool {
@@ -160,6 +165,7 @@ func TestSpellingsShareAPageAndCardsDoNot(t *testing.T) {
 }
 
 func TestLongListsArePagedAndReachEveryRun(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	synthetic.Site(t, dir, 210)
 	site := os.DirFS(buildStrictly(t, dir))
@@ -177,6 +183,7 @@ func TestLongListsArePagedAndReachEveryRun(t *testing.T) {
 }
 
 func TestANewRunLeavesThePagesOfUnrelatedRunsAlone(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	results := filetree.Tree{}
 	build := func(ids ...string) string {

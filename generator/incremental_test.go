@@ -18,6 +18,7 @@ import (
 // After any edits, a build over an old output and a server that has run all
 // along both give what a clean build does.
 func TestIncrementalEqualsClean(t *testing.T) {
+	t.Parallel()
 	limitRapidChecks(t, 12)
 	scratch := t.TempDir()
 	site, output, clean := filepath.Join(scratch, "site"), filepath.Join(scratch, "output"), filepath.Join(scratch, "clean")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestExploreAndTheCommandHaveOneLimit(t *testing.T) {
+	t.Parallel()
 	site, rows := t.TempDir(), "model,tps\n"
 	for i := range 708 {
 		rows += fmt.Sprintf("M%d,50\n", i)

@@ -54,6 +54,7 @@ func unusualRuns() filetree.Tree {
 }
 
 func TestNoTextOverlapsOnAPhone(t *testing.T) {
+	t.Parallel()
 	more := unusualRuns()
 	for i := range 12 {
 		more[synthetic.ResultPath(i)], more[synthetic.MetadataPath(i)] = synthetic.Result(i, 1), synthetic.Metadata(i, 1)
@@ -89,6 +90,7 @@ func TestNoTextOverlapsOnAPhone(t *testing.T) {
 }
 
 func TestUnusualRunsPassTheAudit(t *testing.T) {
+	t.Parallel()
 	tab, address := browser.New(t), browser.Serve(t, buildExample(t, unusualRuns()))
 	for _, id := range []string{"sparse", "workloads"} {
 		tab.Open(address + "runs/" + id + "/index.html")
@@ -97,6 +99,7 @@ func TestUnusualRunsPassTheAudit(t *testing.T) {
 }
 
 func TestCapacityAndSortingFollowTheReader(t *testing.T) {
+	t.Parallel()
 	cell := `{"phase": "decode", "context": 0, "concurrency": %d, "status": "valid", "total_tps": 90, "per_request_tps": %d, "total_tps_stddev": %s}`
 	cells := fmt.Sprintf(cell, 1, 90, "1200") + "," + fmt.Sprintf(cell, 2, 10, "9.5") + "," + fmt.Sprintf(cell, 4, 5, "300")
 	tab := browser.New(t)

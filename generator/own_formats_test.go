@@ -16,6 +16,7 @@ import (
 )
 
 func TestManualsRulesReadItsOwnFormats(t *testing.T) {
+	t.Parallel()
 	manual, err := os.ReadFile(filepath.Join(needs.Root(), "docs", "own-formats.md"))
 	if err != nil {
 		t.Fatal(err)

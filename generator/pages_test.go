@@ -52,6 +52,7 @@ func withLocalECharts(t *testing.T) filetree.Tree {
 }
 
 func TestRunPageReadsWithoutScriptsFromDisk(t *testing.T) {
+	t.Parallel()
 	tab := browser.New(t)
 	tab.DisableScripts()
 	tab.Open(browser.FileURL(buildExample(t, nil), referencePage))
@@ -75,6 +76,7 @@ func TestRunPageReadsWithoutScriptsFromDisk(t *testing.T) {
 }
 
 func TestChartsBecomeInteractive(t *testing.T) {
+	t.Parallel()
 	files := withLocalECharts(t)
 	tab := browser.New(t)
 	out := buildExample(t, files)
@@ -98,6 +100,7 @@ func TestChartsBecomeInteractive(t *testing.T) {
 }
 
 func TestChartsStayWhenEChartsCannotLoad(t *testing.T) {
+	t.Parallel()
 	tab := browser.New(t)
 	out := buildExample(t, withLocalECharts(t))
 	scripts, _ := filepath.Glob(filepath.Join(out, "assets", "echarts.*"))
@@ -114,6 +117,7 @@ func TestChartsStayWhenEChartsCannotLoad(t *testing.T) {
 }
 
 func TestRunPageControls(t *testing.T) {
+	t.Parallel()
 	tab := browser.New(t)
 	tab.Open(browser.Serve(t, buildExample(t, nil)) + referencePage)
 
@@ -149,6 +153,7 @@ const layoutShift = `new Promise((done) => requestAnimationFrame(() => requestAn
 })))`
 
 func TestRunPageIsLightAndStill(t *testing.T) {
+	t.Parallel()
 	out := buildExample(t, nil)
 	files := filetree.Read(t, out)
 	size := gzipSize(files[referencePage])
@@ -181,6 +186,7 @@ func gzipSize(content string) int {
 }
 
 func TestEveryKindOfPagePassesTheAudit(t *testing.T) {
+	t.Parallel()
 	tab := browser.New(t)
 	address := browser.Serve(t, buildExample(t, filetree.Tree{
 		"results/bare.json": `{"schema": 1, "measurements": [{"phase": "decode", "context": 0, "concurrency": 1, "status": "valid", "total_tps": 50}]}`,

@@ -54,6 +54,7 @@ func pickJSON(t *testing.T, opts generator.PickOptions) (doc pickDocument, refus
 }
 
 func TestPickOnTheReferenceRun(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		users   int
 		context string
@@ -214,6 +215,7 @@ func TestThePickPageAgreesWithTheCommand(t *testing.T) {
 }
 
 func TestPickPage(t *testing.T) {
+	t.Parallel()
 	tab := browser.New(t)
 	address := browser.Serve(t, buildExample(t, nil)) + "pick/index.html"
 	waitFor := func(text string) {
@@ -248,6 +250,7 @@ func TestPickPage(t *testing.T) {
 }
 
 func TestCapacityTableFollowsTheChosenSpeed(t *testing.T) {
+	t.Parallel()
 	tab := browser.New(t)
 	open := func(speed string) {
 		settings := "comfortable_tps = " + speed + "\n[charts]\nruntime = 'none'\n"
@@ -272,6 +275,7 @@ func TestCapacityTableFollowsTheChosenSpeed(t *testing.T) {
 }
 
 func TestThePickPageHasEveryRunOfALargeSite(t *testing.T) {
+	t.Parallel()
 	const runs = 510
 	tab, random, dir, site := browser.New(t), rand.New(rand.NewPCG(7, 7)), t.TempDir(), filetree.Tree{}
 	for i := range runs {

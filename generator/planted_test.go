@@ -95,6 +95,7 @@ func plantedSite(t *testing.T, fixture string) string {
 }
 
 func TestNothingPlantedIsLive(t *testing.T) {
+	t.Parallel()
 	for _, fixture := range formatFixtures(t) {
 		t.Run(filepath.Base(fixture), func(t *testing.T) {
 			site := plantedSite(t, fixture)
@@ -172,6 +173,7 @@ func liveMarkup(t *testing.T, content string) string {
 }
 
 func TestLiveInSeesWhatIsPlanted(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"a.html", "a.svg", "a.md"} {
 		for _, content := range []string{plantedSecret, plantedScript, plantedTag} {
 			if liveIn(t, name, content) == "" {

@@ -144,6 +144,7 @@ func writePrivateRun(t *testing.T, site string, n int, launch, word string) {
 }
 
 func TestWhatALaunchGivesAwayIsPublishedNowhere(t *testing.T) {
+	t.Parallel()
 	site := t.TempDir()
 	if err := os.Mkdir(filepath.Join(site, "results"), 0o700); err != nil {
 		t.Fatal(err)
@@ -181,6 +182,7 @@ func TestWhatALaunchGivesAwayIsPublishedNowhere(t *testing.T) {
 }
 
 func TestTheOwnersWordsAndTheSitesEdge(t *testing.T) {
+	t.Parallel()
 	root := t.TempDir()
 	for name, content := range map[string]string{
 		"outside.env":                    "FROM_OUTSIDE=1",

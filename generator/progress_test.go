@@ -7,6 +7,7 @@ import (
 )
 
 func TestProgressShowsOnlyOnATerminalAndWhenSlow(t *testing.T) {
+	t.Parallel()
 	longAgo, notYet := time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
 	for _, test := range []struct {
 		terminal bool

@@ -64,6 +64,7 @@ func TestPublishedBranchWorks(t *testing.T) {
 }
 
 func TestPublishedBucketWorks(t *testing.T) {
+	t.Parallel()
 	server, served := s3test.Start(t), t.TempDir()
 	publishSite(t, generator.PublishOptions{Site: siteToPublish(t), S3: "s3://" + s3test.Bucket + "/bench", Endpoint: server.URL})
 	filetree.Write(t, served, server.Files(t, "bench/"))
@@ -71,6 +72,7 @@ func TestPublishedBucketWorks(t *testing.T) {
 }
 
 func TestPublishWarnsOfAHostsLimit(t *testing.T) {
+	t.Parallel()
 	site := siteToPublish(t)
 	filetree.Write(t, site, filetree.Tree{"static/talk.mp4": strings.Repeat("x", 25<<20+1)})
 	for _, dryRun := range []bool{true, false} {
@@ -82,6 +84,7 @@ func TestPublishWarnsOfAHostsLimit(t *testing.T) {
 }
 
 func TestCopyAsMarkdownGivesTheExport(t *testing.T) {
+	t.Parallel()
 	site, served := siteToPublish(t), t.TempDir()
 	filetree.Write(t, site, filetree.Tree{synthetic.MetadataPath(0): `title = "</pre><b>a & b"` + "\n" + synthetic.Metadata(0, 1)})
 	publishSite(t, generator.PublishOptions{Site: site, Dir: served})
@@ -100,6 +103,7 @@ func TestCopyAsMarkdownGivesTheExport(t *testing.T) {
 }
 
 func TestExportedPageStandsAlone(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	opts := generator.ExportOptions{Site: needs.Root(), Run: "nemotron-9b-rtx3090", Output: filepath.Join(dir, "run.html")}
 	if err := generator.Export(t.Context(), opts); err != nil {

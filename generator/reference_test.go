@@ -14,6 +14,7 @@ import (
 // TestReferenceReport holds the example run's page to the report that it was
 // transcribed from. Each line of the golden file must be on the page, in order.
 func TestReferenceReport(t *testing.T) {
+	t.Parallel()
 	golden, err := os.ReadFile(filepath.Join("testdata", "reference-report.txt"))
 	if err != nil {
 		t.Fatal(err)

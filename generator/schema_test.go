@@ -85,6 +85,7 @@ func addFiguresToSchema(t *testing.T) {
 }
 
 func TestSchemaHasTheKeysOfTheTypes(t *testing.T) {
+	t.Parallel()
 	if *update {
 		addFiguresToSchema(t)
 	}
@@ -118,6 +119,7 @@ func TestSchemaHasTheKeysOfTheTypes(t *testing.T) {
 }
 
 func TestExportsFitTheSchemaAndReadBack(t *testing.T) {
+	t.Parallel()
 	validate := runSchema(t)
 	for _, name := range append(formatFixtures(t), "../results") {
 		exported := exportAs(t, name, "json")
@@ -135,6 +137,7 @@ func TestExportsFitTheSchemaAndReadBack(t *testing.T) {
 }
 
 func TestSchemaAndReaderAgree(t *testing.T) {
+	t.Parallel()
 	validate := runSchema(t)
 	_, example, _ := strings.Cut(contentOf(t, "../docs/run-json.md"), "```json")
 	example, _, _ = strings.Cut(example, "```")

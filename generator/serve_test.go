@@ -80,6 +80,7 @@ func (s *liveServer) await(path, content string) {
 }
 
 func TestServeWritesNothing(t *testing.T) {
+	t.Parallel()
 	site := inventedSite(t, 1)
 	before := filetree.Read(t, site)
 	server := startServing(t, site)
@@ -91,6 +92,7 @@ func TestServeWritesNothing(t *testing.T) {
 }
 
 func TestServeOnABusyPort(t *testing.T) {
+	t.Parallel()
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -104,6 +106,7 @@ func TestServeOnABusyPort(t *testing.T) {
 }
 
 func TestServeReloadsTheBrowserAndShowsErrors(t *testing.T) {
+	t.Parallel()
 	tab := browser.New(t)
 	site := inventedSite(t, 2)
 	server := startServing(t, site)

@@ -77,6 +77,7 @@ func ownCommands() []*cobra.Command {
 }
 
 func TestManualHasEveryCommandAndFlag(t *testing.T) {
+	t.Parallel()
 	page := manual(t)["docs/commands.md"]
 	section := func(title string) string {
 		_, text, _ := strings.Cut(page, "\n## "+title+"\n")
@@ -109,6 +110,7 @@ func TestManualHasEveryCommandAndFlag(t *testing.T) {
 }
 
 func TestManualLinksResolve(t *testing.T) {
+	t.Parallel()
 	pages := manual(t)
 	for name, page := range pages {
 		if name != "README.md" && !strings.Contains(pages["README.md"], "]("+name+")") {
@@ -138,6 +140,7 @@ func anchors(page string) (names []string) {
 }
 
 func TestExamplesAreWellFormed(t *testing.T) {
+	t.Parallel()
 	scripts := []string{newRoot(nil).Example}
 	for _, cmd := range ownCommands() {
 		scripts = append(scripts, cmd.Example)
@@ -162,6 +165,7 @@ func TestExamplesAreWellFormed(t *testing.T) {
 // TestReadmeCommands runs those that need no server, in a clone of the example
 // site whose owner has the README's rule and a log in ~/benchmarks.
 func TestReadmeCommands(t *testing.T) {
+	t.Parallel()
 	needs.Program(t, "install git", "git")
 	readme := manual(t)["README.md"]
 	const prepare = `env GIT_CONFIG_NOSYSTEM=1
@@ -197,6 +201,7 @@ exec git remote add origin ../origin.git
 
 // TestTheFirstWalk follows docs/start.md in a folder of the example's logs.
 func TestTheFirstWalk(t *testing.T) {
+	t.Parallel()
 	needs.Program(t, "install git", "git")
 	walk := manual(t)["docs/start.md"]
 	steps := []string{"env GIT_CONFIG_NOSYSTEM=1", "exec git init --bare origin.git", "cd mine", "exec git init", "exec git remote add origin ../origin.git"}
@@ -225,6 +230,7 @@ func TestTheFirstWalk(t *testing.T) {
 }
 
 func TestReadmeTableIsCurrent(t *testing.T) {
+	t.Parallel()
 	var out strings.Builder
 	if code := execute(t.Context(), []string{"readme", filepath.Join(needs.Root(), "README.md"), "--site", needs.Root(), "--check"}, &out, &out); code != exitDone {
 		t.Error(out.String())

@@ -13,6 +13,7 @@ import (
 
 // The help and the shell list a flag's values themselves, so that the library need not export them.
 func TestChoicesAreThoseOfTheLibrary(t *testing.T) {
+	t.Parallel()
 	for _, line := range []string{
 		"export a --format", "diff a b --format", "effects --format", "history --format",
 		"pick --users 1 --context 0 --min-tps 1 --format", "init --ci", "run --launch {port} --dry-run --engine",

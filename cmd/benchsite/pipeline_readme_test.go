@@ -10,6 +10,7 @@ import (
 )
 
 func TestPullRequestChecksTheReadmesTables(t *testing.T) {
+	t.Parallel()
 	term := newTerminal(t)
 	filetree.Write(t, term.dir, filetree.Tree{"benchsite.toml": `results = "data"`, "data/a.json": synthetic.Result(0, 1)})
 	term.run("benchsite init --ci github")

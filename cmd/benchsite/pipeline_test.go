@@ -100,12 +100,14 @@ func exports(env map[string]string) string {
 }
 
 func TestWorkflowsPassActionlint(t *testing.T) {
+	t.Parallel()
 	needs.Program(t, "install it: micromamba create -p DIR -c conda-forge actionlint", "actionlint")
 	newTerminal(t).run(`benchsite init --ci github; benchsite init --ci cloudflare
 		actionlint .github/workflows/benchsite.yml .github/workflows/benchsite-cloudflare.yml`)
 }
 
 func TestPullRequestCheck(t *testing.T) {
+	t.Parallel()
 	term := newTerminal(t)
 	add := func(id, metadata string, scale float64) {
 		filetree.Write(t, term.dir, filetree.Tree{"results/" + id + "/result.json": synthetic.Result(0, scale), "results/" + id + "/run.toml": metadata})
@@ -141,12 +143,14 @@ func TestPullRequestCheck(t *testing.T) {
 	}
 }
 
+// goThatCopies stands in for "go install", with the benchsite that is on PATH.
+const goThatCopies = `#!/bin/sh
+test "$1 $2" = "install -C" && test -f "$3/$4/main.go" && mkdir -p "$GOBIN" && cp "$(command -v benchsite)" "$GOBIN"`
+
 // TestInstall takes the way of a new user, and of each pipeline, from a git URL
 // of this source to a published site.
 func TestInstall(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles benchsite")
-	}
+	t.Parallel()
 	source := newTerminal(t, "ROOT="+needs.Root())
 	source.run(`for name in go.mod go.sum cmd generator internal themes; do cp -R "$ROOT/$name" .; done
 		git init -q; git add .; git commit -qm Source`)
@@ -154,9 +158,17 @@ func TestInstall(t *testing.T) {
 	ci := newTerminal(t, "SOURCE=file://"+source.dir, "RUNNER_TEMP="+temp, "GITHUB_PATH="+filepath.Join(temp, "path"))
 	ci.run(`for host in github cloudflare gitlab netlify; do benchsite init --ci $host --source "$SOURCE"; done`)
 	synthetic.Site(t, ci.dir, 2)
+
+	// Compiling takes most of a minute, so only CI does it, and only once.
+	stubs := t.TempDir()
+	filetree.Write(t, stubs, filetree.Tree{"go": goThatCopies})
+	ci.run("chmod +x " + filepath.Join(stubs, "go"))
+	if !needs.All() {
+		ci = ci.with("PATH=" + stubs + ":" + os.Getenv("PATH"))
+	}
 	ci.run(ci.step("benchsite.yml", "publish", "Install benchsite"))
 	installed := strings.TrimSpace(ci.run(`cat "$GITHUB_PATH"`))
-	ci = ci.with("PATH=" + installed + ":" + os.Getenv("PATH"))
+	ci = ci.with("PATH=" + stubs + ":" + installed + ":" + os.Getenv("PATH"))
 
 	t.Run("user", func(t *testing.T) {
 		user := newTerminal(t, "INSTALLED="+installed, "A="+synthetic.ID(0), "B="+synthetic.ID(1))
@@ -176,10 +188,7 @@ func TestInstall(t *testing.T) {
 	ci.with("BASE_URL=https://example.com/bench").run(ci.step("benchsite.yml", "publish", "Build the site"))
 	wantParts(t, ci.run(`cat "$RUNNER_TEMP/site/sitemap.xml"`), sitemap)
 
-	// The other pipelines get the binary from above, to spare compiling it again.
 	ci = ci.with("CI_PAGES_URL=https://example.com/bench", "CONTEXT=production", "URL=https://example.com/bench")
-	filetree.Write(t, installed, filetree.Tree{"go": "#!/bin/sh\n" + `test "$1 $2" = "install -C" && test -f "$3/$4/main.go" && cp "${0%/*}/benchsite" "$GOBIN"`})
-	ci.run(`chmod +x "$RUNNER_TEMP/bin/go"`)
 	for name, script := range map[string]string{"gitlab": gitlabScript(ci), "netlify": netlifyScript(ci)} {
 		if output, err := ci.try("sh", script); err != nil {
 			t.Fatalf("%s: %v:\n%s", name, err, output)
@@ -212,6 +221,7 @@ func netlifyScript(term terminal) string {
 }
 
 func TestPipelineSaysWhatToSet(t *testing.T) {
+	t.Parallel()
 	term := newTerminal(t)
 	term.run("benchsite init --ci github")
 	output, err := term.try("bash", term.step("benchsite.yml", "publish", "Install benchsite"))

@@ -15,6 +15,7 @@ import (
 )
 
 func TestRunScripts(t *testing.T) {
+	t.Parallel()
 	runScripts(t, "testdata/run", func(env *testscript.Env) error {
 		server := httptest.NewServer(&simulator.Server{Engine: "vllm", Rate: 500, KVBudget: 8192})
 		env.Defer(server.Close)
@@ -25,6 +26,7 @@ func TestRunScripts(t *testing.T) {
 
 // TestLlamaServerScripts measures the real engine, on a model at $WORK/tiny.gguf.
 func TestLlamaServerScripts(t *testing.T) {
+	t.Parallel()
 	needs.Program(t, "install conda-forge's llama.cpp", "llama-server")
 	needs.Program(t, "the scripts need a Unix shell", "sh")
 	runScripts(t, "testdata/llama", func(env *testscript.Env) error {
@@ -34,6 +36,7 @@ func TestLlamaServerScripts(t *testing.T) {
 
 // TestOllamaScripts does the same with Ollama. $PORT is free.
 func TestOllamaScripts(t *testing.T) {
+	t.Parallel()
 	needs.Program(t, "install conda-forge's ollama", "ollama")
 	needs.Program(t, "the scripts need a Unix shell", "sh")
 	runScripts(t, "testdata/ollama", func(env *testscript.Env) error {

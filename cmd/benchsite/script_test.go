@@ -22,6 +22,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	runScripts(t, "testdata", func(*testscript.Env) error { return nil })
 }
 

@@ -7,9 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -25,7 +23,7 @@ import (
 // patience bounds each step. It is long because tests share a small machine.
 const patience = 90 * time.Second
 
-// A Tab is the one page of a browser that lives as long as its test.
+// A Tab is a page that lives as long as its test, and shares no storage with another.
 type Tab struct {
 	tb  testing.TB
 	ctx context.Context
@@ -34,30 +32,20 @@ type Tab struct {
 	errors []string
 }
 
-// New starts a browser with a window 1280 pixels wide.
+// New opens a tab 1280 pixels wide.
 func New(tb testing.TB) *Tab {
 	tb.Helper()
-	program := needs.Program(tb, "install Chromium, such as Debian's package chromium", "chromium", "chromium-browser", "google-chrome")
-	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
-		chromedp.ExecPath(program),
-		chromedp.DisableGPU,
-		chromedp.StartTimeout(patience),
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-	)
-	if os.Geteuid() == 0 { // Chromium refuses to run as root in its sandbox.
-		options = append(options, chromedp.NoSandbox)
+	// The shell has no windows or menus to draw, and takes a fraction of the time.
+	program := needs.Program(tb, "install Chromium, such as Debian's package chromium-headless-shell",
+		"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+	shared.once.Do(func() { shared.err = start(program) })
+	if shared.err != nil {
+		tb.Fatalf("start the browser: %v", shared.err)
 	}
-	allocator, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(allocator)
-	tb.Cleanup(func() {
-		closeTab()
-		stopBrowser()
-	})
+	ctx, closeTab := chromedp.NewContext(shared.ctx, chromedp.WithNewBrowserContext())
+	tb.Cleanup(closeTab)
 	t := &Tab{tb: tb, ctx: ctx}
-	t.check("start the browser", chromedp.Listen(ctx, t.record))
+	t.check("open a tab", chromedp.Listen(ctx, t.record))
 	t.Resize(1280, 900)
 	return t
 }

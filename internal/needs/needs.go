@@ -37,9 +37,12 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
+// All reports whether every test is to run in full, as in CI.
+func All() bool { return os.Getenv("BENCHSITE_TEST_ALL") != "" }
+
 func absent(tb testing.TB, what, install string) {
 	tb.Helper()
-	if os.Getenv("BENCHSITE_TEST_ALL") != "" {
+	if All() {
 		tb.Fatalf("%s is missing; %s", what, install)
 	}
 	tb.Skipf("%s is missing; %s", what, install)

@@ -126,19 +126,19 @@
   async function update(whole = false) {
     const mine = ++turn;
     result.ariaBusy = "true";
+    answer = undefined;
     const asked = ask(); // Its files load while the menus are made.
     showMenus();
     showForms();
     try {
       const { worded, xMetric } = await asked;
       if (mine !== turn) return; // The reader has chosen again meanwhile.
+      answer = worded; // A table that is too wide to show can still be copied.
       result.replaceChildren(...(isPlot() ? queryDraw.plot(worded, xMetric) : queryDraw.table(worded, whole)));
-      answer = worded;
       result.querySelectorAll("table").forEach(enhanceGrid);
       enhanceCharts(result);
     } catch (fault) {
       if (mine !== turn) return;
-      answer = undefined;
       showFault(fault instanceof QueryError ? fault.message : cannotLoad);
     }
     result.ariaBusy = "false";

@@ -1,0 +1,9 @@
+package site
+
+import (
+	"testing"
+
+	"benchsite/internal/browser"
+)
+
+func TestMain(m *testing.M) { browser.Main(m) }
