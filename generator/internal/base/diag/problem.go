@@ -46,3 +46,12 @@ func Position(text []byte, offset int) (line, col int) {
 	lineStart := bytes.LastIndexByte(before, '\n') + 1
 	return bytes.Count(before, []byte("\n")) + 1, utf8.RuneCount(before[lineStart:]) + 1
 }
+
+// IsError reports whether a problem is more than a warning.
+func IsError(p *Problem) bool { return !p.Warning }
+
+// AsWarning makes a problem a warning, and returns it.
+func AsWarning(p *Problem) *Problem {
+	p.Warning = true
+	return p
+}

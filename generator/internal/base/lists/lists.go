@@ -55,3 +55,23 @@ func Count[T any](items []T, test func(T) bool) int {
 	}
 	return n
 }
+
+// AppendKnown is [AppendNew] for a text that is "" when it is unknown.
+func AppendKnown(list []string, item string) []string {
+	if item == "" {
+		return list
+	}
+	return AppendNew(list, item)
+}
+
+// Partition returns the items that pass a test, and the others.
+func Partition[T any](items []T, test func(T) bool) (yes, no []T) {
+	for _, item := range items {
+		if test(item) {
+			yes = append(yes, item)
+		} else {
+			no = append(no, item)
+		}
+	}
+	return yes, no
+}

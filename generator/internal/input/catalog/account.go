@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/formats"
 	"benchsite/generator/internal/input/mask"
 )
@@ -90,14 +92,10 @@ func (l *loader) partsOf(s *source) []*part {
 			parts = append(parts, newPart(s, rec, layers))
 		}
 	}
-	if s.run != nil && (len(parts) == 0 || slices.ContainsFunc(s.problems, isError)) {
+	if s.run != nil && (len(parts) == 0 || slices.ContainsFunc(s.problems, diag.IsError)) {
 		s.run.incomplete = true
 	}
 	return parts
-}
-
-func (r *result) isFrom(sources ...formats.Source) bool {
-	return slices.ContainsFunc(r.records, func(rec *record) bool { return slices.Contains(sources, rec.Timer) })
 }
 
 // placesOfClients returns the folders and the run.toml files that have the result
@@ -129,7 +127,7 @@ func (l *loader) accountForRuns(drafts []*draft) {
 	for _, s := range l.sources {
 		if s.wanted {
 			f := File{Path: s.path, What: cmp.Or(s.format, "broken"), Figures: s.figures()}
-			if arrived[s] < len(s.records) || slices.ContainsFunc(s.problems, isError) {
+			if arrived[s] < len(s.records) || slices.ContainsFunc(s.problems, diag.IsError) {
 				f.Fate = Lost
 			}
 			l.account(f)
@@ -142,14 +140,21 @@ func (l *loader) accountForRuns(drafts []*draft) {
 	}
 }
 
-func (r *result) figures() int {
-	n := r.setAside
-	for _, rec := range r.records {
-		for i := range rec.Run.Measurements {
-			if m := &rec.Run.Measurements[i]; m.Status.HasNumbers() {
-				n += max(1, len(m.Repeats))
+func originOf(d *draft) *Origin {
+	o := &Origin{Notes: d.notes, Masked: described(d.masked)}
+	for _, p := range d.all() {
+		o.Files = append(o.Files, File{Path: p.source.path, What: p.source.format})
+		for _, twin := range p.twins {
+			if twin != p.source {
+				o.Files = append(o.Files, File{Path: twin.path, What: twin.format + ", stored twice and counted once"})
 			}
 		}
 	}
-	return n
+	slices.SortStableFunc(o.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
+	o.Files = slices.CompactFunc(o.Files, func(a, b File) bool { return a.Path == b.Path })
+	for _, layer := range d.layers {
+		o.Metadata = lists.AppendNew(o.Metadata, layer.path)
+	}
+	o.Metadata = lists.AppendKnown(o.Metadata, d.launchFile)
+	return o
 }

@@ -25,17 +25,17 @@ func (c idClaims) add(d *draft, ids ...string) {
 	}
 }
 
-// addresses returns what the run claims besides its id: its aliases, and the
+// addressesOf returns what the run claims besides its id: its aliases, and the
 // ids that it would have without its neighbours. A build keeps no record of the
 // last, so these are how an address outlives a new file.
-func (d *draft) addresses() []string { return slices.Concat(d.run.Aliases, d.formerIDs) }
+func addressesOf(d *draft) []string { return slices.Concat(d.run.Aliases, d.formerIDs) }
 
 // gatherClaims gathers the runs' ids and addresses. One of the earlier ids becomes
 // an address only where another run would have it.
 func gatherClaims(drafts []*draft, earlier idClaims) idClaims {
 	all := make(idClaims, len(drafts))
 	for _, d := range drafts {
-		all.add(d, append(d.addresses(), d.run.ID)...)
+		all.add(d, append(addressesOf(d), d.run.ID)...)
 	}
 	for id, holders := range earlier {
 		for _, d := range holders {
@@ -48,12 +48,13 @@ func gatherClaims(drafts []*draft, earlier idClaims) idClaims {
 	return all
 }
 
-// findAddresses lists what leads to runs besides their ids.
-func (l *loader) findAddresses(drafts []*draft) {
+// findAddresses lists what leads to runs besides their ids, and the disputes over them.
+func findAddresses(drafts []*draft) (addresses map[string][]*run.Run, problems []*diag.Problem) {
+	addresses = map[string][]*run.Run{}
 	all, spellings := gatherClaims(drafts, nil), map[string]string{}
 	for _, d := range drafts {
-		l.reportDisputes(d, all)
-		for _, address := range d.addresses() {
+		problems = append(problems, disputes(d, all)...)
+		for _, address := range addressesOf(d) {
 			switch folded := strings.ToLower(address); {
 			case folded == foldedID(d):
 			case cmp.Or(spellings[folded], address) == address:
@@ -64,42 +65,44 @@ func (l *loader) findAddresses(drafts []*draft) {
 		}
 	}
 	for folded, address := range spellings {
-		l.catalog.Addresses[address] = lists.Mapped(all[folded], func(d *draft) *run.Run { return d.run })
+		addresses[address] = lists.Mapped(all[folded], func(d *draft) *run.Run { return d.run })
 	}
 	for _, d := range drafts {
 		if shared := func(alias string) bool { return len(all[strings.ToLower(alias)]) > 1 }; slices.ContainsFunc(d.run.Aliases, shared) {
 			d.run.Aliases = slices.DeleteFunc(slices.Clone(d.run.Aliases), shared)
 		}
 	}
+	return addresses, problems
 }
 
-// reportDisputes tells the owner of a stated id or alias that another run claims it too.
-func (l *loader) reportDisputes(d *draft, all idClaims) {
+// disputes tells the owner of a stated id or alias that another run claims it too.
+func disputes(d *draft, all idClaims) (problems []*diag.Problem) {
 	dispute := func(file *metadataRef, key, id string, other *draft) *diag.Problem {
-		return file.at.Problem(key, fmt.Sprintf("the run of %s claims the id %q too, so it means neither", other.origin().Files[0].Path, id),
+		return file.at.Problem(key, fmt.Sprintf("the run of %s claims the id %q too, so it means neither", other.firstFile(), id),
 			"choose another here, or state another id for that run")
 	}
-	if file := d.idFile(); file != nil {
+	if file := idFile(d); file != nil {
 		id := slug.Chosen(file.stated.ID)
 		rivals := all[strings.ToLower(id)]
-		if i := slices.IndexFunc(rivals, func(other *draft) bool { return !d.sharesIDFile(other) }); i >= 0 {
-			problem, theirs := dispute(file, "id", id, rivals[i]), rivals[i].idFile()
+		if i := slices.IndexFunc(rivals, func(other *draft) bool { return !sharesIDFile(d, other) }); i >= 0 {
+			problem, theirs := dispute(file, "id", id, rivals[i]), idFile(rivals[i])
 			problem.Warning = theirs == nil || !strings.EqualFold(slug.Chosen(theirs.stated.ID), id)
-			l.report(problem)
+			problems = append(problems, problem)
 		}
 	}
 	for _, alias := range d.run.Aliases {
 		rivals := all[strings.ToLower(alias)]
 		file := d.strongest(func(m *metadataRef) bool { return slices.Contains(m.stated.Aliases, alias) })
 		if i := slices.IndexFunc(rivals, func(other *draft) bool { return !slices.Contains(other.layers, file) }); file != nil && i >= 0 {
-			l.report(warning(dispute(file, "aliases", alias, rivals[i])))
+			problems = append(problems, diag.AsWarning(dispute(file, "aliases", alias, rivals[i])))
 		}
 	}
+	return problems
 }
 
 // fileIDs returns the id that each file of a run would have by itself.
-func (l *loader) fileIDs(d *draft) []string {
-	if len(d.parts)+len(d.failures) == 1 || d.merged || d.parts[0].source.run != nil || d.idFile() != nil {
+func fileIDs(d *draft, top string) []string {
+	if len(d.parts)+len(d.failures) == 1 || d.merged || d.parts[0].source.run != nil || idFile(d) != nil {
 		return nil
 	}
 	var ids []string
@@ -110,17 +113,8 @@ func (l *loader) fileIDs(d *draft) []string {
 			path = s.dir
 		}
 		if path != d.path {
-			ids = append(ids, l.pathID(d, path))
+			ids = append(ids, pathID(d, top, path))
 		}
 	}
 	return ids
-}
-
-// Index returns what finds the catalog's runs by their ids and addresses.
-func (c *Catalog) Index() slug.Index { return slug.Index{Runs: c.Runs, Addresses: c.Addresses} }
-
-// Find returns the run that an id means, or nil if none or several claim it.
-func (c *Catalog) Find(id string) *run.Run {
-	r, _ := c.Index().Find(id)
-	return r
 }

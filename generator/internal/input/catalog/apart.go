@@ -55,7 +55,7 @@ func contradicts(d setup.Dimension, runs []*run.Run, labels []string) bool {
 	seen := map[string]string{}
 	for i, label := range labels {
 		key := d.Of(runs[i]).Key
-		if differ(seen[label], key) {
+		if run.Differ(seen[label], key) {
 			return true
 		}
 		seen[label] = cmp.Or(key, seen[label])
@@ -87,7 +87,7 @@ func methodLabels(parts []*part) func(*part, *run.Measurement) string {
 		for _, p := range parts {
 			for i := range p.cells {
 				m := &p.cells[i]
-				if name := way(p, m); differ(seen[slotOf(m)], name) {
+				if name := way(p, m); run.Differ(seen[slotOf(m)], name) {
 					mixed[section(w, m)] = true
 				} else if name != "" {
 					seen[slotOf(m)] = name

@@ -109,11 +109,11 @@ var largeFiles = semaphore.NewWeighted(256 << 20)
 // parsing admits one file for each core, since a small one may decompress to much.
 var parsing = make(chan struct{}, runtime.GOMAXPROCS(0))
 
-// parseFile returns what parse makes of a file, from the cache if it can. The
-// bytes live in buf, which parse must not keep.
-func parseFile[T any](c *Cache, key cacheKey, limit int64, buf *[]byte, parse func([]byte) T) (T, error) {
+// parseFile returns what parse makes of a file, from the cache if it can. Kind
+// names the parser. The bytes live in buf, which parse must not keep.
+func parseFile[T any](c *Cache, path, kind string, limit int64, buf *[]byte, parse func([]byte) T) (T, error) {
 	var none T
-	now := time.Now()
+	key, now := cacheKey{path, kind}, time.Now()
 	st, err := stampOf(key.path)
 	if err != nil {
 		return none, err

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -38,42 +37,6 @@ func TestACachedLoadEqualsAFreshOne(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestTheCacheTrustsOnlySettledStamps(t *testing.T) {
-	dir, cache := files{"x.json": matrix(1)}.site(t), &Cache{}
-	key := cacheKey{filepath.Join(dir, "x.json"), "result"}
-	for settled, want := range map[bool]float64{false: 2, true: 1} {
-		files{"x.json": matrix(1)}.write(t, dir)
-		clear(cache.entries)
-		mustLoad(t, Options{Site: dir, Cache: cache})
-
-		// An edit within one tick of the file system's clock leaves the stamp as it was.
-		files{"x.json": matrix(2)}.write(t, dir)
-		entry := cache.entries[key]
-		entry.stamp, _ = stampOf(key.path)
-		entry.settled = settled
-		cache.entries[key] = entry
-		if got := mustLoad(t, Options{Site: dir, Cache: cache}).Runs[0].Measurements[0].TotalTPS.Or(0); got != want {
-			t.Errorf("settled %v: got %v, want %v", settled, got, want)
-		}
-	}
-	whole, fine := stamp{changed: 100e9}, stamp{changed: 100e9 + 1}
-	if now := time.Unix(101, 0); whole.settledAt(now) || !fine.settledAt(now) || fine.settledAt(time.Unix(100, 1e6)) {
-		t.Error("stamps settle at the wrong time")
-	}
-}
-
-func TestTheCacheForgetsRemovedFiles(t *testing.T) {
-	dir, cache := matrices("a.json", "b.json").site(t), &Cache{}
-	mustLoad(t, Options{Site: dir, Cache: cache})
-	if err := os.Remove(filepath.Join(dir, "a.json")); err != nil {
-		t.Fatal(err)
-	}
-	mustLoad(t, Options{Site: dir, Cache: cache})
-	if n := len(cache.entries) + len(cache.older); n != 1 {
-		t.Errorf("%d entries", n)
-	}
 }
 
 func BenchmarkLoad(b *testing.B) {

@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/base/slug"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -96,7 +97,7 @@ type loader struct {
 
 func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
 	l := &loader{Options: opts, place: p, filled: map[filling]*metadataRef{}, misfits: map[*rule]int{}, excluding: map[exclusion]bool{}}
-	l.catalog = &Catalog{Results: p.results, Origins: map[string]*Origin{}, Addresses: map[string][]*run.Run{}}
+	l.catalog = &Catalog{Results: p.results, Origins: map[string]*Origin{}}
 	l.Cache.begin(l.privacy)
 	if err := l.walk(ctx); err != nil {
 		return nil, err
@@ -115,12 +116,13 @@ func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
 
 	drafts := group(l.parts())
 	for _, d := range drafts {
-		l.build(d)
+		build(d, l.launch)
 	}
 	l.hideFindings(drafts)
 	drafts = slices.DeleteFunc(drafts, l.oversized)
 	nameVariants(drafts)
-	l.publish(l.assignIDs(drafts))
+	assignIDs(drafts, l.name)
+	l.publish(drafts)
 	return l.catalog, ctx.Err()
 }
 
@@ -130,10 +132,11 @@ func (l *loader) publish(drafts []*draft) {
 	slices.SortFunc(drafts, func(a, b *draft) int { return cmp.Compare(a.run.ID, b.run.ID) })
 	for _, d := range drafts {
 		c.Runs = append(c.Runs, d.run)
-		c.Origins[d.run.ID] = d.origin()
+		c.Origins[d.run.ID] = originOf(d)
 	}
 	l.accountForRuns(drafts)
-	l.findAddresses(drafts)
+	addresses, problems := findAddresses(drafts)
+	c.Addresses, c.Problems = addresses, append(c.Problems, problems...)
 	l.resolveBaselines(drafts)
 	slices.Sort(c.Inputs)
 	c.Inputs = slices.Compact(c.Inputs)
@@ -157,13 +160,19 @@ func (c *Catalog) IDs() []string {
 	return lists.Mapped(c.Runs, func(r *run.Run) string { return r.ID })
 }
 
-func isError(p *diag.Problem) bool   { return !p.Warning }
-func isWarning(p *diag.Problem) bool { return p.Warning }
-
 // ProblemsOf returns the problems of the files that a run was made from.
 func (c *Catalog) ProblemsOf(r *run.Run) []*diag.Problem {
 	origin := c.Origins[r.ID]
 	return slices.DeleteFunc(slices.Clone(c.Problems), func(p *diag.Problem) bool {
 		return !slices.Contains(origin.Metadata, p.File) && !slices.ContainsFunc(origin.Files, func(f File) bool { return f.Path == p.File })
 	})
+}
+
+// Index returns what finds the catalog's runs by their ids and addresses.
+func (c *Catalog) Index() slug.Index { return slug.Index{Runs: c.Runs, Addresses: c.Addresses} }
+
+// Find returns the run that an id means, or nil if none or several claim it.
+func (c *Catalog) Find(id string) *run.Run {
+	r, _ := c.Index().Find(id)
+	return r
 }

@@ -112,7 +112,7 @@ func newName(file []*part, clean func(*part, string) string) *name {
 		for i := range p.cells {
 			if m := &p.cells[i]; m.Status.HasNumbers() {
 				n.note(m, p.Run.Method.MaxOutput)
-				phases, workloads = lists.AppendNew(phases, m.Phase), appendKnown(workloads, m.Workload)
+				phases, workloads = lists.AppendNew(phases, m.Phase), lists.AppendKnown(workloads, m.Workload)
 				if m.RequestRate > 0 {
 					rates = lists.AppendNew(rates, m.RequestRate)
 				}

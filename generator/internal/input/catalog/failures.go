@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"path"
 	"slices"
 
@@ -70,8 +69,8 @@ func closest(failure *part, runs []*draft) *draft {
 func (p *part) likeness(other *part) int {
 	a, b := p.source, other.source
 	switch {
-	case withoutDigits(a.dir) != withoutDigits(b.dir), differ(p.Run.Tool.Name, other.Run.Tool.Name),
-		differ(p.Run.Hardware.GPU, other.Run.Hardware.GPU), differ(p.Run.Engine.Version, other.Run.Engine.Version):
+	case withoutDigits(a.dir) != withoutDigits(b.dir), run.Differ(p.Run.Tool.Name, other.Run.Tool.Name),
+		run.Differ(p.Run.Hardware.GPU, other.Run.Hardware.GPU), run.Differ(p.Run.Engine.Version, other.Run.Engine.Version):
 		return 0
 	case a == b:
 		return 4
@@ -79,15 +78,4 @@ func (p *part) likeness(other *part) int {
 		return 2 + lists.OneIf(a.dir == b.dir)
 	}
 	return 1
-}
-
-// failedCells returns the cells of a failed log, marked like those of its run.
-func (d *draft) failedCells(p *part, r *run.Run) []run.Measurement {
-	cells := slices.Clone(p.cells)
-	if slices.ContainsFunc(r.Measurements, func(m run.Measurement) bool { return m.Tool != "" }) {
-		for i := range cells {
-			cells[i].Tool = cmp.Or(p.Run.Tool.Name, d.parts[0].Run.Tool.Name)
-		}
-	}
-	return cells
 }

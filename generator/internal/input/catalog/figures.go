@@ -143,7 +143,7 @@ func explainNumbers(names []*name) {
 	for _, n := range names {
 		all = append(all, n.figures()...)
 	}
-	known, unknown := partition(all, func(f *figure) bool { _, ok := f.meanings(); return ok })
+	known, unknown := lists.Partition(all, func(f *figure) bool { _, ok := f.meanings(); return ok })
 	for _, same := range lists.Grouped(known, func(f *figure) string { return f.unit }) {
 		explainByUnit(same)
 	}

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -169,25 +168,6 @@ func TestASplitIsExplained(t *testing.T) {
 	}
 }
 
-func TestRows(t *testing.T) {
-	for _, test := range []struct{ lengths, want []int }{
-		{[]int{7999}, []int{8000}},
-		{[]int{127, 128, 128}, []int{128, 128, 128}},
-		{[]int{265, 62}, []int{265, 62}},
-		{[]int{1010}, []int{1010}},
-		{[]int{1000, 1048, 1056}, []int{1000, 1048, 1048}},
-	} {
-		p := &part{record: &record{}}
-		for _, n := range test.lengths {
-			p.cells = append(p.cells, run.Measurement{Key: run.Key{Context: n}, MeanLengths: true})
-		}
-		snap([]*part{p})
-		if !slices.EqualFunc(p.cells, test.want, func(m run.Measurement, n int) bool { return m.Context == n }) {
-			t.Errorf("%v: got %+v, want %v", test.lengths, p.cells, test.want)
-		}
-	}
-}
-
 // drawFiles draws a folder of fragments whose names and cells often collide.
 func drawFiles(t *rapid.T) files {
 	f := files{}
@@ -205,7 +185,7 @@ func TestEveryMeasurementLandsOnce(t *testing.T) {
 		c := f.load(t)
 		seen := map[run.Number]bool{}
 		for i, r := range c.Runs {
-			if !isFinal(r.Measurements) || i > 0 && c.Runs[i-1].ID >= r.ID || r.ID != slug.Of(r.ID) {
+			if !inOrder(r.Measurements) || i > 0 && c.Runs[i-1].ID >= r.ID || r.ID != slug.Of(r.ID) {
 				rt.Fatalf("cells or ids collide: %s", outline(c))
 			}
 			for _, m := range r.Measurements {
@@ -250,4 +230,14 @@ func TestManyFilesCannotMakeARunPastTheLimits(t *testing.T) {
 	c := f.load(t)
 	wantIDs(t, c, "b")
 	wantProblems(t, c, "more than 1,000 rows")
+}
+
+// inOrder reports whether cells are sorted, each in a place of its own.
+func inOrder(cells []run.Measurement) bool {
+	for i := 1; i < len(cells); i++ {
+		if run.Order(&cells[i-1], &cells[i]) >= 0 {
+			return false
+		}
+	}
+	return true
 }

@@ -15,18 +15,6 @@ import (
 	"benchsite/generator/internal/model/units"
 )
 
-// A script is a launch command, masked, with what it says.
-type script struct {
-	path string // empty for a command in the metadata file itself
-	text string
-	// excerpt is what is published of a file, and leftOut counts its other lines.
-	excerpt  string
-	leftOut  int
-	command  launch.Command
-	masked   []mask.Finding
-	problems []*diag.Problem
-}
-
 // readScript returns the launch command. A launch.file is relative to its
 // metadata file or else to the site.
 func (l *loader) readScript(ref *metadataRef, buf *[]byte) script {
@@ -48,7 +36,7 @@ func (l *loader) readScript(ref *metadataRef, buf *[]byte) script {
 	if isHidden(relative(l.realSite, realPath(file))) {
 		return fail("is hidden, and hidden files are never published")
 	}
-	s, err := parseFile(l.Cache, cacheKey{file, "script"}, launch.MaxSize, buf, func(data []byte) script {
+	s, err := parseFile(l.Cache, file, "script", launch.MaxSize, buf, func(data []byte) script {
 		s := script{path: file}
 		s.text, s.command, s.masked = hideLaunch(l.privacy, filepath.Base(file), lines(string(text.DecodeLines(data))))
 		s.excerpt, s.leftOut = launch.Excerpt(mask.Masker{Words: l.privacy}, s.text)
@@ -58,13 +46,6 @@ func (l *loader) readScript(ref *metadataRef, buf *[]byte) script {
 		return fail(unreadable(file, err).What)
 	}
 	return s
-}
-
-// isHidden reports whether a file, or a folder on the way to it, has a name that begins with a dot.
-func isHidden(rel string) bool {
-	return slices.ContainsFunc(strings.Split(rel, string(filepath.Separator)), func(name string) bool {
-		return strings.HasPrefix(name, ".") && name != ".." && name != "."
-	})
 }
 
 // launch sets a run's command to the stated or else the recorded one, with any
@@ -108,28 +89,4 @@ func withArgs(command, args string) string {
 		return command + "\n# with " + line(args)
 	}
 	return strings.TrimSpace(command + " " + args)
-}
-
-// mergeSettings lets the command win, except where it leaves a value open, as
-// "-tp $TP" and the sweep "-fa 0,1" do, and the tool recorded which it was.
-func mergeSettings(command, env, recorded []run.Setting) []run.Setting {
-	definite := slices.DeleteFunc(slices.Clone(command), func(s run.Setting) bool {
-		return s.Open || strings.Contains(s.Value, ",")
-	})
-	return launch.Merge(definite, env, recorded, command)
-}
-
-// launchOf returns the launch command that layers state, and the arguments that
-// its own layer and the stronger ones add to it. Dir is where the command stands.
-func launchOf(layers []*metadataRef) (command script, args, dir string) {
-	for _, layer := range layers {
-		if layer.args+layer.script.text == "" {
-			continue
-		}
-		args, dir = strings.TrimSpace(layer.args+" "+args), filepath.Dir(layer.path)
-		if layer.script.text != "" {
-			return layer.script, args, dir
-		}
-	}
-	return script{}, args, dir
 }

@@ -1,16 +1,13 @@
 package catalog
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/base/lists"
-	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/input/mask"
-	"benchsite/generator/internal/model/setup"
 )
 
 // A Rule is a [[match]] table, and how many files it matched.
@@ -20,25 +17,6 @@ type Rule struct {
 	Pattern string
 	Files   int
 }
-
-// A match is a rule as it applies to one file.
-type match struct {
-	*rule
-	// values are the captures, and fields those of one record in a format of one's own.
-	values, fields map[string]string
-	spans          []span
-}
-
-func (r *rule) match(rel string) *match {
-	for _, p := range r.patterns {
-		if values, spans, ok := p.captures(rel, r.explains); ok {
-			return &match{rule: r, values: values, spans: spans}
-		}
-	}
-	return nil
-}
-
-func (m *match) value(name string) string { return cmp.Or(m.fields[name], m.values[name]) }
 
 // applyRules gives each source its layers of metadata.
 func (l *loader) applyRules() {
@@ -88,10 +66,7 @@ func (l *loader) fill(file *metadataRef, m *match, result string) *metadataRef {
 }
 
 func (l *loader) decodeRule(file *metadataRef, m *match, result string) *metadataRef {
-	var s ruleSchema
-	problems := m.table.Decode(&s, m.fillText)
-	ref := &metadataRef{path: file.path, dir: file.dir, below: file.below, metadata: s.metadata(l.privacy, m.table)}
-	ref.problems = placed(file.path, slices.DeleteFunc(append(problems, ref.problems...), isWarning)...)
+	ref := &metadataRef{path: file.path, dir: file.dir, below: file.below, metadata: m.decode(l.privacy, file.path)}
 	for _, p := range ref.problems {
 		p.What += ", for " + result
 	}
@@ -103,32 +78,12 @@ func (l *loader) decodeRule(file *metadataRef, m *match, result string) *metadat
 	return ref
 }
 
-// fillText returns the text of a key with its gaps filled.
-func (m *match) fillText(key, template string) string {
-	if isOwnKey(key) {
-		return template
-	}
-	gaps, blanks := 0, 0
-	filled := expand(template, func(name string) string {
-		gaps, blanks = gaps+1, blanks+lists.OneIf(m.value(name) == "")
-		return m.value(name)
-	})
-	switch {
-	case gaps > 0 && blanks == gaps:
-		return "" // What is left of "-tp {tp}" without its value says nothing.
-	case gaps > 0 && key == setup.SettingModel:
-		_, name := text.ModelName(filled)
-		return cmp.Or(name, filled)
-	}
-	return filled
-}
-
 func (l *loader) noteRule(file *metadataRef, r *rule, matched int) {
 	texts := make([]string, len(r.patterns))
 	for i, p := range r.patterns {
 		texts[i] = p.text
 	}
-	problem := warning(r.table.Problem("", "this rule matches no file", "its pattern is relative to this file"))
+	problem := diag.AsWarning(r.table.Problem("", "this rule matches no file", "its pattern is relative to this file"))
 	l.catalog.Rules = append(l.catalog.Rules, Rule{file.path, problem.Line, strings.Join(texts, ", "), matched})
 	if matched > 0 || !l.whole {
 		return
@@ -143,4 +98,18 @@ func (l *loader) noteRule(file *metadataRef, r *rule, matched int) {
 		problem.Cure = fmt.Sprintf("compare %q with a path as this file sees it, such as %q", texts[0], mask.Text(file.seen(l.sources[reached].rel)))
 	}
 	l.report(problem)
+}
+
+// layersOf returns the layers of a record: its source's, with its own fields in
+// the gaps of the rule that read it.
+func (l *loader) layersOf(s *source, rec *record) []*metadataRef {
+	if rec.Fields == nil {
+		return s.layers
+	}
+	layers := layersByRule(s.layers)[rec.Rule]
+	i := slices.IndexFunc(layers, (*metadataRef).hasCells)
+	m := *layers[i].match
+	m.fields = rec.Fields
+	layers[i] = l.fill(layers[i], &m, fmt.Sprintf("%s:%d", s.path, rec.Line))
+	return layers
 }

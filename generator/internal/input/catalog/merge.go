@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,24 +13,24 @@ import (
 	"benchsite/generator/internal/model/units"
 )
 
-// merge returns what a draft's records say together. Slices of a single record
+// mergeParts returns what a draft's records say together. Slices of a single record
 // are shared with the cache, so they are replaced and never written to.
-func (d *draft) merge() *run.Run {
+func mergeParts(d *draft) *run.Run {
 	r := d.parts[0].Run
 	r.Schema, r.Measurements = run.Schema, d.parts[0].cells
 	r.Launch.Settings = d.parts[0].settings
 	if len(d.parts) > 1 {
-		d.mergeFacts(&r)
-		r.Measurements = d.mergeCells(&r)
+		mergeFacts(d, &r)
+		r.Measurements = mergeCells(d, &r)
 	}
 	r.FailedAttempts = nil
 	for _, p := range d.all() {
 		r.FailedAttempts = append(r.FailedAttempts, p.attempts...)
 	}
 	for _, p := range d.failures {
-		r.Measurements = append(slices.Clip(r.Measurements), d.failedCells(p, &r)...)
+		r.Measurements = append(slices.Clip(r.Measurements), failedCells(d, p, &r)...)
 	}
-	if r.Measurements = d.combine(r.Measurements); r.Measurements == nil {
+	if r.Measurements = combine(d, r.Measurements); r.Measurements == nil {
 		r.Measurements = []run.Measurement{}
 	}
 	if len(d.parts) > 1 && !slices.ContainsFunc(d.parts, (*part).published) {
@@ -42,7 +41,7 @@ func (d *draft) merge() *run.Run {
 
 // mergeFacts keeps what the records agree on. A fact on which they differ is
 // true of only some cells, so it is left out or lists every value.
-func (d *draft) mergeFacts(r *run.Run) {
+func mergeFacts(d *draft, r *run.Run) {
 	r.Tags, r.Warnings, r.Hardware.Detected = nil, nil, nil
 	r.Launch.Env, r.Aliases = nil, nil
 	var tools, versions []string
@@ -57,8 +56,8 @@ func (d *draft) mergeFacts(r *run.Run) {
 			r.Label, r.Variant = "", ""
 		}
 		r.Hardware.Detected = lists.AppendNew(r.Hardware.Detected, other.Hardware.Detected...)
-		r.Launch.Env = withEnv(r.Launch.Env, other.Launch.Env)
-		tools, versions = appendKnown(tools, other.Tool.Name), appendKnown(versions, other.Tool.Version)
+		r.Launch.Env = launch.MergeEnv(r.Launch.Env, other.Launch.Env)
+		tools, versions = lists.AppendKnown(tools, other.Tool.Name), lists.AppendKnown(versions, other.Tool.Version)
 	}
 	r.Tool = run.Tool{Name: strings.Join(tools, ", ")}
 	if len(tools) == 1 {
@@ -77,23 +76,6 @@ func (d *draft) mergeFacts(r *run.Run) {
 	r.Method.Sustained = r.Method.Sustained && !slices.ContainsFunc(d.parts, func(p *part) bool {
 		return !p.Run.Method.Sustained && slices.ContainsFunc(p.cells, func(m run.Measurement) bool { return m.Phase == run.Decode })
 	})
-}
-
-func appendKnown(list []string, item string) []string {
-	if item == "" {
-		return list
-	}
-	return lists.AppendNew(list, item)
-}
-
-// withEnv adds to env the variables that it lacks.
-func withEnv(env, weaker map[string]string) map[string]string {
-	if len(weaker) == 0 {
-		return env
-	}
-	merged := maps.Clone(weaker)
-	maps.Copy(merged, env)
-	return merged
 }
 
 // agreeOn sets each plain field of a struct to the one value that the parts
@@ -179,7 +161,7 @@ func mergeFootnotes(parts []*part, mixed bool) []run.Footnote {
 }
 
 // mergeCells returns the cells of all parts, marked with what keeps them apart.
-func (d *draft) mergeCells(r *run.Run) []run.Measurement {
+func mergeCells(d *draft, r *run.Run) []run.Measurement {
 	var cells []run.Measurement
 	tools := lists.Grouped(d.parts, func(p *part) string { return p.Run.Tool.Name })
 	for _, parts := range tools {
@@ -203,7 +185,7 @@ func (d *draft) mergeCells(r *run.Run) []run.Measurement {
 }
 
 // combine returns cells in order, with those that share a slot folded into one.
-func (d *draft) combine(cells []run.Measurement) []run.Measurement {
+func combine(d *draft, cells []run.Measurement) []run.Measurement {
 	if isFinal(cells) {
 		return cells
 	}
@@ -254,4 +236,15 @@ func isFinal(cells []run.Measurement) bool {
 		}
 	}
 	return true
+}
+
+// failedCells returns the cells of a failed log, marked like those of its run.
+func failedCells(d *draft, p *part, r *run.Run) []run.Measurement {
+	cells := slices.Clone(p.cells)
+	if slices.ContainsFunc(r.Measurements, func(m run.Measurement) bool { return m.Tool != "" }) {
+		for i := range cells {
+			cells[i].Tool = cmp.Or(p.Run.Tool.Name, d.parts[0].Run.Tool.Name)
+		}
+	}
+	return cells
 }

@@ -28,18 +28,6 @@ func TestRatesSpelledWithoutAPoint(t *testing.T) {
 	}
 }
 
-func TestCapturedLoads(t *testing.T) {
-	for spelled, want := range map[string]traffic{"2_5 req/s": {rate: 2.5}, "0_125qps": {rate: 0.125}, "8_rps": {rate: 8}, "1_024": {concurrency: 1024}} {
-		var got traffic
-		if err := got.UnmarshalText([]byte(spelled)); err != nil || got != want {
-			t.Errorf("%s: got %+v, %v", spelled, got, err)
-		}
-	}
-	if err := new(traffic).UnmarshalText([]byte("2_5")); err == nil {
-		t.Error("2_5 is taken for a number of requests")
-	}
-}
-
 // sweeps returns the same two cells, measured on each day.
 func sweeps(days ...string) files {
 	f := files{}

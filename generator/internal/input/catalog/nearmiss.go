@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 
+	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/base/tomlfile"
 )
@@ -36,7 +37,7 @@ func (l *loader) findNearMisses() {
 			if what, cure := f.miss(m, pattern, matches); what != "" {
 				l.report(placed(m.path, m.at.Problem(key, "exclude: "+what, cure))...)
 			} else if !matches && l.whole {
-				l.report(placed(m.path, warning(m.at.Problem(key, fmt.Sprintf("exclude: %q matches no file", pattern), "its pattern is relative to this file")))...)
+				l.report(placed(m.path, diag.AsWarning(m.at.Problem(key, fmt.Sprintf("exclude: %q matches no file", pattern), "its pattern is relative to this file")))...)
 			}
 		}
 	}
@@ -116,6 +117,6 @@ var withholding = regexp.MustCompile(`(?im)^\s*(draft\s*=\s*true|exclude\s*=)`)
 
 // withholds reports whether a misnamed metadata file was to keep something private.
 func withholds(file string) bool {
-	found, _ := parseFile(nil, cacheKey{path: file}, tomlfile.MaxSize, new([]byte), func(data []byte) bool { return withholding.Match(text.Decode(data)) })
+	found, _ := parseFile(nil, file, "", tomlfile.MaxSize, new([]byte), func(data []byte) bool { return withholding.Match(text.Decode(data)) })
 	return found
 }

@@ -43,24 +43,22 @@ func asMap(pairs tomlfile.Pairs) map[string]string {
 // hasCells reports whether a layer is a rule that reads a format of one's own.
 func (m *metadataRef) hasCells() bool { return m.match != nil && m.match.format != nil }
 
-func (s *source) hasOwnFormat() bool { return slices.ContainsFunc(s.layers, (*metadataRef).hasCells) }
-
 // layersByRule returns the layers that hold for the records of each rule with
 // cells, in the order of the rules. Such a rule describes only what it reads.
-func (s *source) layersByRule() [][]*metadataRef {
+func layersByRule(layers []*metadataRef) [][]*metadataRef {
 	var all [][]*metadataRef
-	for _, rule := range slices.Backward(s.layers) {
+	for _, rule := range slices.Backward(layers) {
 		if rule.hasCells() {
-			all = append(all, slices.DeleteFunc(slices.Clone(s.layers), func(m *metadataRef) bool { return m != rule && m.hasCells() }))
+			all = append(all, slices.DeleteFunc(slices.Clone(layers), func(m *metadataRef) bool { return m != rule && m.hasCells() }))
 		}
 	}
 	return all
 }
 
-// ownFormats returns how rules say to read the source, or nil.
-func (s *source) ownFormats() []formats.OwnFormat {
-	var all []formats.OwnFormat
-	for _, layers := range s.layersByRule() {
+// ownFormats returns how rules say to read a file, or nil.
+func ownFormats(all []*metadataRef) []formats.OwnFormat {
+	var own []formats.OwnFormat
+	for _, layers := range layersByRule(all) {
 		rule := layers[slices.IndexFunc(layers, (*metadataRef).hasCells)].match
 		format, facts := *rule.format, cellFactsOf(layers)
 		format.Captures = maps.Clone(rule.values)
@@ -71,21 +69,7 @@ func (s *source) ownFormats() []formats.OwnFormat {
 				format.Captures[name] = strconv.Itoa(int(v))
 			}
 		}
-		all = append(all, format)
+		own = append(own, format)
 	}
-	return all
-}
-
-// layersOf returns the layers of a record: its source's, with its own fields in
-// the gaps of the rule that read it.
-func (l *loader) layersOf(s *source, rec *record) []*metadataRef {
-	if rec.Fields == nil {
-		return s.layers
-	}
-	layers := s.layersByRule()[rec.Rule]
-	i := slices.IndexFunc(layers, (*metadataRef).hasCells)
-	m := *layers[i].match
-	m.fields = rec.Fields
-	layers[i] = l.fill(layers[i], &m, fmt.Sprintf("%s:%d", s.path, rec.Line))
-	return layers
+	return own
 }

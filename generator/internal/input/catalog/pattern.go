@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"benchsite/generator/internal/model/run"
 	"errors"
 	"fmt"
 	"path"
@@ -132,7 +133,7 @@ func (p *pattern) captures(rel string, literals bool) (values map[string]string,
 		if name == literalGroup {
 			continue
 		}
-		if differ(values[name], rel[start:end]) { // A name that is used twice stands for one text.
+		if run.Differ(values[name], rel[start:end]) { // A name that is used twice stands for one text.
 			return nil, nil, false
 		}
 		values[name] = rel[start:end]

@@ -17,10 +17,8 @@ import (
 
 // The names that mean something in a site.
 const (
-	resultsName  = "results"
-	configName   = config.FileName
-	runName      = "run.toml"
-	defaultsName = "defaults.toml"
+	resultsName = "results"
+	configName  = config.FileName
 	// builtMarker is the file by which a build marks its output folder.
 	builtMarker = ".benchsite-files"
 )
@@ -174,43 +172,4 @@ func unreadable(path string, err error) *diag.Problem {
 		problem.Cure = "give yourself read permission, or list it under exclude in " + defaultsName
 	}
 	return problem
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
-}
-
-func realPath(path string) string {
-	path = absolute(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
-}
-
-// relative returns path as seen from base, or unchanged if it cannot be.
-func relative(base, path string) string {
-	if rel, err := filepath.Rel(base, path); err == nil {
-		return rel
-	}
-	return path
-}
-
-// contains reports whether an absolute path is dir or lies under it.
-func contains(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
-	return ok && (rest == "" || rest[0] == filepath.Separator)
 }

@@ -1,13 +1,12 @@
 package catalog
 
 import (
-	"path/filepath"
+	"net/url"
 	"reflect"
-	"slices"
 	"strings"
 
+	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
-	"benchsite/generator/internal/base/slug"
 	"benchsite/generator/internal/input/launch"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/model/run"
@@ -60,70 +59,12 @@ type privacy struct {
 	command launch.Command
 }
 
-// hideFindings hides in each run what was found in any part of it, the secrets
-// of the whole site, and the values of unknown variables.
-func (l *loader) hideFindings(drafts []*draft) {
-	masker := mask.Masker{Words: l.privacy}
-	add := func(found []mask.Finding) { masker.Secrets.Add(found, slug.Words) } // Ids and folders spell them so.
-	for _, d := range drafts {
-		d.masked = lists.AppendNew(d.masked, hideSecretVariables(l.privacy, &d.run.Launch, d.command)...)
-		add(d.masked)
-	}
-	for _, ref := range l.metadata {
-		add(l.foundIn(ref))
-	}
-	for _, s := range l.sources {
-		for _, rec := range s.records {
-			add(rec.masked)
-		}
-	}
-	l.withholdVariables(drafts)
-	for _, d := range drafts {
-		d.hideEverywhere(masker, d.run)
-	}
-}
-
-// withholdVariables takes out the values of unknown variables. One that is the
-// same throughout a site still compares as the same, or no effect could be told.
-func (l *loader) withholdVariables(drafts []*draft) {
-	var unknown []run.Setting
-	for _, d := range drafts {
-		unknown = append(unknown, launch.Unknown(d.run.Launch.Settings)...)
-	}
-	constant := map[string]bool{}
-	for _, all := range lists.Grouped(unknown, func(s run.Setting) string { return s.Name }) {
-		constant[all[0].Name] = l.whole && len(all) > 1 && !slices.ContainsFunc(all, func(s run.Setting) bool { return s.Open || s != all[0] })
-	}
-	for _, d := range drafts {
-		withheld := d.command.Withhold(l.privacy, &d.run.Launch)
-		for i, s := range d.run.Launch.Settings {
-			if constant[s.Name] && slices.Contains(withheld, strings.TrimPrefix(s.Name, "env.")) {
-				d.run.Launch.Settings[i].Open = false
-			}
-		}
-		for _, name := range withheld {
-			d.masked = append(slices.Clip(d.masked), mask.Finding{What: "the value of " + name + ", an unknown variable that privacy.keep does not list"})
-		}
-	}
-}
-
-// foundIn returns what is private in metadata, which may describe no published run.
-func (l *loader) foundIn(ref *metadataRef) []mask.Finding {
-	s, stated, dir := ref.script, ref.stated.Launch, filepath.Dir(ref.path)
-	found := slices.Concat(ref.masked, s.masked, l.readNamedFiles(&s, dir))
-	if ref.args != "" {
-		_, inArgs := l.addArgs(&s.command, ref.stated.Engine.Name, ref.args, dir)
-		found = append(found, inArgs...)
-	}
-	return append(found, hideSecretVariables(l.privacy, &stated, s.command)...)
-}
-
 // hideSecretVariables hides those that a command takes a secret from. They may be stated in another file.
 func hideSecretVariables(words mask.Words, l *run.Launch, command launch.Command) []mask.Finding {
 	w := textWalker{masker: mask.Masker{Words: words}}
 	for _, name := range command.SecretVariables {
 		if value, found := w.masker.Value("secret", l.Env[name]); len(found) > 0 {
-			l.Env = withEnv(map[string]string{name: value}, l.Env)
+			l.Env = launch.MergeEnv(map[string]string{name: value}, l.Env)
 			l.Settings = launch.Merge(launch.EnvSettings(map[string]string{name: value}), l.Settings)
 			found[0].What = "the value of " + name
 			w.note("launch.env", found)
@@ -170,4 +111,45 @@ func described(found []mask.Finding) []string {
 		all = lists.AppendNew(all, f.What)
 	}
 	return all
+}
+
+// isWebAddress reports whether text has the scheme http or https, or none.
+func isWebAddress(text string) bool {
+	u, err := url.Parse(strings.TrimSpace(text))
+	if err != nil {
+		return strings.HasPrefix(text, "git@") || !strings.Contains(text, ":")
+	}
+	return u.Scheme == "" || u.Scheme == "http" || u.Scheme == "https" || strings.Contains(u.Scheme, ".")
+}
+
+// placed returns problems with their file. They may quote it, so they are masked.
+func placed(path string, problems ...*diag.Problem) []*diag.Problem {
+	var all []*diag.Problem
+	for _, problem := range problems {
+		p := *problem
+		p.File, p.What, p.Cure = path, mask.Text(p.What), mask.Text(p.Cure)
+		all = append(all, &p)
+	}
+	return all
+}
+
+// hideOptions masks what a command took from the files that it names.
+func hideOptions(words mask.Words, c *launch.Command) []mask.Finding {
+	w := textWalker{masker: mask.Masker{Words: words}}
+	const where = "a file that the launch names"
+	w.note(where, c.Private)
+	c.Private = nil
+	w.walk(where, reflect.ValueOf(&c.Settings).Elem())
+	for _, fact := range []*string{&c.Model, &c.Revision, &c.Quantization} {
+		*fact = w.text(where, *fact)
+	}
+	return w.found
+}
+
+// hideArgs is [HideLaunch] for the further arguments of an engine.
+func hideArgs(words mask.Words, engine, args string) (string, launch.Command, []mask.Finding) {
+	w := textWalker{masker: mask.Masker{Words: words}}
+	args, command, found := launch.MaskedArgs(w.masker, engine, args)
+	w.note("launch.args", found)
+	return args, command, w.found
 }

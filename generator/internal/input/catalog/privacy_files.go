@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"path/filepath"
-	"reflect"
 
 	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/launch"
@@ -20,7 +19,7 @@ func (l *loader) readNamedFiles(s *script, dir string) []mask.Finding {
 		if file == "" {
 			continue
 		}
-		content, err := parseFile(l.Cache, cacheKey{file, "options"}, launch.MaxSize, new([]byte), func(data []byte) string {
+		content, err := parseFile(l.Cache, file, "options", launch.MaxSize, new([]byte), func(data []byte) string {
 			return string(text.DecodeLines(data))
 		})
 		if err == nil {
@@ -31,28 +30,18 @@ func (l *loader) readNamedFiles(s *script, dir string) []mask.Finding {
 		return nil
 	}
 	s.command = launch.ParseWith(s.text, contents)
-	w := textWalker{masker: mask.Masker{Words: l.privacy}}
-	const where = "a file that the launch names"
-	w.note(where, s.command.Private)
-	s.command.Private = nil
-	w.walk(where, reflect.ValueOf(&s.command.Settings).Elem())
-	for _, fact := range []*string{&s.command.Model, &s.command.Revision, &s.command.Quantization} {
-		*fact = w.text(where, *fact)
-	}
-	return w.found
+	return hideOptions(l.privacy, &s.command)
 }
 
 // addArgs adds launch.args to what a launch of any kind says, or to no launch.
 // It returns them masked, and what it hid.
 func (l *loader) addArgs(command *launch.Command, engine, args, dir string) (masked string, found []mask.Finding) {
 	engine = cmp.Or(command.Engine, engine)
-	w := textWalker{masker: mask.Masker{Words: l.privacy}}
-	masked, said, found := launch.MaskedArgs(w.masker, engine, args)
-	w.note("launch.args", found)
+	masked, said, found := hideArgs(l.privacy, engine, args)
 	extra := script{text: launch.ArgsCommand(engine, masked), command: said}
-	found = l.readNamedFiles(&extra, dir)
+	found = append(found, l.readNamedFiles(&extra, dir)...)
 	*command = command.With(extra.command)
-	return masked, append(w.found, found...)
+	return masked, found
 }
 
 func (l *loader) findInSite(name, script, dir string) string {

@@ -133,3 +133,8 @@ func (w *textWalker) note(where string, found []mask.Finding) {
 		w.found = lists.AppendNew(slices.Clip(w.found), f)
 	}
 }
+
+func jsonName(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return name
+}

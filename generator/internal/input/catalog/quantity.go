@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/text"
@@ -125,7 +126,7 @@ var rateUnits = map[string]float64{"req/s": 1, "/s": 1, "rps": 1, "qps": 1}
 
 func (t *traffic) UnmarshalText(spelled []byte) error {
 	number := string(spelled)
-	if whole, rest, found := strings.Cut(number, "_"); found && rest != "" && isDigit(rest[0]) && len(rest) != len("000") {
+	if whole, rest, found := strings.Cut(number, "_"); found && rest != "" && unicode.IsDigit(rune(rest[0])) && len(rest) != len("000") {
 		number = whole + "." + rest // A file's name has 2_5 for 2.5, while 1_024 is a count.
 	}
 	if rate, err := quantity(number, rateUnits, ""); err == nil {

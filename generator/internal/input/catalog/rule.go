@@ -150,7 +150,7 @@ func (r *rule) compile(s *ruleSchema) []*diag.Problem {
 	for _, p := range r.patterns {
 		for _, name := range p.names {
 			if name != literalGroup {
-				r.captures = appendKnown(r.captures, name)
+				r.captures = lists.AppendKnown(r.captures, name)
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/slug"
 	"benchsite/generator/internal/base/tomlfile"
 	"benchsite/generator/internal/input/launch"
@@ -99,7 +99,7 @@ func parseMetadata(words mask.Words, path string, data []byte) *metadata {
 	for _, table := range s.Match {
 		r, faults := parseRule(table)
 		problems = append(problems, faults...)
-		if !slices.ContainsFunc(faults, isError) {
+		if !slices.ContainsFunc(faults, diag.IsError) {
 			rules = append(rules, r)
 		}
 	}
@@ -112,18 +112,13 @@ func parseMetadata(words mask.Words, path string, data []byte) *metadata {
 func (s *schema) dropNames(at placer) []*diag.Problem {
 	var problems []*diag.Problem
 	if s.ID != "" {
-		problems = append(problems, warning(at.Problem("id", "an id names one run, so it is not inherited", "move it to that run's "+runName)))
+		problems = append(problems, diag.AsWarning(at.Problem("id", "an id names one run, so it is not inherited", "move it to that run's "+runName)))
 	}
 	if len(s.Aliases) > 0 {
-		problems = append(problems, warning(at.Problem("aliases", "an alias names one run, so it is not inherited", "move it to that run's "+runName+", or into a [[match]] rule")))
+		problems = append(problems, diag.AsWarning(at.Problem("aliases", "an alias names one run, so it is not inherited", "move it to that run's "+runName+", or into a [[match]] rule")))
 	}
 	s.ID, s.Aliases = "", nil
 	return problems
-}
-
-func warning(p *diag.Problem) *diag.Problem {
-	p.Warning = true
-	return p
 }
 
 // metadata returns what the keys say, checked and masked.
@@ -148,7 +143,7 @@ func statesSetup(r *run.Run) bool {
 func (s *schema) validate(at placer) []*diag.Problem {
 	var problems []*diag.Problem
 	fail := func(key, what, cure string) { problems = append(problems, at.Problem(key, what, cure)) }
-	warn := func(key, what, cure string) { problems = append(problems, warning(at.Problem(key, what, cure))) }
+	warn := func(key, what, cure string) { problems = append(problems, diag.AsWarning(at.Problem(key, what, cure))) }
 	for i, alias := range s.Aliases {
 		if alias != "" && slug.Of(alias) == "" {
 			fail(fmt.Sprintf("aliases.%d", i), "the alias has no letter or digit", "write the id that the run had")
@@ -176,15 +171,6 @@ func (s *schema) validate(at placer) []*diag.Problem {
 	return problems
 }
 
-// isWebAddress reports whether text has the scheme http or https, or none.
-func isWebAddress(text string) bool {
-	u, err := url.Parse(strings.TrimSpace(text))
-	if err != nil {
-		return strings.HasPrefix(text, "git@") || !strings.Contains(text, ":")
-	}
-	return u.Scheme == "" || u.Scheme == "http" || u.Scheme == "https" || strings.Contains(u.Scheme, ".")
-}
-
 func (s *schema) run() run.Run {
 	m, h, e := s.Model, s.Hardware, s.Engine
 	r := run.Run{
@@ -204,7 +190,7 @@ func (s *schema) run() run.Run {
 	}
 	for _, list := range s.Tags {
 		for tag := range strings.SplitSeq(list, ",") {
-			r.Tags = appendKnown(r.Tags, line(tag))
+			r.Tags = lists.AppendKnown(r.Tags, line(tag))
 		}
 	}
 	for _, pair := range s.Launch.Env {
@@ -214,7 +200,7 @@ func (s *schema) run() run.Run {
 		r.Launch.Env[line(pair.Name)] = line(pair.Value)
 	}
 	for _, alias := range s.Aliases {
-		r.Aliases = appendKnown(r.Aliases, slug.Chosen(line(alias)))
+		r.Aliases = lists.AppendKnown(r.Aliases, slug.Chosen(line(alias)))
 	}
 	for _, pair := range s.Settings {
 		if value := line(pair.Value); value != "" {

@@ -16,14 +16,14 @@ type suffix func(rivals []*draft) []string
 // suffixes are tried in turn: the user's own file names first, then the setup.
 var suffixes = []suffix{
 	byName(withoutRepeatMarks),
-	each(func(d *draft) string { return strings.TrimPrefix(d.ownFile(), d.path) }),
+	each(func(d *draft) string { return strings.TrimPrefix(ownFile(d), d.path) }),
 	byFacts(func(d *draft) []run.Fact { return traits(d.run, d.run.Launch.Settings) }),
 	each(func(d *draft) string { return d.run.Tool.Name }),
 	unshared(byFacts(func(d *draft) []run.Fact { return d.run.Extra })),
 	byFacts(func(d *draft) []run.Fact { return traits(&run.Run{}, d.run.Settings) }),
 	each(func(d *draft) string { return d.run.Label }),
 	byName(func(name string) string { return name }),
-	each((*draft).statedDate),
+	each(statedDate),
 	each(func(d *draft) string { return d.run.Variant }),
 }
 
@@ -41,7 +41,7 @@ func tellApart(rivals []*draft, means []suffix, earlier idClaims) {
 			}
 		}
 		for i, d := range rivals {
-			d.addSuffix(endings[i])
+			addSuffix(d, endings[i])
 		}
 	}
 	for _, still := range lists.Grouped(rivals, foldedID) {
@@ -82,14 +82,14 @@ func (c idClaims) addIDsAmong(rivals []*draft, means []suffix) {
 	}
 }
 
-func (d *draft) addSuffix(ending string) {
+func addSuffix(d *draft, ending string) {
 	if ending = slug.Words(d.maskName(ending)); ending != "" {
-		d.rename(slug.Chosen(d.run.ID + "-" + ending))
+		setID(d, slug.Chosen(d.run.ID+"-"+ending))
 	}
 }
 
 // hashed is the last resort, for a run that no word tells from another claimant of an id.
-func (d *draft) hashed(id string) string {
+func hashed(d *draft, id string) string {
 	first := d.parts[0]
 	// With the id in it, two hashes that collide differ in the next round.
 	identity := fmt.Sprintln(id, first.source.rel)
@@ -113,7 +113,7 @@ func each(ending func(*draft) string) suffix {
 }
 
 // ownFile returns the path of the file that a run is named after, or "".
-func (d *draft) ownFile() string {
+func ownFile(d *draft) string {
 	if file := d.parts[0].source.rel; stem(file) == d.path {
 		return file
 	}
@@ -142,14 +142,14 @@ func unshared(whole suffix) suffix {
 // byName takes the words that all files of a run have, unless its id has them already.
 func byName(clean func(string) string) suffix {
 	return unshared(each(func(d *draft) string {
-		if d.ownFile() != "" {
+		if ownFile(d) != "" {
 			return ""
 		}
-		return strings.Join(d.sharedWords(clean), "-")
+		return strings.Join(sharedWords(d, clean), "-")
 	}))
 }
 
-func (d *draft) sharedWords(clean func(string) string) []string {
+func sharedWords(d *draft, clean func(string) string) []string {
 	wordsOf := func(p *part) []string { return idWords(stem(clean(d.maskName(nameIn(d.home, p.source))))) }
 	shared := lists.AppendNew(nil, wordsOf(d.parts[0])...)
 	for _, p := range d.parts[1:] {

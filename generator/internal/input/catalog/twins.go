@@ -102,12 +102,12 @@ func (p *part) isTwin(kept *part) bool {
 	if p.underRule() {
 		described = described || a == b && a.hasOwnFormat() || p.identity() != kept.identity()
 	}
-	if !near || described || differ(p.RunNumber, kept.RunNumber) {
+	if !near || described || run.Differ(p.RunNumber, kept.RunNumber) {
 		return false
 	}
 	sameFormat := a.format == b.format
 	sameName := a != b && stem(path.Base(a.rel)) == stem(path.Base(b.rel)) && a.dir == b.dir
-	if sameFormat && (differ(p.Run.Date, kept.Run.Date) || !sameName && p.Setup != kept.Setup) {
+	if sameFormat && (run.Differ(p.Run.Date, kept.Run.Date) || !sameName && p.Setup != kept.Setup) {
 		return false
 	}
 	if !sameName && !p.hasFingerprint(kept) {
@@ -135,11 +135,6 @@ func (p *part) hasFingerprint(other *part) bool {
 	}
 	return shared >= convincing
 }
-
-func isAbove(dir, below string) bool { return dir == "" || strings.HasPrefix(below, dir+"/") }
-
-// differ reports whether two facts are both known and not the same.
-func differ(a, b string) bool { return a != "" && b != "" && a != b }
 
 func agree(a, b run.Number, rounded bool) bool {
 	if !rounded {

@@ -168,7 +168,7 @@ func spellTerms(name []word, chosen func(word) bool) string {
 // like, as a log that ends early does not say what it loaded.
 func adoptModels(all []candidate) {
 	for _, folder := range lists.Grouped(all, func(c candidate) string { return c.parts[0].source.dir }) {
-		failed, measured := partition(folder, func(c candidate) bool { return c.parts[0].failed() })
+		failed, measured := lists.Partition(folder, func(c candidate) bool { return c.parts[0].failed() })
 		if len(failed) == 0 {
 			continue
 		}

@@ -24,42 +24,6 @@ type folder struct {
 	defaults []*metadataRef
 }
 
-// A metadataRef is a metadata file where the walk found it, or one of its rules
-// with the gaps filled.
-type metadataRef struct {
-	path string
-	dir  string // like folder.rel; ".." above the results
-	// below is the way down to the results from a file above them.
-	below string
-	// used is set once the file is known to describe a result.
-	used bool
-	link bool
-	// incomplete is set on a run.toml when one of its result files is broken.
-	incomplete bool
-	// script is the launch command, from the file itself or its launch.file.
-	script script
-	// match is set for a rule.
-	match *match
-	*metadata
-}
-
-// A source is a file that may hold results.
-type source struct {
-	path, rel string
-	dir       string // like folder.rel
-	run       *metadataRef
-	// sidecar is the file's NAME.toml, if any.
-	sidecar  *metadataRef
-	defaults []*metadataRef
-	// layers are its metadata files and the rules that match it, strongest first.
-	layers []*metadataRef
-	// named is set when the user asked for this very file.
-	named bool
-	// wanted is set once it is known to hold results that belong on the site.
-	wanted bool
-	*result
-}
-
 type walker struct {
 	*loader
 	// linked holds the folders that were entered through a link.

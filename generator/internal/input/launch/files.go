@@ -13,9 +13,6 @@ import (
 	"benchsite/generator/internal/model/run"
 )
 
-// ownFolder matches the ways to write one's home or working folder at the start of a path.
-var ownFolder = regexp.MustCompile(`^(?:\$\{?(?:HOME|PWD)\}?|\$\(pwd\)|%USERPROFILE%)[/\\]`)
-
 // workingFolder matches the ways to write the folder in which a command was given.
 var workingFolder = regexp.MustCompile(`^(?:\$\{?PWD\}?|\$\(pwd\))`)
 

@@ -3,6 +3,7 @@ package launch
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -227,12 +228,6 @@ func setting(name, value string) run.Setting {
 // undecided matches a variable, a substitution or a placeholder. The "$" that ends a pattern is none.
 var undecided = regexp.MustCompile(`\$[\w{(]|^` + "`" + `|\{[a-z_][\w.]*\}|\{\{ *[\w.]|^<[\w .-]+>$|%[A-Za-z_]\w*%`)
 
-// isUndecided reports whether a value depends on something that the launch does
-// not say. One's home and working folder are taken to stay the same.
-func isUndecided(value string) bool {
-	return value == "..." || value == "…" || strings.ContainsAny(value, "${<%`") && undecided.MatchString(ownFolder.ReplaceAllString(value, ""))
-}
-
 func isIncidental(name, value string) bool {
 	words := mask.NameWords(name)
 	hasAny := func(list []string) bool {
@@ -252,4 +247,25 @@ var pathStarts = []string{"/", "./", "../", "~/", "$HOME/", `\\`, `.\`, `~\`}
 func isPath(value string) bool {
 	hasDrive := len(value) > 2 && (value[1:3] == `:\` || value[1:3] == ":/")
 	return hasDrive || slices.ContainsFunc(pathStarts, func(start string) bool { return strings.HasPrefix(value, start) })
+}
+
+// takeVariables records the variables that stand for flags, unless the flags are
+// given too, and returns the others.
+func (e *engine) takeVariables(flags flagSet, env map[string]string) map[string]string {
+	if e.envPrefix == "" {
+		return env
+	}
+	others, stated := map[string]string{}, flagSet{}
+	for _, variable := range slices.Sorted(maps.Keys(env)) {
+		if name, ok := strings.CutPrefix(variable, e.envPrefix); ok && name != "" {
+			name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
+			e.set(stated, cmp.Or(e.envAliases[name], name), []string{env[variable]})
+		} else {
+			others[variable] = env[variable]
+		}
+	}
+	for name, value := range stated {
+		flags[name] = cmp.Or(flags[name], value)
+	}
+	return others
 }

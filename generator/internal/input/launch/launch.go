@@ -155,27 +155,6 @@ func (call invocation) command() Command {
 	return c
 }
 
-// takeVariables records the variables that stand for flags, unless the flags are
-// given too, and returns the others.
-func (e *engine) takeVariables(flags flagSet, env map[string]string) map[string]string {
-	if e.envPrefix == "" {
-		return env
-	}
-	others, stated := map[string]string{}, flagSet{}
-	for _, variable := range slices.Sorted(maps.Keys(env)) {
-		if name, ok := strings.CutPrefix(variable, e.envPrefix); ok && name != "" {
-			name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
-			e.set(stated, cmp.Or(e.envAliases[name], name), []string{env[variable]})
-		} else {
-			others[variable] = env[variable]
-		}
-	}
-	for name, value := range stated {
-		flags[name] = cmp.Or(flags[name], value)
-	}
-	return others
-}
-
 // launcher returns, as a setting, what ties the engine to cores or memory.
 func (call invocation) launcher(e *engine) []run.Setting {
 	own := slices.IndexFunc(call.args, func(arg string) bool { return e.startsWith(arg) || strings.HasPrefix(program(arg), "python") })
@@ -228,4 +207,14 @@ func Canonical(engineName string, recorded []run.Setting) []run.Setting {
 		}
 	}
 	return Merge(settings)
+}
+
+// MergeEnv adds to env the variables that it lacks.
+func MergeEnv(env, weaker map[string]string) map[string]string {
+	if len(weaker) == 0 {
+		return env
+	}
+	merged := maps.Clone(weaker)
+	maps.Copy(merged, env)
+	return merged
 }

@@ -169,19 +169,6 @@ func (sh *shell) calculate(expression syntax.ArithmExpr) (n int, known bool) {
 	return 0, false
 }
 
-// more follows the name of a variable to which a script may have added arguments.
-const more = "…"
-
-// isOpen reports whether an argument is a variable whose value is not known.
-func isOpen(arg string) bool {
-	return strings.HasPrefix(arg, "$") && (!strings.Contains(arg, "/") || strings.Contains(arg, ":+"))
-}
-
-var listLike = regexp.MustCompile(`(?i)^\$\{?(\w*(args?|flags?|opts?|options|params|extra|mounts)\b|\w+(\[[@*]\]|:?\+|` + more + `))`)
-
-// isOpenList reports whether an unknown variable stands for arguments, not for one value.
-func isOpenList(arg string) bool { return isOpen(arg) && listLike.MatchString(arg) }
-
 // These capture what a backslash stands before, in a bare word and between double quotes.
 var (
 	bareEscape   = regexp.MustCompile(`\\(?:\n|(.))`)

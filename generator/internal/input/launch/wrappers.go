@@ -11,13 +11,6 @@ import (
 	"benchsite/generator/internal/model/run"
 )
 
-// program returns the name of an executable without its folder and extension,
-// or the version that uvx is given.
-func program(arg string) string {
-	name, _, _ := strings.Cut(arg[strings.LastIndexAny(arg, `/\`)+1:], "@")
-	return strings.TrimSuffix(strings.ToLower(name), ".exe")
-}
-
 var (
 	assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 	shells     = []string{"sh", "bash", "zsh", "dash"}

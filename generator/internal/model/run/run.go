@@ -142,3 +142,6 @@ type Footnote struct {
 	Tool string `json:"tool,omitempty"`
 	Text string `json:"text"`
 }
+
+// Differ reports whether two facts are both known and not the same.
+func Differ(a, b string) bool { return a != "" && b != "" && a != b }
