@@ -20,7 +20,7 @@ import (
 // runDeclared measures the site's declared benchmarks. One that fails does not
 // hold up the rest: in a sweep, some values may well be too much for the machine.
 func runDeclared(ctx context.Context, site string, dryRun bool, streams Streams) error {
-	settings, problems := config.Load(site)
+	settings, problems := checkSettings(site)
 	// Even a warning stops it: a mistyped key could spend hours on the wrong thing.
 	if len(problems) > 0 {
 		reportProblems(streams.stderr(), problems)

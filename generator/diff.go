@@ -13,6 +13,7 @@ import (
 	"benchsite/generator/internal/answer/words"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/site"
 )
@@ -93,7 +94,7 @@ func (opts DiffOptions) inputs(ctx context.Context) (a, b *run.Run, settings con
 }
 
 func (opts DiffOptions) namedPair(ctx context.Context) (a, b *run.Run, settings config.Config, err error) {
-	find := resolver{Streams: opts.Streams, site: opts.Site, output: opts.Output, cache: new(catalog.Cache)}
+	find := resolver{Streams: opts.Streams, site: opts.Site, output: opts.Output, cache: new(disk.Cache)}
 	if settings, err = loadSettings(opts.Streams, opts.Site); err == nil {
 		a, err = find.one(ctx, opts.A)
 	}

@@ -9,9 +9,9 @@ import (
 
 	"benchsite/generator/internal/answer/export"
 	"benchsite/generator/internal/answer/report"
-	"benchsite/generator/internal/base/slug"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/input/ids"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/render/card"
 	"benchsite/generator/internal/render/markup"
@@ -72,7 +72,7 @@ func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format st
 
 // page renders a run alone, with the site's other runs at hand if its notes embed any.
 func (opts ExportOptions) page(ctx context.Context, buf *bytes.Buffer, settings config.Config, r *run.Run, render func(*bytes.Buffer, site.Input, *run.Run) error) error {
-	index := slug.Index{Runs: []*run.Run{r}}
+	index := ids.Index{Runs: []*run.Run{r}}
 	if markup.MayEmbed(r.Notes) && opts.inSite() {
 		cat, err := catalog.Load(ctx, catalog.Options{Site: opts.Site})
 		if err != nil {

@@ -15,6 +15,7 @@ import (
 	"benchsite/generator/internal/deliver/preview"
 	"benchsite/generator/internal/deliver/watch"
 	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/model/units"
 )
 
@@ -23,7 +24,7 @@ type liveSite struct {
 	ServeOptions
 	url        string
 	server     *preview.Server
-	cache      catalog.Cache
+	cache      disk.Cache
 	shown      shownSite
 	known      map[diag.Problem]bool // the problems of the last load
 	lastReport string

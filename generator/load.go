@@ -69,7 +69,7 @@ func readSite(ctx context.Context, opts catalog.Options) (*loadedSite, error) {
 		return nil, err
 	}
 	site := &loadedSite{Dir: cmp.Or(opts.Site, "."), Drafts: opts.Drafts, Catalog: cat}
-	site.Config, site.Problems = config.Load(site.Dir)
+	site.Config, site.Problems = checkSettings(site.Dir)
 	site.Problems = append(site.Problems, cat.Problems...)
 	return site, nil
 }
@@ -96,7 +96,7 @@ func loadToAnswer(ctx context.Context, s Streams, opts catalog.Options, output s
 
 // loadSettings is [loadSite] for a command that needs only the settings.
 func loadSettings(s Streams, dir string) (config.Config, error) {
-	settings, problems := config.Load(dir)
+	settings, problems := checkSettings(dir)
 	reportProblems(s.stderr(), problems)
 	return settings, failOnSettings(dir, problems)
 }
@@ -140,4 +140,12 @@ func (s *loadedSite) resultFiles() []string {
 		}
 	}
 	return paths
+}
+
+// checkSettings reads benchsite.toml, and returns its problems too.
+func checkSettings(dir string) (config.Config, []*diag.Problem) {
+	return config.Check(dir, func(text string) error {
+		_, err := query.ParseText(text)
+		return err
+	})
 }

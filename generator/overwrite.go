@@ -71,7 +71,7 @@ func sitesAround(file, dir string) []string {
 
 // siteInputs lists the files that a build of a site reads. What cannot be read is left out.
 func siteInputs(ctx context.Context, dir string) []string {
-	settings, _ := config.Load(dir)
+	settings := config.Load(dir)
 	inputs := []string{filepath.Join(dir, config.FileName), filepath.Join(dir, settings.Charts.Runtime)}
 	if cat, err := catalog.Load(ctx, catalog.Options{Site: dir, Drafts: true}); err == nil {
 		inputs = append(inputs, cat.Inputs...)

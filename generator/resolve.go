@@ -11,6 +11,7 @@ import (
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/tomlfile"
 	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 )
@@ -32,7 +33,7 @@ type resolver struct {
 	// output is the file that the command will write, which must not be one that it reads.
 	output string
 	// cache, if set, spares a second argument the parsing of the site's files.
-	cache *catalog.Cache
+	cache *disk.Cache
 }
 
 // runs returns those of a result file, a folder, PATH#ID or the id of a run in

@@ -109,7 +109,7 @@ func runnerOptions(ctx context.Context, site string, dryRun bool, streams Stream
 		Site: site, Results: filepath.Join(site, "results"), DryRun: dryRun, Version: Version(),
 		Out: streams.stdout(), Progress: streams.stderr(), Terminal: terminalOf(streams.stderr()),
 	}
-	if settings, _ := config.Load(site); settings.Results != "" { // A build reports its problems.
+	if settings := config.Load(site); settings.Results != "" { // A build reports its problems.
 		options.Results, err = catalog.ResultsFolder(catalog.Options{Site: site})
 	} else {
 		warnOfHiding(ctx, streams, site, options.Results)

@@ -25,7 +25,7 @@ type publishTarget struct {
 // target returns the target that the options name, or else the site's default.
 func (opts PublishOptions) target() (publishTarget, error) {
 	site := cmp.Or(opts.Site, ".")
-	settings, problems := config.Load(site)
+	settings, problems := checkSettings(site)
 	if err := failOnSettings(site, problems); err != nil {
 		reportProblems(opts.stderr(), problems) // Warnings alone are left to the build.
 		return publishTarget{}, err

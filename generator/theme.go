@@ -34,7 +34,7 @@ type ThemeOptions struct {
 // Theme copies the default theme into a site, to be edited. It overwrites nothing.
 func Theme(ctx context.Context, opts ThemeOptions) error {
 	siteDir := cmp.Or(opts.Site, ".")
-	settings, _ := config.Load(siteDir) // A build reports what is wrong with them.
+	settings := config.Load(siteDir) // A build reports what is wrong with them.
 	name := cmp.Or(opts.Name, settings.Theme.Name)
 	if !filepath.IsLocal(name) || strings.ContainsAny(name, `/\`) || strings.HasPrefix(name, ".") {
 		return usagef("%q cannot name a theme; use a plain folder name such as mine", name)

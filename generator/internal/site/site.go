@@ -10,8 +10,8 @@ import (
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/answer/view"
 	"benchsite/generator/internal/base/diag"
-	"benchsite/generator/internal/base/slug"
 	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/input/ids"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/render/theme"
 )
@@ -111,7 +111,7 @@ func newSite(input Input) (*Site, error) {
 
 // find returns the run that an id means, as a command would.
 func (s *Site) find(id string) (*run.Run, error) {
-	r, err := slug.Index{Runs: s.Runs, Addresses: s.Addresses}.Find(id)
+	r, err := ids.Index{Runs: s.Runs, Addresses: s.Addresses}.Find(id)
 	if r == nil && err == nil {
 		err = fmt.Errorf("no run has the id %q; 'benchsite check' lists the ids", id)
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/base/lists"
-	"benchsite/generator/internal/base/slug"
+	"benchsite/generator/internal/input/ids"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
@@ -88,7 +88,7 @@ func (d *Data) choose(filters []Filter, by metric.Metric) (selection, error) {
 // matchRuns is [Dimension.Match] for run=. An id means what it does in a
 // command, and only another text is taken as a label or a pattern.
 func (d *Data) matchRuns(text string) ([]bool, error) {
-	dim, index := d.named("run"), slug.Index{Runs: d.Runs, Addresses: d.Addresses}
+	dim, index := d.named("run"), ids.Index{Runs: d.Runs, Addresses: d.Addresses}
 	if strings.Contains(text, ",") && slices.ContainsFunc(dim.Values, func(v Value) bool { return v.Label == text }) {
 		return dim.Match(text)
 	}

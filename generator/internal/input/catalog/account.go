@@ -7,8 +7,12 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/grouping"
 	"benchsite/generator/internal/input/mask"
+	"benchsite/generator/internal/input/metadata"
+	"benchsite/generator/internal/input/privacy"
 )
 
 // A Fate is what became of a file.
@@ -51,22 +55,22 @@ func (c *Catalog) FilesThatAre(fates ...Fate) []File {
 func (l *loader) account(f File) { l.catalog.Files = append(l.catalog.Files, f) }
 
 // parts reports what reading found, and returns the records that can be used.
-func (l *loader) parts() []*part {
-	var parts []*part
+func (l *loader) parts() []*grouping.Part {
+	var parts []*grouping.Part
 	tested := l.placesOfClients()
 	for _, s := range l.sources {
-		f := File{Path: s.path, Fate: NoResult, What: s.skipped, Cure: s.cure}
-		asked := slices.IndexFunc(s.layers, func(m *metadataRef) bool { return m.read != nil })
+		f := File{Path: s.Path, Fate: NoResult, What: s.Skipped, Cure: s.Cure}
+		asked := slices.IndexFunc(s.Layers, func(m *metadata.Layer) bool { return m.Read != nil })
 		switch {
-		case s.skipped != "" && s.setAside > 0:
+		case s.Skipped != "" && s.SetAside > 0:
 			f.Fate, f.What, f.Cure = LeftOut, `a file in which the rule's "where" keeps no record`, ""
-			l.warn(s.path, "this is "+f.What, "check the values that it asks for")
-		case s.skipped != "" && s.cure != "":
+			l.warn(s.Path, "this is "+f.What, "check the values that it asks for")
+		case s.Skipped != "" && s.Cure != "":
 			f.Fate = Unread
-		case s.skipped != "":
-		case asked >= 0 && !*s.layers[asked].read && s.isFrom(formats.Server, formats.Console):
-			f.Fate, f.What = LeftOut, "read = false in "+s.layers[asked].path
-		case asked < 0 && s.isFrom(formats.Server) && (tested[s.dir] || tested[s.run]):
+		case s.Skipped != "":
+		case asked >= 0 && !*s.Layers[asked].Read && s.IsFrom(formats.Server, formats.Console):
+			f.Fate, f.What = LeftOut, "read = false in "+s.Layers[asked].Path
+		case asked < 0 && s.IsFrom(formats.Server) && (tested[s.Dir] || tested[s.RunFile]):
 			f.Fate, f.What = Unread, "a server's timings of single requests, beside the results of a benchmark"
 			f.Cure = "to read them too, say read = true in a [[match]] rule, or move them to a folder of their own"
 		default:
@@ -80,20 +84,20 @@ func (l *loader) parts() []*part {
 }
 
 // partsOf returns the records of a result file that no broken metadata describes.
-func (l *loader) partsOf(s *source) []*part {
-	l.report(s.problems...)
-	l.catalog.Inputs, s.wanted = append(l.catalog.Inputs, s.path), true
-	if s.sidecar != nil {
-		s.sidecar.used = true
+func (l *loader) partsOf(s *grouping.Source) []*grouping.Part {
+	l.report(s.Problems...)
+	l.catalog.Inputs, s.Wanted = append(l.catalog.Inputs, s.Path), true
+	if s.Sidecar != nil {
+		s.Sidecar.Used = true
 	}
-	var parts []*part
-	for _, rec := range s.records {
-		if layers := l.layersOf(s, rec); !slices.ContainsFunc(layers, (*metadataRef).broken) {
-			parts = append(parts, newPart(s, rec, layers))
+	var parts []*grouping.Part
+	for _, rec := range s.Records {
+		if layers := l.layersOf(s, rec); !slices.ContainsFunc(layers, (*metadata.Layer).Broken) {
+			parts = append(parts, grouping.NewPart(s, rec, layers))
 		}
 	}
-	if s.run != nil && (len(parts) == 0 || slices.ContainsFunc(s.problems, diag.IsError)) {
-		s.run.incomplete = true
+	if s.RunFile != nil && (len(parts) == 0 || slices.ContainsFunc(s.Problems, diag.IsError)) {
+		s.RunFile.Incomplete = true
 	}
 	return parts
 }
@@ -101,13 +105,13 @@ func (l *loader) partsOf(s *source) []*part {
 // placesOfClients returns the folders and the run.toml files that have the result
 // of a benchmark of a server. The server's log there tells of the same requests.
 func (l *loader) placesOfClients() map[any]bool {
-	if !slices.ContainsFunc(l.sources, func(s *source) bool { return s.isFrom(formats.Server) }) {
+	if !slices.ContainsFunc(l.sources, func(s *grouping.Source) bool { return s.IsFrom(formats.Server) }) {
 		return nil
 	}
 	places := map[any]bool{}
 	for _, s := range l.sources {
-		if s.isFrom(formats.Client) {
-			places[s.dir], places[s.run] = true, s.run != nil
+		if s.IsFrom(formats.Client) {
+			places[s.Dir], places[s.RunFile] = true, s.RunFile != nil
 		}
 	}
 	return places
@@ -115,46 +119,46 @@ func (l *loader) placesOfClients() map[any]bool {
 
 // accountForRuns enters the result files in the account. It goes by the records
 // that reached a run, so that no step on the way can drop one unnoticed.
-func (l *loader) accountForRuns(drafts []*draft) {
-	arrived, owner := map[*source]int{}, map[string]*draft{}
+func (l *loader) accountForRuns(drafts []*grouping.Draft) {
+	arrived, owner := map[*grouping.Source]int{}, map[string]*grouping.Draft{}
 	for _, d := range drafts {
-		for _, p := range d.all() {
-			for _, s := range append(slices.Clip(p.twins), p.source) {
-				arrived[s], owner[s.path] = arrived[s]+1, d
+		for _, p := range d.All() {
+			for _, s := range append(slices.Clip(p.Twins), p.Source) {
+				arrived[s], owner[s.Path] = arrived[s]+1, d
 			}
 		}
 	}
 	for _, s := range l.sources {
-		if s.wanted {
-			f := File{Path: s.path, What: cmp.Or(s.format, "broken"), Figures: s.figures()}
-			if arrived[s] < len(s.records) || slices.ContainsFunc(s.problems, diag.IsError) {
+		if s.Wanted {
+			f := File{Path: s.Path, What: cmp.Or(s.Format, "broken"), Figures: s.Figures()}
+			if arrived[s] < len(s.Records) || slices.ContainsFunc(s.Problems, diag.IsError) {
 				f.Fate = Lost
 			}
 			l.account(f)
 		}
 	}
-	unowned := &draft{privacy: privacy{masker: mask.Masker{Words: l.privacy}}}
+	unowned := &grouping.Draft{Known: privacy.Known{Masker: mask.Masker{Words: l.privacy}}}
 	for i := range l.catalog.Files {
 		f := &l.catalog.Files[i]
-		f.PublicName = cmp.Or(owner[f.Path], unowned).maskName(filepath.ToSlash(relative(l.site, f.Path)))
+		f.PublicName = cmp.Or(owner[f.Path], unowned).MaskName(filepath.ToSlash(disk.Relative(l.site, f.Path)))
 	}
 }
 
-func originOf(d *draft) *Origin {
-	o := &Origin{Notes: d.notes, Masked: described(d.masked)}
-	for _, p := range d.all() {
-		o.Files = append(o.Files, File{Path: p.source.path, What: p.source.format})
-		for _, twin := range p.twins {
-			if twin != p.source {
-				o.Files = append(o.Files, File{Path: twin.path, What: twin.format + ", stored twice and counted once"})
+func originOf(d *grouping.Draft) *Origin {
+	o := &Origin{Notes: d.Notes, Masked: privacy.Describe(d.Masked)}
+	for _, p := range d.All() {
+		o.Files = append(o.Files, File{Path: p.Source.Path, What: p.Source.Format})
+		for _, twin := range p.Twins {
+			if twin != p.Source {
+				o.Files = append(o.Files, File{Path: twin.Path, What: twin.Format + ", stored twice and counted once"})
 			}
 		}
 	}
 	slices.SortStableFunc(o.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 	o.Files = slices.CompactFunc(o.Files, func(a, b File) bool { return a.Path == b.Path })
-	for _, layer := range d.layers {
-		o.Metadata = lists.AppendNew(o.Metadata, layer.path)
+	for _, layer := range d.Layers {
+		o.Metadata = lists.AppendNew(o.Metadata, layer.Path)
 	}
-	o.Metadata = lists.AppendKnown(o.Metadata, d.launchFile)
+	o.Metadata = lists.AppendKnown(o.Metadata, d.LaunchFile)
 	return o
 }

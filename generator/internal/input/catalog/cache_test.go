@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"benchsite/generator/internal/input/disk"
 	"benchsite/internal/needs"
 )
 
@@ -23,7 +24,7 @@ func TestACachedLoadEqualsAFreshOne(t *testing.T) {
 	}
 	names := []string{"a/x.json", "a/y.json", "a/b/x-run2.json", "c/x.json", "a/run.toml", "a/x.toml", "defaults.toml", "a/s.sh"}
 	rapid.Check(t, func(rt *rapid.T) {
-		dir, cache := t.TempDir(), &Cache{}
+		dir, cache := t.TempDir(), &disk.Cache{}
 		for range rapid.IntRange(1, 15).Draw(rt, "edits") {
 			name := rapid.SampledFrom(names).Draw(rt, "name")
 			if rapid.IntRange(0, 4).Draw(rt, "remove") == 4 {
@@ -65,7 +66,7 @@ func BenchmarkLoad(b *testing.B) {
 					shape(i).write(b, dir)
 				}
 				b.Run("fresh", func(b *testing.B) { benchmarkLoad(b, Options{Site: dir}) })
-				b.Run("cached", func(b *testing.B) { benchmarkLoad(b, Options{Site: dir, Cache: &Cache{}}) })
+				b.Run("cached", func(b *testing.B) { benchmarkLoad(b, Options{Site: dir, Cache: &disk.Cache{}}) })
 			})
 		}
 	}

@@ -7,7 +7,11 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
-	"benchsite/generator/internal/base/slug"
+	"benchsite/generator/internal/input/disk"
+	"benchsite/generator/internal/input/grouping"
+	"benchsite/generator/internal/input/ids"
+	"benchsite/generator/internal/input/merging"
+	"benchsite/generator/internal/input/metadata"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -21,7 +25,7 @@ type Options struct {
 	// Drafts includes the runs that are marked as drafts.
 	Drafts bool
 	// Cache, if set, spares a later load the files that did not change.
-	Cache *Cache
+	Cache *disk.Cache
 	// Progress, if set, is called after each result file, one call at a time.
 	Progress func(done, total int)
 }
@@ -82,23 +86,23 @@ type loader struct {
 	Options
 	place
 	catalog *Catalog
-	sources []*source
+	sources []*grouping.Source
 	// metadata lists every metadata file that the walk found.
-	metadata []*metadataRef
+	metadata []*metadata.Layer
 	// filled holds each rule once for every set of values that it was given.
-	filled map[filling]*metadataRef
+	filled map[filling]*metadata.Layer
 	// misfits counts, for each rule, the values that did not fit its keys.
-	misfits map[*rule]int
+	misfits map[*metadata.Rule]int
 	// excluding holds the patterns under exclude that matched a file.
 	excluding map[exclusion]bool
 	// idleDrafts are the rules with draft = true that matched no file.
-	idleDrafts []*metadataRef
+	idleDrafts []*metadata.Layer
 }
 
 func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
-	l := &loader{Options: opts, place: p, filled: map[filling]*metadataRef{}, misfits: map[*rule]int{}, excluding: map[exclusion]bool{}}
+	l := &loader{Options: opts, place: p, filled: map[filling]*metadata.Layer{}, misfits: map[*metadata.Rule]int{}, excluding: map[exclusion]bool{}}
 	l.catalog = &Catalog{Results: p.results, Origins: map[string]*Origin{}}
-	l.Cache.begin(l.privacy)
+	l.Cache.Begin(l.privacy)
 	if err := l.walk(ctx); err != nil {
 		return nil, err
 	}
@@ -112,30 +116,30 @@ func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
 	}
 	l.findNearMisses()
 	l.findStrays()
-	l.Cache.sweep()
+	l.Cache.Sweep()
 
-	drafts := group(l.parts())
+	drafts := grouping.Group(l.parts())
 	for _, d := range drafts {
-		build(d, l.launch)
+		merging.Build(d, l.launch)
 	}
 	l.hideFindings(drafts)
 	drafts = slices.DeleteFunc(drafts, l.oversized)
-	nameVariants(drafts)
-	assignIDs(drafts, l.name)
+	grouping.NameVariants(drafts)
+	ids.Assign(drafts, l.name)
 	l.publish(drafts)
 	return l.catalog, ctx.Err()
 }
 
 // publish puts the finished runs and all that was noted in a stable order.
-func (l *loader) publish(drafts []*draft) {
+func (l *loader) publish(drafts []*grouping.Draft) {
 	c := l.catalog
-	slices.SortFunc(drafts, func(a, b *draft) int { return cmp.Compare(a.run.ID, b.run.ID) })
+	slices.SortFunc(drafts, func(a, b *grouping.Draft) int { return cmp.Compare(a.Run.ID, b.Run.ID) })
 	for _, d := range drafts {
-		c.Runs = append(c.Runs, d.run)
-		c.Origins[d.run.ID] = originOf(d)
+		c.Runs = append(c.Runs, d.Run)
+		c.Origins[d.Run.ID] = originOf(d)
 	}
 	l.accountForRuns(drafts)
-	addresses, problems := findAddresses(drafts)
+	addresses, problems := ids.Addresses(drafts)
 	c.Addresses, c.Problems = addresses, append(c.Problems, problems...)
 	l.resolveBaselines(drafts)
 	slices.Sort(c.Inputs)
@@ -169,7 +173,7 @@ func (c *Catalog) ProblemsOf(r *run.Run) []*diag.Problem {
 }
 
 // Index returns what finds the catalog's runs by their ids and addresses.
-func (c *Catalog) Index() slug.Index { return slug.Index{Runs: c.Runs, Addresses: c.Addresses} }
+func (c *Catalog) Index() ids.Index { return ids.Index{Runs: c.Runs, Addresses: c.Addresses} }
 
 // Find returns the run that an id means, or nil if none or several claim it.
 func (c *Catalog) Find(id string) *run.Run {

@@ -1,20 +1,15 @@
-// Package catalog turns a folder of result files into runs.
+// Package catalog turns a folder of result files into runs, and accounts for every file.
 //
 // A load goes through these steps:
 //
 //  1. Walk the results folder (walk.go).
-//  2. Read the metadata files, and match their rules against each path
-//     (metadata.go, rule.go, match.go).
-//  3. Read the result files that they do not exclude. Text is masked as it is
-//     read (read.go, own.go, privacy.go).
-//  4. Drop records that are stored twice (twins.go).
-//  5. Decide which records make one run, by their metadata and by the words of
-//     their names that nothing explains (group.go, names.go, cellwords.go, failures.go).
-//  6. Merge each run's records and lay its metadata over them (merge.go, describe.go).
-//  7. Give each run a variant, an id and its other addresses (variant.go, ids.go, addresses.go).
+//  2. Read the metadata files, and match their rules against each path (package metadata).
+//  3. Read the result files that they do not exclude (packages formats and privacy).
+//  4. Decide which records make one run (package grouping).
+//  5. Make each run of its records, its metadata and its launch (package merging).
+//  6. Hide in every run what was found in any (withhold.go).
+//  7. Give each run a variant, an id and its other addresses (package ids).
 //
 // Only reading is costly, so only that is parallel and cached. What it
 // returns is shared between loads and never changed afterwards.
-//
-// It imports config, formats, launch, tomlfile and shared packages.
 package catalog

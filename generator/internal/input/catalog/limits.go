@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/input/grouping"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 )
@@ -16,9 +17,9 @@ const (
 )
 
 // oversized reports whether a run is too large for a page, and says so if it is.
-func (l *loader) oversized(d *draft) bool {
-	cells := d.run.Measurements
-	if len(d.parts) == 1 || len(cells) <= maxAxis {
+func (l *loader) oversized(d *grouping.Draft) bool {
+	cells := d.Run.Measurements
+	if len(d.Parts) == 1 || len(cells) <= maxAxis {
 		return false
 	}
 	rows, loads := map[run.Key]bool{}, map[run.Key]bool{}
@@ -31,7 +32,7 @@ func (l *loader) oversized(d *draft) bool {
 		return false
 	}
 	l.report(&diag.Problem{
-		File: d.parts[0].source.path,
+		File: d.Parts[0].Source.Path,
 		What: fmt.Sprintf("the run of this file has more than %s rows or loads, or more than %s cells", units.Int(maxAxis), units.Int(maxCells)),
 		Cure: "split its files over several folders",
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/input/disk"
 )
 
 // follow returns the kind of a link's target, and whether to read it.
@@ -22,11 +23,11 @@ func (w *walker) follow(link string) (fs.FileMode, bool) {
 	if err != nil {
 		return 0, true // Reading it reports the fault.
 	}
-	covers := func(dir string) bool { return contains(dir, target) }
+	covers := func(dir string) bool { return disk.Contains(dir, target) }
 	switch {
-	case info.IsDir() && (contains(target, realPath(filepath.Dir(link))) || contains(target, w.realResults)):
+	case info.IsDir() && (disk.Contains(target, disk.RealPath(filepath.Dir(link))) || disk.Contains(target, w.realResults)):
 		w.warn(link, "not followed, as this link makes a loop", "remove it")
-	case w.whole && covers(w.realResults) && (info.IsDir() || !isHidden(relative(w.realResults, target))), slices.ContainsFunc(w.linked, covers):
+	case w.whole && covers(w.realResults) && (info.IsDir() || !disk.IsHidden(disk.Relative(w.realResults, target))), slices.ContainsFunc(w.linked, covers):
 		w.account(File{Path: link, Fate: LeftOut, What: "a link to what is read under its own name"})
 	default:
 		if info.IsDir() {
@@ -39,7 +40,7 @@ func (w *walker) follow(link string) (fs.FileMode, bool) {
 
 // resolve returns where a path really is, if that is inside the site.
 func (p place) resolve(name string) (string, *diag.Problem) {
-	target, err := filepath.EvalSymlinks(absolute(name))
+	target, err := filepath.EvalSymlinks(disk.Absolute(name))
 	switch {
 	case os.IsNotExist(err):
 		return "", &diag.Problem{File: name, What: "this link leads nowhere", Cure: "mend or remove it"}

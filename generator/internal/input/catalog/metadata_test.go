@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"benchsite/generator/internal/input/mask"
+	"benchsite/generator/internal/input/metadata"
 	"benchsite/generator/internal/model/run"
 	"benchsite/internal/needs"
 )
@@ -168,8 +169,8 @@ func TestAPublishedRunReadsBackTheSame(t *testing.T) {
 func FuzzMetadata(f *testing.F) {
 	f.Add("date = 2026-01-31 12:00:00\n[hardware]\nvram_gb = '24 GB'\n[launch]\ncommand = 'vllm serve m --api-key a1'\n[extra]\na.b = [1, {c = 2}]")
 	f.Fuzz(func(t *testing.T, text string) {
-		m := parseMetadata(mask.Words{}, "run.toml", []byte(text))
-		if _, err := json.Marshal(m.stated); err != nil {
+		m := metadata.Parse(mask.Words{}, "run.toml", []byte(text))
+		if _, err := json.Marshal(m.Stated); err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -12,7 +12,9 @@ import (
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/input/mask"
+	"benchsite/generator/internal/input/metadata"
 )
 
 // The names that mean something in a site.
@@ -52,29 +54,29 @@ func sitePlace(opts Options) (place, error) {
 	if err := needFolder(p.site); err != nil {
 		return p, err
 	}
-	settings, _ := config.Load(p.site) // Its problems are the caller's to report.
+	settings := config.Load(p.site) // Its problems are the caller's to report.
 	p.privacy, p.chosen = mask.Words(settings.Privacy), opts.Results+settings.Results != ""
 	switch inSite := filepath.Join(p.site, cmp.Or(p.results, resultsName)); {
 	case p.results == "" && settings.Results != "":
 		if p.results = filepath.FromSlash(strings.ReplaceAll(settings.Results, `\`, "/")); !filepath.IsAbs(p.results) {
 			p.results = filepath.Join(p.site, p.results)
 		}
-		if !isFolder(p.results) {
+		if !disk.IsFolder(p.results) {
 			return p, &diag.Problem{
 				File: filepath.Join(p.site, configName), What: fmt.Sprintf("results = %q names no folder", settings.Results),
 				Cure: "give its path from the folder of this file",
 			}
 		}
-	case p.results == "" && !isFolder(inSite):
+	case p.results == "" && !disk.IsFolder(inSite):
 		p.results = p.site
-	case p.results == "", !isFolder(p.results) && !filepath.IsAbs(p.results) && isFolder(inSite):
+	case p.results == "", !disk.IsFolder(p.results) && !filepath.IsAbs(p.results) && disk.IsFolder(inSite):
 		p.results = inSite
 	}
 	if err := needFolder(p.results); err != nil {
 		return p, err
 	}
-	p.realSite, p.realResults = realPath(p.site), realPath(p.results)
-	if !p.chosen && !contains(p.realSite, p.realResults) {
+	p.realSite, p.realResults = disk.RealPath(p.site), disk.RealPath(p.results)
+	if !p.chosen && !disk.Contains(p.realSite, p.realResults) {
 		return p, &diag.Problem{File: p.results, What: "this link leads out of the site", Cure: "to read it all the same, pass --results " + p.results}
 	}
 	return p, nil
@@ -84,26 +86,26 @@ func pathPlace(path string, opts Options) (place, error) {
 	if _, err := os.Stat(path); err != nil {
 		return place{}, unreadable(path, err)
 	}
-	if filepath.Base(path) == runName {
+	if filepath.Base(path) == metadata.RunFile {
 		path = filepath.Dir(path)
 	}
-	if isFolder(filepath.Join(path, resultsName)) && !exists(filepath.Join(path, runName)) || exists(filepath.Join(path, configName)) {
+	if disk.IsFolder(filepath.Join(path, resultsName)) && !disk.Exists(filepath.Join(path, metadata.RunFile)) || disk.Exists(filepath.Join(path, configName)) {
 		return sitePlace(Options{Site: path})
 	}
-	target := absolute(path)
+	target := disk.Absolute(path)
 	site, results := surroundings(target, opts)
-	p := place{site: site, results: results, realSite: realPath(site), realResults: realPath(results)}
-	settings, _ := config.Load(site)
-	given, _ := config.Load(cmp.Or(opts.Site, "."))
+	p := place{site: site, results: results, realSite: disk.RealPath(site), realResults: disk.RealPath(results)}
+	settings := config.Load(site)
+	given := config.Load(cmp.Or(opts.Site, "."))
 	p.privacy = mask.Words{Hide: lists.AppendNew(settings.Privacy.Hide, given.Privacy.Hide...), Keep: settings.Privacy.Keep}
 	if target == results && filepath.Base(target) != resultsName && settings.Results == "" {
 		p.name = filepath.Base(target)
 	}
 	if target != results {
-		p.only = strings.Split(relative(results, target), string(filepath.Separator))
+		p.only = strings.Split(disk.Relative(results, target), string(filepath.Separator))
 	}
 	if !filepath.IsAbs(path) {
-		p.site, p.results = relative(absolute("."), site), relative(absolute("."), results)
+		p.site, p.results = disk.Relative(disk.Absolute("."), site), disk.Relative(disk.Absolute("."), results)
 	}
 	return p, nil
 }
@@ -112,36 +114,36 @@ func pathPlace(path string, opts Options) (place, error) {
 // and the folder that its id is counted from.
 func surroundings(target string, opts Options) (site, results string) {
 	given, err := sitePlace(opts)
-	inGiven := err == nil && contains(absolute(given.results), target)
+	inGiven := err == nil && disk.Contains(disk.Absolute(given.results), target)
 	if inGiven && given.results != given.site {
-		return absolute(given.site), absolute(given.results)
+		return disk.Absolute(given.site), disk.Absolute(given.results)
 	}
 	site = target
-	if !isFolder(target) {
+	if !disk.IsFolder(target) {
 		site = filepath.Dir(target)
 	}
 	for dir := target; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		parent := filepath.Dir(dir)
 		switch {
-		case exists(filepath.Join(parent, configName)):
-			if own, err := sitePlace(Options{Site: parent}); err == nil && contains(own.results, target) {
+		case disk.Exists(filepath.Join(parent, configName)):
+			if own, err := sitePlace(Options{Site: parent}); err == nil && disk.Contains(own.results, target) {
 				return parent, own.results
 			}
 			return parent, parent
 		case results != "":
-		case filepath.Base(dir) == resultsName && isFolder(dir):
+		case filepath.Base(dir) == resultsName && disk.IsFolder(dir):
 			site, results = parent, dir
-		case dir != target && exists(filepath.Join(dir, runName)):
+		case dir != target && disk.Exists(filepath.Join(dir, metadata.RunFile)):
 			site = parent
 		}
-		if exists(filepath.Join(parent, defaultsName)) {
+		if disk.Exists(filepath.Join(parent, metadata.DefaultsFile)) {
 			site = parent
 		}
-		if exists(filepath.Join(parent, ".git")) {
+		if disk.Exists(filepath.Join(parent, ".git")) {
 			break
 		}
 	}
-	if root := absolute(given.site); results == "" && inGiven && root != target && contains(root, site) {
+	if root := disk.Absolute(given.site); results == "" && inGiven && root != target && disk.Contains(root, site) {
 		site = root
 	}
 	return site, cmp.Or(results, site)
@@ -149,7 +151,7 @@ func surroundings(target string, opts Options) (site, results string) {
 
 // inside reports whether a path without links may be read.
 func (p place) inside(resolved string) bool {
-	return contains(p.realSite, resolved) || contains(p.realResults, resolved)
+	return disk.Contains(p.realSite, resolved) || disk.Contains(p.realResults, resolved)
 }
 
 func needFolder(path string) error {
@@ -169,7 +171,7 @@ func unreadable(path string, err error) *diag.Problem {
 	problem := diag.Unreadable(path, err)
 	problem.Cure = "check the path"
 	if errors.Is(err, fs.ErrPermission) {
-		problem.Cure = "give yourself read permission, or list it under exclude in " + defaultsName
+		problem.Cure = "give yourself read permission, or list it under exclude in " + metadata.DefaultsFile
 	}
 	return problem
 }

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/input/mask"
+	"benchsite/generator/internal/input/privacy"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -43,8 +45,8 @@ func wantClean(t *testing.T, published any) {
 func TestEveryTextOfARunIsMasked(t *testing.T) {
 	var r run.Run
 	plant(reflect.ValueOf(&r).Elem(), 0)
-	_, found := hideRecord(mask.Words{}, &r, false)
-	wantClean(t, []any{r, described(found)})
+	_, found := privacy.HideRecord(mask.Words{}, &r, false)
+	wantClean(t, []any{r, privacy.Describe(found)})
 }
 
 func TestEveryKeyOfMetadataIsMasked(t *testing.T) {
@@ -94,7 +96,7 @@ func TestASecretIsMaskedInEveryRun(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			source["b-pl4nted-key.json"], source["b-pl4nted-key.toml"] = matrix(2), "notes = 'With pl4nted+Key.'\naliases = ['old pl4nted+Key']"
 			source["c.json"], source["c.toml"] = matrix(3), "baseline = 'b-pl4nted-key'"
-			opts := Options{Site: source.site(t), Cache: new(Cache)}
+			opts := Options{Site: source.site(t), Cache: new(disk.Cache)}
 			for range 2 {
 				c := mustLoad(t, opts)
 				wantClean(t, []any{c.Runs, c.Addresses})

@@ -12,14 +12,17 @@ import (
 	"sync"
 
 	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/grouping"
+	"benchsite/generator/internal/input/metadata"
 )
 
 func (l *loader) readSources(ctx context.Context) error {
 	var mu sync.Mutex
 	done := 0
-	return parallel(ctx, len(l.sources), func(i int, buf *[]byte) {
-		l.sources[i].result = l.readResult(l.sources[i].path, ownFormats(l.sources[i].layers), buf)
+	return disk.Parallel(ctx, len(l.sources), func(i int, buf *[]byte) {
+		l.sources[i].Result = l.readResult(l.sources[i].Path, metadata.OwnFormats(l.sources[i].Layers), buf)
 		if l.Progress != nil {
 			mu.Lock()
 			defer mu.Unlock()
@@ -33,31 +36,31 @@ func (l *loader) readSources(ctx context.Context) error {
 var codeExtensions = strings.Fields(".py .sh .bash .zsh .ps1 .js .mjs .ts .go .rs .c .cc .cpp .h .java .rb .patch .diff")
 
 // readResult reads a file by the readers, or else as a format of one's own.
-func (l *loader) readResult(path string, own []formats.OwnFormat, buf *[]byte) *result {
+func (l *loader) readResult(path string, own []formats.OwnFormat, buf *[]byte) *grouping.Result {
 	if slices.Contains(codeExtensions, strings.ToLower(filepath.Ext(path))) {
-		return &result{skipped: "source code"}
+		return &grouping.Result{Skipped: "source code"}
 	}
 	kind, read := "result", formats.Read
 	if own != nil {
 		kind = fmt.Sprintf("%q", own)
 		read = func(data []byte) (formats.File, error) { return formats.ReadOwn(data, own...) }
 	}
-	r, err := parseFile(l.Cache, path, kind, formats.MaxFileSize, buf, func(data []byte) *result {
+	r, err := disk.Parse(l.Cache, path, kind, formats.MaxFileSize, buf, func(data []byte) *grouping.Result {
 		file, err := read(data)
-		return newResult(l.privacy, path, file, err)
+		return grouping.NewResult(l.privacy, path, file, err)
 	})
 	switch {
-	case errors.Is(err, errBinary):
-		return &result{skipped: "not a text file"}
-	case errors.Is(err, errTooLarge) && own == nil && !beginsLikeAResult(path):
-		return &result{skipped: "a large file that is no benchmark result"}
-	case errors.Is(err, errTooLarge):
-		return &result{problems: []*diag.Problem{{
+	case errors.Is(err, disk.ErrBinary):
+		return &grouping.Result{Skipped: "not a text file"}
+	case errors.Is(err, disk.ErrTooLarge) && own == nil && !beginsLikeAResult(path):
+		return &grouping.Result{Skipped: "a large file that is no benchmark result"}
+	case errors.Is(err, disk.ErrTooLarge):
+		return &grouping.Result{Problems: []*diag.Problem{{
 			File: path, What: fmt.Sprintf("not read, as it is larger than %d MiB", formats.MaxFileSize>>20),
-			Cure: "save the result without per-request detail, or list the file under exclude in " + defaultsName,
+			Cure: "save the result without per-request detail, or list the file under exclude in " + metadata.DefaultsFile,
 		}}}
 	case err != nil:
-		return &result{problems: []*diag.Problem{unreadable(path, err)}}
+		return &grouping.Result{Problems: []*diag.Problem{unreadable(path, err)}}
 	}
 	return r
 }

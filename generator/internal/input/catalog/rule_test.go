@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 )
@@ -116,7 +117,7 @@ settings.threads = "{Thread count}"
 cells = [{phase = "decode", context = 0, concurrency = "{users}", total_tps = "{tok/s}"}]`,
 		"L4.csv": "model,Thread count,users,tok/s,state\n/m/Tiny.gguf,4,1,10,ok\n/m/Tiny.gguf,8,1,20,ok\n/m/Tiny.gguf,4,1,10,ok\n/m/Tiny.gguf,4,2,1,cold\n",
 	}.site(t)
-	opts := Options{Site: dir, Cache: new(Cache)}
+	opts := Options{Site: dir, Cache: new(disk.Cache)}
 	c := mustLoad(t, opts)
 	wantProblems(t, c)
 	if got, r := outline(c), c.Runs[0]; got != "l4-threads-4: 0/1x2; l4-threads-8: 0/1" || r.Heading() != "Tiny on L4" || len(r.Warnings) > 0 {

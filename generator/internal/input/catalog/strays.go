@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/input/formats"
 )
 
@@ -32,11 +33,11 @@ func (l *loader) findStrays() {
 	var buf []byte
 	warned := map[string]bool{}
 	for _, name := range l.strayCandidates() {
-		top, _, nested := strings.Cut(relative(l.site, name), string(filepath.Separator))
+		top, _, nested := strings.Cut(disk.Relative(l.site, name), string(filepath.Separator))
 		if !nested {
 			top = "."
 		}
-		if warned[top] || !l.readResult(name, nil, &buf).isFrom(formats.Client, formats.Engine) {
+		if warned[top] || !l.readResult(name, nil, &buf).IsFrom(formats.Client, formats.Engine) {
 			continue
 		}
 		warned[top] = true

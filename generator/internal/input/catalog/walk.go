@@ -12,6 +12,9 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/tomlfile"
+	"benchsite/generator/internal/input/disk"
+	"benchsite/generator/internal/input/grouping"
+	"benchsite/generator/internal/input/metadata"
 )
 
 // A folder is one under the results, with the metadata that reaches it.
@@ -19,9 +22,9 @@ type folder struct {
 	path string // as the user would spell it
 	rel  string // under the results, with slashes; "" for the top
 	// run is the nearest run.toml at or above the folder, if any.
-	run *metadataRef
+	run *metadata.Layer
 	// defaults holds the defaults.toml files at or above it, nearest first.
-	defaults []*metadataRef
+	defaults []*metadata.Layer
 }
 
 type walker struct {
@@ -38,29 +41,29 @@ func (l *loader) walk(ctx context.Context) error {
 }
 
 // defaultsAbove finds the defaults.toml files from the results up to the site.
-func (w *walker) defaultsAbove() []*metadataRef {
-	site, results := absolute(w.site), absolute(w.results)
-	var found []*metadataRef
+func (w *walker) defaultsAbove() []*metadata.Layer {
+	site, results := disk.Absolute(w.site), disk.Absolute(w.results)
+	var found []*metadata.Layer
 	for dir := results; dir != site; {
 		below := ""
-		if dir = filepath.Dir(dir); contains(site, dir) {
-			below = filepath.ToSlash(relative(dir, results))
+		if dir = filepath.Dir(dir); disk.Contains(site, dir) {
+			below = filepath.ToSlash(disk.Relative(dir, results))
 		} else {
 			dir = site
 		}
-		name := filepath.Join(w.site, relative(site, dir), defaultsName)
+		name := filepath.Join(w.site, disk.Relative(site, dir), metadata.DefaultsFile)
 		if info, err := os.Lstat(name); err == nil {
 			ref := w.addMetadata(folder{path: filepath.Dir(name), rel: ".."}, fs.FileInfoToDirEntry(info))
-			ref.below = below
+			ref.Below = below
 			found = append(found, ref)
 		}
 	}
 	return found
 }
 
-func (w *walker) addMetadata(f folder, entry fs.DirEntry) *metadataRef {
-	ref := &metadataRef{path: filepath.Join(f.path, entry.Name()), dir: f.rel, used: isReserved(entry.Name())}
-	ref.link = entry.Type()&fs.ModeSymlink != 0
+func (w *walker) addMetadata(f folder, entry fs.DirEntry) *metadata.Layer {
+	ref := &metadata.Layer{Path: filepath.Join(f.path, entry.Name()), Dir: f.rel, Used: isReserved(entry.Name())}
+	ref.Link = entry.Type()&fs.ModeSymlink != 0
 	w.metadata = append(w.metadata, ref)
 	return ref
 }
@@ -76,15 +79,15 @@ func (w *walker) enter(ctx context.Context, f folder, only []string) error {
 		return unreadable(f.path, err)
 	case err != nil:
 		// Reading it as a file reports the fault, unless metadata excludes it.
-		w.sources = append(w.sources, &source{path: f.path, rel: f.rel, run: f.run, defaults: f.defaults})
+		w.sources = append(w.sources, &grouping.Source{Path: f.path, Rel: f.rel, RunFile: f.run, Defaults: f.defaults})
 		return nil
 	case find(entries, builtMarker) != nil && len(only) == 0:
 		return nil
 	}
-	if e := find(entries, defaultsName); e != nil {
-		f.defaults = append([]*metadataRef{w.addMetadata(f, e)}, f.defaults...)
+	if e := find(entries, metadata.DefaultsFile); e != nil {
+		f.defaults = append([]*metadata.Layer{w.addMetadata(f, e)}, f.defaults...)
 	}
-	if e := find(entries, runName); e != nil {
+	if e := find(entries, metadata.RunFile); e != nil {
 		f.run = w.addMetadata(f, e)
 	}
 	if len(only) > 0 {
@@ -103,7 +106,7 @@ func (w *walker) list(dir string) ([]fs.DirEntry, error) {
 // listAhead lists the folders among entries side by side, as a site may have thousands.
 func (w *walker) listAhead(ctx context.Context, f folder, entries []fs.DirEntry) error {
 	folders := slices.DeleteFunc(slices.Clone(entries), func(e fs.DirEntry) bool { return !e.IsDir() || w.ignored(f, e) })
-	return parallel(ctx, len(folders), func(i int, _ *[]byte) {
+	return disk.Parallel(ctx, len(folders), func(i int, _ *[]byte) {
 		dir := filepath.Join(f.path, folders[i].Name())
 		if inside, err := os.ReadDir(dir); err == nil { // Entering it reports the error.
 			w.listed.Store(dir, inside)
@@ -113,10 +116,10 @@ func (w *walker) listAhead(ctx context.Context, f folder, entries []fs.DirEntry)
 
 // enterNamed follows a path that the user gave, even if it is hidden or a link.
 func (w *walker) enterNamed(ctx context.Context, f folder, entries []fs.DirEntry, only []string) error {
-	if child := f.child(only[0]); isFolder(child.path) {
+	if child := f.child(only[0]); disk.IsFolder(child.path) {
 		return w.enter(ctx, child, only[1:])
 	}
-	w.addSource(f, only[0], entries, map[string]*metadataRef{}).named = true
+	w.addSource(f, only[0], entries, map[string]*metadata.Layer{}).Named = true
 	return nil
 }
 
@@ -124,7 +127,7 @@ func (w *walker) enterAll(ctx context.Context, f folder, entries []fs.DirEntry) 
 	if err := w.listAhead(ctx, f, entries); err != nil {
 		return err
 	}
-	sidecars := map[string]*metadataRef{}
+	sidecars := map[string]*metadata.Layer{}
 	for _, entry := range entries {
 		name := entry.Name()
 		if w.ignored(f, entry) || isTOML(name) {
@@ -175,20 +178,20 @@ func (w *walker) ignored(f folder, entry fs.DirEntry) bool {
 	case "content", "static", "themes":
 		// They are the site's own only where the folder is plainly a site.
 		return f.rel == "" && w.realResults == w.realSite &&
-			(exists(filepath.Join(w.site, configName)) || isFolder(filepath.Join(w.site, resultsName)))
+			(disk.Exists(filepath.Join(w.site, configName)) || disk.IsFolder(filepath.Join(w.site, resultsName)))
 	default:
 		return name[0] == '.' || name[len(name)-1] == '~'
 	}
 }
 
-func (w *walker) addSource(f folder, name string, entries []fs.DirEntry, sidecars map[string]*metadataRef) *source {
-	s := &source{path: filepath.Join(f.path, name), rel: path.Join(f.rel, name), dir: f.rel, run: f.run, defaults: f.defaults}
-	for stem := name; s.sidecar == nil && stem != ""; stem = stem[:max(0, strings.LastIndexByte(stem, '.'))] {
+func (w *walker) addSource(f folder, name string, entries []fs.DirEntry, sidecars map[string]*metadata.Layer) *grouping.Source {
+	s := &grouping.Source{Path: filepath.Join(f.path, name), Rel: path.Join(f.rel, name), Dir: f.rel, RunFile: f.run, Defaults: f.defaults}
+	for stem := name; s.Sidecar == nil && stem != ""; stem = stem[:max(0, strings.LastIndexByte(stem, '.'))] {
 		if toml := stem + ".toml"; !isReserved(toml) && find(entries, toml) != nil {
 			if sidecars[toml] == nil {
 				sidecars[toml] = w.addMetadata(f, find(entries, toml))
 			}
-			s.sidecar = sidecars[toml]
+			s.Sidecar = sidecars[toml]
 		}
 	}
 	w.sources = append(w.sources, s)
@@ -196,11 +199,11 @@ func (w *walker) addSource(f folder, name string, entries []fs.DirEntry, sidecar
 }
 
 func isReserved(name string) bool {
-	return name == runName || name == defaultsName || name == configName
+	return name == metadata.RunFile || name == metadata.DefaultsFile || name == configName
 }
 
 // noteUnmatched accounts for TOML files that describe nothing, which are often misnamed.
-func (w *walker) noteUnmatched(f folder, entries []fs.DirEntry, sidecars map[string]*metadataRef) {
+func (w *walker) noteUnmatched(f folder, entries []fs.DirEntry, sidecars map[string]*metadata.Layer) {
 	for _, entry := range entries {
 		name := entry.Name()
 		if name[0] == '.' || sidecars[name] != nil || isReserved(name) || !isTOML(strings.TrimSuffix(name, ".txt")) {
@@ -217,7 +220,7 @@ func (w *walker) noteUnmatched(f folder, entries []fs.DirEntry, sidecars map[str
 
 // meantName returns the stem that a TOML file was probably meant to have, or "".
 func meantName(name string, beside []fs.DirEntry) string {
-	switch own := strings.ToLower(stem(strings.TrimSuffix(name, ".txt"))); own {
+	switch own := strings.ToLower(disk.Stem(strings.TrimSuffix(name, ".txt"))); own {
 	case "run", "runs", "meta", "metadata":
 		return "run"
 	case "default", "defaults":
@@ -226,7 +229,7 @@ func meantName(name string, beside []fs.DirEntry) string {
 		var stems []string
 		for _, entry := range beside[:min(len(beside), 200)] {
 			if other := entry.Name(); !entry.IsDir() && other != name && !isTOML(other) {
-				stems = append(stems, stem(other))
+				stems = append(stems, disk.Stem(other))
 			}
 		}
 		return tomlfile.Nearest(own, stems)

@@ -15,7 +15,7 @@ func declare(t *testing.T, keys string) string {
 	if err := os.WriteFile(filepath.Join(dir, FileName), []byte("[[benchmark]]\n"+keys), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	c, problems := Load(dir)
+	c, problems := Check(dir, anyQuery)
 	var lines []string
 	for _, p := range problems {
 		lines = append(lines, fmt.Sprintf("%d: %s", p.Line, p.What))

@@ -1,4 +1,2 @@
 // Package config reads benchsite.toml, the optional settings of a site.
-//
-// It imports tomlfile, query, metric, units, slug and diag.
 package config

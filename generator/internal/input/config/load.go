@@ -14,7 +14,16 @@ import (
 // Load reads the settings of the site in a folder. Without a settings file they
 // are the defaults, and a value that has a problem keeps its default too, so the
 // result is always safe to use.
-func Load(siteDir string) (Config, []*diag.Problem) {
+func Load(siteDir string) Config {
+	c, _ := Check(siteDir, anyQuery)
+	return c
+}
+
+func anyQuery(string) error { return nil }
+
+// Check is [Load] with the problems. CheckQuery checks the grammar of a query,
+// which a later stage knows.
+func Check(siteDir string, checkQuery func(string) error) (Config, []*diag.Problem) {
 	c := Default()
 	name := filepath.Join(siteDir, FileName)
 	data, err := readInside(siteDir, FileName, tomlfile.MaxSize+1)
@@ -25,7 +34,7 @@ func Load(siteDir string) (Config, []*diag.Problem) {
 		return c, []*diag.Problem{diag.Unreadable(name, err)}
 	}
 	doc, problems := tomlfile.Decode(name, data, &c)
-	v := validator{siteDir: siteDir, doc: doc, problems: problems}
+	v := validator{siteDir: siteDir, doc: doc, problems: problems, checkQuery: checkQuery}
 	v.validate(&c)
 	return c, v.problems
 }

@@ -28,18 +28,18 @@ func siteWith(t *testing.T, settings string) string {
 }
 
 func TestNoFileMeansDefaults(t *testing.T) {
-	if got, problems := Load(t.TempDir()); len(problems) > 0 || !cmp.Equal(got, Default()) {
+	if got, problems := Check(t.TempDir(), anyQuery); len(problems) > 0 || !cmp.Equal(got, Default()) {
 		t.Errorf("got %+v, %q", got, problems)
 	}
 }
 
 func TestValuesAreTidied(t *testing.T) {
-	got, problems := Load(siteWith(t, `
+	got, problems := Check(siteWith(t, `
 base_url = "https://example.com/b"
 language = "pt_br"
 links = [{url = "https://example.com/x"}]
 theme = {accent = "#0AF", logo = "static/logo.svg"}
-charts.runtime = "./js/echarts.js"`))
+charts.runtime = "./js/echarts.js"`), anyQuery)
 	want := Default()
 	want.BaseURL, want.Language, want.Links = "https://example.com/b/", "pt-BR", []Link{{"example.com", "https://example.com/x"}}
 	want.Theme.Accent, want.Theme.Logo, want.Charts.Runtime = "#00aaff", "logo.svg", "js/echarts.js"
@@ -66,7 +66,7 @@ func TestAWrongValueIsPlacedAndNotUsed(t *testing.T) {
 		`baseurl = "https://example.com"`:        `did you mean "base_url"?`,
 		`title = My site`:                        "put the value in quotes",
 	} {
-		got, problems := Load(siteWith(t, settings))
+		got, problems := Check(siteWith(t, settings), anyQuery)
 		if len(problems) != 1 || !strings.Contains(problems[0].Error(), want) {
 			t.Errorf("%s: got %q", settings, problems)
 		}

@@ -11,16 +11,16 @@ import (
 
 	"golang.org/x/text/language"
 
-	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/tomlfile"
 )
 
 // A validator tidies the values of a Config and resets those that are wrong.
 type validator struct {
-	siteDir  string
-	doc      *tomlfile.Doc
-	problems []*diag.Problem
+	checkQuery func(string) error
+	siteDir    string
+	doc        *tomlfile.Doc
+	problems   []*diag.Problem
 }
 
 func (v *validator) fail(key, what, cure string) {
@@ -59,7 +59,7 @@ func (v *validator) tables(tables []Table) {
 	for i := range tables {
 		key := fmt.Sprintf("table.%d.query", i)
 		tables[i].Line = v.doc.Problem(key, "", "").Line
-		if _, err := query.ParseText(tables[i].Query); err != nil {
+		if err := v.checkQuery(tables[i].Query); err != nil {
 			v.fail(key, err.Error(), "")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/model/run"
 )
@@ -16,8 +17,8 @@ var noFlags = run.Setting{Name: "flags", Value: "none", Incidental: true}
 // ArgsCommand returns a command that gives an engine only these arguments.
 func ArgsCommand(engine, args string) string {
 	start := "./server"
-	if e := engineNamed(engine); e.name != "" {
-		start = e.starts[0]
+	if e := engines.Named(engine); e.Name != "" {
+		start = e.Starts[0]
 	}
 	return start + " \\\n" + strings.TrimSpace(args)
 }
@@ -41,8 +42,8 @@ func (c Command) With(args Command) Command {
 	c.variables, c.words = slices.Concat(c.variables, args.variables), c.words+" "+args.words
 	added := slices.Clone(args.Settings)
 	for i, s := range added {
-		if earlier := valueOf(c.Settings, s.Name, ""); earlier != "" && slices.Contains(listFlags, s.Name) {
-			added[i] = setting(s.Name, earlier+","+s.Value)
+		if earlier := valueOf(c.Settings, s.Name, ""); earlier != "" && slices.Contains(engines.ListFlags, s.Name) {
+			added[i] = engines.Setting(s.Name, earlier+","+s.Value)
 		}
 	}
 	if c.Settings = Merge(added, c.Settings); len(c.Settings) > 1 {

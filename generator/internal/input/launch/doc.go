@@ -6,5 +6,5 @@
 // what is private in it, with package mask. [Excerpt] and [Command.Withhold] decide
 // how much of it is published.
 //
-// It does no I/O, and imports run, text and mask.
+// It does no I/O. What differs between servers is in package engines.
 package launch

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 )
 
@@ -43,7 +44,7 @@ func (call invocation) ownArgs() []string {
 	e, args := call.engine()
 	before := call.args[:len(call.args)-len(args)]
 	for start, arg := range slices.Backward(before) {
-		if !e.startsWith(arg) {
+		if !e.StartsWith(arg) {
 			continue
 		}
 		if call.launcher(e) != nil {
@@ -51,7 +52,7 @@ func (call invocation) ownArgs() []string {
 		}
 		if start > 0 && before[start-1] == "-m" {
 			python := "python"
-			if start > 1 && strings.HasPrefix(program(before[start-2]), python) {
+			if start > 1 && strings.HasPrefix(engines.Program(before[start-2]), python) {
 				python = before[start-2]
 			}
 			return append([]string{python, "-m"}, call.args[start:]...)
@@ -88,7 +89,7 @@ func (call invocation) written(words mask.Words) string {
 			for _, value := range call.options[name] {
 				switch {
 				case slices.Contains(unlistedOptions, name):
-				case name == openArguments:
+				case name == engines.OpenArguments:
 					lines = append(lines, value)
 				case slices.Contains(dockerSwitches, name):
 					lines = append(lines, strings.TrimSuffix("--"+name+"="+quoted(value), "=true"))
@@ -112,7 +113,7 @@ func (call invocation) written(words mask.Words) string {
 		args = append([]string{call.image}, args...)
 	}
 	for i, arg := range args {
-		if i == 0 || mask.IsFlag(arg) && (arg != "-m" || !strings.HasPrefix(program(args[i-1]), "python")) {
+		if i == 0 || mask.IsFlag(arg) && (arg != "-m" || !strings.HasPrefix(engines.Program(args[i-1]), "python")) {
 			lines = append(lines, quoted(arg))
 		} else {
 			lines[len(lines)-1] += " " + quoted(arg)
@@ -130,9 +131,9 @@ func quoted(arg string) string {
 		return "~/" + quoted(rest)
 	}
 	switch {
-	case isOpenList(arg) && !strings.ContainsAny(arg, " ["):
+	case engines.IsOpenList(arg) && !strings.ContainsAny(arg, " ["):
 		return arg
-	case strings.Contains(arg, "$") && undecided.MatchString(arg):
+	case strings.Contains(arg, "$") && engines.Undecided.MatchString(arg):
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(arg) + `"`
 	}
 	return text.ShellWord(arg)

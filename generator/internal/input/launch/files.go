@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -17,7 +18,7 @@ import (
 var workingFolder = regexp.MustCompile(`^(?:\$\{?PWD\}?|\$\(pwd\))`)
 
 // namedFiles lists the files from which a call takes options.
-func (call invocation) namedFiles(e *engine, flags flagSet) []string {
+func (call invocation) namedFiles(e *engines.Engine, flags engines.FlagSet) []string {
 	var names []string
 	for _, name := range call.envFiles {
 		names = append(names, cleanPath(name))
@@ -33,9 +34,9 @@ func cleanPath(name string) string {
 }
 
 // configFile returns the file that --config names, as it is called outside any container.
-func (call invocation) configFile(e *engine, flags flagSet) string {
+func (call invocation) configFile(e *engines.Engine, flags engines.FlagSet) string {
 	name := flags["config"]
-	if name == "" || !e.readsConfig {
+	if name == "" || !e.ReadsConfig {
 		return ""
 	}
 	for _, volume := range call.options["volume"] {
@@ -50,15 +51,15 @@ func (call invocation) configFile(e *engine, flags flagSet) string {
 
 // addConfig adds the flags of the --config file, if that was read. It then
 // returns the flag as an incidental setting, since only the contents count.
-func (call invocation) addConfig(e *engine, flags flagSet) []run.Setting {
+func (call invocation) addConfig(e *engines.Engine, flags engines.FlagSet) []run.Setting {
 	content, ok := call.files[call.configFile(e, flags)]
 	var options map[string]yaml.Node
 	if !ok || yaml.Unmarshal([]byte(content), &options) != nil {
 		return nil
 	}
-	stated := flagSet{}
+	stated := engines.FlagSet{}
 	for _, name := range slices.Sorted(maps.Keys(options)) {
-		e.set(stated, name, yamlValues(options[name]))
+		e.Set(stated, name, yamlValues(options[name]))
 	}
 	given := []run.Setting{{Name: "config", Value: flags["config"], Incidental: true}}
 	maps.Copy(stated, flags)

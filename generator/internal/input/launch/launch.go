@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/model/run"
 )
@@ -122,26 +123,26 @@ func callsOf(text string) []invocation {
 
 func (call invocation) command() Command {
 	e, args := call.engine()
-	flags, positional := e.flags(args)
-	c := Command{Engine: e.name, Image: call.image, Files: call.namedFiles(e, flags)}
-	if e.positionalModel && len(positional) > 0 && !slices.ContainsFunc(e.modelFlags, func(name string) bool { return flags[name] != "" }) {
+	flags, positional := e.ReadFlags(args)
+	c := Command{Engine: e.Name, Image: call.image, Files: call.namedFiles(e, flags)}
+	if e.PositionalModel && len(positional) > 0 && !slices.ContainsFunc(e.ModelFlags, func(name string) bool { return flags[name] != "" }) {
 		c.Model = positional[0]
 	}
 	config := call.addConfig(e, flags)
-	env := e.takeVariables(flags, call.environment())
-	if isUndecided(c.Image) {
+	env := e.TakeVariables(flags, call.environment())
+	if engines.IsUndecided(c.Image) {
 		c.Image = ""
 	}
-	c.Revision, c.Quantization = flags["revision"], cmp.Or(flags["quantization"], fileQuantization(c.Model))
-	for _, name := range e.modelFlags {
-		c.Model, c.Quantization = cmp.Or(c.Model, flags[name]), cmp.Or(c.Quantization, fileQuantization(flags[name]))
+	c.Revision, c.Quantization = flags["revision"], cmp.Or(flags["quantization"], engines.FileQuantization(c.Model))
+	for _, name := range e.ModelFlags {
+		c.Model, c.Quantization = cmp.Or(c.Model, flags[name]), cmp.Or(c.Quantization, engines.FileQuantization(flags[name]))
 		delete(flags, name)
 	}
-	if isUndecided(c.Quantization) || isUndecided(c.Revision) {
+	if engines.IsUndecided(c.Quantization) || engines.IsUndecided(c.Revision) {
 		c.Quantization, c.Revision = "", ""
 	}
-	if imageEngine(call.image) == e && e.name != "" {
-		c.Version = imageVersion(call.image)
+	if engines.OfImage(call.image) == e && e.Name != "" {
+		c.Version = engines.ImageVersion(call.image)
 	}
 	c.Settings = Merge(config, settingsOf("", flags), call.launcher(e), settingsOf("env.", env), containerSettings(call.options))
 	for _, s := range c.Settings {
@@ -149,20 +150,20 @@ func (call invocation) command() Command {
 			c.SecretVariables = append(c.SecretVariables, name)
 		}
 	}
-	if len(c.Settings) == 0 && e.name != "" {
+	if len(c.Settings) == 0 && e.Name != "" {
 		c.Settings = []run.Setting{noFlags}
 	}
 	return c
 }
 
 // launcher returns, as a setting, what ties the engine to cores or memory.
-func (call invocation) launcher(e *engine) []run.Setting {
-	own := slices.IndexFunc(call.args, func(arg string) bool { return e.startsWith(arg) || strings.HasPrefix(program(arg), "python") })
-	if own < 1 || !slices.Contains(pinners, program(call.args[0])) {
+func (call invocation) launcher(e *engines.Engine) []run.Setting {
+	own := slices.IndexFunc(call.args, func(arg string) bool { return e.StartsWith(arg) || strings.HasPrefix(engines.Program(arg), "python") })
+	if own < 1 || !slices.Contains(pinners, engines.Program(call.args[0])) {
 		return nil
 	}
 	value := strings.Join(call.args[:own], " ")
-	return []run.Setting{{Name: "launcher", Value: value, Open: isUndecided(value)}}
+	return []run.Setting{{Name: "launcher", Value: value, Open: engines.IsUndecided(value)}}
 }
 
 // Merge joins lists of settings into one that is sorted by name. Where several
@@ -181,7 +182,7 @@ func EnvSettings(env map[string]string) []run.Setting { return Merge(settingsOf(
 
 func settingsOf(prefix string, values map[string]string) (settings []run.Setting) {
 	for name, value := range values {
-		settings = append(settings, setting(prefix+name, value))
+		settings = append(settings, engines.Setting(prefix+name, value))
 	}
 	return settings
 }
@@ -189,18 +190,18 @@ func settingsOf(prefix string, values map[string]string) (settings []run.Setting
 // Canonical returns settings that a tool recorded, such as "tp_size", under the
 // names and in the spelling that [Parse] gives them for the same engine.
 func Canonical(engineName string, recorded []run.Setting) []run.Setting {
-	e := engineNamed(engineName)
+	e := engines.Named(engineName)
 	var settings []run.Setting
 	for _, s := range recorded {
-		flags := flagSet{}
+		flags := engines.FlagSet{}
 		if strings.HasPrefix(s.Name, "env.") {
 			flags[s.Name] = s.Value
 		} else {
-			e.set(flags, s.Name, []string{s.Value})
+			e.Set(flags, s.Name, []string{s.Value})
 		}
 		for name, value := range flags {
-			if !slices.Contains(e.modelFlags, name) {
-				canonical := setting(name, value)
+			if !slices.Contains(e.ModelFlags, name) {
+				canonical := engines.Setting(name, value)
 				canonical.Incidental, canonical.Open = canonical.Incidental || s.Incidental, s.Open
 				settings = append(settings, canonical)
 			}

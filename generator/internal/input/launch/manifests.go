@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 )
 
@@ -105,8 +106,8 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 		return nil, false
 	}
 	call := invocation{args: slices.Concat(parts["ENTRYPOINT"], parts["CMD"]), env: map[string]string{}}
-	if e := imageEngine(base); e.name != "" && len(call.args) > 0 && mask.IsFlag(call.args[0]) {
-		call.args = append(strings.Fields(e.starts[0]), call.args...)
+	if e := engines.OfImage(base); e.Name != "" && len(call.args) > 0 && mask.IsFlag(call.args[0]) {
+		call.args = append(strings.Fields(e.Starts[0]), call.args...)
 	}
 	for _, set := range shellCalls(exports+"true", nil, 0) {
 		maps.Copy(call.env, set.env)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 )
 
@@ -110,7 +111,7 @@ func withoutPrompts(text string) string {
 // next: it stands alone, as in a command with one word a line, or it needs a secret.
 func lastFlag(line string) string {
 	flag := line[strings.LastIndexAny(line, " \t")+1:]
-	if mask.IsFlag(flag) && !strings.Contains(flag, "=") && (flag == line && !isSwitch(strings.TrimLeft(flag, "-")) || mask.IsSecret(flag, "")) {
+	if mask.IsFlag(flag) && !strings.Contains(flag, "=") && (flag == line && !engines.IsSwitch(strings.TrimLeft(flag, "-")) || mask.IsSecret(flag, "")) {
 		return flag
 	}
 	return ""
@@ -123,7 +124,7 @@ func isValueOf(flag, line string) bool {
 	}
 	value, rest, _ := strings.Cut(line, " ")
 	return (rest == "" || rest == `\` || mask.IsFlag(rest)) && !slices.Contains(lineCommands, value) && !slices.Contains(chores, value) &&
-		!slices.ContainsFunc(engines, func(e *engine) bool { return e.startsWith(value) }) && (!assignment.MatchString(value) || strings.HasSuffix(value, "="))
+		!slices.ContainsFunc(engines.All, func(e *engines.Engine) bool { return e.StartsWith(value) }) && (!assignment.MatchString(value) || strings.HasSuffix(value, "="))
 }
 
 // lineCommands stand alone on a line of a script.

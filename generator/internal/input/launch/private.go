@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 )
 
@@ -59,10 +60,10 @@ func (call invocation) findPrivate() []mask.Finding {
 	}
 	found = append(found, call.machines()...)
 	e, args := call.engine()
-	if e.name == "" {
+	if e.Name == "" {
 		args = nil
 	}
-	return slices.Concat(found, unknownEngine.privateInFlags(call.args[:len(call.args)-len(args)], env), e.privateInFlags(args, env))
+	return slices.Concat(found, engines.Unknown.PrivateInFlags(call.args[:len(call.args)-len(args)], env), e.PrivateInFlags(args, env))
 }
 
 var (
@@ -76,7 +77,7 @@ var (
 func (call invocation) machines() []mask.Finding {
 	found := mask.InValue("server", call.image) // A registry of one's own.
 	for i, arg := range call.args {
-		name := program(call.args[0])
+		name := engines.Program(call.args[0])
 		target, _, remote := strings.Cut(arg, ":")
 		switch {
 		case arg == "ssh" && i > 0 && !isChore(call.args), arg == "autossh", arg == "mosh":
@@ -139,7 +140,7 @@ func sshOption(letter byte, value string) []mask.Finding {
 
 // account returns the user of "sudo -u ada", "su - ada" or "chown ada:ada".
 func account(args []string) []mask.Finding {
-	if len(args) < 2 || !slices.Contains([]string{"sudo", "su", "runuser", "chown"}, program(args[0])) {
+	if len(args) < 2 || !slices.Contains([]string{"sudo", "su", "runuser", "chown"}, engines.Program(args[0])) {
 		return nil
 	}
 	for i, arg := range args[1:] {
@@ -147,7 +148,7 @@ func account(args []string) []mask.Finding {
 			return mask.InValue("user", user)
 		}
 		if !strings.HasPrefix(arg, "-") {
-			if option := args[i]; option == "-u" || option == "--user" || program(args[0]) != "sudo" && option != "-c" {
+			if option := args[i]; option == "-u" || option == "--user" || engines.Program(args[0]) != "sudo" && option != "-c" {
 				return mask.InValue("user", arg)
 			}
 			break

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 )
 
@@ -24,13 +25,13 @@ type recipe struct {
 }
 
 // recipeNames maps the names that recipes use for every engine to each engine's own.
-var recipeNames = map[*engine]map[string]string{
-	vllm: {"tensor_parallel": "tp", "pipeline_parallel": "pp", "data_parallel": "dp"},
-	sglang: {
+var recipeNames = map[*engines.Engine]map[string]string{
+	engines.VLLM: {"tensor_parallel": "tp", "pipeline_parallel": "pp", "data_parallel": "dp"},
+	engines.SGLang: {
 		"tensor_parallel": "tp", "pipeline_parallel": "pp", "data_parallel": "dp",
 		"gpu_memory_utilization": "mem-fraction-static", "max_model_len": "context-length",
 	},
-	llamaCPP: {"max_model_len": "ctx-size", "served_model_name": "alias"},
+	engines.LlamaCPP: {"max_model_len": "ctx-size", "served_model_name": "alias"},
 }
 
 // recipeCommand returns what a recipe runs, and whether the text is one.
@@ -61,10 +62,10 @@ func recipeCommand(text string) ([]invocation, bool) {
 
 // arguments returns the command of a recipe that has none, in which each default is a flag.
 func (r recipe) arguments(values map[string]string) []string {
-	e := engineNamed(cmp.Or(r.Runtime, "vllm"))
+	e := engines.Named(cmp.Or(r.Runtime, "vllm"))
 	args := []string{r.Runtime}
-	if e.name != "" {
-		args = strings.Fields(e.starts[0])
+	if e.Name != "" {
+		args = strings.Fields(e.Starts[0])
 	}
 	args = append(args, "--model="+r.Model)
 	if r.Revision != "" {

@@ -4,18 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 )
 
 // engine returns the engine that a call starts, and the arguments that go to it.
-func (call invocation) engine() (*engine, []string) {
-	if len(call.args) > 0 && slices.Contains(chores, program(call.args[0])) && !slices.Contains([]string{"docker", "podman", "conda"}, call.args[0]) {
-		return unknownEngine, nil
+func (call invocation) engine() (*engines.Engine, []string) {
+	if len(call.args) > 0 && slices.Contains(chores, engines.Program(call.args[0])) && !slices.Contains([]string{"docker", "podman", "conda"}, call.args[0]) {
+		return engines.Unknown, nil
 	}
 	for i, arg := range call.args {
-		name := program(arg)
-		for _, e := range engines {
-			for _, start := range e.starts {
+		name := engines.Program(arg)
+		for _, e := range engines.All {
+			for _, start := range e.Starts {
 				if first, _, _ := strings.Cut(start, " "); first != name {
 					continue
 				}
@@ -28,19 +29,19 @@ func (call invocation) engine() (*engine, []string) {
 	}
 	args := call.args
 	switch {
-	case len(args) > 1 && isOpen(args[0]) && args[1] == "serve":
-		return engineNamed(args[0]), args[2:]
+	case len(args) > 1 && engines.IsOpen(args[0]) && args[1] == "serve":
+		return engines.Named(args[0]), args[2:]
 	case call.image == "" && slices.ContainsFunc(args, func(arg string) bool { return arg == "-ngl" || arg == "--n-gpu-layers" }) && !isChore(args):
-		return llamaCPP, args // under an old name, or that of a variable
+		return engines.LlamaCPP, args // under an old name, or that of a variable
 	case call.image != "" && len(args) > 0 && args[0] == "serve":
-		return imageEngine(call.image), args[1:]
+		return engines.OfImage(call.image), args[1:]
 	case call.image != "" && (len(args) == 0 || !isChore(args)):
 		if len(args) > 0 && (strings.HasSuffix(args[0], ".sh") || !mask.IsFlag(args[0]) && !strings.Contains(args[0], "/")) {
 			args = args[slices.IndexFunc(append(slices.Clip(args), "--end"), mask.IsFlag):] // from the first flag, if any
 		}
-		return imageEngine(call.image), args
-	case len(args) > 2 && strings.HasPrefix(program(args[0]), "python") && args[1] == "-m":
-		return unknownEngine, args[3:]
+		return engines.OfImage(call.image), args
+	case len(args) > 2 && strings.HasPrefix(engines.Program(args[0]), "python") && args[1] == "-m":
+		return engines.Unknown, args[3:]
 	}
-	return unknownEngine, args
+	return engines.Unknown, args
 }

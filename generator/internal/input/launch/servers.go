@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/model/run"
 )
@@ -27,16 +28,16 @@ func pickServer(calls []invocation) (best invocation, found bool) {
 		switch {
 		case slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(questions, arg) }):
 			continue
-		case e.name != "" && generatesText(args):
+		case e.Name != "" && generatesText(args):
 			score += 1 << 21
-		case e.name != "":
+		case e.Name != "":
 			score += 1 << 20
 		case len(call.args) > 0 && isChore(call.args):
 			continue
 		case call.image != "":
 			score++
 		}
-		if e.name != "" && len(calls) > 1 && call.command().Model != "" {
+		if e.Name != "" && len(calls) > 1 && call.command().Model != "" {
 			score += 1 << 19
 		}
 		if score > most {
@@ -60,7 +61,7 @@ var poolingWords = []string{"embed", "pooling", "--embedding", "--embeddings", "
 func servers(chosen invocation, calls []invocation) []invocation {
 	all := []invocation{chosen}
 	e, _ := chosen.engine()
-	if len(calls) == 1 || e.name == "" {
+	if len(calls) == 1 || e.Name == "" {
 		return all
 	}
 	for _, call := range calls {
@@ -77,9 +78,9 @@ func servers(chosen invocation, calls []invocation) []invocation {
 }
 
 // program tells llama.cpp's server from its other programs.
-func (call invocation) program(e *engine) string {
-	if i := slices.IndexFunc(call.args, e.startsWith); i >= 0 && e == llamaCPP {
-		if name := program(call.args[i]); name != "llama" || i+1 == len(call.args) {
+func (call invocation) program(e *engines.Engine) string {
+	if i := slices.IndexFunc(call.args, e.StartsWith); i >= 0 && e == engines.LlamaCPP {
+		if name := engines.Program(call.args[i]); name != "llama" || i+1 == len(call.args) {
 			return name
 		}
 		return "llama-" + cmp.Or(map[string]string{"serve": "server"}[call.args[i+1]], call.args[i+1])

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"benchsite/generator/internal/input/engines"
 )
 
 // Limits that keep a hostile text from costing more than its size.
@@ -109,7 +111,7 @@ func (sh *shell) branch(condition, body []*syntax.Stmt) {
 	for name, value := range sh.vars {
 		if !slices.Equal(value, before[name]) {
 			if start, ok := before[name]; ok && extends(value, start) {
-				sh.vars[name] = openEnded(start, "$"+name+more)
+				sh.vars[name] = openEnded(start, "$"+name+engines.Ellipsis)
 			} else {
 				delete(sh.vars, name)
 			}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"benchsite/generator/internal/input/engines"
 )
 
 // The shell library can expand words, but it takes an unknown variable to be
@@ -87,7 +89,7 @@ func (sh *shell) expand(part syntax.WordPart, escape *regexp.Regexp) string {
 		}
 	case *syntax.CmdSubst:
 		if sh.assigning && !workingFolder.MatchString(sh.written(part)) {
-			return "$(" + more + ")" // It is another command, which must not travel into the server's.
+			return "$(" + engines.Ellipsis + ")" // It is another command, which must not travel into the server's.
 		}
 	case *syntax.ArithmExp:
 		if n, known := sh.calculate(part.X); known {
@@ -126,7 +128,7 @@ func (sh *shell) lookup(param *syntax.ParamExp) ([]string, bool) {
 			}
 		case syntax.AlternateUnsetOrNull:
 			if known && !empty {
-				values, known = []string{sh.text(param.Exp.Word)}, !slices.ContainsFunc(values, isOpen)
+				values, known = []string{sh.text(param.Exp.Word)}, !slices.ContainsFunc(values, engines.IsOpen)
 			}
 		case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		default:

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/model/run"
 )
@@ -29,7 +30,7 @@ var (
 
 // isChore reports whether a call is known not to start a server.
 func isChore(args []string) bool {
-	return slices.Contains(chores, program(args[0])) ||
+	return slices.Contains(chores, engines.Program(args[0])) ||
 		slices.ContainsFunc(args[:min(3, len(args))], func(arg string) bool {
 			return arg == "bench" || arg == "pip" || strings.Contains(arg, "bench_serving") || strings.HasSuffix(arg, ".py") && strings.Contains(arg, "bench")
 		})
@@ -42,7 +43,7 @@ func unwrap(call invocation, depth int) []invocation {
 	}
 	for len(call.args) > 0 {
 		first := call.args[0]
-		switch name := program(first); {
+		switch name := engines.Program(first); {
 		case assignment.MatchString(first):
 			variable, value, _ := strings.Cut(first, "=")
 			call.env[variable], call.args = value, call.args[1:]
@@ -94,7 +95,7 @@ func skipOptions(args []string) []string {
 
 // innerScript returns the script of "bash -c SCRIPT", wherever in the arguments that is.
 func innerScript(args []string) (string, bool) {
-	shell := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(shells, program(arg)) })
+	shell := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(shells, engines.Program(arg)) })
 	for i := shell + 1; shell >= 0 && i+1 < len(args) && mask.IsFlag(args[i]); i++ {
 		if args[i][1] != '-' && strings.Contains(args[i], "c") {
 			return args[i+1], true
@@ -139,7 +140,7 @@ func (call invocation) around(calls []invocation) []invocation {
 
 func (call invocation) startsEngine() bool {
 	e, _ := call.engine()
-	return e.name != ""
+	return e.Name != ""
 }
 
 // remote returns what ssh runs on another machine.
@@ -205,7 +206,7 @@ var beforeImage = regexp.MustCompile(`^(-[evp]|-it|--(env|volume|gpus|name|net|n
 // standsForOptions reports whether the first argument is a variable that holds
 // options of docker, and not the image.
 func standsForOptions(args []string) bool {
-	return isOpenList(args[0]) || isOpen(args[0]) && !beforeImage.MatchString(args[0]) && len(args) > 1 && (beforeImage.MatchString(args[1]) || isOpenList(args[1]))
+	return engines.IsOpenList(args[0]) || engines.IsOpen(args[0]) && !beforeImage.MatchString(args[0]) && len(args) > 1 && (beforeImage.MatchString(args[1]) || engines.IsOpenList(args[1]))
 }
 
 // setEnv takes variables given as NAME=value, or as NAME to pass one through.
@@ -230,7 +231,7 @@ func containerSettings(options map[string][]string) []run.Setting {
 	for name, values := range options {
 		if !slices.Contains(unlistedOptions, name) && len(values) > 0 {
 			value := strings.Trim(strings.Join(slices.Sorted(slices.Values(values)), " "), `"`)
-			settings = append(settings, run.Setting{Name: "docker." + name, Value: value, Incidental: !slices.Contains(containerLimits, name), Open: isUndecided(value)})
+			settings = append(settings, run.Setting{Name: "docker." + name, Value: value, Incidental: !slices.Contains(containerLimits, name), Open: engines.IsUndecided(value)})
 		}
 	}
 	return settings

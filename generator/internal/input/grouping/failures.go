@@ -1,0 +1,81 @@
+package grouping
+
+import (
+	"path"
+	"slices"
+
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/run"
+)
+
+// Failed reports whether a part is a log that ended before its first result.
+func (p *Part) Failed() bool {
+	noResult := !slices.ContainsFunc(p.Run.Measurements, func(m run.Measurement) bool { return m.Status != run.Error })
+	return p.Fragment && noResult && (len(p.Run.FailedAttempts) > 0 || !p.Source.isJSON())
+}
+
+// joinFailures adds each failed log to the run that it is named like, as it says
+// too little of its setup to be matched by that. It returns runs of the rest.
+func joinFailures(failures []*Part, drafts []*Draft, names map[*Part][]word) []*Draft {
+	if len(failures) == 0 {
+		return nil
+	}
+	type family struct{ terms, stated string }
+	familyOf := func(p *Part) family { return family{keyOf(names[p]), p.Identity()} }
+	runs := map[family][]*Draft{}
+	for _, d := range drafts {
+		if first := d.Parts[0]; first.Fragment {
+			runs[familyOf(first)] = append(runs[familyOf(first)], d)
+		}
+	}
+	var alone []*Part
+	for _, p := range failures {
+		if d := closest(p, runs[familyOf(p)]); d != nil {
+			d.Failures = append(d.Failures, p)
+		} else {
+			alone = append(alone, p)
+		}
+	}
+	var own []*Draft
+	for _, same := range lists.Grouped(alone, func(p *Part) [2]any { return [2]any{p.Source.Dir, familyOf(p)} }) {
+		// The file names it, so that it takes no id from a run that has results.
+		d := fileDraft(same[:1])
+		d.Failures = same[1:]
+		own = append(own, d)
+	}
+	return own
+}
+
+// closest returns the run with the file that is most like a failed log, or nil
+// if none fits or several fit as well.
+func closest(failure *Part, runs []*Draft) *Draft {
+	var best *Draft
+	most := 0
+	for _, d := range runs {
+		likeness := 0
+		for _, p := range d.Parts {
+			likeness = max(likeness, failure.likeness(p))
+		}
+		if likeness > most {
+			best, most = d, likeness
+		} else if likeness == most {
+			best = nil
+		}
+	}
+	return best
+}
+
+// likeness is 0 if a failed log cannot be of a part's run, and grows with the evidence that it is.
+func (p *Part) likeness(other *Part) int {
+	a, b := p.Source, other.Source
+	switch {
+	case withoutDigits(a.Dir) != withoutDigits(b.Dir), run.Differ(p.Run.Tool.Name, other.Run.Tool.Name),
+		run.Differ(p.Run.Hardware.GPU, other.Run.Hardware.GPU), run.Differ(p.Run.Engine.Version, other.Run.Engine.Version):
+		return 0
+	case a == b:
+		return 4
+	case withoutDigits(path.Base(a.Rel)) == withoutDigits(path.Base(b.Rel)):
+		return 2 + lists.OneIf(a.Dir == b.Dir)
+	}
+	return 1
+}

@@ -1,0 +1,239 @@
+package ids
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/base/slug"
+	"benchsite/generator/internal/input/disk"
+	"benchsite/generator/internal/input/grouping"
+	"benchsite/generator/internal/model/run"
+)
+
+// A suffix returns, for each of several runs, words that may tell it from the others.
+type suffix func(rivals []*grouping.Draft) []string
+
+// suffixes are tried in turn: the user's own file names first, then the setup.
+var suffixes = []suffix{
+	byName(grouping.WithoutRepeatMarks),
+	each(func(d *grouping.Draft) string { return strings.TrimPrefix(ownFile(d), d.IDPath) }),
+	byFacts(func(d *grouping.Draft) []run.Fact { return traits(d.Run, d.Run.Launch.Settings) }),
+	each(func(d *grouping.Draft) string { return d.Run.Tool.Name }),
+	unshared(byFacts(func(d *grouping.Draft) []run.Fact { return d.Run.Extra })),
+	byFacts(func(d *grouping.Draft) []run.Fact { return traits(&run.Run{}, d.Run.Settings) }),
+	each(func(d *grouping.Draft) string { return d.Run.Label }),
+	byName(func(name string) string { return name }),
+	each(statedDate),
+	each(func(d *grouping.Draft) string { return d.Run.Variant }),
+}
+
+// tellApart adds suffixes to the ids of runs until they differ or the means run
+// out. In earlier, if it is not nil, it notes the ids that they may have had before.
+func tellApart(rivals []*grouping.Draft, means []suffix, earlier idClaims) {
+	if len(rivals) < 2 || len(means) == 0 {
+		return
+	}
+	endings := means[0](rivals)
+	if slices.ContainsFunc(endings, func(ending string) bool { return slug.Words(ending) != slug.Words(endings[0]) }) {
+		if earlier != nil {
+			for _, odd := range oddOnes(endings) {
+				earlier.addIDsAmong(slices.Delete(slices.Clone(rivals), odd, odd+1), means)
+			}
+		}
+		for i, d := range rivals {
+			addSuffix(d, endings[i])
+		}
+	}
+	for _, still := range lists.Grouped(rivals, foldedID) {
+		tellApart(still, means[1:], earlier)
+	}
+}
+
+// oddOnes returns the places of the endings that lack a word of all the others.
+// Such a run lengthens their ids, and may get a short one of theirs: fp8 does
+// beside gpt-fp8 and gpt-q4, which were fp8 and q4 without it.
+func oddOnes(endings []string) []int {
+	words, count := make([][]string, len(endings)), map[string]int{}
+	for i, ending := range endings {
+		words[i] = lists.AppendNew(nil, strings.Split(slug.Words(ending), "-")...)
+		for _, word := range words[i] {
+			count[word]++
+		}
+	}
+	var odd []int
+	for word, n := range count {
+		if n == len(endings)-1 && n > 1 {
+			odd = lists.AppendNew(odd, slices.IndexFunc(words, func(own []string) bool { return !slices.Contains(own, word) }))
+		}
+	}
+	return odd
+}
+
+// addIDsAmong notes the ids that some rivals would have by themselves.
+func (c idClaims) addIDsAmong(rivals []*grouping.Draft, means []suffix) {
+	copies := lists.Mapped(rivals, func(d *grouping.Draft) *grouping.Draft {
+		trial, r := *d, *d.Run
+		trial.Run, trial.FormerIDs = &r, nil
+		return &trial
+	})
+	tellApart(copies, means, nil)
+	for i, trial := range copies {
+		c.add(rivals[i], append(trial.FormerIDs, trial.Run.ID)...)
+	}
+}
+
+func addSuffix(d *grouping.Draft, ending string) {
+	if ending = slug.Words(d.MaskName(ending)); ending != "" {
+		setID(d, slug.Chosen(d.Run.ID+"-"+ending))
+	}
+}
+
+// hashed is the last resort, for a run that no word tells from another claimant of an id.
+func hashed(d *grouping.Draft, id string) string {
+	first := d.Parts[0]
+	// With the id in it, two hashes that collide differ in the next round.
+	identity := fmt.Sprintln(id, first.Source.Rel)
+	if len(first.Source.Records) > 1 {
+		identity += fmt.Sprintln(first.Setup, first.Fragment)
+	}
+	if first.UnderRule() {
+		identity += first.Identity()
+	}
+	return slug.Chosen(id + "-" + slug.Hash(identity))
+}
+
+func each(ending func(*grouping.Draft) string) suffix {
+	return func(rivals []*grouping.Draft) []string {
+		endings := make([]string, len(rivals))
+		for i, d := range rivals {
+			endings[i] = ending(d)
+		}
+		return endings
+	}
+}
+
+// ownFile returns the path of the file that a run is named after, or "".
+func ownFile(d *grouping.Draft) string {
+	if file := d.Parts[0].Source.Rel; disk.Stem(file) == d.IDPath {
+		return file
+	}
+	return ""
+}
+
+// unshared drops from a suffix the words that all rivals have.
+func unshared(whole suffix) suffix {
+	return func(rivals []*grouping.Draft) []string {
+		endings := whole(rivals)
+		own := make([][]string, len(rivals))
+		count := map[string]int{}
+		for i, ending := range endings {
+			own[i] = lists.AppendNew(nil, grouping.IDWords(ending)...)
+			for _, word := range own[i] {
+				count[word]++
+			}
+		}
+		for i := range endings {
+			endings[i] = strings.Join(slices.DeleteFunc(own[i], func(word string) bool { return count[word] == len(rivals) }), "-")
+		}
+		return endings
+	}
+}
+
+// byName takes the words that all files of a run have, unless its id has them already.
+func byName(clean func(string) string) suffix {
+	return unshared(each(func(d *grouping.Draft) string {
+		if ownFile(d) != "" {
+			return ""
+		}
+		return strings.Join(sharedWords(d, clean), "-")
+	}))
+}
+
+func sharedWords(d *grouping.Draft, clean func(string) string) []string {
+	wordsOf := func(p *grouping.Part) []string {
+		return grouping.IDWords(disk.Stem(clean(d.MaskName(grouping.NameIn(d.Home, p.Source)))))
+	}
+	shared := lists.AppendNew(nil, wordsOf(d.Parts[0])...)
+	for _, p := range d.Parts[1:] {
+		others := wordsOf(p)
+		for i, word := range shared {
+			shared[i] = commonPart(word, others)
+		}
+	}
+	return shared
+}
+
+// commonPart returns a word if others have it, "rate" for "rate-1" if they have "rate-2", and else "".
+func commonPart(word string, others []string) string {
+	if slices.Contains(others, word) {
+		return word
+	}
+	head, _, _ := strings.Cut(word, "-")
+	if slices.ContainsFunc(others, func(other string) bool { return strings.HasPrefix(other+"-", head+"-") }) {
+		return head
+	}
+	return ""
+}
+
+// byFacts takes, for each run, the facts that it needs to differ from its rivals.
+func byFacts(of func(*grouping.Draft) []run.Fact) suffix {
+	return func(rivals []*grouping.Draft) []string {
+		known := make([][]run.Fact, len(rivals))
+		indexes := make([]int, len(rivals))
+		for i, d := range rivals {
+			known[i], indexes[i] = of(d), i
+		}
+		endings := make([]string, len(rivals))
+		for _, same := range lists.Grouped(slices.Concat(known...), func(f run.Fact) string { return f.Name }) {
+			name := same[0].Name
+			for _, alike := range lists.Grouped(indexes, func(i int) string { return endings[i] }) {
+				if !slices.ContainsFunc(alike, func(i int) bool { return valueOf(known[i], name) != valueOf(known[alike[0]], name) }) {
+					continue
+				}
+				for _, i := range alike {
+					if value := valueOf(known[i], name); value != "" {
+						endings[i] += "-" + spell(run.Fact{Name: name, Value: value})
+					}
+				}
+			}
+		}
+		return endings
+	}
+}
+
+// traits lists what an id can take from a setup, the most telling first. It keeps
+// the spelling that was recorded, since ids must not follow package setup's.
+func traits(r *run.Run, settings []run.Setting) []run.Fact {
+	all := []run.Fact{
+		{Name: "model", Value: r.Model.Label()},
+		{Name: "engine", Value: r.Engine.Name},
+		{Name: "quantization", Value: r.Engine.Quantization},
+		{Name: "backend", Value: r.Engine.Backend},
+		{Name: "GPU", Value: r.Hardware.GPU},
+		{Name: "engine version", Value: r.Engine.Version},
+		{Name: "build", Value: r.Engine.Build},
+	}
+	for _, s := range settings {
+		if !s.Incidental {
+			all = append(all, run.Fact{Name: s.Name + "=", Value: s.Value})
+		}
+	}
+	return slices.DeleteFunc(all, func(f run.Fact) bool { return f.Value == "" })
+}
+
+// spell returns a trait as a label: a setting with its name, anything else bare.
+func spell(trait run.Fact) string {
+	if strings.HasSuffix(trait.Name, "=") {
+		return trait.Name + trait.Value
+	}
+	return trait.Value
+}
+
+func valueOf(facts []run.Fact, name string) string {
+	if i := slices.IndexFunc(facts, func(f run.Fact) bool { return f.Name == name }); i >= 0 {
+		return facts[i].Value
+	}
+	return ""
+}

@@ -1,0 +1,48 @@
+package metadata
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
+)
+
+// CellFacts are the keys that speak of a file's cells and not of its run. They
+// never tell runs apart.
+type CellFacts struct {
+	Workload string  `toml:"workload"`
+	Context  Tokens  `toml:"context"`
+	Output   Tokens  `toml:"output"`
+	Load     traffic `toml:"load"`
+}
+
+func CellFactsOf(layers []*Layer) CellFacts {
+	var f CellFacts
+	for _, layer := range slices.Backward(layers) {
+		if layer.cells != (CellFacts{}) {
+			overlayFields(&f, &layer.cells)
+		}
+	}
+	return f
+}
+
+// Fill names a cell's workload, and completes its key.
+func (f *CellFacts) Fill(m *run.Measurement) {
+	if !strings.Contains(strings.ToLower(f.Workload), strings.ToLower(m.Workload)) && !m.MeanLengths {
+		m.Workload = units.Join(", ", f.Workload, m.Workload) // The tool's own name tells two cells of one key apart.
+	} else {
+		m.Workload = cmp.Or(f.Workload, m.Workload)
+	}
+	m.StatedWorkload = m.StatedWorkload || f.Workload != ""
+	if m.Context == 0 && m.Phase != run.Decode { // Only a decode can start from nothing.
+		m.Context = int(run.Number(f.Context).Or(0))
+	}
+	if m.OutputLength == 0 && m.Phase == run.EndToEnd {
+		m.OutputLength = int(run.Number(f.Output).Or(0))
+	}
+	if m.Concurrency == 0 && m.RequestRate == 0 {
+		m.Concurrency, m.RequestRate = f.Load.concurrency, f.Load.rate
+	}
+}
