@@ -9,7 +9,7 @@ import (
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/deliver/publish"
 	"benchsite/generator/internal/input/catalog"
-	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/model/units"
 )
 
@@ -22,7 +22,7 @@ func (s *loadedSite) ledger() (publish.Ledger, error) {
 			return nil, diag.Unreadable(file.Path, err)
 		}
 		key := publish.LedgerKey(file.PublicName) // Masking may give two files one name.
-		ledger[key] = publish.Tally{Figures: ledger[key].Figures + file.Figures, Numbers: ledger[key].Numbers + formats.CountNumbers(data)}
+		ledger[key] = publish.Tally{Figures: ledger[key].Figures + file.Figures, Numbers: ledger[key].Numbers + pasted.CountNumbers(data)}
 	}
 	return ledger, nil
 }

@@ -8,7 +8,7 @@ import (
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/disk"
-	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/input/grouping"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/input/metadata"
@@ -68,9 +68,9 @@ func (l *loader) parts() []*grouping.Part {
 		case s.Skipped != "" && s.Cure != "":
 			f.Fate = Unread
 		case s.Skipped != "":
-		case asked >= 0 && !*s.Layers[asked].Read && s.IsFrom(formats.Server, formats.Console):
+		case asked >= 0 && !*s.Layers[asked].Read && s.IsFrom(reader.Server, reader.Console):
 			f.Fate, f.What = LeftOut, "read = false in "+s.Layers[asked].Path
-		case asked < 0 && s.IsFrom(formats.Server) && (tested[s.Dir] || tested[s.RunFile]):
+		case asked < 0 && s.IsFrom(reader.Server) && (tested[s.Dir] || tested[s.RunFile]):
 			f.Fate, f.What = Unread, "a server's timings of single requests, beside the results of a benchmark"
 			f.Cure = "to read them too, say read = true in a [[match]] rule, or move them to a folder of their own"
 		default:
@@ -105,12 +105,12 @@ func (l *loader) partsOf(s *grouping.Source) []*grouping.Part {
 // placesOfClients returns the folders and the run.toml files that have the result
 // of a benchmark of a server. The server's log there tells of the same requests.
 func (l *loader) placesOfClients() map[any]bool {
-	if !slices.ContainsFunc(l.sources, func(s *grouping.Source) bool { return s.IsFrom(formats.Server) }) {
+	if !slices.ContainsFunc(l.sources, func(s *grouping.Source) bool { return s.IsFrom(reader.Server) }) {
 		return nil
 	}
 	places := map[any]bool{}
 	for _, s := range l.sources {
-		if s.IsFrom(formats.Client) {
+		if s.IsFrom(reader.Client) {
 			places[s.Dir], places[s.RunFile] = true, s.RunFile != nil
 		}
 	}
@@ -130,7 +130,7 @@ func (l *loader) accountForRuns(drafts []*grouping.Draft) {
 	}
 	for _, s := range l.sources {
 		if s.Wanted {
-			f := File{Path: s.Path, What: cmp.Or(s.Format, "broken"), Figures: s.Figures()}
+			f := File{Path: s.Path, What: cmp.Or(s.Format.Name, "broken"), Figures: s.Figures()}
 			if arrived[s] < len(s.Records) || slices.ContainsFunc(s.Problems, diag.IsError) {
 				f.Fate = Lost
 			}
@@ -147,10 +147,10 @@ func (l *loader) accountForRuns(drafts []*grouping.Draft) {
 func originOf(d *grouping.Draft) *Origin {
 	o := &Origin{Notes: d.Notes, Masked: privacy.Describe(d.Masked)}
 	for _, p := range d.All() {
-		o.Files = append(o.Files, File{Path: p.Source.Path, What: p.Source.Format})
+		o.Files = append(o.Files, File{Path: p.Source.Path, What: p.Source.Format.Name})
 		for _, twin := range p.Twins {
 			if twin != p.Source {
-				o.Files = append(o.Files, File{Path: twin.Path, What: twin.Format + ", stored twice and counted once"})
+				o.Files = append(o.Files, File{Path: twin.Path, What: twin.Format.Name + ", stored twice and counted once"})
 			}
 		}
 	}

@@ -14,6 +14,9 @@ import (
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/own"
+	"benchsite/generator/internal/input/formats/pasted"
+	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/input/grouping"
 	"benchsite/generator/internal/input/metadata"
 )
@@ -36,27 +39,27 @@ func (l *loader) readSources(ctx context.Context) error {
 var codeExtensions = strings.Fields(".py .sh .bash .zsh .ps1 .js .mjs .ts .go .rs .c .cc .cpp .h .java .rb .patch .diff")
 
 // readResult reads a file by the readers, or else as a format of one's own.
-func (l *loader) readResult(path string, own []formats.OwnFormat, buf *[]byte) *grouping.Result {
+func (l *loader) readResult(path string, rules []own.Rule, buf *[]byte) *grouping.Result {
 	if slices.Contains(codeExtensions, strings.ToLower(filepath.Ext(path))) {
 		return &grouping.Result{Skipped: "source code"}
 	}
 	kind, read := "result", formats.Read
-	if own != nil {
-		kind = fmt.Sprintf("%q", own)
-		read = func(data []byte) (formats.File, error) { return formats.ReadOwn(data, own...) }
+	if rules != nil {
+		kind = fmt.Sprintf("%q", rules)
+		read = func(data []byte) (reader.File, error) { return formats.ReadOwn(data, rules...) }
 	}
-	r, err := disk.Parse(l.Cache, path, kind, formats.MaxFileSize, buf, func(data []byte) *grouping.Result {
+	r, err := disk.Parse(l.Cache, path, kind, pasted.MaxFileSize, buf, func(data []byte) *grouping.Result {
 		file, err := read(data)
 		return grouping.NewResult(l.privacy, path, file, err)
 	})
 	switch {
 	case errors.Is(err, disk.ErrBinary):
 		return &grouping.Result{Skipped: "not a text file"}
-	case errors.Is(err, disk.ErrTooLarge) && own == nil && !beginsLikeAResult(path):
+	case errors.Is(err, disk.ErrTooLarge) && rules == nil && !beginsLikeAResult(path):
 		return &grouping.Result{Skipped: "a large file that is no benchmark result"}
 	case errors.Is(err, disk.ErrTooLarge):
 		return &grouping.Result{Problems: []*diag.Problem{{
-			File: path, What: fmt.Sprintf("not read, as it is larger than %d MiB", formats.MaxFileSize>>20),
+			File: path, What: fmt.Sprintf("not read, as it is larger than %d MiB", pasted.MaxFileSize>>20),
 			Cure: "save the result without per-request detail, or list the file under exclude in " + metadata.DefaultsFile,
 		}}}
 	case err != nil:

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/input/disk"
-	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/reader"
 )
 
 // The search for results outside the results folder is a courtesy, and a site
@@ -37,7 +37,7 @@ func (l *loader) findStrays() {
 		if !nested {
 			top = "."
 		}
-		if warned[top] || !l.readResult(name, nil, &buf).IsFrom(formats.Client, formats.Engine) {
+		if warned[top] || !l.readResult(name, nil, &buf).IsFrom(reader.Client, reader.Engine) {
 			continue
 		}
 		warned[top] = true

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/pasted"
 )
 
 func TestWhatIsNeverRead(t *testing.T) {
@@ -45,7 +45,7 @@ func TestMetadataIsNotReadThroughALinkOutOfTheSite(t *testing.T) {
 
 func TestABrokenFileCostsOnlyItself(t *testing.T) {
 	dir := files{"a/run.toml": "", "a/x.json": matrix(1), "a/y.json": matrix(2)[:50], "huge.json": `{"output_throughput": 1, "completed": 1, "median_ttft_ms": ` + strings.Repeat(" ", 600)}.site(t)
-	if err := os.Truncate(filepath.Join(dir, "huge.json"), formats.MaxFileSize+1); err != nil {
+	if err := os.Truncate(filepath.Join(dir, "huge.json"), pasted.MaxFileSize+1); err != nil {
 		t.Fatal(err)
 	}
 	c := mustLoad(t, Options{Site: dir})

@@ -52,7 +52,7 @@ func readFailedStart(s *reader.Source) {
 		if start.tool == "llama-bench" {
 			r = llamacpp.FailedLlamaBench(log, r.Model.Name)
 		}
-		s.Format, s.Offset = start.tool+" log", 0
+		s.Format, s.Offset = reader.Log.Of(start.tool), 0
 		s.AddFailure(reader.Record{Run: r, Setup: reader.SetupOf(&r), Fragment: true, Timer: start.source}, f, nil)
 		return
 	}

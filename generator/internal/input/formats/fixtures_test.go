@@ -222,7 +222,7 @@ func TestFixtures(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			file := readtest.MustRead(t, readtest.Fixture(t, tt.name))
-			readtest.Equal(t, file.Format, tt.format)
+			readtest.Equal(t, file.Format.Name, tt.format)
 			readtest.Equal(t, readtest.FactsOf(file.Records[0].Run), tt.facts)
 			readtest.Equal(t, readtest.CellsOf(file), tt.cells)
 			readtest.Equal(t, file.Problems, nil)

@@ -61,7 +61,7 @@ func Read(data []byte) (reader.File, error) {
 	case len(bytes.TrimSpace(plain)) == 0:
 		return reader.File{Skipped: "an empty file"}, nil
 	}
-	s := &reader.Source{Text: plain, Growing: map[string]*reader.GrowingRecord{}}
+	s := reader.NewSource(plain)
 	whole := readers.ReadObjects(s)
 	if !whole {
 		readers.ReadTables(s)
@@ -82,7 +82,8 @@ func Read(data []byte) (reader.File, error) {
 func readTexts(s *reader.Source) {
 	for _, r := range readers {
 		if s.Fault == nil && pasted.ContainsAny(s.Text, r.Cues...) {
-			s.Format, s.Outline, s.BlockEnd = r.Name, pasted.Outline{}, 0
+			s.Format = r.Form.Of(r.Name)
+			s.Rewind()
 			r.ReadText(s)
 		}
 	}
@@ -119,7 +120,7 @@ func ReadOwn(data []byte, rules ...own.Rule) (reader.File, error) {
 	case text.IsBinary(plain) || len(bytes.TrimSpace(plain)) == 0:
 		return Read(plain)
 	}
-	s := &reader.Source{Text: plain}
+	s := reader.NewSource(plain)
 	own.Read(s, rules)
 	return finish(s)
 }

@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
 )
 
 // Failed reports whether a part is a log that ended before its first result.
 func (p *Part) Failed() bool {
 	noResult := !slices.ContainsFunc(p.Run.Measurements, func(m run.Measurement) bool { return m.Status != run.Error })
-	return p.Fragment && noResult && (len(p.Run.FailedAttempts) > 0 || !p.Source.isJSON())
+	return p.Fragment && noResult && (len(p.Run.FailedAttempts) > 0 || !p.Source.Format.Has(reader.JSON|reader.RunJSON))
 }
 
 // joinFailures adds each failed log to the run that it is named like, as it says

@@ -7,7 +7,7 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/text"
-	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/input/launch"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/input/metadata"
@@ -38,7 +38,7 @@ type Source struct {
 
 // A Result is what a source held.
 type Result struct {
-	Format  string
+	Format  reader.Format
 	Skipped string
 	// Cure is set if what was skipped looks like a result.
 	Cure string
@@ -50,7 +50,7 @@ type Result struct {
 
 // A Record is one of a reader's, masked and with its cells in order.
 type Record struct {
-	formats.Record
+	reader.Record
 	// Command is what the record's own launch command says.
 	Command launch.Command
 	// Settings are those that the tool recorded beyond the command, under their canonical names.
@@ -73,7 +73,7 @@ func (r *Record) recordedSettings() []run.Setting {
 	return slices.DeleteFunc(slices.Clone(settings), func(s run.Setting) bool { return slices.Contains(r.Command.Settings, s) })
 }
 
-func NewResult(words mask.Words, path string, file formats.File, err error) *Result {
+func NewResult(words mask.Words, path string, file reader.File, err error) *Result {
 	if err != nil {
 		problem, ok := errors.AsType[*diag.Problem](err)
 		if !ok {
@@ -99,7 +99,7 @@ func NewResult(words mask.Words, path string, file formats.File, err error) *Res
 	return r
 }
 
-func (r *Result) IsFrom(sources ...formats.Source) bool {
+func (r *Result) IsFrom(sources ...reader.Timer) bool {
 	return slices.ContainsFunc(r.Records, func(rec *Record) bool { return slices.Contains(sources, rec.Timer) })
 }
 

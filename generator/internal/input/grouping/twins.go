@@ -12,7 +12,8 @@ import (
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/disk"
-	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/reader"
+	"benchsite/generator/internal/input/formats/serving"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -62,18 +63,18 @@ func dropTwins(parts []*Part) []*Part {
 // block is rounded and may lack the load, but its counts are exact, and so
 // unlikely to recur that it does not matter where it lies.
 func dropPrinted(parts []*Part) []*Part {
-	isPrinted := func(p *Part) bool { return strings.HasSuffix(p.Source.Format, " console") }
+	isPrinted := func(p *Part) bool { return p.Source.Format.Has(reader.Printed) }
 	if !slices.ContainsFunc(parts, isPrinted) {
 		return parts
 	}
 	stored := map[string]*Part{}
 	for _, p := range parts {
-		if form := formats.PrintedForm(&p.Run); form != "" && !isPrinted(p) && stored[form] == nil {
+		if form := serving.PrintedForm(&p.Run); form != "" && !isPrinted(p) && stored[form] == nil {
 			stored[form] = p
 		}
 	}
 	return slices.DeleteFunc(parts, func(p *Part) bool {
-		full := stored[formats.PrintedForm(&p.Run)]
+		full := stored[serving.PrintedForm(&p.Run)]
 		if !isPrinted(p) || full == nil || p.Source.Sidecar != nil && p.Source.Sidecar != full.Source.Sidecar {
 			return false
 		}
@@ -88,7 +89,7 @@ func betterCopy(a, b *Part) int {
 	rank := func(p *Part) []int {
 		return []int{
 			-len(p.Layers), -strings.Count(p.Source.Rel, "/"), len(p.Source.Records),
-			lists.OneIf(!strings.Contains(p.Source.Format, "JSON")), lists.OneIf(p.Run.Date == ""), lists.OneIf(p.Run.Tool.Version == ""),
+			lists.OneIf(!p.Source.Format.Has(reader.JSON)), lists.OneIf(p.Run.Date == ""), lists.OneIf(p.Run.Tool.Version == ""),
 			lists.OneIf(p.Run.Model.Label() == ""), -len(p.Run.Launch.Settings), len(p.Source.Rel),
 		}
 	}
@@ -143,5 +144,3 @@ func agree(a, b run.Number, rounded bool) bool {
 	}
 	return !a.Known() || !b.Known() || math.Abs(a.Or(0)-b.Or(0)) <= 0.00501
 }
-
-func (s *Source) isJSON() bool { return strings.Contains(strings.ToUpper(s.Format), "JSON") }

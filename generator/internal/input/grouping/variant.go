@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/input/metadata"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
@@ -114,7 +115,7 @@ func hasTerm(name []word, key string) bool {
 // that its name is only a name.
 func (d *Draft) isDescribed() bool {
 	p := d.Parts[0]
-	handmade := p.Source.Format == "run.json" && (p.Run.Engine != run.Engine{} || len(p.Run.Settings) > 0)
+	handmade := p.Source.Format.Forms == reader.RunJSON && (p.Run.Engine != run.Engine{} || len(p.Run.Settings) > 0)
 	return d.Merged || d.Run.Variant != "" || p.Published() || handmade || p.Run.Launch.Command != "" ||
 		slices.ContainsFunc(d.Layers, func(m *metadata.Layer) bool { return m.StatesSetup && m.IsOwn() })
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/base/lists"
-	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/input/grouping"
 	"benchsite/generator/internal/input/launch"
 	"benchsite/generator/internal/input/metadata"
@@ -36,7 +36,7 @@ func merge(d *grouping.Draft) *run.Run {
 		r.Measurements = []run.Measurement{}
 	}
 	if len(d.Parts) > 1 && !slices.ContainsFunc(d.Parts, (*grouping.Part).Published) {
-		formats.DoubtQuickPrefills(r.Measurements) // They are a copy by now.
+		reader.DoubtQuickPrefills(r.Measurements) // They are a copy by now.
 	}
 	return &r
 }
@@ -107,7 +107,7 @@ func agreeOn[T any](into *T, parts []*grouping.Part, of func(*grouping.Part) *T)
 func agreedSettings(parts []*grouping.Part, of func(*grouping.Part) []run.Setting) []run.Setting {
 	var all, agreed []run.Setting
 	partial := map[string]bool{}
-	for _, alike := range lists.Grouped(parts, func(p *grouping.Part) string { return p.Source.Format }) {
+	for _, alike := range lists.Grouped(parts, func(p *grouping.Part) reader.Format { return p.Source.Format }) {
 		count, lists := map[string]int{}, 0
 		for i, p := range alike {
 			if list := of(p); len(list) > 0 && (i == 0 || !slices.Equal(list, of(alike[i-1]))) { // Most have the same list as the last.

@@ -8,7 +8,7 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/tomlfile"
-	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/own"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -21,10 +21,10 @@ func (r *Rule) readFormat(s *ruleSchema) []*diag.Problem {
 		return nil
 	}
 	var problems []*diag.Problem
-	r.format = &formats.OwnFormat{Where: asMap(s.Where), Fields: slices.Clone(r.Gaps), Dates: r.dateGaps}
+	r.format = &own.Rule{Where: asMap(s.Where), Fields: slices.Clone(r.Gaps), Dates: r.dateGaps}
 	for i, pairs := range s.Cells {
-		cell := formats.OwnCell(asMap(pairs))
-		if key, p := formats.CheckOwnCells(cell); p != nil {
+		cell := own.Cell(asMap(pairs))
+		if key, p := own.CheckCells(cell); p != nil {
 			problems = append(problems, r.Table.Problem(fmt.Sprintf("cells.%d.%s", i, key), p.What, p.Cure))
 		}
 		r.format.Cells = append(r.format.Cells, cell)
@@ -56,8 +56,8 @@ func LayersByRule(layers []*Layer) [][]*Layer {
 }
 
 // OwnFormats returns how rules say to read a file, or nil.
-func OwnFormats(all []*Layer) []formats.OwnFormat {
-	var own []formats.OwnFormat
+func OwnFormats(all []*Layer) []own.Rule {
+	var rules []own.Rule
 	for _, layers := range LayersByRule(all) {
 		rule := layers[slices.IndexFunc(layers, (*Layer).HasCells)].Match
 		format, facts := *rule.format, CellFactsOf(layers)
@@ -69,7 +69,7 @@ func OwnFormats(all []*Layer) []formats.OwnFormat {
 				format.Captures[name] = strconv.Itoa(int(v))
 			}
 		}
-		own = append(own, format)
+		rules = append(rules, format)
 	}
-	return own
+	return rules
 }

@@ -10,7 +10,7 @@ import (
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/tomlfile"
-	"benchsite/generator/internal/input/formats"
+	"benchsite/generator/internal/input/formats/own"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/model/setup"
 )
@@ -41,7 +41,7 @@ type Rule struct {
 	// Withholds is set if it makes its files drafts.
 	Withholds bool
 	// format is set if the rule has cells. The fields of a record then fill its gaps too.
-	format *formats.OwnFormat
+	format *own.Rule
 }
 
 // placeholder matches {name}. It also matches what only looks like one: ${VAR}
@@ -108,7 +108,7 @@ func parseRule(table tomlfile.Table) (*Rule, []*diag.Problem) {
 	}
 	for _, cell := range s.Cells {
 		for _, pair := range cell {
-			for _, name := range formats.Placeholders(pair.Value) {
+			for _, name := range own.Placeholders(pair.Value) {
 				usedBy[name] = "cells"
 			}
 		}

@@ -14,10 +14,12 @@ import (
 	"benchsite/generator/internal/model/run"
 )
 
+const timingsName = "llama.cpp timings"
+
 // Timings reads what llama-server and llama-cli say of each request, in a
 // log or in a reply.
 var Timings = reader.Reader{
-	Name: reader.LlamaTimingsName,
+	Name: timingsName,
 	KnowsObject: func(doc reader.Field) bool {
 		return doc.Has("timings.predicted_n", "timings.predicted_ms") || doc.Has("predicted_n", "predicted_per_second")
 	},
@@ -37,7 +39,7 @@ func readLlamaReply(s *reader.Source, doc reader.Field) {
 	if doc.Has("timings") {
 		timings = doc.At("timings")
 	}
-	r := run.Run{Tool: run.Tool{Name: s.Format}, Model: run.Model{Served: text.Model(doc.TextAt("model"))}, Engine: llamaEngine("", "")}
+	r := run.Run{Tool: run.Tool{Name: timingsName}, Model: run.Model{Served: text.Model(doc.TextAt("model"))}, Engine: llamaEngine("", "")}
 	if m := fingerprint.FindStringSubmatch(doc.TextAt("system_fingerprint")); m != nil {
 		r.Engine = llamaEngine(m[2], m[1])
 	}
@@ -46,7 +48,7 @@ func readLlamaReply(s *reader.Source, doc reader.Field) {
 	cached := int(min(max(timings.Number("cache_n").Or(0), 0), reader.MaxContext)) // -1 where it is unknown
 	total := max(timed+cached, doc.Count("tokens_evaluated", "usage.prompt_tokens"))
 	q := reader.Request{
-		Facts: &r, Timer: reader.Server, Start: s.Offset, Prompt: total, Cached: total - timed, Output: timings.Count("predicted_n"),
+		Facts: &r, MayBeTotals: true, Timer: reader.Server, Start: s.Offset, Prompt: total, Cached: total - timed, Output: timings.Count("predicted_n"),
 		CacheKnown: timings.Has("cache_n") || doc.Has("tokens_evaluated") || doc.Has("usage.prompt_tokens"),
 		PromptTPS:  timings.Number("prompt_per_second"), OutputTPS: timings.Number("predicted_per_second"),
 		AcceptRate: timings.Number("draft_n_accepted").Over(timings.Number("draft_n")),
@@ -125,7 +127,7 @@ func readLlamaLog(s *reader.Source) {
 		if served {
 			q.Timer = reader.Server
 		}
-		q.CacheKnown = q.Prompt > 0
+		q.CacheKnown, q.MayBeTotals = q.Prompt > 0, true
 		q.Prompt = max(q.Prompt, q.timed)
 		q.Cached = q.Prompt - q.timed
 		s.AddRequest(q.Request)
@@ -201,7 +203,7 @@ func (log *serverLog) time(offset int, line []byte, timing [][]byte) {
 // loadedServer returns what the loading lines say of a server.
 func loadedServer(log []byte) *run.Run {
 	r := loggedRun(log)
-	r.Tool.Name = reader.LlamaTimingsName
+	r.Tool.Name = timingsName
 	options := reader.Row{}
 	for _, m := range loadedOption.FindAllSubmatch(log, reader.MaxColumns) {
 		for i, name := range loadedOption.SubexpNames() {

@@ -158,7 +158,7 @@ func readMLXGenerate(s *reader.Source) {
 		if named := command.Value("--model"); named != "" { // here -m is the length of the reply
 			model = pasted.Command{"--model", named}.Model()
 		}
-		q.Facts = &run.Run{Tool: run.Tool{Name: s.Format}, Model: run.Model{Name: model}, Engine: run.Engine{Name: mlxEngine}}
+		q.Facts = &run.Run{Tool: run.Tool{Name: s.Format.Name}, Model: run.Model{Name: model}, Engine: run.Engine{Name: mlxEngine}}
 		q.Start, q.End, q.Output, q.OutputTPS = cmp.Or(q.Start, offset), offset+len(line), tokens, speed
 		q.CacheKnown = q.Prompt > 0 && command.Value("--prompt-cache-file") == ""
 		next := s.Text[q.End:min(q.End+pasted.MaxText, len(s.Text))]

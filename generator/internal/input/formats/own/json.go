@@ -29,7 +29,7 @@ type chosenItem struct {
 // readJSON reads the objects of the text, whatever lies round them. It returns
 // a syntax error that may or may not be meant as JSON, while no record is known.
 func (o *ruleReader) readJSON() (broken *loosejson.SyntaxError) {
-	o.Format = "own JSON"
+	o.Format = reader.JSON.Of("own")
 	columns := make([][]string, len(o.Cells))
 	for i, cell := range o.Cells {
 		columns[i] = o.columnsFor(cell)

@@ -104,7 +104,8 @@ func Read(s *reader.Source, formats []Rule) {
 }
 
 func (o *ruleReader) read() {
-	o.Growing, o.Outline, o.BlockEnd = map[string]*reader.GrowingRecord{}, pasted.Outline{}, 0
+	o.Rewind()
+	clear(o.Growing)
 	first := len(o.File.Records)
 	broken := o.readJSON()
 	if o.records == 0 && o.Fault == nil {

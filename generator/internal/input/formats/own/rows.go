@@ -181,10 +181,7 @@ func (o *ruleReader) takeTable(header reader.Row, rows []reader.Row) {
 	if header.Names == nil {
 		return
 	}
-	o.Format = "own CSV"
-	if header.Delimiter == '|' {
-		o.Format = "own Markdown"
-	}
+	o.Format = header.Form().Of("own")
 	// A table with no rows still shows that the rule names its columns rightly.
 	if o.records++; o.records == 1 {
 		o.sample = tableRow{Row: header}

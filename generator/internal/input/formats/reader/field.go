@@ -68,7 +68,7 @@ func (s *Source) NotUnderstood(result Field, speed string) {
 	if what := fmt.Sprintf("results without %q are not understood", speed); !s.hasSaid(what) {
 		s.Lose(result.Offset(), what, cure)
 	}
-	s.SkipResult(fmt.Sprintf("%s output that is not understood, as its results have no %q", s.Format, speed), cure)
+	s.SkipResult(fmt.Sprintf("%s output that is not understood, as its results have no %q", s.Format.Name, speed), cure)
 }
 
 // TextAt returns the first of the paths as one short line.

@@ -7,8 +7,7 @@ import (
 
 // A File is what one input held.
 type File struct {
-	// Format names what the file was read as, such as "llama-bench CSV".
-	Format string
+	Format Format
 	// Skipped says what the file is when it holds no speed result, such as
 	// "an llm-inference-bench accuracy run".
 	Skipped string

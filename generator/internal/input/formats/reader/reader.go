@@ -5,6 +5,7 @@ import "slices"
 // A Reader knows the files of one tool.
 type Reader struct {
 	Name string
+	Form Form
 	// Markers are names that only this tool's JSON has. They tell a damaged
 	// result, which is an error, from other broken JSON, which is skipped.
 	Markers []string

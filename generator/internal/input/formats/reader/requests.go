@@ -20,9 +20,9 @@ const (
 
 // A Request is the timings of one request, which was no part of a planned test.
 type Request struct {
-	// Facts are those of its server, and format names what it was read from.
+	// Facts are those of its server.
 	Facts  *run.Run
-	format string
+	format Format
 	// Timer is Server, or unset for what a console showed.
 	Timer Timer
 	// Weights is the path of the model, which tells apart those with no name.
@@ -40,7 +40,9 @@ type Request struct {
 
 	Finished   time.Time
 	Overlapped bool
-	server     server
+	// MayBeTotals is set for timings that a benchmark prints too, of all that it did.
+	MayBeTotals bool
+	server      server
 }
 
 // A server is what requests must share to be one record.
@@ -63,10 +65,9 @@ func (s *Source) AddRequest(q Request) {
 	}
 }
 
-// AddRequests makes a record of each server's requests, unless the file has
-// other results: llama.cpp's benchmarks print such timings too, as totals of all that they did.
+// AddRequests makes a record of each server's requests, unless the file has other results.
 func (s *Source) AddRequests() {
-	if len(s.Requests) > 0 && len(s.File.Records) > 0 && s.requestFormat != LlamaTimingsName {
+	if len(s.Requests) > 0 && len(s.File.Records) > 0 && !s.Requests[len(s.Requests)-1].MayBeTotals {
 		s.LoseDamaged(s.Requests[len(s.Requests)-1].Start, "the timings of single requests, as the file also holds a benchmark", "move them to a file of their own")
 	}
 	if len(s.File.Records) > 0 || s.RequestCount == 0 {
@@ -76,7 +77,7 @@ func (s *Source) AddRequests() {
 	if s.Fault != nil && s.Format == s.requestFormat {
 		p := s.Contain("correct it, or " + CureRestore)
 		s.RequestCount = len(s.Requests)
-		s.SkipResult(fmt.Sprintf("%s: on line %d, %s", s.Format, p.Line, p.What), p.Cure)
+		s.SkipResult(fmt.Sprintf("%s: on line %d, %s", s.Format.Name, p.Line, p.What), p.Cure)
 	}
 	markOverlaps(s.Requests)
 	var above pasted.Caption
@@ -101,7 +102,7 @@ func (s *Source) addServer(requests []Request) {
 	r := *first.Facts
 	r.Method.Footnotes = requestNotes
 	if r.Measurements = requestCells(requests); r.Measurements == nil {
-		s.SkipResult(s.Format+" of requests too short to give a speed", fmt.Sprintf("time a reply of at least %d tokens, or a prompt of at least %d", shortReply, shortPrompt))
+		s.SkipResult(s.Format.Name+" of requests too short to give a speed", fmt.Sprintf("time a reply of at least %d tokens, or a prompt of at least %d", shortReply, shortPrompt))
 		return
 	}
 	if s.RequestCount > MaxRequests {
@@ -197,5 +198,3 @@ func markOverlaps(requests []Request) {
 		}
 	}
 }
-
-const LlamaTimingsName = "llama.cpp timings"

@@ -172,3 +172,11 @@ func (s *Source) StrayRow(r Row, lacks string, isResult bool) {
 		s.Warn(r.Offsets[0], "this row names no "+lacks+", so it is left out", "remove totals and notes from the table")
 	}
 }
+
+// Form returns the form of the row's table.
+func (r Row) Form() Form {
+	if r.Delimiter == '|' {
+		return Markdown
+	}
+	return CSV
+}

@@ -127,12 +127,15 @@ func titlesAt(records []*sectioned, level int) []string {
 	return pasted.WithoutSharedArguments(titles)
 }
 
+// Rewind starts another pass over the blocks of the text.
+func (s *Source) Rewind() { s.outline, s.blockEnd = pasted.Outline{}, 0 }
+
 // EnterBlock says that the records that follow come from the block of console output
 // between two offsets. A reader enters its blocks in the order of the text.
 func (s *Source) EnterBlock(start, end int) {
 	lineStart := bytes.LastIndexByte(s.Text[:start], '\n') + 1
-	for _, line := range pasted.Lines(s.Text[min(s.BlockEnd, lineStart):lineStart]) {
-		s.Outline.Note(line)
+	for _, line := range pasted.Lines(s.Text[min(s.blockEnd, lineStart):lineStart]) {
+		s.outline.Note(line)
 	}
-	s.Offset, s.Section, s.BlockEnd = start, s.Outline.Block(), end
+	s.Offset, s.Section, s.blockEnd = start, s.outline.Block(), end
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
-	"strings"
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
@@ -37,29 +36,35 @@ const MaxProblems = 20
 type Source struct {
 	Text []byte
 	File File
-	// Format is the name of what is being read, and offset where that starts.
-	Format    string
+	// Format is what is being read, and Offset where that starts.
+	Format    Format
+	formats   []Format // of the records so far
 	Offset    int
 	CellCount int
 	// Growing holds, by setup, the record that further rows would join.
-	Growing map[string]*GrowingRecord
+	Growing map[string]*growingRecord
 	// Section is that of the table being read, and sections has it for each
 	// record, by index, that lies under a heading.
 	Section  pasted.Section
 	sections map[int]pasted.Section
-	// Outline has followed the text up to blockEnd, for the reader of console output.
-	Outline  pasted.Outline
-	BlockEnd int
+	// outline has followed the text up to blockEnd, for the reader of console output.
+	outline  pasted.Outline
+	blockEnd int
 	// Requests are the first of requestCount timings of single requests.
 	Requests      []Request
 	RequestCount  int
-	requestFormat string
+	requestFormat Format
 	// failedAfter is set when the text after the last table held its failure.
 	failedAfter bool
 	// Fault is the first error. Readers go on after it, with missing values.
 	Fault *diag.Problem
 	// Cut is where data first broke off: the error of a file with no record.
 	Cut *diag.Problem
+}
+
+// NewSource returns a source of which nothing is read yet.
+func NewSource(plain []byte) *Source {
+	return &Source{Text: plain, Growing: map[string]*growingRecord{}}
 }
 
 func (s *Source) problem(offset int, what, cure string) *diag.Problem {
@@ -151,7 +156,7 @@ func (s *Source) Add(r Record) {
 // AddVerbatim keeps a record as it is, if it has cells or a failure.
 func (s *Source) AddVerbatim(r Record) {
 	if len(r.Run.Measurements)+len(r.Run.FailedAttempts) == 0 {
-		s.Skip(s.Format + " output with no measurement in it")
+		s.Skip(s.Format.Name + " output with no measurement in it")
 		return
 	}
 	if !s.HasRoomFor(len(r.Run.Measurements)) {
@@ -168,10 +173,9 @@ func (s *Source) AddVerbatim(r Record) {
 		s.sections[len(s.File.Records)] = s.Section
 	}
 	s.File.Records = append(s.File.Records, r)
-	if s.File.Format == "" {
-		s.File.Format = s.Format
-	} else if !strings.Contains(s.File.Format, s.Format) {
-		s.File.Format += ", " + s.Format
+	if !slices.Contains(s.formats, s.Format) {
+		s.formats = append(s.formats, s.Format)
+		s.File.Format = Format{units.Join(", ", s.File.Format.Name, s.Format.Name), s.File.Format.Forms | s.Format.Forms}
 	}
 }
 
@@ -183,7 +187,7 @@ type CellID struct {
 
 func IDOf(m *run.Measurement) CellID { return CellID{m.Key, m.Workload} }
 
-type GrowingRecord struct {
+type growingRecord struct {
 	index int
 	cells map[CellID]bool
 }
@@ -200,7 +204,7 @@ func (s *Source) Extend(r Record) {
 			kept.Method.Footnotes = footnotesFor(r.Run, kept.Method.Footnotes)
 		}
 	} else {
-		last = &GrowingRecord{index: len(s.File.Records), cells: map[CellID]bool{}}
+		last = &growingRecord{index: len(s.File.Records), cells: map[CellID]bool{}}
 		if s.Add(r); last.index == len(s.File.Records) {
 			return
 		}

@@ -34,7 +34,7 @@ func (s *Source) Vet(r *run.Run) {
 		s.TooMany(s.Offset, "contexts or loads in one run", MaxAxis)
 	}
 	run.Sort(r.Measurements)
-	if s.Format != "run.json" { // A run.json states its own doubts.
+	if !s.Format.Has(RunJSON) { // A run.json states its own doubts.
 		DoubtQuickPrefills(r.Measurements)
 	}
 }

@@ -17,6 +17,7 @@ import (
 // Reader reads this program's own format: one run, or a list of them.
 var Reader = reader.Reader{
 	Name:    "run.json",
+	Form:    reader.RunJSON,
 	Markers: []string{"total_tps", "measurements"},
 	KnowsObject: func(doc reader.Field) bool {
 		cells, runs := doc.At("measurements"), doc.At("runs")

@@ -64,7 +64,7 @@ func (readers Readers) ReadObjects(s *reader.Source) (whole bool) {
 func (sc *objectScanner) readRows() {
 	for _, r := range sc.readers {
 		if rows := sc.rows[r]; rows != nil && sc.Fault == nil {
-			sc.Format, sc.Offset = r.Name+" JSON", rows[0].Offsets[0]
+			sc.Format, sc.Offset = reader.JSON.Of(r.Name), rows[0].Offsets[0]
 			after := sc.Text[sc.lastEnd:min(sc.lastEnd+reader.MaxSurroundings, len(sc.Text))]
 			r.ReadTable(sc.Source, &reader.Table{Rows: rows, Before: sc.Text[:min(sc.Offset, reader.MaxSurroundings)], After: after})
 		}
@@ -91,7 +91,7 @@ func (sc *objectScanner) read(object reader.Field) {
 
 	r := sc.readers[i]
 	if r.ReadObject != nil {
-		sc.Format, sc.Offset = r.Name, start
+		sc.Format, sc.Offset = r.Form.Of(r.Name), start
 		r.ReadObject(sc.Source, object)
 	} else if sc.rows[r] = append(sc.rows[r], reader.RowOf(object)); len(sc.rows[r]) > reader.MaxRows {
 		sc.TooMany(start, "rows in one file", reader.MaxRows)

@@ -66,17 +66,14 @@ func (readers Readers) ReadTables(s *reader.Source) {
 		} else if t.short > 0 {
 			s.Interrupted(t.short, "this row ends before it is complete")
 		}
-		s.Format, s.Offset = t.reader.Name+" CSV", t.header.Offsets[0]
-		if t.header.Delimiter == '|' {
-			s.Format = t.reader.Name + " Markdown"
-		}
+		s.Format, s.Offset = t.header.Form().Of(t.reader.Name), t.header.Offsets[0]
 		if s.Fault != nil {
 			return
 		}
 		s.Section = t.section
 		t.reader.ReadTable(s, &t.Table)
 		t.forgive(s)
-		s.SkipResult(s.Format+" output with no measurement in it", "run the benchmark again")
+		s.SkipResult(s.Format.Name+" output with no measurement in it", "run the benchmark again")
 	}
 }
 

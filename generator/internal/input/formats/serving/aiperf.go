@@ -41,9 +41,9 @@ func readAIPerf(s *reader.Source, doc reader.Field) {
 	test := aiperfTest(metrics)
 	if !test.TotalTPS.Known() && !test.FailedRequests.Known() && !doc.Flag("was_cancelled") {
 		if metrics.Has("request_throughput") {
-			s.Skip(s.Format + " output without output tokens, as for embeddings")
+			s.Skip(s.Format.Name + " output without output tokens, as for embeddings")
 		}
-		s.Skip(s.Format + " output other than the summary of a benchmark")
+		s.Skip(s.Format.Name + " output other than the summary of a benchmark")
 		return
 	}
 	setAIPerfLoad(&test, config)
@@ -52,7 +52,7 @@ func readAIPerf(s *reader.Source, doc reader.Field) {
 	r := run.Run{
 		Date:   doc.Date("start_time"),
 		Model:  run.Model{Served: text.Model(cmp.Or(model.TextAt("name"), pasted.Clip(model.Text())))},
-		Tool:   run.Tool{Name: s.Format, Version: doc.TextAt("aiperf_version")},
+		Tool:   run.Tool{Name: s.Format.Name, Version: doc.TextAt("aiperf_version")},
 		Method: run.Method{Footnotes: test.notes()},
 	}
 	r.Hardware, test.PowerW = serverGPUs(doc.At("telemetry_data.endpoints"), config.At("endpoint.urls", "endpoint.url").First().Text())

@@ -53,7 +53,7 @@ func readServingConsole(s *reader.Source) {
 			model = cmp.Or(block["model_id"], model) // A loop of tests shows its command once.
 			block["model_id"] = model
 			if record, ok := block.record(s, start); ok && !saved[PrintedForm(&record.Run)] {
-				s.Format = record.Run.Tool.Name + " console"
+				s.Format = reader.Printed.Of(record.Run.Tool.Name)
 				from := max(0, start-pasted.MaxLine)
 				s.EnterBlock(from+bytes.LastIndexByte(s.Text[from:start], '\n')+1, end)
 				s.Add(record)
