@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // migrate returns the settings of a run that was saved with them only on its Run
@@ -28,7 +28,7 @@ func migrate(card []run.Fact) run.Resume {
 	}
 	number := func(name string) run.Number {
 		figure, _, _ := strings.Cut(rows[name], " ")
-		return text.NumberIn(figure)
+		return units.NumberIn(figure)
 	}
 	settings.DurationS, settings.Repeats = number("Time per measurement").Or(0), int(number("Repeats").Or(1))
 	settings.DistinctPrompts, settings.Temperature = rows["Prompts"] == "Distinct for each stream", number("Temperature")

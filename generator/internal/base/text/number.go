@@ -2,11 +2,10 @@ package text
 
 import (
 	"errors"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"benchsite/generator/internal/model/run"
 )
 
 // The errors of [Number], worded to follow the name of what was read.
@@ -26,14 +25,14 @@ var (
 
 // Number reads a number as a person, a tool or a spreadsheet writes it:
 // "1285.31", "1,285.31", "1 285,31". It refuses "1,285", which can be read in
-// two ways. Blank text, a dash, NaN and the infinities are missing.
-func Number(spelled string) (run.Number, error) { return number(spelled, false) }
+// two ways. Blank text and a dash give NaN, as an error does.
+func Number(spelled string) (float64, error) { return number(spelled, false) }
 
 // NumberWithComma is like [Number] for a file whose decimal mark is a comma, as
 // in CSV that is divided by semicolons. There, "1.285" is the one in doubt.
-func NumberWithComma(spelled string) (run.Number, error) { return number(spelled, true) }
+func NumberWithComma(spelled string) (float64, error) { return number(spelled, true) }
 
-func number(s string, decimalComma bool) (run.Number, error) {
+func number(s string, decimalComma bool) (float64, error) {
 	s = strings.TrimSpace(s)
 	if strings.ContainsAny(s, groupMarks) && spacedGroups.MatchString(s) {
 		s = strings.Join(strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(groupMarks, r) }), "")
@@ -41,14 +40,14 @@ func number(s string, decimalComma bool) (run.Number, error) {
 	commas, points := strings.Count(s, ","), strings.Count(s, ".")
 	switch {
 	case s == "" || s == "-" || isNaN(s):
-		return run.Number{}, nil
+		return math.NaN(), nil
 	case commas == 0 && (points > 1 || decimalComma) && pointGroups.MatchString(s):
-		return run.Number{}, ErrAmbiguous
+		return math.NaN(), ErrAmbiguous
 	case commas == 0:
 	case commaGroups.MatchString(s) && commas+points > 1:
 		s = strings.ReplaceAll(s, ",", "")
 	case commaGroups.MatchString(s) && !decimalComma:
-		return run.Number{}, ErrAmbiguous
+		return math.NaN(), ErrAmbiguous
 	case pointGroups.MatchString(s):
 		s = strings.Replace(strings.ReplaceAll(s, ".", ""), ",", ".", 1)
 	default:
@@ -56,19 +55,13 @@ func number(s string, decimalComma bool) (run.Number, error) {
 	}
 	v, err := strconv.ParseFloat(s, 64)
 	if err != nil && !errors.Is(err, strconv.ErrRange) || strings.ContainsAny(s, "xX_") {
-		return run.Number{}, ErrNotNumber
+		return math.NaN(), ErrNotNumber
 	}
-	return run.Of(v), nil
+	return v, nil
 }
 
 // isNaN accepts what C libraries print, such as "-nan(ind)".
 func isNaN(s string) bool {
 	word, _, _ := strings.Cut(strings.TrimPrefix(s, "-"), "(")
 	return strings.EqualFold(word, "nan")
-}
-
-// NumberIn is [Number] where anything else, such as "[N/A]", is simply missing.
-func NumberIn(spelled string) run.Number {
-	n, _ := Number(spelled)
-	return n
 }

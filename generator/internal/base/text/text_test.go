@@ -1,15 +1,15 @@
 package text
 
 import (
+	"cmp"
 	"errors"
+	"math"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-
-	"benchsite/generator/internal/model/run"
 )
 
 func TestDecode(t *testing.T) {
@@ -91,33 +91,33 @@ func TestNumber(t *testing.T) {
 	for _, tt := range []struct {
 		spelled      string
 		decimalComma bool
-		want         run.Number
+		want         float64
 		err          error
 	}{
-		{" 741.677 ", false, run.Of(741.677), nil},
-		{"741,677765", false, run.Of(741.677765), nil},
-		{"741,677", true, run.Of(741.677), nil},
-		{"0,677", false, run.Of(0.677), nil},
-		{"1,285.31", false, run.Of(1285.31), nil},
-		{"1.285,31", true, run.Of(1285.31), nil},
-		{"1,285,310", false, run.Of(1285310), nil},
-		{"1,28,531.5", false, run.Of(128531.5), nil},
-		{"1\u202f285,31", false, run.Of(1285.31), nil},
-		{"1'285.310", false, run.Of(1285.31), nil},
-		{"32_768", false, run.Of(32768), nil},
-		{"5,5E+09", true, run.Of(5.5e9), nil},
-		{"-nan(ind)", false, run.Number{}, nil},
-		{"inf", false, run.Number{}, nil},
-		{"741,677", false, run.Number{}, ErrAmbiguous},
-		{"-741,677", false, run.Number{}, ErrAmbiguous},
-		{"741.677", true, run.Number{}, ErrAmbiguous},
-		{"741.677.765", false, run.Number{}, ErrAmbiguous},
-		{"0x10", false, run.Number{}, ErrNotNumber},
-		{"12 13", false, run.Number{}, ErrNotNumber},
-		{"nano", false, run.Number{}, ErrNotNumber},
-		{"12 May", true, run.Number{}, ErrNotNumber},
+		{" 741.677 ", false, 741.677, nil},
+		{"741,677765", false, 741.677765, nil},
+		{"741,677", true, 741.677, nil},
+		{"0,677", false, 0.677, nil},
+		{"1,285.31", false, 1285.31, nil},
+		{"1.285,31", true, 1285.31, nil},
+		{"1,285,310", false, 1285310, nil},
+		{"1,28,531.5", false, 128531.5, nil},
+		{"1\u202f285,31", false, 1285.31, nil},
+		{"1'285.310", false, 1285.31, nil},
+		{"32_768", false, 32768, nil},
+		{"5,5E+09", true, 5.5e9, nil},
+		{"-nan(ind)", false, math.NaN(), nil},
+		{"inf", false, math.Inf(1), nil},
+		{"741,677", false, math.NaN(), ErrAmbiguous},
+		{"-741,677", false, math.NaN(), ErrAmbiguous},
+		{"741.677", true, math.NaN(), ErrAmbiguous},
+		{"741.677.765", false, math.NaN(), ErrAmbiguous},
+		{"0x10", false, math.NaN(), ErrNotNumber},
+		{"12 13", false, math.NaN(), ErrNotNumber},
+		{"nano", false, math.NaN(), ErrNotNumber},
+		{"12 May", true, math.NaN(), ErrNotNumber},
 	} {
-		if got, err := number(tt.spelled, tt.decimalComma); got != tt.want || !errors.Is(err, tt.err) {
+		if got, err := number(tt.spelled, tt.decimalComma); cmp.Compare(got, tt.want) != 0 || !errors.Is(err, tt.err) {
 			t.Errorf("number(%q, %v) = %v, %v; want %v, %v", tt.spelled, tt.decimalComma, got, err, tt.want, tt.err)
 		}
 	}

@@ -179,9 +179,8 @@ func (d *Doc) storeScalar(target reflect.Value, value any, path []string) error 
 }
 
 func storeNumber(target reflect.Value, spelled string) error {
-	n, err := text.Number(spelled)
-	switch number, known := n.Get(); {
-	case err != nil, !known:
+	switch number, err := text.Number(spelled); {
+	case err != nil, math.IsNaN(number), math.IsInf(number, 0):
 		return misfit(spelled, "a number", "8")
 	case target.CanFloat():
 		target.SetFloat(number)

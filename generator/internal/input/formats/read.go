@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/formats/inferencebench"
 	"benchsite/generator/internal/input/formats/llamacpp"
@@ -38,16 +39,10 @@ var readers = scan.Readers{
 }
 
 // Names lists the formats that [Read] understands.
-func Names() []string {
-	names := make([]string, len(readers))
-	for i, r := range readers {
-		names[i] = r.Name
-	}
-	return names
-}
+func Names() []string { return lists.Mapped(readers, func(r *reader.Reader) string { return r.Name }) }
 
 // Read returns the records in a file. A file that is something else than a
-// speed result is not an error: see [File.Skipped]. The error is a
+// speed result is not an error: see [reader.File.Skipped]. The error is a
 // *diag.Problem without a file name. Read neither changes nor retains data.
 func Read(data []byte) (reader.File, error) {
 	plain, problem := pasted.Plain(data)
@@ -110,8 +105,8 @@ func finish(s *reader.Source) (reader.File, error) {
 
 // ReadOwn is like [Read] for CSV, Markdown tables, JSON or JSON lines in formats
 // of one's own, each of which reads the whole file. Records of the file with the
-// same [Record.Fields] share a [Record] until a cell comes again. The cells must
-// have passed [CheckOwnCells].
+// same [reader.Record.Fields] share a record until a cell comes again. The cells must
+// have passed [own.CheckCells].
 func ReadOwn(data []byte, rules ...own.Rule) (reader.File, error) {
 	plain, problem := pasted.Plain(data)
 	switch {

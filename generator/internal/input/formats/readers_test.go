@@ -141,7 +141,7 @@ func TestFootnotesFollowThePhases(t *testing.T) {
 			}
 		}
 	}
-	readtest.Equal(t, readtest.FirstRun(t, readtest.Fixture(t, "llama-bench.md")).Method.Footnotes, llamacpp.LlamaBenchNotes)
+	readtest.Equal(t, readtest.FirstRun(t, readtest.Fixture(t, "llama-bench.md")).Method.Footnotes, llamacpp.BenchNotes)
 }
 
 func TestBenchyAcceptance(t *testing.T) {

@@ -75,14 +75,14 @@ func quantity(spelled string, units map[string]float64, example string) (run.Num
 	}
 	if match := numberAndUnit.FindStringSubmatch(compact); match != nil && units[match[2]] > 0 {
 		digits := match[1]
-		n, err := text.Number(digits)
+		v, err := text.Number(digits)
 		if errors.Is(err, text.ErrAmbiguous) {
 			return run.Number{}, &diag.Problem{
 				What: fmt.Sprintf("%.40q could be %s or %s", spelled, strings.Replace(digits, ",", "", 1), strings.Replace(digits, ",", ".", 1)),
 				Cure: "write the one you mean",
 			}
 		}
-		if v, ok := n.Get(); ok {
+		if run.Of(v).Known() {
 			return run.Of(v * units[match[2]]), nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -175,4 +176,10 @@ func Join(separator string, parts ...string) string {
 		}
 	}
 	return strings.Join(said, separator)
+}
+
+// NumberIn reads a number as [text.Number] does. Anything else, such as "[N/A]", is missing.
+func NumberIn(spelled string) run.Number {
+	v, _ := text.Number(spelled)
+	return run.Of(v)
 }

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 func rocmSMI(ctx context.Context) []gpu {
@@ -136,5 +136,5 @@ func (r report) text(paths ...string) string {
 
 // number also reads "35 W" and "(2400Mhz)".
 func (r report) number(paths ...string) run.Number {
-	return text.NumberIn(strings.Trim(r.text(paths...), "() WCMBHhz"))
+	return units.NumberIn(strings.Trim(r.text(paths...), "() WCMBHhz"))
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/model/units"
 )
 
 const (
@@ -36,11 +36,11 @@ func queryNvidia(ctx context.Context, fields string) []gpu {
 		}
 		g := gpu{
 			index: index, name: values[1], driver: values[2], unified: nvidiaChip.MatchString(values[1]),
-			totalBytes: text.NumberIn(values[3]).Times(mebibyte), usedBytes: text.NumberIn(values[4]).Times(mebibyte),
-			limitW: text.NumberIn(values[5]), drawW: text.NumberIn(values[6]),
+			totalBytes: units.NumberIn(values[3]).Times(mebibyte), usedBytes: units.NumberIn(values[4]).Times(mebibyte),
+			limitW: units.NumberIn(values[5]), drawW: units.NumberIn(values[6]),
 		}
 		if state := values[7:]; len(state) > 0 {
-			g.temperatureC, g.clockMHz, g.throttled = text.NumberIn(state[0]), text.NumberIn(state[1]), anyActive(state[2:]...)
+			g.temperatureC, g.clockMHz, g.throttled = units.NumberIn(state[0]), units.NumberIn(state[1]), anyActive(state[2:]...)
 		}
 		gpus = append(gpus, g)
 	}

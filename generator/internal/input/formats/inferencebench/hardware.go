@@ -3,11 +3,11 @@ package inferencebench
 import (
 	"strings"
 
-	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // servedLocally reports whether the server ran on the client's machine. A
@@ -41,7 +41,7 @@ func (x *matrix) hardware() run.Hardware {
 	}
 	reader.SetGPUs(&h, names)
 	h.Driver = reader.Common(drivers)
-	h.PowerLimitW = reader.Plausible(text.NumberIn(reader.Common(limits)))
+	h.PowerLimitW = reader.Plausible(units.NumberIn(reader.Common(limits)))
 	if h.GPUCount > 0 {
 		summary := x.doc.At("hardware_run_summary")
 		if !summary.Has("vram_total_mb") {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // A device is a GPU that llama.cpp found, whether or not it used it.
@@ -118,7 +118,7 @@ func hardwareOf(devices []device) run.Hardware {
 	if names := namesOf(devices); !slices.Contains(names, "") {
 		reader.SetGPUs(&h, names)
 	}
-	h.VRAMGB = reader.Gigabytes(text.NumberIn(reader.Common(sizes)))
+	h.VRAMGB = reader.Gigabytes(units.NumberIn(reader.Common(sizes)))
 	reader.MarkDetected(&h)
 	return h
 }

@@ -33,7 +33,8 @@ var llamaBenchColumns = strings.Fields(`n_prompt n_gen n_depth test test_time av
 // ikColumns are those that only ik_llama.cpp's llama-bench prints.
 var ikColumns = strings.Fields("mla mla_attn amb attn_max_batch rtr fmoe fused_moe ser ger mqkv muge thp")
 
-var LlamaBenchNotes = []run.Footnote{
+// BenchNotes explain llama-bench's numbers.
+var BenchNotes = []run.Footnote{
 	{Phase: run.Prefill, Text: "Where part of the context is cached, the speed is that of the remaining tokens only."},
 	{Phase: run.Decode, Text: "One sequence generates after its context has been filled, which is not timed. Sampling is not included."},
 	{Phase: run.EndToEnd, Text: "Output tokens over the time for the prompt and the output together. llama-bench's own figure also counts the prompt's tokens."},
@@ -65,7 +66,7 @@ func readLlamaBench(s *reader.Source, t *reader.Table) {
 		settings, unknown := llamaSettings(row, llamaBenchColumns)
 		r.Launch.Settings = settings
 		r.Measurements = []run.Measurement{llamaBenchCell(row)}
-		r.Method.Footnotes = LlamaBenchNotes
+		r.Method.Footnotes = BenchNotes
 		last = &reader.Record{Run: r, Setup: reader.SetupOf(&r, append(unknown, label, row.Text("model_filename"))...), Fragment: true, Timer: reader.Engine}
 		s.Extend(*last)
 	}

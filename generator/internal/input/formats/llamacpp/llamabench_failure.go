@@ -13,7 +13,7 @@ import (
 // FailedLlamaBench returns what is known of a setup that gave no row.
 func FailedLlamaBench(log []byte, model string) run.Run {
 	r := loggedRun(log)
-	r.Tool.Name, r.Method.Footnotes = "llama-bench", LlamaBenchNotes
+	r.Tool.Name, r.Method.Footnotes = "llama-bench", BenchNotes
 	if model != "" {
 		r.Model.Name, r.Engine.Quantization = model, QuantizationOf(model, "")
 	}

@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 const timingsName = "llama.cpp timings"
@@ -161,7 +162,7 @@ func (log *serverLog) read(offset int, line []byte) {
 	case bytes.Contains(line, []byte("new prompt")):
 		q.Prompt = pasted.Digits(pasted.FirstMatch(promptLength, line))
 	case q.ended:
-		q.AcceptRate = cmp.Or(text.NumberIn(pasted.FirstMatch(acceptedLine, line)), q.AcceptRate)
+		q.AcceptRate = cmp.Or(units.NumberIn(pasted.FirstMatch(acceptedLine, line)), q.AcceptRate)
 	}
 }
 
@@ -191,7 +192,7 @@ func (log *serverLog) time(offset int, line []byte, timing [][]byte) {
 	}
 	log.served = offset + len(line)
 	tokens := pasted.Digits(timing[2])
-	speed := text.NumberIn(strings.Replace(string(timing[3]), ",", ".", 1)) // two decimals, in the user's locale
+	speed := units.NumberIn(strings.Replace(string(timing[3]), ",", ".", 1)) // two decimals, in the user's locale
 	q.End = log.served
 	if isPrompt {
 		q.timed, q.PromptTPS, q.hasPrompt = tokens, speed, true

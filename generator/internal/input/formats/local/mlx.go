@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 const (
@@ -101,7 +101,7 @@ func newMLXTest(before []byte, shape [][]byte) *mlxTest {
 }
 
 func (t *mlxTest) add(trial [][]byte) {
-	promptTPS, outputTPS, peakGB := text.NumberIn(string(trial[2])), text.NumberIn(string(trial[3])), text.NumberIn(string(trial[4]))
+	promptTPS, outputTPS, peakGB := units.NumberIn(string(trial[2])), units.NumberIn(string(trial[3])), units.NumberIn(string(trial[4]))
 	prefill := t.Cell()
 	prefill.TTFTMs, prefill.PeakMemoryGB = reader.PerThousand(promptTPS).Times(float64(t.Prompt)*float64(t.Sequences)), reader.NonZero(peakGB)
 	decode := prefill
@@ -149,7 +149,7 @@ func readMLXGenerate(s *reader.Source) {
 		if m == nil {
 			continue
 		}
-		tokens, speed := pasted.Digits(m[2]), text.NumberIn(string(m[3]))
+		tokens, speed := pasted.Digits(m[2]), units.NumberIn(string(m[3]))
 		if m[1][0] == 'P' {
 			q = reader.Request{Start: offset, Prompt: tokens, PromptTPS: speed}
 			continue
@@ -163,7 +163,7 @@ func readMLXGenerate(s *reader.Source) {
 		q.CacheKnown = q.Prompt > 0 && command.Value("--prompt-cache-file") == ""
 		next := s.Text[q.End:min(q.End+pasted.MaxText, len(s.Text))]
 		if at := mlxMemory.FindSubmatchIndex(next); at != nil && bytes.Count(next[:at[0]], []byte("\n")) == 1 {
-			q.PeakGB = text.NumberIn(string(next[at[2]:at[3]]))
+			q.PeakGB = units.NumberIn(string(next[at[2]:at[3]]))
 			q.End += at[1]
 		}
 		s.AddRequest(q)

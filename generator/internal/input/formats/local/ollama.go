@@ -11,6 +11,7 @@ import (
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // Ollama reads the timings that end a reply of Ollama's API, and those that
@@ -71,11 +72,11 @@ func readOllamaText(s *reader.Source) {
 		case "prompt eval cached":
 			q.Cached, q.CacheKnown = min(q.Prompt, pasted.Digits(value)), true
 		case "prompt eval rate":
-			q.PromptTPS = text.NumberIn(value)
+			q.PromptTPS = units.NumberIn(value)
 		case "eval count":
 			q.Output = min(pasted.Digits(value), reader.MaxContext)
 		case "eval rate":
-			q.OutputTPS, q.End = text.NumberIn(value), offset+len(line)
+			q.OutputTPS, q.End = units.NumberIn(value), offset+len(line)
 			if q.Output > 0 {
 				s.AddRequest(*q)
 			} else if s.RequestCount > 0 {
@@ -113,4 +114,5 @@ func onlyRunningModel(text []byte) string {
 	return reader.Common(models)
 }
 
+// OllamaWithoutLengths names output that was cut down to its rates.
 const OllamaWithoutLengths = "Ollama's speeds without their lengths"

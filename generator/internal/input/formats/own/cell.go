@@ -18,7 +18,7 @@ import (
 	"benchsite/generator/internal/model/units"
 )
 
-// An Cell gives the keys of a measurement, as run.json names them, each a
+// A Cell gives the keys of a measurement, as run.json names them, each a
 // value or a template such as "{prompt_tps}".
 type Cell map[string]string
 
@@ -113,10 +113,11 @@ func (v ownValue) number(unit string) (run.Number, error) {
 	if v.decimalMark == ',' {
 		read = text.NumberWithComma
 	}
-	n, err := read(digits)
+	value, err := read(digits)
 	if errors.Is(err, text.ErrAmbiguous) && v.decimalMark == '.' {
-		n, err = read(strings.ReplaceAll(digits, ",", ""))
+		value, err = read(strings.ReplaceAll(digits, ",", ""))
 	}
+	n := run.Of(value)
 	switch {
 	case errors.Is(err, text.ErrNotNumber) && unit != "":
 		return n, fmt.Errorf("%w in %s", err, unit)

@@ -12,7 +12,7 @@ import (
 	"benchsite/generator/internal/input/formats/scan"
 )
 
-// An jsonObject is a record in JSON. Where the rule's columns lead through a
+// A jsonObject is a record in JSON. Where the rule's columns lead through a
 // list, as "results.tps" may, each item of the list makes a record, in which the
 // rest of the object can still be reached.
 type jsonObject struct {

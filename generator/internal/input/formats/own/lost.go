@@ -16,7 +16,7 @@ type speedless struct {
 	cell Cell
 }
 
-// noteColumns keeps what [ownReader.reportSpeedless] needs of a record that the rule wants.
+// noteColumns keeps what [ruleReader.reportSpeedless] needs of a record that the rule wants.
 func (o *ruleReader) noteColumns(rec record, cell Cell, gaveCell bool) {
 	const sampled = 50 // cells
 	switch {

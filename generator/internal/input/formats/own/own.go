@@ -15,16 +15,17 @@ import (
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
-// An Rule says how to read a format that no reader knows. Nothing is
+// A Rule says how to read a format that no reader knows. Nothing is
 // guessed from the name of a column.
 type Rule struct {
 	// Cells each make one cell from each record.
 	Cells []Cell
 	// Where keeps only the records whose columns have these values.
 	Where map[string]string
-	// Fields are further columns to return in [Record.Fields].
+	// Fields are further columns to return in [reader.Record.Fields].
 	Fields []string
 	// Dates are those of the Fields that hold dates.
 	Dates []string
@@ -37,19 +38,17 @@ var placeholder = regexp.MustCompile(`\{[^{}]+\}`)
 
 // Placeholders returns the names that a template has in braces.
 func Placeholders(template string) []string {
-	names := placeholder.FindAllString(template, -1)
-	for i, name := range names {
-		names[i] = name[1 : len(name)-1]
-	}
-	return names
+	return lists.Mapped(placeholder.FindAllString(template, -1), unbraced)
 }
+
+func unbraced(name string) string { return name[1 : len(name)-1] }
 
 // expand replaces each placeholder of a template with its value.
 func expand(template string, value func(name string) string) string {
-	return placeholder.ReplaceAllStringFunc(template, func(name string) string { return value(name[1 : len(name)-1]) })
+	return placeholder.ReplaceAllStringFunc(template, func(name string) string { return value(unbraced(name)) })
 }
 
-// An record is a row of a table or a JSON object.
+// A record is a row of a table or a JSON object.
 type record interface {
 	// value returns the text of a column and where it is, if the record has it.
 	value(column string) (value string, offset int, ok bool)
@@ -172,8 +171,8 @@ func (o *ruleReader) value(rec record, name string) string {
 
 // sameValue lets 1 match 1.0, and true match TRUE, as spreadsheets respell both.
 func sameValue(a, b string) bool {
-	n := text.NumberIn(a)
-	return strings.EqualFold(a, b) || n.Known() && n == text.NumberIn(b)
+	n := units.NumberIn(a)
+	return strings.EqualFold(a, b) || n.Known() && n == units.NumberIn(b)
 }
 
 // lineAt counts from the last offset asked for, which is usually near.
@@ -201,8 +200,5 @@ func columnList(rec record) string {
 	if len(names) > most {
 		names = append(names[:most], "…")
 	}
-	for i, name := range names {
-		names[i] = pasted.Clip(name)
-	}
-	return "the columns: " + strings.Join(names, ", ")
+	return "the columns: " + strings.Join(lists.Mapped(names, pasted.Clip), ", ")
 }

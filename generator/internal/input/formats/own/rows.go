@@ -14,7 +14,7 @@ import (
 	"benchsite/generator/internal/model/units"
 )
 
-// An tableRow is a record in a Markdown or CSV table.
+// A tableRow is a record in a Markdown or CSV table.
 type tableRow struct {
 	reader.Row
 	mark byte

@@ -18,7 +18,7 @@ func FirstMatch(pattern *regexp.Regexp, text []byte) string {
 	return ""
 }
 
-// An Command is the arguments of a command that was saved with its output.
+// A Command is the arguments of a command that was saved with its output.
 type Command []string
 
 // LastCommand returns the last command in a text that runs one of the programs.

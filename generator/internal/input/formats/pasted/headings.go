@@ -24,6 +24,7 @@ var (
 // decoration is what people put round a heading or a label.
 const decoration = " *`#:,-=_>"
 
+// PlainHeading removes links and decoration.
 func PlainHeading(heading string) string {
 	return strings.Trim(markdownLink.ReplaceAllString(heading, "$1"), decoration)
 }

@@ -23,6 +23,7 @@ import (
 // decompressed. A caller can refuse a larger file without reading it.
 const MaxFileSize = 512 << 20
 
+// Limits on what is taken from a text.
 const (
 	MaxLine = 16 << 10 // bytes of a line that is looked at
 	MaxText = 300      // characters kept of a name or a reason
@@ -214,6 +215,7 @@ func Lines(text []byte) iter.Seq2[int, []byte] {
 	}
 }
 
+// ContainsAny reports whether a text has one of the parts.
 func ContainsAny(text []byte, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return bytes.Contains(text, []byte(part)) })
 }

@@ -48,6 +48,7 @@ func (b Batch) Cell() run.Measurement {
 	return run.Measurement{Key: run.Key{Context: b.Prompt, Concurrency: b.Sequences}, Workload: ReplyLabel(b.Output), Cache: run.Cold}
 }
 
+// FailedRequests says how many of the requests failed.
 func FailedRequests(lost, sent float64) string {
 	switch {
 	case lost < sent:

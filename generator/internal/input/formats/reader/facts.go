@@ -52,7 +52,7 @@ func SetGPUs(h *run.Hardware, names []string) {
 	h.GPU, h.GPUCount = pasted.Clip(strings.Join(kinds, " + ")), 0
 }
 
-// SetListedGPUs is like setGPUs for cards of which only some may have been used.
+// SetListedGPUs is like SetGPUs for cards of which only some may have been used.
 // It names their kinds, and gives a count only for a single card.
 func SetListedGPUs(h *run.Hardware, names []string) {
 	SetGPUs(h, slices.Compact(slices.Sorted(slices.Values(names))))
@@ -140,6 +140,7 @@ func (s *Source) Date(stamp string, offset int) string {
 	return date
 }
 
+// Verbatim returns a value as it is.
 func Verbatim(value string) string { return value }
 
 // Unless drops the values that stand for "not set".

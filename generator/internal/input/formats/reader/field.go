@@ -39,11 +39,13 @@ func (f Field) Has(paths ...string) bool {
 	return true
 }
 
+// Offset returns where the value starts in the text.
 func (f Field) Offset() int {
 	start, _ := f.Span()
 	return start
 }
 
+// Is reports whether the value is of a kind.
 func (f Field) Is(kind loosejson.Kind) bool { return f.Kind() == kind }
 
 // Wrong reports that the field is not what it must be. The message leaves the
@@ -83,24 +85,28 @@ func (f Field) LongText() string {
 	return f.Text()
 }
 
+// Date returns the first of the paths as a run's date.
 func (f Field) Date(paths ...string) string {
 	stamp := f.At(paths...)
 	return f.Src.Date(stamp.Text(), stamp.Offset())
 }
 
+// Flag reports whether a path is true or 1.
 func (f Field) Flag(path string) bool {
 	value := f.Get(path).Text()
 	return strings.EqualFold(value, "true") || value == "1"
 }
 
+// Number returns the first of the paths, which must be a number.
 func (f Field) Number(paths ...string) run.Number { return f.At(paths...).AsNumber() }
 
-// Measured is like number for a field in which 0 means "not measured".
+// Measured is like Number for a field in which 0 means "not measured".
 func (f Field) Measured(paths ...string) run.Number { return NonZero(f.Number(paths...)) }
 
 // Count returns a whole number that is not negative, or 0 when there is none.
 func (f Field) Count(paths ...string) int { return f.At(paths...).AsCount() }
 
+// AsNumber is like Number for the field itself.
 func (f Field) AsNumber() run.Number {
 	if f.Is(loosejson.Null) {
 		return run.Number{}
@@ -113,6 +119,7 @@ func (f Field) AsNumber() run.Number {
 	return run.Of(v)
 }
 
+// AsCount is like Count for the field itself.
 func (f Field) AsCount() int {
 	if f.Is(loosejson.Null) {
 		return 0
@@ -164,6 +171,7 @@ func (f Field) Fields() iter.Seq2[string, Field] {
 	}
 }
 
+// IsCount reports whether v is a whole number from 0 to 2 billion.
 func IsCount(v float64) bool { return v >= 0 && v <= 2e9 && v == math.Trunc(v) }
 
 // NonZero makes 0 missing. It keeps a negative value for vetting to see.

@@ -41,14 +41,14 @@ type Record struct {
 	// for, and Line is where the row starts.
 	Fields map[string]string
 	Line   int
-	// Rule is the index of the [OwnFormat] that read the row.
+	// Rule is the index of the rule that read the row.
 	Rule int
 }
 
 // A Timer is who took the timings of a record.
 type Timer int
 
-// The sources of timings.
+// The timers.
 const (
 	Client  Timer = iota // a benchmark that sends requests to a server
 	Engine               // a benchmark inside the engine, with no server

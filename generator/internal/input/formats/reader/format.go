@@ -7,7 +7,8 @@ type Form uint8
 
 // The forms.
 const (
-	JSON Form = 1 << iota // rows as JSON, of a tool that writes tables too
+	usual Form = 1 << iota // what a tool writes unless another form applies, be it JSON or text
+	JSON                   // rows as JSON, of a tool that writes tables too
 	CSV
 	Markdown
 	Printed // the rounded summary that a serving benchmark prints

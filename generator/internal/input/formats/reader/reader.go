@@ -10,7 +10,7 @@ type Reader struct {
 	// result, which is an error, from other broken JSON, which is skipped.
 	Markers []string
 
-	// Without readObject, the objects that the reader knows are rows of one table.
+	// Without ReadObject, the objects that the reader knows are rows of one table.
 	KnowsObject func(Field) bool
 	ReadObject  func(*Source, Field)
 
@@ -19,8 +19,8 @@ type Reader struct {
 	Headers, EditedHeaders []Header
 	ReadTable              func(*Source, *Table)
 
-	// readText reads console output that is neither JSON nor a table. It gets
-	// only a text that has one of the cues, and calls [source.enter] at each block.
+	// ReadText reads console output that is neither JSON nor a table. It gets
+	// only a text that has one of the Cues, and calls [Source.EnterBlock] at each block.
 	Cues     []string
 	ReadText func(*Source)
 }
@@ -29,6 +29,7 @@ type Reader struct {
 // The first is searched for in whole files, by the "/" or "_" that it must have.
 type Header []string
 
+// Within reports whether all the header's columns are among the names.
 func (h Header) Within(names []string) bool {
 	return !slices.ContainsFunc(h, func(name string) bool { return !slices.Contains(names, name) })
 }

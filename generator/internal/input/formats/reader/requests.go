@@ -27,10 +27,10 @@ type Request struct {
 	Timer Timer
 	// Weights is the path of the model, which tells apart those with no name.
 	Weights string
-	// Start and end are the offsets of its lines. A JSON object has only a start.
+	// Start and End are the offsets of its lines. A JSON object has only a start.
 	Start, End int
 
-	// Prompt counts the cached tokens too, and cacheKnown says whether the tool told them apart.
+	// Prompt counts the cached tokens too, and CacheKnown says whether the tool told them apart.
 	Prompt, Cached, Output int
 	CacheKnown             bool
 	// MayCountCached is set for a tool that may count tokens which it did not time.

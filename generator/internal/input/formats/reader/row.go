@@ -17,8 +17,8 @@ import (
 // A Table is the rows of a Markdown or CSV table, or a file's flat JSON objects.
 type Table struct {
 	Rows []Row
-	// Before and after are the text since the previous table and up to the
-	// next, and headings those that the table is under, outermost first.
+	// Before and After are the text since the previous table and up to the
+	// next, and Headings those that the table is under, outermost first.
 	Before, After []byte
 	Headings      []string
 	// Build is the line that names the build of llama.cpp, if there is one.
@@ -47,6 +47,7 @@ func RowOf(object Field) Row {
 	return r
 }
 
+// Add appends a column.
 func (r *Row) Add(name, value string, offset int) {
 	r.Names, r.Values, r.Offsets = append(r.Names, name), append(r.Values, value), append(r.Offsets, offset)
 }
@@ -61,8 +62,10 @@ func (r Row) Index(names ...string) int {
 	return -1
 }
 
+// Has reports whether the row has a column.
 func (r Row) Has(name string) bool { return r.Index(name) >= 0 }
 
+// Text returns the first of the named columns as one short line.
 func (r Row) Text(names ...string) string {
 	if i := r.Index(names...); i >= 0 {
 		return pasted.Clip(r.Values[i])
@@ -80,6 +83,7 @@ func (r Row) Wrong(what string, names ...string) {
 	r.Src.Fail(r.Offsets[i], fmt.Sprintf("%q %s", r.Names[i], what), "correct the value, or "+CureRestore)
 }
 
+// Number returns a number without its deviation.
 func (r Row) Number(names ...string) run.Number {
 	mean, _ := r.Spread(names...)
 	return mean
@@ -95,6 +99,7 @@ func (r Row) Count(names ...string) int {
 	return int(v)
 }
 
+// Date returns a column as a run's date.
 func (r Row) Date(name string) string {
 	if i := r.Index(name); i >= 0 {
 		return r.Src.Date(r.Values[i], r.Offsets[i])
@@ -133,10 +138,12 @@ func (r Row) Spread(names ...string) (mean, deviation run.Number) {
 
 // ParseNumber reads a number of a table. Where ";" divides columns, the decimal mark is a comma.
 func ParseNumber(value string, delimiter byte) (run.Number, error) {
+	read := text.Number
 	if delimiter == ';' {
-		return text.NumberWithComma(value)
+		read = text.NumberWithComma
 	}
-	return text.Number(value)
+	v, err := read(value)
+	return run.Of(v), err
 }
 
 // HeadsTable reports whether the line at offset has a Markdown table's rule under it.

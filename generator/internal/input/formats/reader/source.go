@@ -50,7 +50,7 @@ type Source struct {
 	// outline has followed the text up to blockEnd, for the reader of console output.
 	outline  pasted.Outline
 	blockEnd int
-	// Requests are the first of requestCount timings of single requests.
+	// Requests are the first of RequestCount timings of single requests.
 	Requests      []Request
 	RequestCount  int
 	requestFormat Format
@@ -72,6 +72,7 @@ func (s *Source) problem(offset int, what, cure string) *diag.Problem {
 	return &diag.Problem{Line: line, Col: col, What: what, Cure: cure}
 }
 
+// Fail makes the whole file an error, unless it has one already.
 func (s *Source) Fail(offset int, what, cure string) {
 	if s.Fault == nil {
 		s.Fault = s.problem(offset, what, cure)
@@ -102,7 +103,7 @@ func (s *Source) Contain(cure string) *diag.Problem {
 	return p
 }
 
-// WarnOnce is like warn for a fault that every row of a file may share.
+// WarnOnce is like Warn for a fault that every row of a file may share.
 func (s *Source) WarnOnce(offset int, what, cure string) {
 	if !s.hasSaid(what) {
 		s.Warn(offset, what, cure)
@@ -128,7 +129,7 @@ func (s *Source) Skip(what string) {
 	}
 }
 
-// SkipResult is like skip for what looks like a result, which outranks the rest.
+// SkipResult is like Skip for what looks like a result, which outranks the rest.
 func (s *Source) SkipResult(what, cure string) {
 	if s.File.Cure == "" {
 		s.File.Skipped, s.File.Cure = what, cure
@@ -185,6 +186,7 @@ type CellID struct {
 	workload string
 }
 
+// IDOf returns what tells a cell from the others of its record.
 func IDOf(m *run.Measurement) CellID { return CellID{m.Key, m.Workload} }
 
 type growingRecord struct {
@@ -223,6 +225,7 @@ func (s *Source) HasRoomFor(n int) bool {
 	return s.Fault == nil
 }
 
+// TooMany fails a file that passes a limit.
 func (s *Source) TooMany(offset int, things string, limit int) {
 	s.Fail(offset, fmt.Sprintf("more than %s %s", units.Int(limit), things), CureSplit)
 }

@@ -20,7 +20,12 @@ type tail struct {
 	name    string // "p90"
 }
 
-var TTFT, ITL, Latency = timingOf("ttft_ms"), timingOf("itl_ms"), timingOf("latency_ms")
+// The times to the first token, between tokens, and of a whole request.
+var (
+	TTFT    = timingOf("ttft_ms")
+	ITL     = timingOf("itl_ms")
+	Latency = timingOf("latency_ms")
+)
 
 func timingOf(median string) Timing {
 	var t Timing

@@ -110,6 +110,7 @@ func VetCell(m *run.Measurement) {
 	}
 }
 
+// TooFast is the reason to doubt a speed that no machine reaches.
 func TooFast(speed float64) string {
 	return fmt.Sprintf("%s tok/s is too fast to be a real measurement", units.Fixed(speed, 0))
 }

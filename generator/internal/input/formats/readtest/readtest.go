@@ -37,6 +37,7 @@ func Fixture(tb testing.TB, name string, oldNew ...string) string {
 	return text
 }
 
+// FixtureNames lists the files of testdata.
 func FixtureNames(tb testing.TB) []string {
 	tb.Helper()
 	names, err := fs.Glob(testdata, "testdata/*.*")
@@ -49,6 +50,7 @@ func FixtureNames(tb testing.TB) []string {
 	return names
 }
 
+// MustRead reads a text that must have a record.
 func MustRead(tb testing.TB, text string) reader.File {
 	tb.Helper()
 	file, err := formats.Read([]byte(text))
@@ -58,6 +60,7 @@ func MustRead(tb testing.TB, text string) reader.File {
 	return file
 }
 
+// FirstRun returns the run of the first record in a text.
 func FirstRun(tb testing.TB, text string) run.Run {
 	tb.Helper()
 	return MustRead(tb, text).Records[0].Run
@@ -92,10 +95,12 @@ func FactsOf(r run.Run) string {
 	return fmt.Sprintf("%s | %s | %s | %s | %s | %s", r.Date, Brief(r.Model), Brief(r.Hardware), Brief(r.Engine), strings.Join(settings, " "), Brief(r.Tool))
 }
 
+// StatusOf writes a cell's status and its reason.
 func StatusOf(m run.Measurement) string {
 	return strings.TrimSuffix(string(m.Status)+": "+m.Reason, ": ")
 }
 
+// Equal reports how two values differ.
 func Equal[T any](tb testing.TB, got, want T) {
 	tb.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -103,6 +108,7 @@ func Equal[T any](tb testing.TB, got, want T) {
 	}
 }
 
+// ShapeOf writes which cells a run has.
 func ShapeOf(r run.Run) string {
 	var cells []string
 	for _, m := range r.Measurements {

@@ -196,7 +196,7 @@ func OpensFile(text []byte, offset int) bool {
 	return len(bytes.TrimRight(text[:offset], blanks+"[")) == 0
 }
 
-// OpensLine is like opensFile for a line, on which other objects may come first.
+// OpensLine is like OpensFile for a line, on which other objects may come first.
 func OpensLine(text []byte, offset int) bool {
 	before := bytes.TrimRight(text[:offset], " \t[,")
 	return bytes.HasSuffix(before, []byte("\n")) || bytes.HasSuffix(before, []byte("}"))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 )
@@ -53,11 +54,6 @@ func (sc *tableScanner) noteUnread(line []byte, offset int) bool {
 // isToolRow reports whether cells are a test and its speed, or as many numbers as a sweep has.
 func isToolRow(cells []string) bool {
 	const sweepColumns = 7
-	figures := 0
-	for _, cell := range cells {
-		if pasted.FigureCell.MatchString(cell) {
-			figures++
-		}
-	}
+	figures := lists.Count(cells, pasted.FigureCell.MatchString)
 	return figures > 0 && slices.ContainsFunc(cells, pasted.TestCell.MatchString) || figures >= sweepColumns && figures == len(cells)-2
 }

@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
-	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/formats/loosejson"
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
@@ -87,7 +88,7 @@ func PrintedForm(r *run.Run) string {
 
 var (
 	// Any prefix that a log has given the line comes before the label, and a person's remark after the value.
-	servingLine = regexp.MustCompile(`(` + strings.Join(labelPatterns(servingLabels), "|") + `|(Mean|Median|P\d\d) (TTFT|TPOT|E2EL|E2E Latency) \(ms\))` +
+	servingLine = regexp.MustCompile(`(` + strings.Join(lists.Mapped(slices.Sorted(maps.Keys(servingLabels)), regexp.QuoteMeta), "|") + `|(Mean|Median|P\d\d) (TTFT|TPOT|E2EL|E2E Latency) \(ms\))` +
 		`:[ \t*]+(not set|[\w.+-]+)[\s*\x60|]*(?:\s(?:[(<#←]|\p{So}).*)?$`)
 	sideBySide    = regexp.MustCompile(ServingBanner + `[= \t|]+` + ServingBanner)
 	servingLabels = map[string]string{
@@ -113,14 +114,6 @@ var (
 		"Accepted tokens":                      "spec_decode_accepted_tokens",
 	}
 )
-
-func labelPatterns(labels map[string]string) []string {
-	var patterns []string
-	for label := range labels {
-		patterns = append(patterns, regexp.QuoteMeta(label))
-	}
-	return patterns
-}
 
 // labelled returns the JSON name and the value on a line, or "".
 func labelled(line []byte) (key, value string) {
@@ -169,7 +162,7 @@ func isLoad(key string) bool {
 
 // record reads the block as its tool's JSON, and reports a fault at offset.
 func (b servingBlock) record(s *reader.Source, offset int) (reader.Record, bool) {
-	number := func(key string) run.Number { return text.NumberIn(b[key]) }
+	number := func(key string) run.Number { return units.NumberIn(b[key]) }
 	b["request_throughput"] = number("completed").Over(number("duration")).String() // The printed one may have a single digit.
 	if b["num_prompts"] == "" && b["failed"] != "" {
 		b["num_prompts"] = run.Of(number("completed").Or(0) + number("failed").Or(0)).String()

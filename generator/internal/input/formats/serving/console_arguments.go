@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/formats/pasted"
+	"benchsite/generator/internal/model/units"
 )
 
 // argumentKeys gives the JSON name of each argument that the JSON file would hold.
@@ -80,5 +80,5 @@ func soleCommand(above []byte) pasted.Command {
 }
 
 func roundsTo(exact, printed string) bool {
-	return fmt.Sprintf("%.2f", text.NumberIn(exact).Or(-1)) == printed
+	return fmt.Sprintf("%.2f", units.NumberIn(exact).Or(-1)) == printed
 }

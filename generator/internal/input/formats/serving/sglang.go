@@ -72,7 +72,7 @@ var cellWords = map[string][]string{
 func tagLabel(doc reader.Field) string {
 	label := tagWord.ReplaceAllStringFunc(pasted.WithoutPlaces(doc.TextAt("tag")), func(word string) string {
 		m := tagWord.FindStringSubmatch(strings.ToLower(word))
-		number := text.NumberIn(m[2])
+		number := units.NumberIn(m[2])
 		if tokens, err := units.ParseTokens(m[2]); err == nil && !number.Known() {
 			number = run.Of(float64(tokens))
 		}

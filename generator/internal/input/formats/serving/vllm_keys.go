@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/formats/loosejson"
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // vLLM puts a user's --metadata and a sweep's overrides among its own keys,
@@ -81,7 +81,7 @@ func publishKey(r *run.Run, name, value string, override bool) {
 
 // setFact puts a value on its card, if its name is a usual one for that.
 func setFact(r *run.Run, name, value string) bool {
-	number := text.NumberIn(strings.TrimRight(value, " Ww"))
+	number := units.NumberIn(strings.TrimRight(value, " Ww"))
 	switch name {
 	case "gpu", "gpu-name", "gpu-type", "gpu-model":
 		if number.Known() { // an index or a count
