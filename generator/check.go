@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"context"
 
-	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/answer/check"
 	"benchsite/generator/internal/deliver/preview"
 	"benchsite/generator/internal/input/catalog"
 )
@@ -26,7 +26,7 @@ func Check(ctx context.Context, opts CheckOptions) error {
 		return err
 	}
 	var buf bytes.Buffer
-	report.CheckText(&buf, site.Catalog, opts.Verbose)
+	check.Write(&buf, site.Catalog, opts.Verbose)
 	if _, err := buf.WriteTo(opts.stdout()); err != nil {
 		return err
 	}

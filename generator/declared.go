@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/answer/query"
-	"benchsite/generator/internal/answer/report"
 	"benchsite/generator/internal/base/slug"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/render/document"
 	"benchsite/generator/internal/runner"
 )
 
@@ -66,7 +66,7 @@ func promptsFrom(site string, sources []string) []string {
 
 // printSweeps writes, for each declared sweep, a table of its runs side by side.
 func printSweeps(streams Streams, site *loadedSite) error {
-	doc := &report.Document{Format: "text", Terminal: streams.terminal("")}
+	doc := &document.Document{Format: "text", Terminal: streams.terminal("")}
 	for _, declared := range site.Config.Benchmarks {
 		words := sweepQuery(&declared, site.Runs)
 		if words == nil {

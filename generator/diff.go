@@ -8,13 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"benchsite/generator/internal/answer/compare"
-	"benchsite/generator/internal/answer/report"
-	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/answer/diff/diffview"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/render/document"
 	"benchsite/generator/internal/site"
 )
 
@@ -43,8 +43,8 @@ type DiffOptions struct {
 // Diff compares two runs: their settings, their speed and their capacity.
 func Diff(ctx context.Context, opts DiffOptions) error {
 	opts.Site = cmp.Or(opts.Site, ".")
-	var d *compare.Difference
-	err := opts.produce(opts.Format, opts.Output, []string{"text", "md", "json", "html"}, func(doc *report.Document) error {
+	var d *diff.Difference
+	err := opts.produce(opts.Format, opts.Output, []string{"text", "md", "json", "html"}, func(doc *document.Document) error {
 		a, b, settings, err := opts.inputs(ctx)
 		if err != nil {
 			return err
@@ -57,7 +57,7 @@ func Diff(ctx context.Context, opts DiffOptions) error {
 		if doc.Format == "html" {
 			return renderAlone(opts.Site, settings, func(input site.Input) error { return site.DiffPage(&doc.Buffer, input, d) })
 		}
-		return report.Diff(doc, d)
+		return diffview.Write(doc, d)
 	})
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (opts DiffOptions) baselinePair(ctx context.Context) (a, b *run.Run, settin
 	if b == nil {
 		return nil, nil, settings, unknownID(opts.B, "the id of a run", loaded.Catalog)
 	}
-	baselines, _ := compare.Predecessors(loaded.Runs)
+	baselines, _ := diff.Predecessors(loaded.Runs)
 	if a = baselines[b]; a == nil {
 		if _, err := loaded.Index().Find(b.Baseline); err != nil {
 			return nil, nil, settings, fmt.Errorf("the baseline of %s: %w", b.ID, err)
@@ -150,19 +150,19 @@ func renamed(r *run.Run, id string) *run.Run {
 	return &clone
 }
 
-func (opts DiffOptions) gate(d *compare.Difference) error {
+func (opts DiffOptions) gate(d *diff.Difference) error {
 	switch {
 	case !opts.FailOnRegression:
 	case d.Regressed():
-		return gatef("regression: %s", strings.Join(words.DiffReasons(d), "; "))
+		return gatef("regression: %s", strings.Join(diff.Reasons(d), "; "))
 	case !d.Comparable():
 		fmt.Fprintln(opts.stderr(), "warning: the runs share no cell, so the check for a regression saw nothing")
 	case d.Rival:
 		fmt.Fprintf(opts.stderr(), "warning: %s is not a later run of the same engine as %s, so it cannot regress; name a baseline in its metadata\n", d.B.ID, d.A.ID)
 	default:
 		for _, c := range d.Caveats() {
-			if c.Kind == compare.NotChecked {
-				fmt.Fprintln(opts.stderr(), "warning:", words.Warning(c))
+			if c.Kind == diff.NotChecked {
+				fmt.Fprintln(opts.stderr(), "warning:", diff.Warning(c))
 			}
 		}
 	}

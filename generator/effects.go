@@ -3,9 +3,10 @@ package generator
 import (
 	"context"
 
-	"benchsite/generator/internal/answer/compare"
-	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/answer/effects"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/render/document"
 )
 
 // EffectsOptions are the options of [Effects].
@@ -22,7 +23,7 @@ type EffectsOptions struct {
 
 // Effects reports what each setting did, from the runs that differ in it alone.
 func Effects(ctx context.Context, opts EffectsOptions) error {
-	return question(opts).answer(ctx, func(doc *report.Document, runs []*run.Run, rules compare.Rules) error {
-		return report.Effects(doc, compare.Effects(runs, rules.Threshold))
+	return question(opts).answer(ctx, func(doc *document.Document, runs []*run.Run, rules diff.Rules) error {
+		return effects.Write(doc, effects.Find(runs, rules.Threshold))
 	})
 }

@@ -8,13 +8,14 @@ import (
 	"path/filepath"
 
 	"benchsite/generator/internal/answer/export"
-	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/answer/runpage/card"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/input/ids"
 	"benchsite/generator/internal/model/run"
-	"benchsite/generator/internal/render/card"
+	"benchsite/generator/internal/render/document"
 	"benchsite/generator/internal/render/markup"
+	"benchsite/generator/internal/render/picture"
 	"benchsite/generator/internal/site"
 )
 
@@ -32,7 +33,7 @@ type ExportOptions struct {
 func Export(ctx context.Context, opts ExportOptions) error {
 	opts.Site = cmp.Or(opts.Site, ".")
 	find := resolver{Streams: opts.Streams, site: opts.Site, output: opts.Output}
-	return opts.produce(opts.Format, opts.Output, []string{"json", "csv", "md", "html", "svg", "png"}, func(doc *report.Document) error {
+	return opts.produce(opts.Format, opts.Output, []string{"json", "csv", "md", "html", "svg", "png"}, func(doc *document.Document) error {
 		runs, err := find.runs(ctx, opts.Run)
 		switch {
 		case err != nil:
@@ -90,7 +91,7 @@ func (opts ExportOptions) png(buf *bytes.Buffer, r *run.Run, look card.Options) 
 	if opts.Output == "" && isTerminal(opts.Stdout) {
 		return usagef("a PNG cannot be shown in a terminal; pass -o card.png")
 	}
-	if !card.Drawable(r.Heading()) {
+	if !picture.Drawable(r.Heading()) {
 		fmt.Fprintln(opts.stderr(), "warning: the PNG's fonts lack the script of the title; --format svg shows any")
 	}
 	return card.PNG(buf, r, look, sharpness)

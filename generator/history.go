@@ -3,9 +3,10 @@ package generator
 import (
 	"context"
 
-	"benchsite/generator/internal/answer/compare"
-	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/answer/history"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/render/document"
 )
 
 // HistoryOptions are the options of [History].
@@ -22,7 +23,7 @@ type HistoryOptions struct {
 
 // History reports each setup's speed across engine versions and dates.
 func History(ctx context.Context, opts HistoryOptions) error {
-	return question(opts).answer(ctx, func(doc *report.Document, runs []*run.Run, rules compare.Rules) error {
-		return report.Histories(doc, compare.Histories(runs, rules), rules.Threshold)
+	return question(opts).answer(ctx, func(doc *document.Document, runs []*run.Run, rules diff.Rules) error {
+		return history.Write(doc, history.Find(runs, rules), rules.Threshold)
 	})
 }

@@ -6,10 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"benchsite/generator/internal/answer/compare"
-	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/answer/pick"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/document"
 )
 
 // PickOptions are the options of [Pick].
@@ -50,19 +51,19 @@ func Pick(ctx context.Context, opts PickOptions) error {
 	if err != nil {
 		return err
 	}
-	pick := report.Pick{Demand: demand, Top: opts.Top, Site: opts.Site}
+	answer := pick.Answer{Demand: demand, Top: opts.Top, Site: opts.Site}
 	q := question{Streams: opts.Streams, Site: opts.Site, Results: opts.Results, Model: opts.Model, GPU: opts.GPU, Format: opts.Format, Output: opts.Output}
-	err = q.answer(ctx, func(doc *report.Document, runs []*run.Run, _ compare.Rules) error {
-		pick.Candidates = compare.Pick(runs, demand)
-		return pick.Write(doc)
+	err = q.answer(ctx, func(doc *document.Document, runs []*run.Run, _ diff.Rules) error {
+		answer.Candidates = pick.Rank(runs, demand)
+		return answer.Write(doc)
 	})
-	if err == nil && pick.Candidates[0].Fit != compare.FitMeets {
+	if err == nil && answer.Candidates[0].Fit != pick.FitMeets {
 		return gatef("no setup meets the load")
 	}
 	return err
 }
 
-func (opts PickOptions) demand() (compare.Demand, error) {
+func (opts PickOptions) demand() (pick.Demand, error) {
 	tokens, err := units.ParseTokens(opts.Context)
 	switch {
 	case err != nil:
@@ -79,13 +80,13 @@ func (opts PickOptions) demand() (compare.Demand, error) {
 		err = usagef("--max-latency is %v; give a time like 30s", opts.MaxLatency)
 	case !isAmount(opts.MinTPS) && (opts.MinTPS != 0 || opts.MaxTTFT == 0 && opts.MaxLatency == 0):
 		err = usagef("--min-tps is %v; give it in tok/s, above 0, like 30", opts.MinTPS)
-	case opts.Percentile != 0 && !slices.Contains(compare.Percentiles, opts.Percentile):
+	case opts.Percentile != 0 && !slices.Contains(pick.Percentiles, opts.Percentile):
 		err = usagef("--percentile is %d; give 90, 95 or 99", opts.Percentile)
 	case opts.Top < 0:
 		err = usagef("--top is %d; give a count, or 0 for all", opts.Top)
 	}
 	const ms = float64(time.Millisecond)
-	return compare.Demand{
+	return pick.Demand{
 		Users: opts.Users, Rate: opts.Rate, Context: tokens, Percentile: opts.Percentile,
 		MinTPS: opts.MinTPS, MaxTTFTMs: float64(opts.MaxTTFT) / ms, MaxLatencyMs: float64(opts.MaxLatency) / ms,
 	}, err

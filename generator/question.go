@@ -5,12 +5,13 @@ import (
 	"context"
 	"slices"
 
-	"benchsite/generator/internal/answer/compare"
-	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/answer/pick"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/render/document"
 	"benchsite/generator/internal/render/table"
 	"benchsite/generator/internal/site"
 )
@@ -24,13 +25,13 @@ type question struct {
 }
 
 // answer loads the runs that q asks about, and writes what render makes of them.
-func (q question) answer(ctx context.Context, render func(*report.Document, []*run.Run, compare.Rules) error) error {
-	return q.produce(q.Format, q.Output, []string{"text", "md", "json"}, func(doc *report.Document) error {
+func (q question) answer(ctx context.Context, render func(*document.Document, []*run.Run, diff.Rules) error) error {
+	return q.produce(q.Format, q.Output, []string{"text", "md", "json"}, func(doc *document.Document) error {
 		loaded, err := loadToAnswer(ctx, q.Streams, catalog.Options{Site: q.Site, Results: q.Results}, q.Output)
 		if err != nil {
 			return err
 		}
-		runs := compare.Matching(loaded.Runs, q.Model, q.GPU)
+		runs := pick.Matching(loaded.Runs, q.Model, q.GPU)
 		if len(runs) == 0 {
 			return usagef("no run matches the filters; the site has:%s", listSetups(loaded.Runs))
 		}

@@ -11,13 +11,13 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/answer/query"
-	"benchsite/generator/internal/answer/report"
-	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/deliver/readme"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/model/units"
-	"benchsite/generator/internal/render/card"
+	"benchsite/generator/internal/render/document"
+	"benchsite/generator/internal/render/picture"
 	"benchsite/generator/internal/render/table"
 	"benchsite/generator/internal/site"
 )
@@ -119,26 +119,26 @@ func (u *readmeUpdate) plan(file string) error {
 }
 
 // answer returns a block's Markdown. A plot is drawn into the file picture.
-func (u *readmeUpdate) answer(b readme.Block, picture string) (string, error) {
+func (u *readmeUpdate) answer(b readme.Block, drawn string) (string, error) {
 	q, err := query.ParseText(b.Words)
 	if err != nil {
 		return "", err
 	}
-	doc := &report.Document{Format: "md"}
+	doc := &document.Document{Format: "md"}
 	switch b.Kind {
 	case "table":
 		err := u.writeTables(doc, q)
 		return doc.String(), err
 	case readme.Inline:
-		text, _, err := view.QueryValue(u.queryData(), q, u.Config.Currency)
+		text, _, err := queryview.Value(u.queryData(), q, u.Config.Currency)
 		return table.Escape(text), err
 	case "plot":
-		plot, err := view.NewQueryPlot(u.queryData(), q, site.PublicQueryOptions(u.Config))
+		plot, err := queryview.NewPlot(u.queryData(), q, site.PublicQueryOptions(u.Config))
 		if err != nil {
 			return "", err
 		}
-		card.PlotSVG(&doc.Buffer, plot)
-		return "!" + table.Link(table.Escape(plot.Chart.Title+", "+plot.Chart.Note), url.PathEscape(filepath.Base(picture))), u.planPicture(picture, doc.Bytes())
+		picture.PlotSVG(&doc.Buffer, plot.Chart, plot.Notes)
+		return "!" + table.Link(table.Escape(plot.Chart.Title+", "+plot.Chart.Note), url.PathEscape(filepath.Base(drawn))), u.planPicture(drawn, doc.Bytes())
 	}
 	return "", fmt.Errorf("%q is no kind of block; write table, plot or value", b.Kind)
 }

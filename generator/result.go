@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/answer/report"
+	"benchsite/generator/internal/render/document"
 )
 
 // sharpness is the scale of a PNG, for screens of high density.
@@ -18,12 +18,12 @@ const sharpness = 2
 
 // produce has render write a command's result in one of the known formats, and
 // delivers it to a file, or to Stdout if there is none or it is "-".
-func (s Streams) produce(format, file string, known []string, render func(*report.Document) error) error {
+func (s Streams) produce(format, file string, known []string, render func(*document.Document) error) error {
 	format, err := chooseFormat(format, file, known)
 	if err != nil {
 		return err
 	}
-	doc := &report.Document{Format: format, Terminal: s.terminal(file)}
+	doc := &document.Document{Format: format, Terminal: s.terminal(file)}
 	if err := render(doc); err != nil {
 		return err
 	}

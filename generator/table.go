@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/answer/query"
-	"benchsite/generator/internal/answer/report"
-	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/model/metric"
-	"benchsite/generator/internal/render/card"
 	"benchsite/generator/internal/render/chart"
+	"benchsite/generator/internal/render/document"
+	"benchsite/generator/internal/render/picture"
 	"benchsite/generator/internal/site"
 )
 
@@ -33,7 +33,7 @@ type TableOptions struct {
 
 // Table writes a table across runs.
 func Table(ctx context.Context, opts TableOptions) error {
-	return opts.produce(opts.Format, opts.Output, []string{"text", "md", "csv", "json", "html"}, func(doc *report.Document) error {
+	return opts.produce(opts.Format, opts.Output, []string{"text", "md", "csv", "json", "html"}, func(doc *document.Document) error {
 		q, err := query.Parse(opts.Words)
 		if err != nil {
 			return usagef("%v", err)
@@ -47,7 +47,7 @@ func Table(ctx context.Context, opts TableOptions) error {
 		case doc.Format == "csv" || doc.Format == "html":
 			return usagef("--dimensions has no %s form; use text, md or json", doc.Format)
 		}
-		return report.Dimensions(doc, loaded.queryData().Dimensions())
+		return queryview.WriteDimensions(doc, loaded.queryData().Dimensions())
 	})
 }
 
@@ -72,14 +72,14 @@ func (s *loadedSite) tables(q query.Query) ([][]*query.Table, error) {
 	return [][]*query.Table{tables}, nil
 }
 
-func (s *loadedSite) writeTables(doc *report.Document, q query.Query) error {
+func (s *loadedSite) writeTables(doc *document.Document, q query.Query) error {
 	groups, err := s.tables(q)
 	tables := slices.Concat(groups...)
 	switch {
 	case err != nil:
 		return err
 	case doc.Format == "json":
-		return report.QueryJSON(doc, tables)
+		return queryview.WriteJSON(doc, tables)
 	case doc.Format == "html":
 		return renderAlone(s.Dir, s.Config, func(input site.Input) error { return site.TablesPage(&doc.Buffer, input, groups) })
 	}
@@ -88,9 +88,9 @@ func (s *loadedSite) writeTables(doc *report.Document, q query.Query) error {
 			doc.WriteByte('\n')
 		}
 		if doc.Format == "csv" {
-			err = errors.Join(err, view.QueryData(t, len(tables) > 1).CSV(&doc.Buffer))
+			err = errors.Join(err, queryview.Spreadsheet(t, len(tables) > 1).CSV(&doc.Buffer))
 		} else {
-			report.Query(doc, view.NewQueryTable(t, site.PublicQueryOptions(s.Config)))
+			queryview.Write(doc, queryview.NewTable(t, site.PublicQueryOptions(s.Config)))
 		}
 	}
 	return err
@@ -108,7 +108,7 @@ type PlotOptions struct {
 
 // Plot draws a chart across runs.
 func Plot(ctx context.Context, opts PlotOptions) error {
-	return opts.produce(opts.Format, opts.Output, []string{"svg", "png"}, func(doc *report.Document) error {
+	return opts.produce(opts.Format, opts.Output, []string{"svg", "png"}, func(doc *document.Document) error {
 		if doc.Format == "png" && opts.Output == "" && isTerminal(opts.Stdout) {
 			return usagef("a PNG cannot be shown in a terminal; pass -o plot.png")
 		}
@@ -120,20 +120,20 @@ func Plot(ctx context.Context, opts PlotOptions) error {
 		if err != nil {
 			return err
 		}
-		plot, err := view.NewQueryPlot(loaded.queryData(), q, site.PublicQueryOptions(loaded.Config))
+		plot, err := queryview.NewPlot(loaded.queryData(), q, site.PublicQueryOptions(loaded.Config))
 		if err != nil {
 			return usagef("%v", err)
 		}
 		if doc.Format == "svg" {
-			card.PlotSVG(&doc.Buffer, plot)
+			picture.PlotSVG(&doc.Buffer, plot.Chart, plot.Notes)
 			return nil
 		}
 		names := lists.Mapped(plot.Chart.Series, func(series chart.Series) string { return series.Name })
 		names = slices.Concat(names, plot.Chart.Groups, []string{plot.Chart.Title, plot.Chart.Note})
-		if slices.ContainsFunc(names, func(name string) bool { return !card.Drawable(name) }) {
+		if slices.ContainsFunc(names, func(name string) bool { return !picture.Drawable(name) }) {
 			fmt.Fprintln(opts.stderr(), "warning: the PNG's fonts lack the script of some names; --format svg shows any")
 		}
-		return card.PlotPNG(&doc.Buffer, plot, sharpness)
+		return picture.PlotPNG(&doc.Buffer, plot.Chart, plot.Notes, sharpness)
 	})
 }
 

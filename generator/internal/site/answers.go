@@ -5,23 +5,25 @@ import (
 	"cmp"
 	"slices"
 
-	"benchsite/generator/internal/answer/compare"
-	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/effects"
+	"benchsite/generator/internal/answer/history"
+	"benchsite/generator/internal/answer/pick"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/render/panel"
 )
 
 // pendingAnswers deliver the answers that take long to work out.
 type pendingAnswers struct {
-	findings  chan *compare.Findings
-	histories chan []*compare.History
+	findings  chan *effects.Findings
+	histories chan []*history.History
 }
 
 // startAnswers works them out while the other pages are planned.
 func startAnswers(input Input) pendingAnswers {
-	pending := pendingAnswers{make(chan *compare.Findings, 1), make(chan []*compare.History, 1)}
+	pending := pendingAnswers{make(chan *effects.Findings, 1), make(chan []*history.History, 1)}
 	runs, rules := input.Runs, DiffRules(input.Config)
-	go func() { pending.findings <- compare.Effects(runs, rules.Threshold) }()
-	go func() { pending.histories <- compare.Histories(runs, rules) }()
+	go func() { pending.findings <- effects.Find(runs, rules.Threshold) }()
+	go func() { pending.histories <- history.Find(runs, rules) }()
 	return pending
 }
 
@@ -37,7 +39,7 @@ func (s *Site) planAnswers(pending pendingAnswers) {
 }
 
 func (s *Site) planPick() {
-	answers := func(r *run.Run) bool { return len(compare.Ladders(r)) > 0 || len(compare.LoadCells(r, true)) > 0 }
+	answers := func(r *run.Run) bool { return len(pick.Ladders(r)) > 0 || len(pick.LoadCells(r, true)) > 0 }
 	if !slices.ContainsFunc(s.Runs, answers) {
 		return
 	}
@@ -45,14 +47,14 @@ func (s *Site) planPick() {
 	s.addNav("Pick", path)
 	s.addPage(path, "pick.html", func(p *page) error {
 		p.Title, p.Description = "What to deploy", "Which measured setup serves a number of users at a context and a speed."
-		p.Data = view.NewPick(s.Runs, view.Options{Currency: s.Config.Currency, ComfortableTPS: s.Config.ComfortableTPS}, s.links(p.Root), s.names())
+		p.Data = pick.NewPage(s.Runs, s.Config.ComfortableTPS, s.Config.Currency, s.links(p.Root), s.names())
 		p.scripts = append(p.scripts, "pick-rules.js", "pick-words.js", "pick.js")
 		return nil
 	})
 	s.add("data/pick.js", func(buf *bytes.Buffer) error {
 		// In parts, as encoding all the runs of a large site at once takes a tenth of the build's memory.
 		const runsAtOnce = 500
-		data := view.NewPickData(s.Runs, s.Config.Currency, s.names())
+		data := pick.NewScriptData(s.Runs, s.Config.Currency, s.names())
 		parts := slices.Collect(slices.Chunk(data.Runs, runsAtOnce))
 		data.Runs = parts[0]
 		err := writeDataScript(buf, "pick", data)
@@ -64,8 +66,8 @@ func (s *Site) planPick() {
 }
 
 // links returns the addresses of runs and diffs, from root.
-func (s *Site) links(root string) view.Links {
-	return view.Links{
+func (s *Site) links(root string) panel.Links {
+	return panel.Links{
 		Run:  func(r *run.Run) string { return root + escapePath(runPath(r)) },
 		Diff: func(a, b *run.Run) string { return root + s.diffAddress(a, b) },
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"benchsite/generator/internal/answer/view"
-	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/answer/diff/diffview"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 )
@@ -39,11 +39,13 @@ func (s *Site) planCompare() {
 		)
 		return nil
 	})
-	s.add("data/diff.js", func(buf *bytes.Buffer) error { return writeDataScript(buf, "diff", view.NewDiffRules(s.diffs.rules)) })
+	s.add("data/diff.js", func(buf *bytes.Buffer) error {
+		return writeDataScript(buf, "diff", diffview.NewScriptRules(s.diffs.rules))
+	})
 	s.add("compare/runs.js", func(buf *bytes.Buffer) error {
 		var choices [][3]string
 		for _, r := range s.newestFirst() {
-			side := view.NewDiffSide("", r)
+			side := diffview.NewSide("", r)
 			choices = append(choices, [3]string{r.ID, side.Title, side.Line})
 		}
 		return writeCall(buf, "addRunChoices(", choices)
@@ -81,10 +83,10 @@ func (s *Site) newComparePage(p *page) *comparePage {
 	}
 	for _, pair := range pairs {
 		d := s.diff(pair)
-		a, b := view.PairNames(pair.a, pair.b)
+		a, b := diff.PairNames(pair.a, pair.b)
 		data.Prebuilt = append(data.Prebuilt, prebuiltDiff{
 			Title: pair.b.Heading(), Pair: a + " → " + b, Href: p.Root + s.diffAddress(pair.a, pair.b),
-			Outcome: words.DiffOutcome(d), Tone: view.Tone(d), Sentence: words.DiffSentence(d),
+			Outcome: diff.Label(d), Tone: diffview.Tone(d), Sentence: diff.Sentence(d),
 		})
 	}
 	return data

@@ -8,9 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"benchsite/generator/internal/answer/compare"
-	"benchsite/generator/internal/answer/view"
-	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/answer/diff/diffview"
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
@@ -24,7 +23,7 @@ type runPair struct{ a, b *run.Run }
 // diffs are the pairs that have a page built ahead. They grow with the number
 // of runs, never with its square.
 type diffs struct {
-	rules  compare.Rules
+	rules  diff.Rules
 	listed []runPair // in the settings
 	paths  map[runPair]string
 	// baselines maps a run to its baseline, and ofRun to every pair that it is in.
@@ -37,22 +36,22 @@ type diffs struct {
 // A pairSummary is what a link to a diff says.
 type pairSummary struct {
 	nameA, nameB string
-	outcome      compare.Outcome
+	outcome      diff.Outcome
 }
 
-func summarize(d *compare.Difference) pairSummary {
-	a, b := view.PairNames(d.A, d.B)
+func summarize(d *diff.Difference) pairSummary {
+	a, b := diff.PairNames(d.A, d.B)
 	return pairSummary{a, b, d.Outcome()}
 }
 
 // diffPage is the data of diff.html.
 type diffPage struct {
-	*view.Diff
+	*diffview.Page
 	Swapped string // address of the diff the other way round, or ""
 }
 
 // DiffPage appends the page of a diff as one file that needs no other.
-func DiffPage(buf *bytes.Buffer, input Input, d *compare.Difference) error {
+func DiffPage(buf *bytes.Buffer, input Input, d *diff.Difference) error {
 	s, err := newSite(input)
 	if err != nil {
 		return err
@@ -64,7 +63,7 @@ func DiffPage(buf *bytes.Buffer, input Input, d *compare.Difference) error {
 }
 
 func (s *Site) planDiffs() {
-	baselines, rivals := compare.Predecessors(s.Runs)
+	baselines, rivals := diff.Predecessors(s.Runs)
 	s.diffs = diffs{rules: DiffRules(s.Config), paths: map[runPair]string{}, baselines: baselines, ofRun: map[*run.Run][]runPair{}}
 	for _, listed := range s.Config.Compare.Pairs {
 		if pair, ok := s.listedPair(listed); ok && s.planDiff(pair) {
@@ -122,12 +121,12 @@ func pairName(a, b string) string {
 }
 
 // DiffRules returns the rules that a site's settings make for its diffs.
-func DiffRules(c config.Config) compare.Rules {
+func DiffRules(c config.Config) diff.Rules {
 	metrics, _ := c.Compare.Gated() // Loading the settings has reported a wrong name.
-	return compare.Rules{Threshold: c.Compare.Threshold, Metrics: metrics, Currency: c.Currency}
+	return diff.Rules{Threshold: c.Compare.Threshold, Metrics: metrics, Currency: c.Currency}
 }
 
-func (s *Site) diff(pair runPair) *compare.Difference { return s.diffs.rules.Diff(pair.a, pair.b) }
+func (s *Site) diff(pair runPair) *diff.Difference { return s.diffs.rules.Diff(pair.a, pair.b) }
 
 // summary works a pair's diff out only if its page has not done so already.
 func (s *Site) summary(pair runPair) pairSummary {
@@ -151,12 +150,12 @@ func compareAddress(a, b *run.Run) string {
 	return comparePath + "?" + url.Values{"a": {a.ID}, "b": {b.ID}}.Encode()
 }
 
-func (s *Site) fillDiffPage(p *page, d *compare.Difference) pairSummary {
+func (s *Site) fillDiffPage(p *page, d *diff.Difference) pairSummary {
 	data := &diffPage{}
 	if p.Standalone {
-		data.Diff = view.NewDiff(d)
+		data.Page = diffview.NewPage(d)
 	} else {
-		data.Diff, data.Swapped = view.NewLinkedDiff(d, p.Root+compareAddress(d.A, d.B)), p.Root+s.diffAddress(d.B, d.A)
+		data.Page, data.Swapped = diffview.NewLinkedPage(d, p.Root+compareAddress(d.A, d.B)), p.Root+s.diffAddress(d.B, d.A)
 		data.Sides[0].Href, data.Sides[1].Href = p.Root+runPath(d.A), p.Root+runPath(d.B)
 	}
 	summary := summarize(d)
@@ -190,9 +189,9 @@ func (s *Site) relatedDiffs(r *run.Run) []link {
 		title := "Against " + a
 		switch {
 		case pair == first && r.Baseline != "":
-			title = "Against its baseline, " + a + ": " + words.DiffOutcomeInside(summary.outcome)
+			title = "Against its baseline, " + a + ": " + diff.LabelOnRunPage(summary.outcome)
 		case pair == first:
-			title = "Against the previous run, " + a + ": " + words.DiffOutcomeInside(summary.outcome)
+			title = "Against the previous run, " + a + ": " + diff.LabelOnRunPage(summary.outcome)
 		case pair.a == r:
 			title = b + " against this run"
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"benchsite/generator/internal/answer/compare/comparetest"
+	"benchsite/generator/internal/answer/answertest"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
 	"benchsite/internal/browser"
@@ -84,7 +84,7 @@ func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
 	tab := browser.New(t)
 	var small, varied []*run.Run
 	for seed := range 80 {
-		r := comparetest.Runs().Example(seed)
+		r := answertest.Runs().Example(seed)
 		r.ID = fmt.Sprintf("z%03d", seed)
 		for i := range r.Measurements {
 			r.Measurements[i].StatedWorkload = r.Measurements[i].Workload != "" && seed%4 > 0

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"sync"
 
-	"benchsite/generator/internal/answer/compare"
-	"benchsite/generator/internal/answer/view"
-	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/answer/comparison"
+	"benchsite/generator/internal/answer/effects"
+	"benchsite/generator/internal/render/panel"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -17,8 +17,8 @@ type effectsPage struct {
 	Threshold            float64
 	// Ranking is set on the first page, when there are settings to rank.
 	Ranking    *table.Table
-	Settings   []*view.Setting
-	Confounded []view.Step
+	Settings   []*effects.SettingView
+	Confounded []comparison.Item
 	Note       string
 	Pager      pager
 }
@@ -32,25 +32,25 @@ const (
 	confoundedPerPage = 100
 )
 
-func (s *Site) planEffects(f *compare.Findings) {
+func (s *Site) planEffects(f *effects.Findings) {
 	settings, all := len(f.Settings), len(f.Settings)+len(f.Confounded)
 	if all == 0 {
 		return
 	}
 	// The list is the settings and then the confounded, which begin on the settings' last page.
 	ends := slices.Concat(endsEvery(settingsPerPage, 0, settings), endsEvery(confoundedPerPage, settings, all), []int{all})
-	sentence := sync.OnceValue(func() string { return words.EffectsSentence(f) })
+	sentence := sync.OnceValue(func() string { return effects.Sentence(f) })
 	s.addNav("Effects", "effects/index.html")
 	s.addPagesEnding("effects/", "effects.html", ends, func(p *page, part pager) error {
 		const mostRanked = 100
 		links := s.links(p.Root)
-		data := &effectsPage{Sentence: sentence(), Unrecorded: words.UnrecordedNote(f), Threshold: f.Threshold, Note: words.EffectsNote(f.Threshold), Pager: part}
+		data := &effectsPage{Sentence: sentence(), Unrecorded: effects.UnrecordedNote(f), Threshold: f.Threshold, Note: effects.Note(f.Threshold), Pager: part}
 		data.Settings = settingSections(f.Settings[min(part.from, settings):min(part.to, settings)], f.Threshold, links)
 		for i := max(part.from, settings); i < part.to; i++ {
-			data.Confounded = append(data.Confounded, view.NewConfounded(&f.Confounded[i-settings], links))
+			data.Confounded = append(data.Confounded, effects.NewConfounded(&f.Confounded[i-settings], links))
 		}
 		if part.Number == 1 && settings > 1 {
-			data.Ranking = view.SettingsTable(f.Settings[:min(mostRanked, settings)], f.Threshold, func(i int) string {
+			data.Ranking = effects.SettingsTable(f.Settings[:min(mostRanked, settings)], f.Threshold, func(i int) string {
 				return pageName(i/settingsPerPage) + "#" + settingID(i%settingsPerPage)
 			})
 		}
@@ -61,10 +61,10 @@ func (s *Site) planEffects(f *compare.Findings) {
 
 func settingID(position int) string { return "effect-" + strconv.Itoa(position+1) }
 
-func settingSections(settings []*compare.SettingEffects, threshold float64, links view.Links) []*view.Setting {
-	var sections []*view.Setting
+func settingSections(settings []*effects.SettingEffects, threshold float64, links panel.Links) []*effects.SettingView {
+	var sections []*effects.SettingView
 	for i, setting := range settings {
-		section := view.NewSetting(setting, view.EffectsOptions{
+		section := effects.NewSettingView(setting, effects.Options{
 			Threshold: threshold, Values: valuesPerSetting, Effects: effectsPerPage / len(settings), Pairs: pairsPerPage / len(settings), Links: &links,
 		})
 		section.ID = settingID(i)

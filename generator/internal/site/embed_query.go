@@ -4,7 +4,7 @@ import (
 	"html"
 
 	"benchsite/generator/internal/answer/query"
-	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/render/markup"
 	"benchsite/generator/internal/render/table"
 )
@@ -33,7 +33,7 @@ func (e *embedder) plot(call *markup.Embed) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	plot, err := view.NewQueryPlot(e.site.data(), q, e.site.queryOptions(e.href))
+	plot, err := queryview.NewPlot(e.site.data(), q, e.site.queryOptions(e.href))
 	if err != nil {
 		return "", err
 	}
@@ -50,7 +50,7 @@ func (e *embedder) value(call *markup.Embed) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, r, err := view.QueryValue(e.site.data(), q, e.site.Config.Currency)
+	text, r, err := queryview.Value(e.site.data(), q, e.site.Config.Currency)
 	if err != nil || call.Room == markup.ForWords { // A heading has a link of its own.
 		return html.EscapeString(text), err
 	}

@@ -5,11 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/answer/diff/diffview"
+	"benchsite/generator/internal/answer/runpage"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/render/chart"
 	"benchsite/generator/internal/render/markup"
+	"benchsite/generator/internal/render/panel"
 )
 
 func init() {
@@ -22,13 +25,13 @@ func init() {
 // with a link to the page that has the rest.
 type embed struct {
 	Title, Href string
-	Sections    []*view.Section
+	Sections    []*panel.Section
 	Chart       *chart.Chart
-	Diff        *view.Diff // introduces the Sections of a diff
+	Diff        *diffview.Page // introduces the Sections of a diff
 }
 
 // Section returns the first section, or nil. It is a promise to themes.
-func (data *embed) Section() *view.Section {
+func (data *embed) Section() *panel.Section {
 	if len(data.Sections) == 0 {
 		return nil
 	}
@@ -57,14 +60,14 @@ func (e *embedder) matrix(call *markup.Embed) (string, error) {
 		return "", err
 	}
 	sections := e.site.report(r).EverySection()
-	if output := slices.IndexFunc(sections, func(s *view.Section) bool { return s.Phase != run.Prefill }); which == "" && output >= 0 {
+	if output := slices.IndexFunc(sections, func(s *panel.Section) bool { return s.Phase != run.Prefill }); which == "" && output >= 0 {
 		which = sections[output].ID
 	}
-	section, err := choose(sections, strings.ReplaceAll(which, "_", "-"), "matrix", func(s *view.Section) string { return s.ID })
+	section, err := choose(sections, strings.ReplaceAll(which, "_", "-"), "matrix", func(s *panel.Section) string { return s.ID })
 	if err != nil {
 		return "", err
 	}
-	return e.show(&embed{Title: view.RunTitle(r), Href: e.href(runPath(r)), Sections: []*view.Section{section}})
+	return e.show(&embed{Title: runpage.Title(r), Href: e.href(runPath(r)), Sections: []*panel.Section{section}})
 }
 
 func (e *embedder) chart(call *markup.Embed) (string, error) {
@@ -75,11 +78,11 @@ func (e *embedder) chart(call *markup.Embed) (string, error) {
 	if measure, ok := metric.Find(which); ok {
 		which = measure.Slug
 	}
-	c, err := choose(view.EveryChart(r, e.site.Config.Currency), which, "chart", func(c *chart.Chart) string { return c.Name })
+	c, err := choose(runpage.EveryChart(r, e.site.Config.Currency), which, "chart", func(c *chart.Chart) string { return c.Name })
 	if err != nil {
 		return "", err
 	}
-	return e.show(&embed{Title: view.RunTitle(r), Href: e.href(runPath(r)), Chart: c})
+	return e.show(&embed{Title: runpage.Title(r), Href: e.href(runPath(r)), Chart: c})
 }
 
 // diff embeds the answer of a diff with every phase, as its sentence speaks of each.
@@ -95,11 +98,11 @@ func (e *embedder) diff(call *markup.Embed) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	diff := view.NewDiff(e.site.diff(runPair{a, b}))
-	nameA, nameB := view.PairNames(a, b)
+	shown := diffview.NewPage(e.site.diff(runPair{a, b}))
+	nameA, nameB := diff.PairNames(a, b)
 	return e.show(&embed{
 		Title: "the diff of " + nameA + " (A) and " + nameB + " (B)",
-		Href:  e.href(e.site.diffAddress(a, b)), Diff: diff, Sections: diff.Telling(),
+		Href:  e.href(e.site.diffAddress(a, b)), Diff: shown, Sections: shown.MainSections(),
 	})
 }
 

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/answer/comparison"
+	"benchsite/generator/internal/answer/history"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
@@ -75,11 +76,11 @@ func (s *Site) regressionEntries(regressions []regression) []atomEntry {
 	var entries []atomEntry
 	for _, r := range regressions[:min(feedLength, len(regressions))] {
 		names := setup.Labels([]*run.Run{r.A, r.B})
-		summary := "From " + names[0] + " to " + names[1] + ": " + words.Fall(r.Regression) + "."
+		summary := "From " + names[0] + " to " + names[1] + ": " + history.Fall(r.Regression) + "."
 		entries = append(entries, atomEntry{
-			ID: links.Run(r.B) + "#regression", Title: "Regression: " + words.HistoryTitle(r.history) + ", " + words.Occasion(r.Regression),
+			ID: links.Run(r.B) + "#regression", Title: "Regression: " + history.Title(r.history) + ", " + history.Occasion(r.Regression),
 			Updated: r.found, Link: atomLink{Href: links.Diff(r.A, r.B)}, Category: atomCategory{"regression"},
-			Summary: strings.Join(append([]string{summary}, words.ComparisonWarnings(r.Comparison)...), " "),
+			Summary: strings.Join(append([]string{summary}, comparison.Warnings(r.Comparison)...), " "),
 		})
 	}
 	return entries

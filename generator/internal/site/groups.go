@@ -6,14 +6,14 @@ import (
 	"net/url"
 	"slices"
 
-	"benchsite/generator/internal/answer/compare"
 	"benchsite/generator/internal/answer/query"
-	"benchsite/generator/internal/answer/view"
-	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/answer/ranking"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/panel"
+	"benchsite/generator/internal/render/phrase"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -30,7 +30,7 @@ type groupPage struct {
 	Counts    string
 	Overview  *grids
 	Charted   []chartedSection
-	Listing   *view.Listing
+	Listing   *ranking.Listing
 	Threshold string
 	// Filtered is the home page with only these runs, and Cut says that the
 	// listing here is not all of them.
@@ -41,12 +41,12 @@ type groupPage struct {
 // A chartedSection is overlays between which the reader switches.
 type chartedSection struct {
 	ID, Title string
-	Overlays  []*view.Overlay
+	Overlays  []*ranking.Overlay
 }
 
 // Switch returns the radio buttons that choose among the overlays.
 func (c chartedSection) Switch() template.HTML {
-	return view.Switch(c.ID, c.Title, c.Overlays, func(o *view.Overlay) string { return o.Label })
+	return panel.Switch(c.ID, c.Title, c.Overlays, func(o *ranking.Overlay) string { return o.Label })
 }
 
 func (s *Site) planGroups() {
@@ -92,7 +92,7 @@ func (s *Site) fillGroupsPage(p *page, f *facet, part pager) {
 		}
 		latest := ""
 		for _, r := range g.runs {
-			latest = max(latest, words.Day(r))
+			latest = max(latest, phrase.Day(r))
 		}
 		data.Table.Body = append(data.Table.Body, append(row, table.Cell{Text: cmp.Or(latest, units.Missing)}))
 	}
@@ -105,13 +105,13 @@ func someOf(groups []*group) string {
 }
 
 func (s *Site) fillGroupPage(p *page, f *facet, g *group) {
-	cells := compare.SharedCells(g.runs)
-	ranked := s.rank(g.runs, view.RankingCell(cells))
+	cells := ranking.SharedCells(g.runs)
+	ranked := s.rank(g.runs, ranking.DefaultCell(cells))
 	names := s.names
 	if len(g.runs) < len(s.Runs) {
-		names = func() func(*run.Run) string { return view.Names(g.runs) }
+		names = func() func(*run.Run) string { return namer(g.runs) }
 	}
-	overlayer := view.Overlayer{Name: names(), Href: func(r *run.Run) string { return p.URL(runPath(r)) }}
+	overlayer := ranking.Overlayer{Name: names(), Href: func(r *run.Run) string { return p.URL(runPath(r)) }}
 	for _, place := range ranked.places {
 		overlayer.Runs = append(overlayer.Runs, place.Run)
 	}
@@ -122,7 +122,7 @@ func (s *Site) fillGroupPage(p *page, f *facet, g *group) {
 	data := &groupPage{
 		Kind:      f.noun,
 		Counts:    s.counts(g.runs),
-		Listing:   ranked.listing(p, 0, min(len(g.runs), rowsPerPage), view.Entries(g.runs, overlayer.Name)),
+		Listing:   ranked.listing(p, 0, min(len(g.runs), rowsPerPage), ranking.Entries(g.runs, overlayer.Name)),
 		Threshold: units.Short(s.Config.Compare.Threshold),
 		Filtered:  p.Root + homePath + "?" + filtered.Encode() + "#runs",
 		Cut:       len(g.runs) > rowsPerPage,

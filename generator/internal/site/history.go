@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"time"
 
-	"benchsite/generator/internal/answer/compare"
-	"benchsite/generator/internal/answer/view"
-	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/answer/comparison"
+	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/answer/history"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -15,21 +15,21 @@ import (
 type historyPage struct {
 	Sentence, Note string
 	// Regressions holds the newest, on the first page. Older counts the rest.
-	Regressions []view.Step
+	Regressions []comparison.Item
 	Older       int
-	Histories   []*view.History
+	Histories   []*history.View
 	Pager       pager
 }
 
 // A regression is one of a history's.
 type regression struct {
-	*compare.Regression
-	history *compare.History
+	*history.Regression
+	history *history.History
 	// found is when the later of its two runs was measured.
 	found time.Time
 }
 
-func newestRegressions(histories []*compare.History) []regression {
+func newestRegressions(histories []*history.History) []regression {
 	var list []regression
 	for _, h := range histories {
 		for _, r := range h.Regressions() {
@@ -43,7 +43,7 @@ func newestRegressions(histories []*compare.History) []regression {
 // measuredAt returns the start of 1970 for a run without a date: a feed needs
 // some time, and the clock must not reach the output.
 func measuredAt(r *run.Run) time.Time {
-	if at, ok := compare.Time(r); ok {
+	if at, ok := diff.Time(r); ok {
 		return at.UTC()
 	}
 	return time.Unix(0, 0).UTC()
@@ -51,14 +51,14 @@ func measuredAt(r *run.Run) time.Time {
 
 // A stretch is as many entries of a history as one chart shows.
 type stretch struct {
-	*compare.History
+	*history.History
 	first, end int
 }
 
 // rows counts a chart as a few rows.
 func (s stretch) rows() int { return s.end - s.first + 4 }
 
-func (s *Site) planHistory(histories []*compare.History, regressions []regression) {
+func (s *Site) planHistory(histories []*history.History, regressions []regression) {
 	const longestStretch, mostRegressions = 96, 20
 	var stretches []stretch
 	for _, h := range histories {
@@ -69,19 +69,19 @@ func (s *Site) planHistory(histories []*compare.History, regressions []regressio
 	if len(stretches) == 0 {
 		return
 	}
-	sentence := words.HistorySentence(histories)
+	sentence := history.Sentence(histories)
 	s.addNav("History", "history/index.html")
 	s.addPagesEnding("history/", "history.html", endsByRows(stretches, stretch.rows), func(p *page, part pager) error {
 		links := s.links(p.Root)
-		data := &historyPage{Sentence: sentence, Note: words.HistoryNote, Pager: part}
+		data := &historyPage{Sentence: sentence, Note: history.Note, Pager: part}
 		if part.Number == 1 {
 			for _, r := range regressions[:min(mostRegressions, len(regressions))] {
-				data.Regressions = append(data.Regressions, view.NewRegression(r.history, r.Regression, links))
+				data.Regressions = append(data.Regressions, history.NewRegression(r.history, r.Regression, links))
 			}
 			data.Older = len(regressions) - len(data.Regressions)
 		}
 		for i, st := range stretches[part.from:part.to] {
-			data.Histories = append(data.Histories, view.NewHistory(st.History, st.first, st.end, "setup-"+strconv.Itoa(i+1), links))
+			data.Histories = append(data.Histories, history.NewView(st.History, st.first, st.end, "setup-"+strconv.Itoa(i+1), links))
 		}
 		p.Title, p.Description, p.Data = "History", data.Sentence, data
 		return nil

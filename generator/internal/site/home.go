@@ -7,14 +7,13 @@ import (
 	"strconv"
 	"sync"
 
-	"benchsite/generator/internal/answer/compare"
 	"benchsite/generator/internal/answer/query"
-	"benchsite/generator/internal/answer/view"
-	"benchsite/generator/internal/answer/words"
+	"benchsite/generator/internal/answer/ranking"
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
 )
 
 const homePath = "index.html"
@@ -27,39 +26,39 @@ type homePage struct {
 	Counts       string
 	// Filters are those that would tell any runs apart.
 	Filters   []filter
-	Listing   *view.Listing
+	Listing   *ranking.Listing
 	Threshold string
 	Pager     pager
 }
 
-// A ranking is runs by total speed at one cell, then the others, newest first.
-type ranking struct {
+// A rankedRuns is runs by total speed at one cell, then the others, newest first.
+type rankedRuns struct {
 	cell   run.Key
-	places []compare.Place
+	places []ranking.Place
 	caveat string
 	// newest holds all the runs if they are of several models, which are not ranked against each other unasked.
 	newest []*run.Run
 }
 
-func (s *Site) rank(runs []*run.Run, cell run.Key) ranking {
-	byDay := func(a, b *run.Run) int { return cmp.Compare(words.Day(b), words.Day(a)) }
-	ranked := compare.Rank(runs, cell, metric.Total, s.Config.Compare.Threshold)
-	slices.SortStableFunc(ranked.Apart, func(a, b compare.Place) int { return byDay(a.Run, b.Run) })
-	r := ranking{cell: cell, places: append(ranked.Ranked, ranked.Apart...), caveat: view.MixedTools(ranked.Ranked)}
+func (s *Site) rank(runs []*run.Run, cell run.Key) rankedRuns {
+	byDay := func(a, b *run.Run) int { return cmp.Compare(phrase.Day(b), phrase.Day(a)) }
+	ranked := ranking.Rank(runs, cell, metric.Total, s.Config.Compare.Threshold)
+	slices.SortStableFunc(ranked.Apart, func(a, b ranking.Place) int { return byDay(a.Run, b.Run) })
+	r := rankedRuns{cell: cell, places: append(ranked.Ranked, ranked.Apart...), caveat: ranking.MixedTools(ranked.Ranked)}
 	if len(s.facets[0].among(runs)) > 1 {
 		r.newest = slices.SortedStableFunc(slices.Values(runs), byDay)
 	}
 	return r
 }
 
-func (r ranking) listing(p *page, from, to int, entry func(*run.Run) view.Entry) *view.Listing {
+func (r rankedRuns) listing(p *page, from, to int, entry func(*run.Run) ranking.Entry) *ranking.Listing {
 	if len(r.places) == 0 {
-		return &view.Listing{}
+		return &ranking.Listing{}
 	}
-	listing := view.NewListing(r.places[from:to], r.cell, r.places[0].Value, p.Root, entry)
+	listing := ranking.NewListing(r.places[from:to], r.cell, r.places[0].Value, p.Root, entry)
 	listing.Caveat = r.caveat
 	if r.newest != nil {
-		listing.All = view.RunList(r.newest[from:to], p.Root, entry)
+		listing.All = ranking.RunList(r.newest[from:to], p.Root, entry)
 	}
 	return listing
 }
@@ -68,10 +67,10 @@ func (r ranking) listing(p *page, from, to int, entry func(*run.Run) view.Entry)
 // every run without a script; with one, the first page searches, filters and ranks them all.
 func (s *Site) planHome() {
 	s.addNav("Runs", homePath)
-	cells := compare.SharedCells(s.Runs)
-	cell := view.RankingCell(cells)
-	ranked := sync.OnceValue(func() ranking { return s.rank(s.Runs, cell) })
-	entries := sync.OnceValue(func() func(*run.Run) view.Entry { return view.Entries(s.Runs, s.names()) })
+	cells := ranking.SharedCells(s.Runs)
+	cell := ranking.DefaultCell(cells)
+	ranked := sync.OnceValue(func() rankedRuns { return s.rank(s.Runs, cell) })
+	entries := sync.OnceValue(func() func(*run.Run) ranking.Entry { return ranking.Entries(s.Runs, s.names()) })
 	filters := sync.OnceValue(s.filters)
 	s.planHomeData(cells, cell, entries, filters)
 

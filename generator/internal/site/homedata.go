@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"benchsite/generator/internal/answer/compare"
 	"benchsite/generator/internal/answer/export"
-	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/answer/ranking"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
@@ -47,7 +47,7 @@ type rankingCell struct {
 
 // planHomeData plans runs.json, and the scripts that carry the home page's
 // data: one that lists the runs, and one of figures for each cell.
-func (s *Site) planHomeData(cells []compare.SharedCell, first run.Key, entries func() func(*run.Run) view.Entry, filters func() []filter) {
+func (s *Site) planHomeData(cells []ranking.SharedCell, first run.Key, entries func() func(*run.Run) ranking.Entry, filters func() []filter) {
 	s.add("runs.json", func(buf *bytes.Buffer) error { return export.Index(buf, s.Runs) })
 
 	cells = slices.Clone(cells)
@@ -56,18 +56,18 @@ func (s *Site) planHomeData(cells []compare.SharedCell, first run.Key, entries f
 			cells = slices.Delete(cells, i, i+1)
 		}
 	}
-	slices.SortFunc(cells, func(a, b compare.SharedCell) int { return a.Compare(b.Key) })
+	slices.SortFunc(cells, func(a, b ranking.SharedCell) int { return a.Compare(b.Key) })
 	offered := make([]rankingCell, len(cells))
 	for i, c := range cells {
 		id := cellID(c.Key)
-		offered[i] = rankingCell{id, view.CellName(c.Key), c.Phase.Label(), units.Row(c.Key), units.Load(c.Key), len(c.Runs)}
+		offered[i] = rankingCell{id, ranking.CellName(c.Key), c.Phase.Label(), units.Row(c.Key), units.Load(c.Key), len(c.Runs)}
 		s.add("data/rank/"+id+".js", func(buf *bytes.Buffer) error {
 			return writeDataScript(buf, "rank/"+id, s.readings(c.Key))
 		})
 	}
 	s.add("data/runs.js", func(buf *bytes.Buffer) error {
 		type listed struct {
-			view.Entry
+			ranking.Entry
 			Tags []string `json:"tags,omitempty"`
 		}
 		runs := lists.Mapped(s.Runs, func(r *run.Run) listed { return listed{entries()(r), r.Tags} })
@@ -82,7 +82,7 @@ func (s *Site) planHomeData(cells []compare.SharedCell, first run.Key, entries f
 			Metrics   []metric.Metric `json:"metrics"`
 			CellSets  [][]int         `json:"cellSets"`
 			SetOf     []int           `json:"setOf"`
-		}{runs, filters(), offered, cellID(first), s.Config.Compare.Threshold, s.moreFilters(), view.ListedMetrics, sets, setOf})
+		}{runs, filters(), offered, cellID(first), s.Config.Compare.Threshold, s.moreFilters(), ranking.ListedMetrics, sets, setOf})
 	})
 }
 
@@ -115,13 +115,13 @@ func cellID(k run.Key) string {
 func (s *Site) readings(cell run.Key) [][2]any {
 	readings := [][2]any{}
 	for _, r := range s.Runs {
-		switch m := compare.Find(r, cell); {
+		switch m := match.Find(r, cell); {
 		case m == nil:
 		case m.Status == run.Valid:
-			figures := lists.Mapped(view.ListedMetrics, func(listed metric.Metric) run.Number { return listed.Of(r, m) })
+			figures := lists.Mapped(ranking.ListedMetrics, func(listed metric.Metric) run.Number { return listed.Of(r, m) })
 			readings = append(readings, [2]any{r.ID, figures})
 		default:
-			readings = append(readings, [2]any{r.ID, view.WhyApart(m)})
+			readings = append(readings, [2]any{r.ID, ranking.WhyApart(m)})
 		}
 	}
 	return readings
@@ -186,7 +186,7 @@ func (s *Site) newFilter(name, label string, namesOf func(*run.Run) []setup.Name
 }
 
 // cellSets returns the distinct sets of cells that runs can be ranked at, and each run's set.
-func cellSets(cells []compare.SharedCell, runs int) (sets [][]int, setOf []int) {
+func cellSets(cells []ranking.SharedCell, runs int) (sets [][]int, setOf []int) {
 	ofRun := make([][]int, runs)
 	for i, c := range cells {
 		for _, r := range c.Runs {

@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/answer/query"
-	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/render/panel"
 )
 
 // Overview returns the panels of each of the owner's own tables or, without any,
@@ -37,13 +38,13 @@ func Overview(data *query.Data, settings config.Config) ([][]*query.Table, error
 }
 
 // PublicQueryOptions lets the figures of a table outside the site lead to their runs, if the site has an address.
-func PublicQueryOptions(settings config.Config) view.QueryOptions {
-	return view.QueryOptions{Currency: settings.Currency, Href: func(r *run.Run) string { return absoluteURL(settings.BaseURL, runPath(r)) }}
+func PublicQueryOptions(settings config.Config) queryview.Options {
+	return queryview.Options{Currency: settings.Currency, Href: func(r *run.Run) string { return absoluteURL(settings.BaseURL, runPath(r)) }}
 }
 
 // queryOptions are for a page on which address leads to a path of the site.
-func (s *Site) queryOptions(address func(path string) string) view.QueryOptions {
-	return view.QueryOptions{
+func (s *Site) queryOptions(address func(path string) string) queryview.Options {
+	return queryview.Options{
 		Currency: s.Config.Currency, Page: true,
 		Href:      func(r *run.Run) string { return address(runPath(r)) },
 		ModelHref: func(r *run.Run) string { return address(modelsDir + setup.Model(r).Key + "/index.html") },
@@ -58,21 +59,21 @@ type grids struct {
 
 type grid struct {
 	Label string
-	Table *view.QueryTable
-	Plot  *view.QueryPlot
+	Table *queryview.Table
+	Plot  *queryview.Plot
 	// Explore is the address of the same question on the explore page, or "".
 	Explore string
 }
 
 // Switch returns the radio buttons that choose among the panels.
 func (g *grids) Switch() template.HTML {
-	return view.Switch(g.ID, "Cell", g.Panels, func(p grid) string { return p.Label })
+	return panel.Switch(g.ID, "Cell", g.Panels, func(p grid) string { return p.Label })
 }
 
 func (s *Site) newGrids(id string, panels []*query.Table, address func(path string) string) *grids {
 	g := &grids{ID: id, Title: panels[0].Title}
 	for _, t := range panels {
-		g.Panels = append(g.Panels, grid{Label: t.Panel, Table: view.NewQueryTable(t, s.queryOptions(address)), Explore: exploreAddress(address, t.Query)})
+		g.Panels = append(g.Panels, grid{Label: t.Panel, Table: queryview.NewTable(t, s.queryOptions(address)), Explore: exploreAddress(address, t.Query)})
 	}
 	return g
 }

@@ -4,14 +4,15 @@ import (
 	"bytes"
 	"html/template"
 
+	"benchsite/generator/internal/answer/diff/diffview"
 	"benchsite/generator/internal/answer/export"
-	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/runpage"
 	"benchsite/generator/internal/model/run"
 )
 
 // runPage is the data of run.html.
 type runPage struct {
-	*view.Report
+	*runpage.Report
 	Notes template.HTML
 	// Markdown is the run as a post, escaped, for the button that copies it.
 	Markdown template.HTML
@@ -30,12 +31,12 @@ func (s *Site) planRuns() {
 		s.addPage(runPath(r), "run.html", func(p *page) error { return s.fillRunPage(p, r) })
 		s.add(runDir(r)+"run.json", func(buf *bytes.Buffer) error { return export.RunJSON(buf, r) })
 		s.add(runDir(r)+"measurements.csv", func(buf *bytes.Buffer) error { return export.CSV(buf, r) })
-		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error { return writeCall(buf, "addDiffSource(", view.NewDiffSource(r)) })
+		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error { return writeCall(buf, "addDiffSource(", diffview.NewSource(r)) })
 	}
 }
 
-func (s *Site) report(r *run.Run) *view.Report {
-	return view.NewReport(r, view.Options{Currency: s.Config.Currency, ComfortableTPS: s.Config.ComfortableTPS})
+func (s *Site) report(r *run.Run) *runpage.Report {
+	return runpage.NewReport(r, runpage.Options{Currency: s.Config.Currency, ComfortableTPS: s.Config.ComfortableTPS})
 }
 
 func (s *Site) fillRunPage(p *page, r *run.Run) error {

@@ -6,12 +6,11 @@ import (
 	"html/template"
 	"strings"
 
-	"benchsite/generator/internal/answer/export"
-	"benchsite/generator/internal/answer/view"
+	"benchsite/generator/internal/answer/runpage"
+	"benchsite/generator/internal/answer/runpage/card"
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
-	"benchsite/generator/internal/render/card"
 )
 
 // RunPage appends a run's page as one file that needs no other.
@@ -38,8 +37,8 @@ func RunMarkdown(buf *bytes.Buffer, input Input, r *run.Run) error {
 	return err
 }
 
-func (s *Site) writePost(buf *bytes.Buffer, report *view.Report) {
-	export.Markdown(buf, report, s.notesAsText(report.Run), absoluteURL(s.Config.BaseURL, runPath(report.Run)))
+func (s *Site) writePost(buf *bytes.Buffer, report *runpage.Report) {
+	runpage.Markdown(buf, report, s.notesAsText(report.Run), absoluteURL(s.Config.BaseURL, runPath(report.Run)))
 }
 
 // CardOptions returns what a site's settings say of its cards.

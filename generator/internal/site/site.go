@@ -8,11 +8,11 @@ import (
 	"sync"
 
 	"benchsite/generator/internal/answer/query"
-	"benchsite/generator/internal/answer/view"
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/input/ids"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/render/theme"
 )
 
@@ -104,7 +104,7 @@ func newSite(input Input) (*Site, error) {
 		data.Addresses = input.Addresses
 		return data
 	})
-	s.names = sync.OnceValue(func() func(*run.Run) string { return view.Names(input.Runs) })
+	s.names = sync.OnceValue(func() func(*run.Run) string { return namer(input.Runs) })
 	s.chrome = newChrome(input)
 	return s, nil
 }
@@ -159,4 +159,13 @@ func (s *Site) claim(source, path string) bool {
 		})
 	}
 	return !clash
+}
+
+// namer returns a function that names each of runs by what tells it from the others.
+func namer(runs []*run.Run) func(*run.Run) string {
+	names := make(map[*run.Run]string, len(runs))
+	for i, label := range setup.Labels(runs) {
+		names[runs[i]] = label
+	}
+	return func(r *run.Run) string { return names[r] }
 }

@@ -1,0 +1,107 @@
+package comparison
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
+)
+
+// Value writes a setting's value, which is empty for a flag that is not set.
+func Value(label string) string { return cmp.Or(setup.Short(label), "not set") }
+
+// SettingChanges lists what changed: "block-size not set → 32; Engine version 1 → 2".
+func SettingChanges(changes []setup.Pair) string {
+	return strings.Join(lists.Mapped(changes, func(p setup.Pair) string { return p.Label + " " + Value(p.A) + " → " + Value(p.B) }), "; ")
+}
+
+// Summary sums a comparison up: "decode −7.2% over 22 cells, 3 cells lost".
+func Summary(c *Comparison) string {
+	if diff.Failed(c.B) {
+		return "failed: " + phrase.AttemptReason(c.B)
+	}
+	parts := lists.Mapped(slices.Concat(c.Phases, c.Others), phaseChange)
+	slower := slices.ContainsFunc(c.Phases, func(p PhaseChange) bool { return p.Verdict == match.Slower })
+	if worst, ok := c.Worst.Get(); ok && !slower {
+		parts = append(parts, phrase.Phase(c.WorstCell.Phase)+" "+units.Change(worst)+" with "+units.Cell(c.WorstCell))
+	}
+	return units.Join(", ", append(parts, CellsMoved(c, ", "))...)
+}
+
+func phaseChange(p PhaseChange) string {
+	change := units.Change(p.Percent) + " over " + units.Count(p.Cells, "cell")
+	if p.Metric != metric.Total.Name {
+		m, _ := metric.Find(p.Metric)
+		change = phrase.MidSentence(m.Label) + " " + change
+	} else if p.Mixed {
+		change += " (mixed)"
+	}
+	return phrase.Phase(p.Phase) + " " + change
+}
+
+// CellsMoved counts the cells that were gained and those that were lost.
+func CellsMoved(c *Comparison, separator string) string {
+	return units.Join(separator, phrase.UnlessZero(c.Gained, units.Count(c.Gained, "cell")+" gained"), phrase.UnlessZero(c.Lost, units.Count(c.Lost, "cell")+" lost"))
+}
+
+// pairCaveats words the caveats that lie between an earlier run and a later one, by kind.
+var pairCaveats = phrase.Book{
+	"tools":     "The tool went from {0} to {1}. Each has its own prompts and its own way to count.",
+	"outputs":   "The output length went from {0} to {1} tokens.",
+	"workloads": "The workload went from {0} to {1}.",
+	"caches":    "The prompt cache went from {0} to {1}, which changes TTFT most.",
+	"phase":     "{2} is compared only where both runs measured it.",
+	"suspects":  "Suspect cells are left out: {2}.",
+	"attempts":  "An attempt failed: {2}.",
+}
+
+// Warnings says why two runs' figures may not be comparable.
+func Warnings(c *Comparison) []string {
+	var list []string
+	for _, caveat := range c.Caveats {
+		if kind := string(caveat.Kind); pairCaveats[kind] != "" {
+			either := slices.Compact(slices.Sorted(slices.Values(phrase.NonEmpty(slices.Concat(caveat.A, caveat.B)...))))
+			list = append(list, pairCaveats.Say(kind, phrase.FirstFew(caveat.A), phrase.FirstFew(caveat.B), phrase.Cause(phrase.FirstFew(either))))
+		}
+	}
+	for _, p := range c.Unknown {
+		if p.Group.Described() {
+			list = append(list, p.Label+" is recorded in only one run of a pair, so it may have changed too.")
+		} else if p.InA && p.InB {
+			list = append(list, "The launch command leaves "+p.Label+" open, so it may have changed too.")
+		}
+	}
+	return list
+}
+
+// AllWarnings gathers the warnings of comparisons, up to a number that people still read.
+func AllWarnings(comparisons []*Comparison) []string {
+	const most = 6
+	var list []string
+	for _, c := range comparisons {
+		list = lists.AppendNew(list, Warnings(c)...)
+		if !setup.HasLaunch(c.A) || !setup.HasLaunch(c.B) {
+			list = lists.AppendNew(list, "These runs record no launch settings, so more than is listed may have changed between them.")
+		}
+		if slices.ContainsFunc(c.A.Measurements, followsRate) {
+			list = lists.AppendNew(list, diff.Say("rate"))
+		}
+		if len(list) >= most {
+			return list[:most]
+		}
+	}
+	return list
+}
+
+// followsRate reports whether a cell kept up with a set rate, so that its total says little.
+func followsRate(m run.Measurement) bool {
+	return m.RequestRate > 0 && m.RequestsPerS.Or(m.RequestRate) >= match.LeastCompleted*m.RequestRate
+}

@@ -1,0 +1,124 @@
+package diff
+
+import (
+	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+)
+
+// Rules say what counts as a change, and what as a regression.
+type Rules struct {
+	Threshold float64 // percent
+	// Metrics are those that can make a regression. The default is the total.
+	Metrics []metric.Metric
+	// Currency is the unit of prices.
+	Currency string
+}
+
+// Gating returns the rules' metrics, or the default.
+func (r Rules) Gating() []metric.Metric {
+	if len(r.Metrics) == 0 {
+		return []metric.Metric{metric.Total}
+	}
+	return r.Metrics
+}
+
+// A Difference is what changed from run A to run B.
+type Difference struct {
+	A, B *run.Run
+	Rules
+
+	// Cells holds every cell of either run once, in key order.
+	Cells []match.Cell
+	// Summaries has an entry for each phase with a cell that is valid in both runs.
+	Summaries []Summary
+	// Totals has the trend of the total speed behind each summary.
+	Totals   []Trend
+	Settings setup.Difference
+	// Regression is set when B failed, a cell is one, or one of [Difference.Gates] is slower.
+	Regression bool
+	// Rival is set when B is no successor of A, so that it cannot regress or improve.
+	Rival bool
+
+	// These are filled on first use.
+	trends []Trend
+	moves  []Move
+}
+
+// New compares b with a, its baseline, by total speed. Changes of up to
+// threshold percent count as none.
+func New(a, b *run.Run, threshold float64) *Difference {
+	return Rules{Threshold: threshold}.Between(setup.Of(a), setup.Of(b))
+}
+
+// Diff compares two runs of a site, of which a need not be b's baseline.
+func (r Rules) Diff(a, b *run.Run) *Difference {
+	d := r.Between(setup.Of(a), setup.Of(b))
+	d.Rival = !namesBaseline(b, a) && (d.Unlike() || !mayBeLater(b, a))
+	return d
+}
+
+func (r Rules) Between(setupA, setupB *setup.Setup) *Difference {
+	a, b := setupA.Run, setupB.Run
+	r.Metrics = r.Gating()
+	d := &Difference{A: a, B: b, Rules: r, Cells: match.Cells(a, b), Settings: setup.Diff(setupA, setupB)}
+	d.Regression = Failed(b) && hasValid(a)
+	for i := range d.Cells {
+		c := &d.Cells[i]
+		c.Change = match.Judge(c.A, c.B, metric.Total, r.Threshold)
+		c.Regression = c.Verdict == match.Lost
+		for _, m := range r.Metrics {
+			c.Regression = c.Regression || d.Judge(c, m).Verdict == match.Slower && d.PastTwice(c, m)
+		}
+		d.Regression = d.Regression || c.Regression
+	}
+	for _, phase := range run.Phases {
+		if total := d.trend(phase, metric.Total); total.Judged() {
+			d.Summaries, d.Totals = append(d.Summaries, total.Summary), append(d.Totals, total)
+		}
+	}
+	for _, t := range d.Gates() {
+		d.Regression = d.Regression || t.Verdict == match.Slower
+	}
+	return d
+}
+
+// Judge compares one metric of a cell.
+func (d *Difference) Judge(c *match.Cell, m metric.Metric) match.Change {
+	if m.Name == metric.Total.Name {
+		return c.Change
+	}
+	return match.JudgeInRuns(d.A, d.B, c.A, c.B, &m, d.Threshold)
+}
+
+// PastTwice reports whether a metric of a cell moved by more than twice the threshold.
+func (d *Difference) PastTwice(c *match.Cell, m metric.Metric) bool {
+	return metric.Apart(m.Of(d.A, c.A).Or(0), m.Of(d.B, c.B).Or(0), 2*d.Threshold)
+}
+
+// Count returns the number of cells with a verdict.
+func (d *Difference) Count(verdict match.Verdict) int {
+	n := 0
+	for i := range d.Cells {
+		if d.Cells[i].Verdict == verdict {
+			n++
+		}
+	}
+	return n
+}
+
+// Comparable reports whether any cell has a verdict other than [Incomparable].
+func (d *Difference) Comparable() bool { return d.Count(match.Incomparable) < len(d.Cells) }
+
+// Failed reports whether a run was tried and has nothing valid to show for it.
+func Failed(r *run.Run) bool { return len(r.FailedAttempts) > 0 && !hasValid(r) }
+
+func hasValid(r *run.Run) bool {
+	for i := range r.Measurements {
+		if r.Measurements[i].Status == run.Valid {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,152 @@
+package diffview
+
+import (
+	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/render/script"
+)
+
+// ScriptRules is what a browser needs to compare any two runs of a site as Go does.
+type ScriptRules struct {
+	Metrics          []ruleMetric               `json:"metrics"`
+	Gated            []string                   `json:"gated"`
+	Usual            []string                   `json:"usual"`
+	MostMatrices     int                        `json:"mostMatrices"`
+	FollowSpeed      []string                   `json:"followSpeed"`
+	FarSure          float64                    `json:"farSure"`
+	FarMean          float64                    `json:"farMean"`
+	FarFew           float64                    `json:"farFew"`
+	FarCell          float64                    `json:"farCell"`
+	Follows          map[string][]string        `json:"follows"`
+	SwitchDigits     map[string]string          `json:"switchDigits"`
+	RivalSettings    []string                   `json:"rivalSettings"`
+	DefaultWorkloads map[string]string          `json:"defaultWorkloads"`
+	SettingCaveats   map[string]diff.CaveatKind `json:"settingCaveats"`
+	SettingNouns     map[string]string          `json:"settingNouns"`
+	Phrases          map[string]string          `json:"phrases"`
+	Tones            map[diff.Outcome]string    `json:"tones"`
+}
+
+type ruleMetric struct {
+	metric.Metric
+	Noun string `json:"noun"`
+}
+
+// NewScriptRules prepares a site's rules for the compare page.
+func NewScriptRules(rules diff.Rules) *ScriptRules {
+	r := &ScriptRules{
+		Gated: metricNames(rules.Gating()), Usual: metricNames(usualMetrics), MostMatrices: mostMatrices,
+		FollowSpeed: diff.FollowSpeed, FarSure: diff.FarSure,
+		FarMean: diff.FarMean, FarFew: diff.FarFew, FarCell: diff.FarCell,
+		Follows: setup.Follows, SwitchDigits: setup.SwitchDigits,
+		RivalSettings: diff.RivalSettings, SettingCaveats: diff.SettingCaveats,
+		SettingNouns: map[string]string{}, Phrases: diff.Phrases, Tones: outcomeTones, DefaultWorkloads: match.DefaultWorkloads,
+	}
+	for _, m := range metric.All {
+		r.Metrics = append(r.Metrics, ruleMetric{m.In(rules.Currency), diff.Noun(m)})
+	}
+	for _, d := range setup.Dimensions {
+		if d.Setting != "" {
+			r.SettingNouns[d.Setting] = diff.SettingNoun(d.Label)
+		}
+	}
+	return r
+}
+
+func metricNames(metrics []metric.Metric) []string {
+	return lists.Mapped(metrics, func(m metric.Metric) string { return m.Name })
+}
+
+// A Source is what a browser needs of a run to compare it with another.
+// Whatever depends on one run alone, such as names and noise, is worked out here.
+type Source struct {
+	ID        string        `json:"id"`
+	Aliases   []string      `json:"aliases,omitempty"`
+	Title     string        `json:"title"`
+	Line      string        `json:"line"`
+	Name      string        `json:"name,omitempty"`
+	Variant   string        `json:"variant,omitempty"`
+	Family    string        `json:"family,omitempty"`
+	Unlisted  string        `json:"unlisted,omitempty"`
+	Baseline  string        `json:"baseline,omitempty"`
+	Time      *int64        `json:"time,omitempty"`
+	Tool      string        `json:"tool"`
+	MaxOutput int           `json:"maxOutput"`
+	KVBudget  int           `json:"kvBudget"`
+	Described [][4]string   `json:"described"` // name, label, value, key
+	Own       []run.Setting `json:"own,omitempty"`
+	Launch    []run.Setting `json:"launch,omitempty"`
+	Extra     []run.Fact    `json:"extra,omitempty"`
+	Attempts  []run.Attempt `json:"attempts,omitempty"`
+	// Metrics names each cell's values and noise.
+	Metrics []string     `json:"metrics"`
+	Cells   []sourceCell `json:"cells,omitempty"`
+}
+
+type sourceCell struct {
+	run.Key
+	Mean     bool           `json:"mean,omitempty"`
+	Tool     string         `json:"tool,omitempty"`
+	Workload string         `json:"workload,omitempty"`
+	Stated   bool           `json:"stated,omitempty"`
+	Cache    run.Cache      `json:"cache,omitempty"`
+	Status   run.Status     `json:"status"`
+	Reason   string         `json:"reason,omitempty"`
+	Values   script.Numbers `json:"values,omitempty"`
+	Noise    script.Numbers `json:"noise,omitempty"`
+}
+
+// NewSource prepares a run for the compare page.
+func NewSource(r *run.Run) *Source {
+	side, metrics := NewSide("", r), sourceMetrics(r)
+	source := &Source{
+		ID: r.ID, Aliases: r.Aliases, Title: side.Title, Line: side.Line, Name: diff.ShortName(r), Variant: r.Variant,
+		Family: setup.Family(r), Unlisted: setup.Unlisted(r), Baseline: r.Baseline, Tool: r.Tool.Name, MaxOutput: r.Method.MaxOutput, KVBudget: r.Method.KVBudget,
+		Own: r.Settings, Launch: r.Launch.Settings, Extra: r.Extra, Attempts: r.FailedAttempts,
+		Metrics: lists.Mapped(metrics, func(m *metric.Metric) string { return m.Name }), Cells: make([]sourceCell, len(r.Measurements)),
+	}
+	if at, ok := diff.Time(r); ok {
+		source.Time = new(at.Unix())
+	}
+	for _, d := range setup.Dimensions {
+		if d.Setting != "" {
+			value := d.Of(r)
+			source.Described = append(source.Described, [4]string{d.Setting, d.Label, value.Label, value.Key})
+		}
+	}
+	each := func(m *run.Measurement, of func(*metric.Metric, *run.Run, *run.Measurement) run.Number) script.Numbers {
+		return lists.Mapped(metrics, func(measure *metric.Metric) run.Number { return of(measure, r, m) })
+	}
+	for i := range r.Measurements {
+		m := &r.Measurements[i]
+		cell := sourceCell{Key: m.Key, Mean: m.MeanLengths, Tool: m.Tool, Workload: m.Workload, Stated: m.StatedWorkload, Cache: m.Cache, Status: m.Status}
+		if m.Status == run.Error || m.Status == run.Suspect {
+			cell.Reason = m.Reason
+		}
+		if m.Status.HasNumbers() {
+			cell.Values = each(m, (*metric.Metric).Of)
+		}
+		if len(m.Repeats) > 0 || m.TotalTPSStddev.Known() {
+			cell.Noise = each(m, (*metric.Metric).Noise)
+		}
+		source.Cells[i] = cell
+	}
+	return source
+}
+
+// sourceMetrics returns the metrics that a run has, after the first four, which
+// themes' own copies of the scripts read by position.
+func sourceMetrics(r *run.Run) []*metric.Metric {
+	const byPosition = 4
+	metrics := make([]*metric.Metric, 0, len(metric.All))
+	for i := range metric.All {
+		if m := &metric.All[i]; i < byPosition || m.InRun(r) {
+			metrics = append(metrics, m)
+		}
+	}
+	return metrics
+}

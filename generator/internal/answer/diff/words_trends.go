@@ -1,0 +1,126 @@
+package diff
+
+import (
+	"math"
+	"strings"
+
+	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
+)
+
+// speedClause tells of one phase's total, with the cells that went another way.
+func speedClause(d *Difference, t *Trend) string {
+	is := func(speed string) string {
+		return Say("phaseIs", phrase.Phase(t.Phase), speed, units.Count(t.Cells, "cell"))
+	}
+	speed := units.Fixed(math.Abs(t.Percent), 1) + "% " + string(t.Verdict)
+	switch {
+	case t.Mixed:
+		return is("mixed") + ": " + crossoverText(d, t)
+	case d.TooNoisy(t.Summary):
+		speed = Say("tooNoisy", units.Change(t.Percent), units.Fixed(t.WidestNoise, 1))
+	case t.Verdict == match.Same:
+		speed = levelText(d, t)
+	}
+	var exceptions []string
+	for _, verdict := range []match.Verdict{match.Slower, match.Faster} {
+		if tally := t.Tally(verdict); tally.Cells > 0 && verdict != t.Verdict {
+			exception := units.Int(tally.Cells) + " " + string(verdict)
+			if tally.PastTwice > 0 {
+				exception += " " + reachText(tally)
+			}
+			exceptions = append(exceptions, exception)
+		}
+	}
+	return phrase.Aside(is(speed), strings.Join(exceptions, ", "))
+}
+
+// levelText tells of a trend whose verdict is the same.
+func levelText(d *Difference, t *Trend) string {
+	if d.WithinNoise(t.Summary) {
+		return Say("withinNoise", units.Change(t.Percent))
+	}
+	return Say("level", units.Change(t.Percent))
+}
+
+// reachText says how far cells moved: "by up to 58.3%".
+func reachText(tally Tally) string {
+	if tally.Cells == 1 {
+		return Say("by", units.Fixed(math.Abs(tally.Percent), 1))
+	}
+	return Say("byUpTo", units.Fixed(math.Abs(tally.Percent), 1))
+}
+
+// crossoverText says where B wins and where it loses in a mixed phase: along the
+// axis that explains it, or else by the cells that moved most.
+func crossoverText(d *Difference, t *Trend) string {
+	if crossover, ok := d.Crossover(t); ok {
+		return regionText(crossover.Axis, crossover.Low, "Low") + " and " + regionText(crossover.Axis, crossover.High, "High")
+	}
+	var ways []string
+	for _, verdict := range []match.Verdict{match.Faster, match.Slower} {
+		tally, phrase := t.Tally(verdict), "mostUpTo"
+		if tally.Cells == 1 {
+			phrase = "most"
+		}
+		ways = append(ways, Say(phrase, units.Int(tally.Cells)+" "+string(verdict), units.Change(tally.Percent), units.Cell(tally.Furthest.Key)))
+	}
+	return phrase.And(ways)
+}
+
+func regionText(axis Axis, r Region, end string) string {
+	var edge string
+	switch axis {
+	case ByContext:
+		edge = units.Tokens(r.Edge.Context)
+	case ByLoad:
+		edge = units.Load(r.Edge.Key)
+	case ByOutput:
+		edge = units.Tokens(r.Edge.OutputLength)
+	}
+	if r.Single {
+		end = "At"
+	}
+	way := string(r.Verdict)
+	if !r.Whole {
+		way = Say("mostly", way)
+	}
+	return phrase.Aside(way+" "+Say(string(axis)+end, edge), reachText(r.Tally))
+}
+
+// moveClause tells of a metric other than the total: "p99 TTFT rises from 200 to 30,000 ms".
+func moveClause(d *Difference, move Move) string {
+	m, subject := move.Metric, Noun(move.Metric)
+	if len(d.Totals) > 1 {
+		subject = phrase.Phase(move.Phase) + " " + subject
+	}
+	verb := "falls"
+	if (move.Way == match.Faster) == (m.Better == metric.Higher) {
+		verb = "rises"
+	}
+	fromTo := func(a, b run.Number) string {
+		return Say("fromTo", Say(verb, subject), phrase.Figure(a, move.Phase, m.Decimals), units.Join(" ", phrase.Figure(b, move.Phase, m.Decimals), m.Unit))
+	}
+	switch c := move.Cell; {
+	case c != nil:
+		return Say("forCell", fromTo(m.Of(d.A, c.A), m.Of(d.B, c.B)), units.Cell(c.Key))
+	case move.Mixed && !move.Far:
+		fast, slow := move.Faster.Percent, move.Slower.Percent
+		return subject + " " + Say("bothWays", units.Change(min(fast, slow)), units.Change(max(fast, slow)))
+	case move.Way == match.Same:
+		return Say("stays", subject, levelText(d, move.Trend))
+	case move.Cells == 1:
+		return fromTo(run.Of(move.A), run.Of(move.B))
+	}
+	amount := Say("by", units.Fixed(math.Abs(move.Percent), 1))
+	if move.Percent >= 200 {
+		amount = Say("fold", units.Fixed(1+move.Percent/100, 1))
+	}
+	if move.Mixed {
+		amount = Say("onAverage", amount)
+	}
+	return Say(verb, subject) + " " + amount
+}

@@ -1,0 +1,281 @@
+package effects
+
+import (
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/answer/comparison"
+	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
+)
+
+// Sentence sums the findings up.
+func Sentence(f *Findings) string {
+	if len(f.Settings) == 0 && f.Unrecorded > 0 {
+		return "No two runs are known to differ in exactly one setting."
+	}
+	if len(f.Settings) == 0 {
+		return "No two runs differ in exactly one setting."
+	}
+	pairs := 0
+	for _, s := range f.Settings {
+		pairs += len(s.Pairs())
+	}
+	first := f.Settings[0]
+	opening, lead := units.Count(len(f.Settings), "setting")+" changed alone, in "+units.Count(pairs, "pair")+" of runs. ", "The largest effect is that of "
+	switch {
+	case len(f.Settings) == 1:
+		opening, lead = "", "Only one setting changed alone, "
+	case f.Settings[len(f.Settings)-1].Narrow:
+		lead = "Of those measured widely, the largest effect is that of "
+	}
+	return opening + lead + settingName(first) + ": " + RankingHeadline(first.Rankings[0], f.Threshold) + "."
+}
+
+// settingName names a setting within a sentence.
+func settingName(s *SettingEffects) string {
+	if s.Label != s.Name && s.Label[1] >= 'a' {
+		return "the " + phrase.MidSentence(s.Label)
+	}
+	return s.Label
+}
+
+// UnrecordedNote counts the runs that are no evidence. It is empty for none.
+func UnrecordedNote(f *Findings) string {
+	return phrase.UnlessZero(f.Unrecorded, "Not used as evidence: "+units.Count(f.Unrecorded, "run")+" with no recorded settings or model.")
+}
+
+// RankingHeadline says in a clause what a setting's values did in the phase where they differ most.
+func RankingHeadline(r *ValueRanking, threshold float64) string {
+	var clauses []string
+	effects := r.Effects
+	if len(r.Spans) > 0 {
+		clauses = append(clauses, spanClause(r, r.Spans[0], threshold))
+		effects = append([]*Effect{r.Spans[0].Effect}, effects...)
+	}
+	if i := slices.IndexFunc(effects, func(e *Effect) bool { return capacityText(e) != "" }); i >= 0 {
+		clauses = append(clauses, withValue(effects[i].To)+", "+withVerb.Replace(capacityText(effects[i])))
+	}
+	return strings.Join(clauses, "; ")
+}
+
+var withVerb = strings.NewReplacer("cells ", "cells are ", "cell ", "cell is ")
+
+// RankingSentences says for each phase which value is fastest, by how much, and where that does not hold.
+func RankingSentences(r *ValueRanking, threshold float64) []string {
+	var list []string
+	for _, span := range r.Spans {
+		text := phrase.Capitalized(spanClause(r, span, threshold)) + "."
+		if span.Decided() && len(span.Level) > 0 {
+			text += " Within " + units.Short(threshold) + "% of the fastest: " + phrase.FewOf(span.Level, comparison.Value) + "."
+		}
+		if len(span.Faster) > 0 {
+			text += " Faster still, but measured on few setups: " + phrase.FewOf(span.Faster, comparison.Value) + "."
+		}
+		list = append(list, units.Join(" ", text, exceptions(span.Phase), extremes(span.Phase)))
+	}
+	return list
+}
+
+func withValue(label string) string {
+	switch label {
+	case "":
+		return "without it"
+	case "true":
+		return "with it"
+	case "on", "off":
+		return "with it " + label
+	case "false":
+		return "with it off"
+	}
+	return "with " + label
+}
+
+func spanClause(r *ValueRanking, span Span, threshold float64) string {
+	from, to := withValue(span.From), withValue(span.To)
+	if len(r.Effects) > 2 && span.Decided() {
+		best := " (the fastest)"
+		if len(span.Level) > 0 {
+			best = " (among the fastest)"
+		}
+		if span.To == span.Best {
+			from, to = from+" (the slowest)", to+best
+		} else {
+			from, to = from+best, to+" (the slowest)"
+		}
+	}
+	return phaseClause(span.Phase, from, to, threshold)
+}
+
+// EffectSentences says what a change did in each phase.
+func EffectSentences(e *Effect, threshold float64) []string {
+	return lists.Mapped(e.Phases, func(p PhaseEffect) string {
+		clause := phaseClause(&p, withValue(e.From), withValue(e.To), threshold)
+		return units.Join(" ", phrase.Capitalized(clause)+".", exceptions(&p), extremes(&p))
+	})
+}
+
+// phaseClause says what happened in a phase, and how far the evidence agrees.
+func phaseClause(p *PhaseEffect, from, to string, threshold float64) string {
+	phase, change := phrase.Phase(p.Phase), units.Change(p.Percent)
+	if p.Phase == run.EndToEnd {
+		phase = "end-to-end speed"
+	}
+	switch {
+	case p.Crossover:
+		return phase + " is mixed: " + amount(p.Most.Percent) + " " + to + " than " + from + " " + extremePlace(p.Most) +
+			", but " + amount(p.Least.Percent) + " " + extremePlace(p.Least)
+	case p.Verdict == Mixed && len(p.Setups) > 1:
+		count := func(verdict match.Verdict) string { return units.Int(setupsWith(p, verdict)) }
+		return phase + " depends on the setup: faster " + to + " than " + from + " on " + count(match.Faster) + " of " +
+			units.Count(len(p.Setups), "setup") + " and slower on " + count(match.Slower) + " (median " + change + ")"
+	case p.Verdict == Mixed:
+		return phase + " is faster " + to + " than " + from + " in some pairs and slower in others (" + units.Change(p.Low) + " to " + units.Change(p.High) + ")"
+	case p.Verdict == match.Same && metric.Apart(100, 100+p.Percent, threshold):
+		return phase + " is too noisy to judge: " + amount(p.Percent) + " " + to + " than " + from + ", which is within the spread of its repeats"
+	case p.Verdict == match.Same:
+		return phase + " is about the same " + to + " as " + from + " (" + change + ")" + support(p)
+	}
+	return phase + " is " + amount(p.Percent) + " " + to + " than " + from + support(p)
+}
+
+func amount(percent float64) string {
+	if percent < 0 {
+		return units.Fixed(-percent, 1) + "% slower"
+	}
+	return units.Fixed(percent, 1) + "% faster"
+}
+
+func setupsWith(p *PhaseEffect, verdict match.Verdict) int {
+	return lists.Count(p.Setups, func(s SetupEffect) bool { return s.Verdict == verdict })
+}
+
+func support(p *PhaseEffect) string {
+	switch {
+	case len(p.Setups) > 1:
+		return ", as the median of " + units.Count(len(p.Setups), "setup") + ", " + agreeing(setupsWith(p, p.Verdict), len(p.Setups))
+	case p.Pairs > 1:
+		return ", as the mean of " + units.Count(p.Pairs, "pair") + " on one setup, " + agreeing(p.Agreeing, p.Pairs)
+	}
+	return ", in a single pair"
+}
+
+func agreeing(n, of int) string {
+	switch n {
+	case of:
+		return "all of which agree"
+	case 1:
+		return "of which 1 agrees"
+	}
+	return "of which " + units.Int(n) + " agree"
+}
+
+// agreement counts the setups, or on one setup the pairs, that share a phase's verdict.
+func agreement(p *PhaseEffect) string {
+	switch {
+	case p.Crossover:
+		return "mixed"
+	case p.Verdict == Mixed && len(p.Setups) > 1:
+		return "faster on " + units.Int(setupsWith(p, match.Faster)) + ", slower on " + units.Int(setupsWith(p, match.Slower))
+	case p.Verdict == Mixed:
+		return "pairs disagree"
+	case len(p.Setups) > 1:
+		return units.Int(setupsWith(p, p.Verdict)) + " of " + units.Int(len(p.Setups)) + " agree"
+	case p.Pairs > 1:
+		return units.Int(p.Agreeing) + " of " + units.Int(p.Pairs) + " agree"
+	}
+	return ""
+}
+
+func exceptions(p *PhaseEffect) string {
+	others := p.Exceptions()
+	if len(others) == 0 {
+		return ""
+	}
+	machines := slices.ContainsFunc(p.Setups, func(s SetupEffect) bool {
+		return setup.Machine(s.Run).Key != setup.Machine(p.Setups[0].Run).Key
+	})
+	opening := "The exceptions are "
+	if len(others) == 1 {
+		opening = "The exception is "
+	}
+	return opening + phrase.FewOf(others, func(s SetupEffect) string {
+		name, change := setup.Model(s.Run).Label, units.Change(s.Percent)
+		if slices.ContainsFunc(p.Setups, func(other SetupEffect) bool {
+			return other.Run.Model.Label() == s.Run.Model.Label() && other.Run.Engine.Quantization != s.Run.Engine.Quantization
+		}) {
+			name = units.Join(" ", name, s.Run.Engine.Quantization)
+		}
+		if machines {
+			name = units.Join(" on ", name, setup.Machine(s.Run).Label)
+		}
+		if s.Verdict == Mixed {
+			change += ", pairs disagree"
+		}
+		return name + " (" + change + ")"
+	}) + "."
+}
+
+func extremePlace(e Extreme) string {
+	if e.ByLoad {
+		return "at " + units.Load(e.Key)
+	}
+	return "at " + phrase.Lengths(e.Key)
+}
+
+// extremes says at which load or context a change is largest and smallest.
+func extremes(p *PhaseEffect) string {
+	if p.Most == p.Least || p.Crossover || p.Percent < p.Least.Percent || p.Percent > p.Most.Percent {
+		return ""
+	}
+	at := func(e Extreme) string { return units.Change(e.Percent) + " " + extremePlace(e) }
+	return "The change runs from " + at(p.Least) + " to " + at(p.Most) + "."
+}
+
+// capacityText says what became of the cells that only one side of an effect can carry.
+func capacityText(e *Effect) string {
+	if len(e.Pairs) == 1 {
+		return comparison.CellsMoved(e.Pairs[0], " and ")
+	}
+	gained := lists.Count(e.Pairs, func(c *comparison.Comparison) bool { return c.Gained > 0 })
+	lost := lists.Count(e.Pairs, func(c *comparison.Comparison) bool { return c.Lost > 0 })
+	in := func(n int, how string) string {
+		return phrase.UnlessZero(n, "cells "+how+" in "+units.Int(n)+" of "+units.Count(len(e.Pairs), "pair"))
+	}
+	return units.Join(" and ", in(gained, "gained"), in(lost, "lost"))
+}
+
+// Note says how to read the tables of effects.
+func Note(threshold float64) string {
+	return "A pair is two runs that differ in this setting alone, and a setup is one model on one machine. Figures are changes in total tok/s: " +
+		"the geometric mean of a setup's pairs, and the median over setups. ▲ and ▼ mark changes beyond " +
+		units.Short(threshold) + "% and beyond any measured noise. A cell is lost when it no longer fits or fails."
+}
+
+// WhyConfounded lists what changed across a comparison, and says why no one setting can be blamed.
+func WhyConfounded(c *comparison.Comparison) string {
+	reasons := []string{units.Count(len(c.Changes), "setting") + " changed"}
+	if len(c.Changes) > 1 {
+		reasons[0] += " together"
+	}
+	if len(c.Unknown) > 0 {
+		reasons = append(reasons, "it is not known whether "+phrase.And(unknownLabels(c))+" did")
+	}
+	if c.NamesDiffer {
+		reasons = append(reasons, "the runs' names differ in more than that")
+	}
+	if c.UnlistedDiffer {
+		reasons = append(reasons, "the servers' options differ in ways that are not listed")
+	}
+	return comparison.SettingChanges(c.Changes) + ". " + phrase.And(reasons) + ", so the effect cannot be pinned on one setting."
+}
+
+// unknownLabels names the settings of which it is not known whether they changed.
+func unknownLabels(c *comparison.Comparison) []string {
+	return lists.Mapped(c.Unknown, func(p setup.Pair) string { return p.Label })
+}

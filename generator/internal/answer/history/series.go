@@ -1,0 +1,104 @@
+package history
+
+import (
+	"math"
+
+	"benchsite/generator/internal/answer/comparison"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+)
+
+// A series is one metric in one phase, which a history follows from step to step.
+type series struct {
+	phase  run.Phase
+	metric metric.Metric
+}
+
+// in returns the course's change in a comparison, which has no cells if it was not measured.
+func (o series) in(c *comparison.Comparison) comparison.PhaseChange {
+	return c.Change(o.phase, o.metric.Name)
+}
+
+// gain returns the course's change as a logarithm that is above 0 for the better.
+func (o series) gain(c *comparison.Comparison) float64 {
+	change := comparison.LogRatio(o.in(c).Percent)
+	if o.metric.Better == metric.Lower {
+		return -change
+	}
+	return change
+}
+
+// A point is where a course stands at one moment, as the sum of its gains since
+// the first. Runs in no known order are one point, and so regress once.
+type point struct {
+	speed            float64
+	fastest, slowest int // entries
+}
+
+// leastSteps is how many steps a history needs for its scatter to be told from its changes.
+const leastSteps = 5
+
+// points chains the steps of a course.
+func (h *History) points(o series) []point {
+	var points []point
+	speeds, runs := map[int]float64{}, 0.0 // by entry; runs counts those of the last point
+	for i, e := range h.Entries {
+		if e.Step == nil || o.in(e.Step).Cells == 0 {
+			continue
+		}
+		if len(points) == 0 {
+			points = append(points, point{0, e.before, e.before})
+		}
+		last := &points[len(points)-1]
+		if _, chained := speeds[e.before]; !chained {
+			speeds[e.before] = last.speed
+		}
+		speed := speeds[e.before] + o.gain(e.Step)
+		speeds[i] = speed
+		if h.Entries[last.slowest].moment != e.moment {
+			points, runs = append(points, point{speed, i, i}), 1
+			continue
+		}
+		runs++
+		last.speed += (speed - last.speed) / runs
+		if speed < speeds[last.slowest] {
+			last.slowest = i
+		} else if speed > speeds[last.fastest] {
+			last.fastest = i
+		}
+	}
+	return points
+}
+
+// scatter estimates the standard deviation of one point from the steps between
+// points. It is 0 for a short series, and for one that mostly goes one way: those
+// steps are changes, not noise.
+func scatter(points []point) float64 {
+	var sizes []float64
+	rises := 0
+	for i := 1; i < len(points); i++ {
+		step := points[i].speed - points[i-1].speed
+		sizes = append(sizes, math.Abs(step))
+		rises += lists.OneIf(step > 0)
+	}
+	if fewer := min(rises, len(sizes)-rises); len(sizes) < leastSteps || fewer < 2 || 5*fewer < len(sizes) {
+		return 0
+	}
+	const outlier = 6 // times the median size, which makes 4 standard deviations
+	var squares, n float64
+	typical := comparison.Median(sizes)
+	for _, size := range sizes {
+		if size <= outlier*typical {
+			squares, n = squares+size*size, n+1
+		}
+	}
+	return math.Sqrt(squares / n / 2) // A step has the noise of two points.
+}
+
+// WithinScatter reports whether chance often makes a step of this size in the history.
+func (h *History) WithinScatter(p comparison.PhaseChange) bool {
+	return byChance(comparison.LogRatio(p.Percent), comparison.LogRatio(h.Scatter[p.Phase]))
+}
+
+func byChance(step, noise float64) bool { return math.Abs(step) < 3.5*noise }

@@ -1,0 +1,75 @@
+package match
+
+import (
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+)
+
+// A Verdict says what became of a cell on the way from run A to run B.
+type Verdict string
+
+// The verdicts.
+const (
+	Faster       Verdict = "faster"
+	Slower       Verdict = "slower"
+	Same         Verdict = "same"
+	Gained       Verdict = "gained" // valid in B; over capacity or an error in A
+	Lost         Verdict = "lost"   // valid in A; over capacity or an error in B
+	Incomparable Verdict = "incomparable"
+)
+
+// A Change is the comparison of one figure between A and B.
+type Change struct {
+	Verdict Verdict
+	// Percent is the change from A to B, when both values can be trusted.
+	Percent run.Number
+	// Noise is the wider of the two sides' spreads in percent, when either side
+	// was measured more than once.
+	Noise run.Number
+}
+
+// Judge compares one stored metric of two cells, either of which may be nil.
+func Judge(a, b *run.Measurement, m metric.Metric, threshold float64) Change {
+	return JudgeInRuns(nil, nil, a, b, &m, threshold)
+}
+
+func JudgeInRuns(runA, runB *run.Run, a, b *run.Measurement, m *metric.Metric, threshold float64) Change {
+	switch {
+	case a == nil || b == nil:
+		return Change{Verdict: Incomparable}
+	case a.Status == run.Valid && turnedAway(b):
+		return Change{Verdict: Lost}
+	case b.Status == run.Valid && turnedAway(a):
+		return Change{Verdict: Gained}
+	}
+	before, okA := m.Trusted(runA, a)
+	after, okB := m.Trusted(runB, b)
+	if !okA || !okB || m.Better == "" {
+		return Change{Verdict: Incomparable}
+	}
+	change := Change{Verdict: Same, Percent: run.Of(metric.Percent(after / before)), Noise: m.Noise(runA, a)}
+	if noise := m.Noise(runB, b); noise.Or(-1) > change.Noise.Or(-1) {
+		change.Noise = noise
+	}
+	if metric.Apart(before, after, max(threshold, change.Noise.Or(0))) {
+		change.Verdict = Direction(m, after > before)
+	}
+	return change
+}
+
+// turnedAway reports whether the server could not carry a cell's load.
+func turnedAway(cell *run.Measurement) bool {
+	return cell.Status == run.OverCapacity || cell.Status == run.Error
+}
+
+// Direction returns the verdict on a metric that rose, or else fell.
+func Direction(m *metric.Metric, rose bool) Verdict {
+	if rose != (m.Better == metric.Lower) {
+		return Faster
+	}
+	return Slower
+}
+
+// LeastCompleted is the share of a demanded rate that a cell must complete.
+// The rest allows for random arrivals, and for the wait for the last requests.
+const LeastCompleted = 0.8

@@ -1,0 +1,143 @@
+package queryview
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
+)
+
+// subtitle says what the figures are, and what all of them share.
+func (w *writer) subtitle() string {
+	m := w.metrics[0]
+	what := units.Join(", ", m.Title, m.Unit)
+	if m.Better == metric.Lower {
+		what += ", lower is better"
+	}
+	if len(w.ColumnAxis) > 0 && !slices.ContainsFunc(w.ColumnAxis, explainsItself) {
+		what += ", by " + inSentence(w.ColumnAxis)
+	}
+	return units.Join(" · ", what, w.shared())
+}
+
+func explainsItself(dim *query.Dimension) bool {
+	return dim.Name == "run" || dim.Name == "label" || dim.Name == query.Cell
+}
+
+// shared says the cell, the model and the hardware, as far as all figures have the same.
+func (w *writer) shared() string {
+	parts := []string{w.Shared}
+	for _, c := range w.Alike {
+		parts = append(parts, strings.Split(c.Value().Said, " · ")...)
+	}
+	return units.Join(" · ", lists.AppendNew(nil, parts...)...) // A run's label may begin with its model.
+}
+
+// inSentence names dimensions as a query does: "backend and hipblaslt".
+func inSentence(dimensions []*query.Dimension) string {
+	return phrase.And(lists.Mapped(dimensions, func(dim *query.Dimension) string { return strings.TrimPrefix(dim.Name, "settings.") }))
+}
+
+func (w *writer) notes() []string {
+	return append(w.warnings("rows", "columns"), w.key()...)
+}
+
+// warnings returns what a reader must know before comparing the table's
+// figures, calling its rows and columns by the given words.
+func (w *writer) warnings(rows, columns string) []string {
+	var notes []string
+	if len(w.Split) > 0 {
+		notes = append(notes, phrase.Capitalized(rows)+" are split by "+inSentence(w.Split)+", where measurements would otherwise be mixed.")
+	}
+	for along, where := range []string{"within " + rows, "between " + columns, "between " + rows} {
+		const most = 6
+		var said []string
+		for _, d := range w.Differences {
+			if d.Along == query.Along(along) {
+				said = append(said, describeDifference(d))
+			}
+		}
+		if len(said) > most {
+			said = append(said[:most-1], units.Int(len(said)-most+1)+" more")
+		}
+		if len(said) > 0 {
+			notes = append(notes, "Also different "+where+": "+phrase.And(said)+".")
+		}
+	}
+	if len(w.Columns) < w.AllColumns {
+		notes = append(notes, "These are the "+units.Int(len(w.Columns))+" strongest of "+units.Int(w.AllColumns)+" "+columns+".")
+	}
+	if w.MostRows > 0 && w.MostRows < w.AllRows {
+		notes = append(notes, "These are the first "+units.Int(len(w.Rows))+" of "+units.Int(w.AllRows)+" "+rows+".")
+	}
+	return notes
+}
+
+// describeDifference names a dimension with its values, if they are few and short.
+func describeDifference(d query.Difference) string {
+	const most, longest = 3, 60
+	labels := lists.Mapped(d.Shown, func(v query.Value) string { return v.Label })
+	values := strings.Join(labels, ", ")
+	if len(labels) > most || utf8.RuneCountInString(values) > longest {
+		values = units.Count(len(labels), "value")
+	}
+	return inSentence([]*query.Dimension{d.Dimension}) + " (" + values + ")"
+}
+
+// base names the column that changes are against.
+func (w *writer) base() string {
+	var names []string
+	for i, column := range w.Columns {
+		if column.Base {
+			names = append(names, w.columnName(i))
+		}
+	}
+	if len(names) == 1 {
+		return names[0]
+	}
+	return "the column with " + w.Relative + " that is otherwise the same"
+}
+
+// key explains the marks and the small figures that the table has.
+func (w *writer) key() []string {
+	var parts []string
+	if w.ranked > 0 {
+		parts = append(parts, "The best of a row is marked, and ties with any that it leads by at most "+units.Short(w.Threshold)+"% or their noise.")
+	}
+	switch {
+	case w.Relative != "":
+		parts = append(parts, "Percentages are changes against "+w.base()+".")
+	case w.ranked > 0:
+		parts = append(parts, "Percentages are gaps to the best.")
+	}
+	switch {
+	case w.ranked > 1 && w.CommonRows > 0:
+		parts = append(parts, "The last row is a geometric mean over the "+units.Count(w.CommonRows, "row")+" that every column has; a tie counts as a win.")
+	case w.ranked > 1:
+		parts = append(parts, "A tie counts as a win.")
+	}
+	has := func(wanted func(*query.Place) bool) bool {
+		return slices.ContainsFunc(w.Rows, func(row *query.Row) bool { return slices.ContainsFunc(row.Places, wanted) })
+	}
+	if has(func(p *query.Place) bool { return p != nil && p.Status() == run.Suspect }) {
+		parts = append(parts, "A suspect figure is not ranked.")
+	}
+	if has(func(p *query.Place) bool { return p == nil }) {
+		parts = append(parts, "A dash was not measured.")
+	}
+	if len(parts) == 0 {
+		return nil
+	}
+	return []string{strings.Join(parts, " ")}
+}
+
+// tableWarnings returns what a reader must know before comparing a table's figures.
+func tableWarnings(t *query.Table) []string {
+	return newWriter(t, Options{}).warnings("rows", "columns")
+}

@@ -1,0 +1,304 @@
+package queryview
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/table"
+)
+
+// A Table is the answer to a query, in words and figures.
+type Table struct {
+	Title    string // the query's own with its panel, or ""
+	Subtitle string
+	Table    *table.Table
+	Notes    []string
+}
+
+// Options say where a table will stand.
+type Options struct {
+	Currency string
+	// Href returns the address of a run's page, or "".
+	Href func(*run.Run) string
+	// ModelHref, if set, returns that of the page of a run's model.
+	ModelHref func(*run.Run) string
+	// Page adds what only a page shows: each row's winner in its head, and hints.
+	Page bool
+}
+
+// wideColumns is the number from which a table's heads are grouped and its cells narrow.
+const wideColumns = 7
+
+// NewTable words a table.
+func NewTable(t *query.Table, options Options) *Table {
+	w := newWriter(t, options)
+	out := &table.Table{Caption: units.Join(": ", t.Heading(), w.subtitle()), Class: "grid"}
+	if len(t.Columns) >= wideColumns {
+		out.Class = "grid wide"
+	}
+	out.Groups, out.Head = w.columnHeads()
+	for i, row := range t.Rows {
+		cells := append(make([]table.Cell, 0, len(out.Head)), w.rowHead(i))
+		for column := range row.Places {
+			cells = append(cells, w.cell(row, column))
+		}
+		out.Body = append(out.Body, cells)
+	}
+	out.Foot = w.foot()
+	return &Table{Title: t.Heading(), Subtitle: w.subtitle(), Table: out, Notes: w.notes()}
+}
+
+type writer struct {
+	*query.Table
+	Options
+	metrics []metric.Metric
+	// rows and columns hold the words of each head, a part for each dimension.
+	rows, columns [][]string
+	ranked        int // rows
+	slowPrefill   bool
+}
+
+func newWriter(t *query.Table, options Options) *writer {
+	w := &writer{Table: t, Options: options, metrics: []metric.Metric{t.Metric().In(options.Currency)}}
+	for _, m := range t.Metrics[min(1, len(t.Metrics)):] {
+		w.metrics = append(w.metrics, m.In(options.Currency))
+	}
+	var rows, columns []query.Head
+	for _, row := range t.Rows {
+		if rows = append(rows, row.Head); row.Leader >= 0 {
+			w.ranked++
+		}
+		w.slowPrefill = w.slowPrefill || slices.ContainsFunc(row.Places, func(p *query.Place) bool {
+			return p != nil && p.Value.Or(100) < 100 && p.Cell.Phase == run.Prefill
+		})
+	}
+	for _, column := range t.Columns {
+		columns = append(columns, column.Head)
+	}
+	down, across := len(t.RowAxis), len(t.ColumnAxis)
+	if t.X != "" { // A legend has no head that names its dimension.
+		down = 0
+	} else if across > 0 && slices.ContainsFunc(columns, func(h query.Head) bool { return !h[0].OfCells && h[0].Value().Number.Known() }) {
+		across = 0 // A column that is headed "2" says nothing.
+	}
+	w.rows, w.columns = headWords(rows, down), headWords(columns, across)
+	return w
+}
+
+// headWords says each of heads. The first dimension needs no name, as the
+// table gives it, and a run's label loses the parts that all the shown runs have.
+func headWords(heads []query.Head, axis int) [][]string {
+	var shared []string
+	first := true
+	for _, head := range heads {
+		for _, c := range head {
+			if c.Name == "run" {
+				parts := strings.Split(c.Value().Label, " · ")
+				if first {
+					shared, first = parts, false
+				}
+				shared = slices.DeleteFunc(shared, func(part string) bool { return !slices.Contains(parts, part) })
+			}
+		}
+	}
+	words := make([][]string, len(heads))
+	for i, head := range heads {
+		for j, c := range head {
+			text := c.Value().Said
+			if j == 0 && axis > 0 && !slices.ContainsFunc(head[1:axis], isCell) {
+				text = c.Value().Label
+			}
+			if c.Name == "run" {
+				telling := slices.DeleteFunc(strings.Split(text, " · "), func(part string) bool { return slices.Contains(shared, part) })
+				text = cmp.Or(strings.Join(telling, " · "), text)
+			}
+			if j > 0 && !c.Value().Known() && (c.Name == "variant" || c.Name == "label") {
+				text = ""
+			}
+			words[i] = append(words[i], text)
+		}
+	}
+	return words
+}
+
+func isCell(c query.Coordinate) bool { return c.Name == query.Cell }
+
+// axisLabel names an axis: "Backend, hipblaslt".
+func axisLabel(axis []*query.Dimension) string {
+	return strings.Join(lists.Mapped(axis, func(dim *query.Dimension) string { return dim.Label }), ", ")
+}
+
+func (w *writer) columnName(i int) string {
+	return cmp.Or(units.Join(" · ", w.columns[i]...), w.metrics[0].Label)
+}
+
+// columnHeads groups the heads by their first dimension or, in a wide table, by their first word.
+func (w *writer) columnHeads() (groups, heads []table.Cell) {
+	heads, groups = table.Texts(cmp.Or(axisLabel(w.RowAxis), "Figure")), []table.Cell{{}}
+	split := func(i int) (group, rest string) {
+		if parts := w.columns[i]; len(parts) > 1 {
+			return parts[0], units.Join(" · ", parts[1:]...)
+		}
+		name := w.columnName(i)
+		if len(w.Columns) < wideColumns || w.ColumnAxis[0].OfCells {
+			return "", name
+		}
+		if group, rest, ok := strings.Cut(name, " · "); ok {
+			return group, rest
+		}
+		group, rest, _ = strings.Cut(name, " ")
+		return group, rest
+	}
+	grouped := false
+	for start := 0; start < len(w.Columns); {
+		group, _ := split(start)
+		end := start + 1
+		for ; end < len(w.Columns) && group != ""; end++ {
+			if next, _ := split(end); next != group {
+				break
+			}
+		}
+		alone := end-start == 1 && len(w.ColumnAxis) < 2
+		for i := start; i < end; i++ {
+			head := table.Cell{Text: w.columnName(i), Hint: w.columnName(i)}
+			if !alone {
+				_, head.Text = split(i)
+			}
+			if w.Columns[i].Base {
+				head.Look = "base"
+			}
+			heads = append(heads, head)
+		}
+		if alone {
+			group = ""
+		}
+		groups, grouped = append(groups, table.Cell{Text: group, Span: end - start}), grouped || !alone
+		start = end
+	}
+	if !grouped {
+		return nil, heads
+	}
+	return groups, heads
+}
+
+// rowHead leads with the cell, where the axis has it, or else with the first dimension.
+func (w *writer) rowHead(i int) table.Cell {
+	row, words := w.Rows[i], slices.Clone(w.rows[i])
+	if len(words) == 0 {
+		return table.Cell{Text: w.metrics[0].Label}
+	}
+	lead := max(slices.IndexFunc(row.Head[:len(w.RowAxis)], isCell), 0)
+	head := table.Cell{Text: words[lead]}
+	head.Note = units.Join(" · ", slices.Delete(words, lead, lead+1)...)
+	if c := row.Head[lead]; w.ModelHref != nil && c.Name == "model" && c.Value().Known() {
+		head.Href = w.ModelHref(cmp.Or(row.Places...).Run)
+	}
+	if w.Page && row.Leader >= 0 {
+		head.Look = "led"
+		head.Detail = "★ " + w.columnName(row.Leader) + ": " + w.figure(row.Places[row.Leader])
+		if ties := len(slices.DeleteFunc(slices.Clone(row.Places), func(p *query.Place) bool { return p == nil || !p.Best })) - 1; ties > 0 {
+			head.Detail += ", tied with " + units.Int(ties)
+		}
+	}
+	return head
+}
+
+// figure writes prefill's speed in whole numbers, as a run's page does, unless any is small.
+func (w *writer) figure(p *query.Place) string {
+	if p.Cell.Phase == run.Prefill && w.metrics[0].Name == metric.Total.Name && !w.slowPrefill {
+		return units.Figure(p.Value, 0, "")
+	}
+	return units.Figure(p.Value, w.metrics[0].Decimals, "")
+}
+
+// statusWords stand in a place that has no figure.
+var statusWords = map[run.Status]string{run.Error: "Failed", run.OverCapacity: "Over capacity", run.NotRun: "Not run"}
+
+func (w *writer) cell(row *query.Row, column int) table.Cell {
+	p := row.Places[column]
+	if p == nil {
+		return table.Cell{Text: units.Missing, Tone: table.Absent}
+	}
+	cell := table.Cell{Text: statusWords[p.Status()], Tone: table.ToneOf(p.Status())}
+	if w.Href != nil {
+		cell.Href = w.Href(p.Run)
+	}
+	if w.Page {
+		cell.Hint = p.Reason()
+	}
+	if !p.Value.Known() {
+		return cell
+	}
+	cell.Text, cell.Value = w.figure(p), p.Value
+	spread := ""
+	if noise, ok := w.metrics[0].Noise(p.Run, p.Cell).Get(); ok {
+		spread = "±" + units.Fixed(noise/2, 1) + "%"
+	}
+	switch change, changed := p.Change.Get(); {
+	case p.Status() == run.Suspect:
+		cell.Note = "suspect"
+	case changed:
+		cell.Note = units.Change(change)
+	case w.Relative != "":
+	case row.Leader < 0:
+		cell.Note = spread
+	case row.Leader != column:
+		cell.Note = units.Change(metric.Percent(p.Value.Or(0) / row.Places[row.Leader].Value.Or(0)))
+	}
+	if w.Page && spread != "" && cell.Note != spread {
+		cell.Hint = units.Join(" · ", cell.Hint, "spread "+spread)
+	}
+	if p.Best {
+		if cell.Tone = table.Best; row.Leader == column {
+			cell.Look = "leader"
+		}
+	}
+	cell.Detail = w.detail(p)
+	return cell
+}
+
+// detail gives a place's further metrics, and says how it was chosen.
+func (w *writer) detail(p *query.Place) string {
+	var parts []string
+	for _, m := range w.metrics[1:] {
+		if v := m.Of(p.Run, p.Cell); v.Known() {
+			parts = append(parts, m.Label+" "+units.Figure(v, m.Decimals, m.Unit))
+		}
+	}
+	if parts = append(parts, p.Open); p.Among > 1 {
+		parts = append(parts, units.Join(": ", string(w.Keep)+" of "+units.Int(p.Among), p.Who))
+	}
+	return units.Join(" · ", parts...)
+}
+
+// foot sums up the columns of a table that ranks several rows.
+func (w *writer) foot() [][]table.Cell {
+	if w.ranked < 2 {
+		return nil
+	}
+	cells := []table.Cell{{Text: "Against the best"}}
+	if w.CommonRows == 0 {
+		cells[0].Text = "Wins"
+	}
+	top := 0.0
+	for _, column := range w.Columns {
+		top = max(top, column.OfBest.Or(0))
+	}
+	for _, column := range w.Columns {
+		cell := table.Cell{Text: units.Int(column.Wins)}
+		if share, ok := column.OfBest.Get(); ok {
+			cell = table.Cell{Text: units.Fixed(100*share, 1) + "%", Note: units.Count(column.Wins, "win")}
+			if share > top-1e-9 {
+				cell.Tone = table.Best
+			}
+		}
+		cells = append(cells, cell)
+	}
+	return [][]table.Cell{cells}
+}

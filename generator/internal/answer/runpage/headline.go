@@ -1,0 +1,124 @@
+package runpage
+
+import (
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
+)
+
+// A Figure is a headline number and the cell that it comes from.
+type Figure struct {
+	Label string
+	Value string
+	Unit  string
+	Cell  string
+}
+
+// Headline returns the few figures that sum a run up, from valid cells only.
+// comfortable is the speed per request, in tok/s, that counts as such.
+func Headline(r *run.Run, comfortable float64) []Figure {
+	output, prefill := validCells(r, run.Decode), validCells(r, run.Prefill)
+	suffix := ""
+	if len(output) == 0 {
+		output, suffix = validCells(r, run.EndToEnd), ", end to end"
+	}
+	perRequest := perRequestOf(output)
+	var figures []Figure
+	add := func(label string, measure metric.Metric, m *run.Measurement) {
+		if m != nil && measure.Of(r, m).Known() {
+			figures = append(figures, Figure{label, measure.Text(r, m), measure.Unit, units.Cell(m.Key) + workloadOf(r, m)})
+		}
+	}
+
+	var single *run.Measurement
+	if i := slices.IndexFunc(output, func(m *run.Measurement) bool { return m.Concurrency == 1 && m.RequestRate == 0 }); i >= 0 {
+		single = output[i]
+		add("One request"+suffix, metric.Total, single)
+	}
+	peak := best(output, totalSpeed)
+	switch {
+	case peak != nil && peak.Concurrency == 1:
+	case len(output) == 1:
+		add("Total"+suffix, metric.Total, peak)
+		add(perRequest.Label, perRequest, peak)
+	default:
+		add("Peak total"+suffix, metric.Total, peak)
+	}
+	add("Prefill", totalOf(run.Prefill, r, prefill), best(prefill, totalSpeed))
+
+	busiest := best(output, func(m *run.Measurement) float64 {
+		if perRequest.Of(r, m).Or(0) < comfortable || m.RequestRate > 0 {
+			return 0
+		}
+		return float64(m.Concurrency)
+	})
+	switch {
+	case len(output) == 1:
+		add(metric.TTFT.Title, metric.TTFT, output[0])
+	case busiest != nil && busiest.Concurrency > 1:
+		each := " tok/s each at "
+		if perRequest.Name == metric.PerRequestMean.Name {
+			each = " tok/s each on average at "
+		}
+		figures = append(figures, Figure{
+			Label: "At " + units.Short(comfortable) + "+ tok/s each",
+			Value: units.Int(busiest.Concurrency),
+			Unit:  "requests",
+			Cell:  perRequest.Text(r, busiest) + each + phrase.Lengths(busiest.Key) + workloadOf(r, busiest),
+		})
+	case single == nil:
+		add("Best "+strings.ToLower(perRequest.Label), perRequest, best(output, func(m *run.Measurement) float64 { return perRequest.Of(r, m).Or(0) }))
+	}
+	return figures
+}
+
+// workloadOf names a cell's workload where its phase has another, after a comma.
+func workloadOf(r *run.Run, m *run.Measurement) string {
+	for i := range r.Measurements {
+		if other := &r.Measurements[i]; m.Workload != "" && other.Phase == m.Phase && other.Workload != m.Workload {
+			return ", " + m.Workload
+		}
+	}
+	return ""
+}
+
+// leadingWorkload is the runner's default, and so the one that compares with other runs.
+const leadingWorkload = "prose"
+
+// validCells returns those of a phase, with the leading workload's first.
+func validCells(r *run.Run, phase run.Phase) []*run.Measurement {
+	var leading, others []*run.Measurement
+	for i := range r.Measurements {
+		if m := &r.Measurements[i]; m.Phase == phase && m.Status == run.Valid {
+			if m.Workload == leadingWorkload {
+				leading = append(leading, m)
+			} else {
+				others = append(others, m)
+			}
+		}
+	}
+	return append(leading, others...)
+}
+
+func totalSpeed(m *run.Measurement) float64 { return m.TotalTPS.Or(0) }
+
+// best returns the first cell with the highest score above 0, or nil.
+func best(cells []*run.Measurement, score func(*run.Measurement) float64) *run.Measurement {
+	var winner *run.Measurement
+	highest := 0.0
+	for _, m := range cells {
+		if s := score(m); s > highest {
+			winner, highest = m, s
+		}
+	}
+	return winner
+}
+
+// Peak returns the valid cell of a phase with the highest total speed, or nil.
+func Peak(r *run.Run, phase run.Phase) *run.Measurement {
+	return best(validCells(r, phase), totalSpeed)
+}

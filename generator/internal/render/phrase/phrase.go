@@ -1,0 +1,90 @@
+package phrase
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/units"
+)
+
+// Book are wording by key, in which {0}, {1} and so on stand for values.
+type Book map[string]string
+
+func (p Book) Say(key string, values ...string) string {
+	var b strings.Builder
+	rest := p[key]
+	for {
+		before, after, found := strings.Cut(rest, "{")
+		b.WriteString(before)
+		if !found {
+			return b.String()
+		}
+		b.WriteString(values[after[0]-'0'])
+		rest = after[len("0}"):]
+	}
+}
+
+// Capitalized returns a text that starts with an ASCII word as a sentence starts.
+func Capitalized(text string) string {
+	first := min(1, len(text))
+	return strings.ToUpper(text[:first]) + text[first:]
+}
+
+// MidSentence drops the capital of a label, unless it opens with an abbreviation.
+func MidSentence(label string) string {
+	if len(label) < 2 || unicode.IsUpper(rune(label[1])) {
+		return label
+	}
+	return strings.ToLower(label[:1]) + label[1:]
+}
+
+// Aside follows text with a remark in brackets, if there is one.
+func Aside(text, remark string) string {
+	if remark == "" {
+		return text
+	}
+	return text + " (" + remark + ")"
+}
+
+// And writes a list as "a, b and c".
+func And(list []string) string {
+	last := len(list) - 1
+	if last < 1 {
+		return strings.Join(list, "")
+	}
+	return strings.Join(list[:last], ", ") + " and " + list[last]
+}
+
+// NonEmpty drops the empty parts.
+func NonEmpty(parts ...string) []string {
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}
+
+// FirstFew joins the first few of a list and counts the rest. Its items may hold commas.
+func FirstFew(list []string) string {
+	const most = 4
+	if len(list) > most {
+		return strings.Join(list[:most-1], " / ") + " and " + units.Int(len(list)-most+1) + " more"
+	}
+	return strings.Join(list, " / ")
+}
+
+// FewOf lists the first few of some items, and counts the rest.
+func FewOf[T any](items []T, name func(T) string) string {
+	const most = 4
+	names := lists.Mapped(items[:min(len(items), most)], name)
+	if len(items) > most {
+		names = append(names, units.Int(len(items)-most)+" more")
+	}
+	return And(names)
+}
+
+// UnlessZero returns the text about a count, or nothing for none.
+func UnlessZero(n int, text string) string {
+	if n == 0 {
+		return ""
+	}
+	return text
+}

@@ -1,0 +1,167 @@
+package picture
+
+import (
+	"bytes"
+	"image/color"
+	"math"
+
+	"benchsite/generator/internal/render/chart"
+)
+
+// plotWidth suits a README and a forum's post.
+const (
+	plotWidth  = 880
+	plotMargin = 28
+)
+
+// PlotSVG appends a plot as a picture that needs no page.
+func PlotSVG(buf *bytes.Buffer, c *chart.Chart, notes []string) {
+	drawPlot(c, notes, false).Svg(buf, c.Title)
+}
+
+// PlotPNG is [PlotSVG] in pixels, at scale times its size.
+func PlotPNG(buf *bytes.Buffer, c *chart.Chart, notes []string, scale int) error {
+	return drawPlot(c, notes, true).Png(buf, scale)
+}
+
+// seriesInks are the default theme's colours of lines, in light mode.
+var seriesInks = [chart.Colours]color.RGBA{
+	Rgb(0x1f66d0), Rgb(0xdd8500), Rgb(0x009473), Rgb(0xc4589b), Rgb(0x4a5260), Rgb(0xcf4a12), Rgb(0x2c9fd6), Rgb(0x6f42c1),
+}
+
+var (
+	plotTitle = Style{20, true, StrongInk}
+	plotSmall = Style{13, false, MutedInk}
+	plotName  = Style{13, false, SoftInk}
+)
+
+func drawPlot(c *chart.Chart, notes []string, builtInFonts bool) *Drawing {
+	d := &Drawing{ruler: &ruler{builtIn: builtInFonts}}
+	y := d.paragraph(plotMargin+16, plotTitle, c.Title)
+	y = d.legend(d.paragraph(y-4, plotSmall, c.Note)+4, c)
+	if len(c.Groups) > 0 {
+		y = d.groupedBars(y, c)
+	} else {
+		y = d.curves(y, c)
+	}
+	for _, note := range notes {
+		y = d.paragraph(y, plotSmall, note)
+	}
+	d.size = point{plotWidth, math.Ceil(y)}
+	d.boxes = append([]box{{Area{0, 0, d.size.x, d.size.y}, 0, Paper}}, d.boxes...)
+	return d
+}
+
+// paragraph breaks text into lines from the baseline y, and returns the next baseline.
+func (d *Drawing) paragraph(y float64, s Style, text string) float64 {
+	const room = plotWidth - 2*plotMargin
+	for text = d.Clean(text); text != ""; y += 1.4 * s.Size {
+		var first string
+		first, text = d.Split(text, s, room)
+		d.Text(plotMargin, y, Left, room, s, first)
+	}
+	return y
+}
+
+func (d *Drawing) legend(y float64, c *chart.Chart) float64 {
+	const sample, gap, step, room = 24, 18, 20, plotWidth - 2*plotMargin
+	x := float64(plotMargin)
+	for _, series := range c.Series {
+		if series.Name == "" {
+			continue
+		}
+		width := sample + 6 + d.Width(d.Clean(series.Name), plotName)
+		if x > plotMargin && x+width > plotMargin+room {
+			x, y = plotMargin, y+step
+		}
+		if len(c.Groups) > 0 {
+			d.Box(Area{x, y - 10, sample, chart.BarHeight}, 2, barInk(series))
+		} else {
+			d.strokes = append(d.strokes, stroke{[]point{{x, y - 4}, {x + sample, y - 4}}, inkOf(series), series.Dashed})
+			d.marker(point{x + sample/2, y - 4}, series)
+		}
+		d.Text(x+sample+6, y, Left, room-sample-6, plotName, series.Name)
+		x += width + gap
+	}
+	if x == plotMargin {
+		return y
+	}
+	return y + step
+}
+
+func inkOf(series chart.Series) color.RGBA { return seriesInks[series.Style%chart.Colours] }
+
+// barInk is paler where a line would be dashed.
+func barInk(series chart.Series) color.RGBA {
+	if series.Dashed {
+		return Mix(Paper, inkOf(series), 0.45)
+	}
+	return inkOf(series)
+}
+
+// markerCorners are the corners of the theme's markers after the first, which is round.
+var markerCorners = [chart.Markers][]point{
+	1: {{-3.5, -3.5}, {3.5, -3.5}, {3.5, 3.5}, {-3.5, 3.5}},
+	2: {{0, -5}, {5, 4}, {-5, 4}},
+	3: {{0, -5}, {5, 0}, {0, 5}, {-5, 0}},
+	4: {{-5, -4}, {5, -4}, {0, 5}},
+}
+
+func (d *Drawing) marker(at point, series chart.Series) {
+	shape := polygon{fill: inkOf(series)}
+	for _, corner := range markerCorners[series.Style%chart.Markers] {
+		shape.corners = append(shape.corners, point{at.x + corner.x, at.y + corner.y})
+	}
+	if shape.corners == nil {
+		d.Box(Area{at.x - 4, at.y - 4, 8, 8}, 4, shape.fill)
+		return
+	}
+	d.polygons = append(d.polygons, shape)
+}
+
+func (d *Drawing) curves(top float64, c *chart.Chart) float64 {
+	const labels, height = 52, 340
+	frame := Area{plotMargin + labels, top, plotWidth - 2*plotMargin - labels - 16, height}
+	x, y := c.Scales(frame.W)
+	place := func(across, up float64) point {
+		return point{frame.X + x.Share(across)*frame.W, frame.Y + (1-y.Share(up))*frame.H}
+	}
+	for _, t := range y.Ticks {
+		level := frame.Y + (1-y.Share(t.Value))*frame.H
+		ink := Hairline
+		if c.Y.Change && t.Value == 0 {
+			ink = MutedInk
+		}
+		d.Box(Area{frame.X, math.Round(level), frame.W, 1}, 0, ink)
+		d.Figure(frame.X-12, level+4, Right, labels, Span{t.Label, plotSmall})
+	}
+	for _, t := range x.Ticks {
+		d.Text(frame.X+x.Share(t.Value)*frame.W, top+height+22, Centre, frame.W, plotSmall, t.Label)
+	}
+	d.Text(frame.X+frame.W/2, top+height+44, Centre, frame.W, plotSmall, c.X.Title)
+	for _, series := range c.Series {
+		line := stroke{ink: inkOf(series), dashed: series.Dashed}
+		for _, p := range series.Points {
+			line.points = append(line.points, place(p.X, p.Y))
+			d.marker(place(p.X, p.Y), series)
+		}
+		d.strokes = append(d.strokes, line)
+	}
+	return top + height + 72
+}
+
+func (d *Drawing) groupedBars(top float64, c *chart.Chart) float64 {
+	const figures, width = 64, plotWidth - 2*plotMargin - 64
+	_, scale := c.Scales(width)
+	for i, name := range c.Groups {
+		d.Text(plotMargin, top+float64(c.BarTop(0, chart.Point{X: float64(i)})-5), Left, width, plotName, name)
+	}
+	for i, series := range c.Series {
+		for _, p := range series.Points {
+			y, zero, end := top+float64(c.BarTop(i, p)), plotMargin+scale.Share(0)*width, plotMargin+scale.Share(p.Y)*width
+			d.Box(Area{min(zero, end), y, math.Abs(end - zero), chart.BarHeight}, 2, barInk(series))
+			d.Figure(max(zero, end)+5, y+chart.BarHeight-2, Left, figures, Span{c.Y.Figure(p.Y), Style{12, false, MutedInk}})
+		}
+	}
+	return top + float64(len(c.Groups)*c.GroupHeight()) + 16
+}
