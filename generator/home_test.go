@@ -96,6 +96,30 @@ func TestHomePageListsTheSameWithAndWithoutScripts(t *testing.T) {
 	}
 }
 
+func TestTheOverviewAndTheListAgreeOnTies(t *testing.T) {
+	t.Parallel()
+	dir, files := t.TempDir(), filetree.Tree{"benchsite.toml": "[charts]\nruntime = 'none'\n"}
+	for id, figures := range map[string]string{
+		"ant": `"total_tps": 100`,
+		"bee": `"repeats": [{"total_tps": 84}, {"total_tps": 90}, {"total_tps": 96}]`,
+		"cat": `"total_tps": 70`,
+	} {
+		files["results/"+id+".json"] = fmt.Sprintf(`{"schema": 1, "model": {"name": "m"}, "engine": {"name": %q},
+			"measurements": [{"phase": "decode", "context": 0, "concurrency": 1, %s}]}`, id, figures)
+	}
+	filetree.Write(t, dir, files)
+	tab := browser.New(t)
+	address := browser.Serve(t, buildStrictly(t, dir)) + "index.html"
+	tab.Open(address)
+	waitForRows(tab, "=1ant =1bee 3cat")
+	tab.DisableScripts()
+	tab.Open(address)
+	const marks = `[...document.querySelectorAll(".overview td.best, #listing .badge")].map((mark) => mark.textContent.match(/=?[\d.]+/)).join(" ")`
+	if got, want := browser.Eval[string](tab, marks), "100.0 90.0 =1 =1 3"; got != want {
+		t.Errorf("the best of the overview and the ranks are %q, want %q", got, want)
+	}
+}
+
 func TestModelsAreRankedOnlyWhenAskedAndAtCellsTheyHave(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

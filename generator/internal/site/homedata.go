@@ -110,18 +110,23 @@ func cellID(k run.Key) string {
 }
 
 // readings returns for each run that has a cell its id, and then the cell's
-// [view.ListedMetrics], or why it cannot be ranked. Ids, not
-// indexes, keep a stale file in a cache from giving a run another's figures.
-func (s *Site) readings(cell run.Key) [][2]any {
-	readings := [][2]any{}
+// [view.ListedMetrics] with their noise if any, or why it cannot be ranked. Ids,
+// not indexes, keep a stale file in a cache from giving a run another's figures.
+func (s *Site) readings(cell run.Key) [][]any {
+	readings := [][]any{}
 	for _, r := range s.Runs {
 		switch m := match.Find(r, cell); {
 		case m == nil:
 		case m.Status == run.Valid:
 			figures := lists.Mapped(ranking.ListedMetrics, func(listed metric.Metric) run.Number { return listed.Of(r, m) })
-			readings = append(readings, [2]any{r.ID, figures})
+			reading := []any{r.ID, figures}
+			noise := lists.Mapped(ranking.ListedMetrics, func(listed metric.Metric) run.Number { return listed.Noise(r, m) })
+			if slices.ContainsFunc(noise, run.Number.Known) {
+				reading = append(reading, noise)
+			}
+			readings = append(readings, reading)
 		default:
-			readings = append(readings, [2]any{r.ID, ranking.WhyApart(m)})
+			readings = append(readings, []any{r.ID, ranking.WhyApart(m)})
 		}
 	}
 	return readings

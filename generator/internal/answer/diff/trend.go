@@ -151,7 +151,8 @@ func geometricMean(logs, n float64) float64 {
 func (t *Trend) conclude(ratio, threshold float64) {
 	t.Percent, t.Verdict = metric.Percent(ratio), match.Same
 	// A mean says no more than its cells: when each is within its noise, so is the mean.
-	if verdict := match.Direction(&t.Metric, ratio > 1); metric.Apart(1, ratio, threshold) && t.Tally(verdict).Cells > 0 {
+	tied := metric.Tied(metric.Sample{Value: 1}, metric.Sample{Value: ratio}, threshold)
+	if verdict := match.Direction(&t.Metric, ratio > 1); !tied && t.Tally(verdict).Cells > 0 {
 		t.Verdict = verdict
 	}
 	// A stray cell or two among many is an exception, not a crossover.

@@ -68,7 +68,7 @@ func (m *mean) add(percent float64, verdict match.Verdict) {
 func (m *mean) percent() float64 { return comparison.PercentOf(m.logs / float64(m.n)) }
 
 func (m *mean) verdict(threshold float64) match.Verdict {
-	switch moved := metric.Apart(100, 100+m.percent(), threshold); {
+	switch moved := !metric.Tied(metric.Sample{Value: 100}, metric.Sample{Value: 100 + m.percent()}, threshold); {
 	case m.faster > 0 && m.slower > 0:
 		return Mixed
 	case moved && m.logs > 0 && m.faster > 0:

@@ -144,11 +144,11 @@ func (r *ValueRanking) span(phase run.Phase, reference *value, between func(from
 	for _, e := range r.Effects {
 		change, ok := e.Change(phase).Get()
 		top := best.Change(phase).Or(0)
-		switch apart := metric.Apart(100+change, 100+top, threshold); {
+		switch tied := metric.Tied(metric.Sample{Value: 100 + change}, metric.Sample{Value: 100 + top}, threshold); {
 		case !ok || e == best || e == worst:
-		case !apart && contends(e):
+		case tied && contends(e):
 			span.Level = append(span.Level, e.To)
-		case apart && change > top:
+		case !tied && change > top:
 			span.Faster = append(span.Faster, e.To)
 		}
 	}

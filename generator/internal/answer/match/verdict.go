@@ -42,17 +42,17 @@ func JudgeInRuns(runA, runB *run.Run, a, b *run.Measurement, m *metric.Metric, t
 	case b.Status == run.Valid && turnedAway(a):
 		return Change{Verdict: Gained}
 	}
-	before, okA := m.Trusted(runA, a)
-	after, okB := m.Trusted(runB, b)
+	before, okA := m.Sample(runA, a)
+	after, okB := m.Sample(runB, b)
 	if !okA || !okB || m.Better == "" {
 		return Change{Verdict: Incomparable}
 	}
-	change := Change{Verdict: Same, Percent: run.Of(metric.Percent(after / before)), Noise: m.Noise(runA, a)}
-	if noise := m.Noise(runB, b); noise.Or(-1) > change.Noise.Or(-1) {
-		change.Noise = noise
+	change := Change{Verdict: Same, Percent: run.Of(metric.Percent(after.Value / before.Value)), Noise: before.Noise}
+	if after.Noise.Or(-1) > before.Noise.Or(-1) {
+		change.Noise = after.Noise
 	}
-	if metric.Apart(before, after, max(threshold, change.Noise.Or(0))) {
-		change.Verdict = Direction(m, after > before)
+	if !metric.Tied(before, after, threshold) {
+		change.Verdict = Direction(m, after.Value > before.Value)
 	}
 	return change
 }

@@ -22,9 +22,11 @@ func (l *layout) rank() {
 		}
 		leader := slices.MinFunc(rivals, func(a, b *Place) int { return l.better(a.Value.Or(0), b.Value.Or(0)) })
 		row.Leader = slices.Index(row.Places, leader)
-		margin := max(l.data.Threshold, l.metric.Noise(leader.Run, leader.Cell).Or(0))
+		sample := func(p *Place) metric.Sample {
+			return metric.Sample{Value: p.Value.Or(0), Noise: l.metric.Noise(p.Run, p.Cell)}
+		}
 		for _, p := range rivals {
-			p.Best = !metric.Apart(leader.Value.Or(0), p.Value.Or(0), max(margin, l.metric.Noise(p.Run, p.Cell).Or(0)))
+			p.Best = metric.Tied(sample(leader), sample(p), l.data.Threshold)
 		}
 	}
 }

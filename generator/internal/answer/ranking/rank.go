@@ -18,21 +18,21 @@ type Ranking struct {
 
 // A Place is a run in a [Ranking].
 type Place struct {
-	Run   *run.Run
-	Cell  *run.Measurement // nil when the run lacks it
-	Value float64
-	Rank  int // from 1, shared by a tie; 0 for a run that stands apart
-	Tied  bool
+	Run  *run.Run
+	Cell *run.Measurement // nil when the run lacks it
+	metric.Sample
+	Rank int // from 1, shared by a tie; 0 for a run that stands apart
+	Tied bool
 }
 
-// Rank orders runs at one cell. A run within threshold percent of the best of
-// its group ties with it, so a chain of small steps never makes one long tie.
+// Rank orders runs at one cell. A run that ties with a leader shares its rank,
+// and any other is a leader, so a chain of small steps never makes one long tie.
 func Rank(runs []*run.Run, key run.Key, measure metric.Metric, threshold float64) Ranking {
 	var ranking Ranking
 	for _, r := range runs {
 		cell := match.Find(r, key)
-		if v, ok := measure.Trusted(nil, cell); ok {
-			ranking.Ranked = append(ranking.Ranked, Place{Run: r, Cell: cell, Value: v})
+		if sample, ok := measure.Sample(r, cell); ok {
+			ranking.Ranked = append(ranking.Ranked, Place{Run: r, Cell: cell, Sample: sample})
 		} else {
 			ranking.Apart = append(ranking.Apart, Place{Run: r, Cell: cell})
 		}
@@ -45,14 +45,14 @@ func Rank(runs []*run.Run, key run.Key, measure metric.Metric, threshold float64
 		}
 		return cmp.Or(order, cmp.Compare(a.Run.ID, b.Run.ID))
 	})
-	leader := 0
+	var leaders []*Place
 	for i := range places {
-		if metric.Apart(places[leader].Value, places[i].Value, threshold) {
-			leader = i
-		} else if i != leader {
-			places[leader].Tied, places[i].Tied = true, true
+		p := &places[i]
+		if j := slices.IndexFunc(leaders, func(leader *Place) bool { return metric.Tied(leader.Sample, p.Sample, threshold) }); j >= 0 {
+			p.Rank, p.Tied, leaders[j].Tied = leaders[j].Rank, true, true
+		} else {
+			p.Rank, leaders = i+1, append(leaders, p)
 		}
-		places[i].Rank = leader + 1
 	}
 	return ranking
 }
