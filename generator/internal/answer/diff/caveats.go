@@ -100,7 +100,7 @@ func outputLengths(d *Difference, c *match.Cell) (a, b string) {
 	if c.Phase == run.Decode {
 		x, y = cmp.Or(x, d.A.Method.MaxOutput), cmp.Or(y, d.B.Method.MaxOutput)
 	}
-	if x == 0 || y == 0 || match.OneWorkload(c.A, c.B) || run.SameLength(x, y, c.A.MeanLengths || c.B.MeanLengths) {
+	if x == 0 || y == 0 || c.A.Shape().OneWorkload(c.B.Shape()) || run.SameLength(x, y, c.A.MeanLengths || c.B.MeanLengths) {
 		return "", ""
 	}
 	return units.Int(x), units.Int(y)

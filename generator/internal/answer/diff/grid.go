@@ -82,7 +82,7 @@ func (g *Grid) place(c *match.Cell) {
 	row := slices.IndexFunc(g.Rows, func(row GridRow) bool {
 		first := row.First
 		return row.Cells[column] == nil && first.Tool == c.Tool && first.Workload == c.Workload &&
-			(match.SameRow(first.Key, c.Key, cell.MeanLengths) || match.OneWorkload(cmp.Or(first.A, first.B), cell))
+			cmp.Or(first.A, first.B).Shape().SameRow(cell.Shape())
 	})
 	switch {
 	case row >= 0:

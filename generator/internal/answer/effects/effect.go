@@ -119,8 +119,7 @@ func (e *Effect) add(d *diff.Difference) {
 func place(cells []CellEffect, c *match.Cell, hint int) int {
 	for step := range cells {
 		i := (hint + step) % len(cells)
-		if have := &cells[i]; match.LoadOf(have.Key) == match.LoadOf(c.Key) && have.Tool == c.Tool && have.Workload == c.Workload &&
-			match.SameRow(have.Key, c.Key, c.A.MeanLengths) {
+		if have := &cells[i]; have.Tool == c.Tool && have.Workload == c.Workload && c.A.Shape().SameCell(run.Shape{Key: have.Key}) {
 			return i
 		}
 	}

@@ -2,7 +2,6 @@ package match
 
 import (
 	"slices"
-	"sort"
 
 	"benchsite/generator/internal/model/run"
 )
@@ -11,10 +10,10 @@ import (
 // the best status, then the one whose key is exact, then the first.
 func Find(r *run.Run, key run.Key) *run.Measurement {
 	var best *run.Measurement
-	cells := Near(r, key)
+	cells := r.Near(key)
 	for i := range cells {
 		m := &cells[i]
-		if LoadOf(m.Key) != LoadOf(key) || !SameRow(m.Key, key, m.MeanLengths) {
+		if !m.Shape().SameCell(run.Shape{Key: key}) {
 			continue
 		}
 		if best == nil || slices.Index(run.Statuses, m.Status) < slices.Index(run.Statuses, best.Status) ||
@@ -23,14 +22,4 @@ func Find(r *run.Run, key run.Key) *run.Measurement {
 		}
 	}
 	return best
-}
-
-// Near returns the cells of a run in a key's phase whose context may match the key's.
-func Near(r *run.Run, key run.Key) []run.Measurement {
-	from := func(context int) int {
-		bound := run.Key{Phase: key.Phase, Context: context}
-		return sort.Search(len(r.Measurements), func(i int) bool { return r.Measurements[i].Compare(bound) >= 0 })
-	}
-	slack := key.Context/16 + 1 // More than [run.SameLength] allows.
-	return r.Measurements[from(key.Context-slack):from(key.Context+slack)]
 }

@@ -7,29 +7,6 @@ import (
 	"benchsite/generator/internal/model/run"
 )
 
-// A Load is the part of a key that matches exactly or not at all.
-type Load struct {
-	phase       run.Phase
-	concurrency int
-	rate        float64
-}
-
-func LoadOf(k run.Key) Load { return Load{k.Phase, k.Concurrency, k.RequestRate} }
-
-func samePrompt(a, b run.Key, mean bool) bool {
-	return run.SameLength(a.Context, b.Context, mean) && run.SameLength(a.CachedTokens, b.CachedTokens, mean)
-}
-
-func SameRow(a, b run.Key, mean bool) bool {
-	return samePrompt(a, b, mean) && run.SameLength(a.OutputLength, b.OutputLength, mean)
-}
-
-// OneWorkload reports whether a person named two cells alike, so that their
-// measured lengths need not agree.
-func OneWorkload(a, b *run.Measurement) bool {
-	return a.StatedWorkload && b.StatedWorkload && a.Workload == b.Workload && (a.MeanLengths || b.MeanLengths)
-}
-
 // Cells pairs the cells of two runs. Every cell is in exactly one of the
 // pairs, alone when it has no partner, and swapping the runs gives the same pairs.
 func Cells(a, b *run.Run) []Cell {
@@ -84,9 +61,7 @@ type matchRule func(x, y *run.Measurement) bool
 // looserRules lists the ways in which cells that are not identical still match,
 // closest first.
 func looserRules(a, b *run.Run) []matchRule {
-	row := func(x, y *run.Measurement) bool {
-		return SameRow(x.Key, y.Key, x.MeanLengths || y.MeanLengths) || OneWorkload(x, y)
-	}
+	row := func(x, y *run.Measurement) bool { return x.Shape().SameRow(y.Shape()) }
 	tool := func(x, y *run.Measurement) bool { return a.ToolOf(x) == b.ToolOf(y) }
 	return []matchRule{
 		func(x, y *run.Measurement) bool {
@@ -95,7 +70,7 @@ func looserRules(a, b *run.Run) []matchRule {
 		func(x, y *run.Measurement) bool { return row(x, y) && tool(x, y) },
 		func(x, y *run.Measurement) bool { return x.Key == y.Key },
 		row,
-		func(x, y *run.Measurement) bool { return samePrompt(x.Key, y.Key, x.MeanLengths || y.MeanLengths) },
+		func(x, y *run.Measurement) bool { return x.Shape().SamePrompt(y.Shape()) },
 	}
 }
 
@@ -111,13 +86,13 @@ func WorkloadOf(r *run.Run, m *run.Measurement) string {
 
 // matchUnique pairs the cells that have only each other under a rule.
 func matchUnique(cells []Cell, a, b []*run.Measurement, rule matchRule) (all []Cell, restA, restB []*run.Measurement) {
-	byLoad := map[Load][]int{}
+	byLoad := map[run.Load][]int{}
 	for j, y := range b {
-		byLoad[LoadOf(y.Key)] = append(byLoad[LoadOf(y.Key)], j)
+		byLoad[y.Load()] = append(byLoad[y.Load()], j)
 	}
 	partner, countA, countB := make([]int, len(a)), make([]int, len(a)), make([]int, len(b))
 	for i, x := range a {
-		for _, j := range byLoad[LoadOf(x.Key)] {
+		for _, j := range byLoad[x.Load()] {
 			if rule(x, b[j]) {
 				partner[i] = j
 				countA[i]++

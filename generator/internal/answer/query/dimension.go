@@ -194,7 +194,7 @@ var Aspects = []Aspect{
 	{[]string{"workload"}, func(k Kind) string { return k.Workload }},
 	{[]string{"context", "depth"}, func(k Kind) string {
 		switch {
-		case k.Named, k.Phase == run.EndToEnd && k.Context == 0: // The length is not known.
+		case k.Stated, k.Phase == run.EndToEnd && k.Context == 0: // The length is not known.
 			return ""
 		case k.CachedTokens > 0 && k.Phase == run.Prefill:
 			return units.Tokens(k.Context-k.CachedTokens) + " tokens at depth " + units.Tokens(k.CachedTokens)
@@ -206,7 +206,7 @@ var Aspects = []Aspect{
 		return "context " + units.Tokens(k.Context)
 	}},
 	{[]string{"output"}, func(k Kind) string {
-		if k.Named || k.OutputLength == 0 {
+		if k.Stated || k.OutputLength == 0 {
 			return ""
 		}
 		return units.Tokens(k.OutputLength) + " out"

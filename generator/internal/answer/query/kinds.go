@@ -11,19 +11,14 @@ import (
 
 // A Kind is what a cell measured, whichever run it is of. Only cells of one
 // kind are ranked against each other.
-type Kind struct {
-	run.Key
-	Workload string
-	// Mean is set when the lengths are measured means.
-	Mean bool
-	// Named is set when a stated workload says all there is to say of those means.
-	Named bool
-}
+//
+// Stated is set only for means, of which the workload then says all there is to say.
+type Kind run.Shape
 
 func (k Kind) compare(other Kind) int {
 	return cmp.Or(
 		slices.Index(run.Phases, k.Phase)-slices.Index(run.Phases, other.Phase),
-		lists.OneIf(k.Named)-lists.OneIf(other.Named),
+		lists.OneIf(k.Stated)-lists.OneIf(other.Stated),
 		k.Compare(other.Key),
 		cmp.Compare(k.Workload, other.Workload),
 		lists.OneIf(k.Mean)-lists.OneIf(other.Mean),
@@ -40,7 +35,8 @@ func (k Kind) lengths() Kind {
 // tells cells apart only where two tools measured the same.
 func kindOf(r *run.Run, i int) Kind {
 	m := &r.Measurements[i]
-	k := Kind{m.Key, m.Workload, m.MeanLengths, m.MeanLengths && m.StatedWorkload}
+	k := Kind(m.Shape())
+	k.Stated = k.Stated && k.Mean
 	if m.Tool != "" && slices.ContainsFunc(r.Measurements, func(other run.Measurement) bool {
 		return other.Key == m.Key && other.Workload == m.Workload && other.Tool != m.Tool
 	}) {
@@ -139,13 +135,7 @@ func commonLengths(spelled []Kind, kindOf [][]int32) map[Kind]Kind {
 
 // joins reports whether the spelling's cells belong in a row.
 func (s *spelling) joins(row *spelling) bool {
-	if s.Phase != row.Phase || s.Workload != row.Workload {
-		return false
-	}
-	mean := s.Mean || row.Mean
-	near := run.SameLength(s.Context, row.Context, mean) && run.SameLength(s.CachedTokens, row.CachedTokens, mean) &&
-		run.SameLength(s.OutputLength, row.OutputLength, mean)
-	if !near && (!s.Named || !row.Named) {
+	if s.Workload != row.Workload || !run.Shape(s.Kind).SameRow(run.Shape(row.Kind)) {
 		return false
 	}
 	taken := make(map[place]bool, len(s.places))

@@ -152,7 +152,7 @@ func (o *overview) ofModels() []Panel {
 	for _, k := range shared {
 		var filters []Filter
 		for _, c := range cellDimensions {
-			if v, _ := c.of(o.Kinds[k]); v.Known() && (c.name != "depth" || o.Kinds[k].CachedTokens > 0) && (c.name != "workload" || o.Kinds[k].Named) {
+			if v, _ := c.of(o.Kinds[k]); v.Known() && (c.name != "depth" || o.Kinds[k].CachedTokens > 0) && (c.name != "workload" || o.Kinds[k].Stated) {
 				filters = append(filters, Filter{Dimension: c.name, Values: v.Key})
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"benchsite/generator/internal/answer/match"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 )
@@ -24,10 +23,10 @@ func Frontier(runs []*run.Run, row run.Key) []Point {
 	beats := func(a, b Point) bool { return a.PerRequest >= b.PerRequest && a.Total >= b.Total }
 	var frontier []Point
 	for _, r := range runs {
-		cells := match.Near(r, row)
+		cells := r.Near(row)
 		for i := range cells {
 			m := &cells[i]
-			if !match.SameRow(m.Key, row, m.MeanLengths) {
+			if !m.Shape().SameRow(run.Shape{Key: row}) {
 				continue
 			}
 			each, hasEach := metric.PerRequest.Trusted(nil, m)

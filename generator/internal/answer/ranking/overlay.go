@@ -59,8 +59,7 @@ func (o *Overlayer) UnderLoad(cells []SharedCell) []*Overlay {
 	for _, row := range rows {
 		frontier := Frontier(o.Runs, row)
 		lines, note := o.lines(o.frontierFirst(frontier), 1, func(m *run.Measurement) bool {
-			return m.Phase == row.Phase && m.RequestRate == 0 && m.CachedTokens == row.CachedTokens &&
-				run.SameLength(m.Context, row.Context, m.MeanLengths) && run.SameLength(m.OutputLength, row.OutputLength, m.MeanLengths)
+			return m.RequestRate == 0 && m.Shape().SameRow(run.Shape{Key: row})
 		})
 		overlay := &Overlay{Label: units.Row(row), Subtitle: row.Phase.Label() + " at " + phrase.Lengths(row) + note}
 		tradeoff := chart.Tradeoff(lines, metric.PerRequest)

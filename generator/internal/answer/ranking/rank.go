@@ -73,9 +73,9 @@ func SharedCells(runs []*run.Run) []SharedCell {
 			if use.listed {
 				continue
 			}
-			cell := SharedCell{Key: use.key}
+			cell := SharedCell{Key: use.Key}
 			for _, other := range uses {
-				if !match.SameRow(other.key, use.key, other.mean) {
+				if !other.SameRow(run.Shape{Key: use.Key}) {
 					continue
 				}
 				other.listed = true
@@ -95,36 +95,32 @@ func SharedCells(runs []*run.Run) []SharedCell {
 
 // A keyUse is a key and the indexes of the runs that have a valid cell at it.
 type keyUse struct {
-	key    run.Key
-	mean   bool
+	run.Shape
 	runs   []int
 	listed bool
 }
 
 // keyUses groups the valid cells of runs by load, commonest key first.
-func keyUses(runs []*run.Run) map[match.Load][]*keyUse {
-	type spelling struct {
-		key  run.Key
-		mean bool
-	}
-	seen, byLoad := map[spelling]*keyUse{}, map[match.Load][]*keyUse{}
+func keyUses(runs []*run.Run) map[run.Load][]*keyUse {
+	seen, byLoad := map[run.Shape]*keyUse{}, map[run.Load][]*keyUse{}
 	for i, r := range runs {
 		for j := range r.Measurements {
 			m := &r.Measurements[j]
 			if _, ok := metric.Total.Trusted(nil, m); !ok {
 				continue
 			}
-			use := seen[spelling{m.Key, m.MeanLengths}]
+			shape := run.Shape{Key: m.Key, Mean: m.MeanLengths}
+			use := seen[shape]
 			if use == nil {
-				use = &keyUse{key: m.Key, mean: m.MeanLengths}
-				seen[spelling{m.Key, m.MeanLengths}] = use
-				byLoad[match.LoadOf(m.Key)] = append(byLoad[match.LoadOf(m.Key)], use)
+				use = &keyUse{Shape: shape}
+				seen[shape] = use
+				byLoad[m.Load()] = append(byLoad[m.Load()], use)
 			}
 			use.runs = append(use.runs, i)
 		}
 	}
 	for _, uses := range byLoad {
-		slices.SortStableFunc(uses, func(a, b *keyUse) int { return cmp.Or(len(b.runs)-len(a.runs), a.key.Compare(b.key)) })
+		slices.SortStableFunc(uses, func(a, b *keyUse) int { return cmp.Or(len(b.runs)-len(a.runs), a.Compare(b.Key)) })
 	}
 	return byLoad
 }

@@ -85,9 +85,9 @@ func OneCell(parts []*Part) bool {
 		for i := range p.Cells {
 			m := &p.Cells[i]
 			first = cmp.Or(first, m)
-			key, mean := m.Key, m.MeanLengths || first.MeanLengths
-			key.Phase, key.Context, key.OutputLength = first.Phase, first.Context, first.OutputLength
-			if key != first.Key || !run.SameLength(m.Context, first.Context, mean) || !run.SameLength(m.OutputLength, first.OutputLength, mean) {
+			shape := m.Shape()
+			shape.Phase, shape.Stated = first.Phase, false // One name for several lengths makes no single cell.
+			if !shape.SameCell(first.Shape()) {
 				return false
 			}
 		}

@@ -53,7 +53,7 @@
 
 const diffing = (() => {
   const phases = ["prefill", "decode", "end_to_end"];
-  const { total, workloadOf, oneWorkload } = diffRules;
+  const { total, workloadOf } = diffRules;
 
   /**
    * Puts back the empty fields that a run's data leaves out.
@@ -81,11 +81,16 @@ const diffing = (() => {
     a.output_length - b.output_length ||
     compareLoads(a, b);
 
-  /** @type {(a: CellKey, b: CellKey, mean: boolean) => boolean} */
-  const samePrompt = (a, b, mean) => sameLength(a.context, b.context, mean) && sameLength(a.cached_tokens, b.cached_tokens, mean);
+  /** @typedef {(x: DiffMeasurement, y: DiffMeasurement) => boolean} MatchRule The next three are the methods of run.Shape. */
 
-  /** @type {(a: CellKey, b: CellKey, mean: boolean) => boolean} */
-  const sameRow = (a, b, mean) => samePrompt(a, b, mean) && sameLength(a.output_length, b.output_length, mean);
+  /** @type {MatchRule} */
+  const samePrompt = (x, y) => sameLength(x.context, y.context, x.mean || y.mean) && sameLength(x.cached_tokens, y.cached_tokens, x.mean || y.mean);
+
+  /** @type {MatchRule} */
+  const oneWorkload = (x, y) => Boolean(x.stated && y.stated) && x.workload === y.workload && (x.mean || y.mean);
+
+  /** @type {MatchRule} */
+  const sameRow = (x, y) => x.phase === y.phase && ((samePrompt(x, y) && sameLength(x.output_length, y.output_length, x.mean || y.mean)) || oneWorkload(x, y));
 
   /**
    * Pairs cells by ever looser rules, each time those that have only each other.
@@ -94,19 +99,16 @@ const diffing = (() => {
    * @returns {CellPair[]}
    */
   function matchCells(a, b) {
-    /** @typedef {(x: DiffMeasurement, y: DiffMeasurement) => boolean} MatchRule */
-    /** @type {MatchRule} */
-    const row = (x, y) => sameRow(x, y, x.mean || y.mean) || oneWorkload(x, y);
     /** @type {MatchRule} */
     const tool = (x, y) => (x.tool || a.tool) === (y.tool || b.tool);
     /** @type {MatchRule[]} */
     const rules = [
       (x, y) => compareKeys(x, y) === 0 && x.tool === y.tool && x.workload === y.workload,
-      (x, y) => row(x, y) && tool(x, y) && workloadOf(a, x) === workloadOf(b, y),
-      (x, y) => row(x, y) && tool(x, y),
+      (x, y) => sameRow(x, y) && tool(x, y) && workloadOf(a, x) === workloadOf(b, y),
+      (x, y) => sameRow(x, y) && tool(x, y),
       (x, y) => compareKeys(x, y) === 0,
-      row,
-      (x, y) => samePrompt(x, y, x.mean || y.mean),
+      sameRow,
+      samePrompt,
     ];
     const [restA, restB] = [new Set(a.cells), new Set(b.cells)];
     /** @type {CellPair[]} */
@@ -177,5 +179,5 @@ const diffing = (() => {
   /** @type {(pair: CellPair) => boolean} */
   const isSuspect = ({ a, b }) => a?.status === "suspect" || b?.status === "suspect";
 
-  return { phases, diff, judge, valueOf, hasNumbers, isSuspect, compareLoads, sameRow };
+  return { phases, diff, judge, valueOf, hasNumbers, isSuspect, compareLoads, sameRow, oneWorkload };
 })();

@@ -52,8 +52,5 @@ const diffRules = (() => {
   /** @type {(source: DiffSource, cell: DiffMeasurement) => string} */
   const workloadOf = (source, cell) => cell.workload || (cell.phase === "decode" && lookUp(data.defaultWorkloads, cell.tool || source.tool)) || "";
 
-  /** @type {(a: DiffMeasurement, b: DiffMeasurement) => boolean} Whether a person named two cells alike, so that their measured lengths need not agree. */
-  const oneWorkload = (a, b) => Boolean(a.stated && b.stated) && a.workload === b.workload && (a.mean || b.mean);
-
-  return { ...data, metrics, metric, total: metric("total_tps"), say, and, lookUp, workloadOf, oneWorkload };
+  return { ...data, metrics, metric, total: metric("total_tps"), say, and, lookUp, workloadOf };
 })();

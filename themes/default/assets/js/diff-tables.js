@@ -28,7 +28,7 @@ const diffTables = (() => {
     for (const c of [...cells.filter(framing), ...cells.filter((other) => !framing(other))]) {
       const column = loads.findIndex((load) => compareLoads(load, c.key) === 0);
       /** @type {(key: DiffMeasurement) => boolean} */
-      const fits = (key) => key.tool === c.key.tool && key.workload === c.key.workload && (sameRow(key, c.key, c.key.mean) || diffRules.oneWorkload(key, c.key));
+      const fits = (key) => key.tool === c.key.tool && key.workload === c.key.workload && sameRow(key, c.key);
       const row = rows.find(({ first, cells: taken }) => !taken[column] && fits(first.key));
       if (row && column >= 0) row.cells[column] = c;
       else if (framing(c)) rows.push({ label: "", first: c, cells: loads.map((_, i) => (i === column ? c : undefined)) });

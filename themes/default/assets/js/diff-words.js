@@ -50,7 +50,7 @@ const diffWords = (() => {
     outputs: (d, a, b) => {
       const [capA, capB] = a.phase === "decode" ? [d.a.maxOutput, d.b.maxOutput] : [0, 0];
       const [x, y] = [a.output_length || capA, b.output_length || capB];
-      return x && y && !diffRules.oneWorkload(a, b) && !sameLength(x, y, a.mean || b.mean) ? [formatNumber(x, 0), formatNumber(y, 0)] : [];
+      return x && y && !diffing.oneWorkload(a, b) && !sameLength(x, y, a.mean || b.mean) ? [formatNumber(x, 0), formatNumber(y, 0)] : [];
     },
     workloads: (d, a, b) => [diffRules.workloadOf(d.a, a), diffRules.workloadOf(d.b, b)],
     caches: (_, a, b) => [a.cache, b.cache],

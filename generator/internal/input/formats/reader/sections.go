@@ -99,7 +99,7 @@ func collide(records []*sectioned, name func(i int) string) bool {
 				id.Context, id.CachedTokens, id.OutputLength = 0, 0, 0
 			}
 			if slices.ContainsFunc(earlier[id][max(0, len(earlier[id])-most):], func(o owned) bool {
-				return o.name != name(i) && run.SameLength(o.Context, m.Context, true) && run.SameLength(o.OutputLength, m.OutputLength, true)
+				return o.name != name(i) && o.Shape().SameRow(m.Shape())
 			}) {
 				return true
 			}
