@@ -7,8 +7,8 @@ import (
 	"benchsite/generator/internal/model/units"
 )
 
-// chrome is what every page shows of the site as a whole. Its exported fields
-// are a promise to themes.
+// chrome is what every page shows of the site as a whole. docs/themes.md
+// lists the fields that themes can rely on.
 type chrome struct {
 	Title    string
 	BaseURL  string

@@ -13,7 +13,7 @@ import (
 	"benchsite/generator/internal/render/theme"
 )
 
-// An article is a Markdown page. Its exported fields are a promise to themes.
+// An article is a Markdown page.
 type article struct {
 	markup.FrontMatter
 	Body template.HTML

@@ -14,7 +14,6 @@ import (
 // effectsPage is the data of effects.html.
 type effectsPage struct {
 	Sentence, Unrecorded string
-	Threshold            float64
 	// Ranking is set on the first page, when there are settings to rank.
 	Ranking    *table.Table
 	Settings   []*effects.SettingView
@@ -44,7 +43,7 @@ func (s *Site) planEffects(f *effects.Findings) {
 	s.addPagesEnding("effects/", "effects.html", ends, func(p *page, part pager) error {
 		const mostRanked = 100
 		links := s.links(p.Root)
-		data := &effectsPage{Sentence: sentence(), Unrecorded: effects.UnrecordedNote(f), Threshold: f.Threshold, Note: effects.Note(f.Threshold), Pager: part}
+		data := &effectsPage{Sentence: sentence(), Unrecorded: effects.UnrecordedNote(f), Note: effects.Note(f.Threshold), Pager: part}
 		data.Settings = settingSections(f.Settings[min(part.from, settings):min(part.to, settings)], f.Threshold, links)
 		for i := max(part.from, settings); i < part.to; i++ {
 			data.Confounded = append(data.Confounded, effects.NewConfounded(&f.Confounded[i-settings], links))
@@ -68,11 +67,7 @@ func settingSections(settings []*effects.SettingEffects, threshold float64, link
 			Threshold: threshold, Values: valuesPerSetting, Effects: effectsPerPage / len(settings), Pairs: pairsPerPage / len(settings), Links: &links,
 		})
 		section.ID = settingID(i)
-		for j, e := range section.Effects {
-			e.ID = section.ID + "-" + strconv.Itoa(j+1)
-		}
-		// A theme's own template may have no place for the section's id.
-		section.Effects[0].ID, section.Effects[0].Open = section.ID, len(settings) == 1 && len(section.Effects) == 1
+		section.Effects[0].Open = len(settings) == 1 && len(section.Effects) == 1
 		sections = append(sections, section)
 	}
 	return sections

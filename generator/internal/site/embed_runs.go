@@ -30,14 +30,6 @@ type embed struct {
 	Diff        *diffview.Page // introduces the Sections of a diff
 }
 
-// Section returns the first section, or nil. It is a promise to themes.
-func (data *embed) Section() *panel.Section {
-	if len(data.Sections) == 0 {
-		return nil
-	}
-	return data.Sections[0]
-}
-
 func (e *embedder) show(data *embed) (string, error) {
 	for _, section := range data.Sections {
 		section.ID, section.NotesFollow = e.newID(), false

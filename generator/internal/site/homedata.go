@@ -42,7 +42,6 @@ type rankingCell struct {
 	Phase string `json:"phase"`
 	Row   string `json:"row"`
 	Load  string `json:"load"`
-	Runs  int    `json:"runs"`
 }
 
 // planHomeData plans runs.json, and the scripts that carry the home page's
@@ -60,7 +59,7 @@ func (s *Site) planHomeData(cells []ranking.SharedCell, first run.Key, entries f
 	offered := make([]rankingCell, len(cells))
 	for i, c := range cells {
 		id := cellID(c.Key)
-		offered[i] = rankingCell{id, ranking.CellName(c.Key), c.Phase.Label(), units.Row(c.Key), units.Load(c.Key), len(c.Runs)}
+		offered[i] = rankingCell{id, ranking.CellName(c.Key), c.Phase.Label(), units.Row(c.Key), units.Load(c.Key)}
 		s.add("data/rank/"+id+".js", func(buf *bytes.Buffer) error {
 			return writeDataScript(buf, "rank/"+id, s.readings(c.Key))
 		})
@@ -76,13 +75,12 @@ func (s *Site) planHomeData(cells []ranking.SharedCell, first run.Key, entries f
 			Runs      []listed        `json:"runs"`
 			Filters   []filter        `json:"filters"`
 			Cells     []rankingCell   `json:"cells"`
-			FirstCell string          `json:"firstCell"`
 			Threshold float64         `json:"threshold"`
 			More      []filter        `json:"moreFilters"`
 			Metrics   []metric.Metric `json:"metrics"`
 			CellSets  [][]int         `json:"cellSets"`
 			SetOf     []int           `json:"setOf"`
-		}{runs, filters(), offered, cellID(first), s.Config.Compare.Threshold, s.moreFilters(), ranking.ListedMetrics, sets, setOf})
+		}{runs, filters(), offered, s.Config.Compare.Threshold, s.moreFilters(), ranking.ListedMetrics, sets, setOf})
 	})
 }
 

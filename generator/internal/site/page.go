@@ -9,8 +9,8 @@ import (
 	"benchsite/generator/internal/render/theme"
 )
 
-// A page is what templates get as dot. Its exported fields and methods are a
-// promise to themes.
+// A page is what templates get as dot. docs/themes.md lists the fields and
+// methods that themes can rely on.
 type page struct {
 	Site *chrome
 	// Path is the page's place in the site, and Root the way back from it.

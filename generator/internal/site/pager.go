@@ -5,9 +5,9 @@ import "strconv"
 // rowsPerPage keeps a list's page small however many runs there are.
 const rowsPerPage = 200
 
-// A pager is one page of a long list. Its exported fields are a promise to themes.
+// A pager is one page of a long list.
 type pager struct {
-	Number, Count int
+	Number int
 	// Pages leads to every page, and is empty when there is only one.
 	Pages []link
 
@@ -34,7 +34,7 @@ func (s *Site) addPagesEnding(dir, templateName string, ends []int, fill func(*p
 	from := 0
 	for i, end := range ends {
 		pages[i] = link{strconv.Itoa(i + 1), dir + pageName(i)}
-		part := pager{Number: i + 1, Count: len(ends), from: from, to: end}
+		part := pager{Number: i + 1, from: from, to: end}
 		if len(ends) > 1 {
 			part.Pages = pages
 		}

@@ -35,14 +35,13 @@ type RankingView struct {
 
 // An EffectView shows what one change of a setting did.
 type EffectView struct {
-	ID, Values, Setup string
-	Parts             []EffectPart
-	Support           string
-	Sentences         []string
-	Caveats           []string
-	Tables            []*table.Table // a matrix for each phase, then the pairs
-	Unlisted          string
-	Open              bool // unfolded at first
+	Values, Setup string
+	Parts         []EffectPart
+	Support       string
+	Sentences     []string
+	Tables        []*table.Table // a matrix for each phase, then the pairs
+	Unlisted      string
+	Open          bool // unfolded at first
 }
 
 // An EffectPart is one part of an effect's summary.
@@ -165,7 +164,7 @@ func newEffectView(s *SettingEffects, e *Effect, o Options) *EffectView {
 	const mostCells = 120 // A matrix of more has pairs of too many shapes to be read.
 	v := &EffectView{
 		Values: comparison.Value(e.From) + " → " + comparison.Value(e.To), Setup: scope(e.Setups, e.Pairs[0].A), Support: units.Count(len(e.Pairs), "pair"),
-		Sentences: EffectSentences(e, o.Threshold), Caveats: comparison.AllWarnings(e.Pairs),
+		Sentences: EffectSentences(e, o.Threshold),
 	}
 	for _, p := range e.Phases {
 		part := EffectPart{p.Phase.Label() + " " + units.Change(p.Percent), p.Verdict}

@@ -31,9 +31,9 @@ type Page struct {
 // A Row is a run in the answer to a demand.
 type Row struct {
 	Readings
-	ID, Name, Href, About string
-	Fit                   FitLabel
-	Why, Launch           string
+	Name, Href, About string
+	Fit               FitLabel
+	Why, Launch       string
 	// NoLaunch is set for a winner without a launch command.
 	NoLaunch string
 }
@@ -65,7 +65,7 @@ func NewPage(runs []*run.Run, minTPS float64, currency string, links panel.Links
 	p.Demand, p.Context, p.Answer = demand, ContextFlag(demand.Context), Sentence(demand, candidates)
 	for i, c := range candidates[:min(listed, len(candidates))] {
 		shown := Row{
-			Readings: ReadingsOf(demand, c), ID: c.Run.ID, Name: name(c.Run), Href: links.Run(c.Run),
+			Readings: ReadingsOf(demand, c), Name: name(c.Run), Href: links.Run(c.Run),
 			Fit: FitLabel{c.Fit, Verdict(c)}, Why: Reason(demand, c), Launch: phrase.CommandText(c.Run.Launch),
 		}
 		shown.About = about(c.Run, shown.Name, currency)

@@ -1,6 +1,7 @@
 package pick
 
 import (
+	"slices"
 	"strconv"
 
 	"benchsite/generator/internal/answer/match"
@@ -55,10 +56,9 @@ type scriptRun struct {
 	// Attempt says why an attempt failed, and NeverRan that none got further.
 	Attempt  string `json:"attempt,omitempty"`
 	NeverRan bool   `json:"neverRan,omitempty"`
-	// Cells and Rated hold the shape, speed per request and TTFT of each cell in
+	// Cells holds the shape, speed per request and TTFT of each cell in
 	// turn, and Figures the further figures of all of them.
 	Cells   script.Numbers `json:"cells"`
-	Rated   script.Numbers `json:"rated,omitempty"`
 	Figures script.Numbers `json:"figures,omitempty"`
 }
 
@@ -126,8 +126,7 @@ func NewScriptData(runs []*run.Run, currency string, name func(*run.Run) string)
 			Model: listName(data.Models, setup.Model(r)), GPU: listName(data.GPUs, setup.GPU(r)),
 			Port: ServerPort(r), Launch: phrase.CommandText(r.Launch), Attempt: phrase.AttemptReason(r), NeverRan: NeverRan(r),
 		}
-		p.Cells = write(append(LoadCells(r, false), ColdPrefills(r)...), &p.Figures)
-		p.Rated = write(LoadCells(r, true), &p.Figures)
+		p.Cells = write(slices.Concat(LoadCells(r, false), ColdPrefills(r), LoadCells(r, true)), &p.Figures)
 		data.Runs[i] = p
 	}
 	return data

@@ -39,7 +39,6 @@ type Report struct {
 	Footnotes []string
 
 	grids    []*Grid
-	cells    []*run.Measurement
 	currency string
 }
 
@@ -71,34 +70,23 @@ func NewReport(r *run.Run, options Options) *Report {
 	if r.Launch.Command == "" {
 		report.Settings = slices.DeleteFunc(slices.Clone(r.Launch.Settings), func(s run.Setting) bool { return s.Incidental })
 	}
+	var cells []*run.Measurement
 	for _, w := range groups {
 		report.Sections = append(report.Sections, w.sections(r, options.Currency)...)
-		report.cells = append(report.cells, w.cells...)
+		cells = append(cells, w.cells...)
 	}
 	for i := 1; i < len(report.Sections); i++ {
 		report.Sections[i-1].NotesFollow = slices.Equal(report.Sections[i-1].Footnotes, report.Sections[i].Footnotes)
 	}
-	if len(report.cells) == 0 {
+	if len(cells) == 0 {
 		report.Shape = "Nothing was measured"
 		return report
 	}
-	report.Tables = measurementTables(r, report.cells, options.Currency)
-	if slices.ContainsFunc(report.cells, func(m *run.Measurement) bool { return m.Status == run.OverCapacity }) {
+	report.Tables = measurementTables(r, cells, options.Currency)
+	if slices.ContainsFunc(cells, func(m *run.Measurement) bool { return m.Status == run.OverCapacity }) {
 		report.Footnotes = []string{overCapacityNote}
 	}
 	return report
-}
-
-// Measurements returns all of Tables as one, or nil. It is a promise to themes.
-func (r *Report) Measurements() *table.Table {
-	switch len(r.Tables) {
-	case 0:
-		return nil
-	case 1:
-		return r.Tables[0]
-	}
-	figures, tails := metricColumns(r.Run, r.cells, r.currency)
-	return measurementTable(r.Tables[0].Caption, r.cells, placeColumns(r.Run), figures, tails)
 }
 
 // EverySection returns Sections, and then those of the workloads that the page shows only side by side.

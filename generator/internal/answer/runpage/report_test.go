@@ -34,10 +34,10 @@ func TestEveryMetricIsOnThePageAndCanBeCharted(t *testing.T) {
 	if len(report.Tables) != 2 || len(report.Sections[0].Panels) > 6 {
 		t.Fatalf("%d tables and %d panels", len(report.Tables), len(report.Sections[0].Panels))
 	}
-	split, whole := texts(report.Tables[0].Rows()[0])+"|"+texts(report.Tables[1].Rows()[0]), texts(report.Measurements().Rows()[0])
+	shown := texts(report.Tables[0].Rows()[0]) + "|" + texts(report.Tables[1].Rows()[0])
 	for _, measure := range metric.All {
-		if want := measure.Text(r, &r.Measurements[0]); !strings.Contains(split, want) || !strings.Contains(whole, want) {
-			t.Errorf("%s is %s, which is not in both %s and %s", measure.Name, want, split, whole)
+		if want := measure.Text(r, &r.Measurements[0]); !strings.Contains(shown, want) {
+			t.Errorf("%s is %s, which is not in %s", measure.Name, want, shown)
 		}
 		if !slices.ContainsFunc(charts, func(c *chart.Chart) bool { return c.Name == measure.Slug }) {
 			t.Errorf("%s has no chart", measure.Name)

@@ -125,7 +125,7 @@ func TestCostAppearsOnlyWhereItsDataDoes(t *testing.T) {
 	m := cell(decode(0, 1), run.Valid, 100, 0)
 	m.PowerW = run.Of(400)
 	columns := func(hardware run.Hardware, m run.Measurement) (texts []string) {
-		tab := NewReport(&run.Run{Hardware: hardware, Measurements: []run.Measurement{m}}, Options{Currency: "€"}).Measurements()
+		tab := NewReport(&run.Run{Hardware: hardware, Measurements: []run.Measurement{m}}, Options{Currency: "€"}).Tables[0]
 		for i := 5; i < len(tab.Head); i++ {
 			texts = append(texts, tab.Head[i].Text+"="+tab.Rows()[0][i].Text)
 		}

@@ -8,8 +8,7 @@ import (
 )
 
 // A Table is text in rows and columns. The first cell of a row is its header.
-// Head, Rows, Class, and a cell's Text, Note, Detail, Href, Share and Class are
-// a promise to themes.
+// docs/themes.md lists the fields that themes can rely on.
 type Table struct {
 	// Caption names the table for screen readers. It is unique on its page.
 	Caption string

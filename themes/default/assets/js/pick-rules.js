@@ -11,7 +11,7 @@
  * @typedef {{shape: LoadShape, figures: Record<string, number>} & Record<Limit, number | null>} LoadCell
  *   Under each limit's name is the figure that is held to it.
  * @typedef {{id: string, name: string, about: string, model: string, gpu: string, port: number, launch: string, attempt?: string,
- *   neverRan?: boolean, cells: (number | null)[], rated?: (number | null)[], figures?: number[]}} PickRun
+ *   neverRan?: boolean, cells: (number | null)[], figures?: number[]}} PickRun
  * @typedef {{shapes: LoadShape[], models: Record<string, string>, gpus: Record<string, string>, runs: PickRun[], figures: string[],
  *   phrases: Record<string, string>, percentiles: number[], leastCompleted: number}} PickData
  * @typedef {{limit: Limit, percentile: number, value: number}} Tail
@@ -75,7 +75,7 @@ class PickRules {
   /** @type {(run: PickRun) => LoadCell[]} */
   cellsOf(run) {
     const { percentile, maxTTFT, maxLatency } = this.demand;
-    const list = run.cells.concat(run.rated ?? []);
+    const list = run.cells;
     const cells = [];
     for (let i = 0, next = 0; i < list.length; i += 3) {
       const shape = this.data.shapes[Number(list[i])];

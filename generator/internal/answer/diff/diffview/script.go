@@ -138,13 +138,11 @@ func NewSource(r *run.Run) *Source {
 	return source
 }
 
-// sourceMetrics returns the metrics that a run has, after the first four, which
-// themes' own copies of the scripts read by position.
+// sourceMetrics returns the metrics that a run has.
 func sourceMetrics(r *run.Run) []*metric.Metric {
-	const byPosition = 4
 	metrics := make([]*metric.Metric, 0, len(metric.All))
 	for i := range metric.All {
-		if m := &metric.All[i]; i < byPosition || m.InRun(r) {
+		if m := &metric.All[i]; m.InRun(r) {
 			metrics = append(metrics, m)
 		}
 	}
