@@ -46,7 +46,7 @@ func summarize(d *diff.Difference) pairSummary {
 
 // diffPage is the data of diff.html.
 type diffPage struct {
-	*diffview.Page
+	Diff    *diffview.Page
 	Swapped string // address of the diff the other way round, or ""
 }
 
@@ -153,13 +153,13 @@ func compareAddress(a, b *run.Run) string {
 func (s *Site) fillDiffPage(p *page, d *diff.Difference) pairSummary {
 	data := &diffPage{}
 	if p.Standalone {
-		data.Page = diffview.NewPage(d)
+		data.Diff = diffview.NewPage(d)
 	} else {
-		data.Page, data.Swapped = diffview.NewLinkedPage(d, p.Root+compareAddress(d.A, d.B)), p.Root+s.diffAddress(d.B, d.A)
-		data.Sides[0].Href, data.Sides[1].Href = p.Root+runPath(d.A), p.Root+runPath(d.B)
+		data.Diff, data.Swapped = diffview.NewLinkedPage(d, p.Root+compareAddress(d.A, d.B)), p.Root+s.diffAddress(d.B, d.A)
+		data.Diff.Sides[0].Href, data.Diff.Sides[1].Href = p.Root+runPath(d.A), p.Root+runPath(d.B)
 	}
 	summary := summarize(d)
-	p.Title, p.Description, p.Data, p.alike = summary.nameB+" against "+summary.nameA, data.Sentence, data, true
+	p.Title, p.Description, p.Data, p.alike = summary.nameB+" against "+summary.nameA, data.Diff.Sentence, data, true
 	if model := setup.Model(d.B); model.Key == setup.Model(d.A).Key {
 		p.Title = units.Join(": ", model.Label, p.Title)
 	}
