@@ -174,9 +174,3 @@ func (c *Catalog) ProblemsOf(r *run.Run) []*diag.Problem {
 
 // Index returns what finds the catalog's runs by their ids and addresses.
 func (c *Catalog) Index() ids.Index { return ids.Index{Runs: c.Runs, Addresses: c.Addresses} }
-
-// Find returns the run that an id means, or nil if none or several claim it.
-func (c *Catalog) Find(id string) *run.Run {
-	r, _ := c.Index().Find(id)
-	return r
-}

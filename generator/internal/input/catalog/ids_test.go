@@ -12,6 +12,7 @@ import (
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/slug"
+	"benchsite/generator/internal/model/run"
 )
 
 func TestIDsSurviveOtherRuns(t *testing.T) {
@@ -123,4 +124,10 @@ func TestBaselines(t *testing.T) {
 	if own, other := c.Find("x-base").Baseline, c.Find("x-new").Baseline; own != "" || other != "x-base" {
 		t.Errorf("got %q and %q", own, other)
 	}
+}
+
+// Find returns the run that an id means, or nil if none or several claim it.
+func (c *Catalog) Find(id string) *run.Run {
+	r, _ := c.Index().Find(id)
+	return r
 }
