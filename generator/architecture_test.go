@@ -13,66 +13,27 @@ import (
 	"benchsite/internal/needs"
 )
 
-// mayImport says which way data flows: each package under generator/internal
-// may import the packages beneath its own folder, the shared vocabulary, and these.
-var mayImport = map[string][]string{
-	"run": nil, "lists": nil, "diag": nil, "units": nil, "slug": nil, "text": nil, "metric": nil, "setup": nil, "mask": nil,
-	"table":    nil,
-	"query":    nil,
-	"tomlfile": nil,
-	"config":   {"tomlfile", "query", "launch"},
-	"formats":  nil,
-	"launch":   nil,
-	"catalog":  {"config", "formats", "launch", "tomlfile"},
-	"compare":  nil,
-	"chart":    nil,
-	"words":    {"compare"},
-	"view":     {"compare", "query", "words", "chart"},
-	"report":   {"catalog", "compare", "query", "words", "view"},
-	"export":   {"view", "report"},
-	"card":     {"view", "chart", "words"},
-	"markup":   {"tomlfile"},
-	"theme":    {"benchsite/themes"},
-	"site":     {"config", "compare", "query", "words", "chart", "view", "export", "card", "markup", "theme"},
-	"output":   nil,
-	"preview":  {"output"},
-	"watch":    {"output"},
-	"publish":  {"output"},
-	"readme":   nil,
-	"starter":  nil,
-	// The runner meets the stages above only through the file that it writes.
-	"runner": {"config", "launch"},
+// stages are the folders under generator/internal. Each may import those before it.
+var stages = []string{"base", "model", "input", "render", "answer", "site", "deliver", "runner"}
+
+func stageOf(dir string) int {
+	below, _ := strings.CutPrefix(dir, "generator/internal/")
+	stage, _, _ := strings.Cut(below, "/")
+	return slices.Index(stages, stage)
 }
 
-var vocabulary = []string{"run", "lists", "units", "diag", "slug", "text", "metric", "setup", "mask", "table"}
-
-func TestImportsFollowTheData(t *testing.T) {
+func TestImportsFollowTheStages(t *testing.T) {
 	t.Parallel()
-	const internal = "benchsite/generator/internal/"
 	for dir, pkg := range packages(t) {
-		stage, isStage := strings.CutPrefix("benchsite/"+dir, internal)
-		stage, _, _ = strings.Cut(stage, "/")
-		allowed, listed := mayImport[stage]
-		if isStage && !listed {
-			t.Errorf("%s has no place in mayImport", dir)
+		isStage := strings.HasPrefix(dir, "generator/internal/")
+		if isStage && stageOf(dir) < 0 {
+			t.Errorf("%s is in none of the stages %v", dir, stages)
 		}
 		for _, imported := range pkg.Imports {
-			if !strings.HasPrefix(imported, "benchsite/") {
-				continue
-			}
-			target, _, _ := strings.Cut(strings.TrimPrefix(imported, internal), "/")
-			var ok bool
-			switch {
-			case dir == "generator/internal/model/run":
-			case isStage:
-				ok = target == stage || slices.Contains(vocabulary, target) || slices.Contains(allowed, target) || slices.Contains(allowed, imported)
-			case dir == "cmd/benchsite":
-				ok = imported == "benchsite/generator"
-			default: // Only tests and their helpers use the helpers under internal/.
-				ok = strings.HasPrefix(imported, "benchsite/internal/") == strings.HasPrefix(dir, "internal/")
-			}
-			if !ok {
-				t.Errorf("%s may not import %s", dir, imported)
+			target, isOurs := strings.CutPrefix(imported, "benchsite/")
+			isForTests := func(dir string) bool { return strings.HasPrefix(dir, "internal/") || strings.HasSuffix(dir, "test") }
+			if isOurs && (isStage && stageOf(target) > stageOf(dir) || isForTests(target) && !isForTests(dir)) {
+				t.Errorf("%s may not import %s", dir, target)
 			}
 		}
 	}
@@ -84,12 +45,13 @@ func TestEveryPackageSaysWhatItIsFor(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	layout := strings.Fields(strings.Split(string(manual), "```")[1])
 	for dir, pkg := range packages(t) {
 		if pkg.Doc == "" || (pkg.Name != "main" && !slices.Contains(pkg.GoFiles, "doc.go")) {
 			t.Errorf("%s needs a doc.go with a package comment", dir)
 		}
-		if path.Dir(dir) == "generator/internal" && !strings.Contains(string(manual), "| `"+path.Base(dir)+"` |") {
-			t.Errorf("docs/architecture.md does not list %s", dir)
+		if path.Dir(path.Dir(dir)) == "generator/internal" && !strings.HasSuffix(dir, "test") && !slices.Contains(layout, path.Base(dir)) {
+			t.Errorf("the layout in docs/architecture.md lacks %s", dir)
 		}
 	}
 }
@@ -112,7 +74,7 @@ func packages(t *testing.T) map[string]*build.Package {
 			t.Fatal(err)
 		}
 	}
-	if len(found) < len(mayImport) {
+	if len(found) < len(stages) {
 		t.Fatalf("found only %d packages", len(found))
 	}
 	return found
