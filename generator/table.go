@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/answer/overview"
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/base/lists"
@@ -62,10 +63,10 @@ func (s *loadedSite) queryData() *query.Data {
 
 func (s *loadedSite) tables(q query.Query) ([][]*query.Table, error) {
 	if len(q.Words()) == 0 {
-		tables, err := site.Overview(s.queryData(), s.Config)
+		tables, err := overview.Configured(s.queryData(), s.Config)
 		return tables, locateError(s.Dir, err)
 	}
-	tables, err := s.queryData().Tables(q)
+	tables, err := overview.Tables(s.queryData(), q)
 	if err != nil {
 		return nil, usagef("%v", err)
 	}

@@ -10,6 +10,7 @@ import (
 	"benchsite/generator/internal/answer/pick"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/render/panel"
+	"benchsite/generator/internal/render/script"
 )
 
 // pendingAnswers deliver the answers that take long to work out.
@@ -33,7 +34,7 @@ func (s *Site) planAnswers(pending pendingAnswers) {
 	s.planPick()
 	s.planEffects(<-pending.findings)
 	histories := <-pending.histories
-	regressions := newestRegressions(histories)
+	regressions := history.Newest(histories)
 	s.planHistory(histories, regressions)
 	s.planFeed(regressions)
 }
@@ -57,9 +58,9 @@ func (s *Site) planPick() {
 		data := pick.NewScriptData(s.Runs, s.Config.Currency, s.names())
 		parts := slices.Collect(slices.Chunk(data.Runs, runsAtOnce))
 		data.Runs = parts[0]
-		err := writeDataScript(buf, "pick", data)
+		err := script.WriteData(buf, "pick", data)
 		for _, part := range parts[1:] {
-			err = cmp.Or(err, writeCall(buf, `;siteData.get("pick").runs.push(...`, part))
+			err = cmp.Or(err, script.WriteCall(buf, `;siteData.get("pick").runs.push(...`, part))
 		}
 		return err
 	})

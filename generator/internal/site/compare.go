@@ -5,12 +5,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/goccy/go-json"
-
 	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/answer/diff/diffview"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/script"
 )
 
 const comparePath = "compare/index.html"
@@ -40,7 +39,7 @@ func (s *Site) planCompare() {
 		return nil
 	})
 	s.add("data/diff.js", func(buf *bytes.Buffer) error {
-		return writeDataScript(buf, "diff", diffview.NewScriptRules(s.diffs.rules))
+		return script.WriteData(buf, "diff", diffview.NewScriptRules(s.diffs.rules))
 	})
 	s.add("compare/runs.js", func(buf *bytes.Buffer) error {
 		var choices [][3]string
@@ -48,19 +47,11 @@ func (s *Site) planCompare() {
 			side := diffview.NewSide("", r)
 			choices = append(choices, [3]string{r.ID, side.Title, side.Line})
 		}
-		return writeCall(buf, "addRunChoices(", choices)
+		return script.WriteCall(buf, "addRunChoices(", choices)
 	})
 	if len(s.Runs) > 1 {
 		s.addNav("Compare", comparePath)
 	}
-}
-
-// writeCall writes a script that hands a value to a function of the page.
-func writeCall(buf *bytes.Buffer, opening string, value any) error {
-	buf.WriteString(opening)
-	err := json.NewEncoder(buf).Encode(value)
-	buf.WriteString(")")
-	return err
 }
 
 func (s *Site) newestFirst() []*run.Run {

@@ -2,12 +2,10 @@ package site
 
 import (
 	"slices"
-	"strconv"
 	"sync"
 
 	"benchsite/generator/internal/answer/comparison"
 	"benchsite/generator/internal/answer/effects"
-	"benchsite/generator/internal/render/panel"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -22,14 +20,8 @@ type effectsPage struct {
 	Pager      pager
 }
 
-// What a page of effects holds at most. Its settings share the effects and the pairs.
-const (
-	settingsPerPage   = 12
-	valuesPerSetting  = 25
-	effectsPerPage    = 48
-	pairsPerPage      = 800
-	confoundedPerPage = 100
-)
+// What a page of effects holds at most.
+const settingsPerPage, confoundedPerPage = 12, 100
 
 func (s *Site) planEffects(f *effects.Findings) {
 	settings, all := len(f.Settings), len(f.Settings)+len(f.Confounded)
@@ -44,31 +36,16 @@ func (s *Site) planEffects(f *effects.Findings) {
 		const mostRanked = 100
 		links := s.links(p.Root)
 		data := &effectsPage{Sentence: sentence(), Unrecorded: effects.UnrecordedNote(f), Note: effects.Note(f.Threshold), Pager: part}
-		data.Settings = settingSections(f.Settings[min(part.from, settings):min(part.to, settings)], f.Threshold, links)
+		data.Settings = effects.Sections(f.Settings[min(part.from, settings):min(part.to, settings)], f.Threshold, links)
 		for i := max(part.from, settings); i < part.to; i++ {
 			data.Confounded = append(data.Confounded, effects.NewConfounded(&f.Confounded[i-settings], links))
 		}
 		if part.Number == 1 && settings > 1 {
 			data.Ranking = effects.SettingsTable(f.Settings[:min(mostRanked, settings)], f.Threshold, func(i int) string {
-				return pageName(i/settingsPerPage) + "#" + settingID(i%settingsPerPage)
+				return pageName(i/settingsPerPage) + "#" + effects.SectionID(i%settingsPerPage)
 			})
 		}
 		p.Title, p.Description, p.Data = "Which setting mattered", data.Sentence, data
 		return nil
 	})
-}
-
-func settingID(position int) string { return "effect-" + strconv.Itoa(position+1) }
-
-func settingSections(settings []*effects.SettingEffects, threshold float64, links panel.Links) []*effects.SettingView {
-	var sections []*effects.SettingView
-	for i, setting := range settings {
-		section := effects.NewSettingView(setting, effects.Options{
-			Threshold: threshold, Values: valuesPerSetting, Effects: effectsPerPage / len(settings), Pairs: pairsPerPage / len(settings), Links: &links,
-		})
-		section.ID = settingID(i)
-		section.Effects[0].Open = len(settings) == 1 && len(section.Effects) == 1
-		sections = append(sections, section)
-	}
-	return sections
 }

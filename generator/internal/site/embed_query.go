@@ -3,6 +3,7 @@ package site
 import (
 	"html"
 
+	"benchsite/generator/internal/answer/overview"
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/render/markup"
@@ -20,7 +21,7 @@ func (e *embedder) table(call *markup.Embed) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	tables, err := e.site.data().Tables(q)
+	tables, err := overview.Tables(e.site.data(), q)
 	if err != nil {
 		return "", err
 	}
@@ -37,10 +38,10 @@ func (e *embedder) plot(call *markup.Embed) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return e.grids(&grids{Panels: []grid{{Plot: plot, Explore: exploreAddress(e.href, q)}}})
+	return e.grids(&queryview.Grids{Panels: []queryview.Grid{{Plot: plot, Explore: exploreAddress(e.href, q)}}})
 }
 
-func (e *embedder) grids(data *grids) (string, error) {
+func (e *embedder) grids(data *queryview.Grids) (string, error) {
 	content, err := e.execute("partials/grids.html", data)
 	return "<div class=embed>" + content + "</div>", err
 }

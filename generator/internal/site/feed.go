@@ -50,7 +50,7 @@ const (
 )
 
 // planFeed plans the feed of a site that has a public address.
-func (s *Site) planFeed(regressions []regression) {
+func (s *Site) planFeed(regressions []history.Dated) {
 	base := s.Config.BaseURL
 	if base == "" {
 		return
@@ -71,15 +71,15 @@ func (s *Site) planFeed(regressions []regression) {
 	})
 }
 
-func (s *Site) regressionEntries(regressions []regression) []atomEntry {
+func (s *Site) regressionEntries(regressions []history.Dated) []atomEntry {
 	links := s.links(s.Config.BaseURL)
 	var entries []atomEntry
 	for _, r := range regressions[:min(feedLength, len(regressions))] {
 		names := setup.Labels([]*run.Run{r.A, r.B})
 		summary := "From " + names[0] + " to " + names[1] + ": " + history.Fall(r.Regression) + "."
 		entries = append(entries, atomEntry{
-			ID: links.Run(r.B) + "#regression", Title: "Regression: " + history.Title(r.history) + ", " + history.Occasion(r.Regression),
-			Updated: r.found, Link: atomLink{Href: links.Diff(r.A, r.B)}, Category: atomCategory{"regression"},
+			ID: links.Run(r.B) + "#regression", Title: "Regression: " + history.Title(r.History) + ", " + history.Occasion(r.Regression),
+			Updated: r.Found, Link: atomLink{Href: links.Diff(r.A, r.B)}, Category: atomCategory{"regression"},
 			Summary: strings.Join(append([]string{summary}, comparison.Warnings(r.Comparison)...), " "),
 		})
 	}
@@ -91,7 +91,7 @@ func (s *Site) runEntries() []atomEntry {
 		*run.Run
 		at time.Time
 	}
-	runs := lists.Mapped(s.Runs, func(r *run.Run) dated { return dated{r, measuredAt(r)} })
+	runs := lists.Mapped(s.Runs, func(r *run.Run) dated { return dated{r, history.MeasuredAt(r)} })
 	slices.SortStableFunc(runs, func(a, b dated) int { return b.at.Compare(a.at) })
 	links := s.links(s.Config.BaseURL)
 	var entries []atomEntry

@@ -1,14 +1,10 @@
 package site
 
 import (
-	"slices"
 	"strconv"
-	"time"
 
 	"benchsite/generator/internal/answer/comparison"
-	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/answer/history"
-	"benchsite/generator/internal/model/run"
 )
 
 // historyPage is the data of history.html.
@@ -21,34 +17,6 @@ type historyPage struct {
 	Pager       pager
 }
 
-// A regression is one of a history's.
-type regression struct {
-	*history.Regression
-	history *history.History
-	// found is when the later of its two runs was measured.
-	found time.Time
-}
-
-func newestRegressions(histories []*history.History) []regression {
-	var list []regression
-	for _, h := range histories {
-		for _, r := range h.Regressions() {
-			list = append(list, regression{r, h, slices.MaxFunc([]time.Time{measuredAt(r.A), measuredAt(r.B)}, time.Time.Compare)})
-		}
-	}
-	slices.SortStableFunc(list, func(a, b regression) int { return b.found.Compare(a.found) })
-	return list
-}
-
-// measuredAt returns the start of 1970 for a run without a date: a feed needs
-// some time, and the clock must not reach the output.
-func measuredAt(r *run.Run) time.Time {
-	if at, ok := diff.Time(r); ok {
-		return at.UTC()
-	}
-	return time.Unix(0, 0).UTC()
-}
-
 // A stretch is as many entries of a history as one chart shows.
 type stretch struct {
 	*history.History
@@ -58,7 +26,7 @@ type stretch struct {
 // rows counts a chart as a few rows.
 func (s stretch) rows() int { return s.end - s.first + 4 }
 
-func (s *Site) planHistory(histories []*history.History, regressions []regression) {
+func (s *Site) planHistory(histories []*history.History, regressions []history.Dated) {
 	const longestStretch, mostRegressions = 96, 20
 	var stretches []stretch
 	for _, h := range histories {
@@ -76,7 +44,7 @@ func (s *Site) planHistory(histories []*history.History, regressions []regressio
 		data := &historyPage{Sentence: sentence, Note: history.Note, Pager: part}
 		if part.Number == 1 {
 			for _, r := range regressions[:min(mostRegressions, len(regressions))] {
-				data.Regressions = append(data.Regressions, history.NewRegression(r.history, r.Regression, links))
+				data.Regressions = append(data.Regressions, history.NewRegression(r.History, r.Regression, links))
 			}
 			data.Older = len(regressions) - len(data.Regressions)
 		}

@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/answer/export"
 	"benchsite/generator/internal/answer/runpage"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/render/script"
 )
 
 // runPage is the data of run.html.
@@ -31,7 +32,7 @@ func (s *Site) planRuns() {
 		s.addPage(runPath(r), "run.html", func(p *page) error { return s.fillRunPage(p, r) })
 		s.add(runDir(r)+"run.json", func(buf *bytes.Buffer) error { return export.RunJSON(buf, r) })
 		s.add(runDir(r)+"measurements.csv", func(buf *bytes.Buffer) error { return export.CSV(buf, r) })
-		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error { return writeCall(buf, "addDiffSource(", diffview.NewSource(r)) })
+		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error { return script.WriteCall(buf, "addDiffSource(", diffview.NewSource(r)) })
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/render/theme"
+	"benchsite/generator/internal/site/facet"
 )
 
 // Input is all that a site is made from.
@@ -44,7 +45,7 @@ type Site struct {
 	theme  *theme.Theme
 	chrome chrome
 	byID   map[string]*run.Run
-	facets []*facet
+	facets facet.Set
 	// data returns the runs as queries need them, and names what names each among all.
 	data  func() *query.Data
 	names func() func(*run.Run) string
@@ -69,7 +70,7 @@ func New(input Input) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.facets = newFacets(s.Runs)
+	s.facets = facet.New(s.Runs)
 	s.planAssets()
 	s.planDiffs() // Before the runs, whose pages then find their diffs' outcomes known.
 	s.planRuns()

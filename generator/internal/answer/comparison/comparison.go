@@ -39,6 +39,7 @@ type PhaseChange struct {
 	A, B   float64
 }
 
+// New sums up a difference.
 func New(d *diff.Difference) *Comparison {
 	c := &Comparison{
 		A: d.A, B: d.B, Changes: d.Settings.Changes, Unknown: d.Settings.Unknown, NamesDiffer: d.Settings.NamesDiffer, UnlistedDiffer: d.Settings.UnlistedDiffer,
@@ -77,6 +78,7 @@ func Between(r diff.Rules, a, b *setup.Setup) *Comparison {
 // Phase returns the change of the total speed in a phase, which has no cells if the runs share none there.
 func (c *Comparison) Phase(phase run.Phase) PhaseChange { return c.Change(phase, metric.Total.Name) }
 
+// Change is [Comparison.Phase] for the metric of a name.
 func (c *Comparison) Change(phase run.Phase, name string) PhaseChange {
 	for _, changes := range [...][]PhaseChange{c.Phases, c.Others} {
 		for _, p := range changes {
@@ -102,8 +104,10 @@ func (c *Comparison) Falls() *Comparison {
 // in a row, and is as large for a gain as for the loss that undoes it.
 func LogRatio(percent float64) float64 { return math.Log1p(percent / 100) }
 
+// PercentOf undoes [LogRatio].
 func PercentOf(logRatio float64) float64 { return math.Expm1(logRatio) * 100 }
 
+// Median sorts values and returns their median.
 func Median(values []float64) float64 {
 	slices.Sort(values)
 	return run.Median(values).Or(0)

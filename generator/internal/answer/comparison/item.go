@@ -14,6 +14,7 @@ type Item struct {
 	Diff                    string
 }
 
+// NewItem lays out a comparison under the given words.
 func NewItem(c *Comparison, title, headline, detail string, links panel.Links) Item {
 	nameA, nameB := diff.PairNames(c.A, c.B)
 	return Item{

@@ -17,6 +17,7 @@ type JSON struct {
 	Warnings   []string               `json:"warnings"`
 }
 
+// NewJSON returns nil for no comparison.
 func NewJSON(c *Comparison) *JSON {
 	if c == nil {
 		return nil

@@ -59,6 +59,7 @@ func (r Rules) Diff(a, b *run.Run) *Difference {
 	return d
 }
 
+// Between is [Rules.Diff] for setups at hand, and takes B for a successor of A.
 func (r Rules) Between(setupA, setupB *setup.Setup) *Difference {
 	a, b := setupA.Run, setupB.Run
 	r.Metrics = r.Gating()

@@ -83,4 +83,5 @@ var Phrases = phrase.Book{
 	"settings":   "{0} recorded settings differ.",
 }
 
+// Say fills in one of [Phrases].
 func Say(key string, values ...string) string { return Phrases.Say(key, values...) }

@@ -39,17 +39,17 @@ func (r *Regression) In(phase run.Phase) bool {
 
 func (h *History) findRegressions(rules diff.Rules) {
 	h.Scatter = map[run.Phase]float64{}
-	var courses []series
+	var gated []series
 	for _, phase := range run.Phases {
 		if noise := scatter(h.points(series{phase, metric.Total})); noise > 0 {
 			h.Scatter[phase] = comparison.PercentOf(noise)
 		}
 		for _, m := range rules.Gating() {
-			courses = append(courses, series{phase, m})
+			gated = append(gated, series{phase, m})
 		}
 	}
-	for _, o := range courses {
-		h.findDeclines(o, rules)
+	for _, s := range gated {
+		h.findDeclines(s, rules)
 	}
 	h.findBreaks()
 	last := h.Entries[len(h.Entries)-1]
@@ -57,9 +57,9 @@ func (h *History) findRegressions(rules diff.Rules) {
 		if r := e.Regression; r != nil {
 			r.Latest = comparison.Between(rules, setup.Of(r.A), setup.Of(last.Run))
 			// Half the fall must be made up, or a run just inside the threshold would do.
-			r.Recovered = r.Latest != nil && !r.Latest.Regression && !slices.ContainsFunc(courses, func(o series) bool {
-				fall := o.in(r.Comparison)
-				return fall.Verdict == match.Slower && o.in(r.Latest).Percent/fall.Percent > 0.5
+			r.Recovered = r.Latest != nil && !r.Latest.Regression && !slices.ContainsFunc(gated, func(s series) bool {
+				fall := s.in(r.Comparison)
+				return fall.Verdict == match.Slower && s.in(r.Latest).Percent/fall.Percent > 0.5
 			})
 		}
 	}
@@ -72,10 +72,10 @@ var windows = [...]int{1, 2, 4, 8}
 // A window is some points in a row.
 type window struct {
 	first, size int
-	speed       float64 // their mean
+	gain        float64 // their mean
 }
 
-// A watch follows the points of a course, and remembers the best that they reached.
+// A watch follows the points of a series, and remembers the best that they reached.
 type watch struct {
 	points           []point
 	noise, threshold float64
@@ -104,16 +104,16 @@ func (w *watch) see(i int) (level, below window) {
 			break
 		}
 		for _, p := range w.points[now.first : i+1] {
-			now.speed += p.speed / float64(size)
+			now.gain += p.gain / float64(size)
 		}
-		if best := &w.best[i][n]; best.size == 0 || now.speed >= best.speed {
+		if best := &w.best[i][n]; best.size == 0 || now.gain >= best.gain {
 			*best = now
 		}
 		if now.first == w.start || below.size > 0 {
 			continue
 		}
 		for _, before := range w.best[now.first-1] {
-			if drop := before.speed - now.speed; before.size > 0 && drop > comparison.LogRatio(w.threshold) && drop > w.stray(before)+w.stray(now) {
+			if drop := before.gain - now.gain; before.size > 0 && drop > comparison.LogRatio(w.threshold) && drop > w.stray(before)+w.stray(now) {
 				level, below = before, now
 				break
 			}
@@ -124,8 +124,8 @@ func (w *watch) see(i int) (level, below window) {
 
 // findDeclines compares the latest points with the best that came before them.
 // After a regression the level starts anew, so that one fall is reported once.
-func (h *History) findDeclines(o series, rules diff.Rules) {
-	points := h.points(o)
+func (h *History) findDeclines(s series, rules diff.Rules) {
+	points := h.points(s)
 	w := watch{points: points, noise: scatter(points), threshold: rules.Threshold, best: make([][len(windows)]window, len(points))}
 	sliding := false
 	for i := 0; i < len(points); i++ {
@@ -133,7 +133,7 @@ func (h *History) findDeclines(o series, rules diff.Rules) {
 		if below.size == 0 {
 			continue
 		}
-		if at, r := h.decline(o, &w, level, below, rules); r != nil {
+		if at, r := h.decline(s, &w, level, below, rules); r != nil {
 			// A slide that goes on is still the same regression.
 			if goesOn := sliding && r.Gradual && level.first-w.start < windows[len(windows)-1]; !goesOn {
 				h.mark(points[at].slowest, r)
@@ -145,22 +145,22 @@ func (h *History) findDeclines(o series, rules diff.Rules) {
 
 // decline finds the two runs that show a fall: the last at the level, and the
 // first below it. It returns no regression when their own repeats put it in doubt.
-func (h *History) decline(o series, w *watch, level, below window, rules diff.Rules) (at int, r *Regression) {
+func (h *History) decline(s series, w *watch, level, below window, rules diff.Rules) (at int, r *Regression) {
 	points := w.points
 	at = below.first
-	for at < below.first+below.size-1 && (points[at].speed > below.speed+w.noise || level.speed-points[at].speed <= comparison.LogRatio(w.threshold)) {
+	for at < below.first+below.size-1 && (points[at].gain > below.gain+w.noise || level.gain-points[at].gain <= comparison.LogRatio(w.threshold)) {
 		at++
 	}
 	e := h.Entries[points[at].slowest]
-	if o.in(e.Step).Verdict == match.Slower && !byChance(o.gain(e.Step), w.noise) {
+	if s.in(e.Step).Verdict == match.Slower && !byChance(s.gain(e.Step), w.noise) {
 		return at, &Regression{Comparison: e.Step}
 	}
 	since := at - 1
-	for since > level.first && points[since].speed < level.speed {
+	for since > level.first && points[since].gain < level.gain {
 		since--
 	}
 	c := comparison.New(rules.Between(setup.Of(h.Entries[points[since].fastest].Run), setup.Of(e.Run)))
-	if o.in(c).Verdict != match.Slower {
+	if s.in(c).Verdict != match.Slower {
 		return 0, nil
 	}
 	return at, &Regression{Comparison: c, Gradual: c.A != e.Step.A}

@@ -15,56 +15,56 @@ type series struct {
 	metric metric.Metric
 }
 
-// in returns the course's change in a comparison, which has no cells if it was not measured.
-func (o series) in(c *comparison.Comparison) comparison.PhaseChange {
-	return c.Change(o.phase, o.metric.Name)
+// in returns the series' change in a comparison, which has no cells if it was not measured.
+func (s series) in(c *comparison.Comparison) comparison.PhaseChange {
+	return c.Change(s.phase, s.metric.Name)
 }
 
-// gain returns the course's change as a logarithm that is above 0 for the better.
-func (o series) gain(c *comparison.Comparison) float64 {
-	change := comparison.LogRatio(o.in(c).Percent)
-	if o.metric.Better == metric.Lower {
+// gain returns the series' change as a logarithm that is above 0 for the better.
+func (s series) gain(c *comparison.Comparison) float64 {
+	change := comparison.LogRatio(s.in(c).Percent)
+	if s.metric.Better == metric.Lower {
 		return -change
 	}
 	return change
 }
 
-// A point is where a course stands at one moment, as the sum of its gains since
+// A point is where a series stands at one moment, as the sum of its gains since
 // the first. Runs in no known order are one point, and so regress once.
 type point struct {
-	speed            float64
+	gain             float64
 	fastest, slowest int // entries
 }
 
 // leastSteps is how many steps a history needs for its scatter to be told from its changes.
 const leastSteps = 5
 
-// points chains the steps of a course.
-func (h *History) points(o series) []point {
+// points chains the steps of a series.
+func (h *History) points(s series) []point {
 	var points []point
-	speeds, runs := map[int]float64{}, 0.0 // by entry; runs counts those of the last point
+	gains, runs := map[int]float64{}, 0.0 // by entry; runs counts those of the last point
 	for i, e := range h.Entries {
-		if e.Step == nil || o.in(e.Step).Cells == 0 {
+		if e.Step == nil || s.in(e.Step).Cells == 0 {
 			continue
 		}
 		if len(points) == 0 {
 			points = append(points, point{0, e.before, e.before})
 		}
 		last := &points[len(points)-1]
-		if _, chained := speeds[e.before]; !chained {
-			speeds[e.before] = last.speed
+		if _, chained := gains[e.before]; !chained {
+			gains[e.before] = last.gain
 		}
-		speed := speeds[e.before] + o.gain(e.Step)
-		speeds[i] = speed
+		gain := gains[e.before] + s.gain(e.Step)
+		gains[i] = gain
 		if h.Entries[last.slowest].moment != e.moment {
-			points, runs = append(points, point{speed, i, i}), 1
+			points, runs = append(points, point{gain, i, i}), 1
 			continue
 		}
 		runs++
-		last.speed += (speed - last.speed) / runs
-		if speed < speeds[last.slowest] {
+		last.gain += (gain - last.gain) / runs
+		if gain < gains[last.slowest] {
 			last.slowest = i
-		} else if speed > speeds[last.fastest] {
+		} else if gain > gains[last.fastest] {
 			last.fastest = i
 		}
 	}
@@ -78,7 +78,7 @@ func scatter(points []point) float64 {
 	var sizes []float64
 	rises := 0
 	for i := 1; i < len(points); i++ {
-		step := points[i].speed - points[i-1].speed
+		step := points[i].gain - points[i-1].gain
 		sizes = append(sizes, math.Abs(step))
 		rises += lists.OneIf(step > 0)
 	}

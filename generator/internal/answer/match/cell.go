@@ -34,6 +34,7 @@ func (c *Cell) OverCapacity() bool {
 	return c != nil && c.A != nil && c.B != nil && c.A.Status == run.OverCapacity && c.B.Status == run.OverCapacity
 }
 
+// Load returns the part of the cell's key that is its load.
 func (c *Cell) Load() run.Key { return run.Key{Concurrency: c.Concurrency, RequestRate: c.RequestRate} }
 
 // LoadOrder orders keys from light loads to heavy, the unlimited one last.
@@ -45,4 +46,12 @@ func LoadOrder(a, b run.Key) int {
 		return k.RequestRate
 	}
 	return cmp.Or(cmp.Compare(rate(a), rate(b)), a.Concurrency-b.Concurrency)
+}
+
+// RowOf returns the lengths of a key.
+func RowOf(k run.Key) run.Key {
+	if k.Phase == run.EndToEnd && k.Context == 0 && k.OutputLength == 0 {
+		return run.Key{Phase: k.Phase} // Its lengths are unknown, not 0.
+	}
+	return run.Key{Context: k.Context, OutputLength: k.OutputLength, CachedTokens: k.CachedTokens}
 }

@@ -29,6 +29,7 @@ func Cells(a, b *run.Run) []Cell {
 	return cells
 }
 
+// Pair sets two cells side by side. One may be nil.
 func Pair(a, b *run.Measurement) Cell {
 	first := cmp.Or(a, b)
 	return Cell{Key: first.Key, Tool: first.Tool, Workload: first.Workload, A: a, B: b}
@@ -77,6 +78,7 @@ func looserRules(a, b *run.Run) []matchRule {
 // DefaultWorkloads maps a tool to what its decode cells are when they name no workload.
 var DefaultWorkloads = map[string]string{"benchsite": "prose"}
 
+// WorkloadOf returns a cell's workload, or else its tool's default.
 func WorkloadOf(r *run.Run, m *run.Measurement) string {
 	if m.Workload == "" && m.Phase == run.Decode {
 		return DefaultWorkloads[r.ToolOf(m)]

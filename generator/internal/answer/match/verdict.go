@@ -33,6 +33,7 @@ func Judge(a, b *run.Measurement, m metric.Metric, threshold float64) Change {
 	return JudgeInRuns(nil, nil, a, b, &m, threshold)
 }
 
+// JudgeInRuns is [Judge] for any metric, such as one that needs its run's price.
 func JudgeInRuns(runA, runB *run.Run, a, b *run.Measurement, m *metric.Metric, threshold float64) Change {
 	switch {
 	case a == nil || b == nil:

@@ -12,7 +12,7 @@ import (
 func NoLaunch(name string) string { return say("launch.none", name) }
 
 // Advice says why the demanded cell is worth measuring on the candidate that
-// [compare.Demand.WorthMeasuring] chose.
+// [Demand.WorthMeasuring] chose.
 func Advice(c *Candidate) string { return say("advice."+string(c.Fit), c.Run.ID) }
 
 // MeasureCommand returns the command that measures the demanded cell on a run's

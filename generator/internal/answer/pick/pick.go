@@ -86,7 +86,7 @@ func Rank(runs []*run.Run, d Demand) []Candidate {
 // WorthMeasuring returns the run on which measuring the demanded cell would tell
 // most: the most promising one that leaves it open, else the one that comes
 // nearest. It is nil when a run meets the demand already. The candidates are
-// those of [Pick].
+// those of [Rank].
 func (d Demand) WorthMeasuring(candidates []Candidate) *Candidate {
 	if len(candidates) == 0 || candidates[0].Fit == FitMeets {
 		return nil

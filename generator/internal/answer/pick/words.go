@@ -75,7 +75,7 @@ func usersOrRate(k run.Key) string {
 	return units.Count(k.Concurrency, "user")
 }
 
-// Sentence sums up the candidates of [compare.Pick].
+// Sentence sums up the candidates of [Rank].
 func Sentence(d Demand, candidates []Candidate) string {
 	demand := []string{LoadLabel(d.Key())}
 	for _, l := range Limits {

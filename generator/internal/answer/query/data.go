@@ -62,7 +62,7 @@ func (d *Data) Dimensions() []*Dimension {
 
 // AllDimensions returns every dimension but [Cell].
 func (d *Data) AllDimensions() []*Dimension {
-	return lists.Mapped(d.names, d.named)
+	return lists.Mapped(d.names, d.Named)
 }
 
 // Dimension returns the one that has a name, in any spelling. The error lists the real ones.
@@ -83,11 +83,13 @@ func (d *Data) Dimension(name string) (*Dimension, error) {
 	return nil, unknown("dimension", name, append(names, Cell))
 }
 
-// named returns a dimension that is known to exist.
-func (d *Data) named(name string) *Dimension { return d.dimensions[name]() }
+// Named returns a dimension that is known to exist.
+func (d *Data) Named(name string) *Dimension { return d.dimensions[name]() }
 
-// A reading is one cell of one run.
-type reading struct {
-	run, kind int32
-	cell      *run.Measurement
+// A Reading is one cell of one run.
+type Reading struct {
+	Run, Kind int32
+	Cell      *run.Measurement
 }
+
+func (r Reading) valueOf(dim *Dimension) int32 { return dim.At(r) }

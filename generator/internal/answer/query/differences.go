@@ -27,14 +27,14 @@ const (
 // noteDifferences finds what the axes do not show, and what all runs share.
 func (l *layout) noteDifferences() {
 	axes := slices.Concat(l.RowAxis, l.ColumnAxis, l.Split)
-	said := namesOf(axes)
+	said := NamesOf(axes)
 	if slices.Contains(said, "context") || slices.Contains(said, "depth") {
 		said = append(said, "context", "depth")
 	}
 	candidates := l.varying
 	if !slices.Contains(said, Cell) && l.Keep != KeepBest {
 		for _, c := range cellDimensions {
-			candidates = append(slices.Clip(candidates), l.data.named(c.name))
+			candidates = append(slices.Clip(candidates), l.data.Named(c.name))
 		}
 	}
 	for _, dim := range candidates {
@@ -54,7 +54,7 @@ func (l *layout) noteDifferences() {
 }
 
 func (l *layout) noteAlike(axes []*Dimension) {
-	shared := []*Dimension{l.data.named("model"), l.data.named("hardware")}
+	shared := []*Dimension{l.data.Named("model"), l.data.Named("hardware")}
 	for _, f := range l.Filters {
 		if dim, _ := l.data.Dimension(f.Dimension); !dim.OfCells && dim.Name != "gpu" && !slices.Contains(shared, dim) {
 			shared = append(shared, dim)
@@ -80,7 +80,7 @@ func (l *layout) restates(dim, other *Dimension) bool {
 
 // labelsSay reports whether the label of any chosen run names its value of a dimension.
 func (l *layout) labelsSay(dim *Dimension) bool {
-	runs := l.data.named("run")
+	runs := l.data.Named("run")
 	return !dim.OfCells && slices.ContainsFunc(l.chosen.runs, func(r int32) bool {
 		return slices.Contains(strings.Split(runs.Values[runs.Of[r]].Label, " · "), dim.Values[dim.Of[r]].Said)
 	})
@@ -96,7 +96,7 @@ func (l *layout) difference(dim *Dimension) Difference {
 			if p == nil || !p.Value.Known() {
 				continue
 			}
-			value := dim.at(p.from)
+			value := dim.At(p.from)
 			if before, ok := inColumn[i]; ok && before != value {
 				columnsAgree = false
 			}

@@ -45,11 +45,12 @@ type Value struct {
 // Known reports whether there is a value at all.
 func (v Value) Known() bool { return v.Key != "" }
 
-func (dim *Dimension) at(r reading) int32 {
+// At returns the place in Values of a reading's value.
+func (dim *Dimension) At(r Reading) int32 {
 	if dim.OfCells {
-		return dim.Of[r.kind]
+		return dim.Of[r.Kind]
 	}
-	return dim.Of[r.run]
+	return dim.Of[r.Run]
 }
 
 // runDimension gives each value the commonest of its spellings.
@@ -219,10 +220,10 @@ func (k Kind) Label(aspects []Aspect) string {
 	return units.Join(" · ", lists.Mapped(aspects, func(a Aspect) string { return a.Of(k) })...)
 }
 
-// openCell returns the dimension [Cell] for some kinds: the aspects in which
+// OpenCell returns the dimension [Cell] for some kinds: the aspects in which
 // they differ, less those that a dimension on an axis shows. It also returns the
 // aspects in which they all agree.
-func (d *Data) openCell(kinds []int32, shown []string) (dim *Dimension, shared []Aspect) {
+func (d *Data) OpenCell(kinds []int32, shown []string) (dim *Dimension, shared []Aspect) {
 	var open []Aspect
 	for _, a := range Aspects {
 		switch first := a.Of(d.Kinds[kinds[0]]); {
@@ -242,4 +243,9 @@ func (d *Data) openCell(kinds []int32, shown []string) (dim *Dimension, shared [
 		dim.Of[k] = place[label]
 	}
 	return dim, shared
+}
+
+// NamesOf returns the dimensions as a query names them.
+func NamesOf(dimensions []*Dimension) []string {
+	return lists.Mapped(dimensions, func(dim *Dimension) string { return dim.Name })
 }

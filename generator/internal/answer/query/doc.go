@@ -7,10 +7,6 @@
 //     column, splits the rows in which several share a place (layout.go), and
 //     marks the best (rank.go). A plot is a table whose rows are lines.
 //
-// [Data.Overview] chooses queries for a reader who has asked nothing yet.
-//
-// Nothing is averaged, and results are data that package view words. The
-// explore page does step 3 again in the browser, and a test holds the two to one answer.
-//
-// It imports only shared packages.
+// Nothing is averaged, and results are data that package queryview words.
+// The explore page does step 3 again in the browser, and a test holds the two to one answer.
 package query

@@ -23,7 +23,7 @@ var ErrNothing = errors.New("no measurement fits")
 type selection struct {
 	// runs pass the filters of runs, whether or not any of their cells is selected.
 	runs     []int32
-	readings []reading
+	readings []Reading
 }
 
 // choose applies filters. A cell that has figures, and not this metric, is left out.
@@ -60,7 +60,7 @@ func (d *Data) choose(filters []Filter, by metric.Metric) (selection, error) {
 			room += lists.Count(kinds, func(kind int32) bool { return !droppedKinds[kind] })
 		}
 	}
-	s.readings = make([]reading, 0, room)
+	s.readings = make([]Reading, 0, room)
 	for i, r := range d.Runs {
 		if droppedRuns[i] {
 			continue
@@ -72,12 +72,12 @@ func (d *Data) choose(filters []Filter, by metric.Metric) (selection, error) {
 			case cell.Status.HasNumbers() && !by.Of(r, cell).Known():
 				lacking++
 			default:
-				s.readings = append(s.readings, reading{int32(i), kind, cell})
+				s.readings = append(s.readings, Reading{int32(i), kind, cell})
 			}
 		}
 	}
 	switch {
-	case lacking > 0 && !slices.ContainsFunc(s.readings, reading.hasNumbers):
+	case lacking > 0 && !slices.ContainsFunc(s.readings, Reading.HasNumbers):
 		return s, fmt.Errorf("%w: none of the chosen cells has %s; choose another metric", ErrNothing, by.Name)
 	case len(s.readings) == 0:
 		return s, fmt.Errorf("%w all of %s; drop one of them", ErrNothing, strings.Join(Query{Filters: filters}.Words(), " "))
@@ -88,7 +88,7 @@ func (d *Data) choose(filters []Filter, by metric.Metric) (selection, error) {
 // matchRuns is [Dimension.Match] for run=. An id means what it does in a
 // command, and only another text is taken as a label or a pattern.
 func (d *Data) matchRuns(text string) ([]bool, error) {
-	dim, index := d.named("run"), ids.Index{Runs: d.Runs, Addresses: d.Addresses}
+	dim, index := d.Named("run"), ids.Index{Runs: d.Runs, Addresses: d.Addresses}
 	if strings.Contains(text, ",") && slices.ContainsFunc(dim.Values, func(v Value) bool { return v.Label == text }) {
 		return dim.Match(text)
 	}
@@ -114,11 +114,12 @@ func (d *Data) matchRuns(text string) ([]bool, error) {
 
 // FilterLike returns the filter that keeps the runs which agree with one of them in a dimension of [setup.Dimensions].
 func (d *Data) FilterLike(name string, r *run.Run) Filter {
-	dim := d.named(name)
+	dim := d.Named(name)
 	return Filter{Dimension: name, Values: dim.Values[dim.Of[slices.Index(d.Runs, r)]].Key}
 }
 
-func (r reading) hasNumbers() bool { return r.cell.Status.HasNumbers() }
+// HasNumbers reports whether the cell has figures, valid or suspect.
+func (r Reading) HasNumbers() bool { return r.Cell.Status.HasNumbers() }
 
 // Match says which of the dimension's values a filter's text names. A name
 // that fits none is an error, as it is more likely a slip than a wish for nothing.
@@ -221,3 +222,19 @@ func amount(text string) (float64, bool) {
 
 // letters returns a name's letters and digits, in lower case.
 func letters(name string) string { return strings.Join(setup.Words(name), "") }
+
+// Readings returns the cells that a query's filters leave, in the order of their runs.
+func (d *Data) Readings(q Query) ([]Reading, error) {
+	chosen, err := d.choose(q.Filters, q.Metric())
+	return chosen.readings, err
+}
+
+// Filters returns those that keep the cells of this kind.
+func (k Kind) Filters() (filters []Filter) {
+	for _, c := range cellDimensions {
+		if v, _ := c.of(k); v.Known() && (c.name != "depth" || k.CachedTokens > 0) && (c.name != "workload" || k.Stated) {
+			filters = append(filters, Filter{Dimension: c.name, Values: v.Key})
+		}
+	}
+	return filters
+}

@@ -25,8 +25,8 @@ func (k Kind) compare(other Kind) int {
 	)
 }
 
-// lengths returns the kind without its load.
-func (k Kind) lengths() Kind {
+// Lengths returns the kind without its load.
+func (k Kind) Lengths() Kind {
 	k.Concurrency, k.RequestRate = 0, 0
 	return k
 }
@@ -50,7 +50,7 @@ func (d *Data) numberKinds() {
 	spelled := d.numberSpelledKinds()
 	common := commonLengths(spelled, d.KindOf)
 	for i, own := range spelled {
-		spelled[i] = common[own.lengths()]
+		spelled[i] = common[own.Lengths()]
 		spelled[i].Concurrency, spelled[i].RequestRate = own.Concurrency, own.RequestRate
 	}
 	d.Kinds = slices.Compact(slices.SortedFunc(slices.Values(spelled), Kind.compare))
@@ -107,11 +107,11 @@ func commonLengths(spelled []Kind, kindOf [][]int32) map[Kind]Kind {
 	index := map[Kind]*spelling{}
 	var all []*spelling
 	spellingOf := lists.Mapped(spelled, func(k Kind) *spelling {
-		if index[k.lengths()] == nil {
-			all = append(all, &spelling{Kind: k.lengths()})
-			index[k.lengths()] = all[len(all)-1]
+		if index[k.Lengths()] == nil {
+			all = append(all, &spelling{Kind: k.Lengths()})
+			index[k.Lengths()] = all[len(all)-1]
 		}
-		return index[k.lengths()]
+		return index[k.Lengths()]
 	})
 	for i, kinds := range kindOf {
 		for _, n := range kinds {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 )
@@ -23,29 +22,25 @@ type layout struct {
 	varying []*Dimension
 }
 
-// A placed reading knows its column.
-type placed struct {
-	reading
+// An entry is a reading with the index of its column.
+type entry struct {
+	Reading
 	column int
-}
-
-func unplaced(readings []reading) []placed {
-	return lists.Mapped(readings, func(r reading) placed { return placed{reading: r} })
 }
 
 func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*layout, error) {
 	l := &layout{Table: &Table{Query: q, Threshold: d.Threshold}, data: d, chosen: chosen, metric: q.Metric()}
 	var shown []string
 	var err error
-	if l.RowAxis, err = d.axis(rows, &shown); err != nil {
+	if l.RowAxis, err = d.Axis(rows, &shown); err != nil {
 		return nil, err
 	}
-	if l.ColumnAxis, err = d.axis(columns, &shown); err != nil {
+	if l.ColumnAxis, err = d.Axis(columns, &shown); err != nil {
 		return nil, err
 	}
 	var shared []Aspect
-	kinds := d.kindsOf(chosen.readings)
-	l.cell, shared = d.openCell(kinds, shown)
+	kinds := d.KindsOf(chosen.readings)
+	l.cell, shared = d.OpenCell(kinds, shown)
 	l.Shared = d.Kinds[kinds[0]].Label(shared)
 	for _, axis := range [][]*Dimension{l.RowAxis, l.ColumnAxis} {
 		if i := slices.Index(axis, nil); i >= 0 {
@@ -53,7 +48,7 @@ func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*la
 		}
 	}
 	for _, name := range d.Telling {
-		dim := d.named(name)
+		dim := d.Named(name)
 		if slices.ContainsFunc(chosen.runs, func(r int32) bool { return dim.Of[r] != dim.Of[chosen.runs[0]] }) {
 			l.varying = append(l.varying, dim)
 		}
@@ -61,11 +56,11 @@ func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*la
 	return l, nil
 }
 
-// kindsOf returns in order the kinds among readings.
-func (d *Data) kindsOf(readings []reading) []int32 {
+// KindsOf returns in order the kinds among readings.
+func (d *Data) KindsOf(readings []Reading) []int32 {
 	seen := make([]bool, len(d.Kinds))
 	for _, r := range readings {
-		seen[r.kind] = true
+		seen[r.Kind] = true
 	}
 	var kinds []int32
 	for kind := range seen {
@@ -76,34 +71,34 @@ func (d *Data) kindsOf(readings []reading) []int32 {
 	return kinds
 }
 
-// groups calls found for each combination of the axis' values among readings, in order.
-func groups(readings []placed, axis []*Dimension, head Head, found func(Head, []placed)) {
+// Groups calls found for each combination of the axis' values among readings, in order.
+func Groups[R interface{ valueOf(*Dimension) int32 }](readings []R, axis []*Dimension, head Head, found func(Head, []R)) {
 	if len(axis) == 0 {
 		found(head, readings)
 		return
 	}
-	byValue := map[int32][]placed{}
+	byValue := map[int32][]R{}
 	for _, r := range readings {
-		value := axis[0].at(r.reading)
+		value := r.valueOf(axis[0])
 		byValue[value] = append(byValue[value], r)
 	}
 	for _, value := range slices.Sorted(maps.Keys(byValue)) {
-		groups(byValue[value], axis[1:], append(slices.Clip(head), Coordinate{axis[0], value}), found)
+		Groups(byValue[value], axis[1:], append(slices.Clip(head), Coordinate{axis[0], value}), found)
 	}
 }
 
 // place makes the columns and the rows, and puts every reading in its place.
 func (l *layout) place() error {
-	all := make([]placed, 0, len(l.chosen.readings))
-	groups(unplaced(l.chosen.readings), l.ColumnAxis, nil, func(head Head, readings []placed) {
+	all := make([]entry, 0, len(l.chosen.readings))
+	Groups(l.chosen.readings, l.ColumnAxis, nil, func(head Head, readings []Reading) {
 		for _, r := range readings {
-			all = append(all, placed{r.reading, len(l.Columns)})
+			all = append(all, entry{r, len(l.Columns)})
 		}
 		l.Columns = append(l.Columns, &Column{Head: head})
 	})
-	var ofRow [][]placed // each in the order of the columns
-	var addRow func(Head, []placed)
-	addRow = func(head Head, readings []placed) {
+	var ofRow [][]entry // each in the order of the columns
+	var addRow func(Head, []entry)
+	addRow = func(head Head, readings []entry) {
 		by := l.splitter(readings)
 		if by == nil {
 			l.Rows, ofRow = append(l.Rows, &Row{Head: head, Leader: -1}), append(ofRow, readings)
@@ -112,9 +107,9 @@ func (l *layout) place() error {
 		if !slices.Contains(l.Split, by) {
 			l.Split = append(l.Split, by)
 		}
-		groups(readings, []*Dimension{by}, head, addRow)
+		Groups(readings, []*Dimension{by}, head, addRow)
 	}
-	groups(all, l.RowAxis, nil, addRow)
+	Groups(all, l.RowAxis, nil, addRow)
 	if err := l.checkSize(len(l.Rows), len(l.Columns)); err != nil {
 		return err
 	}
@@ -125,11 +120,11 @@ func (l *layout) place() error {
 }
 
 // fill gives a row its places.
-func (l *layout) fill(row *Row, readings []placed) {
+func (l *layout) fill(row *Row, readings []entry) {
 	row.Places = make([]*Place, len(l.Columns))
 	for _, r := range readings {
-		of := l.data.Runs[r.run]
-		p := &Place{Run: of, Cell: r.cell, Value: l.metric.Of(of, r.cell), Among: 1, from: r.reading}
+		of := l.data.Runs[r.Run]
+		p := &Place{Run: of, Cell: r.Cell, Value: l.metric.Of(of, r.Cell), Among: 1, from: r.Reading}
 		if rival := row.Places[r.column]; rival != nil {
 			if l.prefer(rival, p) <= 0 {
 				p = rival
@@ -143,7 +138,7 @@ func (l *layout) fill(row *Row, readings []placed) {
 			p.Who = l.who(p, slices.Concat(row.Head, l.Columns[i].Head))
 		}
 		if p != nil && l.Keep == KeepBest && len(l.cell.Values) > 1 && !l.shows(l.cell, row.Head) {
-			p.Open = l.cell.Values[l.cell.at(p.from)].Label
+			p.Open = l.cell.Values[l.cell.At(p.from)].Label
 		}
 	}
 }
@@ -152,8 +147,8 @@ func (l *layout) fill(row *Row, readings []placed) {
 const roomyColumns = 4
 
 func (l *layout) who(p *Place, heads Head) string {
-	runs := l.data.named("run")
-	parts := slices.DeleteFunc(strings.Split(runs.Values[runs.at(p.from)].Label, " · "), func(part string) bool {
+	runs := l.data.Named("run")
+	parts := slices.DeleteFunc(strings.Split(runs.Values[runs.At(p.from)].Label, " · "), func(part string) bool {
 		return slices.ContainsFunc(heads, func(c Coordinate) bool { return c.Value().Said == part })
 	})
 	return strings.Join(parts, " · ")
@@ -166,8 +161,8 @@ func (l *layout) shows(dim *Dimension, head Head) bool {
 
 // splitter returns the dimension by which a row must be split, or nil. Unlike
 // cells come apart first. Runs then come apart by whatever makes the fewest rows.
-func (l *layout) splitter(readings []placed) *Dimension {
-	named := l.data.named
+func (l *layout) splitter(readings []entry) *Dimension {
+	named := l.data.Named
 	if phase := named("phase"); !l.onColumns("phase", Cell) && mixes(readings, phase) || collide(readings, phase) {
 		if l.Keep == KeepBest {
 			return phase
@@ -196,7 +191,7 @@ func (l *layout) splitter(readings []placed) *Dimension {
 		}
 		values := map[int32]bool{}
 		for _, r := range readings {
-			values[dim.at(r.reading)] = true
+			values[dim.At(r.Reading)] = true
 		}
 		if len(values) < fewest {
 			by, fewest = dim, len(values)
@@ -215,9 +210,9 @@ func (l *layout) acrossCells() bool {
 }
 
 // collide reports whether two readings in one place differ in a dimension.
-func collide(readings []placed, dim *Dimension) bool {
+func collide(readings []entry, dim *Dimension) bool {
 	for i := 1; i < len(readings); i++ {
-		if a, b := readings[i-1], readings[i]; a.column == b.column && dim.at(a.reading) != dim.at(b.reading) {
+		if a, b := readings[i-1], readings[i]; a.column == b.column && dim.At(a.Reading) != dim.At(b.Reading) {
 			return true
 		}
 	}
@@ -225,21 +220,21 @@ func collide(readings []placed, dim *Dimension) bool {
 }
 
 // mixes reports whether the figures of a row differ in a dimension.
-func mixes(readings []placed, dim *Dimension) bool {
-	first := slices.IndexFunc(readings, placed.hasNumbers)
-	return first >= 0 && slices.ContainsFunc(readings[first:], func(r placed) bool {
-		return r.hasNumbers() && dim.at(r.reading) != dim.at(readings[first].reading)
+func mixes(readings []entry, dim *Dimension) bool {
+	first := slices.IndexFunc(readings, entry.HasNumbers)
+	return first >= 0 && slices.ContainsFunc(readings[first:], func(r entry) bool {
+		return r.HasNumbers() && dim.At(r.Reading) != dim.At(readings[first].Reading)
 	})
 }
 
 // prefer orders two measurements of one place, the one to keep first.
 func (l *layout) prefer(a, b *Place) int {
 	status := slices.Index(run.Statuses, a.Status()) - slices.Index(run.Statuses, b.Status())
-	latest := cmp.Or(cmp.Compare(b.Run.Date, a.Run.Date), cmp.Compare(b.from.run, a.from.run))
+	latest := cmp.Or(cmp.Compare(b.Run.Date, a.Run.Date), cmp.Compare(b.from.Run, a.from.Run))
 	if l.Keep == KeepLatest {
 		return latest
 	}
-	return cmp.Or(status, l.better(a.Value.Or(0), b.Value.Or(0)), latest, cmp.Compare(a.from.kind, b.from.kind))
+	return cmp.Or(status, l.better(a.Value.Or(0), b.Value.Or(0)), latest, cmp.Compare(a.from.Kind, b.from.Kind))
 }
 
 // better orders two figures, the better first. Of counts, that is the larger.
@@ -252,8 +247,8 @@ func (l *layout) better(a, b float64) int {
 
 // measures reports whether a run's tool measured the cell of a place for any other run.
 func (l *layout) measures(r int32, row *Row, column int) bool {
-	tool := l.data.named("tool")
-	sameTool := func(p *Place) bool { return p != nil && p.Cell != nil && tool.at(p.from) == tool.Of[r] }
+	tool := l.data.Named("tool")
+	sameTool := func(p *Place) bool { return p != nil && p.Cell != nil && tool.At(p.from) == tool.Of[r] }
 	if l.acrossCells() {
 		return slices.ContainsFunc(l.Rows, func(other *Row) bool { return sameTool(other.Places[column]) })
 	}
@@ -275,7 +270,7 @@ func (l *layout) fillFailures() {
 			}
 			for _, row := range l.Rows {
 				if row.Places[i] == nil && holds(row.Head, r) && l.measures(r, row, i) {
-					row.Places[i] = &Place{Run: l.data.Runs[r], Among: 1, from: reading{run: r}}
+					row.Places[i] = &Place{Run: l.data.Runs[r], Among: 1, from: Reading{Run: r}}
 				}
 			}
 		}

@@ -1,24 +1,14 @@
 package query
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
-	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/answer/answertest"
 )
 
-// manyRuns has runs with a load each, of so many models.
-func manyRuns(count, models int) *Data {
-	runs := make([]*run.Run, count)
-	for i := range runs {
-		runs[i] = measured(fmt.Sprint("r", i), fmt.Sprint("M", i%models), "vllm", fmt.Sprint("decode 0 ", i+1, " 50"))
-	}
-	return NewData(runs, 5)
-}
-
 func TestLimitOfPlaces(t *testing.T) {
-	d := manyRuns(1000, 1000)
+	d := NewData(answertest.ManyRuns(1000, 1000), 5)
 	for text, want := range map[string]string{
 		"rows=model columns=run":             "1,000 rows by 1,000 columns are more than the limit of 500,000 places; add a filter, or move",
 		"rows=engine columns=run":            "1,000 rows by 1,000 columns", // once split by load
@@ -34,7 +24,7 @@ func TestLimitOfPlaces(t *testing.T) {
 		if q.X != "" {
 			_, err = d.Plot(q)
 		} else {
-			_, err = d.Tables(q)
+			_, err = d.Table(q)
 		}
 		if (err == nil) != (want == "") || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
@@ -42,19 +32,16 @@ func TestLimitOfPlaces(t *testing.T) {
 	}
 }
 
-func TestOverviewHasNoLimit(t *testing.T) {
-	d := manyRuns(1000, 1)
-	q := Query{Rows: []string{Cell}, Columns: []string{"run"}, MostRows: mostRows, MostColumns: mostColumns}
+func TestATrimmedTableHasNoLimit(t *testing.T) {
+	d := NewData(answertest.ManyRuns(1000, 1), 5)
+	q := Query{Rows: []string{Cell}, Columns: []string{"run"}, MostRows: 100, MostColumns: 24}
 	if table, err := d.Table(q); err != nil || table.AllRows*table.AllColumns <= maxPlaces {
 		t.Fatalf("a trimmed table of a million places: %v", err)
-	}
-	if _, err := d.Tables(Query{}); err != nil {
-		t.Error(err)
 	}
 }
 
 func BenchmarkRefusal(b *testing.B) {
-	d, q := manyRuns(2000, 2000), Query{Rows: []string{"model"}, Columns: []string{"run"}}
+	d, q := NewData(answertest.ManyRuns(2000, 2000), 5), Query{Rows: []string{"model"}, Columns: []string{"run"}}
 	b.ReportAllocs()
 	for b.Loop() {
 		if _, err := d.Table(q); err == nil {

@@ -56,7 +56,7 @@ func TestEachSelectedMeasurementIsInExactlyOnePlace(t *testing.T) {
 	eachTable(t, func(d *Data, q Query, table *Table) {
 		chosen, _ := d.choose(q.Filters, q.Metric())
 		found := whereabouts(t, table)
-		if len(found) != len(chosen.readings) || slices.ContainsFunc(chosen.readings, func(r reading) bool { return found[r.cell] == nil }) {
+		if len(found) != len(chosen.readings) || slices.ContainsFunc(chosen.readings, func(r Reading) bool { return found[r.Cell] == nil }) {
 			t.Errorf("%v shows %d of %d measurements", q.Words(), len(found), len(chosen.readings))
 		}
 	})

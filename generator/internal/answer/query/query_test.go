@@ -1,54 +1,19 @@
 package query
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"benchsite/generator/internal/answer/answertest"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 )
 
-// cell reads "decode 0 1 100", which is a phase, a context, a load and a total, or a status in its place.
-func cell(text string) run.Measurement {
-	m := run.Measurement{Status: run.Valid}
-	var total string
-	fmt.Sscan(text, &m.Phase, &m.Context, &m.Concurrency, &total) //nolint:errcheck // A slip shows in the test's result.
-	var v float64
-	if _, err := fmt.Sscan(total, &v); err != nil {
-		m.Status = run.Status(total)
-	} else {
-		m.TotalTPS = run.Of(v)
-	}
-	return m
-}
+var measured = answertest.Measured
 
-func measured(id, model, engine string, cells ...string) *run.Run {
-	r := &run.Run{ID: id, Model: run.Model{Name: model}, Engine: run.Engine{Name: engine}, Hardware: run.Hardware{GPU: "NVIDIA GeForce RTX 3090"}}
-	for _, text := range cells {
-		r.Measurements = append(r.Measurements, cell(text))
-	}
-	return r
-}
-
-func sample() *Data {
-	old := measured("a-vllm-old", "Ant-8B", "vllm", "decode 0 1 80")
-	old.Date, old.Engine.Version, old.Tags = "2026-01-05", "0.9.0", []string{"old", "slow"}
-	current := measured("a-vllm", "Ant-8B", "vLLM", "prefill 512 1 900", "decode 0 1 100", "decode 8192 1 50")
-	current.Date, current.Engine.Version = "2026-02-01", "0.10.0"
-	crashed := measured("b-tgi", "Bee-14B", "tgi")
-	crashed.FailedAttempts = []run.Attempt{{Reason: "out of memory"}}
-	return NewData([]*run.Run{
-		measured("a-sgl", "org/Ant-8B", "sgl", "prefill 510 1 1000", "decode 0 1 104", "decode 8192 1 over_capacity"),
-		measured("a-tgi", "Ant-8B", "tgi", "decode 0 1 52"),
-		current, old,
-		measured("b-sgl", "Bee-14B", "sglang", "decode 0 1 20"),
-		crashed,
-		measured("b-vllm", "Bee-14B", "vllm", "decode 0 1 40"),
-	}, 5)
-}
+func sample() *Data { return NewData(answertest.Sample(), 5) }
 
 func ask(d *Data, text string) (*Table, error) {
 	q, err := ParseText(text)
@@ -180,34 +145,5 @@ func TestSingle(t *testing.T) {
 	q.Keep = KeepLatest
 	if p, err := sample().Single(q); err != nil || p.Value != run.Of(100) {
 		t.Error(p, err)
-	}
-}
-
-func TestOverviews(t *testing.T) {
-	labelled := func(label, machine string) *run.Run {
-		r := measured(label+machine, "m", "", "decode 0 1 1")
-		r.Label, r.Settings = label, []run.Setting{{Name: "machine", Value: machine}}
-		return r
-	}
-	piece := func(variant, cell string) *run.Run {
-		r := measured(variant+cell, "m", "", cell)
-		r.Variant = variant
-		return r
-	}
-	for want, runs := range map[string][]*run.Run{
-		"rows=cell columns=variant phase=decode":                          {piece("x", "decode 0 1 1"), piece("x", "decode 8192 1 1"), piece("y", "decode 0 1 1")},
-		"rows=model columns=engine,version phase=decode context=0 load=1": sample().Runs,
-		"rows=cell columns=run phase=decode":                              sample().Runs[:4],
-		"rows=cell columns=load phase=decode":                             sample().Runs[:1],
-		"rows=cell columns=label phase=decode machine=1":                  {labelled("x", "1"), labelled("x", "2"), labelled("y", "1"), labelled("y", "2")},
-		"rows=model columns=phase keep=best":                              {measured("a", "a", "", "decode 0 1 1"), measured("b", "b", "", "decode 8192 1 1")},
-	} {
-		panels, err := NewData(runs, 5).Overview(Query{})
-		if err != nil || strings.Join(panels[0].Query.Words(), " ") != want {
-			t.Errorf("%v, %v; want %s", panels, err, want)
-		}
-	}
-	if _, err := NewData(sample().Runs[5:6], 5).Overview(Query{}); !errors.Is(err, ErrNothing) {
-		t.Errorf("a site of failures has an overview: %v", err)
 	}
 }

@@ -17,7 +17,7 @@ import (
 func (l *layout) rank() {
 	for _, row := range l.Rows {
 		rivals := slices.DeleteFunc(slices.Clone(row.Places), func(p *Place) bool { return !p.trusted() })
-		if l.metric.Better == "" || len(rivals) < 2 || slices.ContainsFunc(rivals, func(p *Place) bool { return p.from.kind != rivals[0].from.kind }) {
+		if l.metric.Better == "" || len(rivals) < 2 || slices.ContainsFunc(rivals, func(p *Place) bool { return p.from.Kind != rivals[0].from.Kind }) {
 			continue
 		}
 		leader := slices.MinFunc(rivals, func(a, b *Place) int { return l.better(a.Value.Or(0), b.Value.Or(0)) })

@@ -20,9 +20,9 @@ func (d *Data) Single(q Query) (*Place, error) {
 	}
 	var differing []string
 	for _, name := range d.names {
-		dim := d.named(name)
+		dim := d.Named(name)
 		for _, row := range t.Rows {
-			if dim.at(row.Places[0].from) != dim.at(t.Rows[0].Places[0].from) {
+			if dim.At(row.Places[0].from) != dim.At(t.Rows[0].Places[0].from) {
 				differing = append(differing, name)
 				break
 			}

@@ -89,7 +89,7 @@ type Place struct {
 	// Change is against the relative column, in percent.
 	Change run.Number
 
-	from reading
+	from Reading
 }
 
 // Status returns that of the cell, or an error for a failed attempt.
@@ -174,8 +174,8 @@ func (q Query) checkSize(rows, columns int) error {
 		fmt.Sprintf(shape, units.Int(rows), units.Int(columns)), units.Int(maxPlaces), cure)
 }
 
-// axis returns the dimensions of some names, with nil for [Cell], and adds their real names to used.
-func (d *Data) axis(names []string, used *[]string) ([]*Dimension, error) {
+// Axis returns the dimensions of some names, with nil for [Cell], and adds their real names to used.
+func (d *Data) Axis(names []string, used *[]string) ([]*Dimension, error) {
 	axis := make([]*Dimension, len(names))
 	for i, name := range names {
 		if name != Cell {

@@ -76,7 +76,7 @@ func CellName(k run.Key) string { return k.Phase.Label() + ", " + units.Cell(k) 
 
 // DefaultCell returns the cell to rank runs by unless the reader chooses one:
 // the commonest in which text is generated, else the commonest. The cells are
-// those of [compare.SharedCells]; without any, the key is zero.
+// those of [SharedCells]; without any, the key is zero.
 func DefaultCell(cells []SharedCell) run.Key {
 	if len(cells) == 0 {
 		return run.Key{}

@@ -84,7 +84,7 @@ func newSubject(runs []*run.Run) *Subject {
 	return sub
 }
 
-// Diff is [Diff] for two of the subject's runs.
+// Diff compares two of the subject's runs.
 func (sub *Subject) Diff(a, b *run.Run, threshold float64) *diff.Difference {
 	return diff.Rules{Threshold: threshold}.Between(sub.setups[a], sub.setups[b])
 }
@@ -116,6 +116,7 @@ func (sub *Subject) Doubts(d *setup.Difference) []setup.Pair {
 	})
 }
 
+// FlagOf returns the flag that a setting is, or is a key of.
 func FlagOf(s *setup.Setting) string { return setup.Flag(s.Group, s.Name) }
 
 // Choice returns the value of a setting, or of all the keys of a JSON flag.
@@ -137,4 +138,5 @@ func (m *Member) Choice(flag string) (chosen setup.Name) {
 	return chosen
 }
 
+// HasSettings reports whether a run records a launch or its owner's settings.
 func HasSettings(r *run.Run) bool { return setup.HasLaunch(r) || len(r.Settings) > 0 }

@@ -23,6 +23,7 @@ type Document struct {
 	Terminal table.Terminal // for [Text]
 }
 
+// Encode writes a value as JSON.
 func (d *Document) Encode(value any) error {
 	encoder := json.NewEncoder(d)
 	encoder.SetIndent("", "  ")
@@ -36,6 +37,7 @@ func (d *Document) Separate() {
 	}
 }
 
+// Heading starts a part of the answer.
 func (d *Document) Heading(text string) {
 	if d.Format == Markdown {
 		text = "### " + table.Escape(text)
@@ -46,6 +48,7 @@ func (d *Document) Heading(text string) {
 	d.WriteString(text + "\n")
 }
 
+// Paragraph writes text, if any, after a blank line.
 func (d *Document) Paragraph(text string, style table.Style) {
 	if text != "" {
 		d.Separate()
@@ -62,12 +65,14 @@ func (d *Document) Line(text string, style table.Style) {
 	}
 }
 
+// Warnings writes a paragraph for each.
 func (d *Document) Warnings(list []string) {
 	for _, warning := range list {
 		d.Paragraph("Warning: "+warning, table.Yellow)
 	}
 }
 
+// Table writes a table after a blank line.
 func (d *Document) Table(t *table.Table) {
 	d.Separate()
 	if d.Format == Markdown {

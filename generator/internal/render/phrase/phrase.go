@@ -12,6 +12,7 @@ import (
 // Book are wording by key, in which {0}, {1} and so on stand for values.
 type Book map[string]string
 
+// Say fills in the phrase of a key.
 func (p Book) Say(key string, values ...string) string {
 	var b strings.Builder
 	rest := p[key]

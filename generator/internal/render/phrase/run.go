@@ -9,6 +9,7 @@ import (
 	"benchsite/generator/internal/model/units"
 )
 
+// Phase names a phase within a sentence.
 func Phase(phase run.Phase) string { return strings.ToLower(phase.Label()) }
 
 // Lengths names the lengths of a cell so that they can follow "at": "16K", "context 0".

@@ -117,20 +117,21 @@ func (d *Drawing) Figure(x, y float64, at anchor, room float64, spans ...Span) {
 
 // The colours of the default theme in light mode.
 var (
-	Paper     = Rgb(0xffffff)
-	Surface   = Rgb(0xf4f5f8)
-	Hairline  = Rgb(0xe3e6eb)
-	StrongInk = Rgb(0x14181f)
-	SoftInk   = Rgb(0x343c49)
-	MutedInk  = Rgb(0x5a6473)
-	WarnInk   = Rgb(0x855000)
-	WarnFill  = Rgb(0xfdf0d3)
-	BadInk    = Rgb(0xb3261e)
-	BadFill   = Rgb(0xfdeeec)
-	brand     = Rgb(0x2563eb)
+	Paper     = RGB(0xffffff)
+	Surface   = RGB(0xf4f5f8)
+	Hairline  = RGB(0xe3e6eb)
+	StrongInk = RGB(0x14181f)
+	SoftInk   = RGB(0x343c49)
+	MutedInk  = RGB(0x5a6473)
+	WarnInk   = RGB(0x855000)
+	WarnFill  = RGB(0xfdf0d3)
+	BadInk    = RGB(0xb3261e)
+	BadFill   = RGB(0xfdeeec)
+	brand     = RGB(0x2563eb)
 )
 
-func Rgb(v uint64) color.RGBA { return color.RGBA{uint8(v >> 16), uint8(v >> 8), uint8(v), 0xff} }
+// RGB returns the colour 0xrrggbb.
+func RGB(v uint64) color.RGBA { return color.RGBA{uint8(v >> 16), uint8(v >> 8), uint8(v), 0xff} }
 
 // AccentOf reads "#rrggbb", and brings it to a lightness at which its tints
 // differ from the paper and carry dark text.
@@ -140,12 +141,12 @@ func AccentOf(hex string) color.RGBA {
 		return brand
 	}
 	const darkest, lightest = 85, 140
-	c := Rgb(v)
+	c := RGB(v)
 	switch luma := float64(color.GrayModel.Convert(c).(color.Gray).Y); {
 	case luma < darkest:
 		return Mix(c, Paper, (darkest-luma)/(255-luma))
 	case luma > lightest:
-		return Mix(Rgb(0), c, lightest/luma)
+		return Mix(RGB(0), c, lightest/luma)
 	}
 	return c
 }

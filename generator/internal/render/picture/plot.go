@@ -16,17 +16,17 @@ const (
 
 // PlotSVG appends a plot as a picture that needs no page.
 func PlotSVG(buf *bytes.Buffer, c *chart.Chart, notes []string) {
-	drawPlot(c, notes, false).Svg(buf, c.Title)
+	drawPlot(c, notes, false).SVG(buf, c.Title)
 }
 
 // PlotPNG is [PlotSVG] in pixels, at scale times its size.
 func PlotPNG(buf *bytes.Buffer, c *chart.Chart, notes []string, scale int) error {
-	return drawPlot(c, notes, true).Png(buf, scale)
+	return drawPlot(c, notes, true).PNG(buf, scale)
 }
 
 // seriesInks are the default theme's colours of lines, in light mode.
 var seriesInks = [chart.Colours]color.RGBA{
-	Rgb(0x1f66d0), Rgb(0xdd8500), Rgb(0x009473), Rgb(0xc4589b), Rgb(0x4a5260), Rgb(0xcf4a12), Rgb(0x2c9fd6), Rgb(0x6f42c1),
+	RGB(0x1f66d0), RGB(0xdd8500), RGB(0x009473), RGB(0xc4589b), RGB(0x4a5260), RGB(0xcf4a12), RGB(0x2c9fd6), RGB(0x6f42c1),
 }
 
 var (

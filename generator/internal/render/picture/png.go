@@ -14,7 +14,8 @@ import (
 	"golang.org/x/image/vector"
 )
 
-func (d *Drawing) Png(buf *bytes.Buffer, scale int) error {
+// PNG appends the drawing at scale times its size.
+func (d *Drawing) PNG(buf *bytes.Buffer, scale int) error {
 	c := canvas{image.NewRGBA(image.Rect(0, 0, int(d.size.x)*scale, int(d.size.y)*scale)), float64(scale)}
 	for _, b := range d.boxes {
 		c.box(b)

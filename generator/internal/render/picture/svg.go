@@ -13,7 +13,8 @@ import (
 
 var textAnchors = map[anchor]string{Left: "", Centre: ` text-anchor="middle"`, Right: ` text-anchor="end"`}
 
-func (d *Drawing) Svg(buf *bytes.Buffer, title string) {
+// SVG appends the drawing, with its text as text.
+func (d *Drawing) SVG(buf *bytes.Buffer, title string) {
 	fmt.Fprintf(buf, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img"`, int(d.size.x), int(d.size.y))
 	fmt.Fprintf(buf, " font-family=\"Helvetica, Arial, 'Liberation Sans', sans-serif\">\n<title>%s</title>\n", html.EscapeString(d.Clean(title)))
 	for _, b := range d.boxes {

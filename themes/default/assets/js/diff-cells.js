@@ -23,7 +23,7 @@
  * @property {Map<string, {value?: number, noise?: number}>} figures Both, by the metric's name.
  * @typedef {CellKey & CellFacts} DiffMeasurement
  *
- * @typedef {object} DiffSource A run, as view.DiffSource writes it.
+ * @typedef {object} DiffSource A run, as diffview.Source writes it.
  * @property {string} id
  * @property {string[]} [aliases]
  * @property {string} [name] Its label or variant.

@@ -13,7 +13,7 @@
  * @property {string} [tailOf]
  * @property {boolean} lowerIsBetter
  *
- * @typedef {object} DiffRules As view.DiffRules writes them.
+ * @typedef {object} DiffRules As diffview.ScriptRules writes them.
  * @property {DiffMetric[]} metrics
  * @property {string[]} gated
  * @property {string[]} usual

@@ -1,4 +1,4 @@
-// The sentence of a diff and the reasons for a regression, as the Go package words puts them together.
+// The sentence of a diff and the reasons for a regression, as the Go package diff puts them together.
 
 const diffSentence = (() => {
   const { say, and } = diffRules;

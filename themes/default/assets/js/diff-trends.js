@@ -1,5 +1,5 @@
 // From matched cells to a diff's answer: each metric's trend, the moves that are
-// worth a word, crossovers and the outcome, rule for rule as in the Go package compare.
+// worth a word, crossovers and the outcome, rule for rule as in the Go package diff.
 
 /**
  * @typedef {{cells: number, pastTwice: number, furthest?: DiffCell, percent: number}} DiffTally

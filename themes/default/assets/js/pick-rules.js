@@ -1,4 +1,4 @@
-// Which runs serve a load. These are the rules of the Go package compare, under
+// Which runs serve a load. These are the rules of the Go package pick, under
 // the same names, and a browser test holds the two together.
 
 /**

@@ -1,4 +1,4 @@
-// Fills in the phrases of a pick, which come from the Go package words.
+// Fills in the phrases of a pick, which come from the Go package pick.
 
 class PickWords extends PickRules {
   /** @type {(key: string, ...values: (string | number)[]) => string} */

@@ -1,4 +1,4 @@
-// Words a table across runs, as the Go package view does in query_table.go and query_notes.go.
+// Words a table across runs, as the Go package queryview does in table.go and notes.go.
 
 /**
  * @typedef {{text: string, tone?: string, look?: string, note?: string, detail?: string, hint?: string, run?: number, span?: number}} WordedCell

@@ -33,6 +33,7 @@ type (
 		Extra       []SettingJSON `json:"extra"`
 		Cells       []cellJSON    `json:"cells"`
 	}
+	// SummaryJSON is the mean change of a phase.
 	SummaryJSON struct {
 		Phase   run.Phase     `json:"phase"`
 		Cells   int           `json:"cells"`
@@ -53,6 +54,7 @@ type (
 		Percent run.Number    `json:"change_pct"`
 		Verdict match.Verdict `json:"verdict"`
 	}
+	// SettingJSON is a setting in both runs.
 	SettingJSON struct {
 		Name string  `json:"name"`
 		A    *string `json:"a"`
@@ -120,6 +122,7 @@ func newCellJSON(d *diff.Difference, c *match.Cell) cellJSON {
 	return cell
 }
 
+// NewSettingJSON has null for a run that lacks the setting.
 func NewSettingJSON(p setup.Pair) SettingJSON {
 	setting := SettingJSON{Name: p.Name}
 	if p.InA {

@@ -56,7 +56,7 @@ type Fold struct {
 // NewPage lays out a difference.
 func NewPage(d *diff.Difference) *Page { return NewLinkedPage(d, "") }
 
-// NewLinkedPage is [NewDiff] with links to the same pair on the compare page,
+// NewLinkedPage is [NewPage] with links to the same pair on the compare page,
 // which shows any metric cell by cell.
 func NewLinkedPage(d *diff.Difference, address string) *Page {
 	grids, moves := d.Grids(), d.Moves()

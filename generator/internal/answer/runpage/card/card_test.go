@@ -160,7 +160,7 @@ func TestPNG(t *testing.T) {
 	if size := fmt.Sprint(drawn.Bounds().Size()); size != "(2400,1260)" {
 		t.Errorf("size %s", size)
 	}
-	if got := color.RGBAModel.Convert(drawn.At(0, 0)); got != picture.Rgb(0x0d9488) {
+	if got := color.RGBAModel.Convert(drawn.At(0, 0)); got != picture.RGB(0x0d9488) {
 		t.Errorf("the top edge is %v, not the accent", got)
 	}
 	inked := 0

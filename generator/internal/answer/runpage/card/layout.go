@@ -193,12 +193,12 @@ func (l *layout) footer(baseURL string) {
 
 // PNG appends a run's card at scale times [Width] by [Height] pixels.
 func PNG(buf *bytes.Buffer, r *run.Run, opts Options, scale int) error {
-	return newLayout(r, opts, true).Png(buf, scale)
+	return newLayout(r, opts, true).PNG(buf, scale)
 }
 
 // SVG appends a run's card. Its text stays text, in the viewer's fonts, so it
 // shows any script.
 func SVG(buf *bytes.Buffer, r *run.Run, opts Options) {
 	l := newLayout(r, opts, false)
-	l.Svg(buf, l.title)
+	l.SVG(buf, l.title)
 }

@@ -1,9 +1,10 @@
-package query
+package overview
 
 import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/model/units"
 )
 
@@ -11,43 +12,43 @@ import (
 // each engine was tried on two machines, share a column too. What else tells
 // them apart then makes further panels, the newest first, or else leads the rows.
 func (o *overview) ofOneModel() []Panel {
-	rows, columns := []string{Cell}, []string{"run"}
-	var apart []*Dimension
+	rows, columns := []string{query.Cell}, []string{"run"}
+	var apart []*query.Dimension
 	if len(o.runs) == 1 {
 		columns = []string{"load"}
-	} else if variant := o.named("variant"); o.piecedTogether(variant) {
+	} else if variant := o.Named("variant"); o.piecedTogether(variant) {
 		columns = []string{variant.Name}
 	} else if names := o.repeatedNames(); names != nil {
 		if few := o.tellApart(names); o.count(slices.Concat(few, names)...) == len(o.runs) {
-			apart, columns = few, namesOf(names)
+			apart, columns = few, query.NamesOf(names)
 		}
 	}
-	if o.count(apart...)*len(o.byPhase(o.kindsOf(o.readings))) > mostPanels {
-		rows, apart = append(namesOf(apart), Cell), nil
+	if o.count(apart...)*len(o.byPhase(o.KindsOf(o.readings))) > mostPanels {
+		rows, apart = append(query.NamesOf(apart), query.Cell), nil
 	}
 	type part struct {
-		head     Head
-		readings []reading
+		head     query.Head
+		readings []query.Reading
 		latest   string
 	}
 	var parts []part
-	groups(unplaced(o.readings), apart, nil, func(head Head, readings []placed) {
-		p := part{head: head}
+	query.Groups(o.readings, apart, nil, func(head query.Head, readings []query.Reading) {
+		p := part{head: head, readings: readings}
 		for _, r := range readings {
-			p.readings, p.latest = append(p.readings, r.reading), max(p.latest, o.Runs[r.run].Date)
+			p.latest = max(p.latest, o.Runs[r.Run].Date)
 		}
 		parts = append(parts, p)
 	})
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.latest, a.latest) })
 	var panels []Panel
 	for _, p := range parts {
-		phases := o.byPhase(o.kindsOf(p.readings))
+		phases := o.byPhase(o.KindsOf(p.readings))
 		for _, kinds := range phases {
 			phase := o.Kinds[kinds[0]].Phase
 			var words []string
-			filters := []Filter{{Dimension: "phase", Values: string(phase)}}
+			filters := []query.Filter{{Dimension: "phase", Values: string(phase)}}
 			for _, c := range p.head {
-				words, filters = append(words, c.Value().Said), append(filters, Filter{Dimension: c.Name, Values: c.Value().Key})
+				words, filters = append(words, c.Value().Said), append(filters, query.Filter{Dimension: c.Name, Values: c.Value().Key})
 			}
 			if len(phases) > 1 || len(words) == 0 {
 				words = append(words, phase.Label())
@@ -60,42 +61,42 @@ func (o *overview) ofOneModel() []Panel {
 
 // piecedTogether reports whether some runs share a value of a dimension, and none
 // of those a cell, as when each depth was measured into a run of its own.
-func (o *overview) piecedTogether(dim *Dimension) bool {
+func (o *overview) piecedTogether(dim *query.Dimension) bool {
 	owners := map[[2]int32]int32{}
 	for _, r := range o.readings {
-		at := [2]int32{dim.at(r), r.kind}
-		if owner, taken := owners[at]; taken && owner != r.run {
+		at := [2]int32{dim.At(r), r.Kind}
+		if owner, taken := owners[at]; taken && owner != r.Run {
 			return false
 		}
-		owners[at] = r.run
+		owners[at] = r.Run
 	}
 	return o.count(dim) > 1 && o.count(dim) < len(o.runs)
 }
 
 // repeatedNames returns the runs' labels, or else their engines and variants, if those tell some of them apart.
-func (o *overview) repeatedNames() []*Dimension {
-	label, engine, variant := o.named("label"), o.named("engine"), o.named("variant")
+func (o *overview) repeatedNames() []*query.Dimension {
+	label, engine, variant := o.Named("label"), o.Named("engine"), o.Named("variant")
 	switch {
 	case o.allKnown(label) && o.count(label) > 1:
-		return []*Dimension{label}
+		return []*query.Dimension{label}
 	case !o.allKnown(engine) || o.count(engine) < 2 || 2*o.count(engine, variant) > len(o.runs):
 		return nil
 	case o.count(variant) > 1:
-		return []*Dimension{engine, variant}
+		return []*query.Dimension{engine, variant}
 	}
-	return []*Dimension{engine}
+	return []*query.Dimension{engine}
 }
 
-func (o *overview) allKnown(dim *Dimension) bool {
+func (o *overview) allKnown(dim *query.Dimension) bool {
 	return !slices.ContainsFunc(o.runs, func(r int32) bool { return !dim.Values[dim.Of[r]].Known() })
 }
 
 // tellApart returns a few dimensions that tell apart the runs of one column, each with few values.
-func (o *overview) tellApart(column []*Dimension) []*Dimension {
+func (o *overview) tellApart(column []*query.Dimension) []*query.Dimension {
 	const most = 3
-	var apart []*Dimension
+	var apart []*query.Dimension
 	for len(apart) < most {
-		var best *Dimension
+		var best *query.Dimension
 		told := o.count(slices.Concat(apart, column)...)
 		for _, dim := range o.candidates() {
 			if with := append(slices.Clip(apart), dim); o.count(slices.Concat(with, column)...) > told && 2*o.count(with...) <= len(o.runs) &&

@@ -1,0 +1,46 @@
+package overview
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"benchsite/generator/internal/answer/answertest"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/model/run"
+)
+
+func TestOverviews(t *testing.T) {
+	labelled := func(label, machine string) *run.Run {
+		r := answertest.Measured(label+machine, "m", "", "decode 0 1 1")
+		r.Label, r.Settings = label, []run.Setting{{Name: "machine", Value: machine}}
+		return r
+	}
+	piece := func(variant, cell string) *run.Run {
+		r := answertest.Measured(variant+cell, "m", "", cell)
+		r.Variant = variant
+		return r
+	}
+	for want, runs := range map[string][]*run.Run{
+		"rows=cell columns=variant phase=decode":                          {piece("x", "decode 0 1 1"), piece("x", "decode 8192 1 1"), piece("y", "decode 0 1 1")},
+		"rows=model columns=engine,version phase=decode context=0 load=1": answertest.Sample(),
+		"rows=cell columns=run phase=decode":                              answertest.Sample()[:4],
+		"rows=cell columns=load phase=decode":                             answertest.Sample()[:1],
+		"rows=cell columns=label phase=decode machine=1":                  {labelled("x", "1"), labelled("x", "2"), labelled("y", "1"), labelled("y", "2")},
+		"rows=model columns=phase keep=best":                              {answertest.Measured("a", "a", "", "decode 0 1 1"), answertest.Measured("b", "b", "", "decode 8192 1 1")},
+	} {
+		panels, err := Panels(query.NewData(runs, 5), query.Query{})
+		if err != nil || strings.Join(panels[0].Query.Words(), " ") != want {
+			t.Errorf("%v, %v; want %s", panels, err, want)
+		}
+	}
+	if _, err := Panels(query.NewData(answertest.Sample()[5:6], 5), query.Query{}); !errors.Is(err, query.ErrNothing) {
+		t.Errorf("a site of failures has an overview: %v", err)
+	}
+}
+
+func TestOverviewHasNoLimit(t *testing.T) {
+	if _, err := Tables(query.NewData(answertest.ManyRuns(1000, 1), 5), query.Query{}); err != nil {
+		t.Error(err)
+	}
+}

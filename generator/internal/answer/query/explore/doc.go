@@ -1,0 +1,3 @@
+// Package explore writes the data with which the explore page answers any query
+// in the browser.
+package explore
