@@ -130,7 +130,7 @@ func (s *session) names(key run.Key) bool {
 
 // planned returns a cell that is yet to be measured, or is not expected to fit.
 func (s *session) planned(key run.Key, workload string) run.Measurement {
-	cell := run.Measurement{Key: key, Workload: workload, Status: run.OverCapacity}
+	cell := run.Measurement{Key: key, Test: run.Test{Workload: workload}, Status: run.OverCapacity}
 	server, reply := s.info(), s.replyLength(key)
 	slack := key.Context / 200 // A prompt is not cut to the very token.
 	switch need := s.cacheNeeded(key); {

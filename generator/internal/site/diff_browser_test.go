@@ -87,7 +87,7 @@ func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
 		r := answertest.Runs().Example(seed)
 		r.ID = fmt.Sprintf("z%03d", seed)
 		for i := range r.Measurements {
-			r.Measurements[i].StatedWorkload = r.Measurements[i].Workload != "" && seed%4 > 0
+			r.Measurements[i].StatedWorkload = r.Measurements[i].ReplyLength > 0 && seed%4 > 0
 		}
 		small, varied = append(small, r), append(varied, variedRun(seed))
 	}

@@ -46,7 +46,7 @@ func addRow(t *rapid.T, r *run.Run) {
 		Key:         run.Key{Phase: oneOf(t, run.Decode, run.Decode, run.EndToEnd, run.Prefill), Context: oneOf(t, 0, 8192, 8150, 7900)},
 		MeanLengths: oneOf(t, false, false, true),
 		Tool:        oneOf(t, "", "", "", "", "two"),
-		Workload:    oneOf(t, "", "", "", "tg32", "tg128"),
+		Test:        run.Test{ReplyLength: oneOf(t, 0, 0, 0, 32, 128)},
 		Cache:       oneOf(t, run.Warm, run.Warm, "", run.Cold),
 	}
 	loads := []run.Key{{Concurrency: 1}, {Concurrency: 4}, {Concurrency: 16}}
@@ -60,7 +60,7 @@ func addRow(t *rapid.T, r *run.Run) {
 	for _, load := range loads {
 		row.Concurrency, row.RequestRate = load.Concurrency, load.RequestRate
 		taken := slices.ContainsFunc(r.Measurements, func(m run.Measurement) bool {
-			return m.Key == row.Key && m.Tool == row.Tool && m.Workload == row.Workload
+			return m.Key == row.Key && m.Tool == row.Tool && m.Test == row.Test
 		})
 		var repeats []run.Measurement
 		for range oneOf(t, 1, 1, 1, 3, 0) {

@@ -109,11 +109,11 @@ type (
 	}
 	cellEffectJSON struct {
 		run.Key
-		Tool     string        `json:"tool,omitempty"`
-		Workload string        `json:"workload,omitempty"`
-		Verdict  match.Verdict `json:"verdict"`
-		Percent  run.Number    `json:"change_pct"`
-		Pairs    int           `json:"pairs"`
+		Tool string `json:"tool,omitempty"`
+		run.Test
+		Verdict match.Verdict `json:"verdict"`
+		Percent run.Number    `json:"change_pct"`
+		Pairs   int           `json:"pairs"`
 	}
 	confoundedJSON struct {
 		*comparison.JSON
@@ -171,7 +171,7 @@ func newEffectJSON(s Step) effectJSON {
 		SettingJSON: diffview.NewSettingJSON(s.Change), Warnings: document.List(comparison.AllWarnings(s.Pairs)), Setup: s.Setup, Gained: gained, Lost: lost,
 		Summaries: lists.Mapped(s.Phases, newPhaseEffectJSON),
 		Cells: lists.Mapped(s.Cells, func(c CellEffect) cellEffectJSON {
-			return cellEffectJSON{c.Key, c.Tool, c.Workload, c.Verdict, c.Percent, c.Pairs}
+			return cellEffectJSON{c.Key, c.Tool, units.NamedTest(c.Test), c.Verdict, c.Percent, c.Pairs}
 		}),
 		Pairs: lists.Mapped(s.Pairs, comparison.NewJSON),
 	}

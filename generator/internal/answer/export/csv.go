@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -25,7 +26,7 @@ func CSV(buf *bytes.Buffer, runs ...*run.Run) error {
 		for i := range r.Measurements {
 			m := &r.Measurements[i]
 			_ = w.Write([]string{
-				table.Inert(r.ID), table.Inert(r.ToolOf(m)), table.Inert(m.Workload), string(m.Phase), strconv.Itoa(m.Context), count(m.Concurrency),
+				table.Inert(r.ID), table.Inert(r.ToolOf(m)), table.Inert(units.Test(m.Test)), string(m.Phase), strconv.Itoa(m.Context), count(m.Concurrency),
 				run.Positive(m.RequestRate).String(), count(m.OutputLength), count(m.CachedTokens), string(m.Cache), string(m.Status),
 				table.Inert(m.Reason), count(len(m.Repeats)),
 			})

@@ -7,12 +7,13 @@ import (
 	"benchsite/generator/internal/model/run"
 )
 
-// A Cell is a cell of A beside its match in B. Its key, tool and workload are
+// A Cell is a cell of A beside its match in B. Its key, tool and test are
 // A's when A has the cell, and its change is that of the total speed.
 type Cell struct {
 	run.Key
-	Tool, Workload string
-	A, B           *run.Measurement // nil in the run that lacks the cell
+	Tool string
+	Test run.Test
+	A, B *run.Measurement // nil in the run that lacks the cell
 	Change
 	// Regression is set when the cell is lost, or one of the rules' metrics
 	// is slower by more than twice the threshold.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // Cells pairs the cells of two runs. Every cell is in exactly one of the
@@ -32,7 +33,7 @@ func Cells(a, b *run.Run) []Cell {
 // Pair sets two cells side by side. One may be nil.
 func Pair(a, b *run.Measurement) Cell {
 	first := cmp.Or(a, b)
-	return Cell{Key: first.Key, Tool: first.Tool, Workload: first.Workload, A: a, B: b}
+	return Cell{Key: first.Key, Tool: first.Tool, Test: first.Test, A: a, B: b}
 }
 
 // matchIdentical walks two sorted lists of cells side by side. Between runs of
@@ -80,10 +81,10 @@ var DefaultWorkloads = map[string]string{"benchsite": "prose"}
 
 // WorkloadOf returns a cell's workload, or else its tool's default.
 func WorkloadOf(r *run.Run, m *run.Measurement) string {
-	if m.Workload == "" && m.Phase == run.Decode {
+	if m.Test == (run.Test{}) && m.Phase == run.Decode {
 		return DefaultWorkloads[r.ToolOf(m)]
 	}
-	return m.Workload
+	return units.Test(m.Test)
 }
 
 // matchUnique pairs the cells that have only each other under a rule.

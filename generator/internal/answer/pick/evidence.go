@@ -3,7 +3,6 @@ package pick
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"benchsite/generator/internal/model/run"
 )
@@ -14,7 +13,7 @@ func LoadCells(r *run.Run, byRate bool) []*run.Measurement {
 	cells := make([]*run.Measurement, 0, len(r.Measurements))
 	for i := range r.Measurements {
 		m := &r.Measurements[i]
-		unknownPrompt := m.Phase == run.EndToEnd && m.Context == 0 && strings.Contains(m.Workload, run.UnknownPrompt)
+		unknownPrompt := m.Phase == run.EndToEnd && m.Context == 0 && m.Conditions.UnknownPrompt
 		if m.Phase != run.Prefill && weight(m.Key) > 0 && (m.RequestRate > 0) == byRate && m.Status != run.NotRun && !unknownPrompt {
 			cells = append(cells, m)
 		}

@@ -28,6 +28,8 @@ type Dimension struct {
 	Ordered bool `json:"ordered"`
 	// Follows names the dimensions of which this one only repeats a part.
 	Follows []string `json:"follows,omitempty"`
+	// Aliases has, by key, what else a value answers to: "chat" and "tg128" for "chat, tg128".
+	Aliases map[string][]string `json:"aliases,omitempty"`
 
 	setup setup.Dimension
 }
@@ -135,7 +137,8 @@ var cellDimensions = []cellDimension{
 	}},
 	{"load", "Load", load},
 	{"workload", "Workload", func(k Kind) (Value, float64) {
-		return Value{Key: k.Workload, Label: cmp.Or(k.Workload, "no workload"), Said: k.Workload}, float64(lists.OneIf(k.Workload != ""))
+		test := k.test()
+		return Value{Key: test, Label: cmp.Or(test, "no workload"), Said: test}, float64(lists.OneIf(test != ""))
 	}},
 }
 
@@ -163,7 +166,7 @@ func load(k Kind) (Value, float64) {
 }
 
 func (d *Data) cellDimension(c cellDimension) *Dimension {
-	dim := &Dimension{Name: c.name, Label: c.label, OfCells: true, Of: make([]int32, len(d.Kinds))}
+	dim := &Dimension{Name: c.name, Label: c.label, OfCells: true, Of: make([]int32, len(d.Kinds)), Aliases: map[string][]string{}}
 	ranks, place := map[Value]float64{}, map[Value]int32{}
 	for _, k := range d.Kinds {
 		v, rank := c.of(k)
@@ -178,6 +181,11 @@ func (d *Data) cellDimension(c cellDimension) *Dimension {
 	for i, k := range d.Kinds {
 		v, _ := c.of(k)
 		dim.Of[i] = place[v]
+		for _, name := range [...]string{k.Workload, k.Reply()} {
+			if c.name == "workload" && name != "" && name != v.Key {
+				dim.Aliases[v.Key] = lists.AppendNew(dim.Aliases[v.Key], name)
+			}
+		}
 	}
 	return dim
 }
@@ -192,7 +200,7 @@ type Aspect struct {
 // Aspects lists the parts of a cell's label in order.
 var Aspects = []Aspect{
 	{[]string{"phase"}, func(k Kind) string { return k.Phase.Label() }},
-	{[]string{"workload"}, func(k Kind) string { return k.Workload }},
+	{[]string{"workload"}, Kind.test},
 	{[]string{"context", "depth"}, func(k Kind) string {
 		switch {
 		case k.Stated, k.Phase == run.EndToEnd && k.Context == 0: // The length is not known.

@@ -157,7 +157,7 @@ func (dim *Dimension) names(v Value) []string {
 	if dim.Name == "tag" {
 		return strings.Split(v.Key, ", ")
 	}
-	return []string{v.Key}
+	return append([]string{v.Key}, dim.Aliases[v.Key]...)
 }
 
 // mark notes the values that fit, and reports whether any does.

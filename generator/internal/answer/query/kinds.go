@@ -13,14 +13,21 @@ import (
 // kind are ranked against each other.
 //
 // Stated is set only for means, of which the workload then says all there is to say.
-type Kind run.Shape
+type Kind struct {
+	run.Shape
+	// Tool is set only where two tools measured the same in one run.
+	Tool string
+}
+
+// test names the kind's test and tool. It is its value of the dimension workload.
+func (k Kind) test() string { return units.Join(" · ", units.Test(k.Test), k.Tool) }
 
 func (k Kind) compare(other Kind) int {
 	return cmp.Or(
 		slices.Index(run.Phases, k.Phase)-slices.Index(run.Phases, other.Phase),
 		lists.OneIf(k.Stated)-lists.OneIf(other.Stated),
 		k.Compare(other.Key),
-		cmp.Compare(k.Workload, other.Workload),
+		k.Order(other.Test), cmp.Compare(k.Tool, other.Tool),
 		lists.OneIf(k.Mean)-lists.OneIf(other.Mean),
 	)
 }
@@ -31,16 +38,15 @@ func (k Kind) Lengths() Kind {
 	return k
 }
 
-// kindOf returns the kind of a run's ith cell, as the run spells it. The tool
-// tells cells apart only where two tools measured the same.
+// kindOf returns the kind of a run's ith cell, as the run spells it.
 func kindOf(r *run.Run, i int) Kind {
 	m := &r.Measurements[i]
-	k := Kind(m.Shape())
+	k := Kind{Shape: m.Shape()}
 	k.Stated = k.Stated && k.Mean
 	if m.Tool != "" && slices.ContainsFunc(r.Measurements, func(other run.Measurement) bool {
-		return other.Key == m.Key && other.Workload == m.Workload && other.Tool != m.Tool
+		return other.Key == m.Key && other.Test == m.Test && other.Tool != m.Tool
 	}) {
-		k.Workload = units.Join(" · ", m.Workload, m.Tool)
+		k.Tool = m.Tool
 	}
 	return k
 }
@@ -135,7 +141,7 @@ func commonLengths(spelled []Kind, kindOf [][]int32) map[Kind]Kind {
 
 // joins reports whether the spelling's cells belong in a row.
 func (s *spelling) joins(row *spelling) bool {
-	if s.Workload != row.Workload || !run.Shape(s.Kind).SameRow(run.Shape(row.Kind)) {
+	if s.Test != row.Test || s.Tool != row.Tool || !s.SameRow(row.Shape) {
 		return false
 	}
 	taken := make(map[place]bool, len(s.places))

@@ -147,3 +147,24 @@ func TestSingle(t *testing.T) {
 		t.Error(p, err)
 	}
 }
+
+func TestAWorkloadAndAReplyLengthEachSelect(t *testing.T) {
+	r := measured("a", "m", "x", "decode 0 1 10", "decode 0 1 20", "decode 0 1 30")
+	for i, test := range []run.Test{{Workload: "chat", ReplyLength: 128}, {ReplyLength: 128}, {ReplyLength: 32}} {
+		r.Measurements[i].Test = test
+	}
+	for filter, want := range map[string]string{
+		"":               "chat, tg128: 10 | tg32: 30 | tg128: 20",
+		"workload=chat":  "chat, tg128: 10",
+		"workload=tg128": "chat, tg128: 10 | tg128: 20",
+		"workload=tg32":  "tg32: 30",
+	} {
+		table, err := ask(NewData([]*run.Run{r}, 5), "rows=workload "+filter)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.ReplaceAll(sketch(table), "*", ""); got != want {
+			t.Errorf("%s: got %s, want %s", filter, got, want)
+		}
+	}
+}

@@ -123,13 +123,13 @@ func (o *Overlayer) lines(runs []*run.Run, least int, wanted func(*run.Measureme
 		curves := slices.DeleteFunc(curvesOf(cells), func(cells []*run.Measurement) bool { return len(cells) < least })
 		for _, cells := range curves {
 			name, first := o.Name(r), cells[0]
-			if slices.ContainsFunc(cells, func(m *run.Measurement) bool { return m.Workload != first.Workload }) {
+			if slices.ContainsFunc(cells, func(m *run.Measurement) bool { return m.Test != first.Test }) {
 				for _, m := range cells {
-					joined = append(joined, m.Workload)
+					joined = append(joined, units.Test(m.Test))
 				}
 			}
 			if len(curves) > 1 {
-				name = units.Join(" · ", name, first.Tool, first.Workload, newTokens(first))
+				name = units.Join(" · ", name, first.Tool, units.Test(first.Test), newTokens(first))
 			}
 			lines = append(lines, chart.Line{Name: name, Run: r, Cells: cells})
 		}
@@ -158,7 +158,7 @@ func curvesOf(cells []*run.Measurement) (curves [][]*run.Measurement) {
 		if len(lists.Grouped(alike, func(m *run.Measurement) run.Key { return m.Key })) == len(alike) {
 			curves = append(curves, alike)
 		} else {
-			curves = append(curves, lists.Grouped(alike, func(m *run.Measurement) string { return m.Workload })...)
+			curves = append(curves, lists.Grouped(alike, func(m *run.Measurement) run.Test { return m.Test })...)
 		}
 	}
 	return curves

@@ -36,7 +36,7 @@ func newCapacity(r *run.Run, minTPS float64) *Capacity {
 	for _, of := range []func(*run.Measurement) string{
 		func(m *run.Measurement) string { return m.Phase.Label() },
 		func(m *run.Measurement) string { return m.Tool },
-		func(m *run.Measurement) string { return m.Workload },
+		func(m *run.Measurement) string { return units.Test(m.Test) },
 	} {
 		if slices.ContainsFunc(ladders, func(l pick.Ladder) bool { return of(l[0]) != of(ladders[0][0]) }) {
 			differences = append(differences, of)

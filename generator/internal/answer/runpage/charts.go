@@ -75,7 +75,7 @@ func (w *workloads) plotting(r *run.Run) *plotting {
 			if alike {
 				line.Name = ""
 			}
-			line.Name, line.Style = units.Join(" · ", cmp.Or(g.Workload, "Default"), line.Name), len(p.lines)
+			line.Name, line.Style = units.Join(" · ", cmp.Or(units.Test(g.Test), "Default"), line.Name), len(p.lines)
 			p.lines = append(p.lines, line)
 		}
 	}
@@ -131,7 +131,7 @@ func (p *plotting) charts(r *run.Run) []*chart.Chart {
 	draw := func(measure metric.Metric) *chart.Chart { return p.draw(r, measure) }
 	if p.Phase == run.Prefill {
 		c := draw(metric.Total)
-		c.Name, c.Note = "prefill", units.Join(" · ", c.Note, p.Workload, p.Tool)
+		c.Name, c.Note = "prefill", units.Join(" · ", c.Note, units.Test(p.Test), p.Tool)
 		return []*chart.Chart{c}
 	}
 	var charts []*chart.Chart

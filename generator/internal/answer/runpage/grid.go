@@ -13,14 +13,14 @@ import (
 )
 
 // A Grid is the cells of a run that belong in one matrix: one phase, tool and
-// workload, and one kind of load.
+// test, and one kind of load.
 type Grid struct {
 	// ID names it on its page and in embeds: "decode", and "decode-2" for the next of that phase.
-	ID       string
-	Phase    run.Phase
-	Tool     string
-	Workload string
-	ByRate   bool
+	ID     string
+	Phase  run.Phase
+	Tool   string
+	Test   run.Test
+	ByRate bool
 	// Rows hold lengths and Loads hold loads, each as the part of a key that
 	// says so, in order.
 	Rows, Loads []run.Key
@@ -35,7 +35,7 @@ func Grids(r *run.Run) []*Grid {
 		index := slices.IndexFunc(grids, func(g *Grid) bool { return g.takes(m) })
 		if index < 0 {
 			index = len(grids)
-			grids = append(grids, &Grid{Phase: m.Phase, Tool: m.Tool, Workload: m.Workload, ByRate: m.RequestRate > 0})
+			grids = append(grids, &Grid{Phase: m.Phase, Tool: m.Tool, Test: m.Test, ByRate: m.RequestRate > 0})
 		}
 		grids[index].add(m)
 	}
@@ -54,7 +54,7 @@ func Grids(r *run.Run) []*Grid {
 }
 
 func (g *Grid) takes(m *run.Measurement) bool {
-	return g.Phase == m.Phase && g.Tool == m.Tool && g.Workload == m.Workload && g.ByRate == (m.RequestRate > 0)
+	return g.Phase == m.Phase && g.Tool == m.Tool && g.Test == m.Test && g.ByRate == (m.RequestRate > 0)
 }
 
 func (g *Grid) add(m *run.Measurement) {
@@ -104,5 +104,5 @@ func (g *Grid) Title(r *run.Run) string {
 	if g.ByRate {
 		title += " by request rate"
 	}
-	return units.Join(" · ", title, g.Workload, g.Tool)
+	return units.Join(" · ", title, units.Test(g.Test), g.Tool)
 }

@@ -79,8 +79,8 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 // workloadOf names a cell's workload where its phase has another, after a comma.
 func workloadOf(r *run.Run, m *run.Measurement) string {
 	for i := range r.Measurements {
-		if other := &r.Measurements[i]; m.Workload != "" && other.Phase == m.Phase && other.Workload != m.Workload {
-			return ", " + m.Workload
+		if other := &r.Measurements[i]; m.Test != (run.Test{}) && other.Phase == m.Phase && other.Test != m.Test {
+			return ", " + units.Test(m.Test)
 		}
 	}
 	return ""

@@ -20,7 +20,7 @@ import (
 func postOf(text string) string {
 	cell := func(concurrency int, status run.Status, speed float64) run.Measurement {
 		return run.Measurement{
-			Key: run.Key{Phase: run.Decode, Concurrency: concurrency}, Workload: text, Status: status, Reason: text,
+			Key: run.Key{Phase: run.Decode, Concurrency: concurrency}, Test: run.Test{Workload: text}, Status: status, Reason: text,
 			Figures: run.Figures{TotalTPS: run.Of(speed)},
 		}
 	}
@@ -31,7 +31,7 @@ func postOf(text string) string {
 		Measurements: []run.Measurement{cell(1, run.Valid, 50), cell(2, run.Suspect, 90)},
 	}
 	// Beside a second workload, the headline names the first.
-	r.Measurements = append(r.Measurements, run.Measurement{Key: run.Key{Phase: run.Decode, Concurrency: 3}, Workload: "other", Status: run.NotRun})
+	r.Measurements = append(r.Measurements, run.Measurement{Key: run.Key{Phase: run.Decode, Concurrency: 3}, Test: run.Test{Workload: "other"}, Status: run.NotRun})
 	var buf bytes.Buffer
 	Markdown(&buf, NewReport(r, Options{ComfortableTPS: 30}), r.Notes, "")
 	return buf.String()

@@ -27,7 +27,7 @@ func placeColumns(r *run.Run) []column {
 	return []column{
 		{"Phase", false, func(m *run.Measurement) string { return r.PhaseLabel(m.Phase) }},
 		{"Tool", true, func(m *run.Measurement) string { return m.Tool }},
-		{"Workload", true, func(m *run.Measurement) string { return m.Workload }},
+		{"Workload", true, func(m *run.Measurement) string { return units.Test(m.Test) }},
 		{"Context", false, func(m *run.Measurement) string { return units.Tokens(m.Context) }},
 		{"Cached", false, func(m *run.Measurement) string { return tokensIfAny(m.CachedTokens) }},
 		{"Output length", false, func(m *run.Measurement) string { return tokensIfAny(m.OutputLength) }},

@@ -24,8 +24,8 @@ func Shape(grids []*Grid) string {
 			outputs = append(outputs, units.Count(len(g.Cells), strings.ToLower(g.Phase.Label())+" cell")+" ("+contextRange(g)+")")
 		case g.Phase == run.Prefill:
 			prefills = append(prefills, prefillShape(g))
-		case g.Workload != grids[len(grids)-1].Workload || len(outputs) > 0:
-			outputs = append(outputs, units.Join(": ", g.Workload, outputShape(g)))
+		case g.Test != grids[len(grids)-1].Test || len(outputs) > 0:
+			outputs = append(outputs, units.Join(": ", units.Test(g.Test), outputShape(g)))
 		default:
 			outputs = append(outputs, outputShape(g))
 		}

@@ -54,7 +54,7 @@ func (w *workloads) joined() bool {
 // unnamed returns the first grid without its workload, to stand for them all.
 func (w *workloads) unnamed() *Grid {
 	g := *w.grids[0]
-	g.Workload = ""
+	g.Test = run.Test{}
 	return &g
 }
 
@@ -89,7 +89,7 @@ func (w *workloads) sideBySide(r *run.Run) *panel.Section {
 func (w *workloads) panel(r *run.Run, s *section, measure metric.Metric) panel.Panel {
 	t := &table.Table{Caption: s.Title + ": " + measure.Title, Class: "matrix workloads", Head: table.Texts("Cell")}
 	for _, g := range w.grids {
-		t.Head = append(t.Head, table.Cell{Text: cmp.Or(g.Workload, "Default")})
+		t.Head = append(t.Head, table.Cell{Text: cmp.Or(units.Test(g.Test), "Default")})
 	}
 	acceptance := acceptanceOf(r, w.cells)
 	showsAcceptance := isSpeed(measure) && acceptance.Measured(r, w.cells)

@@ -100,7 +100,7 @@ func outline(c *Catalog) string {
 		var cells strings.Builder
 		for _, m := range r.Measurements {
 			fmt.Fprintf(&cells, " %d/%d", m.Context, m.Concurrency)
-			if label := units.Join(", ", m.Tool, m.Workload); label != "" {
+			if label := units.Join(", ", m.Tool, units.Test(m.Test)); label != "" {
 				fmt.Fprintf(&cells, "[%s]", label)
 			}
 			if len(m.Repeats) > 0 {

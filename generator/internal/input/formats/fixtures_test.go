@@ -10,24 +10,24 @@ import (
 // take by mistake, so each figure here can be checked by hand.
 func TestFixtures(t *testing.T) {
 	batchedCells := []string{
-		"prefill context=128 concurrency=1 workload=tg32 cache=cold status=valid total_tps=1024 ttft_ms=125",
-		"prefill context=128 concurrency=4 workload=tg32 cache=cold status=valid total_tps=2048 ttft_ms=250",
-		"prefill context=1024 concurrency=1 workload=tg32 cache=cold status=valid total_tps=1024 ttft_ms=1000",
-		"prefill context=1024 concurrency=4 workload=tg32 cache=cold status=over_capacity",
-		"decode context=128 concurrency=1 workload=tg32 cache=cold status=valid total_tps=64 per_request_tps=64 ttft_ms=125 itl_ms=15.625 output_tokens=32 duration_s=0.5",
-		"decode context=128 concurrency=4 workload=tg32 cache=cold status=valid total_tps=128 per_request_tps=32 ttft_ms=250 itl_ms=31.25 output_tokens=128 duration_s=1",
-		"decode context=1024 concurrency=1 workload=tg32 cache=cold status=valid total_tps=50 per_request_tps=50 ttft_ms=1000 itl_ms=20 output_tokens=32 duration_s=0.64",
-		"decode context=1024 concurrency=4 workload=tg32 cache=cold status=over_capacity",
+		"prefill context=128 concurrency=1 reply_length=32 cache=cold status=valid total_tps=1024 ttft_ms=125",
+		"prefill context=128 concurrency=4 reply_length=32 cache=cold status=valid total_tps=2048 ttft_ms=250",
+		"prefill context=1024 concurrency=1 reply_length=32 cache=cold status=valid total_tps=1024 ttft_ms=1000",
+		"prefill context=1024 concurrency=4 reply_length=32 cache=cold status=over_capacity",
+		"decode context=128 concurrency=1 reply_length=32 cache=cold status=valid total_tps=64 per_request_tps=64 ttft_ms=125 itl_ms=15.625 output_tokens=32 duration_s=0.5",
+		"decode context=128 concurrency=4 reply_length=32 cache=cold status=valid total_tps=128 per_request_tps=32 ttft_ms=250 itl_ms=31.25 output_tokens=128 duration_s=1",
+		"decode context=1024 concurrency=1 reply_length=32 cache=cold status=valid total_tps=50 per_request_tps=50 ttft_ms=1000 itl_ms=20 output_tokens=32 duration_s=0.64",
+		"decode context=1024 concurrency=4 reply_length=32 cache=cold status=over_capacity",
 	}
 	benchyCells := []string{
-		"prefill context=8192 concurrency=2 workload=tg32 cache=cold status=valid total_tps=4096 per_request_tps=2100 ttft_ms=4000 total_tps_stddev=8",
-		"prefill context=9216 concurrency=2 cached_tokens=8192 workload=tg32 cache=warm status=valid total_tps=2048 per_request_tps=1100 ttft_ms=1000 total_tps_stddev=4",
-		"decode context=8192 concurrency=2 workload=tg32 cache=cold status=valid total_tps=90 per_request_tps=50 ttft_ms=4000 itl_ms=20 total_tps_stddev=1",
-		"decode context=9216 concurrency=2 workload=tg32 cache=warm status=valid total_tps=75 per_request_tps=40 ttft_ms=1000 itl_ms=25 total_tps_stddev=0.5",
+		"prefill context=8192 concurrency=2 reply_length=32 cache=cold status=valid total_tps=4096 per_request_tps=2100 ttft_ms=4000 total_tps_stddev=8",
+		"prefill context=9216 concurrency=2 cached_tokens=8192 reply_length=32 cache=warm status=valid total_tps=2048 per_request_tps=1100 ttft_ms=1000 total_tps_stddev=4",
+		"decode context=8192 concurrency=2 reply_length=32 cache=cold status=valid total_tps=90 per_request_tps=50 ttft_ms=4000 itl_ms=20 total_tps_stddev=1",
+		"decode context=9216 concurrency=2 reply_length=32 cache=warm status=valid total_tps=75 per_request_tps=40 ttft_ms=1000 itl_ms=25 total_tps_stddev=0.5",
 	}
 	llamaBenchCells := []string{
 		"prefill context=4608 concurrency=1 cached_tokens=4096 cache=warm status=valid total_tps=1024.5 duration_s=0.5 total_tps_stddev=2.5",
-		"decode context=4096 concurrency=1 workload=tg128 status=valid total_tps=62.5 per_request_tps=62.5 itl_ms=16 output_tokens=128 duration_s=2 total_tps_stddev=0.25",
+		"decode context=4096 concurrency=1 reply_length=128 status=valid total_tps=62.5 per_request_tps=62.5 itl_ms=16 output_tokens=128 duration_s=2 total_tps_stddev=0.25",
 		"end_to_end context=96 concurrency=1 output_length=32 cache=cold status=valid total_tps=32 output_tokens=32 duration_s=1 total_tps_stddev=1",
 	}
 	tests := []struct {
@@ -117,7 +117,7 @@ func TestFixtures(t *testing.T) {
 			" | name=llama 8B Q4_K - Medium | gpu=Acme X1 gpu_count=1 vram_gb=24 detected=[gpu gpu_count vram_gb] | name=llama.cpp version=b7000 quantization=Q4_K_M backend=CUDA build=abc1234 | flash-attn=on n-gpu-layers=99 | name=llama-bench",
 			[]string{
 				"prefill context=4608 concurrency=1 cached_tokens=4096 cache=warm status=valid total_tps=1024.5 total_tps_stddev=2.5",
-				"decode context=4096 concurrency=1 workload=tg128 status=valid total_tps=62.5 per_request_tps=62.5 itl_ms=16 output_tokens=128 total_tps_stddev=0.25",
+				"decode context=4096 concurrency=1 reply_length=128 status=valid total_tps=62.5 per_request_tps=62.5 itl_ms=16 output_tokens=128 total_tps_stddev=0.25",
 				"end_to_end context=96 concurrency=1 output_length=32 cache=cold status=valid total_tps=32 output_tokens=32 total_tps_stddev=1",
 			},
 		},
@@ -142,8 +142,8 @@ func TestFixtures(t *testing.T) {
 			"mlx-benchmark.txt", "mlx_lm.benchmark",
 			" | name=Tiny-8B |  | name=mlx-lm |  | name=mlx_lm.benchmark",
 			[]string{
-				"prefill context=1000 concurrency=2 workload=tg64 cache=cold status=valid total_tps=500 ttft_ms=4000 peak_memory_gb=5",
-				"decode context=1000 concurrency=2 workload=tg64 cache=cold status=valid total_tps=80 per_request_tps=40 ttft_ms=4000 itl_ms=25 peak_memory_gb=5",
+				"prefill context=1000 concurrency=2 reply_length=64 cache=cold status=valid total_tps=500 ttft_ms=4000 peak_memory_gb=5",
+				"decode context=1000 concurrency=2 reply_length=64 cache=cold status=valid total_tps=80 per_request_tps=40 ttft_ms=4000 itl_ms=25 peak_memory_gb=5",
 			},
 		},
 		{
@@ -173,8 +173,8 @@ func TestFixtures(t *testing.T) {
 			[]string{
 				"prefill context=512 concurrency=1 cache=cold status=valid total_tps=1024 duration_s=0.5",
 				"prefill context=1024 concurrency=1 cached_tokens=512 cache=warm status=valid total_tps=512 duration_s=1",
-				"decode context=0 concurrency=1 workload=tg128 status=valid total_tps=64 per_request_tps=64 itl_ms=15.625 output_tokens=128 duration_s=2",
-				"decode context=512 concurrency=1 workload=tg128 status=valid total_tps=32 per_request_tps=32 itl_ms=31.25 output_tokens=128 duration_s=4",
+				"decode context=0 concurrency=1 reply_length=128 status=valid total_tps=64 per_request_tps=64 itl_ms=15.625 output_tokens=128 duration_s=2",
+				"decode context=512 concurrency=1 reply_length=128 status=valid total_tps=32 per_request_tps=32 itl_ms=31.25 output_tokens=128 duration_s=4",
 			},
 		},
 		{
@@ -214,7 +214,7 @@ func TestFixtures(t *testing.T) {
 			"2026-03-04T05:06:07 | served=acme/Tiny-8B | gpu=Acme X1 | name=vllm version=0.30.1 | tensor-parallel-size=2 | name=vllm bench serve",
 			[]string{
 				"end_to_end context=1000 concurrency=4 output_length=100 mean_lengths=true status=valid total_tps=160 per_request_tps=50 ttft_ms=500 itl_ms=20 active_requests=4 completed_requests=40 output_tokens=4000 duration_s=25 prompt_tokens=999.75 requests_per_s=1.6",
-				"end_to_end context=2000 request_rate=0.5 output_length=100 mean_lengths=true workload=at most 8 at once status=suspect reason=2 of 40 requests failed total_tps=50 per_request_tps=40 ttft_ms=900 itl_ms=25 completed_requests=38 output_tokens=3800 duration_s=76 failed_requests=2 prompt_tokens=2000",
+				"end_to_end context=2000 request_rate=0.5 output_length=100 mean_lengths=true conditions={at_most=8} status=suspect reason=2 of 40 requests failed total_tps=50 per_request_tps=40 ttft_ms=900 itl_ms=25 completed_requests=38 output_tokens=3800 duration_s=76 failed_requests=2 prompt_tokens=2000",
 			},
 		},
 	}

@@ -123,8 +123,8 @@ func TestOwnValues(t *testing.T) {
 		{"ttft_s", "120 ms", "is not a number in s"},
 		{"ttft_ms", "-1", "is not a number from 0 to 1e12"},
 		{"concurrency", "1.5", "is not a whole number"},
-		{"request_rate", "2", "request_rate=2 workload=at most 8 at once"},
-		{"output_length", "128", "concurrency=8 workload=" + reader.ReplyLabel(128)},
+		{"request_rate", "2", "request_rate=2 conditions={at_most=8}"},
+		{"output_length", "128", "concurrency=8 reply_length=128"},
 		{"failed_requests", "2", "status=suspect reason=2 requests failed"},
 		{"status", "over_capacity", "status=over_capacity"},
 	} {

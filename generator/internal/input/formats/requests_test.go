@@ -131,5 +131,5 @@ func TestMLXBenchmark(t *testing.T) {
 	readtest.Equal(t, fmt.Sprint(m.Context, m.Concurrency, m.TotalTPS, len(m.Repeats)), "64 1 20 3")
 
 	m = readtest.FirstRun(t, "mlx_lm.benchmark --model a -b 4\n"+trial("Averages", 40)).Measurements[0]
-	readtest.Equal(t, fmt.Sprint(m.Context, m.Concurrency, m.TotalTPS, m.Workload), "512 4 40tg1024")
+	readtest.Equal(t, fmt.Sprint(m.Context, m.Concurrency, m.TotalTPS, m.ReplyLength), "512 4 40 1024")
 }

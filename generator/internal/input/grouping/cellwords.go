@@ -11,6 +11,7 @@ import (
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // An axis is something about a cell that a number in a name can stand for.
@@ -113,7 +114,7 @@ func newName(file []*Part, clean func(*Part, string) string) *name {
 		for i := range p.Cells {
 			if m := &p.Cells[i]; m.Status.HasNumbers() {
 				n.note(m, p.Run.Method.MaxOutput)
-				phases, workloads = lists.AppendNew(phases, m.Phase), lists.AppendKnown(workloads, m.Workload)
+				phases, workloads = lists.AppendNew(phases, m.Phase), lists.AppendKnown(workloads, units.Test(m.Test))
 				if m.RequestRate > 0 {
 					rates = lists.AppendNew(rates, m.RequestRate)
 				}

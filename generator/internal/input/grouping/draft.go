@@ -37,10 +37,11 @@ func (p *Part) UnderRule() bool {
 // A Slot is the place of a cell in a run. Two cells in one slot collide.
 type Slot struct {
 	run.Key
-	tool, workload string
+	tool string
+	test run.Test
 }
 
-func SlotOf(m *run.Measurement) Slot { return Slot{m.Key, m.Tool, m.Workload} }
+func SlotOf(m *run.Measurement) Slot { return Slot{m.Key, m.Tool, m.Test} }
 
 // A Draft is the parts that make one run.
 type Draft struct {

@@ -28,7 +28,7 @@ func snap(parts []*Part) {
 			}
 		}
 	}
-	for _, row := range lists.Grouped(named, func(m *run.Measurement) string { return string(m.Phase) + m.Workload }) {
+	for _, row := range lists.Grouped(named, func(m *run.Measurement) [2]any { return [2]any{m.Phase, m.Test} }) {
 		nameRow(row, contextOf)
 		nameRow(row, outputOf)
 	}

@@ -164,26 +164,30 @@ func mergeFootnotes(parts []*grouping.Part, mixed bool) []run.Footnote {
 
 // mergeCells returns the cells of all parts, marked with what keeps them apart.
 func mergeCells(d *grouping.Draft, r *run.Run) []run.Measurement {
-	var cells []run.Measurement
+	var all []run.Measurement
 	tools := lists.Grouped(d.Parts, func(p *grouping.Part) string { return p.Run.Tool.Name })
 	for _, parts := range tools {
-		setups, differences := setupLabels(parts)
-		if len(differences) > 0 {
-			r.Warnings = append(r.Warnings, "The files of this run differ in "+strings.Join(differences, ", ")+", so their cells are shown apart.")
-			d.Notef("Its files differ in %s. To compare them as runs, give each a folder of its own or remove %s.", strings.Join(differences, ", "), metadata.RunFile)
-		}
-		methods := methodLabels(parts)
+		var cells []partCell
 		for i, p := range parts {
 			for _, m := range p.Cells {
 				if len(tools) > 1 {
 					m.Tool = cmp.Or(m.Tool, p.Run.Tool.Name, "unknown tool")
 				}
-				m.Workload = units.Join(", ", setups[i], m.Workload, methods(p, &m))
-				cells = append(cells, m)
+				cells = append(cells, partCell{&m, i})
 			}
 		}
+		markMethods(cells, parts)
+		differences, note := markSetups(cells, parts)
+		if len(differences) > 0 {
+			r.Warnings = append(r.Warnings, "The files of this run differ in "+strings.Join(differences, ", ")+", so their cells are shown apart.")
+			d.Notef("Its files differ in %s. To compare them as runs, give each a folder of its own or remove %s.", strings.Join(differences, ", "), metadata.RunFile)
+		}
+		r.Warnings = lists.AppendKnown(r.Warnings, note)
+		for _, c := range cells {
+			all = append(all, *c.Measurement)
+		}
 	}
-	return cells
+	return all
 }
 
 // combine returns cells in order, with those that share a slot folded into one.
@@ -222,10 +226,10 @@ func foldRepeats(cells []run.Measurement) run.Measurement {
 		m = run.Combine(cells)
 	}
 	m.Repeats = slices.Clone(m.Repeats)
-	m.Key, m.Tool, m.Workload = cells[0].Key, cells[0].Tool, cells[0].Workload
+	m.Key, m.Tool, m.Test = cells[0].Key, cells[0].Tool, cells[0].Test
 	for i := range m.Repeats {
 		repeat := &m.Repeats[i]
-		repeat.Key, repeat.Tool, repeat.Workload, repeat.StatedWorkload = m.Key, m.Tool, m.Workload, m.StatedWorkload
+		repeat.Key, repeat.Tool, repeat.Test, repeat.StatedWorkload = m.Key, m.Tool, m.Test, m.StatedWorkload
 	}
 	return m
 }

@@ -1,7 +1,6 @@
 package metadata
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -30,12 +29,15 @@ func CellFactsOf(layers []*Layer) CellFacts {
 
 // Fill names a cell's workload, and completes its key.
 func (f *CellFacts) Fill(m *run.Measurement) {
-	if !strings.Contains(strings.ToLower(f.Workload), strings.ToLower(m.Workload)) && !m.MeanLengths {
-		m.Workload = units.Join(", ", f.Workload, m.Workload) // The tool's own name tells two cells of one key apart.
-	} else {
-		m.Workload = cmp.Or(f.Workload, m.Workload)
+	if f.Workload != "" {
+		if m.MeanLengths { // The name says all, so that the cells of different tools match.
+			m.Test = run.Test{}
+		} else if !strings.Contains(strings.ToLower(f.Workload), strings.ToLower(m.Workload)) {
+			m.Conditions.Part = units.Join(", ", m.Workload, m.Conditions.Part) // It tells two cells of one key apart.
+		}
+		m.Workload, m.StatedWorkload = f.Workload, true
+		m.Test = units.ParseTest(m.Test)
 	}
-	m.StatedWorkload = m.StatedWorkload || f.Workload != ""
 	if m.Context == 0 && m.Phase != run.Decode { // Only a decode can start from nothing.
 		m.Context = int(run.Number(f.Context).Or(0))
 	}

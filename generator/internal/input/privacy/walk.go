@@ -63,16 +63,19 @@ const cellReason = "a cell's reason"
 func (w *textWalker) cells(cells []run.Measurement) (masked []run.Measurement, changed bool) {
 	for i := range cells {
 		m := &cells[i]
-		tool, workload, reason := w.text("a cell's tool", m.Tool), w.text("a cell's workload", m.Workload), w.text(cellReason, m.Reason)
+		tool, test, reason := w.text("a cell's tool", m.Tool), m.Test, w.text(cellReason, m.Reason)
+		for _, name := range [...]*string{&test.Workload, &test.Conditions.Part, &test.Conditions.Setup} {
+			*name = w.text("a cell's workload", *name)
+		}
 		repeats, inRepeats := w.cells(m.Repeats)
-		if !inRepeats && tool == m.Tool && workload == m.Workload && reason == m.Reason {
+		if !inRepeats && tool == m.Tool && test == m.Test && reason == m.Reason {
 			continue
 		}
 		if !changed {
 			cells, changed = slices.Clone(cells), true
 		}
 		m = &cells[i]
-		m.Tool, m.Workload, m.Reason, m.Repeats = tool, workload, reason, repeats
+		m.Tool, m.Test, m.Reason, m.Repeats = tool, test, reason, repeats
 	}
 	return cells, changed
 }

@@ -35,7 +35,7 @@ func (k Key) Compare(other Key) int {
 	)
 }
 
-// Sort puts cells in the order that a run keeps them: by key, tool and workload.
+// Sort puts cells in the order that a run keeps them: by key, tool and test.
 func Sort(cells []Measurement) {
 	sort.Stable(inOrder(cells))
 }
@@ -45,7 +45,7 @@ func Order(a, b *Measurement) int {
 	if a.Key != b.Key {
 		return a.Compare(b.Key)
 	}
-	return cmp.Or(strings.Compare(a.Tool, b.Tool), strings.Compare(a.Workload, b.Workload))
+	return cmp.Or(strings.Compare(a.Tool, b.Tool), a.Test.Order(b.Test))
 }
 
 // inOrder compares cells where they lie; package slices would copy both each time.

@@ -6,7 +6,7 @@ import "sort"
 // makes the shape of a cell whose lengths are exact.
 type Shape struct {
 	Key
-	Workload string
+	Test
 	// Mean is set when the lengths are measured means, and Stated when a person
 	// named the workload.
 	Mean, Stated bool
@@ -14,7 +14,7 @@ type Shape struct {
 
 // Shape returns the shape of a cell.
 func (m *Measurement) Shape() Shape {
-	return Shape{m.Key, m.Workload, m.MeanLengths, m.StatedWorkload}
+	return Shape{m.Key, m.Test, m.MeanLengths, m.StatedWorkload}
 }
 
 // SameCell reports whether two cells have the same row and the same load.
@@ -35,7 +35,7 @@ func (s Shape) SamePrompt(other Shape) bool {
 // OneWorkload reports whether a person named two cells alike, so that their
 // measured lengths need not agree.
 func (s Shape) OneWorkload(other Shape) bool {
-	return s.Stated && other.Stated && s.Workload == other.Workload && (s.Mean || other.Mean)
+	return s.Stated && other.Stated && s.Test == other.Test && (s.Mean || other.Mean)
 }
 
 // SameLength reports whether two token counts name the same row: within 1% when

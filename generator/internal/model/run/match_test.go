@@ -3,7 +3,7 @@ package run
 import "testing"
 
 func TestSameCell(t *testing.T) {
-	base := Shape{Key: Key{Phase: EndToEnd, Context: 1000, OutputLength: 100, Concurrency: 4}, Workload: "chat", Stated: true}
+	base := Shape{Key: Key{Phase: EndToEnd, Context: 1000, OutputLength: 100, Concurrency: 4}, Test: Test{Workload: "chat"}, Stated: true}
 	for name, tt := range map[string]struct {
 		change    func(*Shape)
 		row, cell bool

@@ -79,9 +79,7 @@ type Measurement struct {
 	MeanLengths bool `json:"mean_lengths,omitempty"`
 	// Tool is set only in a run that several tools measured.
 	Tool string `json:"tool,omitempty"`
-	// Workload tells apart cells that share a key and are not repeats, such as
-	// "tg32" and "tg128". It is short and fit for a heading.
-	Workload string `json:"workload,omitempty"`
+	Test
 	// StatedWorkload is set when a person named the workload. Its cells of one
 	// load are then one row, whatever their measured mean lengths.
 	StatedWorkload bool  `json:"stated_workload,omitempty"`
@@ -95,6 +93,3 @@ type Measurement struct {
 	// once. The cell's own figures are then their medians: see [Combine].
 	Repeats []Measurement `json:"repeats,omitempty"`
 }
-
-// UnknownPrompt is in the workload of a cell whose tool does not say how long its prompts were.
-const UnknownPrompt = "prompt length not recorded"

@@ -90,7 +90,7 @@
     const d = index.dimensions.find((candidate) => candidate.name === name.replace(/!$/, ""));
     const others = filters.filter(({ dimension }) => dimension !== d);
     const values = d ? valuesIn(d, others.length < filters.length ? withData(others) : data) : [];
-    const options = new Map(d ? values.flatMap((v) => querySelect.namesOf(d, v).map((key) => [key || v.label, d.name === "tag" && key ? key : v.label])) : []);
+    const options = new Map(d ? values.flatMap((v) => querySelect.namesOf(d, v).map((key) => [key || v.label, (d.name === "tag" && key) || key !== v.key ? key : v.label])) : []);
     const menu = element("select", { "data-filter": name });
     offer(menu, [["", name.endsWith("!") ? "None" : "All"], ...options], words.get(name) ?? "");
     return element("label", {}, `${d?.label ?? name}${name.endsWith("!") ? ", except" : ""} `, menu);

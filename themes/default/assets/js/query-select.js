@@ -11,6 +11,7 @@
  * @property {boolean} ofCells
  * @property {boolean} ordered
  * @property {string[]} [follows]
+ * @property {Record<string, string[]>} [aliases] The further names of values, by key.
  *
  * @typedef {{name: string, slug: string, label: string, title: string, unit: string, decimals: number, better: string}} QueryMetric
  * @typedef {{dimensions: string[], texts: string[]}} QueryAspect A part of a cell's label, for each kind.
@@ -118,7 +119,7 @@ const querySelect = (() => {
   }
 
   /** @type {(d: QueryDimension, v: QueryValue) => string[]} What a value answers to: a run has several tags. */
-  const namesOf = (d, v) => (d.name === "tag" ? v.key.split(", ") : [v.key]);
+  const namesOf = (d, v) => (d.name === "tag" ? v.key.split(", ") : [v.key, ...(d.aliases && Object.hasOwn(d.aliases, v.key) ? d.aliases[v.key] : [])]);
 
   /** @type {(d: QueryDimension, text: string) => boolean[]} Which of a dimension's values a filter's text names. */
   function match(d, text) {

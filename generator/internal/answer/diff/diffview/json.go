@@ -7,6 +7,7 @@ import (
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/document"
 )
 
@@ -62,8 +63,8 @@ type (
 	}
 	cellJSON struct {
 		run.Key
-		Tool       string                      `json:"tool,omitempty"`
-		Workload   string                      `json:"workload,omitempty"`
+		Tool string `json:"tool,omitempty"`
+		run.Test
 		KeyB       run.Key                     `json:"b_key,omitzero"`
 		A          run.Number                  `json:"a"`
 		B          run.Number                  `json:"b"`
@@ -100,7 +101,7 @@ func newTrendJSON(t diff.Trend) trendJSON {
 
 func newCellJSON(d *diff.Difference, c *match.Cell) cellJSON {
 	cell := cellJSON{
-		Key: c.Key, Tool: c.Tool, Workload: c.Workload, A: metric.Total.Of(nil, c.A), B: metric.Total.Of(nil, c.B),
+		Key: c.Key, Tool: c.Tool, Test: units.NamedTest(c.Test), A: metric.Total.Of(nil, c.A), B: metric.Total.Of(nil, c.B),
 		Percent: c.Percent, Noise: c.Noise, Verdict: c.Verdict, Regression: c.Regression && !d.Rival,
 		Metrics: map[string]metricChangeJSON{},
 	}

@@ -7,6 +7,7 @@ import (
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/script"
 )
 
@@ -123,7 +124,7 @@ func NewSource(r *run.Run) *Source {
 	}
 	for i := range r.Measurements {
 		m := &r.Measurements[i]
-		cell := sourceCell{Key: m.Key, Mean: m.MeanLengths, Tool: m.Tool, Workload: m.Workload, Stated: m.StatedWorkload, Cache: m.Cache, Status: m.Status}
+		cell := sourceCell{Key: m.Key, Mean: m.MeanLengths, Tool: m.Tool, Workload: units.Test(m.Test), Stated: m.StatedWorkload, Cache: m.Cache, Status: m.Status}
 		if m.Status == run.Error || m.Status == run.Suspect {
 			cell.Reason = m.Reason
 		}

@@ -37,14 +37,14 @@ type placeJSON struct {
 	Column map[string]any `json:"column"`
 	Run    string         `json:"run"`
 	*run.Key
-	Workload string                `json:"workload,omitempty"`
-	Status   run.Status            `json:"status"`
-	Reason   string                `json:"reason,omitempty"`
-	Value    run.Number            `json:"value"`
-	Values   map[string]run.Number `json:"values,omitempty"`
-	Best     bool                  `json:"best"`
-	Change   run.Number            `json:"change_pct,omitzero"`
-	Among    int                   `json:"kept_of,omitempty"`
+	run.Test
+	Status run.Status            `json:"status"`
+	Reason string                `json:"reason,omitempty"`
+	Value  run.Number            `json:"value"`
+	Values map[string]run.Number `json:"values,omitempty"`
+	Best   bool                  `json:"best"`
+	Change run.Number            `json:"change_pct,omitzero"`
+	Among  int                   `json:"kept_of,omitempty"`
 }
 
 type columnJSON struct {
@@ -87,7 +87,7 @@ func WriteJSON(out *document.Document, tables []*query.Table) error {
 func newPlaceJSON(t *query.Table, p *query.Place) placeJSON {
 	place := placeJSON{Run: p.Run.ID, Status: p.Status(), Reason: p.Reason(), Value: p.Value, Best: p.Best, Change: p.Change}
 	if p.Cell != nil {
-		place.Key, place.Workload = &p.Cell.Key, p.Cell.Workload
+		place.Key, place.Test = &p.Cell.Key, units.NamedTest(p.Cell.Test)
 	}
 	if t.Keep != "" {
 		place.Among = p.Among

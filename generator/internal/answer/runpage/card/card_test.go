@@ -91,7 +91,7 @@ func anyRun(t *rapid.T) *run.Run {
 	cells := map[run.Key]run.Measurement{}
 	rows, columns := rapid.IntRange(0, 12).Draw(t, "rows"), rapid.IntRange(0, 12).Draw(t, "columns")
 	for range rapid.IntRange(0, 60).Draw(t, "cells") {
-		m := run.Measurement{Workload: workload, Status: rapid.SampledFrom(run.Statuses).Draw(t, "status")}
+		m := run.Measurement{Test: run.Test{Workload: workload}, Status: rapid.SampledFrom(run.Statuses).Draw(t, "status")}
 		m.Key = run.Key{Phase: phase, Context: 10_000 * rapid.IntRange(0, rows).Draw(t, "row"), Concurrency: 1 << rapid.IntRange(0, columns).Draw(t, "column")}
 		if m.Status.HasNumbers() {
 			m.TotalTPS = run.Of(rapid.Float64Range(0, 1e7).Draw(t, "speed"))

@@ -113,7 +113,7 @@ func (t llamaBenchTest) cell() run.Measurement {
 	case t.output == 0:
 		m.Phase, m.CachedTokens, m.Cache = run.Prefill, t.depth, reader.CacheAt(t.depth)
 	case t.prompt == 0:
-		m.Phase, m.Workload = run.Decode, reader.ReplyLabel(t.output)
+		m.Phase, m.ReplyLength = run.Decode, t.output
 	default:
 		m.Phase, m.CachedTokens, m.Cache, m.OutputLength = run.EndToEnd, t.depth, reader.CacheAt(t.depth), t.output
 	}

@@ -244,11 +244,12 @@ func (o *ruleReader) fill(rec record, template string) string {
 // settleKey puts a cell's key in the form that other readers give it, so that their cells match.
 func settleKey(m *run.Measurement) {
 	if m.RequestRate > 0 && m.Concurrency > 0 {
-		m.Workload, m.Concurrency = units.Join(", ", m.Workload, reader.AtMost(m.Concurrency)), 0
+		m.Conditions.AtMost, m.Concurrency = m.Concurrency, 0
 	}
 	if m.Phase == run.Decode && m.OutputLength > 0 && !m.MeanLengths {
-		m.Workload = units.Join(", ", reader.ReplyLabel(m.OutputLength), m.Workload)
+		m.ReplyLength = m.OutputLength
 	}
+	m.Test = units.ParseTest(m.Test)
 	if m.Phase != run.EndToEnd {
 		m.OutputLength = 0
 	}

@@ -3,7 +3,6 @@ package reader
 import (
 	"fmt"
 	"math"
-	"strconv"
 
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
@@ -16,9 +15,6 @@ func CacheAt(cached int) run.Cache {
 	}
 	return run.Cold
 }
-
-// ReplyLabel names a decode test by its length, as llama.cpp's tools do.
-func ReplyLabel(tokens int) string { return "tg" + strconv.Itoa(tokens) }
 
 // SetDecode makes a cell the decode of sequences that share a total speed equally.
 func SetDecode(m *run.Measurement, total run.Number) {
@@ -37,15 +33,12 @@ func MeanLength(mean run.Number) int {
 	return 0
 }
 
-// AtMost names the cap on requests of a test whose load is a rate.
-func AtMost(limit int) string { return "at most " + units.Int(limit) + " at once" }
-
 // A Batch is sequences of equal lengths that an engine times together.
 type Batch struct{ Prompt, Output, Sequences int }
 
 // Cell returns what a batch's prefill and decode have in common.
 func (b Batch) Cell() run.Measurement {
-	return run.Measurement{Key: run.Key{Context: b.Prompt, Concurrency: b.Sequences}, Workload: ReplyLabel(b.Output), Cache: run.Cold}
+	return run.Measurement{Key: run.Key{Context: b.Prompt, Concurrency: b.Sequences}, Test: run.Test{ReplyLength: b.Output}, Cache: run.Cold}
 }
 
 // FailedRequests says how many of the requests failed.

@@ -183,11 +183,12 @@ func (s *Source) AddVerbatim(r Record) {
 // A CellID is what two cells of one record never share.
 type CellID struct {
 	run.Key
-	workload string
+	test run.Test
+	tool string
 }
 
 // IDOf returns what tells a cell from the others of its record.
-func IDOf(m *run.Measurement) CellID { return CellID{m.Key, m.Workload} }
+func IDOf(m *run.Measurement) CellID { return CellID{m.Key, m.Test, m.Tool} }
 
 type growingRecord struct {
 	index int

@@ -56,7 +56,7 @@ func DoubtQuickPrefills(cells []run.Measurement) {
 		if m.Phase != run.Prefill || m.Status != run.Valid || m.Context <= m.CachedTokens {
 			continue
 		}
-		id := CellID{m.Key, m.Tool + m.Workload}
+		id := IDOf(m)
 		id.Context = 0
 		s, share := all[id], 1.0/3
 		if s.count == 1 {

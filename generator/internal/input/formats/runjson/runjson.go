@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // Reader reads this program's own format: one run, or a list of them.
@@ -90,6 +91,8 @@ func check(f reader.Field, value any) {
 		oneOf(f, *v, run.Phases)
 	case *run.Status:
 		oneOf(f, *v, run.Statuses)
+	case *run.Arrivals:
+		oneOf(f, *v, run.AllArrivals)
 	case *run.Cache:
 		oneOf(f, *v, []run.Cache{run.Warm, run.Cold})
 	}
@@ -109,6 +112,7 @@ func checkRunFacts(f reader.Field, r *run.Run) {
 }
 
 func checkMeasurement(f reader.Field, m *run.Measurement) {
+	m.Test = units.ParseTest(m.Test)
 	if f.Name == "repeats" {
 		if len(m.Repeats) > 0 {
 			f.Src.Fail(f.At("repeats").Offset(), "a repeat has repeats of its own", "list them all in the cell's one list")

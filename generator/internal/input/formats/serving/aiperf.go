@@ -130,9 +130,9 @@ func setAIPerfLoad(test *loadTest, config reader.Field) {
 	test.limit, test.rate = stated.limit, stated.rate
 	switch {
 	case slices.ContainsFunc(loads, func(other aiperfLoad) bool { return other != stated }):
-		test.limit, test.rate, test.workload = 0, 0, []string{"several phases at different loads"}
+		test.limit, test.rate, test.Conditions.Arrivals = 0, 0, run.SeveralLoads
 	case config.Flag("input.fixed_schedule") || load.TextAt("type") == "fixed_schedule":
-		test.workload = []string{"replayed trace"}
+		test.Conditions.Arrivals = run.Trace
 	case test.limit == 0 && test.rate == 0 && test.ActiveRequests.Or(2) <= 1.01:
 		test.limit = 1 // the default, which the file leaves out and the timings bear out
 	}

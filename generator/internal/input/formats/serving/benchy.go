@@ -172,7 +172,7 @@ func addBenchy(s *reader.Source, tests []benchyTest, caching bool, r run.Run) {
 		cells := test.cells(caching, missed)
 		if seen[reader.IDOf(&cells[0])] { // another split of the same context into depth and prompt
 			for i := range cells {
-				cells[i].Workload += fmt.Sprintf(", pp%d @ d%d", test.prompt, test.depth)
+				cells[i].Conditions = run.Conditions{Prompt: test.prompt, Depth: test.depth}
 			}
 		}
 		seen[reader.IDOf(&cells[0])] = true
@@ -189,10 +189,8 @@ func (t benchyTest) missedCache(loading benchyTest) bool {
 }
 
 func (t benchyTest) cells(caching, missed bool) []run.Measurement {
-	cell := run.Measurement{Key: run.Key{Context: t.depth + t.prompt, Concurrency: t.concurrency}, Cache: run.Cold, Workload: reader.ReplyLabel(t.output)}
-	if t.promptID != "" {
-		cell.Workload += ", " + t.promptID
-	}
+	cell := run.Measurement{Key: run.Key{Context: t.depth + t.prompt, Concurrency: t.concurrency}, Cache: run.Cold}
+	cell.Workload, cell.ReplyLength = t.promptID, t.output
 	cached := 0
 	if t.loading {
 		cell.Context = t.depth

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -189,9 +190,9 @@ func (b servingBlock) record(s *reader.Source, offset int) (reader.Record, bool)
 	}
 	if m := &record.Run.Measurements[0]; !loadKnown {
 		// Without this, tests at different loads would pass for repeats.
-		m.Workload = units.Join(", ", m.Workload, "load not recorded")
+		m.Conditions.UnknownLoad = true
 		if active, ok := m.ActiveRequests.Get(); ok {
-			m.Workload += fmt.Sprintf(" (about %.0f at once)", max(1, active))
+			m.Conditions.About = int(math.RoundToEven(max(1, active)))
 		}
 	}
 	return record, true

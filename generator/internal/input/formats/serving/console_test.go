@@ -37,12 +37,12 @@ func TestServingBlockAndItsJSONAreOneSetup(t *testing.T) {
 
 func TestServingBlockTakesItsArguments(t *testing.T) {
 	for above, want := range map[string]string{
-		"": "mean_lengths=true workload=load not recorded (about 4 at once) status=valid",
+		"": "mean_lengths=true conditions={unknown_load=true about=4} status=valid",
 		"vllm bench serve --num-prompts 45 --max-concurrency=4\n":                      "concurrency=4 output_length=100 mean_lengths=true status=suspect reason=5 of 45 requests failed",
-		"vllm bench serve --num-prompts 40\n":                                          "workload=40 requests together",
-		"vllm bench serve --max-concurrency $c\n":                                      "load not recorded",
-		"vllm bench serve --max-concurrency 2\nvllm bench serve --max-concurrency 4\n": "load not recorded",
-		"Traffic request rate: 0.125\nBurstiness factor: 0.5 (Gamma distribution)\n":   "request_rate=0.125 output_length=100 mean_lengths=true workload=burstiness 0.5",
+		"vllm bench serve --num-prompts 40\n":                                          "conditions={together=40}",
+		"vllm bench serve --max-concurrency $c\n":                                      "unknown_load=true",
+		"vllm bench serve --max-concurrency 2\nvllm bench serve --max-concurrency 4\n": "unknown_load=true",
+		"Traffic request rate: 0.125\nBurstiness factor: 0.5 (Gamma distribution)\n":   "request_rate=0.125 output_length=100 mean_lengths=true conditions={burstiness=0.5}",
 	} {
 		if got := readtest.CellsOf(readtest.MustRead(t, above+bareBlock(t)))[0]; !strings.Contains(got, want) {
 			t.Errorf("after %q: %s, want %s", above, got, want)

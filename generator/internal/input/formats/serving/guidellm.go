@@ -93,13 +93,13 @@ func guideLLMTest(b reader.Field) loadTest {
 			test.limit = limit
 		}
 	case "poisson":
-		test.rate, test.workload = rateOf(strategy.At("rate")), []string{"Poisson arrivals"}
+		test.rate, test.Conditions.Arrivals = rateOf(strategy.At("rate")), run.Poisson
 	case "trace":
-		test.workload = []string{"replayed trace"}
+		test.Conditions.Arrivals = run.Trace
 	default:
 		test.rate = rateOf(strategy.At("rate"))
 		if test.rate == 0 {
-			test.workload = []string{strategy.TextAt("type_")} // so that it is not taken for a test without a limit
+			test.Workload = strategy.TextAt("type_") // so that it is not taken for a test without a limit
 		}
 	}
 	return test

@@ -17,7 +17,7 @@ type loadTest struct {
 	rate  float64
 	// prompt and output are the mean lengths of the requests that succeeded.
 	prompt, output run.Number
-	workload       []string
+	run.Test
 	// unfinished counts the requests that the end of the test cut off.
 	unfinished float64
 	// cachedShare is how much of the prompts the server had cached, from 0 to 1.
@@ -33,6 +33,7 @@ func (t loadTest) cell() run.Measurement {
 	m := run.Measurement{
 		Key:         run.Key{Phase: run.EndToEnd, Context: reader.MeanLength(t.prompt), Concurrency: t.limit, OutputLength: reader.MeanLength(t.output)},
 		MeanLengths: true,
+		Test:        t.Test,
 		Figures:     t.Figures,
 	}
 	m.PromptTokens = reader.NonZero(t.prompt)
@@ -45,15 +46,9 @@ func (t loadTest) cell() run.Measurement {
 		m.PerRequestTPS = reader.PerThousand(m.ITLMs)
 	}
 	if t.rate > 0 {
-		m.Concurrency, m.RequestRate = 0, t.rate
-		if t.limit > 0 {
-			t.workload = append(t.workload, reader.AtMost(t.limit))
-		}
+		m.Concurrency, m.RequestRate, m.Conditions.AtMost = 0, t.rate, t.limit
 	}
-	if m.Context == 0 && t.TotalTPS.Or(0) > 0 {
-		t.workload = append(t.workload, run.UnknownPrompt)
-	}
-	m.Workload = units.Join(", ", t.workload...)
+	m.Conditions.UnknownPrompt = m.Context == 0 && t.TotalTPS.Or(0) > 0
 	if t.cachedShare.Or(0) >= 1-reader.FewCached {
 		m.Cache = run.Warm
 	} else if t.cachedShare.Or(1) <= reader.FewCached {

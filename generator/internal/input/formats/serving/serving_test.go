@@ -117,13 +117,13 @@ func TestLongerPromptInAFractionOfTheTime(t *testing.T) {
 
 func TestUnknownLengthIsNotZero(t *testing.T) {
 	m := firstCell(t, readtest.Fixture(t, "sglang.jsonl", "13000", "0"))
-	readtest.Equal(t, units.Cell(m.Key)+"; "+m.Workload, "8 requests at 60 out; random, prompt length not recorded")
+	readtest.Equal(t, units.Cell(m.Key)+"; "+units.Test(m.Test), "8 requests at 60 out; random, prompt length not recorded")
 	readtest.Equal(t, m.PromptTokens, run.Number{})
 }
 
 func TestRampIsNotSentTogether(t *testing.T) {
 	m := firstCell(t, vllmResult(`, "max_concurrency": null, "ramp_up_strategy": "linear", "ramp_up_start_rps": 2, "ramp_up_end_rps": 8`))
-	readtest.Equal(t, m.Workload, "rate ramping from 2 to 8")
+	readtest.Equal(t, units.Test(m.Test), "rate ramping from 2 to 8")
 }
 
 func TestSGLangServer(t *testing.T) {

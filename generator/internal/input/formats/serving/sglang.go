@@ -30,7 +30,7 @@ var SGLang = reader.Reader{
 
 func sglangRecord(doc reader.Field) reader.Record {
 	test := servingTest(doc, "e2e_latency")
-	test.workload = append([]string{doc.TextAt("dataset_name")}, test.workload...)
+	test.Workload = doc.TextAt("dataset_name")
 	test.ActiveRequests, test.AcceptLength = doc.Measured("concurrency"), doc.Measured("accept_length")
 	test.textTokens = doc.Number("total_output_tokens_retokenized")
 	test.cachedShare = doc.Number("cache_report.total_cached_tokens").Over(doc.Number("cache_report.total_prompt_tokens"))

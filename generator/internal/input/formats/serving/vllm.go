@@ -1,12 +1,9 @@
 package serving
 
 import (
-	"cmp"
-
 	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
-	"benchsite/generator/internal/model/units"
 )
 
 // VLLM reads `vllm bench serve` and the benchmark_serving.py before it. An
@@ -32,8 +29,7 @@ func vllmRecord(doc reader.Field) reader.Record {
 	keys := readUserKeys(doc, &r)
 
 	test := servingTest(doc, "e2el")
-	paced := len(test.workload) > 0 // by a ramp or a trace
-	test.workload = append([]string{keys.workload}, test.workload...)
+	test.Workload = keys.workload
 	test.ActiveRequests = reader.NonZero(meanLatency(doc, test.output).Times(test.RequestsPerS.Or(0) / 1000))
 	test.readRequests(doc)
 	test.AcceptLength = doc.Measured("spec_decode_acceptance_length")
@@ -45,8 +41,8 @@ func vllmRecord(doc reader.Field) reader.Record {
 	if !doc.Has("failed") {
 		test.FailedRequests = run.Positive(sent - test.CompletedRequests.Or(sent))
 	}
-	if test.limit == 0 && test.rate == 0 && !paced && reader.IsCount(sent) && sent > 0 {
-		test.workload = append(test.workload, units.Count(int(sent), "request")+" together")
+	if test.limit == 0 && test.rate == 0 && test.Conditions.Arrivals == "" && reader.IsCount(sent) && sent > 0 {
+		test.Conditions.Together = int(sent)
 	}
 	var unknowns []run.Footnote
 	if sent == 0 && !doc.Has("failed") {
@@ -84,15 +80,15 @@ func servingTest(doc reader.Field, latency string) loadTest {
 		test.limit = doc.Count("max_concurrency")
 	}
 	if rate := doc.At("request_rate"); rate.Text() == "trace" {
-		test.workload = append(test.workload, "replayed trace")
+		test.Conditions.Arrivals = run.Trace
 	} else {
 		test.rate = rateOf(rate)
 	}
 	if ramp := doc.TextAt("ramp_up_strategy"); ramp != "" {
-		test.workload = append(test.workload, "rate ramping from "+cmp.Or(doc.Number("ramp_up_start_rps").String(), "?")+" to "+cmp.Or(doc.Number("ramp_up_end_rps").String(), "?"))
+		test.Conditions = run.Conditions{Arrivals: run.Ramp, RampFrom: doc.Number("ramp_up_start_rps"), RampTo: doc.Number("ramp_up_end_rps")}
 	}
 	if burstiness := doc.Number("burstiness").Or(1); test.rate > 0 && burstiness != 1 {
-		test.workload = append(test.workload, "burstiness "+units.Short(burstiness))
+		test.Conditions.Burstiness = burstiness
 	}
 	return test
 }
