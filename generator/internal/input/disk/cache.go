@@ -60,6 +60,7 @@ func (s stamp) settledAt(now time.Time) bool {
 	return now.Sub(time.Unix(0, s.changed)) > tick
 }
 
+// Begin starts a load. Other words to mask by empty the cache.
 func (c *Cache) Begin(words mask.Words) {
 	if c != nil && (!slices.Equal(c.words.Hide, words.Hide) || !slices.Equal(c.words.Keep, words.Keep)) {
 		c.entries, c.older, c.words = nil, nil, words

@@ -8,16 +8,19 @@ import (
 	"strings"
 )
 
+// Exists reports whether there is anything at a path, even a broken link.
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
 
+// IsFolder reports whether a path leads to a folder.
 func IsFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }
 
+// Absolute returns the absolute path, or path if there is none.
 func Absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		return abs
@@ -25,6 +28,7 @@ func Absolute(path string) string {
 	return path
 }
 
+// RealPath is [Absolute] without links.
 func RealPath(path string) string {
 	path = Absolute(path)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
@@ -54,6 +58,7 @@ func IsHidden(rel string) bool {
 	})
 }
 
+// ParentOf returns the folder of a path with slashes, which is "" at the top.
 func ParentOf(rel string) string { return rel[:max(0, strings.LastIndexByte(rel, '/'))] }
 
 // Stem returns a file's path without its extension. The "5" of "rate-0.5" is none.
@@ -65,4 +70,5 @@ func Stem(name string) string {
 	return name
 }
 
+// IsAbove reports whether a path with slashes lies under dir.
 func IsAbove(dir, below string) bool { return dir == "" || strings.HasPrefix(below, dir+"/") }

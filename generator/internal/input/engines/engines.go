@@ -46,6 +46,7 @@ const parallelism = `
 	data-parallel-size dp dp-size
 `
 
+// VLLM is vLLM's server.
 var VLLM = &Engine{
 	Name:       "vllm",
 	Starts:     []string{"vllm serve", "vllm.entrypoints.openai.api_server", "vllm.entrypoints.api_server", "vllm.entrypoints.cli.main serve"},
@@ -83,6 +84,7 @@ var VLLM = &Engine{
 		served-model-name speculative-config swap-space tensor-parallel-size tokenizer tokenizer-mode tool-call-parser trust-remote-code`),
 }
 
+// SGLang is SGLang's server.
 var SGLang = &Engine{
 	Name:       "sglang",
 	Starts:     []string{"sglang.launch_server", "sglang serve", "sglang_router.launch_server"},
@@ -116,6 +118,7 @@ var SGLang = &Engine{
 		tool-call-parser trust-remote-code`),
 }
 
+// LlamaCPP is llama.cpp's server and tools.
 var LlamaCPP = &Engine{
 	Name: "llama.cpp",
 	Starts: []string{
@@ -226,6 +229,7 @@ var LlamaCPP = &Engine{
 		verbosity lv log-verbosity`),
 }
 
+// All lists the known engines.
 var All = []*Engine{
 	VLLM, SGLang, LlamaCPP,
 	{Name: "ollama", Starts: []string{"ollama serve", "ollama run"}, images: []string{"ollama"}, PositionalModel: true},

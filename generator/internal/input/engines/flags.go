@@ -29,6 +29,7 @@ var (
 	ListFlags = []string{"override-tensor", "override-kv", "lora", "lora-scaled", "middleware"}
 )
 
+// IsSwitch reports whether a flag takes no value.
 func IsSwitch(name string) bool { return switches.MatchString(name) && !slices.Contains(valued, name) }
 
 // ReadFlags reads the arguments of an engine. A flag given twice keeps its last value.
@@ -221,6 +222,7 @@ var tellingWords = strings.Fields("draft speculative lora config mmproj preload 
 var incidentalNames = strings.Fields(`served-model-name path chat-template-file tokenizer-path slot-save-path
 	env.PATH env.LD_LIBRARY_PATH env.PYTHONPATH env.PYTHONUNBUFFERED env.TZ env.HF_HUB_CACHE env.HF_HUB_OFFLINE env.NCCL_DEBUG`)
 
+// Setting returns a flag as a setting, marked if it is incidental or open.
 func Setting(name, value string) run.Setting {
 	return run.Setting{Name: name, Value: value, Incidental: isIncidental(name, value), Open: IsUndecided(value)}
 }

@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/input/mask"
 )
 
+// PrivateInFlags returns the secrets, hosts and users in the values of flags.
 func (e *Engine) PrivateInFlags(args []string, env map[string]string) []mask.Finding {
 	var found []mask.Finding
 	for i, arg := range args {

@@ -6,6 +6,7 @@ import (
 	"strings"
 )
 
+// Named returns the engine of that name, or [Unknown].
 func Named(name string) *Engine {
 	name = strings.ToLower(name)
 	for _, e := range All {
@@ -16,6 +17,7 @@ func Named(name string) *Engine {
 	return OfImage(name)
 }
 
+// OfImage returns the engine that a container image runs, or [Unknown].
 func OfImage(image string) *Engine {
 	for _, e := range All {
 		if slices.ContainsFunc(e.images, func(part string) bool { return strings.Contains(strings.ToLower(image), part) }) {

@@ -34,15 +34,6 @@ func (p *Part) UnderRule() bool {
 	return slices.ContainsFunc(p.Layers, func(m *metadata.Layer) bool { return m.Match != nil })
 }
 
-// A Slot is the place of a cell in a run. Two cells in one slot collide.
-type Slot struct {
-	run.Key
-	tool string
-	test run.Test
-}
-
-func SlotOf(m *run.Measurement) Slot { return Slot{m.Key, m.Tool, m.Test} }
-
 // A Draft is the parts that make one run.
 type Draft struct {
 	Parts []*Part
@@ -66,6 +57,7 @@ type Draft struct {
 	privacy.Known
 }
 
+// Notef explains a decision to the run's author.
 func (d *Draft) Notef(format string, args ...any) {
 	d.Notes = lists.AppendNew(d.Notes, fmt.Sprintf(format, args...))
 }

@@ -73,6 +73,7 @@ func (r *Record) recordedSettings() []run.Setting {
 	return slices.DeleteFunc(slices.Clone(settings), func(s run.Setting) bool { return slices.Contains(r.Command.Settings, s) })
 }
 
+// NewResult masks what a reader made of a file, and puts its cells in order.
 func NewResult(words mask.Words, path string, file reader.File, err error) *Result {
 	if err != nil {
 		problem, ok := errors.AsType[*diag.Problem](err)
@@ -99,10 +100,12 @@ func NewResult(words mask.Words, path string, file reader.File, err error) *Resu
 	return r
 }
 
+// IsFrom reports whether any record was timed in one of these ways.
 func (r *Result) IsFrom(sources ...reader.Timer) bool {
 	return slices.ContainsFunc(r.Records, func(rec *Record) bool { return slices.Contains(sources, rec.Timer) })
 }
 
+// Figures counts the measurements with numbers, and those that a rule set aside.
 func (r *Result) Figures() int {
 	n := r.SetAside
 	for _, rec := range r.Records {

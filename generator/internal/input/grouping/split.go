@@ -9,12 +9,13 @@ import (
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/slug"
 	"benchsite/generator/internal/input/metadata"
+	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 )
 
 // A claim is a slot, for one run number if the records state theirs.
 type claim struct {
-	Slot
+	run.Slot
 	runNumber string
 }
 
@@ -24,10 +25,10 @@ func split(parts []*Part, home string) []*Draft {
 	if len(parts) == 1 {
 		return []*Draft{{Parts: parts}}
 	}
-	unnumbered := map[Slot]bool{}
+	unnumbered := map[run.Slot]bool{}
 	for _, p := range parts {
 		for i := range p.Cells {
-			unnumbered[SlotOf(&p.Cells[i])] = unnumbered[SlotOf(&p.Cells[i])] || p.RunNumber == ""
+			unnumbered[p.Cells[i].Slot()] = unnumbered[p.Cells[i].Slot()] || p.RunNumber == ""
 		}
 	}
 	var drafts []*Draft
@@ -81,11 +82,11 @@ func seriesOf(parts []*Part, home string) [][]*Part {
 	return all
 }
 
-func claimsOf(series []*Part, unnumbered map[Slot]bool) []claim {
+func claimsOf(series []*Part, unnumbered map[run.Slot]bool) []claim {
 	var claims []claim
 	for _, p := range series {
 		for i := range p.Cells {
-			c := claim{Slot: SlotOf(&p.Cells[i])}
+			c := claim{Slot: p.Cells[i].Slot()}
 			if !unnumbered[c.Slot] {
 				c.runNumber = p.RunNumber
 			}
@@ -127,20 +128,20 @@ func (d *Draft) DistantRepeats() (first, last string) {
 		return "", ""
 	}
 	type days struct{ first, last time.Time }
-	measured := map[Slot]days{}
+	measured := map[run.Slot]days{}
 	longest := 7 * 24 * time.Hour
 	for _, p := range d.Parts {
 		date, _, _ := strings.Cut(p.Run.Date, "T")
 		day, err := time.Parse(time.DateOnly, date)
 		for i := 0; err == nil && i < len(p.Cells); i++ {
-			span, seen := measured[SlotOf(&p.Cells[i])]
+			span, seen := measured[p.Cells[i].Slot()]
 			if !seen || day.Before(span.first) {
 				span.first = day
 			}
 			if day.After(span.last) {
 				span.last = day
 			}
-			measured[SlotOf(&p.Cells[i])] = span
+			measured[p.Cells[i].Slot()] = span
 			if length := span.last.Sub(span.first); length > longest {
 				first, last, longest = span.first.Format(time.DateOnly), span.last.Format(time.DateOnly), length
 			}
@@ -156,13 +157,13 @@ func (d *Draft) RepeatsWithinAFile() bool {
 		return false
 	}
 	for _, same := range lists.Grouped(d.Parts, func(p *Part) *Source { return p.Source }) {
-		seen := map[Slot]bool{}
+		seen := map[run.Slot]bool{}
 		for _, p := range same {
 			for i := range p.Cells {
-				if seen[SlotOf(&p.Cells[i])] && p.RunNumber == "" {
+				if seen[p.Cells[i].Slot()] && p.RunNumber == "" {
 					return true
 				}
-				seen[SlotOf(&p.Cells[i])] = true
+				seen[p.Cells[i].Slot()] = true
 			}
 		}
 	}

@@ -18,8 +18,6 @@ type partCell struct {
 	part int
 }
 
-func (c partCell) slot() grouping.Slot { return grouping.SlotOf(c.Measurement) }
-
 // markSetups gives cells the facts in which their part contradicts the others, and
 // lists those facts. A run.toml makes one run of whatever lies beside it, but a
 // median over two setups would be a number that nobody measured. A build marks
@@ -46,7 +44,7 @@ func markSetups(cells []partCell, parts []*grouping.Part) (differences []string,
 		return differences, ""
 	}
 	var unmarked []partCell
-	for _, same := range lists.Grouped(cells, partCell.slot) {
+	for _, same := range lists.Grouped(cells, partCell.Slot) {
 		measured := slices.DeleteFunc(slices.Clone(same), func(c partCell) bool { return !c.Status.HasNumbers() })
 		if slices.ContainsFunc(measured, func(c partCell) bool { return builds[c.part] != builds[measured[0].part] }) {
 			mark(same, builds)

@@ -201,7 +201,7 @@ func combine(d *grouping.Draft, cells []run.Measurement) []run.Measurement {
 	repeated := 0
 	for len(cells) > 0 {
 		n := 1
-		for n < len(cells) && grouping.SlotOf(&cells[n]) == grouping.SlotOf(&cells[0]) {
+		for n < len(cells) && cells[n].Slot() == cells[0].Slot() {
 			n++
 		}
 		m := cells[0]

@@ -17,6 +17,7 @@ type CellFacts struct {
 	Load     traffic `toml:"load"`
 }
 
+// CellFactsOf returns what layers say of cells, the strongest winning.
 func CellFactsOf(layers []*Layer) CellFacts {
 	var f CellFacts
 	for _, layer := range slices.Backward(layers) {

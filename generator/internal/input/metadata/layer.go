@@ -57,6 +57,7 @@ func LaunchOf(layers []*Layer) (command Script, args, dir string) {
 	return Script{}, args, dir
 }
 
+// Broken reports whether the layer or its launch has an error.
 func (m *Layer) Broken() bool {
 	return slices.ContainsFunc(m.Problems, diag.IsError) || len(m.Script.Problems) > 0
 }

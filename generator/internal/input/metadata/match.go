@@ -20,6 +20,7 @@ type Match struct {
 	Spans          []span
 }
 
+// Match returns the rule as it applies to a path, or nil.
 func (r *Rule) Match(rel string) *Match {
 	for _, p := range r.Patterns {
 		if values, spans, ok := p.captures(rel, r.explains); ok {
@@ -29,6 +30,7 @@ func (r *Rule) Match(rel string) *Match {
 	return nil
 }
 
+// Value returns what fills a gap.
 func (m *Match) Value(name string) string { return cmp.Or(m.Fields[name], m.Values[name]) }
 
 // fillText returns the text of a key with its gaps filled.

@@ -104,6 +104,7 @@ func (d *date) UnmarshalText(spelled []byte) error {
 // Tokens is a length, as 32768 or "32k".
 type Tokens run.Number
 
+// UnmarshalText reads a length such as "32k".
 func (t *Tokens) UnmarshalText(spelled []byte) error {
 	if len(spelled) == 0 {
 		return nil

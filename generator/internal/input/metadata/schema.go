@@ -90,6 +90,7 @@ type placer interface {
 	Problem(key, what, cure string) *diag.Problem
 }
 
+// Parse reads a metadata file. Its problems are in the result.
 func Parse(words mask.Words, path string, data []byte) *Content {
 	var s fileSchema
 	doc, problems := tomlfile.Decode(path, data, &s)

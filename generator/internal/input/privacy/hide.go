@@ -22,7 +22,7 @@ func HideStated(words mask.Words, r *run.Run) (launch.Command, []mask.Finding) {
 	return hideRun(mask.Masker{Words: words}, r)
 }
 
-// HideRecord is [hideStated] for what a tool wrote. The links of a published run are its author's own.
+// HideRecord is [HideStated] for what a tool wrote. The links of a published run are its author's own.
 func HideRecord(words mask.Words, r *run.Run, published bool) (launch.Command, []mask.Finding) {
 	command, found := hideRun(mask.Masker{Words: words, AllHosts: !published}, r)
 	if !IsWebAddress(r.Engine.Repository) {

@@ -137,6 +137,7 @@ func (w *textWalker) note(where string, found []mask.Finding) {
 	}
 }
 
+// JSONName returns the key of a field in run.json.
 func JSONName(field reflect.StructField) string {
 	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 	return name

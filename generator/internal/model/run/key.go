@@ -54,3 +54,13 @@ type inOrder []Measurement
 func (cells inOrder) Len() int           { return len(cells) }
 func (cells inOrder) Less(i, j int) bool { return Order(&cells[i], &cells[j]) < 0 }
 func (cells inOrder) Swap(i, j int)      { cells[i], cells[j] = cells[j], cells[i] }
+
+// A Slot is the place of a cell in a run. Two cells in one slot are repeats, or collide.
+type Slot struct {
+	Key
+	Test Test
+	Tool string
+}
+
+// Slot returns the cell's place in its run.
+func (m *Measurement) Slot() Slot { return Slot{m.Key, m.Test, m.Tool} }

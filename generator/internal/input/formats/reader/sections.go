@@ -90,11 +90,11 @@ func collide(records []*sectioned, name func(i int) string) bool {
 		*run.Measurement
 		name string
 	}
-	earlier := map[CellID][]owned{}
+	earlier := map[run.Slot][]owned{}
 	for i, r := range records {
 		cells := r.Run.Measurements
 		for c := range cells {
-			m, id := &cells[c], IDOf(&cells[c])
+			m, id := &cells[c], cells[c].Slot()
 			if m.MeanLengths { // which are matched loosely
 				id.Context, id.CachedTokens, id.OutputLength = 0, 0, 0
 			}

@@ -180,26 +180,16 @@ func (s *Source) AddVerbatim(r Record) {
 	}
 }
 
-// A CellID is what two cells of one record never share.
-type CellID struct {
-	run.Key
-	test run.Test
-	tool string
-}
-
-// IDOf returns what tells a cell from the others of its record.
-func IDOf(m *run.Measurement) CellID { return CellID{m.Key, m.Test, m.Tool} }
-
 type growingRecord struct {
 	index int
-	cells map[CellID]bool
+	cells map[run.Slot]bool
 }
 
 // Extend adds the cells of a row to the last record of its setup. A cell that
 // the record already has starts another, as a new section does: the tool was run again.
 func (s *Source) Extend(r Record) {
 	cells, last := r.Run.Measurements, s.Growing[r.Setup]
-	if last != nil && s.sections[last.index] == s.Section && !slices.ContainsFunc(cells, func(m run.Measurement) bool { return last.cells[IDOf(&m)] }) {
+	if last != nil && s.sections[last.index] == s.Section && !slices.ContainsFunc(cells, func(m run.Measurement) bool { return last.cells[m.Slot()] }) {
 		if s.HasRoomFor(len(cells)) {
 			kept := &s.File.Records[last.index].Run
 			kept.Measurements = append(kept.Measurements, cells...)
@@ -207,14 +197,14 @@ func (s *Source) Extend(r Record) {
 			kept.Method.Footnotes = footnotesFor(r.Run, kept.Method.Footnotes)
 		}
 	} else {
-		last = &growingRecord{index: len(s.File.Records), cells: map[CellID]bool{}}
+		last = &growingRecord{index: len(s.File.Records), cells: map[run.Slot]bool{}}
 		if s.Add(r); last.index == len(s.File.Records) {
 			return
 		}
 		s.Growing[r.Setup] = last
 	}
 	for i := range cells {
-		last.cells[IDOf(&cells[i])] = true
+		last.cells[cells[i].Slot()] = true
 	}
 }
 

@@ -50,13 +50,13 @@ func DoubtQuickPrefills(cells []run.Measurement) {
 		count   int
 	}
 	seconds := func(m *run.Measurement) float64 { return float64(m.Context-m.CachedTokens) / m.TotalTPS.Or(0) }
-	all := map[CellID]series{}
+	all := map[run.Slot]series{}
 	for i := range cells {
 		m := &cells[i]
 		if m.Phase != run.Prefill || m.Status != run.Valid || m.Context <= m.CachedTokens {
 			continue
 		}
-		id := IDOf(m)
+		id := m.Slot()
 		id.Context = 0
 		s, share := all[id], 1.0/3
 		if s.count == 1 {

@@ -166,16 +166,16 @@ func addBenchy(s *reader.Source, tests []benchyTest, caching bool, r run.Run) {
 	if caching {
 		r.Method.Facts = reader.WithFact(slices.Clone(r.Method.Facts), "Context", "Cached before the test")
 	}
-	seen := map[reader.CellID]bool{}
+	seen := map[run.Slot]bool{}
 	for i, test := range tests {
 		missed := i > 0 && test.missedCache(tests[i-1])
 		cells := test.cells(caching, missed)
-		if seen[reader.IDOf(&cells[0])] { // another split of the same context into depth and prompt
+		if seen[cells[0].Slot()] { // another split of the same context into depth and prompt
 			for i := range cells {
 				cells[i].Conditions = run.Conditions{Prompt: test.prompt, Depth: test.depth}
 			}
 		}
-		seen[reader.IDOf(&cells[0])] = true
+		seen[cells[0].Slot()] = true
 		r.Measurements = append(r.Measurements, cells...)
 	}
 	s.Add(reader.Record{Run: r, Setup: reader.SetupOf(&r), Fragment: len(tests) == 1})
