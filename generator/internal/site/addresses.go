@@ -55,10 +55,10 @@ func listRuns(p *page, runs []*run.Run) template.HTML {
 	b.WriteString("<p>Each now has an address of its own.</p><ul>")
 	shown := runs[:min(len(runs), most)]
 	for i, label := range setup.Labels(shown) {
-		if heading := shown[i].Heading(); !strings.Contains(label, setup.Model(shown[i]).Label) && heading != shown[i].ID {
-			label = heading + " · " + label
+		if heading := shown[i].Heading(); !strings.Contains(label.String(), setup.Model(shown[i]).Label) && heading != shown[i].ID {
+			label = slices.Insert(label, 0, heading)
 		}
-		fmt.Fprintf(&b, `<li><a href="%s">%s</a></li>`, html.EscapeString(p.URL(escapePath(runPath(shown[i])))), html.EscapeString(label))
+		fmt.Fprintf(&b, `<li><a href="%s">%s</a></li>`, html.EscapeString(p.URL(escapePath(runPath(shown[i])))), html.EscapeString(label.String()))
 	}
 	b.WriteString("</ul>")
 	if rest := len(runs) - len(shown); rest > 0 {

@@ -153,9 +153,9 @@ func compareAddress(a, b *run.Run) string {
 func (s *Site) fillDiffPage(p *page, d *diff.Difference) pairSummary {
 	data := &diffPage{}
 	if p.Standalone {
-		data.Diff = diffview.NewPage(d)
+		data.Diff = diffview.NewPage(d, "")
 	} else {
-		data.Diff, data.Swapped = diffview.NewLinkedPage(d, p.Root+compareAddress(d.A, d.B)), p.Root+s.diffAddress(d.B, d.A)
+		data.Diff, data.Swapped = diffview.NewPage(d, p.Root+compareAddress(d.A, d.B)), p.Root+s.diffAddress(d.B, d.A)
 		data.Diff.Sides[0].Href, data.Diff.Sides[1].Href = p.Root+runPath(d.A), p.Root+runPath(d.B)
 	}
 	summary := summarize(d)

@@ -90,7 +90,7 @@ func (e *embedder) diff(call *markup.Embed) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	shown := diffview.NewPage(e.site.diff(runPair{a, b}))
+	shown := diffview.NewPage(e.site.diff(runPair{a, b}), "")
 	nameA, nameB := diff.PairNames(a, b)
 	return e.show(&embed{
 		Title: "the diff of " + nameA + " (A) and " + nameB + " (B)",

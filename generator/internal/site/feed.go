@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"benchsite/generator/internal/answer/comparison"
+	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/answer/history"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
-	"benchsite/generator/internal/model/setup"
 )
 
 // The elements of an Atom feed. Their text is plain, which is Atom's default.
@@ -75,8 +75,8 @@ func (s *Site) regressionEntries(regressions []history.Dated) []atomEntry {
 	links := s.links(s.Config.BaseURL)
 	var entries []atomEntry
 	for _, r := range regressions[:min(feedLength, len(regressions))] {
-		names := setup.Labels([]*run.Run{r.A, r.B})
-		summary := "From " + names[0] + " to " + names[1] + ": " + history.Fall(r.Regression) + "."
+		from, to := diff.PairNames(r.A, r.B)
+		summary := "From " + from + " to " + to + ": " + history.Fall(r.Regression) + "."
 		entries = append(entries, atomEntry{
 			ID: links.Run(r.B) + "#regression", Title: "Regression: " + history.Title(r.History) + ", " + history.Occasion(r.Regression),
 			Updated: r.Found, Link: atomLink{Href: links.Diff(r.A, r.B)}, Category: atomCategory{"regression"},

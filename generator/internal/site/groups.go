@@ -9,6 +9,7 @@ import (
 	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/answer/ranking"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/table"
 	"benchsite/generator/internal/site/facet"
@@ -69,7 +70,7 @@ func (s *Site) fillGroupPage(p *page, f *facet.Facet, g *facet.Group) {
 	ranked := s.rank(g.Runs, ranking.DefaultCell(cells))
 	names := s.names
 	if len(g.Runs) < len(s.Runs) {
-		names = func() func(*run.Run) string { return namer(g.Runs) }
+		names = func() func(*run.Run) setup.Label { return namer(g.Runs) }
 	}
 	overlayer := ranking.Overlayer{Name: names(), Href: func(r *run.Run) string { return p.URL(runPath(r)) }}
 	for _, place := range ranked.Places {

@@ -48,7 +48,7 @@ type Site struct {
 	facets facet.Set
 	// data returns the runs as queries need them, and names what names each among all.
 	data  func() *query.Data
-	names func() func(*run.Run) string
+	names func() func(*run.Run) setup.Label
 	// introduction is content/index.md, or nil.
 	introduction *article
 	diffs        diffs
@@ -105,7 +105,7 @@ func newSite(input Input) (*Site, error) {
 		data.Addresses = input.Addresses
 		return data
 	})
-	s.names = sync.OnceValue(func() func(*run.Run) string { return namer(input.Runs) })
+	s.names = sync.OnceValue(func() func(*run.Run) setup.Label { return namer(input.Runs) })
 	s.chrome = newChrome(input)
 	return s, nil
 }
@@ -163,10 +163,10 @@ func (s *Site) claim(source, path string) bool {
 }
 
 // namer returns a function that names each of runs by what tells it from the others.
-func namer(runs []*run.Run) func(*run.Run) string {
-	names := make(map[*run.Run]string, len(runs))
+func namer(runs []*run.Run) func(*run.Run) setup.Label {
+	names := make(map[*run.Run]setup.Label, len(runs))
 	for i, label := range setup.Labels(runs) {
 		names[runs[i]] = label
 	}
-	return func(r *run.Run) string { return names[r] }
+	return func(r *run.Run) setup.Label { return names[r] }
 }

@@ -128,3 +128,9 @@ func mayBeLater(r, other *run.Run) bool {
 	otherAt, otherKnown := Time(other)
 	return !known || !otherKnown || at.After(otherAt)
 }
+
+// PairNames names two runs by what tells them apart.
+func PairNames(a, b *run.Run) (nameA, nameB string) {
+	labels := setup.Labels([]*run.Run{a, b})
+	return labels[0].String(), labels[1].String()
+}

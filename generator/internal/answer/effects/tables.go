@@ -227,7 +227,7 @@ func pairsTable(caption string, pairs []*comparison.Comparison, links *panel.Lin
 	if links != nil {
 		firsts := lists.Mapped(pairs, func(c *comparison.Comparison) *run.Run { return c.A })
 		for i, label := range setup.Labels(firsts) {
-			t.Body[i][0].Text, t.Body[i][0].Href = label, links.Diff(pairs[i].A, pairs[i].B)
+			t.Body[i][0].Text, t.Body[i][0].Href = label.String(), links.Diff(pairs[i].A, pairs[i].B)
 		}
 	}
 	return t

@@ -197,6 +197,6 @@ func nameVariants(alike []*History) {
 		return &r
 	})
 	for i, label := range setup.Labels(bare) {
-		alike[i].Variant = label
+		alike[i].Variant = label.String()
 	}
 }

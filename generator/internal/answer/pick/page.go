@@ -47,7 +47,7 @@ type FitLabel struct {
 func (f FitLabel) String() string { return string(f.fit) }
 
 // NewPage lays out the pick page of runs.
-func NewPage(runs []*run.Run, minTPS float64, currency string, links panel.Links, name func(*run.Run) string) *Page {
+func NewPage(runs []*run.Run, minTPS float64, currency string, links panel.Links, name func(*run.Run) setup.Label) *Page {
 	const listed = 10
 	demand := Demand{Users: 1, MinTPS: minTPS}
 	p := &Page{Speed: run.Of(demand.MinTPS).String(), Note: readingsNote}
@@ -65,7 +65,7 @@ func NewPage(runs []*run.Run, minTPS float64, currency string, links panel.Links
 	p.Demand, p.Context, p.Answer = demand, ContextFlag(demand.Context), Sentence(demand, candidates)
 	for i, c := range candidates[:min(listed, len(candidates))] {
 		shown := Row{
-			Readings: ReadingsOf(demand, c), Name: name(c.Run), Href: links.Run(c.Run),
+			Readings: ReadingsOf(demand, c), Name: name(c.Run).String(), Href: links.Run(c.Run),
 			Fit: FitLabel{c.Fit, Verdict(c)}, Why: Reason(demand, c), Launch: phrase.CommandText(c.Run.Launch),
 		}
 		shown.About = about(c.Run, shown.Name, currency)
@@ -133,14 +133,14 @@ func leaders(runs []*run.Run, minTPS float64) []*leader {
 	return list
 }
 
-func leaderTable(best []*leader, minTPS, currency string, links panel.Links, nameOf func(*run.Run) string) *table.Table {
+func leaderTable(best []*leader, minTPS, currency string, links panel.Links, nameOf func(*run.Run) setup.Label) *table.Table {
 	t := &table.Table{Caption: "Most users at each context", Class: "leaders", Head: []table.Cell{
 		{Text: "Context"}, {Text: "Users"}, {Text: "Tok/s each"}, {Text: "Run", Left: true},
 	}}
 	for _, l := range best {
 		question := url.Values{"users": {strconv.Itoa(l.cell.Concurrency)}, "context": {ContextFlag(l.cell.Context)}, "min-tps": {minTPS}}
 		speed, mean := SpeedEach(l.cell)
-		each, name := table.Cell{Text: units.Figure(speed, 1, "")}, nameOf(l.run)
+		each, name := table.Cell{Text: units.Figure(speed, 1, "")}, nameOf(l.run).String()
 		if mean {
 			each.Note = "mean"
 		}

@@ -88,7 +88,7 @@ var extraFigures = func() []extraFigure {
 
 // NewScriptData gathers the data of runs. Figures keep every digit, so that the
 // page and the command never fall on different sides of a limit.
-func NewScriptData(runs []*run.Run, currency string, name func(*run.Run) string) *ScriptData {
+func NewScriptData(runs []*run.Run, currency string, name func(*run.Run) setup.Label) *ScriptData {
 	type identity struct {
 		cellShape
 		key run.Key
@@ -122,7 +122,7 @@ func NewScriptData(runs []*run.Run, currency string, name func(*run.Run) string)
 	}
 	for i, r := range runs {
 		p := scriptRun{
-			ID: r.ID, Name: name(r), About: about(r, name(r), currency),
+			ID: r.ID, Name: name(r).String(), About: about(r, name(r).String(), currency),
 			Model: listName(data.Models, setup.Model(r)), GPU: listName(data.GPUs, setup.GPU(r)),
 			Port: ServerPort(r), Launch: phrase.CommandText(r.Launch), Attempt: phrase.AttemptReason(r), NeverRan: NeverRan(r),
 		}

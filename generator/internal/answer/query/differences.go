@@ -3,7 +3,6 @@ package query
 import (
 	"maps"
 	"slices"
-	"strings"
 )
 
 // A Difference is a dimension that is on no axis, and on which the shown runs or cells disagree.
@@ -82,7 +81,7 @@ func (l *layout) restates(dim, other *Dimension) bool {
 func (l *layout) labelsSay(dim *Dimension) bool {
 	runs := l.data.Named("run")
 	return !dim.OfCells && slices.ContainsFunc(l.chosen.runs, func(r int32) bool {
-		return slices.Contains(strings.Split(runs.Values[runs.Of[r]].Label, " · "), dim.Values[dim.Of[r]].Said)
+		return slices.Contains(runs.Parts[runs.Of[r]], dim.Values[dim.Of[r]].Said)
 	})
 }
 

@@ -30,6 +30,8 @@ type Dimension struct {
 	Follows []string `json:"follows,omitempty"`
 	// Aliases has, by key, what else a value answers to: "chat" and "tg128" for "chat, tg128".
 	Aliases map[string][]string `json:"aliases,omitempty"`
+	// Parts has, for the dimension "run" alone, each value's label in parts.
+	Parts []setup.Label `json:"parts,omitempty"`
 
 	setup setup.Dimension
 }
@@ -78,9 +80,11 @@ func (d *Data) runDimension(of setup.Dimension) *Dimension {
 		dim.Of[i] = place[name.Key]
 	}
 	if of.Name == "run" {
+		dim.Parts = make([]setup.Label, len(dim.Values))
 		for i, label := range setup.Labels(d.Runs) {
 			v := &dim.Values[dim.Of[i]]
-			v.Label, v.Said, v.Number = label, label, run.Number{}
+			v.Label, v.Said, v.Number = label.String(), label.String(), run.Number{}
+			dim.Parts[dim.Of[i]] = label
 		}
 	}
 	dim.Ordered = dim.Ordered || !slices.ContainsFunc(dim.Values, func(v Value) bool { return v.Known() && !v.Number.Known() })

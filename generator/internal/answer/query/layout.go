@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 )
@@ -147,11 +147,8 @@ func (l *layout) fill(row *Row, readings []entry) {
 const roomyColumns = 4
 
 func (l *layout) who(p *Place, heads Head) string {
-	runs := l.data.Named("run")
-	parts := slices.DeleteFunc(strings.Split(runs.Values[runs.At(p.from)].Label, " · "), func(part string) bool {
-		return slices.ContainsFunc(heads, func(c Coordinate) bool { return c.Value().Said == part })
-	})
-	return strings.Join(parts, " · ")
+	runs, said := l.data.Named("run"), lists.Mapped(heads, func(c Coordinate) string { return c.Value().Said })
+	return runs.Parts[runs.At(p.from)].Without(said...).String()
 }
 
 // shows reports whether a row's head or the columns have a dimension.

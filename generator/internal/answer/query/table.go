@@ -8,6 +8,7 @@ import (
 
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
 )
 
@@ -46,6 +47,14 @@ type Coordinate struct {
 
 // Value returns the value itself.
 func (c Coordinate) Value() Value { return c.Values[c.Index] }
+
+// Said returns the value as it is said among others, in parts.
+func (c Coordinate) Said() setup.Label {
+	if c.Parts != nil {
+		return c.Parts[c.Index]
+	}
+	return setup.Label{c.Value().Said}
+}
 
 func (h Head) compare(other Head) int {
 	return slices.CompareFunc(h, other, func(a, b Coordinate) int { return cmp.Compare(a.Index, b.Index) })

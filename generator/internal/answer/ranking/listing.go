@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"benchsite/generator/internal/answer/runpage"
 	"benchsite/generator/internal/base/lists"
@@ -35,16 +34,18 @@ type Entry struct {
 
 // Entries returns a function that describes one of runs for a list of them. A run
 // is named by its label among them, less what has a column of its own.
-func Entries(runs []*run.Run, label func(*run.Run) string) func(*run.Run) Entry {
+func Entries(runs []*run.Run, label func(*run.Run) setup.Label) func(*run.Run) Entry {
 	severalModels := setup.Named("model").Varies(runs)
 	return func(r *run.Run) Entry {
 		entry := newEntry(r)
-		model, parts := setup.Model(r).Label, strings.Split(label(r), " · ")
-		parts = slices.DeleteFunc(parts, func(part string) bool { return part == entry.Hardware && len(parts) > 1 })
-		if severalModels && r.Title == "" && !slices.Contains(parts, model) {
-			parts = slices.Insert(parts, 0, model)
+		model, parts := setup.Model(r).Label, label(r)
+		if len(parts) > 1 {
+			parts = parts.Without(entry.Hardware)
 		}
-		entry.Name = units.Join(" · ", parts...)
+		if severalModels && r.Title == "" && !slices.Contains(parts, model) {
+			parts = append(setup.Label{model}, parts...)
+		}
+		entry.Name = parts.String()
 		return entry
 	}
 }

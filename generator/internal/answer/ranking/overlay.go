@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/chart"
 	"benchsite/generator/internal/render/phrase"
@@ -36,7 +37,7 @@ const frontierStyle = 4
 type Overlayer struct {
 	// Runs are in the order in which they get a line, and Name names them.
 	Runs []*run.Run
-	Name func(*run.Run) string
+	Name func(*run.Run) setup.Label
 	Href func(*run.Run) string
 }
 
@@ -122,7 +123,7 @@ func (o *Overlayer) lines(runs []*run.Run, least int, wanted func(*run.Measureme
 		}
 		curves := slices.DeleteFunc(curvesOf(cells), func(cells []*run.Measurement) bool { return len(cells) < least })
 		for _, cells := range curves {
-			name, first := o.Name(r), cells[0]
+			name, first := o.Name(r).String(), cells[0]
 			if slices.ContainsFunc(cells, func(m *run.Measurement) bool { return m.Test != first.Test }) {
 				for _, m := range cells {
 					joined = append(joined, units.Test(m.Test))
@@ -188,7 +189,7 @@ func (o *Overlayer) frontierFirst(frontier []Point) []*run.Run {
 func (o *Overlayer) band(frontier []Point) chart.Series {
 	series := chart.Series{Name: "Frontier", Style: frontierStyle, Band: true}
 	for _, p := range frontier {
-		series.Points = append(series.Points, chart.Point{X: p.Total, Y: p.PerRequest, Label: o.Name(p.Run) + ", " + units.Load(p.Cell.Key)})
+		series.Points = append(series.Points, chart.Point{X: p.Total, Y: p.PerRequest, Label: o.Name(p.Run).String() + ", " + units.Load(p.Cell.Key)})
 	}
 	return series
 }

@@ -26,11 +26,7 @@ var (
 )
 
 func allNamed(names ...string) []Dimension {
-	list := make([]Dimension, len(names))
-	for i, name := range names {
-		list[i] = Named(name)
-	}
-	return list
+	return lists.Mapped(names, Named)
 }
 
 // Varies reports whether runs disagree on the dimension. Not recording it is a
@@ -65,37 +61,41 @@ func (d Dimension) Say(r *run.Run) string {
 	return value
 }
 
+// A Label names a run in parts, which are joined only to be shown. A part may
+// itself hold the separator.
+type Label []string
+
+func (l Label) String() string { return units.Join(" · ", l...) }
+
+// Without returns the label less some parts.
+func (l Label) Without(parts ...string) Label {
+	return slices.DeleteFunc(slices.Clone(l), func(part string) bool { return slices.Contains(parts, part) })
+}
+
 // Labels names each of runs by its label or title, and by the few things that
 // set it apart from the others of that name: "vLLM · max-num-seqs 64". A run
 // that those do not single out adds the end of its id. No two labels are equal.
-func Labels(runs []*run.Run) []string {
+func Labels(runs []*run.Run) []Label {
 	if len(runs) == 1 {
-		return []string{cmp.Or(runs[0].Label, runs[0].Heading())}
+		return []Label{{cmp.Or(runs[0].Label, runs[0].Heading())}}
 	}
 	parts := make(map[*run.Run][]string, len(runs))
 	telling := slices.DeleteFunc(Telling(runs), func(d Dimension) bool { return d.Name == "label" })
 	for _, alike := range lists.Grouped(runs, func(r *run.Run) string { return cmp.Or(r.Label, r.Title) }) {
 		tellApart(alike, telling, parts)
 	}
-	labels, places := make([]string, len(runs)), make([]int, len(runs))
+	labels, places := make([]Label, len(runs)), make([]int, len(runs))
 	for i, r := range runs {
-		said := parts[r]
-		if name := cmp.Or(r.Label, r.Title); name != "" {
-			said = slices.Insert(said, 0, name)
-		}
-		labels[i], places[i] = strings.Join(said, " · "), i
+		labels[i], places[i] = append(lists.AppendKnown(nil, cmp.Or(r.Label, r.Title)), parts[r]...), i
 	}
-	for _, alike := range lists.Grouped(places, func(i int) string { return labels[i] }) {
-		if label := labels[alike[0]]; label == "" || len(alike) > 1 {
-			ids := make([]string, len(alike))
-			for j, i := range alike {
-				ids[j] = runs[i].ID
-			}
-			if label != "" {
+	for _, alike := range lists.Grouped(places, func(i int) string { return labels[i].String() }) {
+		if named := len(labels[alike[0]]) > 0; !named || len(alike) > 1 {
+			ids := lists.Mapped(alike, func(i int) string { return runs[i].ID })
+			if named {
 				ids = withoutSharedStart(ids)
 			}
 			for j, words := range tellingWords(ids) {
-				labels[alike[j]] = strings.TrimPrefix(label+" · "+words, " · ")
+				labels[alike[j]] = append(labels[alike[j]], words)
 			}
 		}
 	}

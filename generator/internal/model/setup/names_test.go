@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -124,7 +125,7 @@ func TestLabels(t *testing.T) {
 		"vLLM 0.9 · no eager", "vLLM 0.9 · eager", "vLLM 0.10", "SGLang · tp 1", "SGLang · tp 2 · e", "SGLang · tp 2 · f", "Mine",
 		"TGI · run1", "TGI · run2", "MLX · run-1", "MLX · run-2",
 	}
-	if !slices.Equal(got, want) {
+	if !slices.Equal(lists.Mapped(got, Label.String), want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }

@@ -78,7 +78,7 @@ const queryDraw = (() => {
         const figure = q.relative ? formatChange(y) : formatFigure(y, metric.decimals);
         return [{ x, y, figure, text: join(" · ", join(" ", figure, q.relative ? "" : metric.unit), xMetric && w.columnName(p.column), w.detail(p)) }];
       });
-      return { name: join(" · ", ...w.rows[i]), points, href: own.every(({ run }) => run === own[0].run) ? runAddress(w, own[0].run) : "" };
+      return { name: join(" · ", ...w.rows[i].flat()), points, href: own.every(({ run }) => run === own[0].run) ? runAddress(w, own[0].run) : "" };
     }).filter(({ points }) => points.length);
     if (!lines.length) throw new QueryError("None of the chosen measurements has a valid figure to draw.");
     const series = lines.slice(0, mostSeries).map((line, style) => ({ ...line, style, name: lines.length > 1 ? line.name : "", dashed: Math.floor(style / 8) % 2 === 1 }));

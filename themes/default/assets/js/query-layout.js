@@ -307,7 +307,7 @@ const queryLayout = (() => {
       if (said.includes("context") || said.includes("depth")) said.push("context", "depth");
       for (const d of [...this.varying, ...(said.includes("cell") || this.q.keep === "best" ? [] : this.cellDimensions)]) {
         if ([d.name, ...(d.follows ?? []), ...(d.name === "depth" ? ["context"] : [])].some((name) => said.includes(name))) continue;
-        if (said.includes("run") && !d.ofCells && this.runs.some((run) => runs.values[runs.of[run]].label.split(" · ").includes(d.values[d.of[run]].said))) continue;
+        if (said.includes("run") && !d.ofCells && this.runs.some((run) => runs.parts?.[runs.of[run]].includes(d.values[d.of[run]].said))) continue;
         if (!d.ofCells && axes.some((axis) => !axis.ofCells && this.runs.every((run) => ["", axis.values[axis.of[run]].key].includes(d.values[d.of[run]].key)))) continue;
         const found = this.difference(d);
         if (found.shown.length < 2 || (found.along > 0 && ["label", "variant"].includes(d.name))) continue;
@@ -317,7 +317,7 @@ const queryLayout = (() => {
       const filtered = this.q.filters.map(({ dimension }) => dimension).filter((d) => !d.ofCells && d.name !== "gpu");
       for (const d of [this.named("model"), this.named("hardware"), ...filtered].filter((own) => !axes.includes(own))) {
         const { shown } = this.difference(d);
-        if (shown.length === 1 && shown[0].key) table.shared = [...new Set([...table.shared, ...shown[0].said.split(" · ")])];
+        if (shown.length === 1 && shown[0].key) table.shared = [...new Set([...table.shared, ...(d.parts?.[d.values.indexOf(shown[0])] ?? [shown[0].said])])];
       }
     }
   }

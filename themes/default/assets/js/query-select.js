@@ -12,6 +12,7 @@
  * @property {boolean} ordered
  * @property {string[]} [follows]
  * @property {Record<string, string[]>} [aliases] The further names of values, by key.
+ * @property {string[][]} [parts] For the dimension "run", each value's label in parts.
  *
  * @typedef {{name: string, slug: string, label: string, title: string, unit: string, decimals: number, better: string}} QueryMetric
  * @typedef {{dimensions: string[], texts: string[]}} QueryAspect A part of a cell's label, for each kind.

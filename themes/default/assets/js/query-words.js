@@ -22,17 +22,18 @@ class QueryWords {
    * A run's label loses the parts that all the shown runs have.
    * @param {QueryHead[]} heads
    * @param {number} axis How many of a head's values are of the axis.
-   * @returns {string[][]}
+   * @returns {string[][][]} For each head, the parts of each of its values.
    */
   static headWords(heads, axis) {
-    const runs = heads.flat().filter(({ dimension }) => dimension.name === "run").map((c) => c.dimension.values[c.index].label.split(" · "));
+    const runs = heads.flat().flatMap(({ dimension: { parts }, index }) => (parts ? [parts[index]] : []));
     const shared = runs[0]?.filter((part) => runs.every((parts) => parts.includes(part)));
     return heads.map((head) =>
       head.map(({ dimension, index }, i) => {
         const alone = i === 0 && axis > 0 && !head.slice(1, axis).some((c) => c.dimension.name === "cell");
-        const text = dimension.values[index][alone ? "label" : "said"];
-        if (i > 0 && !dimension.values[index].key && ["variant", "label"].includes(dimension.name)) return "";
-        return dimension.name === "run" ? text.split(" · ").filter((part) => !shared.includes(part)).join(" · ") || text : text;
+        if (i > 0 && !dimension.values[index].key && ["variant", "label"].includes(dimension.name)) return [];
+        if (!dimension.parts) return [dimension.values[index][alone ? "label" : "said"]];
+        const telling = dimension.parts[index].filter((part) => !shared.includes(part));
+        return telling.length ? telling : dimension.parts[index];
       }),
     );
   }
@@ -62,7 +63,7 @@ class QueryWords {
   /** @type {(wanted: (p: QueryPlace | undefined) => boolean) => boolean} */
   has = (wanted) => this.table.rows.some(({ places }) => places.some(wanted));
   /** @type {(i: number) => string} */
-  columnName = (i) => QueryWords.join(" · ", ...this.columns[i]) || this.metric.label;
+  columnName = (i) => QueryWords.join(" · ", ...this.columns[i].flat()) || this.metric.label;
   /** @type {(p: QueryPlace) => string} */
   figure = (p) => formatFigure(p.value, this.isPrefill(p) && this.metric.name === "total_tps" && !this.slowPrefill ? 0 : this.metric.decimals);
 
@@ -77,12 +78,14 @@ class QueryWords {
   columnHeads() {
     const { columns, columnAxis, rowAxis } = this.table;
     const parts = columns.map((_, i) => {
-      if (this.columns[i].length > 1) return [this.columns[i][0], QueryWords.join(" · ", ...this.columns[i].slice(1))];
+      if (this.columns[i].length > 1) return [this.columns[i][0].join(" · "), QueryWords.join(" · ", ...this.columns[i].slice(1).flat())];
       const name = this.columnName(i);
       if (columns.length < QueryWords.wideColumns || columnAxis[0].ofCells) return ["", name];
-      const separator = name.includes(" · ") ? " · " : " ";
-      const [group, ...rest] = name.split(separator);
-      return [group, rest.join(separator)];
+      const [first, ...others] = this.columns[i][0];
+      if (others.length) return [first, others.join(" · ")];
+      if (name.includes("·")) return ["", name]; // Its first word would part it from the dot.
+      const [group, ...rest] = name.split(" ");
+      return [group, rest.join(" ")];
     });
     /** @type {WordedCell[][]} */
     const [groups, heads] = [[{ text: "" }], [{ text: QueryWords.axisLabel(rowAxis) || "Figure" }]];
@@ -101,7 +104,7 @@ class QueryWords {
    */
   rowHead(i) {
     const { places, leader } = this.table.rows[i];
-    const words = [...this.rows[i]];
+    const words = this.rows[i].map((parts) => parts.join(" · "));
     const [text = this.metric.label] = words.splice(Math.max(0, this.table.rowAxis.findIndex(({ name }) => name === "cell")), 1);
     const head = { text, note: QueryWords.join(" · ", ...words) };
     const best = places[leader];
@@ -147,7 +150,7 @@ class QueryWords {
   who(p) {
     const runs = querySelect.dimension(this.index, "run");
     const said = [...p.head, ...this.table.columns[p.column].head].map((c) => c.dimension.values[c.index].said);
-    return runs.values[runs.of[p.run]].label.split(" · ").filter((part) => !said.includes(part)).join(" · ");
+    return (runs.parts?.[runs.of[p.run]] ?? []).filter((part) => !said.includes(part)).join(" · ");
   }
 
   /** @returns {WordedCell[][]} */

@@ -81,12 +81,7 @@ func meansPanel(d *diff.Difference, phase run.Phase, address string) panel.Panel
 }
 
 func trendCell(trend *diff.Trend, column int, address string) (cell table.Cell) {
-	count := func(n int, way string) string {
-		if n == 0 {
-			return ""
-		}
-		return units.Int(n) + " " + way
-	}
+	count := func(n int, way string) string { return phrase.UnlessZero(n, units.Int(n)+" "+way) }
 	switch m := &trend.Metric; {
 	case column == 0:
 		cell.Text = m.Label

@@ -53,12 +53,9 @@ type Fold struct {
 	Open    bool // at first
 }
 
-// NewPage lays out a difference.
-func NewPage(d *diff.Difference) *Page { return NewLinkedPage(d, "") }
-
-// NewLinkedPage is [NewPage] with links to the same pair on the compare page,
-// which shows any metric cell by cell.
-func NewLinkedPage(d *diff.Difference, address string) *Page {
+// NewPage lays out a difference. With the address of the same pair on the compare
+// page, which shows any metric cell by cell, it links there.
+func NewPage(d *diff.Difference, address string) *Page {
 	grids, moves := d.Grids(), d.Moves()
 	v := &Page{
 		Outcome:      diff.Label(d),

@@ -16,7 +16,7 @@ func diffOf(keys []run.Key, edit func(b []run.Measurement)) *Page {
 	}
 	b := &run.Run{Measurements: slices.Clone(a.Measurements)}
 	edit(b.Measurements)
-	return NewPage(diff.New(a, b, 5))
+	return NewPage(diff.New(a, b, 5), "")
 }
 
 func TestASuspectCellSetsNoScaleInADiff(t *testing.T) {

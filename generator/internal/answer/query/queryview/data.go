@@ -24,7 +24,7 @@ func Spreadsheet(t *query.Table, titled bool) *table.Table {
 	}
 	for i := range t.Columns {
 		for _, m := range w.metrics {
-			name := units.Join(" · ", w.columns[i]...)
+			name := joined(w.columns[i])
 			if name == "" || len(w.metrics) > 1 {
 				name = units.Join(" ", name, m.Name)
 			}

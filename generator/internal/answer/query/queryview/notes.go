@@ -34,7 +34,7 @@ func explainsItself(dim *query.Dimension) bool {
 func (w *writer) shared() string {
 	parts := []string{w.Shared}
 	for _, c := range w.Alike {
-		parts = append(parts, strings.Split(c.Value().Said, " · ")...)
+		parts = append(parts, c.Said()...)
 	}
 	return units.Join(" · ", lists.AppendNew(nil, parts...)...) // A run's label may begin with its model.
 }
@@ -135,9 +135,4 @@ func (w *writer) key() []string {
 		return nil
 	}
 	return []string{strings.Join(parts, " ")}
-}
-
-// tableWarnings returns what a reader must know before comparing a table's figures.
-func tableWarnings(t *query.Table) []string {
-	return newWriter(t, Options{}).warnings("rows", "columns")
 }

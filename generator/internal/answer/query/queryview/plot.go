@@ -39,7 +39,7 @@ func NewPlot(data *query.Data, q query.Query, options Options) (*Plot, error) {
 
 	left, drawn := 0, 0
 	for i, row := range p.Rows {
-		series := chart.Series{Name: units.Join(" · ", w.rows[i]...), Style: drawn, Dashed: drawn/chart.Colours%2 == 1}
+		series := chart.Series{Name: joined(w.rows[i]), Style: drawn, Dashed: drawn/chart.Colours%2 == 1}
 		series.Points = w.points(p, row, across)
 		for _, place := range row.Places {
 			if place != nil && place.Status() != run.Valid {

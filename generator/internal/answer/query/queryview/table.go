@@ -9,6 +9,7 @@ import (
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/table"
 )
@@ -58,8 +59,8 @@ type writer struct {
 	*query.Table
 	Options
 	metrics []metric.Metric
-	// rows and columns hold the words of each head, a part for each dimension.
-	rows, columns [][]string
+	// rows and columns hold the words of each head, a label for each dimension.
+	rows, columns [][]setup.Label
 	ranked        int // rows
 	slowPrefill   bool
 }
@@ -93,39 +94,36 @@ func newWriter(t *query.Table, options Options) *writer {
 
 // headWords says each of heads. The first dimension needs no name, as the
 // table gives it, and a run's label loses the parts that all the shown runs have.
-func headWords(heads []query.Head, axis int) [][]string {
-	var shared []string
-	first := true
-	for _, head := range heads {
-		for _, c := range head {
-			if c.Name == "run" {
-				parts := strings.Split(c.Value().Label, " · ")
-				if first {
-					shared, first = parts, false
-				}
-				shared = slices.DeleteFunc(shared, func(part string) bool { return !slices.Contains(parts, part) })
-			}
+func headWords(heads []query.Head, axis int) [][]setup.Label {
+	var shared setup.Label
+	for i, c := range slices.DeleteFunc(slices.Concat(heads...), func(c query.Coordinate) bool { return c.Name != "run" }) {
+		if i == 0 {
+			shared = c.Said()
 		}
+		shared, _ = lists.Partition(shared, func(part string) bool { return slices.Contains(c.Said(), part) })
 	}
-	words := make([][]string, len(heads))
+	words := make([][]setup.Label, len(heads))
 	for i, head := range heads {
 		for j, c := range head {
-			text := c.Value().Said
-			if j == 0 && axis > 0 && !slices.ContainsFunc(head[1:axis], isCell) {
-				text = c.Value().Label
+			said := c.Said()
+			switch {
+			case c.Name == "run":
+				if telling := said.Without(shared...); len(telling) > 0 {
+					said = telling
+				}
+			case j == 0 && axis > 0 && !slices.ContainsFunc(head[1:axis], isCell):
+				said = setup.Label{c.Value().Label}
+			case j > 0 && !c.Value().Known() && (c.Name == "variant" || c.Name == "label"):
+				said = nil
 			}
-			if c.Name == "run" {
-				telling := slices.DeleteFunc(strings.Split(text, " · "), func(part string) bool { return slices.Contains(shared, part) })
-				text = cmp.Or(strings.Join(telling, " · "), text)
-			}
-			if j > 0 && !c.Value().Known() && (c.Name == "variant" || c.Name == "label") {
-				text = ""
-			}
-			words[i] = append(words[i], text)
+			words[i] = append(words[i], said)
 		}
 	}
 	return words
 }
+
+// joined writes the words of a head in one line.
+func joined(words []setup.Label) string { return slices.Concat(words...).String() }
 
 func isCell(c query.Coordinate) bool { return c.Name == query.Cell }
 
@@ -135,7 +133,7 @@ func axisLabel(axis []*query.Dimension) string {
 }
 
 func (w *writer) columnName(i int) string {
-	return cmp.Or(units.Join(" · ", w.columns[i]...), w.metrics[0].Label)
+	return cmp.Or(joined(w.columns[i]), w.metrics[0].Label)
 }
 
 // columnHeads groups the heads by their first dimension or, in a wide table, by their first word.
@@ -143,14 +141,17 @@ func (w *writer) columnHeads() (groups, heads []table.Cell) {
 	heads, groups = table.Texts(cmp.Or(axisLabel(w.RowAxis), "Figure")), []table.Cell{{}}
 	split := func(i int) (group, rest string) {
 		if parts := w.columns[i]; len(parts) > 1 {
-			return parts[0], units.Join(" · ", parts[1:]...)
+			return parts[0].String(), joined(parts[1:])
 		}
 		name := w.columnName(i)
 		if len(w.Columns) < wideColumns || w.ColumnAxis[0].OfCells {
 			return "", name
 		}
-		if group, rest, ok := strings.Cut(name, " · "); ok {
-			return group, rest
+		if parts := w.columns[i][0]; len(parts) > 1 {
+			return parts[0], parts[1:].String()
+		}
+		if strings.Contains(name, "·") { // Its first word would part it from the dot.
+			return "", name
 		}
 		group, rest, _ = strings.Cut(name, " ")
 		return group, rest
@@ -194,8 +195,8 @@ func (w *writer) rowHead(i int) table.Cell {
 		return table.Cell{Text: w.metrics[0].Label}
 	}
 	lead := max(slices.IndexFunc(row.Head[:len(w.RowAxis)], isCell), 0)
-	head := table.Cell{Text: words[lead]}
-	head.Note = units.Join(" · ", slices.Delete(words, lead, lead+1)...)
+	head := table.Cell{Text: words[lead].String()}
+	head.Note = joined(slices.Delete(words, lead, lead+1))
 	if c := row.Head[lead]; w.ModelHref != nil && c.Name == "model" && c.Value().Known() {
 		head.Href = w.ModelHref(cmp.Or(row.Places...).Run)
 	}

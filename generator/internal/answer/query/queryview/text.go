@@ -79,7 +79,7 @@ func WriteJSON(out *document.Document, tables []*query.Table) error {
 		for _, c := range t.Columns {
 			doc.Columns = append(doc.Columns, columnJSON{name, headJSON(c.Head), c.Wins, c.OfBest.Times(100)})
 		}
-		doc.Warnings = lists.AppendNew(doc.Warnings, tableWarnings(t)...)
+		doc.Warnings = lists.AppendNew(doc.Warnings, newWriter(t, Options{}).warnings("rows", "columns")...)
 	}
 	return out.Encode(doc)
 }
