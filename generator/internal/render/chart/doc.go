@@ -2,5 +2,5 @@
 // static SVG that reads without scripts, and as the go-echarts options from
 // which the page makes it interactive.
 //
-// It imports units and run.
+// lines.go makes such a description from the cells of runs.
 package chart
