@@ -23,6 +23,8 @@ type Engine struct {
 	ReadsConfig bool
 	// negates is set if --no-x switches x off.
 	negates bool
+	// scales gives the worth of each suffix that a size may have.
+	scales map[string]float64
 }
 
 // pairs reads lines of a canonical name followed by its other spellings.
@@ -52,6 +54,7 @@ var VLLM = &Engine{
 	Starts:     []string{"vllm serve", "vllm.entrypoints.openai.api_server", "vllm.entrypoints.api_server", "vllm.entrypoints.cli.main serve"},
 	images:     []string{"vllm"},
 	ModelFlags: []string{"model", "model-tag"}, PositionalModel: true, negates: true, ReadsConfig: true,
+	scales: map[string]float64{"k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40},
 	aliases: pairs(parallelism + `
 		decode-context-parallel-size dcp
 		prefill-context-parallel-size pcp
@@ -90,6 +93,7 @@ var SGLang = &Engine{
 	Starts:     []string{"sglang.launch_server", "sglang serve", "sglang_router.launch_server"},
 	images:     []string{"sglang"},
 	ModelFlags: []string{"model-path"}, PositionalModel: true, ReadsConfig: true,
+	scales: map[string]float64{"k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30, "Ti": 1 << 40},
 	aliases: pairs(parallelism + `
 		expert-parallel-size ep ep-size
 		decode-context-parallel-size dcp-size
@@ -118,6 +122,59 @@ var SGLang = &Engine{
 		tool-call-parser trust-remote-code`),
 }
 
+// ikFlags are those of ik_llama.cpp, whose programs have llama.cpp's names.
+const ikFlags = `
+	mla-use mla mla-attn
+	attention-max-batch amb attn-max-batch
+	run-time-repack rtr
+	fused-moe fmoe
+	fused-up-gate fug
+	fused-mul-multiadd mmad
+	fused-delta-net fdn
+	fused-indexer-topk fidx
+	dsa-top-k dsatk
+	grouped-expert-routing ger
+	smart-expert-reduction ser
+	offload-only-active-experts ooae
+	offload-policy op
+	merge-qkv mqkv
+	merge-up-gate-experts muge merge-up-gate-exps
+	rope-cache rcache
+	graph-reuse gr
+	graph-reduce-type grt
+	graph-attn-precision gap
+	split-mode-graph-scheduling smgs
+	split-mode-f16 smf16
+	split-mode-f32 smf32
+	scheduler-async sas
+	k-cache-hadamard khad
+	v-cache-hadamard vhad
+	cache-type-k-first ctk-first
+	cache-type-k-last ctk-last
+	cache-type-v-first ctv-first
+	cache-type-v-last ctv-last
+	indexer-cache-type-k ictk
+	multi-token-prediction mtp
+	mtp-requantize-output-tensor mtprot
+	transparent-huge-pages thp
+	cuda-params cuda
+	gpu-fit-margin gfm
+	max-extra-alloc mea
+	worst-graph-tokens wgt
+	validate-quants vq
+	override-kv okv
+	threads-mtmd tm
+	threads-gen-batch tgb
+	warmup-batch wb
+	ctx-checkpoints ctx-ckpt
+	ctx-checkpoints-interval ctx-ckpt-i
+	ctx-checkpoints-tolerance ctx-ckpt-t
+	ctx-checkpoints-eviction ctx-ckpt-e
+	cache-ram-similarity crs
+	cache-ram-n-min cram-n-min
+	parallel-tool-calls ptcall
+`
+
 // LlamaCPP is llama.cpp's server and tools.
 var LlamaCPP = &Engine{
 	Name: "llama.cpp",
@@ -142,7 +199,7 @@ var LlamaCPP = &Engine{
 		props endpoint-props
 		slots endpoint-slots
 		path static-path`),
-	aliases: pairs(`
+	aliases: pairs(ikFlags + `
 		model m
 		hf-repo hf hfr
 		hf-file hff

@@ -170,10 +170,14 @@ func (flags FlagSet) addJSON(name string, value any) {
 
 var (
 	// llamaSwitches are written 0 or 1 by llama-bench, and bare by the server.
-	llamaSwitches = strings.Fields("flash-attn mmap no-kv-offload no-op-offload no-host direct-io embeddings cpu-strict kv-unified")
-	// vllmSizes accept 32k for 32,000 and 32K for 32,768.
-	vllmSizes = []string{"max-model-len", "max-num-batched-tokens", "kv-cache-memory-bytes"}
-	scales    = map[byte]float64{'k': 1e3, 'm': 1e6, 'g': 1e9, 'K': 1 << 10, 'M': 1 << 20, 'G': 1 << 30}
+	llamaSwitches = strings.Fields(`flash-attn mmap no-kv-offload no-op-offload no-host direct-io embeddings cpu-strict kv-unified
+		run-time-repack fused-moe grouped-expert-routing graph-reuse merge-qkv merge-up-gate-experts rope-cache scheduler-async
+		transparent-huge-pages no-fug no-fused-up-gate no-ooae no-offload-only-active-experts`)
+	// sizeFlag matches the flags, and the keys of their JSON, that may take a size such as 32k.
+	sizeFlag = regexp.MustCompile(`[-_](len|length|tokens|bytes|size)(_|$)`)
+	size     = regexp.MustCompile(`^(\d+(?:\.\d+)?)([A-Za-z]i?)$`)
+	// jsonWord matches a string or a bare word.
+	jsonWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[\w.]+`)
 )
 
 // spelling returns the one way to write a value.
@@ -190,14 +194,24 @@ func (e *Engine) spelling(name, value string) string {
 			shares[i] = plainNumber(shares[i])
 		}
 		return strings.Join(shares, ",")
-	case e == VLLM && slices.Contains(vllmSizes, name) && value != "" && scales[value[len(value)-1]] > 0:
-		if v, err := strconv.ParseFloat(value[:len(value)-1], 64); err == nil {
-			return strconv.FormatFloat(math.Round(v*scales[value[len(value)-1]]), 'f', -1, 64)
-		}
+	case e == VLLM && strings.HasPrefix(value, "{"):
+		return jsonWord.ReplaceAllStringFunc(value, e.plainSize)
+	case sizeFlag.MatchString(name):
+		value = e.plainSize(value)
 	case strings.HasSuffix(name, "revision"), strings.HasSuffix(name, "version"), strings.HasSuffix(name, "name"):
 		return value
 	}
 	return plainNumber(value)
+}
+
+// plainSize writes out a size such as 32k, and leaves other text alone.
+func (e *Engine) plainSize(text string) string {
+	m := size.FindStringSubmatch(text)
+	if m == nil || e.scales[m[2]] == 0 {
+		return text
+	}
+	v, _ := strconv.ParseFloat(m[1], 64) // The pattern allows only a number.
+	return strconv.FormatFloat(math.Round(v*e.scales[m[2]]), 'f', -1, 64)
 }
 
 // plainNumber makes 0.90 and .9 both 0.9, and leaves other text alone.

@@ -245,3 +245,17 @@ func TestBackslashesAreReadAsAShellDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestSizesAndForkFlags(t *testing.T) {
+	for command, want := range map[string]string{
+		"sglang serve org/m --context-length 128Ki --max-total-tokens 1M":             "context-length=131072 max-total-tokens=1000000",
+		"vllm serve org/m --max-num-queued-tokens 1M --max-num-scheduled-tokens 2.5k": "max-num-queued-tokens=1048576 max-num-scheduled-tokens=2500",
+		`vllm serve org/m --kv-transfer-config '{"cpu_bytes": 80m, "tier": "8k"}'`:    "kv-transfer-config.cpu_bytes=80000000 kv-transfer-config.tier=8k",
+		"llama-server -m m.gguf -mla 3 -amb 512 -rtr -no-fmoe":                        "attention-max-batch=512 fused-moe=false mla-use=3 run-time-repack=true",
+		"llama-bench -m m.gguf -rtr 1 -no-fug 1":                                      "fused-up-gate=false run-time-repack=true",
+	} {
+		if got := brief(Parse(command).Settings); got != want {
+			t.Errorf("%s gives %s, want %s", command, got, want)
+		}
+	}
+}
