@@ -15,12 +15,14 @@ import (
 // A device is a GPU that llama.cpp found, whether or not it used it.
 type device struct {
 	name, mib string
+	// backend starts the name that -dev has for it, as "CUDA" does. It is "" if unknown.
+	backend string
 	// integrated is set for a processor and for the graphics inside one.
 	integrated bool
 }
 
 var (
-	DeviceList = regexp.MustCompile(`(?i)found \d+ \w+ devices|device_info:`)
+	DeviceList = regexp.MustCompile(`(?i)found \d+ (\w+) devices|device_info:`)
 	// deviceLines capture a device's name and the rest of its line.
 	deviceLines = []*regexp.Regexp{
 		regexp.MustCompile(`\bDevice \d+: ([^,]+),(.*)`),
@@ -28,6 +30,11 @@ var (
 		regexp.MustCompile(`ggml_metal\w*: GPU name: +(?:MTL\d+ \()?([^)]+)()`),
 		regexp.MustCompile(`- [A-Za-z]+\d+ *: (.+) \((\d+ MiB, \d+ MiB free)\)`),
 	}
+	// ownBackend matches a device's line that names its backend.
+	ownBackend = regexp.MustCompile(`ggml_(vulkan):|- ([A-Za-z]+)\d+ *: `)
+	// remoteDevice shows that other machines may have a part of the model. The
+	// backend "RPC" does not, as a build may name it without using it.
+	remoteDevice = regexp.MustCompile(`\s--?rpc[ =]+["']?(?:\$|\S+:\d)|using device RPC|RPC\d*\[\S+\]`)
 	usedDevice   = regexp.MustCompile(`using device ([A-Za-z]+\d*) \((.+?)\)(?: \((?:[\da-f:.]+|unknown id)\))? - \d+ MiB free`)
 	deviceMemory = regexp.MustCompile(`VRAM: (\d+) MiB`)
 	driverName   = regexp.MustCompile(`(?i)( \((radv|nvidia|amd|intel|moltenvk)\b[^)]*\))+\s*$`)
@@ -42,32 +49,44 @@ var (
 	oldSeparator = regexp.MustCompile(`(\S)/(\pL{3})`)
 	mathLibrary  = regexp.MustCompile(`^((MKL|Accelerate|\w*BLAS|BLIS|NVPL|ZenDNN|AMX), )+`)
 	gpuBackend   = regexp.MustCompile(`(?i)CUDA|ROCm|HIP|Vulkan|SYCL|OpenCL|MUSA`)
-	deviceNumber = regexp.MustCompile(`^[A-Za-z]+(\d{1,3})$`)
+	deviceNumber = regexp.MustCompile(`^([A-Za-z]+)(\d{1,3})$`)
 )
 
 // placeholderName is what AMD's drivers call both integrated graphics and any
 // card that they are too old to know.
 const placeholderName = "AMD Radeon Graphics"
 
-// loggedDevices returns the devices that a log lists last.
+// remote stands for the devices of other machines, which a log does not describe.
+var remote = device{backend: "RPC"}
+
+// loggedDevices returns the devices that a log lists last for each backend.
 func loggedDevices(log []byte) []device {
 	var devices []device
+	backend := ""
 	for _, line := range pasted.Lines(log) {
 		if !pasted.ContainsAny(line, "evice", "ggml_", " MiB free") {
 			continue
 		}
-		if DeviceList.Match(line) {
-			devices = nil
+		if m := DeviceList.FindSubmatch(line); m != nil {
+			backend = strings.ToUpper(string(m[1]))
+			devices = slices.DeleteFunc(devices, func(d device) bool { return backend == "" || d.backend == "" || d.backend == backend })
 		}
 		for _, pattern := range deviceLines {
 			if m := pattern.FindSubmatch(line); m != nil && len(devices) < reader.MaxAxis {
-				devices = append(devices, describedDevice(string(m[1]), m[2]))
+				d := describedDevice(string(m[1]), m[2])
+				d.backend = backend
+				if own := ownBackend.FindSubmatch(line); own != nil {
+					d.backend = strings.ToUpper(string(own[1]) + string(own[2]))
+				}
+				devices = append(devices, d)
 			}
 		}
 	}
+	if pasted.ContainsAny(log, "rpc", "RPC") && remoteDevice.Match(log) {
+		devices = append(devices, remote)
+	}
 	return devices
 }
-
 func describedDevice(name string, details []byte) device {
 	line := name + string(details)
 	d := device{name: gpuName(name), mib: pasted.FirstMatch(deviceMemory, details)}
@@ -145,13 +164,13 @@ func cards(devices []device) []device {
 // loggedHardware describes the devices that a log says were used, else those that it lists.
 func loggedHardware(log []byte) run.Hardware {
 	listed := loggedDevices(log)
-	if !bytes.Contains(log, []byte("using device ")) {
+	if !bytes.Contains(log, []byte("using device ")) || bytes.Contains(log, []byte("using device RPC")) {
 		return usedHardware(reader.Row{}, listed)
 	}
 	var used []device
 	seen := map[string]bool{}
 	for _, m := range usedDevice.FindAllSubmatch(log, reader.MaxAxis) {
-		if id := string(m[1]); !seen[id] && !strings.HasPrefix(id, "RPC") {
+		if id := string(m[1]); !seen[id] {
 			d := device{name: gpuName(string(m[2]))}
 			if i := slices.IndexFunc(listed, func(l device) bool { return l.name == d.name }); i >= 0 {
 				d = listed[i]
@@ -171,6 +190,8 @@ func rowHardware(r reader.Row, logged []device) run.Hardware {
 		h = usedHardware(r, logged)
 	case len(gpuBackend.FindAllString(backend, 2)) < 2:
 		h = usedHardware(r, listedDevices(r))
+	case reader.Unless("auto")(r.Text("devices")) != "" && reader.Common(namesOf(listedDevices(r))) == "":
+		h = usedHardware(r, logged) // The row's own list does not say which backend a card has.
 	default: // Each backend lists a card again.
 		h = uncounted(cards(listedDevices(r)))
 	}
@@ -181,10 +202,19 @@ func rowHardware(r reader.Row, logged []device) run.Hardware {
 
 // usedHardware describes those of the listed devices that a row's settings choose.
 func usedHardware(r reader.Row, listed []device) run.Hardware {
-	chosen := devicesAt(listed, namedPlaces(r))
+	chosen, named := namedDevices(r, listed)
+	if named && chosen == nil || !named && slices.Contains(listed, remote) {
+		return run.Hardware{}
+	}
 	candidates := chosen
-	if chosen == nil {
+	if !named {
+		if own := ofBackends(listed, llamaBackend(r)); len(own) > 0 {
+			listed = own
+		}
 		candidates = cards(listed)
+		if slices.ContainsFunc(candidates, func(d device) bool { return d.backend != candidates[0].backend }) {
+			return uncounted(candidates) // Each backend may list a card again.
+		}
 	}
 	places := splitPlaces(r)
 	if split := devicesAt(candidates, places); split != nil {
@@ -200,17 +230,29 @@ func usedHardware(r reader.Row, listed []device) run.Hardware {
 	return hardwareOf(candidates)
 }
 
-// namedPlaces returns the numbers in a choice of devices such as "CUDA0/CUDA2".
-func namedPlaces(r reader.Row) []int {
-	var places []int
-	for name := range strings.SplitSeq(r.Text("devices", "dev"), "/") {
+// namedDevices returns those that a row chooses, as "CUDA0/Vulkan1" does, or nil if one is not listed.
+func namedDevices(r reader.Row, listed []device) (chosen []device, named bool) {
+	names := r.Text("devices", "dev")
+	if strings.Contains(names, remote.backend) {
+		return nil, true
+	}
+	for name := range strings.SplitSeq(names, "/") {
 		m := deviceNumber.FindStringSubmatch(name)
 		if m == nil {
-			return nil
+			return nil, false
 		}
-		places = append(places, pasted.Digits(m[1]))
+		own, place := ofBackends(listed, m[1]), pasted.Digits(m[2])
+		if place >= len(own) {
+			return nil, true
+		}
+		chosen = append(chosen, own[place])
 	}
-	return places
+	return chosen, true
+}
+
+// ofBackends returns the devices that may belong to backends such as "CUDA,Vulkan".
+func ofBackends(devices []device, backends string) []device {
+	return slices.DeleteFunc(slices.Clone(devices), func(d device) bool { return !strings.Contains(strings.ToUpper(backends), d.backend) })
 }
 
 // splitPlaces returns the places of the devices that get a share of the model, if the row says.

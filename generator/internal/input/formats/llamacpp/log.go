@@ -16,8 +16,10 @@ const ikLlama = "ik_llama.cpp"
 
 var (
 	loadedModel = regexp.MustCompile(`(?:loaded meta data with .* tensors from |loading model ')(.+\.gguf)`)
-	fileType    = regexp.MustCompile(`(?:print_info: file type|print_meta: model ftype) +=(.+)`)
-	ikLine      = regexp.MustCompile(`: (mla_attn|attn_max_b|fused_moe) += `)
+	// hubModel matches what -hf names, which is a repository and no file.
+	hubModel = regexp.MustCompile(`loading model '(\w[\w.-]*/[\w.-]+(?::[\w.-]+)?)'`)
+	fileType = regexp.MustCompile(`(?:print_info: file type|print_meta: model ftype) +=(.+)`)
+	ikLine   = regexp.MustCompile(`: (mla_attn|attn_max_b|fused_moe) += `)
 )
 
 // llamaEngine describes a build. Without git's history, a build calls itself number 0 or 1.
@@ -44,7 +46,8 @@ func loggedEngine(log []byte) run.Engine {
 // loggedRun returns what llama.cpp says while it loads a model. A draft model
 // is loaded second.
 func loggedRun(log []byte) run.Run {
-	r := run.Run{Model: run.Model{Name: text.Model(pasted.FirstMatch(loadedModel, log))}, Hardware: loggedHardware(log), Engine: loggedEngine(log)}
+	model := cmp.Or(pasted.FirstMatch(loadedModel, log), pasted.FirstMatch(hubModel, log))
+	r := run.Run{Model: run.Model{Name: text.Model(model)}, Hardware: loggedHardware(log), Engine: loggedEngine(log)}
 	r.Engine.Quantization = QuantizationOf(r.Model.Name, pasted.FirstMatch(fileType, log))
 	return r
 }

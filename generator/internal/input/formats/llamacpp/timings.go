@@ -17,15 +17,15 @@ import (
 
 const timingsName = "llama.cpp timings"
 
-// Timings reads what llama-server and llama-cli say of each request, in a
-// log or in a reply.
+// Timings reads what llama.cpp's programs say of each request, in a log
+// or in a reply.
 var Timings = reader.Reader{
 	Name: timingsName,
 	KnowsObject: func(doc reader.Field) bool {
 		return doc.Has("timings.predicted_n", "timings.predicted_ms") || doc.Has("predicted_n", "predicted_per_second")
 	},
 	ReadObject: readLlamaReply,
-	Cues:       []string{"eval time "},
+	Cues:       []string{"eval time ", speculativeCue},
 	ReadText:   readLlamaLog,
 }
 
@@ -60,7 +60,15 @@ func readLlamaReply(s *reader.Source, doc reader.Field) {
 	s.AddRequest(q)
 }
 
+// speculativeCue is in the lines in which llama-speculative times both models together.
+const speculativeCue = " seconds, speed:"
+
 var (
+	programs = []string{"llama-server", "llama-cli", "llama-completion", "llama-speculative-simple", "llama-speculative"}
+	// speculativeLine has the groups of timingLine.
+	speculativeLine = regexp.MustCompile(`\b(?:(en)|de)coded +(\d{1,9}) tokens in +[\d.,]+ seconds, speed: +(\S+) t/s`)
+	// modelPart heads the timings of one of the two models, which are not the request's.
+	modelPart  = regexp.MustCompile(`^[\s>]*(?:[\d.]+ I )?(?:draft|target):\s*$`)
 	timingLine = regexp.MustCompile(`(prompt )?eval time += +[\d.,]+ ms / +(\d{1,9}) (?:tokens|runs) +\((?:[^()]*,)? +(\S+) tokens per second\)`)
 	// slotMark matches the slot of a line, in the spellings since 2024.
 	slotMark     = regexp.MustCompile(`\bid +(\d{1,3}) \| task |\b(?:id_slot|slot_id)"?[=:](\d{1,3})\b`)
@@ -75,7 +83,7 @@ var (
 		`|n_threads = (?P<n_threads>\d+)|offloaded (?P<n_gpu_layers>\d+)/|, K \((?P<type_k>\w+)\):.* V \((?P<type_v>\w+)\):`)
 )
 
-// A serverLog follows the requests of llama-server or llama-cli.
+// A serverLog follows the requests of one program.
 type serverLog struct {
 	*reader.Source
 	// from is where the lines of the latest start begin, and served the last
@@ -88,20 +96,23 @@ type serverLog struct {
 	slots map[string]*slotRequest
 	slot  string
 	all   []*slotRequest
+	// inPart is set from a modelPart to the last of its timings.
+	inPart bool
 }
 
 type slotRequest struct {
 	reader.Request
-	// timed counts the prompt tokens that were processed.
-	timed            int
-	hasPrompt, ended bool
+	// timed counts the prompt tokens that were processed, and final those in the slot at the end.
+	timed, final int
+	// ended is set by the timings. Servers before October 2025 release the slot first.
+	hasPrompt, ended, released bool
 }
 
 func readLlamaLog(s *reader.Source) {
 	logs := map[string]*serverLog{} // A router marks the lines of each model with its port.
 	replies := 0
 	for offset, line := range pasted.Lines(s.Text) {
-		if !pasted.ContainsAny(line, "eval time", "slot", "draft acceptance", "loaded meta data", "loading model", "loading error", "llama-cli", "llama-server") {
+		if !pasted.ContainsAny(line, "eval time", "slot", "draft acceptance", "loaded meta data", "loading model", "loading error", "llama-", speculativeCue, "draft:", "target:") {
 			continue
 		}
 		port := pasted.FirstMatch(routerPort, line)
@@ -123,10 +134,13 @@ func readLlamaLog(s *reader.Source) {
 		all = append(all, log.all...)
 	}
 	slices.SortFunc(all, func(a, b *slotRequest) int { return a.Start - b.Start })
-	served := pasted.ContainsAny(s.Text, "slot ") || !pasted.ContainsAny(s.Text, "_perf_", "llama_print_timings") // as llama-cli marks its lines
+	served := pasted.ContainsAny(s.Text, "slot ") || !pasted.ContainsAny(s.Text, "_perf_", "llama_print_timings", speculativeCue) // as the other programs mark their lines
 	for _, q := range all {
 		if served {
 			q.Timer = reader.Server
+		}
+		if q.Prompt == 0 && q.final > 0 && q.ended {
+			q.Prompt = q.final - q.Output + 1 // The last token of a reply is never put in the cache.
 		}
 		q.CacheKnown, q.MayBeTotals = q.Prompt > 0, true
 		q.Prompt = max(q.Prompt, q.timed)
@@ -141,11 +155,20 @@ func (log *serverLog) read(offset int, line []byte) {
 	}
 	q := log.slots[log.slot]
 	switch timing := timingLine.FindSubmatch(bytes.ReplaceAll(line, []byte("**"), nil)); {
+	case timing != nil && log.inPart:
+		log.passPart(offset, line, timing)
 	case timing != nil:
 		log.time(offset, line, timing)
+	case bytes.Contains(line, []byte(speculativeCue)):
+		if timing = speculativeLine.FindSubmatch(line); timing != nil {
+			log.time(offset, line, timing)
+		}
+	case modelPart.Match(line):
+		log.inPart = true
 	case pasted.ContainsAny(line, "slots are idle", "loading error"):
 		log.served = offset + len(line)
-	case pasted.ContainsAny(line, "loaded meta data", "loading model"), pasted.LastCommand(line, "llama-server", "llama-cli") != nil:
+	case pasted.ContainsAny(line, "loaded meta data", "loading model"), pasted.LastCommand(line, programs...) != nil:
+		log.inPart = false
 		if log.served > log.from { // it was started again
 			log.from, log.loaded = log.served, reader.Request{}
 			clear(log.slots)
@@ -154,23 +177,32 @@ func (log *serverLog) read(offset int, line []byte) {
 		log.launch()
 	case q == nil:
 	case pasted.ContainsAny(line, "stop processing", "slot released"):
-		// The last token of a reply is never put in the cache.
-		if m := finalLength.FindSubmatch(line); m != nil && q.Prompt == 0 && q.ended {
-			q.Prompt = pasted.Digits(string(m[1])+string(m[2])) - q.Output + 1
+		q.released = true
+		if m := finalLength.FindSubmatch(line); m != nil {
+			q.final = pasted.Digits(string(m[1]) + string(m[2]))
 		}
-		delete(log.slots, log.slot)
-	case bytes.Contains(line, []byte("new prompt")):
+	case bytes.Contains(line, []byte("new prompt")) && !q.released:
 		q.Prompt = pasted.Digits(pasted.FirstMatch(promptLength, line))
 	case q.ended:
 		q.AcceptRate = cmp.Or(units.NumberIn(pasted.FirstMatch(acceptedLine, line)), q.AcceptRate)
 	}
 }
 
+// passPart passes over a timing of the draft or the target model alone.
+func (log *serverLog) passPart(offset int, line []byte, timing [][]byte) {
+	log.inPart = len(timing[1]) > 0
+	if q := log.slots[log.slot]; q != nil && q.ended {
+		q.End = offset + len(line)
+		return
+	}
+	log.WarnUnknown(offset, "the timings of a draft or a target model alone", `keep the lines "encoded" and "decoded" that llama-speculative prints above them`)
+}
+
 // launch starts a request on the current slot.
 func (log *serverLog) launch() {
 	q := &slotRequest{}
 	for slot, other := range log.slots {
-		if slot != log.slot && !other.ended {
+		if slot != log.slot && !other.ended && !other.released {
 			q.Overlapped, other.Overlapped = true, true
 		}
 	}
@@ -214,6 +246,6 @@ func loadedServer(log []byte) *run.Run {
 		}
 	}
 	r.Launch.Settings, _ = llamaSettings(options, nil)
-	r.Model.Name = cmp.Or(r.Model.Name, pasted.LastCommand(log, "llama-server", "llama-cli").Model(), pasted.WithoutPlaces(pasted.FirstMatch(ggufTitle, log)))
+	r.Model.Name = cmp.Or(r.Model.Name, pasted.LastCommand(log, programs...).Model(), pasted.WithoutPlaces(pasted.FirstMatch(ggufTitle, log)))
 	return &r
 }

@@ -57,3 +57,27 @@ func isToolRow(cells []string) bool {
 	figures := lists.Count(cells, pasted.FigureCell.MatchString)
 	return figures > 0 && slices.ContainsFunc(cells, pasted.TestCell.MatchString) || figures >= sweepColumns && figures == len(cells)-2
 }
+
+// withOuterBars gives a row the outer bars that its header has, which Markdown
+// leaves optional. A row that would still not fit stays as it is.
+func withOuterBars(r reader.Row) reader.Row {
+	fitted := r
+	switch {
+	case r.Names[0] == "" && r.Values[0] != "":
+		fitted.Values, fitted.Offsets = slices.Concat([]string{""}, r.Values), slices.Concat(r.Offsets[:1], r.Offsets)
+	case r.Names[0] != "" && r.Values[0] == "":
+		fitted.Values, fitted.Offsets = r.Values[1:], r.Offsets[1:]
+	default: // Without only its last bar, a row may have been cut short.
+		return r
+	}
+	switch last := len(fitted.Values) - 1; {
+	case r.Names[len(r.Names)-1] == "" && fitted.Values[last] != "":
+		fitted.Values, fitted.Offsets = append(fitted.Values, ""), append(fitted.Offsets, fitted.Offsets[last])
+	case r.Names[len(r.Names)-1] != "" && fitted.Values[last] == "":
+		fitted.Values, fitted.Offsets = fitted.Values[:last], fitted.Offsets[:last]
+	}
+	if len(fitted.Values) != len(r.Names) || !hasTest(fitted) || r.Has("test") && !pasted.TestCell.MatchString(fitted.Text("test")) {
+		return r
+	}
+	return fitted
+}

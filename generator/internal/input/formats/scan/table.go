@@ -116,6 +116,9 @@ func (sc *tableScanner) takeRow(line []byte, offset int) bool {
 	}
 	r := sc.src.SplitRow(line, offset, delimiter)
 	r.Names = t.header.Values
+	if delimiter == '|' && len(r.Values) > 1 && len(r.Values) != len(r.Names) && line[len(line)-1] == '\n' {
+		r = withOuterBars(r)
+	}
 	switch got, want := len(r.Values), len(r.Names); {
 	case delimiter == '|' && isStray(r, t.edited, line[len(line)-1] == '\n'):
 		if got == want && slices.ContainsFunc(r.Values, pasted.FigureCell.MatchString) {

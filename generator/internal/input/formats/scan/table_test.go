@@ -72,7 +72,8 @@ func TestDevicesThatLlamaBenchUsed(t *testing.T) {
 		`"backends": "Vulkan", "gpu_info": "A, B, C", "devices": "Vulkan2/Vulkan0"`:              "0 C + A",
 		`"backends": "CUDA", "gpu_info": "A, B", "split_mode": "none", "main_gpu": 1`:            "1 B",
 		`"backends": "CUDA", "gpu_info": "A, A, A", "tensor_split": "1.00/0.00/1.00"`:            "2 A",
-		`"backends": "CUDA", "gpu_info": "A, A", "tensor_split": "0.00", "devices": "CUDA7"`:     "2 A",
+		`"backends": "CUDA", "gpu_info": "A, A", "tensor_split": "0.00", "devices": "CUDA7"`:     "0 ",
+		`"backends": "CUDA,Vulkan", "gpu_info": "A, B", "devices": "Vulkan0"`:                    "0 ",
 		`"backends": "CUDA", "gpu_info": "A", "devices": "none"`:                                 "0 ",
 		`"backends": "CUDA,Vulkan", "gpu_info": "Acme X1, Acme X1 (NVIDIA)", "devices": "CUDA0"`: "0 Acme X1",
 	} {
