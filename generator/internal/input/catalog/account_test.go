@@ -114,3 +114,17 @@ func TestNearMissesOfDraftAndExcludeAreErrors(t *testing.T) {
 	wantProblems(t, files{"a.json": matrix(1), "defaults.toml": "exclude = ['old']"}.load(t), `warning: exclude: "old" matches no file`)
 	files{"a.json": matrix(1), "a.toml": "settings.draft = true"}.only(t)
 }
+
+func TestAIPerfPhasesAreNoRepeats(t *testing.T) {
+	summary := func(speed string) string {
+		return `{"aiperf_version": "0.12.0", "input_config": {"concurrency": 8}, "output_token_throughput": {"avg": ` + speed + `}}`
+	}
+	for _, f := range []files{
+		{"c8/p.json": summary("800"), "c8/phases/heat/p.json": summary("200"), "c8/phases/main/p.json": summary("801")},
+		{"c8/phases/warmup/p.json": summary("200"), "c8/phases/profiling/p.json": summary("800")},
+	} {
+		if cells := f.only(t).Measurements; len(cells) != 1 || cells[0].TotalTPS.Or(0) != 800 {
+			t.Errorf("got %+v, want one cell of 800 tok/s", cells)
+		}
+	}
+}

@@ -17,6 +17,7 @@ import (
 	"benchsite/generator/internal/input/formats/own"
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
+	"benchsite/generator/internal/input/formats/serving"
 	"benchsite/generator/internal/input/grouping"
 	"benchsite/generator/internal/input/metadata"
 )
@@ -64,8 +65,21 @@ func (l *loader) readResult(path string, rules []own.Rule, buf *[]byte) *groupin
 		}}}
 	case err != nil:
 		return &grouping.Result{Problems: []*diag.Problem{unreadable(path, err)}}
+	case r.Format.Name == serving.AIPerf.Name && isSparePhase(path):
+		return &grouping.Result{Skipped: "AIPerf's warm-up, or its copy of a part of the result"}
 	}
 	return r
+}
+
+// isSparePhase reports whether a file in AIPerf's phases/NAME/ is a warm-up or
+// part of the summary above it. Nothing in the file tells it from a summary.
+func isSparePhase(path string) bool {
+	phases, name := filepath.Split(filepath.Dir(path))
+	if filepath.Base(phases) != "phases" {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(phases, "..", filepath.Base(path)))
+	return err == nil || strings.HasPrefix(name, "warmup")
 }
 
 func beginsLikeAResult(path string) bool {

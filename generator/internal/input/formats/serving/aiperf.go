@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // AIPerf reads the summary that AIPerf writes for one cell.
@@ -59,6 +60,10 @@ func readAIPerf(s *reader.Source, doc reader.Field) {
 	cell := test.cell()
 	if doc.Flag("was_cancelled") {
 		reader.Doubt(&cell, "the benchmark was cancelled")
+	}
+	// Either the model stopped early, or the tool missed tokens and so understates the speed.
+	if off := metrics.Number("osl_mismatch_diff_pct.avg").Or(0); off < -50 && metrics.Number("osl_mismatch_count.avg").Or(0) > 0 {
+		reader.Doubt(&cell, "replies had only "+units.Fixed(100+off, 0)+"% of the tokens that were asked for")
 	}
 	r.Measurements = []run.Measurement{cell}
 	s.Add(reader.Record{Run: r, Setup: reader.SetupOf(&r), Fragment: true, RunNumber: reader.Unless("0")(doc.TextAt("run_info.trial"))})

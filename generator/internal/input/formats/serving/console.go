@@ -106,6 +106,8 @@ var (
 		"Total input tokens":                   "total_input_tokens",
 		"Total generated tokens":               "total_output_tokens",
 		"Total generated tokens (retokenized)": "total_output_tokens_retokenized",
+		"Total prompt tokens":                  "total_prompt_tokens",
+		"Total cached tokens":                  "total_cached_tokens",
 		"Output token throughput (tok/s)":      "output_throughput",
 		"Peak concurrent requests":             "max_concurrent_requests",
 		"Concurrency":                          "concurrency",

@@ -64,3 +64,19 @@ func TestServingBlocksWithoutASpeed(t *testing.T) {
 		}
 	}
 }
+
+func TestServingBlockReportsItsCache(t *testing.T) {
+	const block = `===== Serving Benchmark Result =====
+Max request concurrency: 1
+Successful requests: 10
+Total input tokens: 1000
+Total generated tokens: 10
+Total generated tokens (retokenized): 10
+Output token throughput (tok/s): 16.67
+Median TTFT (ms): 60.00
+Total prompt tokens: 1000
+Total cached tokens: 900
+====================
+`
+	readtest.Equal(t, readtest.StatusOf(firstCell(t, block)), "suspect: 90% of the prompt was served from the cache")
+}

@@ -82,7 +82,8 @@ func guideLLMTest(b reader.Field) loadTest {
 	reader.TTFT.Read(&test.Figures, percentile("time_to_first_token_ms", 1))
 	reader.ITL.Read(&test.Figures, percentile("inter_token_latency_ms", 1))
 	reader.Latency.Read(&test.Figures, percentile("request_latency", 1000))
-	switch strategy := b.At("config.strategy", "args.strategy"); strategy.TextAt("type_") {
+	strategy := b.At("config.strategy", "args.strategy")
+	switch strategy.TextAt("type_") {
 	case "synchronous":
 		test.limit = 1
 	case "concurrent":
@@ -101,6 +102,10 @@ func guideLLMTest(b reader.Field) loadTest {
 		if test.rate == 0 {
 			test.Workload = strategy.TextAt("type_") // so that it is not taken for a test without a limit
 		}
+	}
+	// A cap on a rate is part of the load, unless the test stayed below it.
+	if limit := strategy.Count("max_concurrency"); test.rate > 0 && metrics.Number("request_concurrency.total.max").Or(float64(limit)) >= float64(limit) {
+		test.limit = limit
 	}
 	return test
 }

@@ -186,3 +186,21 @@ func TestListedGPUsAreNotUsedGPUs(t *testing.T) {
 		"telemetry_data": {"endpoints": {"localhost:9400": {"gpus": {`+fmt.Sprintf(card, "X1", 90)+","+fmt.Sprintf(card, "Display", 1)+`}}}}}`)
 	readtest.Equal(t, fmt.Sprint(r.Hardware.GPU, " ", r.Hardware.GPUCount, " ", r.Measurements[0].PowerW), "X1 1 200")
 }
+
+func TestLoadsAndDoubtsThatAFileStates(t *testing.T) {
+	guideLLM := func(peak int) string {
+		return fmt.Sprintf(`{"benchmarks": [{"config": {"strategy": {"type_": "constant", "rate": 20, "max_concurrency": 4}},
+			"metrics": {"output_tokens_per_second": {"successful": {"mean": 400}}, "prompt_token_count": {"successful": {"mean": 9}}, "request_concurrency": {"total": {"max": %d}}}}]}`, peak)
+	}
+	aiperf := func(off int) string {
+		return fmt.Sprintf(`{"aiperf_version": "0.10.0", "input_config": {}, "output_token_throughput": {"avg": 20},
+			"osl_mismatch_diff_pct": {"avg": %d}, "osl_mismatch_count": {"avg": 50}}`, off)
+	}
+	readtest.Equal(t, firstCell(t, vllmResult(`, "multi_turn_concurrency": 16, "num_conversations": 100`)).Concurrency, 16)
+	readtest.Equal(t, firstCell(t, vllmResult(`, "multi_turn_concurrency": 16, "num_conversations": 5`)).Concurrency, 5)
+	readtest.Equal(t, readtest.FirstRun(t, vllmResult(`, "inter_turn_delay_ms": 500`)).Extra, []run.Fact{{Name: "inter-turn-delay-ms", Value: "500"}})
+	readtest.Equal(t, firstCell(t, guideLLM(4)).Conditions.AtMost, 4)
+	readtest.Equal(t, firstCell(t, guideLLM(3)).Conditions.AtMost, 0)
+	readtest.Equal(t, readtest.StatusOf(firstCell(t, aiperf(-80))), "suspect: replies had only 20% of the tokens that were asked for")
+	readtest.Equal(t, readtest.StatusOf(firstCell(t, aiperf(-10))), "valid")
+}

@@ -33,7 +33,7 @@ func sglangRecord(doc reader.Field) reader.Record {
 	test.Workload = doc.TextAt("dataset_name")
 	test.ActiveRequests, test.AcceptLength = doc.Measured("concurrency"), doc.Measured("accept_length")
 	test.textTokens = doc.Number("total_output_tokens_retokenized")
-	test.cachedShare = doc.Number("cache_report.total_cached_tokens").Over(doc.Number("cache_report.total_prompt_tokens"))
+	test.cachedShare = doc.Number("cache_report.total_cached_tokens", "total_cached_tokens").Over(doc.Number("cache_report.total_prompt_tokens", "total_prompt_tokens"))
 	test.FailedRequests = cmp.Or(run.Positive(test.readRequests(doc)), doc.Measured("failed"))
 
 	var notes []run.Footnote

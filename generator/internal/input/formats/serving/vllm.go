@@ -1,6 +1,8 @@
 package serving
 
 import (
+	"cmp"
+
 	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
@@ -30,6 +32,9 @@ func vllmRecord(doc reader.Field) reader.Record {
 
 	test := servingTest(doc, "e2el")
 	test.Workload = keys.workload
+	if limit := doc.Count("multi_turn_concurrency"); limit > 0 { // Each conversation has one request at a time.
+		test.limit = min(limit, cmp.Or(doc.Count("num_conversations"), limit))
+	}
 	test.ActiveRequests = reader.NonZero(meanLatency(doc, test.output).Times(test.RequestsPerS.Or(0) / 1000))
 	test.readRequests(doc)
 	test.AcceptLength = doc.Measured("spec_decode_acceptance_length")

@@ -20,11 +20,13 @@ var (
 	resultKey = reader.AnyOf(`date backend endpoint-type model-id tokenizer-id best-of use-beam-search duration completed failed rtfx errors itls ttfts
 		.*-ms .*-lens .*throughput .*goodput.* total-.* max-output-tokens-per-s max-concurrent-requests spec-decode-.* probe-.* diffusion-.* generated-texts start-times rps-change-events`)
 	// loadKey describes the test, which differs between the cells of one run.
-	loadKey = reader.AnyOf(`(max-)?concurrency conc c cc users batch(-size)? bs (request-|req-)?rate qps rps burstiness ramp-up-.* (num-)?(prompts|requests|warmups)
+	loadKey = reader.AnyOf(`(max-|multi-turn-)?concurrency conc c cc users batch(-size)? bs (request-|req-)?rate qps rps burstiness ramp-up-.* (num-)?(prompts|requests|warmups)
 		(.*-)?(input|output|prompt|prefix|in|out|gen)-?(len|length|tokens|size) input output isl osl ctx context(-len|-length)? depth pp tg (random|sonnet|sharegpt|hf|custom)-(range.*|split|subset)
 		seed ignore-eos (start-|end-)?time(stamp)? (run|test|job|case|cell)-(id|name) result-.* save-.* .*percentile.*`)
 	runNumberKey = reader.AnyOf(`(run|rep|repeat|repetition|trial|iter|iteration|round)(-?(number|num|no|index|idx))?`)
 	workloadKey  = reader.AnyOf(`workload dataset(-name)? scenario`)
+	// conversationKey shapes a multi-turn test in a way that its cell does not show.
+	conversationKey = reader.AnyOf(`turns-per-conversation inter-turn-delay-ms prefix-(global|conversation)-ratio`)
 	// flagKey is an option of the server.
 	flagKey = reader.AnyOf(`(tensor|pipeline|data|expert|decode-context)-parallel-size max-num-(seqs|batched-tokens) max-model-len gpu-memory-utilization
 		(kv-cache-)?dtype block-size swap-space cpu-offload-gb enforce-eager async-scheduling (enable|disable)-.* (attention|distributed-executor)-backend`)
@@ -46,6 +48,8 @@ func readUserKeys(doc reader.Field, r *run.Run) userKeys {
 	for key, f := range doc.Fields() {
 		name := reader.FlagName(strings.TrimPrefix(key, "metadata."))
 		switch {
+		case conversationKey.MatchString(name):
+			r.Extra = reader.WithFact(r.Extra, name, pasted.WithoutPlaces(f.Text()))
 		case f.Is(loosejson.Null) || f.Is(loosejson.Array) || resultKey.MatchString(name) || loadKey.MatchString(name):
 		case runNumberKey.MatchString(name):
 			keys.runNumber = pasted.Clip(f.Text())
