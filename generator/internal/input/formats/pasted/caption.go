@@ -87,7 +87,7 @@ func writtenLines(text []byte, opening int) []string {
 }
 
 var (
-	requestPrograms = []string{"llama-cli", "llama-server", "ollama run", "ollama serve", "mlx_lm.generate", "mlx_lm generate"}
+	requestPrograms = []string{"llama-cli", "llama-completion", "llama-speculative", "llama-server", "ollama run", "ollama serve", "mlx_lm.generate", "mlx_lm generate"}
 	// requestOption matches what is asked of a server, as opposed to how it is set up.
 	requestOption = regexp.MustCompile(`^(-[pfns]|-sys|-m \d+|--(prompt|file|system-prompt|n-predict|predict|max-tokens|seed|verbose|port|log-file))( |$)`)
 	redirection   = regexp.MustCompile(`^[12&]?[<>|]`)
