@@ -212,12 +212,6 @@ func TestPunctuationIsNoEvidenceOfARepeat(t *testing.T) {
 	}
 }
 
-func TestRerunsInOneFileAreNotFoldedSilently(t *testing.T) {
-	r := files{"x.jsonl": cell(100, 1, 10) + "\n" + cell(100, 1, 11)}.only(t)
-	if len(r.Measurements[0].Repeats) != 2 || !strings.Contains(strings.Join(r.Warnings, " "), "shown as repeats") {
-		t.Errorf("got %+v", r)
-	}
-}
 
 func TestManyFilesCannotMakeARunPastTheLimits(t *testing.T) {
 	f := matrices("b.json")

@@ -40,18 +40,6 @@ func sweeps(days ...string) files {
 	return f
 }
 
-func TestRepeatsWeeksApartHaveACaveat(t *testing.T) {
-	f := sweeps("20260301", "20260305", "20260412")
-	if got := f.only(t).Warnings; len(got) != 1 || !strings.Contains(got[0], "from 2026-03-01 to 2026-04-12") {
-		t.Errorf("got %q", got)
-	}
-	f["defaults.toml"] = "merge = true"
-	for _, quiet := range []files{f, sweeps("20260301", "20260308")} {
-		if got := quiet.only(t).Warnings; len(got) > 0 {
-			t.Errorf("got %q", got)
-		}
-	}
-}
 
 func TestACapturedDayExplainsItsTime(t *testing.T) {
 	f := sweeps("20260301", "20260412")

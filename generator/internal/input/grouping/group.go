@@ -36,6 +36,7 @@ func gather(parts []*Part, place func(*Draft)) []*Draft {
 	}
 	for _, same := range runs {
 		snap(same)
+		tellApart(same)
 		d := &Draft{}
 		if d.Failures, d.Parts = lists.Partition(same, (*Part).Failed); len(d.Parts) == 0 {
 			d.Parts, d.Failures = d.Failures, nil
@@ -60,6 +61,7 @@ func groupLoose(parts []*Part) []*Draft {
 	var drafts []*Draft
 	for _, same := range lists.Grouped(matrices, func(p *Part) scope { return scope{place: p.Source.Rel, setup: p.Setup} }) {
 		snap(same)
+		tellApart(same)
 		drafts = append(drafts, fileDraft(same))
 	}
 	names := readNames(fragments, func(_ *Part, path string) string { return path })

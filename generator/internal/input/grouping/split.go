@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"strings"
-	"time"
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/slug"
@@ -25,6 +24,16 @@ func split(parts []*Part, home string) []*Draft {
 	if len(parts) == 1 {
 		return []*Draft{{Parts: parts}}
 	}
+	tellApart(parts)
+	var drafts []*Draft
+	for _, same := range lists.Grouped(parts, func(p *Part) string { return p.Setup }) {
+		drafts = append(drafts, splitSeries(same, home)...)
+	}
+	return drafts
+}
+
+// splitSeries is [split] for parts of one setup, which only their names and run numbers can join.
+func splitSeries(parts []*Part, home string) []*Draft {
 	unnumbered := map[run.Slot]bool{}
 	for _, p := range parts {
 		for i := range p.Cells {
@@ -115,57 +124,5 @@ func noteNamesakes(drafts []*Draft, names map[*Part][]word) {
 	}
 }
 
-// inferred reports whether several parts were joined without anyone saying that they are one run.
-func (d *Draft) inferred() bool {
-	first := d.Parts[0].Source
-	return len(d.Parts) > 1 && first.RunFile == nil && !d.Merged && !first.hasOwnFormat()
-}
 
-// DistantRepeats returns the first and last day of the inferred repeats that lie
-// furthest apart, if that is over a week: time enough for a new engine or driver.
-func (d *Draft) DistantRepeats() (first, last string) {
-	if !d.inferred() {
-		return "", ""
-	}
-	type days struct{ first, last time.Time }
-	measured := map[run.Slot]days{}
-	longest := 7 * 24 * time.Hour
-	for _, p := range d.Parts {
-		date, _, _ := strings.Cut(p.Run.Date, "T")
-		day, err := time.Parse(time.DateOnly, date)
-		for i := 0; err == nil && i < len(p.Cells); i++ {
-			span, seen := measured[p.Cells[i].Slot()]
-			if !seen || day.Before(span.first) {
-				span.first = day
-			}
-			if day.After(span.last) {
-				span.last = day
-			}
-			measured[p.Cells[i].Slot()] = span
-			if length := span.last.Sub(span.first); length > longest {
-				first, last, longest = span.first.Format(time.DateOnly), span.last.Format(time.DateOnly), length
-			}
-		}
-	}
-	return first, last
-}
 
-// RepeatsWithinAFile reports whether cells collide where no file can be split
-// off, and nothing says that they are repeats.
-func (d *Draft) RepeatsWithinAFile() bool {
-	if !d.inferred() {
-		return false
-	}
-	for _, same := range lists.Grouped(d.Parts, func(p *Part) *Source { return p.Source }) {
-		seen := map[run.Slot]bool{}
-		for _, p := range same {
-			for i := range p.Cells {
-				if seen[p.Cells[i].Slot()] && p.RunNumber == "" {
-					return true
-				}
-				seen[p.Cells[i].Slot()] = true
-			}
-		}
-	}
-	return false
-}

@@ -35,13 +35,6 @@ func Build(d *grouping.Draft, launched func(*grouping.Draft, *run.Run) metadata.
 	if folder := d.Parts[0].Source.RunFile; folder != nil && folder.Incomplete {
 		r.Warnings = append(slices.Clip(r.Warnings), "A result file of this run could not be read, so cells or repeats may be missing.")
 	}
-	if d.RepeatsWithinAFile() {
-		r.Warnings = append(slices.Clip(r.Warnings), "One file measures a cell more than once without saying what changed, so those measurements are shown as repeats.")
-	}
-	if first, last := d.DistantRepeats(); first != "" {
-		r.Warnings = append(slices.Clip(r.Warnings), "Measurements from "+first+" to "+last+" are shown as repeats, though the setup may have changed between them.")
-		d.Notef("Its repeats are over a week apart. For a run of each day, capture the day as {date} in a rule; if nothing changed, say merge = true.")
-	}
 	if r.Warnings == nil {
 		r.Warnings = []string{}
 	}
@@ -49,6 +42,7 @@ func Build(d *grouping.Draft, launched func(*grouping.Draft, *run.Run) metadata.
 		d.Masked = lists.AppendNew(d.Masked, p.Masked...)
 	}
 	d.Run, d.Command = r, script.Command
+	d.NoteRepeats()
 }
 
 // nameModel gives the model a short name, from the most telling thing that is known.

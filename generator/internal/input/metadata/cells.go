@@ -31,8 +31,13 @@ func CellFactsOf(layers []*Layer) CellFacts {
 // Fill names a cell's workload, and completes its key.
 func (f *CellFacts) Fill(m *run.Measurement) {
 	if f.Workload != "" {
-		if m.MeanLengths { // The name says all, so that the cells of different tools match.
-			m.Test = run.Test{}
+		if m.MeanLengths { // The name stands for the requests, so that tools match, but not for how they were sent.
+			c := m.Conditions
+			c.Part, c.UnknownPrompt = "", false
+			if f.Load != (traffic{}) {
+				c.Together, c.UnknownLoad, c.About = 0, false, 0
+			}
+			m.Test = run.Test{Conditions: c}
 		} else if !strings.Contains(strings.ToLower(f.Workload), strings.ToLower(m.Workload)) {
 			m.Conditions.Part = units.Join(", ", m.Workload, m.Conditions.Part) // It tells two cells of one key apart.
 		}

@@ -21,7 +21,7 @@ func (r *Rule) readFormat(s *ruleSchema) []*diag.Problem {
 		return nil
 	}
 	var problems []*diag.Problem
-	r.format = &own.Rule{Where: asMap(s.Where), Fields: slices.Clone(r.Gaps), Dates: r.dateGaps}
+	r.format = &own.Rule{Where: asMap(s.Where), Fields: slices.Clone(r.Gaps), Dates: r.dateGaps, Names: r.nameGaps}
 	for i, pairs := range s.Cells {
 		cell := own.Cell(asMap(pairs))
 		if key, p := own.CheckCells(cell); p != nil {

@@ -33,8 +33,8 @@ type Rule struct {
 	captures []string
 	// Gaps lists the placeholders in its keys.
 	Gaps []string
-	// dateGaps are those in its date.
-	dateGaps []string
+	// dateGaps are those in its date, and nameGaps those in its [namingKeys].
+	dateGaps, nameGaps []string
 	// explains is set when the rule's own keys say what the words of its
 	// pattern mean, as settings.hipblaslt = "off" does for *__hblt0__*.
 	explains bool
@@ -43,6 +43,9 @@ type Rule struct {
 	// format is set if the rule has cells. The fields of a record then fill its gaps too.
 	format *own.Rule
 }
+
+// namingKeys say which run something is.
+var namingKeys = []string{"id", "label", "model.name", "model.repo", "hardware.gpu", "engine.name", "engine.quantization"}
 
 // placeholder matches {name}. It also matches what only looks like one: ${VAR}
 // in a command, and {{name}}, which is how to write the braces themselves.
@@ -85,6 +88,8 @@ func parseRule(table tomlfile.Table) (*Rule, []*diag.Problem) {
 			blank, r.Gaps, usedBy[name] = true, lists.AppendNew(r.Gaps, name), min(cmp.Or(usedBy[name], key), key)
 			if key == "date" {
 				r.dateGaps = append(r.dateGaps, name)
+			} else if slices.Contains(namingKeys, key) {
+				r.nameGaps = append(r.nameGaps, name)
 			}
 			return ""
 		})

@@ -21,9 +21,8 @@ func (m *Metric) Noise(r *run.Run, cell *run.Measurement) run.Number {
 // Range returns the least and the greatest of the n repeats behind a cell's figure.
 func (m *Metric) Range(r *run.Run, cell *run.Measurement) (low, high float64, n int) {
 	low, high = math.Inf(1), math.Inf(-1)
-	for i := range cell.Repeats {
-		repeat := &cell.Repeats[i]
-		if v, ok := m.Of(r, repeat).Get(); ok && repeat.Status == cell.Status {
+	for repeat := range cell.Counted {
+		if v, ok := m.Of(r, repeat).Get(); ok {
 			low, high, n = min(low, v), max(high, v), n+1
 		}
 	}

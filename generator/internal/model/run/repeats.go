@@ -1,10 +1,15 @@
 package run
 
-import "slices"
+import (
+"fmt"
+"math"
+"slices"
+)
 
 // Combine folds one or more measurements of a cell into one. The result takes
 // the best status among them and the median figures of those that have it, so
-// a suspect or failed repeat is kept on record and moves no number.
+// a suspect or failed repeat is kept on record and moves no number. If they
+// disagree, the result is suspect.
 func Combine(cells []Measurement) Measurement {
 	var repeats []Measurement
 	for _, cell := range cells {
@@ -14,9 +19,7 @@ func Combine(cells []Measurement) Measurement {
 			repeats = append(repeats, cell)
 		}
 	}
-	combined := slices.MinFunc(repeats, func(a, b Measurement) int {
-		return slices.Index(Statuses, a.Status) - slices.Index(Statuses, b.Status)
-	})
+	combined := *best(repeats)
 	repeats = slices.DeleteFunc(repeats, func(m Measurement) bool {
 		return m.Status == OverCapacity || m.Status == NotRun
 	})
@@ -27,16 +30,78 @@ func Combine(cells []Measurement) Measurement {
 	for _, figure := range AllFigures {
 		*figure.Field(&combined.Figures) = Median(combined.Samples(figure.Field))
 	}
+	combined.DoubtScatter()
 	return combined
+}
+
+// best returns the first of the measurements that have the best status.
+func best(repeats []Measurement) *Measurement {
+	first := &repeats[0]
+	for i := range repeats {
+		if slices.Index(Statuses, repeats[i].Status) < slices.Index(Statuses, first.Status) {
+			first = &repeats[i]
+		}
+	}
+	return first
+}
+
+// Counted yields the repeats that stand behind a cell's figures.
+func (m *Measurement) Counted(yield func(*Measurement) bool) {
+	if len(m.Repeats) == 0 {
+		return
+	}
+	status := best(m.Repeats).Status
+	for i := range m.Repeats {
+		if m.Repeats[i].Status == status && !yield(&m.Repeats[i]) {
+			return
+		}
+	}
+}
+
+// Disagrees reports whether half or more of a cell's repeats lie over 10% from their median.
+func (m *Measurement) Disagrees() bool {
+	const tolerance = 0.1
+	speeds, far := m.speeds(), 0
+	median := Median(speeds).Or(0)
+	for _, speed := range speeds {
+		if math.Abs(speed-median) > tolerance*median {
+			far++
+		}
+	}
+	return far > 0 && 2*far >= len(speeds)
+}
+
+// DoubtScatter makes a cell suspect if its figure stands for measurements that
+// disagree, be they its repeats or a tool's own repetitions.
+func (m *Measurement) DoubtScatter() {
+	var reason string
+	switch {
+	case m.Status != Valid && m.Status != "":
+		return
+	case m.Disagrees():
+		speeds := m.speeds()
+		reason = fmt.Sprintf("its repeats disagree, from %.1f to %.1f tok/s", speeds[0], speeds[len(speeds)-1])
+	case m.TotalTPSStddev.Over(m.TotalTPS).Or(0) > 1.0/3:
+		reason = "the tool's own repetitions deviate by over a third of the figure"
+	default:
+		return
+	}
+	if m.Reason != "" {
+		reason = m.Reason + "; " + reason
+	}
+	m.Status, m.Reason = Suspect, reason
+}
+
+func (m *Measurement) speeds() []float64 {
+	return m.Samples(func(f *Figures) *Number { return &f.TotalTPS })
 }
 
 // Samples returns, in rising order, the values behind one figure of a repeated
 // cell. It is empty for a cell that was measured once.
 func (m *Measurement) Samples(field func(*Figures) *Number) []float64 {
 	var values []float64
-	for i := range m.Repeats {
-		repeat := &m.Repeats[i]
-		if v, ok := field(&repeat.Figures).Get(); ok && repeat.Status == m.Status {
+	for repeat := range m.Counted {
+		if v, ok := field(&repeat.Figures).Get(); ok {
 			values = append(values, v)
 		}
 	}

@@ -68,6 +68,7 @@ func readLlamaBench(s *reader.Source, t *reader.Table) {
 		r.Measurements = []run.Measurement{llamaBenchCell(row)}
 		r.Method.Footnotes = BenchNotes
 		last = &reader.Record{Run: r, Setup: reader.SetupOf(&r, append(unknown, label, row.Text("model_filename"))...), Fragment: true, Timer: reader.Engine}
+		last.Recorded = row.Recorded("test", "n_prompt", "n_gen", "n_depth")
 		s.Extend(*last)
 	}
 	addLlamaBenchFailure(s, t, last)

@@ -70,3 +70,15 @@ func (o *ruleReader) reportSpeedless() {
 func isFigure(value string) bool { return leadingFigure.MatchString(value) }
 
 var leadingFigure = regexp.MustCompile(`^["']?\d[\d.,]*($|[\s"'±k]|t\w*/s)`)
+
+// isNameless reports a row that is blank where others name their run. That may be
+// a spreadsheet's merged cell or mean "none", and a wrong guess would mix two runs.
+func (o *ruleReader) isNameless(r tableRow) bool {
+	for _, column := range r.names {
+		if value, offset, _ := r.value(column); value == "" {
+			o.Lose(offset, fmt.Sprintf("%q names the run and is empty here", column), `fill it in on every row, as a spreadsheet saves a merged cell only once; write "-" for none`)
+			return true
+		}
+	}
+	return false
+}

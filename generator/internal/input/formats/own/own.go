@@ -29,6 +29,8 @@ type Rule struct {
 	Fields []string
 	// Dates are those of the Fields that hold dates.
 	Dates []string
+	// Names are those of the Fields that say which run a record is of.
+	Names []string
 	// Captures give the placeholders that a record lacks. Those named context,
 	// load and output also fill in what a cell leaves unsaid.
 	Captures map[string]string
@@ -154,12 +156,25 @@ func (o *ruleReader) take(rec record, cell Cell) {
 	if o.noteColumns(rec, cell, ok); !ok {
 		return
 	}
+	if row, ok := rec.(tableRow); ok && o.isNameless(row) {
+		return
+	}
 	r := reader.Record{Run: run.Run{Measurements: []run.Measurement{m}}, Fragment: true, Fields: map[string]string{}, Line: o.lineAt(rec.offset()), Rule: o.index}
 	for _, name := range o.Fields {
 		r.Fields[name] = o.value(rec, name)
 	}
 	r.Setup = reader.SetupOf(&r.Run, fmt.Sprintf("%q", r.Fields))
+	r.Recorded = o.Settings(rec.columns(), func(column string) string { return unnamedValue(rec, column) }, o.named...)
 	o.Extend(r)
+}
+
+// unnamedValue reads a column that no rule uses, and that may therefore share its name with another.
+func unnamedValue(rec record, column string) string {
+	if row, ok := rec.(tableRow); ok {
+		return row.Text(column)
+	}
+	value, _, _ := rec.value(column)
+	return value
 }
 
 func (o *ruleReader) value(rec record, name string) string {

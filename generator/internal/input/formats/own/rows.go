@@ -18,6 +18,8 @@ import (
 type tableRow struct {
 	reader.Row
 	mark byte
+	// names are the columns that name the run in some row of the table.
+	names []string
 }
 
 func (r tableRow) value(column string) (string, int, bool) {
@@ -192,10 +194,13 @@ func (o *ruleReader) takeTable(header reader.Row, rows []reader.Row) {
 		o.EnterBlock(header.Offsets[0], last[len(last)-1])
 	}
 	mark := o.decimalMark(header, rows)
+	names := slices.DeleteFunc(slices.Clone(o.Names), func(column string) bool {
+		return !slices.ContainsFunc(rows, func(r reader.Row) bool { return r.Text(column) != "" })
+	})
 	for _, r := range rows {
 		for _, cell := range o.Cells {
 			if o.Fault == nil {
-				o.take(tableRow{r, mark}, cell)
+				o.take(tableRow{r, mark, names}, cell)
 			}
 		}
 	}

@@ -30,6 +30,8 @@ type Record struct {
 	// Setup is equal for two records exactly when the tool, the model and all
 	// that they say about the server are. It is never published.
 	Setup string
+	// Recorded is what the file says besides figures. It tells repeats from other setups.
+	Recorded []Recorded
 	// Fragment is set for tools whose files cover part of a matrix, so that
 	// records of one setup belong together.
 	Fragment bool

@@ -56,6 +56,8 @@ type Source struct {
 	requestFormat Format
 	// failedAfter is set when the text after the last table held its failure.
 	failedAfter bool
+	// recorded remembers fields, as the rows of a table have the same again and again.
+	recorded map[run.Fact]Recorded
 	// Fault is the first error. Readers go on after it, with missing values.
 	Fault *diag.Problem
 	// Cut is where data first broke off: the error of a file with no record.
@@ -64,7 +66,7 @@ type Source struct {
 
 // NewSource returns a source of which nothing is read yet.
 func NewSource(plain []byte) *Source {
-	return &Source{Text: plain, Growing: map[string]*growingRecord{}}
+	return &Source{Text: plain, Growing: map[string]*growingRecord{}, recorded: map[run.Fact]Recorded{}}
 }
 
 func (s *Source) problem(offset int, what, cure string) *diag.Problem {
@@ -188,7 +190,8 @@ type growingRecord struct {
 // Extend adds the cells of a row to the last record of its setup. A cell that
 // the record already has starts another, as a new section does: the tool was run again.
 func (s *Source) Extend(r Record) {
-	cells, last := r.Run.Measurements, s.Growing[r.Setup]
+	setup := r.Setup + fmt.Sprint(r.Recorded)
+	cells, last := r.Run.Measurements, s.Growing[setup]
 	if last != nil && s.sections[last.index] == s.Section && !slices.ContainsFunc(cells, func(m run.Measurement) bool { return last.cells[m.Slot()] }) {
 		if s.HasRoomFor(len(cells)) {
 			kept := &s.File.Records[last.index].Run
@@ -201,7 +204,7 @@ func (s *Source) Extend(r Record) {
 		if s.Add(r); last.index == len(s.File.Records) {
 			return
 		}
-		s.Growing[r.Setup] = last
+		s.Growing[setup] = last
 	}
 	for i := range cells {
 		last.cells[cells[i].Slot()] = true

@@ -108,6 +108,7 @@ func VetCell(m *run.Measurement) {
 	if speed := max(m.TotalTPS.Or(0), m.PerRequestTPS.Or(0)); speed > MaxSpeed {
 		Doubt(m, TooFast(speed))
 	}
+	m.DoubtScatter()
 }
 
 // TooFast is the reason to doubt a speed that no machine reaches.

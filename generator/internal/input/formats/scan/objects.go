@@ -92,7 +92,14 @@ func (sc *objectScanner) read(object reader.Field) {
 	r := sc.readers[i]
 	if r.ReadObject != nil {
 		sc.Format, sc.Offset = r.Form.Of(r.Name), start
+		first := len(sc.File.Records)
 		r.ReadObject(sc.Source, object)
+		if added := sc.File.Records[first:]; len(added) > 0 && r.Form != reader.RunJSON {
+			recorded := object.Recorded()
+			for i := range added {
+				added[i].Recorded = recorded
+			}
+		}
 	} else if sc.rows[r] = append(sc.rows[r], reader.RowOf(object)); len(sc.rows[r]) > reader.MaxRows {
 		sc.TooMany(start, "rows in one file", reader.MaxRows)
 	}
