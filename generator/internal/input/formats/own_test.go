@@ -59,14 +59,15 @@ func TestOwnFormatsAsPeopleSaveThem(t *testing.T) {
 			t.Run(name+"/"+how, func(t *testing.T) {
 				file := mustReadOwn(t, save(text), ownRule)
 				readtest.Equal(t, readtest.CellsOf(file), ownCells)
-				readtest.Equal(t, fmt.Sprint(file.Records[0].Fields, file.Records[1].Fields), "map[model:a] map[model:b]")
+				readtest.Equal(t, fmt.Sprint(file.Records[0].Fields, file.Records[len(file.Records)-1].Fields), "map[model:a] map[model:b]")
 				if all, _ := json.Marshal(file); strings.Contains(string(all), "hunter2") {
 					t.Error("a column that the rule does not name was kept")
 				}
 			})
 		}
 	}
-	readtest.Equal(t, mustReadOwn(t, ownFiles["CSV"], ownRule).Records[1].Line, 6)
+	records := mustReadOwn(t, ownFiles["CSV"], ownRule).Records
+	readtest.Equal(t, records[len(records)-1].Line, 6)
 }
 
 func TestOwnCSVFromASpreadsheet(t *testing.T) {

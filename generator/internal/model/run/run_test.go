@@ -50,11 +50,13 @@ func TestCombine(t *testing.T) {
 		repeats int
 	}{
 		{"odd count", []Measurement{cell(Valid, 30), cell(Valid, 10), cell(Valid, 11)}, Valid, Of(11), 3},
-		{"even count", []Measurement{cell(Valid, 10), cell(Valid, 20)}, Valid, Of(15), 2},
+		{"even count", []Measurement{cell(Valid, 10), cell(Valid, 12)}, Valid, Of(11), 2},
+		{"disagreeing", []Measurement{cell(Valid, 10), cell(Valid, 20)}, Suspect, Of(15), 2},
+		{"half is no majority", []Measurement{cell(Valid, 311), cell(Valid, 434), cell(Valid, 436), cell(Valid, 669)}, Suspect, Of(435), 4},
 		{"suspect moves nothing", []Measurement{cell(Suspect, 99), cell(Valid, 10)}, Valid, Of(10), 2},
 		{"a skip is no repeat", []Measurement{cell(OverCapacity, 0), cell(Valid, 10)}, Valid, Of(10), 0},
 		{"never run", []Measurement{cell(NotRun, 0), cell(OverCapacity, 0)}, OverCapacity, Number{}, 0},
-		{"nested", []Measurement{Combine([]Measurement{cell(Valid, 1), cell(Valid, 2)}), cell(Valid, 9)}, Valid, Of(2), 3},
+		{"nested", []Measurement{Combine([]Measurement{cell(Valid, 1), cell(Valid, 9)}), cell(Valid, 9)}, Valid, Of(9), 3},
 	}
 	for _, tt := range tests {
 		got := Combine(tt.cells)

@@ -27,6 +27,9 @@ var batchedBenchNotes = []run.Footnote{
 	{Text: "Each cell is measured once, inside the engine with no server or network. Total tok/s is across the whole batch."},
 }
 
+// batchColumns say which cell a row is, or are figures whose names do not show it.
+var batchColumns = []string{"pp", "tg", "pl", "b", "n_kv", "t", "t_pp", "t_tg"}
+
 func readBatchedBench(s *reader.Source, t *reader.Table) {
 	logged := loggedRun(t.Before)
 	logged.Tool.Name, logged.Model.Name = "llama-batched-bench", cmp.Or(logged.Model.Name, pasted.HeadingModel(t.Headings))
@@ -48,6 +51,7 @@ func readBatchedBench(s *reader.Source, t *reader.Table) {
 		}
 		record := batchedRecord(logged, options)
 		record.Run.Measurements = batchCells(b, row)
+		record.Recorded = row.Recorded(batchColumns...)
 		s.Extend(record)
 		measured[record.Setup] = append(measured[record.Setup], b)
 	}

@@ -40,6 +40,7 @@ func readSweepBench(s *reader.Source, t *reader.Table) {
 		if s.Fault != nil {
 			return
 		}
+		record.Recorded = row.Recorded(batchColumns...)
 		s.Extend(record)
 		step = test.prompt
 		if i > 0 {

@@ -5,6 +5,8 @@ import (
 	"unicode"
 	"regexp"
 	"slices"
+	"strconv"
+	"benchsite/generator/internal/base/lists"
 	"strings"
 
 	"benchsite/generator/internal/input/formats/loosejson"
@@ -117,11 +119,23 @@ func (s *Source) Settings(columns []string, value func(column string) string, ex
 // Recorded is [Source.Settings] for a row of a tool's table. Its text may be shown,
 // unlike that of other records, where a user's script may have put anything.
 func (r Row) Recorded(except ...string) []Recorded {
-	all := r.Src.Settings(r.Names, func(name string) string { return r.Text(name) }, except...)
+	all := r.Src.Settings(r.Names, r.respelled, except...)
 	for i := range all {
-		if value := r.Text(all[i].Name); !strings.ContainsAny(value, `/\:@=`) {
+		if value := r.respelled(all[i].Name); !strings.ContainsAny(value, `/\:@=`) {
 			all[i].Shown = value
 		}
 	}
 	return all
+}
+
+// respelled returns a value in one of the spellings between which spreadsheets move it.
+func (r Row) respelled(name string) string {
+	value := r.Text(name)
+	if on, err := strconv.ParseBool(value); err == nil {
+		return strconv.Itoa(lists.OneIf(on))
+	}
+	if n, err := ParseNumber(value, r.Delimiter); err == nil && n.Known() {
+		return n.String()
+	}
+	return value
 }
