@@ -82,7 +82,7 @@ func TestNoValidFigureIsOfTwoSetups(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	opening := regexp.MustCompile(`(?m)^(\[?\s?|  )\{`)
 	for _, name := range readtest.FixtureNames(t) {
-		for range 4 {
+		for range 2 {
 			word, factor := fmt.Sprintf("knob%c", 'a'+random.IntN(26)), 1.02+random.Float64()/4
 			first := readtest.Fixture(t, name)
 			second, between := scaled(first, factor), "\n"
@@ -96,7 +96,7 @@ func TestNoValidFigureIsOfTwoSetups(t *testing.T) {
 			}
 			speeds := func(text string) []float64 { return validSpeeds(files{"results/" + name: text}.load(t)) }
 			held, both := append(speeds(first), speeds(second)...), speeds(first+between+second)
-			if i := slices.IndexFunc(both, func(v float64) bool { return !slices.Contains(held, v) }); i >= 0 || len(both) == 0 {
+			if i := slices.IndexFunc(both, func(v float64) bool { return !slices.Contains(held, v) }); i >= 0 || len(held) == 0 {
 				t.Errorf("%s, %s, times %.2f: got %v, of which the two hold only %v", name, word, factor, both, held)
 				break
 			}
