@@ -93,6 +93,7 @@ func (sc *objectScanner) read(object reader.Field) {
 	if r.ReadObject != nil {
 		sc.Format, sc.Offset = r.Form.Of(r.Name), start
 		first := len(sc.File.Records)
+		clear(sc.Growing) // What one object records is not true of another's cells.
 		r.ReadObject(sc.Source, object)
 		if added := sc.File.Records[first:]; len(added) > 0 && r.Form != reader.RunJSON {
 			recorded := object.Recorded()
