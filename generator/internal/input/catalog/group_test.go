@@ -212,7 +212,6 @@ func TestPunctuationIsNoEvidenceOfARepeat(t *testing.T) {
 	}
 }
 
-
 func TestManyFilesCannotMakeARunPastTheLimits(t *testing.T) {
 	f := matrices("b.json")
 	f["a/run.toml"] = ""

@@ -40,7 +40,6 @@ func sweeps(days ...string) files {
 	return f
 }
 
-
 func TestACapturedDayExplainsItsTime(t *testing.T) {
 	f := sweeps("20260301", "20260412")
 	f["defaults.toml"] = "[[match]]\nfiles = '*_{date}-*'"

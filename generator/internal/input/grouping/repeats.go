@@ -50,8 +50,6 @@ func tellApart(parts []*Part) {
 	}
 }
 
-
-
 // collisions returns the parts that measure each slot, where they are several.
 func collisions(parts []*Part) [][]*Part {
 	var slots []run.Slot

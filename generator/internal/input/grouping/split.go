@@ -123,6 +123,3 @@ func noteNamesakes(drafts []*Draft, names map[*Part][]word) {
 		}
 	}
 }
-
-
-

@@ -1,9 +1,9 @@
 package run
 
 import (
-"fmt"
-"math"
-"slices"
+	"fmt"
+	"math"
+	"slices"
 )
 
 // Combine folds one or more measurements of a cell into one. The result takes

@@ -2,13 +2,13 @@ package reader
 
 import (
 	"hash/crc32"
-	"unicode"
 	"regexp"
 	"slices"
 	"strconv"
-	"benchsite/generator/internal/base/lists"
 	"strings"
+	"unicode"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/formats/loosejson"
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/model/run"
