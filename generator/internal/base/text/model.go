@@ -7,7 +7,9 @@ import (
 )
 
 var (
-	hubCache     = regexp.MustCompile(`models--([^/\\]+?)--([^/\\]+)`)
+	hubCache = regexp.MustCompile(`models--([^/\\]+?)--([^/\\]+)`)
+	// flatRepo is a repository as one folder. The size or version in its name tells it from "llama--fp8".
+	flatRepo     = regexp.MustCompile(`(?:^|[/\\])(\d*[A-Za-z]*(?:-[A-Za-z]+)*)--([A-Za-z][\w.]*(?:-[\w.]+)*-[A-Za-z]?\d[\w.]*(?:-[\w.]+)*)[/\\]?$`)
 	hubRepo      = regexp.MustCompile(`^\w[\w-]*/\w[\w.-]*$`)
 	absolutePath = regexp.MustCompile(`^([/\\~.$]|[A-Za-z]:[/\\]|\w+://)`)
 	shardSuffix  = regexp.MustCompile(`(?i)-\d{5}-of-\d{5}$`)
@@ -49,12 +51,12 @@ func ModelName(model string) (repo, name string) {
 	if file, ok := weightsName(model, ".gguf", ".safetensors", ".bin"); ok {
 		return "", lastName(file)
 	}
-	if !strings.ContainsAny(model, "/.$<{") {
-		return "", model
-	}
 	if repo := cachedRepo(model); repo != "" {
 		_, name, _ := strings.Cut(repo, "/")
 		return repo, name
+	}
+	if !strings.ContainsAny(model, "/.$<{") {
+		return "", model
 	}
 	id, _, _ := strings.Cut(model, ":")
 	if owner, name, _ := strings.Cut(id, "/"); hubRepo.MatchString(id) && !slices.Contains(plainFolders, owner) {
@@ -78,10 +80,13 @@ func weightsName(file string, extensions ...string) (string, bool) {
 	return name, name != file
 }
 
-// cachedRepo returns the repository that a path in Hugging Face's cache holds, or "".
+// cachedRepo returns the repository that a path spells as Hugging Face's cache does, or "".
 func cachedRepo(path string) string {
-	if strings.Contains(path, "models--") {
-		if match := hubCache.FindStringSubmatch(path); match != nil {
+	if !strings.Contains(path, "--") {
+		return ""
+	}
+	for _, pattern := range [...]*regexp.Regexp{hubCache, flatRepo} {
+		if match := pattern.FindStringSubmatch(path); match != nil && match[1] != "" && !slices.Contains(plainFolders, match[1]) {
 			return match[1] + "/" + match[2]
 		}
 	}

@@ -124,6 +124,7 @@ func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
 	}
 	l.hideFindings(drafts)
 	drafts = slices.DeleteFunc(drafts, l.oversized)
+	grouping.NameSizes(drafts)
 	grouping.NameVariants(drafts)
 	ids.Assign(drafts, l.name)
 	l.publish(drafts)

@@ -30,8 +30,8 @@ func TestGrouping(t *testing.T) {
 		want  string
 	}{
 		"each matrix is a run": {
-			files{"a/run-1.json": matrix(10), "a/run-2.json": matrix(11)},
-			"a-run-1: 0/1 0/2; a-run-2: 0/1 0/2",
+			files{"a/try-1.json": matrix(10), "a/try-2.json": matrix(11)},
+			"a-try-1: 0/1 0/2; a-try-2: 0/1 0/2",
 		},
 		"run.toml gathers what is below it, up to the next": {
 			files{"a/run.toml": "", "a/x.json": matrix(10), "a/b/y.json": matrix(11), "a/c/run.toml": "", "a/c/z.json": matrix(12)},

@@ -42,6 +42,8 @@ type Draft struct {
 	Failures []*Part
 	// Merged is set when merge = true gathered its parts.
 	Merged bool
+	// Numbered is set when its parts are whole matrices that their names call repeats.
+	Numbered bool
 	// IDPath, under the results, is what the run's id is made from.
 	IDPath string
 	// Home is the folder below which the names of its files can tell it from other runs.
@@ -49,6 +51,9 @@ type Draft struct {
 
 	Run    *run.Run
 	Layers []*metadata.Layer
+	// RecordedModel is the model's name without a size that [NameSizes] added.
+	// Ids use it, so that a new neighbour does not change them.
+	RecordedModel string
 	// LaunchFile is the path of its launch command, if that has a file of its own.
 	LaunchFile string
 	// FormerIDs are those that it wanted, and had to share with other runs.

@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/formats/reader"
+	"benchsite/generator/internal/input/metadata"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -79,4 +80,57 @@ func (p *Part) likeness(other *Part) int {
 		return 2 + lists.OneIf(a.Dir == b.Dir)
 	}
 	return 1
+}
+
+// placeCrashes moves a crash at a stated depth into the tests that most logs of
+// its tool ran at that depth, as its own log does not say what it was to measure.
+func placeCrashes(drafts []*Draft) {
+	var all []*Part
+	for _, d := range drafts {
+		all = append(all, d.All()...)
+	}
+	placed := func(p *Part) bool { return len(p.Cells) > len(p.Run.Measurements) && len(p.Run.FailedAttempts) > 0 }
+	if !slices.ContainsFunc(all, placed) {
+		return
+	}
+	type plan struct {
+		tool  string
+		facts metadata.CellFacts
+	}
+	for _, alike := range lists.Grouped(all, func(p *Part) plan { return plan{p.Run.Tool.Name, metadata.CellFactsOf(p.Layers)} }) {
+		crashed, others := lists.Partition(alike, placed)
+		if len(crashed) == 0 {
+			continue
+		}
+		tests := usualTests(others, crashed[0].Cells[len(crashed[0].Cells)-1].Context)
+		for _, p := range crashed {
+			own, reason := slices.Clip(p.Cells[:len(p.Run.Measurements)]), p.Run.FailedAttempts[0].Reason
+			for _, test := range tests {
+				if !slices.ContainsFunc(own, func(m run.Measurement) bool { return m.Slot() == test.Slot() }) {
+					reader.MarkFailed(&test, reason)
+					own = append(own, test)
+					p.Cells = own
+				}
+			}
+		}
+	}
+}
+
+// usualTests returns, without figures, the cells at a depth that over half of the finished logs have.
+func usualTests(parts []*Part, depth int) []run.Measurement {
+	var cells, usual []run.Measurement
+	finished := slices.DeleteFunc(parts, (*Part).Failed)
+	for _, p := range finished {
+		for _, m := range p.Cells {
+			if m.Context == depth || m.CachedTokens == depth {
+				cells = append(cells, run.Measurement{Key: m.Key, Test: m.Test, Cache: m.Cache, StatedWorkload: m.StatedWorkload})
+			}
+		}
+	}
+	for _, same := range lists.Grouped(cells, func(m run.Measurement) run.Slot { return m.Slot() }) {
+		if 2*len(same) > len(finished) {
+			usual = append(usual, same[0])
+		}
+	}
+	return usual
 }

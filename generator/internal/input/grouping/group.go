@@ -24,6 +24,7 @@ func Group(parts []*Part) []*Draft {
 		merging, loose := lists.Partition(same, func(p *Part) bool { return metadata.Says(p.Layers, func(m *metadata.Content) *bool { return m.Merge }) })
 		drafts = slices.Concat(drafts, gather(merging, (*Draft).nameByMetadata), groupLoose(loose))
 	}
+	placeCrashes(drafts)
 	return drafts
 }
 
@@ -58,12 +59,7 @@ func (p *Part) scope(place string) scope { return scope{place, p.Setup, p.Identi
 // groupLoose groups the parts that nothing gathers.
 func groupLoose(parts []*Part) []*Draft {
 	fragments, matrices := lists.Partition(parts, func(p *Part) bool { return p.Fragment })
-	var drafts []*Draft
-	for _, same := range lists.Grouped(matrices, func(p *Part) scope { return scope{place: p.Source.Rel, setup: p.Setup} }) {
-		snap(same)
-		tellApart(same)
-		drafts = append(drafts, fileDraft(same))
-	}
+	drafts := matrixDrafts(matrices)
 	names := readNames(fragments, func(_ *Part, path string) string { return path })
 	failures, fragments := lists.Partition(fragments, (*Part).Failed)
 	var oneCellFolders [][]*Part

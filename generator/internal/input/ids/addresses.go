@@ -112,7 +112,7 @@ func fileIDs(d *grouping.Draft, top string) []string {
 	for _, file := range lists.Grouped(d.All(), func(p *grouping.Part) *grouping.Source { return p.Source }) {
 		s := file[0].Source
 		path := disk.Stem(s.Rel)
-		if s.Dir != "" && grouping.OneCell(file) && !file[0].Failed() {
+		if s.Dir != "" && !d.Numbered && grouping.OneCell(file) && !file[0].Failed() {
 			path = s.Dir
 		}
 		if path != d.IDPath {

@@ -19,13 +19,14 @@ type suffix func(rivals []*grouping.Draft) []string
 var suffixes = []suffix{
 	byName(grouping.WithoutRepeatMarks),
 	each(func(d *grouping.Draft) string { return strings.TrimPrefix(ownFile(d), d.IDPath) }),
-	byFacts(func(d *grouping.Draft) []run.Fact { return traits(d.Run, d.Run.Launch.Settings) }),
+	byFacts(func(d *grouping.Draft) []run.Fact { return traits(d.RecordedModel, d.Run, d.Run.Launch.Settings) }),
 	each(func(d *grouping.Draft) string { return d.Run.Tool.Name }),
 	unshared(byFacts(func(d *grouping.Draft) []run.Fact { return d.Run.Extra })),
-	byFacts(func(d *grouping.Draft) []run.Fact { return traits(&run.Run{}, d.Run.Settings) }),
+	byFacts(func(d *grouping.Draft) []run.Fact { return traits("", &run.Run{}, d.Run.Settings) }),
 	each(func(d *grouping.Draft) string { return d.Run.Label }),
 	byName(func(name string) string { return name }),
 	each(statedDate),
+	each(func(d *grouping.Draft) string { return d.Parts[0].Run.ModelSize }),
 	each(func(d *grouping.Draft) string { return d.Run.Variant }),
 }
 
@@ -86,6 +87,9 @@ func (c idClaims) addIDsAmong(rivals []*grouping.Draft, means []suffix) {
 
 func addSuffix(d *grouping.Draft, ending string) {
 	if ending = slug.Words(d.MaskName(ending)); ending != "" {
+		if d.Numbered { // Each of its files would have needed the suffix too.
+			d.FormerIDs = append(slices.Clip(d.FormerIDs), lists.Mapped(d.FormerIDs, func(id string) string { return slug.Chosen(id + "-" + ending) })...)
+		}
 		setID(d, slug.Chosen(d.Run.ID+"-"+ending))
 	}
 }
@@ -96,7 +100,7 @@ func hashed(d *grouping.Draft, id string) string {
 	// With the id in it, two hashes that collide differ in the next round.
 	identity := fmt.Sprintln(id, first.Source.Rel)
 	if len(first.Source.Records) > 1 {
-		identity += fmt.Sprintln(first.Setup, first.Fragment)
+		identity += fmt.Sprintln(strings.TrimSuffix(first.Setup, first.Run.ModelSize), first.Fragment)
 	}
 	if first.UnderRule() {
 		identity += first.Identity()
@@ -205,9 +209,9 @@ func byFacts(of func(*grouping.Draft) []run.Fact) suffix {
 
 // traits lists what an id can take from a setup, the most telling first. It keeps
 // the spelling that was recorded, since ids must not follow package setup's.
-func traits(r *run.Run, settings []run.Setting) []run.Fact {
+func traits(model string, r *run.Run, settings []run.Setting) []run.Fact {
 	all := []run.Fact{
-		{Name: "model", Value: r.Model.Label()},
+		{Name: "model", Value: model},
 		{Name: "engine", Value: r.Engine.Name},
 		{Name: "quantization", Value: r.Engine.Quantization},
 		{Name: "backend", Value: r.Engine.Backend},

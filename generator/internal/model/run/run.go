@@ -41,6 +41,10 @@ type Run struct {
 	// FailedAttempts are the failures of which no cell is known. A run that has
 	// one may have no measurements.
 	FailedAttempts []Attempt `json:"failed_attempts,omitempty"`
+
+	// ModelSize is the count of parameters that a log gives, such as "6.7B". It is
+	// set only while results are read, to tell apart models of one name.
+	ModelSize string `json:"-"`
 }
 
 // An Attempt is a start of the tool that ended in a failure.

@@ -66,7 +66,7 @@ func readLlamaBench(s *reader.Source, t *reader.Table) {
 		settings, unknown := llamaSettings(row, llamaBenchColumns)
 		r.Launch.Settings = settings
 		r.Measurements = []run.Measurement{llamaBenchCell(row)}
-		r.Method.Footnotes = BenchNotes
+		r.Method.Footnotes, r.ModelSize = BenchNotes, modelSize(row.Text("model_n_params", "params"))
 		last = &reader.Record{Run: r, Setup: reader.SetupOf(&r, append(unknown, label, row.Text("model_filename"))...), Fragment: true, Timer: reader.Engine}
 		last.Recorded = row.Recorded("test", "n_prompt", "n_gen", "n_depth")
 		s.Extend(*last)

@@ -2,8 +2,11 @@ package llamacpp
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"benchsite/generator/internal/base/text"
@@ -17,9 +20,10 @@ const ikLlama = "ik_llama.cpp"
 var (
 	loadedModel = regexp.MustCompile(`(?:loaded meta data with .* tensors from |loading model ')(.+\.gguf)`)
 	// hubModel matches what -hf names, which is a repository and no file.
-	hubModel = regexp.MustCompile(`loading model '(\w[\w.-]*/[\w.-]+(?::[\w.-]+)?)'`)
-	fileType = regexp.MustCompile(`(?:print_info: file type|print_meta: model ftype) +=(.+)`)
-	ikLine   = regexp.MustCompile(`: (mla_attn|attn_max_b|fused_moe) += `)
+	hubModel   = regexp.MustCompile(`loading model '(\w[\w.-]*/[\w.-]+(?::[\w.-]+)?)'`)
+	fileType   = regexp.MustCompile(`(?:print_info: file type|print_meta: model ftype) +=(.+)`)
+	ikLine     = regexp.MustCompile(`: (mla_attn|attn_max_b|fused_moe) += `)
+	parameters = regexp.MustCompile(`: model (?:params|size) += ([\d.]+ [MBT])\b`)
 )
 
 // llamaEngine describes a build. Without git's history, a build calls itself number 0 or 1.
@@ -49,7 +53,21 @@ func loggedRun(log []byte) run.Run {
 	model := cmp.Or(pasted.FirstMatch(loadedModel, log), pasted.FirstMatch(hubModel, log))
 	r := run.Run{Model: run.Model{Name: text.Model(model)}, Hardware: loggedHardware(log), Engine: loggedEngine(log)}
 	r.Engine.Quantization = QuantizationOf(r.Model.Name, pasted.FirstMatch(fileType, log))
+	r.ModelSize = modelSize(pasted.FirstMatch(parameters, log))
 	return r
+}
+
+// modelSize rounds a count of parameters, such as "6.74 B" or "6738415616", to "6.7B".
+func modelSize(count string) string {
+	digits, unit, _ := strings.Cut(count, " ")
+	n, _ := strconv.ParseFloat(digits, 64) // What is no number is no size.
+	switch billions := n * map[string]float64{"": 1e-9, "M": 1e-3, "B": 1, "T": 1e3}[unit]; {
+	case billions >= 10 && billions < 1e6:
+		return fmt.Sprintf("%.0fB", billions)
+	case billions >= 1e-3 && billions < 10:
+		return fmt.Sprintf("%.2gB", math.Round(billions*1e3)/1e3)
+	}
+	return ""
 }
 
 var (

@@ -112,7 +112,7 @@ func readLlamaLog(s *reader.Source) {
 	logs := map[string]*serverLog{} // A router marks the lines of each model with its port.
 	replies := 0
 	for offset, line := range pasted.Lines(s.Text) {
-		if !pasted.ContainsAny(line, "eval time", "slot", "draft acceptance", "loaded meta data", "loading model", "loading error", "llama-", speculativeCue, "draft:", "target:") {
+		if !pasted.ContainsAny(line, "eval time", "slot", "draft acceptance", "loaded meta data", "loading model", "loading error", "llama-", speculativeCue, "draft:", "target:", "main: build") {
 			continue
 		}
 		port := pasted.FirstMatch(routerPort, line)
@@ -167,6 +167,13 @@ func (log *serverLog) read(offset int, line []byte) {
 		log.inPart = true
 	case pasted.ContainsAny(line, "slots are idle", "loading error"):
 		log.served = offset + len(line)
+	case bytes.Contains(line, []byte("main: build")):
+		// A load that served nothing, as a quantization does, says nothing of this start.
+		before := log.Text[max(log.from, min(log.served, offset)):offset]
+		if len(before) > reader.MaxSurroundings/2 || bytes.Contains(before, []byte("loaded meta data")) {
+			log.from, log.loaded = offset, reader.Request{}
+			clear(log.slots)
+		}
 	case pasted.ContainsAny(line, "loaded meta data", "loading model"), pasted.LastCommand(line, programs...) != nil:
 		log.inPart = false
 		if log.served > log.from { // it was started again

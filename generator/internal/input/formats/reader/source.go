@@ -229,7 +229,7 @@ func (s *Source) TooMany(offset int, things string, limit int) {
 func SetupOf(r *run.Run, more ...string) string {
 	sum := sha256.New()
 	_, _ = fmt.Fprintf(sum, "%q %q %v %q %v %q %q", r.Tool.Name, r.Model, r.Hardware, r.Engine, r.Launch, r.Extra, more)
-	return hex.EncodeToString(sum.Sum(nil)[:16])
+	return hex.EncodeToString(sum.Sum(nil)[:16]) + r.ModelSize
 }
 
 // UnclosedList notes a list that ends after a whole item, as a tool leaves it when it crashes.
