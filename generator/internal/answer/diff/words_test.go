@@ -35,7 +35,7 @@ func TestRegression(t *testing.T) {
 		{"all a little slower", base, runAtSpeeds(93, 93, 93, 93), "decode slower beyond the 5% threshold"},
 		{"faster, with a cell lost", base, lost, "1 cell lost"},
 		{"a cell not measured again", base, runAtSpeeds(100, 100), ""},
-		{"slower within the noise", runWith(repeatsOf(80, 100, 120)), runAtSpeeds(85), ""},
+		{"slower within the noise", runWith(repeatsOf(80, 100, 100, 100, 120)), runAtSpeeds(85), ""},
 	}
 	for _, tt := range tests {
 		d := diff.New(tt.a, tt.b, 5)
@@ -108,7 +108,7 @@ func TestSentence(t *testing.T) {
 		"With eager added, decode is mixed over 2 cells: slower at 1 request (by 30.0%) and faster at 2 requests (by 40.0%).": diff.New(
 			launched(runAtSpeeds(100, 100), "seqs=8"), launched(runAtSpeeds(70, 140), "eager=true", "seqs=8"), 5),
 		"From A to B, decode is 14.0% faster over 2 cells; 1 cell is lost.": diff.New(runAtSpeeds(100, 100, 100), lost, 5),
-		"From A to B, decode is within noise (−8.0%) over 1 cell.":          diff.New(runWith(repeatsOf(80, 100, 120)), runAtSpeeds(92), 5),
+		"From A to B, decode is within noise (−8.0%) over 1 cell.":          diff.New(runWith(repeatsOf(80, 100, 100, 100, 120)), runAtSpeeds(92), 5),
 		"These runs share no cell that can be compared.":                    diff.New(runAtSpeeds(1), runWith(), 5),
 	}
 	for want, d := range tests {
@@ -125,7 +125,7 @@ func TestAFallHiddenByNoiseIsNoImprovement(t *testing.T) {
 		r.Measurements = append([]run.Measurement{cell}, r.Measurements...)
 		return r
 	}
-	a := withPrefill(100, 100, 600, 1000)
+	a := withPrefill(100, 100, 600, 600, 600, 1000)
 	fell := diff.New(a, withPrefill(130, 150, 150), 5)
 	const want = "From A to B, prefill is too noisy to judge (−75.0%, with noise up to 900.0%) over 1 cell and decode is 30.0% faster over 1 cell."
 	if diff.Label(fell) != "Too noisy to judge" || fell.Regression || diff.Sentence(fell) != want {
