@@ -44,6 +44,8 @@ func TestLabelsTellSetupsApart(t *testing.T) {
 		{"flash_attn: off\n```", "```\nflash_attn: on\n\n```", "flash_attn: off 200|flash_attn: on 600"},
 		{"A | CUDA | 250 W\n```", "```\nB | CUDA | 250 W\n```", "A | CUDA | 250 W 200|B | CUDA | 250 W 600"},
 		{"llama-bench -m a \\\n  --numa isolate \\\n  -r 3", "llama-bench -m a \\\n  --numa distribute \\\n  -r 3", "--numa isolate 200|--numa distribute 600"},
+		{"llama-server\nbench --url http://10.0.0.1:1", "vllm serve\nbench --url http://10.0.0.2:2", "llama-server 200|vllm serve 600"},
+		{"export A=1\ncd a\nmake\n./go", "export A=2\ncd a\nmake\n./go", "export A=1 200|export A=2 600"},
 
 		{"", "", " 400"},
 		{"vllm serve a \\\n  --seed 1", "vllm serve a \\\n  --seed 2", " 400"},
@@ -57,6 +59,7 @@ func TestLabelsTellSetupsApart(t *testing.T) {
 		readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, tt.first+"\n"+slow+"\n"+tt.second+"\n"+fast)), tt.want)
 	}
 	decode := benchHeader + benchRow("tg128", 9)
+	readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, "## 3090\n"+slow+"## 3060\n"+decode)), "3090 200|3060 9")
 	for _, text := range []string{
 		"## Stock\nPrefill:\n" + slow + "Decode:\n" + decode + "## Tuned\nPrefill:\n" + fast + "Decode:\n" + decode,
 		"Stock\nPrefill:\n" + slow + "Decode:\n" + decode + "Tuned\nPrefill:\n" + fast + "Decode:\n" + decode,

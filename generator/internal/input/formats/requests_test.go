@@ -56,6 +56,12 @@ func TestSingleRequests(t *testing.T) {
 		"a chat that grows": {
 			ollamaLines(1000, 500, 30) + ollamaLines(2000, 4000, 30), "; prefill 1000 valid; prefill 2000 " + cached + "; decode 1000 valid; decode 2000 valid",
 		},
+		"a second turn": {
+			ollamaLines(1000, 500, 30) + ollamaLines(2200, 1100, 30), "; prefill 1000 valid; prefill 2200 " + cached + "; decode 1000 valid; decode 2200 valid",
+		},
+		"no count beside a count is cold": {
+			ollamaLines(4000, 1900, 4) + strings.Replace(ollamaLines(4000, 20, 4), "prompt eval rate", "prompt eval cached: 3990 token(s)\nprompt eval rate", 1), "; prefill 4000 valid; decode 4000 valid",
+		},
 		"a cache that is counted": {strings.Replace(ollamaLines(2000, 20, 30), "prompt eval rate", "prompt eval cached: 1990 token(s)\nprompt eval rate", 1), "; decode 2000 valid"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -67,22 +73,38 @@ func TestSingleRequests(t *testing.T) {
 }
 
 func TestCaptionsOfRequests(t *testing.T) {
-	const reply = "## Hunter2 explained\nIt is a password.\nHere is more:\n"
+	const brief = "It is hunter2.\nHere is more:\n"
+	reply := "A password such as hunter2 is easy to guess, so choose another.\n## Why\n" + brief
 	slow, fast := ollamaLines(9, 9, 20), ollamaLines(9, 9, 60)
 	fenced := func(text string) string { return "```\n" + text + "```\n" }
+	chat := func(flash string) string {
+		return `C:\a>set FLASH=` + flash + "\n" + `C:\a>ollama run a --verbose` + "\n>>> hunter2\n" + brief
+	}
+	card := func(name string) string { return "ggml_vulkan: Using " + name + " | uma: 0\n" }
+	mlx := func(speed int) string { return fmt.Sprintf("Generation: 256 tokens, %d.000 tokens-per-sec\n", speed) }
 	for text, want := range map[string]string{
-		"Before:\n" + slow + "After:\n" + fast:                                                    "Before 20|After 60",
-		"## Mac\n" + fenced(reply+slow) + "## PC\n" + fenced(reply+fast):                          "Mac 20|PC 60",
-		"I tried two.\nOn the Mac:\n" + fenced(slow) + "Slow, so.\nOn the PC:\n" + fenced(fast):   "On the Mac 20|On the PC 60",
-		"hunter2\n" + slow + "with a card\n" + fast:                                               " 20| 60",
-		"kv_type: f16\n" + fenced(slow) + "kv_type: q8_0\n" + fenced(fast):                        " 20| 60",
+		"Before:\n" + slow + "After:\n" + fast:                                                  "Before 20|After 60",
+		"## Mac\n" + fenced(reply+slow) + "## PC\n" + fenced(reply+fast):                        "Mac 20|PC 60",
+		"I tried two.\nOn the Mac:\n" + fenced(slow) + "Slow, so.\nOn the PC:\n" + fenced(fast): "On the Mac 20|On the PC 60",
+		"no card\n" + slow + "with a card\n" + fast:                                             "no card 20|with a card 60",
+		"kv_type: f16\n" + fenced(slow) + "kv_type: q8_0\n" + fenced(fast):                      "kv_type: f16 20|kv_type: q8_0 60",
+		"With {k: 1}:\n" + fenced(slow) + "With {k: 3}:\n" + fenced(fast):                       "With {k: 1} 20|With {k: 3} 60",
+		chat("1") + slow + ">>> /bye\n" + chat("0") + fast:                                      "set FLASH=1 20|set FLASH=0 60",
+		">>> hunter2\n" + brief + slow + ">>> /set nothink\n>>> hunter2\n" + brief + fast:       " 20|/set nothink 60",
+		card("A") + llamaLines(9, 99, 20) + card("A") + card("B") + llamaLines(9, 99, 60):       "A 20|A + B 60",
+		chat("1") + slow + ">>> Send a message (/? for help)\n" + chat("0") + fast:              "set FLASH=1 20|set FLASH=0 60",
+		"No draft: " + mlx(20) + "Draft: " + mlx(60):                                            "No draft 20|Draft 60",
+		"Theirs:\n" + slow + "Ours:\n" + mlx(60):                                                "Theirs 20|Ours 60",
+		"$ KEY=hunter2 ollama serve\n" + reply + slow + "$ ollama serve\n" + reply + fast:       "KEY 20| 60",
+		slow + brief + fast: " 20| 60",
+		"hunter2\n" + reply + slow + "hunter3\n" + reply + fast:                                   " 20| 60",
 		"$ ollama run a\n" + reply + slow + "$ ollama run b\n" + reply + fast:                     " 20| 60",
-		"$ KEY=hunter2 ollama serve\n" + reply + slow + "$ ollama serve\n" + reply + fast:         " 20| 60",
-		"With {k: 1}:\n" + fenced(slow) + "With {k: 3}:\n" + fenced(fast):                         "With {k: 1} 20|With {k: 3} 60",
-		"Run 1:\n" + slow + "Run 2:\n" + fast:                                                     " 40",
-		"Model: a:8b\n" + reply + slow + strings.Replace(reply, "explained", "again", 1) + fast:   " 40",
-		"Here is hunter2:\n```go\nx\n```\n" + slow + "Here is hunter3:\n```go\nx\n```\n" + fast:   " 40",
 		"$ ollama run a --verbose\n" + reply + slow + "$ ollama run --verbose b\n" + reply + fast: " 20| 60",
+
+		"Run 1:\n" + slow + "Run 2:\n" + fast:                                                                   " 40",
+		"Model: a:8b\n" + reply + slow + strings.Replace(reply, "easy", "quick", 1) + fast:                      " 40",
+		chat("1") + slow + ">>> again\nSure\n" + fast:                                                           " 40",
+		"$ export A=1\n$ ollama run a 'hunter 2'\n" + brief + slow + "$ ollama run a 'hunter 3'\nSure\n" + fast: " 40",
 	} {
 		file := readtest.MustRead(t, text)
 		readtest.Equal(t, labelledSpeeds(file), want)
@@ -91,14 +113,13 @@ func TestCaptionsOfRequests(t *testing.T) {
 		}
 	}
 }
-
 func TestARestartWithOtherOptionsIsAnotherSetup(t *testing.T) {
 	const reply = "\nA reply\nof two lines\n"
 	loading := func(line string) string {
 		return "llama_model_loader: loaded meta data with 1 tensors from a.gguf\n" + line
 	}
 	for _, tt := range []struct{ first, second, want string }{
-		{"$ llama-cli -m a.gguf -ngl 0", "$ llama-cli -m a.gguf -ngl 99", " 20| 60"},
+		{"$ llama-cli -m a.gguf -ngl 0", "$ llama-cli -m a.gguf -ngl 99", "-ngl 0 20|-ngl 99 60"},
 		{"$ llama-cli -m a.gguf -p 'Hi there' > 1.log", "$ llama-cli -m a.gguf -p Bye -n 99 > 2.log", " 40"},
 		{loading("load_tensors: offloaded 9/33 layers to GPU"), loading("load_tensors: offloaded 33/33 layers to GPU"), " 20| 60"},
 		{loading("llama_kv_cache: size = 2 MiB, K (f16): 1 MiB, V (f16): 1 MiB"), loading("llama_kv_cache: size = 2 MiB, K (q8_0): 1 MiB, V (f16): 1 MiB"), " 20| 60"},
@@ -132,4 +153,14 @@ func TestMLXBenchmark(t *testing.T) {
 
 	m = readtest.FirstRun(t, "mlx_lm.benchmark --model a -b 4\n"+trial("Averages", 40)).Measurements[0]
 	readtest.Equal(t, fmt.Sprint(m.Context, m.Concurrency, m.TotalTPS, m.ReplyLength), "512 4 40 1024")
+
+	text := "mlx_lm.benchmark --model a\nH100\n" + trial("Pre", 10) + trial("Post: Averages", 20) + "B200\n" + trial("Pre", 30) + trial("Post", 40)
+	readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, text)), "Pre, H100 10|Post, H100 20|Pre, B200 30|Post, B200 40")
+}
+
+func TestOllamasBenchIsNamed(t *testing.T) {
+	file, err := formats.Read([]byte("BenchmarkModel/name=a:4b/step=generate 1 10000000.00 ns/token 100.00 token/sec\n"))
+	if err != nil || !strings.Contains(file.Cure, "-format csv") {
+		t.Errorf("error %v, cure %q", err, file.Cure)
+	}
 }

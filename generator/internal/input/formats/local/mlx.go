@@ -31,13 +31,14 @@ var mlxNotes = []run.Footnote{
 
 var (
 	mlxShape = regexp.MustCompile(`Timing with prompt_tokens=(\d{1,9})(?:,| and) generation_tokens=(\d{1,9})(?:, batch_size=(\d{1,9}))?\.`)
-	mlxTrial = regexp.MustCompile(`(Trial \d+|Averages): +prompt_tps=([\d.]+), generation_tps=([\d.]+), peak_memory=(\d+\.\d{3})`)
+	mlxTrial = regexp.MustCompile(`(?:(Trial \d+|Averages): +)?prompt_tps=([\d.]+), generation_tps=([\d.]+), peak_memory=(\d+\.\d{3})`)
 )
 
 // An mlxTest is the output of one invocation.
 type mlxTest struct {
 	reader.Batch
 	model      string
+	hasCommand bool
 	start, end int
 	// trials holds the prefill and the decode of each trial.
 	trials [2][]run.Measurement
@@ -45,11 +46,11 @@ type mlxTest struct {
 
 func readMLXBenchmark(s *reader.Source) {
 	var test *mlxTest
-	from := 0 // where the last test ended
+	last := &mlxTest{}
 	finish := func() {
 		if test != nil {
 			addMLXTest(s, test)
-			from, test = test.end, nil
+			last, test = test, nil
 		}
 	}
 	for offset, line := range pasted.Lines(s.Text) {
@@ -60,19 +61,26 @@ func readMLXBenchmark(s *reader.Source) {
 		if shape == nil && trial == nil {
 			continue
 		}
-		if shape != nil {
+		if shape != nil || string(trial[1]) == "Trial 1" && test != nil && test.trials[0] != nil {
 			finish()
 		}
 		if test == nil {
-			test = newMLXTest(s.Text[max(from, offset-reader.MaxSurroundings):offset], shape)
+			test = newMLXTest(s.Text[max(last.end, offset-reader.MaxSurroundings):offset], shape)
 			test.start = offset
+			if shape == nil {
+				test.start += bytes.Index(line, trial[0])
+			}
+			// Lines with labels in front, such as "Pre:" and "Post:", share the command above them.
+			if !test.hasCommand && bytes.HasSuffix(bytes.TrimRight(s.Text[offset:test.start], " *"), []byte(":")) {
+				test.Batch, test.model = last.Batch, last.model
+			}
 		}
 		test.end = offset + len(line)
 		if trial == nil {
 			continue
 		}
 		// The averages are those of the trials, so they count only when these were not kept.
-		averages := trial[1][0] == 'A'
+		averages := !bytes.HasPrefix(trial[1], []byte("Trial"))
 		if !averages || test.trials[0] == nil {
 			test.add(trial)
 		}
@@ -88,7 +96,7 @@ func readMLXBenchmark(s *reader.Source) {
 // above, where they have the tool's defaults.
 func newMLXTest(before []byte, shape [][]byte) *mlxTest {
 	command := pasted.LastCommand(before, "mlx_lm.benchmark", "mlx_lm benchmark")
-	test := &mlxTest{model: command.Model()}
+	test := &mlxTest{model: command.Model(), hasCommand: command != nil}
 	if shape != nil {
 		test.Batch = reader.Batch{Prompt: pasted.Digits(shape[1]), Output: pasted.Digits(shape[2]), Sequences: max(1, pasted.Digits(shape[3]))}
 	} else if command != nil && !slices.ContainsFunc(command, func(word string) bool { return strings.Contains(word, "$") }) {
@@ -149,9 +157,10 @@ func readMLXGenerate(s *reader.Source) {
 		if m == nil {
 			continue
 		}
+		start := offset + bytes.Index(line, m[0])
 		tokens, speed := pasted.Digits(m[2]), units.NumberIn(string(m[3]))
 		if m[1][0] == 'P' {
-			q = reader.Request{Start: offset, Prompt: tokens, PromptTPS: speed}
+			q = reader.Request{Start: start, Prompt: tokens, PromptTPS: speed}
 			continue
 		}
 		command := pasted.LastCommand(s.Text[max(from, offset-reader.MaxSurroundings):offset], "mlx_lm.generate", "mlx_lm generate")
@@ -159,7 +168,10 @@ func readMLXGenerate(s *reader.Source) {
 			model = pasted.Command{"--model", named}.Model()
 		}
 		q.Facts = &run.Run{Tool: run.Tool{Name: s.Format.Name}, Model: run.Model{Name: model}, Engine: run.Engine{Name: mlxEngine}}
-		q.Start, q.End, q.Output, q.OutputTPS = cmp.Or(q.Start, offset), offset+len(line), tokens, speed
+		if q.Prompt == 0 {
+			q.Start = start
+		}
+		q.End, q.Output, q.OutputTPS = offset+len(line), tokens, speed
 		q.CacheKnown = q.Prompt > 0 && command.Value("--prompt-cache-file") == ""
 		next := s.Text[q.End:min(q.End+pasted.MaxText, len(s.Text))]
 		if at := mlxMemory.FindSubmatchIndex(next); at != nil && bytes.Count(next[:at[0]], []byte("\n")) == 1 {

@@ -64,7 +64,7 @@ func readOllamaText(s *reader.Source) {
 		}
 		name, value := string(m[1]), string(m[2])
 		if q == nil || name == "total duration" {
-			q = new(ollamaRequest(model, offset))
+			q = new(ollamaRequest(model, offset+bytes.Index(line, m[0])))
 		}
 		switch name {
 		case "prompt eval count":

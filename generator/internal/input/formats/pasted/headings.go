@@ -58,7 +58,7 @@ func SizedHeading(headings []string) string {
 	return ""
 }
 
-var commandLine = regexp.MustCompile(`(?:bench|mlx_lm|serve)\S* (?:\S+ )?-`)
+var commandLine = regexp.MustCompile(`(?:bench|mlx_lm|serve|llama-cli|ollama)\S* (?:\S+ )?-|(llama-(cli|server)|ollama (run|serve))$`)
 
 // WithoutSharedArguments shortens labels that are all commands to where they differ.
 func WithoutSharedArguments(titles []string) []string {

@@ -12,7 +12,7 @@ const (
 	SummaryLevel = 6 + iota // the <summary> of a <details>
 	BoldLevel               // a line in bold
 	PlainLevel              // the nearest plain line, and then those above it
-	Levels       = PlainLevel + 3
+	Levels       = PlainLevel + 8
 )
 
 // A Section is what a person wrote above a block of output: its headings,
@@ -36,7 +36,7 @@ var (
 	boldLine    = regexp.MustCompile(`^(\*\*[^*|]+\*\*|__[^_|]+__|<b>[^<]+</b>):?$`)
 	summaryLine = regexp.MustCompile(`<summary>(.*?)(?:</summary>|$)`)
 	markup      = regexp.MustCompile(`</?[a-zA-Z][^<>]*>`)
-	ShellPrompt = regexp.MustCompile(`^(\(\S+\) )?(\S+@\S+?( \S+?)? ?|PS [A-Z]:[^>]*|[A-Z]:\\[^>]*)?[$%❯#>]( |$)`)
+	ShellPrompt = regexp.MustCompile(`^(\(\S+\) )?((\S+@\S+?( \S+?)? ?)?[$%❯#>]( |$)|(PS [A-Z]:|[A-Z]:\\)[^>]*> ?)`)
 	// logLine matches what a program wrote: a function's name, a level or a clock
 	// in front, an indented list, a benchmark's progress or the last words of a script.
 	logLine = regexp.MustCompile(`^((\s{2}|\t)\s*[^\s*-]|\s+-\S|\w*[a-z]_\w+( \S+)? ?[:(]|(main|build|load|init|generate|warning|error|version): +\S|(srv|slot|sampler|built with) ` +

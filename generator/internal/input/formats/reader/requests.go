@@ -43,17 +43,19 @@ type Request struct {
 	// MayBeTotals is set for timings that a benchmark prints too, of all that it did.
 	MayBeTotals bool
 	server      server
+	// mayContinue is set if its prompt may hold the request before it, as in a chat.
+	mayContinue bool
 }
 
 // A server is what requests must share to be one record.
 type server struct {
-	setup   string
-	section pasted.Section
+	setup, words string
+	section      pasted.Section
 }
 
 var requestNotes = []run.Footnote{
 	{Phase: run.Prefill, Text: "The speed is that of the tokens that were not cached, and TTFT is their time, without loading or queueing. Prompts under 256 tokens are left out."},
-	{Phase: run.Decode, Text: "A prompt under 256 tokens counts as no context. Replies under 16 tokens are left out."},
+	{Phase: run.Decode, Text: "A prompt under 256 tokens counts as no context, and gives no prefill speed, as its time is mostly fixed costs. Replies under 16 tokens are left out."},
 	{Text: "These are the engine's own timings of single requests, not a planned test. Requests of one length are repeats."},
 }
 
@@ -80,18 +82,27 @@ func (s *Source) AddRequests() {
 		s.SkipResult(fmt.Sprintf("%s: on line %d, %s", s.Format.Name, p.Line, p.What), p.Cure)
 	}
 	markOverlaps(s.Requests)
+	slices.SortStableFunc(s.Requests, func(a, b Request) int { return a.Start - b.Start })
+	// A version that counts its cache leaves the count out where it is 0.
+	countsCache := slices.ContainsFunc(s.Requests, func(q Request) bool { return q.MayCountCached && q.CacheKnown })
 	var above pasted.Caption
-	from, command := 0, ""
+	from := 0
 	for i := range s.Requests {
 		q := &s.Requests[i]
 		if q.End > 0 {
-			gap := s.Text[min(max(from, q.Start-MaxSurroundings), q.Start):q.Start]
-			above, from = above.Next(gap, s.Text[q.End:], q.Facts.Model.Label() != ""), q.End
-			command = pasted.CommandSetup(gap, command)
+			above.Read(s.Text[min(max(from, q.Start-MaxSurroundings), q.Start):q.Start], s.Text[q.End:], q.Output)
+			from = q.End
 		}
-		q.server = server{SetupOf(q.Facts, q.Weights, above.Private, command), above.Section}
+		q.CacheKnown = q.CacheKnown || q.MayCountCached && countsCache
+		q.mayContinue = i > 0 && !above.Fresh && q.Facts.Model.Label() == s.Requests[i-1].Facts.Model.Label() && q.Prompt > s.Requests[i-1].Prompt+shortReply
+		q.server = server{SetupOf(q.Facts, q.Weights, above.Commands()), above.Words(), above.Section()}
 	}
+	// Words that all requests are under, such as a file's title, tell none apart.
+	worded := slices.ContainsFunc(s.Requests, func(q Request) bool { return q.server.words != s.Requests[0].server.words })
 	for _, requests := range lists.Grouped(s.Requests, func(q Request) server { return q.server }) {
+		if first := &requests[0].server; worded {
+			first.setup = SetupOf(requests[0].Facts, first.setup, first.words)
+		}
 		s.addServer(requests)
 	}
 }
@@ -172,9 +183,12 @@ func (q Request) cells(firstPrefill run.Number) []run.Measurement {
 
 // seemsCached reports whether a prompt was read in about the time of one
 // token, or far faster than any machine does for its speed of decode, or than
-// this one did at first.
+// this one did at first. A later turn of a chat is trusted only if it was no faster.
 func (q Request) seemsCached(firstPrefill run.Number) bool {
 	overDecode := q.PromptTPS.Over(q.OutputTPS).Or(0)
+	if q.MayCountCached && q.mayContinue && q.PromptTPS.Or(0) > 1.1*firstPrefill.Or(0) {
+		return true
+	}
 	return q.MayCountCached && (overDecode > min(400, float64(q.Prompt)/1.5) || q.PromptTPS.Over(firstPrefill).Or(0) > 3)
 }
 

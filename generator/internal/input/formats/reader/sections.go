@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 
@@ -15,12 +14,13 @@ import (
 type sectioned struct {
 	*Record
 	section pasted.Section
-	name    string
+	// key is the name as it was written, with the addresses and paths that are not published.
+	name, key string
 }
 
-// PartSections makes setups of the sections of a file, where these measure the
-// same cell on what seems to be one server. Their labels say what changed, so
-// a median over them would be a number that nobody measured.
+// PartSections makes setups of the sections of a file, where these seem to be of
+// one server and have different headings or measure the same cell. Their labels
+// say what changed, so a median over them would be a number that nobody measured.
 func (s *Source) PartSections() {
 	if len(s.sections) == 0 || len(s.File.Records) == 1 {
 		return
@@ -28,42 +28,61 @@ func (s *Source) PartSections() {
 	records := make([]*sectioned, len(s.File.Records))
 	for i := range records {
 		records[i] = &sectioned{Record: &s.File.Records[i], section: s.sections[i]}
+		// A line above a label holds until the next, like a heading.
+		for level := pasted.PlainLevel + 1; i > 0 && level < pasted.Levels; level++ {
+			records[i].section[level] = cmp.Or(records[i].section[level], records[i-1].section[level])
+		}
 	}
-	for _, r := range colliding(records, func(r *sectioned) string { return r.Setup }) {
-		r.Setup += r.name
-		r.Run.Extra = WithFact(slices.Clip(r.Run.Extra), "Section", pasted.WithoutPlaces(r.name))
+	var parted []*sectioned
+	for _, same := range lists.Grouped(records, func(r *sectioned) string { return r.Setup }) {
+		if nameBySection(same) || underOtherHeadings(same) {
+			parted = append(parted, same...)
+		}
+	}
+	for _, r := range parted {
+		r.Setup += r.key
+		r.Run.Extra = WithFact(slices.Clip(r.Run.Extra), "Section", pasted.Clip(r.name))
 		if len(r.name) <= 2*pasted.ShortLabel {
-			r.Run.Label = cmp.Or(r.Run.Label, pasted.WithoutPlaces(r.name))
+			r.Run.Label = cmp.Or(r.Run.Label, r.name)
 		}
 	}
 	// Setups that their own facts tell apart are still best known by their labels.
-	named := colliding(records, func(r *sectioned) string { return r.Run.Model.Label() })
+	var named []*sectioned
+	for _, same := range lists.Grouped(records, func(r *sectioned) string { return r.Run.Model.Label() }) {
+		if nameBySection(same) {
+			named = append(named, same...)
+		}
+	}
 	for _, same := range lists.Grouped(named, func(r *sectioned) string { return r.name }) {
 		other := func(r *sectioned) bool { return r.Run.Label != "" || r.Setup != same[0].Setup }
-		if len(same[0].name) <= pasted.ShortLabel && !slices.ContainsFunc(same, other) {
+		// Single requests have few other facts to be known by.
+		if len(same[0].name) <= pasted.ShortLabel*(1+lists.OneIf(same[0].Timer >= Console)) && !slices.ContainsFunc(same, other) {
 			for _, r := range same {
-				r.Run.Label = pasted.WithoutPlaces(r.name)
+				r.Run.Label = r.name
 			}
 		}
 	}
 }
 
-// colliding names and returns the records of each group in which two sections measure one cell.
-func colliding(records []*sectioned, key func(*sectioned) string) (found []*sectioned) {
-	for _, same := range lists.Grouped(records, key) {
-		nameBySection(same)
-		if collide(same, func(i int) string { return same[i].name }) {
-			found = append(found, same...)
+func underOtherHeadings(records []*sectioned) bool {
+	for level := range pasted.SummaryLevel {
+		if differ(titlesAt(records, level)) {
+			return true
 		}
 	}
-	return found
+	return false
+}
+
+func differ(titles []string) bool {
+	return slices.ContainsFunc(titles, func(title string) bool { return title != titles[0] })
 }
 
 // nameBySection names each of some records by the headings that not all are
-// under, and by as many labels as it takes to tell the rest apart.
-func nameBySection(records []*sectioned) {
+// under, and by as many labels as it takes to tell the rest apart. It reports
+// whether two sections measure one cell.
+func nameBySection(records []*sectioned) bool {
 	for _, r := range records {
-		r.name = ""
+		r.name, r.key = "", ""
 	}
 	for level := range pasted.Levels {
 		isHeading := level < pasted.SummaryLevel || level == pasted.BoldLevel
@@ -73,14 +92,19 @@ func nameBySection(records []*sectioned) {
 		}
 		for _, group := range groups {
 			titles := titlesAt(group, level)
-			if Common(titles) != "" || !isHeading && !collide(group, func(i int) string { return titles[i] }) {
+			if !differ(titles) || !isHeading && !collide(group, func(i int) string { return titles[i] }) {
 				continue
 			}
+			shown := lists.Mapped(titles, func(title string) string { return pasted.WithoutPlaces(title) })
+			tells := differ(shown)
 			for i, r := range group {
-				r.name = units.Join(", ", r.name, titles[i])
+				if r.key = units.Join(", ", r.key, titles[i]); tells {
+					r.name = units.Join(", ", r.name, shown[i])
+				}
 			}
 		}
 	}
+	return collide(records, func(i int) string { return records[i].key })
 }
 
 // collide reports whether two records with different names have a cell in common.
@@ -113,14 +137,7 @@ func collide(records []*sectioned, name func(i int) string) bool {
 func titlesAt(records []*sectioned, level int) []string {
 	titles := make([]string, len(records))
 	for n, r := range records {
-		title := r.section[level]
-		if title == "" && level > pasted.PlainLevel {
-			// A line above a label holds until the next, like a heading.
-			if n == 0 {
-				return titles
-			}
-			titles[n] = titles[n-1]
-		} else if title != "" {
+		if title := r.section[level]; title != "" {
 			titles[n] = pasted.PlainHeading(pasted.RepeatMark.ReplaceAllString(title, ""))
 		}
 	}
@@ -131,10 +148,10 @@ func titlesAt(records []*sectioned, level int) []string {
 func (s *Source) Rewind() { s.outline, s.blockEnd = pasted.Outline{}, 0 }
 
 // EnterBlock says that the records that follow come from the block of console output
-// between two offsets. A reader enters its blocks in the order of the text.
+// between two offsets. What stands before the start on its line is a label.
+// A reader enters its blocks in the order of the text.
 func (s *Source) EnterBlock(start, end int) {
-	lineStart := bytes.LastIndexByte(s.Text[:start], '\n') + 1
-	for _, line := range pasted.Lines(s.Text[min(s.blockEnd, lineStart):lineStart]) {
+	for _, line := range pasted.Lines(s.Text[min(s.blockEnd, start):start]) {
 		s.outline.Note(line)
 	}
 	s.Offset, s.Section, s.blockEnd = start, s.outline.Block(), end

@@ -49,7 +49,7 @@ func TestHeadingsTellSetupsApart(t *testing.T) {
 		{"# Rig\n## Stock\n" + table + "## 250 W\n" + table, "Stock|250 W"},
 		{"**GPU 0:**\n" + table + "**GPU 1:**\n" + table, "GPU 0|GPU 1"},
 		{"## Run 1\n" + table + "## Run 2\n" + table, "|"},
-		{"## Short\n" + table + "## Long\n" + deeper, "|"},
+		{"## Short\n" + table + "## Long\n" + deeper, "Short|Long"},
 	} {
 		records := readtest.MustRead(t, tt.text).Records
 		var names []string
