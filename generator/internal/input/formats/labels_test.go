@@ -124,3 +124,15 @@ func TestStrayLinesWithBars(t *testing.T) {
 	joined := strings.Replace(sweepHeader, "\n", " ", 1) + "| 512 | 128 | 0 | 1 | 512 | 4 | 32 |\n"
 	readtest.Equal(t, readtest.Outcomes(readtest.MustRead(t, joined)), "; prefill 512 valid; decode 0 valid")
 }
+
+func TestAnyLineKeepsBlocksApart(t *testing.T) {
+	for _, name := range []string{"llama-bench.md", "batched-bench.md", "sweep-bench.md", "benchy.md", "llama-server.log", "mlx-benchmark.txt", "mlx-generate.txt", "ollama.txt"} {
+		block := readtest.Fixture(t, name)
+		for _, line := range []string{"zorp", "set X=1", "$ sudo cpupower frequency-set -g performance", "Then I moved the card to the other slot.", "换了显卡"} {
+			records := readtest.MustRead(t, block+"\n"+line+"\n"+block).Records
+			if records[0].Setup == records[len(records)-1].Setup {
+				t.Errorf("%s: %q parts nothing", name, line)
+			}
+		}
+	}
+}

@@ -23,6 +23,8 @@ type gap struct {
 	// unmarked are those that nothing shows to be a person's or the tool's.
 	unmarked []string
 	fences   int
+	// opened is set if the start of the reply is marked, so that it is none of those lines.
+	opened bool
 	// served is set for a server's log, in which any line may be the server's.
 	served bool
 }
@@ -66,13 +68,14 @@ func splitGap(text, after []byte) gap {
 			g.unmarked = append(g.unmarked, line)
 		}
 	}
+	g.opened = running
 	return g
 }
 
 // sort returns the lines that are surely a person's, and those that may be.
 func (g gap) sort(tokens int) (labels, doubtful []string) {
 	// A reply has more bytes than tokens, so a shorter text is something else.
-	mayBeReply := len(strings.Join(g.unmarked, " ")) >= tokens
+	mayBeReply := !g.opened && len(strings.Join(g.unmarked, " ")) >= tokens
 	isPlain := func(line string) bool { return !markedLabel.MatchString(line) }
 	if g.fences <= 2 { // With more, the lines may lie between a reply's own blocks of code.
 		labels = g.outside
@@ -81,11 +84,12 @@ func (g gap) sort(tokens int) (labels, doubtful []string) {
 	}
 	switch lines := g.unmarked; {
 	case lines == nil:
-	case len(lines) == 1 && isPhrase(lines[0]) && !mayBeReply, !mayBeReply && !slices.ContainsFunc(lines, isPlain):
+	case len(lines) == 1 && (g.opened || isPhrase(lines[0])) && !mayBeReply, !mayBeReply && !slices.ContainsFunc(lines, isPlain):
 		labels = append(labels, lines...)
 	case !mayBeReply && !g.served:
 		doubtful = append(doubtful, lines...)
-	case isPhrase(lines[0]): // A label would come before the reply.
+	// A label would come before the reply, and what a server says of a request has figures.
+	case isPhrase(lines[0]), !mayBeReply && !strings.ContainsAny(lines[0], "0123456789"):
 		doubtful = append(doubtful, lines[0])
 	}
 	return append(labels, g.inline...), doubtful

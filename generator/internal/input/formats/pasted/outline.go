@@ -81,7 +81,12 @@ func (o *Outline) Note(line []byte) bool {
 }
 
 func (o *Outline) open(level int, title []byte) {
-	clear(o.Section[level:])
+	// The heading of another repeat tells nothing apart, so the lines above it still count.
+	if old := o.Section[level]; old != "" && unmarked([]string{old}) == unmarked([]string{Clip(string(title))}) {
+		clear(o.Section[level:PlainLevel])
+	} else {
+		clear(o.Section[level:])
+	}
 	o.Section[level] = Clip(string(title))
 }
 
