@@ -120,7 +120,7 @@ func cutPrompt(line string) (entered string, found bool) {
 }
 
 var (
-	toolCommand = regexp.MustCompile(`^(?:\S+ +){0,6}?\S*?(llama-(?:cli|server)|ollama(?:\.exe)? (?:run|serve)|mlx_lm[. ]generate)(?:\.exe)?(?: |$)`)
+	toolCommand = regexp.MustCompile(`^(?:\S+ +){0,6}?\S*?(llama-(?:cli|completion|speculative(?:-simple)?|server)|ollama(?:\.exe)? (?:run|serve)|mlx_lm[. ]generate)(?:\.exe)?(?: |$)`)
 	// requestOption matches what is asked of a server, as opposed to how it is set up.
 	requestOption = regexp.MustCompile(`^(-[pfns]|-sys|-m \d+|--(prompt|file|system-prompt|n-predict|predict|max-tokens|seed|verbose|port|log-file))( |$)`)
 	redirection   = regexp.MustCompile(`^[12&]?[<>|]`)

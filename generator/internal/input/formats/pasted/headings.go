@@ -58,7 +58,7 @@ func SizedHeading(headings []string) string {
 	return ""
 }
 
-var commandLine = regexp.MustCompile(`(?:bench|mlx_lm|serve|llama-cli|ollama)\S* (?:\S+ )?-|(llama-(cli|server)|ollama (run|serve))$`)
+var commandLine = regexp.MustCompile(`(?:bench|mlx_lm|serve|llama-|ollama)\S* (?:\S+ )?-|(llama-[a-z-]+|ollama (run|serve))$`)
 
 // WithoutSharedArguments shortens labels that are all commands to where they differ.
 func WithoutSharedArguments(titles []string) []string {
