@@ -30,6 +30,9 @@ type Outline struct {
 	continued bool
 	// doubtful is the last line, if it looked like a log's. Above a fence it is a label.
 	doubtful []byte
+	// passed is the last plain line that a heading ended, and headings are those of the last block.
+	passed   string
+	headings [PlainLevel]string
 }
 
 var (
@@ -81,12 +84,10 @@ func (o *Outline) Note(line []byte) bool {
 }
 
 func (o *Outline) open(level int, title []byte) {
-	// The heading of another repeat tells nothing apart, so the lines above it still count.
-	if old := o.Section[level]; old != "" && unmarked([]string{old}) == unmarked([]string{Clip(string(title))}) {
-		clear(o.Section[level:PlainLevel])
-	} else {
-		clear(o.Section[level:])
+	if o.labelled && o.Section[PlainLevel] != "" {
+		o.passed = o.Section[PlainLevel]
 	}
+	clear(o.Section[level:])
 	o.Section[level] = Clip(string(title))
 }
 
@@ -131,6 +132,11 @@ func (o *Outline) HasLabel(since Section) bool {
 
 // Block returns the section of a block of output that starts here.
 func (o *Outline) Block() Section {
-	o.labelled, o.continued, o.doubtful = false, false, nil
+	// Headings that come again tell nothing apart, so the line above them still counts.
+	headings := [PlainLevel]string(o.Section[:])
+	if o.passed != "" && unmarked(headings[:]) == unmarked(o.headings[:]) {
+		o.Section[Levels-1] = o.passed
+	}
+	o.labelled, o.continued, o.doubtful, o.passed, o.headings = false, false, nil, "", headings
 	return o.Section
 }
