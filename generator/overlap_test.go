@@ -100,7 +100,7 @@ func TestUnusualRunsPassTheAudit(t *testing.T) {
 
 func TestCapacityAndSortingFollowTheReader(t *testing.T) {
 	t.Parallel()
-	cell := `{"phase": "decode", "context": 0, "concurrency": %d, "status": "valid", "total_tps": 90, "per_request_tps": %d, "total_tps_stddev": %s}`
+	cell := `{"phase": "decode", "context": 0, "concurrency": %d, "status": "valid", "total_tps": 9000, "per_request_tps": %d, "total_tps_stddev": %s}`
 	cells := fmt.Sprintf(cell, 1, 90, "1200") + "," + fmt.Sprintf(cell, 2, 10, "9.5") + "," + fmt.Sprintf(cell, 4, 5, "300")
 	tab := browser.New(t)
 	tab.Open(browser.FileURL(buildExample(t, filetree.Tree{"results/a.json": `{"schema": 1, "measurements": [` + cells + `]}`}), "runs/a/index.html"))

@@ -92,7 +92,7 @@ func TestNoValidFigureIsOfTwoSetups(t *testing.T) {
 			case strings.Contains(name, ".json"):
 				first, second = opening.ReplaceAllString(first, `$0"`+word+`": 1, `), opening.ReplaceAllString(second, `$0"`+word+`": 2, `)
 			default:
-				second, between = scaled(first, 1+factor), "\nset "+word+"=2\n"
+				between = "\nset " + word + "=2\n"
 			}
 			speeds := func(text string) []float64 { return validSpeeds(files{"results/" + name: text}.load(t)) }
 			held, both := append(speeds(first), speeds(second)...), speeds(first+between+second)

@@ -46,6 +46,15 @@ func TestUnreadPartsAreNamed(t *testing.T) {
 		" :9:1: warning: left out: rows of a benchmark's table without their header; "+reader.CureHeader+"]")
 }
 
+func TestAColumnNamedForATestIsASpeed(t *testing.T) {
+	for _, name := range []string{"pp512", "pp512/s", "tg128 @ d4096"} {
+		file, err := formats.Read([]byte("| model | " + name + " |\n|---|---|\n| A | 59.5 |\n"))
+		if err != nil || file.Cure != reader.CureRule {
+			t.Errorf("%s: error %v, cure %q", name, err, file.Cure)
+		}
+	}
+}
+
 func TestLargeFilesThatAreNoResults(t *testing.T) {
 	const turn = `{"from": "human", "value": "a | b"}`
 	for name, text := range map[string]string{
