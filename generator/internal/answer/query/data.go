@@ -19,7 +19,7 @@ type Data struct {
 	// place in it of every cell of every run.
 	Kinds  []Kind
 	KindOf [][]int32
-	// Threshold is the lead, in percent, within which figures tie.
+	// Threshold is the gap, in percent, within which figures tie.
 	Threshold float64
 
 	// names lists every dimension, and Telling those by which a row may be split

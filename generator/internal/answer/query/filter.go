@@ -207,8 +207,9 @@ func (dim *Dimension) beyond(v Value, bound string, side float64) bool {
 		n, isAmount := amount(bound)
 		return ok && isAmount && side*(have-n) >= 0
 	}
-	// The month 2026-01 holds its days.
-	return side*float64(dim.setup.Compare(v.Key, bound)) >= 0 || dim.Name == "date" && strings.HasPrefix(v.Key, bound)
+	// The month 2026-01 holds its days, and the version 0.10 its patches.
+	holds := dim.Name == "date" && strings.HasPrefix(v.Key, bound) || strings.HasPrefix(strings.TrimPrefix(v.Key, "v"), strings.TrimPrefix(bound, "v")+".")
+	return side*float64(dim.setup.Compare(v.Key, bound)) >= 0 || side < 0 && holds
 }
 
 // amount reads "0.5", "32k" or "2/s".

@@ -3,11 +3,13 @@ package query
 import (
 	"errors"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"benchsite/generator/internal/answer/query/querytest"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -87,4 +89,37 @@ func TestOnlyLikeIsRankedWithLike(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestNoiseEarnsNoWin(t *testing.T) {
+	tooNoisy := 0
+	for seed := range uint64(100) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		runs := querytest.Runs(random, 12)
+		for _, r := range runs {
+			for i := range r.Measurements {
+				r.Measurements[i].TotalTPSStddev = r.Measurements[i].TotalTPS.Times(random.Float64() / 4)
+			}
+		}
+		threshold := float64(1 + random.IntN(10))
+		table, err := NewData(runs, threshold).Table(Query{Columns: []string{"run"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, row := range table.Rows {
+			for i, p := range row.Places {
+				if row.OfBest(i) == 0 {
+					continue
+				}
+				gap := math.Round(1000*(1-row.OfBest(i))) / 10
+				if p.Best && gap > 2*threshold || !p.Best && gap <= threshold {
+					t.Errorf("seed %d: %v%% behind at a threshold of %v%%, best is %v", seed, gap, threshold, p.Best)
+				}
+				tooNoisy += lists.OneIf(p.TooNoisy)
+			}
+		}
+	}
+	if tooNoisy == 0 {
+		t.Error("no gap was too noisy to tell")
+	}
 }

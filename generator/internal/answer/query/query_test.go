@@ -56,12 +56,13 @@ func TestTables(t *testing.T) {
 		short + "engine=vllm model=ant*":             "Ant-8B: 0.9.0: 80 | Ant-8B: 0.10.0: 100",
 		short + "version=0.9.5..":                    "Ant-8B: 100",
 		"rows=model columns=engine,version context=0 model=ant* engine!=tgi relative='sglang,not recorded'": "Ant-8B: 104* 80(-23.076923077) 100*(-3.846153846)",
-		short + "date=..2026-01":                            "Ant-8B: 80",
-		short + `engine=SGL gpu="geforce rtx 3090 24GB"`:    "Ant-8B: 104 | Bee-14B: 20",
-		"columns=engine run=a_sgl,a-vllm":                   "Prefill · 510 tokens: 1000* 900 | Decode · context 0: 104* 100* | Decode · context 8K: over_capacity 50",
-		"rows=engine columns=context run=a-vllm":            "vLLM: Prefill: - 900 - | vLLM: Decode: 100 - 50",
-		"rows=model columns=phase keep=best model=ant-8b":   "Ant-8B: 1000 104",
-		"rows=run context=1k..64k engine=vllm metric=total": "Ant-8B · vLLM 0.10.0: 50",
+		short + "date=..2026-01":                                  "Ant-8B: 80",
+		short + `engine=SGL gpu="geforce rtx 3090 24GB"`:          "Ant-8B: 104 | Bee-14B: 20",
+		"columns=engine run=a_sgl,a-vllm":                         "Prefill · 510 tokens: 1000* 900 | Decode · context 0: 104* 100* | Decode · context 8K: over_capacity 50",
+		"rows=engine columns=context run=a-vllm":                  "vLLM: Prefill: - 900 - | vLLM: Decode: 100 - 50",
+		"rows=model columns=phase keep=best model=ant-8b":         "Ant-8B: 1000 104",
+		"rows=run context=1k..64k engine=vllm version=0.10..0.10": "Ant-8B · vLLM 0.10.0: 50",
+		"rows=run context=1k..64k engine=vllm metric=total":       "Ant-8B · vLLM 0.10.0: 50",
 	} {
 		table, err := ask(sample(), query)
 		if err != nil {

@@ -26,7 +26,8 @@ func (l *layout) rank() {
 			return metric.Sample{Value: p.Value.Or(0), Noise: l.metric.Noise(p.Run, p.Cell)}
 		}
 		for _, p := range rivals {
-			p.Best = metric.Tied(sample(leader), sample(p), l.data.Threshold)
+			standing := sample(p).Against(sample(leader), l.data.Threshold)
+			p.Best, p.TooNoisy = standing == metric.Level, standing == metric.TooNoisy
 		}
 	}
 }

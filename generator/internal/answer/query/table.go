@@ -95,6 +95,8 @@ type Place struct {
 	Among int
 	// Best is set for the best of a row and for those that tie with it.
 	Best bool
+	// TooNoisy is set for one that is far from the best, yet within noise of it.
+	TooNoisy bool
 	// Change is against the relative column, in percent.
 	Change run.Number
 

@@ -117,6 +117,9 @@ func NewListing(places []Place, cell run.Key, top float64, root string, entry fu
 			figures[i].Text = m.Text(place.Run, place.Cell)
 		}
 		figures[0].Share, figures[0].Look = place.Value/top, "ranked"
+		if place.TooNoisy {
+			figures[0].Note = "too noisy to tell"
+		}
 		row := e.row(root, figures...)
 		if row[0].Badge = strconv.Itoa(place.Rank); place.Tied {
 			row[0].Badge = "=" + row[0].Badge

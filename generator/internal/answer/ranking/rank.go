@@ -23,6 +23,8 @@ type Place struct {
 	metric.Sample
 	Rank int // from 1, shared by a tie; 0 for a run that stands apart
 	Tied bool
+	// TooNoisy is set for a run that is far from the best, yet within noise of it.
+	TooNoisy bool
 }
 
 // Rank orders runs at one cell. A run that ties with a leader shares its rank,
@@ -48,7 +50,8 @@ func Rank(runs []*run.Run, key run.Key, measure metric.Metric, threshold float64
 	var leaders []*Place
 	for i := range places {
 		p := &places[i]
-		if j := slices.IndexFunc(leaders, func(leader *Place) bool { return metric.Tied(leader.Sample, p.Sample, threshold) }); j >= 0 {
+		p.TooNoisy = p.Against(places[0].Sample, threshold) == metric.TooNoisy
+		if j := slices.IndexFunc(leaders, func(leader *Place) bool { return p.Against(leader.Sample, threshold) == metric.Level }); j >= 0 {
 			p.Rank, p.Tied, leaders[j].Tied = leaders[j].Rank, true, true
 		} else {
 			p.Rank, leaders = i+1, append(leaders, p)

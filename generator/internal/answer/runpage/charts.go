@@ -123,7 +123,11 @@ func (p *plotting) draw(r *run.Run, measure metric.Metric) *chart.Chart {
 	if p.byLoad {
 		return chart.AgainstLoad(p.lines, measure, p.ByRate)
 	}
-	return chart.AgainstContext(p.lines, measure)
+	c := chart.AgainstContext(p.lines, measure)
+	if slices.ContainsFunc(p.cells, func(m *run.Measurement) bool { return m.CachedTokens > 0 }) {
+		c.Note = units.Join(" · ", c.Note, "context includes cached tokens")
+	}
+	return c
 }
 
 // charts returns those that a run's page has, which may lack a curve.

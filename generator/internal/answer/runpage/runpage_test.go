@@ -56,7 +56,7 @@ func TestShapesOfRuns(t *testing.T) {
 			[]string{"total by Context"},
 		},
 		{"workloads", "1 request at context 0 · 3 workloads", "matrix workloads", []run.Measurement{workload("chat"), workload("code"), workload("prose")}, nil},
-		{"prefill at depth", "prefill at 512, 1,536", "bars", []run.Measurement{depth(0), depth(1024)}, []string{"prefill by Context"}},
+		{"prefill at depth", "prefill at 512, 512 after 1K cached", "bars", []run.Measurement{depth(0), depth(1024)}, []string{"prefill by Context"}},
 		{
 			"rates", "2 request rates (0.5–2) at 1K in, 128 out", "matrix", []run.Measurement{rate(0.5, 80), rate(2, 900)},
 			[]string{"ttft by Offered requests a second", "total by Offered requests a second"},

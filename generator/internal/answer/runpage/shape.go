@@ -79,7 +79,12 @@ func prefillShape(g *Grid) string {
 	if len(g.Rows) > mostListed {
 		return "prefill at " + units.Count(len(g.Rows), "context") + " (" + contextRange(g) + ")"
 	}
-	contexts := lists.Mapped(g.Rows, func(row run.Key) string { return units.Tokens(row.Context) })
+	contexts := lists.Mapped(g.Rows, func(row run.Key) string {
+		if row.CachedTokens > 0 {
+			return units.Tokens(row.Context-row.CachedTokens) + " after " + units.Tokens(row.CachedTokens) + " cached"
+		}
+		return units.Tokens(row.Context)
+	})
 	return "prefill at " + units.Join(", ", slices.Compact(contexts)...)
 }
 

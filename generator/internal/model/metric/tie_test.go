@@ -21,3 +21,17 @@ func TestTied(t *testing.T) {
 		}
 	}
 }
+
+func TestStandingFollowsTheShownGap(t *testing.T) {
+	for _, tt := range []struct {
+		value, noise float64
+		want         Standing
+	}{
+		{95.2, 0, Level}, {94.96, 0, Level}, {94.9, 0, Behind}, {105, 0, Level}, {105.1, 0, Behind},
+		{90, 30, Level}, {89.9, 30, TooNoisy}, {110.1, 30, TooNoisy}, {78, 30, TooNoisy}, {78, 20, Behind},
+	} {
+		if got := (Sample{tt.value, run.Of(tt.noise)}).Against(Sample{Value: 100}, 5); got != tt.want {
+			t.Errorf("%v with noise %v stands at %v, want %v", tt.value, tt.noise, got, tt.want)
+		}
+	}
+}

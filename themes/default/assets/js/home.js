@@ -146,7 +146,7 @@
 
     const parts = [];
     if (cell && ranked.length) {
-      const rule = `Ranked by ${label.replace(/^[A-Z][a-z]/, (start) => start.toLowerCase())} ${unit}. Runs within ${threshold}% of each other, or within their noise, tie (=).`;
+      const rule = `Ranked by ${label.replace(/^[A-Z][a-z]/, (start) => start.toLowerCase())} ${unit}. Runs tie (=) within ${threshold}% of the better, or twice that where noise covers the gap.`;
       const rows = ranked.slice(0, shown).map((place) => rankedRow(place, metrics, metric));
       const columns = metrics.map((m) => ({ name: m.slug, title: `${m.label} ${m.unit}` }));
       parts.push(...heading(cell.name, rule), ...mixedTools(ranked), listTable("Ranked runs", columns, rows));

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{dimension: QueryDimension, index: number}[]} QueryHead
- * @typedef {QueryReading & {head: QueryHead, among: number, best: boolean, open: string, change?: number}} QueryPlace A failed attempt has the kind -1.
+ * @typedef {QueryReading & {head: QueryHead, among: number, best: boolean, tooNoisy?: boolean, open: string, change?: number}} QueryPlace A failed attempt has the kind -1.
  * @typedef {{head: QueryHead, places: (QueryPlace | undefined)[], leader: number}} QueryRow
  * @typedef {{head: QueryHead, wins: number, ofBest: number, base: boolean}} QueryColumn
  * @typedef {{dimension: QueryDimension, shown: QueryValue[], along: number}} QueryDifference Along is 0 within rows, 1 between columns, 2 between rows.
@@ -201,7 +201,8 @@ const queryLayout = (() => {
         [row.leader, table.commonRows] = [leader.column, table.commonRows + Number(common)];
         for (const p of rivals) {
           const [low, high] = [Math.min(p.value, leader.value), Math.max(p.value, leader.value)];
-          p.best = areTied(leader, p, this.index.threshold);
+          const standing = standingOf(p, leader, this.index.threshold);
+          [p.best, p.tooNoisy] = [standing === "level", standing === "tooNoisy"];
           table.columns[p.column].wins += Number(p.best);
           if (common) logs[p.column] += Math.log(low / high);
         }

@@ -100,7 +100,8 @@ const querySelect = (() => {
         if (!bound) return true;
         if (v.number !== null || d.ofCells) return side * ((v.number ?? NaN) - amount(bound)) >= 0;
         const at = d.values.findIndex(({ key }) => key === bound);
-        return side * (at < 0 ? naturalOrder.compare(v.key, bound) : d.values.findIndex(({ key }) => key === v.key) - at) >= 0 || (d.name === "date" && v.key.startsWith(bound));
+        const holds = (d.name === "date" && v.key.startsWith(bound)) || v.key.replace(/^v/, "").startsWith(`${bound.replace(/^v/, "")}.`);
+        return side * (at < 0 ? naturalOrder.compare(v.key, bound) : d.values.findIndex(({ key }) => key === v.key) - at) >= 0 || (side < 0 && holds);
       };
       const [low, high] = item.split("..");
       return [...ways, (v) => v.key !== "" && beyond(v, low, 1) && beyond(v, high, -1)];

@@ -127,9 +127,9 @@ class QueryWords {
     if (p.status === "suspect") note = "suspect";
     else if (p.change !== undefined) note = formatChange(p.change);
     else if (!this.q.relative && leader < 0) note = spread;
-    else if (!this.q.relative && leader !== p.column) note = formatChange(Math.floor((p.value / (places[leader]?.value ?? NaN) - 1) * 1e11 + 0.5) / 1e9);
+    else if (!this.q.relative && leader !== p.column) note = formatChange(percentOf(p.value / (places[leader]?.value ?? NaN)));
     const hint = QueryWords.join(" · ", p.reason, spread && note !== spread ? `spread ${spread}` : "");
-    return { text: this.figure(p), tone: p.best ? "best" : tone, look: leader === p.column ? "leader" : "", note, detail: this.detail(p), hint, run: p.run };
+    return { text: this.figure(p), tone: p.best ? "best" : tone, look: leader === p.column ? "leader" : "", note, detail: QueryWords.join(" · ", p.tooNoisy ? "too noisy to tell" : "", this.detail(p)), hint, run: p.run };
   }
 
   /**
@@ -139,7 +139,7 @@ class QueryWords {
   detail(p) {
     const others = this.q.metrics.slice(1).filter((m) => this.other(p, m) != null).map((m) => QueryWords.join(" ", m.label, formatFigure(this.other(p, m), m.decimals), m.unit));
     if (p.among < 2) return QueryWords.join(" · ", ...others, p.open);
-    const chosen = `${this.q.keep} of ${formatNumber(p.among, 0)}`;
+    const chosen = `${this.q.keep} of ${formatCount(p.among, "cell")}`;
     return QueryWords.join(" · ", ...others, p.open, QueryWords.join(": ", chosen, this.table.columns.length < QueryWords.roomyColumns ? this.who(p) : ""));
   }
 
@@ -178,6 +178,11 @@ class QueryWords {
       if (said.length > 6) said.splice(5, Infinity, `${formatNumber(said.length - 5, 0)} more`);
       if (said.length) notes.push(`Also different ${where}: ${QueryWords.and(said)}.`);
     });
+    const depth = querySelect.dimension(this.index, "depth");
+    const byContext = [...this.table.rowAxis, ...this.table.columnAxis].some(({ name }) => name === "context");
+    if (byContext && this.has((p) => p !== undefined && p.value !== null && this.isPrefill(p) && Boolean(depth.values[depth.of[p.kind]].number))) {
+      notes.push("A prefill's context includes its depth: cached tokens, which were not timed.");
+    }
     return notes;
   }
 
@@ -185,7 +190,7 @@ class QueryWords {
   notes() {
     const { ranked, q, table } = this;
     const key = [];
-    if (ranked) key.push(`The best of a row is marked, and ties with any that it leads by at most ${formatShort(this.index.threshold)}% or their noise.`);
+    if (ranked) key.push(`The best of a row is marked, and ties with any within ${formatShort(this.index.threshold)}% of it, or twice that where noise covers the gap.`);
     const bases = table.columns.flatMap(({ base }, i) => (base ? [this.columnName(i)] : []));
     const base = bases.length === 1 ? bases[0] : `the column with ${q.relative} that is otherwise the same`;
     if (q.relative || ranked) key.push(q.relative ? `Percentages are changes against ${base}.` : "Percentages are gaps to the best.");

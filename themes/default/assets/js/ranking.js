@@ -17,7 +17,7 @@
  *
  * @typedef {[figures: (number | null)[] | string, noise?: (number | null)[]]} RunReading
  *   Both are in the order of the list's metrics. A text says why there are no figures.
- * @typedef {Sample & {run: ListedRun, figures: (number | null)[], rank: number, tied: boolean, share: number}} RankedRun
+ * @typedef {Sample & {run: ListedRun, figures: (number | null)[], rank: number, tied: boolean, tooNoisy?: boolean, share: number}} RankedRun
  * @typedef {{run: ListedRun, why: string}} ApartRun
  * @typedef {{slug: string, label: string, title: string, unit: string, decimals: number, better: string}} ListMetric
  * @typedef {{name: string, title: string, text?: boolean}} ListColumn
@@ -60,7 +60,8 @@ function rankRuns(runs, readings, metric, sign, threshold) {
   /** @type {RankedRun[]} */
   const leaders = [];
   ranked.forEach((place, i) => {
-    const leader = leaders.find((other) => areTied(other, place, threshold));
+    const leader = leaders.find((other) => standingOf(place, other, threshold) === "level");
+    place.tooNoisy = standingOf(place, ranked[0], threshold) === "tooNoisy";
     if (leader) place.tied = leader.tied = true;
     else leaders.push(place);
     place.rank = leader?.rank ?? i + 1;
@@ -115,8 +116,8 @@ function listRow(run, badge, figures) {
  * @param {number} metric
  * @returns {HTMLTableRowElement}
  */
-function rankedRow({ run, figures, rank, tied, share }, metrics, metric) {
-  const cells = figures.map((value, i) => listCell("", formatFigure(value, metrics[i].decimals)));
+function rankedRow({ run, figures, rank, tied, tooNoisy, share }, metrics, metric) {
+  const cells = figures.map((value, i) => listCell("", formatFigure(value, metrics[i].decimals), tooNoisy && i === metric ? "too noisy to tell" : ""));
   const svg = "http://www.w3.org/2000/svg";
   const bar = document.createElementNS(svg, "svg");
   const fill = bar.appendChild(document.createElementNS(svg, "rect"));

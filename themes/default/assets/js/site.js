@@ -122,8 +122,16 @@ const areApart = (a, b, percent) => percentOf(Math.max(a, b) / Math.min(a, b)) >
 
 /** @typedef {{value: number, noise?: number | null}} Sample */
 
-/** @type {(a: Sample, b: Sample, threshold: number) => boolean} The one rule for ties, as metric.Tied. */
+/** @type {(a: Sample, b: Sample, threshold: number) => boolean} As metric.Tied. */
 const areTied = (a, b, threshold) => !areApart(a.value, b.value, Math.max(threshold, a.noise ?? 0, b.noise ?? 0));
+
+/** @type {(s: Sample, best: Sample, threshold: number) => "level" | "tooNoisy" | "behind"} As metric.Sample.Against. */
+function standingOf(s, best, threshold) {
+  const gap = Math.round(10 * Math.abs(percentOf(s.value / best.value))) / 10;
+  if (gap <= threshold) return "level";
+  if (!areTied(s, best, threshold)) return "behind";
+  return gap <= 2 * threshold ? "level" : "tooNoisy";
+}
 
 /** @type {(a: number, b: number, mean: boolean) => boolean} Whether two token counts name the same row, as run.SameLength. */
 const sameLength = (a, b, mean) => Math.abs(a - b) * 100 <= Math.max(a, b) * (mean ? 5 : 1);

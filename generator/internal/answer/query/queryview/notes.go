@@ -70,6 +70,12 @@ func (w *writer) warnings(rows, columns string) []string {
 			notes = append(notes, "Also different "+where+": "+phrase.And(said)+".")
 		}
 	}
+	byContext := slices.ContainsFunc(slices.Concat(w.RowAxis, w.ColumnAxis), func(dim *query.Dimension) bool { return dim.Name == "context" })
+	if byContext && w.has(func(p *query.Place) bool {
+		return p != nil && p.Value.Known() && p.Cell.Phase == run.Prefill && p.Cell.CachedTokens > 0
+	}) {
+		notes = append(notes, "A prefill's context includes its depth: cached tokens, which were not timed.")
+	}
 	if len(w.Columns) < w.AllColumns {
 		notes = append(notes, "These are the "+units.Int(len(w.Columns))+" strongest of "+units.Int(w.AllColumns)+" "+columns+".")
 	}
@@ -108,7 +114,7 @@ func (w *writer) base() string {
 func (w *writer) key() []string {
 	var parts []string
 	if w.ranked > 0 {
-		parts = append(parts, "The best of a row is marked, and ties with any that it leads by at most "+units.Short(w.Threshold)+"% or their noise.")
+		parts = append(parts, "The best of a row is marked, and ties with any within "+units.Short(w.Threshold)+"% of it, or twice that where noise covers the gap.")
 	}
 	switch {
 	case w.Relative != "":
@@ -122,17 +128,19 @@ func (w *writer) key() []string {
 	case w.ranked > 1:
 		parts = append(parts, "A tie counts as a win.")
 	}
-	has := func(wanted func(*query.Place) bool) bool {
-		return slices.ContainsFunc(w.Rows, func(row *query.Row) bool { return slices.ContainsFunc(row.Places, wanted) })
-	}
-	if has(func(p *query.Place) bool { return p != nil && p.Status() == run.Suspect }) {
+	if w.has(func(p *query.Place) bool { return p != nil && p.Status() == run.Suspect }) {
 		parts = append(parts, "A suspect figure is not ranked.")
 	}
-	if has(func(p *query.Place) bool { return p == nil }) {
+	if w.has(func(p *query.Place) bool { return p == nil }) {
 		parts = append(parts, "A dash was not measured.")
 	}
 	if len(parts) == 0 {
 		return nil
 	}
 	return []string{strings.Join(parts, " ")}
+}
+
+// has reports whether any place, which may be nil, is a wanted one.
+func (w *writer) has(wanted func(*query.Place) bool) bool {
+	return slices.ContainsFunc(w.Rows, func(row *query.Row) bool { return slices.ContainsFunc(row.Places, wanted) })
 }

@@ -260,7 +260,9 @@ func (w *writer) cell(row *query.Row, column int) table.Cell {
 			cell.Look = "leader"
 		}
 	}
-	cell.Detail = w.detail(p)
+	if cell.Detail = w.detail(p); p.TooNoisy {
+		cell.Detail = units.Join(" · ", "too noisy to tell", cell.Detail)
+	}
 	return cell
 }
 
@@ -273,7 +275,7 @@ func (w *writer) detail(p *query.Place) string {
 		}
 	}
 	if parts = append(parts, p.Open); p.Among > 1 {
-		parts = append(parts, units.Join(": ", string(w.Keep)+" of "+units.Int(p.Among), p.Who))
+		parts = append(parts, units.Join(": ", string(w.Keep)+" of "+units.Count(p.Among, "cell"), p.Who))
 	}
 	return units.Join(" · ", parts...)
 }

@@ -118,6 +118,9 @@ func (t loadTest) notes(more ...run.Footnote) []run.Footnote {
 	if t.cachedShare.Known() {
 		cache = ""
 	}
+	if t.ITLP90Ms.Known() || t.ITLP95Ms.Known() || t.ITLP99Ms.Known() {
+		more = append(more, run.Footnote{Text: "Percentiles of the time between tokens are of each request's mean (TPOT). Single pauses (ITL) can be far longer."})
+	}
 	return append([]run.Footnote{
 		{Phase: run.Prefill, Text: "Mean prompt length over median TTFT, from one-token replies sent one at a time." + cache},
 		{Phase: run.EndToEnd, Text: "Total tok/s is output over the whole test, prefill and the tail included, so it falls as prompts grow."},

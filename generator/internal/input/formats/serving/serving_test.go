@@ -204,3 +204,10 @@ func TestLoadsAndDoubtsThatAFileStates(t *testing.T) {
 	readtest.Equal(t, readtest.StatusOf(firstCell(t, aiperf(-80))), "suspect: replies had only 20% of the tokens that were asked for")
 	readtest.Equal(t, readtest.StatusOf(firstCell(t, aiperf(-10))), "valid")
 }
+
+func TestTailsOfTPOTAreExplained(t *testing.T) {
+	for more, want := range map[string]bool{"": false, `, "p99_tpot_ms": 20`: true} {
+		notes := readtest.FirstRun(t, vllmResult(more)).Method.Footnotes
+		readtest.Equal(t, strings.Contains(fmt.Sprint(notes), "(TPOT)"), want)
+	}
+}
