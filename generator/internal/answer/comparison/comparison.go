@@ -27,6 +27,7 @@ type Comparison struct {
 	Worst      run.Number
 	WorstCell  run.Key
 	Regression bool
+	Outcome    diff.Outcome
 	Caveats    []diff.Caveat
 
 	Spread float64 // the root mean square of the logarithms of the cells' ratios
@@ -43,7 +44,7 @@ type PhaseChange struct {
 func New(d *diff.Difference) *Comparison {
 	c := &Comparison{
 		A: d.A, B: d.B, Changes: d.Settings.Changes, Unknown: d.Settings.Unknown, NamesDiffer: d.Settings.NamesDiffer, UnlistedDiffer: d.Settings.UnlistedDiffer,
-		Gained: d.Count(match.Gained), Lost: d.Count(match.Lost), Regression: d.Regression, Caveats: d.Caveats(),
+		Gained: d.Count(match.Gained), Lost: d.Count(match.Lost), Regression: d.Regression, Outcome: d.Outcome(), Caveats: d.Caveats(),
 	}
 	change := func(t diff.Trend) PhaseChange { return PhaseChange{t.Summary, t.Metric.Name, t.A, t.B} }
 	c.Phases = lists.Mapped(d.Totals, change)

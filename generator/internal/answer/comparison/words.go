@@ -58,6 +58,7 @@ var pairCaveats = phrase.Book{
 	"outputs":   "The output length went from {0} to {1} tokens.",
 	"workloads": "The workload went from {0} to {1}.",
 	"caches":    "The prompt cache went from {0} to {1}, which changes TTFT most.",
+	"unlisted":  "The servers' options differ in ways that are not listed.",
 	"phase":     "{2} is compared only where both runs measured it.",
 	"suspects":  "Suspect cells are left out: {2}.",
 	"attempts":  "An attempt failed: {2}.",
@@ -95,10 +96,30 @@ func AllWarnings(comparisons []*Comparison) []string {
 			list = lists.AppendNew(list, diff.Say("rate"))
 		}
 		if len(list) >= most {
-			return list[:most]
+			break
 		}
 	}
-	return list
+	own := RunWarnings(comparisons...)
+	return slices.Concat(list[:min(most, len(list))], own[:min(most, len(own))])
+}
+
+// RunWarnings repeats the caveats of the runs themselves, each once, after the runs that have it.
+func RunWarnings(comparisons ...*Comparison) []string {
+	var texts []string
+	ids := map[string][]string{}
+	for _, c := range comparisons {
+		for _, r := range [...]*run.Run{c.A, c.B} {
+			for _, text := range r.Warnings {
+				if ids[text] == nil {
+					texts = append(texts, text)
+				}
+				ids[text] = append(ids[text], r.ID)
+			}
+		}
+	}
+	return lists.Mapped(texts, func(text string) string {
+		return phrase.FirstFew(slices.Compact(slices.Sorted(slices.Values(ids[text])))) + ": " + text
+	})
 }
 
 // followsRate reports whether a cell kept up with a set rate, so that its total says little.

@@ -162,6 +162,7 @@ func (s *SettingEffects) Steps(threshold float64) []Step {
 
 // confounded compares each config with the most similar of those before it that
 // no chain of comparisons connects it with, and of those the nearest in version.
+// Runs whose names tell of more than is recorded are too little known for that.
 func confounded(configs []*config, threshold float64) []comparison.Comparison {
 	type option struct {
 		from    *config
@@ -184,7 +185,7 @@ func confounded(configs []*config, threshold float64) []comparison.Comparison {
 			}
 			d := to.subject.Diff(before[0], b, threshold)
 			doubts := to.subject.Doubts(&d.Settings)
-			if len(d.Summaries) > 0 && o.changes > 0 && (o.changes+len(doubts) > 1 || d.Settings.NamesDiffer || d.Settings.UnlistedDiffer) {
+			if len(d.Summaries) > 0 && o.changes > 0 && !d.Settings.NamesDiffer && (o.changes+len(doubts) > 1 || d.Settings.UnlistedDiffer) {
 				d.Settings.Unknown = doubts
 				list = append(list, *comparison.New(d))
 				o.from.join(to)

@@ -87,7 +87,7 @@ func TestEffectsFindsSingleChanges(t *testing.T) {
 		{"an own setting", []string{"own.pcie=x16", "own.pcie=x4"}, []string{"pcie x4 → x16 ×1"}},
 		{"against a run that states nothing", []string{"", "own.ep=true"}, []string{"ep not set → true ×1"}},
 		{"one that restates a flag", []string{"own.n=1 seqs=1", "own.n=2 seqs=2"}, []string{"n 1 → 2 ×1"}},
-		{"names that say more changed", []string{"a=1 variant=rocm6", "a=2 variant=rocm7"}, []string{together}},
+		{"names that say more changed", []string{"a=1 variant=rocm6", "a=2 variant=rocm7"}, nil},
 		{"each with its namesake", []string{"a=1 variant=rocm6", "a=1 variant=rocm7", "a=2 variant=rocm7", "a=2 variant=vulkan"}, []string{"a 1 → 2 ×1"}},
 		{"names that say what changed", []string{"ub=1 variant=ub1", "ub=2 variant=ub2"}, []string{"ub 1 → 2 ×1"}},
 		{"together with the nearest version", []string{"a=1 engine.version=2 date=2026-01-01", "a=1 engine.version=1 date=2026-01-02", "a=2 engine.version=3 date=2026-01-03"},

@@ -9,6 +9,7 @@ import (
 	"benchsite/generator/internal/answer/match"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // A PhaseEffect sums up the pairs in one phase.
@@ -79,6 +80,16 @@ func majority(counts map[match.Verdict]int, n int) match.Verdict {
 		}
 	}
 	return Mixed
+}
+
+// varies reports whether there are several setups, and under four fifths of them agree.
+func (p *PhaseEffect) varies() bool {
+	return len(p.Setups) > 1 && (p.Verdict == Mixed || 5*setupsWith(p, p.Verdict) < 4*len(p.Setups))
+}
+
+// span writes the changes of the slowest setup and the fastest.
+func (p *PhaseEffect) span() string {
+	return units.Change(p.Setups[0].Percent) + " to " + units.Change(p.Setups[len(p.Setups)-1].Percent)
 }
 
 // Exceptions returns the setups that do not share the phase's verdict, the furthest from it first.

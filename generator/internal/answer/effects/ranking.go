@@ -43,7 +43,7 @@ type Span struct {
 	*Effect
 	Phase *PhaseEffect
 	Best  string
-	// Level holds the other values that are within the threshold of the fastest,
+	// Level holds the other values that are not clearly slower than the fastest,
 	// and Faster the narrowly measured ones that beat it.
 	Level, Faster []string
 }
@@ -141,12 +141,21 @@ func (r *ValueRanking) span(phase run.Phase, reference *value, between func(from
 		}
 	}
 	span.Phase = span.Effect.Phase(phase)
+	// Only the two values' own pairs know their noise, and whether the setups agree.
+	unbeaten := func(e *Effect) bool {
+		direct, beaten := e, match.Slower
+		if best.to != reference {
+			direct, beaten = between(e.to, best.to), match.Faster
+		}
+		p := direct.Phase(phase)
+		return p != nil && p.Verdict != beaten
+	}
 	for _, e := range r.Effects {
 		change, ok := e.Change(phase).Get()
 		top := best.Change(phase).Or(0)
 		switch tied := metric.Tied(metric.Sample{Value: 100 + change}, metric.Sample{Value: 100 + top}, threshold); {
 		case !ok || e == best || e == worst:
-		case tied && contends(e):
+		case contends(e) && (tied || unbeaten(e)):
 			span.Level = append(span.Level, e.To)
 		case !tied && change > top:
 			span.Faster = append(span.Faster, e.To)

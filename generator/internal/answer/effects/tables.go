@@ -136,6 +136,9 @@ func valuesTable(s *SettingEffects, r *ValueRanking, rows []*Effect) *table.Tabl
 			if p := e.Phase(span.Phase.Phase); p != nil {
 				cell = meanCell(run.Of(p.Percent), p.Verdict)
 				cell.Note, cell.Look = agreement(p), ""
+				if p.varies() {
+					cell.Detail = p.span()
+				}
 			} else if len(e.Pairs) == 0 {
 				cell = table.Cell{Text: units.Change(0), Tone: table.Same}
 			}
@@ -168,7 +171,9 @@ func newEffectView(s *SettingEffects, e *Effect, o Options) *EffectView {
 	}
 	for _, p := range e.Phases {
 		part := EffectPart{p.Phase.Label() + " " + units.Change(p.Percent), p.Verdict}
-		if p.Verdict == Mixed || p.Crossover {
+		if p.varies() {
+			part.Text = p.Phase.Label() + " " + p.span()
+		} else if p.Verdict == Mixed || p.Crossover {
 			part = EffectPart{p.Phase.Label() + " mixed", Mixed}
 		}
 		v.Parts = append(v.Parts, part)

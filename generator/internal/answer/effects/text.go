@@ -42,6 +42,8 @@ func Write(doc *document.Document, f *Findings) error {
 	}
 	if note := UnrecordedNote(f); note != "" {
 		doc.Paragraph(note+" To use them, state launch.command or [settings] in their metadata.", table.Faint)
+	} else if len(f.Settings) == 0 {
+		doc.Paragraph("To compare runs, state what differs between them in launch.command or [settings] in their metadata.", table.Faint)
 	}
 	return nil
 }
@@ -117,9 +119,8 @@ type (
 	}
 	confoundedJSON struct {
 		*comparison.JSON
-		Changed     []diffview.SettingJSON `json:"settings"`
-		Unknown     []string               `json:"unknown_setting_names"`
-		NamesDiffer bool                   `json:"names_differ,omitempty"`
+		Changed []diffview.SettingJSON `json:"settings"`
+		Unknown []string               `json:"unknown_setting_names"`
 	}
 )
 
@@ -133,7 +134,7 @@ func newEffectsJSON(f *Findings) effectsJSON {
 		doc.Effects = append(doc.Effects, lists.Mapped(s.Steps(f.Threshold), newEffectJSON)...)
 	}
 	doc.Confounded = lists.Mapped(f.Confounded, func(c comparison.Comparison) confoundedJSON {
-		return confoundedJSON{comparison.NewJSON(&c), lists.Mapped(c.Changes, diffview.NewSettingJSON), unknownLabels(&c), c.NamesDiffer}
+		return confoundedJSON{comparison.NewJSON(&c), lists.Mapped(c.Changes, diffview.NewSettingJSON), unknownLabels(&c)}
 	})
 	return doc
 }

@@ -72,7 +72,7 @@ func RankingSentences(r *ValueRanking, threshold float64) []string {
 	for _, span := range r.Spans {
 		text := phrase.Capitalized(spanClause(r, span, threshold)) + "."
 		if span.Decided() && len(span.Level) > 0 {
-			text += " Within " + units.Short(threshold) + "% of the fastest: " + phrase.FewOf(span.Level, comparison.Value) + "."
+			text += " Not clearly slower than the fastest: " + phrase.FewOf(span.Level, comparison.Value) + "."
 		}
 		if len(span.Faster) > 0 {
 			text += " Faster still, but measured on few setups: " + phrase.FewOf(span.Faster, comparison.Value) + "."
@@ -129,11 +129,11 @@ func phaseClause(p *PhaseEffect, from, to string, threshold float64) string {
 	switch {
 	case p.Crossover:
 		return phase + " is mixed: " + amount(p.Most.Percent) + " " + to + " than " + from + " " + extremePlace(p.Most) +
-			", but " + amount(p.Least.Percent) + " " + extremePlace(p.Least)
-	case p.Verdict == Mixed && len(p.Setups) > 1:
+			", but " + amount(p.Least.Percent) + " " + extremePlace(p.Least) + setupRange(p)
+	case p.varies() && (p.Verdict == Mixed || p.Verdict == match.Same):
 		count := func(verdict match.Verdict) string { return units.Int(setupsWith(p, verdict)) }
 		return phase + " depends on the setup: faster " + to + " than " + from + " on " + count(match.Faster) + " of " +
-			units.Count(len(p.Setups), "setup") + " and slower on " + count(match.Slower) + " (median " + change + ")"
+			units.Count(len(p.Setups), "setup") + " and slower on " + count(match.Slower) + setupRange(p)
 	case p.Verdict == Mixed:
 		return phase + " is faster " + to + " than " + from + " in some pairs and slower in others (" + units.Change(p.Low) + " to " + units.Change(p.High) + ")"
 	case p.Verdict == match.Same && metric.Apart(100, 100+p.Percent, threshold):
@@ -158,7 +158,7 @@ func setupsWith(p *PhaseEffect, verdict match.Verdict) int {
 func support(p *PhaseEffect) string {
 	switch {
 	case len(p.Setups) > 1:
-		return ", as the median of " + units.Count(len(p.Setups), "setup") + ", " + agreeing(setupsWith(p, p.Verdict), len(p.Setups))
+		return ", as the median of " + units.Count(len(p.Setups), "setup") + ", " + agreeing(setupsWith(p, p.Verdict), len(p.Setups)) + setupRange(p)
 	case p.Pairs > 1:
 		return ", as the mean of " + units.Count(p.Pairs, "pair") + " on one setup, " + agreeing(p.Agreeing, p.Pairs)
 	}
@@ -192,35 +192,46 @@ func agreement(p *PhaseEffect) string {
 	return ""
 }
 
-func exceptions(p *PhaseEffect) string {
-	others := p.Exceptions()
-	if len(others) == 0 {
+// setupRange gives the setups at both ends, where a median would hide them.
+func setupRange(p *PhaseEffect) string {
+	if !p.varies() {
 		return ""
 	}
-	machines := slices.ContainsFunc(p.Setups, func(s SetupEffect) bool {
-		return setup.Machine(s.Run).Key != setup.Machine(p.Setups[0].Run).Key
-	})
+	end := func(s SetupEffect) string { return units.Change(s.Percent) + " for " + setupName(p, s) }
+	return ", ranging from " + end(p.Setups[0]) + " to " + end(p.Setups[len(p.Setups)-1])
+}
+
+func exceptions(p *PhaseEffect) string {
+	others := p.Exceptions()
+	if len(others) == 0 || p.varies() {
+		return ""
+	}
 	opening := "The exceptions are "
 	if len(others) == 1 {
 		opening = "The exception is "
 	}
 	return opening + phrase.FewOf(others, func(s SetupEffect) string {
-		name, change := setup.Model(s.Run).Label, units.Change(s.Percent)
-		if slices.ContainsFunc(p.Setups, func(other SetupEffect) bool {
-			return other.Run.Model.Label() == s.Run.Model.Label() && other.Run.Engine.Quantization != s.Run.Engine.Quantization
-		}) {
-			name = units.Join(" ", name, s.Run.Engine.Quantization)
-		}
-		if machines {
-			name = units.Join(" on ", name, setup.Machine(s.Run).Label)
-		}
+		change := units.Change(s.Percent)
 		if s.Verdict == Mixed {
 			change += ", pairs disagree"
 		}
-		return name + " (" + change + ")"
+		return setupName(p, s) + " (" + change + ")"
 	}) + "."
 }
 
+// setupName names a setup by its model, and by what else tells it from the phase's others.
+func setupName(p *PhaseEffect, s SetupEffect) string {
+	name := setup.Model(s.Run).Label
+	if slices.ContainsFunc(p.Setups, func(other SetupEffect) bool {
+		return other.Run.Model.Label() == s.Run.Model.Label() && other.Run.Engine.Quantization != s.Run.Engine.Quantization
+	}) {
+		name = units.Join(" ", name, s.Run.Engine.Quantization)
+	}
+	if slices.ContainsFunc(p.Setups, func(other SetupEffect) bool { return setup.Machine(other.Run).Key != setup.Machine(s.Run).Key }) {
+		name = units.Join(" on ", name, setup.Machine(s.Run).Label)
+	}
+	return name
+}
 func extremePlace(e Extreme) string {
 	if e.ByLoad {
 		return "at " + units.Load(e.Key)
@@ -230,7 +241,7 @@ func extremePlace(e Extreme) string {
 
 // extremes says at which load or context a change is largest and smallest.
 func extremes(p *PhaseEffect) string {
-	if p.Most == p.Least || p.Crossover || p.Percent < p.Least.Percent || p.Percent > p.Most.Percent {
+	if p.Most == p.Least || p.Crossover || p.varies() || p.Percent < p.Least.Percent || p.Percent > p.Most.Percent {
 		return ""
 	}
 	at := func(e Extreme) string { return units.Change(e.Percent) + " " + extremePlace(e) }
@@ -266,13 +277,11 @@ func WhyConfounded(c *comparison.Comparison) string {
 	if len(c.Unknown) > 0 {
 		reasons = append(reasons, "it is not known whether "+phrase.And(unknownLabels(c))+" did")
 	}
-	if c.NamesDiffer {
-		reasons = append(reasons, "the runs' names differ in more than that")
-	}
 	if c.UnlistedDiffer {
 		reasons = append(reasons, "the servers' options differ in ways that are not listed")
 	}
-	return comparison.SettingChanges(c.Changes) + ". " + phrase.And(reasons) + ", so the effect cannot be pinned on one setting."
+	why := comparison.SettingChanges(c.Changes) + ". " + phrase.And(reasons) + ", so the effect cannot be pinned on one setting."
+	return units.Join(" ", why, units.Join(" ", comparison.RunWarnings(c)...))
 }
 
 // unknownLabels names the settings of which it is not known whether they changed.

@@ -21,8 +21,8 @@ type Regression struct {
 	// Latest leads from the same level to the history's last run, unless the
 	// regression is in that run or the two cannot be compared.
 	Latest *comparison.Comparison
-	// Recovered is set when that run is back at the level.
-	Recovered bool
+	// Recovery is the first run that was back at the level, if any.
+	Recovery *run.Run
 }
 
 // In reports whether a regression, which may be nil, slowed a phase or a cell of
@@ -53,16 +53,46 @@ func (h *History) findRegressions(rules diff.Rules) {
 	}
 	h.findBreaks()
 	last := h.Entries[len(h.Entries)-1]
-	for _, e := range h.Entries[:last.moment] {
-		if r := e.Regression; r != nil {
-			r.Latest = comparison.Between(rules, setup.Of(r.A), setup.Of(last.Run))
-			// Half the fall must be made up, or a run just inside the threshold would do.
-			r.Recovered = r.Latest != nil && !r.Latest.Regression && !slices.ContainsFunc(gated, func(s series) bool {
-				fall := s.in(r.Comparison)
-				return fall.Verdict == match.Slower && s.in(r.Latest).Percent/fall.Percent > 0.5
-			})
+	var peaks []*run.Run // the levels of the regressions after the one in hand
+	for i, e := range slices.Backward(h.Entries) {
+		r := e.Regression
+		if r == nil {
+			continue
 		}
+		level := setup.Of(r.A)
+		back := func(later *run.Run) bool { return r.madeUp(comparison.Between(rules, level, setup.Of(later)), gated) }
+		if e.moment < last.moment {
+			r.Latest = comparison.Between(rules, level, setup.Of(last.Run))
+			// One lucky run is no recovery: it must last to the end, or to another fall.
+			if r.madeUp(r.Latest, gated) || slices.ContainsFunc(peaks, back) {
+				rest := h.Entries[i+1:]
+				if at := slices.IndexFunc(rest, func(later Entry) bool { return later.moment > e.moment && back(later.Run) }); at >= 0 {
+					r.Recovery = rest[at].Run
+				}
+			}
+		}
+		peaks = append(peaks, r.A)
 	}
+}
+
+// madeUp reports whether a comparison from the regression's level shows its cells
+// back there. Half the fall must be made up, or a run just inside the threshold would do.
+func (r *Regression) madeUp(c *comparison.Comparison, gated []series) bool {
+	if c == nil || c.Regression || r.Lost > 0 && cells(c) < cells(r.Comparison)+r.Lost {
+		return false
+	}
+	return !slices.ContainsFunc(gated, func(s series) bool {
+		fall, now := s.in(r.Comparison), s.in(c)
+		return fall.Verdict == match.Slower && (now.Cells == 0 || now.Percent/fall.Percent > 0.5)
+	})
+}
+
+// cells counts those that are valid in both runs.
+func cells(c *comparison.Comparison) (n int) {
+	for _, p := range c.Phases {
+		n += p.Cells
+	}
+	return n
 }
 
 // windows are the numbers of points in a row whose means are compared. A single
@@ -190,10 +220,11 @@ func (h *History) findBreaks() {
 	}
 }
 
-// mark gives an entry a regression, unless a run of the same moment has one.
+// mark gives an entry a regression, unless its diff calls it something else
+// or a run of the same moment has one.
 func (h *History) mark(i int, r *Regression) {
 	first := &h.Entries[h.Entries[i].moment]
-	if !first.momentRegressed {
+	if r.Outcome == diff.OutcomeRegression && !first.momentRegressed {
 		first.momentRegressed, h.Entries[i].Regression = true, r
 	}
 }

@@ -71,20 +71,23 @@ func Release(r *run.Run) string { return cmp.Or(r.Engine.Version, r.Engine.Build
 
 // Find returns the history of every setup that was measured at more than
 // one version or date, ordered by setup. A setup is a model, a machine, an engine
-// and all their settings except the engine's version, the driver and the OS.
+// and all their settings except the engine's version, the driver and the OS. It goes
+// on through an upgrade that also changed its flags.
 func Find(runs []*run.Run, rules diff.Rules) []*History {
 	var histories []*History
-	for _, sub := range subject.Group(runs, func(r *run.Run) bool { return setupStated(r) || Release(r) != "" }) {
+	for _, sub := range subject.Group(runs, func(r *run.Run) bool { return subject.HasSettings(r) || Release(r) != "" }) {
+		var lines []line
 		for _, alike := range lists.Grouped(sub.Members, func(m *subject.Member) uint64 {
 			return m.Without(isUpgrade) + uint64(lists.OneIf(setup.HasLaunch(m.Run)))
 		}) {
-			for _, line := range byNames(alike) {
-				if !oneSetup(line) {
-					continue
-				}
-				if h := follow(subject.InOrder(line), rules); h != nil {
-					histories = append(histories, h)
-				}
+			lines = append(lines, byNames(alike)...)
+		}
+		for _, l := range acrossFlags(lines) {
+			if !oneSetup(l) {
+				continue
+			}
+			if h := follow(subject.InOrder(l), rules); h != nil {
+				histories = append(histories, h)
 			}
 		}
 	}
@@ -95,33 +98,6 @@ func Find(runs []*run.Run, rules diff.Rules) []*History {
 		return cmp.Or(setup.CompareText(a.Setup, b.Setup), setup.CompareText(a.Variant, b.Variant))
 	})
 	return histories
-}
-
-// byNames parts the runs whose names say that more than an upgrade lies between them.
-func byNames(members []*subject.Member) (lines [][]*subject.Member) {
-	for _, same := range lists.Grouped(members, func(m *subject.Member) string { return m.Run.Variant }) {
-		recent := lines[max(0, len(lines)-diff.LookBack):]
-		if i := slices.IndexFunc(recent, func(line []*subject.Member) bool { return !setup.Diff(line[0].Setup, same[0].Setup).NamesDiffer }); i >= 0 {
-			recent[i] = append(recent[i], same...)
-		} else {
-			lines = append(lines, same)
-		}
-	}
-	return lines
-}
-
-// setupStated reports whether someone said what a run's setup was.
-func setupStated(r *run.Run) bool {
-	h := &r.Hardware
-	return subject.HasSettings(r) || h.GPU != "" && !slices.Contains(h.Detected, "gpu") || h.CPU != "" && !slices.Contains(h.Detected, "cpu")
-}
-
-// oneSetup reports whether runs that look alike can be taken for one setup. Bare
-// result files can when most are of another version. Many of one version are
-// more likely trials of flags that the files do not record.
-func oneSetup(line []*subject.Member) bool {
-	bare := slices.ContainsFunc(line, func(m *subject.Member) bool { return !setupStated(m.Run) })
-	return len(line) > 1 && (!bare || 2*len(lists.Grouped(line, func(m *subject.Member) string { return Release(m.Run) })) > len(line))
 }
 
 // follow compares each moment with the latest earlier one that it has cells in

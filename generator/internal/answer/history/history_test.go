@@ -43,10 +43,6 @@ func TestVersionOrder(t *testing.T) {
 
 func TestHistories(t *testing.T) {
 	type runs = []*run.Run
-	bare := func(r *run.Run) *run.Run {
-		r.Hardware.Detected = []string{"gpu"}
-		return r
-	}
 	tests := []struct {
 		name string
 		runs runs
@@ -86,12 +82,15 @@ func TestHistories(t *testing.T) {
 		{"a run without common cells is passed over", runs{
 			tuned("one", "a=1 engine.version=1", 100), tuned("two", "a=1 engine.version=2"), tuned("three", "a=1 engine.version=3", 80),
 		}, []string{"one two one>three!"}},
-		{"a stated machine is enough", runs{tuned("x", "date=2026-01-01", 100), tuned("y", "date=2026-01-02", 50)}, []string{"x x>y!"}},
-		{"so is one bare file for each version", runs{bare(tuned("x", "engine.version=1", 100)), bare(tuned("y", "engine.version=2", 50))}, []string{"x x>y!"}},
+		{"an upgrade that also changed a flag", runs{
+			tuned("x", "a=1 engine.version=1", 100), tuned("y", "a=1 engine.version=2", 100), tuned("other", "a=9 b=9 engine.version=2", 10),
+			tuned("z", "a=2 engine.version=3", 88), tuned("last", "a=3 engine.version=4", 88),
+		}, []string{"x x>y y>z! z>last"}},
+		{"a stated machine is not enough", runs{tuned("x", "date=2026-01-01", 100), tuned("y", "date=2026-01-02", 50)}, nil},
+		{"one bare file for each version is", runs{tuned("x", "engine.version=1", 100), tuned("y", "engine.version=2", 50)}, []string{"x x>y!"}},
 		{"but not several", runs{
-			bare(tuned("x", "engine.version=1 date=2026-01-01", 100)), bare(tuned("y", "engine.version=1 date=2026-01-02", 50)),
+			tuned("x", "engine.version=1 date=2026-01-01", 100), tuned("y", "engine.version=1 date=2026-01-02", 50),
 		}, nil},
-		{"nor bare files without a version", runs{bare(tuned("x", "date=2026-01-01", 100)), bare(tuned("y", "date=2026-01-02", 50))}, nil},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -162,6 +161,8 @@ func TestDeclines(t *testing.T) {
 		{[]float64{100, 96, 92.16, 88.5, 84.9, 81.5, 78.3, 75}, "0.2: decode −7.8% over 1 cell since 0.0. At 0.7, against 0.0: decode −25.0% over 1 cell."},
 		{[]float64{80, 100, 97, 94}, "0.3: decode −6.0% over 1 cell since 0.1."},
 		{[]float64{100, 80, 80, 99}, "0.1: decode −20.0% over 1 cell. Recovered by 0.3."},
+		{[]float64{100, 88, 100, 100, 100}, "0.1: decode −12.0% over 1 cell. Recovered by 0.2."},
+		{[]float64{100, 88, 100, 100, 88}, "0.1: decode −12.0% over 1 cell. Recovered by 0.2. 0.4: decode −12.0% over 1 cell."},
 		{[]float64{100, 110, 125, 130, 150, 135}, "0.5: decode −10.0% over 1 cell."},
 		{[]float64{100, 106, 99, 105, 100, 107, 101, 104}, ""},
 		{[]float64{100, 106, 99, 105, 100, 107, 101, 70}, "0.7: decode −30.7% over 1 cell."},

@@ -96,9 +96,4 @@ func scatter(points []point) float64 {
 	return math.Sqrt(squares / n / 2) // A step has the noise of two points.
 }
 
-// WithinScatter reports whether chance often makes a step of this size in the history.
-func (h *History) WithinScatter(p comparison.PhaseChange) bool {
-	return byChance(comparison.LogRatio(p.Percent), comparison.LogRatio(h.Scatter[p.Phase]))
-}
-
 func byChance(step, noise float64) bool { return math.Abs(step) < 3.5*noise }

@@ -104,7 +104,7 @@ func stepCell(h *History, e Entry) table.Cell {
 	others := slices.DeleteFunc(slices.Clone(e.Step.Changes), func(p setup.Pair) bool {
 		return p.Name == setup.SettingVersion || p.Name == setup.SettingBuild && e.Run.Engine.Version == ""
 	})
-	cell := table.Cell{Text: StepVerdict(h, e), Note: StepNote(e), Detail: comparison.SettingChanges(others), Left: true, Look: "step"}
+	cell := table.Cell{Text: StepVerdict(e), Note: StepNote(h, e), Detail: comparison.SettingChanges(others), Left: true, Look: "step"}
 	if e.Regression != nil {
 		cell.Tone, cell.Look = table.Lost, "step regressed"
 	}

@@ -28,6 +28,8 @@ func Write(doc *document.Document, histories []*History, threshold float64) erro
 	}
 	if len(histories) > 0 {
 		doc.Paragraph(Note, table.Faint)
+	} else {
+		doc.Paragraph("To follow a setup, state model.name, launch.command and engine.version or date in its runs' metadata.", table.Faint)
 	}
 	return nil
 }
@@ -74,7 +76,7 @@ func newHistoryJSON(h *History) historyJSON {
 		}
 		if r := e.Regression; r != nil {
 			sentence := units.Join(" ", phrase.Capitalized(Fall(r))+".", Aftermath(r))
-			entry.Regression, entry.Fall = true, &fallJSON{sentence, r.Gradual, r.Recovered, comparison.NewJSON(r.Comparison), comparison.NewJSON(r.Latest)}
+			entry.Regression, entry.Fall = true, &fallJSON{sentence, r.Gradual, r.Recovery != nil, comparison.NewJSON(r.Comparison), comparison.NewJSON(r.Latest)}
 		}
 		return entry
 	})

@@ -6,7 +6,6 @@ import (
 
 	"benchsite/generator/internal/answer/comparison"
 	"benchsite/generator/internal/answer/diff"
-	"benchsite/generator/internal/answer/match"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
@@ -30,7 +29,7 @@ func Sentence(histories []*History) string {
 	for _, h := range histories {
 		for _, r := range h.Regressions() {
 			all++
-			recovered += lists.OneIf(r.Recovered)
+			recovered += lists.OneIf(r.Recovery != nil)
 		}
 	}
 	text := " in the history of " + units.Count(len(histories), "setup")
@@ -96,44 +95,39 @@ func Fall(r *Regression) string {
 	return text
 }
 
-// Aftermath says where the last run stands against the level before a regression.
+// Aftermath says whether more than one thing may have caused a regression, and
+// which run mended it, or else where the last run stands against the level before it.
 func Aftermath(r *Regression) string {
-	switch {
-	case r.Latest == nil:
-		return ""
-	case r.Recovered:
-		return "Recovered by " + when(r.Latest.B, r.B) + "."
+	var cause, since string
+	if len(r.Changes) > 1 {
+		cause = units.Int(len(r.Changes)) + " things changed, so the fall cannot be pinned on one."
 	}
-	return "At " + when(r.Latest.B, r.B) + ", against " + when(r.A, r.Latest.B) + ": " + cmp.Or(comparison.Summary(r.Latest.Falls()), comparison.Summary(r.Latest)) + "."
+	if r.Recovery != nil {
+		since = "Recovered by " + when(r.Recovery, r.B) + "."
+	} else if r.Latest != nil {
+		since = "At " + when(r.Latest.B, r.B) + ", against " + when(r.A, r.Latest.B) + ": " + cmp.Or(comparison.Summary(r.Latest.Falls()), comparison.Summary(r.Latest)) + "."
+	}
+	return units.Join(" ", cause, since)
 }
 
-// StepVerdict says in a word or two what became of a run against the one before it.
-func StepVerdict(h *History, e Entry) string {
-	has := func(test func(comparison.PhaseChange) bool) bool { return slices.ContainsFunc(e.Step.Phases, test) }
-	moved := func(verdict match.Verdict) bool {
-		return has(func(p comparison.PhaseChange) bool { return p.Verdict == verdict && !h.WithinScatter(p) })
+// StepVerdict is the heading of the diff that an entry's row leads to.
+func StepVerdict(e Entry) string {
+	if e.Regression != nil {
+		return "▼ " + diff.Say(string(e.Regression.Outcome))
 	}
-	switch {
-	case e.Regression != nil:
-		return "▼ Regression"
-	case diff.Failed(e.Run):
-		return "Failed"
-	case has(func(p comparison.PhaseChange) bool { return p.Mixed }), moved(match.Faster) && moved(match.Slower):
-		return "Mixed"
-	case moved(match.Slower), e.Step.Lost > 0:
-		return "Slower"
-	case moved(match.Faster):
-		return "Faster"
-	case has(func(p comparison.PhaseChange) bool { return p.Verdict != match.Same }):
-		return "Within scatter"
-	}
-	return "Level"
+	return diff.Say(string(e.Step.Outcome))
 }
 
-// StepNote says what a row's figures do not: since when it has fallen, and the cells gained and lost.
-func StepNote(e Entry) string {
-	if r := e.Regression; r != nil && (r.Gradual || len(r.Falls().Others) > 0 || len(r.Falls().Phases) == 0) {
+// StepNote says what a row's figures do not: since when it has fallen, why its
+// fall is not counted, and the cells gained and lost.
+func StepNote(h *History, e Entry) string {
+	switch r := e.Regression; {
+	case r != nil && (r.Gradual || len(r.Falls().Others) > 0 || len(r.Falls().Phases) == 0):
 		return Fall(r)
+	case r != nil || e.Step.Outcome != diff.OutcomeRegression:
+		return comparison.CellsMoved(e.Step, ", ")
+	case len(h.Scatter) > 0 && !h.Entries[e.moment].momentRegressed:
+		return "not counted: within scatter"
 	}
-	return comparison.CellsMoved(e.Step, ", ")
+	return "not counted again"
 }
