@@ -148,7 +148,7 @@ func (r *ValueRanking) span(phase run.Phase, reference *value, between func(from
 			direct, beaten = between(e.to, best.to), match.Faster
 		}
 		p := direct.Phase(phase)
-		return p != nil && p.Verdict != beaten
+		return p != nil && (p.Verdict != beaten || p.varies())
 	}
 	for _, e := range r.Effects {
 		change, ok := e.Change(phase).Get()

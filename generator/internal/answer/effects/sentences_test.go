@@ -40,7 +40,7 @@ func wantNumbers(t *testing.T, sentence, page string) {
 	}
 }
 
-// A count of setups is one of the rows of pairs, by how they changed.
+// A count in a sentence is that of the rows of pairs with one verdict.
 func TestEffectsSayOnlyWhatTheyShow(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
@@ -52,7 +52,7 @@ func TestEffectsSayOnlyWhatTheyShow(t *testing.T) {
 		}
 		v := effects.NewSettingView(effects.Find(runs, threshold).Settings[0], effects.Options{Threshold: threshold})
 		for i, e := range v.Effects {
-			page := textOf(e.Tables...) + " " + e.Setup
+			page := textOf(e.Tables...) + " " + e.Setup + " " + e.Parts[0].Text
 			counts := map[match.Verdict]int{}
 			for _, row := range e.Tables[len(e.Tables)-1].Body {
 				a, b, _ := strings.Cut(row[0].Text, " → ")

@@ -171,10 +171,11 @@ func newEffectView(s *SettingEffects, e *Effect, o Options) *EffectView {
 	}
 	for _, p := range e.Phases {
 		part := EffectPart{p.Phase.Label() + " " + units.Change(p.Percent), p.Verdict}
-		if p.varies() {
-			part.Text = p.Phase.Label() + " " + p.span()
-		} else if p.Verdict == Mixed || p.Crossover {
+		if p.Verdict == Mixed || p.Crossover {
 			part = EffectPart{p.Phase.Label() + " mixed", Mixed}
+		}
+		if p.varies() {
+			part.Text += " (" + p.span() + ")"
 		}
 		v.Parts = append(v.Parts, part)
 	}
