@@ -215,7 +215,8 @@ func checkHistories(t *rapid.T, runs []*run.Run) {
 			if e.Step == nil {
 				continue
 			}
-			if want := changes(e.Step.A, e.Run); len(want) != 1 || want[0].Name != setup.SettingVersion || !slices.Equal(e.Step.Changes, want) {
+			described := func(p setup.Pair) bool { return p.Group.Described() }
+			if want := changes(e.Step.A, e.Run); want[0].Name != setup.SettingVersion || slices.ContainsFunc(want[1:], described) || !slices.Equal(e.Step.Changes, want) {
 				t.Fatalf("a history has %v where the diff has %v", e.Step.Changes, want)
 			}
 		}

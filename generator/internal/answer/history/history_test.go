@@ -123,6 +123,15 @@ func historyLine(h *history.History) string {
 	return strings.Join(parts, " ")
 }
 
+func TestFallWithTwoCauses(t *testing.T) {
+	h := history.Find([]*run.Run{tuned("x", "a=1 engine.version=1", 100), tuned("y", "a=2 engine.version=2", 88)}, diff.Rules{Threshold: threshold})[0]
+	r := h.Regressions()[0]
+	got := history.Occasion(r) + ": " + history.Fall(r) + ". " + history.Aftermath(r)
+	if want := "Engine version 1 → 2; a 1 → 2: decode −12.0% over 1 cell. 2 things changed, so the fall cannot be pinned on one."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestHistoryFigures(t *testing.T) {
 	h := history.Find([]*run.Run{
 		tuned("old", "a=1 engine.version=1", 100, 300, 200), tuned("new", "a=1 engine.version=2", 125, 0, 160),
