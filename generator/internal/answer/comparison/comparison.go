@@ -19,8 +19,8 @@ type Comparison struct {
 	// Others are the changes in the other metrics that can make a regression.
 	Others []PhaseChange
 	// These are those of the runs' [setup.Difference].
-	Changes, Unknown            []setup.Pair
-	NamesDiffer, UnlistedDiffer bool
+	Changes, Unknown []setup.Pair
+	UnlistedDiffer   bool
 
 	Gained, Lost int
 	// Worst is the change in percent of the slowest cell whose total speed is a regression.
@@ -43,7 +43,7 @@ type PhaseChange struct {
 // New sums up a difference.
 func New(d *diff.Difference) *Comparison {
 	c := &Comparison{
-		A: d.A, B: d.B, Changes: d.Settings.Changes, Unknown: d.Settings.Unknown, NamesDiffer: d.Settings.NamesDiffer, UnlistedDiffer: d.Settings.UnlistedDiffer,
+		A: d.A, B: d.B, Changes: d.Settings.Changes, Unknown: d.Settings.Unknown, UnlistedDiffer: d.Settings.UnlistedDiffer,
 		Gained: d.Count(match.Gained), Lost: d.Count(match.Lost), Regression: d.Regression, Outcome: d.Outcome(), Caveats: d.Caveats(),
 	}
 	change := func(t diff.Trend) PhaseChange { return PhaseChange{t.Summary, t.Metric.Name, t.A, t.B} }

@@ -36,8 +36,8 @@ func TestUnknownLengthsAreNoContext(t *testing.T) {
 }
 
 func TestEachReasonOfAConfoundedPairStandsAlone(t *testing.T) {
-	c := &comparison.Comparison{Changes: []setup.Pair{{Label: "seqs", A: "1", B: "2"}}, NamesDiffer: true, UnlistedDiffer: true}
-	want := "seqs 1 → 2. 1 setting changed, the runs' names differ in more than that and the servers' options differ " +
+	c := &comparison.Comparison{A: runWith(), B: runWith(), Changes: []setup.Pair{{Label: "seqs", A: "1", B: "2"}}, UnlistedDiffer: true}
+	want := "seqs 1 → 2. 1 setting changed and the servers' options differ " +
 		"in ways that are not listed, so the effect cannot be pinned on one setting."
 	if got := effects.WhyConfounded(c); got != want {
 		t.Errorf("got %q", got)

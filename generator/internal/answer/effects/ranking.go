@@ -43,9 +43,10 @@ type Span struct {
 	*Effect
 	Phase *PhaseEffect
 	Best  string
-	// Level holds the other values that are not clearly slower than the fastest,
-	// and Faster the narrowly measured ones that beat it.
-	Level, Faster []string
+	// Shared is set when the fastest does not clearly beat some other value.
+	Shared bool
+	// Faster holds the narrowly measured values that beat it.
+	Faster []string
 }
 
 // newSettingEffects ranks each sweep against the value of it that most sweeps have.
@@ -155,8 +156,8 @@ func (r *ValueRanking) span(phase run.Phase, reference *value, between func(from
 		top := best.Change(phase).Or(0)
 		switch tied := metric.Tied(metric.Sample{Value: 100 + change}, metric.Sample{Value: 100 + top}, threshold); {
 		case !ok || e == best || e == worst:
-		case contends(e) && (tied || unbeaten(e)):
-			span.Level = append(span.Level, e.To)
+		case contends(e) && (span.Shared || tied || unbeaten(e)):
+			span.Shared = true
 		case !tied && change > top:
 			span.Faster = append(span.Faster, e.To)
 		}

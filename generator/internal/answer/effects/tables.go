@@ -142,7 +142,7 @@ func valuesTable(s *SettingEffects, r *ValueRanking, rows []*Effect) *table.Tabl
 			} else if len(e.Pairs) == 0 {
 				cell = table.Cell{Text: units.Change(0), Tone: table.Same}
 			}
-			if span.Decided() && e.To == span.Best && len(span.Level) == 0 {
+			if span.Decided() && e.To == span.Best && !span.Shared {
 				cell.Badge = "Fastest"
 			}
 			row = append(row, cell)

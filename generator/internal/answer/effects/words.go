@@ -71,9 +71,6 @@ func RankingSentences(r *ValueRanking, threshold float64) []string {
 	var list []string
 	for _, span := range r.Spans {
 		text := phrase.Capitalized(spanClause(r, span, threshold)) + "."
-		if span.Decided() && len(span.Level) > 0 {
-			text += " Not clearly slower than the fastest: " + phrase.FewOf(span.Level, comparison.Value) + "."
-		}
 		if len(span.Faster) > 0 {
 			text += " Faster still, but measured on few setups: " + phrase.FewOf(span.Faster, comparison.Value) + "."
 		}
@@ -100,7 +97,7 @@ func spanClause(r *ValueRanking, span Span, threshold float64) string {
 	from, to := withValue(span.From), withValue(span.To)
 	if len(r.Effects) > 2 && span.Decided() {
 		best := " (the fastest)"
-		if len(span.Level) > 0 {
+		if span.Shared {
 			best = " (among the fastest)"
 		}
 		if span.To == span.Best {
