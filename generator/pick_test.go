@@ -74,7 +74,7 @@ func TestPickOnTheReferenceRun(t *testing.T) {
 		if got := fmt.Sprintf("%s: %s %d at %d, %v", c.Verdict, c.Basis, c.Cell.Concurrency, c.Cell.Context, c.Cell.Speed); got != test.want {
 			t.Errorf("%+v: got %s", test, got)
 		}
-		if meets := c.Verdict == "meets"; refused == meets || (doc.Next.Command == "") != meets {
+		if refused == (c.Verdict == "meets") || (doc.Next.Command != "") != (c.Verdict == "not_measured") {
 			t.Errorf("%+v: refused is %v and the suggestion %q", test, refused, doc.Next.Command)
 		}
 	}

@@ -77,14 +77,15 @@ func (d Demand) nearest(cells []*run.Measurement, qualifies func(*run.Measuremen
 }
 
 // exact returns the cell at the demanded load that decides. Of several, such as
-// two workloads, it is the worst of the first phase.
+// two workloads, it is the worst, with decode before end to end.
 func (d Demand) exact(cells []*run.Measurement) *run.Measurement {
 	var worst *run.Measurement
 	for _, m := range cells {
 		if d.basis(m) != BasisExact || d.Outcome(m) == FitNotMeasured {
 			continue
 		}
-		if worst == nil || m.Phase == worst.Phase && d.headroom(m).Or(-100) < d.headroom(worst).Or(-100) {
+		if worst == nil || m.Phase == run.Decode && worst.Phase != run.Decode ||
+			m.Phase == worst.Phase && d.headroom(m).Or(-100) < d.headroom(worst).Or(-100) {
 			worst = m
 		}
 	}

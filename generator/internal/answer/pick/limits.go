@@ -1,7 +1,6 @@
 package pick
 
 import (
-	"cmp"
 	"slices"
 
 	"benchsite/generator/internal/answer/match"
@@ -39,7 +38,7 @@ func SpeedEach(m *run.Measurement) (speed run.Number, mean bool) {
 }
 
 // Of returns a cell's figure at one of [Percentiles], or its typical one for 0.
-// The 99th percentile of speed is the speed that 99% of requests reach.
+// A percentile of speed is the inverse of that of the time between tokens.
 func (l Limit) Of(m *run.Measurement, percentile int) run.Number {
 	i := slices.Index(Percentiles, percentile) + 1
 	switch {
@@ -66,13 +65,45 @@ func (d Demand) Bound(l Limit) float64 {
 	}
 }
 
-// Figure returns what a cell is held to a limit by. Few tools record a tail of
-// the speed, so the typical speed stands in while a time is held to its tail.
-func (d Demand) Figure(l Limit, m *run.Measurement) run.Number {
-	if l == LimitSpeed && d.MaxTTFTMs+d.MaxLatencyMs > 0 {
-		return cmp.Or(l.Of(m, d.Percentile), l.Of(m, 0))
+// levels lists the typical request, as 0, and then [Percentiles].
+var levels = append([]int{0}, Percentiles...)
+
+// level returns the percentile at which a cell is held to a limit. A lower one
+// than the demanded can show a miss and a higher one a pass, never the reverse.
+func (d Demand) level(l Limit, m *run.Measurement) int {
+	for _, p := range slices.Backward(levels) {
+		if p <= d.Percentile && d.Breaks(l, l.Of(m, p)) {
+			return p
+		}
 	}
-	return l.Of(m, d.Percentile)
+	for _, p := range levels {
+		if figure := l.Of(m, p); p >= d.Percentile && d.Bound(l) > 0 && figure.Known() && !d.Breaks(l, figure) {
+			return p
+		}
+	}
+	if l == LimitSpeed && d.MinTPS == 0 {
+		return 0 // It only ranks, and few tools record its tail.
+	}
+	return d.Percentile
+}
+
+// Figure returns what a cell is held to a limit by.
+func (d Demand) Figure(l Limit, m *run.Measurement) run.Number { return l.Of(m, d.level(l, m)) }
+
+// unrecorded returns the limits that no candidate has a figure to pass, at any load.
+func (d Demand) unrecorded(candidates []Candidate) []Limit {
+	missing := slices.DeleteFunc(slices.Clone(Limits), func(l Limit) bool { return d.Bound(l) == 0 })
+	for _, c := range candidates {
+		for _, m := range slices.Concat(LoadCells(c.Run, false), LoadCells(c.Run, true)) {
+			missing = slices.DeleteFunc(missing, func(l Limit) bool {
+				return slices.ContainsFunc(levels, func(p int) bool { return p >= d.Percentile && l.Of(m, p).Known() })
+			})
+		}
+		if len(missing) == 0 {
+			break
+		}
+	}
+	return missing
 }
 
 // Breaks reports whether a figure is known to be outside a limit.

@@ -11,10 +11,6 @@ import (
 // NoLaunch says that a run has no launch command, and how to give it one.
 func NoLaunch(name string) string { return say("launch.none", name) }
 
-// Advice says why the demanded cell is worth measuring on the candidate that
-// [Demand.WorthMeasuring] chose.
-func Advice(c *Candidate) string { return say("advice."+string(c.Fit), c.Run.ID) }
-
 // MeasureCommand returns the command that measures the demanded cell on a run's
 // server, into a run of its own. Site is the folder as the user named it.
 func MeasureCommand(d Demand, r *run.Run, site string) string {

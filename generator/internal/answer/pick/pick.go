@@ -83,28 +83,14 @@ func Rank(runs []*run.Run, d Demand) []Candidate {
 	return candidates
 }
 
-// WorthMeasuring returns the run on which measuring the demanded cell would tell
-// most: the most promising one that leaves it open, else the one that comes
-// nearest. It is nil when a run meets the demand already. The candidates are
-// those of [Rank].
-func (d Demand) WorthMeasuring(candidates []Candidate) *Candidate {
-	if len(candidates) == 0 || candidates[0].Fit == FitMeets {
+// WorthMeasuring returns the most promising of the candidates of [Rank] that
+// leave the demand open. It is nil when there is none, or a run meets the demand.
+func WorthMeasuring(candidates []Candidate) *Candidate {
+	open := slices.IndexFunc(candidates, func(c Candidate) bool { return c.Fit == FitNotMeasured })
+	if open < 0 || candidates[0].Fit == FitMeets {
 		return nil
 	}
-	if open := slices.IndexFunc(candidates, func(c Candidate) bool { return c.Fit == FitNotMeasured }); open >= 0 {
-		return &candidates[open]
-	}
-	return new(slices.MaxFunc(candidates, func(a, b Candidate) int { return cmp.Compare(d.reach(a), d.reach(b)) }))
-}
-
-// reach returns the share of the demand that a candidate was measured to give,
-// in load or in speed.
-func (d Demand) reach(c Candidate) float64 {
-	share := c.Most / weight(d.Key())
-	if c.Basis != BasisExact {
-		return share
-	}
-	return max(share, 1+c.Headroom.Or(-100)/100)
+	return &candidates[open]
 }
 
 func (d Demand) rank(a, b Candidate) int {

@@ -101,7 +101,10 @@ func TestPickLimits(t *testing.T) {
 		{one, tailed, demand{Users: 1, MaxTTFTMs: 1000},
 			"Meets, 50.0 tok/s, 100 ms: Measured with 1 user at context 0. At p99 the TTFT is 30,000 ms, which breaks the limit."},
 		{one, tailed, demand{Users: 1, MinTPS: 40, MaxTTFTMs: 1000, Percentile: 90},
-			"Meets, 50.0 tok/s, 900 ms p90: Measured with 1 user at context 0. It has no p90 of speed, so its typical speed was used."},
+			"Not measured, —, —: No p90 speed per request was recorded for 1 user at context 0."},
+		{one, tailed, demand{Users: 1, MinTPS: 60, Percentile: 99}, "Misses, 50.0 tok/s, 30,000 ms p99: Too slow with 1 user at context 0."},
+		{one, tailed, demand{Users: 1, MaxTTFTMs: 500, Percentile: 95}, "Misses, 50.0 tok/s, 900 ms p90: The first token is too late with 1 user at context 0."},
+		{one, tailed, demand{Users: 1, MaxTTFTMs: 30000, Percentile: 95}, "Meets, 50.0 tok/s, 30,000 ms p99: Measured with 1 user at context 0."},
 		{one, tailed, demand{Users: 1, MaxTTFTMs: 1000, Percentile: 95}, "Not measured, —, —: No p95 TTFT was recorded for 1 user at context 0."},
 		{one, tailed, demand{Users: 1, MaxTTFTMs: 1000, Percentile: 99}, "Misses, 50.0 tok/s, 30,000 ms p99: The first token is too late with 1 user at context 0."},
 		{one, tailed, demand{Users: 1, MinTPS: 40, Percentile: 99}, "Not measured, —, —: No p99 speed per request was recorded for 1 user at context 0."},
@@ -156,17 +159,14 @@ func TestPickRanksAndSuggests(t *testing.T) {
 			t.Errorf("place %d is %s, want %s", i+1, got[i].Run.ID, want[i].ID)
 		}
 	}
-	if next := demand.WorthMeasuring(got); next != nil {
+	if next := pick.WorthMeasuring(got); next != nil {
 		t.Errorf("suggested %s although a run meets the load", next.Run.ID)
 	}
-	if next := demand.WorthMeasuring(got[2:]); next.Run.ID != "promising" {
+	if next := pick.WorthMeasuring(got[2:]); next.Run.ID != "promising" {
 		t.Errorf("suggested %s, want promising", next.Run.ID)
 	}
-	if next := demand.WorthMeasuring(got[2:8]); next.Run.ID != "near" {
-		t.Errorf("with nothing open, suggested %s, want near", next.Run.ID)
-	}
-	if next := demand.WorthMeasuring(got[4:8]); next.Run.ID != "holds-four" {
-		t.Errorf("with no near miss, suggested %s, want holds-four", next.Run.ID)
+	if next := pick.WorthMeasuring(got[2:8]); next != nil {
+		t.Errorf("suggested %s, which is known to fall short", next.Run.ID)
 	}
 }
 

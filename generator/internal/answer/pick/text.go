@@ -38,9 +38,13 @@ func (p Answer) listed() (shown []Candidate, note string) {
 }
 
 // closing returns the command that the reader will want next, and its caption.
+// There is neither when every run is known to fall short.
 func (p Answer) closing() (caption, command string) {
-	if next := p.Demand.WorthMeasuring(p.Candidates); next != nil {
-		return Advice(next), MeasureCommand(p.Demand, next.Run, p.Site)
+	if next := WorthMeasuring(p.Candidates); next != nil {
+		return say("advice", next.Run.ID), MeasureCommand(p.Demand, next.Run, p.Site)
+	}
+	if p.Candidates[0].Fit != FitMeets {
+		return "", ""
 	}
 	best := p.Candidates[0].Run
 	if best.Launch.Command == "" {
@@ -86,9 +90,10 @@ func (p Answer) Write(doc *document.Document) error {
 		p.rowsWithReasons(doc, shown)
 	}
 	doc.Paragraph(units.Join(" ", note, readingsNote), table.Faint)
-	caption, command := p.closing()
-	doc.Paragraph(caption, table.Bold)
-	doc.Command(command)
+	if caption, command := p.closing(); caption != "" {
+		doc.Paragraph(caption, table.Bold)
+		doc.Command(command)
+	}
 	return nil
 }
 
@@ -147,7 +152,7 @@ func newPickJSON(p Answer) pickJSON {
 	doc := pickJSON{Demand: p.Demand, Sentence: Sentence(p.Demand, p.Candidates)}
 	doc.Candidates = lists.Mapped(p.Candidates, func(c Candidate) candidateJSON { return newCandidateJSON(p.Demand, c) })
 	caption, command := p.closing()
-	if next := p.Demand.WorthMeasuring(p.Candidates); next != nil {
+	if next := WorthMeasuring(p.Candidates); next != nil {
 		doc.Next = &nextJSON{next.Run.ID, command}
 	} else if command == "" {
 		doc.LaunchNote = caption

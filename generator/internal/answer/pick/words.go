@@ -23,6 +23,7 @@ var phrases = phrase.Book{
 	"answer.none":   "No setup is shown to serve {2}.",
 	"answer.one":    "{0} of {1} serves {2}.",
 	"answer.many":   "{0} of {1} serve {2}.",
+	"answer.lacks":  "No run recorded the {0} under load.",
 
 	"cell":           "the {0} cell {1}",
 	"broken.speed":   "too slow",
@@ -42,13 +43,10 @@ var phrases = phrase.Book{
 	"note.most":      "It serves {0} within the limits.",
 	"note.attempt":   "An attempt failed: {0}.",
 	"note.tail":      "At p{0} the {1} is {2}, which breaks the limit.",
-	"note.typical":   "It has no p{0} of speed, so its typical speed was used.",
 	"note.prefill":   "An uncached prompt of {0} takes {1}, which is over the TTFT limit.",
 
-	"advice.over_capacity": "Give {0} a larger KV cache, start it, and measure this load:",
-	"advice.misses":        "{0} comes nearest. Tune it, start it, and measure this load:",
-	"advice.not_measured":  "{0} may serve this load. Start it and measure:",
-	"measure.users":        "benchsite run{4} --url http://localhost:{0} --name {1}-{2}x{3} --contexts {3} --concurrency {2}",
+	"advice":        "{0} may serve this load. Start it and measure:",
+	"measure.users": "benchsite run{4} --url http://localhost:{0} --name {1}-{2}x{3} --contexts {3} --concurrency {2}",
 	"measure.rate": "vllm bench serve --base-url http://localhost:{0} --dataset-name random --random-input-len {1} --request-rate {2} " +
 		"--percentile-metrics ttft,tpot,e2el --metric-percentiles 90,95,99 --save-result",
 	"launch.none": "No launch command is recorded for {0}. To add one, set launch.command in NAME.toml beside its result file " +
@@ -88,7 +86,11 @@ func Sentence(d Demand, candidates []Candidate) string {
 	}
 	meeting := lists.Count(candidates, func(c Candidate) bool { return c.Fit == FitMeets })
 	key := [...]string{"answer.none", "answer.one", "answer.many"}[min(meeting, 2)]
-	return say(key, units.Int(meeting), units.Count(len(candidates), "setup"), strings.Join(demand, ", "))
+	answer := say(key, units.Int(meeting), units.Count(len(candidates), "setup"), strings.Join(demand, ", "))
+	if missing := d.unrecorded(candidates); len(missing) > 0 && len(candidates) > 0 {
+		answer += " " + say("answer.lacks", strings.Join(lists.Mapped(missing, d.figureName), " or "))
+	}
+	return answer
 }
 
 // Verdict returns a candidate's fit as a table shows it.
@@ -114,9 +116,6 @@ func Reason(d Demand, c Candidate) string {
 	}
 	for _, tail := range c.Tails {
 		note("note.tail", strconv.Itoa(tail.Percentile), phrases[string(tail.Limit)], limitFigure(tail.Limit, tail.Value))
-	}
-	if c.Fit == FitMeets && d.MinTPS > 0 && !LimitSpeed.Of(c.Cell, d.Percentile).Known() {
-		note("note.typical", strconv.Itoa(d.Percentile))
 	}
 	if c.Fit == FitMeets && c.Cell.Cache != run.Cold && c.Prefill != nil && d.Breaks(LimitTTFT, c.Prefill.TTFTMs) {
 		note("note.prefill", units.Tokens(c.Prefill.Context), limitFigure(LimitTTFT, c.Prefill.TTFTMs))
@@ -157,14 +156,17 @@ func evidenceText(d Demand, c Candidate) string {
 	case shortfall != "":
 		return say("why.harder", cell, shortfall)
 	case d.Lacks(c.Cell) != "":
-		return say("why.lacks", cell, units.Join(" ", percentileName(d), phrases[string(d.Lacks(c.Cell))]))
+		return say("why.lacks", cell, d.figureName(d.Lacks(c.Cell)))
 	}
 	return say("why.behind", cell, units.Figure(c.Cell.RequestsPerS, 2, ""))
 }
 
-func percentileName(d Demand) string {
-	return phrase.UnlessZero(d.Percentile, "p"+strconv.Itoa(d.Percentile))
+// figureName names what a limit needs: "p99 TTFT".
+func (d Demand) figureName(l Limit) string {
+	return units.Join(" ", percentileName(d.Percentile), phrases[string(l)])
 }
+
+func percentileName(p int) string { return phrase.UnlessZero(p, "p"+strconv.Itoa(p)) }
 
 func limitFigure(l Limit, figure run.Number) string {
 	if l == LimitSpeed {
@@ -189,10 +191,8 @@ func ReadingsOf(d Demand, c Candidate) Readings {
 		if !decided || !d.Figure(l, c.Cell).Known() {
 			return units.Missing
 		}
-		kind := ""
-		if _, mean := SpeedEach(c.Cell); d.Percentile > 0 && l.Of(c.Cell, d.Percentile).Known() {
-			kind = percentileName(d)
-		} else if mean && l == LimitSpeed {
+		kind := percentileName(d.level(l, c.Cell))
+		if _, mean := SpeedEach(c.Cell); kind == "" && mean && l == LimitSpeed {
 			kind = "mean"
 		}
 		if l == LimitTTFT {

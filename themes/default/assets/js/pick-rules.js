@@ -8,8 +8,9 @@
  * @typedef {"meets" | "misses" | "over_capacity" | "not_measured"} Fit
  * @typedef {{phase: string, context: number, users: number, rate?: number, mean: boolean, status: string, reason: string, cache: string,
  *   label: string, meanSpeed?: boolean, has?: number}} LoadShape
- * @typedef {{shape: LoadShape, figures: Record<string, number>} & Record<Limit, number | null>} LoadCell
- *   Under each limit's name is the figure that is held to it.
+ * @typedef {{shape: LoadShape, figures: Record<string, number>, levels: Record<string, number>} & Record<Limit, number | null>} LoadCell
+ *   Under each limit's name is the figure that is held to it, and in levels that figure's percentile.
+ *   In figures, the typical ones are at percentile 0.
  * @typedef {{id: string, name: string, about: string, model: string, gpu: string, port: number, launch: string, attempt?: string,
  *   neverRan?: boolean, cells: (number | null)[], figures?: number[]}} PickRun
  * @typedef {{shapes: LoadShape[], models: Record<string, string>, gpus: Record<string, string>, runs: PickRun[], figures: string[],
@@ -22,15 +23,18 @@
 class PickRules {
   /** @type {Fit[]} */
   static fits = ["meets", "misses", "over_capacity", "not_measured"];
+  /** @type {Limit[]} */
+  static allLimits = ["speed", "ttft", "latency"];
 
   /** @param {Demand} demand */
   constructor(demand) {
     this.demand = demand;
     this.data = /** @type {PickData} */ (siteData.get("pick"));
+    this.levels = [0, ...this.data.percentiles];
     this.load = demand.rate || demand.users;
     /** @type {Record<Limit, number>} */
     this.bounds = { speed: demand.minTPS, ttft: demand.maxTTFT, latency: demand.maxLatency ?? 0 };
-    this.limits = /** @type {Limit[]} */ (Object.keys(this.bounds)).filter((limit) => this.bounds[limit] > 0);
+    this.limits = PickRules.allLimits.filter((limit) => this.bounds[limit] > 0);
   }
 
   /**
@@ -53,13 +57,7 @@ class PickRules {
   /** @type {(candidates: Candidate[]) => Candidate | undefined} */
   worthMeasuring(candidates) {
     if (candidates.length === 0 || candidates[0].fit === "meets") return undefined;
-    return candidates.find(({ fit }) => fit === "not_measured") ?? candidates.reduce((best, c) => (this.reach(c) > this.reach(best) ? c : best));
-  }
-
-  /** @type {(candidate: Candidate) => number} */
-  reach({ cell, headroom, mostUsers }) {
-    const share = mostUsers / this.load;
-    return cell && this.basis(cell) === "exact" ? Math.max(share, 1 + (headroom ?? -100) / 100) : share;
+    return candidates.find(({ fit }) => fit === "not_measured");
   }
 
   /** @type {(candidate: Candidate) => number[]} */
@@ -74,7 +72,6 @@ class PickRules {
 
   /** @type {(run: PickRun) => LoadCell[]} */
   cellsOf(run) {
-    const { percentile, maxTTFT, maxLatency } = this.demand;
     const list = run.cells;
     const cells = [];
     for (let i = 0, next = 0; i < list.length; i += 3) {
@@ -85,15 +82,33 @@ class PickRules {
         if ((has >> bit) & 1) figures[this.data.figures[bit]] = Number(run.figures?.[next++]);
       }
       /** @type {LoadCell} */
-      const cell = { shape, figures, speed: list[i + 1], ttft: list[i + 2], latency: figures.latency ?? null };
-      if (percentile && shape.phase !== "prefill") {
-        cell.speed = figures[`speed${percentile}`] ?? (maxTTFT || maxLatency ? cell.speed : null);
-        cell.ttft = figures[`ttft${percentile}`] ?? null;
-        cell.latency = figures[`latency${percentile}`] ?? null;
+      const cell = { shape, figures, levels: {}, speed: list[i + 1], ttft: list[i + 2], latency: figures.latency ?? null };
+      for (const limit of shape.phase === "prefill" ? [] : PickRules.allLimits) {
+        const typical = cell[limit];
+        if (typical !== null) figures[limit + 0] = typical;
+        cell.levels[limit] = this.level(limit, figures);
+        cell[limit] = figures[limit + cell.levels[limit]] ?? null;
       }
       cells.push(cell);
     }
     return cells;
+  }
+
+  /** @type {(limit: Limit, figures: Record<string, number>) => number} */
+  level(limit, figures) {
+    const asked = this.demand.percentile ?? 0;
+    if (!this.bounds[limit]) return limit === "speed" ? 0 : asked;
+    const recorded = this.levels.filter((p) => limit + p in figures);
+    const broken = recorded.filter((p) => this.breaks(limit, figures[limit + p]));
+    return broken.filter((p) => p <= asked).pop() ?? recorded.find((p) => p >= asked && !broken.includes(p)) ?? asked;
+  }
+
+  /** @type {(candidates: Candidate[]) => Limit[]} */
+  unrecorded(candidates) {
+    const levels = this.levels.filter((p) => p >= (this.demand.percentile ?? 0));
+    /** @type {(limit: Limit, run: PickRun) => boolean} */
+    const has = (limit, run) => this.cellsOf(run).some(({ shape, figures }) => shape.phase !== "prefill" && levels.some((p) => limit + p in figures));
+    return this.limits.filter((limit) => !candidates.some(({ run }) => has(limit, run)));
   }
 
   /** @type {(run: PickRun) => Candidate} */
@@ -190,7 +205,8 @@ class PickRules {
     let worst;
     for (const cell of cells) {
       if (this.basis(cell) !== "exact" || this.outcome(cell) === "not_measured") continue;
-      if (!worst || (cell.shape.phase === worst.shape.phase && (this.headroom(cell) ?? -100) < (this.headroom(worst) ?? -100))) worst = cell;
+      const outranks = !worst || (cell.shape.phase === "decode" && worst.shape.phase !== "decode");
+      if (outranks || (cell.shape.phase === worst?.shape.phase && (this.headroom(cell) ?? -100) < (this.headroom(worst) ?? -100))) worst = cell;
     }
     return worst;
   }

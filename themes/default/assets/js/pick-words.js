@@ -25,7 +25,14 @@ class PickWords extends PickRules {
     }
     const meeting = candidates.filter(({ fit }) => fit === "meets").length;
     const key = ["answer.none", "answer.one"][meeting] ?? "answer.many";
-    return this.say(key, formatNumber(meeting, 0), formatCount(candidates.length, "setup"), demand.join(", "));
+    const answer = this.say(key, formatNumber(meeting, 0), formatCount(candidates.length, "setup"), demand.join(", "));
+    const missing = this.unrecorded(candidates).map((limit) => this.figureName(limit));
+    return missing.length > 0 && candidates.length > 0 ? `${answer} ${this.say("answer.lacks", missing.join(" or "))}` : answer;
+  }
+
+  /** @type {(limit: Limit) => string} */
+  figureName(limit) {
+    return (this.demand.percentile ? `p${this.demand.percentile} ` : "") + this.say(limit);
   }
 
   /** @type {(candidate: Candidate) => string} */
@@ -36,14 +43,12 @@ class PickWords extends PickRules {
   /** @type {(candidate: Candidate) => string} */
   explain({ run, fit, cell, tails = [], prefill, mostUsers }) {
     if (run.neverRan) return this.say("why.never", run.attempt ?? "");
-    const { minTPS, percentile } = this.demand;
     const meets = fit === "meets";
     return [
       cell ? this.evidence(fit, cell) : this.say("why.nothing"),
       mostUsers > 0 && this.say("note.most", this.usersOrRate(mostUsers)),
       fit === "not_measured" && run.attempt && this.say("note.attempt", run.attempt),
       ...tails.map((tail) => this.say("note.tail", tail.percentile, this.say(tail.limit), this.figure(tail.limit, tail.value))),
-      meets && minTPS && percentile && !cell?.figures[`speed${percentile}`] && this.say("note.typical", percentile),
       meets && cell?.shape.cache !== "cold" && prefill && this.breaks("ttft", prefill.ttft) &&
         this.say("note.prefill", formatTokens(prefill.shape.context), this.figure("ttft", prefill.ttft)),
     ].filter(Boolean).join(" ");
@@ -51,7 +56,6 @@ class PickWords extends PickRules {
 
   /** @type {(fit: Fit, cell: LoadCell) => string} */
   evidence(fit, cell) {
-    const { minTPS, maxTTFT, maxLatency, percentile } = this.demand;
     const { label, status, reason } = cell.shape;
     const name = this.basis(cell) === "exact" ? label : this.say("cell", this.basis(cell), label);
     const because = reason ? `: ${reason.replace(/\.$/, "")}` : "";
@@ -64,19 +68,18 @@ class PickWords extends PickRules {
     if (status === "suspect") return this.say("why.suspect", name, because);
     if (this.outcome(cell) === "meets") return this.say("why.easier", name);
     if (shortfall) return this.say("why.harder", name, shortfall);
-    const lacked = (minTPS && cell.speed === null && "speed") || (maxTTFT && cell.ttft === null && "ttft") || (maxLatency && cell.latency === null && "latency");
-    if (lacked) return this.say("why.lacks", name, (percentile ? `p${percentile} ` : "") + this.say(lacked));
+    const lacked = this.limits.find((limit) => cell[limit] === null);
+    if (lacked) return this.say("why.lacks", name, this.figureName(lacked));
     return this.say("why.behind", name, formatFigure(cell.figures.completed, 2));
   }
 
   /** @type {(candidate: Candidate) => [name: string, text: string][]} */
   readings({ cell, headroom, prefill }) {
-    const { maxLatency, percentile = 0 } = this.demand;
+    const { maxLatency } = this.demand;
     /** @type {(limit: Limit) => string} */
     const reading = (limit) => {
       if (headroom === null || cell?.[limit] == null) return "—";
-      const isTail = cell.figures[limit + percentile] !== undefined;
-      const kind = isTail ? `p${percentile}` : limit === "speed" && cell.shape.meanSpeed && "mean";
+      const kind = cell.levels[limit] ? `p${cell.levels[limit]}` : limit === "speed" && cell.shape.meanSpeed && "mean";
       return [this.figure(limit, cell[limit]), kind, limit === "ttft" && cell.shape.cache].filter(Boolean).join(" ");
     };
     const texts = {
@@ -97,10 +100,10 @@ class PickWords extends PickRules {
   next(candidates) {
     const worthiest = this.worthMeasuring(candidates);
     if (!worthiest) return undefined;
-    const { run, fit } = worthiest;
+    const { run } = worthiest;
     const { users, rate, context } = this.demand;
     const length = context > 0 && context % 1024 === 0 ? `${context / 1024}k` : context;
     const command = rate ? this.say("measure.rate", run.port, Math.max(context, 1), rate) : this.say("measure.users", run.port, run.id, users, length);
-    return { advice: this.say(`advice.${fit}`, run.name), command };
+    return { advice: this.say("advice", run.name), command };
   }
 }
