@@ -230,11 +230,14 @@ func TestPickPage(t *testing.T) {
 
 	tab.Fill("[name=users]", "16")
 	tab.Reload()
-	waitFor("--contexts 32k --concurrency 16")
+	waitFor("does not hold 16 users at 32K")
 	if got := tab.Text("#candidates .fit"); got != "Over capacity" {
 		t.Errorf("16 users after a reload: %s", got)
 	}
 	tab.Audit()
+
+	tab.Open(address + "?users=1&context=200k&min-tps=30&gpu=rtx-3090")
+	waitFor("--contexts 200k --concurrency 1")
 
 	tab.Fill("[name=context]", "long")
 	waitFor("Write the context like 512 or 32k.")
