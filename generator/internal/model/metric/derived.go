@@ -19,6 +19,11 @@ var derived = []Metric{
 		Name: "price_per_million", Slug: "price", Label: "Price", Title: "Price per million output tokens at the machine's hourly price",
 		Unit: "$", Decimals: 2, Better: Lower, of: pricePerMillion, followsTotal: true,
 	},
+	{
+		Name: "request_rate", Slug: "request-rate", Label: "Offered rate", Title: "Requests offered a second",
+		Unit: "req/s", Decimals: 2, Better: Higher,
+		of: func(_ *run.Run, m *run.Measurement) run.Number { return run.Positive(m.RequestRate) },
+	},
 }
 
 // perGPU is missing unless the run says how many GPUs it used.

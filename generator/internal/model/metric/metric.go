@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 )
@@ -33,6 +32,9 @@ type Metric struct {
 	// Percentile is set for a tail of the metric that TailOf names.
 	Percentile int    `json:"percentile,omitempty"`
 	TailOf     string `json:"tailOf,omitempty"`
+	// IsOwn is set for a metric of the site's owner, and IsScore if it is about a whole run.
+	IsOwn   bool `json:"own,omitempty"`
+	IsScore bool `json:"score,omitempty"`
 
 	// A metric is a stored figure, or else what of works out.
 	figure *run.Figure
@@ -41,8 +43,8 @@ type Metric struct {
 	followsTotal bool
 }
 
-// All lists every metric: the stored ones in the order of run.json, then the derived.
-var All = append(stored(), derived...)
+// All lists the built-in metrics: the stored ones in the order of run.json, then the derived.
+var All Set = append(stored(), derived...)
 
 // The metrics that code refers to by name.
 var (
@@ -91,21 +93,11 @@ func named(name string) Metric {
 	return m
 }
 
-// Find returns the metric that has a name or a slug, in any case.
-func Find(name string) (Metric, bool) {
-	name = strings.ToLower(name)
-	for _, m := range All {
-		if name == m.Name || strings.ReplaceAll(name, "_", "-") == m.Slug {
-			return m, true
-		}
-	}
-	return Metric{}, false
-}
+// Find returns the built-in metric that has a name or a slug.
+func Find(name string) (Metric, bool) { return All.Find(name) }
 
-// Names returns the names of all metrics.
-func Names() []string {
-	return lists.Mapped(All, func(m Metric) string { return m.Name })
-}
+// Names returns the names of the built-in metrics.
+func Names() []string { return All.Names() }
 
 // In returns the metric with a site's currency as its unit, if it is a price.
 func (m Metric) In(currency string) Metric {

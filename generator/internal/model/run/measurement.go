@@ -88,6 +88,10 @@ type Measurement struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`
 	Figures
+	// OwnFigures are those that the owner's rules read, by name.
+	OwnFigures map[string]float64 `json:"figures,omitempty"`
+	// Computed holds the results of the site's formulas, which are never stored.
+	Computed map[string]float64 `json:"-"`
 
 	// Repeats holds each measurement of a cell that was measured more than
 	// once. The cell's own figures are then their medians: see [Combine].

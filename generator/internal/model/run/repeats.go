@@ -30,6 +30,7 @@ func Combine(cells []Measurement) Measurement {
 	for _, figure := range AllFigures {
 		*figure.Field(&combined.Figures) = Median(combined.Samples(figure.Field))
 	}
+	combined.OwnFigures = combined.medianOwnFigures()
 	combined.DoubtScatter()
 	return combined
 }

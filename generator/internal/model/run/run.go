@@ -33,7 +33,12 @@ type Run struct {
 	Tool     Tool      `json:"tool"`
 	Method   Method    `json:"method,omitzero"`
 	Extra    []Fact    `json:"extra,omitempty"`
-	Resume   Resume    `json:"resume,omitzero"`
+	// Scores are the owner's numbers about the whole run, such as an accuracy.
+	Scores map[string]float64 `json:"scores,omitempty"`
+	// OwnMetrics describes the scores, figures and formulas of the run's site.
+	// All its runs share the one list.
+	OwnMetrics []OwnMetric `json:"-"`
+	Resume     Resume      `json:"resume,omitzero"`
 
 	// Warnings are caveats for the reader of the page, as whole sentences.
 	Warnings     []string      `json:"warnings"`
@@ -65,6 +70,10 @@ type Model struct {
 	Revision string `json:"revision,omitempty"`
 	// Served is the name that clients asked for, which is often an alias.
 	Served string `json:"served,omitempty"`
+	// ParamsB and ActiveB count billions of parameters: all, and those that one token uses.
+	ParamsB Number `json:"params_b,omitzero"`
+	ActiveB Number `json:"active_b,omitzero"`
+	SizeGB  Number `json:"size_gb,omitzero"` // of the weights
 }
 
 // Hardware describes the machine that ran the engine.

@@ -1,0 +1,60 @@
+package metric
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/run"
+)
+
+// A Set is the metrics of a site: the built-in ones, then its owner's.
+type Set []Metric
+
+// For returns the metrics of the site that some runs belong to.
+func For(runs ...*run.Run) Set {
+	for _, r := range runs {
+		if r != nil && len(r.OwnMetrics) > 0 {
+			return slices.Concat(All, lists.Mapped(r.OwnMetrics, own))
+		}
+	}
+	return All
+}
+
+// Find returns the metric that has a name or a slug, in any case.
+func (s Set) Find(name string) (Metric, bool) {
+	slug := strings.ReplaceAll(name, "_", "-")
+	for i := range s {
+		if strings.EqualFold(name, s[i].Name) || strings.EqualFold(slug, s[i].Slug) {
+			return s[i], true
+		}
+	}
+	return Metric{}, false
+}
+
+// Names returns the name of each metric.
+func (s Set) Names() []string {
+	return lists.Mapped(s, func(m Metric) string { return m.Name })
+}
+
+func own(o run.OwnMetric) Metric {
+	title := cmp.Or(o.Title, o.Name)
+	return Metric{
+		Name: o.Name, Slug: strings.ReplaceAll(o.Name, "_", "-"), Label: title, Title: title,
+		Unit: o.Unit, Decimals: o.Decimals, Better: Direction(o.Better), IsOwn: true, IsScore: o.IsScore,
+		of: func(r *run.Run, cell *run.Measurement) run.Number {
+			v, ok := cell.Computed[o.Name]
+			if !ok {
+				v, ok = cell.OwnFigures[o.Name]
+			}
+			if !ok && r != nil {
+				v, ok = r.Scores[o.Name]
+			}
+			if !ok || o.Phase != "" && o.Phase != cell.Phase {
+				return run.Number{}
+			}
+			return run.Of(v)
+		},
+	}
+}
