@@ -50,10 +50,8 @@ func Diff(ctx context.Context, opts DiffOptions) error {
 			return err
 		}
 		d = site.DiffRules(settings).Diff(a, b)
-		if !opts.Baseline {
-			// Naming two runs puts them in order, and a script that does so states a baseline.
-			d.Rival = d.Rival && d.Unlike() && !opts.FailOnRegression && doc.Format != "json"
-		}
+		// Naming two runs puts them in order.
+		d.Relate(diff.Request{Ordered: !opts.Baseline, Gate: opts.FailOnRegression || doc.Format == "json"})
 		if doc.Format == "html" {
 			return renderAlone(opts.Site, settings, func(input site.Input) error { return site.DiffPage(&doc.Buffer, input, d) })
 		}

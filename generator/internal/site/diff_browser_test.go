@@ -102,6 +102,9 @@ func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
 		}
 		plain = append(plain, r)
 	}
+	for i := range 11 {
+		varied[i+1].Baseline = varied[i].ID // Runs of other names cannot regress without one.
+	}
 	shown := sameDiffs(t, tab, slices.Concat(plain, varied, small)) + sameDiffs(t, tab, varied[:12], "ttft_p99_ms", "latency_ms")
 	for _, sign := range []string{
 		"Regression", "Improvement", "No regression", "No change", "Within noise", "Too noisy to judge", "Not comparable",

@@ -95,21 +95,11 @@ func shareCell(a, b *run.Run) bool {
 	})
 }
 
-// RivalSettings are those whose change makes a rival of a run, not a successor.
-var RivalSettings = []string{
-	setup.SettingModel, setup.SettingGPU, setup.SettingGPUCount, setup.SettingCPU, setup.SettingEngine, setup.SettingBackend,
-}
-
-// Unlike reports whether the runs are of different models, machines or engines.
-func (d *Difference) Unlike() bool {
-	return otherEngine(d.A, d.B) || slices.ContainsFunc(d.Settings.Substantial(), func(p setup.Pair) bool { return slices.Contains(RivalSettings, p.Name) })
-}
-
 // otherEngine reports whether two runs' engines or backends differ. Where an
 // engine is not recorded, the runs' names are all there is to go by.
 func otherEngine(a, b *run.Run) bool {
 	if a.Engine.Name == "" || b.Engine.Name == "" {
-		return ShortName(a) != ShortName(b)
+		return Lineage(a) != Lineage(b)
 	}
 	x, y := a.Engine.Backend, b.Engine.Backend
 	return x != "" && y != "" && !strings.EqualFold(x, y) || a.Engine.Name != b.Engine.Name && setup.Engine(a).Key != setup.Engine(b).Key

@@ -35,7 +35,7 @@ type Crossover struct {
 	Low, High Region
 }
 
-// A Region is one end of an axis, in which most cells have one verdict.
+// A Region is one end of an axis, at each value of which most cells have one verdict.
 type Region struct {
 	Verdict match.Verdict
 	Tally
@@ -45,8 +45,8 @@ type Region struct {
 	Single, Whole bool
 }
 
-// Crossover cuts the phase of a total in two where that best parts its faster cells from its
-// slower ones. It reports false unless a cut explains three quarters of them.
+// Crossover finds the axis whose one end is faster and whose other is slower in the
+// phase of a total. It reports false unless those ends hold most of the cells that moved.
 func (d *Difference) Crossover(t *Trend) (best Crossover, ok bool) {
 	var all []*match.Cell
 	for i := range d.Cells {
@@ -54,53 +54,36 @@ func (d *Difference) Crossover(t *Trend) (best Crossover, ok bool) {
 			all = append(all, c)
 		}
 	}
-	bestScore := 0
+	most := (t.Faster.Cells + t.Slower.Cells) / 2
 	for _, axis := range []Axis{ByContext, ByLoad, ByOutput} {
-		cells := slices.SortedStableFunc(slices.Values(all), axis.order)
+		up := slices.SortedStableFunc(slices.Values(all), axis.order)
+		down := slices.Clone(up)
+		slices.Reverse(down)
 		for _, ways := range [][2]match.Verdict{{match.Faster, match.Slower}, {match.Slower, match.Faster}} {
-			cut, lead := axis.cut(cells, ways[0], ways[1])
-			score := lead + t.Tally(ways[1]).Cells
-			if cut == 0 || score <= bestScore || 4*score < 3*(t.Faster.Cells+t.Slower.Cells) {
-				continue
-			}
-			inwards := slices.Clone(cells[cut:])
-			slices.Reverse(inwards)
-			low, lowHolds := axis.region(cells[:cut], ways[0])
-			high, highHolds := axis.region(inwards, ways[1])
-			if lowHolds && highHolds {
-				best, bestScore = Crossover{axis, low, high}, score
+			low, high := axis.region(up, ways[0]), axis.region(down, ways[1])
+			if low.Cells > 0 && high.Cells > 0 && low.Cells+high.Cells > most {
+				best, most, ok = Crossover{axis, low, high}, low.Cells+high.Cells, true
 			}
 		}
 	}
-	return best, bestScore > 0
+	return best, ok
 }
 
-// cut returns the place between two values of the axis before which cells with
-// the verdict low most outnumber those with high, and by how many.
-func (axis Axis) cut(cells []*match.Cell, low, high match.Verdict) (at, lead int) {
-	running := 0
-	for i := 1; i < len(cells); i++ {
-		running += lists.OneIf(cells[i-1].Verdict == low) - lists.OneIf(cells[i-1].Verdict == high)
-		if running > lead && axis.order(cells[i-1], cells[i]) != 0 {
-			at, lead = i, running
+// region takes values of the axis from its end inwards, while over half the cells
+// at each have the verdict.
+func (axis Axis) region(cells []*match.Cell, verdict match.Verdict) Region {
+	r := Region{Verdict: verdict, Whole: true}
+	for len(cells) > 0 {
+		size := lists.Count(cells, func(c *match.Cell) bool { return axis.order(cells[0], c) == 0 })
+		agreeing := slices.DeleteFunc(slices.Clone(cells[:size]), func(c *match.Cell) bool { return c.Verdict != verdict })
+		if 2*len(agreeing) <= size {
+			break
 		}
-	}
-	return at, lead
-}
-
-// region takes cells from the axis's end inwards, as far as any has the verdict,
-// and reports whether most of those have it.
-func (axis Axis) region(cells []*match.Cell, verdict match.Verdict) (Region, bool) {
-	r, size := Region{Verdict: verdict}, 0
-	for i, c := range cells {
-		if c.Verdict == verdict {
+		r.Single, r.Whole = r.Edge == nil, r.Whole && len(agreeing) == size
+		for _, c := range agreeing {
 			r.add(c, c.Percent.Or(0), false)
-			r.Edge = c
 		}
-		if r.Edge != nil && axis.order(r.Edge, c) == 0 {
-			size = i + 1
-		}
+		r.Edge, cells = agreeing[0], cells[size:]
 	}
-	r.Single, r.Whole = r.Edge != nil && axis.order(cells[0], r.Edge) == 0, r.Cells == size
-	return r, 2*r.Cells > size
+	return r
 }

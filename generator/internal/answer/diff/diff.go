@@ -40,6 +40,8 @@ type Difference struct {
 	Regression bool
 	// Rival is set when B is no successor of A, so that it cannot regress or improve.
 	Rival bool
+	// Repeat is set when nothing recorded changed, so that a difference may be noise.
+	Repeat bool
 
 	// These are filled on first use.
 	trends []Trend
@@ -55,7 +57,7 @@ func New(a, b *run.Run, threshold float64) *Difference {
 // Diff compares two runs of a site, of which a need not be b's baseline.
 func (r Rules) Diff(a, b *run.Run) *Difference {
 	d := r.Between(setup.Of(a), setup.Of(b))
-	d.Rival = !namesBaseline(b, a) && (d.Unlike() || !mayBeLater(b, a))
+	d.Relate(Request{})
 	return d
 }
 

@@ -42,7 +42,7 @@ func TestJudge(t *testing.T) {
 		{"skipped is not lost", at(100), inStatus(at(1), run.NotRun), match.Incomparable},
 		{"suspect has no verdict", at(100), inStatus(at(10), run.Suspect), match.Incomparable},
 		{"suspect cannot be lost", inStatus(at(10), run.Suspect), inStatus(at(1), run.Error), match.Incomparable},
-		{"zero has no ratio", at(0), at(100), match.Incomparable},
+		{"zero is a figure", at(0), at(100), match.Faster},
 	}
 	for _, tt := range tests {
 		if got := match.Judge(&tt.a, &tt.b, metric.Total, 5).Verdict; got != tt.want {

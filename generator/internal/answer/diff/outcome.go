@@ -5,6 +5,7 @@ import (
 
 	"benchsite/generator/internal/answer/match"
 	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
 )
 
 // An Outcome is a diff's answer as a whole.
@@ -24,11 +25,13 @@ const (
 	OutcomeShorterWaits Outcome = "shorterWaits"
 	OutcomeTooNoisy     Outcome = "noisyOutcome"
 	OutcomeWithinNoise  Outcome = "quietOutcome"
+	OutcomeRunsDiffer   Outcome = "runsDiffer"
+	OutcomePartial      Outcome = "partlyComparable"
 	OutcomeIncomparable Outcome = "notComparable"
 )
 
-// Regressed reports whether B is a regression and no mere rival.
-func (d *Difference) Regressed() bool { return d.Regression && !d.Rival }
+// Regressed reports whether B is a regression and no mere rival or repeat.
+func (d *Difference) Regressed() bool { return d.Regression && !d.Rival && !d.Repeat }
 
 // Outcome weighs the speeds, the capacity and the metrics that moved far.
 func (d *Difference) Outcome() Outcome {
@@ -39,14 +42,19 @@ func (d *Difference) Outcome() Outcome {
 		return OutcomeIncomparable
 	}
 	worse, better := d.signs(match.Slower, match.Lost), d.signs(match.Faster, match.Gained)
-	mixed := func(t Trend) bool { return t.Mixed }
-	doubtful := slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Percent < 0 && d.TooNoisy(s) })
+	mixed := slices.ContainsFunc(slices.Concat(d.Totals, d.Gates()), func(t Trend) bool { return t.Mixed }) ||
+		(better.speed || better.far) && (worse.speed || worse.far)
+	farCell := slices.ContainsFunc(d.Gates(), func(t Trend) bool { return t.Faster.PastTwice+t.Slower.PastTwice > 0 })
 	switch {
-	case slices.ContainsFunc(d.Totals, mixed), slices.ContainsFunc(d.Gates(), mixed), (better.speed || better.far) && (worse.speed || worse.far):
+	case d.Repeat && (mixed || farCell || worse.speed || better.speed || worse.waits || better.waits):
+		return OutcomeRunsDiffer
+	case mixed:
 		return OutcomeMixed
-	case worse.speed:
+	case len(d.unjudged()) > 0:
+		return OutcomePartial
+	case worse.speed && !better.hidden:
 		return d.either(OutcomeNoRegression, OutcomeBehind)
-	case better.speed && !doubtful:
+	case better.speed && !worse.hidden:
 		return d.either(OutcomeImprovement, OutcomeAhead)
 	case slices.ContainsFunc(d.Summaries, d.TooNoisy):
 		return OutcomeTooNoisy
@@ -75,11 +83,30 @@ func (d *Difference) fellOutright() bool {
 		slices.ContainsFunc(d.Gates(), func(t Trend) bool { return !t.Mixed && (t.Verdict == match.Slower || t.Slower.PastTwice > 0) })
 }
 
+// unjudged returns the phases that both runs measured, and in which no cell has a verdict.
+func (d *Difference) unjudged() []run.Phase {
+	var phases []run.Phase
+	for _, phase := range run.Phases {
+		var inA, inB, judged bool
+		for i := range d.Cells {
+			if c := &d.Cells[i]; c.Phase == phase {
+				inA, inB = inA || c.A != nil && c.A.Status.HasNumbers(), inB || c.B != nil && c.B.Status.HasNumbers()
+				judged = judged || c.Verdict != match.Incomparable
+			}
+		}
+		if inA && inB && !judged {
+			phases = append(phases, phase)
+		}
+	}
+	return phases
+}
+
 // signs say what moved one way in a diff.
 type signs struct {
 	speed    bool // the capacity, a total or a gated metric
 	far      bool // another metric, and far
 	waits    bool // a latency among those
+	hidden   bool // a total, though too noisy to judge
 	anything bool // even a single cell
 }
 
@@ -89,10 +116,11 @@ func (d *Difference) signs(way, capacity match.Verdict) signs {
 		s.speed = s.speed || t.Verdict == way
 		s.anything = s.anything || t.Tally(way).Cells > 0
 	}
+	s.hidden = slices.ContainsFunc(d.Summaries, func(t Summary) bool { return d.TooNoisy(t) && (t.Percent < 0) == (way == match.Slower) })
 	for _, move := range d.Moves() {
 		s.anything = s.anything || move.Way == way
-		// One cell that got far better was most likely a stall in A.
-		if move.Way == way && move.Far && (move.Cell == nil || way == match.Slower) {
+		// One cell that moved far was most likely a stall, which counts only against a successor.
+		if move.Way == way && move.Far && (move.Cell == nil || way == match.Slower && !d.Rival && !d.Repeat) {
 			s.far = true
 			s.waits = s.waits || move.Metric.Unit == metric.TTFT.Unit
 		}

@@ -11,6 +11,7 @@ var Phrases = phrase.Book{
 	"behind": "A is ahead", "ahead": "B is ahead", "aboutLevel": "About level", "mixedOutcome": "Mixed",
 	"longerWaits": "Higher latency", "shorterWaits": "Lower latency",
 	"noisyOutcome": "Too noisy to judge", "quietOutcome": "Within noise", "notComparable": "Not comparable",
+	"partlyComparable": "Partly comparable", "runsDiffer": "The runs differ",
 
 	"incomparable": "These runs share no cell that can be compared.",
 	"failed":       "{0} failed, so there is nothing to compare.",
@@ -35,6 +36,7 @@ var Phrases = phrase.Book{
 	"loadAt": "at {0}", "loadLow": "up to {0}", "loadHigh": "from {0}",
 	"outputAt": "at {0} tokens out", "outputLow": "up to {0} tokens out", "outputHigh": "from {0} tokens out",
 
+	"unjudged":  "{0} could not be judged",
 	"oneCellIs": "1 cell is {0}",
 	"cellsAre":  "{1} cells are {0}",
 
@@ -46,6 +48,8 @@ var Phrases = phrase.Book{
 	"forCell":   "{0} for {1}",
 	"onAverage": "{0} on average",
 	"fold":      "{0}-fold",
+	"bothSides": "better in {0} and worse in {1} of its cells",
+	"fromZero":  "▲ from 0",
 	"bothWays":  "changes by between {0} and {1}",
 
 	"bFailed":       "B failed",
@@ -67,6 +71,7 @@ var Phrases = phrase.Book{
 	"workloads":   "The workloads differ: {0} in A, {1} in B.",
 	"caches":      "The prompt cache was {0} in A and {1} in B, which changes TTFT most.",
 	"suspects":    "Left out as suspect: {0} ({1}).",
+	"mayBeNoise":  "Nothing that the runs record has changed, so the difference may be noise.",
 	"noReason":    phrase.NoReason,
 
 	"noNoise":    "Noise was not measured, as no cell was repeated. Values within {0}% of each other count as the same.",

@@ -21,11 +21,12 @@ type Summary struct {
 }
 
 // A Trend is what became of one metric in one phase. Without a cell that can be
-// judged, as for a count or for zeros, its verdict is [Incomparable].
+// judged, as for a count, its verdict is [Incomparable].
 type Trend struct {
 	Summary
 	Metric metric.Metric
-	// A and B are the runs' means: geometric when judged, else arithmetic.
+	// A and B are the runs' means: geometric when judged and no cell is zero,
+	// else arithmetic. Where they rise from zero, Percent is infinite.
 	A, B           float64
 	Faster, Slower Tally
 	// Noise is the mean over the cells in percent, and WidestNoise the greatest.
@@ -55,6 +56,14 @@ func (t *Tally) add(c *match.Cell, percent float64, pastTwice bool) {
 
 // Judged reports whether the trend has a verdict.
 func (t *Trend) Judged() bool { return t.Verdict != match.Incomparable }
+
+// Change returns the verdict on the means, with their change where they have one.
+func (t *Trend) Change() match.Change {
+	if !t.Judged() || math.IsInf(t.Percent, 1) {
+		return match.Change{Verdict: t.Verdict}
+	}
+	return match.Change{Verdict: t.Verdict, Percent: run.Of(t.Percent)}
+}
 
 // Tally returns the cells that are [Faster], or else those that are slower.
 func (t *Trend) Tally(verdict match.Verdict) Tally {
@@ -113,7 +122,7 @@ func (d *Difference) trend(phase run.Phase, m metric.Metric) Trend {
 		if !inB {
 			continue
 		}
-		if known, sumA, sumB = known+1, sumA+a, sumB+b; m.Better == "" || a <= 0 || b <= 0 {
+		if known, sumA, sumB = known+1, sumA+a, sumB+b; m.Better == "" || a < 0 || b < 0 {
 			continue
 		}
 		change := d.Judge(c, m)
@@ -124,9 +133,9 @@ func (d *Difference) trend(phase run.Phase, m metric.Metric) Trend {
 		}
 		switch change.Verdict {
 		case match.Faster:
-			t.Faster.add(c, change.Percent.Or(0), metric.Apart(a, b, 2*d.Threshold))
+			t.Faster.add(c, change.Percent.Or(math.Inf(1)), metric.Apart(a, b, 2*d.Threshold))
 		case match.Slower:
-			t.Slower.add(c, change.Percent.Or(0), metric.Apart(a, b, 2*d.Threshold))
+			t.Slower.add(c, change.Percent.Or(math.Inf(1)), metric.Apart(a, b, 2*d.Threshold))
 		default:
 		}
 	}
@@ -136,7 +145,13 @@ func (d *Difference) trend(phase run.Phase, m metric.Metric) Trend {
 	}
 	n := float64(t.Cells)
 	t.A, t.B, t.Noise = geometricMean(logA, n), geometricMean(logB, n), t.Noise/n
-	t.conclude(math.Exp((logB-logA)/n), d.Threshold)
+	ratio := math.Exp((logB - logA) / n)
+	if math.IsInf(logA+logB, -1) { // One zero would be the whole geometric mean.
+		if t.A, t.B, ratio = sumA/n, sumB/n, 1; sumA != sumB {
+			ratio = sumB / sumA
+		}
+	}
+	t.conclude(ratio, d.Threshold)
 	t.Paced = 2*paced > t.Cells && t.Verdict == match.Same && !t.Mixed
 	return t
 }

@@ -30,10 +30,14 @@ func Sentence(d *Difference) string {
 	}
 	var leading, speeds, others, counts []string
 	for _, move := range d.Moves() {
+		clause := moveClause(d, move)
+		if move.Mixed && move.Far && d.Gated(move.Metric) { // It heads the diff "Mixed".
+			clause = phrase.Aside(clause, Say("bothSides", units.Int(move.Faster.Cells), units.Int(move.Slower.Cells)))
+		}
 		if move.Leads {
-			leading = append(leading, moveClause(d, move))
+			leading = append(leading, clause)
 		} else {
-			others = append(others, moveClause(d, move))
+			others = append(others, clause)
 		}
 	}
 	if len(leading) > 0 {
@@ -51,6 +55,9 @@ func Sentence(d *Difference) string {
 		} else if n > 1 {
 			counts = append(counts, Say("cellsAre", string(verdict), units.Int(n)))
 		}
+	}
+	for _, phase := range d.unjudged() {
+		counts = append(counts, Say("unjudged", phrase.Phase(phase)))
 	}
 	return sentenceOpening(d) + ", " + units.Join("; ", slices.Concat(leading, speeds, []string{phrase.And(others), phrase.And(counts)})...) + "."
 }

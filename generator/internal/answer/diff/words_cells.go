@@ -17,6 +17,8 @@ func ChangeText(c match.Change) string {
 	switch {
 	case c.Verdict == match.Incomparable:
 		return units.Missing
+	case !known && (c.Verdict == match.Faster || c.Verdict == match.Slower):
+		return Say("fromZero")
 	case !known:
 		return phrase.Capitalized(string(c.Verdict))
 	case c.Verdict == match.Same:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
@@ -16,11 +17,27 @@ func Warnings(d *Difference) []string {
 	var list []string
 	if !d.Comparable() && !Failed(d.A) && !Failed(d.B) {
 		list = append(list, Say("noCell", coverage(d.A), coverage(d.B)))
+		if a, b := namedWorkloads(d.A), namedWorkloads(d.B); a != b && a != "" && b != "" {
+			list = append(list, Say(string(WorkloadsDiffer), a, b))
+		}
+	}
+	if d.Repeat && d.Outcome() == OutcomeRunsDiffer {
+		list = append(list, Say("mayBeNoise"))
 	}
 	for _, c := range d.Caveats() {
 		list = append(list, Warning(c))
 	}
 	return list
+}
+
+func namedWorkloads(r *run.Run) string {
+	var names []string
+	for i := range r.Measurements {
+		if m := &r.Measurements[i]; m.StatedWorkload {
+			names = lists.AppendNew(names, units.Test(m.Test))
+		}
+	}
+	return phrase.FirstFew(names)
 }
 
 // Warning words a caveat.

@@ -112,7 +112,7 @@ func moveClause(d *Difference, move Move) string {
 		return subject + " " + Say("bothWays", units.Change(min(fast, slow)), units.Change(max(fast, slow)))
 	case move.Way == match.Same:
 		return Say("stays", subject, levelText(d, move.Trend))
-	case move.Cells == 1:
+	case move.Cells == 1 || move.A == 0 || move.B == 0:
 		return fromTo(run.Of(move.A), run.Of(move.B))
 	}
 	amount := Say("by", units.Fixed(math.Abs(move.Percent), 1))

@@ -91,6 +91,7 @@ func TestOnlyTheChosenMetricsAreGated(t *testing.T) {
 	}
 	rules := diff.Rules{Threshold: 5, Metrics: []metric.Metric{metric.TTFT, metric.Power}}
 	later := rules.Diff(at(100, 100), at(100, 108))
+	later.Relate(diff.Request{Gate: true})
 	if got := strings.Join(diff.Reasons(later), "; "); got != "decode worse in TTFT beyond the 5% threshold" {
 		t.Errorf("reasons: %s", got)
 	}
@@ -122,6 +123,7 @@ func TestARivalIsNotARegression(t *testing.T) {
 	} {
 		a, b := runAtSpeeds(100), runAtSpeeds(50)
 		a.ID, a.Date, a.Engine.Name, b.Date, b.Engine.Name = "a", "2026-01-01", "vllm", "2026-01-02", "vllm"
+		a.Engine.Version, b.Engine.Version = "1", "2"
 		tt.edit(a, b)
 		d := diff.Rules{Threshold: 5}.Diff(a, b)
 		if got := diff.Label(d); got != tt.want || (len(diff.Reasons(d)) > 0) != (got == "Regression") {

@@ -87,6 +87,11 @@ func WorkloadOf(r *run.Run, m *run.Measurement) string {
 	return units.Test(m.Test)
 }
 
+// namedApart reports whether a person said that two cells are different workloads.
+func namedApart(x, y *run.Measurement) bool {
+	return x.StatedWorkload && y.StatedWorkload && x.Test != y.Test
+}
+
 // matchUnique pairs the cells that have only each other under a rule.
 func matchUnique(cells []Cell, a, b []*run.Measurement, rule matchRule) (all []Cell, restA, restB []*run.Measurement) {
 	byLoad := map[run.Load][]int{}
@@ -96,7 +101,7 @@ func matchUnique(cells []Cell, a, b []*run.Measurement, rule matchRule) (all []C
 	partner, countA, countB := make([]int, len(a)), make([]int, len(a)), make([]int, len(b))
 	for i, x := range a {
 		for _, j := range byLoad[x.Load()] {
-			if rule(x, b[j]) {
+			if rule(x, b[j]) && !namedApart(x, b[j]) {
 				partner[i] = j
 				countA[i]++
 				countB[j]++

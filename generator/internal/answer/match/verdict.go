@@ -22,6 +22,7 @@ const (
 type Change struct {
 	Verdict Verdict
 	// Percent is the change from A to B, when both values can be trusted.
+	// A rise from zero has none.
 	Percent run.Number
 	// Noise is the wider of the two sides' spreads in percent, when either side
 	// was measured more than once.
@@ -48,7 +49,7 @@ func JudgeInRuns(runA, runB *run.Run, a, b *run.Measurement, m *metric.Metric, t
 	if !okA || !okB || m.Better == "" {
 		return Change{Verdict: Incomparable}
 	}
-	change := Change{Verdict: Same, Percent: run.Of(metric.Percent(after.Value / before.Value)), Noise: before.Noise}
+	change := Change{Verdict: Same, Percent: Percent(before.Value, after.Value), Noise: before.Noise}
 	if after.Noise.Or(-1) > before.Noise.Or(-1) {
 		change.Noise = after.Noise
 	}
@@ -56,6 +57,17 @@ func JudgeInRuns(runA, runB *run.Run, a, b *run.Measurement, m *metric.Metric, t
 		change.Verdict = Direction(m, after.Value > before.Value)
 	}
 	return change
+}
+
+// Percent returns the change from a to b, which a rise from zero lacks.
+func Percent(a, b float64) run.Number {
+	switch a {
+	case b:
+		return run.Of(0)
+	case 0:
+		return run.Number{}
+	}
+	return run.Of(metric.Percent(b / a))
 }
 
 // turnedAway reports whether the server could not carry a cell's load.

@@ -119,9 +119,10 @@ func (m *Metric) Of(r *run.Run, cell *run.Measurement) run.Number {
 }
 
 // Trusted returns the metric of a cell when a verdict or a rank may rest on it.
+// Zero is a figure, so take care before dividing by the value.
 func (m *Metric) Trusted(r *run.Run, cell *run.Measurement) (float64, bool) {
-	v := m.Of(r, cell).Or(0)
-	return v, v > 0 && cell.Status == run.Valid
+	v, known := m.Of(r, cell).Get()
+	return v, known && v >= 0 && cell.Status == run.Valid
 }
 
 // Text writes the metric of a cell, without its unit.

@@ -27,6 +27,8 @@
  * @property {string} id
  * @property {string[]} [aliases]
  * @property {string} [name] Its label or variant.
+ * @property {string} [undated] Its name without dates.
+ * @property {string} [lineage] Its name without dates and versions.
  * @property {string} [variant]
  * @property {string} [family]
  * @property {string} [unlisted]
@@ -115,7 +117,7 @@ const diffing = (() => {
     const pairs = [];
     for (const rule of rules) {
       /** @type {MatchRule} */
-      const fits = (x, y) => x.phase === y.phase && compareLoads(x, y) === 0 && rule(x, y);
+      const fits = (x, y) => x.phase === y.phase && compareLoads(x, y) === 0 && rule(x, y) && !(x.stated && y.stated && x.workload !== y.workload);
       const [xs, ys] = [[...restA], [...restB]];
       for (const x of xs) {
         const [y, another] = ys.filter((candidate) => fits(x, candidate));
@@ -144,14 +146,14 @@ const diffing = (() => {
     if (!a || !b) return { verdict: "incomparable" };
     if (a.status === "valid" && turnedAway.includes(b.status)) return { verdict: "lost" };
     if (b.status === "valid" && turnedAway.includes(a.status)) return { verdict: "gained" };
-    const [before, after] = [a, b].map((cell) => (cell.status === "valid" ? (valueOf(cell, metric) ?? 0) : 0));
-    if (before <= 0 || after <= 0 || !metric.better) return { verdict: "incomparable" };
+    const [before, after] = [a, b].map((cell) => (cell.status === "valid" ? (valueOf(cell, metric) ?? -1) : -1));
+    if (before < 0 || after < 0 || !metric.better) return { verdict: "incomparable" };
     const [noiseA, noiseB] = [a, b].map((cell) => cell.figures.get(metric.name)?.noise);
     const noise = Math.max(noiseA ?? -1, noiseB ?? -1);
     const direction = after > before !== metric.lowerIsBetter ? "faster" : "slower";
     return {
       verdict: areTied({ value: before, noise: noiseA }, { value: after, noise: noiseB }, threshold) ? "same" : direction,
-      percent: percentOf(after / before),
+      percent: before || !after ? percentOf(before ? after / before : 1) : undefined,
       noise: noise < 0 ? undefined : noise,
     };
   }

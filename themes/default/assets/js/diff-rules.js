@@ -26,6 +26,7 @@
  * @property {Record<string, string[]>} follows
  * @property {Record<string, string>} switchDigits
  * @property {string[]} rivalSettings
+ * @property {string[]} nameSettings
  * @property {Record<string, string>} defaultWorkloads
  * @property {Record<string, string>} settingCaveats
  * @property {Record<string, string>} settingNouns

@@ -86,7 +86,7 @@ const diffSentence = (() => {
     if (cell) return say("forCell", fromTo(diffing.valueOf(cell.a, metric), diffing.valueOf(cell.b, metric)), cellName(cell.key));
     if (move.mixed && !move.far) return `${subject} ${say("bothWays", ...[move.tally.faster.percent, move.tally.slower.percent].sort((x, y) => x - y).map(formatChange))}`;
     if (move.way === "same") return say("stays", subject, stillPhrase(d, move));
-    if (move.cells === 1) return fromTo(move.a, move.b);
+    if (move.cells === 1 || !move.a || !move.b) return fromTo(move.a, move.b);
     const amount = percent >= 200 ? say("fold", formatNumber(1 + percent / 100, 1)) : say("by", size(percent));
     return `${moves} ${move.mixed ? say("onAverage", amount) : amount}`;
   }
@@ -94,15 +94,19 @@ const diffSentence = (() => {
   /** @type {(d: Difference) => string} */
   function sentence(d) {
     if (!diffTrends.comparable(d)) {
-      const sides = [d.a, d.b].flatMap((source, i) => (failed(source) ? "AB"[i] : []));
-      return sides.length ? say("failed", and(sides)) : say("incomparable");
+      const letters = [d.a, d.b].flatMap((source, i) => (failed(source) ? "AB"[i] : []));
+      return letters.length ? say("failed", and(letters)) : say("incomparable");
     }
-    const [leading, others] = [true, false].map((leads) => and(d.moves.filter((m) => m.leads === leads).map((m) => movePhrase(d, m))));
+    /** @type {(m: DiffMove) => string} */
+    const sides = ({ mixed, far, metric, tally }) =>
+      mixed && far && diffRules.gated.includes(metric.name) ? say("bothSides", formatNumber(tally.faster.cells, 0), formatNumber(tally.slower.cells, 0)) : "";
+    const [leading, others] = [true, false].map((leads) => and(d.moves.filter((m) => m.leads === leads).map((m) => aside(movePhrase(d, m), sides(m)))));
     const speeds = d.summaries.map((t) => speedPhrase(d, t));
     const counts = ["lost", "gained"].flatMap((verdict) => {
       const n = count(d, verdict);
       return n ? say(n === 1 ? "oneCellIs" : "cellsAre", verdict, formatNumber(n, 0)) : [];
     });
+    counts.push(...diffTrends.unjudged(d).map((phase) => say("unjudged", spaced(phase))));
     const clauses = [leading && say("paced", leading), d.summaries.some((t) => t.mixed) ? speeds.join("; ") : and(speeds), others, and(counts)];
     return `${opening(d)}, ${clauses.filter(Boolean).join("; ")}.`;
   }

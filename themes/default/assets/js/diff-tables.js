@@ -162,7 +162,7 @@ const diffTables = (() => {
       return [
         { text: metric.unit ? `${metric.label} (${metric.unit})` : metric.label, href: `${address}&metric=${metric.name}` },
         ...[a, b].map((value) => ({ text: diffSentence.figure(value, phase, metric) })),
-        mixed ? { text: "Mixed", class: "same" } : changeCell({ verdict, percent }),
+        mixed ? { text: "Mixed", class: "same" } : changeCell({ verdict, percent: Number.isFinite(percent) ? percent : undefined }),
         { text: [formatNumber(cells, 0), moved.join(", ")].filter(Boolean).join(": ") },
       ];
     });

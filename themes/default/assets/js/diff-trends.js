@@ -27,7 +27,8 @@
  * @property {DiffTrend[]} gates
  * @property {DiffMove[]} moves
  * @property {boolean} rival
- * @property {boolean} regression Never of a rival.
+ * @property {boolean} repeat
+ * @property {boolean} regression Never of a rival or a repeat.
  * @property {string} outcome
  * @typedef {MatchedRuns & DiffAnswer} Difference
  */
@@ -44,7 +45,7 @@ const diffTrends = (() => {
   function tallyOf(moved) {
     /** @type {DiffTally} */
     const tally = { cells: moved.length, pastTwice: moved.filter((m) => m.pastTwice).length, percent: 0 };
-    for (const { c, percent = 0 } of moved) {
+    for (const { c, percent = Infinity } of moved) {
       if (Math.abs(percent) > Math.abs(tally.percent)) Object.assign(tally, { furthest: c, percent });
     }
     return tally;
@@ -59,7 +60,7 @@ const diffTrends = (() => {
       const [a, b] = [valueOf(c.a, metric), valueOf(c.b, metric)];
       return a === undefined || b === undefined ? [] : { c, a, b, ...judge(c, metric, d.threshold), pastTwice: areApart(a, b, 2 * d.threshold) };
     });
-    const judged = known.filter(({ percent }) => percent !== undefined);
+    const judged = known.filter(({ verdict }) => verdict !== "incomparable");
     const [slower, faster] = ways.map((way) => tallyOf(judged.filter(({ verdict }) => verdict === way)));
     const [cells, noises] = [judged.length, judged.map(({ noise }) => noise ?? 0)];
     const byRate = 2 * judged.filter(({ c }) => c.key.request_rate > 0).length > cells;
@@ -69,13 +70,16 @@ const diffTrends = (() => {
       return { ...common, cells: known.length, a, b, percent: 0, verdict: "incomparable", mixed: false, paced: false };
     }
     const [logA, logB] = [sum(judged.map(({ a }) => Math.log(a))), sum(judged.map(({ b }) => Math.log(b)))];
-    const ratio = Math.exp((logB - logA) / cells);
+    const hasZero = logA + logB === -Infinity; // One zero would be the whole geometric mean.
+    const [sumA, sumB] = [sum(known.map((k) => k.a)), sum(known.map((k) => k.b))];
+    let ratio = Math.exp((logB - logA) / cells);
+    if (hasZero) ratio = sumA === sumB ? 1 : sumB / sumA;
     const way = ratio > 1 !== metric.lowerIsBetter ? "faster" : "slower";
     const verdict = !areTied({ value: 1 }, { value: ratio }, d.threshold) && common.tally[way].cells ? way : "same";
     const fewer = Math.min(slower.cells, faster.cells);
     const bothFar = slower.pastTwice > 0 && faster.pastTwice > 0;
     const mixed = (bothFar && ((verdict === "same" && 4 * (slower.cells + faster.cells) >= cells) || 5 * fewer >= cells)) || (fewer >= 2 && 4 * fewer >= cells);
-    const [a, b] = [logA, logB].map((logs) => Number(Math.exp(logs / cells).toPrecision(12)));
+    const [a, b] = hasZero ? [sumA / cells, sumB / cells] : [logA, logB].map((logs) => Number(Math.exp(logs / cells).toPrecision(12)));
     return { ...common, cells, a, b, percent: percentOf(ratio), verdict, mixed, paced: byRate && verdict === "same" && !mixed };
   }
 
@@ -134,29 +138,27 @@ const diffTrends = (() => {
 
   /** @type {(axis: string, cells: DiffCell[], verdict: string) => DiffRegion | undefined} */
   function region(axis, cells, verdict) {
-    const agreeing = cells.filter((c) => c.verdict === verdict);
-    const edge = agreeing.at(-1);
-    if (!edge) return undefined;
-    const size = cells.map((c) => axes[axis](edge, c)).lastIndexOf(0) + 1;
-    const tally = tallyOf(agreeing.map((c) => ({ c, percent: c.percent })));
-    return 2 * tally.cells > size ? { ...tally, verdict, edge, single: axes[axis](cells[0], edge) === 0, whole: tally.cells === size } : undefined;
+    /** @type {(c: DiffCell) => boolean} */
+    const agrees = (c) => c.verdict === verdict;
+    const end = cells.findIndex((c) => {
+      const alike = cells.filter((other) => axes[axis](c, other) === 0);
+      return 2 * alike.filter(agrees).length <= alike.length;
+    });
+    const inside = end < 0 ? cells : cells.slice(0, end);
+    const edge = inside.at(-1);
+    const tally = tallyOf(inside.filter(agrees).map((c) => ({ c, percent: c.percent })));
+    return edge && { ...tally, verdict, edge, single: axes[axis](cells[0], edge) === 0, whole: inside.every(agrees) };
   }
 
   /** @type {(d: MatchedRuns, t: DiffTrend) => {axis: string, low: DiffRegion, high: DiffRegion} | undefined} */
   function crossover(d, { phase, tally }) {
     let best;
-    let bestScore = 0;
+    let most = (tally.faster.cells + tally.slower.cells) / 2;
     for (const [axis, order] of Object.entries(axes)) {
       const cells = compared(d, phase).sort(order);
       for (const [lowWay, highWay] of [[...ways].reverse(), ways]) {
-        let [cut, lead, running] = [0, 0, 0];
-        for (let i = 1; i < cells.length; i++) {
-          running += Number(cells[i - 1].verdict === lowWay) - Number(cells[i - 1].verdict === highWay);
-          if (running > lead && order(cells[i - 1], cells[i]) !== 0) [cut, lead] = [i, running];
-        }
-        const score = lead + tally[highWay].cells;
-        const [low, high] = [region(axis, cells.slice(0, cut), lowWay), region(axis, cells.slice(cut).reverse(), highWay)];
-        if (low && high && score > bestScore && 4 * score >= 3 * (tally.faster.cells + tally.slower.cells)) [best, bestScore] = [{ axis, low, high }, score];
+        const [low, high] = [region(axis, cells, lowWay), region(axis, [...cells].reverse(), highWay)];
+        if (low && high && low.cells + high.cells > most) [best, most] = [{ axis, low, high }, low.cells + high.cells];
       }
     }
     return best;
@@ -177,13 +179,25 @@ const diffTrends = (() => {
   /** @type {(d: MatchedRuns, t: DiffTrend, times: number) => boolean} Whether noise hides a change of so many thresholds. */
   const noiseHides = (d, t, times) => t.verdict === "same" && areApart(100, 100 + t.percent, times * d.threshold);
 
-  /** @type {(d: MatchedRuns, settings: SettingsDifference) => boolean} */
-  function isRival({ a, b }, { substantial, changed, same }) {
-    if (b.baseline && [a.id, ...(a.aliases ?? [])].includes(b.baseline)) return false;
-    const enginesKnown = [...same, ...changed].some(({ name }) => name === "engine.name");
+  /** @type {(d: MatchedRuns, settings: SettingsDifference) => {rival: boolean, repeat: boolean}} */
+  function relate(d, { substantial, changed, extra }) {
+    const { a, b } = d;
+    if (b.baseline && [a.id, ...(a.aliases ?? [])].includes(b.baseline)) return { rival: false, repeat: false };
     const notLater = a.time !== undefined && b.time !== undefined && b.time <= a.time;
-    return notLater || (!enginesKnown && a.name !== b.name) || substantial.some(({ name }) => diffRules.rivalSettings.includes(name));
+    const otherName = a.lineage !== b.lineage || changed.some(({ name }) => diffRules.nameSettings.includes(name));
+    const recorded = changed.length + extra.length > 0 || a.undated !== b.undated || Boolean(a.unlisted && b.unlisted && a.unlisted !== b.unlisted);
+    return {
+      rival: notLater || otherName || substantial.some(({ name }) => diffRules.rivalSettings.includes(name)),
+      repeat: !recorded && !failed(a) && !failed(b) && count(d, "lost") + count(d, "gained") === 0,
+    };
   }
+
+  /** @type {(d: MatchedRuns) => string[]} The phases that both runs measured, and in which no cell has a verdict. */
+  const unjudged = (d) =>
+    diffing.phases.filter((phase) => {
+      const cells = d.cells.filter((c) => c.key.phase === phase);
+      return cells.some((c) => diffing.hasNumbers(c.a)) && cells.some((c) => diffing.hasNumbers(c.b)) && cells.every((c) => c.verdict === "incomparable");
+    });
 
   /** @type {(t: DiffTrend) => boolean} */
   const fell = (t) => t.verdict === "slower" || t.tally.slower.pastTwice > 0;
@@ -194,15 +208,19 @@ const diffTrends = (() => {
     if (!comparable(d)) return "notComparable";
     const weighed = [...d.summaries, ...d.gates];
     const [worse, better] = ways.map((way) => {
-      const far = d.moves.filter((m) => m.far && m.way === way && (!m.cell || way === "slower"));
+      const far = d.moves.filter((m) => m.far && m.way === way && (!m.cell || (way === "slower" && !d.rival && !d.repeat)));
       const speed = count(d, way === "slower" ? "lost" : "gained") > 0 || weighed.some((t) => t.verdict === way);
       return { speed, any: speed || far.length > 0, waits: far.some((m) => m.metric.unit === "ms") };
     });
     const noisy = d.summaries.filter((t) => noiseHides(d, t, 2));
     /** @type {(ofSuccessor: string, ofRival: string) => string} */
     const either = (ofSuccessor, ofRival) => (d.rival ? ofRival : ofSuccessor);
-    if (weighed.some((t) => t.mixed) || (better.any && worse.any)) return "mixedOutcome";
-    if (worse.speed) return either("noRegression", "behind");
+    const mixed = weighed.some((t) => t.mixed) || (better.any && worse.any);
+    const farCell = d.gates.some((t) => t.tally.faster.pastTwice + t.tally.slower.pastTwice > 0);
+    if (d.repeat && (mixed || farCell || [worse, better].some((s) => s.speed || s.waits))) return "runsDiffer";
+    if (mixed) return "mixedOutcome";
+    if (unjudged(d).length) return "partlyComparable";
+    if (worse.speed && !noisy.some((t) => t.percent > 0)) return either("noRegression", "behind");
     if (better.speed && !noisy.some((t) => t.percent < 0)) return either("improvement", "ahead");
     if (noisy.length) return "noisyOutcome";
     if (worse.waits || better.waits) return worse.waits ? "longerWaits" : "shorterWaits";
@@ -216,11 +234,11 @@ const diffTrends = (() => {
     const summaries = trends.filter((t) => t.metric === total);
     const gates = trends.filter((t) => t.verdict !== "incomparable" && diffRules.gated.includes(t.metric.name));
     const settings = compareSetups(d.a, d.b);
-    const rival = isRival(d, settings);
-    const regression = !rival && ((failed(d.b) && hasValid(d.a)) || count(d, "lost") > 0 || gates.some(fell));
-    const found = { ...d, settings, trends, summaries, gates, moves: summaries.flatMap((speed) => movesOf(d, trends, speed)), rival, regression };
+    const { rival, repeat } = relate(d, settings);
+    const regression = !rival && !repeat && ((failed(d.b) && hasValid(d.a)) || count(d, "lost") > 0 || gates.some(fell));
+    const found = { ...d, settings, trends, summaries, gates, moves: summaries.flatMap((speed) => movesOf(d, trends, speed)), rival, repeat, regression };
     return { ...found, outcome: outcomeOf(found) };
   }
 
-  return { answer, crossover, count, comparable, failed, noiseHides };
+  return { answer, crossover, count, comparable, failed, noiseHides, unjudged };
 })();

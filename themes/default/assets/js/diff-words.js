@@ -58,7 +58,10 @@ const diffWords = (() => {
 
   /** @type {(d: MatchedRuns) => string[]} */
   function phaseWarnings(d) {
-    if (!comparable(d)) return failed(d.a) || failed(d.b) ? [] : [say("noCell", coverage(d.a), coverage(d.b))];
+    if (!comparable(d)) {
+      const [a, b] = [d.a, d.b].map(({ cells }) => firstFew(cells.filter((c) => c.stated).map((c) => c.workload)));
+      return failed(d.a) || failed(d.b) ? [] : [say("noCell", coverage(d.a), coverage(d.b)), ...(a && b && a !== b ? [say("workloads", a, b)] : [])];
+    }
     return phases.flatMap((phase) => {
       const [inA, inB] = [d.a, d.b].map(({ cells }) => cells.some((c) => c.phase === phase));
       return inA === inB ? [] : [say("phase", heading(phase), inA ? "A" : "B")];
@@ -70,7 +73,7 @@ const diffWords = (() => {
 
   /** @type {(d: Difference) => string[]} */
   function warnings(d) {
-    const list = phaseWarnings(d);
+    const list = [...(d.outcome === "runsDiffer" ? [say("mayBeNoise")] : []), ...phaseWarnings(d)];
     for (const { name, a = "", b = "" } of d.settings.substantial) {
       const kind = diffRules.lookUp(diffRules.settingCaveats, name);
       if (kind) list.push(say(kind, a, b));
@@ -127,7 +130,7 @@ const diffWords = (() => {
   /** @type {(change: DiffChange) => string} */
   function changeText({ verdict, percent }) {
     if (verdict === "incomparable") return missing;
-    if (percent === undefined) return heading(verdict);
+    if (percent === undefined) return ["faster", "slower"].includes(verdict) ? say("fromZero") : heading(verdict);
     return verdict === "same" ? formatChange(percent) : `${percent > 0 ? "▲" : "▼"} ${formatChange(percent)}`;
   }
 

@@ -92,17 +92,14 @@ func newDiffJSON(d *diff.Difference) diffJSON {
 }
 
 func newTrendJSON(t diff.Trend) trendJSON {
-	change := metricChangeJSON{A: run.Of(t.A), B: run.Of(t.B), Verdict: t.Verdict}
-	if t.Judged() {
-		change.Percent = run.Of(t.Percent)
-	}
+	change := metricChangeJSON{A: run.Of(t.A), B: run.Of(t.B), Percent: t.Change().Percent, Verdict: t.Verdict}
 	return trendJSON{t.Phase, t.Metric.Name, t.Cells, change, t.Mixed}
 }
 
 func newCellJSON(d *diff.Difference, c *match.Cell) cellJSON {
 	cell := cellJSON{
 		Key: c.Key, Tool: c.Tool, Test: units.NamedTest(c.Test), A: metric.Total.Of(nil, c.A), B: metric.Total.Of(nil, c.B),
-		Percent: c.Percent, Noise: c.Noise, Verdict: c.Verdict, Regression: c.Regression && !d.Rival,
+		Percent: c.Percent, Noise: c.Noise, Verdict: c.Verdict, Regression: c.Regression && d.Regressed(),
 		Metrics: map[string]metricChangeJSON{},
 	}
 	for _, m := range metric.All {

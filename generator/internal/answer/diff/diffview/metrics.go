@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/answer/diff"
-	"benchsite/generator/internal/answer/match"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
@@ -98,7 +97,7 @@ func trendCell(trend *diff.Trend, column int, address string) (cell table.Cell) 
 	case column == 3 && trend.Mixed:
 		cell = table.Cell{Text: "Mixed", Tone: table.Same}
 	case column == 3:
-		cell = ChangeCell(match.Change{Verdict: trend.Verdict, Percent: run.Of(trend.Percent)})
+		cell = ChangeCell(trend.Change())
 	default:
 		cell.Text = units.Join(": ", units.Int(trend.Cells), units.Join(", ", count(trend.Faster.Cells, "better"), count(trend.Slower.Cells, "worse")))
 	}

@@ -25,6 +25,7 @@ type ScriptRules struct {
 	Follows          map[string][]string        `json:"follows"`
 	SwitchDigits     map[string]string          `json:"switchDigits"`
 	RivalSettings    []string                   `json:"rivalSettings"`
+	NameSettings     []string                   `json:"nameSettings"`
 	DefaultWorkloads map[string]string          `json:"defaultWorkloads"`
 	SettingCaveats   map[string]diff.CaveatKind `json:"settingCaveats"`
 	SettingNouns     map[string]string          `json:"settingNouns"`
@@ -44,7 +45,7 @@ func NewScriptRules(rules diff.Rules) *ScriptRules {
 		FollowSpeed: diff.FollowSpeed, FarSure: diff.FarSure,
 		FarMean: diff.FarMean, FarFew: diff.FarFew, FarCell: diff.FarCell,
 		Follows: setup.Follows, SwitchDigits: setup.SwitchDigits,
-		RivalSettings: diff.RivalSettings, SettingCaveats: diff.SettingCaveats,
+		RivalSettings: diff.RivalSettings, NameSettings: diff.NameSettings, SettingCaveats: diff.SettingCaveats,
 		SettingNouns: map[string]string{}, Phrases: diff.Phrases, Tones: outcomeTones, DefaultWorkloads: match.DefaultWorkloads,
 	}
 	for _, m := range metric.All {
@@ -70,6 +71,8 @@ type Source struct {
 	Title     string        `json:"title"`
 	Line      string        `json:"line"`
 	Name      string        `json:"name,omitempty"`
+	Undated   string        `json:"undated,omitempty"`
+	Lineage   string        `json:"lineage,omitempty"`
 	Variant   string        `json:"variant,omitempty"`
 	Family    string        `json:"family,omitempty"`
 	Unlisted  string        `json:"unlisted,omitempty"`
@@ -106,6 +109,7 @@ func NewSource(r *run.Run) *Source {
 	side, metrics := NewSide("", r), sourceMetrics(r)
 	source := &Source{
 		ID: r.ID, Aliases: r.Aliases, Title: side.Title, Line: side.Line, Name: diff.ShortName(r), Variant: r.Variant,
+		Undated: diff.Undated(r), Lineage: diff.Lineage(r),
 		Family: setup.Family(r), Unlisted: setup.Unlisted(r), Baseline: r.Baseline, Tool: r.Tool.Name, MaxOutput: r.Method.MaxOutput, KVBudget: r.Method.KVBudget,
 		Own: r.Settings, Launch: r.Launch.Settings, Extra: r.Extra, Attempts: r.FailedAttempts,
 		Metrics: lists.Mapped(metrics, func(m *metric.Metric) string { return m.Name }), Cells: make([]sourceCell, len(r.Measurements)),
