@@ -13,6 +13,7 @@ import (
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/input/disk"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/render/document"
 	"benchsite/generator/internal/site"
@@ -49,7 +50,7 @@ func Diff(ctx context.Context, opts DiffOptions) error {
 		if err != nil {
 			return err
 		}
-		d = site.DiffRules(settings).Diff(a, b)
+		d = site.DiffRules(settings, a, b).Diff(a, b)
 		// Naming two runs puts them in order.
 		d.Relate(diff.Request{Ordered: !opts.Baseline, Gate: opts.FailOnRegression || doc.Format == "json"})
 		if doc.Format == "html" {
@@ -68,9 +69,6 @@ func (opts DiffOptions) inputs(ctx context.Context) (a, b *run.Run, settings con
 	if t := opts.Threshold; t != nil && (math.IsNaN(*t) || math.IsInf(*t, 0) || *t < 0) {
 		return nil, nil, settings, usagef("--threshold is %v; give it in percent, from 0 up, like 5", *t)
 	}
-	if _, problem := (config.Compare{Metrics: opts.Metrics}).Gated(); problem != nil {
-		return nil, nil, settings, usagef("--metric: %s; %s", problem.What, problem.Cure)
-	}
 	pair := opts.namedPair
 	if opts.Baseline {
 		pair = opts.baselinePair
@@ -83,6 +81,11 @@ func (opts DiffOptions) inputs(ctx context.Context) (a, b *run.Run, settings con
 	}
 	if len(opts.Metrics) > 0 {
 		settings.Compare.Metrics = opts.Metrics
+	}
+	if _, problem := settings.Compare.Gated(metric.For(a, b)); problem != nil && len(opts.Metrics) > 0 {
+		return nil, nil, settings, usagef("--metric: %s; %s", problem.What, problem.Cure)
+	} else if problem != nil {
+		return nil, nil, settings, problem
 	}
 	if a.ID == b.ID {
 		nameA, nameB := distinctTails(opts.A, opts.B)
@@ -98,6 +101,9 @@ func (opts DiffOptions) namedPair(ctx context.Context) (a, b *run.Run, settings 
 	}
 	if err == nil {
 		b, err = find.one(ctx, opts.B)
+	}
+	if err == nil {
+		err = addOwnMetrics(opts.Streams, opts.Site, settings, a, b)
 	}
 	return a, b, settings, err
 }

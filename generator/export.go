@@ -11,6 +11,7 @@ import (
 	"benchsite/generator/internal/answer/runpage/card"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/input/formula"
 	"benchsite/generator/internal/input/ids"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/render/document"
@@ -35,26 +36,30 @@ func Export(ctx context.Context, opts ExportOptions) error {
 	find := resolver{Streams: opts.Streams, site: opts.Site, output: opts.Output}
 	return opts.produce(opts.Format, opts.Output, []string{"json", "csv", "md", "html", "svg", "png"}, func(doc *document.Document) error {
 		runs, err := find.runs(ctx, opts.Run)
+		if err != nil {
+			return err
+		}
+		if doc.Format == "json" {
+			return export.JSON(&doc.Buffer, runs)
+		}
+		settings, err := loadSettings(opts.Streams, opts.Site)
+		if err == nil {
+			err = addOwnMetrics(opts.Streams, opts.Site, settings, runs...)
+		}
 		switch {
 		case err != nil:
 			return err
-		case doc.Format == "json":
-			return export.JSON(&doc.Buffer, runs)
 		case doc.Format == "csv":
 			return export.CSV(&doc.Buffer, runs...)
 		case len(runs) > 1:
 			return oneNeeded(opts.Run, runs)
 		}
-		return opts.show(ctx, &doc.Buffer, doc.Format, runs[0])
+		return opts.show(ctx, &doc.Buffer, doc.Format, settings, runs[0])
 	})
 }
 
 // show writes one run in the look of its site.
-func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format string, r *run.Run) error {
-	settings, err := loadSettings(opts.Streams, opts.Site)
-	if err != nil {
-		return err
-	}
+func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format string, settings config.Config, r *run.Run) error {
 	if !opts.inSite() {
 		settings.BaseURL = "" // The run has no page there.
 	}
@@ -79,6 +84,7 @@ func (opts ExportOptions) page(ctx context.Context, buf *bytes.Buffer, settings 
 		if err != nil {
 			return err
 		}
+		formula.Apply(settings.Metrics, cat.Runs, false) // A build reports the problems.
 		index = cat.Index()
 	}
 	return renderAlone(opts.Site, settings, func(input site.Input) error {

@@ -12,6 +12,8 @@ import (
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/input/formula"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -70,6 +72,10 @@ func readSite(ctx context.Context, opts catalog.Options) (*loadedSite, error) {
 	}
 	site := &loadedSite{Dir: cmp.Or(opts.Site, "."), Drafts: opts.Drafts, Catalog: cat}
 	site.Config, site.Problems = checkSettings(site.Dir)
+	site.Problems = append(site.Problems, formula.Apply(site.Config.Metrics, cat.Runs, false)...)
+	if _, problem := site.Config.Compare.Gated(metric.For(cat.Runs...)); problem != nil && len(cat.Runs) > 0 {
+		site.Problems = append(site.Problems, problem)
+	}
 	site.Problems = append(site.Problems, cat.Problems...)
 	return site, nil
 }
@@ -148,4 +154,11 @@ func checkSettings(dir string) (config.Config, []*diag.Problem) {
 		_, err := query.ParseText(text)
 		return err
 	})
+}
+
+// addOwnMetrics gives the site's metrics to runs that a command's arguments named, and reports their problems.
+func addOwnMetrics(s Streams, dir string, settings config.Config, runs ...*run.Run) error {
+	problems := formula.Apply(settings.Metrics, runs, true)
+	reportProblems(s.stderr(), problems)
+	return failOnSettings(dir, problems)
 }

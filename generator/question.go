@@ -35,7 +35,7 @@ func (q question) answer(ctx context.Context, render func(*document.Document, []
 		if len(runs) == 0 {
 			return usagef("no run matches the filters; the site has:%s", listSetups(loaded.Runs))
 		}
-		return render(doc, runs, site.DiffRules(loaded.Config))
+		return render(doc, runs, site.DiffRules(loaded.Config, loaded.Runs...))
 	})
 }
 

@@ -22,7 +22,7 @@ type pendingAnswers struct {
 // startAnswers works them out while the other pages are planned.
 func startAnswers(input Input) pendingAnswers {
 	pending := pendingAnswers{make(chan *effects.Findings, 1), make(chan []*history.History, 1)}
-	runs, rules := input.Runs, DiffRules(input.Config)
+	runs, rules := input.Runs, DiffRules(input.Config, input.Runs...)
 	go func() { pending.findings <- effects.Find(runs, rules.Threshold) }()
 	go func() { pending.histories <- history.Find(runs, rules) }()
 	return pending

@@ -12,6 +12,7 @@ import (
 	"benchsite/generator/internal/answer/diff/diffview"
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
@@ -64,7 +65,7 @@ func DiffPage(buf *bytes.Buffer, input Input, d *diff.Difference) error {
 
 func (s *Site) planDiffs() {
 	baselines, rivals := diff.Predecessors(s.Runs)
-	s.diffs = diffs{rules: DiffRules(s.Config), paths: map[runPair]string{}, baselines: baselines, ofRun: map[*run.Run][]runPair{}}
+	s.diffs = diffs{rules: DiffRules(s.Config, s.Runs...), paths: map[runPair]string{}, baselines: baselines, ofRun: map[*run.Run][]runPair{}}
 	for _, listed := range s.Config.Compare.Pairs {
 		if pair, ok := s.listedPair(listed); ok && s.planDiff(pair) {
 			s.diffs.listed = append(s.diffs.listed, pair)
@@ -121,8 +122,8 @@ func pairName(a, b string) string {
 }
 
 // DiffRules returns the rules that a site's settings make for its diffs.
-func DiffRules(c config.Config) diff.Rules {
-	metrics, _ := c.Compare.Gated() // Loading the settings has reported a wrong name.
+func DiffRules(c config.Config, runs ...*run.Run) diff.Rules {
+	metrics, _ := c.Compare.Gated(metric.For(runs...)) // Loading the settings has reported a wrong name.
 	return diff.Rules{Threshold: c.Compare.Threshold, Metrics: metrics, Currency: c.Currency}
 }
 

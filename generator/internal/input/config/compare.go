@@ -12,13 +12,14 @@ import (
 
 // Gated returns the metrics that can make a regression, each once. A name that
 // fits none is left out, and is the problem.
-func (c Compare) Gated() (metrics []metric.Metric, problem *diag.Problem) {
+func (c Compare) Gated(all metric.Set) (metrics []metric.Metric, problem *diag.Problem) {
+	at := c.MetricsAt
 	for name := range strings.FieldsFuncSeq(strings.Join(c.Metrics, ","), func(c rune) bool { return c == ',' || c == ' ' }) {
-		switch m, ok := metric.Find(name); {
+		switch m, ok := all.Find(name); {
 		case !ok:
-			problem = &diag.Problem{What: fmt.Sprintf("no metric is named %q", name), Cure: metricChoices(name)}
+			problem, at.What, at.Cure = &at, fmt.Sprintf("no metric is named %q", name), metricChoices(all, name)
 		case m.Better == "":
-			problem = &diag.Problem{What: m.Name + " is neither better nor worse when it changes", Cure: metricChoices("")}
+			problem, at.What, at.Cure = &at, m.Name+" is neither better nor worse when it changes", metricChoices(all, "")
 		case !slices.ContainsFunc(metrics, func(have metric.Metric) bool { return have.Name == m.Name }):
 			metrics = append(metrics, m)
 		}
@@ -26,9 +27,9 @@ func (c Compare) Gated() (metrics []metric.Metric, problem *diag.Problem) {
 	return metrics, problem
 }
 
-func metricChoices(mistyped string) string {
+func metricChoices(all metric.Set, mistyped string) string {
 	var names []string
-	for _, m := range metric.All {
+	for _, m := range all {
 		if m.Better != "" {
 			names = append(names, m.Name)
 		}

@@ -1,5 +1,7 @@
 package config
 
+import "benchsite/generator/internal/base/diag"
+
 // FileName is the name of the settings file in a site's folder.
 const FileName = "benchsite.toml"
 
@@ -24,6 +26,7 @@ type Config struct {
 	Charts     Charts      `toml:"charts"`
 	Markdown   Markdown    `toml:"markdown"`
 	Compare    Compare     `toml:"compare"`
+	Metrics    []Metric    `toml:"metric"`
 	Tables     []Table     `toml:"table"`
 	Privacy    Privacy     `toml:"privacy"`
 	Publish    Publish     `toml:"publish"`
@@ -66,6 +69,8 @@ type Compare struct {
 	// Metrics names those that can make a regression. The default is the total.
 	Metrics []string `toml:"metric"`
 	Pairs   []Pair   `toml:"pairs"`
+	// MetricsAt is where Metrics stands. Its names are checked once the runs are read.
+	MetricsAt diag.Problem `toml:"-"`
 }
 
 // A Table is a query that the home page shows in place of its overview.

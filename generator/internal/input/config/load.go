@@ -34,7 +34,7 @@ func Check(siteDir string, checkQuery func(string) error) (Config, []*diag.Probl
 		return c, []*diag.Problem{diag.Unreadable(name, err)}
 	}
 	doc, problems := tomlfile.Decode(name, data, &c)
-	v := validator{siteDir: siteDir, doc: doc, problems: problems, checkQuery: checkQuery}
+	v := validator{siteDir: siteDir, text: string(data), doc: doc, problems: problems, checkQuery: checkQuery}
 	v.validate(&c)
 	return c, v.problems
 }

@@ -19,6 +19,7 @@ import (
 type validator struct {
 	checkQuery func(string) error
 	siteDir    string
+	text       string
 	doc        *tomlfile.Doc
 	problems   []*diag.Problem
 }
@@ -50,6 +51,7 @@ func (v *validator) validate(c *Config) {
 	c.Links = v.links(c.Links)
 	c.Charts.Runtime = v.runtime(c.Charts.Runtime)
 	v.compare(&c.Compare)
+	c.Metrics = v.metrics(c.Metrics)
 	v.tables(c.Tables)
 	c.Benchmarks = v.benchmarks(c.Benchmarks)
 }
@@ -159,8 +161,8 @@ func (v *validator) compare(c *Compare) {
 		v.fail("compare.threshold", "compare.threshold must not be negative", "give it in percent, like 5")
 		c.Threshold = Default().Compare.Threshold
 	}
-	if _, problem := c.Gated(); problem != nil {
-		v.fail("compare.metric", problem.What, problem.Cure)
+	if len(c.Metrics) > 0 {
+		c.MetricsAt = *v.doc.Problem("compare.metric", "", "")
 	}
 	var good []Pair
 	for i, pair := range c.Pairs {

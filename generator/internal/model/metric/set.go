@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 )
 
 // A Set is the metrics of a site: the built-in ones, then its owner's.
@@ -16,7 +17,7 @@ type Set []Metric
 func For(runs ...*run.Run) Set {
 	for _, r := range runs {
 		if r != nil && len(r.OwnMetrics) > 0 {
-			return slices.Concat(All, lists.Mapped(r.OwnMetrics, own))
+			return With(r.OwnMetrics)
 		}
 	}
 	return All
@@ -38,7 +39,24 @@ func (s Set) Names() []string {
 	return lists.Mapped(s, func(m Metric) string { return m.Name })
 }
 
-func own(o run.OwnMetric) Metric {
+// With returns the built-in metrics and some of an owner's.
+func With(own []run.OwnMetric) Set { return slices.Concat(All, lists.Mapped(own, Own)) }
+
+// SameName reports whether two names differ only as [Set.Find] allows.
+func SameName(a, b string) bool {
+	return strings.EqualFold(strings.ReplaceAll(a, "_", "-"), strings.ReplaceAll(b, "_", "-"))
+}
+
+// Reserved reports whether a name is that of a built-in metric or dimension, or of a column of downloads.
+func Reserved(name string) bool {
+	names := strings.Fields("phase context depth output load concurrency workload cell metric value output_length cached_tokens cache status reason repeats")
+	names = slices.Concat(names, Names(), lists.Mapped(setup.Dimensions, func(d setup.Dimension) string { return d.Name }))
+	_, isSlug := Find(name)
+	return isSlug || slices.ContainsFunc(names, func(taken string) bool { return SameName(taken, name) })
+}
+
+// Own returns the metric that an owner describes.
+func Own(o run.OwnMetric) Metric {
 	title := cmp.Or(o.Title, o.Name)
 	return Metric{
 		Name: o.Name, Slug: strings.ReplaceAll(o.Name, "_", "-"), Label: title, Title: title,
