@@ -8,9 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/deliver/starter"
 	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/describe"
+	"benchsite/generator/internal/input/metadata"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
@@ -43,7 +46,8 @@ func Init(ctx context.Context, opts InitOptions) error {
 	if err := os.MkdirAll(opts.Site, 0o777); err != nil {
 		return cannotWrite(opts.Site, err)
 	}
-	found, err := catalog.Load(ctx, catalog.Options{Site: opts.Site, Drafts: true})
+	load := catalog.Options{Site: opts.Site, Drafts: true}
+	found, err := catalog.Load(ctx, load)
 	if err != nil {
 		return err
 	}
@@ -57,9 +61,17 @@ func Init(ctx context.Context, opts InitOptions) error {
 		// Not where results lie in the folder itself, since a results/ beside them would hide them.
 		results = filepath.Join(opts.Site, "results")
 	}
+	var rules starter.File
+	defaults, described := filepath.Join(results, metadata.DefaultsFile), describe.Description{Runs: found.Runs}
 	if inner, err := filepath.Rel(opts.Site, results); err == nil && filepath.IsLocal(inner) {
-		files = append(files, starter.Defaults(filepath.ToSlash(inner)))
-		values.Example = exampleRule(found)
+		rules = starter.Defaults(filepath.ToSlash(inner))
+		files = append(files, rules)
+		if len(found.Runs) > 0 && missing(defaults) {
+			if described, err = describe.Guess(ctx, load, found); err != nil {
+				return err
+			}
+			values.Rules, values.Offers = described.Rules, described.Offers
+		}
 	}
 	if opts.CI != "" {
 		files = append(files, host.Pipeline)
@@ -68,47 +80,26 @@ func Init(ctx context.Context, opts InitOptions) error {
 	if err != nil {
 		return err
 	}
-	opts.advise(found, results)
+	if described.Rules != "" {
+		opts.reportRules(defaults, found.Runs, described.Runs)
+	} else if len(found.Runs) > 1 && created[rules] {
+		fmt.Fprintln(opts.stdout(), "\nNo rule was written: none was found that describes the paths and keeps every figure.")
+	}
+	opts.advise(found, len(described.Runs), results)
 	if opts.CI != "" {
 		opts.advisePipeline(host, created[host.Pipeline])
 	}
 	return nil
 }
 
-// exampleRule returns a rule for the first result file whose folder or name begins
-// with its model or an engine, or else one that labels the first of all.
-func exampleRule(found *catalog.Catalog) starter.Example {
-	var first starter.Example
-	for _, r := range found.Runs {
-		files := found.Origins[r.ID].Files
-		name, err := filepath.Rel(found.Results, files[0].Path)
-		if err != nil {
-			continue
-		}
-		for _, example := range starter.Examples(filepath.ToSlash(name), len(files) == 1) {
-			example.Capture = dimensionOf(example.Value, r)
-			// A model's name has hyphens of its own, so the first does not end it.
-			if example.Capture == "engine" || example.Capture == "model" && !example.EndsAtHyphen() {
-				return example
-			}
-			example.Capture = "label"
-			first = cmp.Or(first, example)
-		}
+// reportRules says what the guessed rules changed.
+func (opts InitOptions) reportRules(name string, before, after []*run.Run) {
+	count := func(runs []*run.Run) string {
+		models := lists.Grouped(runs, func(r *run.Run) string { return setup.Model(r).Key })
+		return units.Count(len(runs), "run") + " of " + units.Count(len(models), "model")
 	}
-	return first
-}
-
-// dimensionOf guesses what a part of a run's file name stands for.
-func dimensionOf(part string, r *run.Run) string {
-	const shortWord = 2
-	engine, model := setup.Engine(&run.Run{Engine: run.Engine{Name: part}}), setup.Words(r.Model.Label())
-	switch {
-	case engine.Label != part || engine.Key == setup.Engine(r).Key:
-		return "engine"
-	case slices.ContainsFunc(setup.Words(part), func(word string) bool { return len(word) > shortWord && slices.Contains(model, word) }):
-		return "model"
-	}
-	return "label"
+	fmt.Fprintf(opts.stdout(), "\nWithout rules: %s. With those in %s: %s.\nThey are guessed from the paths, so read them before you publish.\n",
+		count(before), name, count(after))
 }
 
 func (opts InitOptions) create(files []starter.File, values starter.Values) (map[starter.File]bool, error) {
@@ -132,14 +123,14 @@ func (opts InitOptions) create(files []starter.File, values starter.Values) (map
 	return created, nil
 }
 
-func (opts InitOptions) advise(found *catalog.Catalog, results string) {
+func (opts InitOptions) advise(found *catalog.Catalog, runs int, results string) {
 	site := ""
 	if filepath.Clean(opts.Site) != "." {
 		site = " " + text.ShellWord(opts.Site)
 	}
 	switch lookalikes := len(found.FilesThatAre(catalog.Unread, catalog.Lost)); {
-	case len(found.Runs) > 0:
-		fmt.Fprintf(opts.stdout(), "\nFound %s. To see the site: benchsite serve%s\n", units.Count(len(found.Runs), "run"), site)
+	case runs > 0:
+		fmt.Fprintf(opts.stdout(), "\nFound %s. To see the site: benchsite serve%s\n", units.Count(runs, "run"), site)
 	case lookalikes > 0:
 		fmt.Fprintf(opts.stdout(), "\nFound %s that may hold results but could not be read. For the cure: benchsite check%s\n",
 			units.Count(lookalikes, "file"), site)

@@ -214,7 +214,9 @@ func TestTheFirstWalk(t *testing.T) {
 		}
 		steps = append(steps, "exec benchsite '"+strings.Join(args, "' '")+"'", "! stderr warning")
 		if args[0] == "init" {
-			steps = append(steps, "cp ../defaults.toml .")
+			_, rule, _ := strings.Cut(blocks(walk, "toml"), "[[match]]")
+			written := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(rule)), "\n", `\n`)
+			steps = append(steps, "grep '"+written+"' defaults.toml", "cp ../defaults.toml .")
 		}
 	}
 	script := strings.Join(steps, "\n") + "\nexec git -C ../origin.git show gh-pages:index.html\nstdout 'decodes at <a [^>]*>[\\d,.]+ tok/s'\nstdout 'by keys and threads'\n"

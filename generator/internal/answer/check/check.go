@@ -53,6 +53,10 @@ func Write(buf *bytes.Buffer, c *catalog.Catalog, verbose bool) {
 		buf.WriteString("What is missing is optional. State it in NAME.toml beside a result, in a folder's\n" +
 			"run.toml, or once for everything below a folder in defaults.toml.\n\n")
 	}
+	if r.looksUndescribed() {
+		buf.WriteString("Most runs are told apart only by words of their paths. Where there is no defaults.toml yet,\n" +
+			"\"benchsite init\" writes one that names those words and joins the files of one setup.\n\n")
+	}
 	fmt.Fprintf(buf, "%s from %s", units.Count(len(c.Runs), "run"), units.Count(len(files), "file"))
 	r.count("skipped", catalog.Unread, catalog.NoResult)
 	r.count("left out", catalog.LeftOut)
@@ -62,6 +66,12 @@ func Write(buf *bytes.Buffer, c *catalog.Catalog, verbose bool) {
 		buf.WriteString(" With --verbose, every run and file is listed.")
 	}
 	buf.WriteString("\n")
+}
+
+// looksUndescribed reports whether a site of some size has no rules, and mostly variants.
+func (r *report) looksUndescribed() bool {
+	variants := lists.Count(r.Runs, func(one *run.Run) bool { return one.Variant != "" })
+	return len(r.Rules) == 0 && len(r.Runs) > detailedRuns && 2*variants > len(r.Runs)
 }
 
 func (r *report) count(what string, fates ...catalog.Fate) {

@@ -54,8 +54,8 @@ var hosts = []Host{
 type Values struct {
 	// Source is the git URL from which pipelines install benchsite, or "".
 	Source string
-	// Example is zero for a site that has no results yet.
-	Example Example
+	// Rules describe the results that the site has, and Offers are commented ones.
+	Rules, Offers string
 }
 
 // plainURL needs no escaping in YAML, TOML or a shell, and holds no password.

@@ -24,6 +24,8 @@ type Options struct {
 	Results string
 	// Drafts includes the runs that are marked as drafts.
 	Drafts bool
+	// Defaults, if set, is tried as the defaults.toml of results that have none.
+	Defaults string
 	// Cache, if set, spares a later load the files that did not change.
 	Cache *disk.Cache
 	// Progress, if set, is called after each result file, one call at a time.

@@ -14,7 +14,9 @@ import (
 func (l *loader) readMetadata(ctx context.Context) error {
 	return disk.Parallel(ctx, len(l.metadata), func(i int, buf *[]byte) {
 		ref := l.metadata[i]
-		ref.Content = l.readTOML(ref, buf)
+		if ref.Content == nil {
+			ref.Content = l.readTOML(ref, buf)
+		}
 		ref.Script = l.readScript(ref, buf)
 	})
 }

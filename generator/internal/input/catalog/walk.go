@@ -37,7 +37,13 @@ type walker struct {
 
 func (l *loader) walk(ctx context.Context) error {
 	w := &walker{loader: l}
-	return w.enter(ctx, folder{path: l.results, defaults: w.defaultsAbove()}, l.only)
+	top := folder{path: l.results, defaults: w.defaultsAbove()}
+	if l.Defaults != "" {
+		tried := &metadata.Layer{Path: filepath.Join(l.results, metadata.DefaultsFile), Used: true}
+		tried.Content = metadata.Parse(l.privacy, tried.Path, []byte(l.Defaults))
+		l.metadata, top.defaults = append(l.metadata, tried), slices.Insert(top.defaults, 0, tried)
+	}
+	return w.enter(ctx, top, l.only)
 }
 
 // defaultsAbove finds the defaults.toml files from the results up to the site.
