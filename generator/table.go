@@ -12,7 +12,6 @@ import (
 	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/catalog"
-	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/render/chart"
 	"benchsite/generator/internal/render/document"
 	"benchsite/generator/internal/render/picture"
@@ -56,7 +55,7 @@ func Table(ctx context.Context, opts TableOptions) error {
 func (s *loadedSite) queryData() *query.Data {
 	if s.data == nil {
 		s.data = query.NewData(s.Runs, s.Config.Compare.Threshold)
-		s.data.Addresses = s.Addresses
+		s.data.Addresses, s.data.Currency = s.Addresses, s.Config.Currency
 	}
 	return s.data
 }
@@ -153,12 +152,16 @@ func QueryWords(ctx context.Context, site, typed string) ([]string, error) {
 		for _, word := range slices.Concat(query.Keywords, dimensions) {
 			choices = append(choices, word+"=")
 		}
-	case name == "rows" || name == "columns" || name == "lines":
+	case name == "rows" || name == "columns":
+		choices = slices.Concat(dimensions, []string{query.Cell, query.MetricAxis})
+	case name == "lines":
 		choices = slices.Concat(dimensions, []string{query.Cell})
+	case name == "show":
+		choices = dimensions
 	case name == "x":
-		choices = slices.Concat(dimensions, metric.Names())
+		choices = slices.Concat(dimensions, loaded.queryData().Metrics.Names())
 	case name == "metric":
-		choices = metric.Names()
+		choices = loaded.queryData().Metrics.Names()
 	case name == "keep":
 		choices = []string{string(query.KeepBest), string(query.KeepLatest)}
 	case err == nil:

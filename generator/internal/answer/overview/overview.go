@@ -237,9 +237,12 @@ func (o *overview) sharedKinds() []int32 {
 
 // Tables answers a query with its table or, if it names no axis, with the overview.
 func Tables(d *query.Data, q query.Query) ([]*query.Table, error) {
+	q, err := d.Resolve(q)
+	if err != nil {
+		return nil, err
+	}
 	panels := []Panel{{Query: q}}
-	if len(q.Rows)+len(q.Columns)+len(q.Lines) == 0 && q.X == "" {
-		var err error
+	if len(q.Rows)+len(q.Columns)+len(q.Lines) == 0 && q.X == "" && !q.OnlyScores() {
 		if panels, err = Panels(d, q); err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 )
@@ -19,6 +20,10 @@ type Data struct {
 	// place in it of every cell of every run.
 	Kinds  []Kind
 	KindOf [][]int32
+	// Metrics are those of the site.
+	Metrics metric.Set
+	// Currency is the unit of a price. Set it before the first question.
+	Currency string
 	// Threshold is the gap, in percent, within which figures tie.
 	Threshold float64
 
@@ -30,7 +35,7 @@ type Data struct {
 
 // NewData prepares runs, which must not change afterwards.
 func NewData(runs []*run.Run, threshold float64) *Data {
-	d := &Data{Runs: runs, Threshold: threshold, KindOf: make([][]int32, len(runs)), dimensions: map[string]func() *Dimension{}}
+	d := &Data{Runs: runs, Metrics: metric.For(runs...), Threshold: threshold, KindOf: make([][]int32, len(runs)), dimensions: map[string]func() *Dimension{}}
 	d.numberKinds()
 	taken := slices.Concat(Keywords, []string{Cell})
 	for _, c := range cellDimensions {
@@ -41,6 +46,9 @@ func NewData(runs []*run.Run, threshold float64) *Data {
 		d.Telling = append(d.Telling, of.Name)
 	}
 	for _, of := range slices.Concat(telling, setup.Dimensions) {
+		d.add(of.Name, func() *Dimension { return d.runDimension(of) })
+	}
+	for _, of := range setup.Describing(runs, slices.Concat(taken, d.names)) {
 		d.add(of.Name, func() *Dimension { return d.runDimension(of) })
 	}
 	for _, c := range cellDimensions {
@@ -90,6 +98,8 @@ func (d *Data) Named(name string) *Dimension { return d.dimensions[name]() }
 type Reading struct {
 	Run, Kind int32
 	Cell      *run.Measurement
+	// metric is a place in the query's metrics, and 0 unless they are an axis.
+	metric int32
 }
 
 func (r Reading) valueOf(dim *Dimension) int32 { return dim.At(r) }

@@ -26,7 +26,7 @@ const (
 // noteDifferences finds what the axes do not show, and what all runs share.
 func (l *layout) noteDifferences() {
 	axes := slices.Concat(l.RowAxis, l.ColumnAxis, l.Split)
-	said := NamesOf(axes)
+	said := NamesOf(slices.Concat(axes, l.Facts))
 	if slices.Contains(said, "context") || slices.Contains(said, "depth") {
 		said = append(said, "context", "depth")
 	}
@@ -55,7 +55,7 @@ func (l *layout) noteDifferences() {
 func (l *layout) noteAlike(axes []*Dimension) {
 	shared := []*Dimension{l.data.Named("model"), l.data.Named("hardware")}
 	for _, f := range l.Filters {
-		if dim, _ := l.data.Dimension(f.Dimension); !dim.OfCells && dim.Name != "gpu" && !slices.Contains(shared, dim) {
+		if dim, err := l.data.Dimension(f.Dimension); err == nil && !dim.OfCells && dim.Name != "gpu" && !slices.Contains(shared, dim) {
 			shared = append(shared, dim)
 		}
 	}
@@ -92,7 +92,7 @@ func (l *layout) difference(dim *Dimension) Difference {
 	for _, row := range l.Rows {
 		inRow := int32(-1)
 		for i, p := range row.Places {
-			if p == nil || !p.Value.Known() {
+			if p == nil || !p.Value.Known() || dim.OfCells && p.Cell == WholeRun {
 				continue
 			}
 			value := dim.At(p.from)

@@ -51,6 +51,9 @@ func (v Value) Known() bool { return v.Key != "" }
 
 // At returns the place in Values of a reading's value.
 func (dim *Dimension) At(r Reading) int32 {
+	if dim.Name == MetricAxis {
+		return r.metric
+	}
 	if dim.OfCells {
 		return dim.Of[r.Kind]
 	}
@@ -97,17 +100,17 @@ func runValue(of setup.Dimension, name setup.Name) Value {
 	switch {
 	case name.Key == "" && of.Group == setup.GroupLaunch:
 		return Value{Label: "not set", Said: of.Label + " not set"}
-	case name.Key == "" && of.Setting == "" && of.Name != "hardware" && of.Name != "date":
+	case name.Key == "" && of.Setting == "" && !of.Describes && of.Name != "hardware" && of.Name != "date":
 		return Value{Label: "no " + of.Name, Said: "no " + of.Name}
 	case name.Key == "":
 		return Value{Label: notRecorded, Said: of.Label + " " + notRecorded}
 	}
-	v := Value{Key: name.Label, Label: setup.Short(name.Label), Said: setup.Short(name.Label)}
+	v := Value{Key: strings.TrimSuffix(name.Label, setup.FromName), Label: setup.Short(name.Label), Said: setup.Short(name.Label)}
 	if of.Phrase != "" {
 		v.Said = strings.TrimSuffix(fmt.Sprintf(of.Phrase, v.Label), " true")
 	}
 	// A version such as 0.10 is no amount.
-	if n, err := strconv.ParseFloat(name.Label, 64); err == nil && of.Name != "version" && of.Name != "driver" {
+	if n, err := strconv.ParseFloat(v.Key, 64); err == nil && of.Name != "version" && of.Name != "driver" {
 		v.Number = run.Of(n)
 	}
 	return v

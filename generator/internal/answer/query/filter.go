@@ -10,7 +10,6 @@ import (
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/ids"
-	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
@@ -24,12 +23,22 @@ type selection struct {
 	// runs pass the filters of runs, whether or not any of their cells is selected.
 	runs     []int32
 	readings []Reading
+	limits   []limit
 }
 
 // choose applies filters. A cell that has figures, and not this metric, is left out.
-func (d *Data) choose(filters []Filter, by metric.Metric) (selection, error) {
+func (d *Data) choose(q Query, scoresOnce bool) (selection, error) {
+	var s selection
 	droppedRuns, droppedKinds := make([]bool, len(d.Runs)), make([]bool, len(d.Kinds))
-	for _, f := range filters {
+	for _, f := range q.Filters {
+		if m, ok := d.metricNamed(f.Dimension); ok {
+			l, err := newLimit(m.In(d.Currency), f)
+			if err != nil {
+				return s, err
+			}
+			s.limits = append(s.limits, l)
+			continue
+		}
 		dim, err := d.Dimension(f.Dimension)
 		if f.Dimension == Cell {
 			err = errors.New("cell is no filter; filter by phase, context, depth, output, load or workload")
@@ -53,34 +62,32 @@ func (d *Data) choose(filters []Filter, by metric.Metric) (selection, error) {
 			dropped[i] = dropped[i] || matches[value] == f.Not
 		}
 	}
-	var s selection
-	room, lacking := 0, 0
+	room := 0
 	for i, kinds := range d.KindOf {
 		if !droppedRuns[i] {
 			room += lists.Count(kinds, func(kind int32) bool { return !droppedKinds[kind] })
 		}
 	}
-	s.readings = make([]Reading, 0, room)
+	cells := make([]Reading, 0, room)
 	for i, r := range d.Runs {
-		if droppedRuns[i] {
+		if droppedRuns[i] || slices.ContainsFunc(s.limits, func(l limit) bool { return l.IsScore && !l.passes(r, WholeRun) }) {
 			continue
 		}
 		s.runs = append(s.runs, int32(i))
 		for j, kind := range d.KindOf[i] {
-			switch cell := &r.Measurements[j]; {
-			case droppedKinds[kind]:
-			case cell.Status.HasNumbers() && !by.Of(r, cell).Known():
-				lacking++
-			default:
-				s.readings = append(s.readings, Reading{int32(i), kind, cell})
+			cell := &r.Measurements[j]
+			if !droppedKinds[kind] && !slices.ContainsFunc(s.limits, func(l limit) bool { return !l.IsScore && !l.passes(r, cell) }) {
+				cells = append(cells, Reading{Run: int32(i), Kind: kind, Cell: cell})
 			}
 		}
 	}
+	var lacking int
+	s.readings, lacking = d.read(cells, q.placed(), scoresOnce)
 	switch {
 	case lacking > 0 && !slices.ContainsFunc(s.readings, Reading.HasNumbers):
-		return s, fmt.Errorf("%w: none of the chosen cells has %s; choose another metric", ErrNothing, by.Name)
+		return s, fmt.Errorf("%w: none of the chosen cells has %s; choose another metric", ErrNothing, q.Metric().Name)
 	case len(s.readings) == 0:
-		return s, fmt.Errorf("%w all of %s; drop one of them", ErrNothing, strings.Join(Query{Filters: filters}.Words(), " "))
+		return s, fmt.Errorf("%w all of %s; drop one of them", ErrNothing, strings.Join(Query{Filters: q.Filters}.Words(), " "))
 	}
 	return s, nil
 }
@@ -226,7 +233,11 @@ func letters(name string) string { return strings.Join(setup.Words(name), "") }
 
 // Readings returns the cells that a query's filters leave, in the order of their runs.
 func (d *Data) Readings(q Query) ([]Reading, error) {
-	chosen, err := d.choose(q.Filters, q.Metric())
+	q, err := d.Resolve(q)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := d.choose(q, false)
 	return chosen.readings, err
 }
 

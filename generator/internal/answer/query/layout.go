@@ -8,14 +8,15 @@ import (
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // A layout is a table in the making.
 type layout struct {
 	*Table
-	data   *Data
-	chosen selection
-	metric metric.Metric
+	data    *Data
+	chosen  selection
+	metrics []metric.Metric // those that have places
 	// cell is the dimension [Cell] of this query.
 	cell *Dimension
 	// varying holds the telling dimensions on which the chosen runs disagree.
@@ -29,7 +30,7 @@ type entry struct {
 }
 
 func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*layout, error) {
-	l := &layout{Table: &Table{Query: q, Threshold: d.Threshold}, data: d, chosen: chosen, metric: q.Metric()}
+	l := &layout{Table: &Table{Query: q, Threshold: d.Threshold}, data: d, chosen: chosen, metrics: q.placed()}
 	var shown []string
 	var err error
 	if l.RowAxis, err = d.Axis(rows, &shown); err != nil {
@@ -42,9 +43,20 @@ func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*la
 	kinds := d.KindsOf(chosen.readings)
 	l.cell, shared = d.OpenCell(kinds, shown)
 	l.Shared = d.Kinds[kinds[0]].Label(shared)
-	for _, axis := range [][]*Dimension{l.RowAxis, l.ColumnAxis} {
-		if i := slices.Index(axis, nil); i >= 0 {
-			axis[i] = l.cell
+	if !slices.ContainsFunc(chosen.readings, func(r Reading) bool { return r.Cell != WholeRun }) {
+		l.Shared, l.cell.Values[0] = "", Value{Key: "Whole run", Label: "Whole run", Said: "Whole run"}
+	}
+	for _, limit := range chosen.limits {
+		l.Shared = units.Join(" · ", l.Shared, limit.said)
+	}
+	if l.Facts, err = d.Axis(q.Show, new([]string)); err != nil {
+		return nil, err
+	}
+	made := map[string]*Dimension{Cell: l.cell, MetricAxis: metricDimension(l.metrics, d.Currency)}
+	names := [][]string{rows, columns, q.Show}
+	for n, axis := range [][]*Dimension{l.RowAxis, l.ColumnAxis, l.Facts} {
+		for i, name := range names[n] {
+			axis[i] = cmp.Or(axis[i], made[name])
 		}
 	}
 	for _, name := range d.Telling {
@@ -124,7 +136,7 @@ func (l *layout) fill(row *Row, readings []entry) {
 	row.Places = make([]*Place, len(l.Columns))
 	for _, r := range readings {
 		of := l.data.Runs[r.Run]
-		p := &Place{Run: of, Cell: r.Cell, Value: l.metric.Of(of, r.Cell), Among: 1, from: r.Reading}
+		p := &Place{Run: of, Cell: r.Cell, Metric: &l.metrics[r.metric], Value: l.metrics[r.metric].Of(of, r.Cell), Among: 1, from: r.Reading}
 		if rival := row.Places[r.column]; rival != nil {
 			if l.prefer(rival, p) <= 0 {
 				p = rival
@@ -137,7 +149,7 @@ func (l *layout) fill(row *Row, readings []entry) {
 		if p != nil && p.Among > 1 && len(l.Columns) < roomyColumns {
 			p.Who = l.who(p, slices.Concat(row.Head, l.Columns[i].Head))
 		}
-		if p != nil && l.Keep == KeepBest && len(l.cell.Values) > 1 && !l.shows(l.cell, row.Head) {
+		if p != nil && l.Keep == KeepBest && len(l.cell.Values) > 1 && p.Cell != WholeRun && !l.shows(l.cell, row.Head) {
 			p.Open = l.cell.Values[l.cell.At(p.from)].Label
 		}
 	}
@@ -203,7 +215,7 @@ func (l *layout) onColumns(names ...string) bool {
 
 // acrossCells reports whether the columns are different cells.
 func (l *layout) acrossCells() bool {
-	return slices.ContainsFunc(l.ColumnAxis, func(dim *Dimension) bool { return dim.OfCells })
+	return slices.ContainsFunc(l.ColumnAxis, func(dim *Dimension) bool { return dim.OfCells && dim.Name != MetricAxis })
 }
 
 // collide reports whether two readings in one place differ in a dimension.
@@ -231,12 +243,12 @@ func (l *layout) prefer(a, b *Place) int {
 	if l.Keep == KeepLatest {
 		return latest
 	}
-	return cmp.Or(status, l.better(a.Value.Or(0), b.Value.Or(0)), latest, cmp.Compare(a.from.Kind, b.from.Kind))
+	return cmp.Or(status, better(a.Metric, a.Value.Or(0), b.Value.Or(0)), latest, cmp.Compare(a.from.Kind, b.from.Kind))
 }
 
 // better orders two figures, the better first. Of counts, that is the larger.
-func (l *layout) better(a, b float64) int {
-	if l.metric.Better == metric.Lower {
+func better(m *metric.Metric, a, b float64) int {
+	if m.Better == metric.Lower {
 		return cmp.Compare(a, b)
 	}
 	return cmp.Compare(b, a)
@@ -258,7 +270,7 @@ func (l *layout) fillFailures() {
 		return !slices.ContainsFunc(head, func(c Coordinate) bool { return !c.OfCells && c.Of[r] != c.Index })
 	}
 	for _, r := range l.chosen.runs {
-		if len(l.data.Runs[r].FailedAttempts) == 0 {
+		if len(l.data.Runs[r].FailedAttempts) == 0 || l.OnlyScores() || len(l.chosen.limits) > 0 {
 			continue
 		}
 		for i, column := range l.Columns {
@@ -267,7 +279,7 @@ func (l *layout) fillFailures() {
 			}
 			for _, row := range l.Rows {
 				if row.Places[i] == nil && holds(row.Head, r) && l.measures(r, row, i) {
-					row.Places[i] = &Place{Run: l.data.Runs[r], Among: 1, from: Reading{Run: r}}
+					row.Places[i] = &Place{Run: l.data.Runs[r], Metric: &l.metrics[0], Among: 1, from: Reading{Run: r}}
 				}
 			}
 		}

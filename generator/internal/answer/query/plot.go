@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 )
 
 // A Plot is a table whose rows are lines, or the bars of one colour.
@@ -14,6 +16,10 @@ type Plot struct {
 	*Table
 	// Across is set when x is a metric. The columns are then the loads that a line joins.
 	Across *metric.Metric
+	// Size is set when x is a model's size.
+	Size *Dimension
+	// Points is set when x is a size or a score. A row is then one point.
+	Points bool
 	// Bars is set when the columns have no order.
 	Bars bool
 }
@@ -23,14 +29,22 @@ func (d *Data) Plot(q Query) (*Plot, error) {
 	switch {
 	case len(q.Rows) > 0 || len(q.Columns) > 0:
 		return nil, errors.New("rows= and columns= are for a table; a plot takes x= and lines=")
+	case len(q.Show) > 0 || slices.Contains(slices.Concat(q.Lines, list(q.X)), MetricAxis):
+		return nil, errors.New("show= and an axis of metrics are for a table; drop them from a plot")
 	case q.X == "":
 		return nil, errors.New("a plot needs an x; add x=context, x=load, or any other dimension or metric")
 	case len(q.Metrics) > 1:
 		return nil, errors.New("a plot shows one metric; give metric= one name, and put another across with x=")
 	}
 	p, columns := &Plot{}, list(q.X)
-	if across, isMetric := metric.Find(q.X); isMetric && d.dimensions[q.X] == nil {
+	if across, isMetric := d.metricNamed(q.X); isMetric {
 		p.Across, columns = &across, []string{"load"}
+	}
+	if setup.IsSize(q.X) {
+		p.Size = d.Named(q.X)
+	}
+	if p.Points = p.Size != nil || p.Across != nil && p.Across.IsScore; p.Points {
+		return p, d.scatter(p, q)
 	}
 	// In a plot, changes are against a line and not against a column.
 	relative := q.Relative
@@ -44,6 +58,29 @@ func (d *Data) Plot(q Query) (*Plot, error) {
 		return p, p.relateLines(relative)
 	}
 	return p, nil
+}
+
+// scatter gives a plot a row for each run or, with keep=, for each value of lines=.
+func (d *Data) scatter(p *Plot, q Query) (err error) {
+	if q.Relative != "" {
+		return fmt.Errorf("x=%s draws points, and no line to be against; drop relative=", q.X)
+	}
+	if len(q.Lines) == 0 {
+		q.Lines = []string{"run"}
+	}
+	if p.Table, err = d.arrange(q, q.Lines, nil); err != nil {
+		return err
+	}
+	var drawn []entry
+	for _, row := range p.Rows {
+		if place := row.Places[0]; place.Status() == run.Valid {
+			drawn = append(drawn, entry{Reading: place.from})
+		}
+	}
+	if mixes(drawn, d.Named("phase")) || q.Keep != KeepBest && slices.ContainsFunc(drawn, func(r entry) bool { return r.Kind != drawn[0].Kind }) {
+		return fmt.Errorf("x=%s needs one cell for all runs; add filters such as phase=decode context=0 load=1, or a phase and keep=best", q.X)
+	}
+	return nil
 }
 
 // ordered reports whether the columns lie on one scale.

@@ -56,7 +56,7 @@ func whereabouts(t *testing.T, table *Table) map[*run.Measurement]map[string]str
 
 func TestEachSelectedMeasurementIsInExactlyOnePlace(t *testing.T) {
 	eachTable(t, func(d *Data, q Query, table *Table) {
-		chosen, _ := d.choose(q.Filters, q.Metric())
+		chosen, _ := d.choose(q, false)
 		found := whereabouts(t, table)
 		if len(found) != len(chosen.readings) || slices.ContainsFunc(chosen.readings, func(r Reading) bool { return found[r.Cell] == nil }) {
 			t.Errorf("%v shows %d of %d measurements", q.Words(), len(found), len(chosen.readings))

@@ -14,9 +14,12 @@ import (
 type Query struct {
 	Rows, Columns []string // dimensions
 	// X and Lines are a plot's: a dimension or a metric, and dimensions.
-	X       string
-	Lines   []string
-	Metrics []metric.Metric // the total when empty
+	X     string
+	Lines []string
+	// Metrics is the total when empty. One that is not built in has only its name until it meets a [Data].
+	Metrics []metric.Metric
+	// Show names the dimensions that stand beside each row.
+	Show []string
 	// Relative holds values of the columns' dimensions.
 	Relative string
 	Keep     Keep
@@ -45,7 +48,7 @@ type Filter struct {
 }
 
 // Keywords are the words of a query that are no filter.
-var Keywords = []string{"rows", "columns", "x", "lines", "metric", "relative", "keep", "sort", "title"}
+var Keywords = []string{"rows", "columns", "x", "lines", "metric", "relative", "keep", "sort", "title", "show"}
 
 // Parse reads words such as "rows=model" and "backend!=vulkan*".
 func Parse(words []string) (Query, error) {
@@ -81,6 +84,8 @@ func (q *Query) set(keyword, value string) error {
 		q.Columns = list(value)
 	case "lines":
 		q.Lines = list(value)
+	case "show":
+		q.Show = list(value)
 	case "x":
 		q.X = value
 	case "relative":
@@ -97,7 +102,7 @@ func (q *Query) set(keyword, value string) error {
 		for _, name := range list(value) {
 			m, ok := metric.Find(name)
 			if !ok {
-				return unknown("metric", name, metric.Names())
+				m.Name = name
 			}
 			q.Metrics = append(q.Metrics, m)
 		}
@@ -121,7 +126,7 @@ func (q Query) Words() []string {
 	var words []string
 	metrics := lists.Mapped(q.Metrics, func(m metric.Metric) string { return m.Name })
 	join := func(items []string) string { return strings.Join(items, ",") }
-	for i, value := range []string{join(q.Rows), join(q.Columns), q.X, join(q.Lines), join(metrics), q.Relative, string(q.Keep), q.Sort, q.Title} {
+	for i, value := range []string{join(q.Rows), join(q.Columns), q.X, join(q.Lines), join(metrics), q.Relative, string(q.Keep), q.Sort, q.Title, join(q.Show)} {
 		if value != "" {
 			words = append(words, Keywords[i]+"="+value)
 		}

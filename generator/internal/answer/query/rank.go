@@ -13,23 +13,34 @@ import (
 	"benchsite/generator/internal/model/run"
 )
 
-// rank marks the best of each row that has several valid figures of one kind.
+// rank marks the best of each row or, where the metrics are columns, of each column.
 func (l *layout) rank() {
-	for _, row := range l.Rows {
-		rivals := slices.DeleteFunc(slices.Clone(row.Places), func(p *Place) bool { return !p.trusted() })
-		if l.metric.Better == "" || len(rivals) < 2 || slices.ContainsFunc(rivals, func(p *Place) bool { return p.from.Kind != rivals[0].from.Kind }) {
-			continue
+	if l.MetricsAcross() {
+		for i := range l.Columns {
+			l.markBest(lists.Mapped(l.Rows, func(row *Row) *Place { return row.Places[i] }))
 		}
-		leader := slices.MinFunc(rivals, func(a, b *Place) int { return l.better(a.Value.Or(0), b.Value.Or(0)) })
-		row.Leader = slices.Index(row.Places, leader)
-		sample := func(p *Place) metric.Sample {
-			return metric.Sample{Value: p.Value.Or(0), Noise: l.metric.Noise(p.Run, p.Cell)}
-		}
-		for _, p := range rivals {
-			standing := sample(p).Against(sample(leader), l.data.Threshold)
-			p.Best, p.TooNoisy = standing == metric.Level, standing == metric.TooNoisy
-		}
+		return
 	}
+	for _, row := range l.Rows {
+		row.Leader = l.markBest(row.Places)
+	}
+}
+
+// markBest ranks places that have several valid figures of one kind, and returns the leader or -1.
+func (l *layout) markBest(places []*Place) int {
+	rivals := slices.DeleteFunc(slices.Clone(places), func(p *Place) bool { return !p.trusted() })
+	if len(rivals) < 2 || rivals[0].Metric.Better == "" || slices.ContainsFunc(rivals, func(p *Place) bool { return p.from.Kind != rivals[0].from.Kind }) {
+		return -1
+	}
+	leader := slices.MinFunc(rivals, func(a, b *Place) int { return better(a.Metric, a.Value.Or(0), b.Value.Or(0)) })
+	sample := func(p *Place) metric.Sample {
+		return metric.Sample{Value: p.Value.Or(0), Noise: p.Metric.Noise(p.Run, p.Cell)}
+	}
+	for _, p := range rivals {
+		standing := sample(p).Against(sample(leader), l.data.Threshold)
+		p.Best, p.TooNoisy = standing == metric.Level, standing == metric.TooNoisy
+	}
+	return slices.Index(places, leader)
 }
 
 // OfBest returns how near a place comes to the best of its row, from 0 to 1. It
@@ -46,7 +57,8 @@ func (row *Row) OfBest(column int) float64 {
 func (l *layout) sumUp() {
 	logs := make([]float64, len(l.Columns))
 	for _, row := range l.Rows {
-		common := row.Leader >= 0 && !slices.ContainsFunc(row.Places, func(p *Place) bool { return !p.trusted() })
+		// A mean over unlike metrics says nothing.
+		common := row.Leader >= 0 && len(l.metrics) == 1 && !slices.ContainsFunc(row.Places, func(p *Place) bool { return !p.trusted() })
 		l.CommonRows += lists.OneIf(common)
 		for i, p := range row.Places {
 			l.Columns[i].Wins += lists.OneIf(p != nil && p.Best)
@@ -180,7 +192,7 @@ func (l *layout) relate() error {
 
 // relate gives a place its change against another. Either may be nil.
 func (p *Place) relate(against *Place) {
-	if p.trusted() && against.trusted() && p.Cell.Phase == against.Cell.Phase {
+	if p.trusted() && against.trusted() && p.Cell.Phase == against.Cell.Phase && p.Metric == against.Metric {
 		p.Change = run.Of(metric.Percent(p.Value.Or(0) / against.Value.Or(0)))
 	}
 }
@@ -201,23 +213,30 @@ func (l *layout) sortRows() error {
 		return nil
 	}
 	var values Head
-	if m, _ := metric.Find(name); name != SortByBest && name != "value" && m.Name != l.metric.Name {
+	by := &l.metrics[0]
+	m, _ := l.data.Metrics.Find(name)
+	if i := slices.IndexFunc(l.metrics, func(own metric.Metric) bool { return own.Name == m.Name }); i >= 0 {
+		by = &l.metrics[i]
+	} else if name != SortByBest && name != "value" {
 		var err error
 		if values, err = l.columnValues(name); err != nil {
 			return fmt.Errorf("sort= takes best, a dimension of the rows or a column, and %w", err)
 		}
 	}
+	if i := slices.IndexFunc(values, func(c Coordinate) bool { return c.Name == MetricAxis }); i >= 0 {
+		by = &l.metrics[values[i].Index]
+	}
 	best := make(map[*Row]float64, len(l.Rows))
 	for _, row := range l.Rows {
 		for i, p := range row.Places {
 			wanted := !slices.ContainsFunc(values, func(c Coordinate) bool { return !slices.Contains(l.Columns[i].Head, c) })
-			if wanted && p.trusted() && (best[row] == 0 || l.better(p.Value.Or(0), best[row]) < 0) {
+			if wanted && p.trusted() && p.Metric == by && (best[row] == 0 || better(by, p.Value.Or(0), best[row]) < 0) {
 				best[row] = p.Value.Or(0)
 			}
 		}
 	}
 	slices.SortStableFunc(l.Rows, func(a, b *Row) int {
-		return cmp.Or(lists.OneIf(best[a] == 0)-lists.OneIf(best[b] == 0), sign*l.better(best[a], best[b]))
+		return cmp.Or(lists.OneIf(best[a] == 0)-lists.OneIf(best[b] == 0), sign*better(by, best[a], best[b]))
 	})
 	return nil
 }

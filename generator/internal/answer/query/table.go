@@ -22,6 +22,8 @@ type Table struct {
 	// RowAxis and ColumnAxis are the dimensions that the query names, and Split
 	// those by which some rows had to be split as well.
 	RowAxis, ColumnAxis, Split []*Dimension
+	// Facts are the dimensions of [Query.Show].
+	Facts []*Dimension
 	// Shared says what all cells have in common: "Decode · 1 request".
 	Shared string
 	// Alike holds the model, the hardware and what was filtered by, where all runs have the same.
@@ -89,8 +91,9 @@ type Place struct {
 	// Open says what [Table.Shared] does not about a cell that was chosen from several.
 	Open string
 	// Who is the label of a run that was chosen from several, less what the heads say.
-	Who   string
-	Value run.Number // of the first metric
+	Who    string
+	Metric *metric.Metric // the first, unless they are on an axis
+	Value  run.Number
 	// Among counts the measurements that this one was chosen from.
 	Among int
 	// Best is set for the best of a row and for those that tie with it.
@@ -138,6 +141,13 @@ func (d *Data) Table(q Query) (*Table, error) {
 	if q.X != "" || len(q.Lines) > 0 {
 		return nil, errors.New("x= and lines= are for a plot; a table takes rows= and columns=")
 	}
+	q, err := d.Resolve(q)
+	if err != nil {
+		return nil, err
+	}
+	if len(q.Rows) == 0 && q.OnlyScores() && (len(q.Columns) == 0 || q.MetricsAcross() && len(q.Columns) == 1) {
+		q.Rows = []string{"run"}
+	}
 	if len(q.Rows) == 0 && !slices.Contains(q.Columns, Cell) {
 		q.Rows = []string{Cell}
 	}
@@ -145,7 +155,11 @@ func (d *Data) Table(q Query) (*Table, error) {
 }
 
 func (d *Data) arrange(q Query, rows, columns []string) (*Table, error) {
-	chosen, err := d.choose(q.Filters, q.Metric())
+	q, err := d.Resolve(q)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := d.choose(q, d.scoresOnce(q, slices.Concat(rows, columns)))
 	if err != nil {
 		return nil, err
 	}
@@ -185,11 +199,11 @@ func (q Query) checkSize(rows, columns int) error {
 		fmt.Sprintf(shape, units.Int(rows), units.Int(columns)), units.Int(maxPlaces), cure)
 }
 
-// Axis returns the dimensions of some names, with nil for [Cell], and adds their real names to used.
+// Axis returns the dimensions of some names, with nil for [Cell] and [MetricAxis], and adds their real names to used.
 func (d *Data) Axis(names []string, used *[]string) ([]*Dimension, error) {
 	axis := make([]*Dimension, len(names))
 	for i, name := range names {
-		if name != Cell {
+		if name != Cell && name != MetricAxis {
 			dim, err := d.Dimension(name)
 			if err != nil {
 				return nil, err

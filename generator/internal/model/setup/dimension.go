@@ -57,6 +57,8 @@ type Dimension struct {
 	Phrase string
 	// Ordered is set when the values are amounts, versions or dates.
 	Ordered bool
+	// Describes is set for those of [Describing].
+	Describes bool
 }
 
 // Dimensions lists those that every run can have. The parts of the setup come
@@ -173,8 +175,8 @@ func (d Dimension) Compare(a, b string) int {
 			return order
 		}
 	}
-	x, errA := strconv.ParseFloat(a, 64)
-	y, errB := strconv.ParseFloat(b, 64)
+	x, errA := strconv.ParseFloat(strings.TrimSuffix(a, FromName), 64)
+	y, errB := strconv.ParseFloat(strings.TrimSuffix(b, FromName), 64)
 	if errA == nil && errB == nil {
 		return cmp.Compare(x, y)
 	}

@@ -29,6 +29,7 @@ type Series struct {
 	// Style picks the colour and the marker. Equal styles look alike on a page.
 	Style  int
 	Dashed bool
+	Dots   bool   // its points are not joined
 	Band   bool   // wide and faint, to lie behind the other lines
 	Hidden bool   // until the reader asks for it
 	Href   string // of the run that it draws, or ""
@@ -39,6 +40,7 @@ type Series struct {
 type Point struct {
 	X, Y   float64
 	Label  string // added to the tooltip
+	Name   string // written beside it, where there is room
 	Marked bool   // ringed, to draw the eye
 }
 
@@ -154,6 +156,9 @@ func (s *Series) open(p *pen, tag string) {
 	p.whole(` class="series s`, s.Style%Colours)
 	if s.Dashed {
 		p.write(" dashed")
+	}
+	if s.Dots {
+		p.write(" dots")
 	}
 	if s.Band {
 		p.write(" band")

@@ -33,8 +33,21 @@ func (c *Chart) writeSVG(p *pen, x, y *Scale) {
 	for i := range c.Series {
 		c.Series[i].writeLine(p, x, y)
 	}
+	for _, named := range c.Names(x, y, namesWidth, plotHeight) {
+		side := ` dx=8>`
+		if named.Left {
+			side = ` dx=-8 text-anchor=end>`
+		}
+		p.percent(`<text class=name x=`, x.across(named.X))
+		p.whole(` y=`, y.down(named.Y)+4)
+		p.text(side, named.Name)
+		p.write(`</text>`)
+	}
 	p.write(`</svg>`)
 }
+
+// namesWidth is the least width of a plot at which the theme shows the names of points.
+const namesWidth = 600
 
 func (s *Series) writeLine(p *pen, x, y *Scale) {
 	type place struct{ across, down int }
@@ -43,7 +56,7 @@ func (s *Series) writeLine(p *pen, x, y *Scale) {
 		places = append(places, place{x.across(point.X), y.down(point.Y)})
 	}
 	s.open(p, `<g`)
-	if len(places) > 1 {
+	if len(places) > 1 && !s.Dots {
 		p.write(`<svg viewBox="0 0 1000 200" preserveAspectRatio=none><path class=line d="M`)
 		for _, at := range places {
 			p.whole(" ", at.across)

@@ -77,7 +77,9 @@ func (d *Drawing) legend(y float64, c *chart.Chart) float64 {
 		if len(c.Groups) > 0 {
 			d.Box(Area{x, y - 10, sample, chart.BarHeight}, 2, barInk(series))
 		} else {
-			d.strokes = append(d.strokes, stroke{[]point{{x, y - 4}, {x + sample, y - 4}}, inkOf(series), series.Dashed})
+			if !series.Dots {
+				d.strokes = append(d.strokes, stroke{[]point{{x, y - 4}, {x + sample, y - 4}}, inkOf(series), series.Dashed})
+			}
 			d.marker(point{x + sample/2, y - 4}, series)
 		}
 		d.Text(x+sample+6, y, Left, room-sample-6, plotName, series.Name)
@@ -145,7 +147,16 @@ func (d *Drawing) curves(top float64, c *chart.Chart) float64 {
 			line.points = append(line.points, place(p.X, p.Y))
 			d.marker(place(p.X, p.Y), series)
 		}
-		d.strokes = append(d.strokes, line)
+		if !series.Dots {
+			d.strokes = append(d.strokes, line)
+		}
+	}
+	for _, named := range c.Names(&x, &y, frame.W, frame.H) {
+		at, side, gap := place(named.X, named.Y), Left, float64(chart.NameGap)
+		if named.Left {
+			side, gap = Right, -gap
+		}
+		d.Text(at.x+gap, at.y+4, side, frame.W, Style{12, false, SoftInk}, named.Name)
 	}
 	return top + height + 72
 }

@@ -92,7 +92,7 @@ const enhanceCharts = (() => {
   function strokeOf(drawn) {
     const { color, opacity } = getComputedStyle(drawn);
     const type = drawn.classList.contains("dashed") ? [5, 4] : "solid";
-    const width = drawn.classList.contains("band") ? 12 : 2;
+    const width = drawn.classList.contains("band") ? 12 : drawn.classList.contains("dots") ? 0 : 2;
     return { itemStyle: { color, opacity: Number(opacity) }, lineStyle: { type, width, cap: "round", opacity: Number(opacity) } };
   }
 

@@ -50,14 +50,14 @@ func New(data *query.Data, currency string) *Files {
 	// Even if every cell failed, the page says so of the total.
 	offered, ofRun := map[int]bool{0: true}, make([][]int, len(data.Runs))
 	for i, r := range data.Runs {
-		for n := range metric.All {
-			if m := &metric.All[n]; m.Better != "" && m.InRun(r) {
+		for n := range data.Metrics {
+			if m := &data.Metrics[n]; m.InRun(r) || m.IsScore && m.Of(r, query.WholeRun).Known() {
 				ofRun[i], offered[n] = append(ofRun[i], n), true
 			}
 		}
 	}
 	places := slices.Sorted(maps.Keys(offered))
-	e.metrics = lists.Mapped(places, func(n int) metric.Metric { return metric.All[n].In(currency) })
+	e.metrics = lists.Mapped(places, func(n int) metric.Metric { return data.Metrics[n].In(currency) })
 	for i, has := range ofRun {
 		e.ofRun[i] = lists.Mapped(has, func(n int) int { return slices.Index(places, n) })
 	}
@@ -104,12 +104,18 @@ func (e *Files) index() any {
 	for address, runs := range e.Addresses {
 		addresses[address] = lists.Mapped(runs, func(r *run.Run) int { return place[r] })
 	}
+	scores := map[string][]run.Number{}
+	for _, m := range e.metrics {
+		if m.IsScore {
+			scores[m.Name] = lists.Mapped(e.Runs, func(r *run.Run) run.Number { return m.Of(r, query.WholeRun) })
+		}
+	}
 	kindSets, kindsOf := script.Distinct(e.KindOf)
 	metricSets, metricsOf := script.Distinct(e.ofRun)
 	return map[string]any{
 		"stamp": e.stamp(), "threshold": e.Threshold, "first": first, "ids": ids, "addresses": addresses, "dates": dates, "failures": failures,
 		"dimensions": e.AllDimensions(), "telling": e.Telling, "aspects": aspects, "metrics": e.metrics, "fileOf": e.fileOf,
-		"kindSets": kindSets, "kindsOf": kindsOf, "metricSets": metricSets, "metricsOf": metricsOf,
+		"scores": scores, "kindSets": kindSets, "kindsOf": kindsOf, "metricSets": metricSets, "metricsOf": metricsOf,
 	}
 }
 

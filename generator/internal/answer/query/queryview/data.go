@@ -22,10 +22,18 @@ func Spreadsheet(t *query.Table, titled bool) *table.Table {
 	for _, dim := range dimensions {
 		out.Head = append(out.Head, table.Cell{Text: dim.Name})
 	}
+	for _, dim := range t.Facts {
+		out.Head = append(out.Head, table.Cell{Text: dim.Name})
+	}
 	for i := range t.Columns {
 		for _, m := range w.metrics {
 			name := joined(w.columns[i])
-			if name == "" || len(w.metrics) > 1 {
+			if t.MetricsAcross() {
+				name = strings.Join(lists.Mapped(t.Columns[i].Head, func(c query.Coordinate) string { return c.Value().Key }), " ")
+			}
+			if name == "" && t.ByMetric() {
+				name = "value"
+			} else if name == "" || len(w.metrics) > 1 {
 				name = units.Join(" ", name, m.Name)
 			}
 			out.Head = append(out.Head, table.Cell{Text: name})
@@ -36,8 +44,14 @@ func Spreadsheet(t *query.Table, titled bool) *table.Table {
 		for _, c := range row.Head {
 			cells[slices.Index(dimensions, c.Dimension)].Text = c.Value().Key
 		}
+		for _, dim := range t.Facts {
+			cells = append(cells, table.Cell{Text: facts(row, dim)})
+		}
 		for _, p := range row.Places {
 			for _, m := range w.metrics {
+				if p != nil && t.ByMetric() {
+					m = *p.Metric
+				}
 				cells = append(cells, datum(p, m))
 			}
 		}
@@ -72,7 +86,7 @@ func Value(data *query.Data, q query.Query, currency string) (string, *run.Run, 
 	if !p.Value.Known() {
 		return "", nil, fmt.Errorf("that cell of %s has no figure (%s); name another", p.Run.ID, units.Join(": ", strings.ToLower(p.Status().Label()), p.Reason()))
 	}
-	m := q.Metric().In(currency)
+	m := p.Metric.In(currency)
 	text := units.Figure(p.Value, m.Decimals, m.Unit)
 	switch {
 	case m.Name == metric.Price.Name:

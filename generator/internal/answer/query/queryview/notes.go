@@ -20,6 +20,9 @@ func (w *writer) subtitle() string {
 	if m.Better == metric.Lower {
 		what += ", lower is better"
 	}
+	if w.ByMetric() {
+		what = "Metrics"
+	}
 	if len(w.ColumnAxis) > 0 && !slices.ContainsFunc(w.ColumnAxis, explainsItself) {
 		what += ", by " + inSentence(w.ColumnAxis)
 	}
@@ -27,7 +30,7 @@ func (w *writer) subtitle() string {
 }
 
 func explainsItself(dim *query.Dimension) bool {
-	return dim.Name == "run" || dim.Name == "label" || dim.Name == query.Cell
+	return dim.Name == "run" || dim.Name == "label" || dim.Name == query.Cell || dim.Name == query.MetricAxis
 }
 
 // shared says the cell, the model and the hardware, as far as all figures have the same.
@@ -113,8 +116,15 @@ func (w *writer) base() string {
 // key explains the marks and the small figures that the table has.
 func (w *writer) key() []string {
 	var parts []string
-	if w.ranked > 0 {
-		parts = append(parts, "The best of a row is marked, and ties with any within "+units.Short(w.Threshold)+"% of it, or twice that where noise covers the gap.")
+	if w.ByMetric() && slices.ContainsFunc(w.Metrics, func(m metric.Metric) bool { return m.Better == metric.Lower }) {
+		parts = append(parts, "An arrow means that lower is better.")
+	}
+	line := "row"
+	if w.MetricsAcross() {
+		line = "column"
+	}
+	if w.has(func(p *query.Place) bool { return p != nil && p.Best }) {
+		parts = append(parts, "The best of a "+line+" is marked, and ties with any within "+units.Short(w.Threshold)+"% of it, or twice that where noise covers the gap.")
 	}
 	switch {
 	case w.Relative != "":

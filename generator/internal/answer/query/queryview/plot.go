@@ -18,6 +18,8 @@ type Plot struct {
 	Notes []string
 }
 
+var errNothingToDraw = errors.New("none of the chosen measurements has a valid figure to draw; choose others")
+
 // NewPlot draws a plot. Only valid figures are drawn, and a note counts the others.
 func NewPlot(data *query.Data, q query.Query, options Options) (*Plot, error) {
 	p, err := data.Plot(q)
@@ -35,6 +37,9 @@ func NewPlot(data *query.Data, q query.Query, options Options) (*Plot, error) {
 		what = units.Join(", ", m.Title, what)
 	}
 	c.Note = units.Join(" · ", what, w.shared())
+	if p.Points {
+		return w.scatter(p, c)
+	}
 	across := w.across(p, c)
 
 	left, drawn := 0, 0
@@ -57,7 +62,7 @@ func NewPlot(data *query.Data, q query.Query, options Options) (*Plot, error) {
 		}
 	}
 	if c.Empty() {
-		return nil, errors.New("none of the chosen measurements has a valid figure to draw; choose others")
+		return nil, errNothingToDraw
 	}
 	if len(c.Series) == 1 { // Its name needs no legend.
 		c.Note, c.Series[0].Name = units.Join(" · ", c.Note, c.Series[0].Name), ""

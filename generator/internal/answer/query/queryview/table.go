@@ -46,13 +46,29 @@ func NewTable(t *query.Table, options Options) *Table {
 	out.Groups, out.Head = w.columnHeads()
 	for i, row := range t.Rows {
 		cells := append(make([]table.Cell, 0, len(out.Head)), w.rowHead(i))
+		for _, dim := range t.Facts {
+			cells = append(cells, table.Cell{Text: cmp.Or(facts(row, dim), units.Missing)})
+		}
 		for column := range row.Places {
 			cells = append(cells, w.cell(row, column))
 		}
 		out.Body = append(out.Body, cells)
 	}
 	out.Foot = w.foot()
+	out.Head = slices.Insert(out.Head, 1, table.Texts(lists.Mapped(t.Facts, func(dim *query.Dimension) string { return dim.Label })...)...)
+	if out.Groups != nil {
+		out.Groups[0].Span = 1 + len(t.Facts)
+	}
 	return &Table{Title: t.Heading(), Subtitle: w.subtitle(), Table: out, Notes: w.notes()}
+}
+
+// facts says a row's values of a dimension, or nothing if none is known.
+func facts(row *query.Row, dim *query.Dimension) string {
+	values := row.Facts(dim)
+	if !slices.ContainsFunc(values, query.Value.Known) {
+		return ""
+	}
+	return strings.Join(lists.Mapped(values, func(v query.Value) string { return v.Label }), " / ")
 }
 
 type writer struct {
@@ -70,13 +86,16 @@ func newWriter(t *query.Table, options Options) *writer {
 	for _, m := range t.Metrics[min(1, len(t.Metrics)):] {
 		w.metrics = append(w.metrics, m.In(options.Currency))
 	}
+	if t.ByMetric() { // The others have places of their own.
+		w.metrics = w.metrics[:1]
+	}
 	var rows, columns []query.Head
 	for _, row := range t.Rows {
 		if rows = append(rows, row.Head); row.Leader >= 0 {
 			w.ranked++
 		}
 		w.slowPrefill = w.slowPrefill || slices.ContainsFunc(row.Places, func(p *query.Place) bool {
-			return p != nil && p.Value.Or(100) < 100 && p.Cell.Phase == run.Prefill
+			return p != nil && p.Value.Or(100) < 100 && p.Metric.Name == metric.Total.Name && p.Cell.Phase == run.Prefill
 		})
 	}
 	for _, column := range t.Columns {
@@ -212,10 +231,10 @@ func (w *writer) rowHead(i int) table.Cell {
 
 // figure writes prefill's speed in whole numbers, as a run's page does, unless any is small.
 func (w *writer) figure(p *query.Place) string {
-	if p.Cell.Phase == run.Prefill && w.metrics[0].Name == metric.Total.Name && !w.slowPrefill {
+	if p.Cell.Phase == run.Prefill && p.Metric.Name == metric.Total.Name && !w.slowPrefill {
 		return units.Figure(p.Value, 0, "")
 	}
-	return units.Figure(p.Value, w.metrics[0].Decimals, "")
+	return units.Figure(p.Value, p.Metric.Decimals, "")
 }
 
 // statusWords stand in a place that has no figure.
@@ -238,7 +257,7 @@ func (w *writer) cell(row *query.Row, column int) table.Cell {
 	}
 	cell.Text, cell.Value = w.figure(p), p.Value
 	spread := ""
-	if noise, ok := w.metrics[0].Noise(p.Run, p.Cell).Get(); ok {
+	if noise, ok := p.Metric.Noise(p.Run, p.Cell).Get(); ok {
 		spread = "±" + units.Fixed(noise/2, 1) + "%"
 	}
 	switch change, changed := p.Change.Get(); {
@@ -289,6 +308,7 @@ func (w *writer) foot() [][]table.Cell {
 	if w.CommonRows == 0 {
 		cells[0].Text = "Wins"
 	}
+	cells = append(cells, make([]table.Cell, len(w.Facts))...)
 	top := 0.0
 	for _, column := range w.Columns {
 		top = max(top, column.OfBest.Or(0))

@@ -42,6 +42,7 @@ type placeJSON struct {
 	Reason string                `json:"reason,omitempty"`
 	Value  run.Number            `json:"value"`
 	Values map[string]run.Number `json:"values,omitempty"`
+	Facts  map[string]any        `json:"facts,omitempty"`
 	Best   bool                  `json:"best"`
 	Change run.Number            `json:"change_pct,omitzero"`
 	Among  int                   `json:"kept_of,omitempty"`
@@ -86,13 +87,21 @@ func WriteJSON(out *document.Document, tables []*query.Table) error {
 
 func newPlaceJSON(t *query.Table, p *query.Place) placeJSON {
 	place := placeJSON{Run: p.Run.ID, Status: p.Status(), Reason: p.Reason(), Value: p.Value, Best: p.Best, Change: p.Change}
-	if p.Cell != nil {
+	if len(t.Facts) > 0 {
+		place.Facts = map[string]any{}
+	}
+	for _, dim := range t.Facts {
+		if place.Facts[dim.Name] = nil; p.Fact(dim).Known() && (p.Cell != nil && p.Cell != query.WholeRun || !dim.OfCells) {
+			place.Facts[dim.Name] = p.Fact(dim).Label
+		}
+	}
+	if p.Cell != nil && p.Cell != query.WholeRun {
 		place.Key, place.Test = &p.Cell.Key, units.NamedTest(p.Cell.Test)
 	}
 	if t.Keep != "" {
 		place.Among = p.Among
 	}
-	if len(t.Metrics) > 1 {
+	if len(t.Metrics) > 1 && !t.ByMetric() {
 		place.Values = map[string]run.Number{}
 		for _, m := range t.Metrics {
 			place.Values[m.Name] = m.Of(p.Run, p.Cell)
