@@ -62,8 +62,11 @@ func TestExploreAndTheCommandAgree(t *testing.T) {
 	site, tab := variedSite(t, nil), browser.New(t)
 	page := browser.FileURL(buildStrictly(t, site), "explore/index.html")
 	random, tables := rand.New(rand.NewPCG(3, 4)), 0
-	for range 80 {
+	for i := range 120 {
 		words := generatedQuery(random)
+		if i >= 80 {
+			words = querytest.OwnWords(random)
+		}
 		want, err := tableAs(t, site, "md", words)
 		tab.Open(page + "?" + addressOf(words))
 		tab.Wait(answered)
@@ -80,7 +83,7 @@ func TestExploreAndTheCommandAgree(t *testing.T) {
 			tables++
 		}
 	}
-	if errors := tab.Errors(); tables < 50 || errors != nil {
+	if errors := tab.Errors(); tables < 85 || errors != nil {
 		t.Errorf("%d of the answers were tables; %v", tables, errors)
 	}
 }
@@ -106,6 +109,8 @@ func TestExploreDrawsThePlotsOfArticles(t *testing.T) {
 		{"x=model", "lines=engine", "context=0", "load=1", "keep=best", "relative=vllm"},
 		{"x=hardware", "lines=version", "context=0", "load=1", "keep=best", "title=Cards"},
 		{"x=ttft_ms", "lines=run", "context=0"},
+		{"x=gsm8k", "context=0", "load=1"},
+		{"x=params_b", "lines=model,engine", "phase=decode", "keep=best"},
 		{"x=date", "context=0", "load=1", "date=2026..", "keep=best", "metric=ttft_ms"},
 	}
 	articles := filetree.Tree{}

@@ -102,6 +102,7 @@ func newSite(input Input) (*Site, error) {
 	}
 	s.data = sync.OnceValue(func() *query.Data {
 		data := query.NewData(input.Runs, input.Config.Compare.Threshold)
+		data.Currency = input.Config.Currency
 		data.Addresses = input.Addresses
 		return data
 	})

@@ -8,7 +8,7 @@
  * @property {(value: number) => string} label
  * @property {boolean} [round] Ticks at round values, as the y axis always has, and not at the measured ones.
  * @property {boolean} [change] The values are changes, on both sides of 0.
- * @typedef {{x: number, y: number, text: string, figure?: string}} DrawnPoint
+ * @typedef {{x: number, y: number, text: string, figure?: string, name?: string}} DrawnPoint
  * @typedef {{name: string, style: number, dashed: boolean, className?: string, href?: string, points: DrawnPoint[]}} DrawnSeries
  * @typedef {{title: string, note: string, x: DrawnAxis, y: DrawnAxis, series: DrawnSeries[], groups?: string[]}} DrawnChart
  * @typedef {{log: boolean, low: number, high: number, ticks: ChartTick[], share: (value: number) => number}} DrawnScale
@@ -83,6 +83,20 @@ const drawChart = (() => {
   /** @type {(series: DrawnSeries, x: string | number, y: number) => SVGElement} */
   const marker = ({ style }, x, y) => svgElement("use", { href: `#m${style % symbols.length}`, x, y });
 
+  /** @type {(chart: DrawnChart, x: DrawnScale, y: DrawnScale) => {p: DrawnPoint, left: boolean}[]} The points whose names cover no mark and no earlier name. */
+  function names(chart, x, y) {
+    const [width, height, gap, mark, line] = [600, 200, 8, 5, 13];
+    const points = chart.series.flatMap((series) => series.points).filter((p) => p.name).map((p) => ({ p, at: x.share(p.x) * width, level: y.share(p.y) * height }));
+    const taken = points.map(({ at, level }) => ({ from: at - mark, to: at + mark, level }));
+    return points.flatMap(({ p, at, level }) => {
+      const long = [...(p.name ?? "")].length * 6.72;
+      const from = [at + gap, at - gap - long].find((start) => start >= 0 && start + long <= width && !taken.some((s) => s.from < start + long && start < s.to && Math.abs(s.level - level) < line));
+      if (from === undefined) return [];
+      taken.push({ from, to: from + long, level });
+      return [{ p, left: from < at }];
+    });
+  }
+
   /** @type {(chart: DrawnChart, x: DrawnScale, y: DrawnScale) => SVGElement} */
   function picture(chart, x, y) {
     /** @type {(value: number) => number} */
@@ -108,6 +122,7 @@ const drawChart = (() => {
       svgElement("g", { class: "y" }, ...levels),
       svgElement("g", { class: "x" }, ...labels, svgElement("text", { x: "50%", y: 240 }, chart.x.title)),
       ...lines,
+      ...names(chart, x, y).map(({ p, left }) => svgElement("text", { class: "name", x: percent(p.x), y: down(p.y) + 4, dx: left ? -8 : 8, "text-anchor": left ? "end" : "start" }, p.name ?? "")),
     );
   }
 

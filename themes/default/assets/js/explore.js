@@ -109,17 +109,12 @@
     required("#copy-markdown", HTMLElement).hidden = isPlot();
   }
 
-  /** @returns {Promise<{worded: QueryWords, xMetric: QueryMetric | undefined}>} */
+  /** @returns {Promise<QueryWords>} */
   async function ask() {
     const q = querySelect.parse(index, words);
-    const { runs, kinds } = querySelect.passing(index, q.filters);
-    const xMetric = index.dimensions.some(({ name }) => name === q.x) ? undefined : querySelect.metric(index, q.x);
-    const metrics = [...q.metrics, ...(xMetric ? [xMetric] : [])];
-    const [readings, ...rest] = await Promise.all(metrics.map((m) => querySelect.readings(index, m, runs, kinds)));
-    const others = rest.map((some) => new Map(some.map((r) => [`${r.run} ${r.kind}`, r.value])));
+    const { runs, readings, other } = await querySelect.choose(index, q);
     const limited = `${words}` !== `${overview}`; // The site's own choice is never refused.
-    const table = queryLayout(index, q, runs, readings, limited);
-    return { xMetric, worded: new QueryWords(index, q, table, (p, m) => others[metrics.lastIndexOf(m) - 1].get(`${p.run} ${p.kind}`)) };
+    return new QueryWords(index, q, queryLayout(index, q, runs, readings, limited), other);
   }
 
   /** @param {boolean} [whole] Show every row. */
@@ -131,10 +126,10 @@
     showMenus();
     showForms();
     try {
-      const { worded, xMetric } = await asked;
+      const worded = await asked;
       if (mine !== turn) return; // The reader has chosen again meanwhile.
       answer = worded; // A table that is too wide to show can still be copied.
-      result.replaceChildren(...(isPlot() ? queryDraw.plot(worded, xMetric) : queryDraw.table(worded, whole)));
+      result.replaceChildren(...(isPlot() ? queryDraw.plot(worded) : queryDraw.table(worded, whole)));
       result.querySelectorAll("table").forEach(enhanceGrid);
       enhanceCharts(result);
     } catch (fault) {
@@ -152,6 +147,7 @@
     const [down, across] = ["down", "across"].map((name) => [select(name).value, select(`${name}2`).value].filter(Boolean).join(","));
     for (const keyword of ["rows", "columns", "lines", "x", "relative", "sort"]) words.delete(keyword);
     const plotted = select("view").value === "plot";
+    if (plotted) words.delete("show");
     set(plotted ? "lines" : "rows", down);
     set(plotted ? "x" : "columns", plotted ? across || "cell" : querySelect.list(across).filter((name) => !querySelect.metric(index, name)).join(","));
     for (const name of querySelect.list(`${down},${across}`).flatMap((own) => (own === "context" || own === "depth" ? ["context", "depth"] : [own]))) {

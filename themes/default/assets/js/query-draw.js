@@ -11,7 +11,7 @@ const queryDraw = (() => {
   /** @type {(text: string) => HTMLElement} */
   const footnote = (text) => element("p", { class: "footnote" }, text);
   /** @type {(w: QueryWords, i: number) => WordedCell[]} */
-  const rowCells = (w, i) => [w.rowHead(i), ...w.table.rows[i].places.map((p) => w.cell(w.table.rows[i], p))];
+  const rowCells = (w, i) => [w.rowHead(i), ...w.facts(w.table.rows[i]), ...w.table.rows[i].places.map((p) => w.cell(w.table.rows[i], p))];
 
   /** @type {(w: QueryWords, c: WordedCell, scope?: string) => HTMLElement} */
   function cellElement(w, c, scope) {
@@ -66,9 +66,42 @@ const queryDraw = (() => {
     return { axis: { title, log, label: (x) => labels[places.indexOf(x)] }, groups: ordered ? undefined : labels, places };
   }
 
-  /** @type {(w: QueryWords, xMetric: QueryMetric | undefined) => HTMLElement[]} */
-  function plot(w, xMetric) {
+  /** @type {(w: QueryWords, xMetric: QueryMetric | undefined) => HTMLElement[]} A labelled point for each row, and their frontier. */
+  function scatter(w, xMetric) {
+    const { q, metric, index } = w;
+    const size = querySelect.dimension(index, xMetric ? "run" : q.x);
+    const valid = w.table.rows.flatMap(({ places: [p] }, i) => (p?.status === "valid" ? [{ p, name: join(" · ", ...w.rows[i].flat()) }] : []));
+    const phase = querySelect.dimension(index, "phase");
+    if (new Set(valid.map(({ p }) => (q.keep === "best" ? phase.of[p.kind] : p.kind))).size > 1) throw new QueryError("Points need one cell for all runs. Choose a phase, a context and a load, or a phase and the best.");
+    const points = valid.flatMap(({ p, name }) => {
+      const { number, label } = size.values[size.of[p.run]];
+      const x = xMetric ? w.other(p, xMetric) : number;
+      const text = join(" · ", join(" ", formatFigure(p.value, metric.decimals), metric.unit), name, w.detail(p));
+      return x == null ? [] : [{ x, y: p.value ?? 0, name, text, fromName: !xMetric && label.endsWith("(from the name)") }];
+    });
+    if (!points.length) throw new QueryError("None of the chosen measurements has a valid figure to draw.");
+    const [signX, signY] = [xMetric ? xMetric.better : metric.score ? "lower" : "higher", metric.better].map((better) => Number(better === "higher") - Number(better === "lower"));
+    const others = points.filter((own) => !(signX * signY) || points.some((rival) => {
+      const [x, y] = [signX * (rival.x - own.x), signY * (rival.y - own.y)];
+      return x >= 0 && y >= 0 && x + y > 0;
+    }));
+    const frontier = points.filter((p) => !others.includes(p)).sort((a, b) => a.x - b.x);
+    const series = [{ name: "Frontier", style: 0, dashed: false, points: frontier }, { name: "Runs", style: 4, dashed: false, className: "series s4 dots", points: others }].filter((s) => s.points.length);
+    const notes = w.warnings("points", "columns");
+    const [fromName, left] = [points.filter((p) => p.fromName).length, w.table.rows.length - points.length];
+    if (frontier.length) notes.push(`The frontier joins the points that no other beats with a ${signX > 0 ? "higher" : "lower"} ${q.x} and a ${metric.better} ${metric.name}.`);
+    if (fromName) notes.push(`The size of ${formatCount(fromName, "point")} is from the model's name.`);
+    if (left) notes.push(`Not drawn: ${formatCount(left, "measurement")} without ${q.x} or a valid figure.`);
+    const x = { title: xMetric ? join(", ", xMetric.title, xMetric.unit) : size.label, log: false, round: true, label: roundTick };
+    const note = join(" · ", join(", ", q.title && metric.title, metric.unit), ...w.table.shared);
+    return [drawChart({ title: q.title || metric.title, note, x, y: { title: "", log: false, label: roundTick }, series }), ...notes.map(footnote)];
+  }
+
+  /** @type {(w: QueryWords) => HTMLElement[]} */
+  function plot(w) {
     const { q, metric } = w;
+    const xMetric = querySelect.metricNamed(w.index, q.x);
+    if (querySelect.isScatter(w.index, q)) return scatter(w, xMetric);
     const { axis, groups, places } = xMetric ? { axis: { title: join(", ", xMetric.title, xMetric.unit), log: false, round: true, label: roundTick }, groups: undefined, places: [] } : across(w);
     const lines = w.table.rows.map((row, i) => {
       const own = row.places.filter((p) => p !== undefined);

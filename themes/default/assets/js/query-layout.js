@@ -12,6 +12,7 @@
  * @property {QueryColumn[]} columns
  * @property {QueryDimension[]} rowAxis
  * @property {QueryDimension[]} columnAxis
+ * @property {QueryDimension[]} facts Those of show=.
  * @property {QueryDimension[]} split
  * @property {string[]} shared What all cells and runs have in common.
  * @property {QueryDifference[]} differences
@@ -24,7 +25,7 @@ const queryLayout = (() => {
   const maxPlaces = 500_000;
 
   /** @type {(d: QueryDimension, r: QueryReading) => number} */
-  const at = (d, r) => d.of[d.ofCells ? r.kind : r.run];
+  const at = (d, r) => (d.name === "metric" ? r.metric : d.of[d.ofCells ? r.kind : r.run]);
   /** @type {(p: QueryPlace | undefined) => p is QueryPlace & {value: number}} */
   const trusted = (p) => p?.status === "valid" && (p.value ?? 0) > 0;
   /** @type {(a: QueryHead, b: QueryHead) => boolean} */
@@ -63,6 +64,12 @@ const queryLayout = (() => {
     return { cell: { name: "cell", label: "Cell", values, of, ofCells: true, ordered: false }, shared: say(agreed, kinds[0]) };
   }
 
+  /** @type {(metrics: QueryMetric[]) => QueryDimension} */
+  function metricDimension(metrics) {
+    const labels = metrics.map((m) => `${m.label}${m.unit && `, ${m.unit}`}${m.better === "lower" ? " ↓" : ""}`);
+    return { name: "metric", label: "Metric", of: [], ofCells: true, ordered: false, values: labels.map((label, i) => ({ key: metrics[i].name, label, said: label, number: null })) };
+  }
+
   class Layout {
     /**
      * @param {QueryIndex} index
@@ -77,21 +84,26 @@ const queryLayout = (() => {
       this.runs = runs;
       /** @param {string} name */
       this.named = (name) => querySelect.dimension(index, name);
-      const shown = axes.flat().map((name) => (name === "cell" ? name : this.named(name).name));
+      const shown = axes.flat().map((name) => (name === "cell" || name === "metric" ? name : this.named(name).name));
       const twice = shown.find((name, i) => shown.indexOf(name) < i);
       if (twice) throw new QueryError(`${twice} is on an axis twice. Choose it once.`);
-      const { cell, shared } = openCell(index, [...new Set(readings.map(({ kind }) => kind))], shown);
-      const [rowAxis, columnAxis] = axes.map((names) => names.map((name) => (name === "cell" ? cell : this.named(name))));
+      const { cell, shared } = openCell(index, [...new Set(readings.map(({ kind }) => kind))].sort((a, b) => a - b), shown);
+      const whole = readings.every((r) => r.whole);
+      if (whole) cell.values[0] = { key: "Whole run", label: "Whole run", said: "Whole run", number: null };
+      this.metrics = q.byMetric ? q.metrics : q.metrics.slice(0, 1);
+      const made = [cell, metricDimension(this.metrics)];
+      const [rowAxis, columnAxis, facts] = [...axes, q.show].map((names) => names.map((name) => made.find((d) => d.name === name) ?? this.named(name)));
+      this.acrossCells = columnAxis.some((d) => d.ofCells && d.name !== "metric");
       this.cell = cell;
       this.cellDimensions = index.dimensions.filter((d) => d.ofCells);
       this.varying = index.telling.map(this.named).filter((d) => querySelect.varies(d, runs));
       /** @type {QueryTable} */
-      this.table = { rows: [], columns: [], rowAxis, columnAxis, split: [], shared: [shared], differences: [], commonRows: 0 };
+      this.table = { rows: [], columns: [], rowAxis, columnAxis, facts, split: [], shared: [whole ? "" : shared, ...q.limits.map(({ said }) => said)], differences: [], commonRows: 0 };
       this.readings = readings;
     }
 
-    /** @type {(a: number, b: number) => number} */
-    better = (a, b) => (this.q.metrics[0].better === "lower" ? a - b : b - a);
+    /** @type {(metric: number, a: number, b: number) => number} */
+    better = (metric, a, b) => (this.metrics[metric].better === "lower" ? a - b : b - a);
 
     /** @param {boolean} limited */
     place(limited) {
@@ -138,8 +150,8 @@ const queryLayout = (() => {
       }
       const places = among.map((count, column) => {
         if (!count) return undefined;
-        const { run, kind, value, noise, status, reason } = kept[column];
-        return { run, kind, value, noise, status, reason, column, head, among: count, best: false, open: hidesCell ? cell.values[cell.of[kind]].label : "" };
+        const { run, kind, value, noise, status, reason, metric, whole } = kept[column];
+        return { run, kind, value, noise, status, reason, metric, whole, column, head, among: count, best: false, open: hidesCell && !whole ? cell.values[cell.of[kind]].label : "" };
       });
       table.rows.push({ head, places, leader: -1 });
     };
@@ -154,9 +166,8 @@ const queryLayout = (() => {
       const strays = (name) => !table.columnAxis.some((d) => d.name === name || d === cell) && mixes(readings, this.named(name));
       if (strays("phase") || collide(readings, this.named("phase"))) return q.keep === "best" ? this.named("phase") : cell;
       if (q.keep === "best") return undefined;
-      const acrossCells = table.columnAxis.some((d) => d.ofCells);
       /** @type {(d: QueryDimension) => boolean} */
-      const unlike = (d) => collide(readings, d) || (!acrossCells && mixes(readings, d));
+      const unlike = (d) => collide(readings, d) || (!this.acrossCells && mixes(readings, d));
       const ofCells = unlike(cell) || strays("load") ? cell : this.cellDimensions.find(unlike);
       if (ofCells || q.keep === "latest" || !collide(readings, this.named("run"))) return ofCells;
       let [by, fewest] = [this.named("run"), Infinity];
@@ -170,12 +181,13 @@ const queryLayout = (() => {
     /** @type {(a: QueryReading, b: QueryReading) => number} The one to keep first. */
     prefer = (a, b) => {
       const { dates } = this.index;
-      const best = this.q.keep === "latest" ? 0 : statuses.indexOf(a.status) - statuses.indexOf(b.status) || this.better(a.value ?? 0, b.value ?? 0);
+      const best = this.q.keep === "latest" ? 0 : statuses.indexOf(a.status) - statuses.indexOf(b.status) || this.better(a.metric, a.value ?? 0, b.value ?? 0);
       return best || Number(dates[b.run] > dates[a.run]) - Number(dates[b.run] < dates[a.run]) || b.run - a.run || (this.q.keep === "latest" ? 0 : a.kind - b.kind);
     };
 
     fillFailures() {
-      const { rows, columns, columnAxis } = this.table;
+      if (this.q.onlyScores || this.q.limits.length) return;
+      const { rows, columns } = this.table;
       const tool = this.named("tool");
       for (const run of this.runs.filter((r) => r in this.index.failures)) {
         /** @type {(part: {head: QueryHead}) => boolean} */
@@ -183,28 +195,37 @@ const queryLayout = (() => {
         for (const row of rows.filter(holds)) {
           columns.forEach((own, column) => {
             // Its tool must be one that measures this cell.
-            const alike = () => (columnAxis.some((d) => d.ofCells) ? rows.map(({ places }) => places[column]) : row.places);
-            if (holds(own) && alike().some((p) => p && p.kind >= 0 && tool.of[p.run] === tool.of[run])) row.places[column] ??= { run, kind: -1, value: null, status: "error", reason: this.index.failures[run], column, head: row.head, among: 1, best: false, open: "" };
+            const alike = () => (this.acrossCells ? rows.map(({ places }) => places[column]) : row.places);
+            if (holds(own) && alike().some((p) => p && p.kind >= 0 && tool.of[p.run] === tool.of[run])) row.places[column] ??= { run, kind: -1, metric: 0, value: null, status: "error", reason: this.index.failures[run], column, head: row.head, among: 1, best: false, open: "" };
           });
         }
       }
     }
 
+    /** @type {(places: (QueryPlace | undefined)[]) => QueryPlace & {value: number} | undefined} Ranks several valid figures of one kind, and returns the leader. */
+    markBest(places) {
+      const rivals = places.filter(trusted);
+      if (rivals.length < 2 || !this.metrics[rivals[0].metric].better || rivals.some(({ kind }) => kind !== rivals[0].kind)) return undefined;
+      const leader = rivals.reduce((best, p) => (this.better(p.metric, p.value, best.value) < 0 ? p : best));
+      for (const p of rivals) {
+        const standing = standingOf(p, leader, this.index.threshold);
+        [p.best, p.tooNoisy] = [standing === "level", standing === "tooNoisy"];
+      }
+      return leader;
+    }
+
     rank() {
       const { table } = this;
+      if (this.q.columns.includes("metric")) return table.columns.forEach((_, i) => this.markBest(table.rows.map(({ places }) => places[i])));
       const logs = table.columns.map(() => 0);
       for (const row of table.rows) {
-        const rivals = row.places.filter(trusted);
-        if (rivals.length < 2 || rivals.some(({ kind }) => kind !== rivals[0].kind)) continue;
-        const leader = rivals.reduce((best, p) => (this.better(p.value, best.value) < 0 ? p : best));
-        const common = rivals.length === row.places.length;
+        const leader = this.markBest(row.places);
+        if (!leader) continue;
+        const common = this.metrics.length === 1 && row.places.every(trusted);
         [row.leader, table.commonRows] = [leader.column, table.commonRows + Number(common)];
-        for (const p of rivals) {
-          const [low, high] = [Math.min(p.value, leader.value), Math.max(p.value, leader.value)];
-          const standing = standingOf(p, leader, this.index.threshold);
-          [p.best, p.tooNoisy] = [standing === "level", standing === "tooNoisy"];
+        for (const p of row.places.filter(trusted)) {
           table.columns[p.column].wins += Number(p.best);
-          if (common) logs[p.column] += Math.log(low / high);
+          if (common) logs[p.column] += Math.log(Math.min(p.value, leader.value) / Math.max(p.value, leader.value));
         }
       }
       table.columns.forEach((column, i) => (column.ofBest = Math.exp(logs[i] / table.commonRows)));
@@ -242,16 +263,18 @@ const queryLayout = (() => {
       const onAxis = table.rowAxis.findIndex((d) => d.name === name);
       if (onAxis >= 0) table.rows.sort((a, b) => sign * (a.head[onAxis].index - b.head[onAxis].index));
       if (onAxis >= 0 || !name) return;
-      const values = name === "best" || name === "value" || querySelect.metric(this.index, name) === q.metrics[0] ? [] : this.columnValues(name);
+      const named = this.metrics.findIndex((m) => m === querySelect.metric(this.index, name));
+      const values = name === "best" || name === "value" || named >= 0 ? [] : this.columnValues(name);
+      const by = values.find((c) => c.dimension.name === "metric")?.index ?? Math.max(named, 0);
       const wanted = table.columns.map(({ head }) => values.every((value) => head.some((c) => sameHead([c], [value]))));
-      const best = new Map(table.rows.map((row) => [row, row.places.filter(trusted).filter((p) => wanted[p.column]).map((p) => p.value).sort(this.better)[0]]));
-      table.rows.sort((a, b) => Number(!best.get(a)) - Number(!best.get(b)) || sign * this.better(best.get(a) ?? 0, best.get(b) ?? 0));
+      const best = new Map(table.rows.map((row) => [row, row.places.filter(trusted).filter((p) => wanted[p.column] && p.metric === by).map((p) => p.value).sort((a, b) => this.better(by, a, b))[0]]));
+      table.rows.sort((a, b) => Number(!best.get(a)) - Number(!best.get(b)) || sign * this.better(by, best.get(a) ?? 0, best.get(b) ?? 0));
     }
 
     /** @type {(p: QueryPlace | undefined, against: QueryPlace | undefined) => void} */
     relatePlace = (p, against) => {
       const phase = this.named("phase");
-      if (trusted(p) && trusted(against) && at(phase, p) === at(phase, against)) p.change = percentOf(p.value / against.value);
+      if (trusted(p) && trusted(against) && at(phase, p) === at(phase, against) && p.metric === against.metric) p.change = percentOf(p.value / against.value);
     };
 
     relateColumns() {
@@ -290,7 +313,7 @@ const queryLayout = (() => {
       for (const { places } of this.table.rows) {
         let inRow;
         for (const p of places) {
-          if (p?.value == null) continue;
+          if (p?.value == null || (dimension.ofCells && p.whole)) continue;
           const value = at(dimension, p);
           columnsAgree &&= (inColumn[p.column] ??= value) === value;
           rowsAgree &&= (inRow ??= value) === value;
@@ -304,7 +327,7 @@ const queryLayout = (() => {
       const { table } = this;
       const axes = [...table.rowAxis, ...table.columnAxis, ...table.split];
       const runs = this.named("run");
-      const said = axes.map(({ name }) => name);
+      const said = [...axes, ...table.facts].map(({ name }) => name);
       if (said.includes("context") || said.includes("depth")) said.push("context", "depth");
       for (const d of [...this.varying, ...(said.includes("cell") || this.q.keep === "best" ? [] : this.cellDimensions)]) {
         if ([d.name, ...(d.follows ?? []), ...(d.name === "depth" ? ["context"] : [])].some((name) => said.includes(name))) continue;
@@ -326,9 +349,12 @@ const queryLayout = (() => {
   /** @type {(index: QueryIndex, q: Query, runs: number[], readings: QueryReading[], limited: boolean) => QueryTable} A plot's rows are its lines. */
   return (index, q, runs, readings, limited) => {
     if (!readings.some(({ value }) => value !== null)) throw new QueryError("No figure fits. Drop a filter, or choose another metric.");
-    const acrossMetric = querySelect.metric(index, q.x) && !index.dimensions.some(({ name }) => name === q.x);
-    const tableRows = q.rows.length || q.columns.includes("cell") ? q.rows : ["cell"];
-    const layout = new Layout(index, q, runs, readings, q.x ? [q.lines, acrossMetric ? ["load"] : querySelect.list(q.x)] : [tableRows, q.columns]);
+    if (q.x && (q.show.length || [...q.lines, ...querySelect.list(q.x)].includes("metric"))) throw new QueryError("Facts and an axis of metrics are for a table. Drop them from a plot.");
+    const usual = q.onlyScores && q.columns.every((name) => name === "metric") ? "run" : "cell";
+    let axes = [q.rows.length || q.columns.includes("cell") ? q.rows : [usual], q.columns];
+    if (querySelect.isScatter(index, q)) axes = [q.lines.length ? q.lines : ["run"], []];
+    else if (q.x) axes = [q.lines, querySelect.metricNamed(index, q.x) ? ["load"] : querySelect.list(q.x)];
+    const layout = new Layout(index, q, runs, readings, axes);
     layout.place(limited);
     layout.fillFailures();
     layout.rank();

@@ -14,7 +14,7 @@
  * @property {Record<string, string[]>} [aliases] The further names of values, by key.
  * @property {string[][]} [parts] For the dimension "run", each value's label in parts.
  *
- * @typedef {{name: string, slug: string, label: string, title: string, unit: string, decimals: number, better: string}} QueryMetric
+ * @typedef {{name: string, slug: string, label: string, title: string, unit: string, decimals: number, better?: string, score?: boolean}} QueryMetric
  * @typedef {{dimensions: string[], texts: string[]}} QueryAspect A part of a cell's label, for each kind.
  * @typedef {object} QueryIndex
  * @property {number} stamp
@@ -28,6 +28,7 @@
  * @property {string[]} telling
  * @property {QueryAspect[]} aspects
  * @property {QueryMetric[]} metrics
+ * @property {Record<string, (number | null)[]>} scores Each score of every run.
  * @property {number[]} fileOf Each kind's file of figures.
  * @property {number[][]} kindSets
  * @property {number[]} kindsOf Each run's set of kinds.
@@ -36,7 +37,8 @@
  *
  * @typedef {{stamp: number, kinds: Record<number, {runs: number[], doubts: number[]}>, doubts: [string, string][]}} CellsFile A doubt is a status and its reason.
  * @typedef {{stamp: number, kinds: Record<number, {values: (number | undefined)[], noise: Record<number, number>}>}} FiguresFile
- * @typedef {{run: number, kind: number, value: number | null, noise?: number, status: string, reason: string, column: number}} QueryReading
+ * @typedef {{run: number, kind: number, value: number | null, noise?: number, status: string, reason: string, column: number, metric: number, whole?: boolean}} QueryReading Its metric is a place among the query's. A score is about a whole run.
+ * @typedef {{metric: QueryMetric, passes: (value: number | null | undefined) => boolean, said: string}} QueryLimit A filter on a metric.
  * @typedef {{dimension: QueryDimension, matches: boolean[], not: boolean}} QueryFilter
  * @typedef {object} Query
  * @property {string[]} rows
@@ -48,14 +50,18 @@
  * @property {string} keep
  * @property {string} sort
  * @property {string} title
+ * @property {string[]} show
  * @property {QueryFilter[]} filters
+ * @property {QueryLimit[]} limits
+ * @property {boolean} byMetric The metrics are on an axis.
+ * @property {boolean} onlyScores
  */
 
 /** An error whose message is meant for the reader. */
 class QueryError extends Error {}
 
 const querySelect = (() => {
-  const keywords = ["rows", "columns", "x", "lines", "metric", "relative", "keep", "sort", "title"];
+  const keywords = ["rows", "columns", "x", "lines", "metric", "relative", "keep", "sort", "title", "show"];
 
   /** @type {(text: string) => string[]} */
   const list = (text) => text.split(",").map((item) => item.trim()).filter(Boolean);
@@ -79,7 +85,19 @@ const querySelect = (() => {
   }
 
   /** @type {(index: QueryIndex, name: string) => QueryMetric | undefined} */
-  const metric = ({ metrics }, name) => metrics.find((m) => m.name === name.toLowerCase() || m.slug === name.toLowerCase().replaceAll("_", "-"));
+  const metric = ({ metrics }, name) => metrics.find((m) => m.name.toLowerCase() === name.toLowerCase() || m.slug.toLowerCase() === name.toLowerCase().replaceAll("_", "-"));
+
+  /** @type {(index: QueryIndex, name: string) => QueryMetric | undefined} The metric that a name means, unless a dimension has it. */
+  const metricNamed = (index, name) => (index.dimensions.some((d) => d.name === name) ? undefined : metric(index, name));
+
+  /** @type {(m: QueryMetric, text: string, not: boolean) => QueryLimit} */
+  function limit(m, text, not) {
+    const [low, high = low, ...rest] = text.split("..");
+    const [from, to] = [Number(low || -Infinity), Number(high || Infinity)];
+    if (!(low + high) || rest.length || Number.isNaN(from) || Number.isNaN(to)) throw new QueryError(`“${text}” is no range of numbers. Write one such as ..2000 or 0.8..`);
+    const span = low === high ? low : !low ? `at most ${high}` : !high ? `at least ${low}` : `${low} to ${high}`;
+    return { metric: m, passes: (v) => v != null && (from <= v && v <= to) !== not, said: [m.label, not && "not", span, m.unit].filter(Boolean).join(" ") };
+  }
 
   /** @type {(text: string) => number} Reads "0.5", "32k" or "2/s", and is NaN for other text. */
   function amount(text) {
@@ -166,12 +184,18 @@ const querySelect = (() => {
       return found;
     });
     if (!["", "best", "latest"].includes(text("keep"))) throw unknown("way to keep", text("keep"), ["best", "latest"]);
-    const filters = [...words].filter(([name]) => !keywords.includes(name)).map(([name, values]) => {
+    /** @type {QueryLimit[]} */
+    const limits = [];
+    const filters = [...words].filter(([name]) => !keywords.includes(name)).flatMap(([name, values]) => {
+      const m = metricNamed(index, name.replace(/!$/, ""));
+      if (m) limits.push(limit(m, values.trim(), name.endsWith("!")));
+      if (m) return [];
       const d = dimension(index, name.replace(/!$/, ""));
       return { dimension: d, matches: d.name === "run" ? matchRuns(index, d, values.trim()) : match(d, values.trim()), not: name.endsWith("!") };
     });
-    const [rows, columns, lines] = ["rows", "columns", "lines"].map((name) => list(text(name)));
-    return { rows, columns, lines, metrics, filters, x: text("x"), relative: text("relative"), keep: text("keep"), sort: text("sort"), title: text("title") };
+    const [rows, columns, lines, show] = ["rows", "columns", "lines", "show"].map((name) => list(text(name)));
+    const [byMetric, onlyScores] = [[...rows, ...columns].includes("metric"), metrics.every((m) => m.score)];
+    return { show, limits, byMetric, onlyScores, rows, columns, lines, metrics, filters, x: text("x"), relative: text("relative"), keep: text("keep"), sort: text("sort"), title: text("title") };
   }
 
   /** @type {(of: number[], items: number[]) => number[]} The numbers that some runs or kinds have, each once and in order. */
@@ -211,12 +235,42 @@ const querySelect = (() => {
       owners.forEach((run, i) => {
         if (!wanted[run]) return;
         const [status, reason] = cells.doubts[doubts[i]];
-        const lacksMetric = values[i] === undefined && (status === "valid" || status === "suspect");
-        if (!lacksMetric) found.push({ run, kind, value: values[i] ?? null, noise: noise[i], status, reason, column: 0 });
+        found.push({ run, kind, value: values[i] ?? null, noise: noise[i], status, reason, column: 0, metric: 0 });
       });
     }
     return found;
   }
 
-  return { keywords, list, unknown, dimension, metric, namesOf, match, parse, distinct, varies, passing, readings };
+  /** @type {(index: QueryIndex, q: Query) => boolean} Whether a score has one figure for a run. */
+  const scoresOnce = (index, q) =>
+    (q.onlyScores || q.rows.includes("metric")) &&
+    ![...q.rows, ...q.columns, ...q.lines, ...(metricNamed(index, q.x) ? [] : list(q.x))].some((name) => (name === "cell" ? !q.onlyScores : name !== "metric" && dimension(index, name).ofCells)) &&
+    (metricNamed(index, q.x)?.score ?? !metricNamed(index, q.x));
+
+  /** @type {(index: QueryIndex, q: Query) => Promise<{runs: number[], readings: QueryReading[], other: OtherFigure}>} What a query's filters leave. */
+  async function choose(index, q) {
+    const { runs: passed, kinds } = passing(index, q.filters);
+    const runs = passed.filter((run) => q.limits.every(({ metric: m, passes }) => !m.score || passes(index.scores[m.name][run])));
+    const placed = q.byMetric ? q.metrics : q.metrics.slice(0, 1);
+    const others = [...q.metrics.slice(placed.length), ...q.limits.map((l) => l.metric), metricNamed(index, q.x) ?? []].flat();
+    const loaded = await Promise.all([...placed, ...others].map((m) => readings(index, m, runs, kinds)));
+    const figures = loaded.slice(placed.length).map((some) => new Map(some.map((r) => [`${r.run} ${r.kind}`, r.value])));
+    /** @type {OtherFigure} */
+    const other = (r, m) => (m.score ? index.scores[m.name][r.run] : figures[others.indexOf(m)].get(`${r.run} ${r.kind}`));
+    const chosen = placed.flatMap((m, n) => {
+      let cells = loaded[n].filter((r) => q.limits.every((l) => l.passes(other(r, l.metric))));
+      if (m.score && scoresOnce(index, q)) {
+        const kind = cells[0]?.kind; // With one kind, all runs are rivals.
+        cells = [...new Set(cells.map(({ run }) => run))].map((run) => ({ run, kind, value: index.scores[m.name][run], status: "valid", reason: "", column: 0, metric: n, whole: true }));
+      }
+      for (const r of cells) r.metric = n;
+      return cells.filter(({ value, status }) => value !== null || (status !== "valid" && status !== "suspect"));
+    });
+    return { runs, readings: chosen, other };
+  }
+
+  /** @type {(index: QueryIndex, q: Query) => boolean} Whether a plot is of points: its x is a score or a size. */
+  const isScatter = (index, q) => Boolean(metricNamed(index, q.x)?.score) || ["params_b", "active_b", "size_gb"].includes(q.x);
+
+  return { keywords, list, unknown, dimension, metric, metricNamed, namesOf, match, parse, distinct, varies, passing, choose, isScatter };
 })();

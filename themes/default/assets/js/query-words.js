@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{text: string, tone?: string, look?: string, note?: string, detail?: string, hint?: string, run?: number, span?: number}} WordedCell
- * @typedef {(p: QueryPlace, m: QueryMetric) => number | null | undefined} OtherFigure Another metric of a place's cell.
+ * @typedef {(p: QueryReading, m: QueryMetric) => number | null | undefined} OtherFigure Another metric of a place's cell.
  */
 
 class QueryWords {
@@ -57,7 +57,7 @@ class QueryWords {
     const phase = querySelect.dimension(index, "phase");
     /** @type {(p: QueryPlace) => boolean} */
     this.isPrefill = (p) => phase.values[phase.of[p.kind]].key === "prefill";
-    this.slowPrefill = this.has((p) => p !== undefined && (p.value ?? 100) < 100 && this.isPrefill(p));
+    this.slowPrefill = this.has((p) => p !== undefined && (p.value ?? 100) < 100 && q.metrics[p.metric].name === "total_tps" && this.isPrefill(p));
   }
 
   /** @type {(wanted: (p: QueryPlace | undefined) => boolean) => boolean} */
@@ -65,18 +65,18 @@ class QueryWords {
   /** @type {(i: number) => string} */
   columnName = (i) => QueryWords.join(" · ", ...this.columns[i].flat()) || this.metric.label;
   /** @type {(p: QueryPlace) => string} */
-  figure = (p) => formatFigure(p.value, this.isPrefill(p) && this.metric.name === "total_tps" && !this.slowPrefill ? 0 : this.metric.decimals);
+  figure = (p) => formatFigure(p.value, this.isPrefill(p) && this.q.metrics[p.metric].name === "total_tps" && !this.slowPrefill ? 0 : this.q.metrics[p.metric].decimals);
 
   subtitle() {
     const { metric, table } = this;
-    const explained = !table.columnAxis.length || table.columnAxis.some(({ name }) => ["run", "label", "cell"].includes(name));
-    const what = QueryWords.join(", ", metric.title, metric.unit, metric.better === "lower" ? "lower is better" : "", explained ? "" : `by ${QueryWords.inSentence(table.columnAxis)}`);
+    const explained = !table.columnAxis.length || table.columnAxis.some(({ name }) => ["run", "label", "cell", "metric"].includes(name));
+    const what = QueryWords.join(", ", ...(this.q.byMetric ? ["Metrics"] : [metric.title, metric.unit, metric.better === "lower" ? "lower is better" : ""]), explained ? "" : `by ${QueryWords.inSentence(table.columnAxis)}`);
     return QueryWords.join(" · ", what, ...table.shared);
   }
 
   /** @returns {{groups: WordedCell[], heads: WordedCell[]}} Without groups, the first is empty. */
   columnHeads() {
-    const { columns, columnAxis, rowAxis } = this.table;
+    const { columns, columnAxis, rowAxis, facts } = this.table;
     const parts = columns.map((_, i) => {
       if (this.columns[i].length > 1) return [this.columns[i][0].join(" · "), QueryWords.join(" · ", ...this.columns[i].slice(1).flat())];
       const name = this.columnName(i);
@@ -88,7 +88,7 @@ class QueryWords {
       return [group, rest.join(" ")];
     });
     /** @type {WordedCell[][]} */
-    const [groups, heads] = [[{ text: "" }], [{ text: QueryWords.axisLabel(rowAxis) || "Figure" }]];
+    const [groups, heads] = [[{ text: "", span: 1 + facts.length }], [{ text: QueryWords.axisLabel(rowAxis) || "Figure" }, ...facts.map(({ label }) => ({ text: label }))]];
     for (let start = 0, end; start < columns.length; start = end) {
       for (end = start + 1; parts[start][0] && parts[end]?.[0] === parts[start][0]; ) end++;
       const alone = end - start === 1 && columnAxis.length < 2;
@@ -112,6 +112,14 @@ class QueryWords {
     const ties = places.filter((p) => p?.best).length - 1;
     return { ...head, look: "led", detail: `★ ${this.columnName(leader)}: ${this.figure(best)}${ties ? `, tied with ${formatNumber(ties, 0)}` : ""}` };
   }
+
+  /** @type {(row: QueryRow) => WordedCell[]} One value if the row's runs agree, else that of each place. */
+  facts = ({ places }) =>
+    this.table.facts.map((d) => {
+      const values = places.flatMap((p) => (p && ((p.kind >= 0 && !p.whole) || !d.ofCells) ? [d.values[d.name === "metric" ? p.metric : d.of[d.ofCells ? p.kind : p.run]]] : []));
+      const said = new Set(values).size === 1 ? values.slice(0, 1) : values;
+      return { text: values.some(({ key }) => key) ? said.map(({ label }) => label).join(" / ") : "—" };
+    });
 
   /**
    * @param {QueryRow} row
@@ -137,7 +145,7 @@ class QueryWords {
    * @returns {string}
    */
   detail(p) {
-    const others = this.q.metrics.slice(1).filter((m) => this.other(p, m) != null).map((m) => QueryWords.join(" ", m.label, formatFigure(this.other(p, m), m.decimals), m.unit));
+    const others = (this.q.byMetric ? [] : this.q.metrics.slice(1)).filter((m) => this.other(p, m) != null).map((m) => QueryWords.join(" ", m.label, formatFigure(this.other(p, m), m.decimals), m.unit));
     if (p.among < 2) return QueryWords.join(" · ", ...others, p.open);
     const chosen = `${this.q.keep} of ${formatCount(p.among, "cell")}`;
     return QueryWords.join(" · ", ...others, p.open, QueryWords.join(": ", chosen, this.table.columns.length < QueryWords.roomyColumns ? this.who(p) : ""));
@@ -157,9 +165,10 @@ class QueryWords {
   foot() {
     const { columns, commonRows } = this.table;
     if (this.ranked < 2) return [];
-    if (!commonRows) return [[{ text: "Wins" }, ...columns.map(({ wins }) => ({ text: formatNumber(wins, 0) }))]];
+    const blanks = this.table.facts.map(() => ({ text: "" }));
+    if (!commonRows) return [[{ text: "Wins" }, ...blanks, ...columns.map(({ wins }) => ({ text: formatNumber(wins, 0) }))]];
     const top = Math.max(...columns.map(({ ofBest }) => ofBest));
-    return [[{ text: "Against the best" }, ...columns.map(({ ofBest, wins }) => ({ text: `${formatNumber(100 * ofBest, 1)}%`, note: formatCount(wins, "win"), tone: ofBest > top - 1e-9 ? "best" : "" }))]];
+    return [[{ text: "Against the best" }, ...blanks, ...columns.map(({ ofBest, wins }) => ({ text: `${formatNumber(100 * ofBest, 1)}%`, note: formatCount(wins, "win"), tone: ofBest > top - 1e-9 ? "best" : "" }))]];
   }
 
   /**
@@ -190,7 +199,8 @@ class QueryWords {
   notes() {
     const { ranked, q, table } = this;
     const key = [];
-    if (ranked) key.push(`The best of a row is marked, and ties with any within ${formatShort(this.index.threshold)}% of it, or twice that where noise covers the gap.`);
+    if (q.byMetric && q.metrics.some(({ better }) => better === "lower")) key.push("An arrow means that lower is better.");
+    if (this.has((p) => Boolean(p?.best))) key.push(`The best of a ${q.columns.includes("metric") ? "column" : "row"} is marked, and ties with any within ${formatShort(this.index.threshold)}% of it, or twice that where noise covers the gap.`);
     const bases = table.columns.flatMap(({ base }, i) => (base ? [this.columnName(i)] : []));
     const base = bases.length === 1 ? bases[0] : `the column with ${q.relative} that is otherwise the same`;
     if (q.relative || ranked) key.push(q.relative ? `Percentages are changes against ${base}.` : "Percentages are gaps to the best.");

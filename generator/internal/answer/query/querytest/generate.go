@@ -24,6 +24,10 @@ func Runs(random *rand.Rand, n int) []*run.Run {
 			Engine:   run.Engine{Name: oneOf(random, "vllm", "sglang"), Version: oneOf(random, "", "0.9.0", "0.10.0")},
 			Settings: oneOf(random, nil, []run.Setting{{Name: "batch", Value: "8"}}, []run.Setting{{Name: "batch", Value: "128"}}),
 		}
+		if i%5 > 0 {
+			r.Scores, r.Extra = map[string]float64{"gsm8k": float64(60+i*7%30) / 100}, []run.Fact{{Name: "Submitter", Value: []string{"north", "south"}[i%2]}}
+		}
+		r.OwnMetrics = []run.OwnMetric{{Name: "gsm8k", Better: "higher", Decimals: 2, IsScore: true}}
 		for _, key := range []run.Key{
 			{Phase: run.Prefill, Context: 512, Concurrency: 1}, {Phase: run.Prefill, Context: 8704, CachedTokens: 8192, Concurrency: 1},
 			{Phase: run.Decode, Concurrency: 1}, {Phase: run.Decode, Concurrency: 4}, {Phase: run.Decode, Context: 8192, Concurrency: 1},
@@ -84,6 +88,26 @@ func Options(random *rand.Rand) (words []string) {
 		{"sort=best", "sort=-best", "relative=vllm", "title=A *title*"},
 	} {
 		if random.IntN(3) == 0 {
+			words = append(words, oneOf(random, choices...))
+		}
+	}
+	return words
+}
+
+// OwnWords returns a query that has metrics as an axis or a filter, scores, or facts.
+func OwnWords(random *rand.Rand) (words []string) {
+	words = oneOf(random,
+		[]string{"rows=metric", "columns=engine"}, []string{"rows=model,metric", "columns=hardware", "relative=H100"},
+		[]string{"rows=model", "columns=metric"}, []string{"rows=params_b", "columns=engine,metric", "sort=best"},
+		[]string{"rows=Submitter", "columns=engine"}, []string{"rows=run"}, []string{"columns=model"})
+	for _, choices := range [][]string{
+		{"metric=gsm8k", "metric=total_tps,ttft_ms", "metric=ttft_ms,gsm8k"},
+		{"keep=best", "keep=latest"},
+		{"ttft_ms=..300", "gsm8k=0.7..", "total_tps!=100..105", "params_b=10.."},
+		{"show=params_b,Submitter", "show=version,load"},
+		{"context=0"},
+	} {
+		if random.IntN(3) > 0 {
 			words = append(words, oneOf(random, choices...))
 		}
 	}
