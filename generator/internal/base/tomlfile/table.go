@@ -52,3 +52,14 @@ func withDefault(table map[string]any, key, text string) map[string]any {
 	maps.Copy(all, changed)
 	return all
 }
+
+// CutText takes a key out of the table if it holds a text, and returns that.
+// It is for a key that may be written as a text or as a table.
+func (t Table) CutText(key string) (rest Table, text string) {
+	text, isText := t.values[key].(string)
+	if isText {
+		t.values = maps.Clone(t.values)
+		delete(t.values, key)
+	}
+	return t, text
+}

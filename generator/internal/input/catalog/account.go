@@ -62,6 +62,8 @@ func (l *loader) parts() []*grouping.Part {
 		f := File{Path: s.Path, Fate: NoResult, What: s.Skipped, Cure: s.Cure}
 		asked := slices.IndexFunc(s.Layers, func(m *metadata.Layer) bool { return m.Read != nil })
 		switch {
+		case len(s.Records) == 0 && l.isLookedUp(s):
+			f.What, f.Cure = "facts that a rule looks up", ""
 		case s.Skipped != "" && s.SetAside > 0:
 			f.Fate, f.What, f.Cure = LeftOut, `a file in which the rule's "where" keeps no record`, ""
 			l.warn(s.Path, "this is "+f.What, "check the values that it asks for")
@@ -80,20 +82,25 @@ func (l *loader) parts() []*grouping.Part {
 		l.account(f)
 	}
 	l.reportMetadata()
+	l.reportFaults()
 	return parts
 }
 
 // partsOf returns the records of a result file that no broken metadata describes.
 func (l *loader) partsOf(s *grouping.Source) []*grouping.Part {
-	l.report(s.Problems...)
+	l.reportReading(s)
 	l.catalog.Inputs, s.Wanted = append(l.catalog.Inputs, s.Path), true
 	if s.Sidecar != nil {
 		s.Sidecar.Used = true
 	}
 	var parts []*grouping.Part
 	for _, rec := range s.Records {
-		if layers := l.layersOf(s, rec); !slices.ContainsFunc(layers, (*metadata.Layer).Broken) {
-			parts = append(parts, grouping.NewPart(s, rec, layers))
+		layers := l.layersOf(s, rec)
+		l.noteLookupFaults(s, layers)
+		if !slices.ContainsFunc(layers, (*metadata.Layer).Broken) {
+			p := grouping.NewPart(s, rec, layers)
+			p.Cells = metadata.WithFigures(p.Cells, layers)
+			parts = append(parts, p)
 		}
 	}
 	if s.RunFile != nil && (len(parts) == 0 || slices.ContainsFunc(s.Problems, diag.IsError)) {

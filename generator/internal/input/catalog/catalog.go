@@ -99,10 +99,14 @@ type loader struct {
 	excluding map[exclusion]bool
 	// idleDrafts are the rules with draft = true that matched no file.
 	idleDrafts []*metadata.Layer
+	lookups
+	// faults are those of rules, each with the files that it spoils.
+	faults map[faultKey]*ruleFault
 }
 
 func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
 	l := &loader{Options: opts, place: p, filled: map[filling]*metadata.Layer{}, misfits: map[*metadata.Rule]int{}, excluding: map[exclusion]bool{}}
+	l.lookups, l.faults = newLookups(), map[faultKey]*ruleFault{}
 	l.catalog = &Catalog{Results: p.results, Origins: map[string]*Origin{}}
 	l.Cache.Begin(l.privacy)
 	if err := l.walk(ctx); err != nil {

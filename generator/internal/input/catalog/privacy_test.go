@@ -22,6 +22,8 @@ func plant(v reflect.Value, depth int) {
 	case !v.CanSet() || depth > 6:
 	case v.Type() == reflect.TypeFor[string]():
 		v.SetString(planted)
+	case v.Type() == reflect.TypeFor[map[string]float64]():
+		v.Set(reflect.ValueOf(map[string]float64{planted: 1}))
 	case v.Kind() == reflect.Map:
 		v.Set(reflect.ValueOf(map[string]string{planted: planted}))
 	case v.Kind() == reflect.Slice:

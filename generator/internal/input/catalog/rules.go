@@ -32,6 +32,7 @@ func (l *loader) applyRules() {
 			for _, r := range slices.Backward(file.Rules) {
 				if m := r.Match(file.Seen(s.Rel)); m != nil {
 					matched[r]++
+					l.lookUp(m, s.Path)
 					s.Layers = append(s.Layers, l.fill(file, m, s.Path))
 				}
 			}
@@ -75,8 +76,7 @@ func (l *loader) decodeRule(file *metadata.Layer, m *metadata.Match, result stri
 	if ref.Script = l.readScript(ref, new([]byte)); ref.Broken() {
 		l.misfits[m.Rule]++
 	}
-	const mostReported = 3 // One slip in a pattern can spoil a thousand names.
-	ref.Used = l.misfits[m.Rule] <= mostReported
+	ref.Used = l.misfits[m.Rule] <= 1 // One slip in a pattern can spoil a thousand names.
 	return ref
 }
 
@@ -109,9 +109,10 @@ func (l *loader) layersOf(s *grouping.Source, rec *grouping.Record) []*metadata.
 		return s.Layers
 	}
 	layers := metadata.LayersByRule(s.Layers)[rec.Rule]
-	i := slices.IndexFunc(layers, (*metadata.Layer).HasCells)
+	i := slices.IndexFunc(layers, (*metadata.Layer).ReadsRecords)
 	m := *layers[i].Match
 	m.Fields = rec.Fields
+	l.lookUp(&m, s.Path)
 	layers[i] = l.fill(layers[i], &m, fmt.Sprintf("%s:%d", s.Path, rec.Line))
 	return layers
 }

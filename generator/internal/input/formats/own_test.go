@@ -169,7 +169,7 @@ func TestCheckOwnCells(t *testing.T) {
 		` a cell has no "phase"`:           {"total_tps": "{x}"},
 		` a cell takes its "total_tps" fr`: {"phase": "decode", "total_tps": "5"},
 	} {
-		key, problem := own.CheckCells(cell)
+		key, problem := own.CheckCells(cell, nil)
 		if got := fmt.Sprint(key, " ", problem); !strings.HasPrefix(got, want) {
 			t.Errorf("got %s, want %s", got, want)
 		}

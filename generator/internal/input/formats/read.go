@@ -116,6 +116,6 @@ func ReadOwn(data []byte, rules ...own.Rule) (reader.File, error) {
 		return Read(plain)
 	}
 	s := reader.NewSource(plain)
-	own.Read(s, rules)
+	own.Read(s, rules, Read)
 	return finish(s)
 }

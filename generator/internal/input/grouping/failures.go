@@ -13,7 +13,7 @@ import (
 // Failed reports whether a part is a log that ended before its first result.
 func (p *Part) Failed() bool {
 	noResult := !slices.ContainsFunc(p.Run.Measurements, func(m run.Measurement) bool { return m.Status != run.Error })
-	return p.Fragment && noResult && (len(p.Run.FailedAttempts) > 0 || !p.Source.Format.Has(reader.JSON|reader.RunJSON))
+	return p.Fragment && noResult && !p.Scored && (len(p.Run.FailedAttempts) > 0 || !p.Source.Format.Has(reader.JSON|reader.RunJSON))
 }
 
 // joinFailures adds each failed log to the run that it is named like, as it says

@@ -24,6 +24,7 @@ func Build(d *grouping.Draft, launched func(*grouping.Draft, *run.Run) metadata.
 		d.Masked = lists.AppendNew(d.Masked, layer.Masked...)
 	}
 	metadata.Overlay(r, &stated)
+	r.Scores = mergeScores(d)
 	script := launched(d, r)
 	r.Launch.Settings = mergeSettings(script.Command.Settings, launch.EnvSettings(r.Launch.Env), r.Launch.Settings)
 	nameModel(&r.Model, stated.Model, script.Command)

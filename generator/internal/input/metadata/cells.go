@@ -1,6 +1,7 @@
 package metadata
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,4 +54,23 @@ func (f *CellFacts) Fill(m *run.Measurement) {
 	if m.Concurrency == 0 && m.RequestRate == 0 {
 		m.Concurrency, m.RequestRate = f.Load.concurrency, f.Load.rate
 	}
+}
+
+// WithFigures returns cells with the own figures that layers give them.
+func WithFigures(cells []run.Measurement, layers []*Layer) []run.Measurement {
+	for _, layer := range slices.Backward(layers) {
+		if len(layer.figures) == 0 {
+			continue
+		}
+		cells = slices.Clone(cells)
+		for i := range cells {
+			if m := &cells[i]; m.Status.HasNumbers() {
+				figures := map[string]float64{}
+				maps.Copy(figures, m.OwnFigures)
+				maps.Copy(figures, layer.figures)
+				m.OwnFigures = figures
+			}
+		}
+	}
+	return cells
 }

@@ -18,6 +18,7 @@ type Content struct {
 	// Stated holds the facts, masked.
 	Stated             run.Run
 	cells              CellFacts
+	figures            map[string]float64 // the owner's own, for each cell
 	Draft, Merge, Read *bool
 	Whole              *bool
 	Exclude            []string

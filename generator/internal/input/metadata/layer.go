@@ -59,7 +59,7 @@ func LaunchOf(layers []*Layer) (command Script, args, dir string) {
 
 // Broken reports whether the layer or its launch has an error.
 func (m *Layer) Broken() bool {
-	return slices.ContainsFunc(m.Problems, diag.IsError) || len(m.Script.Problems) > 0
+	return slices.ContainsFunc(m.Problems, diag.IsError) || len(m.Script.Problems) > 0 || m.Match != nil && m.Match.Fault != nil && !m.Match.Fault.Warning
 }
 
 // Seen returns a path under the results as it is spelled from the metadata file.

@@ -18,6 +18,8 @@ import (
 type (
 	count     int
 	gigabytes run.Number
+	billions  run.Number
+	fileSize  run.Number
 	watts     run.Number
 	price     run.Number
 )
@@ -45,6 +47,21 @@ func (c *count) UnmarshalText(text []byte) error {
 func (g *gigabytes) UnmarshalText(text []byte) error {
 	n, err := quantity(string(text), memoryUnits, `24 or "24 GB"`)
 	*g = gigabytes(run.Positive(n.Or(0)))
+	return err
+}
+
+func (b *billions) UnmarshalText(text []byte) error {
+	n, err := quantity(string(text), map[string]float64{"": 1, "b": 1, "m": 1e-3, "t": 1e3}, `8 or "8B"`)
+	if n.Or(0) > 1e6 { // No model is that large, so these are single parameters.
+		n = n.Over(run.Of(1e9))
+	}
+	*b = billions(run.Positive(n.Or(0)))
+	return err
+}
+
+func (s *fileSize) UnmarshalText(text []byte) error {
+	n, err := quantity(string(text), map[string]float64{"": 1, "g": 1, "gb": 1, "mb": 1e-3, "tb": 1e3, "gib": 1 << 30 / 1e9, "mib": 1 << 20 / 1e9}, `4.7 or "4.7 GB"`)
+	*s = fileSize(run.Positive(n.Or(0)))
 	return err
 }
 

@@ -1,7 +1,6 @@
 package metadata
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -18,10 +17,16 @@ import (
 // ruleSchema is the shape of a [[match]] table.
 type ruleSchema struct {
 	schema
-	Files []string         `toml:"files"`
-	Regex string           `toml:"regex"`
-	Cells []tomlfile.Pairs `toml:"cells"`
-	Where tomlfile.Pairs   `toml:"where"`
+	Files   []string         `toml:"files"`
+	Regex   string           `toml:"regex"`
+	Cells   []tomlfile.Pairs `toml:"cells"`
+	Where   tomlfile.Pairs   `toml:"where"`
+	Result  string           `toml:"result"`
+	Figures tomlfile.Pairs   `toml:"figures"`
+	Lookup  struct {
+		File  string         `toml:"file"`
+		Where tomlfile.Pairs `toml:"where"`
+	} `toml:"lookup"`
 }
 
 // A Rule is metadata for the files that a pattern matches, with gaps that their
@@ -33,14 +38,19 @@ type Rule struct {
 	captures []string
 	// Gaps lists the placeholders in its keys.
 	Gaps []string
-	// dateGaps are those in its date, and nameGaps those in its [namingKeys].
-	dateGaps, nameGaps []string
+	// keysOf has the keys that use each placeholder, and needed those without a "?".
+	keysOf map[string][]string
+	needed map[string]bool
+	// settings is the placeholder of an object that holds its settings.
+	settings string
+	// Lookup is set if a file fills some of its gaps.
+	Lookup *Lookup
 	// explains is set when the rule's own keys say what the words of its
 	// pattern mean, as settings.hipblaslt = "off" does for *__hblt0__*.
 	explains bool
 	// Withholds is set if it makes its files drafts.
 	Withholds bool
-	// format is set if the rule has cells. The fields of a record then fill its gaps too.
+	// format is set if the rule reads records. The fields of a record then fill its gaps too.
 	format *own.Rule
 }
 
@@ -71,56 +81,56 @@ func Expand(text string, value func(name string) string) string {
 // isOwnKey reports whether a dotted key says how a rule works, and so is no metadata.
 func isOwnKey(key string) bool {
 	top, _, _ := strings.Cut(key, ".")
-	return top == "files" || top == "regex" || top == "cells" || top == "where"
+	return top == "files" || top == "regex" || top == "cells" || top == "where" || top == "result"
 }
 
 func parseRule(table tomlfile.Table) (*Rule, []*diag.Problem) {
-	r := &Rule{Table: table}
+	r := &Rule{keysOf: map[string][]string{}, needed: map[string]bool{}}
+	table, file := table.CutText("lookup")
+	table, r.settings = table.CutText("settings")
+	if file != "" {
+		table = table.WithDefault("lookup.file", file)
+	}
+	r.Table = table
 	// What has a gap can only be checked once it is filled, so it is blank here.
 	var s ruleSchema
-	usedBy := map[string]string{}
 	problems := table.Decode(&s, func(key, text string) string {
-		if isOwnKey(key) {
+		switch top, _, _ := strings.Cut(key, "."); {
+		case isOwnKey(key) && top != "cells":
+			return text
+		case top == "cells":
+			for _, name := range own.Placeholders(text) {
+				r.noteGap(key, name, strings.Contains(text, "{"+name+"}"))
+			}
+			return text
+		case !r.noteGaps(key, text):
+			return Expand(text, nil)
+		case top == "lookup" || top == "figures":
 			return text
 		}
-		blank := false
-		text = Expand(text, func(name string) string {
-			blank, r.Gaps, usedBy[name] = true, lists.AppendNew(r.Gaps, name), min(cmp.Or(usedBy[name], key), key)
-			if key == "date" {
-				r.dateGaps = append(r.dateGaps, name)
-			} else if slices.Contains(namingKeys, key) {
-				r.nameGaps = append(r.nameGaps, name)
-			}
-			return ""
-		})
-		if blank {
-			return ""
-		}
-		return text
+		return ""
 	})
-	slices.Sort(r.Gaps)
+	if r.settings != "" && (!r.noteGaps("settings", r.settings) || placeholder.FindString(r.settings) != r.settings) {
+		problems = append(problems, table.Problem("settings", "settings: this is a table", `write settings.NAME = "VALUE", or name an object, as in settings = "{lookup.config}"`))
+	}
+	r.Gaps = r.gapsIn(func(key string) bool {
+		return !isOwnKey(key) && (len(s.Cells) == 0 || !strings.HasPrefix(key, "figures."))
+	})
 	fixed := s.metadata(mask.Words{}, table)
 	r.Withholds = s.Draft != nil && *s.Draft
 	r.explains = fixed.StatesSetup || fixed.cells != CellFacts{}
-	problems = slices.Concat(problems, fixed.Problems, r.compile(&s), r.readFormat(&s))
+	problems = slices.Concat(problems, fixed.Problems, r.compile(&s), r.readLookup(&s), r.readFormat(&s))
 	if len(r.Patterns) == 0 {
 		return r, problems
 	}
 	for _, name := range r.Gaps {
-		if r.format == nil && !slices.Contains(r.captures, name) {
-			problems = append(problems, table.Problem(usedBy[name], fmt.Sprintf("the pattern captures no {%s}", name), r.captureCure(name)))
-		}
-	}
-	for _, cell := range s.Cells {
-		for _, pair := range cell {
-			for _, name := range own.Placeholders(pair.Value) {
-				usedBy[name] = "cells"
-			}
+		if r.format == nil && r.needed[name] && r.isColumn(name) {
+			problems = append(problems, r.ProblemAt(name, fmt.Sprintf("the pattern captures no {%s}", name), r.captureCure(name)))
 		}
 	}
 	for _, name := range r.captures {
 		key, isDimension := keyOfCapture(name)
-		if key != "" && (isDimension || usedBy[name] == "") {
+		if key != "" && (isDimension || r.keysOf[name] == nil) {
 			r.Table, r.Gaps = r.Table.WithDefault(key, "{"+name+"}"), lists.AppendNew(r.Gaps, name)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/slug"
 	"benchsite/generator/internal/base/tomlfile"
+	"benchsite/generator/internal/input/formats/own"
 	"benchsite/generator/internal/input/launch"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/input/privacy"
@@ -45,10 +46,13 @@ type schema struct {
 	CellFacts
 
 	Model struct {
-		Name     string `toml:"name"`
-		Repo     string `toml:"repo"`
-		Revision string `toml:"revision"`
-		Served   string `toml:"served"`
+		Name     string   `toml:"name"`
+		Repo     string   `toml:"repo"`
+		Revision string   `toml:"revision"`
+		Served   string   `toml:"served"`
+		ParamsB  billions `toml:"params_b"`
+		ActiveB  billions `toml:"active_b"`
+		SizeGB   fileSize `toml:"size_gb"`
 	} `toml:"model"`
 	Hardware struct {
 		Type         string    `toml:"type"`
@@ -83,6 +87,7 @@ type schema struct {
 	} `toml:"tool"`
 	Settings tomlfile.Pairs `toml:"settings"`
 	Extra    tomlfile.Pairs `toml:"extra"`
+	Scores   tomlfile.Pairs `toml:"scores"`
 }
 
 // A placer puts a problem at a key of a file or of a rule.
@@ -128,11 +133,28 @@ func (s *schema) metadata(words mask.Words, at placer) *Content {
 	m := &Content{Problems: s.validate(at), At: at}
 	m.Stated, m.cells, m.Args = s.run(), s.CellFacts, Trimmed(s.Launch.Args)
 	m.Draft, m.Merge, m.Read, m.Exclude, m.LaunchFile = s.Draft, s.Merge, s.Read, s.Exclude, s.Launch.File
+	m.Stated.Scores = m.numbers("scores", s.Scores)
 	m.Whole = s.Launch.Whole
 	m.cells.Workload = mask.Text(OneLine(m.cells.Workload))
 	m.Command, m.Masked = privacy.HideStated(words, &m.Stated)
 	m.StatesSetup = statesSetup(&m.Stated) || m.Args != "" || m.LaunchFile != ""
 	return m
+}
+
+// numbers reads a table of the owner's own numbers, and notes those that are none.
+func (m *Content) numbers(table string, pairs tomlfile.Pairs) (all map[string]float64) {
+	for _, pair := range pairs {
+		n, err := own.Amount(OneLine(pair.Value))
+		if key := table + "." + pair.Name; err != nil {
+			m.Problems = append(m.Problems, m.At.Problem(key, fmt.Sprintf("%s %v", key, err), "write it like 0.82"))
+		} else if v, ok := n.Get(); ok {
+			if all == nil {
+				all = map[string]float64{}
+			}
+			all[OneLine(pair.Name)] = v
+		}
+	}
+	return all
 }
 
 // statesSetup reports whether anything is said of what ran, on what or how.
@@ -178,7 +200,10 @@ func (s *schema) run() run.Run {
 	r := run.Run{
 		ID: OneLine(s.ID), Title: OneLine(s.Title), Date: string(s.Date), Baseline: OneLine(s.Baseline), Notes: Trimmed(s.Notes),
 		Label: OneLine(s.Label), Variant: OneLine(s.Variant), Tool: run.Tool{Name: OneLine(s.Tool.Name), Version: OneLine(s.Tool.Version)},
-		Model: run.Model{Name: OneLine(m.Name), Repo: OneLine(m.Repo), Revision: OneLine(m.Revision), Served: OneLine(m.Served)},
+		Model: run.Model{
+			Name: OneLine(m.Name), Repo: OneLine(m.Repo), Revision: OneLine(m.Revision), Served: OneLine(m.Served),
+			ParamsB: run.Number(m.ParamsB), ActiveB: run.Number(m.ActiveB), SizeGB: run.Number(m.SizeGB),
+		},
 		Hardware: run.Hardware{
 			Type: OneLine(h.Type), GPU: OneLine(h.GPU), GPUCount: int(h.GPUCount), VRAMGB: run.Number(h.VRAMGB),
 			CPU: OneLine(h.CPU), RAMGB: run.Number(h.RAMGB), OS: OneLine(h.OS), Driver: OneLine(h.Driver),

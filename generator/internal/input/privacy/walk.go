@@ -32,6 +32,8 @@ func (w *textWalker) walk(where string, v reflect.Value) {
 		w.named(where, &value.Name, &value.Value)
 	case *map[string]string:
 		w.table(where, value)
+	case *map[string]float64:
+		*value = w.names(where, *value)
 	case *string:
 		*value = w.text(where, *value)
 	default:
@@ -68,14 +70,15 @@ func (w *textWalker) cells(cells []run.Measurement) (masked []run.Measurement, c
 			*name = w.text("a cell's workload", *name)
 		}
 		repeats, inRepeats := w.cells(m.Repeats)
-		if !inRepeats && tool == m.Tool && test == m.Test && reason == m.Reason {
+		figures := w.names("the name of a figure", m.OwnFigures)
+		if !inRepeats && maps.Equal(figures, m.OwnFigures) && tool == m.Tool && test == m.Test && reason == m.Reason {
 			continue
 		}
 		if !changed {
 			cells, changed = slices.Clone(cells), true
 		}
 		m = &cells[i]
-		m.Tool, m.Test, m.Reason, m.Repeats = tool, test, reason, repeats
+		m.Tool, m.Test, m.Reason, m.Repeats, m.OwnFigures = tool, test, reason, repeats, figures
 	}
 	return cells, changed
 }
@@ -127,6 +130,18 @@ func (w *textWalker) table(where string, table *map[string]string) {
 		masked[name] = value
 	}
 	*table = masked
+}
+
+// names masks the names of numbers.
+func (w *textWalker) names(where string, numbers map[string]float64) map[string]float64 {
+	if len(numbers) == 0 {
+		return nil
+	}
+	masked := make(map[string]float64, len(numbers))
+	for _, name := range slices.Sorted(maps.Keys(numbers)) {
+		masked[w.text(where, name)] = numbers[name]
+	}
+	return masked
 }
 
 func (w *textWalker) note(where string, found []mask.Finding) {

@@ -22,6 +22,65 @@ import (
 // value or a template such as "{prompt_tps}".
 type Cell map[string]string
 
+// The keys of a cell's own figures and of its own "where" begin so.
+const figurePrefix, wherePrefix = "figures.", "where."
+
+// under returns the entries whose keys have a prefix, without it.
+func (c Cell) under(prefix string) (entries map[string]string) {
+	for key, value := range c {
+		if name, ok := strings.CutPrefix(key, prefix); ok {
+			if entries == nil {
+				entries = map[string]string{}
+			}
+			entries[name] = value
+		}
+	}
+	return entries
+}
+
+// leadKey matches the keys of which one is enough for a cell: a speed, a time or an own figure.
+var leadKey = regexp.MustCompile(`^figures\.|_(tps|ms|s)$`)
+
+// leads returns the entries that take such a figure from a column.
+func (c Cell) leads() Cell {
+	leads := maps.Clone(c)
+	maps.DeleteFunc(leads, func(key, template string) bool { return !leadKey.MatchString(key) || !strings.Contains(template, "{") })
+	return leads
+}
+
+// setter returns what sets a key of a cell, or nil.
+func setter(key string) func(*run.Measurement, ownValue) error {
+	name, isOwn := strings.CutPrefix(key, figurePrefix)
+	if !isOwn {
+		return ownKeys[key]
+	}
+	return func(m *run.Measurement, v ownValue) error {
+		n, err := v.amount()
+		if value, ok := n.Get(); ok {
+			if m.OwnFigures == nil {
+				m.OwnFigures = map[string]float64{}
+			}
+			m.OwnFigures[name] = value
+		}
+		return err
+	}
+}
+
+// Amount reads a score or an own figure, which may be blank.
+func Amount(spelled string) (run.Number, error) { return ownValue{text: spelled}.amount() }
+
+func (v ownValue) amount() (run.Number, error) {
+	if blank.MatchString(v.text) {
+		return run.Number{}, nil
+	}
+	digits, negative := strings.CutPrefix(strings.TrimSpace(strings.TrimSuffix(v.text, "%")), "-")
+	n, err := ownValue{digits, v.decimalMark}.number("")
+	if negative {
+		n = n.Times(-1)
+	}
+	return n, err
+}
+
 // An ownValue is the text for one key of a cell.
 type ownValue struct {
 	text        string
@@ -151,9 +210,13 @@ func (v ownValue) setLength(m *run.Measurement, into *int) error {
 
 // CheckCells returns the first fault of an entry of cells, without a position,
 // and the key that it is at. That is "" for a fault of the whole entry.
-func CheckCells(cell Cell) (key string, problem *diag.Problem) {
+// Shared are the own figures of its rule.
+func CheckCells(cell Cell, shared map[string]string) (key string, problem *diag.Problem) {
 	for _, key := range slices.Sorted(maps.Keys(cell)) {
-		set := ownKeys[key]
+		if strings.HasPrefix(key, wherePrefix) {
+			continue
+		}
+		set := setter(key)
 		if set == nil {
 			return key, &diag.Problem{What: fmt.Sprintf("a cell has no key %q", key), Cure: "use one of " + strings.Join(slices.Sorted(maps.Keys(ownKeys)), ", ")}
 		}
@@ -167,8 +230,8 @@ func CheckCells(cell Cell) (key string, problem *diag.Problem) {
 	switch {
 	case cell["phase"] == "":
 		return "", &diag.Problem{What: `a cell has no "phase"`, Cure: `say what its speed counts: phase = "prefill", "decode" or "end_to_end"`}
-	case len(Placeholders(cell["total_tps"])) == 0:
-		return "", &diag.Problem{What: `a cell takes its "total_tps" from no column`, Cure: `name the column of its speed, as in total_tps = "{tokens_per_second}"`}
+	case len(cell.leads())+len(columnsOf(shared)) == 0:
+		return "", &diag.Problem{What: `a cell takes its "total_tps" from no column, nor a time or a figure of your own`, Cure: `name the column of its speed, as in total_tps = "{tokens_per_second}"`}
 	}
 	return "", nil
 }
@@ -186,15 +249,30 @@ func (o *ruleReader) cell(rec record, cell Cell) (run.Measurement, bool) {
 	if cell["request_rate"] == "" {
 		values["concurrency"] = o.Captures["load"]
 	}
+	if cell == nil {
+		return run.Measurement{}, false
+	}
+	leads := cell.leads()
+	cell = maps.Clone(cell)
+	for name, template := range o.Figures {
+		cell[figurePrefix+name] = cmp.Or(cell[figurePrefix+name], template)
+	}
+	if len(leads) == 0 {
+		leads = cell.leads()
+	}
 	for key, template := range cell {
-		if value := o.fill(rec, template); value != "" {
+		if value := o.fill(rec, template); value != "" && !strings.HasPrefix(key, wherePrefix) {
 			values[key] = value
 		}
 	}
 	if speed := values["total_tps"]; failedWord.MatchString(speed) {
 		values["total_tps"], values["status"], values["reason"] = "", string(run.Error), cmp.Or(values["reason"], speed)
 	}
-	if values["total_tps"] == "" && (values["status"] == "" || run.Status(values["status"]).HasNumbers()) {
+	measured := values["total_tps"] != ""
+	for key := range leads { // Scripts write 0 for a time that they did not measure.
+		measured = measured || values[key] != "" && (strings.HasPrefix(key, figurePrefix) || Comparable(values[key]) != "0")
+	}
+	if !measured && (values["status"] == "" || run.Status(values["status"]).HasNumbers()) {
 		return run.Measurement{}, false
 	}
 	var m run.Measurement
@@ -206,7 +284,7 @@ func (o *ruleReader) cell(rec record, cell Cell) (run.Measurement, bool) {
 			value.decimalMark = rec.decimalMark()
 		}
 		if value.text != "" {
-			if err := ownKeys[key](&m, value); err != nil {
+			if err := setter(key)(&m, value); err != nil {
 				o.badValue(rec, key, cell[key], err.Error())
 			}
 		} else if needed && cell[key] != "" {
@@ -265,5 +343,5 @@ func (o *ruleReader) badValue(rec record, key, template, what string) {
 		return
 	}
 	o.Fail(cmp.Or(offset, rec.offset()), fmt.Sprintf("%q, read as %s, %s", column, key, what),
-		`correct it, leave the record out with "where", or use another of `+columnList(rec))
+		`correct it, leave the record out with "where", or use another of `+ColumnsNear(column, rec.columns()))
 }

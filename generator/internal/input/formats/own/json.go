@@ -19,6 +19,8 @@ type jsonObject struct {
 	root reader.Field
 	// items has the item chosen from each such list, outermost first.
 	items []chosenItem
+	// wholes are the columns that may be a list or an object.
+	wholes []string
 }
 
 type chosenItem struct {
@@ -48,7 +50,7 @@ func (o *ruleReader) readJSON() (broken *loosejson.SyntaxError) {
 			continue
 		}
 		for i, cell := range o.Cells {
-			o.takeEach(jsonObject{root: reader.Field{Value: value, Src: o.Source}}, cell, columns[i])
+			o.takeEach(jsonObject{root: reader.Field{Value: value, Src: o.Source}, wholes: o.Wholes}, cell, columns[i])
 		}
 		_, at = value.Span()
 		lastEnd = at
@@ -78,7 +80,7 @@ func (o *ruleReader) reportBroken(err *loosejson.SyntaxError) {
 // takeEach takes an object once for each item of the lists that the columns lead through.
 func (o *ruleReader) takeEach(rec jsonObject, cell Cell, columns []string) {
 	for _, column := range columns {
-		list, ok := rec.find(rec.root, column)
+		list, ok := rec.find(rec.root, column, slices.Contains(rec.wholes, column))
 		if ok || !list.Is(loosejson.Array) {
 			continue
 		}
@@ -86,7 +88,7 @@ func (o *ruleReader) takeEach(rec jsonObject, cell Cell, columns []string) {
 			o.Fail(list.Offset(), fmt.Sprintf("%q leads through another list than the rest of its cell", column), `take one item of it by its number, as in "list.0.name"`)
 		}
 		for item := range list.List() {
-			o.takeEach(jsonObject{rec.root, append(slices.Clip(rec.items), chosenItem{list.Offset(), item})}, cell, columns)
+			o.takeEach(jsonObject{rec.root, append(slices.Clip(rec.items), chosenItem{list.Offset(), item}), rec.wholes}, cell, columns)
 		}
 		return
 	}
@@ -96,27 +98,27 @@ func (o *ruleReader) takeEach(rec jsonObject, cell Cell, columns []string) {
 
 // find follows a path, whose names may have dots of their own. If it fails at a
 // list from which no item is chosen, it returns that list.
-func (rec jsonObject) find(from reader.Field, path string) (found reader.Field, ok bool) {
+func (rec jsonObject) find(from reader.Field, path string, whole bool) (found reader.Field, ok bool) {
 	name, rest, _ := strings.Cut(path, ".")
 	if index, err := strconv.Atoi(name); err == nil && from.Is(loosejson.Array) {
 		for item := range from.List() {
 			if index--; index == -1 {
-				return rec.find(item, rest)
+				return rec.find(item, rest, whole)
 			}
 		}
 		return reader.Field{}, false
 	}
 	for _, chosen := range rec.items {
 		if from.Is(loosejson.Array) && chosen.list == from.Offset() {
-			return rec.find(chosen.item, path)
+			return rec.find(chosen.item, path, whole)
 		}
 	}
 	if path == "" || from.Is(loosejson.Array) {
-		return from, !from.Is(loosejson.Array) && !from.Is(loosejson.Object)
+		return from, whole && path == "" || !isCompound(from)
 	}
 	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '.') {
 		if member := memberNamed(from, path[:end]); member.Exists() {
-			return rec.find(member, strings.TrimPrefix(path[end:], "."))
+			return rec.find(member, strings.TrimPrefix(path[end:], "."), whole)
 		}
 	}
 	return reader.Field{}, false
@@ -142,7 +144,14 @@ func (rec jsonObject) innermost() reader.Field {
 }
 
 func (rec jsonObject) value(column string) (string, int, bool) {
-	f, ok := rec.find(rec.root, column)
+	whole := slices.Contains(rec.wholes, column)
+	f, ok := rec.find(rec.root, column, whole)
+	switch {
+	case whole && ok && isCompound(f):
+		return string(f.Raw()), f.Offset(), true
+	case whole:
+		return f.Text(), f.Offset(), ok
+	}
 	return pasted.Clip(f.Text()), f.Offset(), ok
 }
 
@@ -165,3 +174,5 @@ func (rec jsonObject) appendPaths(paths []string, f reader.Field, path string) [
 	}
 	return paths
 }
+
+func isCompound(f reader.Field) bool { return f.Is(loosejson.Array) || f.Is(loosejson.Object) }

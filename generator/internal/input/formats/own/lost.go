@@ -24,7 +24,7 @@ func (o *ruleReader) noteColumns(rec record, cell Cell, gaveCell bool) {
 		for _, column := range rec.columns() {
 			o.usual[column] = true
 		}
-	case !gaveCell && !hasAll(rec, Placeholders(cell["total_tps"])) && len(o.speedless) < reader.MaxRows:
+	case !gaveCell && cell != nil && !hasAll(rec, o.leadColumns(cell)) && len(o.speedless) < reader.MaxRows:
 		o.speedless = append(o.speedless, speedless{rec, cell})
 	}
 }
@@ -39,14 +39,17 @@ func (o *ruleReader) keyColumns(cell Cell) []string {
 	maps.DeleteFunc(key, func(name, _ string) bool {
 		return !slices.Contains([]string{"phase", "context", "concurrency", "request_rate", "workload"}, name)
 	})
-	return o.columnsFor(key)
+	figures := columnsOf(o.Figures)
+	return slices.DeleteFunc(o.columnsFor(key), func(column string) bool {
+		return slices.Contains(figures, column) || slices.Contains(o.Scores, column) || slices.Contains(o.Optional, column)
+	})
 }
 
 // reportSpeedless tells records whose speed has another name, which are lost,
 // from those that are about something else.
 func (o *ruleReader) reportSpeedless() {
 	for _, rec := range o.speedless {
-		speed, key := Placeholders(rec.cell["total_tps"])[0], o.keyColumns(rec.cell)
+		speed, key := o.leadColumns(rec.cell)[0], o.keyColumns(rec.cell)
 		_, isObject := rec.record.(jsonObject)
 		// Such an object stands among the results, says which cell it is, and gives no rule a speed.
 		misfit := isObject && len(key) > 0 && hasAll(rec, key) && !slices.ContainsFunc(o.allSpeeds, func(column string) bool { return hasAll(rec, []string{column}) })

@@ -20,6 +20,8 @@ type tableRow struct {
 	mark byte
 	// names are the columns that name the run in some row of the table.
 	names []string
+	// wholes are the columns whose text may be long.
+	wholes []string
 }
 
 func (r tableRow) value(column string) (string, int, bool) {
@@ -29,6 +31,9 @@ func (r tableRow) value(column string) (string, int, bool) {
 	}
 	if slices.Contains(r.Names[i+1:], column) {
 		r.Src.Fail(r.Offsets[i], fmt.Sprintf("two columns are named %q", column), "rename one of them")
+	}
+	if slices.Contains(r.wholes, column) {
+		return r.Values[i], r.Offsets[i], true
 	}
 	return pasted.Clip(r.Values[i]), r.Offsets[i], true
 }
@@ -200,7 +205,7 @@ func (o *ruleReader) takeTable(header reader.Row, rows []reader.Row) {
 	for _, r := range rows {
 		for _, cell := range o.Cells {
 			if o.Fault == nil {
-				o.take(tableRow{r, mark, names}, cell)
+				o.take(tableRow{r, mark, names, o.Wholes}, cell)
 			}
 		}
 	}

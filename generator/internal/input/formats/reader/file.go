@@ -43,6 +43,8 @@ type Record struct {
 	// for, and Line is where the row starts.
 	Fields map[string]string
 	Line   int
+	// Scored is set if its Fields have a score, which is a result even without a cell.
+	Scored bool
 	// Rule is the index of the rule that read the row.
 	Rule int
 }

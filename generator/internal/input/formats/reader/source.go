@@ -158,7 +158,7 @@ func (s *Source) Add(r Record) {
 
 // AddVerbatim keeps a record as it is, if it has cells or a failure.
 func (s *Source) AddVerbatim(r Record) {
-	if len(r.Run.Measurements)+len(r.Run.FailedAttempts) == 0 {
+	if len(r.Run.Measurements)+len(r.Run.FailedAttempts) == 0 && !r.Scored {
 		s.Skip(s.Format.Name + " output with no measurement in it")
 		return
 	}

@@ -80,7 +80,14 @@ func decodeObject(f reader.Field, into reflect.Value) {
 		into.Set(reflect.MakeMap(into.Type()))
 		for name, member := range f.Fields() {
 			value := reflect.New(into.Type().Elem()).Elem()
-			decode(member, value)
+			if value.CanFloat() { // A score or an own figure may be below 0, and null is none.
+				n, known := member.AsNumber().Get()
+				if value.SetFloat(n); !known {
+					continue
+				}
+			} else {
+				decode(member, value)
+			}
 			into.SetMapIndex(reflect.ValueOf(name), value)
 		}
 		return

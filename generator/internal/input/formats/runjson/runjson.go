@@ -74,7 +74,7 @@ func readRun(s *reader.Source, doc reader.Field) {
 	decode(doc, reflect.ValueOf(&r).Elem())
 	r.Resume = run.Resume{}
 	if s.Fault == nil {
-		s.AddVerbatim(reader.Record{Run: r, Setup: reader.SetupOf(&r, r.ID, r.Label, r.Variant, fmt.Sprint(r.Settings))})
+		s.AddVerbatim(reader.Record{Run: r, Scored: len(r.Scores) > 0, Setup: reader.SetupOf(&r, r.ID, r.Label, r.Variant, fmt.Sprint(r.Settings))})
 	}
 }
 
@@ -133,7 +133,7 @@ func checkMeasurement(f reader.Field, m *run.Measurement) {
 			reader.VetCell(&m.Repeats[i])
 		}
 		combined := run.Combine(m.Repeats)
-		m.Status, m.Reason, m.Figures = combined.Status, combined.Reason, combined.Figures
+		m.Status, m.Reason, m.Figures, m.OwnFigures = combined.Status, combined.Reason, combined.Figures, combined.OwnFigures
 	}
 	if (m.Status == "" || m.Status.HasNumbers()) && !m.TotalTPS.Known() {
 		f.Src.Fail(f.Offset(), `a measurement has no "total_tps"`, `add it, or give the measurement the status "error" or "not_run"`)

@@ -1,0 +1,109 @@
+package catalog
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"benchsite/generator/internal/input/disk"
+)
+
+const lookupRule = `[[match]]
+files = "*/a.json"
+lookup = "%s"
+engine = {version = "{lookup.server.version}", build = "b{lookup.image?}"}
+settings = "{lookup.config}"
+launch.command = "{lookup.argv}"
+figures.watts = "{lookup.watts}"
+`
+
+func TestLookupInEachKindOfFile(t *testing.T) {
+	for name, content := range map[string]string{
+		"meta.json": `{"server": {"version": 0.30}, "owner": "unasked", "watts": 9, "config": {"fan": "loud", "api_key": "hunter2hunter2"}, "argv": ["vllm", "serve", "a b"]}`,
+		"info.toml": "owner = 'unasked'\nwatts = 9\nargv = ['vllm', 'serve', 'a b']\nserver.version = 0.30\n[config]\nfan = 'loud'\napi_key = 'hunter2hunter2'",
+		"meta.yaml": "owner: unasked\nwatts: 9\nargv: [vllm, serve, a b]\nserver:\n  version: 0.30\nconfig:\n  fan: loud\n  api_key: hunter2hunter2",
+	} {
+		r := files{"defaults.toml": fmt.Sprintf(lookupRule, name), name: content, "x/a.json": matrix(10)}.only(t)
+		if r.Engine.Version != "0.30" || r.Engine.Build != "" || r.Launch.Command != "vllm serve 'a b'" || r.Measurements[0].OwnFigures["watts"] != 9 {
+			t.Errorf("%s: got %+v", name, r)
+		}
+		if published, _ := json.Marshal(r); !strings.Contains(string(published), "loud") || strings.Contains(string(published), "hunter2") || strings.Contains(string(published), "unasked") {
+			t.Errorf("%s: published %s", name, published)
+		}
+	}
+}
+
+func TestLookupStaysInTheSite(t *testing.T) {
+	for name, want := range map[string]string{"../../../m.json": "leads out", "link.json": "leads out", ".m.json": "is hidden"} {
+		dir := files{
+			"m.json": "{}", "site/link.json": "-> ../m.json", "site/.m.json": "{}",
+			"site/results/defaults.toml": fmt.Sprintf(lookupRule, name), "site/results/x/a.json": matrix(10),
+		}.site(t)
+		c := mustLoad(t, Options{Site: filepath.Join(dir, "site")})
+		wantProblems(t, c, want)
+		wantIDs(t, c, "")
+	}
+}
+
+const tableRule = `[[match]]
+files = "{quant}.json"
+lookup = {file = "quality.csv", where = {quant = "{quant}"}}
+scores.gsm8k = "{lookup.acc}"
+`
+
+func TestLookupInATable(t *testing.T) {
+	f := matrices("q4.json", "q5.json", "q8.json")
+	maps.Copy(f, files{"defaults.toml": tableRule, "quality.csv": "quant,acc,tps\nQ4,0.7,5\nq8,0.8,5\nq8,0.9,5\n"})
+	opts := Options{Site: f.site(t), Cache: new(disk.Cache)}
+	c := mustLoad(t, opts)
+	wantIDs(t, c, "q4 q5")
+	wantProblems(t, c, "has 2 records", "has no record")
+	if c.Runs[0].Scores["gsm8k"] != 0.7 || c.Runs[1].Scores != nil || c.FilesThatAre(Unread) != nil {
+		t.Errorf("got %v, %v and the files %v", c.Runs[0].Scores, c.Runs[1].Scores, c.Files)
+	}
+	files{"quality.csv": "quant;acc\nq4;0,625\n"}.write(t, opts.Site)
+	if got := mustLoad(t, opts).Runs[0].Scores["gsm8k"]; got != 0.625 {
+		t.Errorf("got %v after an edit", got)
+	}
+}
+
+func TestWrongRuleIsReportedOnce(t *testing.T) {
+	f := files{"defaults.toml": "[[match]]\nfiles = '*.csv'\ncells = [{phase = 'decode', context = 0, total_tps = '{tsp}'}]"}
+	for _, name := range []string{"a.csv", "b.csv", "c.csv"} {
+		f[name] = "n,tps\n1,2\n"
+	}
+	wantProblems(t, f.load(t), "defaults.toml:3:")
+}
+
+func TestResultInsideARecord(t *testing.T) {
+	r := files{
+		"defaults.toml": "[[match]]\nfiles = 'a.jsonl'\nresult = 'raw'\nengine.backend = '{b}'\nfigures.mib = '{mem}'",
+		"a.jsonl": fmt.Sprintf(`{"b": "hip", "mem": 5, "raw": %s}
+{"b": "hip", "mem": 6, "raw": %s}
+{"b": "hip", "mem": 7, "raw": null}`, cell(100, 1, 50), cell(100, 2, 90)),
+	}.only(t)
+	if m := r.Measurements; r.Engine.Backend != "hip" || len(r.FailedAttempts) != 1 || m[0].OwnFigures["mib"] != 5 || m[len(m)-1].OwnFigures["mib"] != 6 {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func BenchmarkLookup(b *testing.B) {
+	for _, runs := range []int{1000, 10000} {
+		b.Run(fmt.Sprint(runs), func(b *testing.B) {
+			f, dir, rows := files{"defaults.toml": tableRule}, b.TempDir(), []string{"quant,acc"}
+			for i := range runs {
+				f[fmt.Sprintf("q%d.json", i)], rows = matrix(float64(1+i)), append(rows, fmt.Sprintf("q%d,%d", i, i))
+			}
+			f["quality.csv"] = strings.Join(rows, "\n")
+			f.write(b, dir)
+			for b.Loop() {
+				if c, err := Load(b.Context(), Options{Site: dir}); err != nil || len(c.Runs) != runs || len(c.Problems) > 0 {
+					b.Fatal(err, c.Problems)
+				}
+			}
+		})
+	}
+}
