@@ -19,6 +19,8 @@ type Axis struct {
 	// Change is set when the values are changes in percent. The axis then spans
 	// both sides of 0, and enough of them that noise looks flat.
 	Change bool
+	// Close fits a linear axis round its values, and not from 0.
+	Close bool
 	// Label, when set, names a value, and puts the ticks of the x axis at the
 	// measured values.
 	Label func(float64) string
@@ -56,6 +58,10 @@ func (a Axis) fit(values []float64, width float64) Scale {
 		}
 	case a.Change:
 		values = stepsAroundZero(min(s.low, -5), max(s.high, 5))
+		s.low, s.high = values[0], values[len(values)-1]
+	case a.Close:
+		const narrowest = 0.06 // A tick has three decimals.
+		values = stepsAroundZero(s.low, max(s.high, s.low+narrowest))
 		s.low, s.high = values[0], values[len(values)-1]
 	case s.log:
 		values = decades(s.low, s.high)
@@ -139,7 +145,7 @@ func roundSteps(high float64) []float64 {
 	return values
 }
 
-// stepsAroundZero returns round values that enclose low, 0 and high.
+// stepsAroundZero returns round values that enclose low and high, on a scale through 0.
 func stepsAroundZero(low, high float64) []float64 {
 	step := roundSteps(high - low)[1]
 	var values []float64

@@ -91,7 +91,13 @@ func (d *Drawing) legend(y float64, c *chart.Chart) float64 {
 	return y + step
 }
 
-func inkOf(series chart.Series) color.RGBA { return seriesInks[series.Style%chart.Colours] }
+func inkOf(series chart.Series) color.RGBA {
+	ink := seriesInks[series.Style%chart.Colours]
+	if series.Band {
+		return Mix(Paper, ink, 0.3)
+	}
+	return ink
+}
 
 // barInk is paler where a line would be dashed.
 func barInk(series chart.Series) color.RGBA {

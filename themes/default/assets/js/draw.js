@@ -7,6 +7,7 @@
  * @property {boolean} log
  * @property {(value: number) => string} label
  * @property {boolean} [round] Ticks at round values, as the y axis always has, and not at the measured ones.
+ * @property {boolean} [close] It is fitted round its values, and not from 0.
  * @property {boolean} [change] The values are changes, on both sides of 0.
  * @typedef {{x: number, y: number, text: string, figure?: string, name?: string}} DrawnPoint
  * @typedef {{name: string, style: number, dashed: boolean, className?: string, href?: string, points: DrawnPoint[]}} DrawnSeries
@@ -60,6 +61,7 @@ const drawChart = (() => {
     let values = [...new Set(measured)].sort((a, b) => a - b);
     const log = axis.log && values[0] > 0 && (values.length > 1 || !isAcross);
     if (axis.change) values = stepsAroundZero(Math.min(values[0], -5), Math.max(...values, 5));
+    else if (axis.close) values = stepsAroundZero(values[0], Math.max(...values, values[0] + 0.06)); // A tick has three decimals.
     else if (!isAcross || axis.round) values = log ? decades(values[0], Math.max(...values)) : roundSteps(Math.max(...values));
     const margin = Number(values.length === 1);
     const [low, high] = [values[0] - margin, Math.max(...values) + margin];

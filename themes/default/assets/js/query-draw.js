@@ -86,13 +86,13 @@ const queryDraw = (() => {
       return x >= 0 && y >= 0 && x + y > 0;
     }));
     const frontier = points.filter((p) => !others.includes(p)).sort((a, b) => a.x - b.x);
-    const series = [{ name: "Frontier", style: 0, dashed: false, points: frontier }, { name: "Runs", style: 4, dashed: false, className: "series s4 dots", points: others }].filter((s) => s.points.length);
+    const series = [{ name: "Frontier", style: 0, dashed: false, className: "series s0 band", points: frontier.map((p) => ({ ...p, name: "" })) }, { name: "Runs", style: 0, dashed: false, className: "series s0 dots", points: [...frontier, ...others] }].filter((s) => s.points.length);
     const notes = w.warnings("points", "columns");
     const [fromName, left] = [points.filter((p) => p.fromName).length, w.table.rows.length - points.length];
     if (frontier.length) notes.push(`The frontier joins the points that no other beats with a ${signX > 0 ? "higher" : "lower"} ${q.x} and a ${metric.better} ${metric.name}.`);
     if (fromName) notes.push(`The size of ${formatCount(fromName, "point")} is from the model's name.`);
     if (left) notes.push(`Not drawn: ${formatCount(left, "measurement")} without ${q.x} or a valid figure.`);
-    const x = { title: xMetric ? join(", ", xMetric.title, xMetric.unit) : size.label, log: false, round: true, label: roundTick };
+    const x = { title: xMetric ? join(", ", xMetric.title, xMetric.unit) : size.label, log: false, close: Boolean(xMetric), round: true, label: roundTick };
     const note = join(" · ", join(", ", q.title && metric.title, metric.unit), ...w.table.shared);
     return [drawChart({ title: q.title || metric.title, note, x, y: { title: "", log: false, label: roundTick }, series }), ...notes.map(footnote)];
   }

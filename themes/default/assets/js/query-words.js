@@ -147,7 +147,7 @@ class QueryWords {
   detail(p) {
     const others = (this.q.byMetric ? [] : this.q.metrics.slice(1)).filter((m) => this.other(p, m) != null).map((m) => QueryWords.join(" ", m.label, formatFigure(this.other(p, m), m.decimals), m.unit));
     if (p.among < 2) return QueryWords.join(" · ", ...others, p.open);
-    const chosen = `${this.q.keep} of ${formatCount(p.among, "cell")}`;
+    const chosen = `${this.q.keep} of ${formatCount(p.among, p.whole ? "run" : "cell")}`;
     return QueryWords.join(" · ", ...others, p.open, QueryWords.join(": ", chosen, this.table.columns.length < QueryWords.roomyColumns ? this.who(p) : ""));
   }
 

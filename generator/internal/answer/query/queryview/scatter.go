@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
@@ -22,7 +23,7 @@ func (w *writer) scatter(p *query.Plot, c *chart.Chart) (*Plot, error) {
 	// A larger model is worth having at the same speed, and a smaller one at the same score.
 	signX, signY := 1.0, signs[w.metrics[0].Better]
 	if m := p.Across; m != nil {
-		c.X, signX = chart.Axis{Title: units.Join(", ", m.Title, m.Unit), Decimals: m.Decimals}, signs[m.Better]
+		c.X, signX = chart.Axis{Title: units.Join(", ", m.Title, m.Unit), Decimals: m.Decimals, Close: true}, signs[m.Better]
 	} else if c.X = (chart.Axis{Title: p.Size.Label, Decimals: 1}); w.metrics[0].IsScore {
 		signX = -1
 	}
@@ -61,13 +62,12 @@ func (w *writer) scatter(p *query.Plot, c *chart.Chart) (*Plot, error) {
 	slices.SortStableFunc(frontier, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
 	notes := w.warnings("points", "columns")
 	if len(frontier) > 0 {
-		c.Series = append(c.Series, chart.Series{Name: "Frontier", Points: frontier})
+		band := lists.Mapped(frontier, func(own chart.Point) chart.Point { return chart.Point{X: own.X, Y: own.Y, Label: own.Label} })
+		c.Series = append(c.Series, chart.Series{Name: "Frontier", Band: true, Points: band})
 		more := map[float64]string{1: "higher", -1: "lower"}
 		notes = append(notes, "The frontier joins the points that no other beats with a "+more[signX]+" "+p.X+" and a "+more[signY]+" "+w.metrics[0].Name+".")
 	}
-	if len(others) > 0 {
-		c.Series = append(c.Series, chart.Series{Name: "Runs", Style: 4, Dots: true, Points: others})
-	}
+	c.Series = append(c.Series, chart.Series{Name: "Runs", Dots: true, Points: slices.Concat(frontier, others)}) // The first names are the first to get room.
 	if fromName > 0 {
 		notes = append(notes, "The size of "+units.Count(fromName, "point")+" is from the model's name.")
 	}

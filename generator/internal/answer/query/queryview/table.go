@@ -293,8 +293,12 @@ func (w *writer) detail(p *query.Place) string {
 			parts = append(parts, m.Label+" "+units.Figure(v, m.Decimals, m.Unit))
 		}
 	}
+	noun := "cell"
+	if p.Cell == query.WholeRun {
+		noun = "run"
+	}
 	if parts = append(parts, p.Open); p.Among > 1 {
-		parts = append(parts, units.Join(": ", string(w.Keep)+" of "+units.Count(p.Among, "cell"), p.Who))
+		parts = append(parts, units.Join(": ", string(w.Keep)+" of "+units.Count(p.Among, noun), p.Who))
 	}
 	return units.Join(" · ", parts...)
 }
