@@ -61,7 +61,9 @@ func noRuns(path string, cat *catalog.Catalog) error {
 	what := "no benchmark results"
 	switch leftOut, unread := cat.FilesThatAre(catalog.LeftOut), cat.FilesThatAre(catalog.Unread); {
 	case failOnErrors(cat.Problems) != nil:
-		what = "no run could be read"
+		first := *cat.Problems[slices.IndexFunc(cat.Problems, diag.IsError)]
+		first.What, first.Cure = "no run could be read", "mend this first; see above"
+		return &first
 	case leftOut != nil:
 		return &diag.Problem{File: path, What: "every result is left out", Cure: "the first is " + leftOut[0].What}
 	case unread != nil:

@@ -107,3 +107,23 @@ func BenchmarkLookup(b *testing.B) {
 		})
 	}
 }
+
+func TestLookupByAColumn(t *testing.T) {
+	f := files{
+		"defaults.toml": `[[match]]
+files = "speeds.csv"
+engine.quantization = "{q}"
+lookup = {file = "facts.jsonl", where = {q = "{q}"}}
+model.size_gb = "{lookup.size.gb}"
+cells = [{phase = "decode", context = 0, concurrency = 1, total_tps = "{tps}"}]`,
+		"speeds.csv":  "q,tps\nQ4,50\nQ8,30\n",
+		"facts.jsonl": `{"q": "q8", "size": {"gb": 8.5}}` + "\n" + `{"q": "q4", "size": {"gb": 4.5}}`,
+	}
+	c := f.load(t)
+	wantProblems(t, c)
+	if len(c.Runs) != 2 || c.Runs[0].Model.SizeGB.Or(0) != 4.5 || c.Runs[1].Model.SizeGB.Or(0) != 8.5 {
+		t.Errorf("got %+v", c.Runs)
+	}
+	f["defaults.toml"] = strings.Replace(f["defaults.toml"], "size.gb", "size", 1)
+	wantProblems(t, f.load(t), "is a whole object")
+}

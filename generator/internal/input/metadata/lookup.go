@@ -7,7 +7,6 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
-	"benchsite/generator/internal/base/tomlfile"
 	"benchsite/generator/internal/input/formats/own"
 )
 
@@ -44,6 +43,9 @@ func (r *Rule) readLookup(s *ruleSchema) []*diag.Problem {
 			r.Lookup.Fields = append(r.Lookup.Fields, field)
 		}
 	}
+	if r.Lookup.ByRecord && len(s.Cells) > 0 && slices.ContainsFunc(r.gapsUnder("cells", "figures"), r.isLookedUp) {
+		return []*diag.Problem{r.Table.Problem("lookup", "cells cannot use a lookup that a column chooses", "choose by a capture of the path, or put the value under scores")}
+	}
 	if len(r.Lookup.Fields) == 0 {
 		return []*diag.Problem{r.Table.Problem("lookup", "no key uses what this rule looks up", `use a field, as in engine.version = "{lookup.version}"`)}
 	}
@@ -56,11 +58,11 @@ func (m *Match) LookupFile() string { return Expand(m.Lookup.file, m.Value) }
 // LookUp takes the one record that fits from the table of a file, or sets Fault.
 func (m *Match) LookUp(table *own.Table, file string) {
 	values := lists.Mapped(m.Lookup.values, func(template string) string { return Expand(template, m.Value) })
-	var asked tomlfile.Pairs
+	var asked []string
 	for i, key := range m.Lookup.Keys {
-		asked = append(asked, tomlfile.Pair{Name: key, Value: values[i]})
+		asked = append(asked, fmt.Sprintf(" with %s = %q", key, values[i]))
 	}
-	where := strings.Join(lists.Mapped(asked, func(p tomlfile.Pair) string { return fmt.Sprintf(" with %s = %q", p.Name, p.Value) }), " and")
+	where := strings.Join(asked, " and")
 	rows := table.Find(values)
 	switch {
 	case len(rows) == 0:
@@ -71,12 +73,18 @@ func (m *Match) LookUp(table *own.Table, file string) {
 			`keep one, or add the column that tells them apart to the lookup's "where"`)
 		return
 	}
-	m.looked = rows[0].Fields
 	for _, field := range m.Lookup.Fields {
-		if _, ok := m.looked[field]; !ok && m.needed[lookupPrefix+field] {
+		value, ok := rows[0].Fields[field]
+		if members, _ := own.Members(value); len(members) > 0 && !slices.Equal(m.keysOf[lookupPrefix+field], []string{"settings"}) {
+			m.Fault = m.ProblemAt(lookupPrefix+field, fmt.Sprintf("lookup: %q is a whole object in %s", field, file),
+				fmt.Sprintf("name a field of it, as in {%s%s.%s}", lookupPrefix, field, members[0].Name))
+			return
+		}
+		if !ok && m.needed[lookupPrefix+field] {
 			m.Fault = m.ProblemAt(lookupPrefix+field, fmt.Sprintf("lookup: %s has no field %q", file, field),
 				fmt.Sprintf("write {%s%s?} if it may be absent, or use one of %s", lookupPrefix, field, own.ColumnsNear(field, table.Columns)))
 			return
 		}
 	}
+	m.looked = rows[0].Fields
 }
