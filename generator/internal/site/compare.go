@@ -39,7 +39,7 @@ func (s *Site) planCompare() {
 		return nil
 	})
 	s.add("data/diff.js", func(buf *bytes.Buffer) error {
-		return script.WriteData(buf, "diff", diffview.NewScriptRules(s.diffs.rules))
+		return script.WriteData(buf, "diff", diffview.NewScriptRules(s.diffs.rules, s.Runs...))
 	})
 	s.add("compare/runs.js", func(buf *bytes.Buffer) error {
 		var choices [][3]string

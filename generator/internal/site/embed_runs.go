@@ -67,7 +67,7 @@ func (e *embedder) chart(call *markup.Embed) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if measure, ok := metric.Find(which); ok {
+	if measure, ok := metric.For(r).Find(which); ok {
 		which = measure.Slug
 	}
 	c, err := choose(runpage.EveryChart(r, e.site.Config.Currency), which, "chart", func(c *chart.Chart) string { return c.Name })

@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
 
 // A Move is a metric, other than the total speed, that belongs in a diff's answer.
@@ -41,8 +42,8 @@ var FollowSpeed = []string{
 	metric.PerGPU.Name, metric.Energy.Name, metric.Price.Name,
 }
 
-// Moves returns the metrics that moved far, those that are gated, and the
-// latencies that lead. A tail is left out where its median says the same.
+// Moves returns the metrics that moved far, those that are gated, the scores that
+// changed and the latencies that lead. A tail is left out where its median says the same.
 func (d *Difference) Moves() []Move {
 	if d.moves == nil {
 		d.moves = d.findMoves()
@@ -61,7 +62,14 @@ func (d *Difference) findMoves() []Move {
 			total, leading = t, 0
 			continue
 		}
-		if !t.Judged() {
+		if !t.Judged() || t.Metric.Behind != "" && !d.Gated(t.Metric) {
+			continue
+		}
+		if t.Metric.IsScore {
+			told := slices.ContainsFunc(moves, func(m Move) bool { return m.Metric.Name == t.Metric.Name })
+			if move := scoreMove(t); !told && (move.Way != match.Same || d.Gated(t.Metric)) {
+				moves = append(moves, move)
+			}
 			continue
 		}
 		move := d.move(t, total)
@@ -72,6 +80,15 @@ func (d *Difference) findMoves() []Move {
 		}
 	}
 	return moves
+}
+
+// scoreMove tells of any change that a score's decimals show. One past the threshold is far.
+func scoreMove(t *Trend) Move {
+	move := Move{Trend: t, Way: match.Same, Far: t.Verdict != match.Same}
+	if units.Fixed(t.A, t.Metric.Decimals) != units.Fixed(t.B, t.Metric.Decimals) {
+		move.Way = match.Direction(&t.Metric, t.B > t.A)
+	}
+	return move
 }
 
 func (d *Difference) move(t, total *Trend) Move {

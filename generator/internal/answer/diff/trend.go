@@ -74,17 +74,18 @@ func (t *Trend) Tally(verdict match.Verdict) Tally {
 }
 
 // Trends returns every metric that a cell has in both runs, by phase and then in
-// the order of [metric.All].
+// the order of [metric.For]. The offered rate is left out, as it is part of the cell.
 func (d *Difference) Trends() []Trend {
 	if d.trends != nil {
 		return d.trends
 	}
 	d.trends = make([]Trend, 0, 8*len(d.Totals))
+	metrics := metric.For(d.A, d.B)
 	for _, total := range d.Totals {
-		for i := range metric.All {
-			if m := &metric.All[i]; m.Name == metric.Total.Name {
+		for i := range metrics {
+			if m := &metrics[i]; m.Name == metric.Total.Name {
 				d.trends = append(d.trends, total)
-			} else if t := d.trend(total.Phase, *m); t.Cells > 0 {
+			} else if t := d.trend(total.Phase, *m); t.Cells > 0 && m.Name != metric.RequestRate.Name {
 				d.trends = append(d.trends, t)
 			}
 		}

@@ -94,7 +94,7 @@ func regionText(axis Axis, r Region, end string) string {
 // moveClause tells of a metric other than the total: "p99 TTFT rises from 200 to 30,000 ms".
 func moveClause(d *Difference, move Move) string {
 	m, subject := move.Metric, Noun(move.Metric)
-	if len(d.Totals) > 1 {
+	if len(d.Totals) > 1 && !m.IsScore {
 		subject = phrase.Phase(move.Phase) + " " + subject
 	}
 	verb := "falls"
@@ -112,7 +112,7 @@ func moveClause(d *Difference, move Move) string {
 		return subject + " " + Say("bothWays", units.Change(min(fast, slow)), units.Change(max(fast, slow)))
 	case move.Way == match.Same:
 		return Say("stays", subject, levelText(d, move.Trend))
-	case move.Cells == 1 || move.A == 0 || move.B == 0:
+	case m.IsScore || move.Cells == 1 || move.A == 0 || move.B == 0:
 		return fromTo(run.Of(move.A), run.Of(move.B))
 	}
 	amount := Say("by", units.Fixed(math.Abs(move.Percent), 1))

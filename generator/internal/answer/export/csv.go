@@ -3,8 +3,11 @@ package export
 import (
 	"bytes"
 	"encoding/csv"
+	"slices"
 	"strconv"
 
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/table"
@@ -20,6 +23,9 @@ func CSV(buf *bytes.Buffer, runs ...*run.Run) error {
 	for _, figure := range run.AllFigures {
 		names = append(names, figure.Name)
 	}
+	worked := slices.DeleteFunc(slices.Clone(metric.For(runs...)[len(run.AllFigures):]), func(m metric.Metric) bool { return m.Name == metric.RequestRate.Name })
+	names = append(names, "total_tps_low", "total_tps_high")
+	names = append(names, lists.Mapped(worked.Names(), table.Inert)...)
 	w := csv.NewWriter(buf)
 	_ = w.Write(names) // Error reports a failed write below.
 	for _, r := range runs {
@@ -32,19 +38,31 @@ func CSV(buf *bytes.Buffer, runs ...*run.Run) error {
 			})
 			w.Flush()
 			buf.Truncate(buf.Len() - 1) // The line goes on with figures, which never need quotes.
-			buf.Write(appendFigures(buf.AvailableBuffer(), &m.Figures))
+			buf.Write(appendFigures(buf.AvailableBuffer(), r, m, worked))
 		}
 	}
 	w.Flush()
 	return w.Error()
 }
 
-func appendFigures(line []byte, figures *run.Figures) []byte {
-	for _, figure := range run.AllFigures {
-		line = append(line, ',')
-		if n := figure.Field(figures); n.Known() {
+// appendFigures ends a line with a cell's stored figures, the range of its repeats, and the metrics that are worked out.
+func appendFigures(line []byte, r *run.Run, m *run.Measurement, worked metric.Set) []byte {
+	field := func(n run.Number) {
+		if line = append(line, ','); n.Known() {
 			line = n.AppendJSON(line)
 		}
+	}
+	for _, figure := range run.AllFigures {
+		field(*figure.Field(&m.Figures))
+	}
+	low, high, repeats := metric.Total.Range(r, m)
+	if repeats < 2 {
+		low, high = 0, 0
+	}
+	field(run.Positive(low))
+	field(run.Positive(high))
+	for i := range worked {
+		field(worked[i].Of(r, m))
 	}
 	return append(line, '\n')
 }

@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/chart"
 	"benchsite/generator/internal/render/panel"
+	"benchsite/generator/internal/render/phrase"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -28,12 +29,19 @@ func (s *section) bars(r *run.Run, g *Grid, total metric.Metric) panel.Panel {
 	if hasTTFT {
 		t.Head = append(t.Head, table.Cell{Text: metric.TTFT.Title})
 	}
+	own := slices.DeleteFunc(metric.OwnOf(r), func(measure metric.Metric) bool { return !measure.Measured(r, g.Cells) })
+	for _, measure := range own {
+		t.Head = append(t.Head, table.Cell{Text: phrase.Aside(measure.Label, measure.Unit)})
+	}
 	for _, row := range g.Rows {
 		m := g.At(row, g.Loads[0])
 		figure := s.figure(r, m, &total)
 		cells := append(t.NewRow(barLabel(row)), table.Cell{Tone: figure.Tone, Share: min(1, m.TotalTPS.Over(run.Of(longest)).Or(0))}, figure)
 		if hasTTFT {
 			cells = append(cells, table.Cell{Text: ttftNote(m)})
+		}
+		for _, measure := range own {
+			cells = append(cells, table.Cell{Text: units.Figure(measure.Of(r, m), measure.Decimals, measure.Unit), Note: measure.Label})
 		}
 		t.Body = append(t.Body, cells)
 	}
@@ -77,7 +85,7 @@ func (s *section) list(r *run.Run, g *Grid) panel.Panel {
 		panel.Subtitle = units.Count(len(g.Cells), "cell") + ", listed because few share a length or a load"
 	}
 	for _, measure := range metrics {
-		t.Head = append(t.Head, table.Cell{Text: measure.Label + " " + measure.Unit})
+		t.Head = append(t.Head, table.Cell{Text: units.Join(" ", measure.Label, measure.Unit)})
 	}
 	for _, m := range g.Cells {
 		row := t.NewRow(table.Cell{Text: units.Row(m.Key)})

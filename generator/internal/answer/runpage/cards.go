@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/phrase"
@@ -54,7 +56,7 @@ func (rows CardRows) HTML() template.HTML {
 
 // Cards returns the cards of a run that have anything to say.
 func Cards(r *run.Run, currency string) []Card {
-	cards := []Card{hardwareCard(r.Hardware, currency), engineCard(r.Engine), runCard(r), settingsCard(r)}
+	cards := []Card{hardwareCard(r.Hardware, currency), engineCard(r.Engine), modelCard(r), runCard(r), settingsCard(r)}
 	for i := range cards {
 		cards[i].Rows = slices.DeleteFunc(cards[i].Rows, isBlank)
 	}
@@ -100,6 +102,24 @@ func engineCard(e run.Engine) Card {
 		{Name: "Repository", Value: e.Repository, Href: webAddress(e.Repository)},
 		{Name: "Build", Value: e.Build},
 	}}
+}
+
+// modelCard has the model's size and the run's scores.
+func modelCard(r *run.Run) Card {
+	billions := func(n run.Number) string {
+		return phrase.UnlessZero(lists.OneIf(n.Known()), units.Short(n.Or(0))+" billion")
+	}
+	card := Card{Title: "Model", Rows: []CardRow{
+		{Name: "Parameters", Value: billions(r.Model.ParamsB)},
+		{Name: "Active", Value: billions(r.Model.ActiveB)},
+		{Name: "Weights", Value: amount(r.Model.SizeGB, " GB")},
+	}}
+	for _, own := range r.OwnMetrics {
+		if score, ok := r.Scores[own.Name]; ok {
+			card.Rows = append(card.Rows, CardRow{Name: metric.Own(own).Label, Value: units.Figure(run.Of(score), own.Decimals, own.Unit)})
+		}
+	}
+	return card
 }
 
 func runCard(r *run.Run) Card {

@@ -185,7 +185,7 @@ func EveryChart(r *run.Run, currency string) []*chart.Chart {
 	var ofOutput, ofPrefill []*chart.Chart
 	for _, p := range all {
 		var charts []*chart.Chart
-		for _, measure := range metric.All {
+		for _, measure := range slices.Concat(metric.All, metric.OwnOf(r)) {
 			c := p.draw(r, measure.In(currency))
 			if len(all) > 1 {
 				c.Note = units.Join(" · ", c.Note, p.title)

@@ -3,13 +3,13 @@ package runpage
 import (
 	"math"
 	"strconv"
-	"strings"
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/panel"
+	"benchsite/generator/internal/render/phrase"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -89,7 +89,7 @@ func figuresOf(phase run.Phase, measure metric.Metric) string {
 	case measure.Name == metric.PerRequestMean.Name:
 		return "mean tok/s per request"
 	}
-	return strings.ToLower(measure.Title[:1]) + measure.Title[1:] + ", " + measure.Unit
+	return units.Join(", ", phrase.MidSentence(measure.Title), measure.Unit)
 }
 
 // describe says what a matrix's figures, rows and columns are.
@@ -109,7 +109,7 @@ func (g *Grid) describe(measure metric.Metric) string {
 // a factor of two, so that near-equal figures look near-equal.
 func HeatScale(r *run.Run, cells []*run.Measurement, measure metric.Metric) func(*run.Measurement) (float64, bool) {
 	goodness := func(m *run.Measurement) (float64, bool) {
-		if m == nil || m.Status != run.Valid {
+		if m == nil || m.Status != run.Valid || measure.Better == "" {
 			return 0, false
 		}
 		v := measure.Of(r, m).Or(0)

@@ -62,11 +62,17 @@ var columnTitles = map[string]string{
 }
 
 // metricColumns returns a column for each metric that the cells have, with the
-// percentiles apart.
-func metricColumns(r *run.Run, cells []*run.Measurement, currency string) (figures, tails []column) {
-	for i := range tableOrder {
-		measure := &tableOrder[i]
+// percentiles apart. Means are the latencies that only repeat a median.
+func metricColumns(r *run.Run, cells []*run.Measurement, currency string) (figures, tails, means []column) {
+	order := tableOrder
+	if own := metric.OwnOf(r); len(own) > 0 {
+		order = slices.Concat(order, own)
+	}
+	for i := range order {
+		measure := &order[i]
 		switch measure.Name {
+		case metric.RequestRate.Name: // It is among the place columns.
+			continue
 		case "total_tps_stddev":
 			figures = append(figures, column{title: "Spread of total", text: func(m *run.Measurement) string { return spreadOfTotal(r, m) }})
 			continue
@@ -81,13 +87,25 @@ func metricColumns(r *run.Run, cells []*run.Measurement, currency string) (figur
 		}
 		switch {
 		case !measure.Measured(r, cells):
+		case measure.Unit == metric.TTFT.Unit && isBehind(r, cells, measure):
+			means = append(means, metricColumn(r, measure, currency))
+		case isSpeed(*measure) && isBehind(r, cells, measure):
 		case measure.TailOf != "":
 			tails = append(tails, metricColumn(r, measure, currency))
 		default:
 			figures = append(figures, metricColumn(r, measure, currency))
 		}
 	}
-	return figures, tails
+	return figures, tails, means
+}
+
+// isBehind reports whether every cell that has a metric also has the one that it stands behind.
+func isBehind(r *run.Run, cells []*run.Measurement, measure *metric.Metric) bool {
+	if measure.Behind == "" {
+		return false
+	}
+	main, _ := metric.Find(measure.Behind)
+	return !slices.ContainsFunc(cells, func(m *run.Measurement) bool { return measure.Of(r, m).Known() && !main.Of(r, m).Known() })
 }
 
 // tableOrder is [metric.All] with the speeds side by side, and each metric's percentiles in order.
@@ -133,7 +151,7 @@ func spreadOfTotal(r *run.Run, m *run.Measurement) string {
 // when there are enough to crowd the other figures off the page.
 func measurementTables(r *run.Run, cells []*run.Measurement, currency string) []*table.Table {
 	const mostTailsBeside = 2
-	figures, tails := metricColumns(r, cells, currency)
+	figures, tails, means := metricColumns(r, cells, currency)
 	if len(tails) <= mostTailsBeside {
 		return []*table.Table{measurementTable("All measurements", cells, placeColumns(r), figures, tails)}
 	}
@@ -142,7 +160,7 @@ func measurementTables(r *run.Run, cells []*run.Measurement, currency string) []
 	})
 	return []*table.Table{
 		measurementTable("All measurements", cells, placeColumns(r), figures),
-		measurementTable("Latency percentiles", withTails, placeColumns(r), tails),
+		measurementTable("Latency percentiles", withTails, placeColumns(r), tails, means),
 	}
 }
 

@@ -1,6 +1,8 @@
 package runpage
 
 import (
+	"slices"
+
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 )
@@ -47,11 +49,11 @@ func acceptanceOf(r *run.Run, cells []*run.Measurement) metric.Metric {
 }
 
 // mainMetrics returns the total, and those that the cells have of the other
-// figures that most readers want and of more. The rest are left to the table
-// of all measurements.
+// figures that most readers want, of more and of the owner's. The rest are left
+// to the table of all measurements.
 func mainMetrics(r *run.Run, phase run.Phase, cells []*run.Measurement, more ...metric.Metric) []metric.Metric {
 	metrics := []metric.Metric{totalOf(phase, r, cells)}
-	for _, measure := range append([]metric.Metric{perRequestOf(cells), metric.TTFT, metric.ITL}, more...) {
+	for _, measure := range slices.Concat([]metric.Metric{perRequestOf(cells), metric.TTFT, metric.ITL}, more, metric.OwnOf(r)) {
 		if measure.Measured(r, cells) {
 			metrics = append(metrics, measure)
 		}

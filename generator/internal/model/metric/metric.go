@@ -32,6 +32,8 @@ type Metric struct {
 	// Percentile is set for a tail of the metric that TailOf names.
 	Percentile int    `json:"percentile,omitempty"`
 	TailOf     string `json:"tailOf,omitempty"`
+	// Behind names the metric that tells much the same, and that pages and diffs speak of instead.
+	Behind string `json:"behind,omitempty"`
 	// IsOwn is set for a metric of the site's owner, and IsScore if it is about a whole run.
 	IsOwn   bool `json:"own,omitempty"`
 	IsScore bool `json:"score,omitempty"`
@@ -57,6 +59,7 @@ var (
 	Power          = named("power_w")
 	Acceptance     = named("accept_length")
 	AcceptRate     = named("accept_rate")
+	RequestRate    = named("request_rate")
 	PerGPU         = named("per_gpu_tps")
 	Energy         = named("tokens_per_joule")
 	Price          = named("price_per_million")
@@ -69,6 +72,7 @@ func stored() []Metric {
 		tag := figure.Tag.Get
 		m := Metric{Label: tag("label"), Title: cmp.Or(tag("title"), tag("label")), Unit: tag("unit"), Better: Direction(tag("better"))}
 		m.Slug = cmp.Or(tag("slug"), strings.ReplaceAll(figure.Name, "_", "-"))
+		m.Behind = tag("behind")
 		m.Decimals, _ = strconv.Atoi(tag("decimals")) // No tag is no decimals.
 		if p := tag("tail"); p != "" {
 			m = list[slices.IndexFunc(list, func(base Metric) bool { return base.Name == tag("of") })]

@@ -49,7 +49,7 @@ func SameName(a, b string) bool {
 
 // Reserved reports whether a name is that of a built-in metric or dimension, or of a column of downloads.
 func Reserved(name string) bool {
-	names := strings.Fields("phase context depth output load concurrency workload cell metric value output_length cached_tokens cache status reason repeats")
+	names := strings.Fields("phase context depth output load concurrency workload cell metric value total_tps_low total_tps_high output_length cached_tokens cache status reason repeats")
 	names = slices.Concat(names, Names(), lists.Mapped(setup.Dimensions, func(d setup.Dimension) string { return d.Name }))
 	_, isSlug := Find(name)
 	return isSlug || slices.ContainsFunc(names, func(taken string) bool { return SameName(taken, name) })
@@ -75,4 +75,9 @@ func Own(o run.OwnMetric) Metric {
 			return run.Of(v)
 		},
 	}
+}
+
+// OwnOf returns the owner's metrics of a run's cells, which leaves out scores.
+func OwnOf(r *run.Run) []Metric {
+	return slices.DeleteFunc(lists.Mapped(r.OwnMetrics, Own), func(m Metric) bool { return m.IsScore })
 }

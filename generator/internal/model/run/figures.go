@@ -27,7 +27,7 @@ type Figures struct {
 	TTFTP99Ms         Number `json:"ttft_p99_ms,omitzero" tail:"99" of:"ttft_ms"`
 	ITLP99Ms          Number `json:"itl_p99_ms,omitzero" tail:"99" of:"itl_ms"`
 	LatencyMs         Number `json:"latency_ms,omitzero" slug:"latency" label:"Request time" title:"Time for a whole request" unit:"ms" better:"lower"`
-	RequestsPerS      Number `json:"requests_per_s,omitzero" label:"Requests a second" title:"Requests completed a second" unit:"req/s" decimals:"2" better:"higher"`
+	RequestsPerS      Number `json:"requests_per_s,omitzero" behind:"total_tps" label:"Requests a second" title:"Requests completed a second" unit:"req/s" decimals:"2" better:"higher"`
 	TotalTPSStddev    Number `json:"total_tps_stddev,omitzero" label:"Deviation of total" title:"Standard deviation over the tool's own repetitions" unit:"tok/s" decimals:"1"`
 	PowerW            Number `json:"power_w,omitzero" slug:"power" label:"Power" title:"GPU power drawn" unit:"W" better:"lower"`
 	AcceptLength      Number `json:"accept_length,omitzero" slug:"acceptance" label:"Acceptance" title:"Speculative acceptance" unit:"tokens a step" decimals:"2" better:"higher"`
@@ -44,11 +44,11 @@ type Figures struct {
 	PeakTemperatureC  Number `json:"peak_temperature_c,omitzero" label:"Peak temperature" title:"Temperature of the hottest GPU" unit:"°C" better:"lower"`
 	ClockMHz          Number `json:"clock_mhz,omitzero" label:"GPU clock" title:"Mean clock of the slowest GPU" unit:"MHz" better:"higher"`
 	ThrottledShare    Number `json:"throttled_share,omitzero" label:"Throttled" title:"Time that a GPU was slowed by heat" unit:"%" better:"lower"`
-	CombinedTPS       Number `json:"combined_tps,omitzero" slug:"combined" label:"Combined" title:"Speed of prompt and output together" unit:"tok/s" decimals:"1" better:"higher"`
-	TTFTMeanMs        Number `json:"ttft_mean_ms,omitzero" slug:"ttft-mean" label:"Mean TTFT" title:"Mean time to first token" unit:"ms" better:"lower"`
-	ITLMeanMs         Number `json:"itl_mean_ms,omitzero" slug:"itl-mean" label:"Mean time between tokens" unit:"ms" decimals:"1" better:"lower"`
-	LatencyMeanMs     Number `json:"latency_mean_ms,omitzero" slug:"latency-mean" label:"Mean request time" title:"Mean time for a whole request" unit:"ms" better:"lower"`
-	GapP99Ms          Number `json:"gap_p99_ms,omitzero" slug:"gap-p99" label:"Gap p99" title:"Time between chunks, 99th percentile" unit:"ms" decimals:"1" better:"lower"`
+	CombinedTPS       Number `json:"combined_tps,omitzero" behind:"total_tps" slug:"combined" label:"Combined" title:"Speed of prompt and output together" unit:"tok/s" decimals:"1" better:"higher"`
+	TTFTMeanMs        Number `json:"ttft_mean_ms,omitzero" behind:"ttft_ms" slug:"ttft-mean" label:"Mean TTFT" title:"Mean time to first token" unit:"ms" better:"lower"`
+	ITLMeanMs         Number `json:"itl_mean_ms,omitzero" behind:"itl_ms" slug:"itl-mean" label:"Mean time between tokens" unit:"ms" decimals:"1" better:"lower"`
+	LatencyMeanMs     Number `json:"latency_mean_ms,omitzero" behind:"latency_ms" slug:"latency-mean" label:"Mean request time" title:"Mean time for a whole request" unit:"ms" better:"lower"`
+	GapP99Ms          Number `json:"gap_p99_ms,omitzero" behind:"itl_ms" slug:"gap-p99" label:"Gap p99" title:"Time between chunks, 99th percentile" unit:"ms" decimals:"1" better:"lower"`
 }
 
 // A Figure is one field of [Figures].

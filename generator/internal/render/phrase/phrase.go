@@ -35,7 +35,7 @@ func Capitalized(text string) string {
 
 // MidSentence drops the capital of a label, unless it opens with an abbreviation.
 func MidSentence(label string) string {
-	if len(label) < 2 || unicode.IsUpper(rune(label[1])) {
+	if len(label) < 2 || label[0] > unicode.MaxASCII || unicode.IsUpper(rune(label[1])) {
 		return label
 	}
 	return strings.ToLower(label[:1]) + label[1:]

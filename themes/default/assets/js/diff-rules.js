@@ -11,6 +11,8 @@
  * @property {number} decimals
  * @property {string} [better] "higher" or "lower"; a count has neither.
  * @property {string} [tailOf]
+ * @property {string} [behind] The metric that a sentence speaks of instead.
+ * @property {boolean} [score] Set for a number about a whole run.
  * @property {boolean} lowerIsBetter
  *
  * @typedef {object} DiffRules As diffview.ScriptRules writes them.

@@ -79,14 +79,14 @@ const diffSentence = (() => {
   /** @type {(d: Difference, move: DiffMove) => string} */
   function movePhrase(d, move) {
     const { metric, phase, cell, percent } = move;
-    const subject = d.summaries.length > 1 ? `${spaced(phase)} ${metric.noun}` : metric.noun;
+    const subject = d.summaries.length > 1 && !metric.score ? `${spaced(phase)} ${metric.noun}` : metric.noun;
     const moves = say((move.way === "faster") === metric.lowerIsBetter ? "falls" : "rises", subject);
     /** @type {(a?: number, b?: number) => string} */
     const fromTo = (a, b) => say("fromTo", moves, figure(a, phase, metric), `${figure(b, phase, metric)} ${metric.unit}`.trim());
     if (cell) return say("forCell", fromTo(diffing.valueOf(cell.a, metric), diffing.valueOf(cell.b, metric)), cellName(cell.key));
     if (move.mixed && !move.far) return `${subject} ${say("bothWays", ...[move.tally.faster.percent, move.tally.slower.percent].sort((x, y) => x - y).map(formatChange))}`;
     if (move.way === "same") return say("stays", subject, stillPhrase(d, move));
-    if (move.cells === 1 || !move.a || !move.b) return fromTo(move.a, move.b);
+    if (metric.score || move.cells === 1 || !move.a || !move.b) return fromTo(move.a, move.b);
     const amount = percent >= 200 ? say("fold", formatNumber(1 + percent / 100, 1)) : say("by", size(percent));
     return `${moves} ${move.mixed ? say("onAverage", amount) : amount}`;
   }

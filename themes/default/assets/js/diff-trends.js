@@ -110,6 +110,13 @@ const diffTrends = (() => {
     return mean;
   }
 
+  /** @type {(t: DiffTrend) => DiffMove} Any change that a score's decimals show. */
+  function scoreMove(t) {
+    const shows = formatNumber(t.a, t.metric.decimals) !== formatNumber(t.b, t.metric.decimals);
+    const way = t.b > t.a !== t.metric.lowerIsBetter ? "faster" : "slower";
+    return { ...t, way: shows ? way : "same", far: t.verdict !== "same", leads: false, factor: 0 };
+  }
+
   /** @type {(m: DiffMove) => string} */
   const family = ({ metric }) => (metric.name === "per_request_mean_tps" ? "per_request_tps" : (metric.tailOf ?? metric.name));
 
@@ -118,10 +125,18 @@ const diffTrends = (() => {
     /** @type {DiffMove[]} */
     const moves = [];
     for (const t of trends.filter((other) => other.phase === speed.phase && other !== speed && other.verdict !== "incomparable")) {
+      const gated = diffRules.gated.includes(t.metric.name);
+      if (t.metric.behind && !gated) continue;
+      if (t.metric.score) {
+        const m = scoreMove(t);
+        const first = trends.find((other) => other.metric === t.metric && other.verdict !== "incomparable");
+        if (t === first && (m.way !== "same" || gated)) moves.push(m);
+        continue;
+      }
       const m = move(d, t, speed);
       m.leads = speed.paced && moves.filter(({ leads }) => leads).length < 2 && t.metric.unit === "ms" && !t.metric.tailOf;
       const repeats = moves.some((earlier) => earlier.way === m.way && family(earlier) === family(m) && m.factor < 2 * earlier.factor);
-      if (m.leads || diffRules.gated.includes(t.metric.name) || (m.far && !repeats)) moves.push(m);
+      if (m.leads || gated || (m.far && !repeats)) moves.push(m);
     }
     return moves;
   }

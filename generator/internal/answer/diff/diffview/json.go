@@ -102,8 +102,8 @@ func newCellJSON(d *diff.Difference, c *match.Cell) cellJSON {
 		Percent: c.Percent, Noise: c.Noise, Verdict: c.Verdict, Regression: c.Regression && d.Regressed(),
 		Metrics: map[string]metricChangeJSON{},
 	}
-	for _, m := range metric.All {
-		if a, b := m.Of(d.A, c.A), m.Of(d.B, c.B); a.Known() && b.Known() && m.Name != metric.Total.Name {
+	for _, m := range metric.For(d.A, d.B) {
+		if a, b := m.Of(d.A, c.A), m.Of(d.B, c.B); a.Known() && b.Known() && m.Name != metric.Total.Name && m.Name != metric.RequestRate.Name {
 			change := d.Judge(c, m)
 			cell.Metrics[m.Name] = metricChangeJSON{a, b, change.Percent, change.Verdict}
 		}

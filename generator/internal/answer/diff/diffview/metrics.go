@@ -49,7 +49,7 @@ func answerMetrics(phase run.Phase, moves []diff.Move) []metric.Metric {
 	for _, move := range moves {
 		if move.Phase == phase && move.Leads && list[0].Name == metric.Total.Name {
 			list = slices.Insert(list, 0, move.Metric)
-		} else if move.Phase == phase {
+		} else if move.Phase == phase && !move.Metric.IsScore {
 			list = append(list, move.Metric)
 		}
 	}

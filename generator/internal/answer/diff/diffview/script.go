@@ -39,7 +39,7 @@ type ruleMetric struct {
 }
 
 // NewScriptRules prepares a site's rules for the compare page.
-func NewScriptRules(rules diff.Rules) *ScriptRules {
+func NewScriptRules(rules diff.Rules, runs ...*run.Run) *ScriptRules {
 	r := &ScriptRules{
 		Gated: metricNames(rules.Gating()), Usual: metricNames(usualMetrics), MostMatrices: mostMatrices,
 		FollowSpeed: diff.FollowSpeed, FarSure: diff.FarSure,
@@ -48,8 +48,10 @@ func NewScriptRules(rules diff.Rules) *ScriptRules {
 		RivalSettings: diff.RivalSettings, NameSettings: diff.NameSettings, SettingCaveats: diff.SettingCaveats,
 		SettingNouns: map[string]string{}, Phrases: diff.Phrases, Tones: outcomeTones, DefaultWorkloads: match.DefaultWorkloads,
 	}
-	for _, m := range metric.All {
-		r.Metrics = append(r.Metrics, ruleMetric{m.In(rules.Currency), diff.Noun(m)})
+	for _, m := range metric.For(runs...) {
+		if m.Name != metric.RequestRate.Name {
+			r.Metrics = append(r.Metrics, ruleMetric{m.In(rules.Currency), diff.Noun(m)})
+		}
 	}
 	for _, d := range setup.Dimensions {
 		if d.Setting != "" {
@@ -145,9 +147,10 @@ func NewSource(r *run.Run) *Source {
 
 // sourceMetrics returns the metrics that a run has.
 func sourceMetrics(r *run.Run) []*metric.Metric {
-	metrics := make([]*metric.Metric, 0, len(metric.All))
-	for i := range metric.All {
-		if m := &metric.All[i]; m.InRun(r) {
+	all := metric.For(r)
+	metrics := make([]*metric.Metric, 0, len(all))
+	for i := range all {
+		if m := &all[i]; m.Name != metric.RequestRate.Name && m.InRun(r) {
 			metrics = append(metrics, m)
 		}
 	}
