@@ -28,8 +28,6 @@ func (l lookalike) isIn(text []byte) bool {
 
 // otherBenchmarks are named even in a file that has results.
 var otherBenchmarks = []lookalike{
-	{[]string{"Throughput: ", " requests/s, ", " tokens/s"}, "the output of vllm bench throughput, which adds prompt and output tokens of an offline batch", reader.CureServe},
-	{[]string{"Avg latency: ", "% percentile latency"}, "the output of vllm bench latency", reader.CureServe},
 	{[]string{"= Offline Throughput Benchmark Result ="}, "the output of SGLang's offline benchmark", "measure with sglang.bench_serving"},
 	{[]string{"BenchmarkModel/name=", "/step="}, "the output of Ollama's bench, which has no lengths", "run it with -format csv, and " + reader.CureRule},
 	{[]string{"CtxLimit:", "T/s"}, "the timings of KoboldCpp", "measure its server with benchsite run"},

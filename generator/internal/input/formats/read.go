@@ -9,6 +9,7 @@ import (
 	"benchsite/generator/internal/input/formats/inferencebench"
 	"benchsite/generator/internal/input/formats/llamacpp"
 	"benchsite/generator/internal/input/formats/local"
+	"benchsite/generator/internal/input/formats/offline"
 	"benchsite/generator/internal/input/formats/own"
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
@@ -31,6 +32,9 @@ var readers = scan.Readers{
 	&serving.GuideLLM,
 	&serving.AIPerf,
 	&serving.GenAIPerf,
+	&offline.Throughput,
+	&offline.Latency,
+	&offline.TRTLLM,
 	&runjson.Reader,
 	&local.MLXBenchmark,
 	&local.MLXGenerate,
@@ -65,6 +69,7 @@ func Read(data []byte) (reader.File, error) {
 		readTexts(s)
 	}
 	s.AddRequests()
+	s.NeedSpeeds()
 	if !whole && len(s.File.Records) == 0 && s.Fault == nil {
 		readFailedStart(s)
 	}

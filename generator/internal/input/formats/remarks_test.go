@@ -34,10 +34,10 @@ func TestResultsThatAreLeftOutAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		twice.String(): "side by side",
 		headless:       "a part of the console block",
-		block + servingText(t, "160.00 -> 320.00"):                     "whose speed cannot be read",
-		table + ollamaLines(9, 9, 20):                                  "also holds a benchmark",
-		table + "Throughput: 3.10 requests/s, 900.00 total tokens/s\n": "vllm bench throughput",
-		ollamaLines(9, 9, 20) + "eval rate: 60.00 tokens/s\n":          "without their lengths",
+		block + servingText(t, "160.00 -> 320.00"):            "whose speed cannot be read",
+		table + ollamaLines(9, 9, 20):                         "also holds a benchmark",
+		table + "== Offline Throughput Benchmark Result ==\n": "offline benchmark",
+		ollamaLines(9, 9, 20) + "eval rate: 60.00 tokens/s\n": "without their lengths",
 	} {
 		file, err := formats.Read([]byte(text))
 		if said := fmt.Sprint(file.Skipped, file.Problems); err != nil || !strings.Contains(said, want) {

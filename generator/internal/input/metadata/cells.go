@@ -1,7 +1,9 @@
 package metadata
 
 import (
+	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -53,6 +55,24 @@ func (f *CellFacts) Fill(m *run.Measurement) {
 	}
 	if m.Concurrency == 0 && m.RequestRate == 0 {
 		m.Concurrency, m.RequestRate = f.Load.concurrency, f.Load.rate
+	}
+	c := &m.Conditions
+	c.UnknownPrompt = c.UnknownPrompt && m.Context == 0
+	c.UnknownLoad = c.UnknownLoad && (c.About > 0 || f.Load == traffic{})
+	if m.CombinedTPS.Known() && m.Context > 0 && m.OutputLength > 0 && !m.PromptTokens.Known() {
+		splitCombined(m)
+	}
+}
+
+// splitCombined finds the output's share of a speed that counts the prompt too.
+func splitCombined(m *run.Measurement) {
+	stated := float64(m.Context + m.OutputLength)
+	m.TotalTPS = cmp.Or(m.TotalTPS, m.CombinedTPS.Times(float64(m.OutputLength)/stated))
+	counted := m.CombinedTPS.Times(m.DurationS.Or(0)).Over(m.CompletedRequests).Or(0)
+	if counted > 0 && math.Abs(counted-stated) > 0.1*stated && m.Status == run.Valid {
+		m.Status, m.Reason = run.Suspect, "a request had "+units.Fixed(counted, 0)+" tokens, but the stated lengths add up to "+units.Fixed(stated, 0)
+	} else if m.MeanLengths {
+		m.Conditions.Part = "" // It stood in for the lengths.
 	}
 }
 

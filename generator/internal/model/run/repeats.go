@@ -62,14 +62,14 @@ func (m *Measurement) Counted(yield func(*Measurement) bool) {
 // Disagrees reports whether half or more of a cell's repeats lie over 10% from their median.
 func (m *Measurement) Disagrees() bool {
 	const tolerance = 0.1
-	speeds, far := m.speeds(), 0
-	median := Median(speeds).Or(0)
-	for _, speed := range speeds {
-		if math.Abs(speed-median) > tolerance*median {
+	values, _ := m.leadSamples()
+	median, far := Median(values).Or(0), 0
+	for _, v := range values {
+		if math.Abs(v-median) > tolerance*median {
 			far++
 		}
 	}
-	return far > 0 && 2*far >= len(speeds)
+	return far > 0 && 2*far >= len(values)
 }
 
 // DoubtScatter makes a cell suspect if its figure stands for measurements that
@@ -80,8 +80,8 @@ func (m *Measurement) DoubtScatter() {
 	case m.Status != Valid && m.Status != "":
 		return
 	case m.Disagrees():
-		speeds := m.speeds()
-		reason = fmt.Sprintf("its repeats disagree, from %.1f to %.1f tok/s", speeds[0], speeds[len(speeds)-1])
+		values, unit := m.leadSamples()
+		reason = fmt.Sprintf("its repeats disagree, from %.1f to %.1f %s", values[0], values[len(values)-1], unit)
 	case m.TotalTPSStddev.Over(m.TotalTPS).Or(0) > 1.0/3:
 		reason = "the tool's own repetitions deviate by over a third of the figure"
 	default:
@@ -93,8 +93,36 @@ func (m *Measurement) DoubtScatter() {
 	m.Status, m.Reason = Suspect, reason
 }
 
-func (m *Measurement) speeds() []float64 {
-	return m.Samples(func(f *Figures) *Number { return &f.TotalTPS })
+// results are the figures that a test is run for, the speeds and times, with the steadiest first.
+var results = func() (all []Figure) {
+	for _, unit := range []string{"tok/s", "ms", "req/s"} {
+		for _, f := range AllFigures {
+			if f.Tag.Get("unit") == unit && f.Tag.Get("better") != "" {
+				all = append(all, f)
+			}
+		}
+	}
+	return all
+}()
+
+// HasResult reports whether a cell has a figure to rank it by. Counts and durations only describe its test.
+func (m *Measurement) HasResult() bool {
+	return len(m.OwnFigures) > 0 || slices.ContainsFunc(AllFigures, func(f Figure) bool {
+		return f.Field(&m.Figures).Or(0) > 0 && f.Tag.Get("better")+f.Tag.Get("tail") != ""
+	})
+}
+
+// leadSamples returns the samples of the first of the results that a cell's repeats have, and their unit.
+func (m *Measurement) leadSamples() (values []float64, unit string) {
+	if len(m.Repeats) == 0 {
+		return nil, ""
+	}
+	for _, f := range results {
+		if values := m.Samples(f.Field); len(values) > 1 {
+			return values, f.Tag.Get("unit")
+		}
+	}
+	return nil, ""
 }
 
 // Samples returns, in rising order, the values behind one figure of a repeated

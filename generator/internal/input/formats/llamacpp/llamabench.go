@@ -66,7 +66,8 @@ func readLlamaBench(s *reader.Source, t *reader.Table) {
 		settings, unknown := llamaSettings(row, llamaBenchColumns)
 		r.Launch.Settings = settings
 		r.Measurements = []run.Measurement{llamaBenchCell(row)}
-		r.Method.Footnotes, r.ModelSize = BenchNotes, modelSize(row.Text("model_n_params", "params"))
+		r.Method.Footnotes = BenchNotes
+		setSize(&r, row.Text("model_n_params", "params"), row.Text("model_size", "size"))
 		last = &reader.Record{Run: r, Setup: reader.SetupOf(&r, append(unknown, label, row.Text("model_filename"))...), Fragment: true, Timer: reader.Engine}
 		last.Recorded = row.Recorded("test", "n_prompt", "n_gen", "n_depth")
 		s.Extend(*last)
@@ -138,7 +139,7 @@ func llamaBenchCell(r reader.Row) run.Measurement {
 		reader.SetDecode(&m, speed)
 	}
 	if m.Phase == run.EndToEnd {
-		share = float64(test.output) / tokens
+		share, m.CombinedTPS = float64(test.output)/tokens, speed
 	}
 	m.TotalTPS, m.TotalTPSStddev = speed.Times(share), reader.NonZero(deviation).Times(share)
 	return m

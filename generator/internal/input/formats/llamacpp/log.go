@@ -24,6 +24,7 @@ var (
 	fileType   = regexp.MustCompile(`(?:print_info: file type|print_meta: model ftype) +=(.+)`)
 	ikLine     = regexp.MustCompile(`: (mla_attn|attn_max_b|fused_moe) += `)
 	parameters = regexp.MustCompile(`: model (?:params|size) += ([\d.]+ [MBT])\b`)
+	weights    = regexp.MustCompile(`: (?:model|file) size += ([\d.]+ [MG]iB)`)
 )
 
 // llamaEngine describes a build. Without git's history, a build calls itself number 0 or 1.
@@ -53,15 +54,30 @@ func loggedRun(log []byte) run.Run {
 	model := cmp.Or(pasted.FirstMatch(loadedModel, log), pasted.FirstMatch(hubModel, log))
 	r := run.Run{Model: run.Model{Name: text.Model(model)}, Hardware: loggedHardware(log), Engine: loggedEngine(log)}
 	r.Engine.Quantization = QuantizationOf(r.Model.Name, pasted.FirstMatch(fileType, log))
-	r.ModelSize = modelSize(pasted.FirstMatch(parameters, log))
+	setSize(&r, pasted.FirstMatch(parameters, log), pasted.FirstMatch(weights, log))
 	return r
 }
 
-// modelSize rounds a count of parameters, such as "6.74 B" or "6738415616", to "6.7B".
-func modelSize(count string) string {
-	digits, unit, _ := strings.Cut(count, " ")
+// setSize records a count of parameters, such as "6.74 B" or "6738415616", and
+// the size of the weights, such as "3.56 GiB" or "3825065984".
+func setSize(r *run.Run, count, size string) {
+	params := inBillions(count)
+	r.ModelSize = modelSize(params)
+	r.Model.ParamsB = reader.Plausible(run.Of(math.Round(params*100) / 100))
+	r.Model.SizeGB = reader.Plausible(run.Of(math.Round(inBillions(size)*100) / 100))
+}
+
+var billionsIn = map[string]float64{"": 1e-9, "M": 1e-3, "B": 1, "T": 1e3, "MiB": 1 << 20 / 1e9, "GiB": 1 << 30 / 1e9}
+
+func inBillions(amount string) float64 {
+	digits, unit, _ := strings.Cut(amount, " ")
 	n, _ := strconv.ParseFloat(digits, 64) // What is no number is no size.
-	switch billions := n * map[string]float64{"": 1e-9, "M": 1e-3, "B": 1, "T": 1e3}[unit]; {
+	return n * billionsIn[unit]
+}
+
+// modelSize rounds billions of parameters for a name, as in "6.7B".
+func modelSize(billions float64) string {
+	switch {
 	case billions >= 10 && billions < 1e6:
 		return fmt.Sprintf("%.0fB", billions)
 	case billions >= 1e-3 && billions < 10:

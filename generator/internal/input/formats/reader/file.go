@@ -35,6 +35,8 @@ type Record struct {
 	// Fragment is set for tools whose files cover part of a matrix, so that
 	// records of one setup belong together.
 	Fragment bool
+	// SpeedOptional is set for tools that do not always measure the speed of output.
+	SpeedOptional bool
 	// RunNumber is the repeat number that the record itself states, or "".
 	RunNumber string
 	// Timer says who took the timings.

@@ -228,7 +228,9 @@ func (s *Source) TooMany(offset int, things string, limit int) {
 // whatever else its file does.
 func SetupOf(r *run.Run, more ...string) string {
 	sum := sha256.New()
-	_, _ = fmt.Fprintf(sum, "%q %q %v %q %v %q %q", r.Tool.Name, r.Model, r.Hardware, r.Engine, r.Launch, r.Extra, more)
+	// Sizes are left out: the forms of one result round them differently.
+	model := struct{ name, repo, revision, served string }{r.Model.Name, r.Model.Repo, r.Model.Revision, r.Model.Served}
+	_, _ = fmt.Fprintf(sum, "%q %q %v %q %v %q %q", r.Tool.Name, model, r.Hardware, r.Engine, r.Launch, r.Extra, more)
 	return hex.EncodeToString(sum.Sum(nil)[:16]) + r.ModelSize
 }
 

@@ -4,14 +4,15 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"benchsite/generator/internal/model/run"
 )
 
 // A Timing is one of the times of a request, as a cell's figures give it.
 type Timing struct {
-	median run.Figure
-	Tails  []tail
+	median, mean run.Figure
+	Tails        []tail
 }
 
 type tail struct {
@@ -32,6 +33,8 @@ func timingOf(median string) Timing {
 	for _, figure := range run.AllFigures {
 		if figure.Name == median {
 			t.median = figure
+		} else if figure.Name == strings.Replace(median, "_ms", "_mean_ms", 1) {
+			t.mean = figure
 		} else if figure.Tag.Get("of") == median {
 			percent, _ := strconv.Atoi(figure.Tag.Get("tail"))
 			t.Tails = append(t.Tails, tail{figure, percent, "p" + figure.Tag.Get("tail")})
@@ -40,8 +43,10 @@ func timingOf(median string) Timing {
 	return t
 }
 
-// Read takes the percentiles that a file states, asking for each by a name such as "p90".
-func (t Timing) Read(f *run.Figures, stated func(name string) run.Number) {
+// Read takes what a file states, asking for the mean and the median by the
+// names given, and for each percentile by a name such as "p90".
+func (t Timing) Read(f *run.Figures, mean, median string, stated func(name string) run.Number) {
+	*t.mean.Field(f), *t.median.Field(f) = stated(mean), stated(median)
 	for _, tail := range t.Tails {
 		*tail.Field(f) = stated(tail.name)
 	}
@@ -69,6 +74,5 @@ func (t Timing) Complete(f *run.Figures, samples []float64) bool {
 
 // Drop removes the timing from the figures.
 func (t Timing) Drop(f *run.Figures) {
-	*t.median.Field(f) = run.Number{}
-	t.Read(f, func(string) run.Number { return run.Number{} })
+	t.Read(f, "", "", func(string) run.Number { return run.Number{} })
 }

@@ -53,7 +53,7 @@ func DoubtQuickPrefills(cells []run.Measurement) {
 	all := map[run.Slot]series{}
 	for i := range cells {
 		m := &cells[i]
-		if m.Phase != run.Prefill || m.Status != run.Valid || m.Context <= m.CachedTokens {
+		if m.Phase != run.Prefill || m.Status != run.Valid || m.Context <= m.CachedTokens || !m.TotalTPS.Known() {
 			continue
 		}
 		id := m.Slot()
@@ -81,6 +81,21 @@ func DoubtCachedPrefill(m *run.Measurement, cachedShare run.Number) {
 	}
 }
 
+// NoSpeed is the reason of a cell that measured nothing.
+const NoSpeed = "no speed was recorded"
+
+// NeedSpeeds fails the cells that lack a speed although their tool always gives one.
+func (s *Source) NeedSpeeds() {
+	for _, r := range s.File.Records {
+		for i := range r.Run.Measurements {
+			m := &r.Run.Measurements[i]
+			if !r.SpeedOptional && !s.File.Format.Has(RunJSON) && cmp.Or(m.Status, run.Valid).HasNumbers() && m.TotalTPS.Or(0) == 0 {
+				MarkFailed(m, cmp.Or(m.Reason, NoSpeed))
+			}
+		}
+	}
+}
+
 // VetCell makes a cell's status and figures agree. A cell with no status is
 // valid unless its figures say otherwise.
 func VetCell(m *run.Measurement) {
@@ -88,12 +103,16 @@ func VetCell(m *run.Measurement) {
 		VetCell(&m.Repeats[i])
 	}
 	m.Status = cmp.Or(m.Status, run.Valid)
-	if speed := m.TotalTPS.Or(0); m.Status.HasNumbers() && (speed <= 0 || speed > MaxFigure) {
-		reason := "the recorded speed is impossible"
-		if speed == 0 {
-			reason = cmp.Or(m.Reason, "no speed was recorded")
-		}
-		MarkFailed(m, reason)
+	// Scripts write a speed of 0 for requests that they only timed.
+	if m.TotalTPS.Or(1) == 0 && cmp.Or(m.LatencyMs, m.LatencyMeanMs).Or(0) > 0 && m.FailedRequests.Or(0) == 0 {
+		m.TotalTPS = run.Number{}
+	}
+	switch speed := m.TotalTPS.Or(1); {
+	case !m.Status.HasNumbers():
+	case speed < 0 || speed > MaxFigure:
+		MarkFailed(m, "the recorded speed is impossible")
+	case speed == 0 || !m.HasResult():
+		MarkFailed(m, cmp.Or(m.Reason, NoSpeed))
 	}
 	if !m.Status.HasNumbers() {
 		m.Figures = run.Figures{}
@@ -105,7 +124,7 @@ func VetCell(m *run.Measurement) {
 			Doubt(m, "the recorded "+figure.Name+" is impossible")
 		}
 	}
-	if speed := max(m.TotalTPS.Or(0), m.PerRequestTPS.Or(0)); speed > MaxSpeed {
+	if speed := max(m.TotalTPS.Or(0), m.PerRequestTPS.Or(0), m.CombinedTPS.Or(0)); speed > MaxSpeed {
 		Doubt(m, TooFast(speed))
 	}
 	m.DoubtScatter()

@@ -128,15 +128,15 @@ func checkMeasurement(f reader.Field, m *run.Measurement) {
 			repeat.Key = m.Key
 		}
 	}
-	if len(m.Repeats) > 0 && m.Status == "" && !m.TotalTPS.Known() {
+	if len(m.Repeats) > 0 && m.Status == "" && !m.HasResult() {
 		for i := range m.Repeats {
 			reader.VetCell(&m.Repeats[i])
 		}
 		combined := run.Combine(m.Repeats)
 		m.Status, m.Reason, m.Figures, m.OwnFigures = combined.Status, combined.Reason, combined.Figures, combined.OwnFigures
 	}
-	if (m.Status == "" || m.Status.HasNumbers()) && !m.TotalTPS.Known() {
-		f.Src.Fail(f.Offset(), `a measurement has no "total_tps"`, `add it, or give the measurement the status "error" or "not_run"`)
+	if (m.Status == "" || m.Status.HasNumbers()) && !m.TotalTPS.Known() && !m.HasResult() {
+		f.Src.Fail(f.Offset(), `a measurement has no "total_tps" or other figure`, `add one, or give the measurement the status "error" or "not_run"`)
 	}
 }
 

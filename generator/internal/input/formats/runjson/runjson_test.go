@@ -26,12 +26,12 @@ func TestRunJSONLosesNothing(t *testing.T) {
 
 func TestShortRunJSON(t *testing.T) {
 	file := readtest.MustRead(t, `{"schema": 1, "engine": {"version": 0.30}, "measurements": [
-		{"phase": "decode", "context": 9, "ttft": 1, "repeats": [{"total_tps": 4}, {"total_tps": 6}]},
+		{"phase": "decode", "context": 9, "ttft": 1, "repeats": [{"total_tps": 4.75}, {"total_tps": 5.25}]},
 		{"phase": "decode", "context": 0, "ttft": 1, "total_tps": 5}]}`)
 	readtest.Equal(t, file.Records[0].Run.Engine.Version, "0.30")
 	readtest.Equal(t, readtest.CellsOf(file), []string{
 		"decode context=0 status=valid total_tps=5",
-		"decode context=9 status=valid total_tps=5 repeats=[{phase=decode context=9 status=valid total_tps=4},{phase=decode context=9 status=valid total_tps=6}]",
+		"decode context=9 status=valid total_tps=5 repeats=[{phase=decode context=9 status=valid total_tps=4.75},{phase=decode context=9 status=valid total_tps=5.25}]",
 	})
 	readtest.Equal(t, fmt.Sprint(file.Problems), `[:2:45: warning: unknown key "ttft" is ignored; check its spelling in docs/run-json.md]`)
 }

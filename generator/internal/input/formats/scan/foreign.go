@@ -10,8 +10,6 @@ func noteForeignObject(s *reader.Source, doc reader.Field) {
 	switch {
 	case isEmbeddingTest(doc):
 		s.Skip("vllm bench serve output without output tokens, as for embeddings")
-	case doc.Has("elapsed_time", "tokens_per_second"), doc.Has("avg_latency", "latencies"):
-		s.SkipResult("a result of vllm bench throughput or latency", reader.CureServe)
 	case doc.Has("run_name", "batch_size", "overall_throughput"):
 		s.SkipResult("a result of SGLang's bench_one_batch", "measure with sglang.bench_serving, or "+reader.CureRule)
 	case doc.Has("experiments", "service_kind"):

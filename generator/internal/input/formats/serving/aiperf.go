@@ -77,9 +77,8 @@ func aiperfTest(metrics reader.Field) loadTest {
 		Figures: run.Figures{
 			TotalTPS:          metrics.Number("output_token_throughput.avg"),
 			PerRequestTPS:     metrics.Measured("output_token_throughput_per_user.p50"),
-			TTFTMs:            milliseconds(ttft, "p50"),
-			ITLMs:             milliseconds(itl, "p50"),
-			LatencyMs:         milliseconds(latency, "p50"),
+			CombinedTPS:       metrics.Measured("total_token_throughput.avg"),
+			GapP99Ms:          milliseconds(metrics.At("inter_chunk_latency"), "p99"),
 			RequestsPerS:      metrics.Measured("request_throughput.avg"),
 			CompletedRequests: metrics.Number("request_count.avg"),
 			FailedRequests:    metrics.Measured("error_request_count.avg"),
@@ -89,9 +88,9 @@ func aiperfTest(metrics reader.Field) loadTest {
 		cachedShare: metrics.Number("total_usage_prompt_cache_read_tokens.avg").Over(metrics.Number("total_usage_prompt_tokens.avg")),
 		mostlyEmpty: metrics.Number("output_sequence_length.p50", "osl.p50", "num_output_token.p50").Or(1) == 0,
 	}
-	reader.TTFT.Read(&test.Figures, func(p string) run.Number { return milliseconds(ttft, p) })
-	reader.ITL.Read(&test.Figures, func(p string) run.Number { return milliseconds(itl, p) })
-	reader.Latency.Read(&test.Figures, func(p string) run.Number { return milliseconds(latency, p) })
+	reader.TTFT.Read(&test.Figures, "avg", "p50", func(p string) run.Number { return milliseconds(ttft, p) })
+	reader.ITL.Read(&test.Figures, "avg", "p50", func(p string) run.Number { return milliseconds(itl, p) })
+	reader.Latency.Read(&test.Figures, "avg", "p50", func(p string) run.Number { return milliseconds(latency, p) })
 	test.ActiveRequests = reader.NonZero(milliseconds(latency, "avg").Times(test.RequestsPerS.Or(0) / 1000))
 	if test.FailedRequests.Known() && !test.TotalTPS.Known() {
 		test.CompletedRequests = run.Of(test.CompletedRequests.Or(0))

@@ -89,7 +89,7 @@ func PrintedForm(r *run.Run) string {
 
 var (
 	// Any prefix that a log has given the line comes before the label, and a person's remark after the value.
-	servingLine = regexp.MustCompile(`(` + strings.Join(lists.Mapped(slices.Sorted(maps.Keys(servingLabels)), regexp.QuoteMeta), "|") + `|(Mean|Median|P\d\d) (TTFT|TPOT|E2EL|E2E Latency) \(ms\))` +
+	servingLine = regexp.MustCompile(`(` + strings.Join(lists.Mapped(slices.Sorted(maps.Keys(servingLabels)), regexp.QuoteMeta), "|") + `|(Mean|Median|P\d\d) (TTFT|TPOT|ITL|E2EL|E2E Latency) \(ms\))` +
 		`:[ \t*]+(not set|[\w.+-]+)[\s*\x60|]*(?:\s(?:[(<#←]|\p{So}).*)?$`)
 	sideBySide    = regexp.MustCompile(ServingBanner + `[= \t|]+` + ServingBanner)
 	servingLabels = map[string]string{

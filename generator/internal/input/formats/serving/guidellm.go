@@ -56,9 +56,7 @@ func guideLLMTest(b reader.Field) loadTest {
 		output: metrics.Number("output_token_count.successful.mean"),
 		Figures: run.Figures{
 			TotalTPS:          metrics.Number("output_tokens_per_second.successful.mean"),
-			TTFTMs:            metrics.Measured("time_to_first_token_ms.successful.median"),
-			ITLMs:             metrics.Measured("inter_token_latency_ms.successful.median"),
-			LatencyMs:         metrics.Measured("request_latency.successful.median").Times(1000),
+			CombinedTPS:       metrics.Measured("tokens_per_second.successful.mean"),
 			ActiveRequests:    metrics.Measured("request_concurrency.total.mean"),
 			RequestsPerS:      metrics.Measured("requests_per_second.successful.mean"),
 			OutputTokens:      metrics.Measured("output_token_count.successful.total_sum"),
@@ -72,16 +70,17 @@ func guideLLMTest(b reader.Field) loadTest {
 	// Requests that the time limit cut off made their tokens within the test too.
 	if !test.FailedRequests.Known() {
 		test.TotalTPS = cmp.Or(metrics.Measured("output_tokens_per_second.total.mean"), test.TotalTPS)
+		test.CombinedTPS = cmp.Or(metrics.Measured("tokens_per_second.total.mean"), test.CombinedTPS)
 		test.OutputTokens = cmp.Or(metrics.Measured("output_token_count.total.total_sum"), test.OutputTokens)
 	}
 	percentile := func(metric string, scale float64) func(string) run.Number {
 		return func(p string) run.Number {
-			return metrics.Measured(metric + ".successful.percentiles." + p).Times(scale)
+			return metrics.Measured(metric+".successful.percentiles."+p, metric+".successful."+p).Times(scale)
 		}
 	}
-	reader.TTFT.Read(&test.Figures, percentile("time_to_first_token_ms", 1))
-	reader.ITL.Read(&test.Figures, percentile("inter_token_latency_ms", 1))
-	reader.Latency.Read(&test.Figures, percentile("request_latency", 1000))
+	reader.TTFT.Read(&test.Figures, "mean", "median", percentile("time_to_first_token_ms", 1))
+	reader.ITL.Read(&test.Figures, "mean", "median", percentile("inter_token_latency_ms", 1))
+	reader.Latency.Read(&test.Figures, "mean", "median", percentile("request_latency", 1000))
 	strategy := b.At("config.strategy", "args.strategy")
 	switch strategy.TextAt("type_") {
 	case "synchronous":

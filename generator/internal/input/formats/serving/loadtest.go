@@ -40,7 +40,7 @@ func (t loadTest) cell() run.Measurement {
 	if t.unstreamed() {
 		reader.TTFT.Drop(&m.Figures)
 		reader.ITL.Drop(&m.Figures)
-		m.PerRequestTPS = run.Number{}
+		m.PerRequestTPS, m.GapP99Ms = run.Number{}, run.Number{}
 	}
 	if !m.PerRequestTPS.Known() {
 		m.PerRequestTPS = reader.PerThousand(m.ITLMs)
@@ -57,6 +57,7 @@ func (t loadTest) cell() run.Measurement {
 	if m.Concurrency == 1 && m.OutputLength == 1 && m.Context > 0 && m.TTFTMs.Known() {
 		m.Phase, m.OutputLength = run.Prefill, 0
 		m.TotalTPS, m.PerRequestTPS = t.prompt.Over(m.TTFTMs).Times(1000), run.Number{}
+		m.CombinedTPS, m.GapP99Ms = run.Number{}, run.Number{}
 		reader.ITL.Drop(&m.Figures)
 	}
 	t.judge(&m)

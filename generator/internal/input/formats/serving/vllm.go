@@ -67,18 +67,20 @@ func servingTest(doc reader.Field, latency string) loadTest {
 		output: doc.Number("total_output_tokens").Over(completed),
 		Figures: run.Figures{
 			TotalTPS:          doc.Number("output_throughput"),
-			TTFTMs:            doc.Measured("median_ttft_ms"),
-			ITLMs:             doc.Measured("median_tpot_ms"), // its "itl" is between chunks, not tokens
-			LatencyMs:         doc.Measured("median_" + latency + "_ms"),
+			GapP99Ms:          doc.Measured("p99_itl_ms"), // its "itl" is between chunks, not tokens
 			CompletedRequests: completed,
 			OutputTokens:      doc.Number("total_output_tokens"),
 			DurationS:         doc.Measured("duration"),
 			RequestsPerS:      doc.Measured("request_throughput"),
 		},
 	}
-	reader.TTFT.Read(&test.Figures, func(p string) run.Number { return doc.Measured(p + "_ttft_ms") })
-	reader.ITL.Read(&test.Figures, func(p string) run.Number { return doc.Measured(p + "_tpot_ms") })
-	reader.Latency.Read(&test.Figures, func(p string) run.Number { return doc.Measured(p + "_" + latency + "_ms") })
+	// The tools have named this figure in several ways, and old ones left it out.
+	if ratio := test.prompt.Over(test.output).Or(0); ratio > 0 {
+		test.CombinedTPS = test.TotalTPS.Times(1 + ratio)
+	}
+	reader.TTFT.Read(&test.Figures, "mean", "median", func(p string) run.Number { return doc.Measured(p + "_ttft_ms") })
+	reader.ITL.Read(&test.Figures, "mean", "median", func(p string) run.Number { return doc.Measured(p + "_tpot_ms") })
+	reader.Latency.Read(&test.Figures, "mean", "median", func(p string) run.Number { return doc.Measured(p + "_" + latency + "_ms") })
 	// The TTFT of a reply without a first token is 0.
 	test.mostlyEmpty = doc.Number("median_ttft_ms").Or(1) == 0
 	if doc.TextAt("max_concurrency") != "None" {
