@@ -53,7 +53,7 @@ func TestErrors(t *testing.T) {
 		{readtest.Fixture(t, "run.json", `"schema": 1,`, ``), `:1:1: "schema" is missing here`},
 		{readtest.Fixture(t, "run.json", `"prefill"`, `"warmup"`), `:14:15: "phase" is not one of ["prefill" "decode" "end_to_end"]`},
 		{readtest.Fixture(t, "run.json", `"total_tps": 101`, `"total_tps": -1`), `"total_tps" is not a number from 0`},
-		{readtest.Fixture(t, "run.json", `"total_tps": 3000.123456789`, `"ttft_ms": 1`), `:14:5: a measurement has no "total_tps"`},
+		{readtest.Fixture(t, "run.json", `"total_tps": 3000.123456789`, `"duration_s": 1`), `:14:5: a measurement has no "total_tps"`},
 		{readtest.Fixture(t, "run.json", `"request_rate"`, `"concurrency": 1, "request_rate"`), `has both "concurrency" and "request_rate"`},
 		{readtest.Fixture(t, "run.json", `"2026-03-04"`, `"March"`), `"date" is not a date`},
 		{readtest.Fixture(t, "run.json", `["demo"]`, `"demo"`), `"tags" is not a list`},

@@ -28,7 +28,7 @@ func TestFixtures(t *testing.T) {
 	llamaBenchCells := []string{
 		"prefill context=4608 concurrency=1 cached_tokens=4096 cache=warm status=valid total_tps=1024.5 duration_s=0.5 total_tps_stddev=2.5",
 		"decode context=4096 concurrency=1 reply_length=128 status=valid total_tps=62.5 per_request_tps=62.5 itl_ms=16 output_tokens=128 duration_s=2 total_tps_stddev=0.25",
-		"end_to_end context=96 concurrency=1 output_length=32 cache=cold status=valid total_tps=32 output_tokens=32 duration_s=1 total_tps_stddev=1",
+		"end_to_end context=96 concurrency=1 output_length=32 cache=cold status=valid total_tps=32 output_tokens=32 duration_s=1 total_tps_stddev=1 combined_tps=128",
 	}
 	tests := []struct {
 		name, format, facts string
@@ -114,11 +114,11 @@ func TestFixtures(t *testing.T) {
 		},
 		{
 			"llama-bench.md", "llama-bench Markdown",
-			" | name=llama 8B Q4_K - Medium | gpu=Acme X1 gpu_count=1 vram_gb=24 detected=[gpu gpu_count vram_gb] | name=llama.cpp version=b7000 quantization=Q4_K_M backend=CUDA build=abc1234 | flash-attn=on n-gpu-layers=99 | name=llama-bench",
+			" | name=llama 8B Q4_K - Medium params_b=8.03 size_gb=4.92 | gpu=Acme X1 gpu_count=1 vram_gb=24 detected=[gpu gpu_count vram_gb] | name=llama.cpp version=b7000 quantization=Q4_K_M backend=CUDA build=abc1234 | flash-attn=on n-gpu-layers=99 | name=llama-bench",
 			[]string{
 				"prefill context=4608 concurrency=1 cached_tokens=4096 cache=warm status=valid total_tps=1024.5 total_tps_stddev=2.5",
 				"decode context=4096 concurrency=1 reply_length=128 status=valid total_tps=62.5 per_request_tps=62.5 itl_ms=16 output_tokens=128 total_tps_stddev=0.25",
-				"end_to_end context=96 concurrency=1 output_length=32 cache=cold status=valid total_tps=32 output_tokens=32 total_tps_stddev=1",
+				"end_to_end context=96 concurrency=1 output_length=32 cache=cold status=valid total_tps=32 output_tokens=32 total_tps_stddev=1 combined_tps=128",
 			},
 		},
 		{
@@ -198,23 +198,23 @@ func TestFixtures(t *testing.T) {
 			"serving-console.txt", "vllm bench serve console, SGLang bench_serving console",
 			" | served=acme/Tiny-8B | gpu=Acme X1 |  |  | name=vllm bench serve",
 			[]string{
-				"end_to_end context=1000 concurrency=4 output_length=100 mean_lengths=true status=valid total_tps=160 per_request_tps=50 ttft_ms=500 itl_ms=20 active_requests=4 completed_requests=40 output_tokens=4000 duration_s=25 prompt_tokens=999.75 requests_per_s=1.6 ttft_p90_ms=640",
-				"end_to_end context=260 concurrency=8 output_length=60 mean_lengths=true workload=random status=valid total_tps=300 ttft_ms=40 active_requests=7.5 completed_requests=50 output_tokens=3000 duration_s=10 prompt_tokens=260 latency_ms=1500 requests_per_s=5",
+				"end_to_end context=1000 concurrency=4 output_length=100 mean_lengths=true status=valid total_tps=160 per_request_tps=50 ttft_ms=500 itl_ms=20 active_requests=4 completed_requests=40 output_tokens=4000 duration_s=25 prompt_tokens=999.75 requests_per_s=1.6 ttft_p90_ms=640 combined_tps=1759.6000000000001 ttft_mean_ms=520 itl_mean_ms=20",
+				"end_to_end context=260 concurrency=8 output_length=60 mean_lengths=true workload=random status=valid total_tps=300 ttft_ms=40 active_requests=7.5 completed_requests=50 output_tokens=3000 duration_s=10 prompt_tokens=260 latency_ms=1500 requests_per_s=5 combined_tps=1600",
 			},
 		},
 		{
 			"sglang.jsonl", "SGLang bench_serving",
 			" | name=Tiny-8B served=tiny |  | name=sglang version=0.5.9 quantization=fp8 backend=cuda | attention-backend=fa3 disable-radix-cache=true quantization=fp8 tensor-parallel-size=2 | name=SGLang bench_serving",
 			[]string{
-				"end_to_end context=260 concurrency=8 output_length=60 mean_lengths=true workload=random status=valid total_tps=300 per_request_tps=40 ttft_ms=40 itl_ms=25 active_requests=7.5 completed_requests=50 output_tokens=3000 duration_s=10 prompt_tokens=260 latency_ms=1500",
+				"end_to_end context=260 concurrency=8 output_length=60 mean_lengths=true workload=random status=valid total_tps=300 per_request_tps=40 ttft_ms=40 itl_ms=25 active_requests=7.5 completed_requests=50 output_tokens=3000 duration_s=10 prompt_tokens=260 latency_ms=1500 combined_tps=1600",
 			},
 		},
 		{
 			"vllm.jsonl", "vllm bench serve",
 			"2026-03-04T05:06:07 | served=acme/Tiny-8B | gpu=Acme X1 | name=vllm version=0.30.1 | tensor-parallel-size=2 | name=vllm bench serve",
 			[]string{
-				"end_to_end context=1000 concurrency=4 output_length=100 mean_lengths=true status=valid total_tps=160 per_request_tps=50 ttft_ms=500 itl_ms=20 active_requests=4 completed_requests=40 output_tokens=4000 duration_s=25 prompt_tokens=999.75 requests_per_s=1.6",
-				"end_to_end context=2000 request_rate=0.5 output_length=100 mean_lengths=true conditions={at_most=8} status=suspect reason=2 of 40 requests failed total_tps=50 per_request_tps=40 ttft_ms=900 itl_ms=25 completed_requests=38 output_tokens=3800 duration_s=76 failed_requests=2 prompt_tokens=2000",
+				"end_to_end context=1000 concurrency=4 output_length=100 mean_lengths=true status=valid total_tps=160 per_request_tps=50 ttft_ms=500 itl_ms=20 active_requests=4 completed_requests=40 output_tokens=4000 duration_s=25 prompt_tokens=999.75 requests_per_s=1.6 combined_tps=1759.6000000000001 ttft_mean_ms=520 itl_mean_ms=20",
+				"end_to_end context=2000 request_rate=0.5 output_length=100 mean_lengths=true conditions={at_most=8} status=suspect reason=2 of 40 requests failed total_tps=50 per_request_tps=40 ttft_ms=900 itl_ms=25 completed_requests=38 output_tokens=3800 duration_s=76 failed_requests=2 prompt_tokens=2000 combined_tps=1050",
 			},
 		},
 	}

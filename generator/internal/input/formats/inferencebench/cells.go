@@ -3,6 +3,7 @@ package inferencebench
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -150,7 +151,8 @@ func (x *matrix) judge(m *run.Measurement, c reader.Field) {
 		m.Status, m.Reason = run.NotRun, "skipped by hand"
 	case errors > 0 && rate == 0:
 		reader.MarkFailed(m, reader.FailedRequests(float64(errors), float64(m.Concurrency)))
-	case rate == 0 && max(c.Count("num_completed"), c.Count("completed_request_count")) >= m.Concurrency:
+	case rate == 0 && max(c.Count("num_completed"), c.Count("completed_request_count")) >= m.Concurrency &&
+		c.Number("total_tokens").Or(math.Inf(1)) >= float64(m.Concurrency):
 		m.Status, m.Reason = run.NotRun, "the requests completed, but no speed was recorded"
 	case rate == 0:
 		reader.MarkFailed(m, "no speed was recorded")

@@ -52,6 +52,7 @@ func TestMatrixStatus(t *testing.T) {
 		{``, `"aggregate_tps": 9, "num_errors": 1`, "suspect: 1 of 4 requests failed"},
 		{``, `"aggregate_tps": 0`, "error: no speed was recorded"},
 		{``, `"aggregate_tps": 0, "num_completed": 4`, "not_run: the requests completed, but no speed was recorded"},
+		{``, `"aggregate_tps": 0, "num_completed": 4, "total_tokens": 3`, "error: no speed was recorded"},
 		{``, `"aggregate_tps": NaN`, "error: no speed was recorded"},
 		{``, `"aggregate_tps": 9, "warmup_timed_out": true, "capacity_limited": true`, "suspect: warm-up timed out"},
 		{``, `"aggregate_tps": 9, "capacity_limited": true, "avg_running_reqs": 4, "max_queue_reqs": 1`, "suspect: requests waited in the server's queue"},
