@@ -127,3 +127,24 @@ cells = [{phase = "decode", context = 0, concurrency = 1, total_tps = "{tps}"}]`
 	f["defaults.toml"] = strings.Replace(f["defaults.toml"], "size.gb", "size", 1)
 	wantProblems(t, f.load(t), "is a whole object")
 }
+
+func TestRecordsWithoutASpeed(t *testing.T) {
+	r := files{
+		"defaults.toml": `[[match]]
+files = "a.jsonl"
+model = {name = "{m}", params_b = "500M"}
+scores.drift = "{drift?}"
+cells = [
+  {where = {kind = "time"}, phase = "decode", context = 0, concurrency = 1, latency_s = "{v}"},
+  {where = {kind = "memory"}, phase = "decode", context = 0, concurrency = 2, figures.mib = "{v}"},
+]`,
+		"a.jsonl": `{"m": "T", "kind": "time", "v": 2}` + "\n" + `{"m": "T", "kind": "memory", "v": 70}` + "\n" + `{"m": "T", "drift": -0.5}`,
+	}.only(t)
+	stored, _ := json.Marshal(r)
+	for _, r := range append(files{"run.json": string(stored)}.load(t).Runs, r) {
+		if m := r.Measurements; len(m) != 2 || m[0].LatencyMs.Or(0) != 2000 || m[1].OwnFigures["mib"] != 70 || r.Scores["drift"] != -0.5 || r.Model.ParamsB.Or(0) != 0.5 {
+			t.Errorf("got %+v", r)
+		}
+	}
+	files{"run.json": string(stored)}.only(t)
+}

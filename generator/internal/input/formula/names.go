@@ -18,13 +18,13 @@ func identifier(name string) string { return strings.ToLower(strings.ReplaceAll(
 // inputs returns all that a formula can name: some metrics, and the numbers that describe cells and runs.
 func inputs(metrics metric.Set, runs []*run.Run) map[string]term {
 	names := map[string]term{}
-	for _, d := range slices.Concat(setup.Telling(runs), setup.Dimensions) {
+	for _, d := range slices.Concat(setup.Describing(runs, nil), setup.Telling(runs), setup.Dimensions) {
 		if d.Name == "version" || d.Name == "driver" || d.Name == "date" { // These are no amounts.
 			continue
 		}
 		values := map[*run.Run]run.Number{}
 		for _, r := range runs {
-			if v, err := strconv.ParseFloat(d.Of(r).Label, 64); err == nil {
+			if v, err := strconv.ParseFloat(strings.TrimSuffix(d.Of(r).Label, setup.FromName), 64); err == nil {
 				values[r] = run.Of(v)
 			}
 		}

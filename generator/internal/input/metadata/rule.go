@@ -59,7 +59,7 @@ var namingKeys = []string{"id", "label", "model.name", "model.repo", "hardware.g
 
 // placeholder matches {name}. It also matches what only looks like one: ${VAR}
 // in a command, and {{name}}, which is how to write the braces themselves.
-var placeholder = regexp.MustCompile(`\$\{[^}]*\}|\{\{\w+\}\}|\{[^{}"':,;\s][^{}"':,;\n]*\}`)
+var placeholder = regexp.MustCompile(`\$\{[^}]*\}|\{\{\w+\}\}|\{lookup\.[^{}\n]+\}|\{[^{}"':,;\s][^{}"':,;\n]*\}`)
 
 // Expand replaces each placeholder of a text.
 func Expand(text string, value func(name string) string) string {
