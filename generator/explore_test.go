@@ -234,33 +234,3 @@ func TestAGridCanBeSortedFilteredAndNarrowed(t *testing.T) {
 		t.Errorf("the link to a model's page reads %q", got)
 	}
 }
-
-func TestShownCurvesDifferInColourFitTheAxesAndAreRemembered(t *testing.T) {
-	t.Parallel()
-	dir, tree := t.TempDir(), filetree.Tree{"benchsite.toml": "[charts]\nruntime = 'none'\n"}
-	for i := range 12 {
-		speed := 100 - float64(i)
-		tree["results/r"+strconv.Itoa(10+i)+".json"] = listedRun("RTX 3090", "vllm", "valid", speed, speed*(2+98*float64(i/11)))
-	}
-	filetree.Write(t, dir, tree)
-	tab := browser.New(t)
-	tab.Open(browser.FileURL(buildStrictly(t, dir), "models/m/index.html"))
-	const look = `(() => {
-		const plot = document.querySelector("#load .plot");
-		const colours = [...plot.querySelectorAll("g.series:not(.off)")].map((g) => getComputedStyle(g).color);
-		return [colours.length, new Set(colours).size, plot.querySelector(".y text:last-of-type").textContent].join(" ");
-	})()`
-	if got := browser.Eval[string](tab, look); got != "5 5 10,000" {
-		t.Errorf("at first: %s", got)
-	}
-	browser.Eval[bool](tab, `[...document.querySelectorAll("#load .linked details button")].map((b) => b.click()).length > 0`)
-	if got := browser.Eval[string](tab, look); got != "7 7 200" {
-		t.Errorf("with the last seven: %s", got)
-	}
-	tab.Click("#load .legend a")
-	tab.Wait(`location.pathname.includes("/runs/")`)
-	browser.Eval[bool](tab, `(history.back(), true)`)
-	tab.Wait(`document.querySelector("#load .plot") && ` + look + ` === "7 7 200"`)
-	tab.Reload()
-	tab.Wait(look + ` === "7 7 200"`)
-}

@@ -32,44 +32,32 @@ func buildListedRuns(t *testing.T) string {
 		"results/bee.json":  listedRun("rtx 3090", "vllm", "valid", 104, 300),
 		"results/cat.json":  listedRun("RTX 3090 Ti", "sglang", "valid", 80.25, 400),
 		"results/dog.json":  listedRun("RTX 3090", "sglang", "suspect", 999, 100),
+		"results/asp.json":  `{"schema": 1, "measurements": [{"phase": "decode", "context": 0, "concurrency": 1, "status": "suspect", "reason": "x", "total_tps": 2}]}`,
 		"results/eel.json":  `{"schema": 1, "tags": ["wet"], "tool": {"name": "net"}, "measurements": [{"phase": "decode", "context": 0, "concurrency": 1, "status": "valid", "total_tps": 9}]}`,
 		"results/frog.json": `{"schema": 1, "measurements": [{"phase": "decode", "context": 0, "concurrency": 1, "status": "valid", "total_tps": 1}]}`,
 	})
 	return buildStrictly(t, dir)
 }
 
-// waitForRows waits until the home page lists these ranks and ids.
+// waitForRows waits until the home page lists these ids. Those that are folded away have a minus.
 func waitForRows(tab *browser.Tab, want string) {
-	tab.Wait(`[...document.querySelectorAll("#listing tbody tr")].map((row) =>
-		(row.querySelector(".badge")?.textContent ?? "-") + row.querySelector("input").value).join(" ") === ` + browser.Quote(want))
+	tab.Wait(`[...document.querySelectorAll("#listing input")].map((box) => (box.closest("details") ? "-" : "") + box.value).join(" ") === ` + browser.Quote(want))
 }
 
-func TestHomePageFiltersRanksAndOpensADiff(t *testing.T) {
+func TestHomePageFiltersAndOpensADiff(t *testing.T) {
 	t.Parallel()
 	tab := browser.New(t)
 	tab.Open(browser.FileURL(buildListedRuns(t), "index.html"))
-	waitForRows(tab, "=1bee =1ant 3cat 4eel 5frog -dog")
-	if got := tab.Text("#listing .notice"); !strings.Contains(got, "mixes 2 benchmark tools") {
-		t.Errorf("the caveat reads %q", got)
-	}
-
+	waitForRows(tab, "ant bee cat dog eel frog -asp")
 	tab.Fill("[name=q]", "WET")
-	waitForRows(tab, "1eel")
-	tab.Wait(`!document.querySelector("#listing .notice")`)
+	waitForRows(tab, "eel")
 	tab.Fill("[name=q]", "")
 	tab.Fill("[name=gpu]", "rtx-3090")
-	tab.Fill("[name=load]", "4 requests")
-	waitForRows(tab, "1bee 2ant 3dog")
-	tab.Click("[data-sort=total]")
-	waitForRows(tab, "3dog 2ant 1bee")
+	tab.Click("[data-sort=engine]")
 	tab.Click("input[value=ant]")
 	tab.Click("input[value=bee]")
-
 	tab.Reload()
-	waitForRows(tab, "3dog 2ant 1bee")
-	if got := browser.Eval[string](tab, `[...document.querySelectorAll("#finder > .fields select")].map((s) => s.value).join()`); got != ",rtx-3090,,,Decode,0,4 requests" {
-		t.Errorf("after a reload the fields read %q", got)
-	}
+	waitForRows(tab, "dog ant bee")
 	tab.Audit()
 
 	tab.Click(".ticked a")
@@ -87,40 +75,16 @@ func TestHomePageListsTheSameWithAndWithoutScripts(t *testing.T) {
 	tab := browser.New(t)
 	address := browser.Serve(t, buildListedRuns(t)) + "index.html"
 	tab.Open(address)
-	tab.Wait(`document.querySelector("#listing").ariaBusy === "false"`)
+	tab.Wait(`document.querySelector("#listing input")`)
 	drawn := strings.Fields(tab.Text("#listing"))
 	tab.DisableScripts()
 	tab.Open(address)
-	if static := strings.Fields(tab.Text("#listing")); !slices.Equal(static, slices.DeleteFunc(drawn, func(word string) bool { return word == "↓" })) {
+	if static := strings.Fields(tab.Text("#listing")); !slices.Equal(static, drawn) {
 		t.Errorf("static %q\ndrawn  %q", static, drawn)
 	}
 }
 
-func TestTheOverviewAndTheListAgreeOnTies(t *testing.T) {
-	t.Parallel()
-	dir, files := t.TempDir(), filetree.Tree{"benchsite.toml": "[charts]\nruntime = 'none'\n"}
-	for id, figures := range map[string]string{
-		"ant": `"total_tps": 100`,
-		"bee": `"repeats": [{"total_tps": 84}, {"total_tps": 90}, {"total_tps": 96}]`,
-		"cat": `"total_tps": 70`,
-	} {
-		files["results/"+id+".json"] = fmt.Sprintf(`{"schema": 1, "model": {"name": "m"}, "engine": {"name": %q},
-			"measurements": [{"phase": "decode", "context": 0, "concurrency": 1, %s}]}`, id, figures)
-	}
-	filetree.Write(t, dir, files)
-	tab := browser.New(t)
-	address := browser.Serve(t, buildStrictly(t, dir)) + "index.html"
-	tab.Open(address)
-	waitForRows(tab, "=1ant =1bee 3cat")
-	tab.DisableScripts()
-	tab.Open(address)
-	const marks = `[...document.querySelectorAll(".overview td.best, #listing .badge")].map((mark) => mark.textContent.match(/=?[\d.]+/)).join(" ")`
-	if got, want := browser.Eval[string](tab, marks), "100.0 90.0 =1 =1 3"; got != want {
-		t.Errorf("the best of the overview and the ranks are %q, want %q", got, want)
-	}
-}
-
-func TestModelsAreRankedOnlyWhenAskedAndAtCellsTheyHave(t *testing.T) {
+func TestAShortListHasFiltersOnlyWhenItIsFiltered(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	filetree.Write(t, dir, filetree.Tree{
@@ -133,29 +97,17 @@ func TestModelsAreRankedOnlyWhenAskedAndAtCellsTheyHave(t *testing.T) {
 	out, tab := buildStrictly(t, dir), browser.New(t)
 	home := browser.FileURL(out, "index.html")
 	tab.Open(home)
-	waitForRows(tab, "-ant -bee -cat")
-	for address, want := range map[string]string{
-		"?model=other": "1cat", "?model=other&at=decode-0-1": "1cat", "?pcie=x4": "1cat",
-		"?model=m&sort=ttft": "1bee 2ant", "?at=decode-0-1": "1bee 2ant -cat",
-	} {
-		tab.Open(home + address)
-		waitForRows(tab, want)
-	}
-	if head := tab.Text("#listing thead"); strings.Contains(head, "TTFT") {
-		t.Errorf("an empty column is shown: %s", head)
-	}
+	waitForRows(tab, "ant bee cat")
+	tab.Wait(`!document.querySelector("#finder").checkVisibility()`)
+	tab.Open(home + "?pcie=x4")
+	waitForRows(tab, "cat")
 	tab.Open(home + "?model=gone")
-	tab.Wait(`document.querySelector("[name=model]").selectedOptions[0]?.text === "gone (0)" && document.querySelector("#listing h2").textContent === "No run matches"`)
+	tab.Wait(`document.querySelector("[name=model]").selectedOptions[0]?.text === "gone (0)" && document.querySelector("#listing").textContent.startsWith("No run matches")`)
 
 	tab.Open(browser.FileURL(out, "models/m/index.html"))
 	tab.Click("#runs .actions a")
-	tab.Wait(`location.search === "?at=decode-0-1&model=m"`)
-	waitForRows(tab, "1bee 2ant")
-	if err := os.Remove(filepath.Join(out, "data/rank/decode-0-4.js")); err != nil {
-		t.Fatal(err)
-	}
-	tab.Fill("[name=load]", "4 requests")
-	tab.Wait(`/^The figures for .* could not be loaded/.test(document.querySelector("#listing").textContent)`)
+	waitForRows(tab, "ant bee")
+	tab.Wait(`document.querySelector("#finder").checkVisibility()`)
 }
 
 func TestBackReturnsToTheRowThatWasOpened(t *testing.T) {
@@ -182,9 +134,6 @@ func TestSpellingsShareAPageAndCardsDoNot(t *testing.T) {
 		if got := strings.Join(listed, " "); got != want {
 			t.Errorf("%s lists %q, want %q", page, got, want)
 		}
-	}
-	if page := files["models/m/index.html"]; !strings.Contains(page, "Speed frontier") || strings.Contains(page, "999.0 tok/s") {
-		t.Error("the model's page lacks the frontier, or charts a suspect cell")
 	}
 }
 

@@ -141,8 +141,7 @@ func TestAMeanLeadsToItsCells(t *testing.T) {
 func TestFromTheHomePageToADiff(t *testing.T) {
 	tab := browser.New(t)
 	tab.Open(browser.Serve(t, writeComparing(t, threeRuns(), config.Default().Compare)) + "index.html")
-	tab.Fill("[name=q]", "ir") // first and third
-	tab.Wait(`document.querySelectorAll("#runs [type=checkbox]").length === 2`)
+	tab.Wait(`document.querySelectorAll("#runs [type=checkbox]").length === 3`)
 	tab.Click("[type=checkbox][value=first]")
 	tab.Click("[type=checkbox][value=third]")
 	tab.Click(`a[href^="compare/index.html?"]`)

@@ -2,12 +2,10 @@ package site
 
 import (
 	"net/url"
-	"slices"
 
 	"benchsite/generator/internal/answer/overview"
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/answer/query/queryview"
-	"benchsite/generator/internal/answer/ranking"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
@@ -24,12 +22,10 @@ type groupsPage struct {
 
 // groupPage is the data of group.html.
 type groupPage struct {
-	Kind      string
-	Counts    string
-	Overview  *queryview.Grids
-	Charted   []ranking.Section
-	Listing   *ranking.Listing
-	Threshold string
+	Kind     string
+	Counts   string
+	Overview *queryview.Grids
+	runList
 	// Filtered is the home page with only these runs, and Cut says that the
 	// listing here is not all of them.
 	Filtered string
@@ -66,39 +62,23 @@ func (s *Site) fillGroupsPage(p *page, f *facet.Facet, part pager) {
 }
 
 func (s *Site) fillGroupPage(p *page, f *facet.Facet, g *facet.Group) {
-	cells := ranking.SharedCells(g.Runs)
-	ranked := s.rank(g.Runs, ranking.DefaultCell(cells))
 	names := s.names
 	if len(g.Runs) < len(s.Runs) {
 		names = func() func(*run.Run) setup.Label { return namer(g.Runs) }
 	}
-	overlayer := ranking.Overlayer{Name: names(), Href: func(r *run.Run) string { return p.URL(runPath(r)) }}
-	for _, place := range ranked.Places {
-		overlayer.Runs = append(overlayer.Runs, place.Run)
-	}
-	filtered := url.Values{f.Parameter: {g.Key}}
-	if ranked.Newest == nil && ranked.Cell.Phase != "" {
-		filtered.Set("at", ranking.CellID(ranked.Cell))
-	}
+	listed, filter := facet.Listed(facet.Entries(g.Runs, names())), f.QueryFilter(s.data(), g)
 	data := &groupPage{
-		Kind:      f.Noun,
-		Counts:    s.facets.Counts(g.Runs),
-		Listing:   ranked.Listing(p.Root, 0, min(len(g.Runs), rowsPerPage), ranking.Entries(g.Runs, overlayer.Name)),
-		Threshold: units.Short(s.Config.Compare.Threshold),
-		Filtered:  p.Root + homePath + "?" + filtered.Encode() + "#runs",
-		Cut:       len(g.Runs) > rowsPerPage,
+		Kind:     f.Noun,
+		Counts:   s.facets.Counts(g.Runs),
+		runList:  runList{Listing: facet.NewListing(listed[:min(len(listed), rowsPerPage)], p.Root), Explore: s.rankingAddress(p, len(listed), filter)},
+		Filtered: p.Root + homePath + "?" + url.Values{f.Parameter: {g.Key}}.Encode() + "#runs",
+		Cut:      len(g.Runs) > rowsPerPage,
 	}
 	// The only error is that no run has a cell.
-	if panels, err := overview.Tables(s.data(), query.Query{Filters: []query.Filter{f.QueryFilter(s.data(), g)}}); err == nil {
+	if panels, err := overview.Tables(s.data(), query.Query{Filters: []query.Filter{filter}}); err == nil {
 		data.Overview = s.newGrids("overview", panels, p.URL)
 	}
-	data.Charted = slices.DeleteFunc([]ranking.Section{
-		{ID: "load", Title: "Under load", Overlays: overlayer.UnderLoad(cells)},
-		{ID: "context", Title: "Against context", Overlays: overlayer.AgainstContext()},
-	}, func(section ranking.Section) bool { return len(section.Overlays) == 0 })
-	if p.addScripts("grid.js"); len(data.Charted) > 0 {
-		p.addScripts("charts.js", "draw.js", "curves.js")
-	}
+	p.addScripts("grid.js")
 	p.Title, p.Description, p.Data = g.Label, g.Label+" compared: "+data.Counts+".", data
 }
 

@@ -9,10 +9,7 @@ import (
 	"benchsite/generator/internal/answer/overview"
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/answer/query/queryview"
-	"benchsite/generator/internal/answer/ranking"
 	"benchsite/generator/internal/base/diag"
-	"benchsite/generator/internal/model/run"
-	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/site/facet"
 )
 
@@ -24,23 +21,18 @@ type homePage struct {
 	Introduction *article
 	Overview     []*queryview.Grids
 	Counts       string
-	// Filters are those that would tell any runs apart.
-	Filters   []facet.Filter
-	Listing   *ranking.Listing
-	Threshold string
-	Pager     pager
+	runList
+	Pager pager
 }
 
 // planHome plans the overview and the list of all runs. The list's pages reach
-// every run without a script; with one, the first page searches, filters and ranks them all.
+// every run without a script; with one, the first page searches and filters them all.
 func (s *Site) planHome() {
 	s.addNav("Runs", homePath)
-	cells := ranking.SharedCells(s.Runs)
-	cell := ranking.DefaultCell(cells)
-	ranked := sync.OnceValue(func() ranking.List { return s.rank(s.Runs, cell) })
-	entries := sync.OnceValue(func() func(*run.Run) ranking.Entry { return ranking.Entries(s.Runs, s.names()) })
+	entries := sync.OnceValue(func() []facet.Entry { return facet.Entries(s.Runs, s.names()) })
+	listed := sync.OnceValue(func() []facet.Entry { return facet.Listed(entries()) })
 	filters := sync.OnceValue(func() []facet.Filter { return s.facets.Filters(s.Runs) })
-	s.planHomeData(cells, cell, entries, filters)
+	s.planListData(entries, filters)
 
 	overview := sync.OnceValues(func() ([][]*query.Table, error) { return overview.Configured(s.data(), s.Config) })
 	if len(s.Config.Tables) > 0 {
@@ -51,28 +43,23 @@ func (s *Site) planHome() {
 	}
 	s.addPaged("", "home.html", len(s.Runs), func(p *page, part pager) error {
 		data := &homePage{
-			Counts:    s.facets.Counts(s.Runs),
-			Listing:   ranked().Listing(p.Root, part.from, part.to, entries()),
-			Threshold: units.Short(s.Config.Compare.Threshold),
-			Pager:     part,
+			Counts:  s.facets.Counts(s.Runs),
+			runList: runList{Listing: facet.NewListing(listed()[part.from:part.to], p.Root), Explore: s.rankingAddress(p, len(s.Runs))},
+			Pager:   part,
 		}
 		p.Data, p.Description = data, cmp.Or(p.Description, "LLM inference benchmarks: "+data.Counts+".")
 		if part.Number > 1 {
 			p.Title = "Runs, page " + strconv.Itoa(part.Number)
 			return nil
 		}
-		data.Introduction, data.Filters = s.introduction, filters()
+		data.Introduction, data.Finder = s.introduction, &finder{filters(), len(s.Runs) <= fewRuns}
 		if tables, err := overview(); err == nil { // Else it is among the problems, or no run has a cell.
 			data.Overview = s.allGrids(tables, p.URL)
 		}
 		if s.introduction != nil {
 			p.addScripts(s.introduction.scripts...)
 		}
-		p.addScripts("grid.js", "ranking.js", "home.js")
+		p.addScripts("grid.js", "home.js")
 		return nil
 	})
-}
-
-func (s *Site) rank(runs []*run.Run, cell run.Key) ranking.List {
-	return ranking.NewList(runs, cell, s.Config.Compare.Threshold, len(s.facets[0].Among(runs)) > 1)
 }

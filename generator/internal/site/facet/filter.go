@@ -46,7 +46,7 @@ func (all Set) Filters(runs []*run.Run) []Filter {
 }
 
 // takenParameters are those of the home page's address that no further filter may have.
-var takenParameters = []string{"model", "gpu", "engine", "quant", "tag", "q", "at", "sort", "reverse", "tick", "shown", "phase", "row", "load"}
+var takenParameters = []string{"model", "gpu", "engine", "quant", "tag", "q", "sort", "reverse", "tick", "shown"}
 
 // MoreFilters returns a filter for every other dimension that varies.
 func MoreFilters(runs []*run.Run) []Filter {

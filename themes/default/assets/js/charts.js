@@ -198,7 +198,6 @@ const enhanceCharts = (() => {
     redraw();
     redraws.set(plot, redraw);
     chart.on("click", ({ seriesIndex }) => follow(plot, seriesIndex ?? -1));
-    new MutationObserver(redraw).observe(plot, { attributeFilter: ["data-options"] });
     new ResizeObserver(() => chart.resize()).observe(plot);
     plot.classList.add("live");
   }
@@ -226,7 +225,7 @@ const enhanceCharts = (() => {
     button.addEventListener("click", () => {
       const isOff = button.classList.toggle("off");
       button.ariaPressed = String(!isOff);
-      for (const plot of plotsIn(button.closest(".chart, .linked") ?? button)) {
+      for (const plot of plotsIn(button.closest(".chart") ?? button)) {
         const index = optionsOf(plot).series.findIndex(({ name }) => name === button.textContent);
         plot.querySelectorAll("g.series")[index]?.classList.toggle("off", isOff);
         redraws.get(plot)?.();
