@@ -130,6 +130,9 @@ func Plot(ctx context.Context, opts PlotOptions) error {
 		}
 		names := lists.Mapped(plot.Chart.Series, func(series chart.Series) string { return series.Name })
 		names = slices.Concat(names, plot.Chart.Groups, []string{plot.Chart.Title, plot.Chart.Note})
+		for _, rank := range plot.Chart.Ranks {
+			names = append(append(names, rank.Name), rank.Facts...)
+		}
 		if slices.ContainsFunc(names, func(name string) bool { return !picture.Drawable(name) }) {
 			fmt.Fprintln(opts.stderr(), "warning: the PNG's fonts lack the script of some names; --format svg shows any")
 		}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,64 +12,102 @@ import (
 	"benchsite/generator/internal/model/setup"
 )
 
-// A Plot is a table whose rows are lines, or the bars of one colour.
+// A Form is a kind of picture.
+type Form string
+
+// The forms of a plot.
+const (
+	FormBars    Form = "bars"
+	FormDots    Form = "dots"
+	FormLines   Form = "lines"
+	FormScatter Form = "scatter"
+)
+
+// A Plot is a table whose rows are lines, or the bars of one colour. With
+// [FormDots] its columns are the strips, and its rows the values of x.
 type Plot struct {
 	*Table
 	// Across is set when x is a metric. The columns are then the loads that a line joins.
 	Across *metric.Metric
 	// Size is set when x is a model's size.
 	Size *Dimension
-	// Points is set when x is a size or a score. A row is then one point.
+	// Points is set for a scatter. A row is then one point.
 	Points bool
-	// Bars is set when the columns have no order.
+	// Ranked is set for form=bars without lines=. A row is then one bar.
+	Ranked bool
+	// Bars is set when the columns are groups of bars.
 	Bars bool
 }
 
 // Plot answers a query that has an x.
-func (d *Data) Plot(q Query) (*Plot, error) {
-	switch {
-	case len(q.Rows) > 0 || len(q.Columns) > 0:
-		return nil, errors.New("rows= and columns= are for a table; a plot takes x= and lines=")
-	case len(q.Show) > 0 || slices.Contains(slices.Concat(q.Lines, list(q.X)), MetricAxis):
-		return nil, errors.New("show= and an axis of metrics are for a table; drop them from a plot")
-	case q.X == "":
-		return nil, errors.New("a plot needs an x; add x=context, x=load, or any other dimension or metric")
-	case len(q.Metrics) > 1:
-		return nil, errors.New("a plot shows one metric; give metric= one name, and put another across with x=")
-	}
-	p, columns := &Plot{}, list(q.X)
+func (d *Data) Plot(q Query) (p *Plot, err error) {
+	p, columns := &Plot{Ranked: q.Form == FormBars && len(q.Lines) == 0}, list(q.X)
 	if across, isMetric := d.metricNamed(q.X); isMetric {
 		p.Across, columns = &across, []string{"load"}
 	}
 	if setup.IsSize(q.X) {
 		p.Size = d.Named(q.X)
 	}
-	if p.Points = p.Size != nil || p.Across != nil && p.Across.IsScore; p.Points {
-		return p, d.scatter(p, q)
+	p.Points = q.Form == FormScatter || q.Form == "" && (p.Size != nil || p.Across != nil && p.Across.IsScore)
+	if err := p.check(q); err != nil {
+		return nil, err
+	}
+	switch {
+	case p.Points:
+		if len(q.Lines) == 0 {
+			q.Lines = []string{"run"}
+		}
+		return p, d.atOneCell(p, q, q.Lines)
+	case p.Ranked:
+		q.Sort = cmp.Or(q.Sort, SortByBest)
+		return p, d.atOneCell(p, q, columns)
+	case q.Form == FormDots:
+		p.Table, err = d.arrange(q, columns, q.Lines)
+		return p, err
 	}
 	// In a plot, changes are against a line and not against a column.
 	relative := q.Relative
 	q.Relative = ""
-	var err error
 	if p.Table, err = d.arrange(q, q.Lines, columns); err != nil {
 		return nil, err
 	}
-	p.Bars = p.Across == nil && !p.ordered()
+	if p.Bars = q.Form == FormBars || p.Across == nil && !p.ordered(); p.Bars && q.Form == FormLines {
+		return nil, fmt.Errorf("form=lines needs several values of x on one scale, which x=%s lacks here; write form=bars", q.X)
+	}
 	if relative != "" {
 		return p, p.relateLines(relative)
 	}
 	return p, nil
 }
 
-// scatter gives a plot a row for each run or, with keep=, for each value of lines=.
-func (d *Data) scatter(p *Plot, q Query) (err error) {
-	if q.Relative != "" {
-		return fmt.Errorf("x=%s draws points, and no line to be against; drop relative=", q.X)
+// check refuses the words that a plot's form cannot show.
+func (p *Plot) check(q Query) error {
+	switch {
+	case len(q.Rows) > 0 || len(q.Columns) > 0:
+		return errors.New("rows= and columns= are for a table; a plot takes x= and lines=")
+	case len(q.Show) > 0 && !p.Ranked:
+		return errors.New("show= is for a table, or for form=bars without lines=; drop it from this plot")
+	case slices.Contains(slices.Concat(q.Lines, list(q.X)), MetricAxis):
+		return errors.New("an axis of metrics is for a table; drop it from a plot")
+	case len(list(q.X)) == 0:
+		return errors.New("a plot needs an x; add x=context, x=load, or any other dimension or metric")
+	case len(q.Metrics) > 1:
+		return errors.New("a plot shows one metric; give metric= one name, and put another across with x=")
+	case p.Points && p.Across == nil && p.Size == nil:
+		return errors.New("form=scatter needs a metric or a size across, such as x=params_b")
+	case p.Across != nil && (q.Form == FormBars || q.Form == FormDots):
+		return fmt.Errorf("form=%s needs a dimension, such as x=model; for the figure write metric=%s", q.Form, q.X)
+	case q.Form == FormDots && len(q.Lines) == 0:
+		return errors.New("form=dots draws a strip for each value of lines=; add one, such as lines=engine")
+	case q.Relative != "" && (p.Points || p.Ranked || q.Form == FormDots):
+		return errors.New("this plot draws no line to be against; drop relative=")
 	}
-	if len(q.Lines) == 0 {
-		q.Lines = []string{"run"}
-	}
-	if p.Table, err = d.arrange(q, q.Lines, nil); err != nil {
+	return nil
+}
+
+// atOneCell gives a plot one figure a row. They are of one cell, unless the rows or keep=best choose it.
+func (d *Data) atOneCell(p *Plot, q Query, rows []string) (err error) {
+	if p.Table, err = d.arrange(q, rows, nil); err != nil {
 		return err
 	}
 	var drawn []entry
@@ -77,7 +116,8 @@ func (d *Data) scatter(p *Plot, q Query) (err error) {
 			drawn = append(drawn, entry{Reading: place.from})
 		}
 	}
-	if mixes(drawn, d.Named("phase")) || q.Keep != KeepBest && slices.ContainsFunc(drawn, func(r entry) bool { return r.Kind != drawn[0].Kind }) {
+	chosen := q.Keep == KeepBest || p.Ranked && slices.ContainsFunc(p.RowAxis, func(dim *Dimension) bool { return dim.OfCells })
+	if mixes(drawn, d.Named("phase")) || !chosen && slices.ContainsFunc(drawn, func(r entry) bool { return r.Kind != drawn[0].Kind }) {
 		return fmt.Errorf("x=%s needs one cell for all runs; add filters such as phase=decode context=0 load=1, or a phase and keep=best", q.X)
 	}
 	return nil

@@ -16,6 +16,8 @@ type Query struct {
 	// X and Lines are a plot's: a dimension or a metric, and dimensions.
 	X     string
 	Lines []string
+	// Form is a plot's too. Without one, it takes the form that fits.
+	Form Form
 	// Metrics is the total when empty. One that is not built in has only its name until it meets a [Data].
 	Metrics []metric.Metric
 	// Show names the dimensions that stand beside each row.
@@ -48,7 +50,7 @@ type Filter struct {
 }
 
 // Keywords are the words of a query that are no filter.
-var Keywords = []string{"rows", "columns", "x", "lines", "metric", "relative", "keep", "sort", "title", "show"}
+var Keywords = []string{"rows", "columns", "x", "lines", "metric", "relative", "keep", "sort", "title", "show", "form"}
 
 // Parse reads words such as "rows=model" and "backend!=vulkan*".
 func Parse(words []string) (Query, error) {
@@ -98,6 +100,10 @@ func (q *Query) set(keyword, value string) error {
 		if q.Keep = Keep(value); q.Keep != KeepBest && q.Keep != KeepLatest {
 			return fmt.Errorf("keep=%s is not known; write keep=best or keep=latest", value)
 		}
+	case "form":
+		if q.Form = Form(value); !slices.Contains([]Form{FormBars, FormDots, FormLines, FormScatter}, q.Form) {
+			return fmt.Errorf("form=%s is not known; choose from bars, dots, lines and scatter", value)
+		}
 	case "metric":
 		for _, name := range list(value) {
 			m, ok := metric.Find(name)
@@ -126,7 +132,7 @@ func (q Query) Words() []string {
 	var words []string
 	metrics := lists.Mapped(q.Metrics, func(m metric.Metric) string { return m.Name })
 	join := func(items []string) string { return strings.Join(items, ",") }
-	for i, value := range []string{join(q.Rows), join(q.Columns), q.X, join(q.Lines), join(metrics), q.Relative, string(q.Keep), q.Sort, q.Title, join(q.Show)} {
+	for i, value := range []string{join(q.Rows), join(q.Columns), q.X, join(q.Lines), join(metrics), q.Relative, string(q.Keep), q.Sort, q.Title, join(q.Show), string(q.Form)} {
 		if value != "" {
 			words = append(words, Keywords[i]+"="+value)
 		}

@@ -8,7 +8,7 @@ import (
 
 // Single answers a query whose filters leave one measurement, or choose one with keep=.
 func (d *Data) Single(q Query) (*Place, error) {
-	if len(q.Rows)+len(q.Columns)+len(q.Lines)+len(q.Show) > 0 || q.X != "" || q.Relative != "" || len(q.Metrics) > 1 {
+	if len(q.Rows)+len(q.Columns)+len(q.Lines)+len(q.Show) > 0 || q.X != "" || q.Form != "" || q.Relative != "" || len(q.Metrics) > 1 {
 		return nil, errors.New("a value takes only filters, one metric= and keep=")
 	}
 	t, err := d.arrange(q, nil, nil)

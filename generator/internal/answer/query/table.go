@@ -138,8 +138,8 @@ func (q Query) Metric() metric.Metric {
 
 // Table answers a query. Without rows, there is one for each cell.
 func (d *Data) Table(q Query) (*Table, error) {
-	if q.X != "" || len(q.Lines) > 0 {
-		return nil, errors.New("x= and lines= are for a plot; a table takes rows= and columns=")
+	if q.X != "" || len(q.Lines) > 0 || q.Form != "" {
+		return nil, errors.New("form=, x= and lines= are for a plot; a table takes rows= and columns=")
 	}
 	q, err := d.Resolve(q)
 	if err != nil {

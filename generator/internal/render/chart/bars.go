@@ -17,7 +17,7 @@ func (c *Chart) BarTop(series int, p Point) int {
 }
 
 func (c *Chart) writeBars(p *pen, _, y *Scale) {
-	p.whole(`<svg role=img height=`, len(c.Groups)*c.GroupHeight())
+	p.whole(c.openSVG()+` height=`, len(c.Groups)*c.GroupHeight())
 	p.text(` aria-label="`, c.Title+" by "+c.X.Title)
 	p.write(`"><g class=groups>`)
 	for i, name := range c.Groups {
@@ -31,6 +31,7 @@ func (c *Chart) writeBars(p *pen, _, y *Scale) {
 		series.open(p, `<g`)
 		for _, point := range series.Points {
 			top, end := c.BarTop(i, point), y.across(point.Y)
+			p.mark(point.Href)
 			p.whole(`<rect rx=2 height=`, BarHeight)
 			p.whole(` y=`, top)
 			p.percent(` x=`, min(zero, end))
@@ -39,6 +40,7 @@ func (c *Chart) writeBars(p *pen, _, y *Scale) {
 			p.whole(` y=`, top+BarHeight-2)
 			p.text(`>`, c.Y.Figure(point.Y))
 			p.write(`</text>`)
+			p.endLink(point.Href)
 		}
 		p.write(`</g>`)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// A Chart is lines over two axes, or groups of bars.
+// A Chart is lines over two axes, groups of bars, or ranks.
 type Chart struct {
 	// Name is how a Markdown page asks for the chart, such as "total".
 	Name   string
@@ -16,6 +16,13 @@ type Chart struct {
 	Series []Series
 	// Groups, if any, makes the chart one of bars. A point's X is then an index of it.
 	Groups []string
+	// Ranks, if any, take the place of the series. Heads names their names, facts and figures.
+	Ranks []Rank
+	Heads []string
+	// Strips draws the marks of ranks as dots, and not as bars.
+	Strips bool
+	// NamesEnds writes the name of each line at its end, where there is room.
+	NamesEnds bool
 	// Scatter is set when the series do not share their x values, so that a
 	// tooltip shows one point and not a column of them.
 	Scatter bool
@@ -41,6 +48,7 @@ type Point struct {
 	X, Y   float64
 	Label  string // added to the tooltip
 	Name   string // written beside it, where there is room
+	Href   string // of its run, or ""
 	Marked bool   // ringed, to draw the eye
 }
 
@@ -59,7 +67,7 @@ func (c *Chart) Empty() bool {
 			return false
 		}
 	}
-	return true
+	return len(c.Ranks) == 0
 }
 
 // HTML returns what [Chart.WriteHTML] writes.
@@ -74,7 +82,6 @@ func (c *Chart) WriteHTML(b *bytes.Buffer) error {
 	if c.Empty() {
 		return nil
 	}
-	x, y := c.Scales(phoneWidth)
 	p := &pen{b.AvailableBuffer()}
 	p.text(`<figure class=chart><figcaption><b>`, c.Title)
 	p.write(`</b>`)
@@ -82,11 +89,26 @@ func (c *Chart) WriteHTML(b *bytes.Buffer) error {
 		p.text(` <span>`, c.Note)
 		p.write(`</span>`)
 	}
+	p.write(`</figcaption>`)
+	if len(c.Ranks) > 0 {
+		c.writeRanks(p)
+	} else if err := c.writePlot(p); err != nil {
+		return err
+	}
+	p.write(`</figure>`)
+	b.Write(p.out)
+	return nil
+}
+
+func (c *Chart) writePlot(p *pen) error {
+	x, y := c.Scales(phoneWidth)
 	class, draw := "plot", c.writeSVG
 	if len(c.Groups) > 0 {
 		class, draw = `"plot grouped"`, c.writeBars
+	} else if c.NamesEnds {
+		class = `"plot ends"`
 	}
-	p.write(`</figcaption><div class=` + class + ` data-options='`)
+	p.write(`<div class=` + class + ` data-options='`)
 	if err := c.writeOptions(p, &x, &y); err != nil {
 		return err
 	}
@@ -96,8 +118,6 @@ func (c *Chart) WriteHTML(b *bytes.Buffer) error {
 	if !c.SharesLegend && (len(c.Series) > 1 || c.Series[0].Name != "") {
 		writeLegend(p, c.Series)
 	}
-	p.write(`</figure>`)
-	b.Write(p.out)
 	return nil
 }
 

@@ -5,42 +5,81 @@ import (
 	"unicode/utf8"
 )
 
-// NameGap is the room between a point and its name, in pixels.
-const NameGap = 8
+// The room between a point and its name, and that right of a plot for the names of lines, in pixels.
+const (
+	NameGap    = 8
+	EndsMargin = 180
+)
 
-// A NamedPoint is a point whose name has room, to its right or else to its Left.
-type NamedPoint struct {
+// A Name is a point whose name has room.
+type Name struct {
 	Point
-	Left bool
+	Series int
+	Spot
 }
 
-// Names returns, in a plot of so many pixels, the points whose names cover no
-// mark and no earlier name. draw.js does the same.
-func (c *Chart) Names(x, y *Scale, width, height float64) (named []NamedPoint) {
-	const mark, line = 5, 13
-	type span struct{ from, to, level float64 }
-	if !c.Scatter {
+// A Spot is where a name stands beside its point.
+type Spot struct {
+	Left bool
+	Drop float64 // in pixels
+}
+
+// spots are tried in order.
+var spots = []Spot{{false, 0}, {true, 0}, {false, -7}, {false, 7}, {true, -12}, {true, 12}}
+
+// A stretch is a mark, a name or a piece of a line, which keeps names so many pixels above and below it.
+type stretch struct{ x1, y1, x2, y2, clear float64 }
+
+func (s stretch) covers(from, to, level float64) bool {
+	from, to = max(from, min(s.x1, s.x2)), min(to, max(s.x1, s.x2))
+	if from >= to {
+		return false
+	}
+	slope := (s.y2 - s.y1) / (s.x2 - s.x1)
+	a, b := s.y1+slope*(from-s.x1), s.y1+slope*(to-s.x1)
+	return min(a, b)-s.clear < level && level < max(a, b)+s.clear
+}
+
+// Names returns, in a plot of so many pixels with a margin to its right, the
+// names that cover no mark, no line and no earlier name. draw.js does the same.
+func (c *Chart) Names(x, y *Scale, width, height, margin float64) (names []Name) {
+	const mark, clearOfLine, clearOfMark, clearOfName = 5, 6, 10, 13
+	if !c.Scatter && !c.NamesEnds {
 		return nil
 	}
-	var taken []span
-	var points []Point
-	for _, series := range c.Series {
-		for _, p := range series.Points {
-			if at := x.Share(p.X) * width; p.Name != "" {
-				points, taken = append(points, p), append(taken, span{at - mark, at + mark, y.Share(p.Y) * height})
+	place := func(p Point) (float64, float64) { return x.Share(p.X) * width, (1 - y.Share(p.Y)) * height }
+	var taken []stretch
+	var wanted []Name
+	for i, series := range c.Series {
+		for j, p := range series.Points {
+			at, level := place(p)
+			taken = append(taken, stretch{at - mark, level, at + mark, level, clearOfMark})
+			if c.NamesEnds && j > 0 {
+				fromAt, fromLevel := place(series.Points[j-1])
+				taken = append(taken, stretch{fromAt, fromLevel, at, level, clearOfLine})
+			}
+			if c.NamesEnds && j == len(series.Points)-1 {
+				p.Name = series.Name
+			}
+			if p.Name != "" {
+				wanted = append(wanted, Name{Point: p, Series: i})
 			}
 		}
 	}
-	for _, p := range points {
-		at, level, long := x.Share(p.X)*width, y.Share(p.Y)*height, float64(utf8.RuneCountInString(p.Name))*charWidth
-		for side, from := range []float64{at + NameGap, at - NameGap - long} {
-			if from >= 0 && from+long <= width && !slices.ContainsFunc(taken, func(s span) bool {
-				return s.from < from+long && from < s.to && max(s.level-level, level-s.level) < line
-			}) {
-				named, taken = append(named, NamedPoint{p, side == 1}), append(taken, span{from, from + long, level})
+	for _, name := range wanted {
+		at, own := place(name.Point)
+		long := float64(utf8.RuneCountInString(name.Name)) * charWidth
+		for _, name.Spot = range spots {
+			from, level := at+NameGap, own+name.Drop
+			if name.Left {
+				from = at - NameGap - long
+			}
+			if from >= 0 && from+long <= width+margin+2*NameGap && level <= height &&
+				!slices.ContainsFunc(taken, func(s stretch) bool { return s.covers(from, from+long, level) }) {
+				names, taken = append(names, name), append(taken, stretch{from, level, from + long, level, clearOfName})
 				break
 			}
 		}
 	}
-	return named
+	return names
 }

@@ -38,3 +38,25 @@ func (p *pen) percent(markup string, thousandths int) {
 	p.whole("", thousandths/10)
 	p.out = append(p.out, '.', '0'+byte(thousandths%10), '%')
 }
+
+// mark opens the link round a mark, which is for the pointer: the keyboard has names and legends.
+// Without an address it writes nothing, as does [pen.endLink].
+func (p *pen) mark(href string) {
+	if href != "" {
+		p.text(`<a tabindex=-1 aria-hidden=true href="`, href)
+		p.write(`">`)
+	}
+}
+
+func (p *pen) link(href string) {
+	if href != "" {
+		p.text(`<a href="`, href)
+		p.write(`">`)
+	}
+}
+
+func (p *pen) endLink(href string) {
+	if href != "" {
+		p.write(`</a>`)
+	}
+}

@@ -1,6 +1,9 @@
 package chart
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // plotHeight is in pixels, and the theme's .plot rule leaves room round it.
 // Widths are shares of the page, so text keeps its size on any screen.
@@ -10,8 +13,17 @@ const plotHeight = 200
 func (s *Scale) across(v float64) int { return int(math.Round(s.Share(v) * 1000)) }
 func (s *Scale) down(v float64) int   { return int(math.Round((1 - s.Share(v)) * plotHeight)) }
 
+// openSVG begins a drawing's tag. An image may hold no links.
+func (c *Chart) openSVG() string {
+	if slices.ContainsFunc(c.Series, func(s Series) bool { return len(s.Points) > 0 && s.Points[0].Href != "" }) {
+		return `<svg role=group`
+	}
+	return `<svg role=img`
+}
+
 func (c *Chart) writeSVG(p *pen, x, y *Scale) {
-	p.text(`<svg role=img aria-label="`, c.Title)
+	p.write(c.openSVG())
+	p.text(` aria-label="`, c.Title)
 	p.text(` against `, c.X.Title)
 	p.write(`"><g class=y>`)
 	for _, t := range y.Ticks {
@@ -30,24 +42,47 @@ func (c *Chart) writeSVG(p *pen, x, y *Scale) {
 	}
 	p.text(`<text x=50% y=240>`, c.X.Title)
 	p.write(`</text></g>`)
-	for i := range c.Series {
-		c.Series[i].writeLine(p, x, y)
-	}
-	for _, named := range c.Names(x, y, namesWidth, plotHeight) {
-		side := ` dx=8>`
-		if named.Left {
-			side = ` dx=-8 text-anchor=end>`
+	var layouts [len(nameWidths)][]Name
+	for i, width := range nameWidths {
+		margin := 0.0
+		if c.NamesEnds && i > 0 {
+			margin = EndsMargin
 		}
-		p.percent(`<text class=name x=`, x.across(named.X))
-		p.whole(` y=`, y.down(named.Y)+4)
-		p.text(side, named.Name)
-		p.write(`</text>`)
+		layouts[i] = c.Names(x, y, width-margin, plotHeight, margin)
+	}
+	for i := range c.Series {
+		c.Series[i].open(p, `<g`)
+		c.Series[i].writeLine(p, x, y)
+		for layout, names := range layouts {
+			for _, name := range names {
+				if name.Series == i {
+					name.write(p, layout, x, y)
+				}
+			}
+		}
+		p.write(`</g>`)
 	}
 	p.write(`</svg>`)
 }
 
-// namesWidth is the least width of a plot at which the theme shows the names of points.
-const namesWidth = 600
+// nameWidths are the least widths of a plot at which the theme shows each layout of names.
+var nameWidths = [...]float64{220, 540, 860}
+
+func (n *Name) write(p *pen, layout int, x, y *Scale) {
+	p.whole(`<g class="name w`, layout)
+	p.write(`">`)
+	p.link(n.Href)
+	p.percent(`<text x=`, x.across(n.X))
+	p.whole(` y=`, y.down(n.Y)+4+int(n.Drop))
+	side := ` dx=8>`
+	if n.Left {
+		side = ` dx=-8 text-anchor=end>`
+	}
+	p.text(side, n.Name)
+	p.write(`</text>`)
+	p.endLink(n.Href)
+	p.write(`</g>`)
+}
 
 func (s *Series) writeLine(p *pen, x, y *Scale) {
 	type place struct{ across, down int }
@@ -55,7 +90,6 @@ func (s *Series) writeLine(p *pen, x, y *Scale) {
 	for _, point := range s.Points {
 		places = append(places, place{x.across(point.X), y.down(point.Y)})
 	}
-	s.open(p, `<g`)
 	if len(places) > 1 && !s.Dots {
 		p.write(`<svg viewBox="0 0 1000 200" preserveAspectRatio=none><path class=line d="M`)
 		for _, at := range places {
@@ -65,6 +99,7 @@ func (s *Series) writeLine(p *pen, x, y *Scale) {
 		p.write(`"/></svg>`)
 	}
 	for i, at := range places {
+		p.mark(s.Points[i].Href)
 		p.whole(`<use href=#m`, s.Style%Markers)
 		p.percent(` x=`, at.across)
 		p.whole(` y=`, at.down)
@@ -73,6 +108,6 @@ func (s *Series) writeLine(p *pen, x, y *Scale) {
 			p.whole(` cy=`, at.down)
 		}
 		p.write(` />`)
+		p.endLink(s.Points[i].Href)
 	}
-	p.write(`</g>`)
 }

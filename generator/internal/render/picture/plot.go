@@ -39,9 +39,12 @@ func drawPlot(c *chart.Chart, notes []string, builtInFonts bool) *Drawing {
 	d := &Drawing{ruler: &ruler{builtIn: builtInFonts}}
 	y := d.paragraph(plotMargin+16, plotTitle, c.Title)
 	y = d.legend(d.paragraph(y-4, plotSmall, c.Note)+4, c)
-	if len(c.Groups) > 0 {
+	switch {
+	case len(c.Ranks) > 0:
+		y = d.ranks(y, c)
+	case len(c.Groups) > 0:
 		y = d.groupedBars(y, c)
-	} else {
+	default:
 		y = d.curves(y, c)
 	}
 	for _, note := range notes {
@@ -130,6 +133,11 @@ func (d *Drawing) marker(at point, series chart.Series) {
 func (d *Drawing) curves(top float64, c *chart.Chart) float64 {
 	const labels, height = 52, 340
 	frame := Area{plotMargin + labels, top, plotWidth - 2*plotMargin - labels - 16, height}
+	margin := 0.0
+	if c.NamesEnds {
+		margin = chart.EndsMargin
+	}
+	frame.W -= margin
 	x, y := c.Scales(frame.W)
 	place := func(across, up float64) point {
 		return point{frame.X + x.Share(across)*frame.W, frame.Y + (1-y.Share(up))*frame.H}
@@ -157,12 +165,16 @@ func (d *Drawing) curves(top float64, c *chart.Chart) float64 {
 			d.strokes = append(d.strokes, line)
 		}
 	}
-	for _, named := range c.Names(&x, &y, frame.W, frame.H) {
+	for _, named := range c.Names(&x, &y, frame.W, frame.H, margin) {
 		at, side, gap := place(named.X, named.Y), Left, float64(chart.NameGap)
 		if named.Left {
 			side, gap = Right, -gap
 		}
-		d.Text(at.x+gap, at.y+4, side, frame.W, Style{12, false, SoftInk}, named.Name)
+		ink := SoftInk
+		if c.NamesEnds {
+			ink = Mix(inkOf(c.Series[named.Series]), StrongInk, 0.25)
+		}
+		d.Text(at.x+gap, at.y+4+named.Drop, side, frame.W, Style{12, false, ink}, named.Name)
 	}
 	return top + height + 72
 }

@@ -177,12 +177,14 @@ const enhanceCharts = (() => {
   }
 
   /**
-   * Opens the run that a series draws. The legend has the same link for the keyboard.
+   * Opens the run of a mark, or else that of its series. The legend has the same link for the keyboard.
    * @param {HTMLElement} plot
    * @param {number} series
+   * @param {number} [mark]
    */
-  function follow(plot, series) {
-    const address = optionsOf(plot).links?.[series];
+  function follow(plot, series, mark = -1) {
+    const marks = plot.querySelectorAll("g.series")[series]?.querySelectorAll(":scope > a");
+    const address = marks?.[mark]?.getAttribute("href") ?? optionsOf(plot).links?.[series];
     if (address) location.assign(address);
   }
 
@@ -197,8 +199,11 @@ const enhanceCharts = (() => {
     const redraw = () => chart.setOption(styledOptions(plot), true);
     redraw();
     redraws.set(plot, redraw);
-    chart.on("click", ({ seriesIndex }) => follow(plot, seriesIndex ?? -1));
-    new ResizeObserver(() => chart.resize()).observe(plot);
+    chart.on("click", ({ seriesIndex, dataIndex }) => follow(plot, seriesIndex ?? -1, dataIndex));
+    new ResizeObserver(() => {
+      chart.resize();
+      if (plot.classList.contains("ends")) redraw(); // Its margin depends on its width.
+    }).observe(plot);
     plot.classList.add("live");
   }
 
@@ -251,7 +256,7 @@ const enhanceCharts = (() => {
     within.querySelectorAll(".legend span.series").forEach(makeLegendButton);
     for (const plot of plotsIn(within)) {
       plot.addEventListener("click", ({ target }) => {
-        const series = target instanceof Element && target.closest("g.series");
+        const series = target instanceof Element && !target.closest("a") && target.closest("g.series");
         if (series) follow(plot, [...plot.querySelectorAll("g.series")].indexOf(series));
       });
     }

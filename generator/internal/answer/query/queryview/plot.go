@@ -37,8 +37,13 @@ func NewPlot(data *query.Data, q query.Query, options Options) (*Plot, error) {
 		what = units.Join(", ", m.Title, what)
 	}
 	c.Note = units.Join(" · ", what, w.shared())
-	if p.Points {
+	switch {
+	case p.Points:
 		return w.scatter(p, c)
+	case p.Ranked:
+		return w.rankedBars(c)
+	case p.Form == query.FormDots:
+		return w.strips(c)
 	}
 	across := w.across(p, c)
 
@@ -67,6 +72,7 @@ func NewPlot(data *query.Data, q query.Query, options Options) (*Plot, error) {
 	if len(c.Series) == 1 { // Its name needs no legend.
 		c.Note, c.Series[0].Name = units.Join(" · ", c.Note, c.Series[0].Name), ""
 	}
+	c.NamesEnds = !p.Bars && len(c.Series) > 1
 	chart.FitWaits(c, m)
 	rows, columns := "lines", "points"
 	if p.Bars {
@@ -96,7 +102,7 @@ func (w *writer) points(p *query.Plot, row *query.Row, across func(int, *query.P
 			label = units.Join(" · ", w.columnName(column), label)
 		}
 		if x.Known() && y.Known() {
-			points = append(points, chart.Point{X: x.Or(0), Y: y.Or(0), Label: label})
+			points = append(points, chart.Point{X: x.Or(0), Y: y.Or(0), Label: label, Href: w.Href(place.Run)})
 		}
 	}
 	return points

@@ -23,7 +23,7 @@ func (w *writer) scatter(p *query.Plot, c *chart.Chart) (*Plot, error) {
 	// A larger model is worth having at the same speed, and a smaller one at the same score.
 	signX, signY := 1.0, signs[w.metrics[0].Better]
 	if m := p.Across; m != nil {
-		c.X, signX = chart.Axis{Title: units.Join(", ", m.Title, m.Unit), Decimals: m.Decimals, Close: true}, signs[m.Better]
+		c.X, signX = chart.Axis{Title: units.Join(", ", m.Title, m.In(w.Currency).Unit), Decimals: m.Decimals, Close: m.IsScore}, signs[m.Better]
 	} else if c.X = (chart.Axis{Title: p.Size.Label, Decimals: 1}); w.metrics[0].IsScore {
 		signX = -1
 	}
@@ -32,14 +32,17 @@ func (w *writer) scatter(p *query.Plot, c *chart.Chart) (*Plot, error) {
 	for i, row := range p.Rows {
 		place := row.Places[0]
 		var size query.Value
-		if p.Size != nil {
+		switch {
+		case p.Size != nil:
 			size = place.Fact(p.Size)
-		} else {
+		case p.Across.IsScore:
 			size.Number = p.Across.Of(place.Run, query.WholeRun)
+		case place.Cell != nil:
+			size.Number = p.Across.Of(place.Run, place.Cell)
 		}
 		if x, ok := size.Number.Get(); ok && place.Status() == run.Valid {
 			name := joined(w.rows[i])
-			points = append(points, chart.Point{X: x, Y: place.Value.Or(0), Name: name, Label: units.Join(" · ", name, w.detail(place))})
+			points = append(points, chart.Point{X: x, Y: place.Value.Or(0), Name: name, Href: w.Href(place.Run), Label: units.Join(" · ", name, w.detail(place))})
 			if strings.HasSuffix(size.Label, setup.FromName) {
 				fromName++
 			}
@@ -62,7 +65,9 @@ func (w *writer) scatter(p *query.Plot, c *chart.Chart) (*Plot, error) {
 	slices.SortStableFunc(frontier, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
 	notes := w.warnings("points", "columns")
 	if len(frontier) > 0 {
-		band := lists.Mapped(frontier, func(own chart.Point) chart.Point { return chart.Point{X: own.X, Y: own.Y, Label: own.Label} })
+		band := lists.Mapped(frontier, func(own chart.Point) chart.Point {
+			return chart.Point{X: own.X, Y: own.Y, Label: own.Label, Href: own.Href}
+		})
 		c.Series = append(c.Series, chart.Series{Name: "Frontier", Band: true, Points: band})
 		more := map[float64]string{1: "higher", -1: "lower"}
 		notes = append(notes, "The frontier joins the points that no other beats with a "+more[signX]+" "+p.X+" and a "+more[signY]+" "+w.metrics[0].Name+".")
