@@ -10,8 +10,8 @@ const queryDraw = (() => {
   const runAddress = (w, run) => `${siteRoot.href}runs/${encodeURIComponent(w.index.ids[run])}/index.html`;
   /** @type {(text: string) => HTMLElement} */
   const footnote = (text) => element("p", { class: "footnote" }, text);
-  /** @type {(w: QueryWords, i: number) => WordedCell[]} */
-  const rowCells = (w, i) => [w.rowHead(i), ...w.facts(w.table.rows[i]), ...w.table.rows[i].places.map((p) => w.cell(w.table.rows[i], p))];
+  /** @type {(w: QueryWords, i: number, page?: boolean) => WordedCell[]} */
+  const rowCells = (w, i, page) => [w.rowHead(i), ...w.facts(w.table.rows[i]), ...w.table.rows[i].places.map((p) => w.cell(w.table.rows[i], p, page))];
 
   /** @type {(w: QueryWords, c: WordedCell, scope?: string) => HTMLElement} */
   function cellElement(w, c, scope) {
@@ -31,23 +31,23 @@ const queryDraw = (() => {
   function table(w, whole) {
     const { rows, columns } = w.table;
     if (columns.length > mostColumns) throw new QueryError(`That makes ${formatNumber(columns.length, 0)} columns. Put it in the rows, or add a filter.`);
-    const { groups, heads } = w.columnHeads();
+    const { groups, heads } = w.columnHeads(true);
     const count = whole ? rows.length : Math.min(rows.length, Math.ceil(mostPlaces(w.index) / heads.length));
     /** @type {(cells: WordedCell[]) => HTMLElement} */
     const row = (cells) => element("tr", {}, ...cells.map((c, i) => cellElement(w, c, i ? undefined : "row")));
     const head = element("thead", {}, element("tr", {}, ...heads.map((c) => cellElement(w, c, "col"))));
     if (groups.length) head.prepend(element("tr", { class: "groups" }, ...groups.map((c) => cellElement(w, { span: 1, ...c }, c.text ? "colgroup" : undefined))));
     const body = element("tbody");
-    for (let i = 0; i < count; i++) body.append(row(rowCells(w, i)));
-    const grid = element("table", { class: columns.length >= QueryWords.wideColumns ? "grid wide" : "grid" }, element("caption", {}, w.subtitle()), head, body);
-    if (w.foot().length) grid.append(element("tfoot", {}, ...w.foot().map(row)));
+    for (let i = 0; i < count; i++) body.append(row(rowCells(w, i, true)));
+    const grid = element("table", { class: w.terse(true) ? "grid wide" : "grid" }, element("caption", {}, w.subtitle()), head, body);
+    if (w.foot().length) grid.append(element("tfoot", {}, ...w.foot(true).map(row)));
     const more = element("p", { class: "actions" }, element("button", { type: "button", class: "more" }, `Show all ${formatNumber(rows.length, 0)} rows`));
     return [
       ...(w.q.title ? [element("p", { class: "across-title" }, w.q.title)] : []),
       element("p", { class: "subtitle" }, w.subtitle()),
       element("div", { class: "scroll", role: "group", tabindex: "0", "aria-label": w.subtitle() }, grid),
       ...(count < rows.length ? [more] : []),
-      ...w.notes().map(footnote),
+      ...w.notes(true).map(footnote),
     ];
   }
 

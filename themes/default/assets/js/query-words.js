@@ -18,6 +18,15 @@ class QueryWords {
   /** @type {(axis: QueryDimension[]) => string} */
   static axisLabel = (axis) => axis.map(({ label }) => label).join(", ");
 
+  /** @type {(places: QueryRow["places"], leader: number, p: QueryPlace) => string} The class that shows how a place stands in its row. */
+  static shade(places, leader, p) {
+    const valid = places.filter((other) => other?.status === "valid");
+    if (p.best) return leader < 0 || valid.filter((other) => other?.best).length <= Math.max(1, valid.length / 3) ? "winner" : "";
+    const best = places[leader]?.value;
+    if (!best || !p.value || p.status !== "valid" || p.tooNoisy) return "";
+    return Math.min(p.value, best) / Math.max(p.value, best) < 0.5 ? "far" : "behind";
+  }
+
   /**
    * A run's label loses the parts that all the shown runs have.
    * @param {QueryHead[]} heads
@@ -62,6 +71,8 @@ class QueryWords {
 
   /** @type {(wanted: (p: QueryPlace | undefined) => boolean) => boolean} */
   has = (wanted) => this.table.rows.some(({ places }) => places.some(wanted));
+  /** @type {(page: boolean) => boolean} On a page, a wide table's cell has room for its figure alone. */
+  terse = (page) => page && this.table.columns.length >= QueryWords.wideColumns;
   /** @type {(i: number) => string} */
   columnName = (i) => QueryWords.join(" · ", ...this.columns[i].flat()) || this.metric.label;
   /** @type {(p: QueryPlace) => string} */
@@ -75,7 +86,7 @@ class QueryWords {
   }
 
   /** @returns {{groups: WordedCell[], heads: WordedCell[]}} Without groups, the first is empty. */
-  columnHeads() {
+  columnHeads(page = false) {
     const { columns, columnAxis, rowAxis, facts } = this.table;
     const parts = columns.map((_, i) => {
       if (this.columns[i].length > 1) return [this.columns[i][0].join(" · "), QueryWords.join(" · ", ...this.columns[i].slice(1).flat())];
@@ -95,7 +106,14 @@ class QueryWords {
       for (let i = start; i < end; i++) heads.push({ text: alone ? this.columnName(i) : parts[i][1], hint: this.columnName(i), look: columns[i].base ? "base" : "" });
       groups.push({ text: alone ? "" : parts[start][0], span: end - start });
     }
-    return { groups: groups.some(({ text }) => text) ? groups : [], heads };
+    if (!groups.some(({ text }) => text)) return { groups: [], heads };
+    const [corner, ...rest] = heads;
+    const [word] = rest[0].text.split(" ");
+    if (this.terse(page) && !facts.length && rest.every(({ text }) => text.startsWith(`${word} `) && !text.includes("·"))) {
+      corner.note = word;
+      for (const head of rest) head.text = head.text.slice(word.length + 1);
+    }
+    return { groups, heads };
   }
 
   /**
@@ -126,18 +144,19 @@ class QueryWords {
    * @param {QueryPlace | undefined} p
    * @returns {WordedCell}
    */
-  cell({ places, leader }, p) {
+  cell({ places, leader }, p, page = false) {
     if (!p) return { text: "—", tone: "absent" };
     const [text = "", tone = ""] = { suspect: ["", "suspect"], error: ["Failed", "failed"], over_capacity: ["Over capacity", "over"], not_run: ["Not run", "absent"] }[p.status] ?? [];
     if (p.value === null) return { text, tone, hint: p.reason, run: p.run };
     const spread = p.noise === undefined ? "" : `±${formatNumber(p.noise / 2, 1)}%`;
-    let note = "";
+    let [note, gap] = ["", ""];
     if (p.status === "suspect") note = "suspect";
     else if (p.change !== undefined) note = formatChange(p.change);
     else if (!this.q.relative && leader < 0) note = spread;
-    else if (!this.q.relative && leader !== p.column) note = formatChange(percentOf(p.value / (places[leader]?.value ?? NaN)));
-    const hint = QueryWords.join(" · ", p.reason, spread && note !== spread ? `spread ${spread}` : "");
-    return { text: this.figure(p), tone: p.best ? "best" : tone, look: leader === p.column ? "leader" : "", note, detail: QueryWords.join(" · ", p.tooNoisy ? "too noisy to tell" : "", this.detail(p)), hint, run: p.run };
+    else if (!this.q.relative && leader !== p.column) gap = formatChange(percentOf(p.value / (places[leader]?.value ?? NaN)));
+    if (!this.terse(page)) [note, gap] = [note || gap, ""];
+    const hint = QueryWords.join(" · ", p.reason, gap && `${gap} against the best`, spread && note !== spread ? `spread ${spread}` : "");
+    return { text: this.figure(p), tone: p.best ? "best" : tone, look: QueryWords.shade(places, leader, p), note, detail: QueryWords.join(" · ", p.tooNoisy ? "too noisy to tell" : "", this.detail(p)), hint, run: p.run };
   }
 
   /**
@@ -162,13 +181,14 @@ class QueryWords {
   }
 
   /** @returns {WordedCell[][]} */
-  foot() {
+  foot(page = false) {
     const { columns, commonRows } = this.table;
     if (this.ranked < 2) return [];
     const blanks = this.table.facts.map(() => ({ text: "" }));
-    if (!commonRows) return [[{ text: "Wins" }, ...blanks, ...columns.map(({ wins }) => ({ text: formatNumber(wins, 0) }))]];
+    const note = page ? QueryWords.join("; ", commonRows ? `geometric mean of ${formatCount(commonRows, "full row")}` : "", "a tie is a win") : "";
+    if (!commonRows) return [[{ text: "Wins", note }, ...blanks, ...columns.map(({ wins }) => ({ text: formatNumber(wins, 0) }))]];
     const top = Math.max(...columns.map(({ ofBest }) => ofBest));
-    return [[{ text: "Against the best" }, ...blanks, ...columns.map(({ ofBest, wins }) => ({ text: `${formatNumber(100 * ofBest, 1)}%`, note: formatCount(wins, "win"), tone: ofBest > top - 1e-9 ? "best" : "" }))]];
+    return [[{ text: "Against the best", note }, ...blanks, ...columns.map(({ ofBest, wins }) => ({ text: `${formatNumber(100 * ofBest, 1)}%`, note: formatCount(wins, "win"), tone: ofBest > top - 1e-9 ? "best" : "" }))]];
   }
 
   /**
@@ -196,15 +216,17 @@ class QueryWords {
   }
 
   /** @returns {string[]} */
-  notes() {
+  notes(page = false) {
     const { ranked, q, table } = this;
     const key = [];
     if (q.byMetric && q.metrics.some(({ better }) => better === "lower")) key.push("An arrow means that lower is better.");
-    if (this.has((p) => Boolean(p?.best))) key.push(`The best of a ${q.columns.includes("metric") ? "column" : "row"} is marked, and ties with any within ${formatShort(this.index.threshold)}% of it, or twice that where noise covers the gap.`);
+    const within = `within ${formatShort(this.index.threshold)}%`;
+    if (page && ranked) key.push(`Bold is a clear winner, plain ties for best (${within}, or twice that if noisy), grey is behind, and orange over 2× behind.`);
+    else if (this.has((p) => Boolean(p?.best))) key.push(`The best of a ${q.columns.includes("metric") ? "column" : "row"} is marked, and ties with any ${within} of it, or twice that where noise covers the gap.`);
     const bases = table.columns.flatMap(({ base }, i) => (base ? [this.columnName(i)] : []));
     const base = bases.length === 1 ? bases[0] : `the column with ${q.relative} that is otherwise the same`;
-    if (q.relative || ranked) key.push(q.relative ? `Percentages are changes against ${base}.` : "Percentages are gaps to the best.");
-    if (ranked > 1) key.push(table.commonRows ? `The last row is a geometric mean over the ${formatCount(table.commonRows, "row")} that every column has; a tie counts as a win.` : "A tie counts as a win.");
+    if (q.relative || (ranked && !this.terse(page))) key.push(q.relative ? `Percentages are changes against ${base}.` : "Percentages are gaps to the best.");
+    if (ranked > 1 && !page) key.push(table.commonRows ? `The last row is a geometric mean over the ${formatCount(table.commonRows, "row")} that every column has; a tie counts as a win.` : "A tie counts as a win.");
     if (this.has((p) => p?.status === "suspect")) key.push("A suspect figure is not ranked.");
     if (this.has((p) => !p)) key.push("A dash was not measured.");
     return [...this.warnings("rows", "columns"), ...(key.length ? [key.join(" ")] : [])];

@@ -123,16 +123,21 @@ func (w *writer) key() []string {
 	if w.MetricsAcross() {
 		line = "column"
 	}
-	if w.has(func(p *query.Place) bool { return p != nil && p.Best }) {
-		parts = append(parts, "The best of a "+line+" is marked, and ties with any within "+units.Short(w.Threshold)+"% of it, or twice that where noise covers the gap.")
+	switch within := "within " + units.Short(w.Threshold) + "%"; {
+	case !w.has(isBest):
+	case w.Page && w.ranked > 0:
+		parts = append(parts, "Bold is a clear winner, plain ties for best ("+within+", or twice that if noisy), grey is behind, and orange over 2× behind.")
+	default:
+		parts = append(parts, "The best of a "+line+" is marked, and ties with any "+within+" of it, or twice that where noise covers the gap.")
 	}
 	switch {
 	case w.Relative != "":
 		parts = append(parts, "Percentages are changes against "+w.base()+".")
-	case w.ranked > 0:
+	case w.ranked > 0 && !w.terse():
 		parts = append(parts, "Percentages are gaps to the best.")
 	}
 	switch {
+	case w.Page: // The last row says it.
 	case w.ranked > 1 && w.CommonRows > 0:
 		parts = append(parts, "The last row is a geometric mean over the "+units.Count(w.CommonRows, "row")+" that every column has; a tie counts as a win.")
 	case w.ranked > 1:

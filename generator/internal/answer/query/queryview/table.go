@@ -11,6 +11,7 @@ import (
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -29,7 +30,7 @@ type Options struct {
 	Href func(*run.Run) string
 	// ModelHref, if set, returns that of the page of a run's model.
 	ModelHref func(*run.Run) string
-	// Page adds what only a page shows: each row's winner in its head, and hints.
+	// Page adds what only a page shows: each row's winner in its head, shades and hints.
 	Page bool
 }
 
@@ -40,10 +41,13 @@ const wideColumns = 7
 func NewTable(t *query.Table, options Options) *Table {
 	w := newWriter(t, options)
 	out := &table.Table{Caption: units.Join(": ", t.Heading(), w.subtitle()), Class: "grid"}
-	if len(t.Columns) >= wideColumns {
-		out.Class = "grid wide"
-	}
 	out.Groups, out.Head = w.columnHeads()
+	if w.terse() {
+		out.Class = "grid wide"
+		if out.Groups != nil && len(t.Facts) == 0 {
+			out.Head[0].Note = cutSharedWord(out.Head[1:])
+		}
+	}
 	for i, row := range t.Rows {
 		cells := append(make([]table.Cell, 0, len(out.Head)), w.rowHead(i))
 		for _, dim := range t.Facts {
@@ -60,6 +64,21 @@ func NewTable(t *query.Table, options Options) *Table {
 		out.Groups[0].Span = 1 + len(t.Facts)
 	}
 	return &Table{Title: t.Heading(), Subtitle: w.subtitle(), Table: out, Notes: w.notes()}
+}
+
+// terse reports whether the table is a wide one on a page, where a cell has room for its figure alone.
+func (w *writer) terse() bool { return w.Page && len(w.Columns) >= wideColumns }
+
+// cutSharedWord takes from heads the word that all begin with, and returns it.
+func cutSharedWord(heads []table.Cell) string {
+	word, _, _ := strings.Cut(heads[0].Text, " ")
+	if slices.ContainsFunc(heads, func(c table.Cell) bool { return !strings.HasPrefix(c.Text, word+" ") || strings.Contains(c.Text, "·") }) {
+		return ""
+	}
+	for i := range heads {
+		heads[i].Text = heads[i].Text[len(word)+1:]
+	}
+	return word
 }
 
 // facts says a row's values of a dimension, or nothing if none is known.
@@ -222,7 +241,7 @@ func (w *writer) rowHead(i int) table.Cell {
 	if w.Page && row.Leader >= 0 {
 		head.Look = "led"
 		head.Detail = "★ " + w.columnName(row.Leader) + ": " + w.figure(row.Places[row.Leader])
-		if ties := len(slices.DeleteFunc(slices.Clone(row.Places), func(p *query.Place) bool { return p == nil || !p.Best })) - 1; ties > 0 {
+		if ties := lists.Count(row.Places, isBest) - 1; ties > 0 {
 			head.Detail += ", tied with " + units.Int(ties)
 		}
 	}
@@ -269,20 +288,45 @@ func (w *writer) cell(row *query.Row, column int) table.Cell {
 	case row.Leader < 0:
 		cell.Note = spread
 	case row.Leader != column:
-		cell.Note = units.Change(metric.Percent(p.Value.Or(0) / row.Places[row.Leader].Value.Or(0)))
+		gap := units.Change(metric.Percent(p.Value.Or(0) / row.Places[row.Leader].Value.Or(0)))
+		if w.terse() {
+			cell.Hint = units.Join(" · ", cell.Hint, gap+" against the best")
+		} else {
+			cell.Note = gap
+		}
 	}
 	if w.Page && spread != "" && cell.Note != spread {
 		cell.Hint = units.Join(" · ", cell.Hint, "spread "+spread)
 	}
 	if p.Best {
-		if cell.Tone = table.Best; row.Leader == column {
-			cell.Look = "leader"
-		}
+		cell.Tone = table.Best
 	}
+	cell.Look = shade(row, column)
 	if cell.Detail = w.detail(p); p.TooNoisy {
 		cell.Detail = units.Join(" · ", "too noisy to tell", cell.Detail)
 	}
 	return cell
+}
+
+func isBest(p *query.Place) bool { return p != nil && p.Best }
+
+// shade returns the class that shows how a place stands in its row. The best are
+// winners only if they are alone or at most a third of the row, as paint on most says nothing.
+func shade(row *query.Row, column int) string {
+	p, share := row.Places[column], row.OfBest(column)
+	switch {
+	case p.Best:
+		valid := lists.Count(row.Places, func(p *query.Place) bool { return p != nil && p.Status() == run.Valid })
+		if row.Leader < 0 || lists.Count(row.Places, isBest) <= max(1, valid/3) {
+			return "winner"
+		}
+	case share == 0 || p.TooNoisy:
+	case share < 0.5:
+		return "far"
+	default:
+		return "behind"
+	}
+	return ""
 }
 
 // detail gives a place's further metrics, and says how it was chosen.
@@ -311,6 +355,9 @@ func (w *writer) foot() [][]table.Cell {
 	cells := []table.Cell{{Text: "Against the best"}}
 	if w.CommonRows == 0 {
 		cells[0].Text = "Wins"
+	}
+	if w.Page {
+		cells[0].Note = units.Join("; ", phrase.UnlessZero(w.CommonRows, "geometric mean of "+units.Count(w.CommonRows, "full row")), "a tie is a win")
 	}
 	cells = append(cells, make([]table.Cell, len(w.Facts))...)
 	top := 0.0
