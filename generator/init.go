@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/text"
@@ -17,6 +19,7 @@ import (
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/site"
 )
 
 // InitOptions are the options of [Init].
@@ -53,7 +56,7 @@ func Init(ctx context.Context, opts InitOptions) error {
 	}
 	files := slices.Clone(starter.Settings)
 	empty := len(found.Runs) == 0 && found.FilesThatAre(catalog.Unread, catalog.Lost) == nil
-	if empty {
+	if values.Intro = findReadme(opts.Site); empty && values.Intro == "" {
 		files = append(files, starter.Introduction)
 	}
 	results := found.Results
@@ -90,6 +93,20 @@ func Init(ctx context.Context, opts InitOptions) error {
 		opts.advisePipeline(host, created[host.Pipeline])
 	}
 	return nil
+}
+
+// findReadme returns the name of a site's README, unless the site has another introduction.
+func findReadme(dir string) string {
+	if pages, _ := fs.Glob(os.DirFS(dir), "content/*index.*"); slices.ContainsFunc(pages, func(file string) bool { return site.PageOf(file) == "index.html" }) {
+		return ""
+	}
+	entries, _ := os.ReadDir(dir) // The folder has just been read.
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), "README.md") && entry.Type().IsRegular() {
+			return entry.Name()
+		}
+	}
+	return ""
 }
 
 // reportRules says what the guessed rules changed.

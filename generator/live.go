@@ -76,11 +76,17 @@ func (l *liveSite) refresh(ctx context.Context) {
 	}
 	var report bytes.Buffer
 	reportProblems(&report, l.unreported(problems))
-	if err != nil {
+	switch {
+	case err == nil && len(loaded.Runs) == 0:
+		fmt.Fprintln(&report, "Waiting for results.")
+	case err == nil:
+		fmt.Fprintf(&report, "Rebuilt %s.\n", units.Count(len(loaded.Runs), "run"))
+	case loaded != nil && loaded.usable() != nil && failOnErrors(problems) != nil: // The error only sums those up.
+		l.server.Fail(nil, problems)
+		fmt.Fprintln(&report, "The last good site stays up.")
+	default:
 		l.server.Fail(err, problems)
 		fmt.Fprintf(&report, "%s\nThe last good site stays up.\n", diag.Printable(err.Error()))
-	} else {
-		fmt.Fprintf(&report, "Rebuilt %s.\n", units.Count(len(loaded.Runs), "run"))
 	}
 	// A log inside the site is itself a change, and would otherwise feed itself.
 	if isTerminal(l.Stderr) || report.String() != l.lastReport {
@@ -93,6 +99,9 @@ func (l *liveSite) refresh(ctx context.Context) {
 // even when it fails.
 func (l *liveSite) show(loaded *loadedSite) ([]*diag.Problem, error) {
 	if err := loaded.usable(); err != nil {
+		if l.shown.files == nil && failOnErrors(loaded.Problems) == nil { // Nothing is broken, and there are no results yet.
+			err = l.server.Await(err, loaded.Problems)
+		}
 		return loaded.Problems, err
 	}
 	if loaded.Config.BaseURL != "" {

@@ -10,9 +10,9 @@ import (
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/deliver/output"
-	"benchsite/generator/internal/deliver/readme"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/render/readme"
 )
 
 // siteFolders are those of a site, beside its results, whose every file is an input.

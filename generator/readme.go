@@ -13,11 +13,11 @@ import (
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/base/diag"
-	"benchsite/generator/internal/deliver/readme"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/document"
 	"benchsite/generator/internal/render/picture"
+	"benchsite/generator/internal/render/readme"
 	"benchsite/generator/internal/render/table"
 	"benchsite/generator/internal/site"
 )

@@ -153,3 +153,25 @@ func TestServeReloadsTheBrowserAndShowsErrors(t *testing.T) {
 		tab.Wait("!" + overlay)
 	}
 }
+
+func TestServeWaitsForResultsAndShowsEachProblemOnce(t *testing.T) {
+	t.Parallel()
+	tab, site := browser.New(t), t.TempDir()
+	server := startServing(t, site)
+	defer server.stop()
+	tab.Open(server.url)
+	tab.Wait(`document.querySelector("h1").innerText === "Waiting for results"`)
+	const said = `[...document.querySelectorAll("#benchsite-errors samp")].map((s) => s.textContent)`
+	for _, step := range []struct {
+		edit filetree.Tree
+		want string
+	}{
+		{filetree.Tree{"results/ant.json": listedRun("RTX 3090", "vllm", "valid", 1, 2)}, `document.querySelector("#listing a")`},
+		{filetree.Tree{"README.md": "First", "benchsite.toml": "intro = 'README.md'\ntitel = 'a'"}, said + `.join().includes("titel")`},
+		{filetree.Tree{"README.md": "Second"}, `document.querySelector(".introduction")?.innerText === "Second"`},
+		{filetree.Tree{"benchsite.toml": "title = 'a"}, said + `.length === 1 && ` + said + `[0].includes("not valid TOML")`},
+	} {
+		filetree.Write(t, site, step.edit)
+		tab.Wait(step.want)
+	}
+}

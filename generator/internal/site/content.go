@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"errors"
 	"html/template"
 	"io/fs"
 	"path"
@@ -10,6 +11,7 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/render/markup"
+	"benchsite/generator/internal/render/readme"
 	"benchsite/generator/internal/render/theme"
 )
 
@@ -33,8 +35,12 @@ var layoutIDs = []string{"main", "page-end", "m0", "m1", "m2", "m3", "m4"}
 func (s *Site) planContent() {
 	var articles []*article
 	links := &linker{site: s, attachments: map[string]bool{}}
-	for _, file := range s.ownFiles("content") {
-		if !isMarkdown(file) {
+	files := s.ownFiles("content")
+	if intro := s.Config.Intro; intro != "" && s.Input.Files != nil && !slices.Contains(files, intro) {
+		files = append(files, intro)
+	}
+	for _, file := range files {
+		if !isMarkdown(file) && file != s.Config.Intro {
 			links.attachments[file] = true
 		} else if a := s.readArticle(file); a != nil && s.placeArticle(a) {
 			articles = append(articles, a)
@@ -60,7 +66,18 @@ func (s *Site) readArticle(file string) *article {
 		return nil
 	}
 	a := &article{FrontMatter: front, source: file, path: PageOf(file)}
-	a.document = markup.Parse(markdown, s.Config.Markdown.RawHTML)
+	if file == s.Config.Intro {
+		markdown, err = readme.WithEmbeds(markdown)
+		if problem, ok := errors.AsType[*diag.Problem](err); ok {
+			problem.File = file
+			s.problems = append(s.problems, problem)
+			return nil
+		}
+		a.path, a.document = homePath, markup.Parse(markdown, false)
+		a.document.KeepPlainTags()
+	} else {
+		a.document = markup.Parse(markdown, s.Config.Markdown.RawHTML)
+	}
 	a.Title = a.document.TakeTitle(a.Title)
 	embeds := &embedder{site: s, root: rootFrom(a.path)}
 	problems = embeds.fill(a.document)
@@ -101,6 +118,12 @@ func (s *Site) placeArticle(a *article) bool {
 		s.introduction = a
 		return true
 	}
+	if a.source == s.Config.Intro {
+		s.problems = append(s.problems, &diag.Problem{
+			File: s.introduction.source, What: "intro makes " + a.source + " the introduction too", Cure: "rename this file, or remove intro from benchsite.toml",
+		})
+		return false
+	}
 	if !s.claim(a.source, a.path) {
 		return false
 	}
@@ -113,8 +136,7 @@ func (s *Site) placeArticle(a *article) bool {
 }
 
 func (s *Site) renderArticle(a *article, links *linker) {
-	var err error
-	a.Body, err = renderMarkdown(a.document, markup.Options{
+	options := markup.Options{
 		TopHeading: 2, ReservedIDs: layoutIDs,
 		LocalLink: func(target string, line int) string {
 			resolved, problem := links.follow(path.Dir(a.path), target)
@@ -124,8 +146,12 @@ func (s *Site) renderArticle(a *article, links *linker) {
 			}
 			return rootFrom(a.path) + resolved
 		},
-	})
-	if err != nil {
+	}
+	if a.source == s.Config.Intro {
+		s.introLinks(&options, links)
+	}
+	var err error
+	if a.Body, err = renderMarkdown(a.document, options); err != nil {
 		s.problems = append(s.problems, &diag.Problem{File: a.source, What: err.Error(), Cure: "mend the HTML in it"})
 	}
 	if a.document = nil; a.Title == "" && a != s.introduction {

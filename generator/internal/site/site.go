@@ -49,7 +49,7 @@ type Site struct {
 	// data returns the runs as queries need them, and names what names each among all.
 	data  func() *query.Data
 	names func() func(*run.Run) setup.Label
-	// introduction is content/index.md, or nil.
+	// introduction is content/index.md or the file that the settings name, or nil.
 	introduction *article
 	diffs        diffs
 	// frames holds those that pages share, by template and scripts.

@@ -22,9 +22,10 @@ var client embed.FS
 
 // news is what the script in a page is told whenever the state changes.
 type news struct {
-	Edition string   `json:"edition"`
-	Errors  []string `json:"errors"`
-	Stale   bool     `json:"stale"` // the errors kept a new site from being made
+	Edition  string   `json:"edition"`
+	Errors   []string `json:"errors"`
+	Warnings []string `json:"warnings"`
+	Stale    bool     `json:"stale"` // the errors kept a new site from being made
 }
 
 // Handler returns the handler of the site and of the server's own files.

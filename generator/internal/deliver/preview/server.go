@@ -5,6 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	"html"
 	"net"
 	"net/http"
 	"path"
@@ -47,27 +49,42 @@ func (s *Server) Show(files []output.File, problems []*diag.Problem) error {
 	s.update(func(now *state) {
 		now.files = byPath
 		// Random, so that pages also reload after the server was restarted.
-		now.news = news{Edition: rand.Text(), Errors: errorTexts(problems)}
+		now.news = news{Edition: rand.Text(), Errors: texts(problems, false), Warnings: texts(problems, true)}
 	})
 	return nil
 }
 
-// Fail tells browsers why there is no new site. The old one stays up.
+// Await shows, in the place of a site without runs, a page that says why it has none.
+func (s *Server) Await(why error, problems []*diag.Problem) error {
+	return s.Show([]output.File{{Path: "index.html", Render: func(buf *bytes.Buffer) error {
+		_, err := fmt.Fprintf(buf, waitingPage, html.EscapeString(why.Error()))
+		return err
+	}}}, problems)
+}
+
+const waitingPage = `<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content="width=device-width"><title>Waiting for results</title>` +
+	`<main id=benchsite-waiting><h1>Waiting for results</h1><p>Put result files in the folder, and this page becomes your site.<p><samp>%s</samp></main>`
+
+// Fail tells browsers why there is no new site. The old one stays up. The error
+// is nil when the problems say it all.
 func (s *Server) Fail(err error, problems []*diag.Problem) {
 	s.update(func(now *state) {
-		now.news.Stale = true
-		now.news.Errors = append(errorTexts(problems), err.Error())
+		now.news.Stale, now.news.Errors, now.news.Warnings = true, texts(problems, false), texts(problems, true)
+		if err != nil {
+			now.news.Errors = append(now.news.Errors, err.Error())
+		}
 	})
 }
 
-func errorTexts(problems []*diag.Problem) []string {
-	texts := []string{}
+// texts returns either the warnings or the errors among problems.
+func texts(problems []*diag.Problem, warnings bool) []string {
+	found := []string{}
 	for _, problem := range problems {
-		if !problem.Warning {
-			texts = append(texts, problem.Error())
+		if problem.Warning == warnings {
+			found = append(found, problem.Error())
 		}
 	}
-	return texts
+	return found
 }
 
 func (s *Server) state() *state {

@@ -54,6 +54,8 @@ var hosts = []Host{
 type Values struct {
 	// Source is the git URL from which pipelines install benchsite, or "".
 	Source string
+	// Intro is the README that introduces the site, or "".
+	Intro string
 	// Rules describe the results that the site has, and Offers are commented ones.
 	Rules, Offers string
 }

@@ -20,6 +20,8 @@ type Config struct {
 	PreviewCards bool `toml:"preview_cards"`
 	// Results is the folder of results, from the site's folder, or "".
 	Results string `toml:"results"`
+	// Intro is a README that introduces the home page, from the site's folder, or "".
+	Intro string `toml:"intro"`
 
 	Theme      Theme       `toml:"theme"`
 	Links      []Link      `toml:"links"`

@@ -47,6 +47,9 @@ func (v *validator) validate(c *Config) {
 	if strings.TrimSpace(c.Title) == "" {
 		c.Title = defaults.Title
 	}
+	if c.Intro != "" {
+		c.Intro = v.file("intro", "", c.Intro)
+	}
 	v.theme(&c.Theme)
 	c.Links = v.links(c.Links)
 	c.Charts.Runtime = v.runtime(c.Charts.Runtime)

@@ -15,8 +15,8 @@ func MayLink(source string) bool {
 
 // resolveLinks rewrites links into the site, and reduces to its text any link
 // that is neither that nor a web or mail address.
-func resolveLinks(root ast.Node, source []byte, local func(string, int) string) {
-	resolve := func(node ast.Node, destination *[]byte) {
+func resolveLinks(root ast.Node, source []byte, options Options) {
+	resolve := func(node ast.Node, destination *[]byte, local func(string, int) string) {
 		address, ok := parseDestination(*destination)
 		if !ok {
 			unwrap(node)
@@ -24,15 +24,22 @@ func resolveLinks(root ast.Node, source []byte, local func(string, int) string) 
 		}
 		if local != nil && address.Scheme == "" && address.Host == "" && address.Path != "" {
 			address.Path, address.RawPath = local(address.Path, lineOf(node, source)), ""
+			if address.Path == "" {
+				unwrap(node)
+				return
+			}
 			// goldmark decodes entities again as it writes the address.
 			*destination = []byte(strings.ReplaceAll(address.String(), "&", "&amp;"))
 		}
 	}
-	for _, link := range descendants[*ast.Link](root) {
-		resolve(link, &link.Destination)
+	if options.LocalImage == nil {
+		options.LocalImage = options.LocalLink
 	}
-	for _, image := range descendants[*ast.Image](root) {
-		resolve(image, &image.Destination)
+	for _, image := range descendants[*ast.Image](root) { // First, as a link may lead to one.
+		resolve(image, &image.Destination, options.LocalImage)
+	}
+	for _, link := range descendants[*ast.Link](root) {
+		resolve(link, &link.Destination, options.LocalLink)
 	}
 	for _, link := range descendants[*ast.AutoLink](root) {
 		if _, ok := parseDestination(link.URL(source)); !ok && link.AutoLinkType == ast.AutoLinkURL {

@@ -20,8 +20,9 @@ type Options struct {
 	TopHeading int
 	// ReservedIDs are in use on the page already.
 	ReservedIDs []string
-	// LocalLink returns the address for a path that the text links to.
-	LocalLink func(path string, line int) string
+	// LocalLink returns the address for a path that the text links to, or "" to
+	// keep only the link's text. LocalImage, if set, takes its place for pictures.
+	LocalLink, LocalImage func(path string, line int) string
 	// Detached reduces pictures, and links into the site, to their text, for a
 	// page that has no other file.
 	Detached bool
@@ -113,7 +114,7 @@ func (d *Document) Render(options Options) (string, error) {
 	if options.Detached {
 		detach(d.root)
 	}
-	resolveLinks(d.root, d.source, options.LocalLink)
+	resolveLinks(d.root, d.source, options)
 	for _, node := range d.embeds {
 		if node.Block {
 			liftOut(node, d.source)

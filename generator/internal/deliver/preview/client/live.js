@@ -3,7 +3,7 @@
 (() => {
   "use strict";
 
-  /** @typedef {{edition: string, errors: string[], stale: boolean}} News */
+  /** @typedef {{edition: string, errors: string[], warnings: string[], stale: boolean}} News */
 
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   const overlayID = "benchsite-errors";
@@ -24,25 +24,30 @@
   }
 
   /** @param {News} news */
-  function showErrors({ errors, stale }) {
+  function showErrors({ errors, warnings, stale }) {
     document.getElementById(overlayID)?.remove();
     // Errors that were dismissed stay away from page to page, until they change.
-    const summary = errors.join("\n");
+    const summary = [...errors, ...warnings].join("\n");
     if (sessionStorage.getItem(dismissedKey) === summary) return;
     sessionStorage.removeItem(dismissedKey);
-    if (errors.length === 0) return;
+    if (!summary) return;
 
     const overlay = append(document.body, "div");
     overlay.id = overlayID;
-    overlay.setAttribute("role", "alert");
+    overlay.setAttribute("role", errors.length ? "alert" : "status");
     const top = append(overlay, "div");
     const title = stale ? "The site could not be rebuilt; this is the last good one" : "Pages that need these files are missing or out of date";
-    append(top, "strong", title);
+    append(top, "strong", errors.length ? title : "The site was built");
     append(top, "button", "Dismiss").addEventListener("click", () => {
       sessionStorage.setItem(dismissedKey, summary);
       overlay.remove();
     });
     for (const error of errors) append(overlay, "samp", error);
+    if (warnings.length === 0) return;
+    const list = append(overlay, "details");
+    list.toggleAttribute("open", errors.length + warnings.length <= 3);
+    append(list, "summary", warnings.length === 1 ? "1 warning" : `${warnings.length} warnings`);
+    for (const warning of warnings) append(list, "samp", warning);
   }
 
   // A browser opens only six connections to a host, so hidden tabs give theirs up.

@@ -17,7 +17,8 @@ type Block struct {
 	Kind, Words string
 	Line        int // of the opening mark
 
-	start, end int
+	start, end int // of what lies between the marks
+	from, to   int // with the marks
 	// margin is what stands before the opening mark on its line: the indent of a list, or a quote's signs.
 	margin string
 }
@@ -46,7 +47,7 @@ func Blocks(source []byte) ([]Block, error) {
 			return nil, fault(at[0], "this mark closes no block", "remove it, or put <!-- benchsite table WORDS --> before it")
 		case closing:
 			b := &blocks[len(blocks)-1]
-			b.end, opened = at[0], -1
+			b.end, b.to, opened = at[0], at[1], -1
 			if prose := b.prose(source); prose >= 0 {
 				return nil, fault(prose, fmt.Sprintf("this text is inside the block of line %d, and would be lost", b.Line),
 					"close that block before it with <!-- /benchsite -->, or remove the text")
@@ -54,7 +55,7 @@ func Blocks(source []byte) ([]Block, error) {
 		case opened >= 0:
 			return nil, fault(opened, "this block is not closed before the next", "add <!-- /benchsite --> after it")
 		default:
-			b := Block{Kind: part(2), Words: part(3), start: at[1]}
+			b := Block{Kind: part(2), Words: part(3), from: at[0], start: at[1]}
 			b.Line, _ = diag.Position(source, at[0])
 			b.margin = strings.TrimPrefix(string(source[bytes.LastIndexByte(source[:at[0]], '\n')+1:at[0]]), "\ufeff")
 			if b.Kind != Inline && strings.Trim(b.margin, " \t>") != "" {
@@ -125,4 +126,19 @@ func Rewrite(source []byte, blocks []Block, markdown []string) []byte {
 		from = b.end
 	}
 	return append(out, source[from:]...)
+}
+
+// WithEmbeds returns the file with an embed in the place of each block, so that
+// a page answers it afresh. The lines after a table or a plot keep their numbers.
+func WithEmbeds(source []byte) ([]byte, error) {
+	blocks, err := Blocks(source)
+	var out []byte
+	done := 0
+	for _, b := range blocks {
+		out = fmt.Appendf(out, "%s{{< %s %s >}}", source[done:b.from], b.Kind, b.Words)
+		if done = b.to; b.Kind != Inline {
+			out = append(out, strings.Repeat("\n"+b.margin, bytes.Count(source[b.start:b.end], []byte("\n")))...)
+		}
+	}
+	return append(out, source[done:]...), err
 }
