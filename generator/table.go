@@ -15,6 +15,7 @@ import (
 	"benchsite/generator/internal/render/chart"
 	"benchsite/generator/internal/render/document"
 	"benchsite/generator/internal/render/picture"
+	"benchsite/generator/internal/render/table"
 	"benchsite/generator/internal/site"
 )
 
@@ -60,28 +61,39 @@ func (s *loadedSite) queryData() *query.Data {
 	return s.data
 }
 
-func (s *loadedSite) tables(q query.Query) ([][]*query.Table, error) {
+func (s *loadedSite) tables(q query.Query) (*overview.Overview, error) {
 	if len(q.Words()) == 0 {
-		tables, err := overview.Configured(s.queryData(), s.Config)
-		return tables, locateError(s.Dir, err)
+		all, err := overview.Configured(s.queryData(), s.Config)
+		return all, locateError(s.Dir, err)
 	}
 	tables, err := overview.Tables(s.queryData(), q)
 	if err != nil {
 		return nil, usagef("%v", err)
 	}
-	return [][]*query.Table{tables}, nil
+	return &overview.Overview{Sections: []overview.Section{{Tables: tables}}}, nil
 }
 
 func (s *loadedSite) writeTables(doc *document.Document, q query.Query) error {
-	groups, err := s.tables(q)
-	tables := slices.Concat(groups...)
-	switch {
-	case err != nil:
+	all, err := s.tables(q)
+	if err != nil {
 		return err
+	}
+	tables := all.Tables()
+	switch {
+	case doc.Format == "json" && all.Sentence == "":
+		return queryview.WriteJSON(doc, tables, nil)
 	case doc.Format == "json":
-		return queryview.WriteJSON(doc, tables)
+		return queryview.WriteJSON(doc, tables, all.Finding)
 	case doc.Format == "html":
-		return renderAlone(s.Dir, s.Config, func(input site.Input) error { return site.TablesPage(&doc.Buffer, input, groups) })
+		return renderAlone(s.Dir, s.Config, func(input site.Input) error { return site.TablesPage(&doc.Buffer, input, all) })
+	case doc.Format != "csv":
+		if all.Sentence != "" {
+			doc.Paragraph(all.Sentence+".", table.Bold)
+		}
+		if len(all.Notes) > 0 {
+			doc.Paragraph(strings.Join(all.Notes, " "), table.Faint)
+		}
+		doc.Separate()
 	}
 	for i, t := range tables {
 		if i > 0 {

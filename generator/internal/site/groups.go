@@ -24,7 +24,8 @@ type groupsPage struct {
 type groupPage struct {
 	Kind     string
 	Counts   string
-	Overview *queryview.Grids
+	Lead     lead
+	Overview []*queryview.Grids
 	runList
 	// Filtered is the home page with only these runs, and Cut says that the
 	// listing here is not all of them.
@@ -74,9 +75,10 @@ func (s *Site) fillGroupPage(p *page, f *facet.Facet, g *facet.Group) {
 		Filtered: p.Root + homePath + "?" + url.Values{f.Parameter: {g.Key}}.Encode() + "#runs",
 		Cut:      len(g.Runs) > rowsPerPage,
 	}
+	data.Lead = lead{Name: g.Label, Detail: data.Counts}
 	// The only error is that no run has a cell.
-	if panels, err := overview.Tables(s.data(), query.Query{Filters: []query.Filter{filter}}); err == nil {
-		data.Overview = s.newGrids("overview", panels, p.URL)
+	if all, err := overview.Of(s.data(), query.Query{Filters: []query.Filter{filter}}); err == nil {
+		data.Lead.Finding, data.Overview = all.Finding, s.allGrids(all, p.URL)
 	}
 	p.addScripts("grid.js")
 	p.Title, p.Description, p.Data = g.Label, g.Label+" compared: "+data.Counts+".", data

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"benchsite/generator/internal/answer/overview"
-	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/site/facet"
@@ -17,6 +16,7 @@ const homePath = "index.html"
 
 // homePage is the data of home.html.
 type homePage struct {
+	Lead lead
 	// Introduction and Overview are on the first page only.
 	Introduction *article
 	Overview     []*queryview.Grids
@@ -34,7 +34,7 @@ func (s *Site) planHome() {
 	filters := sync.OnceValue(func() []facet.Filter { return s.facets.Filters(s.Runs) })
 	s.planListData(entries, filters)
 
-	overview := sync.OnceValues(func() ([][]*query.Table, error) { return overview.Configured(s.data(), s.Config) })
+	overview := sync.OnceValues(func() (*overview.Overview, error) { return overview.Configured(s.data(), s.Config) })
 	if len(s.Config.Tables) > 0 {
 		_, err := overview()
 		if problem, ok := errors.AsType[*diag.Problem](err); ok {
@@ -50,11 +50,13 @@ func (s *Site) planHome() {
 		p.Data, p.Description = data, cmp.Or(p.Description, "LLM inference benchmarks: "+data.Counts+".")
 		if part.Number > 1 {
 			p.Title = "Runs, page " + strconv.Itoa(part.Number)
+			data.Lead = lead{Name: p.Title, Detail: data.Counts}
 			return nil
 		}
 		data.Introduction, data.Finder = s.introduction, &finder{filters(), len(s.Runs) <= fewRuns}
-		if tables, err := overview(); err == nil { // Else it is among the problems, or no run has a cell.
-			data.Overview = s.allGrids(tables, p.URL)
+		data.Lead = s.homeLead(p, data.Counts)
+		if all, err := overview(); err == nil { // Else it is among the problems, or no run has a cell.
+			data.Lead.Finding, data.Overview = all.Finding, s.allGrids(all, p.URL)
 		}
 		if s.introduction != nil {
 			p.addScripts(s.introduction.scripts...)

@@ -2,10 +2,12 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"net/url"
 	"strconv"
 	"strings"
 
+	"benchsite/generator/internal/answer/overview"
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/input/config"
@@ -36,11 +38,37 @@ func (s *Site) newGrids(id string, panels []*query.Table, address func(path stri
 	return g
 }
 
-// allGrids lays out the tables of an overview.
-func (s *Site) allGrids(tables [][]*query.Table, address func(path string) string) []*queryview.Grids {
-	all := make([]*queryview.Grids, len(tables))
-	for i, panels := range tables {
-		all[i] = s.newGrids("overview-"+strconv.Itoa(i+1), panels, address)
+// A lead is the data of partials/finding.html: the top of a page across runs.
+type lead struct {
+	// Name is the headline where there is no finding, and Detail follows it.
+	Name, Detail string
+	overview.Finding
+}
+
+// homeLead names the home page, and the page itself if the site has no title, for its subject.
+func (s *Site) homeLead(p *page, counts string) lead {
+	l, subject := lead{Name: cmp.Or(p.Title, s.Config.Title), Detail: counts}, overview.Subject(s.Runs)
+	if s.introduction != nil && s.introduction.Title != "" {
+		l.Name = s.introduction.Title
+	} else if l.Name == config.Default().Title && subject != "" {
+		l.Name, p.Title = subject, subject
+	}
+	return l
+}
+
+// allGrids lays out the sections of an overview.
+func (s *Site) allGrids(o *overview.Overview, address func(path string) string) (all []*queryview.Grids) {
+	for i, section := range o.Sections {
+		if q := section.Plot; q != nil {
+			// With nothing to draw, the tables show why.
+			if plot, err := queryview.NewPlot(s.data(), *q, s.queryOptions(address)); err == nil {
+				all = append(all, &queryview.Grids{Panels: []queryview.Grid{{Plot: plot, Explore: exploreAddress(address, *q)}}})
+				continue
+			}
+		}
+		if len(section.Tables) > 0 {
+			all = append(all, s.newGrids("overview-"+strconv.Itoa(i+1), section.Tables, address))
+		}
 	}
 	return all
 }
@@ -58,12 +86,12 @@ func exploreAddress(address func(path string) string, q query.Query) string {
 }
 
 // TablesPage appends tables as a page that needs no other file.
-func TablesPage(buf *bytes.Buffer, input Input, tables [][]*query.Table) error {
+func TablesPage(buf *bytes.Buffer, input Input, o *overview.Overview) error {
 	s, err := newSite(input)
 	if err != nil {
 		return err
 	}
 	p := s.newPage("index.html", "tables.html")
-	p.Standalone, p.Data = true, s.allGrids(tables, p.Absolute)
+	p.Standalone, p.Data = true, map[string]any{"Lead": lead{Name: s.Config.Title, Finding: o.Finding}, "Overview": s.allGrids(o, p.Absolute)}
 	return s.render(buf, p)
 }

@@ -1,3 +1,3 @@
-// Package overview chooses the tables for a reader who has asked nothing yet: the
-// owner's own, or else those that the shape of the data suggests.
+// Package overview answers a reader who has asked nothing yet. It chooses queries
+// by the shape of the runs, and says what their tables bear out.
 package overview

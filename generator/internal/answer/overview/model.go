@@ -3,15 +3,17 @@ package overview
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/units"
 )
 
 // ofOneModel has a panel for each phase. Runs that share their names, as when
 // each engine was tried on two machines, share a column too. What else tells
 // them apart then makes further panels, the newest first, or else leads the rows.
-func (o *overview) ofOneModel() []Panel {
+func (o *study) ofOneModel() {
 	rows, columns := []string{query.Cell}, []string{"run"}
 	var apart []*query.Dimension
 	if len(o.runs) == 1 {
@@ -23,7 +25,7 @@ func (o *overview) ofOneModel() []Panel {
 			apart, columns = few, query.NamesOf(names)
 		}
 	}
-	if o.count(apart...)*len(o.byPhase(o.KindsOf(o.readings))) > mostPanels {
+	if o.count(apart...)*len(o.byPhase(o.kinds)) > mostPanels {
 		rows, apart = append(query.NamesOf(apart), query.Cell), nil
 	}
 	type part struct {
@@ -40,7 +42,6 @@ func (o *overview) ofOneModel() []Panel {
 		parts = append(parts, p)
 	})
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.latest, a.latest) })
-	var panels []Panel
 	for _, p := range parts {
 		phases := o.byPhase(o.KindsOf(p.readings))
 		for _, kinds := range phases {
@@ -50,18 +51,48 @@ func (o *overview) ofOneModel() []Panel {
 			for _, c := range p.head {
 				words, filters = append(words, c.Value().Said), append(filters, query.Filter{Dimension: c.Name, Values: c.Value().Key})
 			}
+			scope := strings.Join(words, ", ")
 			if len(phases) > 1 || len(words) == 0 {
 				words = append(words, phase.Label())
 			}
-			panels = append(panels, o.panel(units.Join(" · ", words...), rows, columns, filters...))
+			panel := o.panel(units.Join(" · ", words...), rows, columns, filters...)
+			if panel.scope = scope; len(o.panels) == 0 && len(rows) == 1 {
+				o.picture = o.curves(kinds, columns, filters[1:])
+			}
+			o.panels = append(o.panels, panel)
 		}
 	}
-	return panels
+}
+
+// curves draws the usual test against the load or else the context, with a line for each column.
+func (o *study) curves(kinds []int32, columns []string, filters []query.Filter) *query.Query {
+	usual := slices.MinFunc(kinds, func(a, b int32) int { return moreUsual(o.Kinds[a], o.Kinds[b]) })
+	if columns[0] == "load" {
+		columns = nil
+	}
+	without := func(names ...string) []query.Filter {
+		return slices.Concat(filters, slices.DeleteFunc(o.filters(usual), func(f query.Filter) bool { return slices.Contains(names, f.Dimension) }))
+	}
+	contexts := map[int]bool{}
+	for _, k := range kinds {
+		if o.Kinds[k].Load() == o.Kinds[usual].Load() {
+			contexts[o.Kinds[k].Context] = true
+		}
+	}
+	switch {
+	case lists.Count(kinds, func(k int32) bool { return o.Kinds[k].Lengths() == o.Kinds[usual].Lengths() }) > 1:
+		return o.plot(query.FormLines, "load", columns, without("load"))
+	case len(contexts) > 1:
+		return o.plot(query.FormLines, "context", columns, without("context", "depth", "output", "workload"))
+	case len(columns) > 0:
+		return o.plot(query.FormBars, strings.Join(columns, ","), nil, without())
+	}
+	return nil
 }
 
 // piecedTogether reports whether some runs share a value of a dimension, and none
 // of those a cell, as when each depth was measured into a run of its own.
-func (o *overview) piecedTogether(dim *query.Dimension) bool {
+func (o *study) piecedTogether(dim *query.Dimension) bool {
 	owners := map[[2]int32]int32{}
 	for _, r := range o.readings {
 		at := [2]int32{dim.At(r), r.Kind}
@@ -74,7 +105,7 @@ func (o *overview) piecedTogether(dim *query.Dimension) bool {
 }
 
 // repeatedNames returns the runs' labels, or else their engines and variants, if those tell some of them apart.
-func (o *overview) repeatedNames() []*query.Dimension {
+func (o *study) repeatedNames() []*query.Dimension {
 	label, engine, variant := o.Named("label"), o.Named("engine"), o.Named("variant")
 	switch {
 	case o.allKnown(label) && o.count(label) > 1:
@@ -87,12 +118,12 @@ func (o *overview) repeatedNames() []*query.Dimension {
 	return []*query.Dimension{engine}
 }
 
-func (o *overview) allKnown(dim *query.Dimension) bool {
+func (o *study) allKnown(dim *query.Dimension) bool {
 	return !slices.ContainsFunc(o.runs, func(r int32) bool { return !dim.Values[dim.Of[r]].Known() })
 }
 
 // tellApart returns a few dimensions that tell apart the runs of one column, each with few values.
-func (o *overview) tellApart(column []*query.Dimension) []*query.Dimension {
+func (o *study) tellApart(column []*query.Dimension) []*query.Dimension {
 	const most = 3
 	var apart []*query.Dimension
 	for len(apart) < most {

@@ -5,237 +5,93 @@ import (
 	"slices"
 
 	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
-	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/model/units"
 )
 
-// A Panel is one of the tables between which the reader of an overview switches.
-type Panel struct {
-	Label string // empty for the only one
-	Query query.Query
+// An Overview opens a page across runs.
+type Overview struct {
+	Finding
+	Sections []Section
 }
 
-// How much an overview shows. The explore page has the rest.
-const (
-	mostPanels  = 8
-	mostColumns = 24
-	mostRows    = 100
-	// mostPlaces bounds the figures of all panels together.
-	mostPlaces = 3600
-)
+// A Section is tables between which the reader switches, or a plot. An owner's
+// plot also has its figures as a table, for where nothing can be drawn.
+type Section struct {
+	Tables []*query.Table
+	Plot   *query.Query
+}
 
-// Panels chooses tables for what a query's filters leave, and gives them its other words.
-//
-// With one model, a row is a cell and a column a run. With several, a row is a
-// model and a column a value of what varies most within a model, in a panel for
-// each of a few cells. Where runs share little, a model has its best figures.
-func Panels(d *query.Data, q query.Query) ([]Panel, error) {
-	readings, err := d.Readings(q)
+// Tables returns those of all sections.
+func (o *Overview) Tables() (tables []*query.Table) {
+	for _, s := range o.Sections {
+		tables = append(tables, s.Tables...)
+	}
+	return tables
+}
+
+// Configured returns the owner's own tables and plots or, without any, the overview of all runs.
+func Configured(d *query.Data, settings config.Config) (*Overview, error) {
+	if len(settings.Tables) == 0 {
+		return Of(d, query.Query{})
+	}
+	all := &Overview{}
+	for _, own := range settings.Tables {
+		section, err := ownSection(d, own)
+		if err != nil {
+			return nil, &diag.Problem{File: config.FileName, Line: own.Line, What: "[[table]]: " + err.Error()}
+		}
+		all.Sections = append(all.Sections, section)
+	}
+	return all, nil
+}
+
+func ownSection(d *query.Data, own config.Table) (Section, error) {
+	q, err := query.ParseText(own.Query)
+	if err != nil {
+		return Section{}, err
+	}
+	if q.Title = cmp.Or(own.Title, q.Title); q.X == "" {
+		tables, err := Tables(d, q)
+		return Section{Tables: tables}, err
+	}
+	plot, err := d.Plot(q)
+	if err != nil {
+		return Section{}, err
+	}
+	return Section{[]*query.Table{plot.Table}, &q}, nil
+}
+
+// Of returns the overview of what a query's filters leave. The finding and the picture are of the first study.
+func Of(d *query.Data, q query.Query) (*Overview, error) {
+	studies, left, err := studiesOf(d, q)
 	if err != nil {
 		return nil, err
 	}
-	o := &overview{Data: d, base: q, readings: readings, model: d.Named("model")}
-	if slices.ContainsFunc(o.readings, query.Reading.HasNumbers) {
-		o.readings = slices.DeleteFunc(o.readings, func(r query.Reading) bool { return !r.HasNumbers() })
-	}
-	for _, r := range o.readings {
-		if n := len(o.runs); n == 0 || o.runs[n-1] != r.Run {
-			o.runs = append(o.runs, r.Run)
+	all := &Overview{}
+	for i, s := range studies {
+		tables, err := answer(d, s.panels)
+		if err != nil {
+			return nil, err
 		}
-	}
-	o.models = o.count(o.model)
-	// Until a server is saturated, its total only follows the rate.
-	if len(q.Metrics) == 0 && o.rates() > 1 && slices.ContainsFunc(o.readings, func(r query.Reading) bool { return r.Cell.TTFTMs.Known() }) {
-		o.base.Metrics = []metric.Metric{metric.Total, metric.TTFT}
-	}
-	var panels []Panel
-	if o.models == 1 {
-		panels = o.ofOneModel()
-	} else {
-		panels = o.ofModels()
-	}
-	for i := range panels {
-		p := &panels[i].Query
-		columns := mostColumns
-		if axis, _ := d.Axis(p.Columns, new([]string)); !slices.ContainsFunc(axis, func(dim *query.Dimension) bool { return dim == nil || dim.OfCells }) {
-			columns = min(columns, o.count(axis...))
-		}
-		p.MostColumns, p.MostRows = mostColumns, min(mostRows, mostPlaces/len(panels)/columns)
-	}
-	if len(panels) == 1 {
-		panels[0].Label = ""
-	}
-	return panels, nil
-}
-
-type overview struct {
-	*query.Data
-	base     query.Query
-	readings []query.Reading // those with figures
-	runs     []int32         // of the readings
-	model    *query.Dimension
-	models   int
-}
-
-// count returns how many combinations of the dimensions' values the runs have.
-func (o *overview) count(dimensions ...*query.Dimension) int {
-	seen := map[int]bool{}
-	for _, r := range o.runs {
-		combination := 0
-		for _, dim := range dimensions { // An overflow would at worst join two.
-			combination = combination*len(dim.Values) + int(dim.Of[r])
-		}
-		seen[combination] = true
-	}
-	return len(seen)
-}
-
-// rates counts the rates at which requests were sent.
-func (o *overview) rates() int {
-	rates := map[float64]bool{}
-	for _, k := range o.KindsOf(o.readings) {
-		rates[o.Kinds[k].RequestRate] = true
-	}
-	delete(rates, 0)
-	return len(rates)
-}
-
-func (o *overview) panel(label string, rows, columns []string, filters ...query.Filter) Panel {
-	q := o.base
-	q.Rows, q.Columns, q.Filters = rows, columns, slices.Concat(q.Filters, filters)
-	return Panel{label, q}
-}
-
-// candidates returns the dimensions that vary, apart from the model.
-func (o *overview) candidates() []*query.Dimension {
-	var list []*query.Dimension
-	for _, name := range o.Telling {
-		dim := o.Named(name)
-		if dim != o.model && slices.ContainsFunc(o.runs, func(r int32) bool { return dim.Of[r] != dim.Of[o.runs[0]] }) {
-			list = append(list, dim)
-		}
-	}
-	return list
-}
-
-// byPhase groups kinds by phase, those that generate text first.
-func (o *overview) byPhase(kinds []int32) [][]int32 {
-	phases := lists.Grouped(kinds, func(k int32) run.Phase { return o.Kinds[k].Phase })
-	slices.SortFunc(phases, func(a, b []int32) int {
-		return cmp.Compare(o.Kinds[a[0]].Phase, o.Kinds[b[0]].Phase) // By name, which puts prefill last.
-	})
-	return phases
-}
-
-func (o *overview) ofModels() []Panel {
-	rows, shared, columns := []string{o.model.Name}, o.sharedKinds(), o.columns()
-	switch {
-	case len(shared) > 0 && len(columns) > 0:
-	case len(shared) > 0 && len(o.runs) == o.models && len(o.KindsOf(o.readings)) <= mostColumns/2:
-		return []Panel{o.panel("", rows, []string{query.Cell})}
-	default:
-		return o.headlines()
-	}
-	if places := o.count(append(slices.Clip(columns), o.model)...); len(o.runs) > 2*places {
-		o.base.Keep = cmp.Or(o.base.Keep, query.KeepBest) // Split rows would bury the models.
-	}
-	// A smaller quantization is another product, and no rival of a faster card or backend.
-	if i := slices.Index(columns, o.Named("quant")); i >= 0 && len(columns) > 1 {
-		rows, columns = append(rows, "quant"), slices.Delete(columns, i, i+1)
-	}
-	cell, _ := o.OpenCell(slices.Sorted(slices.Values(shared)), []string{"workload"})
-	var panels []Panel
-	for _, k := range shared {
-		label := cell.Values[cell.Of[k]].Label
-		if !slices.ContainsFunc(panels, func(p Panel) bool { return p.Label == label }) {
-			panels = append(panels, o.panel(label, rows, query.NamesOf(columns), o.Kinds[k].Filters()...))
-		}
-	}
-	return panels
-}
-
-// headlines gives each model its best figure of each phase: for one request, if most have that, and at any load.
-func (o *overview) headlines() []Panel {
-	o.base.Keep = cmp.Or(o.base.Keep, query.KeepBest)
-	rows, columns := []string{o.model.Name}, []string{"phase"}
-	alone, loaded := map[int32]bool{}, false
-	for _, r := range o.readings {
-		if o.Kinds[r.Kind].Concurrency == 1 {
-			alone[o.model.At(r)] = true
-		} else {
-			loaded = true
-		}
-	}
-	peak := o.panel("Any load", rows, columns)
-	if !loaded || 2*len(alone) < o.models {
-		return []Panel{peak}
-	}
-	return []Panel{o.panel("One request", rows, columns, query.Filter{Dimension: "load", Values: "1"}), peak}
-}
-
-// columns returns what varies most within a model, then what else does, while
-// the table stays narrow and at least half full.
-func (o *overview) columns() []*query.Dimension {
-	const most = 2
-	var columns []*query.Dimension
-	filled := o.models
-	for len(columns) < most {
-		var best *query.Dimension
-		for _, dim := range o.candidates() {
-			with := append(slices.Clip(columns), dim)
-			width, places := o.count(with...), o.count(append(with, o.model)...)
-			more := places > filled || places == filled && best != nil && !o.allKnown(best) && o.allKnown(dim)
-			if more && 2*places >= width*o.models && (width <= mostColumns || len(columns) == 0) && (dim.Name != "date" || best == nil && len(columns) == 0) {
-				best, filled = dim, places
+		if i == 0 {
+			if all.Finding = s.find(tables); s.picture != nil {
+				all.Sections = append(all.Sections, Section{Plot: s.picture})
 			}
 		}
-		if best == nil {
-			break
-		}
-		columns = append(columns, best)
+		all.Sections = append(all.Sections, Section{Tables: tables})
 	}
-	return columns
+	if left > 0 {
+		all.Notes = append(all.Notes, "Not in these tables, for want of a test in common: "+units.Count(left, "model")+".")
+	}
+	return all, nil
 }
 
-// sharedKinds returns a few kinds that at least half of the models have. Of a
-// phase that has many, they are the lightest, its heaviest load and its longest context.
-func (o *overview) sharedKinds() []int32 {
-	models := map[int32]map[int32]bool{}
-	for _, r := range o.readings {
-		if models[r.Kind] == nil {
-			models[r.Kind] = map[int32]bool{}
-		}
-		models[r.Kind][o.model.At(r)] = true
-	}
-	var chosen []int32
-	common := slices.DeleteFunc(o.KindsOf(o.readings), func(k int32) bool { return len(models[k]) < max(2, (o.models+1)/2) })
-	for _, kinds := range o.byPhase(common) {
-		const few = 3
-		if len(kinds) > few {
-			first := o.Kinds[kinds[0]]
-			last := func(same func(query.Kind) bool) (found int32) {
-				for _, k := range kinds {
-					if same(o.Kinds[k]) {
-						found = k
-					}
-				}
-				return found
-			}
-			kinds = slices.Compact([]int32{
-				kinds[0],
-				last(func(k query.Kind) bool { return k.Lengths() == first.Lengths() }),
-				last(func(k query.Kind) bool {
-					return k.Concurrency == first.Concurrency && k.RequestRate == first.RequestRate
-				}),
-			})
-		}
-		chosen = append(chosen, kinds...)
-	}
-	return chosen
-}
-
-// Tables answers a query with its table or, if it names no axis, with the overview.
+// Tables answers a query with its table or, if it names no axis, with those of the overview.
 func Tables(d *query.Data, q query.Query) ([]*query.Table, error) {
 	q, err := d.Resolve(q)
 	if err != nil {
@@ -247,6 +103,10 @@ func Tables(d *query.Data, q query.Query) ([]*query.Table, error) {
 			return nil, err
 		}
 	}
+	return answer(d, panels)
+}
+
+func answer(d *query.Data, panels []Panel) ([]*query.Table, error) {
 	tables := make([]*query.Table, len(panels))
 	for i, p := range panels {
 		var err error
@@ -256,4 +116,23 @@ func Tables(d *query.Data, q query.Query) ([]*query.Table, error) {
 		tables[i].Panel = p.Label
 	}
 	return tables, nil
+}
+
+// Subject says what was measured on what, as in "llama.cpp on Radeon 8060S". It is empty if the runs do not tell.
+func Subject(runs []*run.Run) string {
+	names := func(of func(*run.Run) setup.Name) (count int, only string) {
+		all := setup.Commonest(lists.Mapped(runs, of))
+		if len(all) == 1 {
+			only = all[of(runs[0]).Key].Label
+		}
+		return len(all) - lists.OneIf(slices.ContainsFunc(runs, func(r *run.Run) bool { return of(r).Key == "" })), only
+	}
+	models, what := names(setup.Model)
+	if _, engine := names(setup.Engine); what == "" && models > 1 {
+		what = units.Join(" with ", units.Count(models, "model"), engine)
+	} else {
+		what = units.Join(" with ", what, engine)
+	}
+	_, machine := names(setup.Machine)
+	return units.Join(" on ", what, machine)
 }

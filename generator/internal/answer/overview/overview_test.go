@@ -27,7 +27,7 @@ func TestOverviews(t *testing.T) {
 		"rows=cell columns=run phase=decode":                              answertest.Sample()[:4],
 		"rows=cell columns=load phase=decode":                             answertest.Sample()[:1],
 		"rows=cell columns=label phase=decode machine=1":                  {labelled("x", "1"), labelled("x", "2"), labelled("y", "1"), labelled("y", "2")},
-		"rows=model columns=phase keep=best":                              {answertest.Measured("a", "a", "", "decode 0 1 1"), answertest.Measured("b", "b", "", "decode 8192 1 1")},
+		"rows=cell columns=load title=a model=a phase=decode":             {answertest.Measured("a", "a", "", "decode 0 1 1"), answertest.Measured("b", "b", "", "decode 8192 1 1")},
 	} {
 		panels, err := Panels(query.NewData(runs, 5), query.Query{})
 		if err != nil || strings.Join(panels[0].Query.Words(), " ") != want {

@@ -55,14 +55,15 @@ type columnJSON struct {
 	OfBest run.Number     `json:"of_best_pct,omitzero"`
 }
 
-// WriteJSON writes the places of tables that have a measurement.
-func WriteJSON(out *document.Document, tables []*query.Table) error {
+// WriteJSON writes the places of tables that have a measurement, after any finding.
+func WriteJSON(out *document.Document, tables []*query.Table, finding any) error {
 	doc := struct {
+		Finding  any          `json:"finding,omitempty"`
 		Metric   string       `json:"metric"`
 		Cells    []placeJSON  `json:"cells"`
 		Columns  []columnJSON `json:"columns"`
 		Warnings []string     `json:"warnings"`
-	}{Metric: tables[0].Metric().Name, Warnings: []string{}}
+	}{Finding: finding, Metric: tables[0].Metric().Name, Warnings: []string{}}
 	for _, t := range tables {
 		name := ""
 		if len(tables) > 1 {

@@ -1,0 +1,205 @@
+package overview
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
+)
+
+// A Finding is a reading of an overview's tables. Any part may be empty.
+type Finding struct {
+	Sentence string   `json:"sentence"`
+	Figures  []Figure `json:"figures,omitempty"`
+	// Notes say what qualifies it.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// A Figure is a headline figure.
+type Figure struct {
+	Label  string `json:"label"`
+	Value  string `json:"value"`
+	Unit   string `json:"unit"`
+	Detail string `json:"detail"`
+}
+
+// What a finding may hold, and must rest on.
+const (
+	mostWords     = 16
+	mostFigures   = 4
+	fewestFigures = 3
+)
+
+// find reads the tables of a study's panels.
+func (o *study) find(tables []*query.Table) (f Finding) {
+	if o.ranked {
+		f = o.findFastest(tables)
+	} else {
+		f = o.findLeader(tables)
+	}
+	if f.Sentence == "" {
+		return Finding{}
+	}
+	if len(strings.Fields(f.Sentence)) > mostWords { // Long names leave it to the figures.
+		f.Sentence = ""
+	}
+	f.Figures = f.Figures[:min(len(f.Figures), mostFigures)]
+	var others []string
+	for _, d := range tables[0].Differences {
+		if (o.ranked || d.Along != query.BetweenRows) && !slices.Contains([]string{"date", "label", "variant"}, d.Name) {
+			others = append(others, phrase.MidSentence(d.Label))
+		}
+	}
+	if len(others) > 0 {
+		f.Notes = append(f.Notes, "These runs also differ in "+units.Some(others, mostFigures)+".")
+	}
+	if !o.allKnown(o.Named("hardware")) {
+		f.Notes = append(f.Notes, "Not every run records its hardware.")
+	}
+	return f
+}
+
+// findFastest reads tables of models that are each sorted at one cell.
+func (o *study) findFastest(tables []*query.Table) (f Finding) {
+	for i, t := range tables {
+		rows, _ := lists.Partition(t.Rows, func(row *query.Row) bool { return isValid(row.Places[0]) })
+		if len(rows) < fewestFigures || 2*t.AllRows < o.allModels || o.mixed(rows) {
+			if i == 0 {
+				return f
+			}
+			continue
+		}
+		best, name := rows[0].Places[0], func(n int) string { return rows[n].Head[0].Value().Label }
+		level := lists.Count(rows, func(row *query.Row) bool {
+			return sample(row.Places[0]).Against(sample(best), o.Threshold) != metric.Behind
+		})
+		detail := name(0) + ", " + gain(best.Value.Or(0)/rows[1].Places[0].Value.Or(0)) + " over " + name(1)
+		if level > 1 {
+			detail = name(0) + ", tied with " + name(1) + phrase.UnlessZero(level-2, " and "+units.Int(level-2)+" more")
+		}
+		f.Figures = append(f.Figures, figureOf(cmp.Or(t.Panel, t.Shared), best, detail))
+		if i > 0 {
+			continue
+		}
+		speed := "the fastest " + cmp.Or(phaseWord(best.Cell.Phase), "output")
+		at := units.Figure(best.Value, best.Metric.Decimals, best.Metric.Unit)
+		at += " with " + units.Load(best.Cell.Key)
+		switch models := len(rows) + t.AllRows - len(t.Rows); {
+		case level == len(t.Rows) && level < t.AllRows: // The tie may go on below the table's end.
+			return Finding{}
+		case level == models:
+			f.Sentence = fmt.Sprintf("All %d models tie, at up to %s", models, at)
+		case level > 1:
+			f.Sentence = fmt.Sprintf("%d of %d models tie for %s: %s", level, models, speed, at)
+		default:
+			f.Sentence = fmt.Sprintf("%s has %s of %d models: %s", name(0), speed, models, at)
+		}
+	}
+	return f
+}
+
+// mixed reports whether rows of one place differ in their test, which a filter on a test's name can let through.
+func (o *study) mixed(rows []*query.Row) bool {
+	test := o.Named("workload")
+	return slices.ContainsFunc(rows, func(row *query.Row) bool { return row.Places[0].Fact(test) != rows[0].Places[0].Fact(test) })
+}
+
+// findLeader reads tables whose columns are rival setups.
+func (o *study) findLeader(tables []*query.Table) (f Finding) {
+	scope := o.panels[0].scope
+	var contests []*contest
+	for i, t := range tables {
+		if p := o.panels[i]; p.scope == scope {
+			if len(contests) == 0 || contests[len(contests)-1].phase != p.phase {
+				contests = append(contests, &contest{phase: p.phase, threshold: o.Threshold})
+			}
+			contests[len(contests)-1].add(t)
+		}
+	}
+	contests = slices.DeleteFunc(contests, func(c *contest) bool { return !c.judge() })
+	if len(contests) == 0 || 2*o.models < o.allModels {
+		return f
+	}
+	if o.models == 1 {
+		f = contests[0].crossover()
+	}
+	if room := mostWords - len(strings.Fields(scope)); f.Sentence == "" || len(strings.Fields(f.Sentence)) > room {
+		f.Sentence = sentence(contests, room)
+	}
+	if scope != "" {
+		f.Sentence += " (" + scope + ")"
+	}
+	for _, c := range contests {
+		f.Figures = append(f.Figures, c.figures()...)
+		if failed := c.failures(); failed > 0 && c.outcome == leads {
+			f.Notes = append(f.Notes, fmt.Sprintf("%s failed %s.", c.first().name, units.Count(failed, c.tests())))
+		}
+	}
+	return f
+}
+
+// sentence tells the clearest outcome, and that of another phase if there is room.
+func sentence(contests []*contest, room int) string {
+	contests = slices.Clone(contests)
+	slices.SortStableFunc(contests, func(a, b *contest) int { return cmp.Compare(a.outcome, b.outcome) })
+	c := contests[0]
+	name, phase := c.first().name, phaseWord(c.phase)
+	if len(contests) > 1 {
+		var both string
+		switch other := contests[1]; {
+		case c.outcome != leads:
+		case other.outcome == leads && other.first().name == name:
+			both = fmt.Sprintf("%s leads both %s and %s on average", name, phrase.Phase(c.phase), phrase.Phase(other.phase))
+		case other.outcome == leads:
+			both = fmt.Sprintf("%s leads %s and %s leads %s, on average", name, phrase.Phase(c.phase), other.first().name, phrase.Phase(other.phase))
+		case slices.ContainsFunc(other.setups[:other.level], func(s *rival) bool { return s.name == name }):
+			both = fmt.Sprintf("%s leads %s on average and ties for %s", name, phrase.Phase(c.phase), phrase.Phase(other.phase))
+		}
+		if both != "" && len(strings.Fields(both)) <= room {
+			return both
+		}
+	}
+	switch c.outcome {
+	case leads:
+		return units.Join(" ", name, "leads", phase, "by", strings.TrimPrefix(gain(c.margin()), "+"), "on average")
+	case winsMost:
+		return fmt.Sprintf("%s is fastest or tied in %d of %s", name, c.first().wins, units.Count(len(c.rows), c.tests()))
+	case someTie:
+		return fmt.Sprintf("No setup leads %s: %d of %d tie on average", cmp.Or(phase, "overall"), c.level, len(c.setups))
+	}
+	return fmt.Sprintf("The %d setups tie in every %s", len(c.setups), c.tests())
+}
+
+// phaseWord is empty for the phase that is the whole request.
+func phaseWord(phase run.Phase) string {
+	if phase == run.EndToEnd {
+		return ""
+	}
+	return phrase.Phase(phase)
+}
+
+// gain writes a ratio above 1 as "+7%" or "2.2×".
+func gain(ratio float64) string {
+	if ratio >= 2 {
+		return units.Fixed(ratio, 1) + "×"
+	}
+	return "+" + units.Fixed(metric.Percent(ratio), lists.OneIf(ratio < 1.1)) + "%"
+}
+
+func figureOf(label string, p *query.Place, detail string) Figure {
+	return Figure{label, units.Figure(p.Value, p.Metric.Decimals, ""), p.Metric.Unit, detail}
+}
+
+func isValid(p *query.Place) bool { return p != nil && p.Status() == run.Valid && p.Value.Or(0) > 0 }
+
+func sample(p *query.Place) metric.Sample {
+	s, _ := p.Metric.Sample(p.Run, p.Cell)
+	return s
+}

@@ -1,0 +1,117 @@
+package overview
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"benchsite/generator/internal/answer/answertest"
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/model/run"
+)
+
+// planted returns a run for each model and engine, whose cells are written by cell.
+func planted(models, engines, cells int, cell func(model, engine, n int) string) (runs []*run.Run) {
+	for m := range models {
+		for e := range engines {
+			var texts []string
+			for n := range cells {
+				texts = append(texts, cell(m, e, n))
+			}
+			r := answertest.Measured(fmt.Sprint("m", m, "e", e), fmt.Sprint("m", m), fmt.Sprint("e", e), texts...)
+			r.Label = fmt.Sprint("e", e)
+			runs = append(runs, r)
+		}
+	}
+	return runs
+}
+
+func TestFindingSaysWhatWasPlanted(t *testing.T) {
+	for seed := range uint64(100) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		models, engines, cells := 1+random.IntN(5), 2+random.IntN(3), 4+random.IntN(3)
+		winner, turn := random.IntN(engines), 2+random.IntN(cells-2)
+		other := (winner + 1) % engines
+		// Speeds scatter by less than a tie, and a winner is 30% ahead.
+		cell := func(context, n, scale int, wins bool) string {
+			speed := float64(100*scale*(n+1)) * (1 + 0.002*random.Float64())
+			if wins {
+				speed *= 1.3
+			}
+			return fmt.Sprintf("decode %d %d %.2f", context, 1<<n, speed)
+		}
+		for want, runs := range map[string][]*run.Run{
+			fmt.Sprintf("e%d leads decode by 30%% on average", winner):     planted(models, engines, cells, func(m, e, n int) string { return cell(0, n, m+1, e == winner) }),
+			fmt.Sprintf("The %d setups tie in every decode test", engines): planted(models, engines, cells, func(m, _, n int) string { return cell(0, n, m+1, false) }),
+			fmt.Sprintf("e%d leads decode up to %d requests, e%d from %d requests", winner, 1<<(turn-1), other, 1<<turn): planted(1, engines, cells, func(_, e, n int) string {
+				return cell(0, n, 1, n < turn && e == winner || n >= turn && e == other)
+			}),
+			fmt.Sprintf("m%d has the fastest decode of 5 models: 130.0 tok/s with 1 request", winner): planted(5, 1, 1, func(m, _, _ int) string {
+				if m == winner {
+					return "decode 0 1 130"
+				}
+				return cell(0, 0, 1, false)
+			}),
+			"": planted(models, engines, cells, func(m, e, n int) string { return cell(64<<(m*engines+e), n, 1, e == winner) }),
+		} {
+			got, err := Of(query.NewData(runs, 5), query.Query{})
+			if err != nil {
+				t.Fatalf("seed %d, %q: %v", seed, want, err)
+			}
+			upset := len(got.Figures) > 1 && !strings.Contains(want, " from ")
+			if got.Sentence != want || upset || want == "" && len(got.Figures) > 0 {
+				t.Fatalf("seed %d: %+v; want %q", seed, got.Finding, want)
+			}
+		}
+	}
+}
+
+func TestOverviewLeadsWithTheUsualTest(t *testing.T) {
+	runs := planted(2, 2, 2, func(_, e, n int) string { return fmt.Sprint("decode 0 1 ", [2][2]int{{80, 60}, {72, 71}}[e][n]) })
+	for _, r := range runs {
+		r.Measurements[0].ReplyLength, r.Measurements[1].ReplyLength = 1, 128
+	}
+	got, err := Of(query.NewData(runs, 5), query.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if first := got.Tables()[0]; got.Sentence != "e1 leads decode by 18% on average" || len(first.Rows) != 2 || !strings.Contains(first.Shared, "tg128") {
+		t.Errorf("%q over %d rows of %s", got.Sentence, len(first.Rows), first.Shared)
+	}
+}
+
+func TestOverviewNeverSetsBestContextsSideBySide(t *testing.T) {
+	runs := planted(3, 1, 14, func(m, _, n int) string {
+		if m == 1 && n == 4 {
+			return "decode 16384 1 75"
+		}
+		return fmt.Sprint("decode ", 4096*n, " 1 ", 70-10*m)
+	})
+	got, err := Of(query.NewData(runs, 5), query.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := "m0 has the fastest decode of 3 models: 70.0 tok/s with 1 request"; got.Sentence != want {
+		t.Errorf("%q; want %q", got.Sentence, want)
+	}
+	for _, table := range got.Tables() {
+		for _, row := range table.Rows {
+			if own, first := row.Places[0].Cell.Key, table.Rows[0].Places[0].Cell.Key; own != first {
+				t.Errorf("%v stands beside %v", own, first)
+			}
+		}
+	}
+}
+
+func TestSubject(t *testing.T) {
+	for want, runs := range map[string][]*run.Run{
+		"2 models on RTX 3090":   answertest.Sample(),
+		"m with tgi on RTX 3090": {answertest.Measured("a", "m", "tgi")},
+		"":                       nil,
+	} {
+		if got := Subject(runs); !strings.EqualFold(got, want) {
+			t.Errorf("%q; want %q", got, want)
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package overview
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/run"
+)
+
+// ofModels has a panel for each shared kind. Its columns are the setups that the
+// models have in common or, without any, the loads.
+func (o *study) ofModels() {
+	rows, columns := []string{o.model.Name}, o.columns()
+	if len(columns) == 0 {
+		o.ofRankedModels()
+		return
+	}
+	if places := o.count(append(slices.Clip(columns), o.model)...); len(o.runs) > 2*places {
+		o.base.Keep = cmp.Or(o.base.Keep, query.KeepBest) // Split rows would bury the models.
+	}
+	// A smaller quantization is another product, and no rival of a faster card or backend.
+	if i := slices.Index(columns, o.Named("quant")); i >= 0 && len(columns) > 1 {
+		rows, columns = append(rows, "quant"), slices.Delete(columns, i, i+1)
+	}
+	for _, k := range o.shared {
+		o.panels = append(o.panels, o.panel(o.label(k), rows, query.NamesOf(columns), o.filters(k)...))
+	}
+	o.picture = o.plot(query.FormDots, o.model.Name, query.NamesOf(columns), o.filters(o.shared[0]))
+	o.picture.Keep = query.KeepBest
+}
+
+// ofRankedModels sets each model's best run beside the others', always at one cell.
+func (o *study) ofRankedModels() {
+	o.ranked, o.base.Keep = true, cmp.Or(o.base.Keep, query.KeepBest)
+	var facts []string
+	for _, name := range []string{"quant", "engine", "hardware"} {
+		if o.count(o.Named(name)) > 1 {
+			facts = append(facts, name)
+		}
+	}
+	for _, k := range o.shared {
+		p := o.panel(o.label(k), []string{o.model.Name}, nil, o.filters(k)...)
+		if p.Query.Sort = cmp.Or(p.Query.Sort, query.SortByBest); len(p.Query.Show) == 0 {
+			p.Query.Show = facts
+		}
+		o.panels = append(o.panels, p)
+	}
+	o.picture = o.plot(query.FormBars, o.model.Name, nil, o.filters(o.shared[0]))
+	o.picture.Show, o.picture.Sort = facts, query.SortByBest
+}
+
+// label tells a shared kind from the others.
+func (o *study) label(kind int32) string {
+	cell, _ := o.OpenCell(o.shared, []string{"workload"})
+	return cell.Values[cell.Of[kind]].Label
+}
+
+// filters returns those that leave one kind, and no other of the study.
+func (o *study) filters(kind int32) []query.Filter {
+	filters, rivals := o.Kinds[kind].Filters(), slices.Clone(o.kinds)
+	for _, name := range []string{"phase", "context", "load", "output", "depth", "workload"} {
+		dim, before := o.Named(name), len(rivals)
+		rivals = slices.DeleteFunc(rivals, func(k int32) bool { return dim.Of[k] != dim.Of[kind] })
+		if v := dim.Values[dim.Of[kind]]; len(rivals) < before && !slices.ContainsFunc(filters, func(f query.Filter) bool { return f.Dimension == name }) {
+			filters = append(filters, query.Filter{Dimension: name, Values: cmp.Or(v.Key, v.Label)})
+		}
+	}
+	return filters
+}
+
+// columns returns what varies most within a model, then what else does, while
+// the table stays narrow and at least half full.
+func (o *study) columns() []*query.Dimension {
+	const most = 2
+	var columns []*query.Dimension
+	filled := o.models
+	for len(columns) < most {
+		var best *query.Dimension
+		for _, dim := range o.candidates() {
+			with := append(slices.Clip(columns), dim)
+			width, places := o.count(with...), o.count(append(with, o.model)...)
+			more := places > filled || places == filled && best != nil && !o.allKnown(best) && o.allKnown(dim)
+			if more && 2*places >= width*o.models && (width <= mostColumns || len(columns) == 0) && (dim.Name != "date" || best == nil && len(columns) == 0) {
+				best, filled = dim, places
+			}
+		}
+		if best == nil {
+			break
+		}
+		columns = append(columns, best)
+	}
+	return columns
+}
+
+// sharedKinds returns a few kinds that half of the models have or, failing that, as
+// many as any. Each phase has its usual test, then that under its heaviest load and at its longest context.
+func (o *study) sharedKinds() (chosen []int32) {
+	models, seen, most := map[int32]int{}, map[[2]int32]bool{}, 0
+	for _, r := range o.readings {
+		if at := [2]int32{r.Kind, o.model.At(r)}; !seen[at] {
+			seen[at] = true
+			models[r.Kind]++
+			most = max(most, models[r.Kind])
+		}
+	}
+	common := slices.DeleteFunc(slices.Clone(o.kinds), func(k int32) bool { return models[k] < max(2, min(most, (o.models+1)/2)) })
+	for _, kinds := range o.byPhase(common) {
+		if real, _ := lists.Partition(kinds, func(k int32) bool { return !isToken(o.Kinds[k]) }); len(real) > 0 {
+			kinds = real
+		}
+		slices.SortStableFunc(kinds, func(a, b int32) int { return cmp.Or(models[b]-models[a], moreUsual(o.Kinds[a], o.Kinds[b])) })
+		// Of tests that differ only in their names or replies, the first stands for all.
+		kinds = lists.Mapped(lists.Grouped(kinds, func(k int32) run.Key { return o.Kinds[k].Key }), func(same []int32) int32 { return same[0] })
+		const few = 3
+		if first := o.Kinds[kinds[0]]; len(kinds) > few {
+			heaviest, longest := kinds[0], kinds[0]
+			for _, k := range kinds {
+				if kind := o.Kinds[k]; kind.Lengths() == first.Lengths() {
+					heaviest = max(heaviest, k)
+				} else if kind.Load() == first.Load() && kind.Context > o.Kinds[longest].Context {
+					longest = k
+				}
+			}
+			kinds = lists.AppendNew(kinds[:1], heaviest, longest)
+		}
+		chosen = append(chosen, kinds...)
+	}
+	return chosen
+}
+
+// isToken reports a test too short to show a sustained speed, such as tg1 or pp1.
+func isToken(k query.Kind) bool {
+	const short = 16
+	return k.Phase == run.Prefill && k.Context < short || k.Phase == run.Decode && k.ReplyLength > 0 && k.ReplyLength < short
+}
+
+// moreUsual puts first the lightest load, then what is nearest to llama-bench's pp512 and tg128.
+func moreUsual(a, b query.Kind) int {
+	far := func(tokens, usual int) float64 { return math.Abs(math.Log(float64(tokens+1) / float64(usual+1))) }
+	prompt := 512 * lists.OneIf(a.Phase == run.Prefill)
+	return cmp.Or(
+		lists.OneIf(isToken(a))-lists.OneIf(isToken(b)),
+		lists.OneIf(a.Concurrency != 1)-lists.OneIf(b.Concurrency != 1),
+		a.CachedTokens-b.CachedTokens,
+		cmp.Compare(far(a.Context, prompt), far(b.Context, prompt)),
+		cmp.Compare(far(a.ReplyLength, 128), far(b.ReplyLength, 128)),
+	)
+}

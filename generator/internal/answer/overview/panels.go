@@ -1,0 +1,195 @@
+package overview
+
+import (
+	"cmp"
+	"slices"
+
+	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
+)
+
+// A Panel is one of the tables between which the reader of an overview switches.
+type Panel struct {
+	Label string // empty for the only one
+	Query query.Query
+
+	phase run.Phase
+	scope string // the part of one model's runs that it shows, if not all
+}
+
+// How much an overview shows. The explore page has the rest.
+const (
+	mostStudies = 4
+	mostPanels  = 8
+	mostColumns = 24
+	mostRows    = 100
+	// mostPlaces bounds the figures of all panels together.
+	mostPlaces = 3600
+)
+
+// Panels chooses tables for what a query's filters leave, and gives them its other words.
+func Panels(d *query.Data, q query.Query) ([]Panel, error) {
+	studies, _, err := studiesOf(d, q)
+	var panels []Panel
+	for _, s := range studies {
+		panels = append(panels, s.panels...)
+	}
+	return panels, err
+}
+
+// A study is one model, or several that have tests in common.
+type study struct {
+	*query.Data
+	base        query.Query
+	readings    []query.Reading // those with figures
+	runs, kinds []int32         // of the readings
+	model       *query.Dimension
+	// models counts its own, and allModels those of every study.
+	models, allModels int
+
+	shared  []int32 // the kinds at which several models are compared
+	ranked  bool    // the models are the rivals, and not their setups
+	panels  []Panel
+	picture *query.Query
+}
+
+// studiesOf takes the models that share most, then those of the rest, and counts the models that find no room.
+func studiesOf(d *query.Data, q query.Query) (studies []*study, left int, err error) {
+	readings, err := d.Readings(q)
+	if err != nil {
+		return nil, 0, err
+	}
+	if slices.ContainsFunc(readings, query.Reading.HasNumbers) {
+		readings = slices.DeleteFunc(readings, func(r query.Reading) bool { return !r.HasNumbers() })
+	}
+	rest := newStudy(d, q, readings)
+	allModels := rest.models
+	for rest.models > 0 && len(studies) < mostStudies {
+		members, shared := rest.members()
+		own, others := lists.Partition(rest.readings, func(r query.Reading) bool { return members[rest.model.At(r)] })
+		s := newStudy(d, q, own)
+		s.shared, s.allModels = shared, allModels
+		s.arrange(len(studies) > 0)
+		studies, rest = append(studies, s), newStudy(d, q, others)
+	}
+	return studies, rest.models, nil
+}
+
+func newStudy(d *query.Data, q query.Query, readings []query.Reading) *study {
+	o := &study{Data: d, base: q, readings: readings, kinds: d.KindsOf(readings), model: d.Named("model")}
+	for _, r := range readings {
+		if n := len(o.runs); n == 0 || o.runs[n-1] != r.Run {
+			o.runs = append(o.runs, r.Run)
+		}
+	}
+	o.models = o.count(o.model)
+	return o
+}
+
+// members returns the models that have a shared kind or, if none is shared, the one with most runs.
+func (o *study) members() (members map[int32]bool, shared []int32) {
+	members, shared = map[int32]bool{}, o.sharedKinds()
+	for _, r := range o.readings {
+		if slices.Contains(shared, r.Kind) {
+			members[o.model.At(r)] = true
+		}
+	}
+	if len(members) == 0 {
+		byModel := lists.Grouped(o.runs, func(r int32) int32 { return o.model.Of[r] })
+		members[o.model.Of[slices.MaxFunc(byModel, func(a, b []int32) int { return len(a) - len(b) })[0]]] = true
+	}
+	return members, shared
+}
+
+// arrange chooses the panels and the picture.
+func (o *study) arrange(later bool) {
+	// Until a server is saturated, its total only follows the rate.
+	if len(o.base.Metrics) == 0 && o.rates() > 1 && slices.ContainsFunc(o.readings, func(r query.Reading) bool { return r.Cell.TTFTMs.Known() }) {
+		o.base.Metrics = []metric.Metric{metric.Total, metric.TTFT}
+	}
+	if o.models > 1 {
+		if later {
+			o.base.Title = units.Join(" · ", o.base.Title, units.Int(o.models)+" more models, in other tests")
+		}
+		o.ofModels()
+	} else {
+		if model := o.model.Values[o.model.Of[o.runs[0]]]; o.allModels > 1 {
+			o.base.Title = units.Join(" · ", o.base.Title, model.Label)
+			o.base.Filters = append(slices.Clip(o.base.Filters), query.Filter{Dimension: o.model.Name, Values: cmp.Or(model.Key, model.Label)})
+		}
+		o.ofOneModel()
+	}
+	for i := range o.panels {
+		p := &o.panels[i].Query
+		columns := mostColumns
+		if axis, _ := o.Axis(p.Columns, new([]string)); !slices.ContainsFunc(axis, func(dim *query.Dimension) bool { return dim == nil || dim.OfCells }) {
+			columns = min(columns, o.count(axis...))
+		}
+		p.MostColumns, p.MostRows = mostColumns, min(mostRows, mostPlaces/len(o.panels)/columns)
+	}
+	if len(o.panels) == 1 {
+		o.panels[0].Label = ""
+	}
+}
+
+// plot returns a picture of the first metric.
+func (o *study) plot(form query.Form, x string, lines []string, filters []query.Filter) *query.Query {
+	return &query.Query{
+		Form: form, X: x, Lines: lines, Metrics: o.base.Metrics[:min(1, len(o.base.Metrics))], Keep: o.base.Keep,
+		Filters: slices.Concat(o.base.Filters, filters), MostRows: mostColumns, MostColumns: mostRows,
+	}
+}
+
+// count returns how many combinations of the dimensions' values the runs have.
+func (o *study) count(dimensions ...*query.Dimension) int {
+	seen := map[int]bool{}
+	for _, r := range o.runs {
+		combination := 0
+		for _, dim := range dimensions { // An overflow would at worst join two.
+			combination = combination*len(dim.Values) + int(dim.Of[r])
+		}
+		seen[combination] = true
+	}
+	return len(seen)
+}
+
+// rates counts the rates at which requests were sent.
+func (o *study) rates() int {
+	rates := map[float64]bool{}
+	for _, k := range o.kinds {
+		rates[o.Kinds[k].RequestRate] = true
+	}
+	delete(rates, 0)
+	return len(rates)
+}
+
+// panel takes filters of which the first is the phase.
+func (o *study) panel(label string, rows, columns []string, filters ...query.Filter) Panel {
+	q := o.base
+	q.Rows, q.Columns, q.Filters = rows, columns, slices.Concat(q.Filters, filters)
+	return Panel{Label: label, Query: q, phase: run.Phase(filters[0].Values)}
+}
+
+// candidates returns the dimensions that vary, apart from the model.
+func (o *study) candidates() []*query.Dimension {
+	var list []*query.Dimension
+	for _, name := range o.Telling {
+		dim := o.Named(name)
+		if dim != o.model && slices.ContainsFunc(o.runs, func(r int32) bool { return dim.Of[r] != dim.Of[o.runs[0]] }) {
+			list = append(list, dim)
+		}
+	}
+	return list
+}
+
+// byPhase groups kinds by phase, those that generate text first.
+func (o *study) byPhase(kinds []int32) [][]int32 {
+	phases := lists.Grouped(kinds, func(k int32) run.Phase { return o.Kinds[k].Phase })
+	slices.SortFunc(phases, func(a, b []int32) int {
+		return cmp.Compare(o.Kinds[a[0]].Phase, o.Kinds[b[0]].Phase) // By name, which puts prefill last.
+	})
+	return phases
+}
