@@ -208,6 +208,26 @@ func TestEveryFormatGivesTheSameFigures(t *testing.T) {
 	}
 }
 
+func TestExploreShadesAGridAsAPageDoes(t *testing.T) {
+	t.Parallel()
+	words := []string{"rows=model,context,load", "columns=engine,version,hardware", "phase=decode", "keep=best"}
+	settings := "[[table]]\nquery = '" + strings.Join(words, " ") + "'\n"
+	dir, tab := buildStrictly(t, variedSite(t, filetree.Tree{"benchsite.toml": settings})), browser.New(t)
+	const cells = `[...document.querySelector(".grid.wide").querySelectorAll("th, td")].map((c) => [c.className, c.title, c.textContent.trim()].join("|"))`
+	tab.Open(browser.FileURL(dir, "index.html"))
+	want := browser.Eval[[]string](tab, cells)
+	tab.Open(browser.FileURL(dir, "explore/index.html") + "?" + addressOf(words))
+	tab.Wait(answered)
+	if got := browser.Eval[[]string](tab, cells); !slices.Equal(got, want) {
+		t.Errorf("the page has\n%q\nand Explore\n%q", want, got)
+	}
+	for _, class := range []string{"best winner|", "behind|"} {
+		if !slices.ContainsFunc(want, func(cell string) bool { return strings.HasPrefix(cell, class) }) {
+			t.Errorf("no cell is %q", class)
+		}
+	}
+}
+
 func TestAGridCanBeSortedFilteredAndNarrowed(t *testing.T) {
 	t.Parallel()
 	settings := "[charts]\nruntime = 'none'\n[[table]]\ntitle = 'Mine'\nquery = 'rows=model,hardware columns=engine,version context=0 load=1 keep=best'\n"

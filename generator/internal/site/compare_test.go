@@ -77,16 +77,16 @@ func TestChoosingTwoRunsFromDisk(t *testing.T) {
 	dir := writeComparing(t, threeRuns(), config.Default().Compare)
 	says := func(text string) {
 		t.Helper()
-		tab.Wait(`document.querySelector(".diff-lead h1")?.textContent.includes(` + browser.Quote(text) + `)`)
+		tab.Wait(`document.querySelector(".diff-lead")?.textContent.includes(` + browser.Quote(text) + `)`)
 	}
 	tab.Open(browser.FileURL(dir, comparePath))
-	for field, words := range map[string]string{"a": "3090 THIRD", "b": "small firs"} {
+	for field, words := range map[string]string{"a": "3090 THIRD", "b": "small fi_rs"} {
 		tab.Click("#run-" + field)
 		tab.Fill("#run-"+field, words)
 		tab.Wait(`document.querySelectorAll("#runs-` + field + `:not([hidden]) [data-id]").length === 1`)
 		tab.Click("#runs-" + field + " [data-id]")
 	}
-	const forwards = "With max-num-seqs changed from 32 to 64, prefill is 23.1% slower over 5 cells and decode is 23.1% slower over 30 cells; 5 cells are gained."
+	const forwards = "In B, prefill is 23.1% slower and decode is 23.1% slower"
 	says(forwards)
 
 	tab.Reload()
@@ -98,7 +98,8 @@ func TestChoosingTwoRunsFromDisk(t *testing.T) {
 
 	tab.Click("#decode label:nth-of-type(3)")
 	tab.Click(".swap")
-	says("decode is 30.0% faster over 30 cells; 5 cells are lost.")
+	says("5 cells are lost")
+	says("max-num-seqs 32")
 	if text := tab.Text("#decode"); !strings.Contains(text, "TTFT in ms") || strings.Contains(text, "Total tok/s") {
 		t.Errorf("the swap forgot the metric:\n%s", text)
 	}
@@ -145,7 +146,7 @@ func TestFromTheHomePageToADiff(t *testing.T) {
 	tab.Click("[type=checkbox][value=first]")
 	tab.Click("[type=checkbox][value=third]")
 	tab.Click(`a[href^="compare/index.html?"]`)
-	const shown = `document.querySelector(".diff-lead h1")?.textContent.includes("decode is 30.0% faster over 30 cells; 5 cells are lost")`
+	const shown = `document.querySelector(".diff-lead h1")?.textContent.includes("decode is 30.0% faster")`
 	tab.Wait(shown)
 	tab.Reload()
 	tab.Wait(shown)

@@ -111,9 +111,9 @@ func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
 		"Mixed", "A is ahead", "B is ahead", "About level", "Higher latency", "Lower latency", "B failed",
 		"Lost: ", "Gained: ", "Suspect", "noise ", "req/s", "All metrics", "<th scope=col>Cell<",
 		"models differ", "power limits differ", "tools differ", "output lengths differ", "workloads differ", "prompt cache was",
-		"not listed", "not checked", "worse in p99 TTFT", "Other facts", "perhaps more", "spec method=mtp", "mode --quick added",
+		"not listed", "not checked", "worse in p99 TTFT", "Other facts", "In B (", "names suggest", " not set",
 		"up to context", "requests (by", "faster (up to", "-fold", " ms for ", "at a set request rate",
-		"against Context", "against Requests", "KV cache holds", "Ports, paths", "Not known for both", " removed, ", "<b>Large</b>",
+		"against Context", "against Requests", "KV cache holds", "Ports, paths", "Not known for both", "<b>Large</b>",
 	} {
 		if !strings.Contains(shown, sign) {
 			t.Errorf("no pair shows %q, so the test does not cover it", sign)

@@ -11,7 +11,7 @@ import (
 
 // effectsPage is the data of effects.html.
 type effectsPage struct {
-	Sentence, Unrecorded string
+	Headline, Sentence, Unrecorded string
 	// Ranking is set on the first page, when there are settings to rank.
 	Ranking    *table.Table
 	Settings   []*effects.SettingView
@@ -35,7 +35,7 @@ func (s *Site) planEffects(f *effects.Findings) {
 	s.addPagesEnding("effects/", "effects.html", ends, func(p *page, part pager) error {
 		const mostRanked = 100
 		links := s.links(p.Root)
-		data := &effectsPage{Sentence: sentence(), Unrecorded: effects.UnrecordedNote(f), Note: effects.Note(f.Threshold), Pager: part}
+		data := &effectsPage{Headline: effects.Headline(f), Sentence: sentence(), Unrecorded: effects.UnrecordedNote(f), Note: effects.Note(f.Threshold), Pager: part}
 		data.Settings = effects.Sections(f.Settings[min(part.from, settings):min(part.to, settings)], f.Threshold, links)
 		for i := max(part.from, settings); i < part.to; i++ {
 			data.Confounded = append(data.Confounded, effects.NewConfounded(&f.Confounded[i-settings], links))

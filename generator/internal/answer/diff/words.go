@@ -28,7 +28,20 @@ func Sentence(d *Difference) string {
 	if !d.Comparable() {
 		return whyIncomparable(d)
 	}
-	var leading, speeds, others, counts []string
+	var speeds []string
+	leading, others := moveClauses(d)
+	for i := range d.Totals {
+		speeds = append(speeds, speedClause(d, &d.Totals[i]))
+	}
+	if !slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Mixed }) {
+		speeds = []string{phrase.And(speeds)}
+	}
+	return sentenceOpening(d) + ", " + units.Join("; ", slices.Concat(leading, speeds, []string{phrase.And(others), phrase.And(countClauses(d))})...) + "."
+}
+
+// moveClauses tells of the metrics that moved far: in one clause of those that
+// matter more than speed, and in one each of the others.
+func moveClauses(d *Difference) (leading, others []string) {
 	for _, move := range d.Moves() {
 		clause := moveClause(d, move)
 		if move.Mixed && move.Far && d.Gated(move.Metric) { // It heads the diff "Mixed".
@@ -43,12 +56,11 @@ func Sentence(d *Difference) string {
 	if len(leading) > 0 {
 		leading = []string{Say("paced", phrase.And(leading))}
 	}
-	for i := range d.Totals {
-		speeds = append(speeds, speedClause(d, &d.Totals[i]))
-	}
-	if !slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Mixed }) {
-		speeds = []string{phrase.And(speeds)}
-	}
+	return leading, others
+}
+
+// countClauses tells of what was lost, gained or not judged.
+func countClauses(d *Difference) (counts []string) {
 	for _, verdict := range []match.Verdict{match.Lost, match.Gained} {
 		if n := d.Count(verdict); n == 1 {
 			counts = append(counts, Say("oneCellIs", string(verdict)))
@@ -59,7 +71,7 @@ func Sentence(d *Difference) string {
 	for _, phase := range d.unjudged() {
 		counts = append(counts, Say("unjudged", phrase.Phase(phase)))
 	}
-	return sentenceOpening(d) + ", " + units.Join("; ", slices.Concat(leading, speeds, []string{phrase.And(others), phrase.And(counts)})...) + "."
+	return counts
 }
 
 func whyIncomparable(d *Difference) string {

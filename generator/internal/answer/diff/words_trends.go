@@ -58,7 +58,7 @@ func reachText(tally Tally) string {
 // axis that explains it, or else by the cells that moved most.
 func crossoverText(d *Difference, t *Trend) string {
 	if crossover, ok := d.Crossover(t); ok {
-		return regionText(crossover.Axis, crossover.Low, "Low") + " and " + regionText(crossover.Axis, crossover.High, "High")
+		return phrase.And(crossover.texts())
 	}
 	var ways []string
 	for _, verdict := range []match.Verdict{match.Faster, match.Slower} {
@@ -69,6 +69,14 @@ func crossoverText(d *Difference, t *Trend) string {
 		ways = append(ways, Say(phrase, units.Int(tally.Cells)+" "+string(verdict), units.Change(tally.Percent), units.Cell(tally.Furthest.Key)))
 	}
 	return phrase.And(ways)
+}
+
+// texts says of each end which way it went, and how far.
+func (c Crossover) texts() []string {
+	return []string{
+		phrase.Aside(regionText(c.Axis, c.Low, "Low"), reachText(c.Low.Tally)),
+		phrase.Aside(regionText(c.Axis, c.High, "High"), reachText(c.High.Tally)),
+	}
 }
 
 func regionText(axis Axis, r Region, end string) string {
@@ -88,7 +96,7 @@ func regionText(axis Axis, r Region, end string) string {
 	if !r.Whole {
 		way = Say("mostly", way)
 	}
-	return phrase.Aside(way+" "+Say(string(axis)+end, edge), reachText(r.Tally))
+	return way + " " + Say(string(axis)+end, edge)
 }
 
 // moveClause tells of a metric other than the total: "p99 TTFT rises from 200 to 30,000 ms".
@@ -111,7 +119,7 @@ func moveClause(d *Difference, move Move) string {
 		fast, slow := move.Faster.Percent, move.Slower.Percent
 		return subject + " " + Say("bothWays", units.Change(min(fast, slow)), units.Change(max(fast, slow)))
 	case move.Way == match.Same:
-		return Say("stays", subject, levelText(d, move.Trend))
+		return Say("is", subject, levelText(d, move.Trend))
 	case m.IsScore || move.Cells == 1 || move.A == 0 || move.B == 0:
 		return fromTo(run.Of(move.A), run.Of(move.B))
 	}

@@ -52,6 +52,17 @@ func TestACrossoverSaysWhereEachRunWins(t *testing.T) {
 	}
 }
 
+func TestAHeadlineGivesTheEnds(t *testing.T) {
+	flat := []float64{100, 100}
+	headline, lines := diff.Head(diff.New(matrixOf(flat, flat, flat), matrixOf([]float64{160, 150}, flat, []float64{50, 60}), 5))
+	const want = `In B, decode is faster at context 0, slower at context 32K
+decode is faster at context 0 (by up to 60.0%)
+decode is slower at context 32K (by up to 50.0%)`
+	if got := headline + "\n" + strings.Join(lines, "\n"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
 func TestLatencyCounts(t *testing.T) {
 	waiting := func(tps, median, tail float64, cells int) *run.Run {
 		return everyCell(runAtSpeeds([]float64{tps, tps, tps, tps, tps, tps, tps, tps}[:cells]...), func(m *run.Measurement) {

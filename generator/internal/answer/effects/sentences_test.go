@@ -40,6 +40,21 @@ func wantNumbers(t *testing.T, sentence, page string) {
 	}
 }
 
+func TestSetupsThatDisagreeGetARangeAndADotEach(t *testing.T) {
+	f := effects.Find([]*run.Run{
+		tuned("A", "model.name=m a=x", 100), tuned("B", "model.name=m a=y", 300),
+		tuned("C", "model.name=n a=x", 100), tuned("D", "model.name=n a=y", 80),
+	}, threshold)
+	if got := effects.Headline(f); !strings.HasSuffix(got, "x → y moves decode by −20.0% to +200.0%, depending on the setup") {
+		t.Errorf("the headline is %q", got)
+	}
+	links := panel.Links{Diff: func(_, _ *run.Run) string { return "" }}
+	page := string(effects.Sections(f.Settings, threshold, links)[0].Rankings[0].Table.HTML())
+	if strings.Count(page, `<circle class="faster"`) != 1 || strings.Count(page, `<circle class="slower"`) != 1 {
+		t.Errorf("want a faster dot and a slower in %s", page)
+	}
+}
+
 // A count in a sentence is that of the rows of pairs with one verdict.
 func TestEffectsSayOnlyWhatTheyShow(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))

@@ -84,7 +84,12 @@ func NewSettingView(s *SettingEffects, o Options) *SettingView {
 			rows = slices.Delete(rows, o.Values-1, len(rows)-1)
 		}
 		listed += max(len(rows), o.Values/5)
-		v.Rankings = append(v.Rankings, RankingView{rankingScope(r), RankingSentences(r, o.Threshold), valuesTable(s, r, rows)})
+		view := RankingView{rankingScope(r), RankingSentences(r, o.Threshold), valuesTable(s, r, rows)}
+		if o.Links != nil && r.Setups > 1 {
+			addDots(view.Table, r, rows, o.Threshold)
+			view.Scope += " · each dot is a model on one machine, against " + comparison.Value(rows[0].From) + " · grey is level or mixed · log scale, hollow beyond it"
+		}
+		v.Rankings = append(v.Rankings, view)
 		for _, span := range r.Spans {
 			spans = append(spans, span.Effect)
 		}

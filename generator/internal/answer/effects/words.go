@@ -37,6 +37,28 @@ func Sentence(f *Findings) string {
 	return opening + lead + settingName(first) + ": " + RankingHeadline(first.Rankings[0], f.Threshold) + "."
 }
 
+// Headline gives the largest effect in a few words: its median if the setups agree, else
+// its range. It is empty where so few words would mislead.
+func Headline(f *Findings) string {
+	const longestValues = 50
+	if len(f.Settings) == 0 || len(f.Settings[0].Rankings[0].Spans) == 0 {
+		return ""
+	}
+	span := f.Settings[0].Rankings[0].Spans[0]
+	p, amount := span.Phase, units.Change(span.Phase.Percent)
+	switch {
+	case p.Crossover || len(span.From+span.To) > longestValues:
+		return ""
+	case p.varies():
+		amount = p.span() + ", depending on the setup"
+	case p.Verdict == Mixed || p.Verdict == match.Same:
+		return ""
+	case len(p.Setups) > 1:
+		amount = "a median of " + amount
+	}
+	return f.Settings[0].Label + " " + comparison.Value(span.From) + " → " + comparison.Value(span.To) + " moves " + phrase.Phase(p.Phase) + " by " + amount
+}
+
 // settingName names a setting within a sentence.
 func settingName(s *SettingEffects) string {
 	if s.Label != s.Name && s.Label[1] >= 'a' {

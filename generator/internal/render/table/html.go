@@ -69,6 +69,7 @@ func (c *Cell) write(b *bytes.Buffer, openTag string) {
 	writeText(b, ` class="`, c.Class(), `"`)
 	writeText(b, ` title="`, c.Hint, `"`)
 	b.WriteByte('>')
+	b.WriteString(string(c.Picture))
 	if c.Share > 0 {
 		b.WriteString(`<svg aria-hidden=true><rect rx=3 height=100% width=` + units.Fixed(100*c.Share, 1) + `% /></svg>`)
 	}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"html/template"
 	"slices"
 
 	"benchsite/generator/internal/model/run"
@@ -48,6 +49,8 @@ type Cell struct {
 	Share float64
 	// Pair draws two thin bars in the same way, one above the other.
 	Pair [2]float64
+	// Picture is drawn before the text.
+	Picture template.HTML
 	// Drawing marks the head of a column of bars, which only pages have.
 	Drawing bool
 }

@@ -6,6 +6,9 @@ const diffSources = new Map();
 /** @type {{id: string, title: string, line: string, text: string}[]} */
 let runChoices = [];
 
+/** @type {(text: string) => string} Names match however their words are joined, as ids do in commands. */
+const searchable = (text) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{Nd}\s]/gu, "");
+
 /**
  * Called by a run's compare.js.
  * @param {DiffSource} source
@@ -19,7 +22,7 @@ function addDiffSource(source) {
  * @param {[id: string, title: string, line: string][]} choices
  */
 function addRunChoices(choices) {
-  runChoices = choices.map(([id, title, line]) => ({ id, title, line, text: `${title} ${line}`.toLowerCase() }));
+  runChoices = choices.map(([id, title, line]) => ({ id, title, line, text: searchable(`${title} ${line}`) }));
 }
 
 (() => {
@@ -119,7 +122,7 @@ function addRunChoices(choices) {
     async function open(typed) {
       await (choicesLoading ??= loadScript(`${root}compare/runs.js`));
       if (document.activeElement !== field) return;
-      const wanted = typed.toLowerCase().split(/\s+/).filter(Boolean);
+      const wanted = searchable(typed).split(/\s+/).filter(Boolean);
       const found = runChoices.filter(({ text }) => wanted.every((word) => text.includes(word)));
       found.sort((x, y) => Number(y.id === typed) - Number(x.id === typed));
       const options = found

@@ -21,11 +21,14 @@ function diffElements(d, root, wanted) {
   function header() {
     const [outcome, tone] = [diffRules.say(d.outcome), diffRules.tones[d.outcome] ?? "level"];
     const verdict = element("p", { class: "verdict" }, element("b", { class: `outcome ${tone}` }, outcome), " ", diffSentence.reasons(d).join(" · "));
-    const [a, b] = [d.a, d.b].map(({ id, title, line }, i) =>
-      element("p", {}, element("b", {}, "AB"[i]), " ", element("a", { href: `${root}runs/${encodeURI(id)}/index.html` }, title), " ", element("small", {}, line)),
-    );
+    const [a, b] = [d.a, d.b].map(({ id, title, line }, i) => {
+      const [link, apart] = [element("a", { href: `${root}runs/${encodeURI(id)}/index.html` }, title), diffSentence.apart(d, i ? "b" : "a")];
+      return element("p", {}, element("b", {}, "AB"[i]), " ", link, " ", ...(apart ? [element("strong", {}, apart), " "] : []), element("small", {}, line));
+    });
+    const { headline, lines } = diffSentence.head(d);
+    const rest = lines.length ? [element("ul", { class: "diff-lines" }, ...lines.map((line) => element("li", {}, line)))] : [];
     const swap = element("a", { class: "button swap needs-js", href: address(d.b, d.a) }, "Swap");
-    return element("header", { class: "lead diff-lead" }, verdict, element("h1", {}, diffSentence.sentence(d)), element("div", { class: "sides" }, a, b, swap));
+    return element("header", { class: "lead diff-lead" }, verdict, element("h1", {}, headline), ...rest, element("div", { class: "sides" }, a, b, swap));
   }
 
   function warnings() {

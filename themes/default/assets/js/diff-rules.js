@@ -31,7 +31,6 @@
  * @property {string[]} nameSettings
  * @property {Record<string, string>} defaultWorkloads
  * @property {Record<string, string>} settingCaveats
- * @property {Record<string, string>} settingNouns
  * @property {Record<string, string>} phrases
  * @property {Record<string, string>} tones
  */

@@ -1,4 +1,4 @@
-// The sentence of a diff and the reasons for a regression, as the Go package diff puts them together.
+// The headline of a diff and the reasons for a regression, as the Go package diff puts them together.
 
 const diffSentence = (() => {
   const { say, and } = diffRules;
@@ -18,24 +18,11 @@ const diffSentence = (() => {
   /** @type {(value: number | undefined, phase: string, metric: DiffMetric) => string} */
   const figure = (value, phase, metric) => formatFigure(value, phase === "prefill" && (value ?? 0) >= 100 ? 0 : metric.decimals);
 
-  /** @type {(changes: SettingPair[]) => string} */
-  function changesPhrase(changes) {
-    const names = changes.map(({ name, isFlag }) => (isFlag ? name : diffRules.settingNouns[name]));
-    const [{ a, b }] = changes;
-    if (changes.length > 1) return aside(say("changed", formatCount(changes.length, "setting")), changes.length > 3 ? "" : and(names));
-    if ([...(a ?? ""), ...(b ?? "")].length > longestAside) return say("changed", names[0]);
-    if (a !== undefined && b !== undefined) return say("changedFrom", names[0], a, b);
-    return say(a === undefined ? "added" : "removed", `${names[0]} ${a ?? b}`.replace(/ true$/, ""));
-  }
-
-  /** @type {(d: Difference) => string} */
-  function opening({ a, b, settings: { changes, namesDiffer } }) {
+  /** @type {(d: Difference) => string[]} */
+  function sideNames({ a, b }) {
     const wordsOf = [a, b].map(({ name = "" }) => name.split(/\s+/).filter(Boolean));
     const own = wordsOf.map((list, i) => list.filter((word) => !wordsOf[1 - i].includes(word)).join(" "));
-    const sides = own.map((name, i) => aside("AB"[i], [...own.join("")].length > longestAside ? "" : name));
-    if (!changes.length) return say("from", ...sides);
-    const cause = say("with", changesPhrase(changes));
-    return namesDiffer ? say("perhapsMore", cause, ...sides) : cause;
+    return own.map((name, i) => aside("AB"[i], [...own.join("")].length > longestAside ? "" : name));
   }
 
   /** @type {(tally: DiffTally) => string} */
@@ -45,13 +32,16 @@ const diffSentence = (() => {
   function regionPhrase(axis, region, end) {
     const { key } = region.edge;
     const edge = axis === "load" ? load(key) : formatTokens(axis === "context" ? key.context : key.output_length);
-    return aside(`${region.whole ? region.verdict : say("mostly", region.verdict)} ${say(axis + (region.single ? "At" : end), edge)}`, reach(region));
+    return `${region.whole ? region.verdict : say("mostly", region.verdict)} ${say(axis + (region.single ? "At" : end), edge)}`;
   }
+
+  /** @type {(found: {axis: string, low: DiffRegion, high: DiffRegion}) => string[]} */
+  const endPhrases = ({ axis, low, high }) => [aside(regionPhrase(axis, low, "Low"), reach(low)), aside(regionPhrase(axis, high, "High"), reach(high))];
 
   /** @type {(d: Difference, t: DiffTrend) => string} */
   function crossoverPhrase(d, t) {
     const found = diffTrends.crossover(d, t);
-    if (found) return and([regionPhrase(found.axis, found.low, "Low"), regionPhrase(found.axis, found.high, "High")]);
+    if (found) return and(endPhrases(found));
     return and(
       ["faster", "slower"].map((way) => {
         const { cells, percent, furthest } = t.tally[way];
@@ -85,30 +75,49 @@ const diffSentence = (() => {
     const fromTo = (a, b) => say("fromTo", moves, figure(a, phase, metric), `${figure(b, phase, metric)} ${metric.unit}`.trim());
     if (cell) return say("forCell", fromTo(diffing.valueOf(cell.a, metric), diffing.valueOf(cell.b, metric)), cellName(cell.key));
     if (move.mixed && !move.far) return `${subject} ${say("bothWays", ...[move.tally.faster.percent, move.tally.slower.percent].sort((x, y) => x - y).map(formatChange))}`;
-    if (move.way === "same") return say("stays", subject, stillPhrase(d, move));
+    if (move.way === "same") return say("is", subject, stillPhrase(d, move));
     if (metric.score || move.cells === 1 || !move.a || !move.b) return fromTo(move.a, move.b);
     const amount = percent >= 200 ? say("fold", formatNumber(1 + percent / 100, 1)) : say("by", size(percent));
     return `${moves} ${move.mixed ? say("onAverage", amount) : amount}`;
   }
 
-  /** @type {(d: Difference) => string} */
-  function sentence(d) {
+  /** @type {(d: Difference) => {headline: string, lines: string[]}} */
+  function head(d) {
     if (!diffTrends.comparable(d)) {
       const letters = [d.a, d.b].flatMap((source, i) => (failed(source) ? "AB"[i] : []));
-      return letters.length ? say("failed", and(letters)) : say("incomparable");
+      return { headline: letters.length ? say("failed", and(letters)) : say("incomparable"), lines: [] };
     }
     /** @type {(m: DiffMove) => string} */
     const sides = ({ mixed, far, metric, tally }) =>
       mixed && far && diffRules.gated.includes(metric.name) ? say("bothSides", formatNumber(tally.faster.cells, 0), formatNumber(tally.slower.cells, 0)) : "";
-    const [leading, others] = [true, false].map((leads) => and(d.moves.filter((m) => m.leads === leads).map((m) => aside(movePhrase(d, m), sides(m)))));
-    const speeds = d.summaries.map((t) => speedPhrase(d, t));
+    const [paced, others] = [true, false].map((leads) => d.moves.filter((m) => m.leads === leads).map((m) => aside(movePhrase(d, m), sides(m))));
+    const leading = paced.length ? [say("paced", and(paced))] : [];
+    /** @type {string[]} */
+    let moved = [];
+    const speeds = d.summaries.flatMap((t) => {
+      /** @type {(how: string) => string} */
+      const is = (how) => say("is", spaced(t.phase), how);
+      const found = t.mixed && diffTrends.crossover(d, t);
+      if (t.mixed) moved.push(is(found ? `${regionPhrase(found.axis, found.low, "Low")}, ${regionPhrase(found.axis, found.high, "High")}` : "mixed"));
+      else if (t.verdict !== "same" && !noiseHides(d, t, 2)) moved.push(is(`${size(t.percent)}% ${t.verdict}`));
+      return found ? endPhrases(found).map(is) : [speedPhrase(d, t)];
+    });
     const counts = ["lost", "gained"].flatMap((verdict) => {
       const n = count(d, verdict);
       return n ? say(n === 1 ? "oneCellIs" : "cellsAre", verdict, formatNumber(n, 0)) : [];
     });
     counts.push(...diffTrends.unjudged(d).map((phase) => say("unjudged", spaced(phase))));
-    const clauses = [leading && say("paced", leading), d.summaries.some((t) => t.mixed) ? speeds.join("; ") : and(speeds), others, and(counts)];
-    return `${opening(d)}, ${clauses.filter(Boolean).join("; ")}.`;
+    if (leading.length || !moved.length) moved = [...leading, ...counts, ...others].slice(0, 1);
+    if (!moved.length) moved = speeds;
+    const lines = [...leading, ...speeds, ...others, ...counts].filter((line) => !moved.includes(line));
+    if (d.settings.namesDiffer && d.settings.changes.length) lines.push(say("namesSayMore"));
+    return { headline: say("in", sideNames(d)[1], and(moved)), lines };
+  }
+
+  /** @type {(d: Difference, side: "a" | "b") => string} What a run has of the first few settings that changed. */
+  function apart({ settings: { changes } }, side) {
+    const said = changes.slice(0, 3).map((p) => [p.label, p[side] ?? "not set"].filter(Boolean).join(" "));
+    return [...said, ...(changes.length > 3 ? [`${formatNumber(changes.length - 3, 0)} more`] : [])].join(" · ");
   }
 
   /** @type {(d: Difference) => string[]} */
@@ -127,5 +136,5 @@ const diffSentence = (() => {
     return count(d, "lost") ? [`${formatCount(count(d, "lost"), "cell")} lost`, ...falls] : falls;
   }
 
-  return { sentence, reasons, cellName, figure };
+  return { head, apart, reasons, cellName, figure };
 })();

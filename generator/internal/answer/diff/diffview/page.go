@@ -23,6 +23,9 @@ type Page struct {
 	Tone     string // "bad", "good" or "level"
 	Reasons  string // why it is a regression
 	Sentence string
+	// Headline and Lines say the same as Sentence, in short pieces.
+	Headline string
+	Lines    []string
 	Sides    [2]Side
 	Warnings []string
 
@@ -43,6 +46,7 @@ type Page struct {
 type Side struct {
 	Letter      string
 	Title, Line string
+	Apart       string // the settings that tell it from the other
 	Href        string // of the run's page, or ""
 }
 
@@ -72,6 +76,8 @@ func NewPage(d *diff.Difference, address string) *Page {
 		Notes:        diff.Notes(d),
 		Charts:       newCharts(d, grids),
 	}
+	v.Headline, v.Lines = diff.Head(d)
+	v.Sides[0].Apart, v.Sides[1].Apart = diff.Apart(d)
 	for i := range grids {
 		section := newSection(d, &grids[i], moves, address)
 		v.Sections = append(v.Sections, section)

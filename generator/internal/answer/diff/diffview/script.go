@@ -28,7 +28,6 @@ type ScriptRules struct {
 	NameSettings     []string                   `json:"nameSettings"`
 	DefaultWorkloads map[string]string          `json:"defaultWorkloads"`
 	SettingCaveats   map[string]diff.CaveatKind `json:"settingCaveats"`
-	SettingNouns     map[string]string          `json:"settingNouns"`
 	Phrases          map[string]string          `json:"phrases"`
 	Tones            map[diff.Outcome]string    `json:"tones"`
 }
@@ -46,16 +45,11 @@ func NewScriptRules(rules diff.Rules, runs ...*run.Run) *ScriptRules {
 		FarMean: diff.FarMean, FarFew: diff.FarFew, FarCell: diff.FarCell,
 		Follows: setup.Follows, SwitchDigits: setup.SwitchDigits,
 		RivalSettings: diff.RivalSettings, NameSettings: diff.NameSettings, SettingCaveats: diff.SettingCaveats,
-		SettingNouns: map[string]string{}, Phrases: diff.Phrases, Tones: outcomeTones, DefaultWorkloads: match.DefaultWorkloads,
+		Phrases: diff.Phrases, Tones: outcomeTones, DefaultWorkloads: match.DefaultWorkloads,
 	}
 	for _, m := range metric.For(runs...) {
 		if m.Name != metric.RequestRate.Name {
 			r.Metrics = append(r.Metrics, ruleMetric{m.In(rules.Currency), diff.Noun(m)})
-		}
-	}
-	for _, d := range setup.Dimensions {
-		if d.Setting != "" {
-			r.SettingNouns[d.Setting] = diff.SettingNoun(d.Label)
 		}
 	}
 	return r
