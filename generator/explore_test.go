@@ -142,7 +142,7 @@ func TestExploreMenusKeepTheirStateInTheAddress(t *testing.T) {
 	out, tab := buildStrictly(t, variedSite(t, nil)), browser.New(t)
 	tab.Open(browser.FileURL(out, "explore/index.html") + "?rows=model&columns=engine&keep=best&phase=prefill&context=512")
 	tab.Wait(answered)
-	if got := browser.Eval[string](tab, `[...document.querySelector("[data-filter=context]").options].map((o) => o.text).join()`); got != "All,512,8,704" {
+	if got := browser.Eval[string](tab, `[...document.querySelectorAll("[data-filter=context] > option")].map((o) => o.text).join()`); got != "All,512,8,704" {
 		t.Errorf("prefill offers the contexts %s", got)
 	}
 	if loaded := browser.Eval[[]string](tab, `[...siteData.keys()].sort()`); !slices.Equal(loaded, []string{"explore", "explore/cells-0", "explore/total_tps-0"}) {

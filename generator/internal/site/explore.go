@@ -14,7 +14,7 @@ func (s *Site) planExplore() {
 	s.addNav("Explore", explorePath)
 	s.addPage(explorePath, "explore.html", func(p *page) error {
 		p.Title, p.Description = "Explore", "Any table or plot across "+s.facets.Counts(s.Runs)+"."
-		p.addScripts("charts.js", "draw.js", "grid.js", "query-select.js", "query-layout.js", "query-words.js", "query-draw.js", "explore.js")
+		p.addScripts("charts.js", "draw.js", "grid.js", "query-select.js", "query-layout.js", "query-words.js", "query-draw.js", "explore-menus.js", "explore-save.js", "explore.js")
 		return nil
 	})
 	e.Plan(s.add)

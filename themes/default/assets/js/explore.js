@@ -2,7 +2,6 @@
 
 (async () => {
   const form = required("#question", HTMLFormElement);
-  const filterFields = required("#filters", HTMLElement);
   const result = required("#answer", HTMLElement);
   /** @type {(text: string) => void} */
   const showFault = (text) => result.replaceChildren(element("p", { class: "notice", role: "alert" }, text));
@@ -13,124 +12,123 @@
   if (!loaded) return showFault(cannotLoad);
   const index = loaded;
   const overview = new URLSearchParams(index.first.map((word) => [word.slice(0, word.indexOf("=")), word.slice(word.indexOf("=") + 1)]));
-  const words = new URLSearchParams(location.search || overview);
-  /** The filters that always have a menu, where they vary. The reader adds others. */
-  const offered = new Set(["model", "hardware", "engine", "phase", "context", "load"]);
-  /** @type {QueryWords | undefined} */
+  /** What sites and newsletters add to a link to follow its readers. */
+  const tracking = /^(utm_.*|mc_[ce]id|_(ga|gl|hs.*)|.*clk?id|[gw]braid|igsh(id)?|mkt_tok|ref|ref_src|si)$/i;
+  const given = new URLSearchParams(location.search);
+  const own = [...given].filter(([name]) => index.dimensions.some((d) => d.name === name) || !(tracking.test(name) || name.startsWith("view.")));
+  const words = new URLSearchParams(own.length ? own : overview);
+  const menus = exploreMenus(index, words, form);
+  const view = Object.assign(new GridView(), { sort: given.get("view.sort") ?? "", rising: given.has("view.rising"), find: given.get("view.find") ?? "", hidden: given.getAll("view.hide") });
+  /** @type {{worded: QueryWords, hidden: boolean[]} | undefined} The answer as the reader has arranged it. */
   let answer;
   let turn = 0;
 
-  const isPlot = () => words.has("x");
-  /** @type {(name: string) => HTMLSelectElement} */
-  const select = (name) => required(`select[name=${name}]`, HTMLSelectElement, form);
-
-  /** @type {(menu: HTMLSelectElement, options: string[][], chosen: string) => void} Keeps a choice that is not on offer, as an address may hold any. */
-  function offer(menu, options, chosen) {
-    const all = options.some(([value]) => value === chosen) ? options : [...options, [chosen, chosen]];
-    menu.replaceChildren(...all.map(([value, label]) => new Option(label, value)));
-    menu.value = chosen;
-  }
-
-  /** @returns {QueryFilter[]} Those of the address that are right. */
-  function soundFilters() {
-    return [...words].flatMap((word) => {
-      try {
-        return querySelect.parse(index, new URLSearchParams([word])).filters;
-      } catch {
-        return []; // The answer says what is wrong.
-      }
-    });
-  }
-
-  /** @type {(filters: QueryFilter[]) => {runs: number[], kinds: number[]}} The runs and the kinds of cell that have data together. */
-  function withData(filters) {
-    const { runs, kinds } = querySelect.passing(index, filters);
-    const wanted = new Set(kinds);
-    const fits = index.kindSets.map((set) => set.some((kind) => wanted.has(kind)));
-    return { kinds, runs: runs.filter((run) => fits[index.kindsOf[run]]) };
-  }
-
-  /** @type {(d: QueryDimension, data: {runs: number[], kinds: number[]}) => QueryValue[]} */
-  function valuesIn(d, { runs, kinds }) {
-    return querySelect.distinct(d.of, d.ofCells ? kinds : runs).map((i) => d.values[i]);
-  }
-
-  function showMenus() {
-    const filters = soundFilters();
-    const data = withData(filters);
-    const varying = index.dimensions.filter((d) => querySelect.varies(d, d.ofCells ? data.kinds : data.runs));
-    const axes = [...varying.map(({ name, label }) => [name, label]), ["cell", "Cell"]];
-    const sets = querySelect.distinct(index.metricsOf, data.runs);
-    const metrics = index.metrics.filter((_, i) => sets.some((set) => index.metricSets[set].includes(i))).map(({ name, label }) => [name, label]);
-    for (const [name, keyword] of [["down", isPlot() ? "lines" : "rows"], ["across", isPlot() ? "x" : "columns"]]) {
-      const [first = "", ...rest] = querySelect.list(words.get(keyword) ?? "");
-      offer(select(name), keyword === "x" ? [...axes, ...metrics] : [["", "None"], ...axes], first);
-      offer(select(`${name}2`), [["", "None"], ...axes.filter(([value]) => value !== first)], rest.join(","));
-    }
-    for (const part of form.querySelectorAll("[data-view]")) part.toggleAttribute("hidden", part.getAttribute("data-view") !== (isPlot() ? "plot" : "table"));
-    select("view").value = isPlot() ? "plot" : "table";
-    offer(select("metric"), metrics, words.get("metric") ?? index.metrics[0].name);
-    offer(select("keep"), [["", "Keep apart"], ["best", "The best"], ["latest", "The latest"]], words.get("keep") ?? "");
-    const compared = varying.find(({ name }) => name === select(isPlot() ? "down" : "across").value);
-    offer(select("relative"), [["", isPlot() ? "Nothing" : "The best"], ...(compared ? valuesIn(compared, data) : []).map(({ key, label }) => [key || label, label])], words.get("relative") ?? "");
-
-    const names = [...new Set([...words.keys()].filter((name) => !querySelect.keywords.includes(name)))];
-    const unset = varying.filter(({ name }) => !names.includes(name));
-    const order = index.dimensions.map(({ name }) => name);
-    const shown = [...names, ...unset.map(({ name }) => name).filter((name) => offered.has(name))].sort((a, b) => order.indexOf(a) - order.indexOf(b));
-    const focused = document.activeElement?.getAttribute("data-filter");
-    filterFields.replaceChildren(...shown.map((name) => filterField(name, filters, data)));
-    [...filterFields.querySelectorAll("select")].find(({ dataset }) => dataset.filter === focused)?.focus();
-    offer(select("add"), [["", "Choose…"], ...unset.filter(({ name }) => !offered.has(name)).map(({ name, label }) => [name, label])], "");
-    select("add").disabled = select("add").length < 2;
-  }
-
-  /** @type {(name: string, filters: QueryFilter[], data: {runs: number[], kinds: number[]}) => HTMLElement} A menu of the values that the other filters leave. */
-  function filterField(name, filters, data) {
-    const d = index.dimensions.find((candidate) => candidate.name === name.replace(/!$/, ""));
-    const others = filters.filter(({ dimension }) => dimension !== d);
-    const values = d ? valuesIn(d, others.length < filters.length ? withData(others) : data) : [];
-    const options = new Map(d ? values.flatMap((v) => querySelect.namesOf(d, v).map((key) => [key || v.label, (d.name === "tag" && key) || key !== v.key ? key : v.label])) : []);
-    const menu = element("select", { "data-filter": name });
-    offer(menu, [["", name.endsWith("!") ? "None" : "All"], ...options], words.get(name) ?? "");
-    return element("label", {}, `${d?.label ?? name}${name.endsWith("!") ? ", except" : ""} `, menu);
+  function address() {
+    const arranged = [["view.sort", view.sort], ["view.rising", view.rising ? "1" : ""], ["view.find", view.find], ...view.hidden.map((name) => ["view.hide", name])];
+    return new URLSearchParams([...words, ...arranged.filter(([, value]) => value)]);
   }
 
   /** Writes the query as a link, an embed and a command. */
   function showForms() {
-    const kind = isPlot() ? "plot" : "table";
+    const kind = menus.isPlot() ? "plot" : "table";
     /** @type {(text: string) => string} A word as a shell reads it, and an embed too. */
     const quoted = (text) => (/^[\w.,:/@%+=-]*$/.test(text) ? text : text.includes("'") ? `"${text.replace(/["$`\\]/g, "\\$&")}"` : `'${text}'`);
     const query = [...words].map(([name, value]) => (quoted(name) === name ? `${name}=${quoted(value)}` : quoted(`${name}=${value}`))).join(" ");
-    required("#as-link", HTMLElement).textContent = `${location.href.replace(/[?#].*/, "")}?${words}`;
+    required("#as-link", HTMLElement).textContent = `${location.href.replace(/[?#].*/, "")}?${address()}`;
     required("#as-embed", HTMLElement).textContent = `{{< ${kind} ${query} >}}`;
-    required("#as-command", HTMLElement).textContent = `benchsite ${kind} ${query}${isPlot() ? " -o plot.svg" : ""}`;
+    required("#as-command", HTMLElement).textContent = `benchsite ${kind} ${query}${menus.isPlot() ? " -o plot.svg" : ""}`;
     required("#as-readme", HTMLElement).textContent = `<!-- benchsite ${kind} ${query} -->\n<!-- /benchsite -->`;
-    required("#copy-markdown", HTMLElement).hidden = isPlot();
+    required("#link-only", HTMLElement).hidden = `${address()}` === `${words}`;
+    for (const id of ["#copy-markdown", "#save-csv"]) required(id, HTMLElement).hidden = menus.isPlot();
   }
 
-  /** @returns {Promise<QueryWords>} */
-  async function ask() {
+  /** @type {(tried: string[][]) => Promise<boolean>} */
+  const hasFigures = async (tried) => (await querySelect.choose(index, querySelect.parse(index, new URLSearchParams(tried)))).readings.some(({ value }) => value !== null);
+
+  /** @type {(chosen: string) => Promise<string[]>} The words that leave the chosen one no figure. The metric and the model yield last. */
+  async function obstacles(chosen) {
+    const order = ["metric", "model", ...index.dimensions.map(({ name }) => name)];
+    const loose = [...words].filter(([name]) => name !== chosen && (name === "metric" || !querySelect.keywords.includes(name)));
+    /** @type {(word: string[]) => number} */
+    const rank = ([name]) => (order.includes(name) ? order.indexOf(name) : order.length);
+    const kept = [...words].filter(([name]) => !loose.some(([other]) => other === name));
+    const found = [];
+    for (const word of loose.sort((a, b) => rank(a) - rank(b))) {
+      if (await hasFigures([...kept, word])) kept.push(word);
+      else found.push(word[0]);
+    }
+    return (await hasFigures(kept)) ? found : [];
+  }
+
+  /** @type {(before: URLSearchParams, chosen: string) => void} Says which filters a choice has cleared. */
+  function showCleared(before, chosen) {
+    const cleared = [...before].filter(([name]) => name !== chosen && !words.has(name) && (name === "metric" ? chosen : !querySelect.keywords.includes(name))).map(([name, value]) => {
+      const d = index.dimensions.find((candidate) => candidate.name === name);
+      return `${d?.label ?? name} (${d?.values.find(({ key }) => key === value)?.label ?? value})`;
+    });
+    required("#cleared", HTMLElement).textContent = cleared.length ? `Cleared ${QueryWords.and(cleared)} to show this.` : "";
+  }
+
+  /** @type {(w: QueryWords, columns: string[]) => QueryWords} The same answer with the rows of the view. */
+  function arranged(w, columns) {
+    /** @type {(i: number, column: number) => string} */
+    const textOf = (i, column) => (column ? queryDraw.rowCells(w, i)[column].text : QueryWords.join(" ", w.rowHead(i).text, w.rowHead(i).note));
+    const order = view.arrange([...w.table.rows.keys()], columns, textOf);
+    /** @type {Partial<QueryWords>} */
+    const changed = { table: { ...w.table, rows: order.map((i) => w.table.rows[i]) }, rowHead: (i) => w.rowHead(order[i]), notes: () => w.notes(), foot: () => (view.find.trim() ? [] : w.foot()) };
+    return Object.assign(Object.create(w), changed);
+  }
+
+  /** @type {(w: QueryWords, whole: boolean) => void} The page may hold only the first rows, but all are sorted and searched. */
+  function showTable(w, whole) {
+    result.replaceChildren(...queryDraw.table(w, whole));
+    const table = required("table", HTMLTableElement, result);
+    const more = result.querySelector(".more");
+    /** @type {GridRows["show"]} */
+    function show(_, columns) {
+      answer = { worded: arranged(w, columns), hidden: columns.map((name, i) => i > 0 && view.hidden.includes(name)) };
+      const fresh = element("div", {}, ...queryDraw.table(answer.worded, whole));
+      table.tBodies[0].replaceWith(required("tbody", HTMLElement, fresh));
+      more?.replaceChildren(fresh.querySelector(".more")?.textContent ?? "");
+      more?.toggleAttribute("hidden", !more.textContent);
+      saveState(address());
+      showForms();
+    }
+    enhanceGrid(table, view, { count: w.table.rows.length, show });
+  }
+
+  /** @returns {Promise<QueryWords | undefined>} If forgiving, nothing where no figure fits. */
+  async function ask(forgiving = false) {
     const q = querySelect.parse(index, words);
     const { runs, readings, other } = await querySelect.choose(index, q);
+    if (forgiving && readings.every(({ value }) => value === null)) return undefined;
     const limited = `${words}` !== `${overview}`; // The site's own choice is never refused.
     return new QueryWords(index, q, queryLayout(index, q, runs, readings, limited), other);
   }
 
-  /** @param {boolean} [whole] Show every row. */
-  async function update(whole = false) {
+  /** @type {(how: {whole?: boolean, chosen?: string, before?: URLSearchParams}) => Promise<void>} Whole shows every row. Filters yield to the chosen word. */
+  async function update({ whole = false, chosen = "", before = words }) {
     const mine = ++turn;
     result.ariaBusy = "true";
     answer = undefined;
-    const asked = ask(); // Its files load while the menus are made.
-    showMenus();
+    const asked = ask(Boolean(chosen)); // Its files load while the menus are made.
+    menus.show();
     showForms();
+    showCleared(before, chosen);
     try {
       const worded = await asked;
+      const inTheWay = worded ? [] : await obstacles(chosen);
       if (mine !== turn) return; // The reader has chosen again meanwhile.
-      answer = worded; // A table that is too wide to show can still be copied.
-      result.replaceChildren(...(isPlot() ? queryDraw.plot(worded) : queryDraw.table(worded, whole)));
-      result.querySelectorAll("table").forEach(enhanceGrid);
+      if (!worded) {
+        for (const name of inTheWay) words.delete(name);
+        saveState(address());
+        const done = update({});
+        showCleared(before, chosen);
+        return await done;
+      }
+      answer = { worded, hidden: [] }; // A table that is too wide to show can still be copied.
+      if (menus.isPlot()) result.replaceChildren(...queryDraw.plot(worded));
+      else showTable(worded, whole);
       enhanceCharts(result);
     } catch (fault) {
       if (mine !== turn) return;
@@ -139,33 +137,18 @@
     result.ariaBusy = "false";
   }
 
-  /** @type {(name: string, value: string) => void} */
-  const set = (name, value) => (value ? words.set(name, value) : words.delete(name));
-
-  /** Writes the menus of the axes into the query. A dimension that moves onto one is no longer filtered to one value. */
-  function readAxes() {
-    const [down, across] = ["down", "across"].map((name) => [select(name).value, select(`${name}2`).value].filter(Boolean).join(","));
-    for (const keyword of ["rows", "columns", "lines", "x", "relative", "sort"]) words.delete(keyword);
-    const plotted = select("view").value === "plot";
-    if (plotted) words.delete("show");
-    set(plotted ? "lines" : "rows", down);
-    set(plotted ? "x" : "columns", plotted ? across || "cell" : querySelect.list(across).filter((name) => !querySelect.metric(index, name)).join(","));
-    for (const name of querySelect.list(`${down},${across}`).flatMap((own) => (own === "context" || own === "depth" ? ["context", "depth"] : [own]))) {
-      if (!/[,*?]|\.\./.test(words.get(name) ?? "")) words.delete(name);
-    }
-  }
-
   form.addEventListener("input", ({ target }) => {
     if (!(target instanceof HTMLSelectElement)) return;
-    if (target.dataset.filter) set(target.dataset.filter, target.value);
-    else if (target.name === "add") offered.add(target.value);
-    else if (querySelect.keywords.includes(target.name)) set(target.name, target.value);
-    else readAxes();
-    saveState(words);
-    update();
+    const before = new URLSearchParams(words);
+    const chosen = menus.read(target);
+    if (!chosen && target.name !== "add") Object.assign(view, new GridView()); // It named rows and columns of other axes.
+    saveState(address());
+    update({ chosen, before });
   });
-  result.addEventListener("click", ({ target }) => target instanceof Element && target.matches(".more") && update(true));
+  result.addEventListener("click", ({ target }) => target instanceof Element && target.matches(".more") && update({ whole: true }));
   const copy = required("#copy-markdown", HTMLElement);
-  copy.addEventListener("click", () => answer && copyText(copy, queryDraw.markdown(answer)));
-  await update();
+  copy.addEventListener("click", () => answer && copyText(copy, queryDraw.markdown(answer.worded, answer.hidden)));
+  required("#save-csv", HTMLElement).addEventListener("click", () => answer && exploreSave.csv(answer.worded, answer.hidden));
+  required("#save-picture", HTMLElement).addEventListener("click", () => answer && exploreSave.picture(result, answer.worded.metric.name));
+  await update({});
 })();

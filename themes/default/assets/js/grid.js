@@ -1,68 +1,91 @@
 // Lets the reader sort a table across runs, filter its rows and hide its columns.
 // Winners stay as they were marked among all columns.
 
-/** @type {(table: HTMLTableElement) => void} */
+/** What the reader has done to a table. Columns go by name. */
+class GridView {
+  sort = "";
+  rising = false;
+  find = "";
+  /** @type {string[]} */
+  hidden = [];
+
+  /**
+   * @template Row
+   * @param {Row[]} rows
+   * @param {string[]} columns
+   * @param {(row: Row, column: number) => string} textOf The first column's text names the row.
+   * @returns {Row[]} Those that pass the filter, in order.
+   */
+  arrange(rows, columns, textOf) {
+    const words = this.find.toLowerCase().split(/\s+/).filter(Boolean);
+    const found = rows.filter((row) => words.every((word) => textOf(row, 0).toLowerCase().includes(word)));
+    const column = columns.indexOf(this.sort);
+    if (column < 0) return found;
+    const keyed = found.map((row) => ({ row, value: column ? parseFloat(textOf(row, column).replaceAll(",", "")) || undefined : textOf(row, 0) }));
+    return keyed.sort((a, b) => compareValues(a.value, b.value, this.rising ? 1 : -1)).map(({ row }) => row);
+  }
+}
+
+/**
+ * @typedef {object} GridRows
+ * @property {number} count
+ * @property {(view: GridView, columns: string[]) => void} show Fills the table's body.
+ */
+
+/** @type {(table: HTMLTableElement, view?: GridView, rows?: GridRows) => void} Rows are for a table that holds only some of its own. */
 const enhanceGrid = (() => {
-  /** @type {(table: HTMLTableElement) => HTMLTableCellElement[]} */
-  const headsOf = (table) => [...([...(table.tHead?.rows ?? [])].at(-1)?.cells ?? [])];
+  const [manyRows, manyColumns] = [10, 5];
 
-  /** @param {HTMLTableElement} table */
-  function allowSorting(table) {
-    const [heads, rows] = [headsOf(table), [...table.tBodies[0].rows]];
-    /** @type {(cell: HTMLTableCellElement) => number | string | undefined} */
-    const valueOf = (cell) => {
-      const text = cell.firstChild?.textContent ?? "";
-      return cell.cellIndex === 0 ? text : parseFloat(text.replaceAll(",", "")) || undefined;
-    };
-    heads.forEach((head, column) =>
-      makeSortButton(head, () => {
-        const sign = (head.ariaSort ?? (column ? "ascending" : "descending")) === "ascending" ? -1 : 1;
-        for (const other of heads) other.removeAttribute("aria-sort");
-        head.ariaSort = sign > 0 ? "ascending" : "descending";
-        table.tBodies[0].append(...[...rows].sort((a, b) => compareValues(valueOf(a.cells[column]), valueOf(b.cells[column]), sign)));
-      }),
-    );
+  /** @type {(table: HTMLTableElement) => GridRows} */
+  function ownRows({ tBodies: [body] }) {
+    const rows = [...body.rows];
+    /** @type {(row: HTMLTableRowElement, column: number) => string} */
+    const textOf = ({ cells }, column) => (column ? cells[column].firstChild?.textContent : cells[0].textContent?.split("★")[0]) ?? "";
+    return { count: rows.length, show: (view, columns) => body.replaceChildren(...view.arrange(rows, columns, textOf)) };
   }
 
-  /** @type {(table: HTMLTableElement) => HTMLElement} */
-  function rowFilter(table) {
-    const field = element("input", { type: "search", placeholder: "Filter rows", "aria-label": `Filter the rows of ${table.caption?.textContent}` });
-    field.addEventListener("input", () => {
-      const words = field.value.toLowerCase().split(/\s+/);
-      for (const row of table.tBodies[0].rows) {
-        const name = row.cells[0].textContent?.split("★")[0].toLowerCase() ?? "";
-        row.hidden = !words.every((word) => name.includes(word));
+  /** @type {(table: HTMLTableElement, hidden: boolean[]) => void} */
+  function hideColumns(table, hidden) {
+    for (const row of table.rows) {
+      let column = 0;
+      for (const cell of row.cells) {
+        const span = Number(cell.dataset.span ?? cell.colSpan);
+        const left = hidden.slice(column, (column += span)).filter((gone) => !gone).length;
+        cell.hidden = !left;
+        if (span > 1) [cell.dataset.span, cell.colSpan] = [String(span), Math.max(left, 1)];
       }
-      // The last row sums up all the others.
-      if (table.tFoot) table.tFoot.hidden = [...table.tBodies[0].rows].some((row) => row.hidden);
-    });
-    return field;
+    }
   }
 
-  /** @type {(table: HTMLTableElement) => HTMLElement} */
-  function columnChooser(table) {
-    const heads = headsOf(table);
-    const groups = table.querySelector("tr.groups");
-    const groupOf = [...(groups?.querySelectorAll("th, td") ?? [])].flatMap((cell) => Array(Number(cell.getAttribute("colspan"))).fill(cell));
-    const boxes = heads.slice(1).map((head) => {
-      const box = element("input", { type: "checkbox", checked: "" });
-      box.addEventListener("change", () => {
-        for (const row of table.rows) if (row !== groups) row.cells[head.cellIndex].hidden = !box.checked;
-        const group = groupOf[head.cellIndex];
-        const span = heads.filter((other, i) => groupOf[i] === group && !other.hidden).length;
-        if (group) Object.assign(group, { colSpan: Math.max(span, 1), hidden: span === 0 });
-      });
-      return element("label", {}, box, head.title);
-    });
-    return element("details", {}, element("summary", {}, "Columns"), element("div", {}, ...boxes));
-  }
+  return (table, view = new GridView(), rows = ownRows(table)) => {
+    const heads = [...([...(table.tHead?.rows ?? [])].at(-1)?.cells ?? [])];
+    const columns = heads.map((head) => head.title || head.textContent || "");
 
-  return (table) => {
-    const [manyRows, manyColumns] = [10, 5];
-    const rows = table.tBodies[0].rows.length;
-    if (rows > 2) allowSorting(table);
-    const tools = [...(rows >= manyRows ? [rowFilter(table)] : []), ...(headsOf(table).length > manyColumns ? [columnChooser(table)] : [])];
-    if (tools.length) table.parentElement?.after(element("div", { class: "grid-tools" }, ...tools));
+    /** @param {Partial<GridView>} change */
+    function apply(change) {
+      rows.show(Object.assign(view, change), columns);
+      heads.forEach((head, i) => (head.ariaSort = i !== columns.indexOf(view.sort) ? null : view.rising ? "ascending" : "descending"));
+      hideColumns(table, columns.map((name, i) => i > 0 && view.hidden.includes(name)));
+      if (table.tFoot) table.tFoot.hidden = Boolean(view.find.trim()); // It sums up all the rows.
+    }
+
+    function rowFilter() {
+      const field = element("input", { type: "search", value: view.find, placeholder: "Filter rows", "aria-label": `Filter the rows of ${table.caption?.textContent}` });
+      field.addEventListener("input", () => apply({ find: field.value }));
+      return field;
+    }
+
+    function columnChooser() {
+      const boxes = columns.slice(1).map((name) => Object.assign(element("input", { type: "checkbox", value: name }), { checked: !view.hidden.includes(name) }));
+      const list = element("div", {}, ...boxes.map((box) => element("label", {}, box, box.value)));
+      list.addEventListener("change", () => apply({ hidden: boxes.filter((box) => !box.checked).map((box) => box.value) }));
+      return element("details", {}, element("summary", {}, "Columns"), list);
+    }
+
+    if (rows.count > 2) heads.forEach((head, i) => makeSortButton(head, () => apply({ sort: columns[i], rising: view.sort === columns[i] ? !view.rising : i === 0 })));
+    const tools = [...(rows.count >= manyRows || view.find ? [rowFilter()] : []), ...(heads.length > manyColumns || view.hidden.length ? [columnChooser()] : [])];
+    if (tools.length) table.parentElement?.before(element("div", { class: "grid-tools" }, ...tools));
+    if (view.sort || view.find || view.hidden.length) apply({});
   };
 })();
 

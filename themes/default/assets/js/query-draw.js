@@ -133,11 +133,11 @@ const queryDraw = (() => {
   /** @type {(text: string) => string} Markdown that shows just that text. */
   const escape = (text) => text.trim().replace(/\r\n|[\r\n\t]/g, " ").replace(/[\\`*_~[\]|$^<>&@#]|:\/\/|www\./g, (found) => escapes[found] ?? `\\${found}`);
 
-  /** @type {(w: QueryWords) => string} */
-  function markdown(w) {
+  /** @type {(w: QueryWords, hidden: boolean[]) => string} Without the hidden columns. */
+  function markdown(w, hidden) {
     /** @type {(cells: WordedCell[]) => string} */
     const line = (cells) =>
-      `| ${cells.map(({ text, tone, look, note, detail }) => {
+      `| ${cells.filter((_, i) => !hidden[i]).map(({ text, tone, look, note, detail }) => {
         const small = join(", ", note, look === "led" ? "" : detail);
         return `${tone === "best" ? `**${escape(text)}**` : escape(text)}${small && ` (${escape(small)})`}`;
       }).join(" | ")} |`;
@@ -145,11 +145,11 @@ const queryDraw = (() => {
     const above = groups.flatMap(({ text, span = 1 }) => Array(span).fill(text));
     const body = [
       line(heads.map((c, i) => ({ text: join(" ", above[i], c.text) }))),
-      `|:--|${"--:|".repeat(heads.length - 1)}`,
+      `|:--|${"--:|".repeat(heads.filter((_, i) => !hidden[i]).length - 1)}`,
       ...[...w.table.rows.map((_, i) => rowCells(w, i)), ...w.foot()].map(line),
     ];
     return `${join("\n\n", w.q.title && `**${escape(w.q.title)}**`, escape(w.subtitle()), body.join("\n"), w.notes().map(escape).join("\n"))}\n`;
   }
 
-  return { table, plot, markdown };
+  return { table, plot, markdown, rowCells };
 })();
