@@ -32,7 +32,11 @@ func TestAReadmeIntroducesTheSite(t *testing.T) {
 	if err := generator.Init(t.Context(), generator.InitOptions{Site: dir}); err != nil {
 		t.Fatal(err)
 	}
-	out := buildStrictly(t, dir)
+	out, said := t.TempDir(), &strings.Builder{}
+	err := generator.Build(t.Context(), generator.BuildOptions{Streams: generator.Streams{Stderr: said}, Site: dir, Output: out})
+	if err != nil || strings.Count(said.String(), "README.md:11: warning") != 3 {
+		t.Fatalf("%v; want a warning for each of three pictures in\n%s", err, said)
+	}
 	files := filetree.Read(t, out)
 	home := files["index.html"]
 	for text, want := range map[string]bool{

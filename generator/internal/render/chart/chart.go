@@ -3,7 +3,6 @@ package chart
 import (
 	"bytes"
 	"html/template"
-	"slices"
 )
 
 // A Chart is lines over two axes, groups of bars, or ranks.
@@ -38,7 +37,6 @@ type Series struct {
 	Dashed bool
 	Dots   bool   // its points are not joined
 	Band   bool   // wide and faint, to lie behind the other lines
-	Hidden bool   // until the reader asks for it
 	Href   string // of the run that it draws, or ""
 	Points []Point
 }
@@ -132,26 +130,14 @@ func (c *Chart) Scales(width float64) (x, y Scale) {
 	return x, y
 }
 
-// values appends a coordinate of each point that shows.
+// values appends a coordinate of each point.
 func (c *Chart) values(values []float64, of func(Point) float64) []float64 {
-	anyShown := slices.ContainsFunc(c.Series, func(s Series) bool { return !s.Hidden && len(s.Points) > 0 })
 	for _, series := range c.Series {
-		if series.Hidden && anyShown {
-			continue
-		}
 		for _, point := range series.Points {
 			values = append(values, of(point))
 		}
 	}
 	return values
-}
-
-// Legend returns the key to series. Inside an element of class "linked" it
-// shows and hides the series of those names in every chart there.
-func Legend(series []Series) template.HTML {
-	var p pen
-	writeLegend(&p, series)
-	return template.HTML(p.out)
 }
 
 func writeLegend(p *pen, series []Series) {
@@ -182,9 +168,6 @@ func (s *Series) open(p *pen, tag string) {
 	}
 	if s.Band {
 		p.write(" band")
-	}
-	if s.Hidden {
-		p.write(" off")
 	}
 	p.write(`">`)
 }

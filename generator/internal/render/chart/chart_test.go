@@ -52,16 +52,6 @@ func TestEveryValueFitsItsAxis(t *testing.T) {
 	})
 }
 
-func TestAHiddenPointMayLieLeftOfTheAxes(t *testing.T) {
-	c := Chart{X: Axis{Log: true}, Series: []Series{
-		{Points: []Point{{X: 100, Y: 1}, {X: 1000, Y: 2}}},
-		{Points: []Point{{X: 99, Y: 1}}, Hidden: true},
-	}}
-	if figure, _ := c.HTML(); !strings.Contains(string(figure), " x=-0.4% ") {
-		t.Errorf("no marker lies at -0.4%% in %s", figure)
-	}
-}
-
 func TestBothDrawingsShowThePointsAndKeepTextAsText(t *testing.T) {
 	const name = `it's "<script>alert(1)</script>"`
 	c := Chart{

@@ -16,7 +16,6 @@ type Line struct {
 	Name   string
 	Style  int
 	Dashed bool
-	Hidden bool
 	Run    *run.Run
 	Cells  []*run.Measurement
 }
@@ -48,7 +47,7 @@ func plotLines(lines []Line, measure metric.Metric, x Axis, across func(*run.Mea
 	}
 	c.Series = make([]Series, 0, len(lines))
 	for _, line := range lines {
-		series := Series{Name: line.Name, Style: line.Style, Dashed: line.Dashed, Hidden: line.Hidden}
+		series := Series{Name: line.Name, Style: line.Style, Dashed: line.Dashed}
 		for _, m := range line.Cells {
 			px, hasX := across(m).Get()
 			py, hasY := measure.Of(line.Run, m).Get()
