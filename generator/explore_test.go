@@ -110,6 +110,10 @@ func TestExploreDrawsThePlotsOfArticles(t *testing.T) {
 		{"x=hardware", "lines=version", "context=0", "load=1", "keep=best", "title=Cards"},
 		{"x=ttft_ms", "lines=run", "context=0"},
 		{"x=gsm8k", "context=0", "load=1"},
+		{"form=bars", "x=model", "show=engine,params_b", "phase=decode", "context=0", "load=1", "keep=best"},
+		{"form=bars", "x=context", "lines=engine", "phase=decode", "load=1", "keep=best"},
+		{"form=dots", "x=model,context", "lines=engine", "phase=decode", "load=1", "keep=best"},
+		{"form=scatter", "x=ttft_ms", "phase=decode", "context=0", "load=1"},
 		{"x=params_b", "lines=model,engine", "phase=decode", "keep=best"},
 		{"x=date", "context=0", "load=1", "date=2026..", "keep=best", "metric=ttft_ms"},
 	}
@@ -118,8 +122,8 @@ func TestExploreDrawsThePlotsOfArticles(t *testing.T) {
 		articles["content/p"+strconv.Itoa(i)+".md"] = "# A\n\n{{< plot " + strings.Join(words, " ") + " >}}\n"
 	}
 	out, tab := buildStrictly(t, variedSite(t, articles)), browser.New(t)
-	const drawing = `[...document.querySelectorAll("figcaption, .plot :is(text, use, rect), .legend li, .across .footnote:not(.needs-js)")].map(
-		(e) => [e.textContent, ...["x", "y", "width"].map((name) => e.getAttribute(name))].join(" "))`
+	const drawing = `[...document.querySelectorAll("figcaption, .chart :is(text, use, rect, circle, a), .ranks [role=row], .legend li, .across .footnote:not(.needs-js)")].map(
+		(e) => [e.textContent, e.getAttribute("href")?.split("runs/").pop(), ...["x", "y", "cx", "cy", "width"].map((name) => e.getAttribute(name))].join(" "))`
 	for i, words := range queries {
 		pages, _ := filepath.Glob(filepath.Join(out, "p"+strconv.Itoa(i)+"*"))
 		page, _ := filepath.Rel(out, pages[0])

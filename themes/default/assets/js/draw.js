@@ -9,9 +9,12 @@
  * @property {boolean} [round] Ticks at round values, as the y axis always has, and not at the measured ones.
  * @property {boolean} [close] It is fitted round its values, and not from 0.
  * @property {boolean} [change] The values are changes, on both sides of 0.
- * @typedef {{x: number, y: number, text: string, figure?: string, name?: string}} DrawnPoint
+ * @typedef {{x: number, y: number, text: string, figure?: string, name?: string, href?: string}} DrawnPoint
  * @typedef {{name: string, style: number, dashed: boolean, className?: string, href?: string, points: DrawnPoint[]}} DrawnSeries
- * @typedef {{title: string, note: string, x: DrawnAxis, y: DrawnAxis, series: DrawnSeries[], groups?: string[]}} DrawnChart
+ * @typedef {{title: string, note: string, x: DrawnAxis, y: DrawnAxis, series: DrawnSeries[], groups?: string[], namesEnds?: boolean}} DrawnChart
+ * @typedef {{share: number, label: string, href: string, best?: boolean, failed?: boolean}} DrawnMark
+ * @typedef {{name: string, href?: string, facts: string[], figure: string, marks: DrawnMark[]}} DrawnRank
+ * @typedef {{title: string, note: string, heads: string[], strips: boolean, ranks: DrawnRank[]}} DrawnRanks
  * @typedef {{log: boolean, low: number, high: number, ticks: ChartTick[], share: (value: number) => number}} DrawnScale
  */
 
@@ -30,6 +33,35 @@ function svgElement(tag, attributes, ...children) {
 
 /** @type {(value: number) => string} */
 const roundTick = (value) => (value >= 1e6 ? `${formatShort(value / 1e6)}M` : formatShort(value));
+
+/** @type {(href: string | undefined, ...parts: SVGElement[]) => SVGElement[]} A link for the pointer. The keyboard has names and legends. */
+const linkedMark = (href, ...parts) => (href ? [svgElement("a", { tabindex: -1, "aria-hidden": "true", href }, ...parts)] : parts);
+
+/** @type {(chart: DrawnRanks) => HTMLElement} Named rows, each with a bar or a strip of dots. */
+function drawRanks({ title, note, heads, strips, ranks }) {
+  /** @type {(share: number) => string} */
+  const percent = (share) => `${(Math.round(share * 1000) / 10).toFixed(1)}%`;
+  /** @type {(own: DrawnMark, i: number, marks: DrawnMark[]) => SVGElement} */
+  function mark({ share, label, best, failed }, i, marks) {
+    const hint = svgElement("title", {}, label);
+    if (!strips) return svgElement("rect", { rx: 2, height: "100%", width: percent(share) }, hint);
+    const before = marks.slice(0, i).filter((other) => other.failed === failed && Math.abs(other.share - share) < 0.02).length;
+    if (failed) return svgElement("text", { class: "cross", x: percent(0.03 * (1 + (before % 16))), y: 6 + (Math.floor(before / 16) % 3) * 8 }, hint, "×");
+    const lanes = [0, -4, 4, -8, 8, -2, 2, -6, 6];
+    return svgElement("circle", { class: best ? "leads" : "", r: 4, cx: percent(share), cy: 14 + lanes[before % lanes.length] }, hint);
+  }
+  /** @type {(words: HTMLElement[], drawing: SVGElement) => HTMLElement} */
+  const row = (words, drawing) => element("div", { role: "row" }, ...words, element("span", { class: "marks", "aria-hidden": "true" }, drawing));
+  const ticks = strips ? ["0", "50%", "best"].map((label, i) => svgElement("text", { y: 11, x: percent(i / 2) }, label)) : [];
+  const head = row(heads.map((text) => element("span", { role: "columnheader" }, text)), svgElement("svg", { height: 14 }, ...ticks));
+  const rows = ranks.map(({ name, href, facts, figure, marks }) => {
+    const words = [element("span", { role: "rowheader" }, href ? element("a", { href }, name) : name), ...facts.map((fact) => element("span", { role: "cell" }, fact)), element("b", { role: "cell" }, figure)];
+    const rules = strips ? ["50%", "100%"].map((x) => svgElement("line", { x1: x, x2: x, y2: "100%" })) : [];
+    return row(words, svgElement("svg", strips ? { class: "strip", height: 28 } : { height: 12 }, ...rules, ...marks.flatMap((own, i) => linkedMark(own.href, mark(own, i, marks)))));
+  });
+  const caption = element("figcaption", {}, element("b", {}, title), " ", element("span", {}, note));
+  return element("figure", { class: "chart" }, caption, element("div", { class: "ranks", role: "table", "aria-label": title }, head, ...rows));
+}
 
 const drawChart = (() => {
   const symbols = ["circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"];
@@ -85,19 +117,44 @@ const drawChart = (() => {
   /** @type {(series: DrawnSeries, x: string | number, y: number) => SVGElement} */
   const marker = ({ style }, x, y) => svgElement("use", { href: `#m${style % symbols.length}`, x, y });
 
-  /** @type {(chart: DrawnChart, x: DrawnScale, y: DrawnScale) => {p: DrawnPoint, left: boolean}[]} The points whose names cover no mark and no earlier name. */
-  function names(chart, x, y) {
-    const [width, height, gap, mark, line] = [600, 200, 8, 5, 13];
-    const points = chart.series.flatMap((series) => series.points).filter((p) => p.name).map((p) => ({ p, at: x.share(p.x) * width, level: y.share(p.y) * height }));
-    const taken = points.map(({ at, level }) => ({ from: at - mark, to: at + mark, level }));
-    return points.flatMap(({ p, at, level }) => {
-      const long = [...(p.name ?? "")].length * 6.72;
-      const from = [at + gap, at - gap - long].find((start) => start >= 0 && start + long <= width && !taken.some((s) => s.from < start + long && start < s.to && Math.abs(s.level - level) < line));
-      if (from === undefined) return [];
-      taken.push({ from, to: from + long, level });
-      return [{ p, left: from < at }];
+  /** @type {[boolean, number][]} Whether a name is left of its point and how far below, in the order tried. */
+  const spots = [[false, 0], [true, 0], [false, -7], [false, 7], [true, -12], [true, 12]];
+
+  /** @type {(stretch: number[], start: number, end: number, level: number) => boolean} */
+  function covers([x1, y1, x2, y2, clear], start, end, level) {
+    const [from, to] = [Math.max(start, Math.min(x1, x2)), Math.min(end, Math.max(x1, x2))];
+    const levels = [from, to].map((at) => y1 + ((y2 - y1) / (x2 - x1)) * (at - x1));
+    return from < to && Math.min(...levels) - clear < level && level < Math.max(...levels) + clear;
+  }
+
+  /** @type {(chart: DrawnChart, x: DrawnScale, y: DrawnScale, width: number, margin: number) => {p: DrawnPoint, series: DrawnSeries, name: string, left: boolean, drop: number}[]} The names that cover no mark, no line and no earlier name. */
+  function names(chart, x, y, width, margin) {
+    const [height, gap, mark, clearOfLine, clearOfMark, clearOfName] = [200, 8, 5, 6, 10, 13];
+    /** @type {(p: DrawnPoint) => number[]} */
+    const place = (p) => [x.share(p.x) * width, (1 - y.share(p.y)) * height];
+    /** @type {number[][]} */
+    const taken = [];
+    const wanted = chart.series.flatMap((series) => series.points.flatMap((p, i, points) => {
+      const [at, level] = place(p);
+      taken.push([at - mark, level, at + mark, level, clearOfMark]);
+      if (chart.namesEnds && i > 0) taken.push([...place(points[i - 1]), at, level, clearOfLine]);
+      const name = chart.namesEnds && i === points.length - 1 ? series.name : p.name;
+      return name ? [{ p, series, name }] : [];
+    }));
+    return wanted.flatMap((own) => {
+      const [[at, level], long] = [place(own.p), [...own.name].length * 6.72];
+      for (const [left, drop] of spots) {
+        const from = left ? at - gap - long : at + gap;
+        if (from < 0 || from + long > width + margin + 2 * gap || level + drop > height || taken.some((s) => covers(s, from, from + long, level + drop))) continue;
+        taken.push([from, level + drop, from + long, level + drop, clearOfName]);
+        return [{ ...own, left, drop }];
+      }
+      return [];
     });
   }
+
+  /** @type {(series: DrawnSeries[]) => string} An image may hold no links. */
+  const roleOf = (series) => (series.some(({ points }) => points[0]?.href) ? "group" : "img");
 
   /** @type {(chart: DrawnChart, x: DrawnScale, y: DrawnScale) => SVGElement} */
   function picture(chart, x, y) {
@@ -113,18 +170,25 @@ const drawChart = (() => {
       svgElement("text", { x: -10, y: down(value) }, label),
     ]);
     const labels = x.ticks.map(({ value, label }) => svgElement("text", { x: percent(value), y: 220 }, label));
+    const named = [220, 540, 860].flatMap((width, layout) => {
+      const margin = chart.namesEnds && layout ? 180 : 0;
+      return names(chart, x, y, width - margin, margin).map(({ p, series, name, left, drop }) => {
+        const text = svgElement("text", { x: percent(p.x), y: down(p.y) + 4 + drop, dx: left ? -8 : 8, "text-anchor": left ? "end" : "start" }, name);
+        return { series, drawn: svgElement("g", { class: `name w${layout}` }, p.href ? svgElement("a", { href: p.href }, text) : text) };
+      });
+    });
     const lines = chart.series.map((series) => {
       const path = svgElement("path", { class: "line", d: `M ${series.points.map((p) => `${across(p.x)} ${down(p.y)}`).join(" ")}` });
       const joined = series.points.length > 1 ? [svgElement("svg", { viewBox: "0 0 1000 200", preserveAspectRatio: "none" }, path)] : [];
-      return svgElement("g", { class: classOf(series) }, ...joined, ...series.points.map((p) => marker(series, percent(p.x), down(p.y))));
+      const marks = series.points.flatMap((p) => linkedMark(p.href, marker(series, percent(p.x), down(p.y))));
+      return svgElement("g", { class: classOf(series) }, ...joined, ...marks, ...named.filter((name) => name.series === series).map(({ drawn }) => drawn));
     });
     return svgElement(
       "svg",
-      { role: "img", "aria-label": `${chart.title} against ${chart.x.title}` },
+      { role: roleOf(chart.series), "aria-label": `${chart.title} against ${chart.x.title}` },
       svgElement("g", { class: "y" }, ...levels),
       svgElement("g", { class: "x" }, ...labels, svgElement("text", { x: "50%", y: 240 }, chart.x.title)),
       ...lines,
-      ...names(chart, x, y).map(({ p, left }) => svgElement("text", { class: "name", x: percent(p.x), y: down(p.y) + 4, dx: left ? -8 : 8, "text-anchor": left ? "end" : "start" }, p.name ?? "")),
     );
   }
 
@@ -139,15 +203,16 @@ const drawChart = (() => {
     const drawn = series.map((one, i) => {
       const parts = one.points.flatMap((p) => {
         const [from, to] = [y.share(0), y.share(p.y)].sort((a, b) => a - b);
-        return [
+        return linkedMark(
+          p.href,
           svgElement("rect", { rx: 2, height, y: top(i, p.x), x: percent(from), width: percent(to - from) }),
           svgElement("text", { dx: 5, x: percent(to), y: top(i, p.x) + height - 2 }, p.figure ?? p.text),
-        ];
+        );
       });
       return svgElement("g", { class: classOf(one) }, ...parts);
     });
     const names = svgElement("g", { class: "groups" }, ...groups.map((name, i) => svgElement("text", { y: top(0, i) - 5 }, name)));
-    return svgElement("svg", { role: "img", height: groups.length * groupHeight, "aria-label": `${title} by ${x.title}` }, names, ...drawn);
+    return svgElement("svg", { role: roleOf(series), height: groups.length * groupHeight, "aria-label": `${title} by ${x.title}` }, names, ...drawn);
   }
 
   /** @type {(chart: DrawnChart, x: DrawnScale, y: DrawnScale) => ChartOptions} */
@@ -186,7 +251,7 @@ const drawChart = (() => {
       element("figcaption", {}, element("b", {}, chart.title), " ", element("span", {}, chart.note)),
       element(
         "div",
-        { class: chart.groups ? "plot grouped" : "plot", "data-options": JSON.stringify(options(chart, x, y)) },
+        { class: chart.groups ? "plot grouped" : chart.namesEnds ? "plot ends" : "plot", "data-options": JSON.stringify(options(chart, x, y)) },
         chart.groups ? bars(chart, chart.groups, y) : picture(chart, x, y),
       ),
       element("ul", { class: "legend" }, ...chart.series.filter(({ name }) => name).map(legendEntry)),

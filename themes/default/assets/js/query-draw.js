@@ -2,7 +2,7 @@
 
 const queryDraw = (() => {
   const { join } = QueryWords;
-  const [mostColumns, mostSeries] = [100, 40];
+  const [mostColumns, mostSeries, mostRanks] = [100, 40, 100];
   /** @type {(index: QueryIndex) => number} What is laid out at once, in the time that choosing among the runs leaves. */
   const mostPlaces = ({ ids }) => (ids.length > 2000 ? 250 : 700);
 
@@ -57,7 +57,8 @@ const queryDraw = (() => {
     const values = columns.map(({ head }) => head[0].dimension.values[head[0].index]);
     /** @type {(v: QueryValue) => string} */
     const scaleOf = (v) => `${v.number === null} ${v.key.endsWith("/s")}`;
-    const ordered = columnAxis.length === 1 && columnAxis[0].ordered && values.length > 1 && values.every((v) => v.key && scaleOf(v) === scaleOf(values[0]));
+    const ordered = w.q.form !== "bars" && columnAxis.length === 1 && columnAxis[0].ordered && values.length > 1 && values.every((v) => v.key && scaleOf(v) === scaleOf(values[0]));
+    if (!ordered && w.q.form === "lines") throw new QueryError("Lines need several values across, on one scale. Choose bars.");
     const isLoad = ordered && columnAxis[0].name === "load";
     const labels = values.map((v, i) => (isLoad ? formatShort(v.number ?? 0) : w.columnName(i)));
     const places = values.map((v, i) => (!ordered ? i : columnAxis[0].name === "date" ? Date.parse(v.key) / 864e5 : (v.number ?? i)));
@@ -66,18 +67,85 @@ const queryDraw = (() => {
     return { axis: { title, log, label: (x) => labels[places.indexOf(x)] }, groups: ordered ? undefined : labels, places };
   }
 
+  /** @type {(w: QueryWords) => string} */
+  const plainNote = ({ q, metric, table: { shared } }) => join(" · ", join(", ", q.title && metric.title, metric.unit), ...shared);
+  /** @type {(w: QueryWords, i: number) => string} */
+  const rowName = (w, i) => join(" · ", ...w.rows[i].flat());
+  /** @type {(w: QueryWords, p: QueryPlace) => string} */
+  const withUnit = ({ metric }, p) => join(" ", formatFigure(p.value, metric.decimals), metric.unit);
+
+  /** @type {(w: QueryWords, chosen: boolean) => void} Cells that were chosen need only be of one phase. */
+  function needOneCell(w, chosen) {
+    const phase = querySelect.dimension(w.index, "phase");
+    const kinds = w.table.rows.flatMap(({ places: [p] }) => (p?.status === "valid" ? [chosen ? phase.of[p.kind] : p.kind] : []));
+    if (new Set(kinds).size > 1) throw new QueryError("This plot needs one cell for all runs. Choose a phase, a context and a load, or a phase and the best.");
+  }
+
+  /** @type {(chart: DrawnRanks, notes: string[], left: number, why: string) => HTMLElement[]} */
+  function ranked(chart, notes, left, why) {
+    if (chart.ranks.length > mostRanks) notes.push(`These are the first ${mostRanks} of ${formatNumber(chart.ranks.length, 0)}.`);
+    if (left) notes.push(`Not drawn: ${formatCount(left, "measurement")} ${why}.`);
+    return [drawRanks({ ...chart, ranks: chart.ranks.slice(0, mostRanks) }), ...notes.map(footnote)];
+  }
+
+  /** @type {(w: QueryWords) => HTMLElement[]} A bar for each row that has a valid figure, beside its facts. */
+  function rankedBars(w) {
+    const { q, metric, table: { rows, rowAxis, facts } } = w;
+    needOneCell(w, q.keep === "best" || rowAxis.some((d) => d.ofCells));
+    const longest = Math.max(0, ...rows.map(({ places: [p] }) => (p?.status === "valid" ? (p.value ?? 0) : 0))) || 1;
+    const ranks = rows.flatMap((row, i) => {
+      const [p] = row.places;
+      if (p?.status !== "valid" || p.value === null) return [];
+      const bar = { share: Math.max(0, p.value) / longest, href: runAddress(w, p.run), label: join(" · ", withUnit(w, p), w.detail(p)) };
+      return [{ name: join(" · ", rowName(w, i), p.open), href: bar.href, facts: w.facts(row).map(({ text }) => text), figure: formatFigure(p.value, metric.decimals), marks: [bar] }];
+    });
+    if (!ranks.length) throw new QueryError("None of the chosen measurements has a valid figure to draw.");
+    const heads = [QueryWords.axisLabel(rowAxis), ...facts.map(({ label }) => label), metric.unit || metric.label];
+    const note = join(" · ", plainNote(w), metric.better === "lower" ? "lower is better" : "");
+    return ranked({ title: q.title || metric.title, note, heads, strips: false, ranks }, w.warnings("bars", "columns"), rows.length - ranks.length, "without a valid figure");
+  }
+
+  /** @type {(w: QueryWords) => HTMLElement[]} For each column, its figures as shares of the best of their rows. */
+  function strips(w) {
+    const { rows, columns, rowAxis, columnAxis, commonRows } = w.table;
+    if (!w.ranked) throw new QueryError("Dots need valid figures of one cell from two strips. Choose other lines, or bars.");
+    /** @type {(share: number) => string} */
+    const percent = (share) => `${formatNumber(100 * share, 1)}%`;
+    let left = 0;
+    const ranks = [...columns].sort((a, b) => (commonRows && b.ofBest - a.ofBest) || b.wins - a.wins).map((column) => {
+      const i = columns.indexOf(column);
+      const marks = rows.flatMap((row, r) => {
+        const p = row.places[i];
+        if (!p) return [];
+        const pair = [p.value ?? 0, row.places[row.leader]?.value ?? 0];
+        const share = p.status === "valid" && Math.min(...pair) > 0 ? Math.min(...pair) / Math.max(...pair) : 0;
+        const failure = { error: "Failed", over_capacity: "Over capacity" }[p.status];
+        if (!failure && !share) {
+          left++;
+          return [];
+        }
+        const label = join(" · ", rowName(w, r), failure ?? `${withUnit(w, p)} · ${percent(share)} of the best`, w.detail(p));
+        return [{ share, label, href: runAddress(w, p.run), best: p.best, failed: Boolean(failure) }];
+      });
+      return { name: w.columnName(i), facts: [], figure: commonRows ? percent(column.ofBest) : formatNumber(column.wins, 0), marks };
+    }).filter(({ marks }) => marks.length);
+    const mean = commonRows ? `The mean is geometric, over the ${formatNumber(commonRows, 0)} of ${formatNumber(rows.length, 0)} that every strip has.` : "";
+    const key = join(" ", `A dot is a share of the best at its ${QueryWords.inSentence(rowAxis)}, coloured if it is the best or ties. A cross is a failure.`, mean);
+    const heads = [QueryWords.axisLabel(columnAxis), commonRows ? "Mean" : "Wins"];
+    return ranked({ title: w.q.title || w.metric.title, note: plainNote(w), heads, strips: true, ranks }, [key, ...w.warnings("dots", "strips")], left, "without a valid figure or a rival");
+  }
+
   /** @type {(w: QueryWords, xMetric: QueryMetric | undefined) => HTMLElement[]} A labelled point for each row, and their frontier. */
   function scatter(w, xMetric) {
     const { q, metric, index } = w;
     const size = querySelect.dimension(index, xMetric ? "run" : q.x);
-    const valid = w.table.rows.flatMap(({ places: [p] }, i) => (p?.status === "valid" ? [{ p, name: join(" · ", ...w.rows[i].flat()) }] : []));
-    const phase = querySelect.dimension(index, "phase");
-    if (new Set(valid.map(({ p }) => (q.keep === "best" ? phase.of[p.kind] : p.kind))).size > 1) throw new QueryError("Points need one cell for all runs. Choose a phase, a context and a load, or a phase and the best.");
+    const valid = w.table.rows.flatMap(({ places: [p] }, i) => (p?.status === "valid" ? [{ p, name: rowName(w, i) }] : []));
+    needOneCell(w, q.keep === "best");
     const points = valid.flatMap(({ p, name }) => {
       const { number, label } = size.values[size.of[p.run]];
       const x = xMetric ? w.other(p, xMetric) : number;
-      const text = join(" · ", join(" ", formatFigure(p.value, metric.decimals), metric.unit), name, w.detail(p));
-      return x == null ? [] : [{ x, y: p.value ?? 0, name, text, fromName: !xMetric && label.endsWith("(from the name)") }];
+      const text = join(" · ", withUnit(w, p), name, w.detail(p));
+      return x == null ? [] : [{ x, y: p.value ?? 0, name, text, href: runAddress(w, p.run), fromName: !xMetric && label.endsWith("(from the name)") }];
     });
     if (!points.length) throw new QueryError("None of the chosen measurements has a valid figure to draw.");
     const [signX, signY] = [xMetric ? xMetric.better : metric.score ? "lower" : "higher", metric.better].map((better) => Number(better === "higher") - Number(better === "lower"));
@@ -92,9 +160,8 @@ const queryDraw = (() => {
     if (frontier.length) notes.push(`The frontier joins the points that no other beats with a ${signX > 0 ? "higher" : "lower"} ${q.x} and a ${metric.better} ${metric.name}.`);
     if (fromName) notes.push(`The size of ${formatCount(fromName, "point")} is from the model's name.`);
     if (left) notes.push(`Not drawn: ${formatCount(left, "measurement")} without ${q.x} or a valid figure.`);
-    const x = { title: xMetric ? join(", ", xMetric.title, xMetric.unit) : size.label, log: false, close: Boolean(xMetric), round: true, label: roundTick };
-    const note = join(" · ", join(", ", q.title && metric.title, metric.unit), ...w.table.shared);
-    return [drawChart({ title: q.title || metric.title, note, x, y: { title: "", log: false, label: roundTick }, series }), ...notes.map(footnote)];
+    const x = { title: xMetric ? join(", ", xMetric.title, xMetric.unit) : size.label, log: false, close: Boolean(xMetric?.score), round: true, label: roundTick };
+    return [drawChart({ title: q.title || metric.title, note: plainNote(w), x, y: { title: "", log: false, label: roundTick }, series }), ...notes.map(footnote)];
   }
 
   /** @type {(w: QueryWords) => HTMLElement[]} */
@@ -102,6 +169,8 @@ const queryDraw = (() => {
     const { q, metric } = w;
     const xMetric = querySelect.metricNamed(w.index, q.x);
     if (querySelect.isScatter(w.index, q)) return scatter(w, xMetric);
+    if (q.form === "dots") return strips(w);
+    if (q.form === "bars" && !q.lines.length) return rankedBars(w);
     const { axis, groups, places } = xMetric ? { axis: { title: join(", ", xMetric.title, xMetric.unit), log: false, round: true, label: roundTick }, groups: undefined, places: [] } : across(w);
     const lines = w.table.rows.map((row, i) => {
       const own = row.places.filter((p) => p !== undefined);
@@ -109,9 +178,9 @@ const queryDraw = (() => {
         const [x, y] = [xMetric ? w.other(p, xMetric) : places[p.column], q.relative ? p.change : p.value];
         if (p.status !== "valid" || x == null || y == null) return [];
         const figure = q.relative ? formatChange(y) : formatFigure(y, metric.decimals);
-        return [{ x, y, figure, text: join(" · ", join(" ", figure, q.relative ? "" : metric.unit), xMetric && w.columnName(p.column), w.detail(p)) }];
+        return [{ x, y, figure, href: runAddress(w, p.run), text: join(" · ", join(" ", figure, q.relative ? "" : metric.unit), xMetric && w.columnName(p.column), w.detail(p)) }];
       });
-      return { name: join(" · ", ...w.rows[i].flat()), points, href: own.every(({ run }) => run === own[0].run) ? runAddress(w, own[0].run) : "" };
+      return { name: rowName(w, i), points, href: own.every(({ run }) => run === own[0].run) ? runAddress(w, own[0].run) : "" };
     }).filter(({ points }) => points.length);
     if (!lines.length) throw new QueryError("None of the chosen measurements has a valid figure to draw.");
     const series = lines.slice(0, mostSeries).map((line, style) => ({ ...line, style, name: lines.length > 1 ? line.name : "", dashed: Math.floor(style / 8) % 2 === 1 }));
@@ -125,7 +194,7 @@ const queryDraw = (() => {
     if (lines.length > mostSeries) notes.push(`These are the first ${mostSeries} of ${formatNumber(lines.length, 0)} ${groups ? "colours" : "lines"}.`);
     const left = w.table.rows.flatMap((row) => row.places).filter((p) => p && p.status !== "valid").length;
     if (left) notes.push(`Not drawn: ${formatCount(left, "measurement")} without a valid figure.`);
-    return [drawChart({ title: q.title || metric.title, note, x: axis, y, series, groups }), ...notes.map(footnote)];
+    return [drawChart({ title: q.title || metric.title, note, x: axis, y, series, groups, namesEnds: !groups && series.length > 1 }), ...notes.map(footnote)];
   }
 
   /** @type {Record<string, string>} */

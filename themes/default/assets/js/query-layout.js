@@ -349,12 +349,17 @@ const queryLayout = (() => {
   /** @type {(index: QueryIndex, q: Query, runs: number[], readings: QueryReading[], limited: boolean) => QueryTable} A plot's rows are its lines. */
   return (index, q, runs, readings, limited) => {
     if (!readings.some(({ value }) => value !== null)) throw new QueryError("No figure fits. Drop a filter, or choose another metric.");
-    if (q.x && (q.show.length || [...q.lines, ...querySelect.list(q.x)].includes("metric"))) throw new QueryError("Facts and an axis of metrics are for a table. Drop them from a plot.");
+    const isRanked = q.form === "bars" && !q.lines.length;
+    if (q.form && !q.x) throw new QueryError("A form is for a plot. Choose what goes across.");
+    if (["bars", "dots"].includes(q.form) && querySelect.metricNamed(index, q.x)) throw new QueryError("Bars and dots need a dimension across, and not a metric.");
+    if (q.relative && (isRanked || q.form === "dots" || querySelect.isScatter(index, q))) throw new QueryError("This plot draws no line to be against.");
+    if (q.x && ((q.show.length && !isRanked) || [...q.lines, ...querySelect.list(q.x)].includes("metric"))) throw new QueryError("Facts and an axis of metrics are for a table. Drop them from a plot.");
     const usual = q.onlyScores && q.columns.every((name) => name === "metric") ? "run" : "cell";
     let axes = [q.rows.length || q.columns.includes("cell") ? q.rows : [usual], q.columns];
     if (querySelect.isScatter(index, q)) axes = [q.lines.length ? q.lines : ["run"], []];
+    else if (isRanked || q.form === "dots") axes = [querySelect.list(q.x), q.lines];
     else if (q.x) axes = [q.lines, querySelect.metricNamed(index, q.x) ? ["load"] : querySelect.list(q.x)];
-    const layout = new Layout(index, q, runs, readings, axes);
+    const layout = new Layout(index, isRanked ? { ...q, sort: q.sort || "best" } : q, runs, readings, axes);
     layout.place(limited);
     layout.fillFailures();
     layout.rank();

@@ -45,6 +45,7 @@
  * @property {string[]} columns
  * @property {string[]} lines
  * @property {string} x
+ * @property {string} form
  * @property {QueryMetric[]} metrics
  * @property {string} relative
  * @property {string} keep
@@ -61,7 +62,7 @@
 class QueryError extends Error {}
 
 const querySelect = (() => {
-  const keywords = ["rows", "columns", "x", "lines", "metric", "relative", "keep", "sort", "title", "show"];
+  const keywords = ["rows", "columns", "x", "lines", "metric", "relative", "keep", "sort", "title", "show", "form"];
 
   /** @type {(text: string) => string[]} */
   const list = (text) => text.split(",").map((item) => item.trim()).filter(Boolean);
@@ -184,6 +185,8 @@ const querySelect = (() => {
       return found;
     });
     if (!["", "best", "latest"].includes(text("keep"))) throw unknown("way to keep", text("keep"), ["best", "latest"]);
+    const forms = ["bars", "dots", "lines", "scatter"];
+    if (text("form") && !forms.includes(text("form"))) throw unknown("form", text("form"), forms);
     /** @type {QueryLimit[]} */
     const limits = [];
     const filters = [...words].filter(([name]) => !keywords.includes(name)).flatMap(([name, values]) => {
@@ -195,7 +198,7 @@ const querySelect = (() => {
     });
     const [rows, columns, lines, show] = ["rows", "columns", "lines", "show"].map((name) => list(text(name)));
     const [byMetric, onlyScores] = [[...rows, ...columns].includes("metric"), metrics.every((m) => m.score)];
-    return { show, limits, byMetric, onlyScores, rows, columns, lines, metrics, filters, x: text("x"), relative: text("relative"), keep: text("keep"), sort: text("sort"), title: text("title") };
+    return { show, limits, byMetric, onlyScores, rows, columns, lines, metrics, filters, x: text("x"), form: text("form"), relative: text("relative"), keep: text("keep"), sort: text("sort"), title: text("title") };
   }
 
   /** @type {(of: number[], items: number[]) => number[]} The numbers that some runs or kinds have, each once and in order. */
@@ -270,7 +273,11 @@ const querySelect = (() => {
   }
 
   /** @type {(index: QueryIndex, q: Query) => boolean} Whether a plot is of points: its x is a score or a size. */
-  const isScatter = (index, q) => Boolean(metricNamed(index, q.x)?.score) || ["params_b", "active_b", "size_gb"].includes(q.x);
+  const isScatter = (index, q) => {
+    const [across, isSize] = [metricNamed(index, q.x), ["params_b", "active_b", "size_gb"].includes(q.x)];
+    if (q.form === "scatter" && !across && !isSize) throw new QueryError("A scatter needs a metric or a size across.");
+    return q.form ? q.form === "scatter" : Boolean(across?.score) || isSize;
+  };
 
   return { keywords, list, unknown, dimension, metric, metricNamed, namesOf, match, parse, distinct, varies, passing, choose, isScatter };
 })();

@@ -39,7 +39,7 @@ func (w *writer) rankedBars(c *chart.Chart) (*Plot, error) {
 		rank.Marks[0].Share /= cmp.Or(longest, 1)
 	}
 	if m.Better == metric.Lower {
-		c.Note += " · lower is better"
+		c.Note = units.Join(" · ", c.Note, "lower is better")
 	}
 	return ranked(c, w.warnings("bars", "columns"), len(w.Rows)-len(c.Ranks), "without a valid figure"), nil
 }
