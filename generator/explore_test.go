@@ -141,6 +141,43 @@ func TestExploreDrawsThePlotsOfArticles(t *testing.T) {
 	tab.Audit()
 }
 
+func TestRankedPlotsHaveTheFiguresOfTheirTables(t *testing.T) {
+	t.Parallel()
+	const cell = " phase=decode context=0 load=1 keep=best"
+	site := variedSite(t, filetree.Tree{"content/p.md": "# A\n\n{{< plot form=bars x=model" + cell + " >}}\n\n{{< plot form=dots x=model lines=engine" + cell + " >}}\n"})
+	var bars, dots struct {
+		Cells   []struct{ Value float64 }
+		Columns []struct {
+			Mean float64 `json:"of_best_pct"`
+		}
+	}
+	for words, into := range map[string]any{"rows=model": &bars, "rows=model columns=engine": &dots} {
+		text, _ := tableAs(t, site, "json", strings.Fields(words+cell))
+		if err := json.Unmarshal([]byte(text), into); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want := make([][]float64, 2)
+	for _, c := range bars.Cells {
+		want[0] = append(want[0], c.Value)
+	}
+	for _, c := range dots.Columns {
+		want[1] = append(want[1], c.Mean)
+	}
+	tab := browser.New(t)
+	tab.Open(browser.FileURL(buildStrictly(t, site), "p.html"))
+	got := browser.Eval[[][]float64](tab, `[...document.querySelectorAll(".ranks")].map((r) => [...r.querySelectorAll("b")].map((b) => parseFloat(b.textContent.replace(",", ""))).reverse())`)
+	for i, figures := range want {
+		slices.Sort(figures)
+		if len(figures) < 2 || !slices.EqualFunc(got[i], figures, func(a, b float64) bool { return max(a-b, b-a) < 0.051 }) {
+			t.Errorf("from the bottom, plot %d has %v, and its table %v", i, got[i], figures)
+		}
+	}
+	tab.Audit()
+	tab.Click(".strip circle")
+	tab.Wait(`location.pathname.includes("/runs/")`)
+}
+
 func TestExploreMenusKeepTheirStateInTheAddress(t *testing.T) {
 	t.Parallel()
 	out, tab := buildStrictly(t, variedSite(t, nil)), browser.New(t)

@@ -24,7 +24,7 @@ type Spot struct {
 	Drop float64 // in pixels
 }
 
-// spots are tried in order.
+// spots are tried in order. Only a name in its line's colour may leave the level of its point.
 var spots = []Spot{{false, 0}, {true, 0}, {false, -7}, {false, 7}, {true, -12}, {true, 12}}
 
 // A stretch is a mark, a name or a piece of a line, which keeps names so many pixels above and below it.
@@ -74,7 +74,7 @@ func (c *Chart) Names(x, y *Scale, width, height, margin float64) (names []Name)
 			if name.Left {
 				from = at - NameGap - long
 			}
-			if from >= 0 && from+long <= width+margin+2*NameGap && level <= height &&
+			if (c.NamesEnds || name.Drop == 0) && from >= 0 && from+long <= width+margin+2*NameGap && level <= height &&
 				!slices.ContainsFunc(taken, func(s stretch) bool { return s.covers(from, from+long, level) }) {
 				names, taken = append(names, name), append(taken, stretch{from, level, from + long, level, clearOfName})
 				break

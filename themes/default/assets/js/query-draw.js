@@ -100,9 +100,13 @@ const queryDraw = (() => {
       return [{ name: join(" · ", rowName(w, i), p.open), href: bar.href, facts: w.facts(row).map(({ text }) => text), figure: formatFigure(p.value, metric.decimals), marks: [bar] }];
     });
     if (!ranks.length) throw new QueryError("None of the chosen measurements has a valid figure to draw.");
+    const [notes, remark] = [w.warnings("bars", "columns"), /\s*\(from the name\)$/];
+    const fromName = ranks.filter((rank) => rank.facts.some((fact) => remark.test(fact)));
+    for (const rank of fromName) rank.facts = rank.facts.map((fact) => fact.replace(remark, ""));
+    if (fromName.length) notes.push(`Beside ${formatCount(fromName.length, "bar")}, the size is from the model's name.`);
     const heads = [QueryWords.axisLabel(rowAxis), ...facts.map(({ label }) => label), metric.unit || metric.label];
     const note = join(" · ", plainNote(w), metric.better === "lower" ? "lower is better" : "");
-    return ranked({ title: q.title || metric.title, note, heads, strips: false, ranks }, w.warnings("bars", "columns"), rows.length - ranks.length, "without a valid figure");
+    return ranked({ title: q.title || metric.title, note, heads, strips: false, ranks }, notes, rows.length - ranks.length, "without a valid figure");
   }
 
   /** @type {(w: QueryWords) => HTMLElement[]} For each column, its figures as shares of the best of their rows. */
@@ -132,7 +136,7 @@ const queryDraw = (() => {
     const mean = commonRows ? `The mean is geometric, over the ${formatNumber(commonRows, 0)} of ${formatNumber(rows.length, 0)} that every strip has.` : "";
     const key = join(" ", `A dot is a share of the best at its ${QueryWords.inSentence(rowAxis)}, coloured if it is the best or ties. A cross is a failure.`, mean);
     const heads = [QueryWords.axisLabel(columnAxis), commonRows ? "Mean" : "Wins"];
-    return ranked({ title: w.q.title || w.metric.title, note: plainNote(w), heads, strips: true, ranks }, [key, ...w.warnings("dots", "strips")], left, "without a valid figure or a rival");
+    return ranked({ title: w.q.title || w.metric.title, note: plainNote(w), heads, strips: true, ranks }, [key, ...w.warnings("comparisons", "strips")], left, "without a valid figure or a rival");
   }
 
   /** @type {(w: QueryWords, xMetric: QueryMetric | undefined) => HTMLElement[]} A labelled point for each row, and their frontier. */

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/chart"
 )
@@ -41,7 +43,24 @@ func (w *writer) rankedBars(c *chart.Chart) (*Plot, error) {
 	if m.Better == metric.Lower {
 		c.Note = units.Join(" · ", c.Note, "lower is better")
 	}
-	return ranked(c, w.warnings("bars", "columns"), len(w.Rows)-len(c.Ranks), "without a valid figure"), nil
+	return ranked(c, append(w.warnings("bars", "columns"), sizesFromNames(c.Ranks)...), len(w.Rows)-len(c.Ranks), "without a valid figure"), nil
+}
+
+// sizesFromNames moves a remark that many facts repeat into one note.
+func sizesFromNames(ranks []chart.Rank) []string {
+	count := 0
+	for _, rank := range ranks {
+		found := false
+		for i, fact := range rank.Facts {
+			size, cut := strings.CutSuffix(fact, setup.FromName)
+			rank.Facts[i], found = strings.TrimSpace(size), found || cut
+		}
+		count += lists.OneIf(found)
+	}
+	if count == 0 {
+		return nil
+	}
+	return []string{"Beside " + units.Count(count, "bar") + ", the size is from the model's name."}
 }
 
 // strips draws for each column its figures as shares of the best of their rows.
@@ -85,7 +104,7 @@ func (w *writer) strips(c *chart.Chart) (*Plot, error) {
 			c.Ranks = append(c.Ranks, strip)
 		}
 	}
-	return ranked(c, append([]string{key}, w.warnings("dots", "strips")...), left, "without a valid figure or a rival"), nil
+	return ranked(c, append([]string{key}, w.warnings("comparisons", "strips")...), left, "without a valid figure or a rival"), nil
 }
 
 func percent(share float64) string { return units.Fixed(100*share, 1) + "%" }
