@@ -111,7 +111,8 @@ function exploreMenus(index, words, form) {
     const plotted = select("view").value === "plot";
     const [down, across] = ["down", "across"].map((name) => querySelect.list(`${select(name).value},${select(`${name}2`).value}`).filter((own) => !plotted || own !== "metric"));
     for (const keyword of [...axisWords, "relative", "sort"]) words.delete(keyword);
-    if (plotted) words.delete("show");
+    if (!plotted) words.delete("form");
+    else if (down.length || words.get("form") !== "bars") words.delete("show");
     set(plotted ? "lines" : "rows", down.join(","));
     set(plotted ? "x" : "columns", plotted ? across.join(",") || "cell" : across.filter((name) => !querySelect.metricNamed(index, name)).join(","));
     const added = onAxes().filter((name) => !before.includes(name));
