@@ -75,7 +75,7 @@ func (s *Site) fillGroupPage(p *page, f *facet.Facet, g *facet.Group) {
 		Filtered: p.Root + homePath + "?" + url.Values{f.Parameter: {g.Key}}.Encode() + "#runs",
 		Cut:      len(g.Runs) > rowsPerPage,
 	}
-	data.Lead = lead{Name: g.Label, Detail: data.Counts}
+	data.Lead = lead{Name: g.Label, Detail: units.Join(" · ", data.Kind, data.Counts)}
 	// The only error is that no run has a cell.
 	if all, err := overview.Of(s.data(), query.Query{Filters: []query.Filter{filter}}); err == nil {
 		data.Lead.Finding, data.Overview = all.Finding, s.allGrids(all, p.URL)

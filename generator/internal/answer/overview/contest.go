@@ -30,7 +30,6 @@ type contest struct {
 // A rival is a column, in whichever table.
 type rival struct {
 	name string
-	wins int     // with ties
 	logs float64 // sums the logarithms of its shares of the best, in the common rows
 }
 
@@ -45,16 +44,19 @@ type heat struct {
 type outcome int
 
 const (
-	leads    outcome = iota // by the geometric mean of the common rows
-	winsMost                // where too few rows are common for a mean
+	leads outcome = iota // by the geometric mean of the common rows
 	someTie
 	allTie
 	unclear
 )
 
+// add takes a table's ranked rows. Setups are named without what the whole table shares.
 func (c *contest) add(t *query.Table) {
+	alike := lists.Mapped(t.Alike, func(at query.Coordinate) string { return at.Value().Said })
 	columns := lists.Mapped(t.Columns, func(column *query.Column) *rival {
-		name := units.Join(" ", lists.Mapped(column.Head, func(at query.Coordinate) string { return at.Value().Said })...)
+		name := units.Join(" ", lists.Mapped(column.Head, func(at query.Coordinate) string {
+			return cmp.Or(at.Said().Without(alike...).String(), at.Value().Said)
+		})...)
 		i := slices.IndexFunc(c.setups, func(s *rival) bool { return s.name == name })
 		if i < 0 {
 			i, c.setups = len(c.setups), append(c.setups, &rival{name: name})
@@ -78,14 +80,14 @@ func (c *contest) add(t *query.Table) {
 
 func (h heat) won(s *rival) bool { return h.places[s] != nil && h.places[s].Best }
 
-// judge finds the outcome, and reports whether there is one.
+// judge finds the outcome, and reports whether enough figures compare to say anything.
 func (c *contest) judge() bool {
 	figures, wins := 0, 0
 	for _, h := range c.rows {
 		valid := lists.Count(c.setups, func(s *rival) bool { return isValid(h.places[s]) })
 		figures, c.common = figures+valid, c.common+lists.OneIf(valid == len(c.setups))
 		for _, s := range c.setups {
-			s.wins, wins = s.wins+lists.OneIf(h.won(s)), wins+lists.OneIf(h.won(s))
+			wins += lists.OneIf(h.won(s))
 			if valid == len(c.setups) {
 				s.logs += math.Log(h.places[s].Value.Or(0) / h.places[h.leader].Value.Or(0))
 			}
@@ -93,6 +95,7 @@ func (c *contest) judge() bool {
 	}
 	switch c.outcome = unclear; {
 	case figures < fewestFigures || 2*len(c.rows) < c.allRows:
+		return false
 	case wins == c.allRows*len(c.setups):
 		c.outcome, c.level = allTie, len(c.setups)
 	case 2*c.common >= len(c.rows):
@@ -103,13 +106,8 @@ func (c *contest) judge() bool {
 		} else if slices.ContainsFunc(c.rows, func(h heat) bool { return h.beats(c.first(), c.setups[1]) }) { // Else noise covers the gap.
 			c.outcome = leads
 		}
-	default:
-		slices.SortStableFunc(c.setups, func(a, b *rival) int { return b.wins - a.wins })
-		if wins := c.first().wins; wins > c.setups[1].wins && 3*wins >= len(c.rows) {
-			c.outcome = winsMost
-		}
 	}
-	return c.outcome != unclear
+	return true
 }
 
 // beats reports whether both have a figure, and the first is clearly the higher.
@@ -136,15 +134,10 @@ func (c *contest) failures() int {
 
 // figures gives the outcome, and where it stops being true.
 func (c *contest) figures() []Figure {
-	name, label, over := c.first().name, c.phase.Label(), ", in "+units.Count(c.common, "test")+" that all finished"
-	var own Figure
-	switch c.outcome {
-	case leads:
+	name, label, over := c.first().name, c.phase.Label(), ", in "+units.Count(c.common, "shared test")
+	own := Figure{label, fmt.Sprintf("%d of %d", c.level, len(c.setups)), "setups", "tie on average" + over}
+	if c.outcome == leads {
 		own = Figure{label, gain(c.margin()), "on average", name + " over " + c.setups[1].name + over}
-	case winsMost:
-		return []Figure{{label, fmt.Sprintf("%d of %d", c.first().wins, len(c.rows)), "tests", name + " is fastest or tied"}}
-	default:
-		own = Figure{label, fmt.Sprintf("%d of %d", c.level, len(c.setups)), "setups", "tie on average" + over}
 	}
 	var upset []Figure
 	most := 0
@@ -161,31 +154,35 @@ func (c *contest) figures() []Figure {
 // crossover tells of one model's lead changing hands once, along its loads or else its contexts.
 func (c *contest) crossover() (f Finding) {
 	key := func(h heat) run.Key { return h.places[h.leader].Cell.Key }
+	context := func(k run.Key) string { return "context " + units.Tokens(k.Context) }
 	start := c.rows[0].places[c.rows[0].leader].Cell
 	curve, _ := lists.Partition(c.rows, func(h heat) bool {
 		return phrase.Lengths(key(h)) == phrase.Lengths(start.Key) && h.places[h.leader].Cell.Test == start.Test
 	})
 	at, fixed := units.Load, phrase.Lengths(start.Key)
+	if start.OutputLength == 0 {
+		fixed = context(start.Key)
+	}
 	if len(curve) < 2 {
-		curve, _ = lists.Partition(c.rows, func(h heat) bool {
-			return key(h).Load() == start.Load() && h.places[h.leader].Cell.Workload == start.Workload
-		})
-		at, fixed = func(k run.Key) string { return "context " + units.Tokens(k.Context) }, units.Load(start.Key)
+		curve, _ = lists.Partition(c.rows, func(h heat) bool { return key(h).Load() == start.Load() })
+		slices.SortStableFunc(curve, func(a, b heat) int { return key(a).Context - key(b).Context })
+		at, fixed = context, units.Load(start.Key)
 	}
 	for i := 1; i < len(curve); i++ {
-		if before, here := key(curve[i-1]), key(curve[i]); at(before) == at(here) || before.Compare(here) > 0 {
+		before, here := key(curve[i-1]), key(curve[i])
+		if at(before) == at(here) || before.Concurrency > here.Concurrency || before.RequestRate > here.RequestRate || (before.Concurrency == 0) != (here.Concurrency == 0) {
 			return f // The rows lie on no one scale.
 		}
 	}
 	a, b := curve[0].leader, curve[len(curve)-1].leader
-	clear := func(h heat, winner, loser *rival) bool {
+	alone := func(h heat, winner, loser *rival) bool {
 		return h.beats(winner, loser) && h.won(winner) && lists.Count(c.setups, h.won) == 1
 	}
 	until, from := 0, len(curve)
-	for until < len(curve) && clear(curve[until], a, b) {
+	for until < len(curve) && alone(curve[until], a, b) {
 		until++
 	}
-	for from > until && clear(curve[from-1], b, a) {
+	for from > until && alone(curve[from-1], b, a) {
 		from--
 	}
 	if until == 0 || from == len(curve) || slices.ContainsFunc(curve[until:from], func(h heat) bool { return !h.won(a) && !h.won(b) }) {
@@ -196,7 +193,7 @@ func (c *contest) crossover() (f Finding) {
 		reach = "at"
 	}
 	f.Sentence = units.Join(" ", a.name, "leads", phaseWord(c.phase), reach, at(key(curve[until-1]))+",", b.name, "from", at(key(curve[from])))
-	if len(curve) < len(c.rows) {
+	if len(curve) < c.allRows {
 		f.Sentence = "At " + fixed + ", " + f.Sentence
 	}
 	for _, end := range []struct {

@@ -20,6 +20,8 @@ type Finding struct {
 	Figures  []Figure `json:"figures,omitempty"`
 	// Notes say what qualifies it.
 	Notes []string `json:"notes,omitempty"`
+
+	phase run.Phase // that the sentence is about, if not the first
 }
 
 // A Figure is a headline figure.
@@ -66,11 +68,12 @@ func (o *study) find(tables []*query.Table) (f Finding) {
 	return f
 }
 
-// findFastest reads tables of models that are each sorted at one cell.
+// findFastest reads tables of models that are each sorted at one cell. A total
+// at a set rate mostly follows the rate, so it is no further headline figure.
 func (o *study) findFastest(tables []*query.Table) (f Finding) {
 	for i, t := range tables {
 		rows, _ := lists.Partition(t.Rows, func(row *query.Row) bool { return isValid(row.Places[0]) })
-		if len(rows) < fewestFigures || 2*t.AllRows < o.allModels || o.mixed(rows) {
+		if len(rows) < fewestFigures || 2*t.AllRows < o.allModels || o.mixed(rows) || i > 0 && rows[0].Places[0].Cell.RequestRate > 0 {
 			if i == 0 {
 				return f
 			}
@@ -89,8 +92,7 @@ func (o *study) findFastest(tables []*query.Table) (f Finding) {
 			continue
 		}
 		speed := "the fastest " + cmp.Or(phaseWord(best.Cell.Phase), "output")
-		at := units.Figure(best.Value, best.Metric.Decimals, best.Metric.Unit)
-		at += " with " + units.Load(best.Cell.Key)
+		at := f.Figures[0].Value + " " + best.Metric.Unit + " with " + units.Load(best.Cell.Key)
 		switch models := len(rows) + t.AllRows - len(t.Rows); {
 		case level == len(t.Rows) && level < t.AllRows: // The tie may go on below the table's end.
 			return Finding{}
@@ -116,7 +118,8 @@ func (o *study) findLeader(tables []*query.Table) (f Finding) {
 	scope := o.panels[0].scope
 	var contests []*contest
 	for i, t := range tables {
-		if p := o.panels[i]; p.scope == scope {
+		// Beside the phases, a whole request only repeats them.
+		if p := o.panels[i]; p.scope == scope && (p.phase != run.EndToEnd || o.panels[0].phase == run.EndToEnd) {
 			if len(contests) == 0 || contests[len(contests)-1].phase != p.phase {
 				contests = append(contests, &contest{phase: p.phase, threshold: o.Threshold})
 			}
@@ -129,11 +132,14 @@ func (o *study) findLeader(tables []*query.Table) (f Finding) {
 	}
 	if o.models == 1 {
 		f = contests[0].crossover()
+		f.phase = contests[0].phase
 	}
-	if room := mostWords - len(strings.Fields(scope)); f.Sentence == "" || len(strings.Fields(f.Sentence)) > room {
-		f.Sentence = sentence(contests, room)
+	contests = slices.DeleteFunc(contests, func(c *contest) bool { return c.outcome == unclear })
+	slices.SortStableFunc(contests, func(a, b *contest) int { return cmp.Compare(a.outcome, b.outcome) })
+	if room := mostWords - len(strings.Fields(scope)); len(contests) > 0 && (f.Sentence == "" || len(strings.Fields(f.Sentence)) > room) {
+		f.Sentence, f.phase = sentence(contests, room), contests[0].phase
 	}
-	if scope != "" {
+	if f.Sentence != "" && scope != "" {
 		f.Sentence += " (" + scope + ")"
 	}
 	for _, c := range contests {
@@ -145,10 +151,8 @@ func (o *study) findLeader(tables []*query.Table) (f Finding) {
 	return f
 }
 
-// sentence tells the clearest outcome, and that of another phase if there is room.
+// sentence tells the first outcome, and the second if there is room.
 func sentence(contests []*contest, room int) string {
-	contests = slices.Clone(contests)
-	slices.SortStableFunc(contests, func(a, b *contest) int { return cmp.Compare(a.outcome, b.outcome) })
 	c := contests[0]
 	name, phase := c.first().name, phaseWord(c.phase)
 	if len(contests) > 1 {
@@ -169,10 +173,11 @@ func sentence(contests []*contest, room int) string {
 	switch c.outcome {
 	case leads:
 		return units.Join(" ", name, "leads", phase, "by", strings.TrimPrefix(gain(c.margin()), "+"), "on average")
-	case winsMost:
-		return fmt.Sprintf("%s is fastest or tied in %d of %s", name, c.first().wins, units.Count(len(c.rows), c.tests()))
 	case someTie:
-		return fmt.Sprintf("No setup leads %s: %d of %d tie on average", cmp.Or(phase, "overall"), c.level, len(c.setups))
+		if c.level == len(c.setups) {
+			return fmt.Sprintf("The %d setups tie on average over their %ss", c.level, c.tests())
+		}
+		return fmt.Sprintf("%d of %d setups tie for the fastest %s on average", c.level, len(c.setups), cmp.Or(phase, "output"))
 	}
 	return fmt.Sprintf("The %d setups tie in every %s", len(c.setups), c.tests())
 }
@@ -194,7 +199,7 @@ func gain(ratio float64) string {
 }
 
 func figureOf(label string, p *query.Place, detail string) Figure {
-	return Figure{label, units.Figure(p.Value, p.Metric.Decimals, ""), p.Metric.Unit, detail}
+	return Figure{label, phrase.Figure(p.Value, p.Cell.Phase, p.Metric.Decimals), p.Metric.Unit, detail}
 }
 
 func isValid(p *query.Place) bool { return p != nil && p.Status() == run.Valid && p.Value.Or(0) > 0 }

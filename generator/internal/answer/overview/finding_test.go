@@ -3,11 +3,13 @@ package overview
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"benchsite/generator/internal/answer/answertest"
 	"benchsite/generator/internal/answer/query"
+	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -104,9 +106,26 @@ func TestOverviewNeverSetsBestContextsSideBySide(t *testing.T) {
 	}
 }
 
+func TestTakingPartIsNoWin(t *testing.T) {
+	runs := planted(6, 3, 1, func(_, _, _ int) string { return "decode 0 1 100" })
+	// e0 is in every row, and each of the others in half.
+	runs = slices.DeleteFunc(runs, func(r *run.Run) bool { return r.Label == fmt.Sprint("e", 1+r.ID[1]%2) })
+	if got, err := Of(query.NewData(runs, 5), query.Query{}); err != nil || got.Sentence != "" {
+		t.Errorf("%+v, %v", got, err)
+	}
+}
+
+func TestOwnEntryMayBeAPlot(t *testing.T) {
+	settings := config.Config{Tables: []config.Table{{Query: "x=model lines=engine phase=decode context=0 keep=best"}}}
+	got, err := Configured(query.NewData(answertest.Sample(), 5), settings)
+	if err != nil || got.Sentence != "" || len(got.Sections) != 1 || got.Sections[0].Plot == nil || len(got.Tables()) != 1 {
+		t.Errorf("%+v, %v", got, err)
+	}
+}
+
 func TestSubject(t *testing.T) {
 	for want, runs := range map[string][]*run.Run{
-		"2 models on RTX 3090":   answertest.Sample(),
+		"RTX 3090":               answertest.Sample(),
 		"m with tgi on RTX 3090": {answertest.Measured("a", "m", "tgi")},
 		"":                       nil,
 	} {

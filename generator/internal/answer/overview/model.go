@@ -56,8 +56,8 @@ func (o *study) ofOneModel() {
 				words = append(words, phase.Label())
 			}
 			panel := o.panel(units.Join(" · ", words...), rows, columns, filters...)
-			if panel.scope = scope; len(o.panels) == 0 && len(rows) == 1 {
-				o.picture = o.curves(kinds, columns, filters[1:])
+			if panel.scope = scope; len(rows) == 1 {
+				panel.picture = o.curves(kinds, columns, filters[1:])
 			}
 			o.panels = append(o.panels, panel)
 		}

@@ -26,10 +26,11 @@ func (o *study) ofModels() {
 		rows, columns = append(rows, "quant"), slices.Delete(columns, i, i+1)
 	}
 	for _, k := range o.shared {
-		o.panels = append(o.panels, o.panel(o.label(k), rows, query.NamesOf(columns), o.filters(k)...))
+		p := o.panel(o.label(k), rows, query.NamesOf(columns), o.filters(k)...)
+		p.picture = o.plot(query.FormDots, o.model.Name, query.NamesOf(columns), o.filters(k))
+		p.picture.Keep = query.KeepBest
+		o.panels = append(o.panels, p)
 	}
-	o.picture = o.plot(query.FormDots, o.model.Name, query.NamesOf(columns), o.filters(o.shared[0]))
-	o.picture.Keep = query.KeepBest
 }
 
 // ofRankedModels sets each model's best run beside the others', always at one cell.
@@ -37,7 +38,7 @@ func (o *study) ofRankedModels() {
 	o.ranked, o.base.Keep = true, cmp.Or(o.base.Keep, query.KeepBest)
 	var facts []string
 	for _, name := range []string{"quant", "engine", "hardware"} {
-		if o.count(o.Named(name)) > 1 {
+		if dim := o.Named(name); o.count(dim)-lists.OneIf(!o.allKnown(dim)) > 1 {
 			facts = append(facts, name)
 		}
 	}
@@ -46,10 +47,30 @@ func (o *study) ofRankedModels() {
 		if p.Query.Sort = cmp.Or(p.Query.Sort, query.SortByBest); len(p.Query.Show) == 0 {
 			p.Query.Show = facts
 		}
+		p.picture = o.plot(query.FormBars, o.model.Name, nil, o.filters(k))
+		p.picture.Show, p.picture.Sort = facts, query.SortByBest
 		o.panels = append(o.panels, p)
 	}
-	o.picture = o.plot(query.FormBars, o.model.Name, nil, o.filters(o.shared[0]))
-	o.picture.Show, o.picture.Sort = facts, query.SortByBest
+}
+
+// tradeOff sets the ranked speed against a score or else the size, if most of the models have one.
+func (o *study) tradeOff(ranking *query.Table) *query.Query {
+	enough := func(has func(*query.Place) bool) bool {
+		n := lists.Count(ranking.Rows, func(row *query.Row) bool { return has(row.Places[0]) })
+		return n >= fewestFigures && 2*n > len(ranking.Rows)
+	}
+	against := func(x string) *query.Query {
+		return o.plot(query.FormScatter, x, []string{o.model.Name}, o.filters(o.shared[0]))
+	}
+	for _, name := range o.Metrics.Names() {
+		if m, _ := o.Metrics.Find(name); m.IsScore && enough(func(p *query.Place) bool { return m.Of(p.Run, query.WholeRun).Known() }) {
+			return against(name)
+		}
+	}
+	if size, err := o.Dimension("params_b"); err == nil && enough(func(p *query.Place) bool { return p.Fact(size).Number.Known() }) {
+		return against(size.Name)
+	}
+	return nil
 }
 
 // label tells a shared kind from the others.

@@ -79,16 +79,32 @@ func Of(d *query.Data, q query.Query) (*Overview, error) {
 			return nil, err
 		}
 		if i == 0 {
-			if all.Finding = s.find(tables); s.picture != nil {
-				all.Sections = append(all.Sections, Section{Plot: s.picture})
-			}
+			all.Finding = s.find(tables)
+			all.addPlot(s.picture(all.Finding))
 		}
 		all.Sections = append(all.Sections, Section{Tables: tables})
+		if i == 0 && s.ranked {
+			all.addPlot(s.tradeOff(tables[0]))
+		}
 	}
 	if left > 0 {
 		all.Notes = append(all.Notes, "Not in these tables, for want of a test in common: "+units.Count(left, "model")+".")
 	}
 	return all, nil
+}
+
+func (o *Overview) addPlot(q *query.Query) {
+	if q != nil {
+		o.Sections = append(o.Sections, Section{Plot: q})
+	}
+}
+
+// picture shows the phase that a finding is about. Setups that share too little for one get no dots either.
+func (o *study) picture(f Finding) *query.Query {
+	if o.models > 1 && !o.ranked && len(f.Figures) == 0 {
+		return nil
+	}
+	return o.panels[max(0, slices.IndexFunc(o.panels, func(p Panel) bool { return p.phase == f.phase }))].picture
 }
 
 // Tables answers a query with its table or, if it names no axis, with those of the overview.
@@ -120,19 +136,11 @@ func answer(d *query.Data, panels []Panel) ([]*query.Table, error) {
 
 // Subject says what was measured on what, as in "llama.cpp on Radeon 8060S". It is empty if the runs do not tell.
 func Subject(runs []*run.Run) string {
-	names := func(of func(*run.Run) setup.Name) (count int, only string) {
-		all := setup.Commonest(lists.Mapped(runs, of))
-		if len(all) == 1 {
-			only = all[of(runs[0]).Key].Label
+	only := func(of func(*run.Run) setup.Name) string {
+		if all := setup.Commonest(lists.Mapped(runs, of)); len(all) == 1 {
+			return all[of(runs[0]).Key].Label
 		}
-		return len(all) - lists.OneIf(slices.ContainsFunc(runs, func(r *run.Run) bool { return of(r).Key == "" })), only
+		return ""
 	}
-	models, what := names(setup.Model)
-	if _, engine := names(setup.Engine); what == "" && models > 1 {
-		what = units.Join(" with ", units.Count(models, "model"), engine)
-	} else {
-		what = units.Join(" with ", what, engine)
-	}
-	_, machine := names(setup.Machine)
-	return units.Join(" on ", what, machine)
+	return units.Join(" on ", units.Join(" with ", only(setup.Model), only(setup.Engine)), cmp.Or(only(setup.Machine), only(setup.GPU)))
 }

@@ -16,8 +16,9 @@ type Panel struct {
 	Label string // empty for the only one
 	Query query.Query
 
-	phase run.Phase
-	scope string // the part of one model's runs that it shows, if not all
+	picture *query.Query
+	phase   run.Phase
+	scope   string // the part of one model's runs that it shows, if not all
 }
 
 // How much an overview shows. The explore page has the rest.
@@ -50,10 +51,9 @@ type study struct {
 	// models counts its own, and allModels those of every study.
 	models, allModels int
 
-	shared  []int32 // the kinds at which several models are compared
-	ranked  bool    // the models are the rivals, and not their setups
-	panels  []Panel
-	picture *query.Query
+	shared []int32 // the kinds at which several models are compared
+	ranked bool    // the models are the rivals, and not their setups
+	panels []Panel
 }
 
 // studiesOf takes the models that share most, then those of the rest, and counts the models that find no room.
