@@ -89,6 +89,7 @@
     if (by) matching.sort((a, b) => compareValues(a[by] || undefined, b[by] || undefined, state.has("reverse") ? -1 : 1));
     const [measured, rest] = [matching.filter(({ peak }) => peak), matching.filter(({ peak }) => !peak)];
 
+    /** @type {HTMLElement[]} */
     const parts = measured.length ? [runTable("Runs", measured.slice(0, shown))] : [];
     if (rest.length) {
       const summary = `${formatCount(rest.length, "run")} without a valid speed`;
