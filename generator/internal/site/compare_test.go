@@ -86,7 +86,7 @@ func TestChoosingTwoRunsFromDisk(t *testing.T) {
 		tab.Wait(`document.querySelectorAll("#runs-` + field + `:not([hidden]) [data-id]").length === 1`)
 		tab.Click("#runs-" + field + " [data-id]")
 	}
-	const forwards = "In B, prefill is 23.1% slower and decode is 23.1% slower"
+	const forwards = "In B, prefill is 23.1% slower; decode is 23.1% slower"
 	says(forwards)
 
 	tab.Reload()

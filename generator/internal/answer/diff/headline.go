@@ -47,7 +47,7 @@ func Head(d *Difference) (headline string, lines []string) {
 		lines = append(lines, Say("namesSayMore"))
 	}
 	_, b := sideNames(d)
-	return Say("in", b, phrase.And(moved)), lines
+	return Say("in", b, units.Join("; ", moved...)), lines
 }
 
 // Apart says what each run has of the first few settings that changed.

@@ -111,7 +111,7 @@ const diffSentence = (() => {
     if (!moved.length) moved = speeds;
     const lines = [...leading, ...speeds, ...others, ...counts].filter((line) => !moved.includes(line));
     if (d.settings.namesDiffer && d.settings.changes.length) lines.push(say("namesSayMore"));
-    return { headline: say("in", sideNames(d)[1], and(moved)), lines };
+    return { headline: say("in", sideNames(d)[1], moved.join("; ")), lines };
   }
 
   /** @type {(d: Difference, side: "a" | "b") => string} What a run has of the first few settings that changed. */
