@@ -149,7 +149,8 @@ func TestSchemaAndReaderAgree(t *testing.T) {
 		{`"total_tps": 160`, `"repeats": [{"total_tps": 160}, {"total_tps": 164}]`, true},
 		{`"schema": 1`, `"schema": 2`, false},
 		{`"total_tps": 160`, `"total_tps": -160`, false},
-		{`"total_tps": 160,`, ``, false},
+		{`"total_tps": 160,`, ``, true}, // Its TTFT is a figure too.
+		{`"status": "over_capacity"`, `"duration_s": 5`, false},
 		{`"context": 8192,`, ``, false},
 		{`"concurrency": 4`, `"concurrency": 4, "request_rate": 2`, false},
 		{`"over_capacity"`, `"full"`, false},

@@ -33,7 +33,7 @@ func Ladders(r *run.Run) []Ladder {
 func rowOrder(a, b *run.Measurement) int {
 	rowA, rowB := a.Key, b.Key
 	rowA.Concurrency, rowB.Concurrency = 0, 0
-	return cmp.Or(rowA.Compare(rowB), cmp.Compare(a.Tool, b.Tool), a.Test.Order(b.Test))
+	return cmp.Or(rowA.Compare(rowB), cmp.Compare(a.Tool, b.Tool), a.Order(b.Test))
 }
 
 func hasUserSpeed(m *run.Measurement) bool {

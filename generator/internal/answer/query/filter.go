@@ -39,27 +39,8 @@ func (d *Data) choose(q Query, scoresOnce bool) (selection, error) {
 			s.limits = append(s.limits, l)
 			continue
 		}
-		dim, err := d.Dimension(f.Dimension)
-		if f.Dimension == Cell {
-			err = errors.New("cell is no filter; filter by phase, context, depth, output, load or workload")
-		}
-		if err != nil {
+		if err := d.drop(f, droppedRuns, droppedKinds); err != nil {
 			return selection{}, err
-		}
-		match := dim.Match
-		if dim.Name == "run" {
-			match = d.matchRuns
-		}
-		matches, err := match(f.Values)
-		if err != nil {
-			return selection{}, err
-		}
-		dropped := droppedRuns
-		if dim.OfCells {
-			dropped = droppedKinds
-		}
-		for i, value := range dim.Of {
-			dropped[i] = dropped[i] || matches[value] == f.Not
 		}
 	}
 	room := 0
@@ -90,6 +71,33 @@ func (d *Data) choose(q Query, scoresOnce bool) (selection, error) {
 		return s, fmt.Errorf("%w all of %s; drop one of them", ErrNothing, strings.Join(Query{Filters: q.Filters}.Words(), " "))
 	}
 	return s, nil
+}
+
+// drop marks the runs, or the kinds of cell, that a filter on a dimension leaves out.
+func (d *Data) drop(f Filter, droppedRuns, droppedKinds []bool) error {
+	dim, err := d.Dimension(f.Dimension)
+	if f.Dimension == Cell {
+		err = errors.New("cell is no filter; filter by phase, context, depth, output, load or workload")
+	}
+	if err != nil {
+		return err
+	}
+	match := dim.Match
+	if dim.Name == "run" {
+		match = d.matchRuns
+	}
+	matches, err := match(f.Values)
+	if err != nil {
+		return err
+	}
+	dropped := droppedRuns
+	if dim.OfCells {
+		dropped = droppedKinds
+	}
+	for i, value := range dim.Of {
+		dropped[i] = dropped[i] || matches[value] == f.Not
+	}
+	return nil
 }
 
 // matchRuns is [Dimension.Match] for run=. An id means what it does in a

@@ -95,7 +95,7 @@ func newLimit(m metric.Metric, f Filter) (limit, error) {
 	l.low, errLow = strconv.ParseFloat(cmp.Or(low, "-inf"), 64)
 	l.high, errHigh = strconv.ParseFloat(cmp.Or(high, "inf"), 64)
 	if errLow != nil || errHigh != nil || low+high == "" || math.IsNaN(l.low) || math.IsNaN(l.high) {
-		return l, fmt.Errorf("%s=%s is no range of numbers; write one such as %[1]s=..2000 or %[1]s=0.8..", f.Dimension, f.Values)
+		return l, fmt.Errorf("%s=%s is no range of numbers; write one such as %[1]s=0.8.. or %[1]s=..2000", f.Dimension, f.Values)
 	}
 	span := low + " to " + high
 	switch {

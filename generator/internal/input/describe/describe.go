@@ -44,7 +44,7 @@ func Guess(ctx context.Context, opts catalog.Options, found *catalog.Catalog) (D
 			if err != nil {
 				return d, err
 			}
-			if len(with.Runs) <= len(d.Runs) && tallyOf(with).keeps(tallyOf(found)) {
+			if len(with.Runs) <= len(d.Runs) && tallyOf(with).keeps(tallyOf(found)) && !mixesModels(with, files) {
 				d.Rules, d.Runs = d.Rules+rules, with.Runs
 				break
 			}
@@ -96,4 +96,27 @@ func tallyOf(c *catalog.Catalog) tally {
 // keeps reports whether no figure was lost, counted twice or folded into another's median.
 func (t tally) keeps(before tally) bool {
 	return t.valid >= before.valid && t.valid+t.suspect == before.valid+before.suspect && t.errors <= before.errors
+}
+
+// mixesModels reports whether a run has files of one tool that record different models.
+func mixesModels(c *catalog.Catalog, files []*file) bool {
+	byPath := map[string]*file{}
+	for _, f := range files {
+		byPath[f.path] = f
+	}
+	for _, r := range c.Runs {
+		repos := map[string]string{} // by tool
+		for _, source := range c.Origins[r.ID].Files {
+			f := byPath[filepath.ToSlash(disk.Relative(c.Results, source.Path))]
+			if f == nil || len(f.runs) != 1 || f.runs[0].Model.Repo == "" {
+				continue
+			}
+			tool, repo := f.runs[0].Tool.Name, f.runs[0].Model.Repo
+			if repos[tool] != "" && repos[tool] != repo {
+				return true
+			}
+			repos[tool] = repo
+		}
+	}
+	return false
 }

@@ -98,8 +98,9 @@ func (c *Cache) put(key cacheKey, entry cacheEntry) {
 
 var (
 	errNotRegular = errors.New("not an ordinary file")
-	ErrTooLarge   = errors.New("too large")
-	ErrBinary     = errors.New("not text")
+	// ErrTooLarge says that a file is over its limit.
+	ErrTooLarge = errors.New("too large")
+	ErrBinary   = errors.New("not text")
 )
 
 // Files above largeFile take turns, which bounds memory however many cores there are.

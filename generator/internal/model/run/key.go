@@ -45,7 +45,7 @@ func Order(a, b *Measurement) int {
 	if a.Key != b.Key {
 		return a.Compare(b.Key)
 	}
-	return cmp.Or(strings.Compare(a.Tool, b.Tool), a.Test.Order(b.Test))
+	return cmp.Or(strings.Compare(a.Tool, b.Tool), a.Order(b.Test))
 }
 
 // inOrder compares cells where they lie; package slices would copy both each time.

@@ -7,6 +7,7 @@ import (
 // Numbers are written at one go, which costs a third of writing each by itself.
 type Numbers []run.Number
 
+// MarshalJSON writes null for a missing number.
 func (list Numbers) MarshalJSON() ([]byte, error) {
 	out := append(make([]byte, 0, 16*len(list)), '[')
 	for i, n := range list {

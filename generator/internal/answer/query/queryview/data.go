@@ -19,10 +19,7 @@ import (
 func Spreadsheet(t *query.Table, titled bool) *table.Table {
 	w := newWriter(t, Options{})
 	out, dimensions := &table.Table{}, lists.AppendNew(slices.Clone(t.RowAxis), t.Split...)
-	for _, dim := range dimensions {
-		out.Head = append(out.Head, table.Cell{Text: dim.Name})
-	}
-	for _, dim := range t.Facts {
+	for _, dim := range slices.Concat(dimensions, t.Facts) {
 		out.Head = append(out.Head, table.Cell{Text: dim.Name})
 	}
 	for i := range t.Columns {
@@ -58,12 +55,16 @@ func Spreadsheet(t *query.Table, titled bool) *table.Table {
 		out.Body = append(out.Body, cells)
 	}
 	if titled {
-		out.Head = slices.Insert(out.Head, 0, table.Cell{Text: "table"})
-		for i, row := range out.Body {
-			out.Body[i] = slices.Insert(row, 0, table.Cell{Text: t.Heading()})
-		}
+		addTitle(out, t.Heading())
 	}
 	return out
+}
+
+func addTitle(t *table.Table, title string) {
+	t.Head = slices.Insert(t.Head, 0, table.Cell{Text: "table"})
+	for i, row := range t.Body {
+		t.Body[i] = slices.Insert(row, 0, table.Cell{Text: title})
+	}
 }
 
 // datum keeps a suspect figure from passing for a valid one in a formula.

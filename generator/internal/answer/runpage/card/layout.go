@@ -14,7 +14,10 @@ import (
 )
 
 // The size of a card in pixels, which is the one that link previews expect.
-const Width, Height = 1200, 630
+const (
+	Width  = 1200
+	Height = 630
+)
 
 // Options are the settings of a site that shape a card.
 type Options struct {

@@ -22,6 +22,7 @@ type device struct {
 }
 
 var (
+	// DeviceList matches the line that heads a list of devices.
 	DeviceList = regexp.MustCompile(`(?i)found \d+ (\w+) devices|device_info:`)
 	// deviceLines capture a device's name and the rest of its line.
 	deviceLines = []*regexp.Regexp{

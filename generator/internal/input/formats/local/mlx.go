@@ -14,6 +14,7 @@ import (
 )
 
 const (
+	// MLXBenchmarkName names the tool.
 	MLXBenchmarkName = "mlx_lm.benchmark"
 	mlxEngine        = "mlx-lm"
 )

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"regexp"
@@ -268,11 +269,7 @@ func (o *ruleReader) cell(rec record, cell Cell) (run.Measurement, bool) {
 	if speed := values["total_tps"]; failedWord.MatchString(speed) {
 		values["total_tps"], values["status"], values["reason"] = "", string(run.Error), cmp.Or(values["reason"], speed)
 	}
-	measured := values["total_tps"] != ""
-	for key := range leads { // Scripts write 0 for a time that they did not measure.
-		measured = measured || values[key] != "" && (strings.HasPrefix(key, figurePrefix) || Comparable(values[key]) != "0")
-	}
-	if !measured && (values["status"] == "" || run.Status(values["status"]).HasNumbers()) {
+	if !isMeasured(values, maps.Keys(leads)) && (values["status"] == "" || run.Status(values["status"]).HasNumbers()) {
 		return run.Measurement{}, false
 	}
 	var m run.Measurement
@@ -303,6 +300,15 @@ func (o *ruleReader) cell(rec record, cell Cell) (run.Measurement, bool) {
 	m.StatedWorkload = m.Workload != "" && m.MeanLengths
 	settleKey(&m)
 	return m, o.Fault == nil
+}
+
+// isMeasured reports whether a record has a speed, or one of the figures that lead its cell.
+func isMeasured(values map[string]string, leads iter.Seq[string]) bool {
+	measured := values["total_tps"] != ""
+	for key := range leads { // Scripts write 0 for a time that they did not measure.
+		measured = measured || values[key] != "" && (strings.HasPrefix(key, figurePrefix) || Comparable(values[key]) != "0")
+	}
+	return measured
 }
 
 // fill expands a template, and gives "" if one of its columns is blank.

@@ -62,7 +62,7 @@ func splitGap(text, after []byte) gap {
 			g.command, running = commandSetup(entered), true
 		case prompted:
 			g.typed = append(g.typed, entered)
-		case outside && !(running && g.fences > 2 && !markedLabel.MatchString(line)):
+		case outside && (!running || g.fences <= 2 || markedLabel.MatchString(line)):
 			g.outside = append(g.outside, line)
 		case !running && !isLog(raw):
 			g.unmarked = append(g.unmarked, line)

@@ -39,6 +39,7 @@ var (
 	boldLine    = regexp.MustCompile(`^(\*\*[^*|]+\*\*|__[^_|]+__|<b>[^<]+</b>):?$`)
 	summaryLine = regexp.MustCompile(`<summary>(.*?)(?:</summary>|$)`)
 	markup      = regexp.MustCompile(`</?[a-zA-Z][^<>]*>`)
+	// ShellPrompt matches what a shell prints before a command.
 	ShellPrompt = regexp.MustCompile(`^(\(\S+\) )?((\S+@\S+?( \S+?)? ?)?[$%❯#>]( |$)|(PS [A-Z]:|[A-Z]:\\)[^>]*> ?)`)
 	// logLine matches what a program wrote: a function's name, a level or a clock
 	// in front, an indented list, a benchmark's progress or the last words of a script.

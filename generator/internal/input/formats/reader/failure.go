@@ -28,6 +28,7 @@ var (
 	fatalWords  = []string{"rror", "fail", "fault", "Hang", "malloc", "terminate", "Abort", "Killed", "Illegal"}
 	outOfMemory = regexp.MustCompile(`(?i)out ?of ?(device|host)? ?memory|insufficient memory|bad_alloc|(failed|unable) to allocate (\w+ )?buffer|metal::malloc`)
 	knownCause  = regexp.MustCompile(`(unknown model architecture|No such file or directory|V cache quantization requires flash_attn)`)
+	// FailedModel captures the path of a model that did not load.
 	FailedModel = regexp.MustCompile(`error: failed to (?:load|create context with) model '(.+)'`)
 )
 

@@ -31,11 +31,12 @@ var (
 func timingOf(median string) Timing {
 	var t Timing
 	for _, figure := range run.AllFigures {
-		if figure.Name == median {
+		switch {
+		case figure.Name == median:
 			t.median = figure
-		} else if figure.Name == strings.Replace(median, "_ms", "_mean_ms", 1) {
+		case figure.Name == strings.Replace(median, "_ms", "_mean_ms", 1):
 			t.mean = figure
-		} else if figure.Tag.Get("of") == median {
+		case figure.Tag.Get("of") == median:
 			percent, _ := strconv.Atoi(figure.Tag.Get("tail"))
 			t.Tails = append(t.Tails, tail{figure, percent, "p" + figure.Tag.Get("tail")})
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// MaxSpeed, in tokens a second, is several times what a rack of GPUs reaches.
+	// MaxSpeed is several times the tokens a second that a rack of GPUs reaches.
 	MaxSpeed = 1e7
 	// MaxFigure is beyond any count or time that a benchmark can record.
 	MaxFigure = 1e12

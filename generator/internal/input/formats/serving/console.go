@@ -20,6 +20,7 @@ import (
 )
 
 const (
+	// ServingBanner heads the block that vLLM and SGLang print.
 	ServingBanner = "Serving Benchmark Result"
 	// sideBySideWidth is how far apart two banners on one line may be.
 	sideBySideWidth = 120
