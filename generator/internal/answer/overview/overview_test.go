@@ -2,6 +2,7 @@ package overview
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -42,5 +43,18 @@ func TestOverviews(t *testing.T) {
 func TestOverviewHasNoLimit(t *testing.T) {
 	if _, err := Tables(query.NewData(answertest.ManyRuns(1000, 1), 5), query.Query{}); err != nil {
 		t.Error(err)
+	}
+}
+
+func BenchmarkOverview(b *testing.B) {
+	for _, runs := range []int{1000, 4000, 16000} {
+		data := query.NewData(answertest.ManyRuns(runs, runs/4), 5)
+		b.Run(strconv.Itoa(runs), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := Of(data, query.Query{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
