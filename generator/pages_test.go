@@ -206,7 +206,7 @@ func TestEveryKindOfPagePassesTheAudit(t *testing.T) {
 		"models/index.html", "hardware/rtx-3090/index.html", "404.html",
 	} {
 		tab.Open(address + page)
-		tab.Wait(`!document.querySelector("#finder") || document.querySelector("#listing").ariaBusy === "false"`)
+		tab.Wait(`!document.querySelector("[aria-busy=true]")`)
 		tab.Audit()
 	}
 }

@@ -13,7 +13,9 @@ const findOverlaps = `(() => {
 			// A line's box is taller than its letters, and may touch the next line's.
 			const box = {text, left: line.left, right: line.right, top: line.top + line.height / 4, bottom: line.bottom - line.height / 4};
 			for (let outer = node.parentElement; outer !== document.body; outer = outer.parentElement) {
-				if (getComputedStyle(outer).overflowX === "visible") continue;
+				const style = getComputedStyle(outer);
+				if (style.display === "none") box.right = -Infinity; // What a hidden group of SVG holds is still laid out.
+				if (style.overflowX === "visible") continue;
 				const clip = outer.getBoundingClientRect();
 				box.left = Math.max(box.left, clip.left), box.right = Math.min(box.right, clip.right);
 				box.top = Math.max(box.top, clip.top), box.bottom = Math.min(box.bottom, clip.bottom);

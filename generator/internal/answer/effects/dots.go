@@ -82,7 +82,7 @@ func (s scale) ticks() template.HTML {
 	var taken []float64
 	for _, percent := range []float64{0, -50, 100, -75, 300, -25, 50, 25, -10, 10} {
 		log, label := comparison.LogRatio(percent), "same"
-		if log < s.low || log > s.high || slices.ContainsFunc(taken, func(x float64) bool { return math.Abs(x-s.x(log)) < 16 }) {
+		if log < s.low || log > s.high || slices.ContainsFunc(taken, func(x float64) bool { return math.Abs(x-s.x(log)) < 25 }) {
 			continue
 		}
 		if taken = append(taken, s.x(log)); percent != 0 {

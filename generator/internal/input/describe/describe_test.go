@@ -1,6 +1,15 @@
 package describe
 
-import "testing"
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/formats/readtest"
+	"benchsite/internal/filetree"
+)
 
 func TestAGuessKeepsEveryFigure(t *testing.T) {
 	t.Parallel()
@@ -19,5 +28,27 @@ func TestAGuessKeepsEveryFigure(t *testing.T) {
 		if got := c.after.keeps(before); got != c.want {
 			t.Errorf("%s: keeps = %v, want %v", name, got, c.want)
 		}
+	}
+}
+
+func TestAGuessNeverMergesTwoModels(t *testing.T) {
+	t.Parallel()
+	dir, tree := t.TempDir(), filetree.Tree{}
+	for _, folder := range []string{"old", "new"} {
+		for i, model := range []string{"acme/Ant-8B", "zeta/Bee"} {
+			tree[fmt.Sprintf("results/%s/%s.json", folder, []string{"first", "second"}[i])] =
+				strings.ReplaceAll(readtest.Fixture(t, "vllm.jsonl"), "acme/Tiny-8B", model)
+		}
+	}
+	filetree.Write(t, dir, tree)
+	opts := catalog.Options{Results: filepath.Join(dir, "results"), Site: dir, Defaults: apart}
+	single, err := catalog.Load(t.Context(), opts)
+	if err != nil || mixesModels(single, filesOf(single)) {
+		t.Fatalf("files that are apart mix models, or %v", err)
+	}
+	opts.Defaults = "[[match]]\nfiles = '{age}/{workload}.json'\nmerge = true\nmodel.name = 'all'\n"
+	merged, err := catalog.Load(t.Context(), opts)
+	if err != nil || !mixesModels(merged, filesOf(single)) {
+		t.Errorf("a rule that merges each folder mixes no models, or %v", err)
 	}
 }
