@@ -203,10 +203,16 @@ func gitlabScript(term terminal) string {
 		Default   struct {
 			Before []string `yaml:"before_script"`
 		}
-		Pages, Check struct{ Script []string }
+		Publish, Check struct {
+			Pages  bool
+			Script []string
+		}
 	}
 	term.decode(".gitlab-ci.yml", yaml.Unmarshal, &pipeline)
-	return exports(pipeline.Variables) + strings.Join(slices.Concat(pipeline.Default.Before, pipeline.Check.Script, pipeline.Pages.Script), "\n")
+	if !pipeline.Publish.Pages {
+		term.t.Error("GitLab would not deploy what the job builds")
+	}
+	return exports(pipeline.Variables) + strings.Join(slices.Concat(pipeline.Default.Before, pipeline.Check.Script, pipeline.Publish.Script), "\n")
 }
 
 func netlifyScript(term terminal) string {

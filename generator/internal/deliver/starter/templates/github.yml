@@ -24,7 +24,7 @@ jobs:
           persist-credentials: false
 {%- template "install" %}
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - name: Build the site
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}

@@ -12,7 +12,8 @@ default:
     - git clone --depth 1 "${BENCHSITE_SOURCE:?set it at the top of .gitlab-ci.yml}" "$work/source"
     - GOBIN="$work" go install -C "$work/source" ./cmd/benchsite
 
-pages:
+publish:
+  pages: true
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
