@@ -28,7 +28,7 @@ type PublishOptions struct {
 	Git      string // the name of a remote, a URL or a path
 	Branch   string // of Git; by default gh-pages
 	S3       string // "s3://BUCKET/PREFIX"
-	Endpoint string // of S3; by default the environment's, or else Amazon's
+	Endpoint string // of S3; by default the environment's or the AWS profile's, or else Amazon's
 
 	// DryRun lists what would change, and changes nothing.
 	DryRun bool

@@ -35,7 +35,7 @@ from the environment, from ~/.aws, or from the machine's role.`,
 	flags.StringVar(&opts.Git, "git", "", "publish to a branch of `REMOTE`: a remote's name, a URL or a path")
 	flags.StringVar(&opts.Branch, "branch", "", "the `NAME` of that branch (default gh-pages)")
 	flags.StringVar(&opts.S3, "s3", "", "publish to `s3://BUCKET/PREFIX`")
-	flags.StringVar(&opts.Endpoint, "endpoint", "", "the `URL` of the S3 server (default $AWS_ENDPOINT_URL, else Amazon's)")
+	flags.StringVar(&opts.Endpoint, "endpoint", "", "the `URL` of the S3 server (default $AWS_ENDPOINT_URL, the profile's or Amazon's)")
 	baseURLFlag(cmd, &opts.BaseURL)
 	resultsFlag(cmd, &opts.Results)
 	flags.BoolVarP(&opts.DryRun, "dry-run", "n", false, "list what would change, and change nothing")

@@ -219,3 +219,42 @@ func TestCredentials(t *testing.T) {
 	key, _ = accessKey()
 	want(t, "key of the environment", key, "exported")
 }
+
+func writeAWSConfig(t *testing.T, text string) {
+	t.Helper()
+	s3test.Isolate(t)
+	if err := os.WriteFile(os.Getenv("AWS_CONFIG_FILE"), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestUnusableProfileIsNamed(t *testing.T) {
+	const keys = "aws_access_key_id = a\naws_secret_access_key = hush\n"
+	for config, cause := range map[string]string{
+		"[default]\nrole_arn = r\nsource_profile = b\n[profile b]\n" + keys: `profile "default" cannot be used: benchsite does not assume its role_arn`,
+		"[default]\nrole_arn = r\n" + keys:                                  "role_arn",
+		"[default]\naws_secret_access_key = hush\n":                         "must both be set",
+		"[default]\naws_secret_access_key hush\n":                           "cannot be read",
+		"[default]\nservices = gone\n" + keys:                               "has no [services gone]",
+	} {
+		writeAWSConfig(t, config)
+		_, err := findCredentials(t.Context(), credentialSources())
+		wantError(t, err, cause)
+		want(t, "secret shown", strings.Contains(err.Error(), "hush"), false)
+	}
+}
+
+func TestProfileEndpoint(t *testing.T) {
+	const right, wrong = "endpoint_url = http://127.0.0.1:1\n", "endpoint_url = http://127.0.0.1:2\n"
+	for _, config := range []string{
+		"[default]\n" + wrong + "[profile site]\n" + right,
+		"[profile site]\ns3 =\n  " + right,
+		"[profile site]\nservices = own\n" + wrong + "[services own]\ns3 =\n  " + right + "sts =\n  " + wrong,
+	} {
+		writeAWSConfig(t, config)
+		t.Setenv("AWS_PROFILE", "site")
+		want(t, config, s3At(t, "", "").endpoint.Host, "127.0.0.1:1")
+		t.Setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:3")
+		want(t, "endpoint of the environment", s3At(t, "", "").endpoint.Host, "127.0.0.1:3")
+	}
+}

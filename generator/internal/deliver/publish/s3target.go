@@ -28,7 +28,7 @@ type S3 struct {
 }
 
 // ParseS3 reads an address such as "s3://bucket/prefix". An empty endpoint
-// means the one in the environment, or else Amazon's.
+// means the one in the environment or the AWS profile, or else Amazon's.
 func ParseS3(address, endpoint string) (*S3, error) {
 	rest, ok := strings.CutPrefix(address, "s3://")
 	name, prefix, _ := strings.Cut(rest, "/")
@@ -41,7 +41,14 @@ func ParseS3(address, endpoint string) (*S3, error) {
 		}
 		prefix += "/"
 	}
-	server, err := parseEndpoint(cmp.Or(endpoint, os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "s3.amazonaws.com"))
+	if endpoint = cmp.Or(endpoint, os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL")); endpoint == "" {
+		p, err := readProfile()
+		if err != nil {
+			return nil, err
+		}
+		endpoint = cmp.Or(p.endpoint, "s3.amazonaws.com")
+	}
+	server, err := parseEndpoint(endpoint)
 	if err != nil {
 		return nil, err
 	}
@@ -102,19 +109,20 @@ func credentialSources() []credentials.Provider {
 // findCredentials differs from the library's chain in that it says why it
 // found nothing, where that one goes on anonymously.
 func findCredentials(ctx context.Context, sources []credentials.Provider) (*credentials.Credentials, error) {
-	var why string
 	for _, source := range sources {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		keys := credentials.New(source)
 		value, err := keys.GetWithContext(nil)
+		if _, shared := source.(*credentials.FileAWSCredentials); shared {
+			if err := checkProfile(err); err != nil {
+				return nil, err
+			}
+		}
 		if err == nil && value.AccessKeyID != "" && value.SecretAccessKey != "" {
 			return keys, nil
 		}
-		if _, shared := source.(*credentials.FileAWSCredentials); shared && err != nil && os.Getenv("AWS_PROFILE") != "" {
-			why = fmt.Sprintf(" (profile %q cannot be used)", os.Getenv("AWS_PROFILE"))
-		}
 	}
-	return nil, fmt.Errorf("no S3 credentials found%s; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or write them in ~/.aws/credentials", why)
+	return nil, errors.New("no S3 credentials found; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or write them in ~/.aws/credentials")
 }
