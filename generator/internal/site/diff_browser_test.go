@@ -102,6 +102,12 @@ func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
 		}
 		plain = append(plain, r)
 	}
+	for _, np := range []string{"2", "4"} {
+		r := matrixRun("swept-"+np, "", "64", 1, 64)
+		r.Settings = []run.Setting{{Name: "np", Value: np}}
+		r.Launch.Settings = append(r.Launch.Settings, run.Setting{Name: "parallel", Value: np})
+		plain = append(plain, r)
+	}
 	for i := range 11 {
 		varied[i+1].Baseline = varied[i].ID // Runs of other names cannot regress without one.
 	}
@@ -113,7 +119,7 @@ func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
 		"models differ", "power limits differ", "tools differ", "output lengths differ", "workloads differ", "prompt cache was",
 		"not listed", "not checked", "worse in p99 TTFT", "Other facts", "In B (", "names suggest", " not set",
 		"up to context", "requests (by", "faster (up to", "-fold", " ms for ", "at a set request rate",
-		"against Context", "against Requests", "KV cache holds", "Ports, paths", "Not known for both", "<b>Large</b>",
+		"against Context", "against Requests", "KV cache holds", "Ports, paths", "Not known for both", "<b>Large</b>", "np, parallel",
 	} {
 		if !strings.Contains(shown, sign) {
 			t.Errorf("no pair shows %q, so the test does not cover it", sign)

@@ -135,7 +135,7 @@ func unmatchedNote(d *Difference) string {
 
 // SettingsNote counts the settings that differ, and says when more may.
 func SettingsNote(d *Difference) string {
-	n := len(d.Settings.Changed)
+	n := len(d.Settings.Rows())
 	key := [...]string{"noSetting", "oneSetting", "settings"}[min(n, 2)]
 	return units.Join(" ", Say(key, units.Int(n)), LaunchNote(d))
 }

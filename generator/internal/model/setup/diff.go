@@ -61,6 +61,23 @@ func (d *Difference) Substantial() []Pair {
 	return slices.DeleteFunc(slices.Clone(d.Changed), func(p Pair) bool { return p.Name == SettingModel })
 }
 
+// Rows returns the changed settings as a table lists them. A flag that has the
+// values of an own setting, as one filled by a sweep has, shares its row.
+func (d *Difference) Rows() []Pair {
+	var rows []Pair
+	for _, p := range d.Changed {
+		i := slices.IndexFunc(rows, func(own Pair) bool {
+			return own.Group == GroupOwn && own.A == p.A && own.B == p.B && own.InA == p.InA && own.InB == p.InB
+		})
+		if i >= 0 && p.Group == GroupLaunch {
+			rows[i].Label += ", " + p.Label
+		} else {
+			rows = append(rows, p)
+		}
+	}
+	return rows
+}
+
 // Follows maps a setting to those whose change also changes it. Scripts get it as data.
 var Follows = map[string][]string{
 	SettingRepo:     {SettingModel, SettingQuantization},

@@ -93,6 +93,22 @@ func TestDiff(t *testing.T) {
 	}
 }
 
+func TestSweptFlagSharesItsVariablesRow(t *testing.T) {
+	swept := func(np, ctx string) *Setup {
+		r := launchOf("ctx-size="+ctx, "parallel="+np)
+		r.Settings = []run.Setting{{Name: "np", Value: np}}
+		return Of(r)
+	}
+	d := Diff(swept("2", "2048"), swept("4", "4096"))
+	var rows []string
+	for _, p := range d.Rows() {
+		rows = append(rows, p.Label+": "+p.A+" "+p.B)
+	}
+	if want := []string{"np, parallel: 2 4", "ctx-size: 2048 4096"}; !slices.Equal(rows, want) {
+		t.Errorf("got %q, want %q", rows, want)
+	}
+}
+
 func TestNamesDifferUnlessAChangeExplainsThem(t *testing.T) {
 	for _, tt := range []struct {
 		a, b   string

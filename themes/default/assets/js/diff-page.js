@@ -37,7 +37,7 @@ function diffElements(d, root, wanted) {
   }
 
   function settings() {
-    const { changed, same, unknown, incidental, extra } = d.settings;
+    const { rows: changed, same, unknown, incidental, extra } = d.settings;
     /** @type {(title: string, pairs: SettingPair[], absent: string) => HTMLElement[]} */
     const fold = (title, pairs, absent) =>
       pairs.length

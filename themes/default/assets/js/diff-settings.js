@@ -5,7 +5,7 @@
  * @typedef {SourceSetting & {group: string, label: string, key: string}} DiffSetting
  * @typedef {{name: string, label: string, group: string, isFlag: boolean, a?: string, b?: string}} SettingPair
  * @typedef {Record<"changes" | "changed" | "same" | "unknown" | "incidental" | "extra", SettingPair[]>} SettingLists
- * @typedef {SettingLists & {namesDiffer: boolean, substantial: SettingPair[]}} SettingsDifference
+ * @typedef {SettingLists & {namesDiffer: boolean, substantial: SettingPair[], rows: SettingPair[]}} SettingsDifference
  */
 
 const compareSetups = (() => {
@@ -84,6 +84,18 @@ const compareSetups = (() => {
     });
   }
 
+  /** @type {(changed: SettingPair[]) => SettingPair[]} A flag that has the values of an own setting shares its row. */
+  function rowsOf(changed) {
+    /** @type {SettingPair[]} */
+    const rows = [];
+    for (const p of changed) {
+      const own = rows.find(({ group, a, b }) => group === "own" && a === p.a && b === p.b);
+      if (own && p.group === "launch") own.label += `, ${p.label}`;
+      else rows.push({ ...p });
+    }
+    return rows;
+  }
+
   /** @type {(word: string, name: string, value?: string) => boolean} Whether a word is short for a setting with a value, as "tp2" is. */
   function abbreviates(word, name, value = "") {
     const [, before, middle = "", after] = /^(\d*)(.*?)(\d*)$/s.exec(word.toLowerCase()) ?? [];
@@ -117,6 +129,6 @@ const compareSetups = (() => {
     const requantized = a.family === b.family && lists.changed.some(({ name }) => name === "engine.quantization");
     const substantial = lists.changed.filter(({ name }) => name !== "model.name" || !requantized);
     const changes = decisions(lists.changed, lists.same, substantial);
-    return { ...lists, changes, substantial, extra: differingFacts(a, b), namesDiffer: unexplained(a, b, lists.changed) };
+    return { ...lists, changes, substantial, rows: rowsOf(lists.changed), extra: differingFacts(a, b), namesDiffer: unexplained(a, b, lists.changed) };
   };
 })();

@@ -115,7 +115,7 @@ const diffWords = (() => {
 
   /** @type {(d: Difference) => string} */
   function settingsNote(d) {
-    const n = d.settings.changed.length;
+    const n = d.settings.rows.length;
     const changed = say(["noSetting", "oneSetting"][n] ?? "settings", formatNumber(n, 0));
     const [inA, inB] = [d.a.launch.length, d.b.launch.length];
     return inA && inB ? changed : `${changed} ${say(inA || inB ? "oneLaunch" : "noLaunch", inA ? "A" : "B")}`;

@@ -142,7 +142,7 @@ func settingFolds(s setup.Difference) []Fold {
 
 // changedSettings lists the settings that differ, and is nil when none does.
 func changedSettings(d *diff.Difference) *table.Table {
-	return settingsTable("Settings that differ", "changes", d.Settings.Changed, "not set")
+	return settingsTable("Settings that differ", "changes", d.Settings.Rows(), "not set")
 }
 
 // changedFacts lists the owner's further facts that differ, and is nil when none does.

@@ -20,7 +20,7 @@ type part struct {
 
 // partsOf returns the tables that a diff has in a terminal and in Markdown.
 func partsOf(d *diff.Difference) []part {
-	count := units.Int(len(d.Settings.Changed)) + " changed, " + units.Int(len(d.Settings.Same)) + " the same"
+	count := units.Int(len(d.Settings.Rows())) + " changed, " + units.Int(len(d.Settings.Same)) + " the same"
 	if n := len(d.Settings.Unknown); n > 0 {
 		count += ", " + units.Int(n) + " not known for both"
 	}
