@@ -164,6 +164,7 @@ func (s *session) measure(ctx context.Context, steps []step) error {
 	bench := &measure.Bench{Settings: s.settings(), Server: s.server, Report: display.Activity}
 	if s.machine != nil {
 		bench.GPUs = s.machine.State
+		bench.CPU, bench.OnCPU = host.WatchCPU(ctx, s.server.Client.Port()), s.machine.Hardware.GPU == ""
 	}
 	longest := slices.MaxFunc(steps, func(a, b step) int { return a.Context - b.Context })
 	if err := bench.Prepare(ctx, longest.Context); err != nil {

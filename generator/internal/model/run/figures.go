@@ -49,6 +49,7 @@ type Figures struct {
 	ITLMeanMs         Number `json:"itl_mean_ms,omitzero" behind:"itl_ms" slug:"itl-mean" label:"Mean time between tokens" unit:"ms" decimals:"1" better:"lower"`
 	LatencyMeanMs     Number `json:"latency_mean_ms,omitzero" behind:"latency_ms" slug:"latency-mean" label:"Mean request time" title:"Mean time for a whole request" unit:"ms" better:"lower"`
 	GapP99Ms          Number `json:"gap_p99_ms,omitzero" behind:"itl_ms" slug:"gap-p99" label:"Gap p99" title:"Time between chunks, 99th percentile" unit:"ms" decimals:"1" better:"lower"`
+	OtherCPUShare     Number `json:"other_cpu_share,omitzero" label:"Other programs" title:"Share of the processors that other programs used" unit:"%"`
 }
 
 // A Figure is one field of [Figures].

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -82,6 +83,12 @@ func parseAddress(address string) (root *url.URL, api string, err error) {
 
 // Address returns the server's URL, for messages that are not saved.
 func (c *Client) Address() string { return c.root.String() }
+
+// Port returns the server's port.
+func (c *Client) Port() int {
+	port, _ := net.LookupPort("tcp", cmp.Or(c.root.Port(), c.root.Scheme))
+	return port
+}
 
 // Local reports whether the address is of this machine.
 func (c *Client) Local() bool { return mask.IsLoopback(c.Address()) }

@@ -1,5 +1,5 @@
 // Package host describes the machine that this program runs on, and reads the
-// state of its GPUs. It records no name, serial number or address.
+// state of its GPUs and processors. It records no name, serial number or address.
 //
 // It imports run and text.
 package host

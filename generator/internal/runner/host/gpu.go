@@ -49,6 +49,9 @@ func output(ctx context.Context, program string, args ...string) string {
 	command := exec.CommandContext(ctx, program, args...)
 	command.WaitDelay = time.Second
 	printed, err := command.Output()
+	if state := command.ProcessState; state != nil {
+		toolTime.Add(int64(state.UserTime() + state.SystemTime()))
+	}
 	if err != nil {
 		return ""
 	}

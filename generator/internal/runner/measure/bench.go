@@ -38,6 +38,9 @@ type Bench struct {
 	Server *engine.Server
 	// GPUs reads the state of the server's GPUs. It may be nil.
 	GPUs func(context.Context) (host.State, bool)
+	// CPU reads the times of the server's processors. It may be nil.
+	CPU   func(context.Context) (host.CPUTimes, bool)
+	OnCPU bool // whether the model is taken to run on them
 	// Report is told, in a few words, what a cell is doing. It may be nil.
 	Report func(activity string)
 
@@ -84,6 +87,7 @@ func (b *Bench) Prepare(ctx context.Context, longestContext int) error {
 func (b *Bench) Measure(ctx context.Context, key run.Key, kind *prompt.Kind) Result {
 	b.report("waiting for an idle server")
 	busy := b.drain(ctx)
+	recordCPU := b.watchCPU(ctx)
 	b.report("fitting the prompt")
 	result := Result{Measurement: run.Measurement{Key: key, Status: run.Valid}}
 	prompts, err := b.fitter.Fit(ctx, kind, key.Context)
@@ -98,6 +102,7 @@ func (b *Bench) Measure(ctx context.Context, key run.Key, kind *prompt.Kind) Res
 	if busy > 0 {
 		result.doubt("the server was still busy with %s when the cell began", units.Count(busy, "other request"))
 	}
+	recordCPU(&result)
 	return result
 }
 
