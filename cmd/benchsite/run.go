@@ -44,7 +44,7 @@ names. K is 1,024.`,
 	flags.StringVar(&opts.Name, "name", "", "`ID` of the run and its folder (default: model, engine and time)")
 	flags.StringVar(&opts.Title, "title", "", "`TEXT` that heads the run's page")
 	flags.BoolVarP(&opts.DryRun, "dry-run", "n", false, "show the plan and stop")
-	flags.BoolVar(&opts.Resume, "resume", false, "complete the saved run of this --name, add cells to it, or try those that were skipped")
+	flags.BoolVar(&opts.Resume, "resume", false, "complete the saved run of this --name, add cells to it, or measure again those that were skipped, cut short, or suspect and named")
 	flags.BoolVar(&opts.Declared, "declared", false, "measure the benchmarks declared in benchsite.toml")
 
 	flags.StringSliceVar(&opts.Contexts, "contexts", nil, "prompt `LENGTHS` (default 0,16k,32k,64k,120k)")

@@ -103,7 +103,7 @@ func TestOwnPromptsAreAllSentAndNeverSaved(t *testing.T) {
 		}
 
 		l.Mode, l.Concurrency, l.MaxTokens = Resume, []int{2}, 0
-		failing.Store(true)
+		time.AfterFunc(8*time.Second, func() { failing.Store(true) }) // once the saved cell is checked
 		l.mustRun()
 		l.expectCells("ve")
 		saved := l.read(resultName) + l.read(metadataName)

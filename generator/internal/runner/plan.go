@@ -49,6 +49,8 @@ func (s *session) plan(saved []run.Measurement) plan {
 		fresh := s.planned(cell.Key, cell.Workload)
 		switch {
 		case !s.canMeasure(cell), s.Mode != Resume && cell.Status == run.OverCapacity:
+		case s.measuresAgain(cell):
+			failed = append(failed, cell)
 		case s.Mode != Resume, cell.Status != run.Error && cell.Status != run.OverCapacity:
 			missing = append(missing, cell)
 		case cell.Status == run.Error, fresh.Status == run.NotRun && !wasSkipped(cell):

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -20,6 +21,10 @@ func (s *session) resumeSettings(server engine.Info, kinds []string) run.Resume 
 	settings := run.Resume{
 		DurationS: s.Duration.Seconds(), Repeats: s.Repeats, DistinctPrompts: s.DistinctPrompts,
 		ContextLimit: server.ContextLimit, RequestLimit: server.RequestLimit, CacheOff: server.CacheOff, Gateway: server.Gateway,
+	}
+	settings.Reported = map[string]string{}
+	for name, value := range server.Reported {
+		settings.Reported[name] = s.conceal(value)
 	}
 	if s.Temperature != nil {
 		settings.Temperature = run.Of(*s.Temperature)
@@ -70,8 +75,7 @@ func adoptSettings(b *config.Benchmark, saved *run.Run) {
 func (s *session) continueSaved() error {
 	saved := s.folder.saved
 	if changes := s.changes(saved, s.result); len(changes) > 0 {
-		return fmt.Errorf("%s was measured differently, so it cannot be continued:\n  %s\nrestore what changed, or measure under another name",
-			s.dir(), strings.Join(changes, "\n  "))
+		return s.refusal(changes...)
 	}
 	continued, now := *saved, s.result
 	continued.Measurements, continued.Settings = now.Measurements, now.Settings
@@ -83,18 +87,26 @@ func (s *session) continueSaved() error {
 	return nil
 }
 
+func (s *session) refusal(changes ...string) error {
+	return fmt.Errorf("%s was measured differently, so it cannot be continued:\n  %s\nrestore what changed, or measure under another name",
+		s.dir(), strings.Join(changes, "\n  "))
+}
+
 // changes lists what tells the present setup from a saved one.
 func (s *session) changes(saved, now *run.Run) []string {
 	var changes []string
+	// A dry run starts no server and loads no model, so some things are unknown to it.
+	blind := s.DryRun && (s.server == nil || s.server.OnDemand)
 	compare := func(name, was, is string) {
-		// A dry run loads no model, so some things are unknown to it.
-		if was != is && (is != "" || !s.DryRun) {
+		if was != is && (is != "" || !blind) {
 			changes = append(changes, fmt.Sprintf("%s was %s and is now %s", name, cmp.Or(was, "not set"), cmp.Or(is, "not set")))
 		}
 	}
 	compare("the engine", saved.Engine.Name, now.Engine.Name)
 	compare("the engine's version", saved.Engine.Version, now.Engine.Version)
-	compare("the model", saved.Model.Label(), now.Model.Label())
+	if !blind || s.info().Model != "" {
+		compare("the model", saved.Model.Label(), now.Model.Label())
+	}
 	compare("the served name", saved.Model.Served, now.Model.Served)
 	compare("the quantization", saved.Engine.Quantization, now.Engine.Quantization)
 	compare("the hardware", saved.Hardware.Label(), now.Hardware.Label())
@@ -122,6 +134,14 @@ func (s *session) changes(saved, now *run.Run) []string {
 	compare("request limit", run.Positive(float64(was.RequestLimit)).String(), run.Positive(float64(is.RequestLimit)).String())
 	compare("prompt cache", when(was.CacheOff, "Off"), when(is.CacheOff, "Off"))
 	compare("served through", when(was.Gateway, "A gateway"), when(is.Gateway, "A gateway"))
+	// Those would only be said again. A run may also be older than this record.
+	if len(changes) == 0 && len(was.Reported) > 0 {
+		names := maps.Clone(was.Reported)
+		maps.Copy(names, is.Reported)
+		for _, name := range slices.Sorted(maps.Keys(names)) {
+			compare("the server's "+name, was.Reported[name], is.Reported[name])
+		}
+	}
 	return changes
 }
 

@@ -88,6 +88,11 @@ func Run(ctx context.Context, o Options) error {
 	if offline {
 		p := s.plan(s.folder.cells())
 		s.result = s.describe("", p.cells)
+		if s.folder.saved != nil {
+			if err := s.continueSaved(); err != nil {
+				return err
+			}
+		}
 		s.showPlan(p)
 		return nil
 	}
@@ -141,6 +146,9 @@ func (s *session) carryOut(ctx context.Context, p plan) error {
 		return err
 	}
 	defer release()
+	if err := s.beginSitting(ctx, p.steps); err != nil {
+		return err
+	}
 	if err := errors.Join(s.folder.save(s.result), s.folder.saveMetadata(s.metadata())); err != nil {
 		return err
 	}
@@ -177,23 +185,35 @@ func (s *session) measure(ctx context.Context, steps []step) error {
 			continue
 		}
 		measured := bench.Measure(ctx, step.Key, cmp.Or(generatedKind(kindOf(cell)), s.own[cell.Workload]))
+		down := s.outage(ctx, measured)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
+		if down != nil {
+			measured = measure.Result{Measurement: cutShort(cell, down), Quotation: chat.Quotation(down)}
+		}
 		measured.Workload = step.Workload
-		s.record(step, measured)
+		if down == nil || step.repeat == 0 { // Finished repeats stand, and this one stays missing.
+			s.record(step, measured)
+		}
 		measured.Reason = s.concealReason(measured.Reason) // The terminal may show a quotation.
 		if err := s.folder.save(s.result); err != nil {
 			return err
 		}
 		display.Finish(measured.Measurement, s.result.Measurements)
-		if measured.Status == run.Error {
-			if err := engine.Healthy(ctx, s.server.Client); err != nil {
-				return fmt.Errorf("the server went down during %s: %w", step.Cell, err)
-			}
+		if down != nil {
+			return fmt.Errorf("%s during %s: %w", wentDown, step.Cell, down)
 		}
 	}
 	return nil
+}
+
+// outage returns the sign that the server went down during a measurement, if it did.
+func (s *session) outage(ctx context.Context, measured measure.Result) error {
+	if measured.Unreachable {
+		return chat.ErrUnreachable
+	}
+	return engine.Healthy(ctx, s.server.Client)
 }
 
 func (s *session) cell(step step) *run.Measurement {

@@ -242,9 +242,6 @@ func TestServerThatGoesDownEndsTheRun(t *testing.T) {
 		down.Store(false)
 		l.Mode = Complete
 		l.mustRun()
-		l.expectCells("vvevv")
-		l.Mode = Resume
-		l.mustRun()
 		l.expectCells("vvvvv")
 	})
 }

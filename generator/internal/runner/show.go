@@ -55,6 +55,9 @@ func (s *session) showPlan(p plan) {
 	if p.retried > 0 {
 		fmt.Fprintf(s.Out, "Trying again %s that failed or did not seem to fit.\n", units.Count(p.retried, "cell"))
 	}
+	if cell := s.control(p.steps); cell != nil {
+		fmt.Fprintf(s.Out, "A saved cell (%s) is measured again first, and must agree.\n", progress.CellOf(cell))
+	}
 	if len(p.steps) == 0 {
 		fmt.Fprint(s.Out, "Nothing is left to measure.\n")
 	} else {

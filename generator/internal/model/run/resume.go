@@ -13,6 +13,10 @@ type Resume struct {
 	RequestLimit int  `json:"request_limit,omitempty"`
 	CacheOff     bool `json:"cache_off,omitempty"`
 	Gateway      bool `json:"gateway,omitempty"`
+	// Reported is the rest of what the server says of its configuration, under its own names.
+	Reported map[string]string `json:"reported,omitempty"`
+
+	Sittings int `json:"sittings,omitempty"` // set once there are several
 }
 
 // A PromptFile tells one file of the owner's prompts from another, without any of its text.

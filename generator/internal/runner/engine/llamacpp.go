@@ -32,12 +32,21 @@ func describeLlamaCpp(ctx context.Context, c *chat.Client, info *Info) bool {
 			Context int `json:"n_ctx"`
 		} `json:"default_generation_settings"`
 	}
-	if c.Get(ctx, "/props", &props) != nil || props.Slots == 0 && props.Role != "router" {
+	whole := wholeAnswer{fields: &props}
+	if c.Get(ctx, "/props", &whole) != nil || props.Slots == 0 && props.Role != "router" {
 		return false
 	}
 	info.Version, info.OnDemand = props.Build, props.Role == "router"
-	if info.OnDemand && c.Get(ctx, ofModel(c, "/props"), &props) != nil {
-		return true // The model is not loaded yet.
+	if info.OnDemand {
+		info.Reported = nil // A router's list describes a model only while it is loaded.
+		if c.Get(ctx, ofModel(c, "/props"), &whole) != nil {
+			return true // The model is not loaded yet.
+		}
+	}
+	info.report("", whole.all)
+	var slots []struct{ Speculative bool }
+	if c.Get(ctx, ofModel(c, "/slots"), &slots) == nil && len(slots) > 0 {
+		info.report("speculative", slots[0].Speculative)
 	}
 	info.Model = cmp.Or(props.ModelPath, info.Model)
 	info.ContextLimit, info.RequestLimit = props.Settings.Context, props.Slots

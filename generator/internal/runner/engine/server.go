@@ -43,6 +43,8 @@ type Info struct {
 	CacheOff    bool // every prompt is read anew
 	Gateway     bool // it passes requests on to workers, whose limits are unknown
 	OnDemand    bool // the model is loaded by its first request, and described only then
+	// Reported is all that the server says of its configuration and that a restart leaves alike.
+	Reported map[string]string
 }
 
 // A Server is a detected engine and the client that speaks its dialect.
@@ -124,6 +126,7 @@ func listedModel(ctx context.Context, c *chat.Client, wanted string) (Info, erro
 		Data []struct {
 			ID, Root    string
 			MaxModelLen int `json:"max_model_len"`
+			Meta        any // llama.cpp's sizes of the model
 		}
 	}
 	err := c.Get(ctx, c.API("/models"), &list)
@@ -136,7 +139,9 @@ func listedModel(ctx context.Context, c *chat.Client, wanted string) (Info, erro
 	var names, roots []string
 	for _, m := range list.Data {
 		if m.ID == wanted || m.ID == wanted+":latest" {
-			return Info{Served: wanted, Model: m.Root, ContextLimit: m.MaxModelLen}, nil
+			info := Info{Served: wanted, Model: m.Root, ContextLimit: m.MaxModelLen}
+			info.report("meta", m.Meta)
+			return info, nil
 		}
 		names, roots = append(names, c.Clean(m.ID)), append(roots, cmp.Or(m.Root, m.ID))
 	}
@@ -150,7 +155,9 @@ func listedModel(ctx context.Context, c *chat.Client, wanted string) (Info, erro
 			len(names), strings.Join(names[:min(len(names), 12)], ", "))
 	}
 	only := list.Data[0]
-	return Info{Served: only.ID, Model: only.Root, ContextLimit: only.MaxModelLen}, nil
+	info := Info{Served: only.ID, Model: only.Root, ContextLimit: only.MaxModelLen}
+	info.report("meta", only.Meta)
+	return info, nil
 }
 
 // Refused reports whether err says that the API key is missing or wrong.

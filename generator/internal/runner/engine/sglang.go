@@ -47,13 +47,15 @@ func describeSGLang(ctx context.Context, c *chat.Client, info *Info) bool {
 	for _, path := range []string{"/server_info", "/get_server_info"} {
 		// vLLM in development mode answers here too, without a token count.
 		var answer sglangInfo
-		if c.Get(ctx, path, &answer) == nil && answer.RankTokens > 0 {
+		whole := wholeAnswer{fields: &answer}
+		if c.Get(ctx, path, &whole) == nil && answer.RankTokens > 0 {
 			answer.describe(info)
 			// A gateway forwards that question to just one of its workers.
 			var gateway struct{ Workers []struct{} }
 			info.Gateway = c.Get(ctx, "/workers", &gateway) == nil && gateway.Workers != nil
 			if !info.Gateway {
 				answer.describeCapacity(info)
+				info.report("", whole.all)
 			}
 			return true
 		}

@@ -33,6 +33,11 @@ func describeVLLMCache(engines []sample, info *Info) {
 		n, _ := strconv.Atoi(s.labels[name]) // "None" is 0.
 		return n
 	}
+	for name, value := range engines[0].labels {
+		if name != "engine" { // which comes first is chance
+			info.report(name, value)
+		}
+	}
 	info.CacheOff = engines[0].labels["enable_prefix_caching"] == "False"
 	for _, engine := range engines {
 		info.KVBudget += label(engine, "kv_cache_size_tokens")

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -54,6 +55,8 @@ type Result struct {
 	Caveats []string // whole sentences
 	// Quotation is the part of the reason that the server wrote.
 	Quotation string
+	// Unreachable is set when the server took no connection, even if it is back by now.
+	Unreachable bool
 }
 
 // Prepare learns how the server counts tokens. Then it sends a throw-away
@@ -112,7 +115,10 @@ func failed(key run.Key, err error) Result {
 	if chat.OverCapacity(err) {
 		status = run.OverCapacity
 	}
-	return Result{Measurement: run.Measurement{Key: key, Status: status, Reason: err.Error()}, Quotation: chat.Quotation(err)}
+	return Result{
+		Measurement: run.Measurement{Key: key, Status: status, Reason: err.Error()},
+		Quotation:   chat.Quotation(err), Unreachable: errors.Is(err, chat.ErrUnreachable),
+	}
 }
 
 // doubt makes the cell suspect, for one more reason.

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -101,7 +102,7 @@ func (s *streams) record(r request) {
 		return
 	}
 	s.failed++
-	if chat.OverCapacity(r.err) {
+	if chat.OverCapacity(r.err) || errors.Is(r.err, chat.ErrUnreachable) {
 		s.cancel(r.err)
 	} else if s.failed >= max(3, len(s.replyIDs)) && s.failed > s.passed+int(s.generating.Load()) {
 		s.cancel(fmt.Errorf("%d requests failed: %w", s.failed, r.err))
