@@ -110,7 +110,7 @@ func TestTakingPartIsNoWin(t *testing.T) {
 	runs := planted(6, 3, 1, func(_, _, _ int) string { return "decode 0 1 100" })
 	// e0 is in every row, and each of the others in half.
 	runs = slices.DeleteFunc(runs, func(r *run.Run) bool { return r.Label == fmt.Sprint("e", 1+r.ID[1]%2) })
-	if got, err := Of(query.NewData(runs, 5), query.Query{}); err != nil || got.Sentence != "" {
+	if got, err := Of(query.NewData(runs, 5), query.Query{}); err != nil || !strings.HasPrefix(got.Sentence, "All 6 models tie") {
 		t.Errorf("%+v, %v", got, err)
 	}
 }

@@ -14,7 +14,7 @@ import (
 // models have in common or, without any, the loads.
 func (o *study) ofModels() {
 	rows, columns := []string{o.model.Name}, o.columns()
-	if len(columns) == 0 {
+	if len(columns) == 0 || o.ranked {
 		o.ofRankedModels()
 		return
 	}
@@ -104,7 +104,9 @@ func (o *study) columns() []*query.Dimension {
 			with := append(slices.Clip(columns), dim)
 			width, places := o.count(with...), o.count(append(with, o.model)...)
 			more := places > filled || places == filled && best != nil && !o.allKnown(best) && o.allKnown(dim)
-			if more && 2*places >= width*o.models && (width <= mostColumns || len(columns) == 0) && (dim.Name != "date" || best == nil && len(columns) == 0) {
+			// Of two models, one alone would fill half.
+			inCommon := 2*places >= width*o.models && (len(columns) > 0 || 2*places >= 3*width)
+			if more && inCommon && (width <= mostColumns || len(columns) == 0) && (dim.Name != "date" || best == nil && len(columns) == 0) {
 				best, filled = dim, places
 			}
 		}

@@ -80,6 +80,15 @@ func Of(d *query.Data, q query.Query) (*Overview, error) {
 		}
 		if i == 0 {
 			all.Finding = s.find(tables)
+			if s.models > 1 && !s.ranked && all.Finding.Sentence == "" && len(all.Finding.Figures) == 0 {
+				// The setups share too little to be compared, so the models are.
+				s.ranked, s.panels = true, nil
+				s.arrange(false)
+				if tables, err = answer(d, s.panels); err != nil {
+					return nil, err
+				}
+				all.Finding = s.find(tables)
+			}
 			all.addPlot(s.picture(all.Finding))
 		}
 		all.Sections = append(all.Sections, Section{Tables: tables})

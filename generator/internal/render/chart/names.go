@@ -24,8 +24,9 @@ type Spot struct {
 	Drop float64 // in pixels
 }
 
-// spots are tried in order. Only a name in its line's colour may leave the level of its point.
-var spots = []Spot{{false, 0}, {true, 0}, {false, -7}, {false, 7}, {true, -12}, {true, 12}}
+// spots are tried in order. Only a name in its line's colour may leave the level of its point,
+// and only to the right: among the lines, it would seem to name a neighbour.
+var spots = []Spot{{false, 0}, {true, 0}, {false, -7}, {false, 7}}
 
 // A stretch is a mark, a name or a piece of a line, which keeps names so many pixels above and below it.
 type stretch struct{ x1, y1, x2, y2, clear float64 }

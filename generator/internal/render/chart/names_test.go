@@ -16,7 +16,7 @@ func TestNamesThatCollideAreDropped(t *testing.T) {
 	for _, name := range c.Names(&x, &y, 400, plotHeight, EndsMargin) {
 		got = append(got, name.Name)
 	}
-	if want := []string{"first", "second", "apart"}; !slices.Equal(got, want) {
+	if want := []string{"first", "apart"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -118,7 +118,7 @@ const drawChart = (() => {
   const marker = ({ style }, x, y) => svgElement("use", { href: `#m${style % symbols.length}`, x, y });
 
   /** @type {[boolean, number][]} Whether a name is left of its point and how far below, in the order tried. */
-  const spots = [[false, 0], [true, 0], [false, -7], [false, 7], [true, -12], [true, 12]];
+  const spots = [[false, 0], [true, 0], [false, -7], [false, 7]];
 
   /** @type {(stretch: number[], start: number, end: number, level: number) => boolean} */
   function covers([x1, y1, x2, y2, clear], start, end, level) {
