@@ -51,10 +51,13 @@ type RunOptions struct {
 
 	Contexts        []string
 	PrefillContexts []string // by default the Contexts; 0 adds none
-	Concurrency     []int
-	Duration        time.Duration // of each decode window
-	MaxTokens       string
-	Repeats         int
+	// PrefillDepths are cached lengths that each of the PrefillContexts, then 2k
+	// by default, is read on top of.
+	PrefillDepths []string
+	Concurrency   []int
+	Duration      time.Duration // of each decode window
+	MaxTokens     string
+	Repeats       int
 	// Prompts are the workloads of decode: "prose" (the default), "code", "json",
 	// and paths of JSON lines files, whose text is never saved.
 	Prompts         []string
@@ -160,7 +163,8 @@ func (opts *RunOptions) benchmark() (config.Benchmark, []config.Fault) {
 		ContextLimit: limit("context_limit", opts.ContextLimit), KVBudget: limit("kv_budget", opts.KVBudget),
 		RequestLimit: opts.RequestLimit, GPUs: opts.GPUs, NoHardware: opts.NoHardware,
 		Contexts: lengths("contexts", opts.Contexts...), PrefillContexts: lengths("prefill_contexts", opts.PrefillContexts...),
-		Concurrency: opts.Concurrency, Duration: opts.Duration, MaxTokens: limit("max_tokens", opts.MaxTokens), Repeats: opts.Repeats,
+		PrefillDepths: lengths("prefill_depths", opts.PrefillDepths...),
+		Concurrency:   opts.Concurrency, Duration: opts.Duration, MaxTokens: limit("max_tokens", opts.MaxTokens), Repeats: opts.Repeats,
 		Prompts: opts.Prompts, DistinctPrompts: opts.DistinctPrompts, Temperature: opts.Temperature, Timeout: opts.Timeout,
 	}
 	return b, append(faults, b.Faults()...)

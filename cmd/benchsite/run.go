@@ -47,9 +47,10 @@ names. K is 1,024.`,
 	flags.BoolVar(&opts.Resume, "resume", false, "complete the saved run of this --name, add cells to it, or measure again those that were skipped, cut short, or suspect and named")
 	flags.BoolVar(&opts.Declared, "declared", false, "measure the benchmarks declared in benchsite.toml")
 
-	flags.StringSliceVar(&opts.Contexts, "contexts", nil, "prompt `LENGTHS` (default 0,16k,32k,64k,120k)")
+	flags.StringSliceVar(&opts.Contexts, "contexts", nil, "prompt `LENGTHS` (default 0,16k,32k,64k,120k, or shorter ones that fit)")
 	flags.StringSliceVar(&opts.PrefillContexts, "prefill-contexts", nil, "prompt `LENGTHS` for prefill, or 0 for none (default: the contexts, with 8k if those are the default)")
-	flags.IntSliceVar(&opts.Concurrency, "concurrency", nil, "`NUMBERS` of requests at once (default 1,2,4,8,16,32,64,128)")
+	flags.StringSliceVar(&opts.PrefillDepths, "prefill-depths", nil, "cached `LENGTHS` to measure prefill on top of; the prefill contexts are then 2k by default")
+	flags.IntSliceVar(&opts.Concurrency, "concurrency", nil, "`NUMBERS` of requests at once (default 1,2,4,8,16,32,64,128, up to the request limit)")
 	flags.DurationVar(&opts.Duration, "duration", 0, "`TIME` that each decode cell is measured for (default 30s)")
 	flags.StringVar(&opts.MaxTokens, "max-tokens", "", "`LENGTH` of a reply at most (default 8k)")
 	flags.IntVar(&opts.Repeats, "repeats", 0, "measure every cell `N` times (default 1)")

@@ -71,7 +71,7 @@ func (s *session) modelOf(server engine.Info) run.Model {
 func facts(settings run.Resume, kinds []string) []run.Fact {
 	rows := []run.Fact{
 		{Name: "Decode test", Value: "Fixed duration"},
-		{Name: "Prefill mode", Value: "Cold prompts, measured apart"},
+		{Name: "Prefill mode", Value: cmp.Or(when(len(settings.PrefillDepths) > 0, "New text on top of each depth"), "Cold prompts") + ", measured apart"},
 		{Name: "Time per measurement", Value: seconds(settings.DurationS)},
 		{Name: "Prompts", Value: sharing(settings.DistinctPrompts)},
 		{Name: "Content", Value: cmp.Or(strings.Join(kinds, ", "), defaultKind)},
@@ -121,8 +121,12 @@ func (s *session) footnotes(server engine.Info, kinds []string) []run.Footnote {
 		}
 		prompts = about
 	}
+	prefill := "Prompt tokens over the time to the first token, on prompts that no cache has seen. Nothing is subtracted."
+	if len(s.PrefillDepths) > 0 {
+		prefill = "Prompt tokens that no cache has seen, over the time to the first token. Those of a cached depth are left out, by the server's own count."
+	}
 	return []run.Footnote{
-		{Phase: run.Prefill, Text: "Prompt tokens over the time to the first token, on prompts that no cache has seen. Nothing is subtracted."},
+		{Phase: run.Prefill, Text: prefill},
 		{Phase: run.Decode, Text: ttft},
 		{Phase: run.Decode, Text: prompts},
 		{Text: "Latencies are medians. " + run.TotalIsOutput + " across all simultaneous requests, " +

@@ -42,6 +42,7 @@ type step struct {
 // plan adds the benchmark's cells to the saved ones. Repeats are whole passes
 // over the matrix, so that they show drift as well as jitter.
 func (s *session) plan(saved []run.Measurement) plan {
+	s.fillMatrix(saved)
 	p := plan{cells: s.withAsked(saved)}
 	var missing, failed, skipped []*run.Measurement
 	for i := range p.cells {
@@ -99,10 +100,8 @@ func (s *session) withAsked(saved []run.Measurement) []run.Measurement {
 			cells = append(cells, s.planned(key, workload))
 		}
 	}
-	for _, context := range s.PrefillContexts {
-		if context > 0 {
-			add(run.Key{Phase: run.Prefill, Context: int(context), Concurrency: 1}, defaultKind)
-		}
+	for _, key := range s.prefillKeys() {
+		add(key, defaultKind)
 	}
 	for _, source := range s.Prompts {
 		kind := config.PromptName(source)
@@ -125,7 +124,7 @@ func (s *session) withAsked(saved []run.Measurement) []run.Measurement {
 func (s *session) names(key run.Key) bool {
 	context := config.Tokens(key.Context)
 	if key.Phase == run.Prefill {
-		return s.savedShape || slices.Contains(s.PrefillContexts, context)
+		return s.savedShape || slices.Contains(s.prefillKeys(), key)
 	}
 	return slices.Contains(s.Contexts, context) && slices.Contains(s.Concurrency, key.Concurrency)
 }

@@ -26,6 +26,9 @@ func (s *session) resumeSettings(server engine.Info, kinds []string) run.Resume 
 	for name, value := range server.Reported {
 		settings.Reported[name] = s.conceal(value)
 	}
+	for _, depth := range distinct(s.PrefillDepths) {
+		settings.PrefillDepths = append(settings.PrefillDepths, int(depth))
+	}
 	if s.Temperature != nil {
 		settings.Temperature = run.Of(*s.Temperature)
 	}
@@ -52,22 +55,8 @@ func adoptSettings(b *config.Benchmark, saved *run.Run) {
 	if b.Prompts == nil { // The user's own are not saved, so they must be given again.
 		b.Prompts = slices.DeleteFunc(kindsOf(saved.Measurements), func(name string) bool { return generatedKind(name) == nil })
 	}
-
-	var contexts []config.Tokens
-	var concurrency []int
-	for _, cell := range saved.Measurements {
-		if cell.Phase == run.Decode {
-			contexts, concurrency = append(contexts, config.Tokens(cell.Context)), append(concurrency, cell.Concurrency)
-		}
-	}
-	if len(b.Contexts) == 0 {
-		b.Contexts = slices.Compact(contexts)
-		if len(b.PrefillContexts) == 0 {
-			b.PrefillContexts = []config.Tokens{0} // no new row, so no new prefill
-		}
-	}
-	if len(b.Concurrency) == 0 {
-		b.Concurrency = slices.Compact(slices.Sorted(slices.Values(concurrency)))
+	for _, depth := range was.PrefillDepths {
+		b.PrefillDepths = append(slices.Clip(b.PrefillDepths), config.Tokens(depth))
 	}
 }
 

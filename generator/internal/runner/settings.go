@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,19 +14,6 @@ import (
 )
 
 func fillDefaults(b *config.Benchmark) {
-	if len(b.Contexts) == 0 {
-		// 120K and a full reply are exactly the common limit of 128K.
-		b.Contexts = []config.Tokens{0, 16 << 10, 32 << 10, 64 << 10, 120 << 10}
-		if len(b.PrefillContexts) == 0 {
-			b.PrefillContexts = append([]config.Tokens{8 << 10}, b.Contexts...)
-		}
-	}
-	if len(b.PrefillContexts) == 0 {
-		b.PrefillContexts = slices.Clone(b.Contexts)
-	}
-	if len(b.Concurrency) == 0 {
-		b.Concurrency = []int{1, 2, 4, 8, 16, 32, 64, 128}
-	}
 	if b.Prompts == nil {
 		b.Prompts = []string{defaultKind}
 	}

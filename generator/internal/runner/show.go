@@ -23,7 +23,7 @@ func (s *session) showPlan(p plan) {
 	row("Run", s.dir())
 	if s.server == nil {
 		row("Launch", s.result.Launch.Command)
-		row("Server", "not started in a dry run, so some cells may yet be over capacity")
+		row("Server", "not started in a dry run, so the plan is not yet fitted to its limits")
 	} else {
 		row("Server", strings.TrimSpace(server.Engine+" "+server.Version)+" at "+s.HideSecrets(s.server.Client.Address()))
 		row("Model", slices.Compact([]string{s.result.Model.Label(), s.result.Model.Served})...)

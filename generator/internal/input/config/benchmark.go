@@ -44,6 +44,7 @@ type Benchmark struct {
 
 	Contexts        []Tokens      `toml:"contexts"`
 	PrefillContexts []Tokens      `toml:"prefill_contexts"`
+	PrefillDepths   []Tokens      `toml:"prefill_depths"`
 	Concurrency     []int         `toml:"concurrency"`
 	Duration        time.Duration `toml:"duration"`
 	MaxTokens       Tokens        `toml:"max_tokens"`
@@ -118,6 +119,8 @@ func (b *Benchmark) Faults() []Fault {
 	check(b.Engine == "" || slices.Contains(engines, b.Engine), "engine", "%q is unknown; use one of %s", b.Engine, strings.Join(engines, ", "))
 	check(within(b.Contexts, 0, maxContext), "contexts", "takes up to %d lengths from 0 to 16m", maxAxis)
 	check(within(b.PrefillContexts, 0, maxContext), "prefill_contexts", "takes up to %d lengths from 0 to 16m", maxAxis)
+	check(within(b.PrefillDepths, 0, maxContext), "prefill_depths", "takes up to %d lengths from 0 to 16m", maxAxis)
+	check(len(b.PrefillDepths) == 0 || !slices.Equal(b.PrefillContexts, []Tokens{0}), "prefill_depths", "needs a prompt to read on top; give prefill contexts above 0, or leave them out")
 	check(within(b.Concurrency, 1, maxStreams), "concurrency", "takes up to %d numbers from 1 to %d", maxAxis, maxStreams)
 	check(b.Prompts == nil || len(b.Prompts) > 0, "prompts", "is empty; list some, or leave it out")
 	for i, source := range b.Prompts {

@@ -6,6 +6,7 @@ type Resume struct {
 	DurationS       float64      `json:"duration_s"` // of each decode window
 	Repeats         int          `json:"repeats"`
 	DistinctPrompts bool         `json:"distinct_prompts,omitempty"`
+	PrefillDepths   []int        `json:"prefill_depths,omitempty"`
 	Temperature     Number       `json:"temperature,omitzero"`
 	PromptFiles     []PromptFile `json:"prompt_files,omitempty"`
 

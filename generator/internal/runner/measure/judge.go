@@ -62,6 +62,7 @@ func (o *observation) judge(result *Result) error {
 	o.checkClient(result) // First, as it may be the cause of the rest.
 	o.checkFailures(result)
 	o.checkQueue(result, busy)
+	result.checkWaits(o.requests, o.window)
 	o.checkStalls(result)
 	result.checkPrompt(o.promptTokens())
 	if slices.ContainsFunc(o.requests, func(r request) bool { return r.looped }) {
@@ -121,7 +122,7 @@ func (o *observation) count(f *run.Figures, perChunk float64) {
 	f.ITLMs = run.Of(1000).Over(f.PerRequestTPS)
 	slices.Sort(gaps)
 	f.ITLP90Ms, f.ITLP95Ms, f.ITLP99Ms = tails(gaps)
-	ttfts := sorted(o.requests, func(r request) run.Number { return ttftMs(r.Reply) })
+	ttfts := waits(o.requests)
 	f.TTFTMs = run.Median(ttfts)
 	f.TTFTP90Ms, f.TTFTP95Ms, f.TTFTP99Ms = tails(ttfts)
 	recordGPUs(f, o.gpus)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/chat"
 )
 
@@ -38,6 +40,41 @@ type request struct {
 	err    error
 	cut    bool // it outlasted the window
 	looped bool
+}
+
+// unanswered returns how long a request had waited for its first token when it
+// was cut off, or nothing if it had one.
+func (r *request) unanswered() run.Number {
+	if !r.cut || r.Pieces > 0 || r.Sent.IsZero() {
+		return run.Number{}
+	}
+	return run.Of(milliseconds(r.ended.Sub(r.Sent)))
+}
+
+// waits returns the requests' times to the first token, in rising order. One
+// that was still waiting counts with its wait so far, or a queue would look
+// quick; unless that is less than is usual, which says nothing.
+func waits(requests []request) []float64 {
+	usual := median(requests, func(r request) run.Number { return ttftMs(r.Reply) }).Or(0)
+	return sorted(requests, func(r request) run.Number {
+		if wait := r.unanswered(); wait.Or(0) > usual {
+			return wait
+		}
+		return ttftMs(r.Reply)
+	})
+}
+
+// checkWaits says when TTFT is only a lower bound.
+func (r *Result) checkWaits(requests []request, w window) {
+	starved := 0
+	for i := range requests {
+		if requests[i].unanswered().Known() && requests[i].Sent.Before(w.start) {
+			starved++
+		}
+	}
+	if starved > 0 {
+		r.doubt("%s got no token, so TTFT counts only the wait until the cell ended", units.Count(starved, "request"))
+	}
 }
 
 // A tally is what one reply brought within the window. Its tokens are pieces

@@ -26,6 +26,8 @@ func CellOf(m *run.Measurement) Cell { return Cell{m.Key, m.Workload} }
 
 func (c Cell) String() string {
 	switch {
+	case c.Phase == run.Prefill && c.CachedTokens > 0:
+		return "prefill at " + units.Row(c.Key)
 	case c.Phase == run.Prefill:
 		return "prefill at " + units.Tokens(c.Context)
 	case c.Workload != "":

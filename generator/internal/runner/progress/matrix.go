@@ -21,7 +21,7 @@ func Matrix(cells []run.Measurement, current Cell) []string {
 	named := slices.ContainsFunc(cells, func(m run.Measurement) bool { return m.Workload != "" })
 	for _, cell := range cells {
 		contexts = append(contexts, cell.Context)
-		columns = append(columns, run.Key{Phase: cell.Phase, Concurrency: cell.Concurrency})
+		columns = append(columns, run.Key{Phase: cell.Phase, Concurrency: cell.Concurrency, CachedTokens: cell.CachedTokens})
 		texts[CellOf(&cell)] = cellText(cell, CellOf(&cell) == current)
 		if cell.Phase == run.Decode && !slices.Contains(workloads[cell.Context], cell.Workload) {
 			workloads[cell.Context] = append(workloads[cell.Context], cell.Workload)
@@ -38,9 +38,12 @@ func Matrix(cells []run.Measurement, current Cell) []string {
 		fmt.Fprint(table, "prompts\t")
 	}
 	for _, column := range columns {
-		if column.Phase == run.Prefill {
+		switch {
+		case column.CachedTokens > 0:
+			fmt.Fprintf(table, "prefill past %s\t", units.Tokens(column.CachedTokens))
+		case column.Phase == run.Prefill:
 			fmt.Fprint(table, "prefill\t")
-		} else {
+		default:
 			fmt.Fprintf(table, "×%d\t", column.Concurrency)
 		}
 	}

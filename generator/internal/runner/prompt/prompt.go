@@ -68,3 +68,12 @@ func (p Prompt) Under(heading string) []chat.Message {
 
 // Fresh returns the prompt under a heading of its own.
 func (p Prompt) Fresh() []chat.Message { return p.Under(Heading()) }
+
+// Split returns the prompt with only a share of its notes, and the rest of them.
+func (p Prompt) Split(share float64) (start Prompt, rest string) {
+	cut := int(float64(len(p.notes)) * min(max(share, 0), 1))
+	return Prompt{notes: p.notes[:cut], task: p.task}, p.notes[cut:]
+}
+
+// Extended returns the prompt with more notes, and of unknown length.
+func (p Prompt) Extended(notes string) Prompt { return Prompt{notes: p.notes + notes, task: p.task} }
