@@ -249,9 +249,9 @@ func TestFaults(t *testing.T) {
 		status run.Status
 		reason string
 	}{
-		{"known slots", &sim{Engine: "llama.cpp", Slots: 2}, decodeKey(0, 4), run.Suspect, "the server ran 2 of 4 requests at once; 2 requests got no token, so TTFT counts only the wait until the cell ended"},
-		{"hidden slots", &sim{Engine: "ollama", Slots: 1}, decodeKey(0, 3), run.Suspect, "the server ran 1 of 3 requests at once; 2 requests got no token, so TTFT counts only the wait until the cell ended"},
-		{"one slot short", &sim{Engine: "generic", Slots: 15}, decodeKey(0, 16), run.Suspect, "the server ran 15 of 16 requests at once; 1 request got no token, so TTFT counts only the wait until the cell ended"},
+		{"known slots", &sim{Engine: "llama.cpp", Slots: 2}, decodeKey(0, 4), run.Suspect, "the server ran 2 of 4 requests at once; 2 requests got no token in the window, so TTFT counts only the wait until the cell ended"},
+		{"hidden slots", &sim{Engine: "ollama", Slots: 1}, decodeKey(0, 3), run.Suspect, "the server ran 1 of 3 requests at once; 2 requests got no token in the window, so TTFT counts only the wait until the cell ended"},
+		{"one slot short", &sim{Engine: "generic", Slots: 15}, decodeKey(0, 16), run.Suspect, "the server ran 15 of 16 requests at once; 1 request got no token in the window, so TTFT counts only the wait until the cell ended"},
 		{"truncated prefill", &sim{Engine: "ollama", TruncateAt: 4096}, prefillKey(8192), run.Suspect, "the prompt was truncated: the server read 4,096 of 8,192 tokens"},
 		{"truncated a little", &sim{Engine: "ollama", TruncateAt: 4096}, decodeKey(4300, 1), run.Suspect, "the prompt was truncated: .* 4,096 of 4,300 tokens"},
 		{"truncated behind a tokenizer", &sim{Engine: "vllm", TruncateAt: 4096}, decodeKey(8192, 1), run.Suspect, "the prompt was truncated.*"},

@@ -68,12 +68,13 @@ func waits(requests []request) []float64 {
 func (r *Result) checkWaits(requests []request, w window) {
 	starved := 0
 	for i := range requests {
-		if requests[i].unanswered().Known() && requests[i].Sent.Before(w.start) {
+		// Stopping the others can hand a slot to one that was queued.
+		if q := &requests[i]; q.Sent.Before(w.start) && (q.unanswered().Known() || q.First.After(w.end)) {
 			starved++
 		}
 	}
 	if starved > 0 {
-		r.doubt("%s got no token, so TTFT counts only the wait until the cell ended", units.Count(starved, "request"))
+		r.doubt("%s got no token in the window, so TTFT counts only the wait until the cell ended", units.Count(starved, "request"))
 	}
 }
 
