@@ -55,6 +55,9 @@ func adoptSettings(b *config.Benchmark, saved *run.Run) {
 	if b.Prompts == nil { // The user's own are not saved, so they must be given again.
 		b.Prompts = slices.DeleteFunc(kindsOf(saved.Measurements), func(name string) bool { return generatedKind(name) == nil })
 	}
+	if len(b.Contexts)+len(b.PrefillContexts)+len(b.PrefillDepths) == 0 {
+		b.PrefillContexts = []config.Tokens{0} // no new row, so no new prefill
+	}
 	for _, depth := range was.PrefillDepths {
 		b.PrefillDepths = append(slices.Clip(b.PrefillDepths), config.Tokens(depth))
 	}

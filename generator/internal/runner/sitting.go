@@ -38,7 +38,7 @@ func (s *session) measuresAgain(cell *run.Measurement) bool {
 	case cell.FailedRequests.Or(0) > 0:
 		return true
 	case cell.Phase == run.Prefill:
-		return s.names(cell.Key) && slices.Contains(s.PrefillContexts, config.Tokens(cell.Context))
+		return slices.Contains(s.prefillKeys(), cell.Key)
 	}
 	return s.names(cell.Key) && !s.savedShape &&
 		slices.ContainsFunc(s.Prompts, func(source string) bool { return config.PromptName(source) == kindOf(cell) })
