@@ -91,6 +91,16 @@ func TestOwnTablesUnderDifferentLabels(t *testing.T) {
 	readtest.Equal(t, records[0].Setup == records[1].Setup, false)
 }
 
+func TestOwnTableNamedByItsHeadingAndLinks(t *testing.T) {
+	table := "| system | tg |\n|---|---|\n| [Pi 5](https://example.com/1) | 20 |\n\n"
+	records := mustReadOwn(t, "# Findings\n### Tiny 8B\n\n"+table+"### Tiny 70B\nSlower.\n\n"+table, own.Rule{
+		Cells:  []own.Cell{{"phase": "decode", "context": "0", "concurrency": "1", "total_tps": "{tg}"}},
+		Fields: []string{"heading", "system"},
+	}).Records
+	readtest.Equal(t, records[0].Fields, map[string]string{"heading": "Tiny 8B", "system": "Pi 5"})
+	readtest.Equal(t, records[1].Fields["heading"], "Tiny 70B")
+}
+
 func TestOwnJSONThroughLists(t *testing.T) {
 	file := mustReadOwn(t, `{"setup": {"gpus": [{"name": "X"}], "v1.2\u00e9": "yes"}, "sweeps": [
 		{"users": 1, "tests": [{"in": 99.6, "tps": [10, 11]}, {"in": 200, "tps": [20]}]},

@@ -184,20 +184,34 @@ func looseValues(line []byte) []string {
 	return strings.FieldsFunc(string(line), func(r rune) bool { return strings.ContainsRune(delimiters+" ", r) })
 }
 
+// headingColumn is what a rule calls the heading above a Markdown table.
+const headingColumn = "heading"
+
 func (o *ruleReader) takeTable(header reader.Row, rows []reader.Row) {
 	if header.Names == nil {
 		return
 	}
 	o.Format = header.Form().Of("own")
+	if len(rows) > 0 {
+		last := rows[len(rows)-1].Offsets
+		o.EnterBlock(header.Offsets[0], last[len(last)-1])
+	}
+	if header.Delimiter == '|' && slices.Contains(o.Fields, headingColumn) && !header.Has(headingColumn) {
+		header.Names = append(slices.Clip(header.Names), headingColumn)
+		for i := range rows {
+			r := &rows[i]
+			values, offsets := make([]string, len(header.Names)), slices.Repeat(r.Offsets[:1], len(header.Names))
+			copy(values, r.Values)
+			copy(offsets, r.Offsets)
+			values[len(values)-1] = o.Section.Heading()
+			r.Names, r.Values, r.Offsets = header.Names, values, offsets
+		}
+	}
 	// A table with no rows still shows that the rule names its columns rightly.
 	if o.records++; o.records == 1 {
 		o.sample = tableRow{Row: header}
 	}
 	o.unseen = slices.DeleteFunc(o.unseen, header.Has)
-	if len(rows) > 0 {
-		last := rows[len(rows)-1].Offsets
-		o.EnterBlock(header.Offsets[0], last[len(last)-1])
-	}
 	mark := o.decimalMark(header, rows)
 	names := slices.DeleteFunc(slices.Clone(o.Names), func(column string) bool {
 		return !slices.ContainsFunc(rows, func(r reader.Row) bool { return r.Text(column) != "" })

@@ -26,7 +26,25 @@ const decoration = " *`#:,-=_>"
 
 // PlainHeading removes links and decoration.
 func PlainHeading(heading string) string {
-	return strings.Trim(markdownLink.ReplaceAllString(heading, "$1"), decoration)
+	return strings.Trim(WithoutLinks(heading), decoration)
+}
+
+// WithoutLinks leaves the text of each Markdown link.
+func WithoutLinks(text string) string {
+	if !strings.Contains(text, "](") {
+		return text
+	}
+	return markdownLink.ReplaceAllString(text, "$1")
+}
+
+// Heading returns the nearest Markdown heading above a block, or "".
+func (s Section) Heading() string {
+	for _, title := range slices.Backward(s[:SummaryLevel]) {
+		if title != "" {
+			return PlainHeading(title)
+		}
+	}
+	return ""
 }
 
 // HeadingModel names the model of a table that does not: by the nearest

@@ -164,7 +164,7 @@ func (s *Source) SplitRow(line []byte, offset int, delimiter byte) Row {
 		return r
 	}
 	for cell := range strings.SplitSeq(string(line), "|") {
-		r.Values = append(r.Values, strings.Trim(emphasis.Replace(cell), " \t\r\n*\\"))
+		r.Values = append(r.Values, strings.Trim(pasted.WithoutLinks(emphasis.Replace(cell)), " \t\r\n*\\"))
 		r.Offsets = append(r.Offsets, offset+len(cell)-len(strings.TrimLeft(cell, " ")))
 		offset += len(cell) + 1
 	}
