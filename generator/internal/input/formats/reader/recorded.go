@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"benchsite/generator/internal/base/lists"
@@ -41,7 +42,7 @@ var roles = func() map[string]Role {
 }()
 
 var (
-	measured   = regexp.MustCompile(`^-?\d+[.,]\d+([eE][-+]?\d+)?( |$)|±|^(NaN|-?Infinity)$`)
+	measured   = regexp.MustCompile(`^(-?\d+[.,]\d+([eE][-+]?\d+)?( |$)|(NaN|-?Infinity)$)`)
 	plainValue = regexp.MustCompile(`(?i)^(-?\d{1,7}|true|false|on|off|yes|no)$`)
 )
 
@@ -66,18 +67,26 @@ func roleOf(name string) Role {
 
 // record describes a field that its name does not give away as a figure.
 func record(name, value string, role Role) Recorded {
-	if measured.MatchString(value) {
+	if strings.Contains(value, "±") || measured.MatchString(value) {
 		return Recorded{Name: name, Role: Figure}
 	}
-	r := Recorded{Name: name, Role: role}
+	r := Recorded{Name: name, Role: role, Digest: crc32.ChecksumIEEE([]byte(value))}
 	if role == Setting && plainValue.MatchString(value) {
 		r.Shown = value
 	} else if role == Setting {
-		value = pasted.RepeatMark.ReplaceAllString(value, "")
+		digest, known := unmarked.Load(r.Digest)
+		if !known {
+			digest = crc32.ChecksumIEEE([]byte(pasted.RepeatMark.ReplaceAllString(value, "")))
+			unmarked.Store(r.Digest, digest)
+		}
+		r.Digest = digest.(uint32)
 	}
-	r.Digest = crc32.ChecksumIEEE([]byte(value))
 	return r
 }
+
+// unmarked maps the digest of a value to its digest without marks of repeats.
+// Files share most values, and searching each again took a twentieth of a build.
+var unmarked sync.Map
 
 // Recorded returns the plain members of an object, and of the objects in it.
 func (f Field) Recorded() []Recorded { return appendMembers(nil, f.Value, "") }
