@@ -15,15 +15,17 @@ import (
 	"benchsite/generator/internal/model/units"
 )
 
+// reportSkipped speaks of skipped files only where a result may be missed.
 func reportSkipped(w io.Writer, cat *catalog.Catalog) {
-	// Nobody expects a result of a README, or of the plots drawn for it.
-	lookalikes := len(cat.FilesThatAre(catalog.Unread))
-	n := lookalikes + lists.Count(cat.FilesThatAre(catalog.NoResult), func(f catalog.File) bool { return !strings.HasPrefix(filepath.Base(f.Path), "README") })
-	switch {
+	// Nobody expects a result of a README, or of the facts that a rule looks up.
+	others := lists.Count(cat.FilesThatAre(catalog.NoResult), func(f catalog.File) bool {
+		return !f.LookedUp && !strings.HasPrefix(filepath.Base(f.Path), "README")
+	})
+	switch lookalikes := len(cat.FilesThatAre(catalog.Unread)); {
 	case lookalikes > 0:
-		fmt.Fprintf(w, "Skipped %s, of which %s may hold results; see benchsite check.\n", units.Count(n, "file"), units.Int(lookalikes))
-	case n > 0:
-		fmt.Fprintf(w, "Skipped %s with no speed result; see benchsite check.\n", units.Count(n, "file"))
+		fmt.Fprintf(w, "Skipped %s that may hold results; see benchsite check.\n", units.Count(lookalikes, "file"))
+	case others > 0 && len(cat.Runs) == 0:
+		fmt.Fprintf(w, "Skipped %s with no speed result; see benchsite check.\n", units.Count(others, "file"))
 	}
 }
 

@@ -213,11 +213,11 @@ var Aspects = []Aspect{
 		case k.Stated, k.Phase == run.EndToEnd && k.Context == 0: // The length is not known.
 			return ""
 		case k.CachedTokens > 0 && k.Phase == run.Prefill:
-			return units.Tokens(k.Context-k.CachedTokens) + " tokens at depth " + units.Tokens(k.CachedTokens)
+			return units.CountTokens(k.Context-k.CachedTokens) + " at depth " + units.Tokens(k.CachedTokens)
 		case k.OutputLength > 0 || k.CachedTokens > 0:
 			return units.Row(run.Key{Context: k.Context, CachedTokens: k.CachedTokens}) + " in"
 		case k.Phase == run.Prefill:
-			return units.Tokens(k.Context) + " tokens"
+			return units.CountTokens(k.Context)
 		}
 		return "context " + units.Tokens(k.Context)
 	}},

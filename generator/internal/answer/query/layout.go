@@ -3,7 +3,9 @@ package query
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
@@ -158,9 +160,14 @@ func (l *layout) fill(row *Row, readings []entry) {
 // roomyColumns is the number of columns from which a table has no room to name a chosen run.
 const roomyColumns = 4
 
+// hashed matches the end of an id that only a hash tells from another.
+var hashed = regexp.MustCompile(`(^|-)[0-9a-f]{6}$`)
+
 func (l *layout) who(p *Place, heads Head) string {
 	runs, said := l.data.Named("run"), lists.Mapped(heads, func(c Coordinate) string { return c.Value().Said })
-	return runs.Parts[runs.At(p.from)].Without(said...).String()
+	return slices.DeleteFunc(slices.Clone(runs.Parts[runs.At(p.from)].Without(said...)), func(part string) bool {
+		return hashed.MatchString(part) && strings.HasSuffix(p.Run.ID, strings.TrimPrefix(part, "…"))
+	}).String()
 }
 
 // shows reports whether a row's head or the columns have a dimension.

@@ -143,7 +143,7 @@ func runCard(r *run.Run) Card {
 		}
 	}
 	rows = append(rows,
-		CardRow{Name: "Max output", Value: amount(run.Positive(float64(r.Method.MaxOutput)), " tokens")},
+		CardRow{Name: "Max output", Value: phrase.UnlessZero(r.Method.MaxOutput, units.Count(r.Method.MaxOutput, "token"))},
 		CardRow{Name: "KV budget", Value: amount(run.Positive(float64(r.Method.KVBudget)), " tokens")},
 		CardRow{Name: "Date", Value: phrase.Day(r)},
 	)

@@ -102,7 +102,7 @@ func contextLines(r *run.Run, g *Grid) []chart.Line {
 	for _, m := range g.Cells {
 		name := ""
 		if m.OutputLength > 0 {
-			name = units.Tokens(m.OutputLength) + " tokens out"
+			name = units.CountTokens(m.OutputLength) + " out"
 		} else if atDepth {
 			name = units.Tokens(m.Context-m.CachedTokens) + " new tokens"
 		}

@@ -35,6 +35,8 @@ type File struct {
 	What string
 	// Cure says how to have an [Unread] file read.
 	Cure string
+	// LookedUp is set for a file of facts that a rule looks up.
+	LookedUp bool
 	// Figures counts the cells that it gave, and those that its rule set aside.
 	Figures int
 	// PublicName is its path from the site's folder, masked.
@@ -63,7 +65,7 @@ func (l *loader) parts() []*grouping.Part {
 		asked := slices.IndexFunc(s.Layers, func(m *metadata.Layer) bool { return m.Read != nil })
 		switch {
 		case len(s.Records) == 0 && l.isLookedUp(s):
-			f.What, f.Cure = "facts that a rule looks up", ""
+			f.What, f.Cure, f.LookedUp = "facts that a rule looks up", "", true
 		case s.Skipped != "" && s.SetAside > 0:
 			f.Fate, f.What, f.Cure = LeftOut, `a file in which the rule's "where" keeps no record`, ""
 			l.warn(s.Path, "this is "+f.What, "check the values that it asks for")

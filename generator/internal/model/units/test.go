@@ -46,7 +46,7 @@ func phrases(t run.Test) []string {
 		when(c.UnknownPrompt, "prompt length not recorded"),
 		when(c.UnknownLoad, "load not recorded"+when(c.About > 0, fmt.Sprintf(" (about %d at once)", c.About))),
 		when(c.Cache != "", string(c.Cache)+" cache"),
-		when(c.MaxOutput > 0, Int(c.MaxOutput)+" tokens out"),
+		when(c.MaxOutput > 0, Count(c.MaxOutput, "token")+" out"),
 	}
 }
 
@@ -59,6 +59,9 @@ func ParseTest(t run.Test) run.Test {
 	all := strings.Split(t.Workload, ", ")
 	t.Workload = ""
 	names := slices.DeleteFunc(all, func(phrase string) bool {
+		if phrase == "1 tokens out" { // As stored runs have it.
+			phrase = "1 token out"
+		}
 		read := withPhrase(t, phrase)
 		before, after := phrases(t), phrases(read)
 		// It counts only if it is written back the same, and replaces no other phrase.
@@ -104,7 +107,7 @@ func withPhrase(t run.Test, phrase string) run.Test {
 		c.Cache = run.Cache(strings.Fields(phrase)[0])
 	case is("%f request"):
 		c.Together = int(a)
-	case is("%f tokens"):
+	case is("%f token"):
 		c.MaxOutput = int(a)
 	}
 	return t

@@ -114,6 +114,14 @@ func Tokens(n int) string {
 	return Int(n)
 }
 
+// CountTokens writes a length with its noun: "1 token", "4K tokens".
+func CountTokens(n int) string {
+	if n == 1 {
+		return "1 token"
+	}
+	return Tokens(n) + " tokens"
+}
+
 // ParseTokens reads a length such as "512", "32k", "1.5K" or "1m".
 func ParseTokens(text string) (int, error) {
 	digits, scale := strings.ToLower(strings.TrimSpace(text)), 1.0

@@ -58,7 +58,9 @@ class QueryWords {
     this.q = q;
     this.table = table;
     this.other = other;
-    this.metric = q.metrics[0];
+    const load = querySelect.dimension(index, "load");
+    const several = this.has((p) => p !== undefined && p.value !== null && load.values[load.of[p.kind]]?.key !== "1");
+    this.metric = q.metrics[0].name === "total_tps" && !several ? { ...q.metrics[0], label: "Speed", title: "Speed" } : q.metrics[0];
     this.rows = QueryWords.headWords(table.rows.map(({ head }) => head), q.x ? 0 : table.rowAxis.length);
     const bareNumbers = !q.x && table.columns.some(({ head: [c] }) => c && !c.dimension.ofCells && c.dimension.values[c.index].number !== null);
     this.columns = QueryWords.headWords(table.columns.map(({ head }) => head), bareNumbers ? 0 : table.columnAxis.length);
@@ -77,6 +79,12 @@ class QueryWords {
   columnName = (i) => QueryWords.join(" · ", ...this.columns[i].flat()) || this.metric.label;
   /** @type {(p: QueryPlace) => string} */
   figure = (p) => formatFigure(p.value, this.isPrefill(p) && this.q.metrics[p.metric].name === "total_tps" && !this.slowPrefill ? 0 : this.q.metrics[p.metric].decimals);
+
+  /** @type {(words: string) => string} The words, if several figures share the lead of a row or, with the metrics across, of a column. */
+  ifTied = (words) => {
+    const led = this.table.rows.flatMap(({ places }, row) => places.flatMap((p, column) => (p?.best ? [this.q.columns.includes("metric") ? column : row] : [])));
+    return new Set(led).size < led.length ? words : "";
+  };
 
   subtitle() {
     const { metric, table } = this;
@@ -148,7 +156,7 @@ class QueryWords {
     if (!p) return { text: "—", tone: "absent" };
     const [text = "", tone = ""] = { suspect: ["", "suspect"], error: ["Failed", "failed"], over_capacity: ["Over capacity", "over"], not_run: ["Not run", "absent"] }[p.status] ?? [];
     if (p.value === null) return { text, tone, hint: p.reason, run: p.run };
-    const spread = p.noise === undefined ? "" : `±${formatNumber(p.noise / 2, 1)}%`;
+    const spread = p.noise === undefined || formatNumber(p.noise / 2, 1) === "0.0" ? "" : `±${formatNumber(p.noise / 2, 1)}%`;
     let [note, gap] = ["", ""];
     if (p.status === "suspect") note = "suspect";
     else if (p.change !== undefined) note = formatChange(p.change);
@@ -172,12 +180,13 @@ class QueryWords {
 
   /**
    * @param {QueryPlace} p
-   * @returns {string} The label of its run, less what the heads say.
+   * @returns {string} The label of its run, less what the heads say and any hash.
    */
   who(p) {
     const runs = querySelect.dimension(this.index, "run");
     const said = [...p.head, ...this.table.columns[p.column].head].map((c) => c.dimension.values[c.index].said);
-    return (runs.parts?.[runs.of[p.run]] ?? []).filter((part) => !said.includes(part)).join(" · ");
+    const hashed = (/** @type {string} */ part) => /(^|-)[0-9a-f]{6}$/.test(part) && runs.values[runs.of[p.run]].key.endsWith(part.replace(/^…/, ""));
+    return (runs.parts?.[runs.of[p.run]] ?? []).filter((part) => !said.includes(part) && !hashed(part)).join(" · ");
   }
 
   /** @returns {WordedCell[][]} */
@@ -185,7 +194,7 @@ class QueryWords {
     const { columns, commonRows } = this.table;
     if (this.ranked < 2) return [];
     const blanks = this.table.facts.map(() => ({ text: "" }));
-    const note = page ? QueryWords.join("; ", commonRows ? `geometric mean of ${formatCount(commonRows, "full row")}` : "", "a tie is a win") : "";
+    const note = page ? QueryWords.join("; ", commonRows ? `geometric mean of ${formatCount(commonRows, "full row")}` : "", this.ifTied("a tie is a win")) : "";
     if (!commonRows) return [[{ text: "Wins", note }, ...blanks, ...columns.map(({ wins }) => ({ text: formatNumber(wins, 0) }))]];
     const top = Math.max(...columns.map(({ ofBest }) => ofBest));
     return [[{ text: "Against the best", note }, ...blanks, ...columns.map(({ ofBest, wins }) => ({ text: `${formatNumber(100 * ofBest, 1)}%`, note: formatCount(wins, "win"), tone: ofBest > top - 1e-9 ? "best" : "" }))]];
@@ -221,14 +230,14 @@ class QueryWords {
     const key = [];
     if (q.byMetric && q.metrics.some(({ better }) => better === "lower")) key.push("An arrow means that lower is better.");
     const within = `within ${formatShort(this.index.threshold)}%`;
-    if (page && ranked) key.push(`Bold is a clear winner, plain ties for best (${within}, or twice that if noisy), grey is behind, and orange over 2× behind.`);
-    else if (this.has((p) => Boolean(p?.best))) key.push(`The best of a ${q.columns.includes("metric") ? "column" : "row"} is marked, and ties with any ${within} of it, or twice that where noise covers the gap.`);
+    if (page && ranked) key.push(`Bold is a clear winner, ${this.ifTied(`plain ties for best (${within}, or twice that if noisy), `)}grey is behind, and orange over 2× behind.`);
+    else if (this.has((p) => Boolean(p?.best))) key.push(`The best of a ${q.columns.includes("metric") ? "column" : "row"} is marked${this.ifTied(`, and ties with any ${within} of it, or twice that where noise covers the gap`)}.`);
     const bases = table.columns.flatMap(({ base }, i) => (base ? [this.columnName(i)] : []));
     const base = bases.length === 1 ? bases[0] : `the column with ${q.relative} that is otherwise the same`;
     if (q.relative || (ranked && !this.terse(page))) key.push(q.relative ? `Percentages are changes against ${base}.` : "Percentages are gaps to the best.");
-    if (ranked > 1 && !page) key.push(table.commonRows ? `The last row is a geometric mean over the ${formatCount(table.commonRows, "row")} that every column has; a tie counts as a win.` : "A tie counts as a win.");
+    if (ranked > 1 && !page) key.push(table.commonRows ? `The last row is a geometric mean over the ${formatCount(table.commonRows, "row")} that every column has${this.ifTied("; a tie counts as a win")}.` : this.ifTied("A tie counts as a win."));
     if (this.has((p) => p?.status === "suspect")) key.push("A suspect figure is not ranked.");
     if (this.has((p) => !p)) key.push("A dash was not measured.");
-    return [...this.warnings("rows", "columns"), ...(key.length ? [key.join(" ")] : [])];
+    return [...this.warnings("rows", "columns"), ...(key.length ? [QueryWords.join(" ", ...key)] : [])];
   }
 }

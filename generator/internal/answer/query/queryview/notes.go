@@ -126,9 +126,9 @@ func (w *writer) key() []string {
 	switch within := "within " + units.Short(w.Threshold) + "%"; {
 	case !w.has(isBest):
 	case w.Page && w.ranked > 0:
-		parts = append(parts, "Bold is a clear winner, plain ties for best ("+within+", or twice that if noisy), grey is behind, and orange over 2× behind.")
+		parts = append(parts, "Bold is a clear winner, "+w.ifTied("plain ties for best ("+within+", or twice that if noisy), ")+"grey is behind, and orange over 2× behind.")
 	default:
-		parts = append(parts, "The best of a "+line+" is marked, and ties with any "+within+" of it, or twice that where noise covers the gap.")
+		parts = append(parts, "The best of a "+line+" is marked"+w.ifTied(", and ties with any "+within+" of it, or twice that where noise covers the gap")+".")
 	}
 	switch {
 	case w.Relative != "":
@@ -139,9 +139,9 @@ func (w *writer) key() []string {
 	switch {
 	case w.Page: // The last row says it.
 	case w.ranked > 1 && w.CommonRows > 0:
-		parts = append(parts, "The last row is a geometric mean over the "+units.Count(w.CommonRows, "row")+" that every column has; a tie counts as a win.")
+		parts = append(parts, "The last row is a geometric mean over the "+units.Count(w.CommonRows, "row")+" that every column has"+w.ifTied("; a tie counts as a win")+".")
 	case w.ranked > 1:
-		parts = append(parts, "A tie counts as a win.")
+		parts = lists.AppendKnown(parts, w.ifTied("A tie counts as a win."))
 	}
 	if w.has(func(p *query.Place) bool { return p != nil && p.Status() == run.Suspect }) {
 		parts = append(parts, "A suspect figure is not ranked.")
@@ -153,6 +153,23 @@ func (w *writer) key() []string {
 		return nil
 	}
 	return []string{strings.Join(parts, " ")}
+}
+
+// ifTied returns words if several figures share the lead of a row or, with the metrics across, of a column.
+func (w *writer) ifTied(words string) string {
+	led := map[int]bool{}
+	for line, row := range w.Rows {
+		for column, p := range row.Places {
+			if w.MetricsAcross() {
+				line = column
+			}
+			if isBest(p) && led[line] {
+				return words
+			}
+			led[line] = led[line] || isBest(p)
+		}
+	}
+	return ""
 }
 
 // has reports whether any place, which may be nil, is a wanted one.

@@ -108,6 +108,9 @@ func newWriter(t *query.Table, options Options) *writer {
 	if t.ByMetric() { // The others have places of their own.
 		w.metrics = w.metrics[:1]
 	}
+	if m := &w.metrics[0]; m.Name == metric.Total.Name && !w.has(isOfSeveralRequests) {
+		m.Label, m.Title = "Speed", "Speed"
+	}
 	var rows, columns []query.Head
 	for _, row := range t.Rows {
 		if rows = append(rows, row.Head); row.Leader >= 0 {
@@ -276,7 +279,7 @@ func (w *writer) cell(row *query.Row, column int) table.Cell {
 	}
 	cell.Text, cell.Value = w.figure(p), p.Value
 	spread := ""
-	if noise, ok := p.Metric.Noise(p.Run, p.Cell).Get(); ok {
+	if noise, ok := p.Metric.Noise(p.Run, p.Cell).Get(); ok && units.Fixed(noise/2, 1) != "0.0" {
 		spread = "±" + units.Fixed(noise/2, 1) + "%"
 	}
 	switch change, changed := p.Change.Get(); {
@@ -306,6 +309,10 @@ func (w *writer) cell(row *query.Row, column int) table.Cell {
 		cell.Detail = units.Join(" · ", "too noisy to tell", cell.Detail)
 	}
 	return cell
+}
+
+func isOfSeveralRequests(p *query.Place) bool {
+	return p != nil && p.Value.Known() && (p.Cell.Concurrency != 1 || p.Cell.RequestRate > 0)
 }
 
 func isBest(p *query.Place) bool { return p != nil && p.Best }
@@ -357,7 +364,7 @@ func (w *writer) foot() [][]table.Cell {
 		cells[0].Text = "Wins"
 	}
 	if w.Page {
-		cells[0].Note = units.Join("; ", phrase.UnlessZero(w.CommonRows, "geometric mean of "+units.Count(w.CommonRows, "full row")), "a tie is a win")
+		cells[0].Note = units.Join("; ", phrase.UnlessZero(w.CommonRows, "geometric mean of "+units.Count(w.CommonRows, "full row")), w.ifTied("a tie is a win"))
 	}
 	cells = append(cells, make([]table.Cell, len(w.Facts))...)
 	top := 0.0
