@@ -62,7 +62,8 @@ func TestAReadmeIntroducesTheSite(t *testing.T) {
 		t.Error("a long introduction stands above the overview")
 	}
 	filetree.Write(t, dir, filetree.Tree{"README.md": "It makes text.\n"})
-	if home = filetree.Read(t, buildStrictly(t, dir))["index.html"]; !strings.Contains(home[:strings.Index(home, "overview")], "It makes") {
+	above, _, found := strings.Cut(filetree.Read(t, buildStrictly(t, dir))["index.html"], "overview")
+	if !found || !strings.Contains(above, "It makes") {
 		t.Error("a short introduction does not stand above the overview")
 	}
 }

@@ -64,7 +64,6 @@ func TestPublishedBranchWorks(t *testing.T) {
 }
 
 func TestPublishedBucketWorks(t *testing.T) {
-	t.Parallel()
 	server, served := s3test.Start(t), t.TempDir()
 	publishSite(t, generator.PublishOptions{Site: siteToPublish(t), S3: "s3://" + s3test.Bucket + "/bench", Endpoint: server.URL})
 	filetree.Write(t, served, server.Files(t, "bench/"))

@@ -16,11 +16,11 @@ import (
 
 func (l *lab) expectSittings(want string) {
 	l.Helper()
-	var got string
+	var said strings.Builder
 	for _, note := range l.saved().Method.Footnotes {
-		got += when(strings.Contains(note.Text, "sittings"), note.Text)
+		said.WriteString(when(strings.Contains(note.Text, "sittings"), note.Text))
 	}
-	if got != when(want != "", "The run was measured in "+want+" sittings.") {
+	if got := said.String(); got != when(want != "", "The run was measured in "+want+" sittings.") {
 		l.Errorf("the footnotes say %q, want %q sittings", got, want)
 	}
 }

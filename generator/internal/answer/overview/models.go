@@ -131,8 +131,8 @@ func (o *study) sharedKinds() (chosen []int32) {
 	}
 	common := slices.DeleteFunc(slices.Clone(o.kinds), func(k int32) bool { return models[k] < max(2, min(most, (o.models+1)/2)) })
 	for _, kinds := range o.byPhase(common) {
-		if real, _ := lists.Partition(kinds, func(k int32) bool { return !isToken(o.Kinds[k]) }); len(real) > 0 {
-			kinds = real
+		if sustained, _ := lists.Partition(kinds, func(k int32) bool { return !isToken(o.Kinds[k]) }); len(sustained) > 0 {
+			kinds = sustained
 		}
 		slices.SortStableFunc(kinds, func(a, b int32) int { return cmp.Or(models[b]-models[a], moreUsual(o.Kinds[a], o.Kinds[b])) })
 		// Of tests that differ only in their names or replies, the first stands for all.

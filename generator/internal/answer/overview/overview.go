@@ -80,7 +80,7 @@ func Of(d *query.Data, q query.Query) (*Overview, error) {
 		}
 		if i == 0 {
 			all.Finding = s.find(tables)
-			if s.models > 1 && !s.ranked && all.Finding.Sentence == "" && len(all.Finding.Figures) == 0 {
+			if s.models > 1 && !s.ranked && all.Sentence == "" && len(all.Figures) == 0 {
 				// The setups share too little to be compared, so the models are.
 				s.ranked, s.panels = true, nil
 				s.arrange(false)

@@ -100,7 +100,8 @@ var (
 	errNotRegular = errors.New("not an ordinary file")
 	// ErrTooLarge says that a file is over its limit.
 	ErrTooLarge = errors.New("too large")
-	ErrBinary   = errors.New("not text")
+	// ErrBinary says that a file holds no text.
+	ErrBinary = errors.New("not text")
 )
 
 // Files above largeFile take turns, which bounds memory however many cores there are.

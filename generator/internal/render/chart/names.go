@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"math"
 	"slices"
 	"unicode/utf8"
 )
@@ -25,7 +26,7 @@ type Spot struct {
 }
 
 // spots are tried in order. Only a name in its line's colour may leave the level of its point,
-// and only to the right: among the lines, it would seem to name a neighbour.
+// and only to the right and away from other ends, or it would seem to name a neighbour.
 var spots = []Spot{{false, 0}, {true, 0}, {false, -7}, {false, 7}}
 
 // A stretch is a mark, a name or a piece of a line, which keeps names so many pixels above and below it.
@@ -75,7 +76,11 @@ func (c *Chart) Names(x, y *Scale, width, height, margin float64) (names []Name)
 			if name.Left {
 				from = at - NameGap - long
 			}
-			if (c.NamesEnds || name.Drop == 0) && from >= 0 && from+long <= width+margin+2*NameGap && level <= height &&
+			misleads := name.Drop != 0 && slices.ContainsFunc(wanted, func(other Name) bool {
+				_, otherLevel := place(other.Point)
+				return other.Series != name.Series && math.Abs(otherLevel-level) < math.Abs(name.Drop)
+			})
+			if (c.NamesEnds || name.Drop == 0) && !misleads && from >= 0 && from+long <= width+margin+2*NameGap && level <= height &&
 				!slices.ContainsFunc(taken, func(s stretch) bool { return s.covers(from, from+long, level) }) {
 				names, taken = append(names, name), append(taken, stretch{from, level, from + long, level, clearOfName})
 				break

@@ -60,13 +60,13 @@ func plainParts(raw string) (parts []ast.Node) {
 			values[strings.ToLower(m[1])] = html.UnescapeString(m[2] + m[3] + m[4])
 		}
 		if kept {
-			tag := "<" + raw[at[2]:at[3]] + name
+			tag := []string{"<" + raw[at[2]:at[3]] + name}
 			for _, span := range []string{"colspan", "rowspan"} { // Without them a figure would stand under another head.
 				if values[span] != "" {
-					tag += " " + span + `="` + html.EscapeString(values[span]) + `"`
+					tag = append(tag, span+`="`+html.EscapeString(values[span])+`"`)
 				}
 			}
-			parts = append(parts, &verbatim{html: tag + ">"})
+			parts = append(parts, &verbatim{html: strings.Join(tag, " ") + ">"})
 		} else if name == "img" && values["src"] != "" {
 			image := ast.NewImage(ast.NewLink())
 			image.Destination = []byte(values["src"])

@@ -145,7 +145,8 @@ const drawChart = (() => {
       const [[at, level], long] = [place(own.p), [...own.name].length * 6.72];
       for (const [left, drop] of spots) {
         const from = left ? at - gap - long : at + gap;
-        if ((drop && !chart.namesEnds) || from < 0 || from + long > width + margin + 2 * gap || level + drop > height || taken.some((s) => covers(s, from, from + long, level + drop))) continue;
+        const misleads = wanted.some((other) => other.series !== own.series && Math.abs(place(other.p)[1] - level - drop) < Math.abs(drop));
+        if ((drop && !chart.namesEnds) || misleads || from < 0 || from + long > width + margin + 2 * gap || level + drop > height || taken.some((s) => covers(s, from, from + long, level + drop))) continue;
         taken.push([from, level + drop, from + long, level + drop, clearOfName]);
         return [{ ...own, left, drop }];
       }
