@@ -35,6 +35,7 @@ func Guess(ctx context.Context, opts catalog.Options, found *catalog.Catalog) (D
 	if err != nil {
 		return d, err
 	}
+	before := tallyOf(found)
 	for _, files := range lists.Grouped(filesOf(single), func(f *file) int { return strings.Count(f.path, "/") }) {
 		if len(files) < 2 || slices.ContainsFunc(files, func(f *file) bool { return f.described }) {
 			continue
@@ -44,7 +45,7 @@ func Guess(ctx context.Context, opts catalog.Options, found *catalog.Catalog) (D
 			if err != nil {
 				return d, err
 			}
-			if len(with.Runs) <= len(d.Runs) && tallyOf(with).keeps(tallyOf(found)) && !mixesModels(with, files) {
+			if len(with.Runs) <= len(d.Runs) && tallyOf(with).keeps(before) && !mixesModels(with, files) {
 				d.Rules, d.Runs = d.Rules+rules, with.Runs
 				break
 			}
@@ -55,8 +56,9 @@ func Guess(ctx context.Context, opts catalog.Options, found *catalog.Catalog) (D
 
 // A file is a result file with what it records.
 type file struct {
-	path string // under the results, with slashes
-	runs []*run.Run
+	source string // as the catalog names it
+	path   string // under the results, with slashes
+	runs   []*run.Run
 	// described is set if its owner has written metadata for it.
 	described bool
 }
@@ -69,7 +71,7 @@ func filesOf(single *catalog.Catalog) []*file {
 		for _, source := range origin.Files {
 			f := byPath[source.Path]
 			if f == nil {
-				f = &file{path: filepath.ToSlash(disk.Relative(single.Results, source.Path))}
+				f = &file{source: source.Path, path: filepath.ToSlash(disk.Relative(single.Results, source.Path))}
 				byPath[source.Path], files = f, append(files, f)
 			}
 			f.runs, f.described = append(f.runs, r), len(origin.Metadata) > 1
@@ -102,12 +104,12 @@ func (t tally) keeps(before tally) bool {
 func mixesModels(c *catalog.Catalog, files []*file) bool {
 	byPath := map[string]*file{}
 	for _, f := range files {
-		byPath[f.path] = f
+		byPath[f.source] = f
 	}
 	for _, r := range c.Runs {
 		repos := map[string]string{} // by tool
 		for _, source := range c.Origins[r.ID].Files {
-			f := byPath[filepath.ToSlash(disk.Relative(c.Results, source.Path))]
+			f := byPath[source.Path]
 			if f == nil || len(f.runs) != 1 || f.runs[0].Model.Repo == "" {
 				continue
 			}
