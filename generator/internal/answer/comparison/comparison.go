@@ -37,6 +37,7 @@ type Comparison struct {
 type PhaseChange struct {
 	diff.Summary
 	Metric string // its name
+	label  string
 	A, B   float64
 }
 
@@ -46,7 +47,7 @@ func New(d *diff.Difference) *Comparison {
 		A: d.A, B: d.B, Changes: d.Settings.Changes, Unknown: d.Settings.Unknown, UnlistedDiffer: d.Settings.UnlistedDiffer,
 		Gained: d.Count(match.Gained), Lost: d.Count(match.Lost), Regression: d.Regression, Outcome: d.Outcome(), Caveats: d.Caveats(),
 	}
-	change := func(t diff.Trend) PhaseChange { return PhaseChange{t.Summary, t.Metric.Name, t.A, t.B} }
+	change := func(t diff.Trend) PhaseChange { return PhaseChange{t.Summary, t.Metric.Name, t.Metric.Label, t.A, t.B} }
 	c.Phases = lists.Mapped(d.Totals, change)
 	for _, t := range d.Gates() {
 		if t.Metric.Name != metric.Total.Name {

@@ -39,8 +39,7 @@ func Summary(c *Comparison) string {
 func phaseChange(p PhaseChange) string {
 	change := units.Change(p.Percent) + " over " + units.Count(p.Cells, "cell")
 	if p.Metric != metric.Total.Name {
-		m, _ := metric.Find(p.Metric)
-		change = phrase.MidSentence(m.Label) + " " + change
+		change = phrase.MidSentence(p.label) + " " + change
 	} else if p.Mixed {
 		change += " (mixed)"
 	}
