@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"benchsite/generator/internal/deliver/output"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/units"
@@ -50,15 +51,15 @@ func Build(ctx context.Context, opts BuildOptions) error {
 		}
 	}
 	start := time.Now()
-	planned, err := opts.plan(ctx, start)
+	planned, err := opts.plan(ctx)
 	if err != nil {
 		return err
 	}
-	defer planned.close()
-	if err := failOnErrors(planned.problems()); err != nil && opts.Strict {
+	defer planned.Close()
+	if err := project.FailOnErrors(planned.AllProblems()); err != nil && opts.Strict {
 		return err
 	}
-	stats, err := opts.writeSite(ctx, dir, planned.files, start)
+	stats, err := opts.writeSite(ctx, dir, planned.Output, start)
 	if err != nil {
 		return err
 	}
@@ -66,7 +67,7 @@ func Build(ctx context.Context, opts BuildOptions) error {
 		units.Count(len(planned.Runs), "run"), dir, units.Count(stats.Written, "file"),
 		units.Int(stats.Unchanged), units.Int(stats.Removed), time.Since(start).Seconds())
 	if opts.Run {
-		return printSweeps(opts.Streams, planned.loadedSite)
+		return printSweeps(opts.Streams, planned.Project)
 	}
 	return nil
 }
@@ -80,31 +81,17 @@ func checkBaseURL(address *string) (err error) {
 }
 
 // plan loads and plans the site, and reports its problems.
-func (opts BuildOptions) plan(ctx context.Context, start time.Time) (*plannedSite, error) {
-	loaded, err := opts.load(ctx, start)
+func (opts BuildOptions) plan(ctx context.Context) (*project.Plan, error) {
+	p, err := opts.load(ctx, catalog.Options{Site: opts.Site, Results: opts.Results, Drafts: opts.Drafts}, "")
 	if err != nil {
 		return nil, err
 	}
-	loaded.Config.BaseURL = cmp.Or(opts.BaseURL, loaded.Config.BaseURL)
-	planned, err := planSite(loaded)
-	if err != nil {
-		return nil, err
+	p.Config.BaseURL = cmp.Or(opts.BaseURL, p.Config.BaseURL)
+	planned, err := p.Plan(Version())
+	if err == nil {
+		opts.report(planned.PageProblems...)
 	}
-	reportProblems(opts.stderr(), planned.pageProblems)
-	return planned, nil
-}
-
-func (opts BuildOptions) load(ctx context.Context, start time.Time) (*loadedSite, error) {
-	bar := opts.newProgressBar("Reading results", start)
-	defer bar.erase()
-	return loadSite(ctx, opts.Streams, catalog.Options{
-		Site: opts.Site, Results: opts.Results, Drafts: opts.Drafts,
-		Progress: func(done, total int) {
-			if bar.step(total); done == total {
-				bar.erase() // Problems are printed next.
-			}
-		},
-	})
+	return planned, err
 }
 
 func (s Streams) writeSite(ctx context.Context, dir string, files []output.File, start time.Time) (output.Stats, error) {

@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/answer/check"
 	"benchsite/generator/internal/deliver/preview"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
 )
 
@@ -21,7 +22,7 @@ type CheckOptions struct {
 // Check says what each file of a site was read as, how files were grouped into
 // runs, and what is wrong or missing. It writes no file, and fails if any is broken.
 func Check(ctx context.Context, opts CheckOptions) error {
-	site, err := readSite(ctx, catalog.Options{Site: opts.Site, Results: opts.Results})
+	site, err := opts.read(ctx, catalog.Options{Site: opts.Site, Results: opts.Results})
 	if err != nil {
 		return err
 	}
@@ -30,18 +31,18 @@ func Check(ctx context.Context, opts CheckOptions) error {
 	if _, err := buf.WriteTo(opts.stdout()); err != nil {
 		return err
 	}
-	reportProblems(opts.stderr(), site.Problems)
-	if err := site.usable(); err != nil {
+	opts.report(site.Problems...)
+	if err := site.Usable(); err != nil {
 		return err
 	}
-	planned, err := planSite(site)
+	planned, err := site.Plan(Version())
 	if err != nil {
 		return err
 	}
-	defer planned.close()
-	reportProblems(opts.stderr(), planned.pageProblems)
-	if err := preview.Rehearse(planned.files); err != nil {
+	defer planned.Close()
+	opts.report(planned.PageProblems...)
+	if err := preview.Rehearse(planned.Output); err != nil {
 		return err
 	}
-	return failOnErrors(planned.problems())
+	return project.FailOnErrors(planned.AllProblems())
 }

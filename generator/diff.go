@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -10,9 +9,9 @@ import (
 
 	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/answer/diff/diffview"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
-	"benchsite/generator/internal/input/config"
-	"benchsite/generator/internal/input/disk"
+	"benchsite/generator/internal/input/ids"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/render/document"
@@ -43,18 +42,17 @@ type DiffOptions struct {
 
 // Diff compares two runs: their settings, their speed and their capacity.
 func Diff(ctx context.Context, opts DiffOptions) error {
-	opts.Site = cmp.Or(opts.Site, ".")
 	var d *diff.Difference
 	err := opts.produce(opts.Format, opts.Output, []string{"text", "md", "json", "html"}, func(doc *document.Document) error {
-		a, b, settings, err := opts.inputs(ctx)
+		a, b, p, err := opts.inputs(ctx)
 		if err != nil {
 			return err
 		}
-		d = site.DiffRules(settings, a, b).Diff(a, b)
+		d = site.DiffRules(p.Config, a, b).Diff(a, b)
 		// Naming two runs puts them in order.
 		d.Relate(diff.Request{Ordered: !opts.Baseline, Gate: opts.FailOnRegression || doc.Format == "json"})
 		if doc.Format == "html" {
-			return renderAlone(opts.Site, settings, func(input site.Input) error { return site.DiffPage(&doc.Buffer, input, d) })
+			return p.RenderAlone(Version(), ids.Index{}, func(s *site.Site) error { return s.DiffPage(&doc.Buffer, d) })
 		}
 		return diffview.Write(doc, d)
 	})
@@ -64,73 +62,73 @@ func Diff(ctx context.Context, opts DiffOptions) error {
 	return opts.gate(d)
 }
 
-// inputs returns the two runs, and the site's settings with the options over them.
-func (opts DiffOptions) inputs(ctx context.Context) (a, b *run.Run, settings config.Config, err error) {
+// inputs returns the two runs, and their site with the options over its settings.
+func (opts DiffOptions) inputs(ctx context.Context) (a, b *run.Run, p *project.Project, err error) {
 	if t := opts.Threshold; t != nil && (math.IsNaN(*t) || math.IsInf(*t, 0) || *t < 0) {
-		return nil, nil, settings, usagef("--threshold is %v; give it in percent, from 0 up, like 5", *t)
+		return nil, nil, nil, usagef("--threshold is %v; give it in percent, from 0 up, like 5", *t)
 	}
 	pair := opts.namedPair
 	if opts.Baseline {
 		pair = opts.baselinePair
 	}
-	if a, b, settings, err = pair(ctx); err != nil {
-		return nil, nil, settings, err
+	if a, b, p, err = pair(ctx); err != nil {
+		return nil, nil, nil, err
 	}
 	if opts.Threshold != nil {
-		settings.Compare.Threshold = *opts.Threshold
+		p.Config.Compare.Threshold = *opts.Threshold
 	}
 	if len(opts.Metrics) > 0 {
-		settings.Compare.Metrics = opts.Metrics
+		p.Config.Compare.Metrics = opts.Metrics
 	}
-	if _, problem := settings.Compare.Gated(metric.For(a, b)); problem != nil && len(opts.Metrics) > 0 {
-		return nil, nil, settings, usagef("--metric: %s; %s", problem.What, problem.Cure)
+	if _, problem := p.Config.Compare.Gated(metric.For(a, b)); problem != nil && len(opts.Metrics) > 0 {
+		return nil, nil, nil, usagef("--metric: %s; %s", problem.What, problem.Cure)
 	} else if problem != nil {
-		return nil, nil, settings, problem
+		return nil, nil, nil, problem
 	}
 	if a.ID == b.ID {
 		nameA, nameB := distinctTails(opts.A, opts.B)
 		a, b = renamed(a, nameA), renamed(b, nameB)
 	}
-	return a, b, settings, nil
+	return a, b, p, nil
 }
 
-func (opts DiffOptions) namedPair(ctx context.Context) (a, b *run.Run, settings config.Config, err error) {
-	find := resolver{Streams: opts.Streams, site: opts.Site, output: opts.Output, cache: new(disk.Cache)}
-	if settings, err = loadSettings(opts.Streams, opts.Site); err == nil {
+func (opts DiffOptions) namedPair(ctx context.Context) (a, b *run.Run, p *project.Project, err error) {
+	find, err := opts.newResolver(opts.Site, opts.Output)
+	if err == nil {
 		a, err = find.one(ctx, opts.A)
 	}
 	if err == nil {
 		b, err = find.one(ctx, opts.B)
 	}
 	if err == nil {
-		err = addOwnMetrics(opts.Streams, opts.Site, settings, a, b)
+		err = find.addMetrics(a, b)
 	}
-	return a, b, settings, err
+	return a, b, find.site, err
 }
 
 // baselinePair returns the pair of B's diff page in the site.
-func (opts DiffOptions) baselinePair(ctx context.Context) (a, b *run.Run, settings config.Config, err error) {
+func (opts DiffOptions) baselinePair(ctx context.Context) (a, b *run.Run, p *project.Project, err error) {
 	if opts.A != "" {
-		return nil, nil, settings, usagef("--baseline takes the place of A; name only B")
+		return nil, nil, nil, usagef("--baseline takes the place of A; name only B")
 	}
-	loaded, err := loadToAnswer(ctx, opts.Streams, catalog.Options{Site: opts.Site}, opts.Output)
+	loaded, err := opts.load(ctx, catalog.Options{Site: opts.Site}, opts.Output)
 	if err != nil {
-		return nil, nil, settings, err
+		return nil, nil, nil, err
 	}
 	if b, err = loaded.Index().Find(opts.B); err != nil {
-		return nil, nil, settings, err
+		return nil, nil, nil, err
 	}
 	if b == nil {
-		return nil, nil, settings, unknownID(opts.B, "the id of a run", loaded.Catalog)
+		return nil, nil, nil, unknownID(opts.B, "the id of a run", loaded.Catalog)
 	}
 	baselines, _ := diff.Predecessors(loaded.Runs)
 	if a = baselines[b]; a == nil {
 		if _, err := loaded.Index().Find(b.Baseline); err != nil {
-			return nil, nil, settings, fmt.Errorf("the baseline of %s: %w", b.ID, err)
+			return nil, nil, nil, fmt.Errorf("the baseline of %s: %w", b.ID, err)
 		}
-		return nil, nil, settings, fmt.Errorf("%s has no earlier run of its model and hardware; name one as baseline in its metadata", b.ID)
+		return nil, nil, nil, fmt.Errorf("%s has no earlier run of its model and hardware; name one as baseline in its metadata", b.ID)
 	}
-	return a, b, loaded.Config, nil
+	return a, b, loaded, nil
 }
 
 // distinctTails returns the shortest ends of two paths that tell them apart. A

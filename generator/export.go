@@ -1,22 +1,17 @@
 package generator
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"fmt"
-	"path/filepath"
 
 	"benchsite/generator/internal/answer/export"
 	"benchsite/generator/internal/answer/runpage/card"
+	"benchsite/generator/internal/deliver/output"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
-	"benchsite/generator/internal/input/config"
-	"benchsite/generator/internal/input/formula"
 	"benchsite/generator/internal/input/ids"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/render/document"
 	"benchsite/generator/internal/render/markup"
-	"benchsite/generator/internal/render/picture"
 	"benchsite/generator/internal/site"
 )
 
@@ -32,90 +27,63 @@ type ExportOptions struct {
 // Export writes a run for use elsewhere. JSON and CSV hold every run that the
 // argument names.
 func Export(ctx context.Context, opts ExportOptions) error {
-	opts.Site = cmp.Or(opts.Site, ".")
-	find := resolver{Streams: opts.Streams, site: opts.Site, output: opts.Output}
 	return opts.produce(opts.Format, opts.Output, []string{"json", "csv", "md", "html", "svg", "png"}, func(doc *document.Document) error {
-		runs, err := find.runs(ctx, opts.Run)
+		find, err := opts.newResolver(opts.Site, opts.Output)
 		if err != nil {
 			return err
 		}
-		if doc.Format == "json" {
-			return export.JSON(&doc.Buffer, runs)
-		}
-		settings, err := loadSettings(opts.Streams, opts.Site)
-		if err == nil {
-			err = addOwnMetrics(opts.Streams, opts.Site, settings, runs...)
+		runs, err := find.runs(ctx, opts.Run)
+		if err == nil && doc.Format != "json" {
+			err = find.addMetrics(runs...)
 		}
 		switch {
 		case err != nil:
 			return err
+		case doc.Format == "json":
+			return export.JSON(&doc.Buffer, runs)
 		case doc.Format == "csv":
 			return export.CSV(&doc.Buffer, runs...)
 		case len(runs) > 1:
 			return oneNeeded(opts.Run, runs)
 		}
-		return opts.show(ctx, &doc.Buffer, doc.Format, settings, runs[0])
+		return opts.show(ctx, doc, find.site, runs[0])
 	})
 }
 
 // show writes one run in the look of its site.
-func (opts ExportOptions) show(ctx context.Context, buf *bytes.Buffer, format string, settings config.Config, r *run.Run) error {
-	if !opts.inSite() {
-		settings.BaseURL = "" // The run has no page there.
+func (opts ExportOptions) show(ctx context.Context, doc *document.Document, p *project.Project, r *run.Run) error {
+	inSite := opts.inSite()
+	if !inSite {
+		p.Config.BaseURL = "" // The run has no page there.
 	}
-	switch format {
-	case "md":
-		return opts.page(ctx, buf, settings, r, site.RunMarkdown)
-	case "html":
-		return opts.page(ctx, buf, settings, r, site.RunPage)
+	switch doc.Format {
 	case "svg":
-		card.SVG(buf, r, site.CardOptions(settings))
-	default:
-		return opts.png(buf, r, site.CardOptions(settings))
+		card.SVG(&doc.Buffer, r, site.CardOptions(p.Config))
+		return nil
+	case "png":
+		opts.checkFonts("the title", r.Heading())
+		return card.PNG(&doc.Buffer, r, site.CardOptions(p.Config), sharpness)
 	}
-	return nil
-}
-
-// page renders a run alone, with the site's other runs at hand if its notes embed any.
-func (opts ExportOptions) page(ctx context.Context, buf *bytes.Buffer, settings config.Config, r *run.Run, render func(*bytes.Buffer, site.Input, *run.Run) error) error {
 	index := ids.Index{Runs: []*run.Run{r}}
-	if markup.MayEmbed(r.Notes) && opts.inSite() {
-		cat, err := catalog.Load(ctx, catalog.Options{Site: opts.Site})
+	if inSite && markup.MayEmbed(r.Notes) { // They may embed the site's other runs.
+		whole, err := project.Read(ctx, catalog.Options{Site: opts.Site})
 		if err != nil {
 			return err
 		}
-		formula.Apply(settings.Metrics, cat.Runs, false) // A build reports the problems.
-		index = cat.Index()
+		index = whole.Index()
 	}
-	return renderAlone(opts.Site, settings, func(input site.Input) error {
-		input.Runs, input.Addresses = index.Runs, index.Addresses
-		return render(buf, input, r)
+	return p.RenderAlone(Version(), index, func(s *site.Site) error {
+		if doc.Format == "html" {
+			return s.RunPage(&doc.Buffer, r)
+		}
+		s.RunPost(&doc.Buffer, r)
+		return nil
 	})
-}
-
-func (opts ExportOptions) png(buf *bytes.Buffer, r *run.Run, look card.Options) error {
-	if opts.Output == "" && isTerminal(opts.Stdout) {
-		return usagef("a PNG cannot be shown in a terminal; pass -o card.png")
-	}
-	if !picture.Drawable(r.Heading()) {
-		fmt.Fprintln(opts.stderr(), "warning: the PNG's fonts lack the script of the title; --format svg shows any")
-	}
-	return card.PNG(buf, r, look, sharpness)
 }
 
 // inSite reports whether the run was named by its id, or by a path among the site's results.
 func (opts ExportOptions) inSite() bool {
 	path, _ := splitRunArg(opts.Run)
-	if missing(path) {
-		return true
-	}
 	results, err := catalog.ResultsFolder(catalog.Options{Site: opts.Site})
-	if err != nil {
-		return false
-	}
-	// Either fails only without a working folder, and then Rel does too.
-	results, _ = filepath.Abs(results)
-	path, _ = filepath.Abs(path)
-	inner, err := filepath.Rel(results, path)
-	return err == nil && filepath.IsLocal(inner)
+	return project.Missing(path) || err == nil && output.Holds(results, path)
 }

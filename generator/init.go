@@ -12,6 +12,7 @@ import (
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/deliver/starter"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/describe"
@@ -69,7 +70,7 @@ func Init(ctx context.Context, opts InitOptions) error {
 	if inner, err := filepath.Rel(opts.Site, results); err == nil && filepath.IsLocal(inner) {
 		rules = starter.Defaults(filepath.ToSlash(inner))
 		files = append(files, rules)
-		if len(found.Runs) > 0 && missing(defaults) {
+		if len(found.Runs) > 0 && project.Missing(defaults) {
 			if described, err = describe.Guess(ctx, load, found); err != nil {
 				return err
 			}
@@ -178,7 +179,7 @@ func (opts InitOptions) advisePipeline(host starter.Host, created bool) {
 func pathInRepository(dir string) string {
 	dir, err := filepath.Abs(dir)
 	for inner := "."; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if !missing(filepath.Join(dir, ".git")) {
+		if !project.Missing(filepath.Join(dir, ".git")) {
 			return filepath.ToSlash(inner)
 		}
 		inner = filepath.Join(filepath.Base(dir), inner)

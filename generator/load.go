@@ -1,19 +1,12 @@
 package generator
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"time"
 
-	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
-	"benchsite/generator/internal/input/config"
-	"benchsite/generator/internal/input/formula"
-	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -44,78 +37,11 @@ type Problem = diag.Problem
 // Load reads a site and prints nothing. A broken file is among the problems; the
 // error is for a folder that cannot be read at all, or an ended context.
 func Load(ctx context.Context, opts LoadOptions) (Loaded, error) {
-	site, err := readSite(ctx, catalog.Options{Site: opts.Site, Results: opts.Results, Drafts: opts.Drafts})
+	site, err := project.Read(ctx, catalog.Options{Site: opts.Site, Results: opts.Results, Drafts: opts.Drafts})
 	if err != nil {
 		return Loaded{}, err
 	}
 	return Loaded{site.Runs, site.Problems}, nil
-}
-
-// A loadedSite is the settings and the runs of a site's folder.
-type loadedSite struct {
-	Dir    string
-	Config config.Config
-	// Drafts is set if drafts are shown.
-	Drafts bool
-	*catalog.Catalog
-	// Problems are those of the settings and those of the catalog.
-	Problems []*diag.Problem
-
-	data *query.Data // made on first use
-}
-
-// readSite loads a site and prints nothing. It may have problems, or no runs.
-func readSite(ctx context.Context, opts catalog.Options) (*loadedSite, error) {
-	cat, err := catalog.Load(ctx, opts)
-	if err != nil {
-		return nil, err
-	}
-	site := &loadedSite{Dir: cmp.Or(opts.Site, "."), Drafts: opts.Drafts, Catalog: cat}
-	site.Config, site.Problems = checkSettings(site.Dir)
-	site.Problems = append(site.Problems, formula.Apply(site.Config.Metrics, cat.Runs, false)...)
-	if _, problem := site.Config.Compare.Gated(metric.For(cat.Runs...)); problem != nil && len(cat.Runs) > 0 {
-		site.Problems = append(site.Problems, problem)
-	}
-	site.Problems = append(site.Problems, cat.Problems...)
-	return site, nil
-}
-
-// loadSite loads a site and reports its problems. It fails unless the site is usable.
-func loadSite(ctx context.Context, s Streams, opts catalog.Options) (*loadedSite, error) {
-	site, err := readSite(ctx, opts)
-	if err != nil {
-		return nil, err
-	}
-	reportProblems(s.stderr(), site.Problems)
-	reportSkipped(s.stderr(), site.Catalog)
-	return site, site.usable()
-}
-
-// loadToAnswer is [loadSite] for a command that writes to output, which must be none of the inputs.
-func loadToAnswer(ctx context.Context, s Streams, opts catalog.Options, output string) (*loadedSite, error) {
-	site, err := loadSite(ctx, s, opts)
-	if err != nil {
-		return nil, err
-	}
-	return site, protectInputs(ctx, output, site.Dir, site.Catalog)
-}
-
-// loadSettings is [loadSite] for a command that needs only the settings.
-func loadSettings(s Streams, dir string) (config.Config, error) {
-	settings, problems := checkSettings(dir)
-	reportProblems(s.stderr(), problems)
-	return settings, failOnSettings(dir, problems)
-}
-
-// isSite tells a site's folder from a bare folder of results, whose content/,
-// static/ and themes/ may be anything and are not used.
-func isSite(dir string) bool {
-	return !missing(filepath.Join(dir, config.FileName)) || !missing(filepath.Join(dir, "results"))
-}
-
-func missing(path string) bool {
-	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist)
 }
 
 // checkFolder fails, as a load would, if there is no folder at dir.
@@ -124,41 +50,34 @@ func checkFolder(dir string) error {
 	return err
 }
 
-// usable returns why nothing can be made of a site, if that is so.
-func (s *loadedSite) usable() error {
-	if err := failOnSettings(s.Dir, s.Problems); err != nil {
-		return err
-	}
-	if len(s.Runs) == 0 {
-		return noRuns(s.Results, s.Catalog)
-	}
-	return nil
+// read is [project.Read] with a progress bar.
+func (s Streams) read(ctx context.Context, opts catalog.Options) (*project.Project, error) {
+	bar := s.newProgressBar("Reading results", time.Now())
+	defer bar.erase()
+	opts.Progress = func(_, total int) { bar.step(total) }
+	return project.Read(ctx, opts)
 }
 
-// resultFiles lists the files that the runs came from, by their paths in the site.
-func (s *loadedSite) resultFiles() []string {
-	var paths []string
-	for _, origin := range s.Origins {
-		for _, file := range origin.Files {
-			if path, err := filepath.Rel(s.Dir, file.Path); err == nil {
-				paths = append(paths, filepath.ToSlash(path))
-			}
-		}
+// load reads a site and reports its problems. It fails unless the site is usable
+// and output, the file that the command will write, is none of its inputs.
+func (s Streams) load(ctx context.Context, opts catalog.Options, output string) (*project.Project, error) {
+	p, err := s.read(ctx, opts)
+	if err != nil {
+		return nil, err
 	}
-	return paths
+	s.report(p.Problems...)
+	project.ReportSkipped(s.stderr(), p.Catalog)
+	if err := p.Usable(); err != nil {
+		return nil, err
+	}
+	return p, protectInputs(ctx, output, p.Dir, p.Catalog)
 }
 
-// checkSettings reads benchsite.toml, and returns its problems too.
-func checkSettings(dir string) (config.Config, []*diag.Problem) {
-	return config.Check(dir, func(text string) error {
-		_, err := query.ParseText(text)
-		return err
-	})
-}
-
-// addOwnMetrics gives the site's metrics to runs that a command's arguments named, and reports their problems.
-func addOwnMetrics(s Streams, dir string, settings config.Config, runs ...*run.Run) error {
-	problems := formula.Apply(settings.Metrics, runs, true)
-	reportProblems(s.stderr(), problems)
-	return failOnSettings(dir, problems)
+// needSettings fails if a site's settings are broken. It leaves warnings to a load.
+func (s Streams) needSettings(p *project.Project) error {
+	err := p.CheckSettings()
+	if err != nil {
+		s.report(p.Problems...)
+	}
+	return err
 }

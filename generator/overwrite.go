@@ -10,6 +10,7 @@ import (
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/deliver/output"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/render/readme"
@@ -58,11 +59,11 @@ func protectBlocks(file string) error {
 // one in dir if it keeps its results where the file is.
 func sitesAround(file, dir string) []string {
 	var sites []string
-	if results, err := catalog.ResultsFolder(catalog.Options{Site: dir}); err == nil && isSite(dir) && output.Holds(results, file) {
+	if results, err := catalog.ResultsFolder(catalog.Options{Site: dir}); err == nil && project.IsSite(dir) && output.Holds(results, file) {
 		sites = append(sites, output.RealPath(dir))
 	}
 	for path := output.RealPath(file); path != filepath.Dir(path); {
-		if path = filepath.Dir(path); isSite(path) && !slices.Contains(sites, path) {
+		if path = filepath.Dir(path); project.IsSite(path) && !slices.Contains(sites, path) {
 			sites = append(sites, path)
 		}
 	}

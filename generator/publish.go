@@ -3,6 +3,7 @@ package generator
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,7 +13,9 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/deliver/output"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/deliver/publish"
+	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/model/units"
 )
 
@@ -50,18 +53,18 @@ func Publish(ctx context.Context, opts PublishOptions) error {
 		return err
 	}
 	p := &publishing{PublishOptions: opts, publishTarget: target, start: time.Now()}
-	planned, err := BuildOptions{Streams: opts.Streams, Site: opts.Site, Results: opts.Results, BaseURL: opts.BaseURL}.plan(ctx, p.start)
+	planned, err := BuildOptions{Streams: opts.Streams, Site: opts.Site, Results: opts.Results, BaseURL: opts.BaseURL}.plan(ctx)
 	if err != nil {
 		return err
 	}
-	defer planned.close()
-	if err := failOnErrors(planned.problems()); err != nil {
+	defer planned.Close()
+	if err := project.FailOnErrors(planned.AllProblems()); err != nil {
 		return fmt.Errorf("nothing was published: %w", err)
 	}
-	if p.ledger, err = planned.ledger(); err != nil {
+	if p.ledger, err = publish.NewLedger(planned.Catalog); err != nil {
 		return err
 	}
-	p.loaded, p.files = planned.loadedSite, p.measured(append(planned.files, output.File{Path: publish.LedgerName, Render: p.ledger.Encode}))
+	p.loaded, p.files = planned.Project, p.measured(append(planned.Output, output.File{Path: publish.LedgerName, Render: p.ledger.Encode}))
 	if target.remote == nil {
 		return p.toFolder(ctx)
 	}
@@ -73,7 +76,7 @@ type publishing struct {
 	PublishOptions
 	publishTarget
 	start  time.Time
-	loaded *loadedSite
+	loaded *project.Project
 	ledger publish.Ledger
 	files  []output.File
 
@@ -95,6 +98,16 @@ func (p *publishing) measured(files []output.File) []output.File {
 		}}
 	}
 	return noting
+}
+
+// refuseLoss fails if figures that are published would go without their owner's word.
+func (p *publishing) refuseLoss(published publish.Ledger) error {
+	losses := p.ledger.Losses(p.loaded.Catalog, published)
+	if len(losses) == 0 || p.AllowRemoval {
+		return nil
+	}
+	p.report(losses...)
+	return errors.New("nothing was published, as figures would be lost; to remove them, delete or exclude their files, or pass --allow-removal")
 }
 
 func (p *publishing) write(ctx context.Context, dir string) (output.Stats, error) {
@@ -125,7 +138,7 @@ func (p *publishing) toFolder(ctx context.Context) error {
 		return err
 	}
 	p.warn(publish.Limits(p.sizes)...)
-	p.report(p.folder, &publish.Plan{Add: changes.Add, Change: changes.Change, Remove: changes.Remove, Unchanged: changes.Unchanged})
+	p.tell(p.folder, &publish.Plan{Add: changes.Add, Change: changes.Change, Remove: changes.Remove, Unchanged: changes.Unchanged})
 	return nil
 }
 
@@ -143,7 +156,11 @@ func (p *publishing) toRemote(ctx context.Context) error {
 		return err
 	}
 	if git, ok := p.remote.(*publish.Git); ok {
-		git.Sources = p.loaded.resultFiles()
+		for _, file := range p.loaded.FilesThatAre(catalog.Read) {
+			if path, err := filepath.Rel(p.loaded.Dir, file.Path); err == nil {
+				git.Sources = append(git.Sources, filepath.ToSlash(path))
+			}
+		}
 	}
 	bar := p.newProgressBar("Sending files", p.start)
 	plan, err := p.remote.Publish(ctx, built, publish.Options{
@@ -165,17 +182,17 @@ func (p *publishing) toRemote(ctx context.Context) error {
 		p.warn(fmt.Sprintf("kept %s that the site no longer has, as someone else may have written there (%s); delete by hand what is stale",
 			units.Count(len(plan.Spared), "file"), publish.Sample(plan.Spared)))
 	}
-	p.report(p.remote.String(), plan)
+	p.tell(p.remote.String(), plan)
 	return nil
 }
 
 func (p *publishing) warn(warnings ...string) {
 	for _, warning := range warnings {
-		reportProblems(p.stderr(), []*diag.Problem{{What: warning, Warning: true}})
+		p.report(&diag.Problem{What: warning, Warning: true})
 	}
 }
 
-func (p *publishing) report(target string, plan *publish.Plan) {
+func (p *publishing) tell(target string, plan *publish.Plan) {
 	if p.DryRun {
 		list := func(verb string, paths []string) {
 			for _, path := range slices.Sorted(slices.Values(paths)) {

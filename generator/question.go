@@ -27,7 +27,7 @@ type question struct {
 // answer loads the runs that q asks about, and writes what render makes of them.
 func (q question) answer(ctx context.Context, render func(*document.Document, []*run.Run, diff.Rules) error) error {
 	return q.produce(q.Format, q.Output, []string{"text", "md", "json"}, func(doc *document.Document) error {
-		loaded, err := loadToAnswer(ctx, q.Streams, catalog.Options{Site: q.Site, Results: q.Results}, q.Output)
+		loaded, err := q.load(ctx, catalog.Options{Site: q.Site, Results: q.Results}, q.Output)
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,8 @@ import (
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/deliver/output"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/document"
@@ -35,14 +37,14 @@ type ReadmeOptions struct {
 // writes nothing unless the site has no broken file, every block of every file
 // has an answer, and every file to change is writable.
 func Readme(ctx context.Context, opts ReadmeOptions) error {
-	loaded, err := loadSite(ctx, opts.Streams, catalog.Options{Site: opts.Site, Results: opts.Results})
+	loaded, err := opts.load(ctx, catalog.Options{Site: opts.Site, Results: opts.Results}, "")
 	if err != nil {
 		return err
 	}
-	if err := failOnErrors(loaded.Problems); err != nil {
+	if err := project.FailOnErrors(loaded.Problems); err != nil {
 		return err
 	}
-	u := readmeUpdate{loadedSite: loaded}
+	u := readmeUpdate{Project: loaded}
 	for _, file := range opts.Files {
 		if err := u.plan(file); err != nil {
 			return err
@@ -57,12 +59,12 @@ func Readme(ctx context.Context, opts ReadmeOptions) error {
 		fmt.Fprintf(opts.stdout(), "Up to date: %s.\n", units.Count(u.blocks, "block"))
 	}
 	for _, w := range u.writes {
-		if err := checkWritable(w.file); err != nil {
+		if err := output.CheckWritable(w.file); err != nil {
 			return cannotWrite(w.file, err)
 		}
 	}
 	for _, w := range u.writes {
-		if err := replaceFile(w.file, w.content); err != nil {
+		if err := output.Replace(w.file, w.content); err != nil {
 			return cannotWrite(w.file, err)
 		}
 		fmt.Fprintf(opts.stdout(), "Wrote %s.\n", w.file)
@@ -72,7 +74,7 @@ func Readme(ctx context.Context, opts ReadmeOptions) error {
 
 // A readmeUpdate is what must be written for some files to be current.
 type readmeUpdate struct {
-	*loadedSite
+	*project.Project
 	blocks int
 	stale  []string // FILE:LINE
 	writes []plannedWrite
@@ -98,9 +100,9 @@ func (u *readmeUpdate) plan(file string) error {
 		if b.Kind == "plot" {
 			plots++
 		}
-		picture := fmt.Sprintf("%s-plot-%d.svg", strings.TrimSuffix(file, filepath.Ext(file)), plots)
+		drawn := fmt.Sprintf("%s-plot-%d.svg", strings.TrimSuffix(file, filepath.Ext(file)), plots)
 		written := len(u.writes)
-		if markdown[i], err = u.answer(b, picture); err != nil {
+		if markdown[i], err = u.answer(b, drawn); err != nil {
 			return &diag.Problem{File: file, Line: b.Line, What: err.Error()}
 		}
 		if len(u.writes) > written || b.Stale(source, markdown[i]) {
@@ -118,7 +120,7 @@ func (u *readmeUpdate) plan(file string) error {
 	return nil
 }
 
-// answer returns a block's Markdown. A plot is drawn into the file picture.
+// answer returns a block's Markdown. A plot is drawn into the file drawn.
 func (u *readmeUpdate) answer(b readme.Block, drawn string) (string, error) {
 	q, err := query.ParseText(b.Words)
 	if err != nil {
@@ -127,13 +129,13 @@ func (u *readmeUpdate) answer(b readme.Block, drawn string) (string, error) {
 	doc := &document.Document{Format: "md"}
 	switch b.Kind {
 	case "table":
-		err := u.writeTables(doc, q)
+		err := writeTables(doc, u.Project, q)
 		return doc.String(), err
 	case readme.Inline:
-		text, _, err := queryview.Value(u.queryData(), q, u.Config.Currency)
+		text, _, err := queryview.Value(u.QueryData(), q, u.Config.Currency)
 		return table.Escape(text), err
 	case "plot":
-		plot, err := queryview.NewPlot(u.queryData(), q, site.PublicQueryOptions(u.Config))
+		plot, err := queryview.NewPlot(u.QueryData(), q, site.PublicQueryOptions(u.Config))
 		if err != nil {
 			return "", err
 		}

@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -10,8 +11,10 @@ import (
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/tomlfile"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/disk"
+	"benchsite/generator/internal/input/formula"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 )
@@ -29,41 +32,55 @@ func RunIDs(ctx context.Context, site string) ([]string, error) {
 // their problems.
 type resolver struct {
 	Streams
-	site string
+	site *project.Project // its settings alone
 	// output is the file that the command will write, which must not be one that it reads.
 	output string
-	// cache, if set, spares a second argument the parsing of the site's files.
+	// cache spares a second argument the parsing of the site's files.
 	cache *disk.Cache
+}
+
+func (s Streams) newResolver(dir, output string) (resolver, error) {
+	r := resolver{Streams: s, site: project.Open(dir), output: output, cache: new(disk.Cache)}
+	s.report(r.site.Problems...)
+	// A path needs no site, but a mistyped one would silently lose its settings.
+	return r, cmp.Or(checkFolder(r.site.Dir), r.site.CheckSettings())
+}
+
+// addMetrics gives runs the site's own metrics.
+func (r resolver) addMetrics(runs ...*run.Run) error {
+	r.site.Problems = formula.Apply(r.site.Config.Metrics, runs, true)
+	r.report(r.site.Problems...)
+	return r.site.CheckSettings()
 }
 
 // runs returns those of a result file, a folder, PATH#ID or the id of a run in
 // the site. It fails if there is none.
 func (r resolver) runs(ctx context.Context, arg string) ([]*run.Run, error) {
-	// A path needs no site, but a mistyped one would silently lose its settings.
-	if err := checkFolder(r.site); err != nil {
-		return nil, err
-	}
-	opts := catalog.Options{Site: r.site, Drafts: true, Cache: r.cache}
+	opts := catalog.Options{Site: r.site.Dir, Drafts: true, Cache: r.cache}
 	path, id := splitRunArg(arg)
-	if missing(path) {
+	if project.Missing(path) {
 		return r.byID(ctx, opts, arg)
 	}
 	cat, err := catalog.LoadPath(ctx, path, opts)
 	if err != nil {
 		return nil, err
 	}
-	reportProblems(r.stderr(), cat.Problems)
+	// The path may lie in another site, whose settings say what is private.
+	if err := r.needSettings(project.Open(cat.Site)); err != nil {
+		return nil, err
+	}
+	r.report(cat.Problems...)
 	if len(cat.Runs) == 0 {
-		return nil, noRuns(path, cat)
+		return nil, project.NoRuns(path, cat)
 	}
 	if id == "" {
-		return cat.Runs, protectInputs(ctx, r.output, r.site, cat)
+		return cat.Runs, protectInputs(ctx, r.output, r.site.Dir, cat)
 	}
 	switch found, err := cat.Index().Find(id); {
 	case err != nil:
 		return nil, usagef("%v", err)
 	case found != nil:
-		return []*run.Run{found}, protectInputs(ctx, r.output, r.site, cat)
+		return []*run.Run{found}, protectInputs(ctx, r.output, r.site.Dir, cat)
 	}
 	return nil, usagef("%s has no run %q; it holds:%s", path, id, listIDs(cat.Runs))
 }
@@ -86,7 +103,7 @@ func oneNeeded(arg string, runs []*run.Run) error {
 
 // splitRunArg takes PATH#ID apart. A file's own name may hold a # too.
 func splitRunArg(arg string) (path, id string) {
-	if i := strings.LastIndexByte(arg, '#'); i > 0 && missing(arg) {
+	if i := strings.LastIndexByte(arg, '#'); i > 0 && project.Missing(arg) {
 		return arg[:i], arg[i+1:]
 	}
 	return arg, ""
@@ -107,14 +124,14 @@ func (r resolver) byID(ctx context.Context, opts catalog.Options, id string) ([]
 		case err != nil:
 			return nil, err
 		case found != nil:
-			reportProblems(r.stderr(), cat.ProblemsOf(found))
-			return []*run.Run{found}, protectInputs(ctx, r.output, r.site, cat)
+			r.report(cat.ProblemsOf(found)...)
+			return []*run.Run{found}, protectInputs(ctx, r.output, r.site.Dir, cat)
 		}
 		if cat.FilesThatAre(catalog.LeftOut) == nil {
 			break
 		}
 	}
-	reportProblems(r.stderr(), slices.DeleteFunc(cat.Problems, func(p *diag.Problem) bool { return p.Warning }))
+	r.report(slices.DeleteFunc(cat.Problems, func(p *diag.Problem) bool { return p.Warning })...)
 	return nil, unknownID(id, "a file, a folder or the id of a run", cat)
 }
 

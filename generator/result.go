@@ -2,15 +2,14 @@ package generator
 
 import (
 	"cmp"
-	"crypto/rand"
-	"errors"
-	"io/fs"
-	"os"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/deliver/output"
 	"benchsite/generator/internal/render/document"
+	"benchsite/generator/internal/render/picture"
 )
 
 // sharpness is the scale of a PNG, for screens of high density.
@@ -23,6 +22,9 @@ func (s Streams) produce(format, file string, known []string, render func(*docum
 	if err != nil {
 		return err
 	}
+	if format == "png" && file == "" && isTerminal(s.Stdout) {
+		return usagef("a PNG cannot be shown in a terminal; pass -o NAME.png")
+	}
 	doc := &document.Document{Format: format, Terminal: s.terminal(file)}
 	if err := render(doc); err != nil {
 		return err
@@ -34,55 +36,17 @@ func (s Streams) produce(format, file string, known []string, render func(*docum
 	if err := protectBlocks(file); err != nil {
 		return err
 	}
-	if err := replaceFile(file, doc.Bytes()); err != nil {
+	if err := output.Replace(file, doc.Bytes()); err != nil {
 		return cannotWrite(file, err)
 	}
 	return nil
 }
 
-// replaceFile replaces a file whole or not at all, and keeps its mode.
-func replaceFile(file string, data []byte) error {
-	if err := checkWritable(file); err != nil {
-		return err
+// checkFonts warns if a PNG cannot show one of texts, which are what of it.
+func (s Streams) checkFonts(what string, texts ...string) {
+	if slices.ContainsFunc(texts, func(text string) bool { return !picture.Drawable(text) }) {
+		fmt.Fprintf(s.stderr(), "warning: the PNG's fonts lack the script of %s; --format svg shows any\n", what)
 	}
-	old, err := os.Lstat(file)
-	mode, exists := fs.FileMode(0o666), err == nil
-	if exists {
-		mode = old.Mode()
-	}
-	if !mode.IsRegular() {
-		return os.WriteFile(file, data, 0o666) // A link or a device, such as /dev/stdout, must stay one.
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		return err
-	}
-	temporary := filepath.Join(filepath.Dir(file), ".benchsite-"+rand.Text())
-	defer os.Remove(temporary)
-	if err := os.WriteFile(temporary, data, mode); err != nil {
-		return err
-	}
-	if exists { // The umask may have narrowed it.
-		if err := os.Chmod(temporary, mode); err != nil {
-			return err
-		}
-	}
-	return os.Rename(temporary, file)
-}
-
-// checkWritable fails for a read-only file, which a rename would replace all the same.
-func checkWritable(file string) error {
-	info, err := os.Stat(file)
-	if err != nil || !info.Mode().IsRegular() {
-		return nil //nolint:nilerr // There is nothing to overwrite.
-	}
-	if info.Mode()&0o222 == 0 {
-		return errors.New("it is read-only")
-	}
-	opened, err := os.OpenFile(file, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	return opened.Close()
 }
 
 // chooseFormat returns the format that was asked for, else the one that the

@@ -11,6 +11,7 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/units"
@@ -122,18 +123,18 @@ func runnerOptions(ctx context.Context, site string, dryRun bool, streams Stream
 
 // warnOfHiding tells the owner of a bare folder of results what a results/ in it will do.
 func warnOfHiding(ctx context.Context, s Streams, site, results string) {
-	if !missing(results) {
+	if !project.Missing(results) {
 		return
 	}
 	// The folder may be a whole home, and this is only a courtesy.
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	if ids, _ := RunIDs(ctx, site); len(ids) > 0 {
-		reportProblems(s.stderr(), []*diag.Problem{{
+		s.report(&diag.Problem{
 			File: results, Warning: true,
 			What: "once this exists, the site leaves out the " + units.Count(len(ids), "run") + " outside it",
 			Cure: "move all results there, or pass --results " + text.ShellWord(site) + " to the other commands",
-		}})
+		})
 	}
 }
 

@@ -10,6 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"benchsite/generator/internal/deliver/preview"
+	"benchsite/generator/internal/deliver/watch"
+	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/model/units"
 )
 
@@ -34,26 +37,46 @@ func Serve(ctx context.Context, opts ServeOptions) error {
 		return err
 	}
 	defer listener.Close()
-	live := &liveSite{ServeOptions: opts, url: localURL(listener), server: preview.NewServer()}
+	live := &preview.Live{
+		Server: preview.NewServer(), URL: localURL(listener), Version: Version(), Log: opts.stderr(), Terminal: isTerminal(opts.Stderr),
+		Load: catalog.Options{Site: opts.Site, Results: opts.Results, Drafts: opts.Drafts, Cache: new(disk.Cache)},
+	}
 
 	// Watching comes before reading, so that no change falls in between.
-	watcher, err := live.watch()
+	watcher, err := opts.watch()
 	if err != nil {
 		return err
 	}
 	defer watcher.Close()
-	runs, err := live.start(ctx)
+	loaded, err := opts.read(ctx, live.Load)
+	if err == nil {
+		err = live.Start(loaded)
+	}
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(opts.stdout(), "Serving %s at %s (Ctrl-C stops it).\n", units.Count(runs, "run"), live.url)
+	fmt.Fprintf(opts.stdout(), "Serving %s at %s (Ctrl-C stops it).\n", units.Count(len(loaded.Runs), "run"), live.URL)
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return live.server.Serve(ctx, listener) })
+	group.Go(func() error { return live.Serve(ctx, listener) })
 	for watcher.Wait(ctx) == nil {
-		live.refresh(ctx)
+		live.Refresh(ctx)
 	}
 	return group.Wait()
+}
+
+func (opts ServeOptions) watch() (*watch.Watcher, error) {
+	results, err := catalog.ResultsFolder(catalog.Options{Site: opts.Site, Results: opts.Results})
+	if err != nil {
+		return nil, err
+	}
+	folders := []string{cmp.Or(opts.Site, ".")}
+	if opts.Results != "" {
+		folders = append(folders, results)
+	}
+	return watch.New(watch.Options{Folders: folders, Poll: opts.Poll, OnFallback: func(err error) {
+		fmt.Fprintf(opts.stderr(), "Now looking for changes twice a second: %v\n", err)
+	}}), nil
 }
 
 func listen(addr string) (net.Listener, error) {

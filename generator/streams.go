@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/term"
 
+	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/render/table"
 	"benchsite/generator/internal/runner/progress"
 )
@@ -19,6 +21,8 @@ type Streams struct {
 
 func (s Streams) stdout() io.Writer { return cmp.Or(s.Stdout, io.Discard) }
 func (s Streams) stderr() io.Writer { return cmp.Or(s.Stderr, io.Discard) }
+
+func (s Streams) report(problems ...*diag.Problem) { project.Report(s.stderr(), problems...) }
 
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)

@@ -3,7 +3,6 @@ package generator
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +10,9 @@ import (
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/answer/query/queryview"
 	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
+	"benchsite/generator/internal/input/ids"
 	"benchsite/generator/internal/render/chart"
 	"benchsite/generator/internal/render/document"
 	"benchsite/generator/internal/render/picture"
@@ -39,42 +40,33 @@ func Table(ctx context.Context, opts TableOptions) error {
 		if err != nil {
 			return usagef("%v", err)
 		}
-		loaded, err := loadToAnswer(ctx, opts.Streams, catalog.Options{Site: opts.Site, Results: opts.Results}, opts.Output)
+		loaded, err := opts.load(ctx, catalog.Options{Site: opts.Site, Results: opts.Results}, opts.Output)
 		switch {
 		case err != nil:
 			return err
 		case !opts.Dimensions:
-			return loaded.writeTables(doc, q)
+			return writeTables(doc, loaded, q)
 		case doc.Format == "csv" || doc.Format == "html":
 			return usagef("--dimensions has no %s form; use text, md or json", doc.Format)
 		}
-		return queryview.WriteDimensions(doc, loaded.queryData().Dimensions())
+		return queryview.WriteDimensions(doc, loaded.QueryData().Dimensions())
 	})
 }
 
-// queryData returns the site's runs as queries read them.
-func (s *loadedSite) queryData() *query.Data {
-	if s.data == nil {
-		s.data = query.NewData(s.Runs, s.Config.Compare.Threshold)
-		s.data.Addresses, s.data.Currency = s.Addresses, s.Config.Currency
-	}
-	return s.data
-}
-
-func (s *loadedSite) tables(q query.Query) (*overview.Overview, error) {
+func tablesOf(p *project.Project, q query.Query) (*overview.Overview, error) {
 	if len(q.Words()) == 0 {
-		all, err := overview.Configured(s.queryData(), s.Config)
-		return all, locateError(s.Dir, err)
+		all, err := overview.Configured(p.QueryData(), p.Config)
+		return all, p.Locate(err)
 	}
-	tables, err := overview.Tables(s.queryData(), q)
+	tables, err := overview.Tables(p.QueryData(), q)
 	if err != nil {
 		return nil, usagef("%v", err)
 	}
 	return &overview.Overview{Sections: []overview.Section{{Tables: tables}}}, nil
 }
 
-func (s *loadedSite) writeTables(doc *document.Document, q query.Query) error {
-	all, err := s.tables(q)
+func writeTables(doc *document.Document, p *project.Project, q query.Query) error {
+	all, err := tablesOf(p, q)
 	if err != nil {
 		return err
 	}
@@ -85,7 +77,7 @@ func (s *loadedSite) writeTables(doc *document.Document, q query.Query) error {
 	case doc.Format == "json":
 		return queryview.WriteJSON(doc, tables, all.Finding)
 	case doc.Format == "html":
-		return renderAlone(s.Dir, s.Config, func(input site.Input) error { return site.TablesPage(&doc.Buffer, input, all) })
+		return p.RenderAlone(Version(), ids.Index{}, func(s *site.Site) error { return s.TablesPage(&doc.Buffer, all) })
 	case doc.Format != "csv":
 		if all.Sentence != "" {
 			doc.Paragraph(all.Sentence+".", table.Bold)
@@ -102,7 +94,7 @@ func (s *loadedSite) writeTables(doc *document.Document, q query.Query) error {
 		if doc.Format == "csv" {
 			err = errors.Join(err, queryview.Spreadsheet(t, len(tables) > 1).CSV(&doc.Buffer))
 		} else {
-			queryview.Write(doc, queryview.NewTable(t, site.PublicQueryOptions(s.Config)))
+			queryview.Write(doc, queryview.NewTable(t, site.PublicQueryOptions(p.Config)))
 		}
 	}
 	return err
@@ -121,18 +113,15 @@ type PlotOptions struct {
 // Plot draws a chart across runs.
 func Plot(ctx context.Context, opts PlotOptions) error {
 	return opts.produce(opts.Format, opts.Output, []string{"svg", "png"}, func(doc *document.Document) error {
-		if doc.Format == "png" && opts.Output == "" && isTerminal(opts.Stdout) {
-			return usagef("a PNG cannot be shown in a terminal; pass -o plot.png")
-		}
 		q, err := query.Parse(opts.Words)
 		if err != nil {
 			return usagef("%v", err)
 		}
-		loaded, err := loadToAnswer(ctx, opts.Streams, catalog.Options{Site: opts.Site, Results: opts.Results}, opts.Output)
+		loaded, err := opts.load(ctx, catalog.Options{Site: opts.Site, Results: opts.Results}, opts.Output)
 		if err != nil {
 			return err
 		}
-		plot, err := queryview.NewPlot(loaded.queryData(), q, site.PublicQueryOptions(loaded.Config))
+		plot, err := queryview.NewPlot(loaded.QueryData(), q, site.PublicQueryOptions(loaded.Config))
 		if err != nil {
 			return usagef("%v", err)
 		}
@@ -145,9 +134,7 @@ func Plot(ctx context.Context, opts PlotOptions) error {
 		for _, rank := range plot.Chart.Ranks {
 			names = append(append(names, rank.Name), rank.Facts...)
 		}
-		if slices.ContainsFunc(names, func(name string) bool { return !picture.Drawable(name) }) {
-			fmt.Fprintln(opts.stderr(), "warning: the PNG's fonts lack the script of some names; --format svg shows any")
-		}
+		opts.checkFonts("some names", names...)
 		return picture.PlotPNG(&doc.Buffer, plot.Chart, plot.Notes, sharpness)
 	})
 }
@@ -155,39 +142,9 @@ func Plot(ctx context.Context, opts PlotOptions) error {
 // QueryWords returns the words of a query on a site that begin with what a user
 // has typed, for a shell's completion.
 func QueryWords(ctx context.Context, site, typed string) ([]string, error) {
-	loaded, err := loadSite(ctx, Streams{}, catalog.Options{Site: site})
+	loaded, err := Streams{}.load(ctx, catalog.Options{Site: site}, "")
 	if err != nil {
 		return nil, err
 	}
-	dimensions := lists.Mapped(loaded.queryData().Dimensions(), func(dim *query.Dimension) string { return dim.Name })
-	var choices []string
-	name, _, hasValue := strings.Cut(typed, "=")
-	switch dim, err := loaded.queryData().Dimension(strings.TrimSuffix(name, "!")); {
-	case !hasValue:
-		for _, word := range slices.Concat(query.Keywords, dimensions) {
-			choices = append(choices, word+"=")
-		}
-	case name == "rows" || name == "columns":
-		choices = slices.Concat(dimensions, []string{query.Cell, query.MetricAxis})
-	case name == "lines":
-		choices = slices.Concat(dimensions, []string{query.Cell})
-	case name == "show":
-		choices = dimensions
-	case name == "x":
-		choices = slices.Concat(dimensions, loaded.queryData().Metrics.Names())
-	case name == "metric":
-		choices = loaded.queryData().Metrics.Names()
-	case name == "keep":
-		choices = []string{string(query.KeepBest), string(query.KeepLatest)}
-	case err == nil:
-		choices = dim.Keys()
-	}
-	done := typed[:strings.LastIndexAny(typed, "=,")+1]
-	var words []string
-	for _, choice := range choices {
-		if strings.HasPrefix(done+choice, typed) {
-			words = append(words, done+choice)
-		}
-	}
-	return words, nil
+	return loaded.QueryData().Complete(typed), nil
 }

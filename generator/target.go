@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/deliver/publish"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/input/mask"
@@ -24,22 +25,21 @@ type publishTarget struct {
 
 // target returns the target that the options name, or else the site's default.
 func (opts PublishOptions) target() (publishTarget, error) {
-	site := cmp.Or(opts.Site, ".")
-	settings, problems := checkSettings(site)
-	if err := failOnSettings(site, problems); err != nil {
-		reportProblems(opts.stderr(), problems) // Warnings alone are left to the build.
+	p := project.Open(opts.Site)
+	if err := opts.needSettings(p); err != nil {
 		return publishTarget{}, err
 	}
-	defaults := settings.Publish
+	site, defaults := p.Dir, p.Config.Publish
 	to, from := config.Publish{Dir: opts.Dir, Git: opts.Git, S3: opts.S3}, "."
-	if countTargets(to) == 0 {
+	passed := countTargets(to)
+	if passed == 0 {
 		to, from = defaults, site
 		to.Dir, to.Git = expandHome(to.Dir), expandHome(to.Git)
 	}
 	switch n := countTargets(to); {
 	case n == 0:
 		return publishTarget{}, usagef("nowhere to publish to; pass --dir, --git or --s3, or set dir, git or s3 under [publish] in %s", config.FileName)
-	case n > 1 && to.Dir == opts.Dir && to.Git == opts.Git && to.S3 == opts.S3:
+	case passed > 1:
 		return publishTarget{}, usagef("pass only one of --dir, --git and --s3")
 	case n > 1:
 		return publishTarget{}, usagef("%s names several targets under [publish]; keep one, or choose with --dir, --git or --s3", config.FileName)

@@ -13,6 +13,7 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/text"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/deliver/starter"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/units"
@@ -46,7 +47,7 @@ func Theme(ctx context.Context, opts ThemeOptions) error {
 	if err := checkFolder(siteDir); err != nil {
 		return err
 	}
-	if !isSite(siteDir) {
+	if !project.IsSite(siteDir) {
 		return &diag.Problem{File: siteDir, What: "only a site has a theme, and this is a bare folder", Cure: "make it a site with 'benchsite init " + text.ShellWord(siteDir) + "'"}
 	}
 	root, err := os.OpenRoot(siteDir)

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/slug"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
@@ -116,6 +118,35 @@ func Run(ctx context.Context, o Options) error {
 		return nil
 	}
 	return s.carryOut(ctx, p)
+}
+
+// RunDeclared completes every run of a site's benchmarks. One that fails does not
+// hold up the rest: in a sweep, some values may well be too much for the machine.
+func RunDeclared(ctx context.Context, o Options, benchmarks []config.Benchmark) error {
+	inSite := func(source string) string {
+		if config.IsPromptFile(source) && !filepath.IsAbs(source) {
+			return filepath.Join(o.Site, source)
+		}
+		return source
+	}
+	o.Mode = Complete
+	var failures []error
+	for _, declared := range benchmarks {
+		for _, o.Benchmark = range declared.Runs() {
+			if o.Prompts != nil {
+				o.Prompts = lists.Mapped(o.Prompts, inSite)
+			}
+			err := Run(ctx, o)
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if err != nil {
+				fmt.Fprintf(o.Progress, "Benchmark %s failed.\n", o.Name)
+				failures = append(failures, fmt.Errorf("benchmark %s: %s", o.Name, o.HideSecrets(err.Error())))
+			}
+		}
+	}
+	return errors.Join(failures...)
 }
 
 // open reads what is saved under the run's name and settles the settings.

@@ -25,11 +25,10 @@ func (s *Site) planAddresses() {
 		case len(runs) == 1:
 			s.add(path, func(buf *bytes.Buffer) error { return s.writeRedirect(buf, path, runs[0]) })
 		default:
-			s.addPage(path, "page.html", func(p *page) error {
+			s.addPage(path, "page.html", func(p *page) {
 				choice := &article{Body: listRuns(p, runs)}
 				choice.Title = "This address has " + units.Count(len(runs), "run")
 				p.Title, p.Data = choice.Title, choice
-				return nil
 			})
 		}
 	}

@@ -46,11 +46,10 @@ func (s *Site) planPick() {
 	}
 	const path = "pick/index.html"
 	s.addNav("Pick", path)
-	s.addPage(path, "pick.html", func(p *page) error {
+	s.addPage(path, "pick.html", func(p *page) {
 		p.Title, p.Description = "What to deploy", "Which measured setup serves a number of users at a context and a speed."
 		p.Data = pick.NewPage(s.Runs, s.Config.ComfortableTPS, s.Config.Currency, s.links(p.Root), s.names())
-		p.scripts = append(p.scripts, "pick-rules.js", "pick-words.js", "pick.js")
-		return nil
+		p.addScripts("pick-rules.js", "pick-words.js", "pick.js")
 	})
 	s.add("data/pick.js", func(buf *bytes.Buffer) error {
 		// In parts, as encoding all the runs of a large site at once takes a tenth of the build's memory.

@@ -21,7 +21,7 @@ func answerFiles(tb testing.TB, n int, setup func(i int, r *run.Run)) func() []F
 		setup(i, runs[i])
 	}
 	return func() []File {
-		s, err := newSite(Input{Config: config.Default(), Runs: runs})
+		s, err := Empty(Input{Config: config.Default(), Runs: runs})
 		if err != nil {
 			tb.Fatal(err)
 		}

@@ -41,8 +41,7 @@ func (s *Site) planAssets() {
 // planNotFound plans the page that hosts serve at any depth, where no relative
 // address would work.
 func (s *Site) planNotFound() {
-	s.addPage("404.html", "404.html", func(p *page) error {
+	s.addPage("404.html", "404.html", func(p *page) {
 		p.Title, p.Standalone = "Page not found", true
-		return nil
 	})
 }

@@ -29,14 +29,13 @@ type prebuiltDiff struct {
 // planCompare plans the page on which readers choose two runs. Its data is
 // scripts, which load from disk too, and it asks for each only when it needs it.
 func (s *Site) planCompare() {
-	s.addPage(comparePath, "compare.html", func(p *page) error {
+	s.addPage(comparePath, "compare.html", func(p *page) {
 		p.Title, p.Description, p.Data = "Compare runs", "The difference between any two runs.", s.newComparePage(p)
 		p.data = append(p.data, "diff")
 		p.addScripts(
 			"charts.js", "draw.js", "diff-rules.js", "diff-settings.js", "diff-cells.js", "diff-trends.js",
 			"diff-words.js", "diff-sentence.js", "diff-tables.js", "diff-page.js", "compare.js",
 		)
-		return nil
 	})
 	s.add("data/diff.js", func(buf *bytes.Buffer) error {
 		return script.WriteData(buf, "diff", diffview.NewScriptRules(s.diffs.rules, s.Runs...))

@@ -18,7 +18,8 @@ func writeComparing(t *testing.T, runs []*run.Run, settings config.Compare) stri
 	t.Helper()
 	c := config.Default()
 	c.Charts.Runtime, c.Compare = config.RuntimeNone, settings
-	s, err := New(Input{Config: c, Runs: runs})
+	byID := func(a, b *run.Run) int { return strings.Compare(a.ID, b.ID) }
+	s, err := New(Input{Config: c, Runs: slices.SortedFunc(slices.Values(runs), byID)})
 	if err != nil || len(s.Problems()) > 0 {
 		t.Fatal(err, s.Problems())
 	}

@@ -62,7 +62,7 @@ func (s *Site) readArticle(file string) *article {
 	}
 	front, markdown, problems := markup.Split(file, data)
 	s.problems = append(s.problems, problems...)
-	if front.Draft && !s.Drafts || slices.ContainsFunc(problems, func(p *diag.Problem) bool { return !p.Warning }) {
+	if front.Draft && !s.Drafts || slices.ContainsFunc(problems, diag.IsError) {
 		return nil
 	}
 	a := &article{FrontMatter: front, source: file, path: PageOf(file)}
@@ -127,10 +127,9 @@ func (s *Site) placeArticle(a *article) bool {
 	if !s.claim(a.source, a.path) {
 		return false
 	}
-	s.addPage(a.path, "page.html", func(p *page) error {
+	s.addPage(a.path, "page.html", func(p *page) {
 		p.Title, p.Description, p.Data = a.Title, cmp.Or(a.Description, p.Description, a.Title), a
 		p.addScripts(a.scripts...)
-		return nil
 	})
 	return true
 }

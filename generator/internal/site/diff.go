@@ -2,6 +2,7 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"net/url"
@@ -52,13 +53,8 @@ type diffPage struct {
 }
 
 // DiffPage appends the page of a diff as one file that needs no other.
-func DiffPage(buf *bytes.Buffer, input Input, d *diff.Difference) error {
-	s, err := newSite(input)
-	if err != nil {
-		return err
-	}
-	p := s.newPage("index.html", "diff.html")
-	p.Standalone = true
+func (s *Site) DiffPage(buf *bytes.Buffer, d *diff.Difference) error {
+	p := s.newStandalone("diff.html")
 	s.fillDiffPage(p, d)
 	return s.render(buf, p)
 }
@@ -81,17 +77,12 @@ func (s *Site) planDiffs() {
 }
 
 func (s *Site) listedPair(listed config.Pair) (runPair, bool) {
-	for _, id := range []string{listed.A, listed.B} {
-		if s.byID[id] == nil {
-			s.problems = append(s.problems, &diag.Problem{
-				File: config.FileName,
-				What: fmt.Sprintf("compare.pairs names the run %q, and no run has that id", id),
-				Cure: "correct it or remove the pair ('benchsite check' lists the ids)",
-			})
-			return runPair{}, false
-		}
+	a, errA := s.find(listed.A)
+	b, errB := s.find(listed.B)
+	if err := cmp.Or(errA, errB); err != nil {
+		s.problems = append(s.problems, &diag.Problem{File: config.FileName, What: "compare.pairs: " + err.Error()})
 	}
-	return runPair{s.byID[listed.A], s.byID[listed.B]}, true
+	return runPair{a, b}, a != nil && b != nil
 }
 
 // planDiff plans the page of a pair, and reports whether it had none yet.
@@ -103,9 +94,8 @@ func (s *Site) planDiff(pair runPair) bool {
 	s.diffs.paths[pair] = path
 	s.diffs.ofRun[pair.a] = append(s.diffs.ofRun[pair.a], pair)
 	s.diffs.ofRun[pair.b] = append(s.diffs.ofRun[pair.b], pair)
-	s.addPage(path, "diff.html", func(p *page) error {
+	s.addPage(path, "diff.html", func(p *page) {
 		s.diffs.summaries.Store(pair, s.fillDiffPage(p, s.diff(pair)))
-		return nil
 	})
 	return true
 }

@@ -32,7 +32,7 @@ func TestWhichDiffsAreBuiltAhead(t *testing.T) {
 	if want := []string{"compare/third-vs-first.html", "compare/first-vs-second.html", "compare/second-vs-third.html"}; !slices.Equal(diffs, want) {
 		t.Errorf("built %q, want %q", diffs, want)
 	}
-	if problems := s.Problems(); len(problems) != 1 || !strings.Contains(problems[0].Error(), `benchsite.toml: compare.pairs names the run "fourth"`) {
+	if problems := s.Problems(); len(problems) != 1 || !strings.Contains(problems[0].Error(), `benchsite.toml: compare.pairs: no run has the id "fourth"`) {
 		t.Errorf("problems: %v", problems)
 	}
 	for path, texts := range map[string][]string{

@@ -5,6 +5,5 @@
 // so the two cannot disagree. Each kind of page has a file here that plans it
 // and a template in the theme that lays it out.
 //
-// It reads the site's folder and writes nothing. It imports the stages before
-// it, but not formats or catalog.
+// It reads the site's folder and writes nothing.
 package site

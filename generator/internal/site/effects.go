@@ -32,7 +32,7 @@ func (s *Site) planEffects(f *effects.Findings) {
 	ends := slices.Concat(endsEvery(settingsPerPage, 0, settings), endsEvery(confoundedPerPage, settings, all), []int{all})
 	sentence := sync.OnceValue(func() string { return effects.Sentence(f) })
 	s.addNav("Effects", "effects/index.html")
-	s.addPagesEnding("effects/", "effects.html", ends, func(p *page, part pager) error {
+	s.addPagesEnding("effects/", "effects.html", ends, func(p *page, part pager) {
 		const mostRanked = 100
 		links := s.links(p.Root)
 		data := &effectsPage{Headline: effects.Headline(f), Sentence: sentence(), Unrecorded: effects.UnrecordedNote(f), Note: effects.Note(f.Threshold), Pager: part}
@@ -46,6 +46,5 @@ func (s *Site) planEffects(f *effects.Findings) {
 			})
 		}
 		p.Title, p.Description, p.Data = "Which setting mattered", data.Sentence, data
-		return nil
 	})
 }

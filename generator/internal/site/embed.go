@@ -25,8 +25,14 @@ type embedKind struct {
 	render func(*embedder, *markup.Embed) (string, error)
 }
 
-// embedKinds holds the kinds by name. The file that defines a kind adds it.
-var embedKinds = map[string]embedKind{}
+var embedKinds = map[string]embedKind{
+	"matrix": {usage: "RUN [PHASE]", render: (*embedder).matrix},
+	"chart":  {usage: "RUN [NAME]", render: (*embedder).chart},
+	"diff":   {usage: "A B", render: (*embedder).diff},
+	"table":  {usage: "rows=DIMENSION columns=DIMENSION [FILTER...]", render: (*embedder).table},
+	"plot":   {usage: "x=DIMENSION lines=DIMENSION [FILTER...]", render: (*embedder).plot},
+	"value":  {usage: "FILTER...", inline: true, render: (*embedder).value},
+}
 
 var errEmbedUsage = errors.New("this embed has the wrong words")
 

@@ -10,12 +10,6 @@ import (
 	"benchsite/generator/internal/render/table"
 )
 
-func init() {
-	embedKinds["table"] = embedKind{usage: "rows=DIMENSION columns=DIMENSION [FILTER...]", render: (*embedder).table}
-	embedKinds["plot"] = embedKind{usage: "x=DIMENSION lines=DIMENSION [FILTER...]", render: (*embedder).plot}
-	embedKinds["value"] = embedKind{usage: "FILTER...", inline: true, render: (*embedder).value}
-}
-
 func (e *embedder) table(call *markup.Embed) (string, error) {
 	q, err := query.Parse(call.Words)
 	if err != nil {

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,12 +15,6 @@ import (
 	"benchsite/generator/internal/render/markup"
 	"benchsite/generator/internal/render/panel"
 )
-
-func init() {
-	embedKinds["matrix"] = embedKind{usage: "RUN [PHASE]", render: (*embedder).matrix}
-	embedKinds["chart"] = embedKind{usage: "RUN [NAME]", render: (*embedder).chart}
-	embedKinds["diff"] = embedKind{usage: "A B", render: (*embedder).diff}
-}
 
 // An embed is what partials/embed.html lays out: a part of a run or of a diff,
 // with a link to the page that has the rest.
@@ -82,12 +77,9 @@ func (e *embedder) diff(call *markup.Embed) (string, error) {
 	if len(call.Words) != 2 {
 		return "", errEmbedUsage
 	}
-	a, err := e.site.find(call.Words[0])
-	if err != nil {
-		return "", err
-	}
-	b, err := e.site.find(call.Words[1])
-	if err != nil {
+	a, errA := e.site.find(call.Words[0])
+	b, errB := e.site.find(call.Words[1])
+	if err := cmp.Or(errA, errB); err != nil {
 		return "", err
 	}
 	shown := diffview.NewPage(e.site.diff(runPair{a, b}), "")

@@ -12,10 +12,9 @@ func (s *Site) planExplore() {
 		return
 	}
 	s.addNav("Explore", explorePath)
-	s.addPage(explorePath, "explore.html", func(p *page) error {
+	s.addPage(explorePath, "explore.html", func(p *page) {
 		p.Title, p.Description = "Explore", "Any table or plot across "+s.facets.Counts(s.Runs)+"."
 		p.addScripts("charts.js", "draw.js", "grid.js", "query-select.js", "query-layout.js", "query-words.js", "query-draw.js", "explore-menus.js", "explore-save.js", "explore.js")
-		return nil
 	})
 	e.Plan(s.add)
 }

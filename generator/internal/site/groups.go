@@ -38,15 +38,9 @@ func (s *Site) planGroups() {
 		if len(f.Groups) > 0 {
 			s.addNav(f.Title, f.Dir+"index.html")
 		}
-		s.addPaged(f.Dir, "groups.html", len(f.Groups), func(p *page, part pager) error {
-			s.fillGroupsPage(p, f, part)
-			return nil
-		})
+		s.addPaged(f.Dir, "groups.html", len(f.Groups), func(p *page, part pager) { s.fillGroupsPage(p, f, part) })
 		for _, g := range f.Groups {
-			s.addPage(f.Path(g), "group.html", func(p *page) error {
-				s.fillGroupPage(p, f, g)
-				return nil
-			})
+			s.addPage(f.Path(g), "group.html", func(p *page) { s.fillGroupPage(p, f, g) })
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (s *Site) planHistory(histories []*history.History, regressions []history.D
 	}
 	sentence := history.Sentence(histories)
 	s.addNav("History", "history/index.html")
-	s.addPagesEnding("history/", "history.html", endsByRows(stretches, stretch.rows), func(p *page, part pager) error {
+	s.addPagesEnding("history/", "history.html", endsByRows(stretches, stretch.rows), func(p *page, part pager) {
 		links := s.links(p.Root)
 		data := &historyPage{Sentence: sentence, Note: history.Note, Pager: part}
 		if part.Number == 1 {
@@ -52,6 +52,5 @@ func (s *Site) planHistory(histories []*history.History, regressions []history.D
 			data.Histories = append(data.Histories, history.NewView(st.History, st.first, st.end, "setup-"+strconv.Itoa(i+1), links))
 		}
 		p.Title, p.Description, p.Data = "History", data.Sentence, data
-		return nil
 	})
 }

@@ -41,7 +41,7 @@ func (s *Site) planHome() {
 			s.problems = append(s.problems, problem)
 		}
 	}
-	s.addPaged("", "home.html", len(s.Runs), func(p *page, part pager) error {
+	s.addPaged("", "home.html", len(s.Runs), func(p *page, part pager) {
 		data := &homePage{
 			Counts:  s.facets.Counts(s.Runs),
 			runList: runList{Listing: facet.NewListing(listed()[part.from:part.to], p.Root), Explore: s.rankingAddress(p, len(s.Runs))},
@@ -51,7 +51,7 @@ func (s *Site) planHome() {
 		if part.Number > 1 {
 			p.Title = "Runs, page " + strconv.Itoa(part.Number)
 			data.Lead = lead{Name: p.Title, Detail: data.Counts}
-			return nil
+			return
 		}
 		data.Introduction, data.Finder = s.introduction, &finder{filters(), len(s.Runs) <= fewRuns}
 		data.Lead = s.homeLead(p, data.Counts)
@@ -62,6 +62,5 @@ func (s *Site) planHome() {
 			p.addScripts(s.introduction.scripts...)
 		}
 		p.addScripts("grid.js", "home.js")
-		return nil
 	})
 }

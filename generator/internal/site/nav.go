@@ -32,12 +32,11 @@ func (s *Site) addArticlesToNav(articles []*article) {
 	for s.taken[path] {
 		path = "all-" + path
 	}
-	s.addPage(path, "page.html", func(p *page) error {
+	s.addPage(path, "page.html", func(p *page) {
 		escaped := lists.Mapped(links, func(l link) link { return link{l.Title, escapePath(l.Path)} })
 		list := &article{Body: "<ul>" + p.List(escaped) + "</ul>"}
 		list.Title = title
 		p.Title, p.Data = title, list
-		return nil
 	})
 	s.chrome.Nav = append(s.chrome.Nav, links[:mostArticlesInNav/2]...)
 	s.addNav(title, path)

@@ -34,12 +34,10 @@ type page struct {
 }
 
 // addPage plans a page, which fill completes only when it is rendered.
-func (s *Site) addPage(path, templateName string, fill func(*page) error) {
+func (s *Site) addPage(path, templateName string, fill func(*page)) {
 	s.add(path, func(buf *bytes.Buffer) error {
 		p := s.newPage(path, templateName)
-		if err := fill(p); err != nil {
-			return err
-		}
+		fill(p)
 		return s.render(buf, p)
 	})
 }
@@ -49,6 +47,13 @@ func (s *Site) newPage(path, templateName string) *page {
 		Site: &s.chrome, Path: path, Root: rootFrom(path), Description: s.Config.Description,
 		template: templateName, scripts: []string{"site.js"}, theme: s.theme,
 	}
+}
+
+// newStandalone returns a page that needs no other file.
+func (s *Site) newStandalone(templateName string) *page {
+	p := s.newPage(homePath, templateName)
+	p.Standalone = true
+	return p
 }
 
 // addScripts has the page load scripts of the theme, each once.

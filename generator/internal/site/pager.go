@@ -16,7 +16,7 @@ type pager struct {
 
 // addPaged plans the pages of a list of length rows. The first is dir's
 // index.html, and the others lie beside it.
-func (s *Site) addPaged(dir, templateName string, rows int, fill func(*page, pager) error) {
+func (s *Site) addPaged(dir, templateName string, rows int, fill func(*page, pager)) {
 	s.addPagesEnding(dir, templateName, append(endsEvery(rowsPerPage, 0, rows), rows), fill)
 }
 
@@ -29,7 +29,7 @@ func endsEvery(size, first, end int) (ends []int) {
 }
 
 // addPagesEnding is like addPaged for pages that end before the given rows.
-func (s *Site) addPagesEnding(dir, templateName string, ends []int, fill func(*page, pager) error) {
+func (s *Site) addPagesEnding(dir, templateName string, ends []int, fill func(*page, pager)) {
 	pages := make([]link, len(ends))
 	from := 0
 	for i, end := range ends {
@@ -38,7 +38,7 @@ func (s *Site) addPagesEnding(dir, templateName string, ends []int, fill func(*p
 		if len(ends) > 1 {
 			part.Pages = pages
 		}
-		s.addPage(pages[i].Path, templateName, func(p *page) error { return fill(p, part) })
+		s.addPage(pages[i].Path, templateName, func(p *page) { fill(p, part) })
 		from = end
 	}
 }

@@ -86,12 +86,8 @@ func exploreAddress(address func(path string) string, q query.Query) string {
 }
 
 // TablesPage appends tables as a page that needs no other file.
-func TablesPage(buf *bytes.Buffer, input Input, o *overview.Overview) error {
-	s, err := newSite(input)
-	if err != nil {
-		return err
-	}
-	p := s.newPage("index.html", "tables.html")
-	p.Standalone, p.Data = true, map[string]any{"Lead": lead{Name: s.Config.Title, Finding: o.Finding}, "Overview": s.allGrids(o, p.Absolute)}
+func (s *Site) TablesPage(buf *bytes.Buffer, o *overview.Overview) error {
+	p := s.newStandalone("tables.html")
+	p.Data = map[string]any{"Lead": lead{Name: s.Config.Title, Finding: o.Finding}, "Overview": s.allGrids(o, p.Absolute)}
 	return s.render(buf, p)
 }

@@ -29,7 +29,7 @@ func runPath(r *run.Run) string { return runDir(r) + "index.html" }
 
 func (s *Site) planRuns() {
 	for _, r := range s.Runs {
-		s.addPage(runPath(r), "run.html", func(p *page) error { return s.fillRunPage(p, r) })
+		s.add(runPath(r), func(buf *bytes.Buffer) error { return s.renderRun(buf, s.newPage(runPath(r), "run.html"), r) })
 		s.add(runDir(r)+"run.json", func(buf *bytes.Buffer) error { return export.RunJSON(buf, r) })
 		s.add(runDir(r)+"measurements.csv", func(buf *bytes.Buffer) error { return export.CSV(buf, r) })
 		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error { return script.WriteCall(buf, "addDiffSource(", diffview.NewSource(r)) })
@@ -40,16 +40,16 @@ func (s *Site) report(r *run.Run) *runpage.Report {
 	return runpage.NewReport(r, runpage.Options{Currency: s.Config.Currency, ComfortableTPS: s.Config.ComfortableTPS})
 }
 
-func (s *Site) fillRunPage(p *page, r *run.Run) error {
+func (s *Site) renderRun(buf *bytes.Buffer, p *page, r *run.Run) error {
 	notes, err := s.notes(p, r)
 	if err != nil {
 		return err
 	}
 	data := &runPage{Report: s.report(r), Notes: notes, Related: append(s.relatedDiffs(r), s.groupLinks(r)...)}
 	if data.Capacity != nil {
-		p.scripts = append(p.scripts, "capacity.js")
+		p.addScripts("capacity.js")
 	}
 	p.Title, p.Description, p.Data, p.alike = data.Title, data.Summary(), data, true
 	s.fillSharing(p, data)
-	return nil
+	return s.render(buf, p)
 }

@@ -14,28 +14,12 @@ import (
 )
 
 // RunPage appends a run's page as one file that needs no other.
-func RunPage(buf *bytes.Buffer, input Input, r *run.Run) error {
-	input.Config.PreviewCards = false
-	s, err := newSite(input)
-	if err != nil {
-		return err
-	}
-	p := s.newPage("index.html", "run.html")
-	p.Standalone = true
-	if err := s.fillRunPage(p, r); err != nil {
-		return err
-	}
-	return s.render(buf, p)
+func (s *Site) RunPage(buf *bytes.Buffer, r *run.Run) error {
+	return s.renderRun(buf, s.newStandalone("run.html"), r)
 }
 
-// RunMarkdown appends a run as a post, which links to its page if the site has a base URL.
-func RunMarkdown(buf *bytes.Buffer, input Input, r *run.Run) error {
-	s, err := newSite(input)
-	if err == nil {
-		s.writePost(buf, s.report(r))
-	}
-	return err
-}
+// RunPost appends a run as Markdown, which links to its page if the site has a base URL.
+func (s *Site) RunPost(buf *bytes.Buffer, r *run.Run) { s.writePost(buf, s.report(r)) }
 
 func (s *Site) writePost(buf *bytes.Buffer, report *runpage.Report) {
 	runpage.Markdown(buf, report, s.notesAsText(report.Run), absoluteURL(s.Config.BaseURL, runPath(report.Run)))

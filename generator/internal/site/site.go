@@ -32,6 +32,13 @@ type Input struct {
 	Lost int
 }
 
+// QueryData returns the runs as queries read them.
+func (input Input) QueryData() *query.Data {
+	data := query.NewData(input.Runs, input.Config.Compare.Threshold)
+	data.Addresses, data.Currency = input.Addresses, input.Config.Currency
+	return data
+}
+
 // A File is one file of the output.
 type File struct {
 	Path string // with slashes, from the site's root
@@ -44,7 +51,6 @@ type Site struct {
 	Input
 	theme  *theme.Theme
 	chrome chrome
-	byID   map[string]*run.Run
 	facets facet.Set
 	// data returns the runs as queries need them, and names what names each among all.
 	data  func() *query.Data
@@ -66,7 +72,7 @@ type Site struct {
 // one page is among the site's Problems.
 func New(input Input) (*Site, error) {
 	answers := startAnswers(input)
-	s, err := newSite(input)
+	s, err := Empty(input)
 	if err != nil {
 		return nil, err
 	}
@@ -90,24 +96,14 @@ func New(input Input) (*Site, error) {
 	return s, nil
 }
 
-// newSite returns a site without files, which can render single pages.
-func newSite(input Input) (*Site, error) {
+// Empty returns a site without files, which can render single pages.
+func Empty(input Input) (*Site, error) {
 	loaded, err := theme.Load(theme.Options{Site: input.Files, Name: input.Config.Theme.Name, Accent: input.Config.Theme.Accent})
 	if err != nil {
 		return nil, err
 	}
-	s := &Site{Input: input, theme: loaded, byID: make(map[string]*run.Run, len(input.Runs)), taken: map[string]bool{}}
-	for _, r := range input.Runs {
-		s.byID[r.ID] = r
-	}
-	s.data = sync.OnceValue(func() *query.Data {
-		data := query.NewData(input.Runs, input.Config.Compare.Threshold)
-		data.Currency = input.Config.Currency
-		data.Addresses = input.Addresses
-		return data
-	})
+	s := &Site{Input: input, theme: loaded, chrome: newChrome(input), data: sync.OnceValue(input.QueryData), taken: map[string]bool{}}
 	s.names = sync.OnceValue(func() func(*run.Run) setup.Label { return namer(input.Runs) })
-	s.chrome = newChrome(input)
 	return s, nil
 }
 

@@ -12,8 +12,8 @@ import (
 	"benchsite/generator/internal/deliver/output"
 )
 
-// site returns files from pairs of path and content. The content "!" fails to render.
-func site(pairs ...string) []output.File {
+// siteOf returns files from pairs of path and content. The content "!" fails to render.
+func siteOf(pairs ...string) []output.File {
 	var files []output.File
 	for i := 0; i < len(pairs); i += 2 {
 		files = append(files, output.File{Path: pairs[i], Render: func(buf *bytes.Buffer) error {
@@ -50,7 +50,7 @@ func expect(t *testing.T, s *Server, target string, status int, part string) *ht
 
 func TestRequests(t *testing.T) {
 	s := NewServer()
-	show(t, s, site("index.html", "home", "404.html", "lost", "runs/a b/index.html", "run", "runs/z/index.html", "!",
+	show(t, s, siteOf("index.html", "home", "404.html", "lost", "runs/a b/index.html", "run", "runs/z/index.html", "!",
 		"run.json", "{}", "a.css", "css", "a.js", "js", "a.svg", "svg", "a.csv", "csv", ".nojekyll", ""))
 	for _, test := range []struct {
 		target     string
@@ -87,9 +87,9 @@ func TestRehearse(t *testing.T) {
 		files []output.File
 		fails bool
 	}{
-		{site("index.html", "home", "about.html", "!"), true},
-		{site("runs/index.html", "list", "runs/a/index.html", "!"), true},
-		{site("runs/a/index.html", "run", "runs/b/index.html", "!", "runs.json", "!"), false},
+		{siteOf("index.html", "home", "about.html", "!"), true},
+		{siteOf("runs/index.html", "list", "runs/a/index.html", "!"), true},
+		{siteOf("runs/a/index.html", "run", "runs/b/index.html", "!", "runs.json", "!"), false},
 	} {
 		if err := Rehearse(test.files); (err != nil) != test.fails {
 			t.Errorf("the site with %s: got error %v", test.files[1].Path, err)
@@ -99,8 +99,8 @@ func TestRehearse(t *testing.T) {
 
 func TestASiteThatCannotBeBuiltIsNotShown(t *testing.T) {
 	s := NewServer()
-	show(t, s, site("index.html", "old"))
-	if s.Show(site("index.html", "new", "Index.html", "clash"), nil) == nil {
+	show(t, s, siteOf("index.html", "old"))
+	if s.Show(siteOf("index.html", "new", "Index.html", "clash"), nil) == nil {
 		t.Error("the site was accepted")
 	}
 	expect(t, s, "/", 200, "old")

@@ -34,8 +34,8 @@ type Options struct {
 
 // A Catalog is what a folder of results holds.
 type Catalog struct {
-	// Results is the folder that was read.
-	Results string
+	// Results is the folder that was read, with the settings of the folder Site.
+	Site, Results string
 	// Runs are sorted by id, masked and final.
 	Runs []*run.Run
 	// Addresses are the further ids that lead to runs: aliases, and the ids that
@@ -107,7 +107,7 @@ type loader struct {
 func load(ctx context.Context, p place, opts Options) (*Catalog, error) {
 	l := &loader{Options: opts, place: p, filled: map[filling]*metadata.Layer{}, misfits: map[*metadata.Rule]int{}, excluding: map[exclusion]bool{}}
 	l.lookups, l.faults = newLookups(), map[faultKey]*ruleFault{}
-	l.catalog = &Catalog{Results: p.results, Origins: map[string]*Origin{}}
+	l.catalog = &Catalog{Site: p.site, Results: p.results, Origins: map[string]*Origin{}}
 	l.Cache.Begin(l.privacy)
 	if err := l.walk(ctx); err != nil {
 		return nil, err

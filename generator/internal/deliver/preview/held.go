@@ -1,4 +1,4 @@
-package generator
+package preview
 
 import (
 	"path/filepath"
@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/deliver/output"
+	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/site"
 )
@@ -20,9 +21,9 @@ type shownSite struct {
 // next returns a plan with the pages of the last that only a broken file keeps
 // out of it, so that a page does not vanish under someone who is editing its
 // source. What was deleted, renamed or left out on purpose goes at once.
-func (last shownSite) next(planned *plannedSite) shownSite {
-	shown := shownSite{planned.files, planned.Origins}
-	broken := slices.DeleteFunc(planned.problems(), func(p *diag.Problem) bool { return p.Warning })
+func (last shownSite) next(planned *project.Plan) shownSite {
+	shown := shownSite{planned.Output, planned.Origins}
+	broken := slices.DeleteFunc(planned.AllProblems(), func(p *diag.Problem) bool { return p.Warning })
 	if len(broken) == 0 {
 		return shown
 	}
@@ -33,8 +34,8 @@ func (last shownSite) next(planned *plannedSite) shownSite {
 		}
 	}
 	shown.origins = last.originsToShow(planned.Catalog)
-	has := make(map[string]bool, len(planned.files))
-	for _, file := range planned.files {
+	has := make(map[string]bool, len(shown.files))
+	for _, file := range shown.files {
 		has[strings.ToLower(file.Path)] = true
 	}
 	for _, file := range last.files {
@@ -61,7 +62,7 @@ func (last shownSite) originsToShow(cat *catalog.Catalog) map[string]*catalog.Or
 		accounted[file.Path] = true
 	}
 	for id, origin := range last.origins {
-		if origins[id] == nil && slices.ContainsFunc(origin.Files, func(f catalog.File) bool { return !accounted[f.Path] && !missing(f.Path) }) {
+		if origins[id] == nil && slices.ContainsFunc(origin.Files, func(f catalog.File) bool { return !accounted[f.Path] && !project.Missing(f.Path) }) {
 			origins[id] = origin
 		}
 	}

@@ -1,4 +1,4 @@
-package generator
+package project
 
 import (
 	"fmt"
@@ -10,13 +10,12 @@ import (
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/catalog"
-	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/input/formats"
 	"benchsite/generator/internal/model/units"
 )
 
-// reportSkipped speaks of skipped files only where a result may be missed.
-func reportSkipped(w io.Writer, cat *catalog.Catalog) {
+// ReportSkipped speaks of skipped files only where a result may be missed.
+func ReportSkipped(w io.Writer, cat *catalog.Catalog) {
 	// Nobody expects a result of a README, or of the facts that a rule looks up.
 	others := lists.Count(cat.FilesThatAre(catalog.NoResult), func(f catalog.File) bool {
 		return !f.LookedUp && !strings.HasPrefix(filepath.Base(f.Path), "README")
@@ -29,24 +28,15 @@ func reportSkipped(w io.Writer, cat *catalog.Catalog) {
 	}
 }
 
-// failOnSettings fails if the settings are broken. A broken result costs one
-// run, but they could change every page and every verdict.
-func failOnSettings(dir string, problems []*diag.Problem) error {
-	settings := filepath.Join(dir, config.FileName)
-	if slices.ContainsFunc(problems, func(p *diag.Problem) bool { return p.File == settings && !p.Warning }) {
-		return fmt.Errorf("mend %s first; see above", settings)
-	}
-	return nil
-}
-
-func reportProblems(w io.Writer, problems []*diag.Problem) {
+// Report prints a line for each problem.
+func Report(w io.Writer, problems ...*diag.Problem) {
 	for _, problem := range problems {
 		fmt.Fprintln(w, diag.Printable(problem.Error()))
 	}
 }
 
-// failOnErrors sums up the problems, already reported, that are more than warnings.
-func failOnErrors(problems []*diag.Problem) error {
+// FailOnErrors sums up the problems, already reported, that are more than warnings.
+func FailOnErrors(problems []*diag.Problem) error {
 	broken := map[string]bool{}
 	for _, problem := range problems {
 		if !problem.Warning {
@@ -59,10 +49,11 @@ func failOnErrors(problems []*diag.Problem) error {
 	return fmt.Errorf("%s to mend; see above", units.Count(len(broken), "broken file"))
 }
 
-func noRuns(path string, cat *catalog.Catalog) error {
+// NoRuns says why the catalog of a path has no run.
+func NoRuns(path string, cat *catalog.Catalog) error {
 	what := "no benchmark results"
 	switch leftOut, unread := cat.FilesThatAre(catalog.LeftOut), cat.FilesThatAre(catalog.Unread); {
-	case failOnErrors(cat.Problems) != nil:
+	case slices.ContainsFunc(cat.Problems, diag.IsError):
 		first := *cat.Problems[slices.IndexFunc(cat.Problems, diag.IsError)]
 		first.What, first.Cure = "no run could be read", "mend this first; see above"
 		return &first
