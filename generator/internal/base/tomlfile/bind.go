@@ -13,8 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/BurntSushi/toml"
-
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/base/text"
 )
@@ -42,8 +40,6 @@ func keyName(path []string) string {
 
 func (d *Doc) store(target reflect.Value, value any, path []string) error {
 	switch custom := target.Addr().Interface().(type) {
-	case toml.Unmarshaler:
-		return custom.UnmarshalTOML(value)
 	case encoding.TextUnmarshaler, *time.Duration:
 		return d.storeScalar(target, value, path)
 	case *Table:
@@ -147,6 +143,8 @@ func (d *Doc) spelled(value any, path []string) (string, bool) {
 	return fmt.Sprint(value), true
 }
 
+var switchWords = map[string]bool{"true": true, "yes": true, "on": true, "1": true, "false": false, "no": false, "off": false, "0": false}
+
 func (d *Doc) storeScalar(target reflect.Value, value any, path []string) error {
 	text, ok := d.spelled(value, path)
 	if !ok {
@@ -166,9 +164,8 @@ func (d *Doc) storeScalar(target reflect.Value, value any, path []string) error 
 	case reflect.String:
 		target.SetString(text)
 	case reflect.Bool:
-		word := strings.ToLower(strings.TrimSpace(text))
-		yes := slices.Contains([]string{"true", "yes", "on", "1"}, word)
-		if !yes && !slices.Contains([]string{"false", "no", "off", "0"}, word) {
+		yes, known := switchWords[strings.ToLower(strings.TrimSpace(text))]
+		if !known {
 			return misfit(text, "true or false", "true")
 		}
 		target.SetBool(yes)

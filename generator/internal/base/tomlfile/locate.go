@@ -1,6 +1,7 @@
 package tomlfile
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -15,7 +16,7 @@ func joinPath(path []string) string { return strings.Join(path, "\x00") }
 
 // child returns path with one more element, in memory of its own.
 func child(path []string, name string) []string {
-	return append(path[:len(path):len(path)], name)
+	return append(slices.Clip(path), name)
 }
 
 // A locator finds where keys and values stand, which the TOML library keeps to

@@ -94,8 +94,7 @@ func withholds(name string, value any) bool {
 
 // MeansDraft reports whether a key and its value are "draft = true", or a slip for it.
 func MeansDraft(name string, value any) bool {
-	isOn := slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(fmt.Sprint(value)))
-	return isOn && (slipFor("draft", name) || strings.HasSuffix(strings.ToLower(name), "_draft"))
+	return switchWords[strings.ToLower(fmt.Sprint(value))] && (slipFor("draft", name) || strings.HasSuffix(strings.ToLower(name), "_draft"))
 }
 
 func slipFor(key, name string) bool {

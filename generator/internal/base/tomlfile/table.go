@@ -43,13 +43,11 @@ func withDefault(table map[string]any, key, text string) map[string]any {
 	if table[name] != nil && (!nested || !isTable) {
 		return table
 	}
-	changed := map[string]any{name: text}
-	if nested {
-		changed[name] = withDefault(inner, rest, text)
-	}
-	all := make(map[string]any, len(table)+1)
+	all := map[string]any{name: text}
 	maps.Copy(all, table)
-	maps.Copy(all, changed)
+	if nested {
+		all[name] = withDefault(inner, rest, text)
+	}
 	return all
 }
 

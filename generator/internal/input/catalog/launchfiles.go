@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/disk"
@@ -39,9 +40,9 @@ func (l *loader) readNamedFiles(s *metadata.Script, dir string) []mask.Finding {
 // addArgs adds launch.args to what a launch of any kind says, or to no launch.
 // It returns them masked, and what it hid.
 func (l *loader) addArgs(command *launch.Command, engine, args, dir string) (masked string, found []mask.Finding) {
-	engine = cmp.Or(command.Engine, engine)
-	masked, said, found := privacy.HideArgs(l.privacy, engine, args)
-	extra := metadata.Script{Text: launch.ArgsCommand(engine, masked), Command: said}
+	var extra metadata.Script
+	extra.Text, extra.Command, found = privacy.HideLaunch(l.privacy, "launch.args", launch.ArgsCommand(cmp.Or(command.Engine, engine), args))
+	_, masked, _ = strings.Cut(extra.Text, "\n")
 	found = append(found, l.readNamedFiles(&extra, dir)...)
 	*command = command.With(extra.Command)
 	return masked, found

@@ -49,7 +49,7 @@ var lookalikes = []lookalike{
 	{[]string{"Generation: ", " tokens-per-sec"}, "mlx_lm's speeds without the lengths of one request", "measure with mlx_lm.benchmark"},
 	{[]string{`"eval_count"`, `"eval_duration"`, `"done"`}, "replies of Ollama whose timings cannot be read", "keep each reply's JSON as it came"},
 	{[]string{`"timings"`, `"predicted_ms"`}, "replies of llama-server whose timings cannot be read", "keep each reply's JSON as it came"},
-	{[]string{"Avg generation throughput: "}, "a vLLM server's log, whose speeds are averages over idle time too", reader.CureServe},
+	{[]string{"Avg generation throughput: "}, "a vLLM server's log, whose speeds are averages over idle time too", "measure with vllm bench serve --save-result"},
 }
 
 // scriptStart matches how a program begins, which may print or parse what a tool does.

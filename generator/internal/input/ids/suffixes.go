@@ -56,13 +56,7 @@ func tellApart(rivals []*grouping.Draft, means []suffix, earlier idClaims) {
 // Such a run lengthens their ids, and may get a short one of theirs: fp8 does
 // beside gpt-fp8 and gpt-q4, which were fp8 and q4 without it.
 func oddOnes(endings []string) []int {
-	words, count := make([][]string, len(endings)), map[string]int{}
-	for i, ending := range endings {
-		words[i] = lists.AppendNew(nil, strings.Split(slug.Words(ending), "-")...)
-		for _, word := range words[i] {
-			count[word]++
-		}
-	}
+	words, count := countWords(endings, func(ending string) []string { return strings.Split(slug.Words(ending), "-") })
 	var odd []int
 	for word, n := range count {
 		if n == len(endings)-1 && n > 1 {
@@ -109,13 +103,7 @@ func hashed(d *grouping.Draft, id string) string {
 }
 
 func each(ending func(*grouping.Draft) string) suffix {
-	return func(rivals []*grouping.Draft) []string {
-		endings := make([]string, len(rivals))
-		for i, d := range rivals {
-			endings[i] = ending(d)
-		}
-		return endings
-	}
+	return func(rivals []*grouping.Draft) []string { return lists.Mapped(rivals, ending) }
 }
 
 // ownFile returns the path of the file that a run is named after, or "".
@@ -126,22 +114,23 @@ func ownFile(d *grouping.Draft) string {
 	return ""
 }
 
+// countWords returns the different words of each ending, and how many endings have each word.
+func countWords(endings []string, split func(string) []string) (words [][]string, count map[string]int) {
+	words = lists.Mapped(endings, func(ending string) []string { return lists.AppendNew(nil, split(ending)...) })
+	count = map[string]int{}
+	for _, word := range slices.Concat(words...) {
+		count[word]++
+	}
+	return words, count
+}
+
 // unshared drops from a suffix the words that all rivals have.
 func unshared(whole suffix) suffix {
 	return func(rivals []*grouping.Draft) []string {
-		endings := whole(rivals)
-		own := make([][]string, len(rivals))
-		count := map[string]int{}
-		for i, ending := range endings {
-			own[i] = lists.AppendNew(nil, grouping.IDWords(ending)...)
-			for _, word := range own[i] {
-				count[word]++
-			}
-		}
-		for i := range endings {
-			endings[i] = strings.Join(slices.DeleteFunc(own[i], func(word string) bool { return count[word] == len(rivals) }), "-")
-		}
-		return endings
+		words, count := countWords(whole(rivals), grouping.IDWords)
+		return lists.Mapped(words, func(own []string) string {
+			return strings.Join(slices.DeleteFunc(own, func(word string) bool { return count[word] == len(rivals) }), "-")
+		})
 	}
 }
 
@@ -198,7 +187,7 @@ func byFacts(of func(*grouping.Draft) []run.Fact) suffix {
 				}
 				for _, i := range alike {
 					if value := valueOf(known[i], name); value != "" {
-						endings[i] += "-" + spell(run.Fact{Name: name, Value: value})
+						endings[i] += "-" + value
 					}
 				}
 			}
@@ -220,19 +209,11 @@ func traits(model string, r *run.Run, settings []run.Setting) []run.Fact {
 		{Name: "build", Value: r.Engine.Build},
 	}
 	for _, s := range settings {
-		if !s.Incidental {
-			all = append(all, run.Fact{Name: s.Name + "=", Value: s.Value})
+		if !s.Incidental && s.Value != "" {
+			all = append(all, run.Fact{Name: "setting " + s.Name, Value: s.Name + "=" + s.Value})
 		}
 	}
 	return slices.DeleteFunc(all, func(f run.Fact) bool { return f.Value == "" })
-}
-
-// spell returns a trait as a label: a setting with its name, anything else bare.
-func spell(trait run.Fact) string {
-	if strings.HasSuffix(trait.Name, "=") {
-		return trait.Name + trait.Value
-	}
-	return trait.Value
 }
 
 func valueOf(facts []run.Fact, name string) string {

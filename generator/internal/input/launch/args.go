@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/input/engines"
-	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -14,21 +13,13 @@ import (
 // Without it, that would pass for a server of which nothing is known.
 var noFlags = run.Setting{Name: "flags", Value: "none", Incidental: true}
 
-// ArgsCommand returns a command that gives an engine only these arguments.
+// ArgsCommand returns a command that gives an engine only these arguments, which start on its second line.
 func ArgsCommand(engine, args string) string {
 	start := "./server"
 	if e := engines.Named(engine); e.Name != "" {
 		start = e.Starts[0]
 	}
 	return start + " \\\n" + strings.TrimSpace(args)
-}
-
-// MaskedArgs is [Masked] for arguments without their command.
-func MaskedArgs(masker mask.Masker, engine, args string) (masked string, c Command, found []mask.Finding) {
-	command, c, found := Masked(masker, ArgsCommand(engine, args))
-	_, masked, _ = strings.Cut(command, "\n")
-	c.Engine = "" // The caller knew it, perhaps under a better name.
-	return masked, c, found
 }
 
 // With returns what a launch says once its server is given further arguments.

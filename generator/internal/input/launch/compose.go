@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"benchsite/generator/internal/base/lists"
 )
 
 // A service is the part of a Compose service that says how a program starts.
@@ -35,11 +37,10 @@ type service struct {
 	}
 }
 
-// composeServices returns what each service of a Compose file runs, and whether
-// the text is such a file.
-func composeServices(text string) ([]invocation, bool) {
+// composeServices returns what each service of a Compose file runs, or nil for other text.
+func composeServices(text string) []invocation {
 	if !strings.Contains(text, "services:") {
-		return nil, false
+		return nil
 	}
 	var file struct{ Services map[string]service }
 	_ = yaml.Unmarshal([]byte(text), &file) // A field of the wrong type costs only that field.
@@ -47,25 +48,27 @@ func composeServices(text string) ([]invocation, bool) {
 	for _, name := range slices.Sorted(maps.Keys(file.Services)) {
 		calls = append(calls, unwrap(file.Services[name].invocation(), 0)...)
 	}
-	return calls, len(file.Services) > 0
+	return calls
 }
 
 func (s service) invocation() invocation {
-	call := invocation{image: interpolate(s.Image), env: map[string]string{}}
+	call := invocation{image: interpolate(s.Image), env: map[string]string{}, envFiles: items(&s.EnvFile)}
 	call.args = slices.Concat(arguments(&s.Entrypoint), arguments(&s.Command))
 	call.setEnv(items(&s.Environment), nil)
-	options := map[string][]string{
+	call.options = map[string][]string{
 		"publish": items(&s.Ports), "volume": items(&s.Volumes), "ipc": items(&s.IPC),
-		"shm-size": items(&s.ShmSize), "cpuset-cpus": items(&s.Cpuset), "gpus": items(&s.GPUs), "entrypoint": items(&s.Entrypoint),
+		"shm-size": items(&s.ShmSize), "cpuset-cpus": items(&s.Cpuset), "gpus": items(&s.GPUs),
+	}
+	if s.Entrypoint.ShortTag() != "!!null" { // Even an empty one replaces the image's, so the arguments start with the program.
+		call.options["entrypoint"] = call.args
 	}
 	for _, device := range s.Deploy.Resources.Reservations.Devices {
 		if len(device.IDs) > 0 {
-			options["gpus"] = []string{"device=" + strings.Join(device.IDs, ",")}
+			call.options["gpus"] = []string{"device=" + strings.Join(device.IDs, ",")}
 		} else {
-			options["gpus"] = []string{cmp.Or(device.Count, "all")}
+			call.options["gpus"] = []string{cmp.Or(device.Count, "all")}
 		}
 	}
-	call.options, call.envFiles = options, items(&s.EnvFile)
 	return call
 }
 
@@ -73,10 +76,9 @@ func (s service) invocation() invocation {
 func items(node *yaml.Node) []string {
 	var list []string
 	var table map[string]*string
-	switch {
-	case node.IsZero():
-	case node.Kind == yaml.ScalarNode:
-		list = []string{node.Value}
+	switch value, isText := textOf(node); {
+	case isText:
+		list = lists.AppendKnown(nil, value)
 	case node.Decode(&table) == nil:
 		for _, name := range slices.Sorted(maps.Keys(table)) {
 			if value := table[name]; value != nil {
@@ -87,19 +89,21 @@ func items(node *yaml.Node) []string {
 	default:
 		_ = node.Decode(&list) // Entries in the long syntax are passed over.
 	}
-	for i := range list {
-		list[i] = interpolate(list[i])
-	}
-	return list
+	return lists.Mapped(list, interpolate)
+}
+
+// textOf returns a single value, also through an alias. One that is null or absent is "".
+func textOf(node *yaml.Node) (text string, ok bool) {
+	err := node.Decode(&text)
+	return text, err == nil
 }
 
 // arguments returns a command, which Compose takes as a list or as one string of words.
 func arguments(node *yaml.Node) []string {
-	list := items(node)
-	if node.Kind != yaml.ScalarNode {
-		return list
+	if words, isText := textOf(node); isText {
+		return splitWords(interpolate(words))
 	}
-	return splitWords(list[0])
+	return items(node)
 }
 
 var fallback = regexp.MustCompile(`\$\{\w+:?-([^{}]*)\}`)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
@@ -26,9 +27,7 @@ func Excerpt(masker mask.Masker, file string) (commands string, leftOut int) {
 	}
 	var written, words []string
 	for _, call := range servers(chosen, calls) {
-		if command := call.written(masker.Words); !slices.Contains(written, command) {
-			written = append(written, command)
-		}
+		written = lists.AppendNew(written, call.written(masker.Words))
 		words = slices.Concat(words, call.words(), slices.Collect(maps.Keys(call.env)))
 		if call.image != "" {
 			words = append(words, "docker", "run")
@@ -106,10 +105,10 @@ func (call invocation) written(words mask.Words) string {
 		}
 		lines = append(lines, option+quoted(name)+"="+quoted(value))
 	}
-	if call.image != "" && len(call.options["entrypoint"]) > 0 && len(args) > 0 {
-		lines, args = append(lines, "--entrypoint "+quoted(args[0])), args[1:]
-	}
 	if call.image != "" {
+		if len(call.options["entrypoint"]) > 0 && len(args) > 0 {
+			lines, args = append(lines, "--entrypoint "+quoted(args[0])), args[1:]
+		}
 		args = append([]string{call.image}, args...)
 	}
 	for i, arg := range args {

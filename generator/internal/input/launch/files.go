@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/model/run"
 )
@@ -23,10 +24,7 @@ func (call invocation) namedFiles(e *engines.Engine, flags engines.FlagSet) []st
 	for _, name := range call.envFiles {
 		names = append(names, cleanPath(name))
 	}
-	if name := call.configFile(e, flags); name != "" {
-		names = append(names, name)
-	}
-	return names
+	return lists.AppendKnown(names, call.configFile(e, flags))
 }
 
 func cleanPath(name string) string {
@@ -84,9 +82,6 @@ func yamlValues(node yaml.Node) []string {
 
 // environment returns a call's variables, over those of the files that were read.
 func (call invocation) environment() map[string]string {
-	if len(call.files) == 0 {
-		return call.env
-	}
 	env := map[string]string{}
 	for _, file := range call.envFiles {
 		name := cleanPath(file)

@@ -108,8 +108,8 @@ func (call invocation) remains() invocation {
 
 func callsOf(text string) []invocation {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	for _, read := range [...]func(string) ([]invocation, bool){composeServices, recipeCommand, podContainers, dockerfileCommand} {
-		if calls, ok := read(text); ok {
+	for _, read := range [...]func(string) []invocation{composeServices, recipeCommand, podContainers, dockerfileCommand} {
+		if calls := read(text); calls != nil {
 			return calls
 		}
 	}
@@ -168,11 +168,8 @@ func (call invocation) launcher(e *engines.Engine) []run.Setting {
 
 // Merge joins lists of settings into one that is sorted by name. Where several
 // have a name, the first wins.
-func Merge(lists ...[]run.Setting) []run.Setting {
-	all := slices.Concat(lists...)
-	if len(all) == 0 {
-		return nil
-	}
+func Merge(settings ...[]run.Setting) []run.Setting {
+	all := slices.Concat(settings...)
 	slices.SortStableFunc(all, func(a, b run.Setting) int { return cmp.Compare(a.Name, b.Name) })
 	return slices.CompactFunc(all, func(a, b run.Setting) bool { return a.Name == b.Name })
 }

@@ -25,11 +25,10 @@ type container struct {
 	}
 }
 
-// podContainers returns what the containers of a Kubernetes manifest run, and
-// whether the text is one.
-func podContainers(text string) ([]invocation, bool) {
+// podContainers returns what the containers of a Kubernetes manifest run, or nil for other text.
+func podContainers(text string) []invocation {
 	if !strings.Contains(text, "containers:") {
-		return nil, false
+		return nil
 	}
 	var calls []invocation
 	for _, document := range yamlDocuments(text) {
@@ -44,7 +43,7 @@ func podContainers(text string) ([]invocation, bool) {
 			calls = append(calls, unwrap(call, 0)...)
 		}
 	}
-	return calls, len(calls) > 0
+	return calls
 }
 
 // yamlDocuments returns the documents of a text, up to the first that is broken.
@@ -75,11 +74,11 @@ var (
 	instruction     = regexp.MustCompile(`(?mi)^[ \t]*(FROM|ARG|ENV|USER|ENTRYPOINT|CMD)[ \t]+(.*)`)
 )
 
-// dockerfileCommand returns what the last stage of a Dockerfile runs, and
-// whether the text is one. The image is not the one that it starts from.
-func dockerfileCommand(text string) ([]invocation, bool) {
+// dockerfileCommand returns what the last stage of a Dockerfile runs, or nil for other text.
+// The image is not the one that it starts from.
+func dockerfileCommand(text string) []invocation {
 	if !strings.Contains(text, "FROM ") || !opensDockerfile.MatchString(text) {
-		return nil, false
+		return nil
 	}
 	var base, exports string
 	var earlier []invocation // They start nothing, but their variables may hold secrets.
@@ -103,7 +102,7 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 		}
 	}
 	if base == "" {
-		return nil, false
+		return nil
 	}
 	call := invocation{args: slices.Concat(parts["ENTRYPOINT"], parts["CMD"]), env: map[string]string{}}
 	if e := engines.OfImage(base); e.Name != "" && len(call.args) > 0 && mask.IsFlag(call.args[0]) {
@@ -113,7 +112,7 @@ func dockerfileCommand(text string) ([]invocation, bool) {
 		maps.Copy(call.env, set.env)
 		call.private, call.assigned = append(call.private, set.private...), append(call.assigned, set.assigned...)
 	}
-	return append(unwrap(call, 0), earlier...), true
+	return append(unwrap(call, 0), earlier...)
 }
 
 // dockerfileVariables writes the older form of ENV, a name and then its value, as NAME=value.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 )
@@ -157,10 +158,7 @@ func looseWords(text string) []string {
 func looseCalls(text string) []invocation {
 	var calls []invocation
 	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", " "), "\n") {
-		args := looseWords(line)
-		for i := range args {
-			args[i] = strings.Trim(args[i], `"'`)
-		}
+		args := lists.Mapped(looseWords(line), func(word string) string { return strings.Trim(word, `"'`) })
 		for _, call := range unwrap(invocation{args: args, env: map[string]string{}}, maxShells) {
 			if !call.startsEngine() {
 				call = call.remains()

@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,12 +46,9 @@ func PrivateInCode(markdown string) []mask.Finding {
 // findPrivate returns the secrets, hosts and users that a call is given.
 func (call invocation) findPrivate() []mask.Finding {
 	found := slices.Clip(call.private)
-	for _, v := range call.assigned {
+	call.env = call.environment()
+	for _, v := range call.variables() {
 		found = append(found, mask.InValue(v.name, v.value)...)
-	}
-	env := call.environment()
-	for _, name := range slices.Sorted(maps.Keys(env)) {
-		found = append(found, mask.InValue(name, env[name])...)
 	}
 	found = append(found, account(call.args)...)
 	for _, s := range containerSettings(call.options) {
@@ -63,7 +59,7 @@ func (call invocation) findPrivate() []mask.Finding {
 	if e.Name == "" {
 		args = nil
 	}
-	return slices.Concat(found, engines.Unknown.PrivateInFlags(call.args[:len(call.args)-len(args)], env), e.PrivateInFlags(args, env))
+	return slices.Concat(found, engines.Unknown.PrivateInFlags(call.args[:len(call.args)-len(args)], call.env), e.PrivateInFlags(args, call.env))
 }
 
 var (

@@ -22,6 +22,9 @@ func privateInYAML(text string) []mask.Finding {
 }
 
 func privateInNode(name string, node *yaml.Node) []mask.Finding {
+	if node.Alias != nil && node.Alias.Kind == yaml.ScalarNode {
+		node = node.Alias
+	}
 	var found []mask.Finding
 	switch {
 	case node.Kind == yaml.ScalarNode && name != "key": // Kubernetes has keys of maps everywhere.

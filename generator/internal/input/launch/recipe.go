@@ -34,15 +34,15 @@ var recipeNames = map[*engines.Engine]map[string]string{
 	engines.LlamaCPP: {"max_model_len": "ctx-size", "served_model_name": "alias"},
 }
 
-// recipeCommand returns what a recipe runs, and whether the text is one.
-func recipeCommand(text string) ([]invocation, bool) {
+// recipeCommand returns what a recipe runs, or nil for other text.
+func recipeCommand(text string) []invocation {
 	if !strings.Contains(text, "defaults:") && !strings.Contains(text, "command:") {
-		return nil, false
+		return nil
 	}
 	var r recipe
 	_ = yaml.Unmarshal([]byte(text), &r) // A field of the wrong type costs only that field.
 	if r.Command == "" && (r.Model == "" || r.Defaults == nil) {
-		return nil, false
+		return nil
 	}
 	call := invocation{image: r.Container, env: map[string]string{}}
 	values := map[string]string{"model": r.Model, "model_revision": r.Revision}
@@ -55,9 +55,9 @@ func recipeCommand(text string) ([]invocation, bool) {
 	}
 	if r.Command == "" {
 		call.args = r.arguments(values)
-		return []invocation{call}, true
+		return []invocation{call}
 	}
-	return call.inner(fill(r.Command, values), 0), true
+	return call.inner(fill(r.Command, values), 0)
 }
 
 // arguments returns the command of a recipe that has none, in which each default is a flag.

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"benchsite/generator/internal/input/mask"
@@ -44,7 +45,7 @@ func TestFurtherArguments(t *testing.T) {
 		{"", "ik_llama.cpp", "-fa 1", "  flash-attn=on"},
 		{"", "", "--threads 4", "  threads=4"},
 	} {
-		_, args, _ := MaskedArgs(mask.Masker{}, test.engine, test.args)
+		_, args, _ := Masked(mask.Masker{}, ArgsCommand(test.engine, test.args))
 		c := Parse(test.command).With(args)
 		if got := c.Model + " " + c.Quantization + " " + brief(c.Settings); got != test.want {
 			t.Errorf("%s with %s\n got %s\nwant %s", test.command, test.args, got, test.want)
@@ -98,5 +99,27 @@ func TestNamedFiles(t *testing.T) {
 	}
 	if got := ParseWith("vllm serve --config conf/a.yaml", files).Model; got != "org/m" {
 		t.Errorf("the model is %q", got)
+	}
+}
+
+func TestComposeAliasesAndNulls(t *testing.T) {
+	c := Parse("x-serve: &serve org/m -tp 2\nx-shm: &shm 8g\nservices: {a: {image: vllm, entrypoint: null, command: *serve, shm_size: *shm}}")
+	if got, want := c.Model+" "+brief(c.Settings), "org/m docker.shm-size=8g tensor-parallel-size=2"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestSecretBehindAnAliasIsMasked(t *testing.T) {
+	if masked, _, _ := Masked(mask.Masker{}, "shared: &a tulip-7-river\nlogin:\n  password: *a\n"); strings.Contains(masked, "tulip") {
+		t.Errorf("got %s", masked)
+	}
+}
+
+func TestEmptyEntrypointIsKept(t *testing.T) {
+	for _, empty := range []string{`""`, "[]"} {
+		got, _ := Excerpt(mask.Masker{}, "services: {a: {image: vllm/vllm-openai, entrypoint: "+empty+", command: vllm serve m}}")
+		if want := "docker run --entrypoint vllm vllm/vllm-openai serve m"; got != want {
+			t.Errorf("%s: got %s, want %s", empty, got, want)
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/engines"
 	"benchsite/generator/internal/input/mask"
 	"benchsite/generator/internal/model/run"
@@ -19,12 +20,7 @@ func pickServer(calls []invocation) (best invocation, found bool) {
 	most := 0
 	for _, call := range calls {
 		e, args := call.engine()
-		score := 0
-		for _, arg := range args {
-			if mask.IsFlag(arg) {
-				score++
-			}
-		}
+		score := lists.Count(args, mask.IsFlag)
 		switch {
 		case slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(questions, arg) }):
 			continue
@@ -67,10 +63,7 @@ func servers(chosen invocation, calls []invocation) []invocation {
 	for _, call := range calls {
 		other, args := call.engine()
 		isChosen := slices.Equal(call.args, chosen.args) && maps.Equal(call.env, chosen.env)
-		if isChosen || other != e || call.program(e) != chosen.program(e) || !generatesText(args) {
-			continue
-		}
-		if call.command().Model != "" {
+		if !isChosen && other == e && call.program(e) == chosen.program(e) && generatesText(args) && call.command().Model != "" {
 			all = append(all, call)
 		}
 	}
@@ -94,9 +87,6 @@ const either = " or "
 // agreed returns what holds whichever of several servers was measured.
 func agreed(commands []Command) Command {
 	c := commands[0]
-	if len(commands) == 1 {
-		return c
-	}
 	var settings []run.Setting
 	for _, other := range commands[1:] {
 		for field, value := range map[*string]string{&c.Version: other.Version, &c.Image: other.Image, &c.Model: other.Model, &c.Revision: other.Revision, &c.Quantization: other.Quantization} {
@@ -111,18 +101,10 @@ func agreed(commands []Command) Command {
 	c.Settings = Merge(settings, c.Settings)
 	for i := range c.Settings {
 		s := &c.Settings[i]
-		values := valuesOf(s.Name, commands)
+		values := lists.Mapped(commands, func(c Command) string { return valueOf(c.Settings, s.Name, "unset") })
+		values = slices.Compact(slices.Sorted(slices.Values(values)))
 		s.Value, c.Several = strings.Join(values, either), c.Several || len(values) > 1 && !s.Incidental
 		s.Open = s.Open || len(values) > 1
 	}
 	return c
-}
-
-func valuesOf(name string, commands []Command) []string {
-	var values []string
-	for _, c := range commands {
-		values = append(values, valueOf(c.Settings, name, "unset"))
-	}
-	slices.Sort(values)
-	return slices.Compact(values)
 }

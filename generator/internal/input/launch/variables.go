@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,16 +55,12 @@ func (c Command) Withhold(words mask.Words, l *run.Launch) (names []string) {
 		names = append(names, v.name)
 		return true
 	}
-	if len(l.Env) > 0 {
-		env := make(map[string]string, len(l.Env))
-		for name, value := range l.Env {
-			if env[name] = value; withholds(variable{name, value}) {
-				env[name] = mask.Hidden
-			}
+	l.Env, l.Settings = maps.Clone(l.Env), slices.Clone(l.Settings)
+	for name, value := range l.Env {
+		if withholds(variable{name, value}) {
+			l.Env[name] = mask.Hidden
 		}
-		l.Env = env
 	}
-	l.Settings = slices.Clone(l.Settings)
 	for i, s := range l.Settings {
 		name, isVariable := strings.CutPrefix(s.Name, "env.")
 		if isVariable && (withholds(variable{name, s.Value}) || s.Value == mask.Hidden) {
@@ -104,14 +101,9 @@ func (c Command) withholdIn(text string, masker mask.Masker, withholds func(vari
 }
 
 // Unknown returns the settings of variables that may change the speed, and whose values may be withheld.
-func Unknown(lists ...[]run.Setting) []run.Setting {
-	var unknown []run.Setting
-	for _, list := range lists {
-		for _, s := range list {
-			if name, ok := strings.CutPrefix(s.Name, "env."); ok && !s.Incidental && !(variable{name, s.Value}).isHarmless() {
-				unknown = append(unknown, s)
-			}
-		}
-	}
-	return Merge(unknown)
+func Unknown(settings ...[]run.Setting) []run.Setting {
+	return Merge(slices.DeleteFunc(slices.Concat(settings...), func(s run.Setting) bool {
+		name, isVariable := strings.CutPrefix(s.Name, "env.")
+		return !isVariable || s.Incidental || variable{name, s.Value}.isHarmless()
+	}))
 }

@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/engines"
 )
 
@@ -64,11 +65,7 @@ func (sh *shell) text(word *syntax.Word) string {
 }
 
 func (sh *shell) join(parts []syntax.WordPart, escape *regexp.Regexp) string {
-	var b strings.Builder
-	for _, part := range parts {
-		b.WriteString(sh.expand(part, escape))
-	}
-	return b.String()
+	return strings.Join(lists.Mapped(parts, func(part syntax.WordPart) string { return sh.expand(part, escape) }), "")
 }
 
 // expand returns the text of a part of a word, or the part as written if that is unknown.

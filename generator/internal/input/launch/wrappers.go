@@ -170,7 +170,7 @@ func dockerRun(args []string, outer map[string]string) invocation {
 	options := map[string][]string{}
 	for ; len(args) > 0 && (mask.IsFlag(args[0]) || standsForOptions(args)); args = args[1:] {
 		if !mask.IsFlag(args[0]) {
-			options["arguments"] = append(options["arguments"], args[0])
+			options[engines.OpenArguments] = append(options[engines.OpenArguments], args[0])
 			continue
 		}
 		name, value, hasValue := strings.Cut(strings.TrimLeft(args[0], "-"), "=")

@@ -108,17 +108,17 @@ func agreedSettings(parts []*grouping.Part, of func(*grouping.Part) []run.Settin
 	var all, agreed []run.Setting
 	partial := map[string]bool{}
 	for _, alike := range lists.Grouped(parts, func(p *grouping.Part) reader.Format { return p.Source.Format }) {
-		count, lists := map[string]int{}, 0
+		count, stated := map[string]int{}, 0
 		for i, p := range alike {
 			if list := of(p); len(list) > 0 && (i == 0 || !slices.Equal(list, of(alike[i-1]))) { // Most have the same list as the last.
-				all, lists = append(all, list...), lists+1
+				all, stated = append(all, list...), stated+1
 				for _, s := range list {
 					count[s.Name]++
 				}
 			}
 		}
 		for name, n := range count {
-			partial[name] = partial[name] || n < lists
+			partial[name] = partial[name] || n < stated
 		}
 	}
 	for _, same := range lists.Grouped(all, func(s run.Setting) string { return s.Name }) {
@@ -132,15 +132,10 @@ func agreedSettings(parts []*grouping.Part, of func(*grouping.Part) []run.Settin
 // mergeRows joins the different values of each row, unless they are too many to read.
 func mergeRows(parts []*grouping.Part, of func(*grouping.Part) []run.Fact) []run.Fact {
 	const most = 4
-	var all, merged []run.Fact
-	for _, p := range parts {
-		all = append(all, of(p)...)
-	}
-	for _, same := range lists.Grouped(all, func(f run.Fact) string { return f.Name }) {
-		var values []string
-		for _, value := range lists.Grouped(same, func(f run.Fact) string { return f.Value }) {
-			values = append(values, value[0].Value)
-		}
+	var merged []run.Fact
+	for _, same := range lists.Grouped(slices.Concat(lists.Mapped(parts, of)...), func(f run.Fact) string { return f.Name }) {
+		byValue := lists.Grouped(same, func(f run.Fact) string { return f.Value })
+		values := lists.Mapped(byValue, func(equal []run.Fact) string { return equal[0].Value })
 		if len(values) > most {
 			values = []string{"varies by cell"}
 		}

@@ -24,9 +24,7 @@ type CellFacts struct {
 func CellFactsOf(layers []*Layer) CellFacts {
 	var f CellFacts
 	for _, layer := range slices.Backward(layers) {
-		if layer.cells != (CellFacts{}) {
-			overlayFields(&f, &layer.cells)
-		}
+		overlayFields(&f, &layer.cells)
 	}
 	return f
 }

@@ -15,7 +15,7 @@ import (
 // with the gaps filled.
 type Layer struct {
 	Path string
-	Dir  string // like folder.rel; ".." above the results
+	Dir  string // under the results, with slashes; ".." above them
 	// Below is the way down to the results from a file above them.
 	Below string
 	// Used is set once the file is known to describe a result.
@@ -34,7 +34,7 @@ type Layer struct {
 type Script struct {
 	Path string // empty for a command in the metadata file itself
 	Text string
-	// Excerpt is what is published of a file, and leftOut counts its other lines.
+	// Excerpt is what is published of a file, and LeftOut counts its other lines.
 	Excerpt  string
 	LeftOut  int
 	Command  launch.Command

@@ -17,7 +17,7 @@ import (
 // A Match is a rule as it applies to one file.
 type Match struct {
 	*Rule
-	// Values are the captures, and fields those of one record in a format of one's own.
+	// Values are the captures, and Fields those of one record in a format of one's own.
 	Values, Fields map[string]string
 	Spans          []span
 	// looked has the fields that its lookup found, and Fault what went wrong with that.

@@ -18,12 +18,12 @@ func Overlay(r, stronger *run.Run) {
 	r.ID, r.Title, r.Date = cmp.Or(stronger.ID, r.ID), cmp.Or(stronger.Title, r.Title), cmp.Or(stronger.Date, r.Date)
 	r.Baseline, r.Notes = cmp.Or(stronger.Baseline, r.Baseline), cmp.Or(stronger.Notes, r.Notes)
 	r.Label, r.Variant = cmp.Or(stronger.Label, r.Label), cmp.Or(stronger.Variant, r.Variant)
-	r.Tool = run.Tool{Name: cmp.Or(stronger.Tool.Name, r.Tool.Name), Version: cmp.Or(stronger.Tool.Version, r.Tool.Version)}
 	r.Tags, r.Aliases = lists.AppendNew(slices.Clip(r.Tags), stronger.Tags...), lists.AppendNew(slices.Clip(r.Aliases), stronger.Aliases...)
 	if len(stronger.Settings) > 0 {
 		r.Settings = launch.Merge(stronger.Settings, r.Settings)
 	}
 	r.Launch.Env = launch.MergeEnv(stronger.Launch.Env, r.Launch.Env)
+	overlayFields(&r.Tool, &stronger.Tool)
 	overlayFields(&r.Model, &stronger.Model)
 	overlayFields(&r.Engine, &stronger.Engine)
 	overlayHardware(&r.Hardware, &stronger.Hardware)

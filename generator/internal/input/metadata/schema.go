@@ -130,11 +130,9 @@ func (s *schema) dropNames(at placer) []*diag.Problem {
 
 // metadata returns what the keys say, checked and masked.
 func (s *schema) metadata(words mask.Words, at placer) *Content {
-	m := &Content{Problems: s.validate(at), At: at}
-	m.Stated, m.cells, m.Args = s.run(), s.CellFacts, Trimmed(s.Launch.Args)
-	m.Draft, m.Merge, m.Read, m.Exclude, m.LaunchFile = s.Draft, s.Merge, s.Read, s.Exclude, s.Launch.File
+	m := &Content{Problems: s.validate(at), At: at, Draft: s.Draft, Merge: s.Merge, Read: s.Read, Exclude: s.Exclude, cells: s.CellFacts}
+	m.Stated, m.LaunchFile, m.Whole, m.Args = s.run(), s.Launch.File, s.Launch.Whole, Trimmed(s.Launch.Args)
 	m.Stated.Scores = m.numbers("scores", s.Scores)
-	m.Whole = s.Launch.Whole
 	m.cells.Workload = mask.Text(OneLine(m.cells.Workload))
 	m.Command, m.Masked = privacy.HideStated(words, &m.Stated)
 	m.StatesSetup = statesSetup(&m.Stated) || m.Args != "" || m.LaunchFile != ""

@@ -106,11 +106,7 @@ func (p *Known) MaskName(name string) string {
 
 // Describe says what was hidden and where, without the thing itself.
 func Describe(found []mask.Finding) []string {
-	var all []string
-	for _, f := range found {
-		all = lists.AppendNew(all, f.What)
-	}
-	return all
+	return lists.AppendNew(nil, lists.Mapped(found, func(f mask.Finding) string { return f.What })...)
 }
 
 // IsWebAddress reports whether text has the scheme http or https, or none.
@@ -144,12 +140,4 @@ func HideOptions(words mask.Words, c *launch.Command) []mask.Finding {
 		*fact = w.text(where, *fact)
 	}
 	return w.found
-}
-
-// HideArgs is [HideLaunch] for the further arguments of an engine.
-func HideArgs(words mask.Words, engine, args string) (string, launch.Command, []mask.Finding) {
-	w := textWalker{masker: mask.Masker{Words: words}}
-	args, command, found := launch.MaskedArgs(w.masker, engine, args)
-	w.note("launch.args", found)
-	return args, command, w.found
 }

@@ -87,31 +87,24 @@ func (w *textWalker) text(where, text string) string {
 	if text == "" {
 		return ""
 	}
-	masker := w.masker
+	masker, name := w.masker, ""
 	switch where {
 	case "notes", "engine.repository", "model.repo": // These hold links that are meant to be followed.
 		masker.AllHosts = false
 	case cellReason, "failed_attempts.reason":
 		masker.AllHosts = true
 	case "engine.version", "engine.build", "tool.version", "hardware.driver":
-		return w.value(where, where, text)
+		name = where // By its name, 10.8.0.43 is a version and no address.
 	}
-	var found []mask.Finding
-	if w.repeated {
-		text, found = masker.Repeated(text)
-	} else {
-		text, found = masker.Text(text)
-	}
-	w.note(where, found)
-	return text
+	return w.value(masker, where, name, text)
 }
 
-func (w *textWalker) value(where, name, value string) string {
+func (w *textWalker) value(masker mask.Masker, where, name, value string) string {
 	var found []mask.Finding
 	if w.repeated {
-		value, found = w.masker.Repeated(value)
+		value, found = masker.Repeated(value)
 	} else {
-		value, found = w.masker.Value(name, value)
+		value, found = masker.Value(name, value)
 	}
 	w.note(where, found)
 	return value
@@ -119,7 +112,7 @@ func (w *textWalker) value(where, name, value string) string {
 
 func (w *textWalker) named(where string, name, value *string) {
 	*name = w.text(where, *name)
-	*value = w.value(where, *name, *value)
+	*value = w.value(w.masker, where, *name, *value)
 }
 
 func (w *textWalker) table(where string, table *map[string]string) {

@@ -155,7 +155,7 @@ func (x *matrix) judge(m *run.Measurement, c reader.Field) {
 		c.Number("total_tokens").Or(math.Inf(1)) >= float64(m.Concurrency):
 		m.Status, m.Reason = run.NotRun, "the requests completed, but no speed was recorded"
 	case rate == 0:
-		reader.MarkFailed(m, "no speed was recorded")
+		reader.MarkFailed(m, reader.NoSpeed)
 	case errors > 0:
 		reader.Doubt(m, reader.FailedRequests(float64(errors), float64(m.Concurrency)))
 	case c.Flag("warmup_timed_out"):

@@ -70,3 +70,15 @@ func (x *matrix) mayHaveSpareGPUs() bool {
 	}
 	return true
 }
+
+// listedGPUs returns a name for each card in a list, and a figure if all have the same.
+func listedGPUs(list reader.Field, name, figure string) ([]string, run.Number) {
+	var names []string
+	var figures []run.Number
+	for gpu := range list.List() {
+		for range min(max(gpu.Count("gpuCount", "count"), 1), reader.MaxAxis-len(names)) {
+			names, figures = append(names, gpu.TextAt(name, "name")), append(figures, gpu.Number(figure))
+		}
+	}
+	return names, reader.Common(figures)
+}

@@ -56,9 +56,9 @@ func lilWarnings(doc reader.Field) []string {
 }
 
 func describeLilHardware(h *run.Hardware, inventory reader.Field) {
-	if names, memory := reader.GpuList(inventory.At("gpus"), "name", "memory_total_mib"); len(names) > 0 {
+	if names, memory := listedGPUs(inventory.At("gpus"), "name", "memory_total_mib"); len(names) > 0 {
 		reader.SetGPUs(h, names)
-		_, limit := reader.GpuList(inventory.At("gpus"), "name", "power.enforced_limit_w")
+		_, limit := listedGPUs(inventory.At("gpus"), "name", "power.enforced_limit_w")
 		h.VRAMGB, h.PowerLimitW = reader.Gigabytes(memory), cmp.Or(reader.Plausible(limit), h.PowerLimitW)
 	}
 	h.CPU = inventory.TextAt("cpu.lscpu.Model name")

@@ -50,7 +50,7 @@ func readLocalMaxxing(s *reader.Source, doc reader.Field) {
 		RAMGB:    reader.Plausible(h.Number("ramGb", "unifiedMemoryGb")),
 		OS:       h.TextAt("os"),
 	}
-	if names, memory := reader.GpuList(h.At("gpus"), "gpuName", "vramGb"); len(names) > 0 {
+	if names, memory := listedGPUs(h.At("gpus"), "gpuName", "vramGb"); len(names) > 0 {
 		reader.SetGPUs(&r.Hardware, names)
 		r.Hardware.VRAMGB = reader.Plausible(memory)
 	}

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 
-	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
 )
@@ -32,7 +31,7 @@ var batchColumns = []string{"pp", "tg", "pl", "b", "n_kv", "t", "t_pp", "t_tg"}
 
 func readBatchedBench(s *reader.Source, t *reader.Table) {
 	logged := loggedRun(t.Before)
-	logged.Tool.Name, logged.Model.Name = "llama-batched-bench", cmp.Or(logged.Model.Name, pasted.HeadingModel(t.Headings))
+	logged.Tool.Name, logged.Model.Name = "llama-batched-bench", cmp.Or(logged.Model.Name, s.Section.HeadingModel())
 	quantization := cmp.Or(logged.Engine.Quantization, QuantizationOf(logged.Model.Name, ""))
 	logged.Engine = loggedEngine(t.Before[max(0, bytes.LastIndex(t.Before, []byte("\n#"))):])
 	logged.Engine.Quantization = quantization

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
@@ -88,6 +89,7 @@ func loggedDevices(log []byte) []device {
 	}
 	return devices
 }
+
 func describedDevice(name string, details []byte) device {
 	line := name + string(details)
 	d := device{name: gpuName(name), mib: pasted.FirstMatch(deviceMemory, details)}
@@ -121,19 +123,12 @@ func listedDevices(r reader.Row) []device {
 func gpuName(device string) string { return driverName.ReplaceAllString(pasted.Clip(device), "") }
 
 func namesOf(devices []device) []string {
-	var names []string
-	for _, d := range devices {
-		names = append(names, d.name)
-	}
-	return names
+	return lists.Mapped(devices, func(d device) string { return d.name })
 }
 
 // hardwareOf describes devices that were all used.
 func hardwareOf(devices []device) run.Hardware {
-	var sizes []string
-	for _, d := range devices {
-		sizes = append(sizes, d.mib)
-	}
+	sizes := lists.Mapped(devices, func(d device) string { return d.mib })
 	var h run.Hardware
 	if names := namesOf(devices); !slices.Contains(names, "") {
 		reader.SetGPUs(&h, names)
@@ -169,15 +164,12 @@ func loggedHardware(log []byte) run.Hardware {
 		return usedHardware(reader.Row{}, listed)
 	}
 	var used []device
-	seen := map[string]bool{}
-	for _, m := range usedDevice.FindAllSubmatch(log, reader.MaxAxis) {
-		if id := string(m[1]); !seen[id] {
-			d := device{name: gpuName(string(m[2]))}
-			if i := slices.IndexFunc(listed, func(l device) bool { return l.name == d.name }); i >= 0 {
-				d = listed[i]
-			}
-			seen[id], used = true, append(used, d)
+	for _, mentions := range lists.Grouped(usedDevice.FindAllSubmatch(log, reader.MaxAxis), func(m [][]byte) string { return string(m[1]) }) {
+		d := device{name: gpuName(string(mentions[0][2]))}
+		if i := slices.IndexFunc(listed, func(l device) bool { return l.name == d.name }); i >= 0 {
+			d = listed[i]
 		}
+		used = append(used, d)
 	}
 	return hardwareOf(used)
 }

@@ -30,7 +30,7 @@ var (
 // llamaEngine describes a build. Without git's history, a build calls itself number 0 or 1.
 func llamaEngine(commit, number string) run.Engine {
 	engine := run.Engine{Name: "llama.cpp", Build: reader.Unless("unknown")(commit)}
-	if number = plainNumber(number, 0); number != "" && number != "0" && number != "1" {
+	if number = reader.PlainCount(number, 0); number != "" && number != "0" && number != "1" {
 		engine.Version = "b" + number
 	}
 	return engine

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/input/formats/pasted"
 	"benchsite/generator/internal/input/formats/reader"
 	"benchsite/generator/internal/model/run"
 )
@@ -54,14 +53,6 @@ var llamaOptions = []llamaOption{
 	{"ubatch-size", []string{"n_ubatch"}, reader.Verbatim},
 }
 
-// plainNumber undoes a spreadsheet's spelling of a whole number, such as "99.0".
-func plainNumber(value string, delimiter byte) string {
-	if n, _ := reader.ParseNumber(value, delimiter); reader.IsCount(n.Or(-1)) {
-		return n.String()
-	}
-	return pasted.Clip(value)
-}
-
 // switchValue spells a switch in one way, whether the build and the format
 // wrote it as a boolean or as a number.
 func switchValue(off, on string) func(string) string {
@@ -89,7 +80,7 @@ func llamaSettings(r reader.Row, others []string) (settings []run.Setting, unkno
 	for i, name := range r.Names {
 		known := slices.IndexFunc(llamaOptions, func(o llamaOption) bool { return slices.Contains(o.columns, name) })
 		if known >= 0 {
-			settings = reader.WithSetting(settings, llamaOptions[known].flag, llamaOptions[known].value(plainNumber(r.Values[i], r.Delimiter)))
+			settings = reader.WithSetting(settings, llamaOptions[known].flag, llamaOptions[known].value(reader.PlainCount(r.Values[i], r.Delimiter)))
 		} else if name != "" && !slices.Contains(others, name) && !outcomeColumn.MatchString(name) && (i > 0 || r.Delimiter != '|') {
 			unknown = append(unknown, name+"="+r.Values[i])
 		}

@@ -27,7 +27,7 @@ var sweepBenchNotes = []run.Footnote{
 }
 
 func readSweepBench(s *reader.Source, t *reader.Table) {
-	logged := sweptRun(t)
+	logged := sweptRun(t, s.Section)
 	record := sweepRecord(logged, batchedHeader(s, t.Before))
 	var last llamaBenchTest
 	step := 0
@@ -62,13 +62,13 @@ var ggufName = regexp.MustCompile(`[\w.+-]+\.gguf\b`)
 
 // sweptRun returns what the text above a table says. The tool exists for
 // llama.cpp and for ik_llama.cpp, so the table alone names no engine.
-func sweptRun(t *reader.Table) run.Run {
+func sweptRun(t *reader.Table, section pasted.Section) run.Run {
 	r := loggedRun(t.Before)
 	if r.Engine.Name != ikLlama && !bytes.Contains(t.Before, []byte("llama_context: ")) {
 		r.Engine.Name = ""
 	}
 	if r.Model.Name == "" {
-		r.Model.Name = cmp.Or(pasted.LastCommand(t.Before, "sweep-bench").Model(), text.Model(pasted.Clip(reader.Common(ggufName.FindAllString(string(t.Before), reader.MaxAxis)))), pasted.SizedHeading(t.Headings))
+		r.Model.Name = cmp.Or(pasted.LastCommand(t.Before, "sweep-bench").Model(), text.Model(pasted.Clip(reader.Common(ggufName.FindAllString(string(t.Before), reader.MaxAxis)))), section.SizedHeading())
 		r.Engine.Quantization = QuantizationOf(r.Model.Name, "")
 	}
 	r.Tool.Name, r.Method.Footnotes = "llama-sweep-bench", sweepBenchNotes

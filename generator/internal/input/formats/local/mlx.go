@@ -131,7 +131,7 @@ func addMLXTest(s *reader.Source, t *mlxTest) {
 		return
 	}
 	s.EnterBlock(t.start, t.end)
-	r := run.Run{Tool: run.Tool{Name: MLXBenchmarkName}, Model: run.Model{Name: cmp.Or(t.model, pasted.SizedHeading(s.Section[:pasted.SummaryLevel]))}, Engine: run.Engine{Name: mlxEngine}}
+	r := run.Run{Tool: run.Tool{Name: MLXBenchmarkName}, Model: run.Model{Name: cmp.Or(t.model, s.Section.SizedHeading())}, Engine: run.Engine{Name: mlxEngine}}
 	r.Method.Footnotes, r.Measurements = mlxNotes, []run.Measurement{run.Combine(t.trials[0])}
 	if t.Output > 1 {
 		r.Measurements = append(r.Measurements, run.Combine(t.trials[1]))

@@ -14,6 +14,7 @@ const latencyTool = "vllm bench latency"
 // It saves neither the batch's size nor its lengths.
 var Latency = reader.Reader{
 	Name:        latencyTool,
+	Markers:     []string{"avg_latency"},
 	KnowsObject: func(doc reader.Field) bool { return doc.Has("avg_latency", "latencies", "percentiles") },
 	ReadObject: func(s *reader.Source, doc reader.Field) {
 		m := batchCell(doc.Number("avg_latency"), doc.Number("percentiles.50"), doc.Number("percentiles.90"), doc.Number("percentiles.99"))

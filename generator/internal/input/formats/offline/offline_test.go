@@ -46,3 +46,21 @@ func TestReportThatBreaksOffIsAnError(t *testing.T) {
 		t.Errorf("error %v", err)
 	}
 }
+
+func TestDamagedJSONIsAnError(t *testing.T) {
+	for _, name := range []string{"throughput.json", "latency.json", "trtllm.json"} {
+		damaged := strings.Replace(sample(t, name), "}", ",}", 1)
+		if _, err := formats.Read([]byte(damaged)); err == nil || !strings.Contains(err.Error(), "invalid JSON") {
+			t.Errorf("%s: error %v", name, err)
+		}
+	}
+}
+
+func TestOtherSpellingsAreOneSetup(t *testing.T) {
+	respell := strings.NewReplacer(`"tp_size": 2`, `"tp_size": 2.0`, "TensorRT-LLM Version", "TensorRT LLM Version")
+	for _, name := range []string{"trtllm.json", "trtllm.txt"} {
+		got, want := readtest.FirstRun(t, respell.Replace(sample(t, name))), readtest.FirstRun(t, sample(t, name))
+		readtest.Equal(t, got.Engine, want.Engine)
+		readtest.Equal(t, got.Settings, want.Settings)
+	}
+}

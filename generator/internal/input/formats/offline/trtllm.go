@@ -37,7 +37,7 @@ func trtllmRecord(word func(string, ...string) string, number func(string, ...st
 		Tool:  run.Tool{Name: trtllmTool},
 		Model: run.Model{Served: text.Model(word("engine.model", "model"))},
 		Engine: run.Engine{
-			Name: "TensorRT-LLM", Version: word("engine.version", "tensorrt-llm version"),
+			Name: "TensorRT-LLM", Version: word("engine.version", "tensorrt-llm version", "tensorrt llm version"),
 			Quantization: stated(word("engine.quantization", "quantization")),
 		},
 	}
@@ -50,7 +50,7 @@ func trtllmRecord(word func(string, ...string) string, number func(string, ...st
 		{"max-batch-size", "world_info.max_batch_size", "max runtime batch size"},
 		{"max-num-tokens", "world_info.max_num_tokens", "max runtime tokens"},
 	} {
-		r.Settings = reader.WithSetting(r.Settings, s[0], stated(word(s[1], s[2])))
+		r.Settings = reader.WithSetting(r.Settings, s[0], reader.PlainCount(stated(word(s[1], s[2])), 0))
 	}
 
 	m := run.Measurement{MeanLengths: true, Figures: run.Figures{

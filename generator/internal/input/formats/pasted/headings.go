@@ -49,9 +49,9 @@ func (s Section) Heading() string {
 
 // HeadingModel names the model of a table that does not: by the nearest
 // heading, for choice one with a digit in it.
-func HeadingModel(headings []string) string {
+func (s Section) HeadingModel() string {
 	nearest := ""
-	for _, heading := range slices.Backward(headings) {
+	for _, heading := range slices.Backward(s[:SummaryLevel]) {
 		heading = PlainHeading(RepeatMark.ReplaceAllString(heading, ""))
 		if strings.ContainsAny(heading, "0123456789") {
 			return WithoutPlaces(text.Model(heading))
@@ -67,8 +67,8 @@ func HeadingModel(headings []string) string {
 var sizedName = regexp.MustCompile(`(?i)(\pL[\w./-]*[-_]\d+(?:\.\d+)?B\b[\w.-]*|^\pL\S*(?: [\d.]+)? [\d.]+B$)`)
 
 // SizedHeading returns the nearest name of a model that the headings surely have, or "".
-func SizedHeading(headings []string) string {
-	for _, heading := range slices.Backward(headings) {
+func (s Section) SizedHeading() string {
+	for _, heading := range slices.Backward(s[:SummaryLevel]) {
 		if name := FirstMatch(sizedName, []byte(PlainHeading(heading))); name != "" {
 			return WithoutPlaces(text.Model(name))
 		}

@@ -51,7 +51,7 @@ func Plain(data []byte) ([]byte, *diag.Problem) {
 		return data, nil
 	}
 	if data = text.Decode(data); bytes.IndexByte(data, '\x1b') >= 0 {
-		data = withoutEscapes(data)
+		data = escapeSequence.ReplaceAll(data, nil)
 	}
 	if bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n")) // as spreadsheets on a Mac save it
@@ -149,20 +149,7 @@ func tooLarge(subject string) *diag.Problem {
 }
 
 // escapeSequence matches a terminal's colour, cursor, title and link codes.
-var escapeSequence = regexp.MustCompile(`^\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(\a|\x1b\\)|[()][0-B]|[=>78])?`)
-
-func withoutEscapes(text []byte) []byte {
-	const longest = 256
-	clean := make([]byte, 0, len(text))
-	for {
-		i := bytes.IndexByte(text, '\x1b')
-		if i < 0 {
-			return append(clean, text...)
-		}
-		clean = append(clean, text[:i]...)
-		text = text[i+len(escapeSequence.Find(text[i:min(i+longest, len(text))])):]
-	}
-}
+var escapeSequence = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(\a|\x1b\\)|[()][0-B]|[=>78])?`)
 
 // PlainSpaces replaces the no-break spaces of what was copied from a web page.
 func PlainSpaces(text []byte) []byte {
@@ -178,9 +165,7 @@ func Clip(text string) string {
 	if len(text) <= MaxText && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return strings.TrimSpace(text)
 	}
-	if strings.Contains(text, "\x1b") {
-		text = string(withoutEscapes([]byte(text)))
-	}
+	text = escapeSequence.ReplaceAllString(text, "")
 	var line strings.Builder
 	length := 0
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {

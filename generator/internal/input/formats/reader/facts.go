@@ -118,18 +118,6 @@ func footnotesFor(r run.Run, inUse []run.Footnote) []run.Footnote {
 // MediansNote is true of every tool that reports the median request.
 var MediansNote = run.Footnote{Text: "Latencies are medians. " + run.TotalIsOutput + " across all simultaneous requests."}
 
-// GpuList returns a name for each card in a list, and a figure if all have the same.
-func GpuList(list Field, name, figure string) ([]string, run.Number) {
-	var names []string
-	var figures []run.Number
-	for gpu := range list.List() {
-		for range min(max(gpu.Count("gpuCount", "count"), 1), MaxAxis-len(names)) {
-			names, figures = append(names, gpu.TextAt(name, "name")), append(figures, gpu.Number(figure))
-		}
-	}
-	return names, Common(figures)
-}
-
 // Date rewrites a timestamp as a run's date, or warns that it cannot. The
 // warning leaves the value out, as it could be a secret.
 func (s *Source) Date(stamp string, offset int) string {

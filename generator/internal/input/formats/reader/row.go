@@ -17,10 +17,8 @@ import (
 // A Table is the rows of a Markdown or CSV table, or a file's flat JSON objects.
 type Table struct {
 	Rows []Row
-	// Before and After are the text since the previous table and up to the
-	// next, and Headings those that the table is under, outermost first.
+	// Before and After are the text since the previous table and up to the next.
 	Before, After []byte
-	Headings      []string
 	// Build is the line that names the build of llama.cpp, if there is one.
 	Build []byte
 }
@@ -186,4 +184,12 @@ func (r Row) Form() Form {
 		return Markdown
 	}
 	return CSV
+}
+
+// PlainCount undoes a spreadsheet's spelling of a whole number, such as "99.0".
+func PlainCount(value string, delimiter byte) string {
+	if n, _ := ParseNumber(value, delimiter); IsCount(n.Or(-1)) {
+		return n.String()
+	}
+	return pasted.Clip(value)
 }

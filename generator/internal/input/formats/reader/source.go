@@ -24,7 +24,6 @@ const (
 	CureRule    = "describe its columns in a [[match]] rule with cells in defaults.toml (see docs/own-formats.md)"
 	CureFields  = "describe its fields in a [[match]] rule with cells in defaults.toml (see docs/own-formats.md)"
 	CureHeader  = "put the tool's header line above the rows"
-	CureServe   = "measure with vllm bench serve --save-result"
 	CureVerbose = "keep all the lines that --verbose prints"
 	CureBlock   = "keep each block whole and as the tool printed it, one below the other"
 )
@@ -66,7 +65,7 @@ type Source struct {
 
 // NewSource returns a source of which nothing is read yet.
 func NewSource(plain []byte) *Source {
-	return &Source{Text: plain, Growing: map[string]*growingRecord{}, recorded: map[run.Fact]Recorded{}}
+	return &Source{Text: plain, Growing: map[string]*growingRecord{}, sections: map[int]pasted.Section{}, recorded: map[run.Fact]Recorded{}}
 }
 
 func (s *Source) problem(offset int, what, cure string) *diag.Problem {
@@ -83,17 +82,14 @@ func (s *Source) Fail(offset int, what, cure string) {
 
 // Warn notes a fault that cost no result.
 func (s *Source) Warn(offset int, what, cure string) {
-	if lists.Count(s.File.Problems, isWarning) < MaxProblems {
-		p := s.problem(offset, what, cure)
-		p.Warning, s.File.Problems = true, append(s.File.Problems, p)
+	if len(s.File.Problems)-lists.Count(s.File.Problems, diag.IsError) < MaxProblems {
+		s.File.Problems = append(s.File.Problems, diag.AsWarning(s.problem(offset, what, cure)))
 	}
 }
 
-func isWarning(p *diag.Problem) bool { return p.Warning }
-
 // Lose notes a result that cannot be read. Reading goes on with the next.
 func (s *Source) Lose(offset int, what, cure string) {
-	if len(s.File.Problems)-lists.Count(s.File.Problems, isWarning) < MaxProblems {
+	if lists.Count(s.File.Problems, diag.IsError) < MaxProblems {
 		s.File.Problems = append(s.File.Problems, s.problem(offset, what, cure))
 	}
 }
@@ -170,9 +166,6 @@ func (s *Source) AddVerbatim(r Record) {
 	}
 	r.Run.Schema = run.Schema
 	if s.Section != (pasted.Section{}) {
-		if s.sections == nil {
-			s.sections = map[int]pasted.Section{}
-		}
 		s.sections[len(s.File.Records)] = s.Section
 	}
 	s.File.Records = append(s.File.Records, r)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/formats/reader"
 )
 
@@ -23,22 +24,14 @@ func (sc *tableScanner) header(line []byte, offset int) *foundTable {
 				if rule := slices.IndexFunc(r.Values, func(name string) bool { return strings.HasPrefix(name, "---") }); rule > 0 {
 					r.Values = r.Values[:rule] // pasted on the header's line
 				}
-				written := slices.Clone(r.Values)
-				for i := range r.Values {
-					r.Values[i] = strings.ToLower(r.Values[i])
-				}
-				if columns.Within(r.Values) {
+				recased := slices.Contains(r.Values, "Test") || slices.Contains(r.Values, "TEST") // as only a person writes it
+				if r.Values = lists.Mapped(r.Values, strings.ToLower); columns.Within(r.Values) {
 					own := slices.ContainsFunc(tool.Headers, func(h reader.Header) bool { return h.Within(r.Values) })
-					return &foundTable{reader: tool, header: r, edited: delimiter == '|' && (!own || recased(written))}
+					return &foundTable{reader: tool, header: r, edited: delimiter == '|' && (!own || recased)}
 				}
 			}
 			sc.countStray(offset)
 		}
 	}
 	return nil
-}
-
-// recased reports whether a person has given a header capitals.
-func recased(names []string) bool {
-	return slices.Contains(names, "Test") || slices.Contains(names, "TEST")
 }

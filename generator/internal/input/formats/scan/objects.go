@@ -138,7 +138,10 @@ func NextObject(text []byte, from int) int {
 // from which to look for more.
 func (sc *objectScanner) broken(start int, err *loosejson.SyntaxError) int {
 	if !sc.damagesResult(start, err) {
-		sc.passOver(start, "not valid JSON, and no benchmark result")
+		if OpensFile(sc.Text, start) {
+			sc.foreign = true
+			sc.Skip("not valid JSON, and no benchmark result")
+		}
 		return max(err.Offset, start+1)
 	}
 	if end, ok := sc.shortLine(start, err); ok {
@@ -189,14 +192,6 @@ func (sc *objectScanner) shortLine(start int, err *loosejson.SyntaxError) (end i
 		return 0, false
 	}
 	return end, bytes.HasPrefix(sc.Text[end:], []byte("\n{")) || sc.lastEnd > 0 && !bytes.HasPrefix(bytes.TrimLeft(sc.Text[end:], blanks), []byte(`"`))
-}
-
-// passOver notes an object that is no result.
-func (sc *objectScanner) passOver(start int, what string) {
-	if OpensFile(sc.Text, start) {
-		sc.foreign = true
-		sc.Skip(what)
-	}
 }
 
 // OpensFile reports whether at most the bracket of a list comes before offset.

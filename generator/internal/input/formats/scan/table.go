@@ -194,7 +194,6 @@ func (sc *tableScanner) openTable(line []byte, offset int) bool {
 
 func (sc *tableScanner) start(t *foundTable, offset int) {
 	t.Before, t.section = sc.endText(offset), sc.outline.Block()
-	t.Headings = t.section[:pasted.SummaryLevel]
 	sc.open, sc.found = t, append(sc.found, t)
 }
 

@@ -99,7 +99,7 @@ func readBenchyTable(s *reader.Source, t *reader.Table) {
 		tests := benchyTests(rows[:end])
 		r.Model.Served = text.Model(model)
 		if !rows[0].Has("model") {
-			r.Model.Name = pasted.HeadingModel(t.Headings)
+			r.Model.Name = s.Section.HeadingModel()
 		}
 		rows = rows[end:]
 		addBenchy(s, tests, slices.ContainsFunc(tests, func(t benchyTest) bool { return t.loading }), r)

@@ -35,8 +35,8 @@ func (b servingBlock) addArguments(above []byte) {
 		line, _, _ := bytes.Cut(above[at:min(len(above), at+pasted.MaxLine)], []byte("\n"))
 		for _, m := range namespaceArgument.FindAllStringSubmatch(string(line), -1) {
 			arguments[argumentKeys[m[1]]] = m[2] + m[4]
-			for _, pair := range metadataPair.FindAllStringSubmatch(m[3], -1) {
-				if m[1] == "metadata" {
+			if m[1] == "metadata" {
+				for _, pair := range metadataPair.FindAllStringSubmatch(m[3], -1) {
 					b["metadata."+pair[1]] = pair[2]
 				}
 			}
