@@ -85,7 +85,7 @@ func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
 	var small, varied []*run.Run
 	for seed := range 80 {
 		r := answertest.Runs().Example(seed)
-		r.ID = fmt.Sprintf("z%03d", seed)
+		r.ID, r.Method.KVBudget = fmt.Sprintf("z%03d", seed), seed%3
 		for i := range r.Measurements {
 			r.Measurements[i].StatedWorkload = r.Measurements[i].ReplyLength > 0 && seed%4 > 0
 		}
@@ -108,6 +108,17 @@ func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
 		r.Launch.Settings = append(r.Launch.Settings, run.Setting{Name: "parallel", Value: np})
 		plain = append(plain, r)
 	}
+	for i, id := range []string{"speedless", "speedless-later"} {
+		r := matrixRun(id, "", "64", 1, 64)
+		for j := range r.Measurements {
+			m := &r.Measurements[j]
+			m.Figures = run.Figures{LatencyMs: run.Of(900 + 300*float64(i))}
+			if j < 3 {
+				m.Status, m.Reason = run.Suspect, fmt.Sprint(j+2, " requests failed")
+			}
+		}
+		plain = append(plain, r)
+	}
 	for i := range 11 {
 		varied[i+1].Baseline = varied[i].ID // Runs of other names cannot regress without one.
 	}
@@ -120,6 +131,7 @@ func TestTheBrowserMakesTheSameDiffAsGo(t *testing.T) {
 		"not listed", "not checked", "worse in p99 TTFT", "Other facts", "In B (", "names suggest", " not set",
 		"up to context", "requests (by", "faster (up to", "-fold", " ms for ", "at a set request rate",
 		"against Context", "against Requests", "KV cache holds", "Ports, paths", "Not known for both", "<b>Large</b>", "np, parallel",
+		", and the like", "holds 1 token in", "rises by 33.3%",
 	} {
 		if !strings.Contains(shown, sign) {
 			t.Errorf("no pair shows %q, so the test does not cover it", sign)

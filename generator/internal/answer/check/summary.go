@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
 )
 
 // summary stands in for the detail of each run.
@@ -27,8 +27,8 @@ func (r *report) summary(files []catalog.File) {
 	}
 	r.listDifferences()
 	r.tally("Grouping", func(one *run.Run) []string { return r.Origins[one.ID].Notes }, adviceOf)
-	r.tally("Failures", failuresOf, withoutNumbers)
-	r.tally("Caveats", func(one *run.Run) []string { return one.Warnings }, withoutNumbers)
+	r.tally("Failures", failuresOf, phrase.Kind)
+	r.tally("Caveats", func(one *run.Run) []string { return one.Warnings }, phrase.Kind)
 	r.tally("Masked", func(one *run.Run) []string { return r.Origins[one.ID].Masked }, strings.TrimSpace)
 	r.tally("Missing", missingKeys, strings.TrimSpace)
 }
@@ -126,13 +126,9 @@ func (r *report) tally(heading string, of func(*run.Run) []string, kind func(str
 	r.section(heading, rows)
 }
 
-func withoutNumbers(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(c rune) bool { return !unicode.IsLetter(c) }), " ")
-}
-
 // adviceOf returns the last sentence of a note, which is the same for all of its kind.
 func adviceOf(note string) string {
-	return strings.ReplaceAll(withoutNumbers(note[strings.LastIndex(note, ". ")+1:]), "cells", "cell")
+	return strings.ReplaceAll(phrase.Kind(note[strings.LastIndex(note, ". ")+1:]), "cells", "cell")
 }
 
 // failuresOf returns the reasons of a run's failed cells and attempts.

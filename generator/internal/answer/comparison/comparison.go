@@ -71,7 +71,7 @@ func New(d *diff.Difference) *Comparison {
 
 // Between returns nil when two runs have nothing to say about each other.
 func Between(r diff.Rules, a, b *setup.Setup) *Comparison {
-	if d := r.Between(a, b); d.Comparable() || d.Regression {
+	if d := r.Between(a, b); d.SpeedsCompare() || d.Regression {
 		return New(d)
 	}
 	return nil

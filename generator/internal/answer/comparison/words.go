@@ -2,6 +2,7 @@ package comparison
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -51,55 +52,67 @@ func CellsMoved(c *Comparison, separator string) string {
 	return units.Join(separator, phrase.UnlessZero(c.Gained, units.Count(c.Gained, "cell")+" gained"), phrase.UnlessZero(c.Lost, units.Count(c.Lost, "cell")+" lost"))
 }
 
-// pairCaveats words the caveats that lie between an earlier run and a later one, by kind.
-var pairCaveats = phrase.Book{
+// changeCaveats words the caveats about what changed from an earlier run to a later one.
+var changeCaveats = phrase.Book{
 	"tools":     "The tool went from {0} to {1}. Each has its own prompts and its own way to count.",
-	"outputs":   "The output length went from {0} to {1} tokens.",
+	"outputs":   "The output length went from {0} to {1 token}.",
 	"workloads": "The workload went from {0} to {1}.",
 	"caches":    "The prompt cache went from {0} to {1}, which changes TTFT most.",
 	"unlisted":  "The servers' options differ in ways that are not listed.",
-	"phase":     "{2} is compared only where both runs measured it.",
-	"suspects":  "Suspect cells are left out: {2}.",
-	"attempts":  "An attempt failed: {2}.",
 }
 
-// Warnings says why two runs' figures may not be comparable.
-func Warnings(c *Comparison) []string {
+// pooledCaveats words those that are about either run, and so are said once for all pairs.
+var pooledCaveats = phrase.Book{
+	"phase":    "{0} is compared only where both runs measured it.",
+	"suspects": "Suspect cells are left out: {0}.",
+	"attempts": "An attempt failed: {0}.",
+}
+
+// mostWarnings is how many of a sort people still read.
+const mostWarnings = 6
+
+// Warnings says why the figures of some pairs of runs may not be comparable.
+func Warnings(comparisons ...*Comparison) []string {
 	var list []string
-	for _, caveat := range c.Caveats {
-		if kind := string(caveat.Kind); pairCaveats[kind] != "" {
-			either := slices.Compact(slices.Sorted(slices.Values(phrase.NonEmpty(slices.Concat(caveat.A, caveat.B)...))))
-			list = append(list, pairCaveats.Say(kind, phrase.FirstFew(caveat.A), phrase.FirstFew(caveat.B), phrase.Cause(phrase.FirstFew(either))))
+	add := func(text string) {
+		if len(list) < mostWarnings {
+			list = lists.AppendNew(list, text)
 		}
 	}
-	for _, p := range c.Unknown {
-		if p.Group.Described() {
-			list = append(list, p.Label+" is recorded in only one run of a pair, so it may have changed too.")
-		} else if p.InA && p.InB {
-			list = append(list, "The launch command leaves "+p.Label+" open, so it may have changed too.")
+	pooled := map[string][]string{}
+	for _, c := range comparisons {
+		for _, caveat := range c.Caveats {
+			if kind := string(caveat.Kind); changeCaveats[kind] != "" {
+				add(changeCaveats.Say(kind, phrase.FirstFew(caveat.A), phrase.FirstFew(caveat.B)))
+			} else if pooledCaveats[kind] != "" {
+				pooled[kind] = append(pooled[kind], lists.Mapped(slices.Concat(caveat.A, caveat.B), phrase.Cause)...)
+			}
 		}
+		for _, p := range c.Unknown {
+			if p.Group.Described() {
+				add(p.Label + " is recorded in only one run of a pair, so it may have changed too.")
+			} else if p.InA && p.InB {
+				add("The launch command leaves " + p.Label + " open, so it may have changed too.")
+			}
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(pooled)) {
+		list = append(list, pooledCaveats.Say(kind, phrase.Causes(pooled[kind])))
 	}
 	return list
 }
 
-// AllWarnings gathers the warnings of comparisons, up to a number that people still read.
+// AllWarnings adds to [Warnings] what the runs leave unrecorded, and their own caveats.
 func AllWarnings(comparisons []*Comparison) []string {
-	const most = 6
-	var list []string
-	for _, c := range comparisons {
-		list = lists.AppendNew(list, Warnings(c)...)
-		if !setup.HasLaunch(c.A) || !setup.HasLaunch(c.B) {
-			list = lists.AppendNew(list, "These runs record no launch settings, so more than is listed may have changed between them.")
-		}
-		if slices.ContainsFunc(c.A.Measurements, followsRate) {
-			list = lists.AppendNew(list, diff.Say("rate"))
-		}
-		if len(list) >= most {
-			break
-		}
+	list := Warnings(comparisons...)
+	if slices.ContainsFunc(comparisons, func(c *Comparison) bool { return !setup.HasLaunch(c.A) || !setup.HasLaunch(c.B) }) {
+		list = append(list, "These runs record no launch settings, so more than is listed may have changed between them.")
+	}
+	if slices.ContainsFunc(comparisons, func(c *Comparison) bool { return slices.ContainsFunc(c.A.Measurements, followsRate) }) {
+		list = append(list, diff.Say("rate"))
 	}
 	own := RunWarnings(comparisons...)
-	return slices.Concat(list[:min(most, len(list))], own[:min(most, len(own))])
+	return append(list, own[:min(mostWarnings, len(own))]...)
 }
 
 // RunWarnings repeats the caveats of the runs themselves, each once, after the runs that have it.

@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/answer/answertest"
 	"benchsite/generator/internal/answer/comparison"
+	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/answer/effects"
 	"benchsite/generator/internal/answer/pick"
 	"benchsite/generator/internal/model/run"
@@ -48,5 +49,19 @@ func TestACommitIsCutShortInAChange(t *testing.T) {
 	change := setup.Pair{Label: "Build", A: strings.Repeat("ab12", 10), B: strings.Repeat("cd34", 10)}
 	if got := comparison.SettingChanges([]setup.Pair{change}); got != "Build ab12ab12 → cd34cd34" {
 		t.Error(got)
+	}
+}
+
+func TestAKindOfDoubtIsSaidOnce(t *testing.T) {
+	doubted := func(a, b string) *comparison.Comparison {
+		return &comparison.Comparison{Caveats: []diff.Caveat{{Kind: diff.SuspectsLeftOut, A: []string{a}, B: []string{b}}}}
+	}
+	got := comparison.Warnings(
+		doubted("its repeats disagree, from 1.0 to 2.0 tok/s", "its repeats disagree, from 3.0 to 4.0 tok/s"),
+		doubted("its repeats disagree, from 5.0 to 6.0 tok/s", "2 requests failed."),
+	)
+	want := "Suspect cells are left out: its repeats disagree, from 1.0 to 2.0 tok/s, and the like / 2 requests failed."
+	if len(got) != 1 || got[0] != want {
+		t.Errorf("got %q", got)
 	}
 }

@@ -91,7 +91,7 @@ const LookBack = 16
 // shareCell reports whether a diff of two runs would have a verdict.
 func shareCell(a, b *run.Run) bool {
 	return slices.ContainsFunc(match.Cells(a, b), func(c match.Cell) bool {
-		return match.Judge(c.A, c.B, metric.Total, 0).Verdict != match.Incomparable
+		return match.Judge(a, b, c.A, c.B, &metric.Total, 0).Verdict != match.Incomparable
 	})
 }
 

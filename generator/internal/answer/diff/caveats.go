@@ -74,7 +74,7 @@ func (d *Difference) Caveats() []Caveat {
 	}
 	gates := d.Gates()
 	for _, m := range d.Metrics {
-		if len(d.Totals) > 0 && !slices.ContainsFunc(gates, func(t Trend) bool { return t.Metric.Name == m.Name }) {
+		if !slices.ContainsFunc(gates, func(t Trend) bool { return t.Metric.Name == m.Name }) && (len(d.Totals) > 0 || len(d.Moves()) > 0) {
 			list = append(list, Caveat{Kind: NotChecked, A: []string{m.Name}})
 		}
 	}
@@ -111,7 +111,7 @@ func outputLengths(d *Difference, c *match.Cell) (a, b string) {
 func (d *Difference) mismatches(values func(*Difference, *match.Cell) (a, b string)) (inA, inB []string) {
 	for i := range d.Cells {
 		c := &d.Cells[i]
-		if c.Verdict == match.Incomparable {
+		if c.Verdict == match.Incomparable && !c.Compared() {
 			continue
 		}
 		if a, b := values(d, c); a != b && a != "" && b != "" {

@@ -31,9 +31,7 @@ type Difference struct {
 
 	// Cells holds every cell of either run once, in key order.
 	Cells []match.Cell
-	// Summaries has an entry for each phase with a cell that is valid in both runs.
-	Summaries []Summary
-	// Totals has the trend of the total speed behind each summary.
+	// Totals has the trend of the total speed in each phase in which both runs have one.
 	Totals   []Trend
 	Settings setup.Difference
 	// Regression is set when B failed, a cell is one, or one of [Difference.Gates] is slower.
@@ -46,12 +44,6 @@ type Difference struct {
 	// These are filled on first use.
 	trends []Trend
 	moves  []Move
-}
-
-// New compares b with a, its baseline, by total speed. Changes of up to
-// threshold percent count as none.
-func New(a, b *run.Run, threshold float64) *Difference {
-	return Rules{Threshold: threshold}.Between(setup.Of(a), setup.Of(b))
 }
 
 // Diff compares two runs of a site, of which a need not be b's baseline.
@@ -69,7 +61,7 @@ func (r Rules) Between(setupA, setupB *setup.Setup) *Difference {
 	d.Regression = Failed(b) && hasValid(a)
 	for i := range d.Cells {
 		c := &d.Cells[i]
-		c.Change = match.Judge(c.A, c.B, metric.Total, r.Threshold)
+		c.Change = match.Judge(a, b, c.A, c.B, &metric.Total, r.Threshold)
 		c.Regression = c.Verdict == match.Lost
 		for _, m := range r.Metrics {
 			c.Regression = c.Regression || d.Judge(c, m).Verdict == match.Slower && d.PastTwice(c, m)
@@ -78,7 +70,7 @@ func (r Rules) Between(setupA, setupB *setup.Setup) *Difference {
 	}
 	for _, phase := range run.Phases {
 		if total := d.trend(phase, metric.Total); total.Judged() {
-			d.Summaries, d.Totals = append(d.Summaries, total.Summary), append(d.Totals, total)
+			d.Totals = append(d.Totals, total)
 		}
 	}
 	for _, t := range d.Gates() {
@@ -92,12 +84,12 @@ func (d *Difference) Judge(c *match.Cell, m metric.Metric) match.Change {
 	if m.Name == metric.Total.Name {
 		return c.Change
 	}
-	return match.JudgeInRuns(d.A, d.B, c.A, c.B, &m, d.Threshold)
+	return match.Judge(d.A, d.B, c.A, c.B, &m, d.Threshold)
 }
 
 // PastTwice reports whether a metric of a cell moved by more than twice the threshold.
 func (d *Difference) PastTwice(c *match.Cell, m metric.Metric) bool {
-	return metric.Apart(m.Of(d.A, c.A).Or(0), m.Of(d.B, c.B).Or(0), 2*d.Threshold)
+	return m.Gap(m.Of(d.A, c.A).Or(0), m.Of(d.B, c.B).Or(0)) > 2*d.Threshold
 }
 
 // Count returns the number of cells with a verdict.
@@ -111,8 +103,11 @@ func (d *Difference) Count(verdict match.Verdict) int {
 	return n
 }
 
-// Comparable reports whether any cell has a verdict other than [Incomparable].
-func (d *Difference) Comparable() bool { return d.Count(match.Incomparable) < len(d.Cells) }
+// SpeedsCompare reports whether any cell has a verdict on its total speed, or was lost or gained.
+func (d *Difference) SpeedsCompare() bool { return d.Count(match.Incomparable) < len(d.Cells) }
+
+// Comparable reports whether anything has a verdict. Runs without speeds may still share a latency.
+func (d *Difference) Comparable() bool { return d.SpeedsCompare() || len(d.Moves()) > 0 }
 
 // Failed reports whether a run was tried and has nothing valid to show for it.
 func Failed(r *run.Run) bool { return len(r.FailedAttempts) > 0 && !hasValid(r) }

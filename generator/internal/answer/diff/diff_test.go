@@ -6,8 +6,10 @@ import (
 
 	"benchsite/generator/internal/answer/answertest"
 	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 )
 
 var (
@@ -20,6 +22,11 @@ var (
 	launchOf    = answertest.LaunchOf
 )
 
+// New compares b with a, its baseline, by total speed.
+func New(a, b *run.Run, threshold float64) *Difference {
+	return Rules{Threshold: threshold}.Between(setup.Of(a), setup.Of(b))
+}
+
 func TestJudge(t *testing.T) {
 	at := func(tps float64) run.Measurement { return decodeAt(0, 1, tps) }
 	deviating := edited(at(100), func(m *run.Measurement) { m.TotalTPSStddev = run.Of(6) })
@@ -28,9 +35,11 @@ func TestJudge(t *testing.T) {
 		a, b run.Measurement
 		want match.Verdict
 	}{
-		{"exactly the threshold", at(100), at(105), match.Same},
-		{"past the threshold", at(100), at(105.1), match.Faster},
-		{"larger over smaller decides", at(100), at(95.1), match.Slower},
+		{"exactly the threshold", at(100), at(95), match.Same},
+		{"past the threshold", at(100), at(94.9), match.Slower},
+		{"a fall that a table ties", at(100), at(95.2), match.Same},
+		{"the worse is set against the better", at(95), at(100), match.Same},
+		{"a rise past the threshold", at(94.9), at(100), match.Faster},
 		{"within the noise of A", repeatsOf(90, 100, 110), at(120), match.Same},
 		{"within the noise of B", at(120), repeatsOf(90, 100, 110), match.Same},
 		{"past the noise", repeatsOf(90, 100, 110), at(123), match.Faster},
@@ -45,7 +54,7 @@ func TestJudge(t *testing.T) {
 		{"zero is a figure", at(0), at(100), match.Faster},
 	}
 	for _, tt := range tests {
-		if got := match.Judge(&tt.a, &tt.b, metric.Total, 5).Verdict; got != tt.want {
+		if got := match.Judge(nil, nil, &tt.a, &tt.b, &metric.Total, 5).Verdict; got != tt.want {
 			t.Errorf("%s: got %s, want %s", tt.name, got, tt.want)
 		}
 	}
@@ -54,7 +63,7 @@ func TestJudge(t *testing.T) {
 func TestLowerLatencyIsFaster(t *testing.T) {
 	a := edited(decodeAt(0, 1, 1), func(m *run.Measurement) { m.TTFTMs = run.Of(200) })
 	b := edited(a, func(m *run.Measurement) { m.TTFTMs = run.Of(100) })
-	if got := match.Judge(&a, &b, metric.TTFT, 5); got.Verdict != match.Faster || got.Percent != run.Of(-50) {
+	if got := match.Judge(nil, nil, &a, &b, &metric.TTFT, 5); got.Verdict != match.Faster || got.Percent != run.Of(-50) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -65,7 +74,7 @@ func TestSummaryIsAGeometricMeanPerPhase(t *testing.T) {
 	}
 	a := runWith(prefill(1000), decodeAt(0, 1, 10), decodeAt(0, 2, 1000), decodeAt(0, 4, 5))
 	b := runWith(prefill(500), decodeAt(0, 1, 80), decodeAt(0, 2, 500), inStatus(decodeAt(0, 4, 999), run.Suspect))
-	got := New(a, b, 5).Summaries
+	got := lists.Mapped(New(a, b, 5).Totals, func(t Trend) Summary { return t.Summary })
 	want := []Summary{{run.Prefill, 1, -50, match.Slower, false}, {run.Decode, 2, 100, match.Faster, true}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

@@ -28,7 +28,7 @@ func Head(d *Difference) (headline string, lines []string) {
 				how, told = regionText(c.Axis, c.Low, "Low")+", "+regionText(c.Axis, c.High, "High"), lists.Mapped(c.texts(), is)
 			}
 			moved = append(moved, is(how))
-		case t.Verdict != match.Same && !d.TooNoisy(t.Summary):
+		case t.Verdict != match.Same && !d.TooNoisy(*t):
 			moved = append(moved, is(units.Fixed(math.Abs(t.Percent), 1)+"% "+string(t.Verdict)))
 		}
 		speeds = append(speeds, told...)

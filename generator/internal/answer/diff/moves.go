@@ -22,6 +22,8 @@ type Move struct {
 	Far bool
 	// Leads is set for a latency at a set request rate, which the total only follows.
 	Leads bool
+	// StandsIn is set for the first metric of a phase that has no total speed.
+	StandsIn bool
 
 	factor float64 // the larger value over the smaller
 }
@@ -53,30 +55,33 @@ func (d *Difference) Moves() []Move {
 
 func (d *Difference) findMoves() []Move {
 	moves := []Move{} // Not nil, which means not yet looked for.
-	var total *Trend
+	var first *Trend  // of the phase: its total, if it has one
 	var leading int
 	trends := d.Trends()
 	for i := range trends {
-		t := &trends[i]
-		if t.Metric.Name == metric.Total.Name {
-			total, leading = t, 0
-			continue
-		}
-		if !t.Judged() || t.Metric.Behind != "" && !d.Gated(t.Metric) {
-			continue
-		}
-		if t.Metric.IsScore {
+		switch t := &trends[i]; {
+		case !t.Judged():
+		case first == nil || first.Phase != t.Phase:
+			if first, leading = t, 0; t.Metric.Name != metric.Total.Name {
+				moves = append(moves, Move{Trend: t, Way: t.Verdict, Far: t.Verdict != match.Same, StandsIn: true, factor: fold(t.Percent)})
+			}
+		case t.Metric.Behind != "" && !d.Gated(t.Metric):
+		case t.Metric.IsScore:
 			told := slices.ContainsFunc(moves, func(m Move) bool { return m.Metric.Name == t.Metric.Name })
 			if move := scoreMove(t); !told && (move.Way != match.Same || d.Gated(t.Metric)) {
 				moves = append(moves, move)
 			}
-			continue
-		}
-		move := d.move(t, total)
-		move.Leads = total.Paced && leading < 2 && t.Metric.Unit == "ms" && t.Metric.TailOf == ""
-		leading += lists.OneIf(move.Leads)
-		if move.Leads || d.Gated(t.Metric) || move.Far && !slices.ContainsFunc(moves, move.repeats) {
-			moves = append(moves, move)
+		default:
+			total := first
+			if first.Metric.Name != metric.Total.Name {
+				total = &Trend{}
+			}
+			move := d.move(t, total)
+			move.Leads = total.Paced && leading < 2 && t.Metric.Unit == "ms" && t.Metric.TailOf == ""
+			leading += lists.OneIf(move.Leads)
+			if move.Leads || d.Gated(t.Metric) || move.Far && !slices.ContainsFunc(moves, move.repeats) {
+				moves = append(moves, move)
+			}
 		}
 	}
 	return moves
@@ -86,7 +91,7 @@ func (d *Difference) findMoves() []Move {
 func scoreMove(t *Trend) Move {
 	move := Move{Trend: t, Way: match.Same, Far: t.Verdict != match.Same}
 	if units.Fixed(t.A, t.Metric.Decimals) != units.Fixed(t.B, t.Metric.Decimals) {
-		move.Way = match.Direction(&t.Metric, t.B > t.A)
+		move.Way = match.Direction(&t.Metric, t.A, t.B)
 	}
 	return move
 }
@@ -96,7 +101,7 @@ func (d *Difference) move(t, total *Trend) Move {
 	follows := slices.Contains(FollowSpeed, base) || base == metric.TTFT.Name && t.Phase == run.Prefill
 	// far reports whether a change exceeds a factor, beyond what the total's explains.
 	far := func(way match.Verdict, percent, totalPercent, limit, noise float64) bool {
-		if follows && way == match.Direction(&metric.Total, totalPercent > 0) {
+		if follows && way == match.Direction(&metric.Total, 0, totalPercent) {
 			limit *= fold(totalPercent)
 		}
 		return fold(percent) > max(limit, 1+2*max(d.Threshold, noise)/100)

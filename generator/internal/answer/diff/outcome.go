@@ -56,7 +56,7 @@ func (d *Difference) Outcome() Outcome {
 		return d.either(OutcomeNoRegression, OutcomeBehind)
 	case better.speed && !worse.hidden:
 		return d.either(OutcomeImprovement, OutcomeAhead)
-	case slices.ContainsFunc(d.Summaries, d.TooNoisy):
+	case slices.ContainsFunc(d.Totals, d.TooNoisy):
 		return OutcomeTooNoisy
 	case worse.waits:
 		return OutcomeLongerWaits
@@ -64,7 +64,7 @@ func (d *Difference) Outcome() Outcome {
 		return OutcomeShorterWaits
 	case worse.anything || better.anything:
 		return d.either(OutcomeNoRegression, OutcomeLevel)
-	case slices.ContainsFunc(d.Summaries, d.WithinNoise):
+	case slices.ContainsFunc(d.Totals, d.WithinNoise):
 		return OutcomeWithinNoise
 	}
 	return d.either(OutcomeNoChange, OutcomeLevel)
@@ -83,7 +83,7 @@ func (d *Difference) fellOutright() bool {
 		slices.ContainsFunc(d.Gates(), func(t Trend) bool { return !t.Mixed && (t.Verdict == match.Slower || t.Slower.PastTwice > 0) })
 }
 
-// unjudged returns the phases that both runs measured, and in which no cell has a verdict.
+// unjudged returns the phases that both runs measured, and in which nothing has a verdict.
 func (d *Difference) unjudged() []run.Phase {
 	var phases []run.Phase
 	for _, phase := range run.Phases {
@@ -94,7 +94,7 @@ func (d *Difference) unjudged() []run.Phase {
 				judged = judged || c.Verdict != match.Incomparable
 			}
 		}
-		if inA && inB && !judged {
+		if inA && inB && !judged && !slices.ContainsFunc(d.Moves(), func(m Move) bool { return m.Phase == phase }) {
 			phases = append(phases, phase)
 		}
 	}
@@ -103,7 +103,7 @@ func (d *Difference) unjudged() []run.Phase {
 
 // signs say what moved one way in a diff.
 type signs struct {
-	speed    bool // the capacity, a total or a gated metric
+	speed    bool // the capacity, a total, what stands in for one, or a gated metric
 	far      bool // another metric, and far
 	waits    bool // a latency among those
 	hidden   bool // a total, though too noisy to judge
@@ -116,24 +116,24 @@ func (d *Difference) signs(way, capacity match.Verdict) signs {
 		s.speed = s.speed || t.Verdict == way
 		s.anything = s.anything || t.Tally(way).Cells > 0
 	}
-	s.hidden = slices.ContainsFunc(d.Summaries, func(t Summary) bool { return d.TooNoisy(t) && (t.Percent < 0) == (way == match.Slower) })
+	s.hidden = slices.ContainsFunc(d.Totals, func(t Trend) bool { return d.TooNoisy(t) && (t.Percent < 0) == (way == match.Slower) })
 	for _, move := range d.Moves() {
 		s.anything = s.anything || move.Way == way
 		// One cell that moved far was most likely a stall, which counts only against a successor.
 		if move.Way == way && move.Far && (move.Cell == nil || way == match.Slower && !d.Rival && !d.Repeat) {
-			s.far = true
-			s.waits = s.waits || move.Metric.Unit == metric.TTFT.Unit
+			isWait := move.Metric.Unit == metric.TTFT.Unit
+			s.far, s.waits, s.speed = true, s.waits || isWait, s.speed || move.StandsIn && !isWait
 		}
 	}
 	return s
 }
 
-// WithinNoise reports whether a summary is past the threshold and only noise makes it the same.
-func (d *Difference) WithinNoise(s Summary) bool {
-	return s.Verdict == match.Same && metric.Apart(100, 100+s.Percent, d.Threshold)
+// WithinNoise reports whether a trend is past the threshold and only noise makes it the same.
+func (d *Difference) WithinNoise(t Trend) bool {
+	return t.Verdict == match.Same && t.gap() > d.Threshold
 }
 
 // TooNoisy reports whether noise hides a change of more than twice the threshold.
-func (d *Difference) TooNoisy(s Summary) bool {
-	return s.Verdict == match.Same && metric.Apart(100, 100+s.Percent, 2*d.Threshold)
+func (d *Difference) TooNoisy(t Trend) bool {
+	return t.Verdict == match.Same && t.gap() > 2*d.Threshold
 }

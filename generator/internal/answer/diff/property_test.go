@@ -40,11 +40,11 @@ func TestSwappingMirrorsTheDiff(t *testing.T) {
 				t.Fatalf("%+v is %s one way and %q the other", c.Key, c.Verdict, got)
 			}
 		}
-		if len(there.Summaries) != len(back.Summaries) {
-			t.Fatalf("%+v one way and %+v the other", there.Summaries, back.Summaries)
+		if len(there.Totals) != len(back.Totals) {
+			t.Fatalf("%+v one way and %+v the other", there.Totals, back.Totals)
 		}
-		for i, s := range there.Summaries {
-			other := back.Summaries[i]
+		for i, s := range there.Totals {
+			other := back.Totals[i]
 			undone := 1e4/(100+max(s.Percent, other.Percent)) - 100
 			if other.Verdict != mirror[s.Verdict] || other.Cells != s.Cells || math.Abs(undone-min(s.Percent, other.Percent)) > 1e-6 {
 				t.Fatalf("%+v one way and %+v the other", s, other)

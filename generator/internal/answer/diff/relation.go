@@ -26,13 +26,6 @@ func (d *Difference) Relate(asked Request) {
 	d.Repeat = !asked.Gate && d.unchanged()
 }
 
-// Heading returns the outcome that heads the pair's page in a site, however d was made.
-func (d *Difference) Heading() Outcome {
-	inSite := *d
-	inSite.Relate(Request{})
-	return inSite.Outcome()
-}
-
 // A change in one of these settings makes a rival of a run, not a successor.
 var (
 	RivalSettings = []string{

@@ -22,14 +22,14 @@ func TestNamesDecideWhoCanRegress(t *testing.T) {
 		a, b := runAtSpeeds(100), runAtSpeeds(80)
 		a.ID, a.Variant, b.Variant, a.Engine.Name, b.Engine.Name = "a", tt.a, tt.b, "vllm", "vllm"
 		d := New(a, b, 5)
-		if got := d.Heading(); got != tt.want {
+		if got := heading(a, b); got != tt.want {
 			t.Errorf("%q to %q: got %s, want %s", tt.a, tt.b, got, tt.want)
 		}
 		if d.Relate(Request{Gate: true}); !d.Regressed() {
 			t.Errorf("%q to %q passes a gate", tt.a, tt.b)
 		}
-		if b.Baseline = "a"; d.Heading() != OutcomeRegression {
-			t.Errorf("%q to %q: %s against a stated baseline", tt.a, tt.b, d.Heading())
+		if b.Baseline = "a"; heading(a, b) != OutcomeRegression {
+			t.Errorf("%q to %q: %s against a stated baseline", tt.a, tt.b, heading(a, b))
 		}
 	}
 }
@@ -90,9 +90,12 @@ func TestSwappingMirrorsTheHeading(t *testing.T) {
 	for seed := range 300 {
 		a, b := answertest.Runs().Example(seed), answertest.Runs().Example(seed+1)
 		a.Label, b.Label = "one", "other"
-		there, back := New(a, b, 5).Heading(), New(b, a, 5).Heading()
+		there, back := heading(a, b), heading(b, a)
 		if want, turns := mirror[there]; turns && back != want || !turns && back != there {
 			t.Errorf("seed %d: %s one way and %s the other", seed, there, back)
 		}
 	}
 }
+
+// heading returns the outcome that heads a pair's page in a site.
+func heading(a, b *run.Run) Outcome { return Rules{Threshold: 5}.Diff(a, b).Outcome() }

@@ -57,6 +57,9 @@ func (t *Tally) add(c *match.Cell, percent float64, pastTwice bool) {
 // Judged reports whether the trend has a verdict.
 func (t *Trend) Judged() bool { return t.Verdict != match.Incomparable }
 
+// gap is how far the worse mean lies from the better, in percent.
+func (t *Trend) gap() float64 { return t.Metric.Gap(100, 100+t.Percent) }
+
 // Change returns the verdict on the means, with their change where they have one.
 func (t *Trend) Change() match.Change {
 	if !t.Judged() || math.IsInf(t.Percent, 1) {
@@ -81,11 +84,13 @@ func (d *Difference) Trends() []Trend {
 	}
 	d.trends = make([]Trend, 0, 8*len(d.Totals))
 	metrics := metric.For(d.A, d.B)
-	for _, total := range d.Totals {
+	for _, phase := range run.Phases {
+		if !hasPhase(d.A, phase) {
+			continue
+		}
 		for i := range metrics {
-			if m := &metrics[i]; m.Name == metric.Total.Name {
-				d.trends = append(d.trends, total)
-			} else if t := d.trend(total.Phase, *m); t.Cells > 0 && m.Name != metric.RequestRate.Name {
+			m := &metrics[i]
+			if t := d.trend(phase, *m); t.Cells > 0 && m.Name != metric.RequestRate.Name {
 				d.trends = append(d.trends, t)
 			}
 		}
@@ -112,7 +117,7 @@ func (d *Difference) trend(phase run.Phase, m metric.Metric) Trend {
 	var sumA, sumB, logA, logB float64
 	for i := range d.Cells {
 		c := &d.Cells[i]
-		if c.Phase != phase || !c.Percent.Known() {
+		if c.Phase != phase || !c.Compared() {
 			continue
 		}
 		a, inA := m.Of(d.A, c.A).Get()
@@ -134,9 +139,9 @@ func (d *Difference) trend(phase run.Phase, m metric.Metric) Trend {
 		}
 		switch change.Verdict {
 		case match.Faster:
-			t.Faster.add(c, change.Percent.Or(math.Inf(1)), metric.Apart(a, b, 2*d.Threshold))
+			t.Faster.add(c, change.Percent.Or(math.Inf(1)), m.Gap(a, b) > 2*d.Threshold)
 		case match.Slower:
-			t.Slower.add(c, change.Percent.Or(math.Inf(1)), metric.Apart(a, b, 2*d.Threshold))
+			t.Slower.add(c, change.Percent.Or(math.Inf(1)), m.Gap(a, b) > 2*d.Threshold)
 		default:
 		}
 	}
@@ -167,8 +172,7 @@ func geometricMean(logs, n float64) float64 {
 func (t *Trend) conclude(ratio, threshold float64) {
 	t.Percent, t.Verdict = metric.Percent(ratio), match.Same
 	// A mean says no more than its cells: when each is within its noise, so is the mean.
-	tied := metric.Tied(metric.Sample{Value: 1}, metric.Sample{Value: ratio}, threshold)
-	if verdict := match.Direction(&t.Metric, ratio > 1); !tied && t.Tally(verdict).Cells > 0 {
+	if verdict := match.Direction(&t.Metric, 1, ratio); t.gap() > threshold && t.Tally(verdict).Cells > 0 {
 		t.Verdict = verdict
 	}
 	// A stray cell or two among many is an exception, not a crossover.

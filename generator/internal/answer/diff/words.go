@@ -33,7 +33,7 @@ func Sentence(d *Difference) string {
 	for i := range d.Totals {
 		speeds = append(speeds, speedClause(d, &d.Totals[i]))
 	}
-	if !slices.ContainsFunc(d.Summaries, func(s Summary) bool { return s.Mixed }) {
+	if !slices.ContainsFunc(d.Totals, func(t Trend) bool { return t.Mixed }) {
 		speeds = []string{phrase.And(speeds)}
 	}
 	return sentenceOpening(d) + ", " + units.Join("; ", slices.Concat(leading, speeds, []string{phrase.And(others), phrase.And(countClauses(d))})...) + "."

@@ -60,7 +60,7 @@ func causesText(c Caveat) string {
 	for i, reason := range slices.Concat(c.A, c.B) {
 		causes = append(causes, letter(i < len(c.A))+": "+phrase.Cause(reason))
 	}
-	return phrase.FirstFew(causes)
+	return phrase.Causes(causes)
 }
 
 func letter(isA bool) string {

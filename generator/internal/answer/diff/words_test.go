@@ -8,7 +8,9 @@ import (
 	"benchsite/generator/internal/answer/answertest"
 	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 )
 
 var (
@@ -158,5 +160,39 @@ func TestModelAndPowerLimitWarn(t *testing.T) {
 	want := []string{"The models differ: small in A, large in B.", "The power limits differ: 350 W in A, 250 W in B."}
 	if got := diff.Warnings(diff.New(a, b, 5)); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestOneTokenIsSingular(t *testing.T) {
+	replies := func(short, long float64) *run.Run {
+		r := answertest.RunWith(answertest.DecodeAt(512, 1, short), answertest.DecodeAt(512, 1, long))
+		for i, length := range []int{1, 128} {
+			r.Measurements[i].Phase, r.Measurements[i].OutputLength = run.EndToEnd, length
+		}
+		return r
+	}
+	if got := diff.Sentence(diff.New(replies(100, 100), replies(150, 60), 5)); !strings.Contains(got, "at 1 token out") || !strings.Contains(got, "at 128 tokens out") {
+		t.Error(got)
+	}
+	for key, text := range diff.Phrases {
+		if strings.Contains(text, "} tokens") {
+			t.Errorf("%s can say 1 tokens", key)
+		}
+	}
+}
+
+func TestRunsWithoutSpeedsCompareByWhatTheyHave(t *testing.T) {
+	waiting := func(ms float64) *setup.Setup {
+		m := answertest.DecodeAt(0, 1, 0)
+		m.Figures = run.Figures{LatencyMs: run.Of(ms)}
+		return setup.Of(answertest.RunWith(m))
+	}
+	d := diff.Rules{Threshold: 5}.Between(waiting(900), waiting(1200))
+	if got, want := answer(d), "Higher latency"; !strings.HasPrefix(got, want) || !strings.Contains(got, "rises from 900 to 1,200 ms") {
+		t.Errorf("got %q", got)
+	}
+	d = diff.Rules{Threshold: 5, Metrics: []metric.Metric{metric.Latency}}.Between(waiting(900), waiting(1200))
+	if reasons := diff.Reasons(d); d.Outcome() != diff.OutcomeRegression || len(reasons) != 2 || !strings.HasPrefix(reasons[0], "decode worse in") {
+		t.Errorf("%s: %q", d.Outcome(), reasons)
 	}
 }

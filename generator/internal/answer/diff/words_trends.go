@@ -20,7 +20,7 @@ func speedClause(d *Difference, t *Trend) string {
 	switch {
 	case t.Mixed:
 		return is("mixed") + ": " + crossoverText(d, t)
-	case d.TooNoisy(t.Summary):
+	case d.TooNoisy(*t):
 		speed = Say("tooNoisy", units.Change(t.Percent), units.Fixed(t.WidestNoise, 1))
 	case t.Verdict == match.Same:
 		speed = levelText(d, t)
@@ -40,7 +40,7 @@ func speedClause(d *Difference, t *Trend) string {
 
 // levelText tells of a trend whose verdict is the same.
 func levelText(d *Difference, t *Trend) string {
-	if d.WithinNoise(t.Summary) {
+	if d.WithinNoise(*t) {
 		return Say("withinNoise", units.Change(t.Percent))
 	}
 	return Say("level", units.Change(t.Percent))
@@ -102,7 +102,7 @@ func regionText(axis Axis, r Region, end string) string {
 // moveClause tells of a metric other than the total: "p99 TTFT rises from 200 to 30,000 ms".
 func moveClause(d *Difference, move Move) string {
 	m, subject := move.Metric, Noun(move.Metric)
-	if len(d.Totals) > 1 && !m.IsScore {
+	if all := d.Trends(); all[0].Phase != all[len(all)-1].Phase && !m.IsScore {
 		subject = phrase.Phase(move.Phase) + " " + subject
 	}
 	verb := "falls"

@@ -46,7 +46,7 @@ func TestACrossoverSaysWhereEachRunWins(t *testing.T) {
 		"No regression: decode is level (0.0%) over 12 cells (1 slower, 1 faster).": matrixOf(row{106.4, 94, 100, 100}, flat, flat),
 	} {
 		d := diff.New(matrixOf(flat, flat, flat), b, 5)
-		if got := answer(d); got != want || d.Summaries[0].Mixed != strings.HasPrefix(want, "Mixed") {
+		if got := answer(d); got != want || d.Totals[0].Mixed != strings.HasPrefix(want, "Mixed") {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}

@@ -68,7 +68,7 @@ func (m *mean) add(percent float64, verdict match.Verdict) {
 func (m *mean) percent() float64 { return comparison.PercentOf(m.logs / float64(m.n)) }
 
 func (m *mean) verdict(threshold float64) match.Verdict {
-	switch moved := !metric.Tied(metric.Sample{Value: 100}, metric.Sample{Value: 100 + m.percent()}, threshold); {
+	switch moved := apart(0, m.percent(), threshold); {
 	case m.faster > 0 && m.slower > 0:
 		return Mixed
 	case moved && m.logs > 0 && m.faster > 0:
@@ -78,6 +78,9 @@ func (m *mean) verdict(threshold float64) match.Verdict {
 	}
 	return match.Same
 }
+
+// apart reports whether the speeds after two changes from one speed are not tied.
+func apart(a, b, threshold float64) bool { return metric.Total.Gap(100+a, 100+b) > threshold }
 
 func (e *Effect) add(d *diff.Difference) {
 	const mostCells = 512 // keeps the search for a cell's place short

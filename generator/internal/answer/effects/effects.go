@@ -88,7 +88,7 @@ func (d *decision) pairUp(sw *sweep, from, to *value, threshold float64) (pairs 
 			if taken[a] || taken[b] || tried(a) {
 				continue
 			}
-			if diff := sw.subject.Diff(a, b, threshold); d.alone(sw, diff) && diff.Comparable() {
+			if diff := sw.subject.Diff(a, b, threshold); d.alone(sw, diff) && diff.SpeedsCompare() {
 				pairs = append(pairs, diff)
 				taken[a], taken[b] = true, true
 			}
@@ -185,7 +185,7 @@ func confounded(configs []*config, threshold float64) []comparison.Comparison {
 			}
 			d := to.subject.Diff(before[0], b, threshold)
 			doubts := to.subject.Doubts(&d.Settings)
-			if len(d.Summaries) > 0 && o.changes > 0 && !d.Settings.NamesDiffer && (o.changes+len(doubts) > 1 || d.Settings.UnlistedDiffer) {
+			if len(d.Totals) > 0 && o.changes > 0 && !d.Settings.NamesDiffer && (o.changes+len(doubts) > 1 || d.Settings.UnlistedDiffer) {
 				d.Settings.Unknown = doubts
 				list = append(list, *comparison.New(d))
 				o.from.join(to)

@@ -167,7 +167,7 @@ func TestAllAnswersAgreeOnWhatChanged(t *testing.T) {
 	})
 }
 
-func changes(a, b *run.Run) []setup.Pair { return diff.New(a, b, threshold).Settings.Changes }
+func changes(a, b *run.Run) []setup.Pair { return setup.Diff(setup.Of(a), setup.Of(b)).Changes }
 
 // checkEffects returns each setting's name joined with the id of each run behind it.
 func checkEffects(t *rapid.T, runs []*run.Run) map[string]bool {

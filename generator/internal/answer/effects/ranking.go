@@ -9,7 +9,6 @@ import (
 	"benchsite/generator/internal/answer/comparison"
 	"benchsite/generator/internal/answer/match"
 	"benchsite/generator/internal/base/lists"
-	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -154,7 +153,7 @@ func (r *ValueRanking) span(phase run.Phase, reference *value, between func(from
 	for _, e := range r.Effects {
 		change, ok := e.Change(phase).Get()
 		top := best.Change(phase).Or(0)
-		switch tied := metric.Tied(metric.Sample{Value: 100 + change}, metric.Sample{Value: 100 + top}, threshold); {
+		switch tied := !apart(change, top, threshold); {
 		case !ok || e == best || e == worst:
 		case contends(e) && (span.Shared || tied || unbeaten(e)):
 			span.Shared = true

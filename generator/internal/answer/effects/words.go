@@ -7,7 +7,6 @@ import (
 	"benchsite/generator/internal/answer/comparison"
 	"benchsite/generator/internal/answer/match"
 	"benchsite/generator/internal/base/lists"
-	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
@@ -155,7 +154,7 @@ func phaseClause(p *PhaseEffect, from, to string, threshold float64) string {
 			units.Count(len(p.Setups), "setup") + " and slower on " + count(match.Slower) + setupRange(p)
 	case p.Verdict == Mixed:
 		return phase + " is faster " + to + " than " + from + " in some pairs and slower in others (" + units.Change(p.Low) + " to " + units.Change(p.High) + ")"
-	case p.Verdict == match.Same && metric.Apart(100, 100+p.Percent, threshold):
+	case p.Verdict == match.Same && apart(0, p.Percent, threshold):
 		return phase + " is too noisy to judge: " + amount(p.Percent) + " " + to + " than " + from + ", which is within the spread of its repeats"
 	case p.Verdict == match.Same:
 		return phase + " is about the same " + to + " as " + from + " (" + change + ")" + support(p)
@@ -283,8 +282,8 @@ func capacityText(e *Effect) string {
 // Note says how to read the tables of effects.
 func Note(threshold float64) string {
 	return "A pair is two runs that differ in this setting alone, and a setup is one model on one machine. Figures are changes in total tok/s: " +
-		"the geometric mean of a setup's pairs, and the median over setups. ▲ and ▼ mark changes beyond " +
-		units.Short(threshold) + "% and beyond any measured noise. A cell is lost when it no longer fits or fails."
+		"the geometric mean of a setup's pairs, and the median over setups. ▲ and ▼ mark where the slower is over " +
+		units.Short(threshold) + "% behind the faster, and beyond any measured noise. A cell is lost when it no longer fits or fails."
 }
 
 // WhyConfounded lists what changed across a comparison, and says why no one setting can be blamed.

@@ -107,9 +107,10 @@ type window struct {
 
 // A watch follows the points of a series, and remembers the best that they reached.
 type watch struct {
-	points           []point
-	noise, threshold float64
-	start            int // the first point since the last regression
+	points []point
+	noise  float64
+	least  float64 // the largest drop that is still a tie
+	start  int     // the first point since the last regression
 	// best[i][w] is the fastest window of size windows[w] from start up to point i.
 	best [][len(windows)]window
 }
@@ -143,7 +144,7 @@ func (w *watch) see(i int) (level, below window) {
 			continue
 		}
 		for _, before := range w.best[now.first-1] {
-			if drop := before.gain - now.gain; before.size > 0 && drop > comparison.LogRatio(w.threshold) && drop > w.stray(before)+w.stray(now) {
+			if drop := before.gain - now.gain; before.size > 0 && drop > w.least && drop > w.stray(before)+w.stray(now) {
 				level, below = before, now
 				break
 			}
@@ -156,7 +157,7 @@ func (w *watch) see(i int) (level, below window) {
 // After a regression the level starts anew, so that one fall is reported once.
 func (h *History) findDeclines(s series, rules diff.Rules) {
 	points := h.points(s)
-	w := watch{points: points, noise: scatter(points), threshold: rules.Threshold, best: make([][len(windows)]window, len(points))}
+	w := watch{points: points, noise: scatter(points), least: s.drop(rules.Threshold), best: make([][len(windows)]window, len(points))}
 	sliding := false
 	for i := 0; i < len(points); i++ {
 		level, below := w.see(i)
@@ -178,7 +179,7 @@ func (h *History) findDeclines(s series, rules diff.Rules) {
 func (h *History) decline(s series, w *watch, level, below window, rules diff.Rules) (at int, r *Regression) {
 	points := w.points
 	at = below.first
-	for at < below.first+below.size-1 && (points[at].gain > below.gain+w.noise || level.gain-points[at].gain <= comparison.LogRatio(w.threshold)) {
+	for at < below.first+below.size-1 && (points[at].gain > below.gain+w.noise || level.gain-points[at].gain <= w.least) {
 		at++
 	}
 	e := h.Entries[points[at].slowest]

@@ -29,6 +29,14 @@ func (s series) gain(c *comparison.Comparison) float64 {
 	return change
 }
 
+// drop returns how much gain is lost when the series gets worse by some percent.
+func (s series) drop(percent float64) float64 {
+	if s.metric.Better == metric.Lower {
+		return comparison.LogRatio(percent)
+	}
+	return -comparison.LogRatio(-min(percent, 100))
+}
+
 // A point is where a series stands at one moment, as the sum of its gains since
 // the first. Runs in no known order are one point, and so regress once.
 type point struct {

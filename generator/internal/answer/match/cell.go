@@ -25,6 +25,12 @@ func (c *Cell) Suspect() bool {
 	return c.A != nil && c.A.Status == run.Suspect || c.B != nil && c.B.Status == run.Suspect
 }
 
+// Compared reports whether a cell's figures count towards means: it is valid in
+// both runs, and has a change of speed unless one of them records none.
+func (c *Cell) Compared() bool {
+	return c.Percent.Known() || c.Verdict == Incomparable && c.A != nil && c.B != nil && c.A.Status == run.Valid && c.B.Status == run.Valid
+}
+
 // Blank reports whether a place in a grid, which may be nil, has no figure on either side.
 func (c *Cell) Blank() bool {
 	return c == nil || (c.A == nil || !c.A.Status.HasNumbers()) && (c.B == nil || !c.B.Status.HasNumbers())

@@ -29,13 +29,8 @@ type Change struct {
 	Noise run.Number
 }
 
-// Judge compares one stored metric of two cells, either of which may be nil.
-func Judge(a, b *run.Measurement, m metric.Metric, threshold float64) Change {
-	return JudgeInRuns(nil, nil, a, b, &m, threshold)
-}
-
-// JudgeInRuns is [Judge] for any metric, such as one that needs its run's price.
-func JudgeInRuns(runA, runB *run.Run, a, b *run.Measurement, m *metric.Metric, threshold float64) Change {
+// Judge compares one metric of a cell of each run. Either cell may be nil.
+func Judge(runA, runB *run.Run, a, b *run.Measurement, m *metric.Metric, threshold float64) Change {
 	switch {
 	case a == nil || b == nil:
 		return Change{Verdict: Incomparable}
@@ -49,18 +44,18 @@ func JudgeInRuns(runA, runB *run.Run, a, b *run.Measurement, m *metric.Metric, t
 	if !okA || !okB || m.Better == "" {
 		return Change{Verdict: Incomparable}
 	}
-	change := Change{Verdict: Same, Percent: Percent(before.Value, after.Value), Noise: before.Noise}
+	change := Change{Verdict: Same, Percent: percent(before.Value, after.Value), Noise: before.Noise}
 	if after.Noise.Or(-1) > before.Noise.Or(-1) {
 		change.Noise = after.Noise
 	}
-	if !metric.Tied(before, after, threshold) {
-		change.Verdict = Direction(m, after.Value > before.Value)
+	if !m.Tied(before, after, threshold) {
+		change.Verdict = Direction(m, before.Value, after.Value)
 	}
 	return change
 }
 
-// Percent returns the change from a to b, which a rise from zero lacks.
-func Percent(a, b float64) run.Number {
+// percent returns the change from a to b, which a rise from zero lacks.
+func percent(a, b float64) run.Number {
 	switch a {
 	case b:
 		return run.Of(0)
@@ -75,9 +70,9 @@ func turnedAway(cell *run.Measurement) bool {
 	return cell.Status == run.OverCapacity || cell.Status == run.Error
 }
 
-// Direction returns the verdict on a metric that rose, or else fell.
-func Direction(m *metric.Metric, rose bool) Verdict {
-	if rose != (m.Better == metric.Lower) {
+// Direction says which way a metric went from a to b, however slightly.
+func Direction(m *metric.Metric, a, b float64) Verdict {
+	if m.Beats(b, a) {
 		return Faster
 	}
 	return Slower

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/base/lists"
-	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/phrase"
@@ -114,10 +113,8 @@ func modelCard(r *run.Run) Card {
 		{Name: "Active", Value: billions(r.Model.ActiveB)},
 		{Name: "Weights", Value: amount(r.Model.SizeGB, " GB")},
 	}}
-	for _, own := range r.OwnMetrics {
-		if score, ok := r.Scores[own.Name]; ok {
-			card.Rows = append(card.Rows, CardRow{Name: metric.Own(own).Label, Value: units.Figure(run.Of(score), own.Decimals, own.Unit)})
-		}
+	for _, score := range scores(r) {
+		card.Rows = append(card.Rows, CardRow{Name: score.Label, Value: score.Text()})
 	}
 	return card
 }
@@ -144,7 +141,7 @@ func runCard(r *run.Run) Card {
 	}
 	rows = append(rows,
 		CardRow{Name: "Max output", Value: phrase.UnlessZero(r.Method.MaxOutput, units.Count(r.Method.MaxOutput, "token"))},
-		CardRow{Name: "KV budget", Value: amount(run.Positive(float64(r.Method.KVBudget)), " tokens")},
+		CardRow{Name: "KV budget", Value: phrase.UnlessZero(r.Method.KVBudget, units.Count(r.Method.KVBudget, "token"))},
 		CardRow{Name: "Date", Value: phrase.Day(r)},
 	)
 	for _, fact := range r.Extra {

@@ -3,6 +3,7 @@ package runpage
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"benchsite/generator/internal/answer/match"
 	"benchsite/generator/internal/model/metric"
@@ -104,7 +105,7 @@ func contextLines(r *run.Run, g *Grid) []chart.Line {
 		if m.OutputLength > 0 {
 			name = units.CountTokens(m.OutputLength) + " out"
 		} else if atDepth {
-			name = units.Tokens(m.Context-m.CachedTokens) + " new tokens"
+			name = strings.Replace(units.CountTokens(m.Context-m.CachedTokens), " ", " new ", 1)
 		}
 		index := slices.IndexFunc(lines, func(line chart.Line) bool { return line.Name == name })
 		if index < 0 {
@@ -146,6 +147,9 @@ func (p *plotting) charts(r *run.Run) []*chart.Chart {
 		charts = []*chart.Chart{draw(metric.TTFT), draw(metric.ITL), draw(metric.Latency), draw(metric.Total)}
 	default:
 		charts = []*chart.Chart{draw(metric.Total), draw(perRequest), chart.Tradeoff(p.lines, perRequest), draw(metric.TTFT)}
+	}
+	if !p.ByRate && !hasSpeed(r, p.cells) {
+		charts = append(charts, draw(metric.Latency))
 	}
 	return append(charts, draw(metric.Power), draw(acceptanceOf(r, p.cells)))
 }

@@ -18,7 +18,13 @@ type Figure struct {
 	Cell  string
 }
 
-// Headline returns the few figures that sum a run up, from valid cells only.
+// Text writes the figure with its unit.
+func (f Figure) Text() string { return units.Join(" ", f.Value, f.Unit) }
+
+const mostFigures = 4
+
+// Headline returns the few figures that sum a run up, from valid cells only. A run
+// without a speed has what its lightest cells measured instead, and its scores.
 // comfortable is the speed per request, in tok/s, that counts as such.
 func Headline(r *run.Run, comfortable float64) []Figure {
 	output, prefill := validCells(r, run.Decode), validCells(r, run.Prefill)
@@ -32,6 +38,16 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 		if m != nil && measure.Of(r, m).Known() {
 			figures = append(figures, Figure{label, measure.Text(r, m), measure.Unit, units.Cell(m.Key) + workloadOf(r, m)})
 		}
+	}
+
+	if all := slices.Concat(output, prefill); !metric.Total.Measured(r, all) {
+		for _, measure := range mainMetrics(r, run.Decode, all) {
+			if i := slices.IndexFunc(all, func(m *run.Measurement) bool { return measure.Of(r, m).Known() }); i >= 0 {
+				add(measure.Label, measure, all[i])
+			}
+		}
+		figures = append(figures, scores(r)...)
+		return figures[:min(len(figures), mostFigures)]
 	}
 
 	var single *run.Measurement
@@ -72,6 +88,16 @@ func Headline(r *run.Run, comfortable float64) []Figure {
 		})
 	case single == nil:
 		add("Best "+strings.ToLower(perRequest.Label), perRequest, best(output, func(m *run.Measurement) float64 { return perRequest.Of(r, m).Or(0) }))
+	}
+	return figures
+}
+
+// scores returns the numbers that are about the whole run.
+func scores(r *run.Run) (figures []Figure) {
+	for _, own := range r.OwnMetrics {
+		if score, ok := r.Scores[own.Name]; ok {
+			figures = append(figures, Figure{Label: metric.Own(own).Label, Value: units.Figure(run.Of(score), own.Decimals, ""), Unit: own.Unit})
+		}
 	}
 	return figures
 }

@@ -22,7 +22,7 @@ func Markdown(buf *bytes.Buffer, r *Report, notes, address string) {
 	p.paragraph(r.EngineLine)
 	var figures []string
 	for _, f := range r.Headline {
-		figures = append(figures, "- "+f.Label+": **"+f.Value+" "+f.Unit+"** ("+table.Escape(f.Cell)+")")
+		figures = append(figures, phrase.Aside("- "+table.Escape(f.Label)+": **"+table.Escape(f.Text())+"**", table.Escape(f.Cell)))
 	}
 	p.block(figures...)
 	if len(r.Run.Warnings) > 0 {

@@ -48,15 +48,26 @@ func acceptanceOf(r *run.Run, cells []*run.Measurement) metric.Metric {
 	return metric.AcceptRate
 }
 
-// mainMetrics returns the total, and those that the cells have of the other
-// figures that most readers want, of more and of the owner's. The rest are left
-// to the table of all measurements.
+// mainMetrics returns those that the cells have of the figures that most readers
+// want, of more and of the owner's. The rest are left to the table of all
+// measurements. There is always one, which leads.
 func mainMetrics(r *run.Run, phase run.Phase, cells []*run.Measurement, more ...metric.Metric) []metric.Metric {
-	metrics := []metric.Metric{totalOf(phase, r, cells)}
-	for _, measure := range slices.Concat([]metric.Metric{perRequestOf(cells), metric.TTFT, metric.ITL}, more, metric.OwnOf(r)) {
-		if measure.Measured(r, cells) {
-			metrics = append(metrics, measure)
-		}
+	measured := func(m metric.Metric) bool { return m.Measured(r, cells) }
+	usual := []metric.Metric{totalOf(phase, r, cells), perRequestOf(cells), metric.TTFT, metric.ITL}
+	if !measured(metric.Total) {
+		usual = append(usual, metric.Latency)
 	}
-	return metrics
+	metrics := slices.DeleteFunc(slices.Concat(usual, more, metric.OwnOf(r)), func(m metric.Metric) bool { return !measured(m) })
+	if len(metrics) > 0 {
+		return metrics
+	}
+	if i := slices.IndexFunc(metric.All[:len(run.AllFigures)], measured); i >= 0 {
+		return []metric.Metric{metric.All[i]}
+	}
+	return usual[:1]
+}
+
+// hasSpeed reports whether the cells lead with their total speed, as those that all failed do too.
+func hasSpeed(r *run.Run, cells []*run.Measurement) bool {
+	return metric.Total.Measured(r, cells) || !slices.ContainsFunc(cells, func(m *run.Measurement) bool { return m.Status.HasNumbers() })
 }

@@ -79,7 +79,9 @@ func NewReport(r *run.Run, options Options) *Report {
 		report.Sections[i-1].NotesFollow = slices.Equal(report.Sections[i-1].Footnotes, report.Sections[i].Footnotes)
 	}
 	if len(cells) == 0 {
-		report.Shape = "Nothing was measured"
+		if report.Shape = "Nothing was measured"; len(report.Headline) > 0 {
+			report.Shape = "No speed was measured"
+		}
 		return report
 	}
 	report.Tables = measurementTables(r, cells, options.Currency)
@@ -144,7 +146,7 @@ func preface(r *run.Run) string {
 func (r *Report) Summary() string {
 	var figures []string
 	for _, f := range r.Headline {
-		figures = append(figures, f.Label+": "+f.Value+" "+f.Unit)
+		figures = append(figures, f.Label+": "+f.Text())
 	}
 	return units.Join(". ", r.EngineLine, strings.Join(figures, "; "), r.Shape) + "."
 }

@@ -169,3 +169,31 @@ func TestUnrecordedLengthsAreNotContextZero(t *testing.T) {
 		t.Errorf("the row is %s, and the shape %s", row, r.Shape)
 	}
 }
+
+func TestARunWithoutSpeedLeadsWithWhatItHas(t *testing.T) {
+	with := func(key run.Key, figures run.Figures, own map[string]float64) run.Measurement {
+		return run.Measurement{Key: key, Status: run.Valid, Figures: figures, OwnFigures: own}
+	}
+	latency := func(key run.Key) run.Measurement { return with(key, run.Figures{LatencyMs: run.Of(900)}, nil) }
+	for _, tt := range []struct {
+		cells       []run.Measurement
+		metric, top string
+	}{
+		{[]run.Measurement{latency(decode(0, 1))}, "latency_ms", "900 ms"},
+		{[]run.Measurement{latency(decode(0, 1)), latency(decode(0, 2))}, "latency_ms", "900 ms"},
+		{[]run.Measurement{latency(decode(0, 1)), latency(decode(512, 1))}, "latency_ms", "900 ms"},
+		{[]run.Measurement{with(decode(0, 1), run.Figures{LatencyMeanMs: run.Of(70)}, nil)}, "latency_mean_ms", "70 ms"},
+		{[]run.Measurement{with(decode(0, 1), run.Figures{}, map[string]float64{"peak": 51})}, "peak", "51"},
+		{nil, "", "82"},
+	} {
+		r := NewReport(&run.Run{
+			Measurements: tt.cells, Scores: map[string]float64{"gsm8k": 82}, OwnMetrics: []run.OwnMetric{{Name: "peak"}, {Name: "gsm8k", IsScore: true}},
+		}, Options{})
+		if len(r.Headline) == 0 || r.Headline[0].Text() != tt.top || r.Shape == "Nothing was measured" {
+			t.Errorf("%s: headline %v over %q", tt.metric, r.Headline, r.Shape)
+		}
+		if tt.cells != nil && r.Sections[0].Panels[0].Metric != tt.metric {
+			t.Errorf("leads with %s, want %s", r.Sections[0].Panels[0].Metric, tt.metric)
+		}
+	}
+}

@@ -19,11 +19,11 @@ const overCapacityNote = "Over capacity: not run because this many requests at t
 type section struct{ panel.Section }
 
 // newSection shows a grid as a heat map, as bars when it has one load, or as a
-// list when it is sparse or has one cell.
+// list when it is sparse, has one cell, or has no speed to draw bars of.
 func newSection(r *run.Run, g *Grid, currency string) *panel.Section {
 	s := &section{panel.Section{ID: g.ID, Phase: g.Phase, Title: g.Title(r)}}
 	switch {
-	case len(g.Cells) == 1 || g.Sparse():
+	case len(g.Cells) == 1 || g.Sparse() || len(g.Loads) == 1 && !hasSpeed(r, g.Cells):
 		s.Panels = []panel.Panel{s.list(r, g)}
 	case len(g.Loads) == 1:
 		s.Panels = []panel.Panel{s.bars(r, g, totalOf(g.Phase, r, g.Cells))}

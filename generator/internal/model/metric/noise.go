@@ -29,12 +29,6 @@ func (m *Metric) Range(r *run.Run, cell *run.Measurement) (low, high float64, n 
 	return low, high, n
 }
 
-// Apart reports whether the larger value exceeds the smaller by more than
-// percent. Unlike a change from one to the other, that reads the same both ways.
-func Apart(a, b, percent float64) bool {
-	return Percent(max(a, b)/min(a, b)) > percent
-}
-
 // Percent returns a ratio as a change in percent. It drops the last digits,
 // which are the error of the arithmetic: 105 over 100 is 5%, not a hair more.
 func Percent(ratio float64) float64 {

@@ -21,13 +21,6 @@ func (m *Metric) Sample(r *run.Run, cell *run.Measurement) (Sample, bool) {
 	return Sample{value, m.Noise(r, cell)}, true
 }
 
-// Tied reports whether neither figure beats the other: they lie within threshold
-// percent, or within the noise of either. Every verdict asks here, and every
-// script asks areTied in site.js. A rank asks [Sample.Against].
-func Tied(a, b Sample, threshold float64) bool {
-	return !Apart(a.Value, b.Value, max(threshold, a.Noise.Or(0), b.Noise.Or(0)))
-}
-
 // A Standing is how a figure ranks under a better one.
 type Standing int
 
@@ -38,18 +31,45 @@ const (
 	Level
 )
 
-// Against ranks s by its gap to best, rounded as a page shows it. Noise widens
-// a tie to twice the threshold and no further, so that it never earns a win.
-// Scripts ask standingOf in site.js.
+// Against ranks s by its gap to best. Noise widens a tie to twice the threshold
+// and no further, so that it never earns a win. Every rank and every verdict
+// asks here, and scripts ask standingOf in site.js.
 func (s Sample) Against(best Sample, threshold float64) Standing {
-	gap := math.Round(10*math.Abs(Percent(s.Value/best.Value))) / 10
-	switch {
+	switch gap := shownGap(s.Value, best.Value); {
 	case gap <= threshold:
 		return Level
-	case !Tied(s, best, threshold):
+	case Percent(max(s.Value, best.Value)/min(s.Value, best.Value)) > max(s.Noise.Or(0), best.Noise.Or(0)):
 		return Behind
 	case gap <= 2*threshold:
 		return Level
 	}
 	return TooNoisy
+}
+
+// Tied reports whether neither figure is [Behind] the other.
+func (m *Metric) Tied(a, b Sample, threshold float64) bool {
+	if m.Beats(a.Value, b.Value) {
+		a, b = b, a
+	}
+	return a.Against(b, threshold) != Behind
+}
+
+// Beats reports whether a is the better figure, however slightly.
+func (m *Metric) Beats(a, b float64) bool { return a != b && (a > b) != (m.Better == Lower) }
+
+// Gap returns how far the worse of two figures lies from the better, in percent.
+// Unlike a change from one to the other, that reads the same both ways.
+func (m *Metric) Gap(a, b float64) float64 {
+	if m.Beats(a, b) {
+		a, b = b, a
+	}
+	return shownGap(a, b)
+}
+
+// shownGap is rounded as a page shows it.
+func shownGap(value, best float64) float64 {
+	if value == best {
+		return 0 // Both may be zero.
+	}
+	return math.Round(10*math.Abs(Percent(value/best))) / 10
 }

@@ -6,19 +6,26 @@ import (
 	"benchsite/generator/internal/model/run"
 )
 
-func TestTied(t *testing.T) {
+func TestTiedGoesByTheWorseFigure(t *testing.T) {
 	for _, tt := range []struct {
-		a, b Sample
-		want bool
+		metric Metric
+		a, b   Sample
+		want   bool
 	}{
-		{Sample{Value: 105}, Sample{Value: 100}, true},
-		{Sample{Value: 105.1}, Sample{Value: 100}, false},
-		{Sample{100, run.Of(12)}, Sample{Value: 90}, true},
-		{Sample{100, run.Of(11)}, Sample{90, run.Of(11)}, false},
+		{Total, Sample{Value: 100}, Sample{Value: 95.2}, true},
+		{Total, Sample{Value: 100}, Sample{Value: 94.9}, false},
+		{TTFT, Sample{Value: 105}, Sample{Value: 100}, true},
+		{TTFT, Sample{Value: 105.1}, Sample{Value: 100}, false},
+		{Total, Sample{100, run.Of(12)}, Sample{Value: 90}, true},
+		{Total, Sample{100, run.Of(11)}, Sample{90, run.Of(11)}, false},
+		{TTFT, Sample{}, Sample{Value: 1}, false},
 	} {
-		if Tied(tt.a, tt.b, 5) != tt.want || Tied(tt.b, tt.a, 5) != tt.want {
-			t.Errorf("%v and %v: want %v both ways", tt.a.Value, tt.b.Value, tt.want)
+		if tt.metric.Tied(tt.a, tt.b, 5) != tt.want || tt.metric.Tied(tt.b, tt.a, 5) != tt.want {
+			t.Errorf("%s of %v and %v: want %v both ways", tt.metric.Name, tt.a.Value, tt.b.Value, tt.want)
 		}
+	}
+	if got := (Sample{}).Against(Sample{}, 5); got != Level {
+		t.Errorf("zero stands at %v against zero", got)
 	}
 }
 

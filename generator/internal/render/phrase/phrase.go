@@ -9,7 +9,8 @@ import (
 	"benchsite/generator/internal/model/units"
 )
 
-// Book are wording by key, in which {0}, {1} and so on stand for values.
+// A Book is wording by key, in which {0}, {1} and so on stand for values, and
+// {0 token} for a value and its noun: "1 token", "4K tokens".
 type Book map[string]string
 
 // Say fills in the phrase of a key.
@@ -22,8 +23,12 @@ func (p Book) Say(key string, values ...string) string {
 		if !found {
 			return b.String()
 		}
-		b.WriteString(values[after[0]-'0'])
-		rest = after[len("0}"):]
+		value := values[after[0]-'0']
+		var noun string
+		if noun, rest, _ = strings.Cut(after[1:], "}"); noun != "" && value != "1" {
+			noun += "s"
+		}
+		b.WriteString(value + noun)
 	}
 }
 
@@ -80,6 +85,21 @@ func FewOf[T any](items []T, name func(T) string) string {
 		names = append(names, units.Int(len(items)-most)+" more")
 	}
 	return And(names)
+}
+
+// Kind returns what a message shares with those that differ from it only in their numbers.
+func Kind(message string) string {
+	return strings.Join(strings.FieldsFunc(message, func(c rune) bool { return !unicode.IsLetter(c) }), " ")
+}
+
+// Causes lists the reasons that a tool gave, with one of each [Kind].
+func Causes(reasons []string) string {
+	return FirstFew(lists.Mapped(lists.Grouped(reasons, Kind), func(alike []string) string {
+		if slices.Min(alike) != slices.Max(alike) {
+			return alike[0] + ", and the like"
+		}
+		return alike[0]
+	}))
 }
 
 // UnlessZero returns the text about a count, or nothing for none.

@@ -1,5 +1,5 @@
 // Matches and judges the cells of two runs, for the compare page. It follows the Go package
-// compare rule for rule, and a test holds the two to the same results.
+// match rule for rule, and a test holds the two to the same results.
 
 /**
  * @typedef {object} CellKey
@@ -49,7 +49,7 @@
  *
  * @typedef {{verdict: string, percent?: number, noise?: number}} DiffChange
  * @typedef {{key: DiffMeasurement, a?: DiffMeasurement, b?: DiffMeasurement}} CellPair
- * @typedef {CellPair & DiffChange & {regression: boolean}} DiffCell
+ * @typedef {CellPair & DiffChange} DiffCell
  * @typedef {{a: DiffSource, b: DiffSource, threshold: number, cells: DiffCell[]}} MatchedRuns
  */
 
@@ -135,6 +135,12 @@ const diffing = (() => {
   /** @type {(cell: DiffMeasurement | undefined, metric: DiffMetric) => number | undefined} */
   const valueOf = (cell, metric) => cell?.figures.get(metric.name)?.value;
 
+  /** @type {(metric: DiffMetric, a: number, b: number) => string} */
+  const direction = (metric, a, b) => (b > a !== metric.lowerIsBetter ? "faster" : "slower");
+
+  /** @type {(metric: DiffMetric, a: number, b: number) => number} As metric.Metric.Gap. */
+  const gap = (metric, a, b) => (direction(metric, a, b) === "faster" ? shownGap(a, b) : shownGap(b, a));
+
   /**
    * @param {CellPair} pair
    * @param {DiffMetric} metric
@@ -150,9 +156,11 @@ const diffing = (() => {
     if (before < 0 || after < 0 || !metric.better) return { verdict: "incomparable" };
     const [noiseA, noiseB] = [a, b].map((cell) => cell.figures.get(metric.name)?.noise);
     const noise = Math.max(noiseA ?? -1, noiseB ?? -1);
-    const direction = after > before !== metric.lowerIsBetter ? "faster" : "slower";
+    const [was, is] = [{ value: before, noise: noiseA }, { value: after, noise: noiseB }];
+    const way = direction(metric, before, after);
+    const standing = way === "faster" ? standingOf(was, is, threshold) : standingOf(is, was, threshold);
     return {
-      verdict: areTied({ value: before, noise: noiseA }, { value: after, noise: noiseB }, threshold) ? "same" : direction,
+      verdict: standing === "behind" ? way : "same",
       percent: before || !after ? percentOf(before ? after / before : 1) : undefined,
       noise: noise < 0 ? undefined : noise,
     };
@@ -167,11 +175,7 @@ const diffing = (() => {
    */
   function diff(first, second, threshold) {
     const [a, b] = [complete(first), complete(second)];
-    const cells = matchCells(a, b).map((pair) => {
-      const change = judge(pair, total, threshold);
-      const far = change.verdict === "slower" && areApart(valueOf(pair.a, total) ?? 1, valueOf(pair.b, total) ?? 1, 2 * threshold);
-      return { ...pair, ...change, regression: change.verdict === "lost" || far };
-    });
+    const cells = matchCells(a, b).map((pair) => ({ ...pair, ...judge(pair, total, threshold) }));
     return diffTrends.answer({ a, b, threshold, cells });
   }
 
@@ -181,5 +185,8 @@ const diffing = (() => {
   /** @type {(pair: CellPair) => boolean} */
   const isSuspect = ({ a, b }) => a?.status === "suspect" || b?.status === "suspect";
 
-  return { phases, diff, judge, valueOf, hasNumbers, isSuspect, compareLoads, sameRow, oneWorkload };
+  /** @type {(c: DiffCell) => boolean} As match.Cell.Compared. */
+  const isCompared = (c) => c.percent !== undefined || (c.verdict === "incomparable" && c.a?.status === "valid" && c.b?.status === "valid");
+
+  return { phases, diff, judge, direction, gap, valueOf, hasNumbers, isSuspect, isCompared, compareLoads, sameRow, oneWorkload };
 })();

@@ -64,14 +64,14 @@ function diffElements(d, root, wanted) {
 
   /** @type {(g: DiffGrid, trends: DiffTrend[]) => DiffMetric[]} The metrics that a phase shows cell by cell. */
   function shownMetrics(g, trends) {
-    const moves = d.moves.filter((m) => m.phase === g.phase && !m.metric.score);
+    const moves = d.moves.filter((m) => m.phase === g.phase && (m.standsIn || !m.metric.score));
     const alone = !g.list && g.loads.length === 1 && g.loads[0].concurrency === 1;
     /** @type {(name?: string) => DiffMetric[]} */
     const measured = (name) => trends.map((t) => t.metric).filter((metric) => metric.name === name);
     const metrics = [
       ...measured(wanted),
       ...measured(moves.find((m) => m.leads)?.metric.name),
-      diffRules.total,
+      ...(moves[0]?.standsIn ? [] : [diffRules.total]),
       ...moves.map((m) => m.metric),
       ...diffRules.usual.filter((name) => !alone || name !== "per_request_tps").flatMap(measured),
     ];

@@ -43,7 +43,7 @@ const diffRules = (() => {
   const metric = (name) => metrics.find((candidate) => candidate.name === name) ?? metrics[0];
 
   /** @type {(key: string, ...values: string[]) => string} Fills in a phrase. */
-  const say = (key, ...values) => data.phrases[key].replace(/\{(\d)\}/g, (_, i) => values[i]);
+  const say = (key, ...values) => data.phrases[key].replace(/\{(\d)( \w+)?\}/g, (_, i, noun = "") => values[i] + noun + (noun && values[i] !== "1" ? "s" : ""));
 
   /** @type {(list: string[]) => string} */
   const and = (list) => (list.length < 2 ? list.join("") : `${list.slice(0, -1).join(", ")} and ${list.at(-1)}`);

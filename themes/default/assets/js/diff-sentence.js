@@ -69,7 +69,7 @@ const diffSentence = (() => {
   /** @type {(d: Difference, move: DiffMove) => string} */
   function movePhrase(d, move) {
     const { metric, phase, cell, percent } = move;
-    const subject = d.summaries.length > 1 && !metric.score ? `${spaced(phase)} ${metric.noun}` : metric.noun;
+    const subject = d.trends.some((t) => t.phase !== phase) && !metric.score ? `${spaced(phase)} ${metric.noun}` : metric.noun;
     const moves = say((move.way === "faster") === metric.lowerIsBetter ? "falls" : "rises", subject);
     /** @type {(a?: number, b?: number) => string} */
     const fromTo = (a, b) => say("fromTo", moves, figure(a, phase, metric), `${figure(b, phase, metric)} ${metric.unit}`.trim());

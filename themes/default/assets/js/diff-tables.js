@@ -1,4 +1,4 @@
-// The tables of a diff, as the Go packages compare and view lay them out.
+// The tables of a diff, as the Go packages diff and diffview lay them out.
 
 /**
  * @typedef {{label: string, first: DiffCell, cells: (DiffCell | undefined)[]}} DiffRow

@@ -17,7 +17,7 @@
  * @property {number} widestNoise
  * @property {Record<string, DiffTally>} tally By verdict.
  *
- * @typedef {DiffTrend & {cell?: DiffCell, way: string, far: boolean, leads: boolean, factor: number}} DiffMove
+ * @typedef {DiffTrend & {cell?: DiffCell, way: string, far: boolean, leads: boolean, standsIn?: boolean, factor: number}} DiffMove
  * @typedef {DiffTally & {verdict: string, edge: DiffCell, single: boolean, whole: boolean}} DiffRegion
  *
  * @typedef {object} DiffAnswer
@@ -34,7 +34,7 @@
  */
 
 const diffTrends = (() => {
-  const { judge, valueOf } = diffing;
+  const { judge, direction, gap, valueOf } = diffing;
   const { total } = diffRules;
   const ways = ["slower", "faster"];
 
@@ -51,14 +51,11 @@ const diffTrends = (() => {
     return tally;
   }
 
-  /** @type {(d: MatchedRuns, phase: string) => DiffCell[]} */
-  const compared = (d, phase) => d.cells.filter((c) => c.key.phase === phase && c.percent !== undefined);
-
   /** @type {(d: MatchedRuns, phase: string, metric: DiffMetric) => DiffTrend} */
   function trend(d, phase, metric) {
-    const known = compared(d, phase).flatMap((c) => {
+    const known = d.cells.filter((c) => c.key.phase === phase && diffing.isCompared(c)).flatMap((c) => {
       const [a, b] = [valueOf(c.a, metric), valueOf(c.b, metric)];
-      return a === undefined || b === undefined ? [] : { c, a, b, ...judge(c, metric, d.threshold), pastTwice: areApart(a, b, 2 * d.threshold) };
+      return a === undefined || b === undefined ? [] : { c, a, b, ...judge(c, metric, d.threshold), pastTwice: gap(metric, a, b) > 2 * d.threshold };
     });
     const judged = known.filter(({ verdict }) => verdict !== "incomparable");
     const [slower, faster] = ways.map((way) => tallyOf(judged.filter(({ verdict }) => verdict === way)));
@@ -74,8 +71,8 @@ const diffTrends = (() => {
     const [sumA, sumB] = [sum(known.map((k) => k.a)), sum(known.map((k) => k.b))];
     let ratio = Math.exp((logB - logA) / cells);
     if (hasZero) ratio = sumA === sumB ? 1 : sumB / sumA;
-    const way = ratio > 1 !== metric.lowerIsBetter ? "faster" : "slower";
-    const verdict = !areTied({ value: 1 }, { value: ratio }, d.threshold) && common.tally[way].cells ? way : "same";
+    const way = direction(metric, 1, ratio);
+    const verdict = gap(metric, 1, ratio) > d.threshold && common.tally[way].cells ? way : "same";
     const fewer = Math.min(slower.cells, faster.cells);
     const bothFar = slower.pastTwice > 0 && faster.pastTwice > 0;
     const mixed = (bothFar && ((verdict === "same" && 4 * (slower.cells + faster.cells) >= cells) || 5 * fewer >= cells)) || (fewer >= 2 && 4 * fewer >= cells);
@@ -86,7 +83,7 @@ const diffTrends = (() => {
   /** @type {(percent: number) => number} The larger value over the smaller. */
   const fold = (percent) => Math.max(1 + percent / 100, 1 / (1 + percent / 100));
 
-  /** @type {(d: MatchedRuns, t: DiffTrend, speed: DiffTrend) => DiffMove} */
+  /** @type {(d: MatchedRuns, t: DiffTrend, speed: {percent: number, cells: number, paced: boolean}) => DiffMove} */
   function move(d, t, speed) {
     const base = t.metric.tailOf ?? t.metric.name;
     const follows = diffRules.followSpeed.includes(base) || (base === "ttft_ms" && t.phase === "prefill");
@@ -113,24 +110,25 @@ const diffTrends = (() => {
   /** @type {(t: DiffTrend) => DiffMove} Any change that a score's decimals show. */
   function scoreMove(t) {
     const shows = formatNumber(t.a, t.metric.decimals) !== formatNumber(t.b, t.metric.decimals);
-    const way = t.b > t.a !== t.metric.lowerIsBetter ? "faster" : "slower";
-    return { ...t, way: shows ? way : "same", far: t.verdict !== "same", leads: false, factor: 0 };
+    return { ...t, way: shows ? direction(t.metric, t.a, t.b) : "same", far: t.verdict !== "same", leads: false, factor: 0 };
   }
 
   /** @type {(m: DiffMove) => string} */
   const family = ({ metric }) => (metric.name === "per_request_mean_tps" ? "per_request_tps" : (metric.tailOf ?? metric.name));
 
-  /** @type {(d: MatchedRuns, trends: DiffTrend[], speed: DiffTrend) => DiffMove[]} */
-  function movesOf(d, trends, speed) {
+  /** @type {(d: MatchedRuns, judged: DiffTrend[], phase: string) => DiffMove[]} */
+  function movesOf(d, judged, phase) {
+    const [first, ...others] = judged.filter((t) => t.phase === phase);
+    if (!first) return [];
+    const speed = first.metric === total ? first : { percent: 0, cells: 0, paced: false };
     /** @type {DiffMove[]} */
-    const moves = [];
-    for (const t of trends.filter((other) => other.phase === speed.phase && other !== speed && other.verdict !== "incomparable")) {
+    const moves = speed === first ? [] : [{ ...first, way: first.verdict, far: first.verdict !== "same", leads: false, standsIn: true, factor: fold(first.percent) }];
+    for (const t of others) {
       const gated = diffRules.gated.includes(t.metric.name);
       if (t.metric.behind && !gated) continue;
       if (t.metric.score) {
         const m = scoreMove(t);
-        const first = trends.find((other) => other.metric === t.metric && other.verdict !== "incomparable");
-        if (t === first && (m.way !== "same" || gated)) moves.push(m);
+        if (t === judged.find((other) => other.metric === t.metric) && (m.way !== "same" || gated)) moves.push(m);
         continue;
       }
       const m = move(d, t, speed);
@@ -170,7 +168,7 @@ const diffTrends = (() => {
     let best;
     let most = (tally.faster.cells + tally.slower.cells) / 2;
     for (const [axis, order] of Object.entries(axes)) {
-      const cells = compared(d, phase).sort(order);
+      const cells = d.cells.filter((c) => c.key.phase === phase && c.percent !== undefined).sort(order);
       for (const [lowWay, highWay] of [[...ways].reverse(), ways]) {
         const [low, high] = [region(axis, cells, lowWay), region(axis, [...cells].reverse(), highWay)];
         if (low && high && low.cells + high.cells > most) [best, most] = [{ axis, low, high }, low.cells + high.cells];
@@ -182,8 +180,8 @@ const diffTrends = (() => {
   /** @type {(d: MatchedRuns, verdict: string) => number} */
   const count = (d, verdict) => d.cells.filter((c) => c.verdict === verdict).length;
 
-  /** @type {(d: MatchedRuns) => boolean} */
-  const comparable = (d) => count(d, "incomparable") < d.cells.length;
+  /** @type {(d: MatchedRuns & {moves: DiffMove[]}) => boolean} */
+  const comparable = (d) => count(d, "incomparable") < d.cells.length || d.moves.length > 0;
 
   /** @type {(source: DiffSource) => boolean} */
   const hasValid = (source) => source.cells.some((c) => c.status === "valid");
@@ -192,7 +190,7 @@ const diffTrends = (() => {
   const failed = (source) => Boolean(source.attempts) && !hasValid(source);
 
   /** @type {(d: MatchedRuns, t: DiffTrend, times: number) => boolean} Whether noise hides a change of so many thresholds. */
-  const noiseHides = (d, t, times) => t.verdict === "same" && areApart(100, 100 + t.percent, times * d.threshold);
+  const noiseHides = (d, t, times) => t.verdict === "same" && gap(t.metric, 100, 100 + t.percent) > times * d.threshold;
 
   /** @type {(d: MatchedRuns, settings: SettingsDifference) => {rival: boolean, repeat: boolean}} */
   function relate(d, { substantial, changed, extra }) {
@@ -207,11 +205,12 @@ const diffTrends = (() => {
     };
   }
 
-  /** @type {(d: MatchedRuns) => string[]} The phases that both runs measured, and in which no cell has a verdict. */
+  /** @type {(d: MatchedRuns & {moves: DiffMove[]}) => string[]} The phases that both runs measured, and in which nothing has a verdict. */
   const unjudged = (d) =>
     diffing.phases.filter((phase) => {
       const cells = d.cells.filter((c) => c.key.phase === phase);
-      return cells.some((c) => diffing.hasNumbers(c.a)) && cells.some((c) => diffing.hasNumbers(c.b)) && cells.every((c) => c.verdict === "incomparable");
+      const judged = cells.some((c) => c.verdict !== "incomparable") || d.moves.some((m) => m.phase === phase);
+      return cells.some((c) => diffing.hasNumbers(c.a)) && cells.some((c) => diffing.hasNumbers(c.b)) && !judged;
     });
 
   /** @type {(t: DiffTrend) => boolean} */
@@ -224,7 +223,7 @@ const diffTrends = (() => {
     const weighed = [...d.summaries, ...d.gates];
     const [worse, better] = ways.map((way) => {
       const far = d.moves.filter((m) => m.far && m.way === way && (!m.cell || (way === "slower" && !d.rival && !d.repeat)));
-      const speed = count(d, way === "slower" ? "lost" : "gained") > 0 || weighed.some((t) => t.verdict === way);
+      const speed = count(d, way === "slower" ? "lost" : "gained") > 0 || weighed.some((t) => t.verdict === way) || far.some((m) => m.standsIn && m.metric.unit !== "ms");
       return { speed, any: speed || far.length > 0, waits: far.some((m) => m.metric.unit === "ms") };
     });
     const noisy = d.summaries.filter((t) => noiseHides(d, t, 2));
@@ -247,11 +246,12 @@ const diffTrends = (() => {
   function answer(d) {
     const trends = diffing.phases.flatMap((phase) => diffRules.metrics.map((metric) => trend(d, phase, metric))).filter((t) => t.cells > 0);
     const summaries = trends.filter((t) => t.metric === total);
-    const gates = trends.filter((t) => t.verdict !== "incomparable" && diffRules.gated.includes(t.metric.name));
+    const judged = trends.filter((t) => t.verdict !== "incomparable");
+    const gates = judged.filter((t) => diffRules.gated.includes(t.metric.name));
     const settings = compareSetups(d.a, d.b);
     const { rival, repeat } = relate(d, settings);
     const regression = !rival && !repeat && ((failed(d.b) && hasValid(d.a)) || count(d, "lost") > 0 || gates.some(fell));
-    const found = { ...d, settings, trends, summaries, gates, moves: summaries.flatMap((speed) => movesOf(d, trends, speed)), rival, repeat, regression };
+    const found = { ...d, settings, trends, summaries, gates, moves: diffing.phases.flatMap((phase) => movesOf(d, judged, phase)), rival, repeat, regression };
     return { ...found, outcome: outcomeOf(found) };
   }
 

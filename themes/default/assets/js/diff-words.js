@@ -1,4 +1,4 @@
-// The warnings, notes and labels of a diff, as the Go packages words and units put them.
+// The warnings, notes and labels of a diff, as the Go packages diff and units put them.
 
 const diffWords = (() => {
   const { phases, valueOf, hasNumbers, isSuspect } = diffing;
@@ -56,7 +56,7 @@ const diffWords = (() => {
     caches: (_, a, b) => [a.cache, b.cache],
   };
 
-  /** @type {(d: MatchedRuns) => string[]} */
+  /** @type {(d: Difference) => string[]} */
   function phaseWarnings(d) {
     if (!comparable(d)) {
       const [a, b] = [d.a, d.b].map(({ cells }) => firstFew(cells.filter((c) => c.stated).map((c) => c.workload)));
@@ -68,8 +68,15 @@ const diffWords = (() => {
     });
   }
 
+  /** @type {(reason: string) => string} As phrase.Kind. */
+  const kindOf = (reason) => String(reason.match(/\p{L}+/gu));
+
   /** @type {(sides: ({reason?: string} | undefined)[][]) => string} */
-  const causes = (sides) => firstFew(sides.flatMap((list, i) => list.map((m) => `${"AB"[i]}: ${m?.reason?.replace(/\.$/, "") || say("noReason")}`)));
+  function causes(sides) {
+    const all = sides.flatMap((list, i) => list.map((m) => `${"AB"[i]}: ${m?.reason?.replace(/\.$/, "") || say("noReason")}`));
+    const kinds = [...new Set(all.map(kindOf))].map((kind) => [...new Set(all.filter((reason) => kindOf(reason) === kind))]);
+    return firstFew(kinds.map(([first, another]) => (another ? `${first}, and the like` : first)));
+  }
 
   /** @type {(d: Difference) => string[]} */
   function warnings(d) {
@@ -80,14 +87,14 @@ const diffWords = (() => {
     }
     if (d.a.unlisted && d.b.unlisted && d.a.unlisted !== d.b.unlisted) list.push(say("unlisted"));
     for (const [kind, values] of Object.entries(cellChecks)) {
-      const found = d.cells.map((c) => (c.a && c.b && c.verdict !== "incomparable" ? values(d, c.a, c.b) : [])).filter(([a, b]) => a && b && a !== b);
+      const found = d.cells.map((c) => (c.a && c.b && (c.verdict !== "incomparable" || diffing.isCompared(c)) ? values(d, c.a, c.b) : [])).filter(([a, b]) => a && b && a !== b);
       if (found.length) list.push(say(kind, firstFew(found.map(([a]) => a)), firstFew(found.map(([, b]) => b))));
     }
     const suspects = d.cells.filter((c) => c.a && c.b && isSuspect(c));
     const doubts = [suspects.map((c) => c.a), suspects.map((c) => c.b)].map((side) => side.filter((m) => m?.status === "suspect"));
     if (suspects.length) list.push(say("suspects", formatCount(suspects.length, "cell"), causes(doubts)));
     if (d.a.attempts || d.b.attempts) list.push(say("attempts", causes([d.a.attempts ?? [], d.b.attempts ?? []])));
-    const unchecked = diffRules.gated.filter((name) => d.summaries.length && !d.gates.some((t) => t.metric.name === name));
+    const unchecked = diffRules.gated.filter((name) => d.summaries.length + d.moves.length && !d.gates.some((t) => t.metric.name === name));
     return [...list, ...unchecked.map((name) => say("unchecked", name))];
   }
 
@@ -103,7 +110,7 @@ const diffWords = (() => {
   /** @type {(d: MatchedRuns) => string} */
   const rateNote = (d) => (d.cells.some((c) => c.key.request_rate > 0 && c.percent !== undefined) ? say("rate") : "");
 
-  /** @type {(d: MatchedRuns) => string} */
+  /** @type {(d: Difference) => string} */
   function unmatchedNote(d) {
     /** @type {(here?: DiffMeasurement, there?: DiffMeasurement) => boolean} */
     const only = (here, there) => hasNumbers(here) && (!there || there.status === "not_run");

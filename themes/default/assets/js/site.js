@@ -117,19 +117,16 @@ function formatChange(percent) {
 /** @type {(ratio: number) => number} As metric.Percent: 105 over 100 is 5%, not a hair more. */
 const percentOf = (ratio) => Math.floor((ratio - 1) * 1e11 + 0.5) / 1e9;
 
-/** @type {(a: number, b: number, percent: number) => boolean} As metric.Apart. */
-const areApart = (a, b, percent) => percentOf(Math.max(a, b) / Math.min(a, b)) > percent;
+/** @type {(value: number, best: number) => number} In percent, rounded as a page shows it. */
+const shownGap = (value, best) => (value === best ? 0 : Math.round(10 * Math.abs(percentOf(value / best))) / 10);
 
 /** @typedef {{value: number, noise?: number | null}} Sample */
 
-/** @type {(a: Sample, b: Sample, threshold: number) => boolean} As metric.Tied. */
-const areTied = (a, b, threshold) => !areApart(a.value, b.value, Math.max(threshold, a.noise ?? 0, b.noise ?? 0));
-
 /** @type {(s: Sample, best: Sample, threshold: number) => "level" | "tooNoisy" | "behind"} As metric.Sample.Against. */
 function standingOf(s, best, threshold) {
-  const gap = Math.round(10 * Math.abs(percentOf(s.value / best.value))) / 10;
+  const gap = shownGap(s.value, best.value);
   if (gap <= threshold) return "level";
-  if (!areTied(s, best, threshold)) return "behind";
+  if (percentOf(Math.max(s.value, best.value) / Math.min(s.value, best.value)) > Math.max(s.noise ?? 0, best.noise ?? 0)) return "behind";
   return gap <= 2 * threshold ? "level" : "tooNoisy";
 }
 

@@ -86,7 +86,7 @@ func newDiffJSON(d *diff.Difference) diffJSON {
 		Settings: lists.Mapped(d.Settings.Changed, NewSettingJSON), Unknown: lists.Mapped(d.Settings.Unknown, NewSettingJSON),
 		Gated: lists.Mapped(d.Metrics, func(m metric.Metric) string { return m.Name }), Metrics: lists.Mapped(d.Trends(), newTrendJSON),
 		Changes: lists.Mapped(d.Settings.Changes, NewSettingJSON), NamesDiffer: d.Settings.NamesDiffer, Extra: lists.Mapped(d.Settings.Extra, NewSettingJSON),
-		Summaries: lists.Mapped(d.Summaries, func(s diff.Summary) SummaryJSON { return SummaryJSON(s) }),
+		Summaries: lists.Mapped(d.Totals, func(t diff.Trend) SummaryJSON { return SummaryJSON(t.Summary) }),
 		Cells:     lists.Mapped(d.Cells, func(c match.Cell) cellJSON { return newCellJSON(d, &c) }),
 	}
 }

@@ -47,7 +47,9 @@ func newSection(d *diff.Difference, g *diff.Grid, moves []diff.Move, address str
 func answerMetrics(phase run.Phase, moves []diff.Move) []metric.Metric {
 	list := []metric.Metric{metric.Total}
 	for _, move := range moves {
-		if move.Phase == phase && move.Leads && list[0].Name == metric.Total.Name {
+		if move.Phase == phase && move.StandsIn {
+			list[0] = move.Metric
+		} else if move.Phase == phase && move.Leads && list[0].Name == metric.Total.Name {
 			list = slices.Insert(list, 0, move.Metric)
 		} else if move.Phase == phase && !move.Metric.IsScore {
 			list = append(list, move.Metric)

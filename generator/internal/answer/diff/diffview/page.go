@@ -99,7 +99,7 @@ func (v *Page) MainSections() []*panel.Section {
 // isMain reports whether a phase has a part in a diff's answer beyond being level.
 func isMain(d *diff.Difference, phase run.Phase, moves []diff.Move) bool {
 	return slices.ContainsFunc(moves, func(m diff.Move) bool { return m.Phase == phase }) ||
-		slices.ContainsFunc(d.Summaries, func(s diff.Summary) bool { return s.Phase == phase && d.WithinNoise(s) }) ||
+		slices.ContainsFunc(d.Totals, func(t diff.Trend) bool { return t.Phase == phase && d.WithinNoise(t) }) ||
 		slices.ContainsFunc(d.Cells, func(c match.Cell) bool {
 			return c.Phase == phase && c.Verdict != match.Same && c.Verdict != match.Incomparable
 		})

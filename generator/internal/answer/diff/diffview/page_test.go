@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 )
 
 // diffOf compares a run of the given keys, all at 100 tok/s, with an edited copy.
@@ -16,7 +17,7 @@ func diffOf(keys []run.Key, edit func(b []run.Measurement)) *Page {
 	}
 	b := &run.Run{Measurements: slices.Clone(a.Measurements)}
 	edit(b.Measurements)
-	return NewPage(diff.New(a, b, 5), "")
+	return NewPage(diff.Rules{Threshold: 5}.Between(setup.Of(a), setup.Of(b)), "")
 }
 
 func TestASuspectCellSetsNoScaleInADiff(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -29,7 +30,7 @@ func wideDiff(planted string) *diff.Difference {
 		r.Measurements[7].Status, r.Measurements[7].Reason = last, text
 		return r
 	}
-	return diff.New(side("a", 1000, run.Valid), side(planted, 500, run.Error), 5)
+	return diff.Rules{Threshold: 5}.Between(setup.Of(side("a", 1000, run.Valid)), setup.Of(side(planted, 500, run.Error)))
 }
 
 func TestColourAddsNothingButColour(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/answer/runpage"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/phrase"
@@ -52,10 +53,10 @@ func newLayout(r *run.Run, opts Options, builtInFonts bool) *layout {
 	figures, grid := runpage.Headline(r, opts.ComfortableTPS), mainGrid(r)
 	body := picture.Rect(margin, top, innerWidth, l.caveat(caveats(r, grid))-top)
 	switch {
+	case len(figures) > 0 && (grid == nil || len(grid.Cells) == 1 || !metric.Total.Measured(r, grid.Cells)):
+		l.tiles(body, figures, picture.Mix(picture.Paper, l.accent, 0.14))
 	case grid == nil:
 		l.tiles(body, []runpage.Figure{{Label: "Nothing was measured", Value: "Failed"}}, picture.BadFill)
-	case len(grid.Cells) == 1 && len(figures) > 0:
-		l.tiles(body, figures, picture.Mix(picture.Paper, l.accent, 0.14))
 	case len(grid.Cells) == 1:
 		l.doubtfulTile(body, grid.Cells[0])
 	case len(figures) == 0:
