@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/deliver/output"
 	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/deliver/publish"
@@ -79,25 +80,22 @@ type publishing struct {
 	loaded *project.Project
 	ledger publish.Ledger
 	files  []output.File
-
-	mu    sync.Mutex
-	sizes map[string]int64
+	sizes  map[string]int64
 }
 
 // measured returns files that note their sizes as they are rendered.
 func (p *publishing) measured(files []output.File) []output.File {
+	var mu sync.Mutex
 	p.sizes = make(map[string]int64, len(files))
-	noting := make([]output.File, len(files))
-	for i, file := range files {
-		noting[i] = output.File{Path: file.Path, Render: func(buf *bytes.Buffer) error {
+	return lists.Mapped(files, func(file output.File) output.File {
+		return output.File{Path: file.Path, Render: func(buf *bytes.Buffer) error {
 			err := file.Render(buf)
-			p.mu.Lock()
-			defer p.mu.Unlock()
+			mu.Lock()
+			defer mu.Unlock()
 			p.sizes[file.Path] = int64(buf.Len())
 			return err
 		}}
-	}
-	return noting
+	})
 }
 
 // refuseLoss fails if figures that are published would go without their owner's word.

@@ -3,6 +3,5 @@
 // rate, and has the deployment and the faults that it is told to have.
 //
 // It can be served in memory, so that a test under testing/synctest measures
-// it on a fake clock. It imports nothing else of this module and is no part of
-// the binary.
+// it on a fake clock.
 package simulator

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,10 +22,10 @@ const (
 const sharedCacheCaveat = "Some cells would need more KV cache than the server is known to have, if no two requests shared a prompt. " +
 	"They may have fitted only because all streams sent the same one."
 
-// warn adds a caveat to the run, once.
-func (s *session) warn(caveat string) {
-	if caveat != "" {
-		s.result.Warnings = lists.AppendNew(s.result.Warnings, caveat)
+// warn adds caveats to the run, each once.
+func (s *session) warn(caveats ...string) {
+	for _, caveat := range caveats {
+		s.result.Warnings = lists.AppendKnown(s.result.Warnings, caveat)
 	}
 }
 
@@ -33,29 +34,21 @@ func (s *session) reviseGPUCaveats() {
 	s.result.Warnings = slices.DeleteFunc(s.result.Warnings, func(w string) bool {
 		return strings.HasPrefix(w, heatOpening) || strings.HasPrefix(w, clockOpening)
 	})
-	s.warn(heatCaveat(s.result.Measurements))
-	s.warn(clockCaveat(s.result.Measurements))
+	s.warn(heatCaveat(s.result.Measurements), clockCaveat(s.result.Measurements))
 }
 
 func heatCaveat(cells []run.Measurement) string {
-	var hot int
-	var worst *run.Measurement
-	for i := range cells {
-		if cell := &cells[i]; mostThrottled(cell) > 0 {
-			if hot++; worst == nil || mostThrottled(cell) > mostThrottled(worst) {
-				worst = cell
-			}
-		}
-	}
-	if worst == nil {
+	hot, _ := lists.Partition(cells, func(m run.Measurement) bool { return mostThrottled(m) > 0 })
+	if len(hot) == 0 {
 		return ""
 	}
+	worst := slices.MaxFunc(hot, func(a, b run.Measurement) int { return cmp.Compare(mostThrottled(a), mostThrottled(b)) })
 	return fmt.Sprintf("%s in %s, for up to %.0f%% of the time (%s). A cooler machine may be faster.",
-		heatOpening, units.Count(hot, "cell"), max(1, 100*mostThrottled(worst)), progress.CellOf(worst))
+		heatOpening, units.Count(len(hot), "cell"), max(1, 100*mostThrottled(worst)), progress.CellOf(&worst))
 }
 
 // mostThrottled looks at the repeats too, as their median can hide one.
-func mostThrottled(cell *run.Measurement) float64 {
+func mostThrottled(cell run.Measurement) float64 {
 	share := cell.ThrottledShare.Or(0)
 	for i := range cell.Repeats {
 		share = max(share, cell.Repeats[i].ThrottledShare.Or(0))
@@ -69,7 +62,7 @@ func clockCaveat(cells []run.Measurement) string {
 	if len(cells) == 0 {
 		return ""
 	}
-	slices.SortStableFunc(cells, func(a, b run.Measurement) int { return int(a.ClockMHz.Or(0) - b.ClockMHz.Or(0)) })
+	slices.SortStableFunc(cells, func(a, b run.Measurement) int { return cmp.Compare(a.ClockMHz.Or(0), b.ClockMHz.Or(0)) })
 	slowest, best := &cells[0], cells[len(cells)-1].ClockMHz
 	slow := slices.IndexFunc(cells, func(m run.Measurement) bool { return m.ClockMHz.Over(best).Or(1) >= measure.SteadyClock })
 	if slow == 0 {

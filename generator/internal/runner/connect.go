@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -115,6 +116,7 @@ func (s *session) launch(ctx context.Context, client *chat.Client, command strin
 
 func (s *session) awaitHealth(ctx context.Context, client *chat.Client, server *process.Process) error {
 	start, told := time.Now(), time.Now()
+	late := fmt.Errorf("the server was not healthy after %v; check its port, or allow a longer start timeout", s.StartTimeout)
 	waiting, cancel := context.WithTimeout(ctx, s.StartTimeout)
 	defer cancel()
 	for {
@@ -132,10 +134,7 @@ func (s *session) awaitHealth(ctx context.Context, client *chat.Client, server *
 		select {
 		case <-time.After(healthPoll):
 		case <-waiting.Done():
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			return fmt.Errorf("the server was not healthy after %v; check its port, or allow a longer start timeout", s.StartTimeout)
+			return cmp.Or(ctx.Err(), late)
 		}
 	}
 }

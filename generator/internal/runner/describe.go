@@ -17,6 +17,7 @@ import (
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/engine"
+	"benchsite/generator/internal/runner/prompt"
 )
 
 const toolName = "benchsite"
@@ -113,7 +114,7 @@ func (s *session) footnotes(server engine.Info, kinds []string) []run.Footnote {
 		prompts = "Each stream sends a prompt of its own, so no cache is shared between them."
 	}
 	prompts += " The text is benchsite's own, so speculative decoding may fare differently under other tools."
-	if own := slices.DeleteFunc(slices.Clone(kinds), func(name string) bool { return generatedKind(name) != nil }); len(own) > 0 {
+	if own := slices.DeleteFunc(slices.Clone(kinds), func(name string) bool { return prompt.Generated[name] != nil }); len(own) > 0 {
 		about := "Under " + strings.Join(own, " and ") + ", the streams take turns through the owner's prompts, which are not published and may be read cold. " +
 			"At context 0 a prompt is sent alone, whatever its length; at other contexts, generated prose goes before it."
 		if len(own) < len(kinds) {

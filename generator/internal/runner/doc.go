@@ -10,6 +10,4 @@
 //  3. It plans the cells and shows the plan.
 //  4. It measures each cell (measure), saves run.json, and shows where it
 //     stands (progress).
-//
-// It imports its own sub-packages, config, launch and shared packages.
 package runner

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"benchsite/generator/internal/deliver/output"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -110,29 +111,14 @@ func (f *folder) save(r *run.Run) error {
 	if err := encoder.Encode(r); err != nil {
 		return err
 	}
-	return f.write(resultName, data.Bytes())
+	return output.Replace(f.file(), data.Bytes())
 }
 
 // saveMetadata writes run.toml unless there is one, which is the user's.
 func (f *folder) saveMetadata(text string) error {
-	if _, err := os.Lstat(filepath.Join(f.dir, metadataName)); !errors.Is(err, fs.ErrNotExist) {
+	file := filepath.Join(f.dir, metadataName)
+	if _, err := os.Lstat(file); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return f.write(metadataName, []byte(text))
-}
-
-// write replaces a file at once. It syncs first: measuring can crash a
-// machine, and the cells before took long to get.
-func (f *folder) write(name string, data []byte) error {
-	draft := filepath.Join(f.dir, "."+name+".new")
-	file, err := os.Create(draft)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft)
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft, filepath.Join(f.dir, name))
+	return output.Replace(file, []byte(text))
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"benchsite/generator/internal/deliver/output"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/runner/prompt"
@@ -24,8 +25,7 @@ func kindsOf(cells []run.Measurement) []string {
 			kinds = append(kinds, kindOf(&cells[i]))
 		}
 	}
-	slices.Sort(kinds)
-	return slices.Compact(kinds)
+	return distinct(kinds)
 }
 
 // nameWorkloads makes each decode cell's kind its workload. Prose alone goes
@@ -44,30 +44,31 @@ func nameWorkloads(cells []run.Measurement) {
 	}
 }
 
-func generatedKind(name string) *prompt.Kind {
-	for _, kind := range prompt.Generated {
-		if kind.Name == name {
-			return kind
-		}
-	}
-	return nil
+// promptsOf returns a cell's prompts, or nil if they are the user's and were not given again.
+func (s *session) promptsOf(cell *run.Measurement) *prompt.Kind {
+	return cmp.Or(prompt.Generated[kindOf(cell)], s.own[cell.Workload])
 }
 
-// canMeasure reports whether a cell's prompts are at hand. The user's are not saved.
+// asksFor reports whether the benchmark names a cell's prompts.
+func (s *session) asksFor(cell *run.Measurement) bool {
+	return slices.ContainsFunc(s.Prompts, func(source string) bool { return config.PromptName(source) == kindOf(cell) })
+}
+
+// canMeasure reports whether a cell's prompts can be had. The user's are not saved.
 func (s *session) canMeasure(cell *run.Measurement) bool {
-	name := kindOf(cell)
-	return generatedKind(name) != nil || slices.ContainsFunc(s.Prompts, func(source string) bool { return config.PromptName(source) == name })
+	return prompt.Generated[kindOf(cell)] != nil || s.asksFor(cell)
 }
 
 // readPrompts reads the files among the benchmark's prompts.
 func (s *session) readPrompts() error {
 	s.own = map[string]*prompt.Kind{}
 	for _, source := range s.Prompts {
-		if generatedKind(source) != nil {
+		if prompt.Generated[source] != nil {
 			continue
 		}
 		for _, published := range []string{"static", "content"} {
-			if dir := filepath.Join(s.Site, published); within(dir, source) {
+			// A link in the folder is published, and so is the file that a link elsewhere leads to.
+			if dir := filepath.Join(s.Site, published); output.Holds(dir, filepath.Dir(source)) || output.Holds(dir, source) {
 				return fmt.Errorf("%s would be published with the site; move it out of %s", source, dir)
 			}
 		}
@@ -78,14 +79,6 @@ func (s *session) readPrompts() error {
 		s.own[kind.Name] = kind
 	}
 	return nil
-}
-
-func within(dir, path string) bool {
-	// Without a working folder, the file cannot be read either.
-	dir, _ = filepath.Abs(dir)
-	path, _ = filepath.Abs(path)
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 func promptFile(kind *prompt.Kind) run.PromptFile {

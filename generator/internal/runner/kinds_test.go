@@ -12,6 +12,7 @@ import (
 
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
+	"benchsite/internal/filetree"
 	"benchsite/internal/simulator"
 )
 
@@ -137,6 +138,12 @@ func TestResumeNeedsTheSameOwnPrompts(t *testing.T) {
 func TestOwnPromptsMayNotLieWhereTheSiteCopiesThem(t *testing.T) {
 	inLab(t, &simulator.Server{Engine: "vllm"}, func(l *lab) {
 		l.Prompts = []string{filepath.Join(l.Site, "static", "mine.jsonl")}
+		l.mustFail("would be published with the site")
+
+		elsewhere := t.TempDir()
+		filetree.Write(t, l.Site, filetree.Tree{"static/mine.jsonl": `{"prompt": "private"}`})
+		filetree.Write(t, elsewhere, filetree.Tree{"site": filetree.Link(l.Site)})
+		l.Prompts = []string{filepath.Join(elsewhere, "site", "static", "mine.jsonl")}
 		l.mustFail("would be published with the site")
 	})
 }

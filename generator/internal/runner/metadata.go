@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
-
-	"benchsite/generator/internal/model/run"
 )
 
 // metadata returns a run.toml for the user to complete. What was detected is
@@ -14,9 +12,6 @@ import (
 func (s *session) metadata() string {
 	var out strings.Builder
 	hint := func(key string, value any) {
-		if number, ok := value.(run.Number); ok {
-			value = number.Or(0)
-		}
 		fmt.Fprint(&out, "# ", assignment(key, value))
 	}
 	state := func(key, value string) {
@@ -42,13 +37,13 @@ func (s *session) metadata() string {
 	out.WriteString("\n[hardware]\n")
 	hint("gpu", h.GPU)
 	hint("gpu_count", h.GPUCount)
-	hint("vram_gb", h.VRAMGB)
+	hint("vram_gb", h.VRAMGB.Or(0))
 	hint("driver", h.Driver)
-	hint("power_limit_w", h.PowerLimitW)
+	hint("power_limit_w", h.PowerLimitW.Or(0))
 	hint("cpu", h.CPU)
-	hint("ram_gb", h.RAMGB)
+	hint("ram_gb", h.RAMGB.Or(0))
 	hint("os", h.OS)
-	hint("price_per_hour", h.PricePerHour)
+	hint("price_per_hour", h.PricePerHour.Or(0))
 
 	out.WriteString("\n[engine]\n")
 	hint("name", r.Engine.Name)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
@@ -189,9 +190,7 @@ func wasSkipped(cell *run.Measurement) bool {
 }
 
 func (s *session) estimates(steps []step) []progress.Step {
-	estimates := make([]progress.Step, len(steps))
-	for i, step := range steps {
-		estimates[i] = progress.Step{Cell: step.Cell, Estimate: s.settings().Estimate(step.Key)}
-	}
-	return estimates
+	return lists.Mapped(steps, func(step step) progress.Step {
+		return progress.Step{Cell: step.Cell, Estimate: s.settings().Estimate(step.Key)}
+	})
 }

@@ -14,6 +14,7 @@ import (
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/engine"
+	"benchsite/generator/internal/runner/prompt"
 )
 
 // resumeSettings returns the present settings, for a run with these kinds of prompt.
@@ -53,7 +54,7 @@ func adoptSettings(b *config.Benchmark, saved *run.Run) {
 		b.Temperature = &temperature
 	}
 	if b.Prompts == nil { // The user's own are not saved, so they must be given again.
-		b.Prompts = slices.DeleteFunc(kindsOf(saved.Measurements), func(name string) bool { return generatedKind(name) == nil })
+		b.Prompts = slices.DeleteFunc(kindsOf(saved.Measurements), func(name string) bool { return prompt.Generated[name] == nil })
 	}
 	if len(b.Contexts)+len(b.PrefillContexts)+len(b.PrefillDepths) == 0 {
 		b.PrefillContexts = []config.Tokens{0} // no new row, so no new prefill
@@ -70,10 +71,7 @@ func (s *session) continueSaved() error {
 		return s.refusal(changes...)
 	}
 	continued, now := *saved, s.result
-	continued.Measurements, continued.Settings = now.Measurements, now.Settings
-	if now.Settings == nil {
-		continued.Settings = saved.Settings
-	}
+	continued.Measurements, continued.Settings = now.Measurements, listOr(now.Settings, saved.Settings)
 	continued.Method, continued.Resume = now.Method, now.Resume // There may be more repeats and kinds of prompt.
 	s.result = &continued
 	return nil

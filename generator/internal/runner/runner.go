@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,33 +82,25 @@ func Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	offline := s.DryRun && s.Launch != ""
+	offline := s.DryRun && s.Launch != "" // A dry run starts no server.
 	if s.key, err = findKey(s.APIKeyEnv); err != nil && !offline {
 		return err
 	}
-	if offline {
-		p := s.plan(s.folder.cells())
-		s.result = s.describe("", p.cells)
-		if s.folder.saved != nil {
-			if err := s.continueSaved(); err != nil {
-				return err
-			}
+	var port string
+	if !offline {
+		var stop func()
+		if port, stop, err = s.connect(ctx); err != nil {
+			return err
 		}
-		s.showPlan(p)
-		return nil
+		defer stop()
 	}
-	port, stop, err := s.connect(ctx)
-	if err != nil {
-		return err
-	}
-	defer stop()
 	p := s.plan(s.folder.cells())
 	s.result = s.describe(port, p.cells)
 	if s.folder.saved != nil {
 		if err := s.continueSaved(); err != nil {
 			return err
 		}
-	} else if s.Name == "" {
+	} else if s.Name == "" && !offline {
 		s.Name = defaultName(s.result, time.Now())
 		s.folder = &folder{dir: s.dir()}
 	}
@@ -133,9 +124,7 @@ func RunDeclared(ctx context.Context, o Options, benchmarks []config.Benchmark) 
 	var failures []error
 	for _, declared := range benchmarks {
 		for _, o.Benchmark = range declared.Runs() {
-			if o.Prompts != nil {
-				o.Prompts = lists.Mapped(o.Prompts, inSite)
-			}
+			o.Prompts = lists.Mapped(listOr(o.Prompts, []string{defaultKind}), inSite)
 			err := Run(ctx, o)
 			if ctx.Err() != nil {
 				return ctx.Err()
@@ -207,7 +196,7 @@ func (s *session) measure(ctx context.Context, steps []step) error {
 	}
 	longest := slices.MaxFunc(steps, func(a, b step) int { return a.Context - b.Context })
 	if err := bench.Prepare(ctx, longest.Context); err != nil {
-		return fmt.Errorf("calibrating prompts: %w", err)
+		return err
 	}
 	for _, step := range steps {
 		cell := s.cell(step)
@@ -215,7 +204,7 @@ func (s *session) measure(ctx context.Context, steps []step) error {
 			display.Finish(*cell, s.result.Measurements)
 			continue
 		}
-		measured := bench.Measure(ctx, step.Key, cmp.Or(generatedKind(kindOf(cell)), s.own[cell.Workload]))
+		measured := bench.Measure(ctx, step.Key, s.promptsOf(cell))
 		down := s.outage(ctx, measured)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -266,9 +255,7 @@ func (s *session) record(step step, measured measure.Result) {
 		}
 		*cell = run.Combine([]run.Measurement{*cell, measured.Measurement})
 	}
-	for _, caveat := range measured.Caveats {
-		s.warn(caveat)
-	}
+	s.warn(measured.Caveats...)
 	server := s.info()
 	shared := !s.DistinctPrompts && !server.CacheOff && step.Concurrency > 1
 	if shared && measured.Status == run.Valid && server.KVBudget > 0 && step.Concurrency*step.Context > server.KVBudget {

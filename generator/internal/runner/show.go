@@ -73,13 +73,10 @@ func when(condition bool, text string) string {
 }
 
 func limit(n int, source string) string {
-	switch {
-	case n == 0:
+	if n == 0 {
 		return "unknown"
-	case source == "":
-		return units.Int(n)
 	}
-	return units.Int(n) + " (" + source + ")"
+	return units.Int(n) + when(source != "", " ("+source+")")
 }
 
 func (s *session) showMatrix(cells []run.Measurement) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/measure"
@@ -40,8 +39,7 @@ func (s *session) measuresAgain(cell *run.Measurement) bool {
 	case cell.Phase == run.Prefill:
 		return slices.Contains(s.prefillKeys(), cell.Key)
 	}
-	return s.names(cell.Key) && !s.savedShape &&
-		slices.ContainsFunc(s.Prompts, func(source string) bool { return config.PromptName(source) == kindOf(cell) })
+	return s.names(cell.Key) && !s.savedShape && s.asksFor(cell)
 }
 
 // beginSitting checks that new cells may stand beside the saved ones, and says so in the run.
@@ -86,7 +84,7 @@ func (s *session) control(steps []step) *run.Measurement {
 func (s *session) checkControl(ctx context.Context, cell *run.Measurement) error {
 	bench := &measure.Bench{Settings: s.settings(), Server: s.server}
 	if err := bench.Prepare(ctx, cell.Context); err != nil {
-		return fmt.Errorf("calibrating prompts: %w", err)
+		return err
 	}
 	name, was := progress.CellOf(cell), []float64{cell.TotalTPS.Or(0)}
 	for repeat := range cell.Counted {
@@ -95,7 +93,7 @@ func (s *session) checkControl(ctx context.Context, cell *run.Measurement) error
 	var now []float64
 	var outcome string
 	for range controlTries {
-		measured := bench.Measure(ctx, cell.Key, cmp.Or(generatedKind(kindOf(cell)), s.own[cell.Workload]))
+		measured := bench.Measure(ctx, cell.Key, s.promptsOf(cell))
 		if down := s.outage(ctx, measured); down != nil {
 			return cmp.Or(ctx.Err(), fmt.Errorf("%s during %s: %w", wentDown, name, down))
 		}

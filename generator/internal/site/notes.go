@@ -20,8 +20,8 @@ func (s *Site) notes(p *page, r *run.Run) (template.HTML, error) {
 	embeds.fill(document)
 	p.addScripts(embeds.scripts...)
 	return renderMarkdown(document, markup.Options{
-		TopHeading: 3, ReservedIDs: runPageIDs, Detached: p.Standalone,
-		LocalLink: func(target string, _ int) string { return p.Root + s.resolve("", target) },
+		TopHeading: 3, ReservedIDs: runPageIDs, NoPictures: p.Standalone,
+		LocalLink: func(target string, _ int) string { return embeds.href(s.resolve("", target)) },
 	})
 }
 

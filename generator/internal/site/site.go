@@ -98,7 +98,7 @@ func New(input Input) (*Site, error) {
 
 // Empty returns a site without files, which can render single pages.
 func Empty(input Input) (*Site, error) {
-	loaded, err := theme.Load(theme.Options{Site: input.Files, Name: input.Config.Theme.Name, Accent: input.Config.Theme.Accent})
+	loaded, err := theme.Load(input.Files, input.Config.Theme)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func (s *Server) Handler() http.Handler {
 }
 
 func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
-	now := s.state()
+	now := s.now.Load()
 	w.Header().Set("Cache-Control", "no-store")
 	name := strings.TrimPrefix(r.URL.Path, "/")
 	if strings.HasSuffix(r.URL.Path, "/") {
@@ -92,7 +92,7 @@ func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	for {
-		now := s.state()
+		now := s.now.Load()
 		data, err := json.Marshal(now.news)
 		if err != nil {
 			return

@@ -11,18 +11,16 @@ import (
 	"net/http"
 	"path"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/deliver/output"
 )
 
-// A Server serves the last site that it was given to [Server.Show].
-type Server struct {
-	mu  sync.Mutex
-	now *state
-}
+// A Server serves the last site that it was given to [Server.Show]. Any number
+// of requests may run beside the one goroutine that changes it.
+type Server struct{ now atomic.Pointer[state] }
 
 // A state is all that the server knows at one time. It never changes.
 type state struct {
@@ -33,7 +31,9 @@ type state struct {
 
 // NewServer returns a server with an empty site.
 func NewServer() *Server {
-	return &Server{now: &state{replaced: make(chan struct{})}}
+	s := new(Server)
+	s.now.Store(&state{replaced: make(chan struct{})})
+	return s
 }
 
 // Show swaps in a site, which was planned despite problems, and has browsers
@@ -46,11 +46,8 @@ func (s *Server) Show(files []output.File, problems []*diag.Problem) error {
 	for _, file := range files {
 		byPath[file.Path] = file
 	}
-	s.update(func(now *state) {
-		now.files = byPath
-		// Random, so that pages also reload after the server was restarted.
-		now.news = news{Edition: rand.Text(), Errors: texts(problems, false), Warnings: texts(problems, true)}
-	})
+	// Random, so that pages also reload after the server was restarted.
+	s.update(byPath, news{Edition: rand.Text(), Errors: texts(problems, false), Warnings: texts(problems, true)})
 	return nil
 }
 
@@ -68,12 +65,11 @@ const waitingPage = `<!doctype html><html lang=en><meta charset=utf-8><meta name
 // Fail tells browsers why there is no new site. The old one stays up. The error
 // is nil when the problems say it all.
 func (s *Server) Fail(err error, problems []*diag.Problem) {
-	s.update(func(now *state) {
-		now.news.Stale, now.news.Errors, now.news.Warnings = true, texts(problems, false), texts(problems, true)
-		if err != nil {
-			now.news.Errors = append(now.news.Errors, err.Error())
-		}
-	})
+	now, errs := s.now.Load(), texts(problems, false)
+	if err != nil {
+		errs = append(errs, err.Error())
+	}
+	s.update(now.files, news{Edition: now.news.Edition, Errors: errs, Warnings: texts(problems, true), Stale: true})
 }
 
 // texts returns either the warnings or the errors among problems.
@@ -87,20 +83,9 @@ func texts(problems []*diag.Problem, warnings bool) []string {
 	return found
 }
 
-func (s *Server) state() *state {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.now
-}
-
-func (s *Server) update(change func(*state)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	next := *s.now
-	change(&next)
-	next.replaced = make(chan struct{})
-	close(s.now.replaced)
-	s.now = &next
+func (s *Server) update(files map[string]output.File, news news) {
+	old := s.now.Swap(&state{files, news, make(chan struct{})})
+	close(old.replaced)
 }
 
 // Rehearse renders a page of each kind, to find a broken template without

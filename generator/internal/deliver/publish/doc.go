@@ -10,6 +10,4 @@
 //
 // The manifest only nominates files for deletion. Each must also carry proof
 // of its own, a commit or a mark on the object, that a publish wrote it.
-//
-// It imports units.
 package publish

@@ -24,7 +24,8 @@ func Limits(sizes map[string]int64) []string {
 	var total int64
 	var warnings, large, huge []string
 	perFolder := map[string]int{}
-	for name, size := range sizes {
+	for _, name := range slices.Sorted(maps.Keys(sizes)) {
+		size := sizes[name]
 		total += size
 		if size > cloudflareFileSize {
 			large = append(large, name)
@@ -44,8 +45,6 @@ func Limits(sizes map[string]int64) []string {
 				folder, units.Int(n), units.Int(netlifyFolderFiles)))
 		}
 	}
-	slices.Sort(large)
-	slices.Sort(huge)
 	if len(large) > 0 {
 		warnings = append(warnings, "Cloudflare Pages takes no file over 25 MiB: "+Sample(large))
 	}

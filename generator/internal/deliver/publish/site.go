@@ -34,8 +34,5 @@ func Read(fsys fs.FS) (*Site, error) {
 		site.files = append(site.files, file{path, int64(len(content)), etagOf(content), blobID(content)})
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return site, nil
+	return site, err
 }

@@ -73,11 +73,13 @@ func (v Values) Check() error {
 
 // Create fills in the file and passes it to [Create].
 func (f File) Create(site *os.Root, values Values) (created bool, err error) {
-	content, err := f.render(values)
-	if err != nil {
+	// Workflows use the usual delimiters themselves.
+	all := template.Must(template.New("").Delims("{%", "%}").ParseFS(templates, "templates/*"))
+	var content bytes.Buffer
+	if err := all.ExecuteTemplate(&content, f.template, values); err != nil {
 		return false, err
 	}
-	return Create(site, f.Path, content)
+	return Create(site, f.Path, content.Bytes())
 }
 
 // Create writes a file into a site's folder and reports whether it did: it
@@ -101,17 +103,6 @@ func Create(site *os.Root, name string, content []byte) (created bool, err error
 		_ = site.Remove(name) // Half a file would be kept by the next try.
 	}
 	return err == nil, err
-}
-
-func (f File) render(values Values) ([]byte, error) {
-	// Workflows use the usual delimiters themselves.
-	all, err := template.New("").Delims("{%", "%}").ParseFS(templates, "templates/*")
-	if err != nil {
-		return nil, err
-	}
-	var buf bytes.Buffer
-	err = all.ExecuteTemplate(&buf, f.template, values)
-	return buf.Bytes(), err
 }
 
 // FindHost returns the host of a name.

@@ -1,5 +1,3 @@
 // Package watch waits for the inputs of a site to change. It passes over hidden
 // files, editors' backups, node_modules and folders that a build wrote.
-//
-// It imports output, to recognise those folders.
 package watch

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/deliver/output"
 )
 
@@ -47,15 +48,7 @@ type Watcher struct {
 
 // New starts watching.
 func New(opts Options) *Watcher {
-	w := &Watcher{onFallback: opts.OnFallback, watched: map[string]bool{}}
-	for _, dir := range opts.Folders {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			dir = resolved
-		}
-		if abs, err := filepath.Abs(dir); err == nil {
-			w.roots = append(w.roots, abs)
-		}
-	}
+	w := &Watcher{roots: lists.Mapped(opts.Folders, output.RealPath), onFallback: opts.OnFallback, watched: map[string]bool{}}
 	if opts.Poll {
 		w.stamps = w.scan()
 		return w
@@ -83,15 +76,13 @@ func (w *Watcher) Wait(ctx context.Context) error {
 		return w.poll(ctx)
 	}
 	var created []string
-	var settled, overdue <-chan time.Time
+	var settled <-chan time.Time
+	var deadline time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-settled:
-			w.add(created)
-			return nil
-		case <-overdue:
 			w.add(created)
 			return nil
 		case <-w.events.Errors: // Events were lost, so any folder may be new.
@@ -104,10 +95,10 @@ func (w *Watcher) Wait(ctx context.Context) error {
 				created = append(created, event.Name)
 			}
 		}
-		settled = time.After(quiet)
-		if overdue == nil {
-			overdue = time.After(patience)
+		if settled == nil {
+			deadline = time.Now().Add(patience)
 		}
+		settled = time.After(min(quiet, time.Until(deadline)))
 	}
 }
 

@@ -17,11 +17,7 @@ var embedInHTML = regexp.MustCompile(`(?is)\\?\{\{<|<!--.*?(?:-->|$)|` + "`[^`]*
 // findEmbedsInHTML splits a block of HTML at its embeds. Markdown takes all from
 // a tag to the next blank line as one such block, and does not look inside.
 func (d *Document) findEmbedsInHTML(block *ast.HTMLBlock) {
-	lines := text.NewSegments()
-	lines.AppendAll(block.Lines().Sliced(0, block.Lines().Len()))
-	if block.HasClosure() {
-		lines.Append(block.ClosureLine)
-	}
+	lines := linesOf(block)
 	var parts ast.Node = ast.NewParagraph()
 	if d.markdown == rawMarkdown {
 		parts = ast.NewTextBlock()
@@ -48,4 +44,14 @@ func (d *Document) findEmbedsInHTML(block *ast.HTMLBlock) {
 		addHTML(raw[done:])
 		block.Parent().ReplaceChild(block.Parent(), block, parts)
 	}
+}
+
+// linesOf returns all the lines of a block of HTML, the one that closes it too.
+func linesOf(block *ast.HTMLBlock) *text.Segments {
+	lines := text.NewSegments()
+	lines.AppendAll(block.Lines().Sliced(0, block.Lines().Len()))
+	if block.HasClosure() {
+		lines.Append(block.ClosureLine)
+	}
+	return lines
 }

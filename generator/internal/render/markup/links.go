@@ -36,7 +36,11 @@ func resolveLinks(root ast.Node, source []byte, options Options) {
 		options.LocalImage = options.LocalLink
 	}
 	for _, image := range descendants[*ast.Image](root) { // First, as a link may lead to one.
-		resolve(image, &image.Destination, options.LocalImage)
+		if options.NoPictures {
+			unwrap(image)
+		} else {
+			resolve(image, &image.Destination, options.LocalImage)
+		}
 	}
 	for _, link := range descendants[*ast.Link](root) {
 		resolve(link, &link.Destination, options.LocalLink)
@@ -44,17 +48,6 @@ func resolveLinks(root ast.Node, source []byte, options Options) {
 	for _, link := range descendants[*ast.AutoLink](root) {
 		if _, ok := parseDestination(link.URL(source)); !ok && link.AutoLinkType == ast.AutoLinkURL {
 			link.Parent().ReplaceChild(link.Parent(), link, ast.NewString(link.Label(source)))
-		}
-	}
-}
-
-func detach(root ast.Node) {
-	for _, image := range descendants[*ast.Image](root) {
-		unwrap(image)
-	}
-	for _, link := range descendants[*ast.Link](root) {
-		if address, ok := parseDestination(link.Destination); ok && address.Scheme == "" && address.Path != "" {
-			unwrap(link)
 		}
 	}
 }

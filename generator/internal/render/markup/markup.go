@@ -12,6 +12,8 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"benchsite/generator/internal/base/lists"
 )
 
 // Options say how a text fits into its page.
@@ -23,9 +25,8 @@ type Options struct {
 	// LocalLink returns the address for a path that the text links to, or "" to
 	// keep only the link's text. LocalImage, if set, takes its place for pictures.
 	LocalLink, LocalImage func(path string, line int) string
-	// Detached reduces pictures, and links into the site, to their text, for a
-	// page that has no other file.
-	Detached bool
+	// NoPictures reduces every picture to its text, for a page that has no other file.
+	NoPictures bool
 }
 
 // A Document is a parsed text. Its embeds are filled before it is rendered.
@@ -101,19 +102,12 @@ func (d *Document) TakeTitle(stated string) string {
 
 // Embeds returns the text's embeds in order, for the caller to fill.
 func (d *Document) Embeds() []*Embed {
-	embeds := make([]*Embed, len(d.embeds))
-	for i, node := range d.embeds {
-		embeds[i] = &node.Embed
-	}
-	return embeds
+	return lists.Mapped(d.embeds, func(node *embedNode) *Embed { return &node.Embed })
 }
 
 // Render returns the document as HTML. It can be called once.
 func (d *Document) Render(options Options) (string, error) {
 	d.fitHeadings(options)
-	if options.Detached {
-		detach(d.root)
-	}
 	resolveLinks(d.root, d.source, options)
 	for _, node := range d.embeds {
 		if node.Block {

@@ -53,11 +53,7 @@ func (htmlAsText) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 		return escape(node.Segments.Value(source))
 	}))
 	r.Register(ast.KindHTMLBlock, onEntering(func(node *ast.HTMLBlock, source []byte) string {
-		raw := node.Lines().Value(source)
-		if node.HasClosure() {
-			raw = append(raw, node.ClosureLine.Value(source)...)
-		}
-		if text := escape(raw); text != "" {
+		if text := escape(linesOf(node).Value(source)); text != "" {
 			return "<p>" + text + "</p>\n"
 		}
 		return ""

@@ -27,9 +27,7 @@ func (d *Document) KeepPlainTags() {
 		case *ast.RawHTML:
 			raw = string(node.Segments.Value(d.source))
 		case *ast.HTMLBlock:
-			if raw = string(node.Lines().Value(d.source)); node.HasClosure() {
-				raw += string(node.ClosureLine.Value(d.source))
-			}
+			raw = string(linesOf(node).Value(d.source))
 		case *verbatim: // round an embed
 			raw = html.UnescapeString(node.html)
 		default:

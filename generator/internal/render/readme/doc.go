@@ -1,5 +1,3 @@
 // Package readme finds the blocks of a Markdown file that benchsite keeps
 // current, and rewrites them without changing any other byte.
-//
-// It does no I/O, and imports only diag.
 package readme

@@ -10,11 +10,9 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/input/config"
 	"benchsite/themes"
 )
-
-// defaultName is the name of the embedded theme.
-const defaultName = "default"
 
 // A Theme is ready to render. It is safe for concurrent use.
 type Theme struct {
@@ -28,15 +26,6 @@ type Theme struct {
 	assets       map[string]Asset
 }
 
-// Options say what a site changes of the default theme.
-type Options struct {
-	// Site is the site's folder, or nil; Name is a folder under its themes/.
-	Site fs.FS
-	Name string
-	// Accent is a colour as "#rrggbb", or "".
-	Accent string
-}
-
 // A source is one file of a theme.
 type source struct {
 	origin  string // its path, for messages
@@ -44,22 +33,23 @@ type source struct {
 	custom  bool
 }
 
-// Load reads a theme. Its error is a *diag.Problem when a site's file is at fault.
-func Load(options Options) (*Theme, error) {
+// Load reads the theme of a site, whose folder may be nil. Its error is a
+// *diag.Problem when a site's file is at fault.
+func Load(site fs.FS, settings config.Theme) (*Theme, error) {
 	sources := map[string]source{}
 	if err := overlay(sources, themes.Default(), ".", false); err != nil {
 		return nil, err
 	}
-	dir := path.Join("themes", options.Name)
-	if options.Site != nil {
-		if _, err := fs.Stat(options.Site, dir); errors.Is(err, fs.ErrNotExist) {
-			if options.Name != defaultName {
+	dir := path.Join("themes", settings.Name)
+	if site != nil {
+		if _, err := fs.Stat(site, dir); errors.Is(err, fs.ErrNotExist) {
+			if settings.Name != config.Default().Theme.Name {
 				return nil, &diag.Problem{
-					File: "benchsite.toml", What: "there is no theme folder " + dir,
-					Cure: "make it with 'benchsite theme --name " + options.Name + "', or remove theme.name",
+					File: config.FileName, What: "there is no theme folder " + dir,
+					Cure: "make it with 'benchsite theme --name " + settings.Name + "', or remove theme.name",
 				}
 			}
-		} else if err := overlay(sources, options.Site, dir, true); err != nil {
+		} else if err := overlay(sources, site, dir, true); err != nil {
 			return nil, err
 		}
 	}
@@ -67,7 +57,7 @@ func Load(options Options) (*Theme, error) {
 	if err := t.parseTemplates(sources); err != nil {
 		return nil, err
 	}
-	if err := t.buildAssets(sources, options.Accent); err != nil {
+	if err := t.buildAssets(sources, settings.Accent); err != nil {
 		return nil, err
 	}
 	return t, nil

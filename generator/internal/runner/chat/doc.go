@@ -2,6 +2,4 @@
 // it times every piece of a streamed reply, counts its tokens, and takes no
 // status code as proof of success. Its errors hold neither the API key nor
 // the server's address, so they can be saved in a result.
-//
-// It imports mask.
 package chat

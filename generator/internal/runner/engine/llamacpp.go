@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/runner/chat"
 )
 
@@ -69,9 +70,7 @@ func slotsLoad(ctx context.Context, c *chat.Client) (Load, bool) {
 	err := c.Get(ctx, ofModel(c, "/slots"), &slots)
 	var load Load
 	for _, slot := range slots {
-		if slot.Busy {
-			load.Running++
-		}
+		load.Running += lists.OneIf(slot.Busy)
 	}
 	return load, err == nil && len(slots) > 0
 }

@@ -136,14 +136,15 @@ func listedModel(ctx context.Context, c *chat.Client, wanted string) (Info, erro
 	if Refused(err) || err != nil && wanted == "" {
 		return Info{}, fmt.Errorf("listing the models: %w", err)
 	}
+	var listed []Info
 	var names, roots []string
 	for _, m := range list.Data {
+		info := Info{Served: cmp.Or(wanted, m.ID), Model: m.Root, ContextLimit: m.MaxModelLen}
+		info.report("meta", m.Meta)
 		if m.ID == wanted || m.ID == wanted+":latest" {
-			info := Info{Served: wanted, Model: m.Root, ContextLimit: m.MaxModelLen}
-			info.report("meta", m.Meta)
 			return info, nil
 		}
-		names, roots = append(names, c.Clean(m.ID)), append(roots, cmp.Or(m.Root, m.ID))
+		listed, names, roots = append(listed, info), append(names, c.Clean(m.ID)), append(roots, cmp.Or(m.Root, m.ID))
 	}
 	switch {
 	case wanted != "":
@@ -154,10 +155,7 @@ func listedModel(ctx context.Context, c *chat.Client, wanted string) (Info, erro
 		return Info{}, fmt.Errorf("the server has %d models (%s); choose one with --model",
 			len(names), strings.Join(names[:min(len(names), 12)], ", "))
 	}
-	only := list.Data[0]
-	info := Info{Served: only.ID, Model: only.Root, ContextLimit: only.MaxModelLen}
-	info.report("meta", only.Meta)
-	return info, nil
+	return listed[0], nil
 }
 
 // Refused reports whether err says that the API key is missing or wrong.

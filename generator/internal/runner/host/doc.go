@@ -1,5 +1,3 @@
 // Package host describes the machine that this program runs on, and reads the
 // state of its GPUs and processors. It records no name, serial number or address.
-//
-// It imports run and text.
 package host

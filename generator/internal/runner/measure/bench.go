@@ -66,7 +66,7 @@ func (b *Bench) Prepare(ctx context.Context, longestContext int) error {
 	bare := prompt.Prose.Bare()
 	read, err := b.countByReading(ctx, bare)
 	if err != nil {
-		return err
+		return fmt.Errorf("calibrating prompts: %w", err)
 	}
 	// The tokenizer is of use only if it applies the chat template as replies do.
 	tokenized := b.Server.Tokenize(ctx, bare)
@@ -76,7 +76,7 @@ func (b *Bench) Prepare(ctx context.Context, longestContext int) error {
 	}
 	b.fitter = prompt.NewFitter(count, cheap)
 	if _, err := b.fitter.Fit(ctx, prompt.Prose, 0); err != nil {
-		return err
+		return fmt.Errorf("calibrating prompts: %w", err)
 	}
 
 	b.report("warming up")

@@ -146,7 +146,7 @@ func (b *Bench) sustain(ctx context.Context, c conversations, patience time.Dura
 	}
 
 	seen := &observation{window: s.open(b.Duration), streams: len(bodies)}
-	gpus, loads, lag := b.watchGPUs(s.ctx), poll(s.ctx, b.pollInterval(), b.Server.Load), watchLag(s.ctx)
+	gpus, loads, lag := poll(s.ctx, b.pollInterval(), b.GPUs), poll(s.ctx, b.pollInterval(), b.Server.Load), watchLag(s.ctx)
 	for left := b.Duration; left > 0 && s.ctx.Err() == nil; left = time.Until(seen.window.end) {
 		b.report("measuring, %d of %d streams, %.0f s to go", s.generating.Load(), len(bodies), left.Seconds())
 		sleep(s.ctx, min(left, time.Second))

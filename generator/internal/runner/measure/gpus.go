@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -13,14 +12,6 @@ import (
 // SteadyClock is the share of its earlier rate below which a clock has fallen.
 // Boost clocks wander by less.
 const SteadyClock = 0.9
-
-// watchGPUs returns a function that ends the watch and gives its readings.
-func (b *Bench) watchGPUs(ctx context.Context) func() []host.State {
-	if b.GPUs == nil {
-		return func() []host.State { return nil }
-	}
-	return poll(ctx, b.pollInterval(), b.GPUs)
-}
 
 // recordGPUs fills in the figures that the readings of a cell give.
 func recordGPUs(f *run.Figures, states []host.State) {

@@ -84,10 +84,8 @@ func (o *observation) judge(result *Result) error {
 
 // promptTokens returns the length of the prompts as the server read them.
 func (o *observation) promptTokens() run.Number {
-	if o.rotating {
-		if lengths := sorted(o.requests, func(r request) run.Number { return promptTokens(r.Reply) }); len(lengths) > 0 {
-			return mean(lengths)
-		}
+	if length := mean(sorted(o.requests, func(r request) run.Number { return promptTokens(r.Reply) })); o.rotating && length.Known() {
+		return length
 	}
 	return median(o.warm, promptTokens)
 }

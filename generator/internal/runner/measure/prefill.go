@@ -24,7 +24,7 @@ func (b *Bench) prefill(ctx context.Context, p prompt.Prompt, result *Result) er
 	}
 	b.report("reading cold prompts")
 	start := time.Now()
-	gpus := b.watchGPUs(ctx)
+	gpus := poll(ctx, b.pollInterval(), b.GPUs)
 	var replies []chat.Reply
 	for len(replies) == 0 || len(replies) < maxPrefillSamples && time.Since(start) < b.prefillTime() {
 		reply, err := b.ask(ctx, body(len(replies)))

@@ -7,35 +7,24 @@ import (
 	"time"
 )
 
-// watch calls read after each interval, away from the measuring path. The
-// function that it returns ends the watch.
-func watch(ctx context.Context, interval time.Duration, read func(context.Context)) (stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	var reader sync.WaitGroup
-	reader.Go(func() {
-		for sleep(ctx, interval) {
-			read(ctx)
-		}
-	})
-	return func() {
-		cancel()
-		reader.Wait()
-	}
-}
-
 func (b *Bench) pollInterval() time.Duration { return min(time.Second, b.Duration/8) }
 
-// poll reads something at intervals. The function that it returns ends the
-// watch and gives the readings.
+// poll reads something at intervals, away from the measuring path. The function
+// that it returns ends the watch and gives the readings, of which a nil read has none.
 func poll[T any](ctx context.Context, interval time.Duration, read func(context.Context) (T, bool)) func() []T {
+	ctx, cancel := context.WithCancel(ctx)
 	var readings []T
-	stop := watch(ctx, interval, func(ctx context.Context) {
-		if reading, ok := read(ctx); ok {
-			readings = append(readings, reading)
+	var reader sync.WaitGroup
+	reader.Go(func() {
+		for read != nil && sleep(ctx, interval) {
+			if reading, ok := read(ctx); ok {
+				readings = append(readings, reading)
+			}
 		}
 	})
 	return func() []T {
-		stop()
+		cancel()
+		reader.Wait()
 		return readings
 	}
 }
@@ -50,20 +39,17 @@ type lag struct {
 // watchLag times a goroutine that waits its turn among the streams' readers.
 func watchLag(ctx context.Context) func() lag {
 	const interval, jitter = 10 * time.Millisecond, 50 * time.Millisecond
-	var l lag
 	previous := time.Now()
-	stop := watch(ctx, interval, func(context.Context) {
+	delays := poll(ctx, interval, func(context.Context) (time.Duration, bool) {
 		runtime.Gosched() // A timer alone would jump the queue.
-		now := time.Now()
-		late := now.Sub(previous) - interval
-		previous = now
-		l.worst = max(l.worst, late)
-		if late > jitter {
-			l.lost += late
-		}
+		late := time.Since(previous) - interval
+		previous = time.Now()
+		return late, late > jitter
 	})
-	return func() lag {
-		stop()
+	return func() (l lag) {
+		for _, late := range delays() {
+			l = lag{l.lost + late, max(l.worst, late)}
+		}
 		return l
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner/chat"
@@ -66,13 +67,10 @@ func waits(requests []request) []float64 {
 
 // checkWaits says when TTFT is only a lower bound.
 func (r *Result) checkWaits(requests []request, w window) {
-	starved := 0
-	for i := range requests {
-		// Stopping the others can hand a slot to one that was queued.
-		if q := &requests[i]; q.Sent.Before(w.start) && (q.unanswered().Known() || q.First.After(w.end)) {
-			starved++
-		}
-	}
+	// Stopping the others can hand a slot to one that was queued.
+	starved := lists.Count(requests, func(q request) bool {
+		return q.Sent.Before(w.start) && (q.unanswered().Known() || q.First.After(w.end))
+	})
 	if starved > 0 {
 		r.doubt("%s got no token in the window, so TTFT counts only the wait until the cell ended", units.Count(starved, "request"))
 	}

@@ -1,5 +1,3 @@
 // Package process starts a server from a shell command, and stops it together
 // with everything that it started.
-//
-// It imports nothing else of this module.
 package process

@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 )
@@ -14,19 +15,18 @@ import (
 // Matrix lays cells out by context and concurrency, with prefill in the first
 // column, a row for each workload and a legend below. It marks the current cell.
 func Matrix(cells []run.Measurement, current Cell) []string {
-	var contexts []int
 	var columns []run.Key
 	workloads := map[int][]string{} // of each context's decode cells
 	texts := map[Cell]string{}
 	named := slices.ContainsFunc(cells, func(m run.Measurement) bool { return m.Workload != "" })
 	for _, cell := range cells {
-		contexts = append(contexts, cell.Context)
 		columns = append(columns, run.Key{Phase: cell.Phase, Concurrency: cell.Concurrency, CachedTokens: cell.CachedTokens})
 		texts[CellOf(&cell)] = cellText(cell, CellOf(&cell) == current)
-		if cell.Phase == run.Decode && !slices.Contains(workloads[cell.Context], cell.Workload) {
-			workloads[cell.Context] = append(workloads[cell.Context], cell.Workload)
+		if cell.Phase == run.Decode {
+			workloads[cell.Context] = lists.AppendNew(workloads[cell.Context], cell.Workload)
 		}
 	}
+	contexts := lists.Mapped(cells, func(m run.Measurement) int { return m.Context })
 	slices.Sort(contexts)
 	slices.SortFunc(columns, run.Key.Compare)
 	columns = slices.Compact(columns)

@@ -24,10 +24,10 @@ type Kind struct {
 var (
 	Prose = generated("prose", &prose, "Write a very long book on the history of sea navigation, chapter by chapter.")
 
-	Generated = []*Kind{
-		Prose,
-		generated("code", &code, "Write a very large Python library for running a port, module by module, with its tests. Reply with code only."),
-		generated("json", &records, "Write a JSON array of 5,000 different shipments, each with an id, vessel, ports, cargo and status. Reply with JSON only."),
+	Generated = map[string]*Kind{
+		"prose": Prose,
+		"code":  generated("code", &code, "Write a very large Python library for running a port, module by module, with its tests. Reply with code only."),
+		"json":  generated("json", &records, "Write a JSON array of 5,000 different shipments, each with an id, vessel, ports, cargo and status. Reply with JSON only."),
 	}
 )
 

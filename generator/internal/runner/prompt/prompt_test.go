@@ -3,6 +3,8 @@ package prompt
 import (
 	"context"
 	"hash/crc32"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +24,7 @@ func TestFitMeetsAnyTokenizer(t *testing.T) {
 			}
 			return n, nil
 		}
-		prompts, err := NewFitter(count, cheap).Fit(t.Context(), rapid.SampledFrom(Generated).Draw(t, "kind"), tokens)
+		prompts, err := NewFitter(count, cheap).Fit(t.Context(), Generated[rapid.SampledFrom(slices.Sorted(maps.Keys(Generated))).Draw(t, "kind")], tokens)
 		if err != nil {
 			t.Fatal(err)
 		}

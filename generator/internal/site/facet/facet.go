@@ -110,23 +110,17 @@ func (all Set) Counts(runs []*run.Run) string {
 // Table lists some of a facet's groups, with what the other facets say of each.
 func (all Set) Table(f *Facet, from, to int, root string) *table.Table {
 	t := &table.Table{Caption: f.Title, Class: "sortable", Head: []table.Cell{{Text: f.Noun}, {Text: "Runs"}}}
-	for _, other := range all {
-		if other != f {
-			t.Head = append(t.Head, table.Cell{Text: other.Title, Left: true})
-		}
+	others := slices.DeleteFunc(slices.Clone(all), func(other *Facet) bool { return other == f })
+	for _, other := range others {
+		t.Head = append(t.Head, table.Cell{Text: other.Title, Left: true})
 	}
 	t.Head = append(t.Head, table.Cell{Text: "Latest"})
 	for _, g := range f.Groups[from:to] {
 		row := []table.Cell{{Text: g.Label, Href: root + f.Path(g), Look: "wrap"}, {Text: units.Int(len(g.Runs))}}
-		for _, other := range all {
-			if other != f {
-				row = append(row, table.Cell{Text: someOf(other.Among(g.Runs)), Left: true, Look: "wrap"})
-			}
+		for _, other := range others {
+			row = append(row, table.Cell{Text: someOf(other.Among(g.Runs)), Left: true, Look: "wrap"})
 		}
-		latest := ""
-		for _, r := range g.Runs {
-			latest = max(latest, phrase.Day(r))
-		}
+		latest := slices.Max(lists.Mapped(g.Runs, phrase.Day))
 		t.Body = append(t.Body, append(row, table.Cell{Text: cmp.Or(latest, units.Missing)}))
 	}
 	return t

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 )
@@ -36,12 +37,7 @@ func (all Set) Filters(runs []*run.Run) []Filter {
 		add(f.Parameter, f.Noun, func(r *run.Run) []setup.Name { return []setup.Name{f.GroupOf[r].name()} })
 	}
 	add("quant", "Quantization", func(r *run.Run) []setup.Name { return []setup.Name{plain(r.Engine.Quantization)} })
-	add("tag", "Tag", func(r *run.Run) (names []setup.Name) {
-		for _, tag := range r.Tags {
-			names = append(names, plain(tag))
-		}
-		return names
-	})
+	add("tag", "Tag", func(r *run.Run) []setup.Name { return lists.Mapped(r.Tags, plain) })
 	return filters
 }
 

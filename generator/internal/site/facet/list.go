@@ -87,16 +87,9 @@ type Listing struct {
 
 // NewListing lays out entries. Root leads to the site's root.
 func NewListing(entries []Entry, root string) Listing {
-	var measured, rest [][]table.Cell
-	for _, e := range entries {
-		if e.Peak != "" {
-			measured = append(measured, e.row(root))
-		} else {
-			rest = append(rest, e.row(root))
-		}
-	}
+	measured, rest := lists.Partition(entries, func(e Entry) bool { return e.Peak != "" })
 	summary := units.Count(len(rest), "run") + " without a valid speed"
-	return Listing{runTable("Runs", measured), runTable(summary, rest), summary}
+	return Listing{runTable("Runs", measured, root), runTable(summary, rest, root), summary}
 }
 
 func (e Entry) row(root string) []table.Cell {
@@ -110,10 +103,11 @@ func (e Entry) row(root string) []table.Cell {
 }
 
 // runTable leaves out the columns that are empty in every row.
-func runTable(caption string, rows [][]table.Cell) *table.Table {
-	if len(rows) == 0 {
+func runTable(caption string, entries []Entry, root string) *table.Table {
+	if len(entries) == 0 {
 		return nil
 	}
+	rows := lists.Mapped(entries, func(e Entry) []table.Cell { return e.row(root) })
 	t := &table.Table{Caption: caption, Class: "runs", Body: rows, Head: []table.Cell{
 		{Text: "Run"}, {Text: "Its own peak, total tok/s"},
 		{Text: "Hardware", Left: true}, {Text: "Engine", Left: true}, {Text: "Measured", Left: true},
