@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
@@ -34,6 +35,9 @@ type Dimension struct {
 	Parts []setup.Label `json:"parts,omitempty"`
 
 	setup setup.Dimension
+	// spellings has the places in Values of each exact key and label, once indexed.
+	spellings map[string][]int
+	indexed   sync.Once
 }
 
 // A Value is one that a dimension takes.

@@ -140,8 +140,11 @@ func (r Reading) HasNumbers() bool { return r.Cell.Status.HasNumbers() }
 // that fits none is an error, as it is more likely a slip than a wish for nothing.
 func (dim *Dimension) Match(text string) ([]bool, error) {
 	matches := make([]bool, len(dim.Values))
-	// A value may itself have commas.
-	if dim.mark(matches, func(v Value) bool { return v.Key == text || v.Label == text }) && dim.Name != "tag" {
+	exact := dim.spelled(text) // A value may itself have commas.
+	for _, i := range exact {
+		matches[i] = true
+	}
+	if len(exact) > 0 && dim.Name != "tag" {
 		return matches, nil
 	}
 	for item := range strings.SplitSeq(text, ",") {
@@ -151,6 +154,20 @@ func (dim *Dimension) Match(text string) ([]bool, error) {
 		}
 	}
 	return matches, nil
+}
+
+// spelled returns the places of the values that have exactly this key or label.
+// Every model's page asks for its own, so a search would grow as their square.
+func (dim *Dimension) spelled(text string) []int {
+	dim.indexed.Do(func() {
+		dim.spellings = map[string][]int{}
+		for i, v := range dim.Values {
+			for _, name := range lists.AppendNew(dim.names(v), v.Label) {
+				dim.spellings[name] = append(dim.spellings[name], i)
+			}
+		}
+	})
+	return dim.spellings[text]
 }
 
 // Keys returns the known values as a filter spells them.

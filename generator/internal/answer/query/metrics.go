@@ -119,9 +119,11 @@ func (l *limit) passes(r *run.Run, cell *run.Measurement) bool {
 	return ok && (l.low <= v && v <= l.high) != l.not
 }
 
-// read returns the readings of each metric among cells, and counts those that lack it.
+// read returns the readings of each metric among cells, which it may overwrite, and counts those that lack it.
 func (d *Data) read(cells []Reading, metrics []metric.Metric, scoresOnce bool) (readings []Reading, lacking int) {
-	readings = make([]Reading, 0, len(cells)*len(metrics))
+	if readings = cells[:0]; len(metrics) > 1 {
+		readings = make([]Reading, 0, len(cells)*len(metrics))
+	}
 	for n := range metrics {
 		m, first, last := &metrics[n], int32(-1), int32(-1)
 		if m.IsScore && scoresOnce && len(cells) > 0 {

@@ -66,6 +66,8 @@ func AppendKnown(list []string, item string) []string {
 
 // Partition returns the items that pass a test, and the others.
 func Partition[T any](items []T, test func(T) bool) (yes, no []T) {
+	passing := Count(items, test)
+	yes, no = slices.Grow(yes, passing), slices.Grow(no, len(items)-passing)
 	for _, item := range items {
 		if test(item) {
 			yes = append(yes, item)
