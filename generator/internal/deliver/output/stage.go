@@ -84,12 +84,18 @@ type worker struct {
 
 func (u *update) stageAll(ctx context.Context, progress func()) error {
 	group, ctx := errgroup.WithContext(ctx)
-	var next atomic.Int64
-	for range runtime.GOMAXPROCS(0) {
+	// Neighbours in the plan share a folder and a run. One core takes several at
+	// a time, so that it finds the run in its cache and waits for no other's mkdir.
+	cores := runtime.GOMAXPROCS(0)
+	batch := min(1+len(u.plan.files)/(100*cores), 16)
+	var taken atomic.Int64
+	for range cores {
 		group.Go(func() (err error) {
 			var w worker
-			for ctx.Err() == nil {
-				i := int(next.Add(1)) - 1
+			for i := 0; ctx.Err() == nil; i++ {
+				if i%batch == 0 {
+					i = int(taken.Add(int64(batch))) - batch
+				}
 				if i >= len(u.plan.files) {
 					return nil
 				}
