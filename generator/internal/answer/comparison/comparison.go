@@ -27,7 +27,7 @@ type Comparison struct {
 	Worst      run.Number
 	WorstCell  run.Key
 	Regression bool
-	Outcome    diff.Outcome
+	Outcome    diff.Outcome // set only by [WithOutcome]
 	Caveats    []diff.Caveat
 
 	Spread float64 // the root mean square of the logarithms of the cells' ratios
@@ -45,7 +45,7 @@ type PhaseChange struct {
 func New(d *diff.Difference) *Comparison {
 	c := &Comparison{
 		A: d.A, B: d.B, Changes: d.Settings.Changes, Unknown: d.Settings.Unknown, UnlistedDiffer: d.Settings.UnlistedDiffer,
-		Gained: d.Count(match.Gained), Lost: d.Count(match.Lost), Regression: d.Regression, Outcome: d.Outcome(), Caveats: d.Caveats(),
+		Gained: d.Count(match.Gained), Lost: d.Count(match.Lost), Regression: d.Regression, Caveats: d.Caveats(),
 	}
 	change := func(t diff.Trend) PhaseChange { return PhaseChange{t.Summary, t.Metric.Name, t.Metric.Label, t.A, t.B} }
 	c.Phases = lists.Mapped(d.Totals, change)
@@ -69,10 +69,17 @@ func New(d *diff.Difference) *Comparison {
 	return c
 }
 
+// WithOutcome is [New] with the outcome, for which every metric must be compared.
+func WithOutcome(d *diff.Difference) *Comparison {
+	c := New(d)
+	c.Outcome = d.Outcome()
+	return c
+}
+
 // Between returns nil when two runs have nothing to say about each other.
 func Between(r diff.Rules, a, b *setup.Setup) *Comparison {
 	if d := r.Between(a, b); d.SpeedsCompare() || d.Regression {
-		return New(d)
+		return WithOutcome(d)
 	}
 	return nil
 }

@@ -66,8 +66,8 @@ func (d *Difference) grid(phase run.Phase) Grid {
 		}
 	}
 	for _, row := range g.Rows {
-		g.ByTool = g.ByTool || row.First.Tool != g.Rows[0].First.Tool
-		g.ByWorkload = g.ByWorkload || row.First.Test != g.Rows[0].First.Test
+		g.ByTool = g.ByTool || row.First.Tool() != g.Rows[0].First.Tool()
+		g.ByWorkload = g.ByWorkload || row.First.Test() != g.Rows[0].First.Test()
 	}
 	return g
 }
@@ -81,7 +81,7 @@ func (g *Grid) place(c *match.Cell) {
 	cell := cmp.Or(c.A, c.B)
 	row := slices.IndexFunc(g.Rows, func(row GridRow) bool {
 		first := row.First
-		return row.Cells[column] == nil && first.Tool == c.Tool && first.Test == c.Test &&
+		return row.Cells[column] == nil && first.Tool() == c.Tool() && first.Test() == c.Test() &&
 			cmp.Or(first.A, first.B).Shape().SameRow(cell.Shape())
 	})
 	switch {

@@ -82,7 +82,7 @@ func (d *Difference) Trends() []Trend {
 	if d.trends != nil {
 		return d.trends
 	}
-	d.trends = make([]Trend, 0, 8*len(d.Totals))
+	d.trends = make([]Trend, 0, 12*len(d.Totals))
 	metrics := metric.For(d.A, d.B)
 	for _, phase := range run.Phases {
 		if !hasPhase(d.A, phase) {

@@ -36,10 +36,10 @@ func RowLabel(g *Grid, row *GridRow) string {
 		label = units.Cell(row.First.Key)
 	}
 	if g.ByWorkload {
-		label = units.Join(" · ", label, units.Test(row.First.Test))
+		label = units.Join(" · ", label, units.Test(row.First.Test()))
 	}
 	if g.ByTool {
-		label = units.Join(" · ", label, row.First.Tool)
+		label = units.Join(" · ", label, row.First.Tool())
 	}
 	return label
 }

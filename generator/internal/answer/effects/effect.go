@@ -122,7 +122,7 @@ func (e *Effect) add(d *diff.Difference) {
 func place(cells []CellEffect, c *match.Cell, hint int) int {
 	for step := range cells {
 		i := (hint + step) % len(cells)
-		if have := &cells[i]; have.Tool == c.Tool && have.Test == c.Test && c.A.Shape().SameCell(run.Shape{Key: have.Key}) {
+		if have := &cells[i]; have.Tool() == c.Tool() && have.Test() == c.Test() && c.A.Shape().SameCell(run.Shape{Key: have.Key}) {
 			return i
 		}
 	}

@@ -172,7 +172,7 @@ func newEffectJSON(s Step) effectJSON {
 		SettingJSON: diffview.NewSettingJSON(s.Change), Warnings: document.List(comparison.AllWarnings(s.Pairs)), Setup: s.Setup, Gained: gained, Lost: lost,
 		Summaries: lists.Mapped(s.Phases, newPhaseEffectJSON),
 		Cells: lists.Mapped(s.Cells, func(c CellEffect) cellEffectJSON {
-			return cellEffectJSON{c.Key, c.Tool, units.NamedTest(c.Test), c.Verdict, c.Percent, c.Pairs}
+			return cellEffectJSON{c.Key, c.Tool(), units.NamedTest(c.Test()), c.Verdict, c.Percent, c.Pairs}
 		}),
 		Pairs: lists.Mapped(s.Pairs, comparison.NewJSON),
 	}

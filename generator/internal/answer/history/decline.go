@@ -190,7 +190,7 @@ func (h *History) decline(s series, w *watch, level, below window, rules diff.Ru
 	for since > level.first && points[since].gain < level.gain {
 		since--
 	}
-	c := comparison.New(rules.Between(setup.Of(h.Entries[points[since].fastest].Run), setup.Of(e.Run)))
+	c := comparison.WithOutcome(rules.Between(setup.Of(h.Entries[points[since].fastest].Run), setup.Of(e.Run)))
 	if s.in(c).Verdict != match.Slower {
 		return 0, nil
 	}

@@ -11,14 +11,18 @@ import (
 // A's when A has the cell, and its change is that of the total speed.
 type Cell struct {
 	run.Key
-	Tool string
-	Test run.Test
 	A, B *run.Measurement // nil in the run that lacks the cell
 	Change
 	// Regression is set when the cell is lost, or one of the rules' metrics
 	// is slower by more than twice the threshold.
 	Regression bool
 }
+
+// Tool returns the tool that measured the cell, in a run that several did.
+func (c *Cell) Tool() string { return cmp.Or(c.A, c.B).Tool }
+
+// Test returns what tells the cell from others of its key.
+func (c *Cell) Test() run.Test { return cmp.Or(c.A, c.B).Test }
 
 // Suspect reports whether either side of a cell is.
 func (c *Cell) Suspect() bool {

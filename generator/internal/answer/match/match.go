@@ -32,8 +32,7 @@ func Cells(a, b *run.Run) []Cell {
 
 // Pair sets two cells side by side. One may be nil.
 func Pair(a, b *run.Measurement) Cell {
-	first := cmp.Or(a, b)
-	return Cell{Key: first.Key, Tool: first.Tool, Test: first.Test, A: a, B: b}
+	return Cell{Key: cmp.Or(a, b).Key, A: a, B: b}
 }
 
 // matchIdentical walks two sorted lists of cells side by side. Between runs of

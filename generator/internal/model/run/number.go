@@ -75,6 +75,9 @@ func (n Number) AppendJSON(out []byte) []byte {
 	if !n.Known() {
 		return append(out, "null"...)
 	}
+	if v := n.value(); v == float64(int32(v)) { // Many figures are counts.
+		return strconv.AppendInt(out, int64(v), 10)
+	}
 	return strconv.AppendFloat(out, n.value(), 'f', -1, 64)
 }
 

@@ -46,7 +46,8 @@ func (s stretch) covers(from, to, level float64) bool {
 // names that cover no mark, no line and no earlier name. draw.js does the same.
 func (c *Chart) Names(x, y *Scale, width, height, margin float64) (names []Name) {
 	const mark, clearOfLine, clearOfMark, clearOfName = 5, 6, 10, 13
-	if !c.Scatter && !c.NamesEnds {
+	namesPoints := func(s Series) bool { return slices.ContainsFunc(s.Points, func(p Point) bool { return p.Name != "" }) }
+	if !c.NamesEnds && !(c.Scatter && slices.ContainsFunc(c.Series, namesPoints)) {
 		return nil
 	}
 	place := func(p Point) (float64, float64) { return x.Share(p.X) * width, (1 - y.Share(p.Y)) * height }

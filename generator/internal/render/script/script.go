@@ -3,7 +3,8 @@ package script
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/json"
+
+	"github.com/goccy/go-json"
 )
 
 // WriteData writes a value as the script that site.js's loadData(name) loads.

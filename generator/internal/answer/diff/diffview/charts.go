@@ -84,7 +84,7 @@ func linePair(d *diff.Difference, cells []*match.Cell, suffix string, style int)
 func onlyDepthVaries(rows []diff.GridRow) bool {
 	for i := 1; i < len(rows); i++ {
 		p, c := rows[i-1].First, rows[i].First
-		if c.Context <= p.Context || c.OutputLength != p.OutputLength || c.Test != p.Test || c.Tool != p.Tool ||
+		if c.Context <= p.Context || c.OutputLength != p.OutputLength || c.Test() != p.Test() || c.Tool() != p.Tool() ||
 			c.CachedTokens+p.CachedTokens > 0 && c.Context-c.CachedTokens != p.Context-p.CachedTokens {
 			return false
 		}

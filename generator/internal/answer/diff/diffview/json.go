@@ -98,7 +98,7 @@ func newTrendJSON(t diff.Trend) trendJSON {
 
 func newCellJSON(d *diff.Difference, c *match.Cell) cellJSON {
 	cell := cellJSON{
-		Key: c.Key, Tool: c.Tool, Test: units.NamedTest(c.Test), A: metric.Total.Of(nil, c.A), B: metric.Total.Of(nil, c.B),
+		Key: c.Key, Tool: c.Tool(), Test: units.NamedTest(c.Test()), A: metric.Total.Of(nil, c.A), B: metric.Total.Of(nil, c.B),
 		Percent: c.Percent, Noise: c.Noise, Verdict: c.Verdict, Regression: c.Regression && d.Regressed(),
 		Metrics: map[string]metricChangeJSON{},
 	}

@@ -184,7 +184,9 @@ func (v Value) Text() string {
 	switch v.Kind() {
 	case String:
 		return unquote(v.Raw())
-	case Number, Bool:
+	case Bool:
+		return strconv.FormatBool(v.Raw()[0] == 't')
+	case Number:
 		return string(v.Raw())
 	default:
 		return ""
