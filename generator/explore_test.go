@@ -262,7 +262,7 @@ func TestExploreShadesAGridAsAPageDoes(t *testing.T) {
 	if got := browser.Eval[[]string](tab, cells); !slices.Equal(got, want) {
 		t.Errorf("the page has\n%q\nand Explore\n%q", want, got)
 	}
-	for _, class := range []string{"best winner|", "behind|"} {
+	for _, class := range []string{"best winner first|", "behind|"} {
 		if !slices.ContainsFunc(want, func(cell string) bool { return strings.HasPrefix(cell, class) }) {
 			t.Errorf("no cell is %q", class)
 		}

@@ -3,7 +3,6 @@ package generator
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"benchsite/generator/internal/answer/overview"
@@ -130,7 +129,7 @@ func Plot(ctx context.Context, opts PlotOptions) error {
 			return nil
 		}
 		names := lists.Mapped(plot.Chart.Series, func(series chart.Series) string { return series.Name })
-		names = slices.Concat(names, plot.Chart.Groups, []string{plot.Chart.Title, plot.Chart.Note})
+		names = append(names, plot.Chart.Title, plot.Chart.Note)
 		for _, rank := range plot.Chart.Ranks {
 			names = append(append(names, rank.Name), rank.Facts...)
 		}

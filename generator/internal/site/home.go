@@ -54,11 +54,12 @@ func (s *Site) planHome() {
 			return
 		}
 		data.Introduction, data.Finder = s.introduction, &finder{filters(), len(s.Runs) <= fewRuns}
-		data.Lead = s.homeLead(p, data.Counts)
+		data.Lead = lead{Name: s.Config.Title, Detail: data.Counts}
 		if all, err := overview(); err == nil { // Else it is among the problems, or no run has a cell.
 			data.Lead.Finding, data.Overview = all.Finding, s.allGrids(all, p.URL)
 		}
 		if s.introduction != nil {
+			data.Lead.Name = cmp.Or(s.introduction.Title, data.Lead.Name)
 			p.addScripts(s.introduction.scripts...)
 		}
 		p.addScripts("grid.js", "home.js")

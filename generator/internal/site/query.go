@@ -13,6 +13,7 @@ import (
 	"benchsite/generator/internal/input/config"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
+	"benchsite/generator/internal/render/chart"
 	"benchsite/generator/internal/site/facet"
 )
 
@@ -45,29 +46,34 @@ type lead struct {
 	overview.Finding
 }
 
-// homeLead names the home page, and the page itself if the site has no title, for its subject.
-func (s *Site) homeLead(p *page, counts string) lead {
-	l, subject := lead{Name: cmp.Or(p.Title, s.Config.Title), Detail: counts}, overview.Subject(s.Runs)
-	if s.introduction != nil && s.introduction.Title != "" {
-		l.Name = s.introduction.Title
-	} else if l.Name == config.Default().Title && subject != "" {
-		l.Name, p.Title = subject, subject
-	}
-	return l
-}
-
 // allGrids lays out the sections of an overview.
 func (s *Site) allGrids(o *overview.Overview, address func(path string) string) (all []*queryview.Grids) {
+	var curves []chart.Series
 	for i, section := range o.Sections {
 		if q := section.Plot; q != nil {
 			// With nothing to draw, the tables show why.
 			if plot, err := queryview.NewPlot(s.data(), *q, s.queryOptions(address)); err == nil {
 				all = append(all, &queryview.Grids{Panels: []queryview.Grid{{Plot: plot, Explore: exploreAddress(address, *q)}}})
+				curves = plot.Chart.Series
 				continue
 			}
 		}
+		title := ""
+		if section.Leaders {
+			leaders := &queryview.Grids{ID: "leaders", Title: "Who leads where"}
+			for _, t := range section.Tables {
+				if matrix := queryview.NewLeaders(s.data(), t, curves, s.queryOptions(address)); matrix != nil {
+					leaders.Panels = append(leaders.Panels, queryview.Grid{Label: t.Panel, Table: matrix})
+				}
+			}
+			if len(leaders.Panels) > 0 {
+				all, title = append(all, leaders), "Every figure"
+			}
+		}
 		if len(section.Tables) > 0 {
-			all = append(all, s.newGrids("overview-"+strconv.Itoa(i+1), section.Tables, address))
+			grids := s.newGrids("overview-"+strconv.Itoa(i+1), section.Tables, address)
+			grids.Title = cmp.Or(grids.Title, title)
+			all = append(all, grids)
 		}
 	}
 	return all

@@ -2,11 +2,13 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"strings"
 	"sync"
 
+	"benchsite/generator/internal/answer/overview"
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/base/diag"
 	"benchsite/generator/internal/input/config"
@@ -102,6 +104,7 @@ func Empty(input Input) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
+	input.Config.Title = cmp.Or(input.Config.Title, overview.Subject(input.Runs), "Benchmarks")
 	s := &Site{Input: input, theme: loaded, chrome: newChrome(input), data: sync.OnceValue(input.QueryData), taken: map[string]bool{}}
 	s.names = sync.OnceValue(func() func(*run.Run) setup.Label { return namer(input.Runs) })
 	return s, nil

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"slices"
 
 	"benchsite/generator/internal/answer/comparison"
@@ -10,6 +11,7 @@ import (
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/chart"
 	"benchsite/generator/internal/render/panel"
 	"benchsite/generator/internal/render/phrase"
 	"benchsite/generator/internal/render/table"
@@ -86,7 +88,7 @@ func NewSettingView(s *SettingEffects, o Options) *SettingView {
 		listed += max(len(rows), o.Values/5)
 		view := RankingView{rankingScope(r), RankingSentences(r, o.Threshold), valuesTable(s, r, rows)}
 		if o.Links != nil && r.Setups > 1 {
-			addDots(view.Table, r, rows, o.Threshold)
+			addStrips(view.Table, r, rows)
 			view.Scope += " · each dot is a model on one machine, against " + comparison.Value(rows[0].From) + " · grey is level or mixed · log scale, hollow beyond it"
 		}
 		v.Rankings = append(v.Rankings, view)
@@ -263,4 +265,43 @@ func SettingsTable(settings []*SettingEffects, threshold float64, href func(i in
 // NewConfounded lays out a comparison that no single setting explains.
 func NewConfounded(c *comparison.Comparison, links panel.Links) comparison.Item {
 	return comparison.NewItem(c, setup.Title(c.A), comparison.Summary(c), WhyConfounded(c), links)
+}
+
+// addStrips puts a dot for each setup before each phase's figures, in a table of [valuesTable].
+func addStrips(t *table.Table, r *ValueRanking, rows []*Effect) {
+	t.Class += " dotted"
+	ticks := make([]table.Cell, len(t.Head))
+	ticks[0].Text = "Change"
+	for i, span := range slices.Backward(r.Spans) {
+		phase, column := span.Phase.Phase, i+1
+		strips, labels := stripsOf(lists.Mapped(rows, func(e *Effect) *PhaseEffect { return e.Phase(phase) }))
+		t.Head[column].Text = "Median"
+		t.Head = slices.Insert(t.Head, column, table.Cell{Text: phase.Label(), Left: true, Look: "dots"})
+		for row, marks := range strips {
+			t.Body[row] = slices.Insert(t.Body[row], column, table.Cell{Picture: marks.Strip(), Look: "dots"})
+		}
+		ticks = slices.Insert(ticks, column, table.Cell{Picture: chart.Ticks(labels), Look: "dots"})
+	}
+	t.Foot = [][]table.Cell{ticks}
+}
+
+// stripsOf places changes by their logarithms, on the narrowest scale that holds nine in ten. The reference's phase is nil.
+func stripsOf(phases []*PhaseEffect) (strips []chart.Marks, ticks [3]string) {
+	for _, reach := range []float64{25, 100, 300, 900} {
+		strips, ticks = make([]chart.Marks, len(phases)), [3]string{"−" + units.Short(100-1e4/(100+reach)) + "%", "same", "+" + units.Short(reach) + "%"}
+		all, beyond := 0, 0
+		for i, p := range phases {
+			for _, dot := range cmp.Or(p, &PhaseEffect{}).Setups {
+				share, look := (1+comparison.LogRatio(dot.Percent)/comparison.LogRatio(reach))/2, string(dot.Verdict)
+				if all++; share < 0 || share > 1 {
+					share, look, beyond = min(max(share, 0), 1), look+" beyond", beyond+1
+				}
+				strips[i] = append(strips[i], chart.Mark{Share: share, Look: look, Label: setup.Title(dot.Run) + ": " + units.Change(dot.Percent)})
+			}
+		}
+		if 10*beyond <= all {
+			break
+		}
+	}
+	return strips, ticks
 }

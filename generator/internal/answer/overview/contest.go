@@ -54,9 +54,10 @@ const (
 func (c *contest) add(t *query.Table) {
 	alike := lists.Mapped(t.Alike, func(at query.Coordinate) string { return at.Value().Said })
 	columns := lists.Mapped(t.Columns, func(column *query.Column) *rival {
-		name := units.Join(" ", lists.Mapped(column.Head, func(at query.Coordinate) string {
+		parts := lists.Mapped(column.Head, func(at query.Coordinate) string {
 			return cmp.Or(at.Said().Without(alike...).String(), at.Value().Said)
-		})...)
+		})
+		name := phrase.Aside(parts[0], units.Join(", ", parts[1:]...))
 		i := slices.IndexFunc(c.setups, func(s *rival) bool { return s.name == name })
 		if i < 0 {
 			i, c.setups = len(c.setups), append(c.setups, &rival{name: name})
@@ -84,7 +85,7 @@ func (h heat) won(s *rival) bool { return h.places[s] != nil && h.places[s].Best
 func (c *contest) judge() bool {
 	figures, wins := 0, 0
 	for _, h := range c.rows {
-		valid := lists.Count(c.setups, func(s *rival) bool { return isValid(h.places[s]) })
+		valid := lists.Count(c.setups, func(s *rival) bool { return h.places[s].Trusted() })
 		figures, c.common = figures+valid, c.common+lists.OneIf(valid == len(c.setups))
 		for _, s := range c.setups {
 			wins += lists.OneIf(h.won(s))
@@ -113,10 +114,15 @@ func (c *contest) judge() bool {
 // beats reports whether both have a figure, and the first is clearly the higher.
 func (h heat) beats(a, b *rival) bool {
 	p, q := h.places[a], h.places[b]
-	return isValid(p) && isValid(q) && p.Value.Or(0) > q.Value.Or(0) && sample(q).Against(sample(p), h.table.Threshold) == metric.Behind
+	return p.Trusted() && q.Trusted() && p.Value.Or(0) > q.Value.Or(0) && q.Sample().Against(p.Sample(), h.table.Threshold) == metric.Behind
 }
 
 func (c *contest) first() *rival { return c.setups[0] }
+
+// tied names the setups whose means tie with the best.
+func (c *contest) tied() []string {
+	return lists.Mapped(c.setups[:c.level], func(s *rival) string { return s.name })
+}
 
 func (c *contest) mean(s *rival) metric.Sample {
 	return metric.Sample{Value: math.Exp(s.logs / float64(c.common))}
@@ -136,6 +142,9 @@ func (c *contest) failures() int {
 func (c *contest) figures() []Figure {
 	name, label, over := c.first().name, c.phase.Label(), ", in "+units.Count(c.common, "shared test")
 	own := Figure{label, fmt.Sprintf("%d of %d", c.level, len(c.setups)), "setups", "tie on average" + over}
+	if c.level <= len(c.setups)/2 {
+		own.Detail += ": " + units.Some(c.tied(), 2)
+	}
 	if c.outcome == leads {
 		own = Figure{label, gain(c.margin()), "on average", name + " over " + c.setups[1].name + over}
 	}

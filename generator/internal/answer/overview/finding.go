@@ -72,7 +72,7 @@ func (o *study) find(tables []*query.Table) (f Finding) {
 // at a set rate mostly follows the rate, so it is no further headline figure.
 func (o *study) findFastest(tables []*query.Table) (f Finding) {
 	for i, t := range tables {
-		rows, _ := lists.Partition(t.Rows, func(row *query.Row) bool { return isValid(row.Places[0]) })
+		rows, _ := lists.Partition(t.Rows, func(row *query.Row) bool { return row.Places[0].Trusted() })
 		if len(rows) < fewestFigures || 2*t.AllRows < o.allModels || o.mixed(rows) || i > 0 && rows[0].Places[0].Cell.RequestRate > 0 {
 			if i == 0 {
 				return f
@@ -81,7 +81,7 @@ func (o *study) findFastest(tables []*query.Table) (f Finding) {
 		}
 		best, name := rows[0].Places[0], func(n int) string { return rows[n].Head[0].Value().Label }
 		level := lists.Count(rows, func(row *query.Row) bool {
-			return sample(row.Places[0]).Against(sample(best), o.Threshold) != metric.Behind
+			return row.Places[0].Sample().Against(best.Sample(), o.Threshold) != metric.Behind
 		})
 		detail := name(0) + ", " + gain(best.Value.Or(0)/rows[1].Places[0].Value.Or(0)) + " over " + name(1)
 		if level > 1 {
@@ -163,7 +163,7 @@ func sentence(contests []*contest, room int) string {
 			both = fmt.Sprintf("%s leads both %s and %s on average", name, phrase.Phase(c.phase), phrase.Phase(other.phase))
 		case other.outcome == leads:
 			both = fmt.Sprintf("%s leads %s and %s leads %s, on average", name, phrase.Phase(c.phase), other.first().name, phrase.Phase(other.phase))
-		case slices.ContainsFunc(other.setups[:other.level], func(s *rival) bool { return s.name == name }):
+		case slices.Contains(other.tied(), name):
 			both = fmt.Sprintf("%s leads %s on average and ties for %s", name, phrase.Phase(c.phase), phrase.Phase(other.phase))
 		}
 		if both != "" && len(strings.Fields(both)) <= room {
@@ -172,12 +172,16 @@ func sentence(contests []*contest, room int) string {
 	}
 	switch c.outcome {
 	case leads:
-		return units.Join(" ", name, "leads", phase, "by", strings.TrimPrefix(gain(c.margin()), "+"), "on average")
+		return units.Join(" ", name, "leads", phase, "by", phrase.Margin(c.margin()), "on average")
 	case someTie:
 		if c.level == len(c.setups) {
 			return fmt.Sprintf("The %d setups tie on average over their %ss", c.level, c.tests())
 		}
-		return fmt.Sprintf("%d of %d setups tie for the fastest %s on average", c.level, len(c.setups), cmp.Or(phase, "output"))
+		tie := " tie for the fastest " + cmp.Or(phase, "output") + " on average"
+		if named := phrase.And(c.tied()) + tie; c.level == 2 && len(strings.Fields(named)) <= room {
+			return named
+		}
+		return fmt.Sprintf("%d of %d setups%s", c.level, len(c.setups), tie)
 	}
 	return fmt.Sprintf("The %d setups tie in every %s", len(c.setups), c.tests())
 }
@@ -193,18 +197,11 @@ func phaseWord(phase run.Phase) string {
 // gain writes a ratio above 1 as "+7%" or "2.2×".
 func gain(ratio float64) string {
 	if ratio >= 2 {
-		return units.Fixed(ratio, 1) + "×"
+		return phrase.Margin(ratio)
 	}
-	return "+" + units.Fixed(metric.Percent(ratio), lists.OneIf(ratio < 1.1)) + "%"
+	return "+" + phrase.Margin(ratio)
 }
 
 func figureOf(label string, p *query.Place, detail string) Figure {
 	return Figure{label, phrase.Figure(p.Value, p.Cell.Phase, p.Metric.Decimals), p.Metric.Unit, detail}
-}
-
-func isValid(p *query.Place) bool { return p != nil && p.Status() == run.Valid && p.Value.Or(0) > 0 }
-
-func sample(p *query.Place) metric.Sample {
-	s, _ := p.Metric.Sample(p.Run, p.Cell)
-	return s
 }

@@ -49,7 +49,7 @@ func (o *study) ofOneModel() {
 			var words []string
 			filters := []query.Filter{{Dimension: "phase", Values: string(phase)}}
 			for _, c := range p.head {
-				words, filters = append(words, c.Value().Said), append(filters, query.Filter{Dimension: c.Name, Values: c.Value().Key})
+				words, filters = append(words, c.Value().Said), append(filters, query.Filter{Dimension: c.Name, Values: c.Value().Spelled()})
 			}
 			scope := strings.Join(words, ", ")
 			if len(phases) > 1 || len(words) == 0 {
@@ -129,7 +129,7 @@ func (o *study) tellApart(column []*query.Dimension) []*query.Dimension {
 	for len(apart) < most {
 		var best *query.Dimension
 		told := o.count(slices.Concat(apart, column)...)
-		for _, dim := range o.candidates() {
+		for _, dim := range o.Varying(o.runs) {
 			if with := append(slices.Clip(apart), dim); o.count(slices.Concat(with, column)...) > told && 2*o.count(with...) <= len(o.runs) &&
 				(best == nil || o.count(dim) < o.count(best)) {
 				best = dim

@@ -73,9 +73,12 @@ func (o *study) tradeOff(ranking *query.Table) *query.Query {
 	return nil
 }
 
-// label tells a shared kind from the others.
+// label tells a shared kind from the others, by its workload only if nothing else does.
 func (o *study) label(kind int32) string {
 	cell, _ := o.OpenCell(o.shared, []string{"workload"})
+	if lists.Count(o.shared, func(k int32) bool { return cell.Of[k] == cell.Of[kind] }) > 1 {
+		cell, _ = o.OpenCell(o.shared, nil)
+	}
 	return cell.Values[cell.Of[kind]].Label
 }
 
@@ -86,7 +89,7 @@ func (o *study) filters(kind int32) []query.Filter {
 		dim, before := o.Named(name), len(rivals)
 		rivals = slices.DeleteFunc(rivals, func(k int32) bool { return dim.Of[k] != dim.Of[kind] })
 		if v := dim.Values[dim.Of[kind]]; len(rivals) < before && !slices.ContainsFunc(filters, func(f query.Filter) bool { return f.Dimension == name }) {
-			filters = append(filters, query.Filter{Dimension: name, Values: cmp.Or(v.Key, v.Label)})
+			filters = append(filters, query.Filter{Dimension: name, Values: v.Spelled()})
 		}
 	}
 	return filters
@@ -98,9 +101,10 @@ func (o *study) columns() []*query.Dimension {
 	const most = 2
 	var columns []*query.Dimension
 	filled := o.models
+	candidates := slices.DeleteFunc(o.Varying(o.runs), func(dim *query.Dimension) bool { return dim == o.model })
 	for len(columns) < most {
 		var best *query.Dimension
-		for _, dim := range o.candidates() {
+		for _, dim := range candidates {
 			with := append(slices.Clip(columns), dim)
 			width, places := o.count(with...), o.count(append(with, o.model)...)
 			more := places > filled || places == filled && best != nil && !o.allKnown(best) && o.allKnown(dim)

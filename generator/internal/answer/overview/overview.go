@@ -24,6 +24,8 @@ type Overview struct {
 type Section struct {
 	Tables []*query.Table
 	Plot   *query.Query
+	// Leaders is set for the tables of one model's setups, before which a page shows who leads where.
+	Leaders bool
 }
 
 // Tables returns those of all sections.
@@ -63,7 +65,7 @@ func ownSection(d *query.Data, own config.Table) (Section, error) {
 	if err != nil {
 		return Section{}, err
 	}
-	return Section{[]*query.Table{plot.Table}, &q}, nil
+	return Section{Tables: []*query.Table{plot.Table}, Plot: &q}, nil
 }
 
 // Of returns the overview of what a query's filters leave. The finding and the picture are of the first study.
@@ -91,7 +93,7 @@ func Of(d *query.Data, q query.Query) (*Overview, error) {
 			}
 			all.addPlot(s.picture(all.Finding))
 		}
-		all.Sections = append(all.Sections, Section{Tables: tables})
+		all.Sections = append(all.Sections, Section{Tables: tables, Leaders: i == 0 && s.models == 1})
 		if i == 0 && s.ranked {
 			all.addPlot(s.tradeOff(tables[0]))
 		}
@@ -146,10 +148,10 @@ func answer(d *query.Data, panels []Panel) ([]*query.Table, error) {
 // Subject says what was measured on what, as in "llama.cpp on Radeon 8060S". It is empty if the runs do not tell.
 func Subject(runs []*run.Run) string {
 	only := func(of func(*run.Run) setup.Name) string {
-		if all := setup.Commonest(lists.Mapped(runs, of)); len(all) == 1 {
-			return all[of(runs[0]).Key].Label
+		if len(runs) == 0 || slices.ContainsFunc(runs, func(r *run.Run) bool { return of(r).Key != of(runs[0]).Key }) {
+			return ""
 		}
-		return ""
+		return setup.Commonest(lists.Mapped(runs, of))[of(runs[0]).Key].Label
 	}
 	return units.Join(" on ", units.Join(" with ", only(setup.Model), only(setup.Engine)), cmp.Or(only(setup.Machine), only(setup.GPU)))
 }

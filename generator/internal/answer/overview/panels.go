@@ -107,7 +107,9 @@ func (o *study) members() (members map[int32]bool, shared []int32) {
 // arrange chooses the panels and the picture.
 func (o *study) arrange(later bool) {
 	// Until a server is saturated, its total only follows the rate.
-	if len(o.base.Metrics) == 0 && o.rates() > 1 && slices.ContainsFunc(o.readings, func(r query.Reading) bool { return r.Cell.TTFTMs.Known() }) {
+	rated, _ := lists.Partition(o.kinds, func(k int32) bool { return o.Kinds[k].RequestRate > 0 })
+	sweepsRate := slices.ContainsFunc(rated, func(k int32) bool { return o.Kinds[k].RequestRate != o.Kinds[rated[0]].RequestRate })
+	if len(o.base.Metrics) == 0 && sweepsRate && slices.ContainsFunc(o.readings, func(r query.Reading) bool { return r.Cell.TTFTMs.Known() }) {
 		o.base.Metrics = []metric.Metric{metric.Total, metric.TTFT}
 	}
 	if o.models > 1 {
@@ -118,14 +120,14 @@ func (o *study) arrange(later bool) {
 	} else {
 		if model := o.model.Values[o.model.Of[o.runs[0]]]; o.allModels > 1 {
 			o.base.Title = units.Join(" · ", o.base.Title, model.Label)
-			o.base.Filters = append(slices.Clip(o.base.Filters), query.Filter{Dimension: o.model.Name, Values: cmp.Or(model.Key, model.Label)})
+			o.base.Filters = append(slices.Clip(o.base.Filters), query.Filter{Dimension: o.model.Name, Values: model.Spelled()})
 		}
 		o.ofOneModel()
 	}
 	for i := range o.panels {
 		p := &o.panels[i].Query
 		columns := mostColumns
-		if axis, _ := o.Axis(p.Columns, new([]string)); !slices.ContainsFunc(axis, func(dim *query.Dimension) bool { return dim == nil || dim.OfCells }) {
+		if axis, _ := o.Axis(p.Columns); !slices.ContainsFunc(axis, func(dim *query.Dimension) bool { return dim.OfCells }) {
 			columns = min(columns, o.count(axis...))
 		}
 		p.MostColumns, p.MostRows = mostColumns, min(mostRows, mostPlaces/len(o.panels)/columns)
@@ -156,33 +158,11 @@ func (o *study) count(dimensions ...*query.Dimension) int {
 	return len(seen)
 }
 
-// rates counts the rates at which requests were sent.
-func (o *study) rates() int {
-	rates := map[float64]bool{}
-	for _, k := range o.kinds {
-		rates[o.Kinds[k].RequestRate] = true
-	}
-	delete(rates, 0)
-	return len(rates)
-}
-
 // panel takes filters of which the first is the phase.
 func (o *study) panel(label string, rows, columns []string, filters ...query.Filter) Panel {
 	q := o.base
 	q.Rows, q.Columns, q.Filters = rows, columns, slices.Concat(q.Filters, filters)
 	return Panel{Label: label, Query: q, phase: run.Phase(filters[0].Values)}
-}
-
-// candidates returns the dimensions that vary, apart from the model.
-func (o *study) candidates() []*query.Dimension {
-	var list []*query.Dimension
-	for _, name := range o.Telling {
-		dim := o.Named(name)
-		if dim != o.model && slices.ContainsFunc(o.runs, func(r int32) bool { return dim.Of[r] != dim.Of[o.runs[0]] }) {
-			list = append(list, dim)
-		}
-	}
-	return list
 }
 
 // byPhase groups kinds by phase, those that generate text first.

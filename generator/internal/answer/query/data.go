@@ -84,11 +84,7 @@ func (d *Data) Dimension(name string) (*Dimension, error) {
 	if i := slices.IndexFunc(d.names, func(known string) bool { return letters(known) == letters(name) }); i >= 0 {
 		return d.dimensions[d.names[i]](), nil
 	}
-	var names []string
-	for _, dim := range d.Dimensions() {
-		names = append(names, dim.Name)
-	}
-	return nil, unknown("dimension", name, append(names, Cell))
+	return nil, unknown("dimension", name, append(NamesOf(d.Dimensions()), Cell))
 }
 
 // Named returns a dimension that is known to exist.
@@ -100,6 +96,6 @@ type Reading struct {
 	Cell      *run.Measurement
 	// metric is a place in the query's metrics, and 0 unless they are an axis.
 	metric int32
+	// column is set once a table has its columns.
+	column int32
 }
-
-func (r Reading) valueOf(dim *Dimension) int32 { return dim.At(r) }

@@ -53,12 +53,15 @@ type Value struct {
 // Known reports whether there is a value at all.
 func (v Value) Known() bool { return v.Key != "" }
 
+// Spelled returns the value as a filter names it, even if it is unknown.
+func (v Value) Spelled() string { return cmp.Or(v.Key, v.Label) }
+
 // At returns the place in Values of a reading's value.
 func (dim *Dimension) At(r Reading) int32 {
-	if dim.Name == MetricAxis {
+	switch {
+	case dim.Name == MetricAxis:
 		return r.metric
-	}
-	if dim.OfCells {
+	case dim.OfCells:
 		return dim.Of[r.Kind]
 	}
 	return dim.Of[r.Run]

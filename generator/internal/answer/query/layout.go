@@ -25,49 +25,37 @@ type layout struct {
 	varying []*Dimension
 }
 
-// An entry is a reading with the index of its column.
-type entry struct {
-	Reading
-	column int
-}
-
 func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*layout, error) {
 	l := &layout{Table: &Table{Query: q, Threshold: d.Threshold}, data: d, chosen: chosen, metrics: q.placed()}
-	var shown []string
-	var err error
-	if l.RowAxis, err = d.Axis(rows, &shown); err != nil {
-		return nil, err
-	}
-	if l.ColumnAxis, err = d.Axis(columns, &shown); err != nil {
+	axes, err := d.Axis(slices.Concat(rows, columns))
+	if err != nil {
 		return nil, err
 	}
 	var shared []Aspect
-	kinds := d.KindsOf(chosen.readings)
-	l.cell, shared = d.OpenCell(kinds, shown)
-	l.Shared = d.Kinds[kinds[0]].Label(shared)
+	l.Kinds = d.KindsOf(chosen.readings)
+	l.cell, shared = d.OpenCell(l.Kinds, NamesOf(axes))
+	l.Shared = d.Kinds[l.Kinds[0]].Label(shared)
 	if !slices.ContainsFunc(chosen.readings, func(r Reading) bool { return r.Cell != WholeRun }) {
 		l.Shared, l.cell.Values[0] = "", Value{Key: "Whole run", Label: "Whole run", Said: "Whole run"}
 	}
 	for _, limit := range chosen.limits {
 		l.Shared = units.Join(" · ", l.Shared, limit.said)
 	}
-	if l.Facts, err = d.Axis(q.Show, new([]string)); err != nil {
+	if l.Facts, err = d.Axis(q.Show); err != nil {
 		return nil, err
 	}
-	made := map[string]*Dimension{Cell: l.cell, MetricAxis: metricDimension(l.metrics, d.Currency)}
-	names := [][]string{rows, columns, q.Show}
-	for n, axis := range [][]*Dimension{l.RowAxis, l.ColumnAxis, l.Facts} {
-		for i, name := range names[n] {
-			axis[i] = cmp.Or(axis[i], made[name])
-		}
-	}
-	for _, name := range d.Telling {
-		dim := d.Named(name)
-		if slices.ContainsFunc(chosen.runs, func(r int32) bool { return dim.Of[r] != dim.Of[chosen.runs[0]] }) {
-			l.varying = append(l.varying, dim)
-		}
-	}
+	made := map[*Dimension]*Dimension{anyCell: l.cell, anyMetric: metricDimension(l.metrics, d.Currency)}
+	own := func(dim *Dimension) *Dimension { return cmp.Or(made[dim], dim) }
+	l.RowAxis, l.ColumnAxis, l.Facts = lists.Mapped(axes[:len(rows)], own), lists.Mapped(axes[len(rows):], own), lists.Mapped(l.Facts, own)
+	l.varying = d.Varying(chosen.runs)
 	return l, nil
+}
+
+// Varying returns the telling dimensions on which some runs disagree.
+func (d *Data) Varying(runs []int32) []*Dimension {
+	return slices.DeleteFunc(lists.Mapped(d.Telling, d.Named), func(dim *Dimension) bool {
+		return !slices.ContainsFunc(runs, func(r int32) bool { return dim.Of[r] != dim.Of[runs[0]] })
+	})
 }
 
 // KindsOf returns in order the kinds among readings.
@@ -86,14 +74,14 @@ func (d *Data) KindsOf(readings []Reading) []int32 {
 }
 
 // Groups calls found for each combination of the axis' values among readings, in order.
-func Groups[R interface{ valueOf(*Dimension) int32 }](readings []R, axis []*Dimension, head Head, found func(Head, []R)) {
+func Groups(readings []Reading, axis []*Dimension, head Head, found func(Head, []Reading)) {
 	if len(axis) == 0 {
 		found(head, readings)
 		return
 	}
-	byValue := map[int32][]R{}
+	byValue := map[int32][]Reading{}
 	for _, r := range readings {
-		value := r.valueOf(axis[0])
+		value := axis[0].At(r)
 		byValue[value] = append(byValue[value], r)
 	}
 	for _, value := range slices.Sorted(maps.Keys(byValue)) {
@@ -103,16 +91,17 @@ func Groups[R interface{ valueOf(*Dimension) int32 }](readings []R, axis []*Dime
 
 // place makes the columns and the rows, and puts every reading in its place.
 func (l *layout) place() error {
-	all := make([]entry, 0, len(l.chosen.readings))
+	all := make([]Reading, 0, len(l.chosen.readings))
 	Groups(l.chosen.readings, l.ColumnAxis, nil, func(head Head, readings []Reading) {
 		for _, r := range readings {
-			all = append(all, entry{r, len(l.Columns)})
+			r.column = int32(len(l.Columns))
+			all = append(all, r)
 		}
 		l.Columns = append(l.Columns, &Column{Head: head})
 	})
-	var ofRow [][]entry // each in the order of the columns
-	var addRow func(Head, []entry)
-	addRow = func(head Head, readings []entry) {
+	var ofRow [][]Reading // each in the order of the columns
+	var addRow func(Head, []Reading)
+	addRow = func(head Head, readings []Reading) {
 		by := l.splitter(readings)
 		if by == nil {
 			l.Rows, ofRow = append(l.Rows, &Row{Head: head, Leader: -1}), append(ofRow, readings)
@@ -134,11 +123,11 @@ func (l *layout) place() error {
 }
 
 // fill gives a row its places.
-func (l *layout) fill(row *Row, readings []entry) {
+func (l *layout) fill(row *Row, readings []Reading) {
 	row.Places = make([]*Place, len(l.Columns))
 	for _, r := range readings {
 		of := l.data.Runs[r.Run]
-		p := &Place{Run: of, Cell: r.Cell, Metric: &l.metrics[r.metric], Value: l.metrics[r.metric].Of(of, r.Cell), Among: 1, from: r.Reading}
+		p := &Place{Run: of, Cell: r.Cell, Metric: &l.metrics[r.metric], Value: l.metrics[r.metric].Of(of, r.Cell), Among: 1, from: r}
 		if rival := row.Places[r.column]; rival != nil {
 			if l.prefer(rival, p) <= 0 {
 				p = rival
@@ -177,7 +166,7 @@ func (l *layout) shows(dim *Dimension, head Head) bool {
 
 // splitter returns the dimension by which a row must be split, or nil. Unlike
 // cells come apart first. Runs then come apart by whatever makes the fewest rows.
-func (l *layout) splitter(readings []entry) *Dimension {
+func (l *layout) splitter(readings []Reading) *Dimension {
 	named := l.data.Named
 	if phase := named("phase"); !l.onColumns("phase", Cell) && mixes(readings, phase) || collide(readings, phase) {
 		if l.Keep == KeepBest {
@@ -207,7 +196,7 @@ func (l *layout) splitter(readings []entry) *Dimension {
 		}
 		values := map[int32]bool{}
 		for _, r := range readings {
-			values[dim.At(r.Reading)] = true
+			values[dim.At(r)] = true
 		}
 		if len(values) < fewest {
 			by, fewest = dim, len(values)
@@ -226,9 +215,9 @@ func (l *layout) acrossCells() bool {
 }
 
 // collide reports whether two readings in one place differ in a dimension.
-func collide(readings []entry, dim *Dimension) bool {
+func collide(readings []Reading, dim *Dimension) bool {
 	for i := 1; i < len(readings); i++ {
-		if a, b := readings[i-1], readings[i]; a.column == b.column && dim.At(a.Reading) != dim.At(b.Reading) {
+		if a, b := readings[i-1], readings[i]; a.column == b.column && dim.At(a) != dim.At(b) {
 			return true
 		}
 	}
@@ -236,10 +225,10 @@ func collide(readings []entry, dim *Dimension) bool {
 }
 
 // mixes reports whether the figures of a row differ in a dimension.
-func mixes(readings []entry, dim *Dimension) bool {
-	first := slices.IndexFunc(readings, entry.HasNumbers)
-	return first >= 0 && slices.ContainsFunc(readings[first:], func(r entry) bool {
-		return r.HasNumbers() && dim.At(r.Reading) != dim.At(readings[first].Reading)
+func mixes(readings []Reading, dim *Dimension) bool {
+	first := slices.IndexFunc(readings, Reading.HasNumbers)
+	return first >= 0 && slices.ContainsFunc(readings[first:], func(r Reading) bool {
+		return r.HasNumbers() && dim.At(r) != dim.At(readings[first])
 	})
 }
 

@@ -31,29 +31,29 @@ type Plot struct {
 	Across *metric.Metric
 	// Size is set when x is a model's size.
 	Size *Dimension
-	// Points is set for a scatter. A row is then one point.
-	Points bool
-	// Ranked is set for form=bars without lines=. A row is then one bar.
+	// Form is the query's, or else the one that fits. The columns of [FormBars] are groups of bars.
+	Form Form
+	// Ranked is set for form=bars without lines=. A row is then one bar, as it is one point of a scatter.
 	Ranked bool
-	// Bars is set when the columns are groups of bars.
-	Bars bool
 }
 
 // Plot answers a query that has an x.
 func (d *Data) Plot(q Query) (p *Plot, err error) {
-	p, columns := &Plot{Ranked: q.Form == FormBars && len(q.Lines) == 0}, list(q.X)
+	p, columns := &Plot{Form: q.Form, Ranked: q.Form == FormBars && len(q.Lines) == 0}, list(q.X)
 	if across, isMetric := d.metricNamed(q.X); isMetric {
 		p.Across, columns = &across, []string{"load"}
 	}
 	if setup.IsSize(q.X) {
 		p.Size = d.Named(q.X)
 	}
-	p.Points = q.Form == FormScatter || q.Form == "" && (p.Size != nil || p.Across != nil && p.Across.IsScore)
+	if p.Size != nil || p.Across != nil && p.Across.IsScore {
+		p.Form = cmp.Or(p.Form, FormScatter)
+	}
 	if err := p.check(q); err != nil {
 		return nil, err
 	}
 	switch {
-	case p.Points:
+	case p.Form == FormScatter:
 		if len(q.Lines) == 0 {
 			q.Lines = []string{"run"}
 		}
@@ -71,8 +71,11 @@ func (d *Data) Plot(q Query) (p *Plot, err error) {
 	if p.Table, err = d.arrange(q, q.Lines, columns); err != nil {
 		return nil, err
 	}
-	if p.Bars = q.Form == FormBars || p.Across == nil && !p.ordered(); p.Bars && q.Form == FormLines {
-		return nil, fmt.Errorf("form=lines needs several values of x on one scale, which x=%s lacks here; write form=bars", q.X)
+	if p.Across == nil && !p.ordered() {
+		if p.Form == FormLines {
+			return nil, fmt.Errorf("form=lines needs several values of x on one scale, which x=%s lacks here; write form=bars", q.X)
+		}
+		p.Form = FormBars
 	}
 	if relative != "" {
 		return p, p.relateLines(relative)
@@ -93,13 +96,13 @@ func (p *Plot) check(q Query) error {
 		return errors.New("a plot needs an x; add x=context, x=load, or any other dimension or metric")
 	case len(q.Metrics) > 1:
 		return errors.New("a plot shows one metric; give metric= one name, and put another across with x=")
-	case p.Points && p.Across == nil && p.Size == nil:
+	case p.Form == FormScatter && p.Across == nil && p.Size == nil:
 		return errors.New("form=scatter needs a metric or a size across, such as x=params_b")
 	case p.Across != nil && (q.Form == FormBars || q.Form == FormDots):
 		return fmt.Errorf("form=%s needs a dimension, such as x=model; for the figure write metric=%s", q.Form, q.X)
 	case q.Form == FormDots && len(q.Lines) == 0:
 		return errors.New("form=dots draws a strip for each value of lines=; add one, such as lines=engine")
-	case q.Relative != "" && (p.Points || p.Ranked || q.Form == FormDots):
+	case q.Relative != "" && (p.Form == FormScatter || p.Ranked || q.Form == FormDots):
 		return errors.New("this plot draws no line to be against; drop relative=")
 	}
 	return nil
@@ -110,14 +113,14 @@ func (d *Data) atOneCell(p *Plot, q Query, rows []string) (err error) {
 	if p.Table, err = d.arrange(q, rows, nil); err != nil {
 		return err
 	}
-	var drawn []entry
+	var drawn []Reading
 	for _, row := range p.Rows {
 		if place := row.Places[0]; place.Status() == run.Valid {
-			drawn = append(drawn, entry{Reading: place.from})
+			drawn = append(drawn, place.from)
 		}
 	}
 	chosen := q.Keep == KeepBest || p.Ranked && slices.ContainsFunc(p.RowAxis, func(dim *Dimension) bool { return dim.OfCells })
-	if mixes(drawn, d.Named("phase")) || !chosen && slices.ContainsFunc(drawn, func(r entry) bool { return r.Kind != drawn[0].Kind }) {
+	if mixes(drawn, d.Named("phase")) || !chosen && slices.ContainsFunc(drawn, func(r Reading) bool { return r.Kind != drawn[0].Kind }) {
 		return fmt.Errorf("x=%s needs one cell for all runs; add filters such as phase=decode context=0 load=1, or a phase and keep=best", q.X)
 	}
 	return nil

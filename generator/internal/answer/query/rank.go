@@ -28,16 +28,13 @@ func (l *layout) rank() {
 
 // markBest ranks places that have several valid figures of one kind, and returns the leader or -1.
 func (l *layout) markBest(places []*Place) int {
-	rivals := slices.DeleteFunc(slices.Clone(places), func(p *Place) bool { return !p.trusted() })
+	rivals := slices.DeleteFunc(slices.Clone(places), func(p *Place) bool { return !p.Trusted() })
 	if len(rivals) < 2 || rivals[0].Metric.Better == "" || slices.ContainsFunc(rivals, func(p *Place) bool { return p.from.Kind != rivals[0].from.Kind }) {
 		return -1
 	}
 	leader := slices.MinFunc(rivals, func(a, b *Place) int { return better(a.Metric, a.Value.Or(0), b.Value.Or(0)) })
-	sample := func(p *Place) metric.Sample {
-		return metric.Sample{Value: p.Value.Or(0), Noise: p.Metric.Noise(p.Run, p.Cell)}
-	}
 	for _, p := range rivals {
-		standing := sample(p).Against(sample(leader), l.data.Threshold)
+		standing := p.Sample().Against(leader.Sample(), l.data.Threshold)
 		p.Best, p.TooNoisy = standing == metric.Level, standing == metric.TooNoisy
 	}
 	return slices.Index(places, leader)
@@ -46,7 +43,7 @@ func (l *layout) markBest(places []*Place) int {
 // OfBest returns how near a place comes to the best of its row, from 0 to 1. It
 // is 0 for a place that is not ranked.
 func (row *Row) OfBest(column int) float64 {
-	if row.Leader < 0 || !row.Places[column].trusted() {
+	if row.Leader < 0 || !row.Places[column].Trusted() {
 		return 0
 	}
 	own, best := row.Places[column].Value.Or(0), row.Places[row.Leader].Value.Or(0)
@@ -58,7 +55,7 @@ func (l *layout) sumUp() {
 	logs := make([]float64, len(l.Columns))
 	for _, row := range l.Rows {
 		// A mean over unlike metrics says nothing.
-		common := row.Leader >= 0 && len(l.metrics) == 1 && !slices.ContainsFunc(row.Places, func(p *Place) bool { return !p.trusted() })
+		common := row.Leader >= 0 && len(l.metrics) == 1 && !slices.ContainsFunc(row.Places, func(p *Place) bool { return !p.Trusted() })
 		l.CommonRows += lists.OneIf(common)
 		for i, p := range row.Places {
 			l.Columns[i].Wins += lists.OneIf(p != nil && p.Best)
@@ -116,9 +113,7 @@ func (l *layout) columnValues(text string) (Head, error) {
 			var known []string
 			for _, column := range l.Columns {
 				for _, c := range column.Head {
-					if v := c.Value(); !slices.Contains(known, cmp.Or(v.Key, v.Label)) {
-						known = append(known, cmp.Or(v.Key, v.Label))
-					}
+					known = lists.AppendNew(known, c.Value().Spelled())
 				}
 			}
 			return nil, unknown("single column", item, known)
@@ -192,7 +187,7 @@ func (l *layout) relate() error {
 
 // relate gives a place its change against another. Either may be nil.
 func (p *Place) relate(against *Place) {
-	if p.trusted() && against.trusted() && p.Cell.Phase == against.Cell.Phase && p.Metric == against.Metric {
+	if p.Trusted() && against.Trusted() && p.Cell.Phase == against.Cell.Phase && p.Metric == against.Metric {
 		p.Change = run.Of(metric.Percent(p.Value.Or(0) / against.Value.Or(0)))
 	}
 }
@@ -230,7 +225,7 @@ func (l *layout) sortRows() error {
 	for _, row := range l.Rows {
 		for i, p := range row.Places {
 			wanted := !slices.ContainsFunc(values, func(c Coordinate) bool { return !slices.Contains(l.Columns[i].Head, c) })
-			if wanted && p.trusted() && p.Metric == by && (best[row] == 0 || better(by, p.Value.Or(0), best[row]) < 0) {
+			if wanted && p.Trusted() && p.Metric == by && (best[row] == 0 || better(by, p.Value.Or(0), best[row]) < 0) {
 				best[row] = p.Value.Or(0)
 			}
 		}

@@ -3,6 +3,7 @@ package query
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -18,15 +19,8 @@ func (d *Data) Single(q Query) (*Place, error) {
 	if len(t.Rows) == 1 {
 		return t.Rows[0].Places[0], nil
 	}
-	var differing []string
-	for _, name := range d.names {
-		dim := d.Named(name)
-		for _, row := range t.Rows {
-			if dim.At(row.Places[0].from) != dim.At(t.Rows[0].Places[0].from) {
-				differing = append(differing, name)
-				break
-			}
-		}
-	}
-	return nil, fmt.Errorf("%d measurements fit, and a value needs one; add a filter by %s", len(t.Rows), strings.Join(differing, ", "))
+	differing := slices.DeleteFunc(d.AllDimensions(), func(dim *Dimension) bool {
+		return !slices.ContainsFunc(t.Rows, func(row *Row) bool { return dim.At(row.Places[0].from) != dim.At(t.Rows[0].Places[0].from) })
+	})
+	return nil, fmt.Errorf("%d measurements fit, and a value needs one; add a filter by %s", len(t.Rows), strings.Join(NamesOf(differing), ", "))
 }

@@ -24,6 +24,8 @@ type Table struct {
 	RowAxis, ColumnAxis, Split []*Dimension
 	// Facts are the dimensions of [Query.Show].
 	Facts []*Dimension
+	// Kinds are those of the chosen cells, as places in [Data.Kinds].
+	Kinds []int32
 	// Shared says what all cells have in common: "Decode · 1 request".
 	Shared string
 	// Alike holds the model, the hardware and what was filtered by, where all runs have the same.
@@ -122,8 +124,13 @@ func (p *Place) Reason() string {
 	return p.Cell.Reason
 }
 
-// trusted reports whether a rank or a change may rest on a place, which may be nil.
-func (p *Place) trusted() bool { return p != nil && p.Status() == run.Valid && p.Value.Or(0) > 0 }
+// Trusted reports whether a rank or a change may rest on a place, which may be nil.
+func (p *Place) Trusted() bool { return p != nil && p.Status() == run.Valid && p.Value.Or(0) > 0 }
+
+// Sample returns a trusted place's figure with its noise.
+func (p *Place) Sample() metric.Sample {
+	return metric.Sample{Value: p.Value.Or(0), Noise: p.Metric.Noise(p.Run, p.Cell)}
+}
 
 // Heading returns the table's title, with its panel.
 func (t *Table) Heading() string { return units.Join(" · ", t.Title, t.Panel) }
@@ -199,21 +206,22 @@ func (q Query) checkSize(rows, columns int) error {
 		fmt.Sprintf(shape, units.Int(rows), units.Int(columns)), units.Int(maxPlaces), cure)
 }
 
-// Axis returns the dimensions of some names, with nil for [Cell] and [MetricAxis], and adds their real names to used.
-func (d *Data) Axis(names []string, used *[]string) ([]*Dimension, error) {
-	axis := make([]*Dimension, len(names))
-	for i, name := range names {
-		if name != Cell && name != MetricAxis {
-			dim, err := d.Dimension(name)
-			if err != nil {
+// These stand for the dimensions that each query makes for itself.
+var anyCell, anyMetric = &Dimension{Name: Cell, OfCells: true}, &Dimension{Name: MetricAxis, OfCells: true}
+
+// Axis returns the dimensions of some names. [Cell] and [MetricAxis] have no values yet.
+func (d *Data) Axis(names []string) (axis []*Dimension, err error) {
+	for _, name := range names {
+		dim := map[string]*Dimension{Cell: anyCell, MetricAxis: anyMetric}[name]
+		if dim == nil {
+			if dim, err = d.Dimension(name); err != nil {
 				return nil, err
 			}
-			axis[i], name = dim, dim.Name
 		}
-		if slices.Contains(*used, name) {
-			return nil, fmt.Errorf("%s is on an axis twice; name it once", name)
+		if slices.Contains(axis, dim) {
+			return nil, fmt.Errorf("%s is on an axis twice; name it once", dim.Name)
 		}
-		*used = append(*used, name)
+		axis = append(axis, dim)
 	}
 	return axis, nil
 }

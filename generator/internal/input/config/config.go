@@ -107,7 +107,6 @@ type Publish struct {
 // Default returns the settings of a site without a benchsite.toml.
 func Default() Config {
 	return Config{
-		Title:          "Benchmarks",
 		Language:       "en",
 		Currency:       "$",
 		ComfortableTPS: 30,

@@ -44,9 +44,7 @@ func (v *validator) validate(c *Config) {
 		v.fail("comfortable_tps", "comfortable_tps must be above 0", "give it in tokens a second, like 30")
 		c.ComfortableTPS = defaults.ComfortableTPS
 	}
-	if strings.TrimSpace(c.Title) == "" {
-		c.Title = defaults.Title
-	}
+	c.Title = strings.TrimSpace(c.Title)
 	if c.Intro != "" {
 		c.Intro = v.file("intro", "", c.Intro)
 	}

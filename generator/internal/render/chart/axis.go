@@ -52,23 +52,19 @@ func (a Axis) fit(values []float64, width float64) Scale {
 	values = slices.Compact(values)
 	s := Scale{log: a.Log && values[0] > 0, low: values[0], high: values[len(values)-1]}
 	switch {
-	case across && (a.Label != nil || s.log):
-		if s.low == s.high {
-			s.log, s.low, s.high = false, s.low-1, s.high+1
-		}
+	case across && (a.Label != nil || s.log): // The ticks are the measured values.
 	case a.Change:
 		values = stepsAroundZero(min(s.low, -5), max(s.high, 5))
-		s.low, s.high = values[0], values[len(values)-1]
 	case a.Close:
 		const narrowest = 0.06 // A tick has three decimals.
 		values = stepsAroundZero(s.low, max(s.high, s.low+narrowest))
-		s.low, s.high = values[0], values[len(values)-1]
 	case s.log:
 		values = decades(s.low, s.high)
-		s.low, s.high = values[0], values[len(values)-1]
 	default:
 		values = roundSteps(s.high)
-		s.low, s.high = 0, values[len(values)-1]
+	}
+	if s.low, s.high = values[0], values[len(values)-1]; s.low == s.high {
+		s.log, s.low, s.high = false, s.low-1, s.high+1
 	}
 	taken := math.Inf(-1)
 	s.Ticks = make([]Tick, 0, min(len(values), 16))

@@ -3,9 +3,10 @@ package chart
 import (
 	"bytes"
 	"html/template"
+	"slices"
 )
 
-// A Chart is lines over two axes, groups of bars, or ranks.
+// A Chart is lines over two axes, or ranks.
 type Chart struct {
 	// Name is how a Markdown page asks for the chart, such as "total".
 	Name   string
@@ -13,8 +14,6 @@ type Chart struct {
 	Note   string // beside the title, muted
 	X, Y   Axis
 	Series []Series
-	// Groups, if any, makes the chart one of bars. A point's X is then an index of it.
-	Groups []string
 	// Ranks, if any, take the place of the series. Heads names their names, facts and figures.
 	Ranks []Rank
 	Heads []string
@@ -25,8 +24,6 @@ type Chart struct {
 	// Scatter is set when the series do not share their x values, so that a
 	// tooltip shows one point and not a column of them.
 	Scatter bool
-	// SharesLegend leaves the legend to the page: see [Legend].
-	SharesLegend bool
 }
 
 // A Series is one line. Points are joined in the order given.
@@ -60,12 +57,7 @@ const (
 
 // Empty reports whether there is nothing to draw.
 func (c *Chart) Empty() bool {
-	for _, series := range c.Series {
-		if len(series.Points) > 0 {
-			return false
-		}
-	}
-	return len(c.Ranks) == 0
+	return len(c.Ranks) == 0 && !slices.ContainsFunc(c.Series, func(s Series) bool { return len(s.Points) > 0 })
 }
 
 // HTML returns what [Chart.WriteHTML] writes.
@@ -100,10 +92,8 @@ func (c *Chart) WriteHTML(b *bytes.Buffer) error {
 
 func (c *Chart) writePlot(p *pen) error {
 	x, y := c.Scales(phoneWidth)
-	class, draw := "plot", c.writeSVG
-	if len(c.Groups) > 0 {
-		class, draw = `"plot grouped"`, c.writeBars
-	} else if c.NamesEnds {
+	class := "plot"
+	if c.NamesEnds {
 		class = `"plot ends"`
 	}
 	p.write(`<div class=` + class + ` data-options='`)
@@ -111,9 +101,9 @@ func (c *Chart) writePlot(p *pen) error {
 		return err
 	}
 	p.write(`'>`)
-	draw(p, &x, &y)
+	c.writeSVG(p, &x, &y)
 	p.write(`</div>`)
-	if !c.SharesLegend && (len(c.Series) > 1 || c.Series[0].Name != "") {
+	if len(c.Series) > 1 || c.Series[0].Name != "" {
 		writeLegend(p, c.Series)
 	}
 	return nil
@@ -122,22 +112,15 @@ func (c *Chart) writePlot(p *pen) error {
 // phoneWidth is about that of a plot on a phone, in pixels.
 const phoneWidth = 280
 
-// Scales fits the axes to the points that show, with the ticks that have room in a width of so many pixels.
+// Scales fits the axes to the points, with the ticks that have room in a width of so many pixels.
 func (c *Chart) Scales(width float64) (x, y Scale) {
-	room := make([]float64, 0, 64)
-	x = c.X.fit(c.values(room, func(p Point) float64 { return p.X }), width)
-	y = c.Y.fit(c.values(room, func(p Point) float64 { return p.Y }), 0)
-	return x, y
-}
-
-// values appends a coordinate of each point.
-func (c *Chart) values(values []float64, of func(Point) float64) []float64 {
+	xs, ys := make([]float64, 0, 64), make([]float64, 0, 64)
 	for _, series := range c.Series {
 		for _, point := range series.Points {
-			values = append(values, of(point))
+			xs, ys = append(xs, point.X), append(ys, point.Y)
 		}
 	}
-	return values
+	return c.X.fit(xs, width), c.Y.fit(ys, 0)
 }
 
 func writeLegend(p *pen, series []Series) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"sync"
 
@@ -24,26 +23,19 @@ type options struct {
 	YAxis   opts.YAxis   `json:"yAxis"`
 	Tooltip opts.Tooltip `json:"tooltip"`
 	// The ticks of the static drawing, so that nothing moves in the upgrade.
-	XTicks []Tick   `json:"xTicks"`
-	YTicks []Tick   `json:"yTicks"`
-	Groups []string `json:"groups,omitempty"`
-	// Links has the address of each series, if any has one.
-	Links []string `json:"links,omitempty"`
+	XTicks []Tick `json:"xTicks"`
+	YTicks []Tick `json:"yTicks"`
 }
 
 // A series has some hundred options, of which only the name and the data vary
 // beyond these, so the rest is encoded once for each marker.
-var lineOptions, barOptions = seriesOptions(types.ChartLine), seriesOptions(types.ChartBar)
-
-func seriesOptions(kind string) func() []string {
-	return sync.OnceValue(func() (encoded []string) {
-		for _, symbol := range [Markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"} {
-			object, _ := json.Marshal(charts.SingleSeries{Type: kind, Symbol: symbol}) // It holds only text.
-			encoded = append(encoded, strings.TrimSuffix(string(object), "}"))
-		}
-		return encoded
-	})
-}
+var lineOptions = sync.OnceValue(func() (encoded []string) {
+	for _, symbol := range [Markers]string{"circle", "rect", "triangle", "diamond", "path://M0 0H10L5 10Z"} {
+		object, _ := json.Marshal(charts.SingleSeries{Type: types.ChartLine, Symbol: symbol}) // It holds only text.
+		encoded = append(encoded, strings.TrimSuffix(string(object), "}"))
+	}
+	return encoded
+})
 
 // writeOptions writes JSON that can stand in an attribute between single quotes.
 func (c *Chart) writeOptions(p *pen, x, y *Scale) error {
@@ -51,15 +43,10 @@ func (c *Chart) writeOptions(p *pen, x, y *Scale) error {
 		XAxis:   opts.XAxis{Type: x.kind(), Name: c.X.Title, Min: x.low, Max: x.high},
 		YAxis:   opts.YAxis{Type: y.kind(), Min: y.low, Max: y.high},
 		Tooltip: opts.Tooltip{Trigger: "axis"},
-		XTicks:  x.Ticks, YTicks: y.Ticks, Groups: c.Groups,
+		XTicks:  x.Ticks, YTicks: y.Ticks,
 	}
 	if c.Scatter {
 		o.Tooltip.Trigger = "item"
-	}
-	if slices.ContainsFunc(c.Series, func(s Series) bool { return s.Href != "" }) {
-		for _, series := range c.Series {
-			o.Links = append(o.Links, series.Href)
-		}
 	}
 	object, err := json.Marshal(&o)
 	if err != nil {
@@ -70,9 +57,6 @@ func (c *Chart) writeOptions(p *pen, x, y *Scale) error {
 	}
 	p.out = append(p.out, object[:len(object)-1]...) // The series follow.
 	heads, separator := lineOptions(), `,"series":[`
-	if len(c.Groups) > 0 {
-		heads = barOptions()
-	}
 	for _, series := range c.Series {
 		p.write(separator)
 		p.write(heads[series.Style%Markers])

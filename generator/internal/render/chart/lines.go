@@ -81,7 +81,7 @@ func FitWaits(c *Chart, m metric.Metric) {
 			low, high = min(low, point.Y), max(high, point.Y)
 		}
 	}
-	if m.Better == metric.Lower && !c.Y.Change && len(c.Groups) == 0 && low > 0 && high > wideRange*low {
+	if m.Better == metric.Lower && !c.Y.Change && low > 0 && high > wideRange*low {
 		c.Y.Log, c.Note = true, c.Note+", log scale"
 	}
 }

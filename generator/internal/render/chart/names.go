@@ -1,33 +1,31 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"unicode/utf8"
-)
 
-// The room between a point and its name, and that right of a plot for the names of lines, in pixels.
-const (
-	NameGap    = 8
-	EndsMargin = 180
+	"benchsite/generator/internal/base/lists"
 )
 
 // A Name is a point whose name has room.
 type Name struct {
 	Point
 	Series int
-	Spot
+	// Aside and Drop lead from the point to the near end of the name, in pixels.
+	// A name that leaves the level of its point is tied to it by a thread.
+	Aside, Drop float64
+
+	at, level, width float64
 }
 
-// A Spot is where a name stands beside its point.
-type Spot struct {
-	Left bool
-	Drop float64 // in pixels
-}
-
-// spots are tried in order. Only a name in its line's colour may leave the level of its point,
-// and only to the right and away from other ends, or it would seem to name a neighbour.
-var spots = []Spot{{false, 0}, {true, 0}, {false, -7}, {false, 7}}
+// Room round names, in pixels.
+const (
+	nameGap     = 8
+	threadWidth = 20
+	nameHeight  = 14
+)
 
 // A stretch is a mark, a name or a piece of a line, which keeps names so many pixels above and below it.
 type stretch struct{ x1, y1, x2, y2, clear float64 }
@@ -42,15 +40,17 @@ func (s stretch) covers(from, to, level float64) bool {
 	return min(a, b)-s.clear < level && level < max(a, b)+s.clear
 }
 
-// Names returns, in a plot of so many pixels with a margin to its right, the
-// names that cover no mark, no line and no earlier name. draw.js does the same.
-func (c *Chart) Names(x, y *Scale, width, height, margin float64) (names []Name) {
-	const mark, clearOfLine, clearOfMark, clearOfName = 5, 6, 10, 13
+// Names lays out names in a plot of so many pixels. Lines that reach its right edge are named in
+// the margin there, and other points where that covers no mark, line or name. draw.js does the same.
+func (c *Chart) Names(x, y *Scale, width, height, margin float64) []Name {
+	const mark, clearOfLine, clearOfMark = 5, 6, 10
 	namesPoints := func(s Series) bool { return slices.ContainsFunc(s.Points, func(p Point) bool { return p.Name != "" }) }
 	if !c.NamesEnds && !(c.Scatter && slices.ContainsFunc(c.Series, namesPoints)) {
 		return nil
 	}
-	place := func(p Point) (float64, float64) { return x.Share(p.X) * width, (1 - y.Share(p.Y)) * height }
+	place := func(p Point) (float64, float64) {
+		return x.Share(p.X) * width, math.Round((1 - y.Share(p.Y)) * height)
+	}
 	var taken []stretch
 	var wanted []Name
 	for i, series := range c.Series {
@@ -65,28 +65,40 @@ func (c *Chart) Names(x, y *Scale, width, height, margin float64) (names []Name)
 				p.Name = series.Name
 			}
 			if p.Name != "" {
-				wanted = append(wanted, Name{Point: p, Series: i})
+				wanted = append(wanted, Name{Point: p, Series: i, at: at, level: level, width: float64(utf8.RuneCountInString(p.Name)) * charWidth})
 			}
 		}
 	}
-	for _, name := range wanted {
-		at, own := place(name.Point)
-		long := float64(utf8.RuneCountInString(name.Name)) * charWidth
-		for _, name.Spot = range spots {
-			from, level := at+NameGap, own+name.Drop
-			if name.Left {
-				from = at - NameGap - long
-			}
-			misleads := name.Drop != 0 && slices.ContainsFunc(wanted, func(other Name) bool {
-				_, otherLevel := place(other.Point)
-				return other.Series != name.Series && math.Abs(otherLevel-level) < math.Abs(name.Drop)
-			})
-			if (c.NamesEnds || name.Drop == 0) && !misleads && from >= 0 && from+long <= width+margin+2*NameGap && level <= height &&
-				!slices.ContainsFunc(taken, func(s stretch) bool { return s.covers(from, from+long, level) }) {
-				names, taken = append(names, name), append(taken, stretch{from, level, from + long, level, clearOfName})
+	ends, others := lists.Partition(wanted, func(n Name) bool { return n.at == width && n.width <= margin })
+	names := stacked(ends, height)
+	for _, n := range names {
+		taken = append(taken, stretch{width, n.level + n.Drop, width + margin, n.level + n.Drop, nameHeight})
+	}
+	for _, n := range others {
+		for _, n.Aside = range [...]float64{nameGap, -nameGap} {
+			from := n.at + n.Aside - n.width*float64(lists.OneIf(n.Aside < 0))
+			to := from + n.width
+			if from >= 0 && to <= width+margin+2*nameGap && !slices.ContainsFunc(taken, func(s stretch) bool { return s.covers(from, to, n.level) }) {
+				names, taken = append(names, n), append(taken, stretch{from, n.level, to, n.level, nameHeight})
 				break
 			}
 		}
+	}
+	return names
+}
+
+// stacked sets names one below another in the order of their points, and drops those that would stray far.
+func stacked(ends []Name, height float64) (names []Name) {
+	const furthest = 4 * nameHeight
+	slices.SortStableFunc(ends, func(a, b Name) int { return cmp.Compare(b.Y, a.Y) })
+	free := 0.0
+	for _, n := range ends {
+		if n.Aside, n.Drop = threadWidth, max(0, free-n.level); n.Drop <= furthest && float64(len(names)*nameHeight) <= height {
+			names, free = append(names, n), n.level+n.Drop+nameHeight
+		}
+	}
+	for i, n := range names { // The last ones may have left the plot.
+		names[i].Drop = min(n.Drop, height-float64((len(names)-1-i)*nameHeight)-n.level)
 	}
 	return names
 }

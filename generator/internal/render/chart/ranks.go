@@ -1,40 +1,58 @@
 package chart
 
-import "math"
+import (
+	"html/template"
+	"math"
+)
 
-// A Rank is a named row of a chart, with one bar or a strip of dots.
+// A Rank is a named row of a chart, with one bar or a strip of dots. Neighbours
+// of one name form a group, which shows it once.
 type Rank struct {
 	Name   string
 	Href   string // of its run, or ""
 	Facts  []string
 	Figure string
-	Marks  []Mark
+	Marks  Marks
 }
+
+// Marks share one row.
+type Marks []Mark
 
 // A Mark is a bar, a dot, or a cross for a failure.
 type Mark struct {
-	Share        float64 // of the width, from 0 to 1
-	Label, Href  string
-	Best, Failed bool
+	// Share is where it lies in the width, from 0 to 1. A bar reaches there From its zero.
+	Share, From float64
+	Label, Href string
+	Style       int    // a bar's colour
+	Look        string // a dot's CSS classes
 }
 
-// StripHeight is in pixels.
-const StripHeight = 28
+// The looks that every drawing knows.
+const (
+	Best   = "leads"
+	Failed = "cross"
+)
 
-// StripTicks label the width of a strip.
-var StripTicks = []Tick{{0, "0"}, {0.5, "50%"}, {1, "best"}}
+// The heights of marks, in pixels.
+const (
+	BarHeight   = 12
+	StripHeight = 28
+)
+
+// StripTicks label the start, the middle and the end of a chart's strips.
+var StripTicks = [3]string{"0", "50%", "best"}
 
 // Place returns where a mark of a strip lies, as a share of the width and in pixels from the top.
 // Near dots take turns in lanes, and crosses queue at the top left. draw.js does the same.
-func (r *Rank) Place(i int) (across float64, down int) {
+func (marks Marks) Place(i int) (across float64, down int) {
 	const near, crossStep, crossesInRow = 0.02, 0.03, 16
-	own, before := r.Marks[i], 0
-	for _, other := range r.Marks[:i] {
-		if other.Failed == own.Failed && math.Abs(other.Share-own.Share) < near {
+	own, before := marks[i], 0
+	for _, other := range marks[:i] {
+		if (other.Look == Failed) == (own.Look == Failed) && math.Abs(other.Share-own.Share) < near {
 			before++
 		}
 	}
-	if own.Failed {
+	if own.Look == Failed {
 		return crossStep * float64(1+before%crossesInRow), 6 + before/crossesInRow%3*8
 	}
 	lanes := [...]int{0, -4, 4, -8, 8, -2, 2, -6, 6}
@@ -51,17 +69,16 @@ func (c *Chart) writeRanks(p *pen) {
 		p.text(`<span role=columnheader>`, head)
 		p.write(`</span>`)
 	}
-	p.write(`<span class=marks aria-hidden=true><svg height=14>`)
+	ticks := Ticks([3]string{})
 	if c.Strips {
-		for _, t := range StripTicks {
-			p.percent(`<text y=11 x=`, thousandths(t.Value))
-			p.text(`>`, t.Label)
-			p.write(`</text>`)
-		}
+		ticks = Ticks(StripTicks)
 	}
-	p.write(`</svg></span></div>`)
-	for _, r := range c.Ranks {
-		p.write(`<div role=row><span role=rowheader>`)
+	p.write(string(ticks) + `</div>`)
+	for i, r := range c.Ranks {
+		if p.write(`<div role=row`); i > 0 && r.Name == c.Ranks[i-1].Name {
+			p.write(` class=further`)
+		}
+		p.write(`><span role=rowheader>`)
 		p.link(r.Href)
 		p.text("", r.Name)
 		p.endLink(r.Href)
@@ -69,42 +86,64 @@ func (c *Chart) writeRanks(p *pen) {
 			p.text(`</span><span role=cell>`, fact)
 		}
 		p.text(`</span><b role=cell>`, r.Figure)
-		if c.Strips {
-			p.whole(`</b><span class=marks aria-hidden=true><svg class=strip height=`, StripHeight)
-			p.write(`><line x1=50% x2=50% y2=100% /><line x1=100% x2=100% y2=100% />`)
-		} else {
-			p.whole(`</b><span class=marks aria-hidden=true><svg height=`, BarHeight)
-			p.write(`>`)
-		}
-		for i, m := range r.Marks {
-			p.mark(m.Href)
-			end := c.openMark(p, &r, i)
-			p.text(`><title>`, m.Label)
-			p.write(`</title>` + end)
-			p.endLink(m.Href)
-		}
-		p.write(`</svg></span></div>`)
+		p.write(`</b>`)
+		r.Marks.write(p, c.Strips)
+		p.write(`</div>`)
 	}
 	p.write(`</div>`)
 }
 
-// openMark begins the tag of a mark, and returns what ends its element.
-func (c *Chart) openMark(p *pen, r *Rank, i int) string {
-	across, down := r.Place(i)
-	switch m := r.Marks[i]; {
-	case !c.Strips:
-		p.percent(`<rect rx=2 height=100% width=`, thousandths(m.Share))
-		return `</rect>`
-	case m.Failed:
-		p.percent(`<text class=cross x=`, thousandths(across))
-		p.whole(` y=`, down)
-		return `×</text>`
-	case m.Best:
-		p.write(`<circle class=leads`)
-	default:
-		p.write(`<circle`)
+// Ticks returns the labels of strips, to stand above or below them.
+func Ticks(labels [3]string) template.HTML {
+	p := &pen{[]byte(`<span class=marks aria-hidden=true><svg height=14>`)}
+	for i, label := range labels {
+		if label != "" {
+			p.percent(`<text y=11 x=`, 500*i)
+			p.text(`>`, label)
+			p.write(`</text>`)
+		}
 	}
-	p.percent(` r=4 cx=`, thousandths(across))
-	p.whole(` cy=`, down)
-	return `</circle>`
+	return template.HTML(p.out) + `</svg></span>`
+}
+
+// Strip returns the marks as a strip of dots, for a cell of a table.
+func (marks Marks) Strip() template.HTML {
+	p := &pen{}
+	marks.write(p, true)
+	return template.HTML(p.out)
+}
+
+func (marks Marks) write(p *pen, asStrip bool) {
+	p.write(`<span class=marks aria-hidden=true>`)
+	if asStrip {
+		p.whole(`<svg class=strip height=`, StripHeight)
+		p.write(`><line x1=50% x2=50% y2=100% /><line x1=100% x2=100% y2=100% />`)
+	} else {
+		p.whole(`<svg height=`, BarHeight)
+		p.write(`>`)
+	}
+	for i, m := range marks {
+		p.mark(m.Href)
+		across, down := marks.Place(i)
+		end := `</circle>`
+		switch {
+		case !asStrip:
+			p.whole(`<rect rx=2 height=100% class=s`, m.Style%Colours)
+			p.percent(` x=`, thousandths(min(m.From, m.Share)))
+			p.percent(` width=`, thousandths(math.Abs(m.Share-m.From)))
+			end = `</rect>`
+		case m.Look == Failed:
+			p.percent(`<text class=cross x=`, thousandths(across))
+			p.whole(` y=`, down)
+			end = `×</text>`
+		default:
+			p.text(`<circle class="`, m.Look)
+			p.percent(`" r=4 cx=`, thousandths(across))
+			p.whole(` cy=`, down)
+		}
+		p.text(`><title>`, m.Label)
+		p.write(`</title>` + end)
+		p.endLink(m.Href)
+	}
+	p.write(`</svg></span>`)
 }

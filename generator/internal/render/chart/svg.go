@@ -3,6 +3,8 @@ package chart
 import (
 	"math"
 	"slices"
+
+	"benchsite/generator/internal/base/lists"
 )
 
 // plotHeight is in pixels, and the theme's .plot rule leaves room round it.
@@ -10,20 +12,15 @@ import (
 const plotHeight = 200
 
 // across returns where a value lies in thousandths of the width, and down where in pixels from the top.
-func (s *Scale) across(v float64) int { return int(math.Round(s.Share(v) * 1000)) }
+func (s *Scale) across(v float64) int { return thousandths(s.Share(v)) }
 func (s *Scale) down(v float64) int   { return int(math.Round((1 - s.Share(v)) * plotHeight)) }
 
-// openSVG begins a drawing's tag. An image may hold no links.
-func (c *Chart) openSVG() string {
-	if slices.ContainsFunc(c.Series, func(s Series) bool { return len(s.Points) > 0 && s.Points[0].Href != "" }) {
-		return `<svg role=group`
-	}
-	return `<svg role=img`
-}
-
 func (c *Chart) writeSVG(p *pen, x, y *Scale) {
-	p.write(c.openSVG())
-	p.text(` aria-label="`, c.Title)
+	role := "img"
+	if slices.ContainsFunc(c.Series, func(s Series) bool { return len(s.Points) > 0 && s.Points[0].Href != "" }) {
+		role = "group" // An image may hold no links.
+	}
+	p.text(`<svg role=`+role+` aria-label="`, c.Title)
 	p.text(` against `, c.X.Title)
 	p.write(`"><g class=y>`)
 	for _, t := range y.Ticks {
@@ -42,13 +39,10 @@ func (c *Chart) writeSVG(p *pen, x, y *Scale) {
 	}
 	p.text(`<text x=50% y=240>`, c.X.Title)
 	p.write(`</text></g>`)
-	var layouts [len(nameWidths)][]Name
-	for i, width := range nameWidths {
-		margin := 0.0
-		if c.NamesEnds && i > 0 {
-			margin = EndsMargin
-		}
-		layouts[i] = c.Names(x, y, width-margin, plotHeight, margin)
+	var layouts [len(nameLayouts)][]Name
+	for i, room := range nameLayouts {
+		margin := room.margin * float64(lists.OneIf(c.NamesEnds))
+		layouts[i] = c.Names(x, y, room.width-margin, plotHeight, margin)
 	}
 	for i := range c.Series {
 		c.Series[i].open(p, `<g`)
@@ -56,7 +50,7 @@ func (c *Chart) writeSVG(p *pen, x, y *Scale) {
 		for layout, names := range layouts {
 			for _, name := range names {
 				if name.Series == i {
-					name.write(p, layout, x, y)
+					name.write(p, layout, x)
 				}
 			}
 		}
@@ -65,23 +59,29 @@ func (c *Chart) writeSVG(p *pen, x, y *Scale) {
 	p.write(`</svg>`)
 }
 
-// nameWidths are the least widths of a plot at which the theme shows each layout of names.
-var nameWidths = [...]float64{220, 540, 860}
+// nameLayouts are the least widths of a plot at which the theme shows each layout
+// of names, and the part of that which it leaves to the names of lines.
+var nameLayouts = [...]struct{ width, margin float64 }{{220, 0}, {540, 180}, {860, 260}}
 
-func (n *Name) write(p *pen, layout int, x, y *Scale) {
+func (n *Name) write(p *pen, layout int, x *Scale) {
 	p.whole(`<g class="name w`, layout)
-	p.write(`">`)
-	p.link(n.Href)
-	p.percent(`<text x=`, x.across(n.X))
-	p.whole(` y=`, y.down(n.Y)+4+int(n.Drop))
-	side := ` dx=8>`
-	if n.Left {
-		side = ` dx=-8 text-anchor=end>`
+	p.percent(`"><svg x=`, x.across(n.X))
+	p.number(` y=`, n.level)
+	p.write(`>`)
+	if n.Drop != 0 {
+		p.number(`<path d="M5 0L17 `, n.Drop)
+		p.write(`"/>`)
 	}
-	p.text(side, n.Name)
+	p.link(n.Href)
+	p.number(`<text x=`, n.Aside)
+	p.number(` y=`, n.Drop+4)
+	if n.Aside < 0 {
+		p.write(` text-anchor=end`)
+	}
+	p.text(`>`, n.Name)
 	p.write(`</text>`)
 	p.endLink(n.Href)
-	p.write(`</g>`)
+	p.write(`</svg></g>`)
 }
 
 func (s *Series) writeLine(p *pen, x, y *Scale) {

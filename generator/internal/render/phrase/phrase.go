@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/units"
 )
 
@@ -108,4 +109,12 @@ func UnlessZero(n int, text string) string {
 		return ""
 	}
 	return text
+}
+
+// Margin writes a ratio above 1 as "7.4%", "31%" or "2.2×".
+func Margin(ratio float64) string {
+	if ratio >= 2 {
+		return units.Fixed(ratio, 1) + "×"
+	}
+	return units.Fixed(metric.Percent(ratio), lists.OneIf(ratio < 1.1)) + "%"
 }

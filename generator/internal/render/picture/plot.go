@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/render/chart"
 )
 
@@ -39,12 +40,9 @@ func drawPlot(c *chart.Chart, notes []string, builtInFonts bool) *Drawing {
 	d := &Drawing{ruler: &ruler{builtIn: builtInFonts}}
 	y := d.paragraph(plotMargin+16, plotTitle, c.Title)
 	y = d.legend(d.paragraph(y-4, plotSmall, c.Note)+4, c)
-	switch {
-	case len(c.Ranks) > 0:
+	if len(c.Ranks) > 0 {
 		y = d.ranks(y, c)
-	case len(c.Groups) > 0:
-		y = d.groupedBars(y, c)
-	default:
+	} else {
 		y = d.curves(y, c)
 	}
 	for _, note := range notes {
@@ -77,14 +75,10 @@ func (d *Drawing) legend(y float64, c *chart.Chart) float64 {
 		if x > plotMargin && x+width > plotMargin+room {
 			x, y = plotMargin, y+step
 		}
-		if len(c.Groups) > 0 {
-			d.Box(Area{x, y - 10, sample, chart.BarHeight}, 2, barInk(series))
-		} else {
-			if !series.Dots {
-				d.strokes = append(d.strokes, stroke{[]point{{x, y - 4}, {x + sample, y - 4}}, inkOf(series), series.Dashed})
-			}
-			d.marker(point{x + sample/2, y - 4}, series)
+		if !series.Dots {
+			d.strokes = append(d.strokes, stroke{[]point{{x, y - 4}, {x + sample, y - 4}}, inkOf(series), series.Dashed})
 		}
+		d.marker(point{x + sample/2, y - 4}, series)
 		d.Text(x+sample+6, y, Left, room-sample-6, plotName, series.Name)
 		x += width + gap
 	}
@@ -100,14 +94,6 @@ func inkOf(series chart.Series) color.RGBA {
 		return Mix(Paper, ink, 0.3)
 	}
 	return ink
-}
-
-// barInk is paler where a line would be dashed.
-func barInk(series chart.Series) color.RGBA {
-	if series.Dashed {
-		return Mix(Paper, inkOf(series), 0.45)
-	}
-	return inkOf(series)
 }
 
 // markerCorners are the corners of the theme's markers after the first, which is round.
@@ -131,13 +117,9 @@ func (d *Drawing) marker(at point, series chart.Series) {
 }
 
 func (d *Drawing) curves(top float64, c *chart.Chart) float64 {
-	const labels, height = 52, 340
-	frame := Area{plotMargin + labels, top, plotWidth - 2*plotMargin - labels - 16, height}
-	margin := 0.0
-	if c.NamesEnds {
-		margin = chart.EndsMargin
-	}
-	frame.W -= margin
+	const labels, height, forNames = 52, 340, 200
+	margin := float64(forNames * lists.OneIf(c.NamesEnds))
+	frame := Area{plotMargin + labels, top, plotWidth - 2*plotMargin - labels - 16 - margin, height}
 	x, y := c.Scales(frame.W)
 	place := func(across, up float64) point {
 		return point{frame.X + x.Share(across)*frame.W, frame.Y + (1-y.Share(up))*frame.H}
@@ -166,31 +148,18 @@ func (d *Drawing) curves(top float64, c *chart.Chart) float64 {
 		}
 	}
 	for _, named := range c.Names(&x, &y, frame.W, frame.H, margin) {
-		at, side, gap := place(named.X, named.Y), Left, float64(chart.NameGap)
-		if named.Left {
-			side, gap = Right, -gap
+		at, side, ink := place(named.X, named.Y), Left, SoftInk
+		if named.Aside < 0 {
+			side = Right
 		}
-		ink := SoftInk
 		if c.NamesEnds {
 			ink = Mix(inkOf(c.Series[named.Series]), StrongInk, 0.25)
 		}
-		d.Text(at.x+gap, at.y+4+named.Drop, side, frame.W, Style{12, false, ink}, named.Name)
+		if named.Drop != 0 {
+			thread := []point{{at.x + 6, at.y}, {at.x + named.Aside - 3, at.y + named.Drop}}
+			d.strokes = append(d.strokes, stroke{points: thread, ink: Mix(Paper, ink, 0.35)})
+		}
+		d.Text(at.x+named.Aside, at.y+4+named.Drop, side, frame.W, Style{12, false, ink}, named.Name)
 	}
 	return top + height + 72
-}
-
-func (d *Drawing) groupedBars(top float64, c *chart.Chart) float64 {
-	const figures, width = 64, plotWidth - 2*plotMargin - 64
-	_, scale := c.Scales(width)
-	for i, name := range c.Groups {
-		d.Text(plotMargin, top+float64(c.BarTop(0, chart.Point{X: float64(i)})-5), Left, width, plotName, name)
-	}
-	for i, series := range c.Series {
-		for _, p := range series.Points {
-			y, zero, end := top+float64(c.BarTop(i, p)), plotMargin+scale.Share(0)*width, plotMargin+scale.Share(p.Y)*width
-			d.Box(Area{min(zero, end), y, math.Abs(end - zero), chart.BarHeight}, 2, barInk(series))
-			d.Figure(max(zero, end)+5, y+chart.BarHeight-2, Left, figures, Span{c.Y.Figure(p.Y), Style{12, false, MutedInk}})
-		}
-	}
-	return top + float64(len(c.Groups)*c.GroupHeight()) + 16
 }

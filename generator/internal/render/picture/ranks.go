@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"math"
 	"slices"
 
 	"benchsite/generator/internal/render/chart"
@@ -10,7 +11,10 @@ import (
 func (d *Drawing) ranks(top float64, c *chart.Chart) float64 {
 	const gap, step, roomForWords = 14, chart.StripHeight, 580
 	rows := [][]string{c.Heads}
-	for _, r := range c.Ranks {
+	for i, r := range c.Ranks {
+		if i > 0 && r.Name == c.Ranks[i-1].Name {
+			r.Name = ""
+		}
 		rows = append(rows, slices.Concat([]string{r.Name}, r.Facts, []string{r.Figure}))
 	}
 	widths, total := make([]float64, len(c.Heads)), 0.0
@@ -38,23 +42,26 @@ func (d *Drawing) ranks(top float64, c *chart.Chart) float64 {
 	width := plotWidth - plotMargin - left
 	top += step / 2
 	if c.Strips {
-		for _, t := range chart.StripTicks {
-			d.Text(left+t.Value*width, top-10, Centre, width, plotSmall, t.Label)
-			d.Box(Area{left + t.Value*width, top, 1, float64(len(c.Ranks) * step)}, 0, Hairline)
+		for i, label := range chart.StripTicks {
+			d.Text(left+float64(i)*width/2, top-10, Centre, width, plotSmall, label)
+			d.Box(Area{left + float64(i)*width/2, top, 1, float64(len(c.Ranks) * step)}, 0, Hairline)
 		}
 	}
-	for _, r := range c.Ranks {
-		d.Box(Area{plotMargin, top, plotWidth - 2*plotMargin, 1}, 0, Hairline)
+	for n, r := range c.Ranks {
+		if rows[n+1][0] != "" {
+			d.Box(Area{plotMargin, top, plotWidth - 2*plotMargin, 1}, 0, Hairline)
+		}
 		for i, m := range r.Marks {
-			across, down := r.Place(i)
+			across, down := r.Marks.Place(i)
 			x, y, ink := left+across*width, top+float64(down), Mix(Paper, MutedInk, 0.6)
-			if m.Best {
+			if m.Look == chart.Best {
 				ink = brand
 			}
 			switch {
 			case !c.Strips:
-				d.Box(Area{left, top + (step-chart.BarHeight)/2, m.Share * width, chart.BarHeight}, 2, brand)
-			case m.Failed:
+				bar := Area{left + min(m.From, m.Share)*width, top + (step-chart.BarHeight)/2, math.Abs(m.Share-m.From) * width, chart.BarHeight}
+				d.Box(bar, 2, seriesInks[m.Style%chart.Colours])
+			case m.Look == chart.Failed:
 				d.Text(x, y+5, Centre, width, Bold(14, BadInk), "×")
 			default:
 				d.Box(Area{x - 3.5, y - 3.5, 7, 7}, 4, ink)

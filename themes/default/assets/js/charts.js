@@ -11,8 +11,6 @@
  * @property {{name?: string, data: ChartDatum[]}[]} series
  * @property {ChartTick[]} xTicks
  * @property {ChartTick[]} yTicks
- * @property {string[]} [groups] of a chart of bars
- * @property {string[]} [links] to the run of each series
  * @typedef {{seriesIndex: number, data: ChartDatum}} HoveredPoint
  */
 
@@ -67,6 +65,8 @@ const enhanceCharts = (() => {
     };
   }
 
+  const tooltipLook = () => ({ backgroundColor: colour("page"), borderColor: colour("line-strong") });
+
   /**
    * Builds a tooltip from nodes, so that users' text is never read as HTML.
    * @param {ChartOptions} options
@@ -102,12 +102,13 @@ const enhanceCharts = (() => {
    * @returns {import("echarts").EChartsCoreOption}
    */
   function styledOptions(plot) {
-    const options = optionsOf(plot);
+    /** @type {ChartOptions} */
+    const options = JSON.parse(plot.dataset.options ?? "");
     const drawn = [...plot.querySelectorAll("g.series")];
     const colours = drawn.map((line) => getComputedStyle(line).color);
     const box = getComputedStyle(plot);
     const ring = { symbolSize: 12, itemStyle: { borderColor: colour("bad"), borderWidth: 3 } };
-    const styled = {
+    return {
       animation: false,
       color: colours,
       grid: {
@@ -120,9 +121,8 @@ const enhanceCharts = (() => {
       yAxis: axis(options.yAxis, options.yTicks, false),
       tooltip: {
         ...options.tooltip,
+        ...tooltipLook(),
         confine: true,
-        backgroundColor: colour("page"),
-        borderColor: colour("line-strong"),
         axisPointer: { lineStyle: { color: colour("line-strong") } },
         /** @param {HoveredPoint | HoveredPoint[]} points */
         formatter: (points) => tooltip(options, colours, [points].flat()),
@@ -137,58 +137,37 @@ const enhanceCharts = (() => {
         data: drawn[i].classList.contains("off") ? [] : series.data.map((d) => (d.value[3] ? { ...d, ...ring } : d)),
       })),
     };
-    return options.groups ? { ...styled, ...barOptions(options, drawn) } : styled;
   }
 
   /**
-   * Lays a chart's bars on their sides, where its static drawing has them.
-   * @param {ChartOptions} options
-   * @param {Element[]} drawn
-   * @returns {object}
+   * Lays unseen points on a row's bar or dots, which light up under the pointer. The words beside them stay the page's.
+   * @param {HTMLElement} row
+   * @returns {import("echarts").EChartsCoreOption}
    */
-  function barOptions(options, drawn) {
-    const text = { fontSize: 12, fontFamily: getComputedStyle(document.body).fontFamily };
-    const [height, step] = [12, 15];
+  function markOptions(row) {
+    const frame = row.getBoundingClientRect();
+    const data = [...row.querySelectorAll("svg :has(> title)")].map((mark) => {
+      const { x, y, width, height } = mark.getBoundingClientRect();
+      const value = [x - frame.x + width / 2, y - frame.y + height / 2];
+      return { name: mark.firstChild?.textContent, value, symbol: mark.matches("rect") ? "rect" : "circle", symbolSize: [width + 4, height + 4], itemStyle: { color: getComputedStyle(mark).fill } };
+    });
     return {
-      xAxis: { ...options.yAxis, show: false },
-      yAxis: {
-        type: "category",
-        data: options.groups,
-        inverse: true,
-        axisLine: { show: false, onZero: false },
-        axisTick: { show: false },
-        axisLabel: { ...text, color: colour("soft"), inside: true, interval: 0, margin: 0, verticalAlign: "bottom", padding: [0, 0, (drawn.length * step) / 2 + 2, 0] },
-      },
-      series: options.series.map((series, i) => {
-        const figures = drawn[i].querySelectorAll("text");
-        /** @param {{dataIndex: number}} bar */
-        const formatter = ({ dataIndex }) => figures[dataIndex].textContent;
-        return {
-          ...series,
-          encode: { x: 1, y: 0 },
-          barWidth: height,
-          barGap: `${(100 * (step - height)) / height}%`,
-          itemStyle: { borderRadius: 2, opacity: drawn[i].classList.contains("dashed") ? 0.45 : 1 },
-          label: { ...text, show: true, position: "right", color: colour("muted"), opacity: 1, formatter },
-          data: drawn[i].classList.contains("off") ? [] : series.data,
-        };
-      }),
+      grid: { top: 0, right: 0, bottom: 0, left: 0 },
+      xAxis: { show: false, min: 0, max: frame.width },
+      yAxis: { show: false, min: 0, max: frame.height, inverse: true },
+      tooltip: { ...tooltipLook(), appendTo: "body", formatter: (/** @type {HoveredPoint} */ point) => element("p", { class: "hint" }, point.data.name) },
+      series: { type: "scatter", animation: false, clip: false, data, itemStyle: { opacity: 0 }, emphasis: { scale: false, itemStyle: { opacity: 0.6 } } },
     };
   }
 
-  /**
-   * Opens the run of a mark, or else that of its series. The legend has the same link for the keyboard.
-   * @param {HTMLElement} plot
-   * @param {number} series
-   * @param {number} [mark]
-   */
+  /** @type {(plot: Element, series: number, mark?: number) => void} Opens the run of a mark, or else that of its series. */
   function follow(plot, series, mark = -1) {
-    const marks = plot.querySelectorAll("g.series")[series]?.querySelectorAll(":scope > a");
-    const address = marks?.[mark]?.getAttribute("href") ?? optionsOf(plot).links?.[series];
+    const marks = (plot.querySelectorAll("g.series")[series] ?? plot.firstElementChild).querySelectorAll(":scope > a");
+    const address = (marks[mark] ?? plot.parentElement?.querySelector(`.legend li:nth-child(${series + 1}) a`))?.getAttribute("href");
     if (address) location.assign(address);
   }
 
-  /** @param {HTMLElement} plot */
+  /** @param {HTMLElement} plot A plot, or the marks of one row. */
   async function upgrade(plot) {
     const echarts = await (runtime ??= loadRuntime()).catch(() => undefined);
     if (!echarts) return;
@@ -196,45 +175,25 @@ const enhanceCharts = (() => {
     const canvas = element("div", { "aria-hidden": "true" });
     plot.append(canvas);
     const chart = echarts.init(canvas);
-    const redraw = () => chart.setOption(styledOptions(plot), true);
+    const redraw = () => chart.setOption(plot.matches(".marks") ? markOptions(plot) : styledOptions(plot), true);
     redraw();
     redraws.set(plot, redraw);
     chart.on("click", ({ seriesIndex, dataIndex }) => follow(plot, seriesIndex ?? -1, dataIndex));
     new ResizeObserver(() => {
       chart.resize();
-      if (plot.classList.contains("ends")) redraw(); // Its margin depends on its width.
+      if (plot.matches(".ends, .marks")) redraw(); // Their options depend on their width.
     }).observe(plot);
     plot.classList.add("live");
   }
 
-  /**
-   * @param {HTMLElement} plot
-   * @returns {ChartOptions}
-   */
-  function optionsOf(plot) {
-    return JSON.parse(plot.dataset.options ?? "");
-  }
-
-  /**
-   * @param {ParentNode} within
-   * @returns {HTMLElement[]}
-   */
-  function plotsIn(within) {
-    return [...within.querySelectorAll(".plot[data-options]")].filter((plot) => plot instanceof HTMLElement);
-  }
-
-  /** @param {Element} entry */
-  function makeLegendButton(entry) {
-    const button = element("button", { type: "button", class: entry.className }, ...entry.childNodes);
-    button.ariaPressed = String(!entry.classList.contains("off"));
+  /** @type {(plot: Element, entry: Element, series: number) => void} */
+  function makeLegendButton(plot, entry, series) {
+    const button = element("button", { type: "button", class: entry.className, "aria-pressed": "true" }, ...entry.childNodes);
     button.addEventListener("click", () => {
       const isOff = button.classList.toggle("off");
       button.ariaPressed = String(!isOff);
-      for (const plot of plotsIn(button.closest(".chart") ?? button)) {
-        const index = optionsOf(plot).series.findIndex(({ name }) => name === button.textContent);
-        plot.querySelectorAll("g.series")[index]?.classList.toggle("off", isOff);
-        redraws.get(plot)?.();
-      }
+      plot.querySelectorAll("g.series")[series].classList.toggle("off", isOff);
+      redraws.get(plot)?.();
     });
     entry.replaceWith(button);
   }
@@ -253,14 +212,11 @@ const enhanceCharts = (() => {
 
   /** @param {ParentNode} within */
   return (within) => {
-    within.querySelectorAll(".legend span.series").forEach(makeLegendButton);
-    for (const plot of plotsIn(within)) {
-      plot.addEventListener("click", ({ target }) => {
-        const series = target instanceof Element && !target.closest("a") && target.closest("g.series");
-        if (series) follow(plot, [...plot.querySelectorAll("g.series")].indexOf(series));
-      });
+    for (const plot of within.querySelectorAll(".plot")) {
+      plot.parentElement?.querySelectorAll(".legend span.series").forEach((entry, series) => makeLegendButton(plot, entry, series));
+      plot.querySelectorAll("g.series").forEach((line, series) => line.querySelector(".line")?.addEventListener("click", () => follow(plot, series)));
     }
-    if (document.querySelector("meta[name=chart-runtime]")) plotsIn(within).forEach((plot) => inView.observe(plot));
+    if (document.querySelector("meta[name=chart-runtime]")) within.querySelectorAll(".plot, .marks:has(title)").forEach((plot) => inView.observe(plot));
   };
 })();
 

@@ -9,12 +9,13 @@
  * @property {boolean} [round] Ticks at round values, as the y axis always has, and not at the measured ones.
  * @property {boolean} [close] It is fitted round its values, and not from 0.
  * @property {boolean} [change] The values are changes, on both sides of 0.
- * @typedef {{x: number, y: number, text: string, figure?: string, name?: string, href?: string}} DrawnPoint
+ * @typedef {{x: number, y: number, text: string, name?: string, href?: string}} DrawnPoint
  * @typedef {{name: string, style: number, dashed: boolean, className?: string, href?: string, points: DrawnPoint[]}} DrawnSeries
- * @typedef {{title: string, note: string, x: DrawnAxis, y: DrawnAxis, series: DrawnSeries[], groups?: string[], namesEnds?: boolean}} DrawnChart
- * @typedef {{share: number, label: string, href: string, best?: boolean, failed?: boolean}} DrawnMark
+ * @typedef {{title: string, note: string, x: DrawnAxis, y: DrawnAxis, series: DrawnSeries[], namesEnds?: boolean}} DrawnChart
+ * @typedef {{share: number, from?: number, label: string, href: string, style?: number, look?: string}} DrawnMark
  * @typedef {{name: string, href?: string, facts: string[], figure: string, marks: DrawnMark[]}} DrawnRank
  * @typedef {{title: string, note: string, heads: string[], strips: boolean, ranks: DrawnRank[]}} DrawnRanks
+ * @typedef {{point: DrawnPoint, series: DrawnSeries, name: string, at: number, level: number, long: number, aside: number, drop: number}} DrawnName
  * @typedef {{log: boolean, low: number, high: number, ticks: ChartTick[], share: (value: number) => number}} DrawnScale
  */
 
@@ -37,30 +38,34 @@ const roundTick = (value) => (value >= 1e6 ? `${formatShort(value / 1e6)}M` : fo
 /** @type {(href: string | undefined, ...parts: SVGElement[]) => SVGElement[]} A link for the pointer. The keyboard has names and legends. */
 const linkedMark = (href, ...parts) => (href ? [svgElement("a", { tabindex: -1, "aria-hidden": "true", href }, ...parts)] : parts);
 
+/** @type {(share: number) => string} */
+const sharePercent = (share) => `${(Math.round(share * 1000) / 10).toFixed(1)}%`;
+
+/** @type {(chart: {title: string, note: string}, ...parts: HTMLElement[]) => HTMLElement} */
+const chartFigure = ({ title, note }, ...parts) => element("figure", { class: "chart" }, element("figcaption", {}, element("b", {}, title), " ", element("span", {}, note)), ...parts);
+
 /** @type {(chart: DrawnRanks) => HTMLElement} Named rows, each with a bar or a strip of dots. */
 function drawRanks({ title, note, heads, strips, ranks }) {
-  /** @type {(share: number) => string} */
-  const percent = (share) => `${(Math.round(share * 1000) / 10).toFixed(1)}%`;
   /** @type {(own: DrawnMark, i: number, marks: DrawnMark[]) => SVGElement} */
-  function mark({ share, label, best, failed }, i, marks) {
+  function mark({ share, from = 0, label, style = 0, look = "" }, i, marks) {
     const hint = svgElement("title", {}, label);
-    if (!strips) return svgElement("rect", { rx: 2, height: "100%", width: percent(share) }, hint);
-    const before = marks.slice(0, i).filter((other) => other.failed === failed && Math.abs(other.share - share) < 0.02).length;
-    if (failed) return svgElement("text", { class: "cross", x: percent(0.03 * (1 + (before % 16))), y: 6 + (Math.floor(before / 16) % 3) * 8 }, hint, "×");
+    if (!strips) return svgElement("rect", { rx: 2, height: "100%", class: `s${style % 8}`, x: sharePercent(Math.min(from, share)), width: sharePercent(Math.abs(share - from)) }, hint);
+    const before = marks.slice(0, i).filter((other) => (other.look === "cross") === (look === "cross") && Math.abs(other.share - share) < 0.02).length;
+    if (look === "cross") return svgElement("text", { class: look, x: sharePercent(0.03 * (1 + (before % 16))), y: 6 + (Math.floor(before / 16) % 3) * 8 }, hint, "×");
     const lanes = [0, -4, 4, -8, 8, -2, 2, -6, 6];
-    return svgElement("circle", { class: best ? "leads" : "", r: 4, cx: percent(share), cy: 14 + lanes[before % lanes.length] }, hint);
+    return svgElement("circle", { class: look, r: 4, cx: sharePercent(share), cy: 14 + lanes[before % lanes.length] }, hint);
   }
-  /** @type {(words: HTMLElement[], drawing: SVGElement) => HTMLElement} */
-  const row = (words, drawing) => element("div", { role: "row" }, ...words, element("span", { class: "marks", "aria-hidden": "true" }, drawing));
-  const ticks = strips ? ["0", "50%", "best"].map((label, i) => svgElement("text", { y: 11, x: percent(i / 2) }, label)) : [];
+  /** @type {(words: HTMLElement[], drawing: SVGElement, look?: string) => HTMLElement} */
+  const row = (words, drawing, look = "") => element("div", { role: "row", class: look }, ...words, element("span", { class: "marks", "aria-hidden": "true" }, drawing));
+  const ticks = strips ? ["0", "50%", "best"].map((label, i) => svgElement("text", { y: 11, x: sharePercent(i / 2) }, label)) : [];
   const head = row(heads.map((text) => element("span", { role: "columnheader" }, text)), svgElement("svg", { height: 14 }, ...ticks));
-  const rows = ranks.map(({ name, href, facts, figure, marks }) => {
+  const rows = ranks.map(({ name, href, facts, figure, marks }, n) => {
     const words = [element("span", { role: "rowheader" }, href ? element("a", { href }, name) : name), ...facts.map((fact) => element("span", { role: "cell" }, fact)), element("b", { role: "cell" }, figure)];
     const rules = strips ? ["50%", "100%"].map((x) => svgElement("line", { x1: x, x2: x, y2: "100%" })) : [];
-    return row(words, svgElement("svg", strips ? { class: "strip", height: 28 } : { height: 12 }, ...rules, ...marks.flatMap((own, i) => linkedMark(own.href, mark(own, i, marks)))));
+    const drawing = svgElement("svg", strips ? { class: "strip", height: 28 } : { height: 12 }, ...rules, ...marks.flatMap((own, i) => linkedMark(own.href, mark(own, i, marks))));
+    return row(words, drawing, name === ranks[n - 1]?.name ? "further" : "");
   });
-  const caption = element("figcaption", {}, element("b", {}, title), " ", element("span", {}, note));
-  return element("figure", { class: "chart" }, caption, element("div", { class: "ranks", role: "table", "aria-label": title }, head, ...rows));
+  return chartFigure({ title, note }, element("div", { class: "ranks", role: "table", "aria-label": title }, head, ...rows));
 }
 
 const drawChart = (() => {
@@ -117,8 +122,7 @@ const drawChart = (() => {
   /** @type {(series: DrawnSeries, x: string | number, y: number) => SVGElement} */
   const marker = ({ style }, x, y) => svgElement("use", { href: `#m${style % symbols.length}`, x, y });
 
-  /** @type {[boolean, number][]} Whether a name is left of its point and how far below, in the order tried. */
-  const spots = [[false, 0], [true, 0], [false, -7], [false, 7]];
+  const [height, nameHeight] = [200, 14];
 
   /** @type {(stretch: number[], start: number, end: number, level: number) => boolean} */
   function covers([x1, y1, x2, y2, clear], start, end, level) {
@@ -127,93 +131,80 @@ const drawChart = (() => {
     return from < to && Math.min(...levels) - clear < level && level < Math.max(...levels) + clear;
   }
 
-  /** @type {(chart: DrawnChart, x: DrawnScale, y: DrawnScale, width: number, margin: number) => {p: DrawnPoint, series: DrawnSeries, name: string, left: boolean, drop: number}[]} The names that cover no mark, no line and no earlier name. */
-  function names(chart, x, y, width, margin) {
-    const [height, gap, mark, clearOfLine, clearOfMark, clearOfName] = [200, 8, 5, 6, 10, 13];
-    /** @type {(p: DrawnPoint) => number[]} */
-    const place = (p) => [x.share(p.x) * width, (1 - y.share(p.y)) * height];
-    /** @type {number[][]} */
-    const taken = [];
-    const wanted = chart.series.flatMap((series) => series.points.flatMap((p, i, points) => {
-      const [at, level] = place(p);
-      taken.push([at - mark, level, at + mark, level, clearOfMark]);
-      if (chart.namesEnds && i > 0) taken.push([...place(points[i - 1]), at, level, clearOfLine]);
-      const name = chart.namesEnds && i === points.length - 1 ? series.name : p.name;
-      return name ? [{ p, series, name }] : [];
-    }));
-    return wanted.flatMap((own) => {
-      const [[at, level], long] = [place(own.p), [...own.name].length * 6.72];
-      for (const [left, drop] of spots) {
-        const from = left ? at - gap - long : at + gap;
-        const misleads = wanted.some((other) => other.series !== own.series && Math.abs(place(other.p)[1] - level - drop) < Math.abs(drop));
-        if ((drop && !chart.namesEnds) || misleads || from < 0 || from + long > width + margin + 2 * gap || level + drop > height || taken.some((s) => covers(s, from, from + long, level + drop))) continue;
-        taken.push([from, level + drop, from + long, level + drop, clearOfName]);
-        return [{ ...own, left, drop }];
-      }
-      return [];
-    });
+  /** @type {(ends: DrawnName[]) => DrawnName[]} One below another in the order of their points, without those that would stray far. */
+  function stacked(ends) {
+    const kept = [];
+    let free = 0;
+    for (const own of ends.sort((a, b) => b.point.y - a.point.y)) {
+      const drop = Math.max(0, free - own.level);
+      if (drop > 4 * nameHeight || kept.length * nameHeight > height) continue;
+      kept.push({ ...own, aside: 20, drop });
+      free = own.level + drop + nameHeight;
+    }
+    return kept.map((own, i, { length }) => ({ ...own, drop: Math.min(own.drop, height - (length - 1 - i) * nameHeight - own.level) }));
   }
 
-  /** @type {(series: DrawnSeries[]) => string} An image may hold no links. */
-  const roleOf = (series) => (series.some(({ points }) => points[0]?.href) ? "group" : "img");
+  /** @type {(chart: DrawnChart, x: DrawnScale, y: DrawnScale, width: number, margin: number) => DrawnName[]} In the margin, or where they cover no mark, line or name. */
+  function names(chart, x, y, width, margin) {
+    const [gap, mark, clearOfLine, clearOfMark] = [8, 5, 6, 10];
+    /** @type {(p: DrawnPoint) => number[]} */
+    const place = (p) => [x.share(p.x) * width, Math.round((1 - y.share(p.y)) * height)];
+    /** @type {number[][]} */
+    const taken = [];
+    const wanted = chart.series.flatMap((series) => series.points.flatMap((point, i, points) => {
+      const [at, level] = place(point);
+      taken.push([at - mark, level, at + mark, level, clearOfMark]);
+      if (chart.namesEnds && i > 0) taken.push([...place(points[i - 1]), at, level, clearOfLine]);
+      const name = chart.namesEnds && i === points.length - 1 ? series.name : point.name;
+      return name ? [{ point, series, name, at, level, long: [...name].length * 6.72, aside: 0, drop: 0 }] : [];
+    }));
+    const ends = wanted.filter(({ at, long }) => at === width && long <= margin);
+    const placed = stacked(ends);
+    taken.push(...placed.map(({ level, drop }) => [width, level + drop, width + margin, level + drop, nameHeight]));
+    for (const own of wanted.filter((name) => !ends.includes(name))) {
+      const { at, level, long } = own;
+      const from = [at + gap, at - gap - long].find((start) => start >= 0 && start + long <= width + margin + 2 * gap && !taken.some((s) => covers(s, start, start + long, level)));
+      if (from === undefined) continue;
+      taken.push([from, level, from + long, level, nameHeight]);
+      placed.push({ ...own, aside: from > at ? gap : -gap });
+    }
+    return placed;
+  }
 
   /** @type {(chart: DrawnChart, x: DrawnScale, y: DrawnScale) => SVGElement} */
   function picture(chart, x, y) {
-    /** @type {(value: number) => number} */
-    const across = (value) => Math.round(x.share(value) * 1000);
-    /** @type {(value: number) => number} */
-    const down = (value) => Math.round((1 - y.share(value)) * 200);
     /** @type {(value: number) => string} */
-    const percent = (value) => `${(across(value) / 10).toFixed(1)}%`;
+    const across = (value) => sharePercent(x.share(value));
+    /** @type {(value: number) => number} */
+    const down = (value) => Math.round((1 - y.share(value)) * height);
 
     const levels = y.ticks.flatMap(({ value, label }) => [
       svgElement("line", { x2: "100%", y1: down(value), y2: down(value) }),
       svgElement("text", { x: -10, y: down(value) }, label),
     ]);
-    const labels = x.ticks.map(({ value, label }) => svgElement("text", { x: percent(value), y: 220 }, label));
-    const named = [220, 540, 860].flatMap((width, layout) => {
-      const margin = chart.namesEnds && layout ? 180 : 0;
-      return names(chart, x, y, width - margin, margin).map(({ p, series, name, left, drop }) => {
-        const text = svgElement("text", { x: percent(p.x), y: down(p.y) + 4 + drop, dx: left ? -8 : 8, "text-anchor": left ? "end" : "start" }, name);
-        return { series, drawn: svgElement("g", { class: `name w${layout}` }, p.href ? svgElement("a", { href: p.href }, text) : text) };
+    const labels = x.ticks.map(({ value, label }) => svgElement("text", { x: across(value), y: 220 }, label));
+    const named = [[220, 0], [540, 180], [860, 260]].flatMap(([width, room], layout) => {
+      const margin = chart.namesEnds ? room : 0;
+      return names(chart, x, y, width - margin, margin).map(({ point, series, name, level, aside, drop }) => {
+        const text = svgElement("text", { x: aside, y: drop + 4, "text-anchor": aside < 0 ? "end" : "start" }, name);
+        const parts = [...(drop ? [svgElement("path", { d: `M5 0L17 ${drop}` })] : []), point.href ? svgElement("a", { href: point.href }, text) : text];
+        return { series, drawn: svgElement("g", { class: `name w${layout}` }, svgElement("svg", { x: across(point.x), y: level }, ...parts)) };
       });
     });
     const lines = chart.series.map((series) => {
-      const path = svgElement("path", { class: "line", d: `M ${series.points.map((p) => `${across(p.x)} ${down(p.y)}`).join(" ")}` });
+      const path = svgElement("path", { class: "line", d: `M ${series.points.map((p) => `${Math.round(x.share(p.x) * 1000)} ${down(p.y)}`).join(" ")}` });
       const joined = series.points.length > 1 ? [svgElement("svg", { viewBox: "0 0 1000 200", preserveAspectRatio: "none" }, path)] : [];
-      const marks = series.points.flatMap((p) => linkedMark(p.href, marker(series, percent(p.x), down(p.y))));
+      const marks = series.points.flatMap((p) => linkedMark(p.href, marker(series, across(p.x), down(p.y))));
       return svgElement("g", { class: classOf(series) }, ...joined, ...marks, ...named.filter((name) => name.series === series).map(({ drawn }) => drawn));
     });
+    const role = chart.series.some(({ points }) => points[0]?.href) ? "group" : "img"; // An image may hold no links.
     return svgElement(
       "svg",
-      { role: roleOf(chart.series), "aria-label": `${chart.title} against ${chart.x.title}` },
+      { role, "aria-label": `${chart.title} against ${chart.x.title}` },
       svgElement("g", { class: "y" }, ...levels),
       svgElement("g", { class: "x" }, ...labels, svgElement("text", { x: "50%", y: 240 }, chart.x.title)),
       ...lines,
     );
-  }
-
-  /** @type {(chart: DrawnChart, groups: string[], y: DrawnScale) => SVGElement} */
-  function bars({ title, x, series }, groups, y) {
-    const [height, step, gap] = [12, 15, 28];
-    const groupHeight = series.length * step + gap;
-    /** @type {(index: number, group: number) => number} */
-    const top = (index, group) => group * groupHeight + Math.floor((gap + step - height) / 2) + index * step;
-    /** @type {(share: number) => string} */
-    const percent = (share) => `${(100 * share).toFixed(1)}%`;
-    const drawn = series.map((one, i) => {
-      const parts = one.points.flatMap((p) => {
-        const [from, to] = [y.share(0), y.share(p.y)].sort((a, b) => a - b);
-        return linkedMark(
-          p.href,
-          svgElement("rect", { rx: 2, height, y: top(i, p.x), x: percent(from), width: percent(to - from) }),
-          svgElement("text", { dx: 5, x: percent(to), y: top(i, p.x) + height - 2 }, p.figure ?? p.text),
-        );
-      });
-      return svgElement("g", { class: classOf(one) }, ...parts);
-    });
-    const names = svgElement("g", { class: "groups" }, ...groups.map((name, i) => svgElement("text", { y: top(0, i) - 5 }, name)));
-    return svgElement("svg", { role: roleOf(series), height: groups.length * groupHeight, "aria-label": `${title} by ${x.title}` }, names, ...drawn);
   }
 
   /** @type {(chart: DrawnChart, x: DrawnScale, y: DrawnScale) => ChartOptions} */
@@ -223,14 +214,12 @@ const drawChart = (() => {
     tooltip: { trigger: chart.x.round ? "item" : "axis" },
     series: chart.series.map(({ name, style, points }) => ({
       name,
-      type: chart.groups ? "bar" : "line",
+      type: "line",
       symbol: symbols[style % symbols.length],
       data: points.map((p) => ({ name: p.text, value: [p.x, p.y, chart.x.label(p.x)] })),
     })),
     xTicks: x.ticks,
     yTicks: y.ticks,
-    groups: chart.groups,
-    links: chart.series.map(({ href }) => href ?? ""),
   });
 
   /** @type {(series: DrawnSeries) => HTMLElement} */
@@ -242,20 +231,10 @@ const drawChart = (() => {
 
   /** @type {(chart: DrawnChart) => HTMLElement} */
   return (chart) => {
-    const shown = chart.series.filter((series) => !classOf(series).split(" ").includes("off"));
-    const points = (shown.length ? shown : chart.series).flatMap((series) => series.points);
+    const points = chart.series.flatMap((series) => series.points);
     const x = fit(chart.x, points.map((p) => p.x), true);
     const y = fit(chart.y, points.map((p) => p.y), false);
-    return element(
-      "figure",
-      { class: "chart" },
-      element("figcaption", {}, element("b", {}, chart.title), " ", element("span", {}, chart.note)),
-      element(
-        "div",
-        { class: chart.groups ? "plot grouped" : chart.namesEnds ? "plot ends" : "plot", "data-options": JSON.stringify(options(chart, x, y)) },
-        chart.groups ? bars(chart, chart.groups, y) : picture(chart, x, y),
-      ),
-      element("ul", { class: "legend" }, ...chart.series.filter(({ name }) => name).map(legendEntry)),
-    );
+    const plot = element("div", { class: chart.namesEnds ? "plot ends" : "plot", "data-options": JSON.stringify(options(chart, x, y)) }, picture(chart, x, y));
+    return chartFigure(chart, plot, element("ul", { class: "legend" }, ...chart.series.filter(({ name }) => name).map(legendEntry)));
   };
 })();

@@ -75,7 +75,7 @@
     const textOf = (i, column) => (column ? queryDraw.rowCells(w, i)[column].text : QueryWords.join(" ", w.rowHead(i).text, w.rowHead(i).note));
     const order = view.arrange([...w.table.rows.keys()], columns, textOf);
     /** @type {Partial<QueryWords>} */
-    const changed = { table: { ...w.table, rows: order.map((i) => w.table.rows[i]) }, rowHead: (i) => w.rowHead(order[i]), notes: () => w.notes(), foot: () => (view.find.trim() ? [] : w.foot()) };
+    const changed = { table: { ...w.table, rows: order.map((i) => w.table.rows[i]) }, rowHead: (i, page) => w.rowHead(order[i], page), notes: () => w.notes(), foot: () => (view.find.trim() ? [] : w.foot()) };
     return Object.assign(Object.create(w), changed);
   }
 

@@ -40,7 +40,10 @@ const enhanceGrid = (() => {
   function ownRows({ tBodies: [body] }) {
     const rows = [...body.rows];
     /** @type {(row: HTMLTableRowElement, column: number) => string} */
-    const textOf = ({ cells }, column) => (column ? cells[column].firstChild?.textContent : cells[0].textContent?.split("★")[0]) ?? "";
+    const textOf = ({ cells }, column) => {
+      const parts = [...cells[column].childNodes].slice(0, column ? 1 : cells[0].matches(".led") ? -1 : undefined); // A head ends with its winner.
+      return parts.map((part) => part.textContent).join("");
+    };
     return { count: rows.length, show: (view, columns) => body.replaceChildren(...view.arrange(rows, columns, textOf)) };
   }
 

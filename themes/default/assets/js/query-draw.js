@@ -2,7 +2,7 @@
 
 const queryDraw = (() => {
   const { join } = QueryWords;
-  const [mostColumns, mostSeries, mostRanks] = [100, 40, 100];
+  const [mostColumns, mostSeries, mostRanks] = [100, 40, 500];
   /** @type {(index: QueryIndex) => number} What is laid out at once, in the time that choosing among the runs leaves. */
   const mostPlaces = ({ ids }) => (ids.length > 2000 ? 250 : 700);
 
@@ -11,7 +11,7 @@ const queryDraw = (() => {
   /** @type {(text: string) => HTMLElement} */
   const footnote = (text) => element("p", { class: "footnote" }, text);
   /** @type {(w: QueryWords, i: number, page?: boolean) => WordedCell[]} */
-  const rowCells = (w, i, page) => [w.rowHead(i), ...w.facts(w.table.rows[i]), ...w.table.rows[i].places.map((p) => w.cell(w.table.rows[i], p, page))];
+  const rowCells = (w, i, page) => [w.rowHead(i, page), ...w.facts(w.table.rows[i]), ...w.table.rows[i].places.map((p) => w.cell(w.table.rows[i], p, page))];
 
   /** @type {(w: QueryWords, c: WordedCell, scope?: string) => HTMLElement} */
   function cellElement(w, c, scope) {
@@ -51,24 +51,30 @@ const queryDraw = (() => {
     ];
   }
 
-  /** @type {(w: QueryWords) => {axis: DrawnAxis, groups?: string[], places: number[]}} The x axis of a plot over a dimension. */
+  /** @type {(w: QueryWords) => {axis: DrawnAxis, places: number[]} | undefined} The x axis of lines, if the columns lie on one scale. */
   function across(w) {
     const { columns, columnAxis } = w.table;
     const values = columns.map(({ head }) => head[0].dimension.values[head[0].index]);
     /** @type {(v: QueryValue) => string} */
     const scaleOf = (v) => `${v.number === null} ${v.key.endsWith("/s")}`;
-    const ordered = w.q.form !== "bars" && columnAxis.length === 1 && columnAxis[0].ordered && values.length > 1 && values.every((v) => v.key && scaleOf(v) === scaleOf(values[0]));
-    if (!ordered && w.q.form === "lines") throw new QueryError("Lines need several values across, on one scale. Choose bars.");
-    const isLoad = ordered && columnAxis[0].name === "load";
+    if (columnAxis.length !== 1 || !columnAxis[0].ordered || values.length < 2 || values.some((v) => !v.key || scaleOf(v) !== scaleOf(values[0]))) return undefined;
+    const isLoad = columnAxis[0].name === "load";
     const labels = values.map((v, i) => (isLoad ? formatShort(v.number ?? 0) : w.columnName(i)));
-    const places = values.map((v, i) => (!ordered ? i : columnAxis[0].name === "date" ? Date.parse(v.key) / 864e5 : (v.number ?? i)));
+    const places = values.map((v, i) => (columnAxis[0].name === "date" ? Date.parse(v.key) / 864e5 : (v.number ?? i)));
     const title = !isLoad ? QueryWords.axisLabel(columnAxis) : values[0].key.endsWith("/s") ? "Offered requests a second" : "Requests at once";
-    const log = isLoad || (ordered && places[0] > 0 && Math.max(...places) >= 16 * places[0]);
-    return { axis: { title, log, label: (x) => labels[places.indexOf(x)] }, groups: ordered ? undefined : labels, places };
+    const log = isLoad || (places[0] > 0 && Math.max(...places) >= 16 * places[0]);
+    return { axis: { title, log, label: (x) => labels[places.indexOf(x)] }, places };
   }
 
-  /** @type {(w: QueryWords) => string} */
-  const plainNote = ({ q, metric, table: { shared } }) => join(" · ", join(", ", q.title && metric.title, metric.unit), ...shared);
+  /** @type {(w: QueryWords, ...more: string[]) => {title: string, note: string}} */
+  function caption({ q, metric, table: { shared } }, ...more) {
+    const what = join(", ", q.title && metric.title, q.relative ? `change against ${q.relative}` : metric.unit);
+    return { title: q.title || metric.title, note: join(" · ", what, ...shared, ...more) };
+  }
+  /** @type {(w: QueryWords, p: QueryPlace | undefined) => number | null | undefined} What is drawn of a place: its valid figure, or the change of that. */
+  const heightOf = ({ q }, p) => (p?.status !== "valid" ? null : q.relative ? p.change : p.value);
+  /** @type {(w: QueryWords) => number} */
+  const invalid = (w) => w.table.rows.flatMap((row) => row.places).filter((p) => p && p.status !== "valid").length;
   /** @type {(w: QueryWords, i: number) => string} */
   const rowName = (w, i) => join(" · ", ...w.rows[i].flat());
   /** @type {(w: QueryWords, p: QueryPlace) => string} */
@@ -81,32 +87,39 @@ const queryDraw = (() => {
     if (new Set(kinds).size > 1) throw new QueryError("This plot needs one cell for all runs. Choose a phase, a context and a load, or a phase and the best.");
   }
 
-  /** @type {(chart: DrawnRanks, notes: string[], left: number, why: string) => HTMLElement[]} */
-  function ranked(chart, notes, left, why) {
-    if (chart.ranks.length > mostRanks) notes.push(`These are the first ${mostRanks} of ${formatNumber(chart.ranks.length, 0)}.`);
-    if (left) notes.push(`Not drawn: ${formatCount(left, "measurement")} ${why}.`);
-    return [drawRanks({ ...chart, ranks: chart.ranks.slice(0, mostRanks) }), ...notes.map(footnote)];
+  /** @type {(chart: DrawnRanks | DrawnChart, notes: string[], left: number, why: string) => HTMLElement[]} Adds a note of the measurements that were left out, and why. */
+  function drawn(chart, notes, left, why) {
+    const count = ("ranks" in chart ? chart.ranks : chart.series).length;
+    if (!count) throw new QueryError("None of the chosen measurements has a valid figure to draw.");
+    if (count > mostRanks) notes.push(`These are the first ${mostRanks} of ${formatNumber(count, 0)}.`);
+    if (left) notes.push(`Not drawn: ${formatCount(left, "measurement")} without ${why}.`);
+    return ["ranks" in chart ? drawRanks({ ...chart, ranks: chart.ranks.slice(0, mostRanks) }) : drawChart(chart), ...notes.map(footnote)];
   }
 
-  /** @type {(w: QueryWords) => HTMLElement[]} A bar for each row that has a valid figure, beside its facts. */
-  function rankedBars(w) {
-    const { q, metric, table: { rows, rowAxis, facts } } = w;
-    needOneCell(w, q.keep === "best" || rowAxis.some((d) => d.ofCells));
-    const longest = Math.max(0, ...rows.map(({ places: [p] }) => (p?.status === "valid" ? (p.value ?? 0) : 0))) || 1;
-    const ranks = rows.flatMap((row, i) => {
-      const [p] = row.places;
-      if (p?.status !== "valid" || p.value === null) return [];
-      const bar = { share: Math.max(0, p.value) / longest, href: runAddress(w, p.run), label: join(" · ", withUnit(w, p), w.detail(p)) };
-      return [{ name: join(" · ", rowName(w, i), p.open), href: bar.href, facts: w.facts(row).map(({ text }) => text), figure: formatFigure(p.value, metric.decimals), marks: [bar] }];
-    });
-    if (!ranks.length) throw new QueryError("None of the chosen measurements has a valid figure to draw.");
-    const [notes, remark] = [w.warnings("bars", "columns"), /\s*\(from the name\)$/];
+  /** @type {(w: QueryWords, isRanked: boolean) => HTMLElement[]} A bar for each valid figure: ranked, beside its facts, or in a group for each column. */
+  function bars(w, isRanked) {
+    const { q, metric, table: { rows, columns, rowAxis, columnAxis, split, facts } } = w;
+    if (isRanked) needOneCell(w, q.keep === "best" || rowAxis.some((d) => d.ofCells));
+    const coloured = !isRanked && rows.length > 1;
+    const values = rows.flatMap(({ places }) => places.map((p) => heightOf(w, p) ?? 0));
+    const low = values.reduce((a, b) => Math.min(a, b), 0);
+    const span = values.reduce((a, b) => Math.max(a, b), 0) - low || 1;
+    const ranks = columns.flatMap((_, column) => rows.flatMap((row, i) => {
+      const p = row.places[column];
+      const value = heightOf(w, p);
+      if (!p || value == null) return [];
+      const bar = { from: -low / span, share: (value - low) / span, style: coloured ? i : 0, href: runAddress(w, p.run), label: join(" · ", withUnit(w, p), w.detail(p)) };
+      const words = isRanked ? { name: join(" · ", rowName(w, i), p.open), href: bar.href, facts: w.facts(row).map(({ text }) => text) } : { name: w.columnName(column), facts: coloured ? [rowName(w, i)] : [] };
+      return [{ ...words, figure: q.relative ? formatChange(value) : formatFigure(value, metric.decimals), marks: [bar] }];
+    }));
+    const [notes, remark] = [w.warnings(coloured ? "colours" : "bars", "groups"), /\s*\(from the name\)$/];
     const fromName = ranks.filter((rank) => rank.facts.some((fact) => remark.test(fact)));
     for (const rank of fromName) rank.facts = rank.facts.map((fact) => fact.replace(remark, ""));
     if (fromName.length) notes.push(`Beside ${formatCount(fromName.length, "bar")}, the size is from the model's name.`);
-    const heads = [QueryWords.axisLabel(rowAxis), ...facts.map(({ label }) => label), metric.unit || metric.label];
-    const note = join(" · ", plainNote(w), metric.better === "lower" ? "lower is better" : "");
-    return ranked({ title: q.title || metric.title, note, heads, strips: false, ranks }, notes, rows.length - ranks.length, "without a valid figure");
+    const axes = isRanked ? [rowAxis, ...facts.map((d) => [d])] : coloured ? [columnAxis, [...rowAxis, ...split]] : [columnAxis];
+    const heads = [...axes.map(QueryWords.axisLabel), q.relative ? "Change" : metric.unit || metric.label];
+    const words = caption(w, isRanked || coloured ? "" : rowName(w, 0), metric.better === "lower" ? "lower is better" : "");
+    return drawn({ ...words, heads, strips: false, ranks }, notes, invalid(w), "a valid figure");
   }
 
   /** @type {(w: QueryWords) => HTMLElement[]} For each column, its figures as shares of the best of their rows. */
@@ -121,22 +134,21 @@ const queryDraw = (() => {
       const marks = rows.flatMap((row, r) => {
         const p = row.places[i];
         if (!p) return [];
-        const pair = [p.value ?? 0, row.places[row.leader]?.value ?? 0];
-        const share = p.status === "valid" && Math.min(...pair) > 0 ? Math.min(...pair) / Math.max(...pair) : 0;
+        const share = QueryWords.ofBest(row, p);
         const failure = { error: "Failed", over_capacity: "Over capacity" }[p.status];
         if (!failure && !share) {
           left++;
           return [];
         }
         const label = join(" · ", rowName(w, r), failure ?? `${withUnit(w, p)} · ${percent(share)} of the best`, w.detail(p));
-        return [{ share, label, href: runAddress(w, p.run), best: p.best, failed: Boolean(failure) }];
+        return [{ share, label, href: runAddress(w, p.run), look: failure ? "cross" : p.best ? "leads" : "" }];
       });
       return { name: w.columnName(i), facts: [], figure: commonRows ? percent(column.ofBest) : formatNumber(column.wins, 0), marks };
     }).filter(({ marks }) => marks.length);
     const mean = commonRows ? `The mean is geometric, over the ${formatNumber(commonRows, 0)} of ${formatNumber(rows.length, 0)} that every strip has.` : "";
-    const key = join(" ", `A dot is a share of the best at its ${QueryWords.inSentence(rowAxis)}, coloured if it is the best or ties. A cross is a failure.`, mean);
+    const key = join(" ", `Each dot is one ${QueryWords.inSentence(rowAxis)}, as a share of its best: coloured if it is the best or ties. A cross is a failure.`, mean);
     const heads = [QueryWords.axisLabel(columnAxis), commonRows ? "Mean" : "Wins"];
-    return ranked({ title: w.q.title || w.metric.title, note: plainNote(w), heads, strips: true, ranks }, [key, ...w.warnings("comparisons", "strips")], left, "without a valid figure or a rival");
+    return drawn({ ...caption(w), heads, strips: true, ranks }, [key, ...w.warnings("comparisons", "strips")], left, "a valid figure or a rival");
   }
 
   /** @type {(w: QueryWords, xMetric: QueryMetric | undefined) => HTMLElement[]} A labelled point for each row, and their frontier. */
@@ -151,7 +163,6 @@ const queryDraw = (() => {
       const text = join(" · ", withUnit(w, p), name, w.detail(p));
       return x == null ? [] : [{ x, y: p.value ?? 0, name, text, href: runAddress(w, p.run), fromName: !xMetric && label.endsWith("(from the name)") }];
     });
-    if (!points.length) throw new QueryError("None of the chosen measurements has a valid figure to draw.");
     const [signX, signY] = [xMetric ? xMetric.better : metric.score ? "lower" : "higher", metric.better].map((better) => Number(better === "higher") - Number(better === "lower"));
     const others = points.filter((own) => !(signX * signY) || points.some((rival) => {
       const [x, y] = [signX * (rival.x - own.x), signY * (rival.y - own.y)];
@@ -160,45 +171,46 @@ const queryDraw = (() => {
     const frontier = points.filter((p) => !others.includes(p)).sort((a, b) => a.x - b.x);
     const series = [{ name: "Frontier", style: 0, dashed: false, className: "series s0 band", points: frontier.map((p) => ({ ...p, name: "" })) }, { name: "Runs", style: 0, dashed: false, className: "series s0 dots", points: [...frontier, ...others] }].filter((s) => s.points.length);
     const notes = w.warnings("points", "columns");
-    const [fromName, left] = [points.filter((p) => p.fromName).length, w.table.rows.length - points.length];
-    if (frontier.length) notes.push(`The frontier joins the points that no other beats with a ${signX > 0 ? "higher" : "lower"} ${q.x} and a ${metric.better} ${metric.name}.`);
+    const fromName = points.filter((p) => p.fromName).length;
+    if (frontier.length) notes.push(`The frontier joins the points that have no other ${signY > 0 ? "above" : "below"} them and to their ${signX > 0 ? "right" : "left"}.`);
     if (fromName) notes.push(`The size of ${formatCount(fromName, "point")} is from the model's name.`);
-    if (left) notes.push(`Not drawn: ${formatCount(left, "measurement")} without ${q.x} or a valid figure.`);
     const x = { title: xMetric ? join(", ", xMetric.title, xMetric.unit) : size.label, log: false, close: Boolean(xMetric?.score), round: true, label: roundTick };
-    return [drawChart({ title: q.title || metric.title, note: plainNote(w), x, y: { title: "", log: false, label: roundTick }, series }), ...notes.map(footnote)];
+    return drawn({ ...caption(w), x, y: { title: "", log: false, label: roundTick }, series }, notes, w.table.rows.length - points.length, `${q.x} or a valid figure`);
+  }
+
+  /** @type {(w: QueryWords, axis: DrawnAxis, xOf: (p: QueryPlace) => number | null | undefined) => HTMLElement[]} A line for each row. */
+  function lines(w, axis, xOf) {
+    const { q, metric } = w;
+    const all = w.table.rows.map((row, i) => {
+      const points = row.places.flatMap((p) => {
+        const [x, y] = [p && xOf(p), heightOf(w, p)];
+        if (!p || x == null || y == null) return [];
+        return [{ x, y, href: runAddress(w, p.run), text: join(" · ", q.relative ? formatChange(y) : withUnit(w, p), axis.round ? w.columnName(p.column) : "", w.detail(p)) }];
+      });
+      return { name: rowName(w, i), points, href: points.every(({ href }) => href === points[0].href) ? points[0]?.href : "" };
+    }).filter(({ points }) => points.length);
+    const series = all.slice(0, mostSeries).map((line, style) => ({ ...line, style, name: all.length > 1 ? line.name : "", dashed: Math.floor(style / 8) % 2 === 1 }));
+    const ys = series.flatMap(({ points }) => points.map(({ y }) => y));
+    const log = metric.better === "lower" && !q.relative && Math.min(...ys) > 0 && Math.max(...ys) > 100 * Math.min(...ys);
+    const { title, note } = caption(w, all.length === 1 ? all[0].name : "");
+    /** @type {DrawnAxis} */
+    const y = { title: "", log, change: Boolean(q.relative), label: (v) => (q.relative ? `${v > 0 ? "+" : ""}${formatShort(v)}%` : roundTick(v)) };
+    const notes = w.warnings("lines", "points");
+    if (all.length > mostSeries) notes.push(`These are the first ${mostSeries} of ${formatNumber(all.length, 0)} lines.`);
+    return drawn({ title, note: log ? `${note}, log scale` : note, x: axis, y, series, namesEnds: series.length > 1 }, notes, invalid(w), "a valid figure");
   }
 
   /** @type {(w: QueryWords) => HTMLElement[]} */
   function plot(w) {
-    const { q, metric } = w;
+    const { q } = w;
     const xMetric = querySelect.metricNamed(w.index, q.x);
     if (querySelect.isScatter(w.index, q)) return scatter(w, xMetric);
     if (q.form === "dots") return strips(w);
-    if (q.form === "bars" && !q.lines.length) return rankedBars(w);
-    const { axis, groups, places } = xMetric ? { axis: { title: join(", ", xMetric.title, xMetric.unit), log: false, round: true, label: roundTick }, groups: undefined, places: [] } : across(w);
-    const lines = w.table.rows.map((row, i) => {
-      const own = row.places.filter((p) => p !== undefined);
-      const points = own.flatMap((p) => {
-        const [x, y] = [xMetric ? w.other(p, xMetric) : places[p.column], q.relative ? p.change : p.value];
-        if (p.status !== "valid" || x == null || y == null) return [];
-        const figure = q.relative ? formatChange(y) : formatFigure(y, metric.decimals);
-        return [{ x, y, figure, href: runAddress(w, p.run), text: join(" · ", join(" ", figure, q.relative ? "" : metric.unit), xMetric && w.columnName(p.column), w.detail(p)) }];
-      });
-      return { name: rowName(w, i), points, href: own.every(({ run }) => run === own[0].run) ? runAddress(w, own[0].run) : "" };
-    }).filter(({ points }) => points.length);
-    if (!lines.length) throw new QueryError("None of the chosen measurements has a valid figure to draw.");
-    const series = lines.slice(0, mostSeries).map((line, style) => ({ ...line, style, name: lines.length > 1 ? line.name : "", dashed: Math.floor(style / 8) % 2 === 1 }));
-    const ys = series.flatMap(({ points }) => points.map(({ y }) => y));
-    const log = metric.better === "lower" && !q.relative && !groups && Math.min(...ys) > 0 && Math.max(...ys) > 100 * Math.min(...ys);
-    const what = join(", ", q.title && metric.title, q.relative ? `change against ${q.relative}` : metric.unit);
-    const note = join(", ", join(" · ", what, ...w.table.shared, lines.length > 1 ? "" : lines[0].name), log ? "log scale" : "");
-    /** @type {DrawnAxis} */
-    const y = { title: "", log, change: Boolean(q.relative), label: (v) => (q.relative ? `${v > 0 ? "+" : ""}${formatShort(v)}%` : roundTick(v)) };
-    const notes = w.warnings(groups ? "colours" : "lines", groups ? "groups" : "points");
-    if (lines.length > mostSeries) notes.push(`These are the first ${mostSeries} of ${formatNumber(lines.length, 0)} ${groups ? "colours" : "lines"}.`);
-    const left = w.table.rows.flatMap((row) => row.places).filter((p) => p && p.status !== "valid").length;
-    if (left) notes.push(`Not drawn: ${formatCount(left, "measurement")} without a valid figure.`);
-    return [drawChart({ title: q.title || metric.title, note, x: axis, y, series, groups, namesEnds: !groups && series.length > 1 }), ...notes.map(footnote)];
+    if (xMetric) return lines(w, { title: join(", ", xMetric.title, xMetric.unit), log: false, round: true, label: roundTick }, (p) => w.other(p, xMetric));
+    const scale = q.form === "bars" ? undefined : across(w);
+    if (scale) return lines(w, scale.axis, (p) => scale.places[p.column]);
+    if (q.form === "lines") throw new QueryError("Lines need several values across, on one scale. Choose bars.");
+    return bars(w, q.form === "bars" && !q.lines.length);
   }
 
   /** @type {Record<string, string>} */
@@ -210,8 +222,8 @@ const queryDraw = (() => {
   function markdown(w, hidden) {
     /** @type {(cells: WordedCell[]) => string} */
     const line = (cells) =>
-      `| ${cells.filter((_, i) => !hidden[i]).map(({ text, tone, look, note, detail }) => {
-        const small = join(", ", note, look === "led" ? "" : detail);
+      `| ${cells.filter((_, i) => !hidden[i]).map(({ text, tone, note, detail }) => {
+        const small = join(", ", note, detail);
         return `${tone === "best" ? `**${escape(text)}**` : escape(text)}${small && ` (${escape(small)})`}`;
       }).join(" | ")} |`;
     const { groups, heads } = w.columnHeads();

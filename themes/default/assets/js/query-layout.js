@@ -225,7 +225,7 @@ const queryLayout = (() => {
         [row.leader, table.commonRows] = [leader.column, table.commonRows + Number(common)];
         for (const p of row.places.filter(trusted)) {
           table.columns[p.column].wins += Number(p.best);
-          if (common) logs[p.column] += Math.log(Math.min(p.value, leader.value) / Math.max(p.value, leader.value));
+          if (common) logs[p.column] += Math.log(QueryWords.ofBest(row, p));
         }
       }
       table.columns.forEach((column, i) => (column.ofBest = Math.exp(logs[i] / table.commonRows)));

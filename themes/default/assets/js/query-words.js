@@ -18,13 +18,34 @@ class QueryWords {
   /** @type {(axis: QueryDimension[]) => string} */
   static axisLabel = (axis) => axis.map(({ label }) => label).join(", ");
 
-  /** @type {(places: QueryRow["places"], leader: number, p: QueryPlace) => string} The class that shows how a place stands in its row. */
-  static shade(places, leader, p) {
-    const valid = places.filter((other) => other?.status === "valid");
-    if (p.best) return leader < 0 || valid.filter((other) => other?.best).length <= Math.max(1, valid.length / 3) ? "winner" : "";
-    const best = places[leader]?.value;
-    if (!best || !p.value || p.status !== "valid" || p.tooNoisy) return "";
-    return Math.min(p.value, best) / Math.max(p.value, best) < 0.5 ? "far" : "behind";
+  /** @type {(row: QueryRow, p: QueryPlace | undefined) => number} How near a place comes to the best of its row, and 0 if it is not ranked. */
+  static ofBest({ places, leader }, p) {
+    const pair = [p?.value ?? 0, places[leader]?.value ?? 0];
+    return p?.status === "valid" && Math.min(...pair) > 0 ? Math.min(...pair) / Math.max(...pair) : 0;
+  }
+
+  /** @type {(row: QueryRow, p: QueryPlace) => string} The class that shows how a place stands in its row. */
+  static shade(row, p) {
+    const valid = row.places.filter((other) => other?.status === "valid");
+    if (p.best) return row.leader < 0 || valid.filter((other) => other?.best).length <= Math.max(1, valid.length / 3) ? "winner" : "";
+    const share = QueryWords.ofBest(row, p);
+    return !share || p.tooNoisy ? "" : share < 0.5 ? "far" : "behind";
+  }
+
+  /** @type {(row: QueryRow) => number} The column of its leader or of its only valid figure, or else -1. */
+  static topOf({ places, leader }) {
+    const trusted = places.flatMap((p, i) => (p?.status === "valid" && (p.value ?? 0) > 0 ? [i] : []));
+    return trusted.length === 1 ? trusted[0] : leader;
+  }
+
+  /** @type {(row: QueryRow) => string} How its top stands to the next. */
+  static standing(row) {
+    const ties = row.places.filter((p) => p?.best).length - 1;
+    if (row.leader < 0) return "alone";
+    if (ties) return `tied with ${formatNumber(ties, 0)}`;
+    if (row.places.some((p) => p?.tooNoisy)) return "too noisy to tell";
+    const ratio = 1 / Math.max(...row.places.map((p, i) => (i === row.leader ? 0 : QueryWords.ofBest(row, p))));
+    return `leads by ${ratio >= 2 ? `${formatNumber(ratio, 1)}×` : `${formatNumber(percentOf(ratio), Number(ratio < 1.1))}%`}`;
   }
 
   /**
@@ -115,10 +136,10 @@ class QueryWords {
       groups.push({ text: alone ? "" : parts[start][0], span: end - start });
     }
     if (!groups.some(({ text }) => text)) return { groups: [], heads };
-    const [corner, ...rest] = heads;
-    const [word] = rest[0].text.split(" ");
+    const rest = heads.filter(({ text, hint }) => hint && text !== hint);
+    const [word] = rest[0]?.text.split(" ") ?? [];
     if (this.terse(page) && !facts.length && rest.every(({ text }) => text.startsWith(`${word} `) && !text.includes("·"))) {
-      corner.note = word;
+      heads[0].note = word;
       for (const head of rest) head.text = head.text.slice(word.length + 1);
     }
     return { groups, heads };
@@ -128,15 +149,14 @@ class QueryWords {
    * @param {number} i
    * @returns {WordedCell}
    */
-  rowHead(i) {
-    const { places, leader } = this.table.rows[i];
+  rowHead(i, page = false) {
+    const row = this.table.rows[i];
     const words = this.rows[i].map((parts) => parts.join(" · "));
     const [text = this.metric.label] = words.splice(Math.max(0, this.table.rowAxis.findIndex(({ name }) => name === "cell")), 1);
     const head = { text, note: QueryWords.join(" · ", ...words) };
-    const best = places[leader];
-    if (!best) return head;
-    const ties = places.filter((p) => p?.best).length - 1;
-    return { ...head, look: "led", detail: `★ ${this.columnName(leader)}: ${this.figure(best)}${ties ? `, tied with ${formatNumber(ties, 0)}` : ""}` };
+    if (!page || !this.ranked) return head;
+    const top = QueryWords.topOf(row);
+    return { ...head, look: "led", detail: top < 0 ? "Not ranked" : `${this.columnName(top)}, ${QueryWords.standing(row)}` };
   }
 
   /** @type {(row: QueryRow) => WordedCell[]} One value if the row's runs agree, else that of each place. */
@@ -152,7 +172,8 @@ class QueryWords {
    * @param {QueryPlace | undefined} p
    * @returns {WordedCell}
    */
-  cell({ places, leader }, p, page = false) {
+  cell(row, p, page = false) {
+    const { places, leader } = row;
     if (!p) return { text: "—", tone: "absent" };
     const [text = "", tone = ""] = { suspect: ["", "suspect"], error: ["Failed", "failed"], over_capacity: ["Over capacity", "over"], not_run: ["Not run", "absent"] }[p.status] ?? [];
     if (p.value === null) return { text, tone, hint: p.reason, run: p.run };
@@ -164,7 +185,8 @@ class QueryWords {
     else if (!this.q.relative && leader !== p.column) gap = formatChange(percentOf(p.value / (places[leader]?.value ?? NaN)));
     if (!this.terse(page)) [note, gap] = [note || gap, ""];
     const hint = QueryWords.join(" · ", p.reason, gap && `${gap} against the best`, spread && note !== spread ? `spread ${spread}` : "");
-    return { text: this.figure(p), tone: p.best ? "best" : tone, look: QueryWords.shade(places, leader, p), note, detail: QueryWords.join(" · ", p.tooNoisy ? "too noisy to tell" : "", this.detail(p)), hint, run: p.run };
+    const look = QueryWords.join(" ", QueryWords.shade(row, p), page && this.ranked && p.column === QueryWords.topOf(row) ? "first" : "");
+    return { text: this.figure(p), tone: p.best ? "best" : tone, look, note, detail: QueryWords.join(" · ", p.tooNoisy ? "too noisy to tell" : "", this.detail(p)), hint, run: p.run };
   }
 
   /**
@@ -174,7 +196,7 @@ class QueryWords {
   detail(p) {
     const others = (this.q.byMetric ? [] : this.q.metrics.slice(1)).filter((m) => this.other(p, m) != null).map((m) => QueryWords.join(" ", m.label, formatFigure(this.other(p, m), m.decimals), m.unit));
     if (p.among < 2) return QueryWords.join(" · ", ...others, p.open);
-    const chosen = `${this.q.keep} of ${formatCount(p.among, p.whole ? "run" : "cell")}`;
+    const chosen = `${this.q.keep} of ${formatCount(p.among, p.open ? "cell" : "run")}`;
     return QueryWords.join(" · ", ...others, p.open, QueryWords.join(": ", chosen, this.table.columns.length < QueryWords.roomyColumns ? this.who(p) : ""));
   }
 
@@ -197,7 +219,7 @@ class QueryWords {
     const note = page ? QueryWords.join("; ", commonRows ? `geometric mean of ${formatCount(commonRows, "full row")}` : "", this.ifTied("a tie is a win")) : "";
     if (!commonRows) return [[{ text: "Wins", note }, ...blanks, ...columns.map(({ wins }) => ({ text: formatNumber(wins, 0) }))]];
     const top = Math.max(...columns.map(({ ofBest }) => ofBest));
-    return [[{ text: "Against the best", note }, ...blanks, ...columns.map(({ ofBest, wins }) => ({ text: `${formatNumber(100 * ofBest, 1)}%`, note: formatCount(wins, "win"), tone: ofBest > top - 1e-9 ? "best" : "" }))]];
+    return [[{ text: "Against the best", note }, ...blanks, ...columns.map(({ ofBest, wins }) => ({ text: `${formatNumber(100 * ofBest, 1)}%`, note: formatCount(wins, "win"), tone: formatNumber(100 * ofBest, 1) === formatNumber(100 * top, 1) ? "best" : "" }))]];
   }
 
   /**

@@ -16,29 +16,19 @@
     }
   }
 
+  const announce = () => document.dispatchEvent(new Event("schemechange"));
+
   function toggle() {
     const systemScheme = system.matches ? "dark" : "light";
-    const next = (root.dataset.scheme ?? systemScheme) === "dark" ? "light" : "dark";
+    const next = (root.dataset.scheme || systemScheme) === "dark" ? "light" : "dark";
     // Choosing what the system has goes back to following it.
-    if (next === systemScheme) {
-      delete root.dataset.scheme;
-      withStorage((storage) => storage.removeItem(key));
-    } else {
-      root.dataset.scheme = next;
-      withStorage((storage) => storage.setItem(key, next));
-    }
+    const chosen = (root.dataset.scheme = next === systemScheme ? "" : next);
+    withStorage((storage) => storage.setItem(key, chosen));
     announce();
   }
 
-  function announce() {
-    document.dispatchEvent(new Event("schemechange"));
-  }
-
   root.classList.add("js");
-  withStorage((storage) => {
-    const saved = storage.getItem(key);
-    if (saved) root.dataset.scheme = saved;
-  });
+  withStorage((storage) => (root.dataset.scheme = storage.getItem(key) ?? ""));
   system.addEventListener("change", announce);
   document.addEventListener("click", ({ target }) => {
     if (target instanceof Element && target.closest(".scheme")) toggle();

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"hash/fnv"
-	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -20,7 +19,7 @@ import (
 // readingsPerFile bounds a file of figures, so that a question loads little that it does not need.
 const readingsPerFile = 8000
 
-// An Files writes the data of the explore page: an index of the dimensions,
+// Files writes the data of the explore page: an index of the dimensions,
 // and for some kinds of cell at a time a file of whose they are, and one of each metric.
 type Files struct {
 	*query.Data
@@ -46,20 +45,18 @@ func New(data *query.Data, currency string) *Files {
 		for j, kind := range data.KindOf[i] {
 			e.cells[kind] = append(e.cells[kind], runCell{i, &r.Measurements[j]})
 		}
+		e.ofRun[i] = []int{}
 	}
-	// Even if every cell failed, the page says so of the total.
-	offered, ofRun := map[int]bool{0: true}, make([][]int, len(data.Runs))
-	for i, r := range data.Runs {
-		for n := range data.Metrics {
-			if m := &data.Metrics[n]; m.InRun(r) || m.IsScore && m.Of(r, query.WholeRun).Known() {
-				ofRun[i], offered[n] = append(ofRun[i], n), true
+	for _, m := range data.Metrics {
+		offered := len(e.metrics) == 0 // Even if every cell failed, the page says so of the total.
+		for i, r := range data.Runs {
+			if m.InRun(r) || m.IsScore && m.Of(r, query.WholeRun).Known() {
+				e.ofRun[i], offered = append(e.ofRun[i], len(e.metrics)), true
 			}
 		}
-	}
-	places := slices.Sorted(maps.Keys(offered))
-	e.metrics = lists.Mapped(places, func(n int) metric.Metric { return data.Metrics[n].In(currency) })
-	for i, has := range ofRun {
-		e.ofRun[i] = lists.Mapped(has, func(n int) int { return slices.Index(places, n) })
+		if offered {
+			e.metrics = append(e.metrics, m.In(currency))
+		}
 	}
 	file, size := 0, 0
 	for _, cells := range e.cells {

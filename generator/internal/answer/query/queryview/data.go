@@ -42,7 +42,7 @@ func Spreadsheet(t *query.Table, titled bool) *table.Table {
 			cells[slices.Index(dimensions, c.Dimension)].Text = c.Value().Key
 		}
 		for _, dim := range t.Facts {
-			cells = append(cells, table.Cell{Text: facts(row, dim)})
+			cells = append(cells, table.Cell{Text: fact(row, dim)})
 		}
 		for _, p := range row.Places {
 			for _, m := range w.metrics {
@@ -55,16 +55,10 @@ func Spreadsheet(t *query.Table, titled bool) *table.Table {
 		out.Body = append(out.Body, cells)
 	}
 	if titled {
-		addTitle(out, t.Heading())
+		out.Head = slices.Insert(out.Head, 0, table.Cell{Text: "table"})
+		out.Body = lists.Mapped(out.Body, func(row []table.Cell) []table.Cell { return slices.Insert(row, 0, table.Cell{Text: t.Heading()}) })
 	}
 	return out
-}
-
-func addTitle(t *table.Table, title string) {
-	t.Head = slices.Insert(t.Head, 0, table.Cell{Text: "table"})
-	for i, row := range t.Body {
-		t.Body[i] = slices.Insert(row, 0, table.Cell{Text: title})
-	}
 }
 
 // datum keeps a suspect figure from passing for a valid one in a formula.

@@ -47,10 +47,6 @@ func inSentence(dimensions []*query.Dimension) string {
 	return phrase.And(lists.Mapped(dimensions, func(dim *query.Dimension) string { return strings.TrimPrefix(dim.Name, "settings.") }))
 }
 
-func (w *writer) notes() []string {
-	return append(w.warnings("rows", "columns"), w.key()...)
-}
-
 // warnings returns what a reader must know before comparing the table's
 // figures, calling its rows and columns by the given words.
 func (w *writer) warnings(rows, columns string) []string {

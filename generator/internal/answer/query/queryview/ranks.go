@@ -15,35 +15,48 @@ import (
 	"benchsite/generator/internal/render/chart"
 )
 
-// mostRanks bounds the bars or strips of a plot. query-draw.js has the same limit.
-const mostRanks = 100
-
-// rankedBars draws a bar for each row that has a valid figure, beside its facts.
-func (w *writer) rankedBars(c *chart.Chart) (*Plot, error) {
-	m, longest := w.metrics[0], 0.0
-	c.Heads = slices.Concat([]string{axisLabel(w.RowAxis)}, lists.Mapped(w.Facts, func(dim *query.Dimension) string { return dim.Label }), []string{cmp.Or(m.Unit, m.Label)})
-	for i, row := range w.Rows {
-		place := row.Places[0]
-		if place.Status() != run.Valid || !place.Value.Known() {
-			continue
-		}
-		bar := chart.Mark{Share: max(0, place.Value.Or(0)), Href: w.Href(place.Run), Label: units.Join(" · ", units.Figure(place.Value, m.Decimals, m.Unit), w.detail(place))}
-		c.Ranks = append(c.Ranks, chart.Rank{
-			Name: units.Join(" · ", joined(w.rows[i]), place.Open), Href: bar.Href, Figure: c.Y.Figure(place.Value.Or(0)), Marks: []chart.Mark{bar},
-			Facts: lists.Mapped(w.Facts, func(dim *query.Dimension) string { return cmp.Or(facts(row, dim), units.Missing) }),
-		})
-		longest = max(longest, bar.Share)
+// bars draws a bar for each valid figure: ranked, beside its facts, or in a group for each column.
+func (w *writer) bars(p *query.Plot, c *chart.Chart) (*Plot, error) {
+	m, low, high := w.metrics[0], 0.0, 0.0
+	notes := w.warnings("bars", "groups")
+	switch {
+	case p.Ranked:
+		c.Heads = append([]string{axisLabel(w.RowAxis)}, w.factHeads()...)
+	case len(w.Rows) > 1:
+		c.Heads = []string{axisLabel(w.ColumnAxis), axisLabel(slices.Concat(w.RowAxis, w.Split))}
+		notes = w.warnings("colours", "groups")
+	default:
+		c.Heads, c.Note = []string{axisLabel(w.ColumnAxis)}, units.Join(" · ", c.Note, joined(w.rows[0]))
 	}
-	if c.Empty() {
-		return nil, errNothingToDraw
+	for column := range w.Columns {
+		for i, row := range w.Rows {
+			place := row.Places[column]
+			value, ok := w.height(place).Get()
+			if !ok {
+				continue
+			}
+			bar := chart.Mark{Share: value, Href: w.Href(place.Run), Label: units.Join(" · ", units.Figure(place.Value, m.Decimals, m.Unit), w.detail(place))}
+			rank := chart.Rank{Name: w.columnName(column), Figure: c.Y.Figure(value)}
+			if p.Ranked {
+				rank.Name, rank.Href, rank.Facts = units.Join(" · ", joined(w.rows[i]), place.Open), bar.Href, w.facts(row)
+			} else if len(w.Rows) > 1 {
+				rank.Facts, bar.Style = []string{joined(w.rows[i])}, i
+			}
+			rank.Marks = chart.Marks{bar}
+			c.Ranks, low, high = append(c.Ranks, rank), min(low, value), max(high, value)
+		}
 	}
 	for _, rank := range c.Ranks {
-		rank.Marks[0].Share /= cmp.Or(longest, 1)
+		bar, span := &rank.Marks[0], cmp.Or(high-low, 1)
+		bar.From, bar.Share = -low/span, (bar.Share-low)/span
+	}
+	if c.Heads = append(c.Heads, cmp.Or(m.Unit, m.Label)); c.Y.Change {
+		c.Heads[len(c.Heads)-1] = "Change"
 	}
 	if m.Better == metric.Lower {
 		c.Note = units.Join(" · ", c.Note, "lower is better")
 	}
-	return ranked(c, append(w.warnings("bars", "columns"), sizesFromNames(c.Ranks)...), len(w.Rows)-len(c.Ranks), "without a valid figure"), nil
+	return newPlot(c, append(notes, sizesFromNames(c.Ranks)...), w.invalid(), "a valid figure")
 }
 
 // sizesFromNames moves a remark that many facts repeat into one note.
@@ -70,7 +83,7 @@ func (w *writer) strips(c *chart.Chart) (*Plot, error) {
 		return nil, errors.New("form=dots needs valid figures of one cell from two values of lines=; choose others, or write form=bars")
 	}
 	c.Strips, c.Heads = true, []string{axisLabel(w.ColumnAxis), "Wins"}
-	key := "A dot is a share of the best at its " + inSentence(w.RowAxis) + ", coloured if it is the best or ties. A cross is a failure."
+	key := "Each dot is one " + inSentence(w.RowAxis) + ", as a share of its best: coloured if it is the best or ties. A cross is a failure."
 	if w.CommonRows > 0 {
 		c.Heads[1] = "Mean"
 		key += " The mean is geometric, over the " + units.Int(w.CommonRows) + " of " + units.Int(len(w.Rows)) + " that every strip has."
@@ -89,11 +102,14 @@ func (w *writer) strips(c *chart.Chart) (*Plot, error) {
 			if place == nil {
 				continue
 			}
-			dot := chart.Mark{Share: row.OfBest(i), Best: place.Best, Href: w.Href(place.Run)}
+			dot := chart.Mark{Share: row.OfBest(i), Href: w.Href(place.Run)}
 			said := units.Figure(place.Value, c.Y.Decimals, c.Y.Unit) + " · " + percent(dot.Share) + " of the best"
-			if dot.Failed = place.Status() == run.Error || place.Status() == run.OverCapacity; dot.Failed {
-				said = place.Status().Label()
-			} else if dot.Share == 0 {
+			switch {
+			case place.Status() == run.Error || place.Status() == run.OverCapacity:
+				dot.Look, said = chart.Failed, place.Status().Label()
+			case place.Best:
+				dot.Look = chart.Best
+			case dot.Share == 0:
 				left++
 				continue
 			}
@@ -104,19 +120,7 @@ func (w *writer) strips(c *chart.Chart) (*Plot, error) {
 			c.Ranks = append(c.Ranks, strip)
 		}
 	}
-	return ranked(c, append([]string{key}, w.warnings("comparisons", "strips")...), left, "without a valid figure or a rival"), nil
+	return newPlot(c, append([]string{key}, w.warnings("comparisons", "strips")...), left, "a valid figure or a rival")
 }
 
 func percent(share float64) string { return units.Fixed(100*share, 1) + "%" }
-
-// ranked keeps the first ranks of a chart, and notes what is left out.
-func ranked(c *chart.Chart, notes []string, left int, why string) *Plot {
-	if len(c.Ranks) > mostRanks {
-		notes = append(notes, "These are the first "+units.Int(mostRanks)+" of "+units.Int(len(c.Ranks))+".")
-		c.Ranks = c.Ranks[:mostRanks]
-	}
-	if left > 0 {
-		notes = append(notes, "Not drawn: "+units.Count(left, "measurement")+" "+why+".")
-	}
-	return &Plot{c, notes}
-}

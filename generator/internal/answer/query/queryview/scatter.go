@@ -48,20 +48,12 @@ func (w *writer) scatter(p *query.Plot, c *chart.Chart) (*Plot, error) {
 			}
 		}
 	}
-	if len(points) == 0 {
-		return nil, errNothingToDraw
-	}
-	var frontier, others []chart.Point
-	for _, own := range points {
-		if signX*signY == 0 || slices.ContainsFunc(points, func(rival chart.Point) bool {
+	others, frontier := lists.Partition(points, func(own chart.Point) bool {
+		return signX*signY == 0 || slices.ContainsFunc(points, func(rival chart.Point) bool {
 			x, y := signX*(rival.X-own.X), signY*(rival.Y-own.Y)
 			return x >= 0 && y >= 0 && x+y > 0
-		}) {
-			others = append(others, own)
-		} else {
-			frontier = append(frontier, own)
-		}
-	}
+		})
+	})
 	slices.SortStableFunc(frontier, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
 	notes := w.warnings("points", "columns")
 	if len(frontier) > 0 {
@@ -69,15 +61,12 @@ func (w *writer) scatter(p *query.Plot, c *chart.Chart) (*Plot, error) {
 			return chart.Point{X: own.X, Y: own.Y, Label: own.Label, Href: own.Href}
 		})
 		c.Series = append(c.Series, chart.Series{Name: "Frontier", Band: true, Points: band})
-		more := map[float64]string{1: "higher", -1: "lower"}
-		notes = append(notes, "The frontier joins the points that no other beats with a "+more[signX]+" "+p.X+" and a "+more[signY]+" "+w.metrics[0].Name+".")
+		up, across := map[float64]string{1: "above", -1: "below"}, map[float64]string{1: "right", -1: "left"}
+		notes = append(notes, "The frontier joins the points that have no other "+up[signY]+" them and to their "+across[signX]+".")
 	}
 	c.Series = append(c.Series, chart.Series{Name: "Runs", Dots: true, Points: slices.Concat(frontier, others)}) // The first names are the first to get room.
 	if fromName > 0 {
 		notes = append(notes, "The size of "+units.Count(fromName, "point")+" is from the model's name.")
 	}
-	if left := len(p.Rows) - len(points); left > 0 {
-		notes = append(notes, "Not drawn: "+units.Count(left, "measurement")+" without "+p.X+" or a valid figure.")
-	}
-	return &Plot{c, notes}, nil
+	return newPlot(c, notes, len(p.Rows)-len(points), p.X+" or a valid figure")
 }

@@ -21,6 +21,8 @@ type Table struct {
 	Subtitle string
 	Table    *table.Table
 	Notes    []string
+	// Folds is set if a phone may show each row's winner alone.
+	Folds bool
 }
 
 // Options say where a table will stand.
@@ -34,9 +36,6 @@ type Options struct {
 	Page bool
 }
 
-// wideColumns is the number from which a table's heads are grouped and its cells narrow.
-const wideColumns = 7
-
 // NewTable words a table.
 func NewTable(t *query.Table, options Options) *Table {
 	w := newWriter(t, options)
@@ -44,45 +43,32 @@ func NewTable(t *query.Table, options Options) *Table {
 	out.Groups, out.Head = w.columnHeads()
 	if w.terse() {
 		out.Class = "grid wide"
-		if out.Groups != nil && len(t.Facts) == 0 {
-			out.Head[0].Note = cutSharedWord(out.Head[1:])
-		}
 	}
 	for i, row := range t.Rows {
-		cells := append(make([]table.Cell, 0, len(out.Head)), w.rowHead(i))
-		for _, dim := range t.Facts {
-			cells = append(cells, table.Cell{Text: cmp.Or(facts(row, dim), units.Missing)})
-		}
+		cells := append(out.NewRow(w.rowHead(i)), table.Texts(w.facts(row)...)...)
 		for column := range row.Places {
 			cells = append(cells, w.cell(row, column))
 		}
 		out.Body = append(out.Body, cells)
 	}
 	out.Foot = w.foot()
-	out.Head = slices.Insert(out.Head, 1, table.Texts(lists.Mapped(t.Facts, func(dim *query.Dimension) string { return dim.Label })...)...)
-	if out.Groups != nil {
-		out.Groups[0].Span = 1 + len(t.Facts)
-	}
-	return &Table{Title: t.Heading(), Subtitle: w.subtitle(), Table: out, Notes: w.notes()}
+	folds := w.ranked > 0 && len(t.Columns) > 2 && len(t.Facts) == 0 && t.Relative == ""
+	return &Table{Title: t.Heading(), Subtitle: w.subtitle(), Table: out, Notes: append(w.warnings("rows", "columns"), w.key()...), Folds: folds}
 }
 
 // terse reports whether the table is a wide one on a page, where a cell has room for its figure alone.
 func (w *writer) terse() bool { return w.Page && len(w.Columns) >= wideColumns }
 
-// cutSharedWord takes from heads the word that all begin with, and returns it.
-func cutSharedWord(heads []table.Cell) string {
-	word, _, _ := strings.Cut(heads[0].Text, " ")
-	if slices.ContainsFunc(heads, func(c table.Cell) bool { return !strings.HasPrefix(c.Text, word+" ") || strings.Contains(c.Text, "·") }) {
-		return ""
-	}
-	for i := range heads {
-		heads[i].Text = heads[i].Text[len(word)+1:]
-	}
-	return word
+func (w *writer) factHeads() []string {
+	return lists.Mapped(w.Facts, func(dim *query.Dimension) string { return dim.Label })
 }
 
-// facts says a row's values of a dimension, or nothing if none is known.
-func facts(row *query.Row, dim *query.Dimension) string {
+func (w *writer) facts(row *query.Row) []string {
+	return lists.Mapped(w.Facts, func(dim *query.Dimension) string { return cmp.Or(fact(row, dim), units.Missing) })
+}
+
+// fact says a row's values of a dimension, or nothing if none is known.
+func fact(row *query.Row, dim *query.Dimension) string {
 	values := row.Facts(dim)
 	if !slices.ContainsFunc(values, query.Value.Known) {
 		return ""
@@ -101,28 +87,18 @@ type writer struct {
 }
 
 func newWriter(t *query.Table, options Options) *writer {
-	w := &writer{Table: t, Options: options, metrics: []metric.Metric{t.Metric().In(options.Currency)}}
-	for _, m := range t.Metrics[min(1, len(t.Metrics)):] {
-		w.metrics = append(w.metrics, m.In(options.Currency))
+	w := &writer{Table: t, Options: options, metrics: []metric.Metric{t.Metric()}}
+	if len(t.Metrics) > 1 && !t.ByMetric() { // On an axis, the others have places of their own.
+		w.metrics = t.Metrics
 	}
-	if t.ByMetric() { // The others have places of their own.
-		w.metrics = w.metrics[:1]
-	}
+	w.metrics = lists.Mapped(w.metrics, func(m metric.Metric) metric.Metric { return m.In(options.Currency) })
 	if m := &w.metrics[0]; m.Name == metric.Total.Name && !w.has(isOfSeveralRequests) {
 		m.Label, m.Title = "Speed", "Speed"
 	}
-	var rows, columns []query.Head
-	for _, row := range t.Rows {
-		if rows = append(rows, row.Head); row.Leader >= 0 {
-			w.ranked++
-		}
-		w.slowPrefill = w.slowPrefill || slices.ContainsFunc(row.Places, func(p *query.Place) bool {
-			return p != nil && p.Value.Or(100) < 100 && p.Metric.Name == metric.Total.Name && p.Cell.Phase == run.Prefill
-		})
-	}
-	for _, column := range t.Columns {
-		columns = append(columns, column.Head)
-	}
+	w.ranked = lists.Count(t.Rows, func(row *query.Row) bool { return row.Leader >= 0 })
+	w.slowPrefill = w.has(func(p *query.Place) bool { return p != nil && p.Value.Or(100) < 100 && isPrefillSpeed(p) })
+	rows := lists.Mapped(t.Rows, func(row *query.Row) query.Head { return row.Head })
+	columns := lists.Mapped(t.Columns, func(column *query.Column) query.Head { return column.Head })
 	down, across := len(t.RowAxis), len(t.ColumnAxis)
 	if t.X != "" { // A legend has no head that names its dimension.
 		down = 0
@@ -133,127 +109,36 @@ func newWriter(t *query.Table, options Options) *writer {
 	return w
 }
 
-// headWords says each of heads. The first dimension needs no name, as the
-// table gives it, and a run's label loses the parts that all the shown runs have.
-func headWords(heads []query.Head, axis int) [][]setup.Label {
-	var shared setup.Label
-	for i, c := range slices.DeleteFunc(slices.Concat(heads...), func(c query.Coordinate) bool { return c.Name != "run" }) {
-		if i == 0 {
-			shared = c.Said()
-		}
-		shared, _ = lists.Partition(shared, func(part string) bool { return slices.Contains(c.Said(), part) })
+// topOf returns the column of a row's leader or of its only valid figure, or else -1.
+func topOf(row *query.Row) int {
+	if lists.Count(row.Places, (*query.Place).Trusted) == 1 {
+		return slices.IndexFunc(row.Places, (*query.Place).Trusted)
 	}
-	words := make([][]setup.Label, len(heads))
-	for i, head := range heads {
-		for j, c := range head {
-			said := c.Said()
-			switch {
-			case c.Name == "run":
-				if telling := said.Without(shared...); len(telling) > 0 {
-					said = telling
-				}
-			case j == 0 && axis > 0 && !slices.ContainsFunc(head[1:axis], isCell):
-				said = setup.Label{c.Value().Label}
-			case j > 0 && !c.Value().Known() && (c.Name == "variant" || c.Name == "label"):
-				said = nil
-			}
-			words[i] = append(words[i], said)
-		}
-	}
-	return words
+	return row.Leader
 }
 
-// joined writes the words of a head in one line.
-func joined(words []setup.Label) string { return slices.Concat(words...).String() }
-
-func isCell(c query.Coordinate) bool { return c.Name == query.Cell }
-
-// axisLabel names an axis: "Backend, hipblaslt".
-func axisLabel(axis []*query.Dimension) string {
-	return strings.Join(lists.Mapped(axis, func(dim *query.Dimension) string { return dim.Label }), ", ")
-}
-
-func (w *writer) columnName(i int) string {
-	return cmp.Or(joined(w.columns[i]), w.metrics[0].Label)
-}
-
-// columnHeads groups the heads by their first dimension or, in a wide table, by their first word.
-func (w *writer) columnHeads() (groups, heads []table.Cell) {
-	heads, groups = table.Texts(cmp.Or(axisLabel(w.RowAxis), "Figure")), []table.Cell{{}}
-	split := func(i int) (group, rest string) {
-		if parts := w.columns[i]; len(parts) > 1 {
-			return parts[0].String(), joined(parts[1:])
-		}
-		name := w.columnName(i)
-		if len(w.Columns) < wideColumns || w.ColumnAxis[0].OfCells {
-			return "", name
-		}
-		if parts := w.columns[i][0]; len(parts) > 1 {
-			return parts[0], parts[1:].String()
-		}
-		if strings.Contains(name, "·") { // Its first word would part it from the dot.
-			return "", name
-		}
-		group, rest, _ = strings.Cut(name, " ")
-		return group, rest
-	}
-	grouped := false
-	for start := 0; start < len(w.Columns); {
-		group, _ := split(start)
-		end := start + 1
-		for ; end < len(w.Columns) && group != ""; end++ {
-			if next, _ := split(end); next != group {
-				break
-			}
-		}
-		alone := end-start == 1 && len(w.ColumnAxis) < 2
-		for i := start; i < end; i++ {
-			head := table.Cell{Text: w.columnName(i), Hint: w.columnName(i)}
-			if !alone {
-				_, head.Text = split(i)
-			}
-			if w.Columns[i].Base {
-				head.Look = "base"
-			}
-			heads = append(heads, head)
-		}
-		if alone {
-			group = ""
-		}
-		groups, grouped = append(groups, table.Cell{Text: group, Span: end - start}), grouped || !alone
-		start = end
-	}
-	if !grouped {
-		return nil, heads
-	}
-	return groups, heads
-}
-
-// rowHead leads with the cell, where the axis has it, or else with the first dimension.
-func (w *writer) rowHead(i int) table.Cell {
-	row, words := w.Rows[i], slices.Clone(w.rows[i])
-	if len(words) == 0 {
-		return table.Cell{Text: w.metrics[0].Label}
-	}
-	lead := max(slices.IndexFunc(row.Head[:len(w.RowAxis)], isCell), 0)
-	head := table.Cell{Text: words[lead].String()}
-	head.Note = joined(slices.Delete(words, lead, lead+1))
-	if c := row.Head[lead]; w.ModelHref != nil && c.Name == "model" && c.Value().Known() {
-		head.Href = w.ModelHref(cmp.Or(row.Places...).Run)
-	}
-	if w.Page && row.Leader >= 0 {
-		head.Look = "led"
-		head.Detail = "★ " + w.columnName(row.Leader) + ": " + w.figure(row.Places[row.Leader])
-		if ties := lists.Count(row.Places, isBest) - 1; ties > 0 {
-			head.Detail += ", tied with " + units.Int(ties)
+// standing says how the top of a row stands to the next.
+func standing(row *query.Row) string {
+	next := 0.0
+	for i := range row.Places {
+		if i != row.Leader {
+			next = max(next, row.OfBest(i))
 		}
 	}
-	return head
+	switch ties := lists.Count(row.Places, isBest) - 1; {
+	case row.Leader < 0:
+		return "alone"
+	case ties > 0:
+		return "tied with " + units.Int(ties)
+	case slices.ContainsFunc(row.Places, func(p *query.Place) bool { return p != nil && p.TooNoisy }):
+		return "too noisy to tell"
+	}
+	return "leads by " + phrase.Margin(1/next)
 }
 
 // figure writes prefill's speed in whole numbers, as a run's page does, unless any is small.
 func (w *writer) figure(p *query.Place) string {
-	if p.Cell.Phase == run.Prefill && p.Metric.Name == metric.Total.Name && !w.slowPrefill {
+	if isPrefillSpeed(p) && !w.slowPrefill {
 		return units.Figure(p.Value, 0, "")
 	}
 	return units.Figure(p.Value, p.Metric.Decimals, "")
@@ -304,7 +189,9 @@ func (w *writer) cell(row *query.Row, column int) table.Cell {
 	if p.Best {
 		cell.Tone = table.Best
 	}
-	cell.Look = shade(row, column)
+	if cell.Look = shade(row, column); w.Page && w.ranked > 0 && column == topOf(row) {
+		cell.Look = units.Join(" ", cell.Look, "first")
+	}
 	if cell.Detail = w.detail(p); p.TooNoisy {
 		cell.Detail = units.Join(" · ", "too noisy to tell", cell.Detail)
 	}
@@ -313,6 +200,10 @@ func (w *writer) cell(row *query.Row, column int) table.Cell {
 
 func isOfSeveralRequests(p *query.Place) bool {
 	return p != nil && p.Value.Known() && (p.Cell.Concurrency != 1 || p.Cell.RequestRate > 0)
+}
+
+func isPrefillSpeed(p *query.Place) bool {
+	return p.Cell.Phase == run.Prefill && p.Metric.Name == metric.Total.Name
 }
 
 func isBest(p *query.Place) bool { return p != nil && p.Best }
@@ -344,9 +235,9 @@ func (w *writer) detail(p *query.Place) string {
 			parts = append(parts, m.Label+" "+units.Figure(v, m.Decimals, m.Unit))
 		}
 	}
-	noun := "cell"
-	if p.Cell == query.WholeRun {
-		noun = "run"
+	noun := "run"
+	if p.Open != "" {
+		noun = "cell"
 	}
 	if parts = append(parts, p.Open); p.Among > 1 {
 		parts = append(parts, units.Join(": ", string(w.Keep)+" of "+units.Count(p.Among, noun), p.Who))
@@ -374,8 +265,8 @@ func (w *writer) foot() [][]table.Cell {
 	for _, column := range w.Columns {
 		cell := table.Cell{Text: units.Int(column.Wins)}
 		if share, ok := column.OfBest.Get(); ok {
-			cell = table.Cell{Text: units.Fixed(100*share, 1) + "%", Note: units.Count(column.Wins, "win")}
-			if share > top-1e-9 {
+			cell = table.Cell{Text: percent(share), Note: units.Count(column.Wins, "win")}
+			if cell.Text == percent(top) {
 				cell.Tone = table.Best
 			}
 		}
