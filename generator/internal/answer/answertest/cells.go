@@ -3,6 +3,7 @@ package answertest
 import (
 	"strings"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -32,11 +33,7 @@ func InStatus(m run.Measurement, status run.Status) run.Measurement {
 
 // RepeatsOf returns a cell that was measured at each of some speeds.
 func RepeatsOf(values ...float64) run.Measurement {
-	var cells []run.Measurement
-	for _, v := range values {
-		cells = append(cells, DecodeAt(0, 1, v))
-	}
-	return run.Combine(cells)
+	return run.Combine(lists.Mapped(values, func(v float64) run.Measurement { return DecodeAt(0, 1, v) }))
 }
 
 // RunWith returns a run of some cells.
@@ -54,12 +51,7 @@ func RunAtSpeeds(speeds ...float64) *run.Run {
 	return RunWith(cells...)
 }
 
-// LaunchOf returns a run with the launch settings "name=value", given in order.
+// LaunchOf returns a run with the launch settings "name=value".
 func LaunchOf(flags ...string) *run.Run {
-	r := &run.Run{}
-	for _, flag := range flags {
-		name, value, _ := strings.Cut(flag, "=")
-		r.Launch.Settings = append(r.Launch.Settings, run.Setting{Name: name, Value: value, Incidental: name == "port"})
-	}
-	return r
+	return &run.Run{Launch: Tuned("", strings.Join(flags, " ")).Launch}
 }

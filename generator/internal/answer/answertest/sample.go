@@ -3,6 +3,7 @@ package answertest
 import (
 	"fmt"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -23,9 +24,7 @@ func parseCell(text string) run.Measurement {
 // Measured returns a run with cells such as "decode 0 1 100".
 func Measured(id, model, engine string, cells ...string) *run.Run {
 	r := &run.Run{ID: id, Model: run.Model{Name: model}, Engine: run.Engine{Name: engine}, Hardware: run.Hardware{GPU: "NVIDIA GeForce RTX 3090"}}
-	for _, text := range cells {
-		r.Measurements = append(r.Measurements, parseCell(text))
-	}
+	r.Measurements = lists.Mapped(cells, parseCell)
 	return r
 }
 

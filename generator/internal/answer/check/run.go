@@ -9,6 +9,7 @@ import (
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -62,27 +63,14 @@ func cellSummary(r *run.Run) string {
 }
 
 func phaseSummary(r *run.Run, phase run.Phase) string {
-	total, counts := 0, map[run.Status]int{}
-	for i := range r.Measurements {
-		if m := &r.Measurements[i]; m.Phase == phase {
-			total++
-			counts[m.Status]++
-		}
-	}
-	if total == 0 {
-		return ""
-	}
+	cells := lists.Where(r.Measurements, func(m *run.Measurement) bool { return m.Phase == phase })
 	var flawed []string
 	for _, status := range run.Statuses {
-		if status != run.Valid && counts[status] > 0 {
-			flawed = append(flawed, units.Int(counts[status])+" "+strings.ToLower(status.Label()))
+		if n := lists.Count(cells, func(m *run.Measurement) bool { return m.Status == status }); n > 0 && status != run.Valid {
+			flawed = append(flawed, units.Int(n)+" "+strings.ToLower(status.Label()))
 		}
 	}
-	summary := units.Int(total) + " " + strings.ToLower(phase.Label())
-	if len(flawed) > 0 {
-		summary += " (" + strings.Join(flawed, ", ") + ")"
-	}
-	return summary
+	return phrase.UnlessZero(len(cells), phrase.Aside(units.Int(len(cells))+" "+phrase.Phase(phase), strings.Join(flawed, ", ")))
 }
 
 // missingKeys lists the metadata without which a run cannot be placed among others.

@@ -132,19 +132,13 @@ func adviceOf(note string) string {
 }
 
 // failuresOf returns the reasons of a run's failed cells and attempts.
-func failuresOf(r *run.Run) []string {
-	var reasons []string
-	for i := range r.Measurements {
-		if m := &r.Measurements[i]; m.Status == run.Error {
-			reasons = append(reasons, cmp.Or(m.Reason, "no reason given"))
-		}
+func failuresOf(r *run.Run) (reasons []string) {
+	const longest = 160
+	for _, m := range lists.Where(r.Measurements, func(m *run.Measurement) bool { return m.Status == run.Error }) {
+		reasons = append(reasons, units.CutEnd(cmp.Or(m.Reason, phrase.NoReason), longest))
 	}
 	for _, attempt := range r.FailedAttempts {
-		reasons = append(reasons, attempt.Reason)
-	}
-	const longest = 160
-	for i, reason := range reasons {
-		reasons[i] = units.CutEnd(reason, longest)
+		reasons = append(reasons, units.CutEnd(attempt.Reason, longest))
 	}
 	slices.Sort(reasons)
 	return slices.Compact(reasons)

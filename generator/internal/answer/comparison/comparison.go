@@ -27,8 +27,11 @@ type Comparison struct {
 	Worst      run.Number
 	WorstCell  run.Key
 	Regression bool
-	Outcome    diff.Outcome // set only by [WithOutcome]
 	Caveats    []diff.Caveat
+
+	// These are set only by [WithOutcome], Sides for an outcome that the speeds do not explain.
+	Outcome diff.Outcome
+	Sides   string
 
 	Spread float64 // the root mean square of the logarithms of the cells' ratios
 }
@@ -73,6 +76,9 @@ func New(d *diff.Difference) *Comparison {
 func WithOutcome(d *diff.Difference) *Comparison {
 	c := New(d)
 	c.Outcome = d.Outcome()
+	if c.Outcome == diff.OutcomeMixed || c.Outcome == diff.OutcomeLongerWaits || c.Outcome == diff.OutcomeShorterWaits {
+		c.Sides = diff.Sides(d)
+	}
 	return c
 }
 

@@ -7,7 +7,7 @@ import (
 	"benchsite/generator/internal/render/table"
 )
 
-// A Item is a comparison of two runs as an item of a list.
+// An Item is a comparison of two runs as an item of a list.
 type Item struct {
 	Title, Headline, Detail string
 	A, B                    table.Cell // Text and Href

@@ -61,16 +61,10 @@ func (d *Difference) Caveats() []Caveat {
 	if d.Settings.UnlistedDiffer {
 		list = append(list, Caveat{Kind: UnlistedDiffer})
 	}
-	for _, check := range cellChecks {
-		if a, b := d.mismatches(check.values); len(a) > 0 {
-			list = append(list, Caveat{Kind: check.kind, A: a, B: b})
+	for _, caveat := range append(d.mismatches(), d.suspects(), Caveat{Kind: AttemptsFailed, A: failures(d.A), B: failures(d.B)}) {
+		if len(caveat.A)+len(caveat.B) > 0 {
+			list = append(list, caveat)
 		}
-	}
-	if suspects := d.suspects(); suspects.Cells > 0 {
-		list = append(list, suspects)
-	}
-	if a, b := failures(d.A), failures(d.B); len(a)+len(b) > 0 {
-		list = append(list, Caveat{Kind: AttemptsFailed, A: a, B: b})
 	}
 	gates := d.Gates()
 	for _, m := range d.Metrics {
@@ -81,18 +75,24 @@ func (d *Difference) Caveats() []Caveat {
 	return list
 }
 
-// cellChecks are the ways in which two matched cells can have been measured
-// differently. Each gives the two values, or equal ones when nothing differs.
-var cellChecks = []struct {
-	kind   CaveatKind
-	values func(d *Difference, c *match.Cell) (a, b string)
-}{
-	{ToolsDiffer, func(d *Difference, c *match.Cell) (a, b string) { return d.A.ToolOf(c.A), d.B.ToolOf(c.B) }},
-	{OutputsDiffer, outputLengths},
-	{WorkloadsDiffer, func(d *Difference, c *match.Cell) (a, b string) {
-		return match.WorkloadOf(d.A, c.A), match.WorkloadOf(d.B, c.B)
-	}},
-	{CachesDiffer, func(_ *Difference, c *match.Cell) (a, b string) { return string(c.A.Cache), string(c.B.Cache) }},
+// mismatches returns, for each way in which matched cells can have been measured
+// differently, each side's values over the compared cells in which both are known and differ.
+func (d *Difference) mismatches() []Caveat {
+	found := []Caveat{{Kind: ToolsDiffer}, {Kind: OutputsDiffer}, {Kind: WorkloadsDiffer}, {Kind: CachesDiffer}}
+	tools, outputs, workloads, caches := &found[0], &found[1], &found[2], &found[3]
+	for _, c := range lists.Where(d.Cells, func(c *match.Cell) bool { return c.Verdict != match.Incomparable || c.Compared() }) {
+		tools.note(d.A.ToolOf(c.A), d.B.ToolOf(c.B))
+		outputs.note(outputLengths(d, c))
+		workloads.note(match.WorkloadOf(d.A, c.A), match.WorkloadOf(d.B, c.B))
+		caches.note(string(c.A.Cache), string(c.B.Cache))
+	}
+	return found
+}
+
+func (c *Caveat) note(a, b string) {
+	if a != b && a != "" && b != "" {
+		c.A, c.B = lists.AppendNew(c.A, a), lists.AppendNew(c.B, b)
+	}
 }
 
 func outputLengths(d *Difference, c *match.Cell) (a, b string) {
@@ -106,30 +106,11 @@ func outputLengths(d *Difference, c *match.Cell) (a, b string) {
 	return units.Int(x), units.Int(y)
 }
 
-// mismatches returns each side's distinct values over the compared cells in
-// which both are known and differ.
-func (d *Difference) mismatches(values func(*Difference, *match.Cell) (a, b string)) (inA, inB []string) {
-	for i := range d.Cells {
-		c := &d.Cells[i]
-		if c.Verdict == match.Incomparable && !c.Compared() {
-			continue
-		}
-		if a, b := values(d, c); a != b && a != "" && b != "" {
-			inA, inB = lists.AppendNew(inA, a), lists.AppendNew(inB, b)
-		}
-	}
-	return inA, inB
-}
-
 // suspects counts the cells that only a doubt keeps from being compared, and
 // lists the doubts.
 func (d *Difference) suspects() Caveat {
 	found := Caveat{Kind: SuspectsLeftOut}
-	for i := range d.Cells {
-		c := &d.Cells[i]
-		if c.A == nil || c.B == nil || !c.Suspect() {
-			continue
-		}
+	for _, c := range lists.Where(d.Cells, func(c *match.Cell) bool { return c.A != nil && c.B != nil && c.Suspect() }) {
 		found.Cells++
 		if c.A.Status == run.Suspect {
 			found.A = lists.AppendNew(found.A, c.A.Reason)

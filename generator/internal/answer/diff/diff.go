@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"benchsite/generator/internal/answer/match"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
@@ -11,15 +13,15 @@ import (
 type Rules struct {
 	Threshold float64 // percent
 	// Metrics are those that can make a regression. The default is the total.
-	Metrics []metric.Metric
+	Metrics metric.Set
 	// Currency is the unit of prices.
 	Currency string
 }
 
 // Gating returns the rules' metrics, or the default.
-func (r Rules) Gating() []metric.Metric {
+func (r Rules) Gating() metric.Set {
 	if len(r.Metrics) == 0 {
-		return []metric.Metric{metric.Total}
+		return metric.Set{metric.Total}
 	}
 	return r.Metrics
 }
@@ -73,9 +75,7 @@ func (r Rules) Between(setupA, setupB *setup.Setup) *Difference {
 			d.Totals = append(d.Totals, total)
 		}
 	}
-	for _, t := range d.Gates() {
-		d.Regression = d.Regression || t.Verdict == match.Slower
-	}
+	d.Regression = d.Regression || slices.ContainsFunc(d.Gates(), func(t Trend) bool { return t.Verdict == match.Slower })
 	return d
 }
 

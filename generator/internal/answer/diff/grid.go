@@ -7,7 +7,9 @@ import (
 	"benchsite/generator/internal/answer/match"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/panel"
+	"benchsite/generator/internal/render/phrase"
 )
 
 // A Grid lays out one phase of a diff, lengths down and loads across. It has
@@ -19,12 +21,11 @@ type Grid struct {
 	// List is set when few cells share a length or a load. Each then has a row,
 	// named by both, in one column without a load.
 	List bool
-	// These are set when rows differ in their tool, and in their workload.
-	ByTool, ByWorkload bool
 }
 
 // A GridRow is a row of a [Grid].
 type GridRow struct {
+	Label string        // its lengths, and its workload and tool where the rows differ in those
 	First *match.Cell   // the cell that the row is named after
 	Cells []*match.Cell // one for each load; nil where neither run has one
 }
@@ -41,33 +42,26 @@ func (d *Difference) Grids() []Grid {
 }
 
 // inBoth reports whether both runs have a cell, and one of them a figure for it.
-func inBoth(c *match.Cell) bool {
-	return c.A != nil && c.B != nil && (c.A.Status.HasNumbers() || c.B.Status.HasNumbers())
-}
+func inBoth(c *match.Cell) bool { return c.A != nil && c.B != nil && !c.Blank() }
 
 func (d *Difference) grid(phase run.Phase) Grid {
-	g := Grid{Phase: phase}
-	var shared, others []*match.Cell
-	for i := range d.Cells {
-		if c := &d.Cells[i]; c.Phase == phase && inBoth(c) {
-			shared, g.Loads = append(shared, c), append(g.Loads, c.Load())
-		} else if c.Phase == phase {
-			others = append(others, c)
-		}
-	}
+	shared, others := lists.Partition(lists.Where(d.Cells, func(c *match.Cell) bool { return c.Phase == phase }), inBoth)
+	g := Grid{Phase: phase, Loads: lists.Mapped(shared, (*match.Cell).Load)}
 	slices.SortFunc(g.Loads, match.LoadOrder)
 	g.Loads = slices.Compact(g.Loads)
+	name := units.Row
 	for _, c := range slices.Concat(shared, others) {
 		g.place(c)
 		if panel.Sparse(len(g.Rows), len(g.Loads), len(shared)) {
-			g.List, g.Loads = true, []run.Key{{}}
+			g.List, g.Loads, name = true, []run.Key{{}}, units.Cell
 			g.Rows = lists.Mapped(shared, func(c *match.Cell) GridRow { return GridRow{First: c, Cells: []*match.Cell{c}} })
 			break
 		}
 	}
-	for _, row := range g.Rows {
-		g.ByTool = g.ByTool || row.First.Tool() != g.Rows[0].First.Tool()
-		g.ByWorkload = g.ByWorkload || row.First.Test() != g.Rows[0].First.Test()
+	cells := lists.Mapped(g.Rows, func(row GridRow) *match.Cell { return row.First })
+	rest := phrase.Telling(cells, func(c *match.Cell) string { return units.Test(c.Test()) }, (*match.Cell).Tool)
+	for i, c := range cells {
+		g.Rows[i].Label = units.Join(" · ", name(c.Key), rest[i])
 	}
 	return g
 }
@@ -91,61 +85,4 @@ func (g *Grid) place(c *match.Cell) {
 		g.Rows = append(g.Rows, GridRow{First: c, Cells: make([]*match.Cell, len(g.Loads))})
 		g.Rows[len(g.Rows)-1].Cells[column] = c
 	}
-}
-
-// Unmatched counts the measured cells that only one run has.
-func (d *Difference) Unmatched() (onlyA, onlyB int) {
-	only := func(here, there *run.Measurement) bool {
-		return here != nil && here.Status.HasNumbers() && (there == nil || there.Status == run.NotRun)
-	}
-	for i := range d.Cells {
-		c := &d.Cells[i]
-		onlyA += lists.OneIf(only(c.A, c.B))
-		onlyB += lists.OneIf(only(c.B, c.A))
-	}
-	return onlyA, onlyB
-}
-
-// A Shift is a row in which one run carries loads that the other cannot.
-type Shift struct {
-	Grid    *Grid
-	Row     *GridRow
-	Verdict match.Verdict // Lost or Gained
-	Cells   []*match.Cell // those with that verdict
-	// MostA and MostB are the cells of the heaviest load that is valid in each run, or nil.
-	MostA, MostB *match.Cell
-}
-
-// Shifts lists the capacity that was lost, then the capacity that was gained.
-func Shifts(grids []Grid) []Shift {
-	var shifts []Shift
-	for _, verdict := range []match.Verdict{match.Lost, match.Gained} {
-		for g := range grids {
-			for row := range grids[g].Rows {
-				if s := grids[g].shift(row, verdict); len(s.Cells) > 0 {
-					shifts = append(shifts, s)
-				}
-			}
-		}
-	}
-	return shifts
-}
-
-func (g *Grid) shift(row int, verdict match.Verdict) Shift {
-	s := Shift{Grid: g, Row: &g.Rows[row], Verdict: verdict}
-	for _, c := range s.Row.Cells {
-		if c == nil {
-			continue
-		}
-		if c.A != nil && c.A.Status == run.Valid {
-			s.MostA = c
-		}
-		if c.B != nil && c.B.Status == run.Valid {
-			s.MostB = c
-		}
-		if c.Verdict == verdict {
-			s.Cells = append(s.Cells, c)
-		}
-	}
-	return s
 }

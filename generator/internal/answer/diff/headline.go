@@ -1,11 +1,9 @@
 package diff
 
 import (
-	"math"
 	"slices"
 
 	"benchsite/generator/internal/answer/match"
-	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/phrase"
 )
@@ -24,12 +22,12 @@ func Head(d *Difference) (headline string, lines []string) {
 		switch {
 		case t.Mixed:
 			how := "mixed"
-			if c, ok := d.Crossover(t); ok {
-				how, told = regionText(c.Axis, c.Low, "Low")+", "+regionText(c.Axis, c.High, "High"), lists.Mapped(c.texts(), is)
+			if ends := d.crossover(t); ends != nil {
+				how, told = ends[0].text+", "+ends[1].text, []string{is(ends[0].withReach()), is(ends[1].withReach())}
 			}
 			moved = append(moved, is(how))
-		case t.Verdict != match.Same && !d.TooNoisy(*t):
-			moved = append(moved, is(units.Fixed(math.Abs(t.Percent), 1)+"% "+string(t.Verdict)))
+		case t.Verdict != match.Same:
+			moved = append(moved, is(size(t.Percent)+"% "+string(t.Verdict)))
 		}
 		speeds = append(speeds, told...)
 	}

@@ -63,7 +63,7 @@ func (d *Difference) findMoves() []Move {
 		case !t.Judged():
 		case first == nil || first.Phase != t.Phase:
 			if first, leading = t, 0; t.Metric.Name != metric.Total.Name {
-				moves = append(moves, Move{Trend: t, Way: t.Verdict, Far: t.Verdict != match.Same, StandsIn: true, factor: fold(t.Percent)})
+				moves = append(moves, Move{Trend: t, Way: t.Verdict, Far: t.Verdict != match.Same, StandsIn: true, factor: Fold(t.Percent)})
 			}
 		case t.Metric.Behind != "" && !d.Gated(t.Metric):
 		case t.Metric.IsScore:
@@ -102,9 +102,9 @@ func (d *Difference) move(t, total *Trend) Move {
 	// far reports whether a change exceeds a factor, beyond what the total's explains.
 	far := func(way match.Verdict, percent, totalPercent, limit, noise float64) bool {
 		if follows && way == match.Direction(&metric.Total, 0, totalPercent) {
-			limit *= fold(totalPercent)
+			limit *= Fold(totalPercent)
 		}
-		return fold(percent) > max(limit, 1+2*max(d.Threshold, noise)/100)
+		return Fold(percent) > max(limit, 1+2*max(d.Threshold, noise)/100)
 	}
 	least := FarMean
 	if t.Noise > 0 || total.Paced {
@@ -112,7 +112,7 @@ func (d *Difference) move(t, total *Trend) Move {
 	} else if t.Cells < 4 {
 		least = FarFew
 	}
-	mean := Move{Trend: t, Way: t.Verdict, factor: fold(t.Percent)}
+	mean := Move{Trend: t, Way: t.Verdict, factor: Fold(t.Percent)}
 	mean.Far = t.Verdict != match.Same && far(t.Verdict, t.Percent, total.Percent, least, t.Noise)
 	if mean.Far {
 		if t.Cells == 1 && total.Cells > 1 {
@@ -123,14 +123,14 @@ func (d *Difference) move(t, total *Trend) Move {
 	for _, way := range []match.Verdict{match.Slower, match.Faster} {
 		tally := t.Tally(way)
 		if c := tally.Furthest; c != nil && far(way, tally.Percent, c.Percent.Or(0), FarCell, d.Judge(c, t.Metric).Noise.Or(0)) {
-			return Move{Trend: t, Cell: c, Way: way, Far: true, factor: fold(tally.Percent)}
+			return Move{Trend: t, Cell: c, Way: way, Far: true, factor: Fold(tally.Percent)}
 		}
 	}
 	return mean
 }
 
-// fold returns the larger value over the smaller, for a change in percent.
-func fold(percent float64) float64 { return max(1+percent/100, 1/(1+percent/100)) }
+// Fold returns the larger value over the smaller, for a change in percent.
+func Fold(percent float64) float64 { return max(1+percent/100, 1/(1+percent/100)) }
 
 // repeats reports whether an earlier move tells of the same thing, about as loudly.
 func (m Move) repeats(earlier Move) bool {

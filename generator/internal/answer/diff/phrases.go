@@ -1,8 +1,6 @@
 package diff
 
-import (
-	"benchsite/generator/internal/render/phrase"
-)
+import "benchsite/generator/internal/render/phrase"
 
 // Phrases is the wording of a diff, which the compare page gets as data.
 // Outcomes, caveats and axes go by their own names.
@@ -92,3 +90,11 @@ var Phrases = phrase.Book{
 
 // Say fills in one of [Phrases].
 func Say(key string, values ...string) string { return Phrases.Say(key, values...) }
+
+// sayOf fills in the phrase for one thing or that for many, as n has it.
+func sayOf(n int, one, many string, values ...string) string {
+	if n == 1 {
+		return Say(one, values...)
+	}
+	return Say(many, values...)
+}

@@ -12,12 +12,12 @@ import (
 
 // A Summary is the geometric mean of the changes in one phase.
 type Summary struct {
-	Phase   run.Phase
-	Cells   int // valid in both runs
-	Percent float64
-	Verdict match.Verdict
+	Phase   run.Phase     `json:"phase"`
+	Cells   int           `json:"cells"` // valid in both runs
+	Percent float64       `json:"change_pct"`
+	Verdict match.Verdict `json:"verdict"`
 	// Mixed is set when the cells disagree so much that their mean misleads.
-	Mixed bool
+	Mixed bool `json:"mixed"`
 }
 
 // A Trend is what became of one metric in one phase. Without a cell that can be

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
@@ -14,7 +15,7 @@ import (
 // Label gives the diff's answer in a word or two.
 func Label(d *Difference) string { return Say(string(d.Outcome())) }
 
-// LabelOnRunPage is [DiffOutcome] as B's own page says it, where no run is A or B.
+// LabelOnRunPage is [Label] as B's own page says it, where no run is A or B.
 func LabelOnRunPage(outcome Outcome) string {
 	if outcome == OutcomeAhead || outcome == OutcomeBehind {
 		return "this run is " + string(outcome)
@@ -28,11 +29,8 @@ func Sentence(d *Difference) string {
 	if !d.Comparable() {
 		return whyIncomparable(d)
 	}
-	var speeds []string
+	speeds := lists.Mapped(d.Totals, func(t Trend) string { return speedClause(d, &t) })
 	leading, others := moveClauses(d)
-	for i := range d.Totals {
-		speeds = append(speeds, speedClause(d, &d.Totals[i]))
-	}
 	if !slices.ContainsFunc(d.Totals, func(t Trend) bool { return t.Mixed }) {
 		speeds = []string{phrase.And(speeds)}
 	}
@@ -59,13 +57,29 @@ func moveClauses(d *Difference) (leading, others []string) {
 	return leading, others
 }
 
+// Sides says what the means of the speeds do not: what went each way in a mixed
+// phase, and the first metric that moved far in a way that no speed did.
+func Sides(d *Difference) string {
+	var clauses []string
+	var told []match.Verdict
+	for _, t := range d.Totals {
+		if told = append(told, t.Verdict); t.Mixed {
+			clauses = append(clauses, Say("is", phrase.Phase(t.Phase), crossoverText(d, &t)))
+		}
+	}
+	for _, move := range d.Moves() {
+		if move.Far && !slices.Contains(told, move.Way) {
+			clauses, told = append(clauses, moveClause(d, move)), append(told, move.Way)
+		}
+	}
+	return strings.Join(clauses, "; ")
+}
+
 // countClauses tells of what was lost, gained or not judged.
 func countClauses(d *Difference) (counts []string) {
 	for _, verdict := range []match.Verdict{match.Lost, match.Gained} {
-		if n := d.Count(verdict); n == 1 {
-			counts = append(counts, Say("oneCellIs", string(verdict)))
-		} else if n > 1 {
-			counts = append(counts, Say("cellsAre", string(verdict), units.Int(n)))
+		if n := d.Count(verdict); n > 0 {
+			counts = append(counts, sayOf(n, "oneCellIs", "cellsAre", string(verdict), units.Int(n)))
 		}
 	}
 	for _, phase := range d.unjudged() {
@@ -118,14 +132,7 @@ func sideNames(d *Difference) (a, b string) {
 
 func changesText(changes []setup.Pair) string {
 	const mostNamed = 3
-	var names []string
-	for _, p := range changes {
-		if p.Group.Described() {
-			names = append(names, SettingNoun(p.Label))
-		} else {
-			names = append(names, p.Name)
-		}
-	}
+	names := lists.Mapped(changes, settingNoun)
 	switch p, count := changes[0], units.Count(len(changes), "setting"); {
 	case len(changes) > mostNamed:
 		return Say("changed", count)
@@ -142,9 +149,12 @@ func changesText(changes []setup.Pair) string {
 	}
 }
 
-// SettingNoun turns a dimension's label into what a sentence calls it: "the power limit".
-func SettingNoun(label string) string {
-	name, _, _ := strings.Cut(label, " (")
+// settingNoun returns what a sentence calls a setting: "the power limit", "max-num-seqs".
+func settingNoun(p setup.Pair) string {
+	if !p.Group.Described() {
+		return p.Name
+	}
+	name, _, _ := strings.Cut(p.Label, " (")
 	return "the " + phrase.MidSentence(name)
 }
 

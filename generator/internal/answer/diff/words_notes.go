@@ -24,18 +24,13 @@ func Warnings(d *Difference) []string {
 	if d.Repeat && d.Outcome() == OutcomeRunsDiffer {
 		list = append(list, Say("mayBeNoise"))
 	}
-	for _, c := range d.Caveats() {
-		list = append(list, Warning(c))
-	}
-	return list
+	return append(list, lists.Mapped(d.Caveats(), Warning)...)
 }
 
 func namedWorkloads(r *run.Run) string {
 	var names []string
-	for i := range r.Measurements {
-		if m := &r.Measurements[i]; m.StatedWorkload {
-			names = lists.AppendNew(names, units.Test(m.Test))
-		}
+	for _, m := range lists.Where(r.Measurements, func(m *run.Measurement) bool { return m.StatedWorkload }) {
+		names = lists.AppendNew(names, units.Test(m.Test))
 	}
 	return phrase.FirstFew(names)
 }
@@ -72,61 +67,45 @@ func letter(isA bool) string {
 
 // coverage says which valid cells a run has.
 func coverage(r *run.Run) string {
+	valid := lists.Where(r.Measurements, func(m *run.Measurement) bool { return m.Status == run.Valid })
 	var phases []string
-	for _, phase := range run.Phases {
-		var keys []run.Key
-		for i := range r.Measurements {
-			if m := &r.Measurements[i]; m.Phase == phase && m.Status == run.Valid {
-				keys = append(keys, m.Key)
-			}
+	for _, cells := range lists.Grouped(valid, func(m *run.Measurement) run.Phase { return m.Phase }) {
+		span := units.Cell(cells[0].Key)
+		if len(cells) > 1 {
+			span += " to " + units.Cell(cells[len(cells)-1].Key)
 		}
-		if len(keys) == 0 {
-			continue
-		}
-		span := units.Cell(keys[0])
-		if len(keys) > 1 {
-			span += " to " + units.Cell(keys[len(keys)-1])
-		}
-		phases = append(phases, Say("coverage", phrase.Phase(phase), units.Count(len(keys), "cell"), span))
+		phases = append(phases, Say("coverage", phrase.Phase(cells[0].Phase), units.Count(len(cells), "cell"), span))
 	}
 	return cmp.Or(phrase.And(phases), Say("noValidCell"))
 }
 
 // Notes returns the footnotes of a diff's figures.
 func Notes(d *Difference) []string {
-	rate := ""
-	if slices.ContainsFunc(d.Cells, func(c match.Cell) bool { return c.RequestRate > 0 && c.Percent.Known() }) {
-		rate = Say("rate")
-	}
-	return phrase.NonEmpty(noiseNote(d), rate, unmatchedNote(d))
+	paced := lists.Where(d.Cells, func(c *match.Cell) bool { return c.RequestRate > 0 && c.Percent.Known() })
+	return phrase.NonEmpty(noiseNote(d), phrase.UnlessZero(len(paced), Say("rate")), unmatchedNote(d))
 }
 
 // noiseNote says what a change had to exceed, and whether noise was measured.
 func noiseNote(d *Difference) string {
-	compared, measured, widest := 0, 0, 0.0
-	for i := range d.Cells {
-		if c := &d.Cells[i]; c.Percent.Known() {
-			compared++
-			if noise, ok := c.Noise.Get(); ok {
-				measured, widest = measured+1, max(widest, noise)
-			}
-		}
+	compared := lists.Where(d.Cells, func(c *match.Cell) bool { return c.Percent.Known() })
+	repeated := lists.Count(compared, func(c *match.Cell) bool { return c.Noise.Known() })
+	if repeated == 0 {
+		return phrase.UnlessZero(len(compared), Say("noNoise", units.Short(d.Threshold)))
 	}
-	switch {
-	case compared == 0:
-		return ""
-	case measured == 0:
-		return Say("noNoise", units.Short(d.Threshold))
-	}
-	return Say("noise", units.Int(measured), units.Count(compared, "cell"), units.Fixed(widest, 1), units.Short(d.Threshold))
+	widest := slices.Max(lists.Mapped(d.Totals, func(t Trend) float64 { return t.WidestNoise }))
+	return Say("noise", units.Int(repeated), units.Count(len(compared), "cell"), units.Fixed(widest, 1), units.Short(d.Threshold))
 }
 
+// unmatchedNote counts the measured cells that only one run has.
 func unmatchedNote(d *Difference) string {
-	onlyA, onlyB := d.Unmatched()
-	only := func(n int, side string) string {
+	only := func(here, there *run.Measurement) bool {
+		return here != nil && here.Status.HasNumbers() && (there == nil || there.Status == run.NotRun)
+	}
+	count := func(side string, test func(*match.Cell) bool) string {
+		n := len(lists.Where(d.Cells, test))
 		return phrase.UnlessZero(n, Say("onlyIn", units.Count(n, "cell"), side))
 	}
-	counts := phrase.NonEmpty(only(onlyA, "A"), only(onlyB, "B"))
+	counts := phrase.NonEmpty(count("A", func(c *match.Cell) bool { return only(c.A, c.B) }), count("B", func(c *match.Cell) bool { return only(c.B, c.A) }))
 	if len(counts) == 0 || !d.Comparable() {
 		return ""
 	}

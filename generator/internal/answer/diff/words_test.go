@@ -138,21 +138,6 @@ func TestAFallHiddenByNoiseIsNoImprovement(t *testing.T) {
 	}
 }
 
-func TestShiftsNameTheLoadsThatWereLost(t *testing.T) {
-	b := runAtSpeeds(1, 1, 1)
-	b.Measurements[1] = inStatus(b.Measurements[1], run.OverCapacity)
-	b.Measurements[2] = edited(inStatus(b.Measurements[2], run.Error), func(m *run.Measurement) { m.Reason = "out of memory" })
-	var got []string
-	for _, shift := range diff.Shifts(diff.New(runAtSpeeds(1, 1, 1), b, 5).Grids()) {
-		most, loads, why := diff.ShiftText(shift)
-		got = append(got, most, loads, why)
-	}
-	want := []string{"3 → 1 request", "Lost: 2, 3 requests", "over capacity in B; error in B: out of memory"}
-	if !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestModelAndPowerLimitWarn(t *testing.T) {
 	a, b := runAtSpeeds(1), runAtSpeeds(1)
 	a.Model.Name, a.Hardware.PowerLimitW = "small", run.Of(350)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
@@ -16,7 +17,7 @@ func speedClause(d *Difference, t *Trend) string {
 	is := func(speed string) string {
 		return Say("phaseIs", phrase.Phase(t.Phase), speed, units.Count(t.Cells, "cell"))
 	}
-	speed := units.Fixed(math.Abs(t.Percent), 1) + "% " + string(t.Verdict)
+	speed := size(t.Percent) + "% " + string(t.Verdict)
 	switch {
 	case t.Mixed:
 		return is("mixed") + ": " + crossoverText(d, t)
@@ -47,56 +48,23 @@ func levelText(d *Difference, t *Trend) string {
 }
 
 // reachText says how far cells moved: "by up to 58.3%".
-func reachText(tally Tally) string {
-	if tally.Cells == 1 {
-		return Say("by", units.Fixed(math.Abs(tally.Percent), 1))
-	}
-	return Say("byUpTo", units.Fixed(math.Abs(tally.Percent), 1))
-}
+func reachText(tally Tally) string { return sayOf(tally.Cells, "by", "byUpTo", size(tally.Percent)) }
+
+// size writes a change without its sign.
+func size(percent float64) string { return units.Fixed(math.Abs(percent), 1) }
 
 // crossoverText says where B wins and where it loses in a mixed phase: along the
 // axis that explains it, or else by the cells that moved most.
 func crossoverText(d *Difference, t *Trend) string {
-	if crossover, ok := d.Crossover(t); ok {
-		return phrase.And(crossover.texts())
+	if ends := d.crossover(t); ends != nil {
+		return phrase.And(lists.Mapped(ends, region.withReach))
 	}
 	var ways []string
 	for _, verdict := range []match.Verdict{match.Faster, match.Slower} {
-		tally, phrase := t.Tally(verdict), "mostUpTo"
-		if tally.Cells == 1 {
-			phrase = "most"
-		}
-		ways = append(ways, Say(phrase, units.Int(tally.Cells)+" "+string(verdict), units.Change(tally.Percent), units.Cell(tally.Furthest.Key)))
+		tally := t.Tally(verdict)
+		ways = append(ways, sayOf(tally.Cells, "most", "mostUpTo", units.Int(tally.Cells)+" "+string(verdict), units.Change(tally.Percent), units.Cell(tally.Furthest.Key)))
 	}
 	return phrase.And(ways)
-}
-
-// texts says of each end which way it went, and how far.
-func (c Crossover) texts() []string {
-	return []string{
-		phrase.Aside(regionText(c.Axis, c.Low, "Low"), reachText(c.Low.Tally)),
-		phrase.Aside(regionText(c.Axis, c.High, "High"), reachText(c.High.Tally)),
-	}
-}
-
-func regionText(axis Axis, r Region, end string) string {
-	var edge string
-	switch axis {
-	case ByContext:
-		edge = units.Tokens(r.Edge.Context)
-	case ByLoad:
-		edge = units.Load(r.Edge.Key)
-	case ByOutput:
-		edge = units.Tokens(r.Edge.OutputLength)
-	}
-	if r.Single {
-		end = "At"
-	}
-	way := string(r.Verdict)
-	if !r.Whole {
-		way = Say("mostly", way)
-	}
-	return way + " " + Say(string(axis)+end, edge)
 }
 
 // moveClause tells of a metric other than the total: "p99 TTFT rises from 200 to 30,000 ms".
@@ -123,7 +91,7 @@ func moveClause(d *Difference, move Move) string {
 	case m.IsScore || move.Cells == 1 || move.A == 0 || move.B == 0:
 		return fromTo(run.Of(move.A), run.Of(move.B))
 	}
-	amount := Say("by", units.Fixed(math.Abs(move.Percent), 1))
+	amount := Say("by", size(move.Percent))
 	if move.Percent >= 200 {
 		amount = Say("fold", units.Fixed(1+move.Percent/100, 1))
 	}

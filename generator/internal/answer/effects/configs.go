@@ -21,9 +21,8 @@ type config struct {
 
 // configsOf returns a subject's configs in the order of versions and dates.
 func configsOf(sub *subject.Subject) []*config {
-	members := lists.Mapped(subject.InOrder(sub.Members), func(m subject.Moment) *subject.Member { return m.Member })
 	var configs []*config
-	for _, same := range lists.Grouped(members, func(m *subject.Member) uint64 { return m.Sum }) {
+	for _, same := range lists.Grouped(subject.Sorted(sub.Members), func(m *subject.Member) uint64 { return m.Sum }) {
 		c := &config{Member: same[0], subject: sub}
 		for _, m := range slices.Backward(same) {
 			c.runs = append(c.runs, m.Run)

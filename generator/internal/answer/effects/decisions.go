@@ -127,10 +127,7 @@ func (d *decision) add(configs []*config) {
 			v = &value{label: chosen.Label, first: same[0].Member}
 			d.byKey[chosen.Key], d.values = v, append(d.values, v)
 		}
-		s := &side{configs: same}
-		for _, c := range same {
-			s.runs = append(s.runs, c.runs...)
-		}
+		s := &side{same, slices.Concat(lists.Mapped(same, func(c *config) []*run.Run { return c.runs })...)}
 		slices.SortStableFunc(s.runs, byEvidence)
 		sw.sides[v], v.sweeps = s, append(v.sweeps, sw)
 	}
@@ -148,9 +145,7 @@ func (d *decision) valueOf(c *config) setup.Name {
 		labels, keys = append(labels, chosen.Label), append(keys, chosen.Key)
 	}
 	if labels = slices.Compact(labels); len(labels) > 1 {
-		for i := range labels {
-			labels[i] = cmp.Or(labels[i], "–")
-		}
+		labels = lists.Mapped(labels, func(label string) string { return cmp.Or(label, "–") })
 	}
 	if slices.Contains(setup.Follows[d.name], setup.SettingEngine) { // One engine's 0.9 is not another's.
 		keys = append(keys, setup.Engine(c.Run).Key)
@@ -163,8 +158,8 @@ func (d *decision) valueOf(c *config) setup.Name {
 func (d *decision) sortValues() {
 	if d.name == setup.SettingVersion || d.name == setup.SettingBuild {
 		place := map[*subject.Member]int{}
-		for i, m := range subject.InOrder(lists.Mapped(d.values, func(v *value) *subject.Member { return v.first })) {
-			place[m.Member] = i
+		for i, m := range subject.Sorted(lists.Mapped(d.values, func(v *value) *subject.Member { return v.first })) {
+			place[m] = i
 		}
 		slices.SortFunc(d.values, func(a, b *value) int { return place[a.first] - place[b.first] })
 	} else {

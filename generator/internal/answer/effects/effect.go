@@ -7,7 +7,6 @@ import (
 	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/answer/match"
 	"benchsite/generator/internal/base/lists"
-	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 )
@@ -30,9 +29,6 @@ type Effect struct {
 
 func newEffect(from, to *value) *Effect { return &Effect{From: from.label, To: to.label, to: to} }
 
-// Mixed is the verdict on an effect whose pairs or setups disagree.
-const Mixed match.Verdict = "mixed"
-
 // A CellEffect is the change of one cell over the pairs that compare it: their
 // geometric mean on one setup, and their median on several.
 type CellEffect struct {
@@ -42,8 +38,7 @@ type CellEffect struct {
 	Pairs        int // with any verdict
 	Gained, Lost int // pairs
 
-	mean    mean
-	changes []float64
+	results pool
 }
 
 // A setupKey is equal for runs of one model, in one quantization, on one machine and engine.
@@ -52,35 +47,6 @@ type setupKey [4]string
 func setupOf(r *run.Run) setupKey {
 	return setupKey{setup.Model(r).Key, r.Engine.Quantization, setup.Machine(r).Key, setup.Engine(r).Key}
 }
-
-// A mean gathers changes and their verdicts.
-type mean struct {
-	logs              float64
-	n, faster, slower int
-}
-
-func (m *mean) add(percent float64, verdict match.Verdict) {
-	m.logs, m.n = m.logs+comparison.LogRatio(percent), m.n+1
-	m.faster += lists.OneIf(verdict == match.Faster)
-	m.slower += lists.OneIf(verdict == match.Slower)
-}
-
-func (m *mean) percent() float64 { return comparison.PercentOf(m.logs / float64(m.n)) }
-
-func (m *mean) verdict(threshold float64) match.Verdict {
-	switch moved := apart(0, m.percent(), threshold); {
-	case m.faster > 0 && m.slower > 0:
-		return Mixed
-	case moved && m.logs > 0 && m.faster > 0:
-		return match.Faster
-	case moved && m.logs < 0 && m.slower > 0:
-		return match.Slower
-	}
-	return match.Same
-}
-
-// apart reports whether the speeds after two changes from one speed are not tied.
-func apart(a, b, threshold float64) bool { return metric.Total.Gap(100+a, 100+b) > threshold }
 
 func (e *Effect) add(d *diff.Difference) {
 	const mostCells = 512 // keeps the search for a cell's place short
@@ -111,8 +77,7 @@ func (e *Effect) add(d *diff.Difference) {
 		case match.Lost:
 			cell.Lost++
 		default:
-			cell.mean.add(c.Percent.Or(0), c.Verdict)
-			cell.changes = append(cell.changes, comparison.LogRatio(c.Percent.Or(0)))
+			cell.results = append(cell.results, Result{Percent: c.Percent.Or(0), Verdict: c.Verdict})
 		}
 	}
 }
@@ -135,13 +100,13 @@ func (e *Effect) finish(threshold float64) {
 	e.Setups = len(setups)
 	for i := range e.Cells {
 		cell := &e.Cells[i]
-		if m := cell.mean; m.n > 0 && e.Setups > 1 {
-			cell.Percent = run.Of(comparison.PercentOf(comparison.Median(cell.changes)))
-			cell.Verdict = majority(map[match.Verdict]int{match.Faster: m.faster, match.Slower: m.slower, match.Same: m.n - m.faster - m.slower}, m.n)
-		} else if m.n > 0 {
-			cell.Percent, cell.Verdict = run.Of(m.percent()), m.verdict(threshold)
+		if len(cell.results) > 0 {
+			percent, verdict := cell.results.mean(threshold)
+			if e.Setups > 1 {
+				percent, verdict = cell.results.median()
+			}
+			cell.Percent, cell.Verdict, cell.results = run.Of(percent), verdict, nil
 		}
-		cell.changes = nil
 		switch {
 		case cell.Gained > 0 && cell.Lost > 0:
 			cell.Verdict = Mixed
@@ -153,7 +118,7 @@ func (e *Effect) finish(threshold float64) {
 	}
 	slices.SortStableFunc(e.Cells, func(a, b CellEffect) int { return a.Compare(b.Key) })
 	for _, phase := range run.Phases {
-		if p := poolPhase(phase, setups, threshold); p.Pairs > 0 {
+		if p := poolPhase(phase, setups, threshold); len(p.Pairs) > 0 {
 			p.Most, p.Least = e.extremes(phase, threshold)
 			p.Crossover = p.Crossover && p.Most.Percent > 0 && p.Least.Percent < 0
 			e.Phases = append(e.Phases, p)
@@ -163,11 +128,7 @@ func (e *Effect) finish(threshold float64) {
 
 // Pairs returns the comparisons behind effects.
 func Pairs(effects ...*Effect) []*comparison.Comparison {
-	var pairs []*comparison.Comparison
-	for _, e := range effects {
-		pairs = append(pairs, e.Pairs...)
-	}
-	return pairs
+	return slices.Concat(lists.Mapped(effects, func(e *Effect) []*comparison.Comparison { return e.Pairs })...)
 }
 
 // Phase returns the effect in a phase, or nil.
@@ -187,14 +148,6 @@ func (e *Effect) Change(phase run.Phase) run.Number {
 		return run.Of(0)
 	}
 	return run.Number{}
-}
-
-// Capacity counts the cells that any pair gained, and that any lost.
-func (e *Effect) Capacity() (gained, lost int) {
-	for i := range e.Cells {
-		gained, lost = gained+min(e.Cells[i].Gained, 1), lost+min(e.Cells[i].Lost, 1)
-	}
-	return gained, lost
 }
 
 // Grids lays out the effect's cells as those of a diff are. The map leads from

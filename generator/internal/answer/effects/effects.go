@@ -24,6 +24,8 @@ type Findings struct {
 	// Unrecorded counts the runs that are no evidence, because their settings
 	// or their model are not recorded.
 	Unrecorded int
+
+	pairs []*comparison.Comparison // behind all rankings
 }
 
 // Find finds the runs that differ in one decision alone, and measures what
@@ -33,18 +35,15 @@ func Find(runs []*run.Run, threshold float64) *Findings {
 	ownSettings := slices.ContainsFunc(runs, func(r *run.Run) bool { return len(r.Settings) > 0 })
 	all := lists.Mapped(subject.Group(runs, func(r *run.Run) bool { return ownSettings || setup.HasLaunch(r) }), configsOf)
 	f := &Findings{Threshold: threshold}
-	paired := map[*run.Run]bool{}
-	for _, d := range decisions(all) {
-		if s := newSettingEffects(d, threshold); len(s.Rankings) > 0 {
-			f.Settings = append(f.Settings, s)
-			for _, pair := range s.Pairs() {
-				paired[pair.A], paired[pair.B] = true, true
-			}
-		}
-	}
 	widest := 0
-	for _, s := range f.Settings {
-		widest = max(widest, s.Rankings[0].Setups)
+	for _, d := range decisions(all) {
+		s := newSettingEffects(d, threshold)
+		for _, r := range s.Rankings {
+			f.pairs, widest = append(f.pairs, Pairs(r.Effects...)...), max(widest, r.Setups)
+		}
+		if len(s.Rankings) > 0 {
+			f.Settings = append(f.Settings, s)
+		}
 	}
 	for _, s := range f.Settings {
 		s.Narrow = narrow(s.Rankings[0].Setups, widest)
@@ -54,6 +53,10 @@ func Find(runs []*run.Run, threshold float64) *Findings {
 	})
 	for _, configs := range all {
 		f.Confounded = append(f.Confounded, confounded(configs, threshold)...)
+	}
+	paired := map[*run.Run]bool{}
+	for _, pair := range f.pairs {
+		paired[pair.A], paired[pair.B] = true, true
 	}
 	f.Unrecorded = lists.Count(runs, func(r *run.Run) bool { return r.Model.Label() == "" || !subject.HasSettings(r) && !paired[r] })
 	return f

@@ -193,12 +193,3 @@ func (r *ValueRanking) size() float64 {
 	}
 	return size
 }
-
-// Pairs returns the comparisons behind the rankings.
-func (s *SettingEffects) Pairs() []*comparison.Comparison {
-	var pairs []*comparison.Comparison
-	for _, r := range s.Rankings {
-		pairs = append(pairs, Pairs(r.Effects...)...)
-	}
-	return pairs
-}

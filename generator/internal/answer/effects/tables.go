@@ -86,27 +86,22 @@ func NewSettingView(s *SettingEffects, o Options) *SettingView {
 			rows = slices.Delete(rows, o.Values-1, len(rows)-1)
 		}
 		listed += max(len(rows), o.Values/5)
-		view := RankingView{rankingScope(r), RankingSentences(r, o.Threshold), valuesTable(s, r, rows)}
+		view := RankingView{scope(r.Setups, r.Effects...), RankingSentences(r, o.Threshold), valuesTable(s, r, rows)}
 		if o.Links != nil && r.Setups > 1 {
 			addStrips(view.Table, r, rows)
 			view.Scope += " · each dot is a model on one machine, against " + comparison.Value(rows[0].From) + " · grey is level or mixed · log scale, hollow beyond it"
 		}
 		v.Rankings = append(v.Rankings, view)
 		for _, span := range r.Spans {
-			spans = append(spans, span.Effect)
+			spans = lists.AppendNew(spans, span.Effect)
 		}
 		others = append(others, rows...)
 	}
 	if unlisted > 0 {
 		v.Unlisted = "Not listed: " + units.Count(unlisted, "value") + ", which “benchsite effects” lists."
 	}
-	var effects []*Effect
-	seen := map[*Effect]bool{}
-	for _, e := range append(spans, others...) {
-		if len(e.Pairs) > 0 && !seen[e] {
-			effects, seen[e] = append(effects, e), true
-		}
-	}
+	others = slices.DeleteFunc(others, func(e *Effect) bool { return len(e.Pairs) == 0 || slices.Contains(spans, e) })
+	effects := append(spans, others...)
 	v.Caveats = comparison.AllWarnings(Pairs(effects...))
 	effects = firstOf(effects, o.Effects)
 	o.Pairs = (o.Pairs + len(effects) - 1) / len(effects)
@@ -116,22 +111,17 @@ func NewSettingView(s *SettingEffects, o Options) *SettingView {
 	return v
 }
 
-// rankingScope names the one setup that a ranking is of, or counts the several.
-func rankingScope(r *ValueRanking) string {
-	e := r.Effects[slices.IndexFunc(r.Effects, func(e *Effect) bool { return len(e.Pairs) > 0 })]
-	return scope(r.Setups, e.Pairs[0].A)
-}
-
-func scope(setups int, first *run.Run) string {
+// scope names the one setup that some effects are of, or counts the several.
+func scope(setups int, effects ...*Effect) string {
 	if setups > 1 {
 		return units.Count(setups, "setup")
 	}
-	return setup.Title(first)
+	return setup.Title(Pairs(effects...)[0].A)
 }
 
 func valuesTable(s *SettingEffects, r *ValueRanking, rows []*Effect) *table.Table {
 	reference := comparison.Value(rows[0].From)
-	t := &table.Table{Caption: s.Label + " against " + reference + ", " + rankingScope(r), Class: "dense values", Head: table.Texts("Value")}
+	t := &table.Table{Caption: s.Label + " against " + reference + ", " + scope(r.Setups, r.Effects...), Class: "dense values", Head: table.Texts("Value")}
 	for _, span := range r.Spans {
 		t.Head = append(t.Head, table.Cell{Text: span.Phase.Phase.Label()})
 	}
@@ -144,7 +134,7 @@ func valuesTable(s *SettingEffects, r *ValueRanking, rows []*Effect) *table.Tabl
 				cell = meanCell(run.Of(p.Percent), p.Verdict)
 				cell.Note, cell.Look = agreement(p), ""
 				if p.varies() {
-					cell.Detail = p.span()
+					cell.Detail = p.Setups.span()
 				}
 			} else if len(e.Pairs) == 0 {
 				cell = table.Cell{Text: units.Change(0), Tone: table.Same}
@@ -173,7 +163,7 @@ func meanCell(percent run.Number, verdict match.Verdict) table.Cell {
 func newEffectView(s *SettingEffects, e *Effect, o Options) *EffectView {
 	const mostCells = 120 // A matrix of more has pairs of too many shapes to be read.
 	v := &EffectView{
-		Values: comparison.Value(e.From) + " → " + comparison.Value(e.To), Setup: scope(e.Setups, e.Pairs[0].A), Support: units.Count(len(e.Pairs), "pair"),
+		Values: comparison.Value(e.From) + " → " + comparison.Value(e.To), Setup: scope(e.Setups, e), Support: units.Count(len(e.Pairs), "pair"),
 		Sentences: EffectSentences(e, o.Threshold),
 	}
 	for _, p := range e.Phases {
@@ -182,7 +172,7 @@ func newEffectView(s *SettingEffects, e *Effect, o Options) *EffectView {
 			part = EffectPart{p.Phase.Label() + " mixed", Mixed}
 		}
 		if p.varies() {
-			part.Text += " (" + p.span() + ")"
+			part.Text += " (" + p.Setups.span() + ")"
 		}
 		v.Parts = append(v.Parts, part)
 	}

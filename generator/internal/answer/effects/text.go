@@ -1,6 +1,8 @@
 package effects
 
 import (
+	"slices"
+
 	"benchsite/generator/internal/answer/comparison"
 	"benchsite/generator/internal/answer/diff/diffview"
 	"benchsite/generator/internal/answer/match"
@@ -160,14 +162,16 @@ func newRankingJSON(r *ValueRanking) rankingJSON {
 }
 
 func newPhaseEffectJSON(p PhaseEffect) phaseEffectJSON {
-	exceptions := lists.Mapped(p.Exceptions(), func(s SetupEffect) exceptionJSON {
+	exceptions := lists.Mapped(p.Exceptions(), func(s Result) exceptionJSON {
 		return exceptionJSON{setup.Title(s.Run), s.Verdict, s.Percent}
 	})
-	return phaseEffectJSON{p.Phase, p.Verdict, p.Percent, p.Low, p.High, p.Pairs, p.Agreeing, p.Crossover, len(p.Setups), exceptions}
+	low, high := slices.MinFunc(p.Pairs, byPercent).Percent, slices.MaxFunc(p.Pairs, byPercent).Percent
+	return phaseEffectJSON{p.Phase, p.Verdict, p.Percent, low, high, len(p.Pairs), p.Pairs.count(p.Verdict), p.Crossover, len(p.Setups), exceptions}
 }
 
 func newEffectJSON(s Step) effectJSON {
-	gained, lost := s.Capacity()
+	gained := lists.Count(s.Cells, func(c CellEffect) bool { return c.Gained > 0 })
+	lost := lists.Count(s.Cells, func(c CellEffect) bool { return c.Lost > 0 })
 	return effectJSON{
 		SettingJSON: diffview.NewSettingJSON(s.Change), Warnings: document.List(comparison.AllWarnings(s.Pairs)), Setup: s.Setup, Gained: gained, Lost: lost,
 		Summaries: lists.Mapped(s.Phases, newPhaseEffectJSON),

@@ -21,12 +21,8 @@ func Sentence(f *Findings) string {
 	if len(f.Settings) == 0 {
 		return "No two runs differ in exactly one setting."
 	}
-	pairs := 0
-	for _, s := range f.Settings {
-		pairs += len(s.Pairs())
-	}
 	first := f.Settings[0]
-	opening, lead := units.Count(len(f.Settings), "setting")+" changed alone, in "+units.Count(pairs, "pair")+" of runs. ", "The largest effect is that of "
+	opening, lead := units.Count(len(f.Settings), "setting")+" changed alone, in "+units.Count(len(f.pairs), "pair")+" of runs. ", "The largest effect is that of "
 	switch {
 	case len(f.Settings) == 1:
 		opening, lead = "", "Only one setting changed alone, "
@@ -49,7 +45,7 @@ func Headline(f *Findings) string {
 	case p.Crossover || len(span.From+span.To) > longestValues:
 		return ""
 	case p.varies():
-		amount = p.span() + ", depending on the setup"
+		amount = p.Setups.span() + ", depending on the setup"
 	case p.Verdict == Mixed || p.Verdict == match.Same:
 		return ""
 	case len(p.Setups) > 1:
@@ -89,15 +85,10 @@ var withVerb = strings.NewReplacer("cells ", "cells are ", "cell ", "cell is ")
 
 // RankingSentences says for each phase which value is fastest, by how much, and where that does not hold.
 func RankingSentences(r *ValueRanking, threshold float64) []string {
-	var list []string
-	for _, span := range r.Spans {
-		text := phrase.Capitalized(spanClause(r, span, threshold)) + "."
-		if len(span.Faster) > 0 {
-			text += " Faster still, but measured on few setups: " + phrase.FewOf(span.Faster, comparison.Value) + "."
-		}
-		list = append(list, units.Join(" ", text, exceptions(span.Phase), extremes(span.Phase)))
-	}
-	return list
+	return lists.Mapped(r.Spans, func(span Span) string {
+		faster := phrase.UnlessZero(len(span.Faster), "Faster still, but measured on few setups: "+phrase.FewOf(span.Faster, comparison.Value)+".")
+		return units.Join(" ", phrase.Capitalized(spanClause(r, span, threshold))+".", faster, exceptions(span.Phase), extremes(span.Phase))
+	})
 }
 
 func withValue(label string) string {
@@ -146,14 +137,14 @@ func phaseClause(p *PhaseEffect, from, to string, threshold float64) string {
 	}
 	switch {
 	case p.Crossover:
-		return phase + " is mixed: " + amount(p.Most.Percent) + " " + to + " than " + from + " " + extremePlace(p.Most) +
-			", but " + amount(p.Least.Percent) + " " + extremePlace(p.Least) + setupRange(p)
+		return phase + " is mixed: " + amount(p.Most.Percent) + " " + to + " than " + from + " at " + p.Most.Place +
+			", but " + amount(p.Least.Percent) + " at " + p.Least.Place + setupRange(p)
 	case p.varies() && (p.Verdict == Mixed || p.Verdict == match.Same):
-		count := func(verdict match.Verdict) string { return units.Int(setupsWith(p, verdict)) }
+		count := func(verdict match.Verdict) string { return units.Int(p.Setups.count(verdict)) }
 		return phase + " depends on the setup: faster " + to + " than " + from + " on " + count(match.Faster) + " of " +
 			units.Count(len(p.Setups), "setup") + " and slower on " + count(match.Slower) + setupRange(p)
 	case p.Verdict == Mixed:
-		return phase + " is faster " + to + " than " + from + " in some pairs and slower in others (" + units.Change(p.Low) + " to " + units.Change(p.High) + ")"
+		return phase + " is faster " + to + " than " + from + " in some pairs and slower in others (" + p.Pairs.span() + ")"
 	case p.Verdict == match.Same && apart(0, p.Percent, threshold):
 		return phase + " is too noisy to judge: " + amount(p.Percent) + " " + to + " than " + from + ", which is within the spread of its repeats"
 	case p.Verdict == match.Same:
@@ -169,28 +160,23 @@ func amount(percent float64) string {
 	return units.Fixed(percent, 1) + "% faster"
 }
 
-func setupsWith(p *PhaseEffect, verdict match.Verdict) int {
-	return lists.Count(p.Setups, func(s SetupEffect) bool { return s.Verdict == verdict })
-}
-
 func support(p *PhaseEffect) string {
-	switch {
-	case len(p.Setups) > 1:
-		return ", as the median of " + units.Count(len(p.Setups), "setup") + ", " + agreeing(setupsWith(p, p.Verdict), len(p.Setups)) + setupRange(p)
-	case p.Pairs > 1:
-		return ", as the mean of " + units.Count(p.Pairs, "pair") + " on one setup, " + agreeing(p.Agreeing, p.Pairs)
+	evidence := p.evidence()
+	if len(evidence) == 1 {
+		return ", in a single pair"
 	}
-	return ", in a single pair"
-}
-
-func agreeing(n, of int) string {
-	switch n {
-	case of:
-		return "all of which agree"
+	how := ", as the mean of " + units.Count(len(evidence), "pair") + " on one setup, "
+	if len(p.Setups) > 1 {
+		how = ", as the median of " + units.Count(len(evidence), "setup") + ", "
+	}
+	switch n := evidence.count(p.Verdict); n {
+	case len(evidence):
+		return how + "all of which agree"
 	case 1:
-		return "of which 1 agrees"
+		return how + "of which 1 agrees" + setupRange(p)
+	default:
+		return how + "of which " + units.Int(n) + " agree" + setupRange(p)
 	}
-	return "of which " + units.Int(n) + " agree"
 }
 
 // agreement counts the setups, or on one setup the pairs, that share a phase's verdict.
@@ -199,13 +185,11 @@ func agreement(p *PhaseEffect) string {
 	case p.Crossover:
 		return "mixed"
 	case p.Verdict == Mixed && len(p.Setups) > 1:
-		return "faster on " + units.Int(setupsWith(p, match.Faster)) + ", slower on " + units.Int(setupsWith(p, match.Slower))
+		return "faster on " + units.Int(p.Setups.count(match.Faster)) + ", slower on " + units.Int(p.Setups.count(match.Slower))
 	case p.Verdict == Mixed:
 		return "pairs disagree"
-	case len(p.Setups) > 1:
-		return units.Int(setupsWith(p, p.Verdict)) + " of " + units.Int(len(p.Setups)) + " agree"
-	case p.Pairs > 1:
-		return units.Int(p.Agreeing) + " of " + units.Int(p.Pairs) + " agree"
+	case len(p.Pairs) > 1:
+		return units.Int(p.evidence().count(p.Verdict)) + " of " + units.Int(len(p.evidence())) + " agree"
 	}
 	return ""
 }
@@ -215,7 +199,7 @@ func setupRange(p *PhaseEffect) string {
 	if !p.varies() {
 		return ""
 	}
-	end := func(s SetupEffect) string { return units.Change(s.Percent) + " for " + setupName(p, s) }
+	end := func(s Result) string { return units.Change(s.Percent) + " for " + setupName(p, s) }
 	return ", ranging from " + end(p.Setups[0]) + " to " + end(p.Setups[len(p.Setups)-1])
 }
 
@@ -228,7 +212,7 @@ func exceptions(p *PhaseEffect) string {
 	if len(others) == 1 {
 		opening = "The exception is "
 	}
-	return opening + phrase.FewOf(others, func(s SetupEffect) string {
+	return opening + phrase.FewOf(others, func(s Result) string {
 		change := units.Change(s.Percent)
 		if s.Verdict == Mixed {
 			change += ", pairs disagree"
@@ -238,23 +222,17 @@ func exceptions(p *PhaseEffect) string {
 }
 
 // setupName names a setup by its model, and by what else tells it from the phase's others.
-func setupName(p *PhaseEffect, s SetupEffect) string {
+func setupName(p *PhaseEffect, s Result) string {
 	name := setup.Model(s.Run).Label
-	if slices.ContainsFunc(p.Setups, func(other SetupEffect) bool {
+	if slices.ContainsFunc(p.Setups, func(other Result) bool {
 		return other.Run.Model.Label() == s.Run.Model.Label() && other.Run.Engine.Quantization != s.Run.Engine.Quantization
 	}) {
 		name = units.Join(" ", name, s.Run.Engine.Quantization)
 	}
-	if slices.ContainsFunc(p.Setups, func(other SetupEffect) bool { return setup.Machine(other.Run).Key != setup.Machine(s.Run).Key }) {
+	if slices.ContainsFunc(p.Setups, func(other Result) bool { return setup.Machine(other.Run).Key != setup.Machine(s.Run).Key }) {
 		name = units.Join(" on ", name, setup.Machine(s.Run).Label)
 	}
 	return name
-}
-func extremePlace(e Extreme) string {
-	if e.ByLoad {
-		return "at " + units.Load(e.Key)
-	}
-	return "at " + phrase.Lengths(e.Key)
 }
 
 // extremes says at which load or context a change is largest and smallest.
@@ -262,7 +240,7 @@ func extremes(p *PhaseEffect) string {
 	if p.Most == p.Least || p.Crossover || p.varies() || p.Percent < p.Least.Percent || p.Percent > p.Most.Percent {
 		return ""
 	}
-	at := func(e Extreme) string { return units.Change(e.Percent) + " " + extremePlace(e) }
+	at := func(e Extreme) string { return units.Change(e.Percent) + " at " + e.Place }
 	return "The change runs from " + at(p.Least) + " to " + at(p.Most) + "."
 }
 

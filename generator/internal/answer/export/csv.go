@@ -10,6 +10,7 @@ import (
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -20,9 +21,7 @@ func CSV(buf *bytes.Buffer, runs ...*run.Run) error {
 		"run", "tool", "workload", "phase", "context", "concurrency", "request_rate",
 		"output_length", "cached_tokens", "cache", "status", "reason", "repeats",
 	}
-	for _, figure := range run.AllFigures {
-		names = append(names, figure.Name)
-	}
+	names = append(names, metric.All[:len(run.AllFigures)].Names()...)
 	worked := slices.DeleteFunc(slices.Clone(metric.For(runs...)[len(run.AllFigures):]), func(m metric.Metric) bool { return m.Name == metric.RequestRate.Name })
 	names = append(names, "total_tps_low", "total_tps_high")
 	names = append(names, lists.Mapped(worked.Names(), table.Inert)...)
@@ -68,9 +67,4 @@ func appendFigures(line []byte, r *run.Run, m *run.Measurement, worked metric.Se
 }
 
 // count writes a number for which 0 means that it does not apply.
-func count(n int) string {
-	if n == 0 {
-		return ""
-	}
-	return strconv.Itoa(n)
-}
+func count(n int) string { return phrase.UnlessZero(n, strconv.Itoa(n)) }

@@ -7,6 +7,7 @@ import (
 	"benchsite/generator/internal/answer/comparison"
 	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
@@ -201,15 +202,9 @@ func (h *History) decline(s series, w *watch, level, below window, rules diff.Ru
 // by more than the history's cells scatter.
 func (h *History) findBreaks() {
 	const deviations = 4.5 // Many cells in many runs have many chances to stray.
-	var spreads []float64
-	for _, e := range h.Entries {
-		if e.Step != nil {
-			spreads = append(spreads, e.Step.Spread)
-		}
-	}
 	chance := 0.0
 	if len(h.Scatter) > 0 {
-		chance = deviations * comparison.Median(spreads)
+		chance = deviations * comparison.Median(lists.Mapped(steps(h.Entries), func(c *comparison.Comparison) float64 { return c.Spread }))
 	}
 	for i, e := range h.Entries {
 		if c := e.Step; c != nil && c.Regression {

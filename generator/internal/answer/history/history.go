@@ -43,6 +43,12 @@ type Entry struct {
 	momentRegressed bool
 }
 
+// steps returns those of the entries that have one.
+func steps(entries []Entry) []*comparison.Comparison {
+	all := lists.Mapped(entries, func(e Entry) *comparison.Comparison { return e.Step })
+	return slices.DeleteFunc(all, func(step *comparison.Comparison) bool { return step == nil })
+}
+
 // Regressions returns the history's regressions, oldest first.
 func (h *History) Regressions() (list []*Regression) {
 	for _, e := range h.Entries {
@@ -116,7 +122,7 @@ func follow(moments []subject.Moment, rules diff.Rules) *History {
 			e.Step, e.before = comparison.Between(rules, moments[j].Setup, m.Setup), j
 		}
 	}
-	if !slices.ContainsFunc(h.Entries, func(e Entry) bool { return e.Step != nil }) {
+	if len(steps(h.Entries)) == 0 {
 		return nil
 	}
 	h.Setup, h.Tracked = setup.Title(moments[0].Run), tracked(h.Entries)
@@ -128,9 +134,9 @@ func follow(moments []subject.Moment, rules diff.Rules) *History {
 // the fastest that generate text, and the fastest prefill.
 func tracked(entries []Entry) []run.Key {
 	var base *comparison.Comparison
-	for _, e := range entries {
-		if e.Step != nil && (base == nil || len(e.Step.Phases) >= len(base.Phases)) {
-			base = e.Step
+	for _, step := range steps(entries) {
+		if base == nil || len(step.Phases) >= len(base.Phases) {
+			base = step
 		}
 	}
 	var lightest, peak, prefill *run.Measurement

@@ -43,19 +43,16 @@ func acrossFlags(lines []line) []line {
 	if len(lines) < 2 {
 		return lines
 	}
-	inOrder := func(members line) line {
-		return lists.Mapped(subject.InOrder(members), func(m subject.Moment) *subject.Member { return m.Member })
-	}
 	ends, begins := map[string]line{}, map[string]line{} // by release
 	lineOf := map[*subject.Member]*line{}
 	for i := range lines {
-		l := inOrder(lines[i])
+		l := subject.Sorted(lines[i])
 		first, last := l[0], l[len(l)-1]
 		lineOf[first], lineOf[last] = &lines[i], &lines[i]
 		begins[releaseOf(first)] = append(begins[releaseOf(first)], first)
 		ends[releaseOf(last)] = append(ends[releaseOf(last)], last)
 	}
-	releases := lists.Grouped(inOrder(slices.Concat(lines...)), releaseOf)
+	releases := lists.Grouped(subject.Sorted(slices.Concat(lines...)), releaseOf)
 	// From the newest back, so that a line hands on all that has joined it.
 	for i := len(releases) - 1; i > 0; i-- {
 		before, after := ends[releaseOf(releases[i-1][0])], begins[releaseOf(releases[i][0])]

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"benchsite/generator/internal/answer/answertest"
 	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/answer/history"
 	"benchsite/generator/internal/model/metric"
@@ -45,5 +46,13 @@ func TestHistoryFollowsTheRulesMetrics(t *testing.T) {
 		if got := strings.Join(got, "; "); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 		}
+	}
+}
+
+func TestAMixedStepNamesBothSides(t *testing.T) {
+	runs := []*run.Run{answertest.Tuned("a", "a=1 engine.version=1", 100, 200), answertest.Tuned("b", "a=1 engine.version=2", 160, 120)}
+	h := history.Find(runs, diff.Rules{Threshold: 5})[0]
+	if got, want := history.StepNote(h, h.Entries[1]), "decode is faster at 1 request (by 60.0%) and slower at 2 requests (by 40.0%)"; got != want {
+		t.Errorf("got %q", got)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/answer/comparison"
 	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
@@ -30,7 +31,7 @@ func NewView(h *History, first, end int, id string, links panel.Links) *View {
 	entries := h.Entries[first:end]
 	v := &View{
 		ID: id, Setup: h.Setup, Variant: h.Variant, Extent: units.Count(len(h.Entries), "run"),
-		Caveats: Warnings(entries), Scatter: ScatterNote(h),
+		Caveats: comparison.AllWarnings(steps(entries)), Scatter: ScatterNote(h),
 		Chart: newChart(h, entries), Table: newTable(h, entries, &links),
 	}
 	if len(entries) < len(h.Entries) {
@@ -52,9 +53,7 @@ func newTable(h *History, entries []Entry, links *panel.Links) *table.Table {
 	// A phase of one cell needs no mean beside that cell.
 	phases := slices.DeleteFunc(slices.Clone(run.Phases), func(phase run.Phase) bool {
 		tracked := slices.ContainsFunc(h.Tracked, func(k run.Key) bool { return k.Phase == phase })
-		return !slices.ContainsFunc(entries, func(e Entry) bool {
-			return e.Step != nil && (e.Step.Phase(phase).Cells > 1 || e.Step.Phase(phase).Cells == 1 && !tracked)
-		})
+		return !slices.ContainsFunc(steps(entries), func(c *comparison.Comparison) bool { return c.Phase(phase).Cells > lists.OneIf(tracked) })
 	})
 	for _, phase := range phases {
 		t.Head = append(t.Head, table.Cell{Text: phase.Label(), Note: "mean"})

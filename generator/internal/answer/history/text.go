@@ -23,7 +23,7 @@ func Write(doc *document.Document, histories []*History, threshold float64) erro
 		for _, r := range h.Regressions() {
 			doc.Paragraph(units.Join(" ", "Regression in "+r.B.ID+" ("+Occasion(r)+"): "+Fall(r)+".", Aftermath(r)), table.Red)
 		}
-		doc.Warnings(Warnings(h.Entries))
+		doc.Warnings(comparison.AllWarnings(steps(h.Entries)))
 		doc.Paragraph(ScatterNote(h), table.Faint)
 	}
 	if len(histories) > 0 {
@@ -80,5 +80,5 @@ func newHistoryJSON(h *History) historyJSON {
 		}
 		return entry
 	})
-	return historyJSON{Title(h), document.List(h.Tracked), document.List(Warnings(h.Entries)), h.Scatter, entries}
+	return historyJSON{Title(h), document.List(h.Tracked), document.List(comparison.AllWarnings(steps(h.Entries))), h.Scatter, entries}
 }

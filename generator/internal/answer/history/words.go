@@ -2,7 +2,6 @@ package history
 
 import (
 	"cmp"
-	"slices"
 
 	"benchsite/generator/internal/answer/comparison"
 	"benchsite/generator/internal/answer/diff"
@@ -25,13 +24,8 @@ func Sentence(histories []*History) string {
 	if len(histories) == 0 {
 		return "No setup was measured at more than one engine version or date."
 	}
-	var all, recovered int
-	for _, h := range histories {
-		for _, r := range h.Regressions() {
-			all++
-			recovered += lists.OneIf(r.Recovery != nil)
-		}
-	}
+	regressions := Newest(histories)
+	all, recovered := len(regressions), lists.Count(regressions, func(r Dated) bool { return r.Recovery != nil })
 	text := " in the history of " + units.Count(len(histories), "setup")
 	switch {
 	case all == 0:
@@ -42,12 +36,6 @@ func Sentence(histories []*History) string {
 		text += ", " + units.Int(recovered) + " of them since recovered"
 	}
 	return units.Count(all, "regression") + text + "."
-}
-
-// Warnings returns the reasons to doubt that entries of a history can be compared.
-func Warnings(entries []Entry) []string {
-	steps := lists.Mapped(entries, func(e Entry) *comparison.Comparison { return e.Step })
-	return comparison.AllWarnings(slices.DeleteFunc(steps, func(step *comparison.Comparison) bool { return step == nil }))
 }
 
 // ScatterNote says how far a long history's runs stray by chance. It is empty for a short one.
@@ -119,13 +107,13 @@ func StepVerdict(e Entry) string {
 }
 
 // StepNote says what a row's figures do not: since when it has fallen, why its
-// fall is not counted, and the cells gained and lost.
+// fall is not counted, what makes it mixed, and the cells gained and lost.
 func StepNote(h *History, e Entry) string {
 	switch r := e.Regression; {
 	case r != nil && (r.Gradual || len(r.Falls().Others) > 0 || len(r.Falls().Phases) == 0):
 		return Fall(r)
 	case r != nil || e.Step.Outcome != diff.OutcomeRegression:
-		return comparison.CellsMoved(e.Step, ", ")
+		return units.Join("; ", e.Step.Sides, comparison.CellsMoved(e.Step, ", "))
 	case len(h.Scatter) > 0 && !h.Entries[e.moment].momentRegressed:
 		return "not counted: within scatter"
 	}

@@ -4,21 +4,17 @@ import (
 	"cmp"
 	"slices"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 )
 
 // LoadCells returns the cells of a run that generated text at a request rate,
 // or else for a fixed number of users. Neither kind says anything about the other.
 func LoadCells(r *run.Run, byRate bool) []*run.Measurement {
-	cells := make([]*run.Measurement, 0, len(r.Measurements))
-	for i := range r.Measurements {
-		m := &r.Measurements[i]
+	return lists.Where(r.Measurements, func(m *run.Measurement) bool {
 		unknownPrompt := m.Phase == run.EndToEnd && m.Context == 0 && m.Conditions.UnknownPrompt
-		if m.Phase != run.Prefill && weight(m.Key) > 0 && (m.RequestRate > 0) == byRate && m.Status != run.NotRun && !unknownPrompt {
-			cells = append(cells, m)
-		}
-	}
-	return cells
+		return m.Phase != run.Prefill && weight(m.Key) > 0 && (m.RequestRate > 0) == byRate && m.Status != run.NotRun && !unknownPrompt
+	})
 }
 
 // weight returns a load as a number: its rate, or else its users.
@@ -26,15 +22,10 @@ func weight(k run.Key) float64 { return cmp.Or(k.RequestRate, float64(k.Concurre
 
 // ColdPrefills returns the cells of a run that timed one uncached prompt.
 func ColdPrefills(r *run.Run) []*run.Measurement {
-	var cells []*run.Measurement
-	for i := range r.Measurements {
-		m := &r.Measurements[i]
-		if m.Phase == run.Prefill && m.Status == run.Valid && m.TTFTMs.Known() &&
-			m.Concurrency <= 1 && m.RequestRate == 0 && m.CachedTokens == 0 && m.Cache != run.Warm {
-			cells = append(cells, m)
-		}
-	}
-	return cells
+	return lists.Where(r.Measurements, func(m *run.Measurement) bool {
+		return m.Phase == run.Prefill && m.Status == run.Valid && m.TTFTMs.Known() &&
+			m.Concurrency <= 1 && m.RequestRate == 0 && m.CachedTokens == 0 && m.Cache != run.Warm
+	})
 }
 
 // lengthOrder compares a cell's context with the demanded one.
@@ -92,14 +83,6 @@ func (d Demand) exact(cells []*run.Measurement) *run.Measurement {
 	return worst
 }
 
-func (d Demand) harderPass(cells []*run.Measurement) *run.Measurement {
-	return d.nearest(cells, func(m *run.Measurement) bool { return d.basis(m) == BasisHarder && d.Outcome(m) == FitMeets })
-}
-
-func (d Demand) exactError(cells []*run.Measurement) *run.Measurement {
-	return d.nearest(cells, func(m *run.Measurement) bool { return d.basis(m) == BasisExact && m.Status == run.Error })
-}
-
 // easierFailure returns an easier cell that does not fit, else one that misses
 // or failed. A failure that a pass at a load no lighter contradicts is no evidence.
 func (d Demand) easierFailure(cells []*run.Measurement) *run.Measurement {
@@ -115,11 +98,6 @@ func (d Demand) easierFailure(cells []*run.Measurement) *run.Measurement {
 		failed(func(m *run.Measurement) bool { return m.Status == run.OverCapacity }),
 		failed(func(m *run.Measurement) bool { return d.Outcome(m) == FitMisses }),
 		failed(func(m *run.Measurement) bool { return m.Status == run.Error }))
-}
-
-// hint returns the cell that says most about a load that no cell decides.
-func (d Demand) hint(cells []*run.Measurement) *run.Measurement {
-	return d.nearest(cells, func(m *run.Measurement) bool { return d.basis(m) != "" && m.Status != run.OverCapacity })
 }
 
 func (d Demand) most(cells []*run.Measurement) float64 {

@@ -92,18 +92,14 @@ func (d Demand) Figure(l Limit, m *run.Measurement) run.Number { return l.Of(m, 
 
 // unrecorded returns the limits that no candidate has a figure to pass, at any load.
 func (d Demand) unrecorded(candidates []Candidate) []Limit {
-	missing := slices.DeleteFunc(slices.Clone(Limits), func(l Limit) bool { return d.Bound(l) == 0 })
-	for _, c := range candidates {
-		for _, m := range slices.Concat(LoadCells(c.Run, false), LoadCells(c.Run, true)) {
-			missing = slices.DeleteFunc(missing, func(l Limit) bool {
-				return slices.ContainsFunc(levels, func(p int) bool { return p >= d.Percentile && l.Of(m, p).Known() })
-			})
+	return slices.DeleteFunc(slices.Clone(Limits), func(l Limit) bool {
+		records := func(m *run.Measurement) bool {
+			return slices.ContainsFunc(levels, func(p int) bool { return p >= d.Percentile && l.Of(m, p).Known() })
 		}
-		if len(missing) == 0 {
-			break
-		}
-	}
-	return missing
+		return d.Bound(l) == 0 || slices.ContainsFunc(candidates, func(c Candidate) bool {
+			return slices.ContainsFunc(slices.Concat(LoadCells(c.Run, false), LoadCells(c.Run, true)), records)
+		})
+	})
 }
 
 // Breaks reports whether a figure is known to be outside a limit.

@@ -6,10 +6,8 @@ import (
 
 	"benchsite/generator/internal/base/text"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/units"
 )
-
-// NoLaunch says that a run has no launch command, and how to give it one.
-func NoLaunch(name string) string { return say("launch.none", name) }
 
 // MeasureCommand returns the command that measures the demanded cell on a run's
 // server, into a run of its own. Site is the folder as the user named it.
@@ -27,10 +25,7 @@ func MeasureCommand(d Demand, r *run.Run, site string) string {
 
 // ContextFlag writes a length as a flag takes it: "32k", "1500".
 func ContextFlag(tokens int) string {
-	if tokens > 0 && tokens%1024 == 0 {
-		return strconv.Itoa(tokens/1024) + "k"
-	}
-	return strconv.Itoa(tokens)
+	return strings.ToLower(strings.ReplaceAll(units.Tokens(tokens), ",", ""))
 }
 
 // ServerPort returns the port that a run's launch command names, or else the

@@ -31,20 +31,10 @@ type Page struct {
 // A Row is a run in the answer to a demand.
 type Row struct {
 	Readings
-	Name, Href, About string
-	Fit               FitLabel
-	Why, Launch       string
-	// NoLaunch is set for a winner without a launch command.
-	NoLaunch string
+	Name, Href, About    string
+	Fit                  Fit
+	Verdict, Why, Launch string
 }
-
-// A FitLabel prints as its CSS class.
-type FitLabel struct {
-	fit   Fit
-	Label string
-}
-
-func (f FitLabel) String() string { return string(f.fit) }
 
 // NewPage lays out the pick page of runs.
 func NewPage(runs []*run.Run, minTPS float64, currency string, links panel.Links, name func(*run.Run) setup.Label) *Page {
@@ -63,16 +53,12 @@ func NewPage(runs []*run.Run, minTPS float64, currency string, links panel.Links
 	}
 	candidates := Rank(runs, demand)
 	p.Demand, p.Context, p.Answer = demand, ContextFlag(demand.Context), Sentence(demand, candidates)
-	for i, c := range candidates[:min(listed, len(candidates))] {
-		shown := Row{
-			Readings: ReadingsOf(demand, c), Name: name(c.Run).String(), Href: links.Run(c.Run),
-			Fit: FitLabel{c.Fit, Verdict(c)}, Why: Reason(demand, c), Launch: phrase.CommandText(c.Run.Launch),
-		}
-		shown.About = about(c.Run, shown.Name, currency)
-		if i == 0 && c.Fit == FitMeets && c.Run.Launch.Command == "" {
-			shown.NoLaunch = NoLaunch(shown.Name)
-		}
-		p.Candidates = append(p.Candidates, shown)
+	for _, c := range candidates[:min(listed, len(candidates))] {
+		label := name(c.Run).String()
+		p.Candidates = append(p.Candidates, Row{
+			Readings: ReadingsOf(demand, c), Name: label, Href: links.Run(c.Run), About: about(c.Run, label, currency),
+			Fit: c.Fit, Verdict: Verdict(c), Why: Reason(demand, c), Launch: phrase.CommandText(c.Run.Launch),
+		})
 	}
 	return p
 }

@@ -128,12 +128,14 @@ func (d Demand) merits(c Candidate) [3]float64 {
 func (d Demand) judge(r *run.Run) Candidate {
 	cells := LoadCells(r, d.Rate > 0)
 	c := Candidate{Run: r, Fit: FitNotMeasured, Prefill: d.coldPrefill(r)}
-	c.Cell = cmp.Or(d.exact(cells), d.harderPass(cells), d.exactError(cells), d.easierFailure(cells))
+	harderPass := d.nearest(cells, func(m *run.Measurement) bool { return d.basis(m) == BasisHarder && d.Outcome(m) == FitMeets })
+	exactError := d.nearest(cells, func(m *run.Measurement) bool { return d.basis(m) == BasisExact && m.Status == run.Error })
+	c.Cell = cmp.Or(d.exact(cells), harderPass, exactError, d.easierFailure(cells))
 	switch {
 	case NeverRan(r):
 		c.Fit = FitMisses
-	case c.Cell == nil:
-		c.Cell = d.hint(cells)
+	case c.Cell == nil: // The nearest cell decides nothing, but says most.
+		c.Cell = d.nearest(cells, func(m *run.Measurement) bool { return d.basis(m) != "" && m.Status != run.OverCapacity })
 	case c.Cell.Status == run.Error:
 		c.Fit = FitMisses
 	default:

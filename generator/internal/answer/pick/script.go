@@ -41,7 +41,7 @@ type cellShape struct {
 	Label   string     `json:"label"`
 	// MeanSpeed is set when the speed per request is a mean.
 	MeanSpeed bool `json:"meanSpeed,omitempty"`
-	// Has holds a bit for each of [PickData.Figures] that the cell has.
+	// Has holds a bit for each of [ScriptData.Figures] that the cell has.
 	Has int `json:"has,omitempty"`
 }
 
@@ -62,7 +62,7 @@ type scriptRun struct {
 	Figures script.Numbers `json:"figures,omitempty"`
 }
 
-// A extraFigure is one that not every cell has.
+// An extraFigure is one that not every cell has.
 type extraFigure struct {
 	name string
 	of   func(*run.Measurement) run.Number

@@ -13,7 +13,7 @@ import (
 	"benchsite/generator/internal/render/table"
 )
 
-// A Answer is the answer to a demand.
+// An Answer is the answer to a demand.
 type Answer struct {
 	Demand     Demand
 	Candidates []Candidate
@@ -48,7 +48,7 @@ func (p Answer) closing() (caption, command string) {
 	}
 	best := p.Candidates[0].Run
 	if best.Launch.Command == "" {
-		return NoLaunch(best.ID), ""
+		return say("launch.none", best.ID), ""
 	}
 	return "Launch " + best.ID + " with:", phrase.CommandText(best.Launch)
 }

@@ -178,6 +178,9 @@ func limitFigure(l Limit, figure run.Number) string {
 // Readings are a candidate's figures as a table shows them.
 type Readings struct{ Speed, Headroom, TTFT, Latency, Prefill string }
 
+// Blank reports whether there is no figure to show.
+func (r Readings) Blank() bool { return r.Headroom == units.Missing && r.Prefill == units.Missing }
+
 // heads names the readings.
 var heads = Readings{
 	phrases["head.speed"], phrases["head.headroom"], phrases["head.ttft"], phrases["head.latency"], phrases["head.prefill"],

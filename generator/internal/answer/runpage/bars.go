@@ -15,8 +15,8 @@ import (
 // bars shows a grid that has one load as a bar per row.
 func (s *section) bars(r *run.Run, g *Grid, total metric.Metric) panel.Panel {
 	longest := 0.0
-	for i := range r.Measurements { // The phase's other workloads share the scale.
-		if m := &r.Measurements[i]; m.Phase == g.Phase && m.Status == run.Valid && chart.LoadValue(m.Key) == chart.LoadValue(g.Loads[0]) {
+	for _, m := range validCells(r, g.Phase) { // The phase's other workloads share the scale.
+		if chart.LoadValue(m.Key) == chart.LoadValue(g.Loads[0]) {
 			longest = max(longest, m.TotalTPS.Or(0))
 		}
 	}
@@ -59,16 +59,11 @@ func (s *section) bars(r *run.Run, g *Grid, total metric.Metric) panel.Panel {
 }
 
 func barLabel(row run.Key) table.Cell {
-	switch {
-	case row.OutputLength > 0:
+	if row.OutputLength > 0 {
 		return table.Cell{Text: units.Row(row)}
-	case row.CachedTokens > 0:
-		return table.Cell{
-			Text: units.Tokens(row.Context) + " context",
-			Note: units.Tokens(row.Context-row.CachedTokens) + " new on " + units.Tokens(row.CachedTokens) + " cached",
-		}
 	}
-	return table.Cell{Text: units.Tokens(row.Context) + " context"}
+	cached := units.Tokens(row.Context-row.CachedTokens) + " new on " + units.Tokens(row.CachedTokens) + " cached"
+	return table.Cell{Text: units.Tokens(row.Context) + " context", Note: phrase.UnlessZero(row.CachedTokens, cached)}
 }
 
 // list shows a grid as a row of figures for each cell. A lone cell's bar would

@@ -1,6 +1,7 @@
 package runpage
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"benchsite/generator/internal/answer/pick"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -32,22 +34,12 @@ func newCapacity(r *run.Run, minTPS float64) *Capacity {
 	t := &table.Table{Caption: "Capacity", Head: []table.Cell{
 		{Text: "Context"}, {Text: "Users"}, {Text: "Tok/s each"}, {Text: "Next step up", Left: true},
 	}}
-	var differences []func(*run.Measurement) string
-	for _, of := range []func(*run.Measurement) string{
-		func(m *run.Measurement) string { return m.Phase.Label() },
-		func(m *run.Measurement) string { return m.Tool },
-		func(m *run.Measurement) string { return units.Test(m.Test) },
-	} {
-		if slices.ContainsFunc(ladders, func(l pick.Ladder) bool { return of(l[0]) != of(ladders[0][0]) }) {
-			differences = append(differences, of)
-		}
-	}
-	for _, ladder := range ladders {
-		context := table.Cell{Text: units.Row(ladder[0].Key)}
-		for _, of := range differences {
-			context.Note = units.Join(" · ", context.Note, of(ladder[0]))
-		}
-		t.Body = append(t.Body, capacityRow(context, ladder, minTPS))
+	notes := phrase.Telling(ladders,
+		func(l pick.Ladder) string { return l[0].Phase.Label() },
+		func(l pick.Ladder) string { return l[0].Tool },
+		func(l pick.Ladder) string { return units.Test(l[0].Test) })
+	for i, ladder := range ladders {
+		t.Body = append(t.Body, capacityRow(table.Cell{Text: units.Row(ladder[0].Key), Note: notes[i]}, ladder, minTPS))
 		if slices.ContainsFunc(ladder, isMeanSpeed) {
 			t.Head[2].Text = "Mean tok/s each"
 		}
@@ -63,19 +55,13 @@ func capacityRow(context table.Cell, ladder pick.Ladder, minTPS float64) []table
 		row[1].Text, row[2].Text = units.Int(most.Concurrency), units.Fixed(userSpeed(most).Or(0), 1)
 	}
 	if next != nil {
-		why := whyNoSpeed(next)
-		if why == "" {
-			why = units.Fixed(userSpeed(next).Or(0), 1) + " tok/s"
-		}
+		why := cmp.Or(whyNoSpeed(next), units.Fixed(userSpeed(next).Or(0), 1)+" tok/s")
 		row[3].Text = units.Count(next.Concurrency, "user") + ": " + why
 	}
 	return row
 }
 
-func userSpeed(m *run.Measurement) run.Number {
-	speed, _ := pick.SpeedEach(m)
-	return speed
-}
+func userSpeed(m *run.Measurement) run.Number { return pick.LimitSpeed.Of(m, 0) }
 
 func isMeanSpeed(m *run.Measurement) bool {
 	_, mean := pick.SpeedEach(m)

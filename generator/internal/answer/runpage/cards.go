@@ -31,7 +31,7 @@ type CardRow struct {
 	Detected bool
 }
 
-// CardRows write themselves, for the reason that a [Table] does.
+// CardRows write themselves, for the reason that a [table.Table] does.
 type CardRows []CardRow
 
 // HTML returns the rows as a description list.
@@ -68,8 +68,8 @@ func hardwareCard(h run.Hardware, currency string) Card {
 		gpu, each = strings.TrimSpace(units.Int(h.GPUCount)+"× "+h.GPU), " each"
 	}
 	price := ""
-	if v, ok := h.PricePerHour.Get(); ok {
-		price = currency + units.Figure(run.Of(v), 2, "an hour")
+	if h.PricePerHour.Known() {
+		price = currency + units.Figure(h.PricePerHour, 2, "an hour")
 	}
 	card := Card{Title: "Hardware"}
 	for _, row := range [][3]string{
@@ -105,9 +105,7 @@ func engineCard(e run.Engine) Card {
 
 // modelCard has the model's size and the run's scores.
 func modelCard(r *run.Run) Card {
-	billions := func(n run.Number) string {
-		return phrase.UnlessZero(lists.OneIf(n.Known()), units.Short(n.Or(0))+" billion")
-	}
+	billions := func(n run.Number) string { return phrase.UnlessZero(n.Or(0), units.Short(n.Or(0))+" billion") }
 	card := Card{Title: "Model", Rows: []CardRow{
 		{Name: "Parameters", Value: billions(r.Model.ParamsB)},
 		{Name: "Active", Value: billions(r.Model.ActiveB)},
@@ -130,16 +128,8 @@ func runCard(r *run.Run) Card {
 		{Name: "Benchmark tool", Value: units.Join(" ", r.Tool.Name, version)},
 	}
 	const leadingFacts = 3
-	var more []CardRow
-	for i, fact := range r.Method.Facts {
-		// Folding a single row away would save nothing.
-		if row := (CardRow{Name: fact.Name, Value: fact.Value}); i < leadingFacts || len(r.Method.Facts) == leadingFacts+1 {
-			rows = append(rows, row)
-		} else {
-			more = append(more, row)
-		}
-	}
-	rows = append(rows,
+	facts, more := fold(lists.Mapped(r.Method.Facts, func(f run.Fact) CardRow { return CardRow{Name: f.Name, Value: f.Value} }), leadingFacts)
+	rows = append(append(rows, facts...),
 		CardRow{Name: "Max output", Value: phrase.UnlessZero(r.Method.MaxOutput, units.Count(r.Method.MaxOutput, "token"))},
 		CardRow{Name: "KV budget", Value: phrase.UnlessZero(r.Method.KVBudget, units.Count(r.Method.KVBudget, "token"))},
 		CardRow{Name: "Date", Value: phrase.Day(r)},
@@ -164,10 +154,16 @@ func settingsCard(r *run.Run) Card {
 		card.Rows = append(card.Rows, CardRow{Name: "Variant", Value: r.Variant})
 	}
 	const leadingRows = 8
-	if len(card.Rows) > leadingRows+1 {
-		card.Rows, card.More = card.Rows[:leadingRows:leadingRows], slices.DeleteFunc(card.Rows[leadingRows:], isBlank)
-	}
+	card.Rows, card.More = fold(card.Rows, leadingRows)
 	return card
+}
+
+// fold parts rows after the leading ones. Folding a single row away would save nothing.
+func fold(rows []CardRow, leading int) (shown, more []CardRow) {
+	if len(rows) <= leading+1 {
+		return rows, nil
+	}
+	return rows[:leading:leading], slices.DeleteFunc(rows[leading:], isBlank)
 }
 
 func isBlank(row CardRow) bool { return row.Value == "" }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
@@ -14,8 +15,7 @@ import (
 
 // A plotting is the lines that one set of a run's charts draws.
 type plotting struct {
-	*Grid        // the first of those that it draws
-	title string // tells it from the run's other plottings
+	*Grid // the first of those that it draws
 	cells []*run.Measurement
 	lines []chart.Line
 	// byLoad is set when a line is a row, and clear when it runs down the rows.
@@ -31,7 +31,7 @@ func plottings(r *run.Run, groups []*workloads) []*plotting {
 	var rows []run.Key
 	for _, w := range groups {
 		for _, g := range w.grids {
-			if len(g.Loads) > 1 {
+			if g.severalLoads() {
 				rows = append(rows, g.Rows...)
 			}
 		}
@@ -46,13 +46,8 @@ func plottings(r *run.Run, groups []*workloads) []*plotting {
 			continue
 		}
 		for _, g := range w.grids {
-			p := &plotting{Grid: g, title: g.Title(r), cells: g.Cells, byLoad: len(g.Loads) > 1}
-			if p.byLoad {
-				p.lines = rowLines(r, g, rows)
-			} else {
-				p.lines = contextLines(r, g)
-			}
-			if !g.Sparse() || len(p.lines) <= mostSparseLines {
+			p := &plotting{Grid: g, cells: g.Cells, byLoad: g.severalLoads()}
+			if p.lines = p.linesOf(r, g, rows); !g.Sparse() || len(p.lines) <= mostSparseLines {
 				all = append(all, p)
 			}
 		}
@@ -62,17 +57,10 @@ func plottings(r *run.Run, groups []*workloads) []*plotting {
 
 // plotting draws each workload as a line.
 func (w *workloads) plotting(r *run.Run) *plotting {
-	p := &plotting{Grid: w.unnamed(), title: w.unnamed().Title(r), cells: w.cells}
-	p.byLoad = slices.ContainsFunc(w.grids, func(g *Grid) bool { return len(g.Loads) > 1 })
+	p := &plotting{Grid: w.unnamed(), cells: w.cells, byLoad: slices.ContainsFunc(w.grids, (*Grid).severalLoads)}
 	alike := !slices.ContainsFunc(w.keys, func(k run.Key) bool { return match.RowOf(k) != match.RowOf(w.keys[0]) })
 	for _, g := range w.grids {
-		var lines []chart.Line
-		if p.byLoad {
-			lines = rowLines(r, g, g.Rows)
-		} else {
-			lines = contextLines(r, g)
-		}
-		for _, line := range lines {
+		for _, line := range p.linesOf(r, g, g.Rows) {
 			if alike {
 				line.Name = ""
 			}
@@ -83,7 +71,11 @@ func (w *workloads) plotting(r *run.Run) *plotting {
 	return p
 }
 
-func rowLines(r *run.Run, g *Grid, styledRows []run.Key) []chart.Line {
+// linesOf returns a grid's lines. A row is styled by its place among styledRows.
+func (p *plotting) linesOf(r *run.Run, g *Grid, styledRows []run.Key) []chart.Line {
+	if !p.byLoad {
+		return contextLines(r, g)
+	}
 	lines := make([]chart.Line, len(g.Rows))
 	for i, row := range g.Rows {
 		style, _ := slices.BinarySearchFunc(styledRows, row, run.Key.Compare)
@@ -97,22 +89,19 @@ func rowLines(r *run.Run, g *Grid, styledRows []run.Key) []chart.Line {
 }
 
 // contextLines joins cells only when nothing but the depth of the context differs between them.
-func contextLines(r *run.Run, g *Grid) []chart.Line {
+func contextLines(r *run.Run, g *Grid) (lines []chart.Line) {
 	atDepth := slices.ContainsFunc(g.Rows, func(row run.Key) bool { return row.CachedTokens > 0 })
-	var lines []chart.Line
-	for _, m := range g.Cells {
-		name := ""
-		if m.OutputLength > 0 {
-			name = units.CountTokens(m.OutputLength) + " out"
-		} else if atDepth {
-			name = strings.Replace(units.CountTokens(m.Context-m.CachedTokens), " ", " new ", 1)
+	name := func(m *run.Measurement) string {
+		switch {
+		case m.OutputLength > 0:
+			return units.CountTokens(m.OutputLength) + " out"
+		case atDepth:
+			return strings.Replace(units.CountTokens(m.Context-m.CachedTokens), " ", " new ", 1)
 		}
-		index := slices.IndexFunc(lines, func(line chart.Line) bool { return line.Name == name })
-		if index < 0 {
-			index = len(lines)
-			lines = append(lines, chart.Line{Name: name, Style: index, Run: r})
-		}
-		lines[index].Cells = append(lines[index].Cells, m)
+		return ""
+	}
+	for style, cells := range lists.Grouped(g.Cells, name) {
+		lines = append(lines, chart.Line{Name: name(cells[0]), Style: style, Run: r, Cells: cells})
 	}
 	return lines
 }
@@ -156,12 +145,8 @@ func (p *plotting) charts(r *run.Run) []*chart.Chart {
 
 // pageCharts returns the charts of a run's page, with those of prefill last.
 func pageCharts(r *run.Run, all []*plotting) []*chart.Chart {
-	anyByLoad, outputCount := false, 0
-	for _, p := range all {
-		if anyByLoad = anyByLoad || p.byLoad; p.Phase != run.Prefill {
-			outputCount++
-		}
-	}
+	anyByLoad := slices.ContainsFunc(all, func(p *plotting) bool { return p.byLoad })
+	outputCount := lists.Count(all, func(p *plotting) bool { return p.Phase != run.Prefill })
 	var outputs, prefills []*chart.Chart
 	for _, p := range all {
 		if p.Phase == run.Prefill && !p.byLoad && anyByLoad {
@@ -174,7 +159,7 @@ func pageCharts(r *run.Run, all []*plotting) []*chart.Chart {
 				prefills = append(prefills, c)
 			default:
 				if outputs = append(outputs, c); outputCount > 1 {
-					c.Note = units.Join(" · ", c.Note, p.title)
+					c.Note = units.Join(" · ", c.Note, p.Title(r))
 				}
 			}
 		}
@@ -192,7 +177,7 @@ func EveryChart(r *run.Run, currency string) []*chart.Chart {
 		for _, measure := range slices.Concat(metric.All, metric.OwnOf(r)) {
 			c := p.draw(r, measure.In(currency))
 			if len(all) > 1 {
-				c.Note = units.Join(" · ", c.Note, p.title)
+				c.Note = units.Join(" · ", c.Note, p.Title(r))
 			}
 			charts = append(charts, c)
 		}

@@ -5,20 +5,18 @@ import (
 	"html/template"
 	"strings"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/render/phrase"
 )
 
 // Command returns a launch command for a pre element, with comments and flags marked.
 func Command(launch run.Launch) template.HTML {
-	lines := phrase.CommandLines(launch)
-	for i, line := range lines {
-		lines[i] = markLine(html.EscapeString(line))
-	}
-	return template.HTML(strings.Join(lines, "\n"))
+	return template.HTML(strings.Join(lists.Mapped(phrase.CommandLines(launch), markLine), "\n"))
 }
 
-func markLine(escaped string) string {
+func markLine(line string) string {
+	escaped := html.EscapeString(line)
 	if strings.HasPrefix(strings.TrimSpace(escaped), "#") {
 		return "<span class=comment>" + escaped + "</span>"
 	}

@@ -71,6 +71,8 @@ func insertOnce(keys []run.Key, key run.Key, order func(a, b run.Key) int) []run
 	return keys
 }
 
+func (g *Grid) severalLoads() bool { return len(g.Loads) > 1 }
+
 // Sparse reports whether the grid's cells are to be listed.
 func (g *Grid) Sparse() bool { return panel.Sparse(len(g.Rows), len(g.Loads), len(g.Cells)) }
 
@@ -89,6 +91,14 @@ func LoadLabel(k run.Key) string {
 		return units.Short(v)
 	}
 	return "No limit"
+}
+
+// RowNoun says what a row is.
+func (g *Grid) RowNoun() string {
+	if g.Rows[0].OutputLength > 0 {
+		return "request size"
+	}
+	return "context"
 }
 
 func (g *Grid) rowTitle() string {

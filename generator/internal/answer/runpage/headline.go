@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
@@ -117,16 +118,8 @@ const leadingWorkload = "prose"
 
 // validCells returns those of a phase, with the leading workload's first.
 func validCells(r *run.Run, phase run.Phase) []*run.Measurement {
-	var leading, others []*run.Measurement
-	for i := range r.Measurements {
-		if m := &r.Measurements[i]; m.Phase == phase && m.Status == run.Valid {
-			if m.Workload == leadingWorkload {
-				leading = append(leading, m)
-			} else {
-				others = append(others, m)
-			}
-		}
-	}
+	cells := lists.Where(r.Measurements, func(m *run.Measurement) bool { return m.Phase == phase && m.Status == run.Valid })
+	leading, others := lists.Partition(cells, func(m *run.Measurement) bool { return m.Workload == leadingWorkload })
 	return append(leading, others...)
 }
 

@@ -2,6 +2,7 @@ package runpage
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"benchsite/generator/internal/base/lists"
@@ -26,7 +27,7 @@ func (s *section) heatMaps(r *run.Run, g *Grid, metrics []metric.Metric) []panel
 	for _, row := range g.Rows {
 		for _, load := range g.Loads {
 			places = append(places, g.At(row, load))
-			s.listReason(places[len(places)-1])
+			s.mark(places[len(places)-1]) // Now, as the cells are only worked out when they are written.
 		}
 	}
 	return lists.Mapped(metrics, func(measure metric.Metric) panel.Panel {
@@ -51,18 +52,13 @@ func noteUnder(r *run.Run, cells []*run.Measurement, measure metric.Metric) func
 	if isSpeed(measure) {
 		return ttftNote
 	}
-	var tail *metric.Metric
-	for i := range metric.All {
-		other := &metric.All[i]
-		if other.TailOf == measure.Name && (tail == nil || other.Percentile > tail.Percentile) && other.Measured(r, cells) {
-			tail = other
-		}
-	}
+	tails := lists.Where(metric.All, func(m *metric.Metric) bool { return m.TailOf == measure.Name && m.Measured(r, cells) })
+	slices.SortFunc(tails, func(a, b *metric.Metric) int { return b.Percentile - a.Percentile })
 	return func(m *run.Measurement) string {
-		if tail == nil || !tail.Of(r, m).Known() {
+		if len(tails) == 0 || !tails[0].Of(r, m).Known() {
 			return ""
 		}
-		return "p" + strconv.Itoa(tail.Percentile) + " " + tail.Text(r, m)
+		return "p" + strconv.Itoa(tails[0].Percentile) + " " + tails[0].Text(r, m)
 	}
 }
 

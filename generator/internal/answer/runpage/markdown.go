@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/base/diag"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/render/panel"
 	"benchsite/generator/internal/render/phrase"
@@ -25,14 +26,8 @@ func Markdown(buf *bytes.Buffer, r *Report, notes, address string) {
 		figures = append(figures, phrase.Aside("- "+table.Escape(f.Label)+": **"+table.Escape(f.Text())+"**", table.Escape(f.Cell)))
 	}
 	p.block(figures...)
-	if len(r.Run.Warnings) > 0 {
-		p.block("### Caveats")
-		p.list(r.Run.Warnings, false)
-	}
-	if len(r.Failures) > 0 {
-		p.block("### Failed attempts")
-		p.list(r.Failures, false)
-	}
+	p.bullets("Caveats", r.Run.Warnings)
+	p.bullets("Failed attempts", r.Failures)
 	for _, s := range r.Sections {
 		p.section(s)
 	}
@@ -49,12 +44,8 @@ type post struct{ *bytes.Buffer }
 
 // block writes lines of Markdown and a blank line.
 func (p post) block(lines ...string) {
-	for _, line := range lines {
-		p.WriteString(line)
-		p.WriteByte('\n')
-	}
 	if len(lines) > 0 {
-		p.WriteByte('\n')
+		p.WriteString(strings.Join(lines, "\n") + "\n\n")
 	}
 }
 
@@ -64,14 +55,12 @@ func (p post) paragraph(text string) {
 	}
 }
 
-func (p post) list(items []string, numbered bool) {
-	lines := make([]string, len(items))
-	for i, item := range items {
-		if lines[i] = "- " + blockText(item); numbered {
-			lines[i] = strconv.Itoa(i+1) + ". " + blockText(item)
-		}
+// bullets writes a list under a heading, unless it is empty.
+func (p post) bullets(heading string, items []string) {
+	if len(items) > 0 {
+		p.block("### " + heading)
+		p.block(lists.Mapped(items, func(item string) string { return "- " + blockText(item) })...)
 	}
-	p.block(lines...)
 }
 
 // blockText escapes text that begins a line, where more has a meaning.
@@ -101,7 +90,11 @@ func (p post) section(s *panel.Section) {
 			panel.Table.Markdown(p.Buffer)
 		}
 	}
-	p.list(s.Reasons, true)
+	var reasons []string
+	for i, reason := range s.Reasons {
+		reasons = append(reasons, strconv.Itoa(i+1)+". "+blockText(reason))
+	}
+	p.block(reasons...)
 	for _, note := range s.Footnotes {
 		p.paragraph(note)
 	}
@@ -148,9 +141,5 @@ func (p post) notes(text string) {
 		return
 	}
 	p.block("### Notes")
-	var lines []string
-	for line := range strings.SplitSeq(text, "\n") {
-		lines = append(lines, strings.TrimSpace("> "+blockText(line)))
-	}
-	p.block(lines...)
+	p.block(lists.Mapped(strings.Split(text, "\n"), func(line string) string { return strings.TrimSpace("> " + blockText(line)) })...)
 }

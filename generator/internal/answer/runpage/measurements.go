@@ -9,6 +9,7 @@ import (
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/phrase"
 	"benchsite/generator/internal/render/table"
 )
 
@@ -37,22 +38,12 @@ func placeColumns(r *run.Run) []column {
 			}
 			return LoadLabel(run.Key{Concurrency: m.Concurrency})
 		}},
-		{"Offered req/s", false, func(m *run.Measurement) string {
-			if m.RequestRate == 0 {
-				return ""
-			}
-			return units.Short(m.RequestRate)
-		}},
+		{"Offered req/s", false, func(m *run.Measurement) string { return phrase.UnlessZero(m.RequestRate, units.Short(m.RequestRate)) }},
 		{statusTitle, true, func(m *run.Measurement) string { return m.Status.Label() }},
 	}
 }
 
-func tokensIfAny(n int) string {
-	if n == 0 {
-		return ""
-	}
-	return units.Tokens(n)
-}
+func tokensIfAny(n int) string { return phrase.UnlessZero(n, units.Tokens(n)) }
 
 // columnTitles are for the metrics whose label and unit would not do as a heading.
 var columnTitles = map[string]string{
@@ -70,23 +61,13 @@ func metricColumns(r *run.Run, cells []*run.Measurement, currency string) (figur
 	}
 	for i := range order {
 		measure := &order[i]
-		switch measure.Name {
-		case metric.RequestRate.Name: // It is among the place columns.
-			continue
-		case "total_tps_stddev":
-			figures = append(figures, column{title: "Spread of total", text: func(m *run.Measurement) string { return spreadOfTotal(r, m) }})
-			continue
-		case "failed_requests":
-			if !slices.ContainsFunc(cells, func(m *run.Measurement) bool { return m.FailedRequests.Or(0) > 0 }) {
-				continue
-			}
-		case metric.PerGPU.Name:
-			if setup.GPUCount(r) < 2 { // It would repeat the total.
-				continue
-			}
-		}
 		switch {
+		case measure.Name == "total_tps_stddev":
+			figures = append(figures, column{title: "Spread of total", text: func(m *run.Measurement) string { return spreadOfTotal(r, m) }})
 		case !measure.Measured(r, cells):
+		case measure.Name == metric.RequestRate.Name: // It is among the place columns.
+		case measure.Name == metric.PerGPU.Name && setup.GPUCount(r) < 2: // It would repeat the total.
+		case measure.Name == "failed_requests" && !slices.ContainsFunc(cells, func(m *run.Measurement) bool { return m.FailedRequests.Or(0) > 0 }):
 		case measure.Unit == metric.TTFT.Unit && isBehind(r, cells, measure):
 			means = append(means, metricColumn(r, measure, currency))
 		case isSpeed(*measure) && isBehind(r, cells, measure):

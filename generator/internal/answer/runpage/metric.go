@@ -3,6 +3,7 @@ package runpage
 import (
 	"slices"
 
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 )
@@ -11,30 +12,17 @@ import (
 // speed in the hundreds.
 func totalOf(phase run.Phase, r *run.Run, cells []*run.Measurement) metric.Metric {
 	measure := metric.Total
-	if phase != run.Prefill {
-		return measure
-	}
-	measure.Title, measure.Decimals = "Prefill speed", 0
-	for _, m := range cells {
-		if v, ok := measure.Of(r, m).Get(); ok && v < 100 {
-			measure.Decimals = 1
-		}
+	if phase == run.Prefill {
+		slow := slices.ContainsFunc(cells, func(m *run.Measurement) bool { return metric.Total.Of(r, m).Or(100) < 100 })
+		measure.Title, measure.Decimals = "Prefill speed", lists.OneIf(slow)
 	}
 	return measure
 }
 
 // perRequestOf is the speed per request or, where more cells recorded that, its mean.
 func perRequestOf(cells []*run.Measurement) metric.Metric {
-	lead := 0
-	for _, m := range cells {
-		if m.PerRequestTPS.Known() {
-			lead++
-		}
-		if m.PerRequestMeanTPS.Known() {
-			lead--
-		}
-	}
-	if lead < 0 {
+	medians := lists.Count(cells, func(m *run.Measurement) bool { return m.PerRequestTPS.Known() })
+	if lists.Count(cells, func(m *run.Measurement) bool { return m.PerRequestMeanTPS.Known() }) > medians {
 		return metric.PerRequestMean
 	}
 	return metric.PerRequest

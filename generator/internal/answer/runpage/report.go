@@ -144,9 +144,6 @@ func preface(r *run.Run) string {
 
 // Summary describes the run in a sentence or two, for link previews.
 func (r *Report) Summary() string {
-	var figures []string
-	for _, f := range r.Headline {
-		figures = append(figures, f.Label+": "+f.Text())
-	}
+	figures := lists.Mapped(r.Headline, func(f Figure) string { return f.Label + ": " + f.Text() })
 	return units.Join(". ", r.EngineLine, strings.Join(figures, "; "), r.Shape) + "."
 }

@@ -34,7 +34,7 @@ func newSection(r *run.Run, g *Grid, currency string) *panel.Section {
 	if metric.Energy.Measured(r, g.Cells) {
 		s.Footnotes = append(s.Footnotes, metric.EnergyNote(g.Phase))
 	}
-	if m := metric.Price.In(currency); m.Measured(r, g.Cells) {
+	if metric.Price.Measured(r, g.Cells) {
 		s.Footnotes = append(s.Footnotes, metric.PriceNote(g.Phase))
 	}
 	return &s.Section
@@ -45,12 +45,8 @@ func (s *section) figure(r *run.Run, m *run.Measurement, measure *metric.Metric)
 	switch {
 	case m == nil:
 		return table.Cell{Text: units.Missing, Tone: table.Absent}
-	case m.Status == run.OverCapacity:
-		return table.Cell{Text: m.Status.Label(), Tone: table.Over}
-	case m.Status == run.Error:
-		return table.Cell{Text: m.Status.Label() + s.mark(m), Tone: table.Failed}
-	case m.Status == run.NotRun:
-		return table.Cell{Text: m.Status.Label() + s.mark(m), Tone: table.Absent}
+	case !m.Status.HasNumbers():
+		return table.Cell{Text: m.Status.Label() + s.mark(m), Tone: table.ToneOf(m.Status)}
 	}
 	cell := table.Cell{Text: measure.Text(r, m), Detail: spread(r, m, measure)}
 	if m.Status == run.Suspect {
@@ -59,21 +55,14 @@ func (s *section) figure(r *run.Run, m *run.Measurement, measure *metric.Metric)
 	return cell
 }
 
-// listReason numbers the reason of a cell, which may be nil, if a table will point to it.
-func (s *section) listReason(m *run.Measurement) {
-	if m != nil && m.Reason != "" && m.Status != run.Valid && m.Status != run.OverCapacity {
-		s.Reasons = lists.AppendNew(s.Reasons, m.Reason)
-	}
-}
-
-// mark returns the raised number of a cell's reason.
+// mark lists the reason of a cell, which may be nil, and returns its raised number.
 func (s *section) mark(m *run.Measurement) string {
-	if m.Reason == "" {
+	if m == nil || m.Reason == "" || m.Status == run.Valid || m.Status == run.OverCapacity {
 		return ""
 	}
-	s.listReason(m)
-	index := slices.Index(s.Reasons, m.Reason)
-	return "\u2009" + strings.Map(func(digit rune) rune { return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[digit-'0'] }, strconv.Itoa(index+1))
+	s.Reasons = lists.AppendNew(s.Reasons, m.Reason)
+	number := strconv.Itoa(slices.Index(s.Reasons, m.Reason) + 1)
+	return "\u2009" + strings.Map(func(digit rune) rune { return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[digit-'0'] }, number)
 }
 
 // spread writes the range and count of a cell's repeats, or else the deviation

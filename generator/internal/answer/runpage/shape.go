@@ -53,16 +53,13 @@ func sharedShape(grids []*Grid) (string, int) {
 }
 
 func outputShape(g *Grid) string {
-	rowNoun, loadNoun := "context", "concurrency level"
-	if g.Rows[0].OutputLength > 0 {
-		rowNoun = "request size"
-	}
+	loadNoun := "concurrency level"
 	if g.ByRate {
 		loadNoun = "request rate"
 	}
 	rows := phrase.Lengths(g.Rows[0])
 	if len(g.Rows) > 1 {
-		rows = units.Count(len(g.Rows), rowNoun) + " (" + contextRange(g) + ")"
+		rows = units.Count(len(g.Rows), g.RowNoun()) + " (" + contextRange(g) + ")"
 	}
 	if len(g.Loads) == 1 {
 		return units.Load(g.Loads[0]) + " at " + rows
@@ -89,9 +86,6 @@ func prefillShape(g *Grid) string {
 }
 
 func contextRange(g *Grid) string {
-	first, last := g.Rows[0].Context, g.Rows[len(g.Rows)-1].Context
-	if first == last {
-		return units.Tokens(first)
-	}
-	return units.Tokens(first) + "–" + units.Tokens(last)
+	ends := []string{units.Tokens(g.Rows[0].Context), units.Tokens(g.Rows[len(g.Rows)-1].Context)}
+	return strings.Join(slices.Compact(ends), "–")
 }

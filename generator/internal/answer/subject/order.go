@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/setup"
 )
 
@@ -48,4 +49,9 @@ func InOrder(members []*Member) []Moment {
 	}
 	slices.SortStableFunc(moments, func(a, b Moment) int { return a.Version.Compare(b.Version) })
 	return moments
+}
+
+// Sorted is [InOrder] without the moments.
+func Sorted(members []*Member) []*Member {
+	return lists.Mapped(InOrder(members), func(m Moment) *Member { return m.Member })
 }

@@ -64,6 +64,16 @@ func AppendKnown(list []string, item string) []string {
 	return AppendNew(list, item)
 }
 
+// Where returns pointers to the items that pass a test, which suits large items.
+func Where[T any](items []T, test func(*T) bool) (found []*T) {
+	for i := range items {
+		if test(&items[i]) {
+			found = append(slices.Grow(found, len(items)-i), &items[i])
+		}
+	}
+	return found
+}
+
 // Partition returns the items that pass a test, and the others.
 func Partition[T any](items []T, test func(T) bool) (yes, no []T) {
 	passing := Count(items, test)

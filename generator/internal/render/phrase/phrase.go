@@ -88,6 +88,19 @@ func FewOf[T any](items []T, name func(T) string) string {
 	return And(names)
 }
 
+// Telling returns for each item those of its facts in which the items differ.
+func Telling[T any](items []T, facts ...func(T) string) []string {
+	told := make([]string, len(items))
+	for _, of := range facts {
+		if slices.ContainsFunc(items, func(item T) bool { return of(item) != of(items[0]) }) {
+			for i, item := range items {
+				told[i] = units.Join(" · ", told[i], of(item))
+			}
+		}
+	}
+	return told
+}
+
 // Kind returns what a message shares with those that differ from it only in their numbers.
 func Kind(message string) string {
 	return strings.Join(strings.FieldsFunc(message, func(c rune) bool { return !unicode.IsLetter(c) }), " ")
@@ -103,8 +116,8 @@ func Causes(reasons []string) string {
 	}))
 }
 
-// UnlessZero returns the text about a count, or nothing for none.
-func UnlessZero(n int, text string) string {
+// UnlessZero returns the text about a number, or nothing if that is zero.
+func UnlessZero[N int | float64](n N, text string) string {
 	if n == 0 {
 		return ""
 	}

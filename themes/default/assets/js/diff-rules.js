@@ -15,7 +15,7 @@
  * @property {boolean} [score] Set for a number about a whole run.
  * @property {boolean} lowerIsBetter
  *
- * @typedef {object} DiffRules As diffview.ScriptRules writes them.
+ * @typedef {object} DiffRules As diffview.NewScriptRules writes them.
  * @property {DiffMetric[]} metrics
  * @property {string[]} gated
  * @property {string[]} usual

@@ -99,7 +99,7 @@ const diffSentence = (() => {
       const is = (how) => say("is", spaced(t.phase), how);
       const found = t.mixed && diffTrends.crossover(d, t);
       if (t.mixed) moved.push(is(found ? `${regionPhrase(found.axis, found.low, "Low")}, ${regionPhrase(found.axis, found.high, "High")}` : "mixed"));
-      else if (t.verdict !== "same" && !noiseHides(d, t, 2)) moved.push(is(`${size(t.percent)}% ${t.verdict}`));
+      else if (t.verdict !== "same") moved.push(is(`${size(t.percent)}% ${t.verdict}`));
       return found ? endPhrases(found).map(is) : [speedPhrase(d, t)];
     });
     const counts = ["lost", "gained"].flatMap((verdict) => {

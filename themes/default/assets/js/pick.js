@@ -54,14 +54,12 @@
         element("h3", {}, element("a", { href: `../runs/${encodeURIComponent(run.id)}/index.html` }, run.name)),
         element("p", { class: "subtitle" }, run.about),
         element("p", { class: "why" }, words.explain(candidate))),
-      element("dl", {}, ...readings));
+      element("dl", candidate.headroom === null && !candidate.prefill ? { hidden: "" } : {}, ...readings));
     if (run.launch) {
       made.append(element("details", place === 0 && fit === "meets" ? { open: "" } : {},
         element("summary", {}, "Launch command"),
         element("pre", { id: `launch-${place}` }, run.launch),
         element("p", { class: "actions" }, element("button", { type: "button", "data-copy": `#launch-${place}` }, "Copy"))));
-    } else if (place === 0 && fit === "meets") {
-      made.append(element("p", { class: "no-launch" }, words.say("launch.none", run.name)));
     }
     return made;
   };

@@ -58,7 +58,7 @@ func loadLines(d *diff.Difference, g *diff.Grid, byRate bool) []chart.Line {
 			return c.Blank() || (c.RequestRate > 0) != byRate
 		})
 		if len(cells) > 1 {
-			pairs = append(pairs, linePair(d, cells, " · "+chart.RowName(diff.RowLabel(g, &row)), style))
+			pairs = append(pairs, linePair(d, cells, " · "+chart.RowName(row.Label), style))
 		}
 	}
 	if n := len(pairs); n > 3 {

@@ -14,33 +14,25 @@ import (
 // These types are a contract with scripts: fields may be added, never changed.
 type (
 	diffJSON struct {
-		A           string        `json:"a"`
-		B           string        `json:"b"`
-		Threshold   float64       `json:"threshold_pct"`
-		Sentence    string        `json:"sentence"`
-		Outcome     string        `json:"outcome"`
-		Regression  bool          `json:"regression"`
-		Rival       bool          `json:"rival"`
-		Gated       []string      `json:"gated"`
-		Reasons     []string      `json:"reasons"`
-		Comparable  bool          `json:"comparable"`
-		Warnings    []string      `json:"warnings"`
-		Summaries   []SummaryJSON `json:"summaries"`
-		Metrics     []trendJSON   `json:"metrics"`
-		Changes     []SettingJSON `json:"changes"`
-		NamesDiffer bool          `json:"names_differ"`
-		Settings    []SettingJSON `json:"settings"`
-		Unknown     []SettingJSON `json:"unknown_settings"`
-		Extra       []SettingJSON `json:"extra"`
-		Cells       []cellJSON    `json:"cells"`
-	}
-	// SummaryJSON is the mean change of a phase.
-	SummaryJSON struct {
-		Phase   run.Phase     `json:"phase"`
-		Cells   int           `json:"cells"`
-		Percent float64       `json:"change_pct"`
-		Verdict match.Verdict `json:"verdict"`
-		Mixed   bool          `json:"mixed"`
+		A           string         `json:"a"`
+		B           string         `json:"b"`
+		Threshold   float64        `json:"threshold_pct"`
+		Sentence    string         `json:"sentence"`
+		Outcome     string         `json:"outcome"`
+		Regression  bool           `json:"regression"`
+		Rival       bool           `json:"rival"`
+		Gated       []string       `json:"gated"`
+		Reasons     []string       `json:"reasons"`
+		Comparable  bool           `json:"comparable"`
+		Warnings    []string       `json:"warnings"`
+		Summaries   []diff.Summary `json:"summaries"`
+		Metrics     []trendJSON    `json:"metrics"`
+		Changes     []SettingJSON  `json:"changes"`
+		NamesDiffer bool           `json:"names_differ"`
+		Settings    []SettingJSON  `json:"settings"`
+		Unknown     []SettingJSON  `json:"unknown_settings"`
+		Extra       []SettingJSON  `json:"extra"`
+		Cells       []cellJSON     `json:"cells"`
 	}
 	trendJSON struct {
 		Phase run.Phase `json:"phase"`
@@ -84,9 +76,9 @@ func newDiffJSON(d *diff.Difference) diffJSON {
 		Outcome: diff.Label(d), Rival: d.Rival, Regression: d.Regressed(), Reasons: document.List(diff.Reasons(d)),
 		Comparable: d.Comparable(), Warnings: document.List(diff.Warnings(d)),
 		Settings: lists.Mapped(d.Settings.Changed, NewSettingJSON), Unknown: lists.Mapped(d.Settings.Unknown, NewSettingJSON),
-		Gated: lists.Mapped(d.Metrics, func(m metric.Metric) string { return m.Name }), Metrics: lists.Mapped(d.Trends(), newTrendJSON),
+		Gated: d.Metrics.Names(), Metrics: lists.Mapped(d.Trends(), newTrendJSON),
 		Changes: lists.Mapped(d.Settings.Changes, NewSettingJSON), NamesDiffer: d.Settings.NamesDiffer, Extra: lists.Mapped(d.Settings.Extra, NewSettingJSON),
-		Summaries: lists.Mapped(d.Totals, func(t diff.Trend) SummaryJSON { return SummaryJSON(t.Summary) }),
+		Summaries: lists.Mapped(d.Totals, func(t diff.Trend) diff.Summary { return t.Summary }),
 		Cells:     lists.Mapped(d.Cells, func(c match.Cell) cellJSON { return newCellJSON(d, &c) }),
 	}
 }

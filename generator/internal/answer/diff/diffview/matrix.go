@@ -6,6 +6,7 @@ import (
 
 	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
@@ -36,17 +37,14 @@ func metricPanel(d *diff.Difference, g *diff.Grid, m metric.Metric) panel.Panel 
 
 // ChangeMatrix lays out a grid, with what fill makes of each place, which may be nil.
 func ChangeMatrix(g *diff.Grid, fill func(*match.Cell) table.Cell) *table.Table {
-	t := &table.Table{Class: "matrix change", Head: make([]table.Cell, 1+len(g.Loads)), Height: len(g.Rows)}
-	t.Head[0].Text = "Context"
-	for i, load := range g.Loads {
-		t.Head[1+i].Text = units.Load(load)
-	}
+	t := &table.Table{Class: "matrix change", Height: len(g.Rows)}
+	t.Head = append(table.Texts("Context"), table.Texts(lists.Mapped(g.Loads, units.Load)...)...)
 	if g.List {
 		t.Head = table.Texts("Cell", "Change")
 	}
 	t.At = func(row, column int) table.Cell {
 		if column == 0 {
-			return table.Cell{Text: diff.RowLabel(g, &g.Rows[row])}
+			return table.Cell{Text: g.Rows[row].Label}
 		}
 		return fill(g.Rows[row].Cells[column-1])
 	}
@@ -85,7 +83,7 @@ func changeBars(d *diff.Difference, g *diff.Grid, m metric.Metric) *table.Table 
 	for _, row := range g.Rows {
 		c := row.First
 		t.Body = append(t.Body, []table.Cell{
-			{Text: diff.RowLabel(g, &row)},
+			{Text: row.Label},
 			{Pair: [2]float64{bar(d.A, c.A) / longest, bar(d.B, c.B) / longest}},
 			{Text: phrase.Reading(d.A, c.A, m)},
 			{Text: phrase.Reading(d.B, c.B, m)},
@@ -103,26 +101,30 @@ func judgedCell(d *diff.Difference, c *match.Cell, m metric.Metric) table.Cell {
 	return ChangeCell(d.Judge(c, m))
 }
 
-// ChangeCell shows a change in the colour of its verdict, with its noise.
+// ChangeCell shows a change in the colour of its verdict, with its noise. An arrow
+// marks one that counts, so that colour never has to.
 func ChangeCell(change match.Change) table.Cell {
-	cell := table.Cell{Text: diff.ChangeText(change), Tone: table.Tone(change.Verdict)}
-	if change.Verdict == match.Faster || change.Verdict == match.Slower {
-		cell.Look = "by" + strconv.Itoa(strength(change.Percent.Or(0)))
+	percent, known := change.Percent.Or(0), change.Percent.Known()
+	moved := change.Verdict == match.Faster || change.Verdict == match.Slower
+	cell := table.Cell{Text: units.Change(percent), Tone: table.Tone(change.Verdict)}
+	switch {
+	case change.Verdict == match.Incomparable:
+		cell.Text = units.Missing
+	case !known && moved:
+		cell.Text = diff.Say("fromZero")
+	case !known:
+		cell.Text = phrase.Capitalized(string(change.Verdict))
+	case change.Verdict == match.Same:
+	case percent > 0:
+		cell.Text = "▲ " + cell.Text
+	default:
+		cell.Text = "▼ " + cell.Text
+	}
+	if moved { // A gain is as strong as the loss that undoes it.
+		cell.Look = "by" + strconv.Itoa(lists.Count([]float64{0, 1.1, 1.25, 1.6}, func(step float64) bool { return diff.Fold(percent) > step }))
 	}
 	if noise, ok := change.Noise.Get(); ok {
 		cell.Detail = "noise " + units.Fixed(noise, 1) + "%"
 	}
 	return cell
-}
-
-// strength grades a change from 1 to 4, alike for a gain and the loss that undoes it.
-func strength(percent float64) int {
-	ratio := max(1+percent/100, 1/(1+percent/100))
-	grade := 1
-	for _, step := range []float64{1.1, 1.25, 1.6} {
-		if ratio > step {
-			grade++
-		}
-	}
-	return grade
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"benchsite/generator/internal/answer/diff"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
@@ -18,13 +19,13 @@ import (
 const mostMatrices = 3
 
 // usualMetrics are shown cell by cell where the answer leaves room for them.
-var usualMetrics = []metric.Metric{metric.PerRequest, metric.TTFT, metric.ITL}
+var usualMetrics = metric.Set{metric.PerRequest, metric.TTFT, metric.ITL}
 
 // newSection shows one phase of a diff. With the address of the compare page,
 // each mean leads to its metric's cells.
-func newSection(d *diff.Difference, g *diff.Grid, moves []diff.Move, address string) *panel.Section {
+func newSection(d *diff.Difference, g *diff.Grid, address string) *panel.Section {
 	s := &panel.Section{ID: strings.ReplaceAll(string(g.Phase), "_", "-"), Phase: g.Phase, Title: g.Phase.Label()}
-	shown, trends := answerMetrics(g.Phase, moves), phaseTrends(d, g.Phase)
+	shown, trends := answerMetrics(d, g.Phase), phaseTrends(d, g.Phase)
 	alone := len(g.Loads) == 1 && g.Loads[0].Concurrency == 1
 	for _, m := range usualMetrics {
 		is := func(other metric.Metric) bool { return other.Name == m.Name }
@@ -42,16 +43,18 @@ func newSection(d *diff.Difference, g *diff.Grid, moves []diff.Move, address str
 	return s
 }
 
-// answerMetrics returns the metrics of a phase that a diff's sentence is about:
-// the total, after the first latency that leads and before the others.
-func answerMetrics(phase run.Phase, moves []diff.Move) []metric.Metric {
+// answerMetrics returns the metrics of a phase that a diff's sentence is about: the total
+// or what stands in for it, after the first latency that leads and before the others.
+func answerMetrics(d *diff.Difference, phase run.Phase) []metric.Metric {
 	list := []metric.Metric{metric.Total}
-	for _, move := range moves {
-		if move.Phase == phase && move.StandsIn {
+	for _, move := range d.Moves() {
+		switch {
+		case move.Phase != phase:
+		case move.StandsIn:
 			list[0] = move.Metric
-		} else if move.Phase == phase && move.Leads && list[0].Name == metric.Total.Name {
+		case move.Leads && list[0].Name == metric.Total.Name:
 			list = slices.Insert(list, 0, move.Metric)
-		} else if move.Phase == phase && !move.Metric.IsScore {
+		case !move.Metric.IsScore:
 			list = append(list, move.Metric)
 		}
 	}
@@ -60,15 +63,8 @@ func answerMetrics(phase run.Phase, moves []diff.Move) []metric.Metric {
 
 func phaseTrends(d *diff.Difference, phase run.Phase) []diff.Trend {
 	trends := d.Trends()
-	start := slices.IndexFunc(trends, func(t diff.Trend) bool { return t.Phase == phase })
-	if start < 0 {
-		return nil
-	}
-	end := start
-	for end < len(trends) && trends[end].Phase == phase {
-		end++
-	}
-	return trends[start:end]
+	inPhase := func(t diff.Trend) bool { return t.Phase == phase }
+	return trends[max(0, slices.IndexFunc(trends, inPhase)):][:lists.Count(trends, inPhase)]
 }
 
 // meansPanel shows every metric that both runs have in a phase, a row for each.
@@ -85,10 +81,7 @@ func trendCell(trend *diff.Trend, column int, address string) (cell table.Cell) 
 	count := func(n int, way string) string { return phrase.UnlessZero(n, units.Int(n)+" "+way) }
 	switch m := &trend.Metric; {
 	case column == 0:
-		cell.Text = m.Label
-		if m.Unit != "" {
-			cell.Text += " (" + m.Unit + ")"
-		}
+		cell.Text = phrase.Aside(m.Label, m.Unit)
 		if address != "" {
 			cell.Href = address + "&metric=" + m.Name
 		}

@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/answer/diff"
 	"benchsite/generator/internal/answer/match"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
@@ -39,7 +40,7 @@ type Page struct {
 	Notes    []string
 	Charts   []*chart.Chart
 
-	main []*panel.Section
+	d *diff.Difference
 }
 
 // A Side introduces one of the two runs.
@@ -60,7 +61,7 @@ type Fold struct {
 // NewPage lays out a difference. With the address of the same pair on the compare
 // page, which shows any metric cell by cell, it links there.
 func NewPage(d *diff.Difference, address string) *Page {
-	grids, moves := d.Grids(), d.Moves()
+	grids := d.Grids()
 	v := &Page{
 		Outcome:      diff.Label(d),
 		Tone:         Tone(d),
@@ -75,30 +76,27 @@ func NewPage(d *diff.Difference, address string) *Page {
 		CapacityNote: diff.BudgetNote(d),
 		Notes:        diff.Notes(d),
 		Charts:       newCharts(d, grids),
+		d:            d,
 	}
 	v.Headline, v.Lines = diff.Head(d)
 	v.Sides[0].Apart, v.Sides[1].Apart = diff.Apart(d)
 	for i := range grids {
-		section := newSection(d, &grids[i], moves, address)
-		v.Sections = append(v.Sections, section)
-		if isMain(d, section.Phase, moves) {
-			v.main = append(v.main, section)
-		}
+		v.Sections = append(v.Sections, newSection(d, &grids[i], address))
 	}
 	return v
 }
 
 // MainSections returns the sections that the diff's answer is about, or else the first.
 func (v *Page) MainSections() []*panel.Section {
-	if len(v.main) == 0 {
-		return v.Sections[:min(1, len(v.Sections))]
+	if main, _ := lists.Partition(v.Sections, func(s *panel.Section) bool { return isMain(v.d, s.Phase) }); len(main) > 0 {
+		return main
 	}
-	return v.main
+	return v.Sections[:min(1, len(v.Sections))]
 }
 
 // isMain reports whether a phase has a part in a diff's answer beyond being level.
-func isMain(d *diff.Difference, phase run.Phase, moves []diff.Move) bool {
-	return slices.ContainsFunc(moves, func(m diff.Move) bool { return m.Phase == phase }) ||
+func isMain(d *diff.Difference, phase run.Phase) bool {
+	return slices.ContainsFunc(d.Moves(), func(m diff.Move) bool { return m.Phase == phase }) ||
 		slices.ContainsFunc(d.Totals, func(t diff.Trend) bool { return t.Phase == phase && d.WithinNoise(t) }) ||
 		slices.ContainsFunc(d.Cells, func(c match.Cell) bool {
 			return c.Phase == phase && c.Verdict != match.Same && c.Verdict != match.Incomparable
@@ -145,11 +143,6 @@ func changedSettings(d *diff.Difference) *table.Table {
 	return settingsTable("Settings that differ", "changes", d.Settings.Rows(), "not set")
 }
 
-// changedFacts lists the owner's further facts that differ, and is nil when none does.
-func changedFacts(d *diff.Difference) *table.Table {
-	return settingsTable("Other facts that differ", "dense", d.Settings.Extra, "not stated")
-}
-
 // settingsTable lists settings, with the word absent for a run that lacks one.
 func settingsTable(caption, class string, pairs []setup.Pair, absent string) *table.Table {
 	if len(pairs) == 0 {
@@ -175,22 +168,4 @@ func settingsTable(caption, class string, pairs []setup.Pair, absent string) *ta
 // textColumns returns the head of a table of words.
 func textColumns(first, second, third string) []table.Cell {
 	return []table.Cell{{Text: first}, {Text: second, Left: true}, {Text: third, Left: true}}
-}
-
-// capacityShifts lists the loads that were lost and gained, and is nil when none was.
-func capacityShifts(grids []diff.Grid) *table.Table {
-	shifts := diff.Shifts(grids)
-	if len(shifts) == 0 {
-		return nil
-	}
-	t := &table.Table{Caption: "Capacity lost and gained", Class: "shifts", Head: textColumns("Context", "Most served, A → B", "Cells")}
-	for _, s := range shifts {
-		most, loads, why := diff.ShiftText(s)
-		t.Body = append(t.Body, []table.Cell{
-			{Text: diff.RowLabel(s.Grid, s.Row), Note: s.Row.First.Phase.Label()},
-			{Text: most, Left: true},
-			{Text: loads, Note: why, Tone: table.Tone(s.Verdict), Left: true},
-		})
-	}
-	return t
 }

@@ -11,52 +11,26 @@ import (
 	"benchsite/generator/internal/render/script"
 )
 
-// ScriptRules is what a browser needs to compare any two runs of a site as Go does.
-type ScriptRules struct {
-	Metrics          []ruleMetric               `json:"metrics"`
-	Gated            []string                   `json:"gated"`
-	Usual            []string                   `json:"usual"`
-	MostMatrices     int                        `json:"mostMatrices"`
-	FollowSpeed      []string                   `json:"followSpeed"`
-	FarSure          float64                    `json:"farSure"`
-	FarMean          float64                    `json:"farMean"`
-	FarFew           float64                    `json:"farFew"`
-	FarCell          float64                    `json:"farCell"`
-	Follows          map[string][]string        `json:"follows"`
-	SwitchDigits     map[string]string          `json:"switchDigits"`
-	RivalSettings    []string                   `json:"rivalSettings"`
-	NameSettings     []string                   `json:"nameSettings"`
-	DefaultWorkloads map[string]string          `json:"defaultWorkloads"`
-	SettingCaveats   map[string]diff.CaveatKind `json:"settingCaveats"`
-	Phrases          map[string]string          `json:"phrases"`
-	Tones            map[diff.Outcome]string    `json:"tones"`
-}
-
-type ruleMetric struct {
-	metric.Metric
-	Noun string `json:"noun"`
-}
-
-// NewScriptRules prepares a site's rules for the compare page.
-func NewScriptRules(rules diff.Rules, runs ...*run.Run) *ScriptRules {
-	r := &ScriptRules{
-		Gated: metricNames(rules.Gating()), Usual: metricNames(usualMetrics), MostMatrices: mostMatrices,
-		FollowSpeed: diff.FollowSpeed, FarSure: diff.FarSure,
-		FarMean: diff.FarMean, FarFew: diff.FarFew, FarCell: diff.FarCell,
-		Follows: setup.Follows, SwitchDigits: setup.SwitchDigits,
-		RivalSettings: diff.RivalSettings, NameSettings: diff.NameSettings, SettingCaveats: diff.SettingCaveats,
-		Phrases: diff.Phrases, Tones: outcomeTones, DefaultWorkloads: match.DefaultWorkloads,
+// NewScriptRules returns what a browser needs to compare any two runs of a site
+// as Go does. The theme's diff-rules.js has its type.
+func NewScriptRules(rules diff.Rules, runs ...*run.Run) map[string]any {
+	type withNoun struct {
+		metric.Metric
+		Noun string `json:"noun"`
 	}
+	var metrics []withNoun
 	for _, m := range metric.For(runs...) {
 		if m.Name != metric.RequestRate.Name {
-			r.Metrics = append(r.Metrics, ruleMetric{m.In(rules.Currency), diff.Noun(m)})
+			metrics = append(metrics, withNoun{m.In(rules.Currency), diff.Noun(m)})
 		}
 	}
-	return r
-}
-
-func metricNames(metrics []metric.Metric) []string {
-	return lists.Mapped(metrics, func(m metric.Metric) string { return m.Name })
+	return map[string]any{
+		"metrics": metrics, "gated": rules.Gating().Names(), "usual": usualMetrics.Names(), "mostMatrices": mostMatrices,
+		"followSpeed": diff.FollowSpeed, "farSure": diff.FarSure, "farMean": diff.FarMean, "farFew": diff.FarFew, "farCell": diff.FarCell,
+		"follows": setup.Follows, "switchDigits": setup.SwitchDigits, "defaultWorkloads": match.DefaultWorkloads,
+		"rivalSettings": diff.RivalSettings, "nameSettings": diff.NameSettings, "settingCaveats": diff.SettingCaveats,
+		"phrases": diff.Phrases, "tones": outcomeTones,
+	}
 }
 
 // A Source is what a browser needs of a run to compare it with another.
@@ -102,7 +76,8 @@ type sourceCell struct {
 
 // NewSource prepares a run for the compare page.
 func NewSource(r *run.Run) *Source {
-	side, metrics := NewSide("", r), sourceMetrics(r)
+	side := NewSide("", r)
+	metrics := lists.Where(metric.For(r), func(m *metric.Metric) bool { return m.Name != metric.RequestRate.Name && m.InRun(r) })
 	source := &Source{
 		ID: r.ID, Aliases: r.Aliases, Title: side.Title, Line: side.Line, Name: diff.ShortName(r), Variant: r.Variant,
 		Undated: diff.Undated(r), Lineage: diff.Lineage(r),
@@ -137,16 +112,4 @@ func NewSource(r *run.Run) *Source {
 		source.Cells[i] = cell
 	}
 	return source
-}
-
-// sourceMetrics returns the metrics that a run has.
-func sourceMetrics(r *run.Run) []*metric.Metric {
-	all := metric.For(r)
-	metrics := make([]*metric.Metric, 0, len(all))
-	for i := range all {
-		if m := &all[i]; m.Name != metric.RequestRate.Name && m.InRun(r) {
-			metrics = append(metrics, m)
-		}
-	}
-	return metrics
 }

@@ -25,16 +25,16 @@ func partsOf(d *diff.Difference) []part {
 		count += ", " + units.Int(n) + " not known for both"
 	}
 	parts, grids := []part{{"Settings", count, changedSettings(d)}}, d.Grids()
-	if facts := changedFacts(d); facts != nil {
+	if len(d.Settings.Extra) > 0 {
+		facts := settingFolds(d.Settings)[0].Table
 		parts = append(parts, part{facts.Caption, "", facts})
 	}
 	if shifts := capacityShifts(grids); shifts != nil {
 		parts = append(parts, part{"Capacity", diff.BudgetNote(d), shifts})
 	}
-	moves := d.Moves()
 	for i := range grids {
 		g := &grids[i]
-		metrics := answerMetrics(g.Phase, moves)
+		metrics := answerMetrics(d, g.Phase)
 		for _, m := range metrics {
 			panel := metricPanel(d, g, m)
 			parts = append(parts, part{g.Phase.Label(), panel.Subtitle, panel.Table})
@@ -120,14 +120,14 @@ func describe(r *run.Run) string {
 	return ""
 }
 
-func footnotes(d *diff.Difference) []string {
-	return append([]string{diff.LaunchNote(d)}, diff.Notes(d)...)
-}
-
 func outcomeLine(d *diff.Difference) string {
 	outcome := diff.Label(d)
 	if d.Regressed() && d.Outcome() != diff.OutcomeRegression {
 		outcome += ", and a regression"
 	}
 	return units.Join(": ", outcome, strings.Join(diff.Reasons(d), "; ")) + "."
+}
+
+func footnotes(d *diff.Difference) []string {
+	return append([]string{diff.LaunchNote(d)}, diff.Notes(d)...)
 }

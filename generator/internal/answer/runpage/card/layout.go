@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"image/color"
+	"slices"
 	"strings"
 
 	"benchsite/generator/internal/answer/runpage"
+	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
@@ -114,11 +116,8 @@ func caveats(r *run.Run, g *runpage.Grid) []string {
 	if g != nil && len(g.Cells) == 1 && g.Cells[0].Reason != "" {
 		all = append(all, g.Cells[0].Reason)
 	}
-	all = append(all, r.Warnings...)
-	for _, failure := range runpage.Failures(r) {
-		all = append(all, "An attempt failed: "+failure)
-	}
-	return all
+	failures := lists.Mapped(runpage.Failures(r), func(failure string) string { return "An attempt failed: " + failure })
+	return slices.Concat(all, r.Warnings, failures)
 }
 
 // caveat draws the first of the warnings, and returns where the room above it ends.

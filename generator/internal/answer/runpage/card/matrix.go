@@ -27,12 +27,7 @@ func mainGrid(r *run.Run) *runpage.Grid {
 	var best *runpage.Grid
 	bestScore := -1
 	for _, g := range runpage.Grids(r) {
-		score := 0
-		for _, m := range g.Cells {
-			if m.Status.HasNumbers() {
-				score++
-			}
-		}
+		score := lists.Count(g.Cells, func(m *run.Measurement) bool { return m.Status.HasNumbers() })
 		if score > 1 && g.Phase != run.Prefill {
 			score += len(r.Measurements)
 		}
@@ -55,7 +50,7 @@ func (l *layout) chart(a picture.Area, g *runpage.Grid) {
 	case g.Sparse():
 		l.bars(below, g, units.Cell)
 	case len(g.Loads) == 1:
-		what += " by " + rowsOf(g) + ", " + units.Load(g.Loads[0])
+		what += " by " + g.RowNoun() + ", " + units.Load(g.Loads[0])
 		l.bars(below, g, units.Row)
 	case len(g.Rows) == 1:
 		key := g.Cells[0].Key
@@ -66,19 +61,12 @@ func (l *layout) chart(a picture.Area, g *runpage.Grid) {
 		}
 		l.bars(below, g, units.Load)
 	default:
-		what += " by " + rowsOf(g) + " (rows) and " + columnsOf(g)
+		what += " by " + g.RowNoun() + " (rows) and " + columnsOf(g)
 		l.heatMap(below, g)
 	}
 	heading := picture.Bold(17, picture.StrongInk)
 	title := l.Shorten(l.Clean(g.Title(l.run)), heading, a.W/2)
 	l.Figure(a.X, a.Y+16, picture.Left, a.W, heading.Of(title), picture.Regular(17, picture.MutedInk).Of(" · "+what))
-}
-
-func rowsOf(g *runpage.Grid) string {
-	if g.Rows[0].OutputLength > 0 {
-		return "request size"
-	}
-	return "context"
 }
 
 func columnsOf(g *runpage.Grid) string {
