@@ -26,7 +26,7 @@ const (
 func main() {
 	// A build makes much garbage and keeps little, so memory buys it speed.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(150)
+		debug.SetGCPercent(125)
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

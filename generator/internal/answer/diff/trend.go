@@ -90,7 +90,10 @@ func (d *Difference) Trends() []Trend {
 		}
 		for i := range metrics {
 			m := &metrics[i]
-			if t := d.trend(phase, *m); t.Cells > 0 && m.Name != metric.RequestRate.Name {
+			if m.Name == metric.RequestRate.Name || !m.InRun(d.A) {
+				continue
+			}
+			if t := d.trend(phase, *m); t.Cells > 0 {
 				d.trends = append(d.trends, t)
 			}
 		}

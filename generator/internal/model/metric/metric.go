@@ -137,7 +137,8 @@ func (m *Metric) Text(r *run.Run, cell *run.Measurement) string {
 // InRun reports whether any cell of a run has the metric.
 func (m *Metric) InRun(r *run.Run) bool {
 	for i := range r.Measurements {
-		if m.Of(r, &r.Measurements[i]).Known() {
+		// A run lacks most figures, which shows at one look.
+		if cell := &r.Measurements[i]; (m.figure == nil || m.figure.Field(&cell.Figures).Known()) && m.Of(r, cell).Known() {
 			return true
 		}
 	}

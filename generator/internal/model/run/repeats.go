@@ -59,6 +59,9 @@ func (m *Measurement) Counted(yield func(*Measurement) bool) {
 	}
 }
 
+// HasSpread reports whether a cell has repeats, or its tool's deviation over some.
+func (m *Measurement) HasSpread() bool { return len(m.Repeats) > 0 || m.TotalTPSStddev.Known() }
+
 // Disagrees reports whether half or more of a cell's repeats lie over 10% from their median.
 func (m *Measurement) Disagrees() bool {
 	const tolerance = 0.1
@@ -105,11 +108,12 @@ var results = func() (all []Figure) {
 	return all
 }()
 
+// rankable are the figures that have a better and a worse.
+var rankable = slices.DeleteFunc(slices.Clone(AllFigures), func(f Figure) bool { return f.Tag.Get("better")+f.Tag.Get("tail") == "" })
+
 // HasResult reports whether a cell has a figure to rank it by. Counts and durations only describe its test.
 func (m *Measurement) HasResult() bool {
-	return len(m.OwnFigures) > 0 || slices.ContainsFunc(AllFigures, func(f Figure) bool {
-		return f.Field(&m.Figures).Or(0) > 0 && f.Tag.Get("better")+f.Tag.Get("tail") != ""
-	})
+	return len(m.OwnFigures) > 0 || slices.ContainsFunc(rankable, func(f Figure) bool { return f.Field(&m.Figures).Or(0) > 0 })
 }
 
 // leadSamples returns the samples of the first of the results that a cell's repeats have, and their unit.

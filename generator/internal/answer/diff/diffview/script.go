@@ -106,7 +106,7 @@ func NewSource(r *run.Run) *Source {
 		if m.Status.HasNumbers() {
 			cell.Values = each(m, (*metric.Metric).Of)
 		}
-		if len(m.Repeats) > 0 || m.TotalTPSStddev.Known() {
+		if m.HasSpread() {
 			cell.Noise = each(m, (*metric.Metric).Noise)
 		}
 		source.Cells[i] = cell

@@ -34,8 +34,9 @@ type Files struct {
 }
 
 type runCell struct {
-	run int
 	*run.Measurement
+	run       int32
+	hasSpread bool
 }
 
 // New sorts the cells of a site into files.
@@ -43,7 +44,8 @@ func New(data *query.Data, currency string) *Files {
 	e := &Files{Data: data, cells: make([][]runCell, len(data.Kinds)), ofRun: make([][]int, len(data.Runs))}
 	for i, r := range data.Runs {
 		for j, kind := range data.KindOf[i] {
-			e.cells[kind] = append(e.cells[kind], runCell{i, &r.Measurements[j]})
+			cell := &r.Measurements[j]
+			e.cells[kind] = append(e.cells[kind], runCell{cell, int32(i), cell.HasSpread()})
 		}
 		e.ofRun[i] = []int{}
 	}
@@ -138,7 +140,7 @@ func (e *Files) owners(file int) any {
 			if c.Status != run.Valid && places[doubt] == 0 {
 				places[doubt], doubts = len(doubts), append(doubts, doubt)
 			}
-			own.Runs[i], own.Doubts[i] = c.run, places[doubt]
+			own.Runs[i], own.Doubts[i] = int(c.run), places[doubt]
 		}
 		kinds[kind] = own
 	}
@@ -151,12 +153,19 @@ func (e *Files) owners(file int) any {
 func (e *Files) writeFigures(buf *bytes.Buffer, name string, m *metric.Metric, file int) {
 	fmt.Fprintf(buf, `siteData.set(%q,{stamp:%d,kinds:{`, name, e.stamp())
 	var noise []byte
+	var values []run.Number
 	for kind, end := e.kinds(file); kind < end; kind++ {
 		fmt.Fprintf(buf, `%d:{values:[`, kind)
-		noise = noise[:0]
-		for i, c := range e.cells[kind] {
-			if value := m.Of(e.Runs[c.run], c.Measurement); value.Known() {
+		// The cells lie far apart in memory, and a loop that only fetches them waits for many at once.
+		values, noise = values[:0], noise[:0]
+		for _, c := range e.cells[kind] {
+			values = append(values, m.Of(e.Runs[c.run], c.Measurement))
+		}
+		for i, value := range values {
+			if value.Known() {
 				buf.Write(value.AppendJSON(buf.AvailableBuffer()))
+			}
+			if c := e.cells[kind][i]; c.hasSpread && value.Known() {
 				if spread := m.Noise(e.Runs[c.run], c.Measurement); spread.Known() {
 					noise = fmt.Appendf(noise, "%d:%s,", i, spread)
 				}

@@ -41,10 +41,14 @@ var roles = func() map[string]Role {
 	return all
 }()
 
-var (
-	measured   = regexp.MustCompile(`^(-?\d+[.,]\d+([eE][-+]?\d+)?( |$)|(NaN|-?Infinity)$)`)
-	plainValue = regexp.MustCompile(`(?i)^(-?\d{1,7}|true|false|on|off|yes|no)$`)
-)
+var measured = regexp.MustCompile(`^(-?\d+[.,]\d+([eE][-+]?\d+)?( |$)|(NaN|-?Infinity)$)`)
+
+// isPlain reports whether a value is a switch or a short whole number, and so no secret.
+func isPlain(value string) bool {
+	digits := strings.TrimPrefix(value, "-")
+	return digits != "" && len(digits) <= 7 && strings.Trim(digits, "0123456789") == "" ||
+		slices.ContainsFunc([]string{"true", "false", "on", "off", "yes", "no"}, func(word string) bool { return strings.EqualFold(word, value) })
+}
 
 // A Recorded is a field of a record, whether or not a reader knows its meaning.
 // Its value may be a secret, so only a digest is kept.
@@ -67,11 +71,12 @@ func roleOf(name string) Role {
 
 // record describes a field that its name does not give away as a figure.
 func record(name, value string, role Role) Recorded {
-	if strings.Contains(value, "±") || measured.MatchString(value) {
+	plain := isPlain(value)
+	if !plain && (strings.Contains(value, "±") || measured.MatchString(value)) {
 		return Recorded{Name: name, Role: Figure}
 	}
 	r := Recorded{Name: name, Role: role, Digest: crc32.ChecksumIEEE([]byte(value))}
-	if role == Setting && plainValue.MatchString(value) {
+	if role == Setting && plain {
 		r.Shown = value
 	} else if role == Setting {
 		digest, known := unmarked.Load(r.Digest)
@@ -89,16 +94,16 @@ func record(name, value string, role Role) Recorded {
 var unmarked sync.Map
 
 // Recorded returns the plain members of an object, and of the objects in it.
-func (f Field) Recorded() []Recorded { return appendMembers(nil, f.Value, "") }
+func (f Field) Recorded() []Recorded { return appendMembers(nil, f.Value, "", Setting) }
 
-func appendMembers(all []Recorded, object loosejson.Value, prefix string) []Recorded {
+func appendMembers(all []Recorded, object loosejson.Value, prefix string, outer Role) []Recorded {
 	for name, v := range object.Members() {
-		switch kind, role := v.Kind(), roleOf(prefix+name); {
+		switch kind, role := v.Kind(), max(outer, roleOf(name)); {
 		case role == Figure || kind == loosejson.Array || kind == loosejson.Null || len(all) >= MaxColumns:
 		case kind != loosejson.Object:
 			all = append(all, record(pasted.Clip(prefix+name), pasted.Clip(v.Text()), role))
 		case prefix == "":
-			all = appendMembers(all, v, name+".")
+			all = appendMembers(all, v, name+".", role)
 		}
 	}
 	return all
