@@ -81,7 +81,7 @@ func (c *Cell) write(b *bytes.Buffer, openTag string) {
 	if c.Text == "" { // A head whose group says it all.
 		writeText(b, `<span class=visually-hidden>`, c.Hint, `</span>`)
 	}
-	switch text := html.EscapeString(c.Text); {
+	switch text := escapeHTML(c.Text); {
 	case c.Href != "":
 		writeText(b, `<a href="`, c.Href, `">`)
 		b.WriteString(text)
@@ -97,9 +97,24 @@ func (c *Cell) write(b *bytes.Buffer, openTag string) {
 
 // writeText writes text between two pieces of markup, or nothing without a text.
 func writeText(b *bytes.Buffer, before, text, after string) {
-	if text != "" {
-		b.Write(append(append(append(b.AvailableBuffer(), before...), html.EscapeString(text)...), after...))
+	if text != "" { // Most are empty, and this much is inlined.
+		writeBetween(b, before, text, after)
 	}
+}
+
+func writeBetween(b *bytes.Buffer, before, text, after string) {
+	b.Write(append(append(append(b.AvailableBuffer(), before...), escapeHTML(text)...), after...))
+}
+
+// escapeHTML is [html.EscapeString], quicker for figures and words, which need no escape.
+func escapeHTML(text string) string {
+	for i := range len(text) {
+		switch text[i] {
+		case '<', '>', '&', '"', '\'':
+			return html.EscapeString(text)
+		}
+	}
+	return text
 }
 
 // Anchor returns text as HTML, and as a link if there is an address.
