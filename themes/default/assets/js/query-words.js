@@ -41,7 +41,8 @@ class QueryWords {
   /** @type {(row: QueryRow) => string} How its top stands to the next. */
   static standing(row) {
     const ties = row.places.filter((p) => p?.best).length - 1;
-    if (row.leader < 0) return "alone";
+    if (!row.places.some((p) => p?.status === "valid" && (p.value ?? 0) > 0)) return "no valid figure";
+    if (row.leader < 0) return QueryWords.topOf(row) < 0 ? "not ranked" : "alone";
     if (ties) return `tied with ${formatNumber(ties, 0)}`;
     if (row.places.some((p) => p?.tooNoisy)) return "too noisy to tell";
     const ratio = 1 / Math.max(...row.places.map((p, i) => (i === row.leader ? 0 : QueryWords.ofBest(row, p))));
@@ -156,7 +157,7 @@ class QueryWords {
     const head = { text, note: QueryWords.join(" · ", ...words) };
     if (!page || !this.ranked) return head;
     const top = QueryWords.topOf(row);
-    return { ...head, look: "led", detail: top < 0 ? "Not ranked" : `${this.columnName(top)}, ${QueryWords.standing(row)}` };
+    return { ...head, look: "led", detail: QueryWords.join(", ", top < 0 ? "" : this.columnName(top), QueryWords.standing(row)) };
   }
 
   /** @type {(row: QueryRow) => WordedCell[]} One value if the row's runs agree, else that of each place. */

@@ -130,9 +130,9 @@ func (w *writer) rowHead(i int) table.Cell {
 		head.Href = w.ModelHref(cmp.Or(row.Places...).Run)
 	}
 	if w.Page && w.ranked > 0 {
-		head.Look, head.Detail = "led", "Not ranked"
+		head.Look, head.Detail = "led", standing(row)
 		if top := topOf(row); top >= 0 {
-			head.Detail = w.columnName(top) + ", " + standing(row)
+			head.Detail = w.columnName(top) + ", " + head.Detail
 		}
 	}
 	return head

@@ -46,7 +46,7 @@ func NewLeaders(data *query.Data, t *query.Table, curves []chart.Series, options
 	}
 	names, looks, notes := w.leaderNames(curves)
 	for i, p := range cells {
-		tile := table.Cell{Text: "Not ranked", Tone: table.Absent}
+		tile := table.Cell{Text: standing(t.Rows[i]), Tone: table.Absent}
 		if row, top := t.Rows[i], topOf(t.Rows[i]); top >= 0 {
 			tile = table.Cell{Text: w.figure(row.Places[top]), Href: w.Href(row.Places[top].Run), Note: names[top], Detail: standing(row), Look: looks[top]}
 			if lists.Count(row.Places, func(p *query.Place) bool { return p != nil && (p.Best || p.TooNoisy) }) == 1 {

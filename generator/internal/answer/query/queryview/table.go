@@ -126,6 +126,10 @@ func standing(row *query.Row) string {
 		}
 	}
 	switch ties := lists.Count(row.Places, isBest) - 1; {
+	case !slices.ContainsFunc(row.Places, (*query.Place).Trusted):
+		return "no valid figure"
+	case topOf(row) < 0:
+		return "not ranked"
 	case row.Leader < 0:
 		return "alone"
 	case ties > 0:
