@@ -70,11 +70,11 @@ func Init(ctx context.Context, opts InitOptions) error {
 	if inner, err := filepath.Rel(opts.Site, results); err == nil && filepath.IsLocal(inner) {
 		rules = starter.Defaults(filepath.ToSlash(inner))
 		files = append(files, rules)
-		if len(found.Runs) > 0 && project.Missing(defaults) {
+		if !empty && project.Missing(defaults) {
 			if described, err = describe.Guess(ctx, load, found); err != nil {
 				return err
 			}
-			values.Rules, values.Offers = described.Rules, described.Offers
+			values.Rules, values.Offers = described.Rules, described.Offers+strings.Join(described.Drafts, "")
 		}
 	}
 	if opts.CI != "" {
@@ -88,6 +88,9 @@ func Init(ctx context.Context, opts InitOptions) error {
 		opts.reportRules(defaults, found.Runs, described.Runs)
 	} else if len(found.Runs) > 1 && created[rules] {
 		fmt.Fprintln(opts.stdout(), "\nNo rule was written: none was found that describes the paths and keeps every figure.")
+	}
+	if n := len(described.Drafts); n > 0 {
+		fmt.Fprintf(opts.stdout(), "\nDrafted %s in %s for files that no reader knows. To use one, check it and uncomment it.\n", units.Count(n, "rule"), defaults)
 	}
 	opts.advise(found, len(described.Runs), results)
 	if opts.CI != "" {

@@ -2,6 +2,7 @@ package describe
 
 import (
 	"context"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ type Description struct {
 	Runs  []*run.Run // what the site has with them
 	// Offers are commented rules, for the fields of files beside the results.
 	Offers string
+	// Drafts are commented rules, for formats that no reader knows.
+	Drafts []string
 }
 
 // apart makes each file a run, to learn what it alone records.
@@ -26,32 +29,63 @@ const apart = "[[match]]\nregex = '^(?<file>.+)$'\n"
 
 // Guess describes the results that opts found, where no defaults.toml does yet.
 func Guess(ctx context.Context, opts catalog.Options, found *catalog.Catalog) (Description, error) {
-	try := func(rules string) (*catalog.Catalog, error) {
-		opts.Defaults = rules
-		return catalog.Load(ctx, opts)
-	}
-	d := Description{Runs: found.Runs, Offers: offers(found)}
-	single, err := try(apart)
+	g := guesser{Description{Runs: found.Runs, Offers: offers(found), Drafts: drafts(found)}, opts, tallyOf(found)}
+	single, err := g.load(ctx, apart)
 	if err != nil {
-		return d, err
+		return g.Description, err
 	}
-	before := tallyOf(found)
 	for _, files := range lists.Grouped(filesOf(single), func(f *file) int { return strings.Count(f.path, "/") }) {
-		if len(files) < 2 || slices.ContainsFunc(files, func(f *file) bool { return f.described }) {
+		if slices.ContainsFunc(files, func(f *file) bool { return f.described }) {
 			continue
 		}
-		for _, rules := range layoutOf(files).guesses() {
-			with, err := try(d.Rules + rules)
-			if err != nil {
-				return d, err
-			}
-			if len(with.Runs) <= len(d.Runs) && tallyOf(with).keeps(before) && !mixesModels(with, files) {
-				d.Rules, d.Runs = d.Rules+rules, with.Runs
-				break
+		// Files of one depth may come from several scripts, each with its own kind of name.
+		kinds := lists.Grouped(files, func(f *file) int { return strings.Count(path.Base(f.path), "_") })
+		if !g.describe(ctx, files, false) && len(kinds) > 1 {
+			for _, kind := range kinds {
+				g.describe(ctx, kind, true)
 			}
 		}
 	}
-	return d, nil
+	return g.Description, ctx.Err()
+}
+
+type guesser struct {
+	Description
+	opts catalog.Options
+	// tally is that of the site with the rules so far.
+	tally tally
+}
+
+func (g *guesser) load(ctx context.Context, rules string) (*catalog.Catalog, error) {
+	opts := g.opts
+	opts.Defaults = rules
+	return catalog.Load(ctx, opts)
+}
+
+// describe adds the first guess about files that holds, and reports whether one
+// did. If they are only some of their depth, its rule must match no others.
+func (g *guesser) describe(ctx context.Context, files []*file, some bool) bool {
+	if len(files) < 2 {
+		return false
+	}
+	layout := layoutOf(files)
+	for _, rules := range layout.guesses() {
+		with, err := g.load(ctx, g.Rules+rules)
+		if err != nil {
+			return false
+		}
+		tally := tallyOf(with)
+		overreaches := some && with.Rules[strings.Count(g.Rules, "[[match]]")].Files > len(files)
+		gains := len(with.Runs) < len(g.Runs) || len(with.Runs) == len(g.Runs) && !slices.ContainsFunc(layout.columns, (*column).isNameless)
+		if overreaches || !gains || mixesModels(with, files) || splitsModels(with, files) {
+			continue
+		}
+		if tally.keeps(g.tally) || layout.explainsAll() && tally.keepsAsRepeats(g.tally) {
+			g.Rules, g.Runs, g.tally = g.Rules+rules, with.Runs, tally
+			return true
+		}
+	}
+	return false
 }
 
 // A file is a result file with what it records.
@@ -82,14 +116,19 @@ func filesOf(single *catalog.Catalog) []*file {
 }
 
 // A tally counts what a description must not make worse.
-type tally struct{ valid, suspect, errors int }
+type tally struct {
+	valid, suspect, errors int
+	measurements           int // with each repeat
+}
 
 func tallyOf(c *catalog.Catalog) tally {
 	t := tally{errors: lists.Count(c.Problems, diag.IsError)}
 	for _, r := range c.Runs {
 		for i := range r.Measurements {
-			t.valid += lists.OneIf(r.Measurements[i].Status == run.Valid)
-			t.suspect += lists.OneIf(r.Measurements[i].Status == run.Suspect)
+			m := &r.Measurements[i]
+			t.valid += lists.OneIf(m.Status == run.Valid)
+			t.suspect += lists.OneIf(m.Status == run.Suspect)
+			t.measurements += lists.OneIf(m.Status.HasNumbers()) * max(1, len(m.Repeats))
 		}
 	}
 	return t
@@ -98,6 +137,31 @@ func tallyOf(c *catalog.Catalog) tally {
 // keeps reports whether no figure was lost, counted twice or folded into another's median.
 func (t tally) keeps(before tally) bool {
 	return t.valid >= before.valid && t.valid+t.suspect == before.valid+before.suspect && t.errors <= before.errors
+}
+
+// keepsAsRepeats reports whether every figure is still there, if only among repeats that agree.
+func (t tally) keepsAsRepeats(before tally) bool {
+	return t.measurements == before.measurements && t.suspect <= before.suspect && t.errors <= before.errors
+}
+
+// splitsModels reports whether neighbouring files that record one model are given several.
+func splitsModels(c *catalog.Catalog, files []*file) bool {
+	repos := map[string]string{} // by file
+	for _, f := range files {
+		repos[f.source] = f.runs[0].Model.Repo
+	}
+	type place struct{ repo, folder string }
+	names := map[place]string{}
+	for _, r := range c.Runs {
+		for _, source := range c.Origins[r.ID].Files {
+			at := place{repos[source.Path], filepath.Dir(source.Path)}
+			if at.repo != "" && run.Differ(names[at], r.Model.Name) {
+				return true
+			}
+			names[at] = r.Model.Name
+		}
+	}
+	return false
 }
 
 // mixesModels reports whether a run has files of one tool that record different models.

@@ -24,6 +24,8 @@ type column struct {
 	optional bool
 	role     role
 	name     string // of its capture or setting
+	// setting is the launch setting that the files record with the column's values.
+	setting string
 	// prefix and suffix are the same in all values, and are not captured.
 	prefix, suffix string
 }
@@ -123,6 +125,12 @@ func (l *layout) fieldEnds(names [][]string) []int {
 		}
 	}
 	return ends
+}
+
+// explainsAll reports whether a rule passes over nothing but what the files record
+// themselves. Files that it merges then differ in nothing, and their cells are repeats.
+func (l *layout) explainsAll() bool {
+	return all(l.columns, func(c *column) bool { return c.role != ignored && c.role != workload })
 }
 
 // distinct returns the values that the column has, each once.

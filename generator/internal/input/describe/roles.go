@@ -19,6 +19,7 @@ type role int
 
 const (
 	fixed    role = iota // spells it out
+	recorded             // passes over it, as it counts repeats or the files record it
 	ignored              // passes over it
 	captured             // gives it the column's name
 	switched             // makes a setting of whether it is there
@@ -26,10 +27,12 @@ const (
 )
 
 var (
-	counter  = regexp.MustCompile(`(?i)^((run|rep|trial|r)[-_]?\d+|\d{6}|[\d-]{8,10}[-_T][\d:-]{4,8})$`)
+	counter  = regexp.MustCompile(`(?i)^(run|rep|trial|r)[-_]?\d+$`)
+	moment   = regexp.MustCompile(`(?i)^(\d{6}|[\d-]{8,10}[-_T][\d:-]{4,8})$`)
 	date     = regexp.MustCompile(`^20\d\d-?[01]\d-?[0-3]\d$`)
 	labelled = regexp.MustCompile(`^([A-Za-z]+)([-=]).+$|^([A-Za-z]+)\d+$|^\d+([A-Za-z]+)$`)
 	size     = regexp.MustCompile(`(?i)\b[\d.]+[bm]\b`)
+	byPlace  = regexp.MustCompile(`^(folder|part)\d+$`)
 	notWord  = regexp.MustCompile(`\W`)
 )
 
@@ -39,7 +42,9 @@ func (l *layout) assignRoles() {
 		values := c.distinct()
 		switch {
 		case len(values) < 2 && !c.optional:
-		case all(values, counter.MatchString):
+		case all(values, counter.MatchString), l.givesReplies(c):
+			c.role = recorded
+		case all(values, moment.MatchString):
 			c.role = ignored
 		case l.isAboutCells(c):
 			l.assignToCells(c)
@@ -49,18 +54,49 @@ func (l *layout) assignRoles() {
 			c.role, c.name = captured, l.dimensionOf(c)
 			if c.name == "" {
 				l.nameSetting(c, at)
+				c.setting = l.settingOf(c)
 			}
 		}
 	}
-	for _, c := range slices.Backward(l.columns[:l.folders]) {
-		if strings.HasPrefix(c.name, "folder") && l.followsFromOthers(c) {
+	for _, c := range slices.Backward(l.columns) {
+		if c.isNameless() && l.followsFromModel(c) {
 			c.role = ignored
 		}
 	}
+	if lists.Count(l.columns, (*column).isNameless) == 1 {
+		l.columns[slices.IndexFunc(l.columns, (*column).isNameless)].name = "variant"
+	}
 }
 
-func (l *layout) followsFromOthers(c *column) bool {
-	return all(l.peers(func(other *column) bool { return other != c && other.role == captured }), func(same []int) bool {
+// isNameless reports whether nothing but its place names a capture.
+func (c *column) isNameless() bool {
+	return c.role == captured && c.setting == "" && byPlace.MatchString(c.name)
+}
+
+// givesReplies reports whether a column is the length of the one reply that each file timed.
+func (l *layout) givesReplies(c *column) bool {
+	return !c.optional && l.mostFiles(func(i int, f *file) bool {
+		n := numbers.FindAllString(c.values[i], -1)
+		return len(n) == 1 && measured(f, n[0], func(m run.Measurement) float64 { return float64(m.ReplyLength) })
+	})
+}
+
+// settingOf returns the launch setting whose value each file records as the number in a column, or "".
+func (l *layout) settingOf(c *column) string {
+	for _, s := range l.files[0].runs[0].Launch.Settings {
+		if !strings.Contains(s.Name, ".") && all(l.indexes(), func(i int) bool {
+			value := strings.TrimSuffix(strings.TrimPrefix(c.values[i], c.prefix), c.suffix)
+			return slices.ContainsFunc(l.files[i].runs[0].Launch.Settings, func(own run.Setting) bool { return own.Name == s.Name && own.Value == value })
+		}) {
+			return s.Name
+		}
+	}
+	return ""
+}
+
+// followsFromModel reports whether a column has one value for each model, as its maker or family does.
+func (l *layout) followsFromModel(c *column) bool {
+	return all(l.peers(func(other *column) bool { return other.name == "model" }), func(same []int) bool {
 		return all(same, func(i int) bool { return c.values[i] == c.values[same[0]] })
 	})
 }
@@ -70,6 +106,13 @@ func (l *layout) isAboutCells(c *column) bool {
 	groups := l.peers(func(other *column) bool { return other != c })
 	// Words that are each used once, such as "monday" and "new-fan", may mean anything.
 	if values := c.distinct(); len(values) == len(l.files) && !all(values, func(v string) bool { return shape(v) == shape(values[0]) }) {
+		return false
+	}
+	ofOneModel := func(same []int) bool {
+		repos := lists.Mapped(same, func(i int) string { return l.files[i].runs[0].Model.Repo })
+		return len(lists.AppendKnown(nil, repos...)) < 2
+	}
+	if !most(groups, ofOneModel) {
 		return false
 	}
 	votes := 0
@@ -114,7 +157,7 @@ func (l *layout) assignToCells(c *column) {
 	})
 	switch first := c.distinct()[0]; {
 	case states(loadOf):
-		c.role = ignored
+		c.role = recorded
 	case exact && states(func(m run.Measurement) float64 { return float64(cmp.Or(m.Conditions.Depth, m.Context)) }) && !l.has("context"):
 		// A log that failed records no length.
 		c.role, c.name = captured, "context"
@@ -177,6 +220,9 @@ func (l *layout) isModel(c *column) bool {
 			}
 			sizes[key], models[r.Model.Label()] = own, true
 		}
+	}
+	if len(models) == 1 && models[""] { // The tool records no model.
+		return most(c.distinct(), size.MatchString)
 	}
 	// A tool may know a model only by its architecture, so a size in the path counts too.
 	sized := len(c.distinct()) == len(models) && len(sizes) == len(models) && all(c.values, size.MatchString)

@@ -27,6 +27,9 @@ func (l *layout) rules(merge, workloads bool) string {
 		b.WriteString("merge = true\n")
 	}
 	for _, c := range l.columns {
+		if c.setting != "" {
+			fmt.Fprintf(&b, "settings.%s = \"{%s}\"\n", c.setting, c.name)
+		}
 		if c.role == switched {
 			fmt.Fprintf(&b, "settings.%s = \"no\"\n", c.name)
 			fmt.Fprintf(&switches, "\n[[match]]\n%s\nsettings.%s = \"yes\"\n", l.pattern(c, false), c.name)

@@ -150,12 +150,13 @@ func TestOwnValues(t *testing.T) {
 func TestOwnFaults(t *testing.T) {
 	const header, columns = "model,ctx,pp,tg,wait,state\n", "the columns: model, ctx, pp, tg, wait, state"
 	for text, want := range map[string]string{
-		"# notes\nmodel,ctx,prompt,gen\na,1,2,3\n":        `:2:1: the rule uses the column "pp", which is not here; use one of the columns: model, ctx, prompt, gen`,
+		"# notes\nmodel,ctx,prompt,gen\na,1,2,3\n":        `:2:1: the rule uses the column "pp", which is not here; list the file under exclude if it holds no results, or use one of the columns: model, ctx, prompt, gen`,
 		"model,ctx,pp,tg,state\na,1,2,3,ok\n":             `:1:1: the rule uses the column "wait", which is not here`,
 		`{"run": {"pp": 1, "all": [{"tg": 2}]}}`:          `use one of the columns: run.pp, run.all.tg`,
 		"just words\n":                                    `a rule with cells reads CSV`,
 		header + "a,1,2,3,4,ok\na,1,2,fast,4,ok\n":        `:3:7: "tg", read as total_tps, is not a number in tok/s; correct it, leave the record out with "where", or use another of ` + columns,
-		header + "a,,2,3,4,ok\n":                          `:2:3: "ctx", read as context, is empty`,
+		header + "a,,2,3,4,ok\n":                          `:2:3: "ctx", read as context, is empty; correct it, leave the record out with where = {"ctx" = "!"}`,
+		"model,pp,tg,state\na,2,3,warm-up\n":              `check the rule's "where"`,
 		header + "a,1,\"2,000\",3,4,ok\n":                 `may be a decimal point or a thousands separator`,
 		header + "a,1,2,3,4,ok\na,2,2\n":                  `:3:1: this line has 3 columns and the header has 6`,
 		header + "a,1,2,3,4,warm-up\n":                    `check the rule's "where"`,
@@ -167,6 +168,27 @@ func TestOwnFaults(t *testing.T) {
 		file, err := formats.ReadOwn([]byte(text), ownRule)
 		if got := fmt.Sprint(err, file.Problems, file.Cure); !strings.Contains(got, want) {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestWhereLeavesOutValuesAndBlanks(t *testing.T) {
+	const text = `{"tps": 10, "error": null}
+{"tps": 20, "error": "timeout"}
+{"tps": 30, "error": "OOM"}
+{"tps": 40, "error": ""}`
+	for want, kept := range map[string]string{"": "[10 40]", "!": "[20 30]", "!oom": "[10 20 40]", "oom": "[30]"} {
+		file, err := formats.ReadOwn([]byte(text), own.Rule{
+			Cells: []own.Cell{{"phase": "decode", "context": "0", "total_tps": "{tps}"}}, Where: map[string]string{"error": want},
+		})
+		var speeds []float64
+		for _, r := range file.Records {
+			for _, m := range r.Run.Measurements {
+				speeds = append(speeds, m.TotalTPS.Or(0))
+			}
+		}
+		if got := fmt.Sprint(speeds); got != kept || err != nil {
+			t.Errorf("where error = %q keeps %s, want %s (%v)", want, got, kept, err)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package grouping
 
 import (
+	"cmp"
 	"math"
 	"path"
 	"slices"
@@ -137,7 +138,7 @@ func (n *name) note(m *run.Measurement, maxOutput int) {
 	const most = 64 // A file with more values is not named after one of them.
 	depth, fresh, output := m.CachedTokens, m.Context-m.CachedTokens, m.OutputLength
 	if m.Phase == run.Decode {
-		depth, fresh, output = m.Context, 0, maxOutput
+		depth, fresh, output = m.Context, 0, cmp.Or(m.ReplyLength, maxOutput)
 	}
 	add := func(a axis, v float64) {
 		if (v > 0 || a == axisDepth) && len(n.values[a]) < most {

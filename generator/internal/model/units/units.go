@@ -156,7 +156,8 @@ func Row(k run.Key) string {
 	return label
 }
 
-// Load names the load of a cell: "4 requests", "0.5 req/s", "no limit".
+// Load names the load of a cell: "4 requests", "0.5 req/s", or "no stated limit",
+// which is true too where the tool did not record the load.
 func Load(k run.Key) string {
 	switch {
 	case k.RequestRate > 0:
@@ -164,7 +165,7 @@ func Load(k run.Key) string {
 	case k.Concurrency > 0:
 		return Count(k.Concurrency, "request")
 	}
-	return "no limit"
+	return "no stated limit"
 }
 
 // Cell names a cell within its phase: "4 requests at 16K".

@@ -16,7 +16,7 @@ const diffWords = (() => {
   /** @type {(key: CellKey) => string} */
   function load(key) {
     if (key.request_rate) return `${formatShort(key.request_rate)} req/s`;
-    return key.concurrency ? formatCount(key.concurrency, "request") : "no limit";
+    return key.concurrency ? formatCount(key.concurrency, "request") : "no stated limit";
   }
 
   /** @type {(name: string) => string} */

@@ -285,11 +285,11 @@ func (o *ruleReader) cell(rec record, cell Cell) (run.Measurement, bool) {
 				o.badValue(rec, key, cell[key], err.Error())
 			}
 		} else if needed && cell[key] != "" {
-			o.badValue(rec, key, cell[key], "is empty")
+			o.badValue(rec, key, cell[key], isEmpty)
 		}
 	}
 	if m.Phase == "" {
-		o.badValue(rec, "phase", cell["phase"], "is empty")
+		o.badValue(rec, "phase", cell["phase"], isEmpty)
 	}
 	if values["context"] == "" {
 		o.WarnOnce(rec.offset(), "the rule gives no context, so 0 is shown", `add "context" to its cells: a column, a length, or 0 for a short prompt`)
@@ -339,6 +339,8 @@ func settleKey(m *run.Measurement) {
 	}
 }
 
+const isEmpty = "is empty"
+
 // badValue reports the column that a key's value came from. The message leaves
 // the value out, as it could be a secret.
 func (o *ruleReader) badValue(rec record, key, template, what string) {
@@ -348,6 +350,10 @@ func (o *ruleReader) badValue(rec record, key, template, what string) {
 		o.missing(rec, column)
 		return
 	}
+	where := `"where"`
+	if what == isEmpty {
+		where = fmt.Sprintf(`where = {%q = "!"}`, column)
+	}
 	o.Fail(cmp.Or(offset, rec.offset()), fmt.Sprintf("%q, read as %s, %s", column, key, what),
-		`correct it, leave the record out with "where", or use another of `+ColumnsNear(column, rec.columns()))
+		"correct it, leave the record out with "+where+", or use another of "+ColumnsNear(column, rec.columns()))
 }

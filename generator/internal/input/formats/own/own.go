@@ -30,7 +30,7 @@ type Rule struct {
 	Result string
 	// Figures has the template of each own figure that all cells share.
 	Figures map[string]string
-	// Where keeps only the records whose columns have these values.
+	// Where keeps only the records whose columns have these values, or after "!" any other.
 	Where map[string]string
 	// Fields are further columns to return in [reader.Record.Fields].
 	Fields []string
@@ -94,6 +94,8 @@ type ruleReader struct {
 	// sample is the first record, or the likeliest thing in a file with none.
 	sample  record
 	records int
+	// kept is set once a record fits the rule's "where".
+	kept bool
 	// line is the number of the line at lineOffset.
 	line, lineOffset int
 }
@@ -136,6 +138,9 @@ func (o *ruleReader) read() {
 	broken := o.readJSON()
 	if o.records == 0 && o.Fault == nil {
 		o.readRows()
+	}
+	if o.records > 0 && o.File.SetAside > 0 && !o.kept { // What is left out whole needs no other column.
+		o.unseen = slices.DeleteFunc(o.unseen, func(column string) bool { _, asked := o.Where[column]; return !asked })
 	}
 	if o.records == 0 && broken != nil {
 		o.reportBroken(broken)
@@ -194,12 +199,16 @@ func (o *ruleReader) wants(rec record) bool {
 	o.unseen = slices.DeleteFunc(o.unseen, has)
 	kept := fitsWhere(rec, o.Where)
 	o.File.SetAside += lists.OneIf(!kept)
+	o.kept = o.kept || kept
 	return kept
 }
 
 func fitsWhere(rec record, where map[string]string) bool {
 	for column, want := range where {
-		if got, _, _ := rec.value(column); Comparable(got) != Comparable(want) {
+		got, _, _ := rec.value(column)
+		want, negated := strings.CutPrefix(want, "!")
+		same := Comparable(got) == Comparable(want) || want == "" && blank.MatchString(got)
+		if same == negated {
 			return false
 		}
 	}
@@ -298,7 +307,11 @@ func (o *ruleReader) missing(rec record, column string) {
 		o.Fail(0, what, "a rule with cells reads CSV, Markdown tables, JSON and JSON lines")
 		return
 	}
-	o.Fail(rec.offset(), what, "use one of "+ColumnsNear(column, rec.columns()))
+	cure := "use one of " + ColumnsNear(column, rec.columns())
+	if o.records == 0 {
+		cure = "list the file under exclude if it holds no results, or " + cure
+	}
+	o.Fail(rec.offset(), what, cure)
 }
 
 // ColumnsNear lists columns for a message: if they are many, those most like a name.

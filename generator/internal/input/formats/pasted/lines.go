@@ -40,7 +40,7 @@ var TestCell = regexp.MustCompile(`(^|\s)((pp|tg) ?\d+|ctx_(pp|tg))(\+tg ?\d+)?(
 var FigureCell = regexp.MustCompile(`^\d[\d.,]*( ?\D{1,4} ?\d[\d.,]*)?$`)
 
 // SpeedName matches the name of a column or a field that may hold a speed.
-var SpeedName = regexp.MustCompile(`(?i)\b(t|tk|toks?|tokens?) ?/ ?s(ec|econd)?\b|(\b|_)(tps|throughput|tok(en)?s?[ _-]per[ _-]s(ec|econd)?|tok_?s(ec)?|eval[ _]rate)(\b|_)|^\W*(pp|tg) ?\d+\b`)
+var SpeedName = regexp.MustCompile(`(?i)\b(t|tk|toks?|tokens?) ?/ ?s(ec|econd)?\b|(\b|_)(tps|throughput|tok(en)?s?[ _-]per[ _-]s(ec|econd)?|tok_?s(ec)?|eval[ _]rate|predicted_per_second)(\b|_)|^\W*(pp|tg) ?\d+\b`)
 
 // BuildLine matches the commit and the number of a build of llama.cpp.
 var BuildLine = regexp.MustCompile(`\bbuild(?:: (?:([0-9a-f]{7,40}|unknown) \((\d+)\))|(?::| =)? (\d+) \(([0-9a-f]{7,40})\)|_info: b(\d+)-([0-9a-f]{7,40}))`)
