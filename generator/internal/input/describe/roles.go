@@ -58,8 +58,12 @@ func (l *layout) assignRoles() {
 			}
 		}
 	}
-	for _, c := range slices.Backward(l.columns) {
-		if c.isNameless() && l.followsFromModel(c) {
+	for at, c := range slices.Backward(l.columns) {
+		// A word of a name may be all that explains a difference, unless it goes with the model, as its maker does.
+		decides := func(other *column) bool {
+			return other != c && other.role == captured && (at < l.folders || other.name == "model")
+		}
+		if c.isNameless() && l.follows(c, decides) {
 			c.role = ignored
 		}
 	}
@@ -94,9 +98,9 @@ func (l *layout) settingOf(c *column) string {
 	return ""
 }
 
-// followsFromModel reports whether a column has one value for each model, as its maker or family does.
-func (l *layout) followsFromModel(c *column) bool {
-	return all(l.peers(func(other *column) bool { return other.name == "model" }), func(same []int) bool {
+// follows reports whether files that are alike in some columns are alike in c too.
+func (l *layout) follows(c *column, from func(*column) bool) bool {
+	return all(l.peers(from), func(same []int) bool {
 		return all(same, func(i int) bool { return c.values[i] == c.values[same[0]] })
 	})
 }
@@ -109,8 +113,11 @@ func (l *layout) isAboutCells(c *column) bool {
 		return false
 	}
 	ofOneModel := func(same []int) bool {
-		repos := lists.Mapped(same, func(i int) string { return l.files[i].runs[0].Model.Repo })
-		return len(lists.AppendKnown(nil, repos...)) < 2
+		var repos []string
+		for _, i := range same {
+			repos = lists.AppendKnown(repos, l.files[i].runs[0].Model.Repo)
+		}
+		return len(repos) < 2
 	}
 	if !most(groups, ofOneModel) {
 		return false

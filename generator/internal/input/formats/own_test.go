@@ -193,6 +193,13 @@ func TestWhereLeavesOutValuesAndBlanks(t *testing.T) {
 	}
 }
 
+func TestANumberInAnObjectHasOneSpelling(t *testing.T) {
+	pairs, _ := own.Members(`{"share": 0.90, "version": "0.90", "seed": 12345678901234567890}`)
+	if got, want := fmt.Sprint(pairs), "[{share 0.9} {version 0.90} {seed 12345678901234567890}]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestCheckOwnCells(t *testing.T) {
 	for want, cell := range map[string]own.Cell{
 		` <nil>`:                           ownRule.Cells[0],

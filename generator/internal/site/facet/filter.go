@@ -71,7 +71,8 @@ func newFilter(runs []*run.Run, name, label string, namesOf func(*run.Run) []set
 	}
 	delete(options, "")
 	f := Filter{Name: name, Label: label}
-	for _, key := range slices.SortedFunc(maps.Keys(options), setup.Named(name).Compare) {
+	keys := slices.Sorted(maps.Keys(options)) // Values such as 3.1 and 3.10 compare as equal.
+	for _, key := range slices.SortedStableFunc(slices.Values(keys), setup.Named(name).Compare) {
 		f.Options = append(f.Options, *options[key])
 	}
 	return f, len(f.Options) > 1 || len(f.Options) == 1 && len(f.Options[0].Runs) < len(runs)

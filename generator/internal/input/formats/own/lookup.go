@@ -3,6 +3,7 @@ package own
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"benchsite/generator/internal/base/diag"
@@ -114,6 +115,8 @@ func appendMembers(pairs tomlfile.Pairs, object reader.Field, prefix string) tom
 			pairs = appendMembers(pairs, member, prefix+name+".")
 		} else if words, isList := Words(string(member.Raw())); isList {
 			pairs = append(pairs, tomlfile.Pair{Name: prefix + name, Value: strings.Join(words, ", ")})
+		} else if n, _ := member.Float(); member.Is(loosejson.Number) && strings.Contains(member.Text(), ".") { // 0.90 is 0.9.
+			pairs = append(pairs, tomlfile.Pair{Name: prefix + name, Value: strconv.FormatFloat(n, 'f', -1, 64)})
 		} else {
 			pairs = append(pairs, tomlfile.Pair{Name: prefix + name, Value: member.Text()})
 		}
