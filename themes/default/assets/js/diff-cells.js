@@ -135,7 +135,7 @@ const diffing = (() => {
   /** @type {(cell: DiffMeasurement | undefined, metric: DiffMetric) => number | undefined} */
   const valueOf = (cell, metric) => cell?.figures.get(metric.name)?.value;
 
-  /** @type {(metric: DiffMetric, a: number, b: number) => string} */
+  /** @type {(metric: DiffMetric, a: number, b: number) => "faster" | "slower"} */
   const direction = (metric, a, b) => (b > a !== metric.lowerIsBetter ? "faster" : "slower");
 
   /** @type {(metric: DiffMetric, a: number, b: number) => number} As metric.Metric.Gap. */
