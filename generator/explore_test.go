@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"net/url"
@@ -57,10 +58,28 @@ func addressOf(words []string) string {
 
 const answered = `document.querySelector("#answer").ariaBusy === "false"`
 
+// askExplore starts the page's script afresh at an address, which is much quicker
+// than loading the page again, and returns what its button copies as Markdown.
+const askExplore = `(async (address) => {
+	window.blank ??= new DOMParser().parseFromString(await (await fetch("index.html")).text(), "text/html").querySelector("main");
+	history.replaceState(null, "", address);
+	siteData.clear();
+	document.querySelector("main").replaceWith(blank.cloneNode(true));
+	const answer = document.querySelector("#answer");
+	const done = new Promise((resolve) => new MutationObserver(() => answer.ariaBusy === "false" && resolve()).observe(answer, {attributes: true}));
+	await loadScript(document.querySelector("script[src*='/explore.']").src);
+	await done;
+	let copied = "";
+	navigator.clipboard.writeText = async (text) => { copied = text; };
+	document.querySelector("#copy-markdown").click();
+	return copied;
+})(%q)`
+
 func TestExploreAndTheCommandAgree(t *testing.T) {
 	t.Parallel()
 	site, tab := variedSite(t, nil), browser.New(t)
-	page := browser.FileURL(buildStrictly(t, site), "explore/index.html")
+	tab.Open(browser.Serve(t, buildStrictly(t, site)) + "explore/index.html")
+	tab.Wait(answered)
 	random, tables := rand.New(rand.NewPCG(3, 4)), 0
 	for i := range 120 {
 		words := generatedQuery(random)
@@ -68,14 +87,7 @@ func TestExploreAndTheCommandAgree(t *testing.T) {
 			words = querytest.OwnWords(random)
 		}
 		want, err := tableAs(t, site, "md", words)
-		tab.Open(page + "?" + addressOf(words))
-		tab.Wait(answered)
-		got := browser.Eval[string](tab, `(async () => {
-			let copied = "";
-			navigator.clipboard.writeText = async (text) => { copied = text; };
-			document.querySelector("#copy-markdown").click();
-			return copied;
-		})()`)
+		got := browser.Eval[string](tab, fmt.Sprintf(askExplore, "?"+addressOf(words)))
 		if got != want || (err != nil && !sameRefusal(err.Error(), tab.Text("#answer"))) {
 			t.Errorf("%q: the command (%v) gives\n%s\nand the page\n%s%s", words, err, want, got, tab.Text("#answer"))
 		}

@@ -95,8 +95,8 @@ func TestChartsBecomeInteractive(t *testing.T) {
 		}
 		tab.Click(".legend button")
 		tab.Wait(`echarts.getInstanceByDom(document.querySelector(".plot > div")).getOption().series[0].data.length === 0`)
-		tab.Audit()
 	}
+	tab.Audit() // It also has the console of both visits.
 }
 
 func TestChartsStayWhenEChartsCannotLoad(t *testing.T) {

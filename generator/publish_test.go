@@ -36,7 +36,7 @@ func publishSite(t *testing.T, opts generator.PublishOptions) (stderr string) {
 }
 
 // visitPublished crawls a copy of what a host holds, and reads it under a sub-path.
-func visitPublished(t *testing.T, dir string) {
+func visitPublished(t *testing.T, dir string) *browser.Tab {
 	t.Helper()
 	report, err := linkcheck.Check(os.DirFS(dir))
 	if err != nil || len(report.Broken) > 0 || report.Pages < 6 {
@@ -46,11 +46,14 @@ func visitPublished(t *testing.T, dir string) {
 	tab.Open(browser.Serve(t, dir) + "index.html")
 	tab.Click(`main a[href^="runs/"]`)
 	tab.Wait(`document.querySelector("#measurements") && document.readyState === "complete"`)
-	tab.Audit()
+	if errors := tab.Errors(); errors != nil {
+		t.Error(errors)
+	}
+	return tab
 }
 
 func TestPublishedBranchWorks(t *testing.T) {
-	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(t.TempDir(), "absent"))
+	t.Parallel()
 	git := func(args ...string) {
 		if output, err := exec.Command(needs.Program(t, "install git", "git"), args...).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
@@ -60,10 +63,11 @@ func TestPublishedBranchWorks(t *testing.T) {
 	git("init", "--bare", remote)
 	publishSite(t, generator.PublishOptions{Site: siteToPublish(t), Git: remote})
 	git("clone", "--branch", "gh-pages", remote, served)
-	visitPublished(t, served)
+	visitPublished(t, served).Audit()
 }
 
 func TestPublishedBucketWorks(t *testing.T) {
+	t.Parallel()
 	server, served := s3test.Start(t), t.TempDir()
 	publishSite(t, generator.PublishOptions{Site: siteToPublish(t), S3: "s3://" + s3test.Bucket + "/bench", Endpoint: server.URL})
 	filetree.Write(t, served, server.Files(t, "bench/"))

@@ -6,7 +6,8 @@ import (
 	"benchsite/internal/needs"
 )
 
-const runAxe = `axe.run({preload: false}).then(({violations}) => violations.flatMap((v) =>
+// runAxe spares axe the describing of each element that passes.
+const runAxe = `axe.run({preload: false, resultTypes: ["violations"]}).then(({violations}) => violations.flatMap((v) =>
 	v.nodes.slice(0, 3).map((node) => v.id + ": " + node.html.slice(0, 160) + "\n" + node.failureSummary)))`
 
 // Audit holds the open page to what every page promises: axe-core finds

@@ -2,25 +2,26 @@ package browser
 
 // findOverlaps measures each line of each text, less what its ancestors clip.
 const findOverlaps = `(() => {
-	const boxes = [];
+	const shared = (a, b) => ({left: Math.max(a.left, b.left), right: Math.min(a.right, b.right), top: Math.max(a.top, b.top), bottom: Math.min(a.bottom, b.bottom)});
+	const clips = new Map([[document.body, {left: -Infinity, right: Infinity, top: -Infinity, bottom: Infinity}]]);
+	const clipOf = (element) => {
+		if (!clips.has(element)) {
+			const style = getComputedStyle(element), outer = clipOf(element.parentElement);
+			const clip = style.overflowX === "visible" ? outer : shared(outer, element.getBoundingClientRect());
+			clips.set(element, style.display === "none" ? {...clip, right: -Infinity} : clip); // What a hidden group of SVG holds is still laid out.
+		}
+		return clips.get(element);
+	};
+	const boxes = [], range = document.createRange();
 	const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
 	while (texts.nextNode()) {
 		const node = texts.currentNode, text = node.data.trim();
 		if (!text || !node.parentElement.checkVisibility({opacityProperty: true, visibilityProperty: true})) continue;
-		const range = document.createRange();
 		range.selectNodeContents(node);
-		for (const line of range.getClientRects()) {
+		for (const {left, right, top, bottom, height} of range.getClientRects()) {
 			// A line's box is taller than its letters, and may touch the next line's.
-			const box = {text, left: line.left, right: line.right, top: line.top + line.height / 4, bottom: line.bottom - line.height / 4};
-			for (let outer = node.parentElement; outer !== document.body; outer = outer.parentElement) {
-				const style = getComputedStyle(outer);
-				if (style.display === "none") box.right = -Infinity; // What a hidden group of SVG holds is still laid out.
-				if (style.overflowX === "visible") continue;
-				const clip = outer.getBoundingClientRect();
-				box.left = Math.max(box.left, clip.left), box.right = Math.min(box.right, clip.right);
-				box.top = Math.max(box.top, clip.top), box.bottom = Math.min(box.bottom, clip.bottom);
-			}
-			if (box.right - box.left > 1 && box.bottom - box.top > 1) boxes.push(box);
+			const box = shared({left, right, top: top + height / 4, bottom: bottom - height / 4}, clipOf(node.parentElement));
+			if (box.right - box.left > 1 && box.bottom - box.top > 1) boxes.push({text, ...box});
 		}
 	}
 	boxes.sort((a, b) => a.top - b.top);

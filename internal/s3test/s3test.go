@@ -39,23 +39,30 @@ type Server struct {
 
 // Isolate hides the machine's own AWS settings from the test, so that it can
 // reach no account and no metadata service.
-func Isolate(tb testing.TB) {
-	tb.Helper()
+func Isolate(tb testing.TB) { isolate(tb.Setenv, tb.TempDir()) }
+
+func isolate(setenv func(name, value string), emptyDir string) {
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "AWS_") || strings.HasPrefix(name, "MINIO_") {
-			tb.Setenv(name, "")
+			setenv(name, "")
 		}
 	}
-	tb.Setenv("AWS_EC2_METADATA_DISABLED", "true")
-	tb.Setenv("AWS_CONFIG_FILE", filepath.Join(tb.TempDir(), "absent"))
-	tb.Setenv("AWS_SHARED_CREDENTIALS_FILE", filepath.Join(tb.TempDir(), "absent"))
+	setenv("AWS_EC2_METADATA_DISABLED", "true")
+	setenv("AWS_CONFIG_FILE", filepath.Join(emptyDir, "config"))
+	setenv("AWS_SHARED_CREDENTIALS_FILE", filepath.Join(emptyDir, "credentials"))
 }
 
-// Start starts a server, and puts its address and keys in the environment.
+// UseKeys is [Isolate] through any setenv, with the keys that every [Server] takes.
+func UseKeys(setenv func(name, value string)) {
+	isolate(setenv, os.DevNull)
+	setenv("AWS_ACCESS_KEY_ID", accessKey)
+	setenv("AWS_SECRET_ACCESS_KEY", secretKey)
+}
+
+// Start starts a server. It holds back uploads for its first 15 seconds.
 func Start(tb testing.TB) *Server {
 	tb.Helper()
 	weed := needs.Program(tb, "install SeaweedFS: micromamba create -p DIR -c conda-forge seaweedfs", "weed")
-	Isolate(tb)
 	s := &Server{dir: tb.TempDir()}
 	s.args = []string{
 		weed, "-logtostderr", "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
@@ -78,9 +85,6 @@ func Start(tb testing.TB) *Server {
 		tb.Fatal(err)
 	}
 	s.Client = client
-	tb.Setenv("AWS_ACCESS_KEY_ID", accessKey)
-	tb.Setenv("AWS_SECRET_ACCESS_KEY", secretKey)
-	tb.Setenv("AWS_ENDPOINT_URL", s.URL)
 	tb.Cleanup(s.Kill)
 	s.Restart(tb)
 	return s

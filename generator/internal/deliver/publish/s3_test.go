@@ -29,6 +29,7 @@ func s3At(t *testing.T, endpoint, prefix string) *S3 {
 }
 
 func TestS3(t *testing.T) {
+	s3test.UseKeys(t.Setenv)
 	server := s3test.Start(t)
 	places := 0
 	newPlace := func(t *testing.T) place {
