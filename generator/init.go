@@ -16,6 +16,7 @@ import (
 	"benchsite/generator/internal/deliver/starter"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/describe"
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/input/metadata"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
@@ -180,12 +181,11 @@ func (opts InitOptions) advisePipeline(host starter.Host, created bool) {
 // pathInRepository returns where in a git repository a folder lies: "." at its
 // root, or outside any.
 func pathInRepository(dir string) string {
-	dir, err := filepath.Abs(dir)
-	for inner := "."; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if !project.Missing(filepath.Join(dir, ".git")) {
-			return filepath.ToSlash(inner)
+	dir = disk.Absolute(dir)
+	for root := dir; root != filepath.Dir(root); root = filepath.Dir(root) {
+		if disk.Exists(filepath.Join(root, ".git")) {
+			return filepath.ToSlash(disk.Relative(root, dir))
 		}
-		inner = filepath.Join(filepath.Base(dir), inner)
 	}
 	return "."
 }

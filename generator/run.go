@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"benchsite/generator/internal/deliver/project"
 	"benchsite/generator/internal/input/catalog"
 	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/input/disk"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/runner"
 	"benchsite/generator/internal/runner/chat"
@@ -80,7 +80,7 @@ type RunOptions struct {
 // as it finishes, and never overwrites a run.
 func Run(ctx context.Context, opts RunOptions) error {
 	site := cmp.Or(opts.Site, ".")
-	if info, err := os.Stat(site); err != nil || !info.IsDir() {
+	if !disk.IsFolder(site) {
 		return fmt.Errorf("%s is not a folder; name the site to measure into, or start one with 'benchsite init'", site)
 	}
 	if opts.Declared {

@@ -1,7 +1,11 @@
 package main
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"benchsite/generator"
 )
@@ -49,7 +53,7 @@ When no run meets the load, pick suggests what to measure next and exits with 3.
 }
 
 // needsLoad asks for the usual flags of a load, unless others stand in for them.
-func needsLoad(cmd *cobra.Command, args []string) error {
+func needsLoad(cmd *cobra.Command, _ []string) error {
 	given := cmd.Flags().Changed
 	needed := []string{"users", "context", "min-tps"}
 	if given("max-ttft") || given("max-latency") {
@@ -58,5 +62,13 @@ func needsLoad(cmd *cobra.Command, args []string) error {
 	if given("rate") {
 		needed = needed[1:]
 	}
-	return needsFlags(needed...)(cmd, args)
+	absent := ""
+	for _, name := range slices.DeleteFunc(needed, given) {
+		value, _ := pflag.UnquoteUsage(cmd.Flag(name))
+		absent += " --" + name + " " + value
+	}
+	if absent != "" {
+		return errors.New("pick needs" + absent)
+	}
+	return nil
 }

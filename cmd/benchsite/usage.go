@@ -24,23 +24,6 @@ func takes(names ...string) cobra.PositionalArgs {
 	}
 }
 
-// needsFlags refuses a command line that lacks any of the flags.
-func needsFlags(names ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, _ []string) error {
-		var absent []string
-		for _, name := range names {
-			if flag := cmd.Flag(name); !flag.Changed {
-				value, _ := pflag.UnquoteUsage(flag)
-				absent = append(absent, "--"+name+" "+value)
-			}
-		}
-		if len(absent) > 0 {
-			return fmt.Errorf("%s needs %s", cmd.Name(), strings.Join(absent, " "))
-		}
-		return nil
-	}
-}
-
 // rejectsZero refuses a stated value that the options would take for none,
 // such as a script's unset variable.
 func rejectsZero(names ...string) cobra.PositionalArgs {
