@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"benchsite/generator"
@@ -24,11 +23,6 @@ const (
 )
 
 func main() {
-	// A build makes much garbage and keeps little, so memory buys it speed.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(125)
-	}
-
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))

@@ -11,6 +11,8 @@ type Difference struct {
 	// Shown holds the values that occur, in order.
 	Shown []Value
 	Along Along
+
+	places []int32 // of Shown, in the dimension's Values
 }
 
 // Along says where in a table something differs.
@@ -61,8 +63,8 @@ func (l *layout) noteAlike(axes []*Dimension) {
 	}
 	for _, dim := range shared {
 		if !slices.Contains(axes, dim) {
-			if shown := l.difference(dim).Shown; len(shown) == 1 && shown[0].Known() {
-				l.Alike = append(l.Alike, Coordinate{dim, int32(slices.Index(dim.Values, shown[0]))})
+			if d := l.difference(dim); len(d.Shown) == 1 && d.Shown[0].Known() {
+				l.Alike = append(l.Alike, Coordinate{dim, d.places[0]})
 			}
 		}
 	}
@@ -103,13 +105,13 @@ func (l *layout) difference(dim *Dimension) Difference {
 			seen[value], inColumn[i], inRow = true, value, value
 		}
 	}
-	d := Difference{Dimension: dim}
+	d := Difference{Dimension: dim, places: slices.Sorted(maps.Keys(seen))}
 	if rowsAgree {
 		d.Along = BetweenRows
 	} else if columnsAgree {
 		d.Along = BetweenColumns
 	}
-	for _, value := range slices.Sorted(maps.Keys(seen)) {
+	for _, value := range d.places {
 		d.Shown = append(d.Shown, dim.Values[value])
 	}
 	return d

@@ -44,21 +44,19 @@ func (d *Data) choose(q Query, scoresOnce bool) (selection, error) {
 		}
 	}
 	room := 0
-	for i, kinds := range d.KindOf {
-		if !droppedRuns[i] {
-			room += lists.Count(kinds, func(kind int32) bool { return !droppedKinds[kind] })
+	for i, dropped := range droppedRuns {
+		if !dropped && !slices.ContainsFunc(s.limits, func(l limit) bool { return l.IsScore && !l.passes(d.Runs[i], WholeRun) }) {
+			s.runs = append(s.runs, int32(i))
+			room += lists.Count(d.KindOf[i], func(kind int32) bool { return !droppedKinds[kind] })
 		}
 	}
 	cells := make([]Reading, 0, room)
-	for i, r := range d.Runs {
-		if droppedRuns[i] || slices.ContainsFunc(s.limits, func(l limit) bool { return l.IsScore && !l.passes(r, WholeRun) }) {
-			continue
-		}
-		s.runs = append(s.runs, int32(i))
+	for _, i := range s.runs {
+		r := d.Runs[i]
 		for j, kind := range d.KindOf[i] {
 			cell := &r.Measurements[j]
 			if !droppedKinds[kind] && !slices.ContainsFunc(s.limits, func(l limit) bool { return !l.IsScore && !l.passes(r, cell) }) {
-				cells = append(cells, Reading{Run: int32(i), Kind: kind, Cell: cell})
+				cells = append(cells, Reading{Run: i, Kind: kind, Cell: cell})
 			}
 		}
 	}

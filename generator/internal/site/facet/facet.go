@@ -79,13 +79,17 @@ func (f *Facet) Path(g *Group) string { return f.Dir + g.Key + "/index.html" }
 
 // Among returns the facet's groups that any of runs is in, by key.
 func (f *Facet) Among(runs []*run.Run) []*Group {
+	return slices.SortedFunc(maps.Keys(f.groupsOf(runs)), byKey)
+}
+
+func (f *Facet) groupsOf(runs []*run.Run) map[*Group]bool {
 	found := map[*Group]bool{}
 	for _, r := range runs {
 		if g := f.GroupOf[r]; g != nil {
 			found[g] = true
 		}
 	}
-	return slices.SortedFunc(maps.Keys(found), byKey)
+	return found
 }
 
 // name returns the name of a group, which may be nil.
@@ -100,7 +104,7 @@ func (g *Group) name() setup.Name {
 func (all Set) Counts(runs []*run.Run) string {
 	parts := []string{units.Count(len(runs), "run")}
 	for _, f := range all {
-		if n := len(f.Among(runs)); n > 1 {
+		if n := len(f.groupsOf(runs)); n > 1 {
 			parts = append(parts, units.Count(n, f.Counted))
 		}
 	}

@@ -157,7 +157,7 @@ func (e *Files) writeFigures(buf *bytes.Buffer, name string, m *metric.Metric, f
 	for kind, end := e.kinds(file); kind < end; kind++ {
 		fmt.Fprintf(buf, `%d:{values:[`, kind)
 		// The cells lie far apart in memory, and a loop that only fetches them waits for many at once.
-		values, noise = values[:0], noise[:0]
+		values, noise = slices.Grow(values[:0], len(e.cells[kind])), noise[:0]
 		for _, c := range e.cells[kind] {
 			values = append(values, m.Of(e.Runs[c.run], c.Measurement))
 		}
