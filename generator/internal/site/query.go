@@ -51,8 +51,10 @@ func (s *Site) allGrids(o *overview.Overview, address func(path string) string) 
 	var curves []chart.Series
 	for i, section := range o.Sections {
 		if q := section.Plot; q != nil {
+			options := s.queryOptions(address)
+			options.BesideTable = section.Tables == nil
 			// With nothing to draw, the tables show why.
-			if plot, err := queryview.NewPlot(s.data(), *q, s.queryOptions(address)); err == nil {
+			if plot, err := queryview.NewPlot(s.data(), *q, options); err == nil {
 				all = append(all, &queryview.Grids{Panels: []queryview.Grid{{Plot: plot, Explore: exploreAddress(address, *q)}}})
 				curves = plot.Chart.Series
 				continue

@@ -175,7 +175,11 @@ func sentence(contests []*contest, room int) string {
 		return units.Join(" ", name, "leads", phase, "by", phrase.Margin(c.margin()), "on average")
 	case someTie:
 		if c.level == len(c.setups) {
-			return fmt.Sprintf("The %d setups tie on average over their %ss", c.level, c.tests())
+			tie := " tie on average over their " + c.tests() + "s"
+			if named := phrase.And(c.tied()) + tie; c.level == 2 && len(strings.Fields(named)) <= room {
+				return named
+			}
+			return fmt.Sprintf("The %d setups%s", c.level, tie)
 		}
 		tie := " tie for the fastest " + cmp.Or(phase, "output") + " on average"
 		if named := phrase.And(c.tied()) + tie; c.level == 2 && len(strings.Fields(named)) <= room {

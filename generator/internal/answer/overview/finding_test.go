@@ -134,3 +134,30 @@ func TestSubject(t *testing.T) {
 		}
 	}
 }
+
+func TestASetupIsNamedByWhatVariesInItsPhase(t *testing.T) {
+	runs := planted(3, 2, 1, func(_, e, _ int) string { return fmt.Sprint("decode 0 1 ", 100+30*e) })
+	for m := range 3 {
+		for _, batch := range []string{"512", "1024"} {
+			r := answertest.Measured(fmt.Sprint("m", m, "b", batch), fmt.Sprint("m", m), "e1", "prefill 512 1 900")
+			r.Label, r.Settings = "e1", []run.Setting{{Name: "batch", Value: batch}}
+			runs = append(runs, r)
+		}
+	}
+	panels, err := Panels(query.NewData(runs, 5), query.Query{})
+	if err != nil || len(panels) != 2 || len(panels[0].Query.Columns) != 1 || !slices.Equal(panels[1].Query.Columns, []string{"batch"}) {
+		t.Errorf("got %+v, %v; want one column for decode, and batch for prefill", panels, err)
+	}
+}
+
+func TestScoresAreSetAgainstTheSpeedsOfSetups(t *testing.T) {
+	runs := planted(3, 2, 1, func(m, _, _ int) string { return fmt.Sprint("decode 0 1 ", 100+30*m) })
+	for i, r := range runs {
+		r.Scores = map[string]float64{"gsm8k": 0.5 + float64(i)/20}
+		r.OwnMetrics = []run.OwnMetric{{Name: "gsm8k", IsScore: true, Better: "higher"}}
+	}
+	got, err := Of(query.NewData(runs, 5), query.Query{})
+	if last := got.Sections[len(got.Sections)-1].Plot; err != nil || last == nil || last.X != "gsm8k" {
+		t.Errorf("the last plot is %+v, %v", last, err)
+	}
+}

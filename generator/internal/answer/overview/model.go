@@ -56,12 +56,25 @@ func (o *study) ofOneModel() {
 				words = append(words, phase.Label())
 			}
 			panel := o.panel(units.Join(" · ", words...), rows, columns, filters...)
+			if len(o.runs) == 1 && o.sweepsLengths(kinds) {
+				panel.Query.Rows, panel.Query.Columns = []string{"context"}, []string{"output"}
+			}
 			if panel.scope = scope; len(rows) == 1 {
 				panel.picture = o.curves(kinds, columns, filters[1:])
 			}
 			o.panels = append(o.panels, panel)
 		}
 	}
+}
+
+// sweepsLengths reports whether kinds are a grid of prompts and replies at one load, at least half full.
+func (o *study) sweepsLengths(kinds []int32) bool {
+	count := func(name string) int {
+		dim := o.Named(name)
+		return len(lists.Grouped(kinds, func(k int32) int32 { return dim.Of[k] }))
+	}
+	contexts, outputs := count("context"), count("output")
+	return count("load") == 1 && min(contexts, outputs) > 1 && len(kinds) > max(contexts, outputs) && 2*len(kinds) >= contexts*outputs
 }
 
 // curves draws the usual test against the load or else the context, with a line for each column.

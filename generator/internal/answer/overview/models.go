@@ -26,11 +26,24 @@ func (o *study) ofModels() {
 		rows, columns = append(rows, "quant"), slices.Delete(columns, i, i+1)
 	}
 	for _, k := range o.shared {
-		p := o.panel(o.label(k), rows, query.NamesOf(columns), o.filters(k)...)
-		p.picture = o.plot(query.FormDots, o.model.Name, query.NamesOf(columns), o.filters(k))
+		setups := query.NamesOf(o.varyingIn(o.Kinds[k].Phase, columns))
+		p := o.panel(o.label(k), rows, setups, o.filters(k)...)
+		p.picture = o.plot(query.FormDots, o.model.Name, setups, o.filters(k))
 		p.picture.Keep = query.KeepBest
 		o.panels = append(o.panels, p)
 	}
+}
+
+// varyingIn leaves out the columns that have one value in all the shared tests of a phase, as they name no setup there.
+func (o *study) varyingIn(phase run.Phase, columns []*query.Dimension) []*query.Dimension {
+	readings := slices.DeleteFunc(slices.Clone(o.readings), func(r query.Reading) bool { return r.Cell.Phase != phase || !slices.Contains(o.shared, r.Kind) })
+	varying := slices.DeleteFunc(slices.Clone(columns), func(dim *query.Dimension) bool {
+		return !slices.ContainsFunc(readings, func(r query.Reading) bool { return dim.At(r) != dim.At(readings[0]) })
+	})
+	if len(varying) == 0 {
+		return columns
+	}
+	return varying
 }
 
 // ofRankedModels sets each model's best run beside the others', always at one cell.
@@ -53,21 +66,23 @@ func (o *study) ofRankedModels() {
 	}
 }
 
-// tradeOff sets the ranked speed against a score or else the size, if most of the models have one.
-func (o *study) tradeOff(ranking *query.Table) *query.Query {
+// tradeOff sets the first table's speed against a score or, for ranked models, their size, if most of its rows have one.
+func (o *study) tradeOff(first *query.Table) *query.Query {
 	enough := func(has func(*query.Place) bool) bool {
-		n := lists.Count(ranking.Rows, func(row *query.Row) bool { return has(row.Places[0]) })
-		return n >= fewestFigures && 2*n > len(ranking.Rows)
+		n := lists.Count(first.Rows, func(row *query.Row) bool {
+			return slices.ContainsFunc(row.Places, func(p *query.Place) bool { return p != nil && has(p) })
+		})
+		return n >= fewestFigures && 2*n > len(first.Rows)
 	}
 	against := func(x string) *query.Query {
-		return o.plot(query.FormScatter, x, []string{o.model.Name}, o.filters(o.shared[0]))
+		return o.plot(query.FormScatter, x, slices.Concat(o.panels[0].Query.Rows, o.panels[0].Query.Columns), o.filters(o.shared[0]))
 	}
 	for _, name := range o.Metrics.Names() {
 		if m, _ := o.Metrics.Find(name); m.IsScore && enough(func(p *query.Place) bool { return m.Of(p.Run, query.WholeRun).Known() }) {
 			return against(name)
 		}
 	}
-	if size, err := o.Dimension("params_b"); err == nil && enough(func(p *query.Place) bool { return p.Fact(size).Number.Known() }) {
+	if size, err := o.Dimension("params_b"); err == nil && o.ranked && enough(func(p *query.Place) bool { return p.Fact(size).Number.Known() }) {
 		return against(size.Name)
 	}
 	return nil

@@ -22,7 +22,12 @@ func TestOverviews(t *testing.T) {
 		r.Variant = variant
 		return r
 	}
+	lengths := answertest.Measured("a", "a", "", "end_to_end 128 1 1", "end_to_end 128 1 1", "end_to_end 512 1 1")
+	for i, output := range []int{64, 256, 64} {
+		lengths.Measurements[i].OutputLength = output
+	}
 	for want, runs := range map[string][]*run.Run{
+		"rows=context columns=output phase=end_to_end":                    {lengths},
 		"rows=cell columns=variant phase=decode":                          {piece("x", "decode 0 1 1"), piece("x", "decode 8192 1 1"), piece("y", "decode 0 1 1")},
 		"rows=model columns=engine,version phase=decode context=0 load=1": answertest.Sample(),
 		"rows=cell columns=run phase=decode":                              answertest.Sample()[:4],

@@ -65,7 +65,7 @@ func (w *writer) warnings(rows, columns string) []string {
 		if len(said) > most {
 			said = append(said[:most-1], units.Int(len(said)-most+1)+" more")
 		}
-		if len(said) > 0 {
+		if len(said) > 0 && !w.BesideTable {
 			notes = append(notes, "Also different "+where+": "+phrase.And(said)+".")
 		}
 	}

@@ -34,6 +34,8 @@ type Options struct {
 	ModelHref func(*run.Run) string
 	// Page adds what only a page shows: each row's winner in its head, shades and hints.
 	Page bool
+	// BesideTable is set for a picture whose table says what else differs.
+	BesideTable bool
 }
 
 // NewTable words a table.

@@ -57,6 +57,8 @@ func readUserKeys(doc reader.Field, r *run.Run) userKeys {
 			keys.workload = strings.TrimSuffix(pasted.WithoutPlaces(f.Text()), ";")
 		case len(keys.setup) == reader.MaxColumns:
 			f.Src.TooMany(f.Offset(), "keys of the user's own in one record", reader.MaxColumns)
+		case f.Is(loosejson.Object) && !sweep && !flagKey.MatchString(name):
+			keys.readObject(f, r)
 		case f.Is(loosejson.String) || sweep || flagKey.MatchString(name):
 			keys.setup = append(keys.setup, name+"="+cmp.Or(f.Text(), string(f.Raw())))
 			if value := pasted.WithoutPlaces(f.Text()); value != "" && !reader.PrivateKey.MatchString(name) && !setFact(r, name, value) {
@@ -67,6 +69,24 @@ func readUserKeys(doc reader.Field, r *run.Run) userKeys {
 	slices.Sort(keys.setup)
 	slices.SortFunc(r.Extra, func(a, b run.Fact) int { return cmp.Compare(a.Name, b.Name) })
 	return keys
+}
+
+// readObject takes the flags, GPU and versions that a script put in an object of its own,
+// at any depth. The rest of it may be counters, so it tells no setups apart.
+func (keys *userKeys) readObject(object reader.Field, r *run.Run) {
+	for key, f := range object.Fields() {
+		name, value := reader.FlagName(key), pasted.WithoutPlaces(f.Text())
+		switch {
+		case f.Is(loosejson.Object):
+			keys.readObject(f, r)
+		case value == "" || len(keys.setup) == reader.MaxColumns || reader.PrivateKey.MatchString(name):
+		case flagKey.MatchString(name):
+			publishKey(r, pasted.Clip(name), value, false)
+			fallthrough
+		case (strings.HasPrefix(name, "gpu-") || strings.HasSuffix(name, "-version")) && setFact(r, name, value):
+			keys.setup = append(keys.setup, name+"="+value)
+		}
+	}
 }
 
 var plainValue = reader.AnyOf(`-?\d{1,7}(\.\d+)? true True false False on off yes no`)
