@@ -97,7 +97,7 @@ func (o *study) curves(kinds []int32, columns []string, filters []query.Filter) 
 		return o.plot(query.FormLines, "load", columns, without("load"))
 	case len(contexts) > 1:
 		return o.plot(query.FormLines, "context", columns, without("context", "depth", "output", "workload"))
-	case len(columns) > 0:
+	case len(columns) > 0 && lists.Count(o.readings, func(r query.Reading) bool { return r.Kind == usual }) > 1:
 		return o.plot(query.FormBars, strings.Join(columns, ","), nil, without())
 	}
 	return nil

@@ -120,6 +120,12 @@ func tellApart(runs []*run.Run, telling []Dimension, parts map[*run.Run][]string
 	}
 	for _, alike := range lists.Grouped(runs, func(r *run.Run) string { return d.Of(r).Key }) {
 		tellApart(alike, telling[i+1:], parts)
+		// A run that stands out only by what it does not record needs another name.
+		if r := alike[0]; len(alike) == 1 && len(parts[r]) == 0 && r.Label+r.Title == "" {
+			if j := slices.IndexFunc(telling, func(d Dimension) bool { return d.Setting != "" && d.Say(r) != "" && d.Varies(runs) }); j >= 0 {
+				parts[r] = []string{telling[j].Say(r)}
+			}
+		}
 	}
 }
 

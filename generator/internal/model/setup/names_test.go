@@ -130,6 +130,14 @@ func TestLabels(t *testing.T) {
 	}
 }
 
+func TestARunThatRecordsLessIsNamedByASetting(t *testing.T) {
+	known, bare := launchOf("seqs=8"), launchOf("seqs=4")
+	known.ID, known.Engine.Name, bare.ID = "a", "vllm", "b"
+	if got := lists.Mapped(Labels([]*run.Run{known, bare}), Label.String); !slices.Equal(got, []string{"vLLM", "seqs 4"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestLongIDsAreCutToWhatTellsThemApart(t *testing.T) {
 	got := tellingWords([]string{"my-deep-folder-of-runs-first-try-decode-matrix", "my-deep-folder-of-runs-second-try-decode-matrix", "a-b-c-d"})
 	if want := []string{"…first-try-decode-matrix", "…second-try-decode-matrix", "a-b-c-d"}; !slices.Equal(got, want) {
