@@ -144,10 +144,10 @@ var cellDimensions = []cellDimension{
 		return length(k.CachedTokens, "depth %s")
 	}},
 	{"output", "Output", func(k Kind) (Value, float64) {
-		if k.OutputLength == 0 {
+		if k.Output() == 0 {
 			return Value{Label: "not stated"}, 0
 		}
-		return length(k.OutputLength, "%s out")
+		return length(k.Output(), "%s out")
 	}},
 	{"load", "Load", load},
 	{"workload", "Workload", func(k Kind) (Value, float64) {
@@ -214,7 +214,11 @@ type Aspect struct {
 // Aspects lists the parts of a cell's label in order.
 var Aspects = []Aspect{
 	{[]string{"phase"}, func(k Kind) string { return k.Phase.Label() }},
-	{[]string{"workload"}, Kind.test},
+	{[]string{"workload"}, func(k Kind) string {
+		k.ReplyLength = 0
+		return k.test()
+	}},
+	{[]string{"workload", "output"}, Kind.Reply},
 	{[]string{"context", "depth"}, func(k Kind) string {
 		switch {
 		case k.Stated, k.Phase == run.EndToEnd && k.Context == 0: // The length is not known.

@@ -27,6 +27,7 @@ func (k Kind) compare(other Kind) int {
 		slices.Index(run.Phases, k.Phase)-slices.Index(run.Phases, other.Phase),
 		lists.OneIf(k.Stated)-lists.OneIf(other.Stated),
 		k.Compare(other.Key),
+		cmp.Compare(k.Workload, other.Workload), k.ReplyLength-other.ReplyLength,
 		k.Order(other.Test), cmp.Compare(k.Tool, other.Tool),
 		lists.OneIf(k.Mean)-lists.OneIf(other.Mean),
 	)

@@ -169,3 +169,20 @@ func TestAWorkloadAndAReplyLengthEachSelect(t *testing.T) {
 		}
 	}
 }
+
+func TestOutputIsAlsoTheReplyOfDecode(t *testing.T) {
+	r := measured("a", "Ant-8B", "llama.cpp", "decode 0 1 80", "decode 0 1 90")
+	r.Measurements[0].ReplyLength, r.Measurements[1].ReplyLength = 16384, 4096
+	for query, want := range map[string]string{
+		"rows=model columns=output": "Ant-8B: 90 80",
+		"rows=model output=4k":      "Ant-8B: 90",
+		"columns=model":             "tg4096: 90 | tg16384: 80",
+	} {
+		table, err := ask(NewData([]*run.Run{r}, 5), query)
+		if err != nil {
+			t.Errorf("%s: %v", query, err)
+		} else if got := sketch(table); got != want {
+			t.Errorf("%s\n got %s\nwant %s", query, got, want)
+		}
+	}
+}

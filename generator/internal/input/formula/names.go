@@ -38,7 +38,7 @@ func inputs(metrics metric.Set, runs []*run.Run) map[string]term {
 		}
 		return run.Positive(float64(m.Context))
 	}
-	names["output"] = func(_ *run.Run, m *run.Measurement) run.Number { return run.Positive(float64(m.OutputLength)) }
+	names["output"] = func(_ *run.Run, m *run.Measurement) run.Number { return run.Positive(float64(m.Shape().Output())) }
 	names["concurrency"] = func(_ *run.Run, m *run.Measurement) run.Number { return run.Positive(float64(m.Concurrency)) }
 	for _, m := range metrics {
 		addMetric(names, m)

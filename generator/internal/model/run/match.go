@@ -1,6 +1,9 @@
 package run
 
-import "sort"
+import (
+	"cmp"
+	"sort"
+)
 
 // A Shape is all that decides whether two cells are the same one. A key alone
 // makes the shape of a cell whose lengths are exact.
@@ -16,6 +19,9 @@ type Shape struct {
 func (m *Measurement) Shape() Shape {
 	return Shape{m.Key, m.Test, m.MeanLengths, m.StatedWorkload}
 }
+
+// Output returns the length of the reply in any phase, or 0 if it is not known.
+func (s Shape) Output() int { return cmp.Or(s.OutputLength, s.ReplyLength) }
 
 // SameCell reports whether two cells have the same row and the same load.
 func (s Shape) SameCell(other Shape) bool { return s.Load() == other.Load() && s.SameRow(other) }
