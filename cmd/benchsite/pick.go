@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -62,13 +63,13 @@ func needsLoad(cmd *cobra.Command, _ []string) error {
 	if given("rate") {
 		needed = needed[1:]
 	}
-	absent := ""
+	var absent []string
 	for _, name := range slices.DeleteFunc(needed, given) {
 		value, _ := pflag.UnquoteUsage(cmd.Flag(name))
-		absent += " --" + name + " " + value
+		absent = append(absent, "--"+name, value)
 	}
-	if absent != "" {
-		return errors.New("pick needs" + absent)
+	if len(absent) > 0 {
+		return errors.New("pick needs " + strings.Join(absent, " "))
 	}
 	return nil
 }

@@ -101,7 +101,7 @@ func NewSettingView(s *SettingEffects, o Options) *SettingView {
 		v.Unlisted = "Not listed: " + units.Count(unlisted, "value") + ", which “benchsite effects” lists."
 	}
 	others = slices.DeleteFunc(others, func(e *Effect) bool { return len(e.Pairs) == 0 || slices.Contains(spans, e) })
-	effects := append(spans, others...)
+	effects := slices.Concat(spans, others)
 	v.Caveats = comparison.AllWarnings(Pairs(effects...))
 	effects = firstOf(effects, o.Effects)
 	o.Pairs = (o.Pairs + len(effects) - 1) / len(effects)

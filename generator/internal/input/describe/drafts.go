@@ -91,12 +91,12 @@ func draft(files []table) string {
 			lines = append(lines, m.key+" = "+template)
 		}
 	}
-	var key string
+	var key strings.Builder
 	for _, m := range cellKeys {
 		if template := take(m, t.columns); template != "" {
-			key += m.key + " = " + template + ", "
+			fmt.Fprintf(&key, "%s = %s, ", m.key, template)
 		} else if m.key == "concurrency" {
-			key += "concurrency = 1, "
+			key.WriteString("concurrency = 1, ")
 		}
 	}
 	lines = append(lines, "cells = [")
@@ -106,7 +106,7 @@ func draft(files []table) string {
 			break
 		}
 		if template := take(phase, t.speeds); template != "" {
-			lines = append(lines, fmt.Sprintf("  {phase = %q, %stotal_tps = %s},", phase.key, key, template))
+			lines = append(lines, fmt.Sprintf("  {phase = %q, %stotal_tps = %s},", phase.key, key.String(), template))
 		}
 	}
 	lines = append(lines, "]")

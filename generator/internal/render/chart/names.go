@@ -45,7 +45,7 @@ func (s stretch) covers(from, to, level float64) bool {
 func (c *Chart) Names(x, y *Scale, width, height, margin float64) []Name {
 	const mark, clearOfLine, clearOfMark = 5, 6, 10
 	namesPoints := func(s Series) bool { return slices.ContainsFunc(s.Points, func(p Point) bool { return p.Name != "" }) }
-	if !c.NamesEnds && !(c.Scatter && slices.ContainsFunc(c.Series, namesPoints)) {
+	if named := c.NamesEnds || c.Scatter && slices.ContainsFunc(c.Series, namesPoints); !named {
 		return nil
 	}
 	place := func(p Point) (float64, float64) {

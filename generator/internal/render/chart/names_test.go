@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 )
 
@@ -11,11 +12,11 @@ func TestLinesThatConvergeAreNamedInTheirOrder(t *testing.T) {
 		c.Series = append(c.Series, Series{Name: fmt.Sprint("line", i), Points: []Point{{X: 0, Y: 5}, {X: 10, Y: end}}})
 	}
 	x, y := c.Scales(400)
-	got := ""
+	var got []string
 	for _, name := range c.Names(&x, &y, 400, plotHeight, 180) {
-		got += fmt.Sprintf("%s at %v; ", name.Name, name.level+name.Drop)
+		got = append(got, fmt.Sprintf("%s at %v", name.Name, name.level+name.Drop))
 	}
-	if want := "line3 at 0; line1 at 172; line2 at 186; line0 at 200; "; got != want {
+	if want := []string{"line3 at 0", "line1 at 172", "line2 at 186", "line0 at 200"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

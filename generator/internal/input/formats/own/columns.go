@@ -21,7 +21,7 @@ func Columns(data []byte) (columns []string) {
 	}
 	o := &ruleReader{Source: reader.NewSource(plain), Rule: Rule{Cells: []Cell{nil}}}
 	o.take = func(rec record, _ Cell) { offer(rec.columns()) }
-	o.readJSON()
+	_ = o.readJSON() // A damaged file may still show its columns.
 	for offset, line := range pasted.Lines(o.Text) {
 		for _, delimiter := range []byte(delimiters) {
 			if columns == nil && (delimiter == '|' && o.HeadsTable(offset) || delimiter != '|' && offset == 0) {
