@@ -74,6 +74,8 @@ func TestBarsAndDotsGetTooltipsAndStillLeadToTheirRuns(t *testing.T) {
 		if got := tab.Text(".hint"); got != want {
 			t.Errorf("%s: the tooltip reads %q", page, got)
 		}
+		// A hovered mark is drawn anew in the next frame, and must then still take the click.
+		tab.Settle()
 		browser.Eval[bool](tab, `(`+send+`)("mousedown", "mouseup", "click")`)
 		tab.Wait(`location.pathname.includes("/runs/cat/")`)
 	}

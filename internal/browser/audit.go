@@ -27,7 +27,7 @@ func (t *Tab) Audit() {
 	}{{390, "dark"}, {1280, "light"}} {
 		t.Resize(screen.width, 900)
 		t.SetScheme(screen.scheme)
-		Eval[bool](t, "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))")
+		t.Settle()
 		for _, violation := range Eval[[]string](t, runAxe) {
 			t.tb.Errorf("%s at %d px, %s: %s", address, screen.width, screen.scheme, violation)
 		}

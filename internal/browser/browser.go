@@ -150,6 +150,12 @@ func (t *Tab) Text(selector string) string {
 	return Eval[string](t, "document.querySelector("+Quote(selector)+").innerText")
 }
 
+// Settle waits until the page has drawn what was asked of it so far.
+func (t *Tab) Settle() {
+	t.tb.Helper()
+	Eval[bool](t, "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))")
+}
+
 // Wait waits until a JavaScript expression is truthy, across page loads.
 func (t *Tab) Wait(expression string) {
 	t.tb.Helper()

@@ -156,7 +156,8 @@ const enhanceCharts = (() => {
       xAxis: { show: false, min: 0, max: frame.width },
       yAxis: { show: false, min: 0, max: frame.height, inverse: true },
       tooltip: { ...tooltipLook(), appendTo: "body", formatter: (/** @type {HoveredPoint} */ point) => element("p", { class: "hint" }, point.data.name) },
-      series: { type: "scatter", animation: false, clip: false, data, itemStyle: { opacity: 0 }, emphasis: { scale: false, itemStyle: { opacity: 0.6 } } },
+      // Without "inherit" ECharts lightens a hovered mark, and loses one whose colour was mixed in CSS.
+      series: { type: "scatter", animation: false, clip: false, data, itemStyle: { opacity: 0 }, emphasis: { scale: false, itemStyle: { color: "inherit", opacity: 0.6 } } },
     };
   }
 
