@@ -97,9 +97,9 @@ func (o *study) label(kind int32) string {
 	return cell.Values[cell.Of[kind]].Label
 }
 
-// filters returns those that leave one kind, and no other of the study.
+// filters returns those that leave one kind, and no other of any study.
 func (o *study) filters(kind int32) []query.Filter {
-	filters, rivals := o.Kinds[kind].Filters(), slices.Clone(o.kinds)
+	filters, rivals := o.Kinds[kind].Filters(), slices.Clone(o.allKinds)
 	for _, name := range []string{"phase", "context", "load", "output", "depth", "workload"} {
 		dim, before := o.Named(name), len(rivals)
 		rivals = slices.DeleteFunc(rivals, func(k int32) bool { return dim.Of[k] != dim.Of[kind] })

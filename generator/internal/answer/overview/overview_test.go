@@ -45,6 +45,22 @@ func TestOverviews(t *testing.T) {
 	}
 }
 
+func TestAStudyTakesNoCellOfAnother(t *testing.T) {
+	var runs []*run.Run
+	for model, reply := range map[string]int{"a": 256, "b": 256, "c": 256, "x": 0, "y": 0} {
+		r := answertest.Measured(model, model, "", "decode 0 1 1")
+		r.Measurements[0].ReplyLength = reply
+		runs = append(runs, r)
+	}
+	tables, err := Tables(query.NewData(runs, 5), query.Query{})
+	if err != nil || len(tables) != 2 {
+		t.Fatalf("%d tables, %v", len(tables), err)
+	}
+	if first, second := len(tables[0].Rows), len(tables[1].Rows); first != 3 || second != 2 {
+		t.Errorf("the studies have %d and %d rows, want 3 and 2", first, second)
+	}
+}
+
 func TestOverviewHasNoLimit(t *testing.T) {
 	if _, err := Tables(query.NewData(answertest.ManyRuns(1000, 1), 5), query.Query{}); err != nil {
 		t.Error(err)

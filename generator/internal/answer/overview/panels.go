@@ -50,6 +50,7 @@ type study struct {
 	model       *query.Dimension
 	// models counts its own, and allModels those of every study.
 	models, allModels int
+	allKinds          []int32
 
 	shared []int32 // the kinds at which several models are compared
 	ranked bool    // the models are the rivals, and not their setups
@@ -66,12 +67,12 @@ func studiesOf(d *query.Data, q query.Query) (studies []*study, left int, err er
 		readings = slices.DeleteFunc(readings, func(r query.Reading) bool { return !r.HasNumbers() })
 	}
 	rest := newStudy(d, q, readings)
-	allModels := rest.models
+	allModels, allKinds := rest.models, rest.kinds
 	for rest.models > 0 && len(studies) < mostStudies {
 		members, shared := rest.members()
 		own, others := lists.Partition(rest.readings, func(r query.Reading) bool { return members[rest.model.At(r)] })
 		s := newStudy(d, q, own)
-		s.shared, s.allModels = shared, allModels
+		s.shared, s.allModels, s.allKinds = shared, allModels, allKinds
 		s.arrange(len(studies) > 0)
 		studies, rest = append(studies, s), newStudy(d, q, others)
 	}
