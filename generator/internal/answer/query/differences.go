@@ -3,6 +3,8 @@ package query
 import (
 	"maps"
 	"slices"
+
+	"benchsite/generator/internal/model/setup"
 )
 
 // A Difference is a dimension that is on no axis, and on which the shown runs or cells disagree.
@@ -38,17 +40,21 @@ func (l *layout) noteDifferences() {
 			candidates = append(slices.Clip(candidates), l.data.Named(c.name))
 		}
 	}
+	restated := slices.Clip(axes)
 	for _, dim := range candidates {
 		named := func(name string) bool { return slices.Contains(said, name) }
 		if named(dim.Name) || slices.ContainsFunc(dim.Follows, named) || dim.Name == "depth" && named("context") {
 			continue
 		}
-		if named("run") && l.labelsSay(dim) || slices.ContainsFunc(axes, func(axis *Dimension) bool { return l.restates(dim, axis) }) {
+		if named("run") && l.labelsSay(dim) || slices.ContainsFunc(restated, func(other *Dimension) bool { return l.restates(dim, other) }) {
 			continue
 		}
 		// Names only repeat what the columns or the rows already say.
 		if d := l.difference(dim); len(d.Shown) > 1 && (d.Along == WithinRows || dim.Name != "label" && dim.Name != "variant") {
 			l.Differences, said = append(l.Differences, d), append(said, dim.Name)
+			if dim.Group == setup.GroupOwn {
+				restated = append(restated, dim)
+			}
 		}
 	}
 	l.noteAlike(axes)
@@ -71,8 +77,11 @@ func (l *layout) noteAlike(axes []*Dimension) {
 }
 
 // restates reports whether a dimension has another's value in every chosen run
-// that has one, as the flag of a swept setting does.
+// that has one, as the flag of a swept setting does. Two flags that move together are still two.
 func (l *layout) restates(dim, other *Dimension) bool {
+	if dim.Group == other.Group && (dim.Group == setup.GroupLaunch || dim.Group == setup.GroupOwn) {
+		return false
+	}
 	return !dim.OfCells && !other.OfCells && !slices.ContainsFunc(l.chosen.runs, func(r int32) bool {
 		v := dim.Values[dim.Of[r]]
 		return v.Known() && v.Key != other.Values[other.Of[r]].Key

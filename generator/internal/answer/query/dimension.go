@@ -29,6 +29,8 @@ type Dimension struct {
 	Ordered bool `json:"ordered"`
 	// Follows names the dimensions of which this one only repeats a part.
 	Follows []string `json:"follows,omitempty"`
+	// Group is set for a part of the setup.
+	Group setup.Group `json:"group,omitempty"`
 	// Aliases has, by key, what else a value answers to: "chat" and "tg128" for "chat, tg128".
 	Aliases map[string][]string `json:"aliases,omitempty"`
 	// Parts has, for the dimension "run" alone, each value's label in parts.
@@ -69,7 +71,11 @@ func (dim *Dimension) At(r Reading) int32 {
 
 // runDimension gives each value the commonest of its spellings.
 func (d *Data) runDimension(of setup.Dimension) *Dimension {
-	dim := &Dimension{Name: of.Name, Label: of.Label, Of: make([]int32, len(d.Runs)), Ordered: of.Ordered, setup: of}
+	dim := &Dimension{Name: of.Name, Label: of.Label, Of: make([]int32, len(d.Runs)), Ordered: of.Ordered, Group: of.Group, setup: of}
+	stated := func(s run.Setting) bool { return s.Name == of.Setting }
+	if of.Group == setup.GroupLaunch && slices.ContainsFunc(d.Runs, func(r *run.Run) bool { return slices.ContainsFunc(r.Settings, stated) }) {
+		dim.Group = setup.GroupOwn
+	}
 	for _, leader := range setup.Follows[of.Setting] {
 		dim.Follows = append(dim.Follows, setup.Named(leader).Name)
 	}

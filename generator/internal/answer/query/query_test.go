@@ -116,6 +116,31 @@ func TestWhatIsOnNoAxisIsNamed(t *testing.T) {
 	}
 }
 
+func TestAFlagIsNamedUnlessASweptSettingSaysIt(t *testing.T) {
+	var runs []*run.Run
+	for _, size := range []string{"512", "2048"} {
+		r := measured(size, "m", "llama.cpp", "decode 0 1 50")
+		r.Label, r.Launch.Settings = "b"+size, []run.Setting{{Name: "batch-size", Value: size}, {Name: "ubatch-size", Value: size}}
+		runs = append(runs, r)
+	}
+	differences := func(query string) []string {
+		table, err := ask(NewData(runs, 5), query)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return lists.Mapped(table.Differences, func(d Difference) string { return d.Name })
+	}
+	if got := differences("columns=batch-size"); !slices.Equal(got, []string{"ubatch-size"}) {
+		t.Errorf("beside an axis of one flag: %v", got)
+	}
+	for _, r := range runs {
+		r.Settings = []run.Setting{{Name: "size", Value: r.ID}}
+	}
+	if got := differences("columns=label"); !slices.Equal(got, []string{"size"}) {
+		t.Errorf("with a swept setting: %v", got)
+	}
+}
+
 func TestMistakesSayWhatThereIs(t *testing.T) {
 	for query, want := range map[string]string{
 		"rows=colour":                    `there is no dimension "colour"; choose from model, hardware, engine,`,

@@ -323,6 +323,15 @@ const queryLayout = (() => {
       return { dimension, shown: [...seen].sort((a, b) => a - b).map((i) => dimension.values[i]), along: rowsAgree ? 2 : Number(columnsAgree) };
     }
 
+    /**
+     * @param {QueryDimension} d
+     * @param {QueryDimension} other
+     */
+    restates(d, other) {
+      if (d.ofCells || other.ofCells || (d.group === other.group && (d.group === "Launch" || d.group === "Settings"))) return false;
+      return this.runs.every((run) => ["", other.values[other.of[run]].key].includes(d.values[d.of[run]].key));
+    }
+
     noteDifferences() {
       const { table } = this;
       const axes = [...table.rowAxis, ...table.columnAxis, ...table.split];
@@ -332,7 +341,7 @@ const queryLayout = (() => {
       for (const d of [...this.varying, ...(said.includes("cell") || this.q.keep === "best" ? [] : this.cellDimensions)]) {
         if ([d.name, ...(d.follows ?? []), ...(d.name === "depth" ? ["context"] : [])].some((name) => said.includes(name))) continue;
         if (said.includes("run") && !d.ofCells && this.runs.some((run) => runs.parts?.[runs.of[run]].includes(d.values[d.of[run]].said))) continue;
-        if (!d.ofCells && axes.some((axis) => !axis.ofCells && this.runs.every((run) => ["", axis.values[axis.of[run]].key].includes(d.values[d.of[run]].key)))) continue;
+        if ([...axes, ...table.differences.map(({ dimension }) => dimension).filter(({ group }) => group === "Settings")].some((other) => this.restates(d, other))) continue;
         const found = this.difference(d);
         if (found.shown.length < 2 || (found.along > 0 && ["label", "variant"].includes(d.name))) continue;
         table.differences.push(found);

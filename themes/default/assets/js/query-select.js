@@ -11,6 +11,7 @@
  * @property {boolean} ofCells
  * @property {boolean} ordered
  * @property {string[]} [follows]
+ * @property {string} [group] For a part of the setup, such as "Launch" or "Settings".
  * @property {Record<string, string[]>} [aliases] The further names of values, by key.
  * @property {string[][]} [parts] For the dimension "run", each value's label in parts.
  *
