@@ -50,14 +50,10 @@ const (
 	unclear
 )
 
-// add takes a table's ranked rows. Setups are named without what the whole table shares.
+// add takes a table's ranked rows.
 func (c *contest) add(t *query.Table) {
-	alike := lists.Mapped(t.Alike, func(at query.Coordinate) string { return at.Value().Said })
 	columns := lists.Mapped(t.Columns, func(column *query.Column) *rival {
-		parts := lists.Mapped(column.Head, func(at query.Coordinate) string {
-			return cmp.Or(at.Said().Without(alike...).String(), at.Value().Said)
-		})
-		name := phrase.Aside(parts[0], units.Join(", ", parts[1:]...))
+		name := nameOf(t, column.Head)
 		i := slices.IndexFunc(c.setups, func(s *rival) bool { return s.name == name })
 		if i < 0 {
 			i, c.setups = len(c.setups), append(c.setups, &rival{name: name})
@@ -125,6 +121,9 @@ func (c *contest) tied() []string {
 }
 
 func (c *contest) mean(s *rival) metric.Sample {
+	if c.allRows == 1 { // A single figure keeps its noise, and ties as it does in its table.
+		return c.rows[0].places[s].Sample()
+	}
 	return metric.Sample{Value: math.Exp(s.logs / float64(c.common))}
 }
 
@@ -147,6 +146,14 @@ func (c *contest) figures() []Figure {
 	}
 	if c.outcome == leads {
 		own = Figure{label, gain(c.margin()), "on average", name + " over " + c.setups[1].name + over}
+	}
+	if c.allRows == 1 { // One test has no average, and its figure says more.
+		h := c.rows[0]
+		detail := name + ", " + gain(c.margin()) + " over " + c.setups[1].name
+		if tied, _ := lists.Partition(c.setups, func(s *rival) bool { return s != h.leader && h.won(s) }); len(tied) > 0 {
+			detail = tiedWith(h.leader.name, tied[0].name, len(tied))
+		}
+		return []Figure{figureOf(label, h.places[h.leader], detail)}
 	}
 	var upset []Figure
 	most := 0

@@ -68,24 +68,32 @@ func (o *study) find(tables []*query.Table) (f Finding) {
 	return f
 }
 
-// findFastest reads tables of models that are each sorted at one cell. A total
+// findFastest reads tables of rivals that are each sorted at one cell. A total
 // at a set rate mostly follows the rate, so it is no further headline figure.
 func (o *study) findFastest(tables []*query.Table) (f Finding) {
+	noun, all := "models", o.allModels
+	if o.models == 1 {
+		noun, all = "setups", len(o.runs)
+	}
 	for i, t := range tables {
 		rows, _ := lists.Partition(t.Rows, func(row *query.Row) bool { return row.Places[0].Trusted() })
-		if len(rows) < fewestFigures || 2*t.AllRows < o.allModels || o.mixed(rows) || i > 0 && rows[0].Places[0].Cell.RequestRate > 0 {
+		if len(rows) < fewestFigures || 2*t.AllRows < all || 2*o.models < o.allModels || o.mixed(rows) || i > 0 && rows[0].Places[0].Cell.RequestRate > 0 {
 			if i == 0 {
 				return f
 			}
 			continue
 		}
-		best, name := rows[0].Places[0], func(n int) string { return rows[n].Head[0].Value().Label }
-		level := lists.Count(rows, func(row *query.Row) bool {
-			return row.Places[0].Sample().Against(best.Sample(), o.Threshold) != metric.Behind
-		})
-		detail := name(0) + ", " + gain(best.Value.Or(0)/rows[1].Places[0].Value.Or(0)) + " over " + name(1)
-		if level > 1 {
-			detail = name(0) + ", tied with " + name(1) + phrase.UnlessZero(level-2, " and "+units.Int(level-2)+" more")
+		best, name := rows[0].Places[0], nameOf(t, rows[0].Head)
+		standing := func(wanted metric.Standing) []*query.Row {
+			found, _ := lists.Partition(rows[1:], func(row *query.Row) bool { return row.Places[0].Sample().Against(best.Sample(), o.Threshold) == wanted })
+			return found
+		}
+		tied, noisy := standing(metric.Level), standing(metric.TooNoisy)
+		detail := name + ", " + gain(best.Value.Or(0)/rows[1].Places[0].Value.Or(0)) + " over " + nameOf(t, rows[1].Head)
+		if len(tied) > 0 {
+			detail = tiedWith(name, nameOf(t, tied[0].Head), len(tied))
+		} else if len(noisy) > 0 {
+			detail = name + "; too noisy to tell from " + nameOf(t, noisy[0].Head)
 		}
 		f.Figures = append(f.Figures, figureOf(cmp.Or(t.Panel, t.Shared), best, detail))
 		if i > 0 {
@@ -93,18 +101,34 @@ func (o *study) findFastest(tables []*query.Table) (f Finding) {
 		}
 		speed := "the fastest " + cmp.Or(phaseWord(best.Cell.Phase), "output")
 		at := f.Figures[0].Value + " " + best.Metric.Unit + " with " + units.Load(best.Cell.Key)
-		switch models := len(rows) + t.AllRows - len(t.Rows); {
+		level, count := 1+len(tied), len(rows)+t.AllRows-len(t.Rows)
+		switch named := fmt.Sprintf("%s has %s of %d %s: %s", name, speed, count, noun, at); {
 		case level == len(t.Rows) && level < t.AllRows: // The tie may go on below the table's end.
 			return Finding{}
-		case level == models:
-			f.Sentence = fmt.Sprintf("All %d models tie, at up to %s", models, at)
+		case level == count:
+			f.Sentence = fmt.Sprintf("All %d %s tie for %s: %s", count, noun, speed, at)
 		case level > 1:
-			f.Sentence = fmt.Sprintf("%d of %d models tie for %s: %s", level, models, speed, at)
+			f.Sentence = fmt.Sprintf("%d of %d %s tie for %s: %s", level, count, noun, speed, at)
+		case len(noisy) > 0 || len(strings.Fields(named)) > mostWords:
+			f.Sentence = fmt.Sprintf("%s of %d %s is %s", phrase.Capitalized(speed), count, noun, at)
 		default:
-			f.Sentence = fmt.Sprintf("%s has %s of %d models: %s", name(0), speed, models, at)
+			f.Sentence = named
 		}
 	}
 	return f
+}
+
+func tiedWith(leader, next string, others int) string {
+	return leader + ", tied with " + next + phrase.UnlessZero(others-1, " and "+units.Int(others-1)+" more")
+}
+
+// nameOf names a row or a column without what its whole table shares.
+func nameOf(t *query.Table, head query.Head) string {
+	alike := lists.Mapped(t.Alike, func(at query.Coordinate) string { return at.Value().Said })
+	parts := lists.Mapped(head, func(at query.Coordinate) string {
+		return cmp.Or(at.Said().Without(alike...).String(), at.Value().Said)
+	})
+	return phrase.Aside(parts[0], units.Join(", ", parts[1:]...))
 }
 
 // mixed reports whether rows of one place differ in their test, which a filter on a test's name can let through.
@@ -154,17 +178,20 @@ func (o *study) findLeader(tables []*query.Table) (f Finding) {
 // sentence tells the first outcome, and the second if there is room.
 func sentence(contests []*contest, room int) string {
 	c := contests[0]
-	name, phase := c.first().name, phaseWord(c.phase)
+	name, phase, average := c.first().name, phaseWord(c.phase), ""
+	if slices.ContainsFunc(contests, func(c *contest) bool { return c.allRows > 1 }) {
+		average = " on average"
+	}
 	if len(contests) > 1 {
 		var both string
 		switch other := contests[1]; {
 		case c.outcome != leads:
 		case other.outcome == leads && other.first().name == name:
-			both = fmt.Sprintf("%s leads both %s and %s on average", name, phrase.Phase(c.phase), phrase.Phase(other.phase))
+			both = fmt.Sprintf("%s leads both %s and %s%s", name, phrase.Phase(c.phase), phrase.Phase(other.phase), average)
 		case other.outcome == leads:
-			both = fmt.Sprintf("%s leads %s and %s leads %s, on average", name, phrase.Phase(c.phase), other.first().name, phrase.Phase(other.phase))
+			both = fmt.Sprintf("%s leads %s and %s leads %s%s", name, phrase.Phase(c.phase), other.first().name, phrase.Phase(other.phase), average)
 		case slices.Contains(other.tied(), name):
-			both = fmt.Sprintf("%s leads %s on average and ties for %s", name, phrase.Phase(c.phase), phrase.Phase(other.phase))
+			both = fmt.Sprintf("%s leads %s%s and ties for %s", name, phrase.Phase(c.phase), average, phrase.Phase(other.phase))
 		}
 		if both != "" && len(strings.Fields(both)) <= room {
 			return both
@@ -172,7 +199,7 @@ func sentence(contests []*contest, room int) string {
 	}
 	switch c.outcome {
 	case leads:
-		return units.Join(" ", name, "leads", phase, "by", phrase.Margin(c.margin()), "on average")
+		return units.Join(" ", name, "leads", phase, "by", phrase.Margin(c.margin())) + average
 	case someTie:
 		if c.level == len(c.setups) {
 			tie := " tie on average over their " + c.tests() + "s"
@@ -181,7 +208,7 @@ func sentence(contests []*contest, room int) string {
 			}
 			return fmt.Sprintf("The %d setups%s", c.level, tie)
 		}
-		tie := " tie for the fastest " + cmp.Or(phase, "output") + " on average"
+		tie := " tie for the fastest " + cmp.Or(phase, "output") + average
 		if named := phrase.And(c.tied()) + tie; c.level == 2 && len(strings.Fields(named)) <= room {
 			return named
 		}

@@ -161,3 +161,40 @@ func TestScoresAreSetAgainstTheSpeedsOfSetups(t *testing.T) {
 		t.Errorf("the last plot is %+v, %v", last, err)
 	}
 }
+
+func TestNoiseEarnsAModelNoTie(t *testing.T) {
+	runs := planted(3, 1, 1, func(m, _, _ int) string { return fmt.Sprint("decode 0 1 ", []int{100, 75, 40}[m]) })
+	runs[1].Measurements[0].TotalTPSStddev = run.Of(20)
+	got, err := Of(query.NewData(runs, 5), query.Query{})
+	if err != nil || got.Sentence != "The fastest decode of 3 models is 100.0 tok/s with 1 request" || got.Figures[0].Detail != "m0; too noisy to tell from m1" {
+		t.Errorf("%+v, %v", got.Finding, err)
+	}
+}
+
+func TestOneTestHasNoAverage(t *testing.T) {
+	for setups, want := range map[int]string{
+		4:               "e0 leads decode by 30%",
+		mostColumns + 6: "e0 has the fastest decode of 30 setups: 130.0 tok/s with 1 request",
+	} {
+		runs := planted(1, setups, 1, func(_, e, _ int) string { return fmt.Sprint("decode 0 1 ", max(101-e, 130-30*e)) })
+		got, err := Of(query.NewData(runs, 5), query.Query{})
+		if figure := (Figure{got.Figures[0].Label, "130.0", "tok/s", "e0, +30% over e1"}); err != nil || got.Sentence != want || got.Figures[0] != figure {
+			t.Errorf("%+v, %v; want %q", got.Finding, err, want)
+		}
+	}
+}
+
+func TestALaterStudyHoldsOnlyItsOwnModels(t *testing.T) {
+	runs := planted(7, 1, 1, func(_, _, _ int) string { return "end_to_end 512 1 100" })
+	for _, r := range runs[:5] {
+		r.Measurements[0].OutputLength = 256
+	}
+	runs[6].Model.Name = "m6, tuned"
+	got, err := Of(query.NewData(runs, 5), query.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if last := got.Tables()[1]; last.Title != "2 more models, in other tests" || len(last.Rows) != 2 {
+		t.Errorf("%q has %d rows", last.Title, len(last.Rows))
+	}
+}

@@ -14,8 +14,8 @@ import (
 // models have in common or, without any, the loads.
 func (o *study) ofModels() {
 	rows, columns := []string{o.model.Name}, o.columns()
-	if len(columns) == 0 || o.ranked {
-		o.ofRankedModels()
+	if len(columns) == 0 {
+		o.ofRanked()
 		return
 	}
 	if places := o.count(append(slices.Clip(columns), o.model)...); len(o.runs) > 2*places {
@@ -46,21 +46,24 @@ func (o *study) varyingIn(phase run.Phase, columns []*query.Dimension) []*query.
 	return varying
 }
 
-// ofRankedModels sets each model's best run beside the others', always at one cell.
-func (o *study) ofRankedModels() {
+// ofRanked sets each model's best run, or each run of one model, beside the others, always at one cell.
+func (o *study) ofRanked() {
 	o.ranked, o.base.Keep = true, cmp.Or(o.base.Keep, query.KeepBest)
-	var facts []string
+	rival, facts := o.model.Name, []string(nil)
+	if o.models == 1 {
+		rival = "run"
+	}
 	for _, name := range []string{"quant", "engine", "hardware"} {
-		if dim := o.Named(name); o.count(dim)-lists.OneIf(!o.allKnown(dim)) > 1 {
+		if dim := o.Named(name); o.models > 1 && o.count(dim)-lists.OneIf(!o.allKnown(dim)) > 1 {
 			facts = append(facts, name)
 		}
 	}
 	for _, k := range o.shared {
-		p := o.panel(o.label(k), []string{o.model.Name}, nil, o.filters(k)...)
+		p := o.panel(o.label(k), []string{rival}, nil, o.filters(k)...)
 		if p.Query.Sort = cmp.Or(p.Query.Sort, query.SortByBest); len(p.Query.Show) == 0 {
 			p.Query.Show = facts
 		}
-		p.picture = o.plot(query.FormBars, o.model.Name, nil, o.filters(k))
+		p.picture = o.plot(query.FormBars, rival, nil, o.filters(k))
 		p.picture.Show, p.picture.Sort = facts, query.SortByBest
 		o.panels = append(o.panels, p)
 	}
@@ -82,7 +85,7 @@ func (o *study) tradeOff(first *query.Table) *query.Query {
 			return against(name)
 		}
 	}
-	if size, err := o.Dimension("params_b"); err == nil && o.ranked && enough(func(p *query.Place) bool { return p.Fact(size).Number.Known() }) {
+	if size, err := o.Dimension("params_b"); err == nil && o.ranked && o.models > 1 && enough(func(p *query.Place) bool { return p.Fact(size).Number.Known() }) {
 		return against(size.Name)
 	}
 	return nil
@@ -137,23 +140,23 @@ func (o *study) columns() []*query.Dimension {
 	return columns
 }
 
-// sharedKinds returns a few kinds that half of the models have or, failing that, as
+// sharedKinds returns a few kinds that half of the rivals have or, failing that, as
 // many as any. Each phase has its usual test, then that under its heaviest load and at its longest context.
-func (o *study) sharedKinds() (chosen []int32) {
-	models, seen, most := map[int32]int{}, map[[2]int32]bool{}, 0
+func (o *study) sharedKinds(rival *query.Dimension) (chosen []int32) {
+	rivals, seen, most, half := map[int32]int{}, map[[2]int32]bool{}, 0, (o.count(rival)+1)/2
 	for _, r := range o.readings {
-		if at := [2]int32{r.Kind, o.model.At(r)}; !seen[at] {
+		if at := [2]int32{r.Kind, rival.At(r)}; !seen[at] {
 			seen[at] = true
-			models[r.Kind]++
-			most = max(most, models[r.Kind])
+			rivals[r.Kind]++
+			most = max(most, rivals[r.Kind])
 		}
 	}
-	common := slices.DeleteFunc(slices.Clone(o.kinds), func(k int32) bool { return models[k] < max(2, min(most, (o.models+1)/2)) })
+	common := slices.DeleteFunc(slices.Clone(o.kinds), func(k int32) bool { return rivals[k] < max(2, min(most, half)) })
 	for _, kinds := range o.byPhase(common) {
 		if sustained, _ := lists.Partition(kinds, func(k int32) bool { return !isToken(o.Kinds[k]) }); len(sustained) > 0 {
 			kinds = sustained
 		}
-		slices.SortStableFunc(kinds, func(a, b int32) int { return cmp.Or(models[b]-models[a], moreUsual(o.Kinds[a], o.Kinds[b])) })
+		slices.SortStableFunc(kinds, func(a, b int32) int { return cmp.Or(rivals[b]-rivals[a], moreUsual(o.Kinds[a], o.Kinds[b])) })
 		// Of tests that differ only in their names or replies, the first stands for all.
 		kinds = lists.Mapped(lists.Grouped(kinds, func(k int32) run.Key { return o.Kinds[k].Key }), func(same []int32) int32 { return same[0] })
 		const few = 3

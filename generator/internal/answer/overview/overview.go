@@ -82,19 +82,21 @@ func Of(d *query.Data, q query.Query) (*Overview, error) {
 		}
 		if i == 0 {
 			all.Finding = s.find(tables)
-			if s.models > 1 && !s.ranked && all.Sentence == "" && len(all.Figures) == 0 {
-				// The setups share too little to be compared, so the models are.
-				s.ranked, s.panels = true, nil
-				s.arrange(false)
-				if tables, err = answer(d, s.panels); err != nil {
+			if !s.ranked && len(all.Figures) == 0 && (s.models > 1 || tables[0].AllColumns > len(tables[0].Columns)) {
+				// The setups share too little, or are too many, to be compared across cells.
+				ranked := s.ranking()
+				instead, err := answer(d, ranked.panels)
+				if err != nil {
 					return nil, err
 				}
-				all.Finding = s.find(tables)
+				if f := ranked.find(instead); s.models > 1 || len(f.Figures) > 0 {
+					s, tables, all.Finding = ranked, instead, f
+				}
 			}
 			all.addPlot(s.picture(all.Finding))
 		}
-		all.Sections = append(all.Sections, Section{Tables: tables, Leaders: i == 0 && s.models == 1})
-		if i == 0 && s.models > 1 {
+		all.Sections = append(all.Sections, Section{Tables: tables, Leaders: i == 0 && s.models == 1 && !s.ranked})
+		if i == 0 && (s.models > 1 || s.ranked) {
 			all.addPlot(s.tradeOff(tables[0]))
 		}
 	}

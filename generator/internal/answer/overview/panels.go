@@ -3,6 +3,7 @@ package overview
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/base/lists"
@@ -52,8 +53,8 @@ type study struct {
 	models, allModels int
 	allKinds          []int32
 
-	shared []int32 // the kinds at which several models are compared
-	ranked bool    // the models are the rivals, and not their setups
+	shared []int32 // the kinds at which several models, or ranked runs, are compared
+	ranked bool    // each row is a rival: a model or, of one model, a run
 	panels []Panel
 }
 
@@ -73,7 +74,10 @@ func studiesOf(d *query.Data, q query.Query) (studies []*study, left int, err er
 		own, others := lists.Partition(rest.readings, func(r query.Reading) bool { return members[rest.model.At(r)] })
 		s := newStudy(d, q, own)
 		s.shared, s.allModels, s.allKinds = shared, allModels, allKinds
-		s.arrange(len(studies) > 0)
+		if len(studies) > 0 || s.models == 1 && allModels > 1 {
+			s.standApart()
+		}
+		s.arrange()
 		studies, rest = append(studies, s), newStudy(d, q, others)
 	}
 	return studies, rest.models, nil
@@ -92,7 +96,7 @@ func newStudy(d *query.Data, q query.Query, readings []query.Reading) *study {
 
 // members returns the models that have a shared kind or, if none is shared, the one with most runs.
 func (o *study) members() (members map[int32]bool, shared []int32) {
-	members, shared = map[int32]bool{}, o.sharedKinds()
+	members, shared = map[int32]bool{}, o.sharedKinds(o.model)
 	for _, r := range o.readings {
 		if slices.Contains(shared, r.Kind) {
 			members[o.model.At(r)] = true
@@ -105,24 +109,43 @@ func (o *study) members() (members map[int32]bool, shared []int32) {
 	return members, shared
 }
 
+// standApart names a study, and keeps the models of the others out of its tables.
+func (o *study) standApart() {
+	models := lists.Mapped(lists.Grouped(o.runs, func(r int32) int32 { return o.model.Of[r] }), func(runs []int32) query.Value {
+		return o.model.Values[o.model.Of[runs[0]]]
+	})
+	title, names := models[0].Label, models[0].Spelled()
+	if len(models) > 1 {
+		title = units.Int(len(models)) + " more models, in other tests"
+		names = strings.Join(lists.Mapped(models, func(v query.Value) string { return strings.ReplaceAll(v.Spelled(), ",", "?") }), ",")
+	}
+	o.base.Title = units.Join(" · ", o.base.Title, title)
+	o.base.Filters = append(slices.Clip(o.base.Filters), query.Filter{Dimension: o.model.Name, Values: names})
+}
+
+// ranking returns the study with a row for each rival, at the cells that most of them have.
+func (o study) ranking() *study {
+	if o.ranked, o.panels = true, nil; o.models == 1 {
+		o.shared = o.sharedKinds(o.Named("run"))
+	}
+	o.arrange()
+	return &o
+}
+
 // arrange chooses the panels and the picture.
-func (o *study) arrange(later bool) {
+func (o *study) arrange() {
 	// Until a server is saturated, its total only follows the rate.
 	rated, _ := lists.Partition(o.kinds, func(k int32) bool { return o.Kinds[k].RequestRate > 0 })
 	sweepsRate := slices.ContainsFunc(rated, func(k int32) bool { return o.Kinds[k].RequestRate != o.Kinds[rated[0]].RequestRate })
 	if len(o.base.Metrics) == 0 && sweepsRate && slices.ContainsFunc(o.readings, func(r query.Reading) bool { return r.Cell.TTFTMs.Known() }) {
 		o.base.Metrics = []metric.Metric{metric.Total, metric.TTFT}
 	}
-	if o.models > 1 {
-		if later {
-			o.base.Title = units.Join(" · ", o.base.Title, units.Int(o.models)+" more models, in other tests")
-		}
+	switch {
+	case o.ranked:
+		o.ofRanked()
+	case o.models > 1:
 		o.ofModels()
-	} else {
-		if model := o.model.Values[o.model.Of[o.runs[0]]]; o.allModels > 1 {
-			o.base.Title = units.Join(" · ", o.base.Title, model.Label)
-			o.base.Filters = append(slices.Clip(o.base.Filters), query.Filter{Dimension: o.model.Name, Values: model.Spelled()})
-		}
+	default:
 		o.ofOneModel()
 	}
 	for i := range o.panels {

@@ -3,9 +3,7 @@ package query
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
@@ -136,9 +134,9 @@ func (l *layout) fill(row *Row, readings []Reading) {
 		}
 		row.Places[r.column] = p
 	}
-	for i, p := range row.Places {
+	for _, p := range row.Places {
 		if p != nil && p.Among > 1 && len(l.Columns) < roomyColumns {
-			p.Who = l.who(p, slices.Concat(row.Head, l.Columns[i].Head))
+			p.Who = l.who(p, readings)
 		}
 		if p != nil && l.Keep == KeepBest && len(l.cell.Values) > 1 && p.Cell != WholeRun && !l.shows(l.cell, row.Head) {
 			p.Open = l.cell.Values[l.cell.At(p.from)].Label
@@ -149,14 +147,19 @@ func (l *layout) fill(row *Row, readings []Reading) {
 // roomyColumns is the number of columns from which a table has no room to name a chosen run.
 const roomyColumns = 4
 
-// hashed matches the end of an id that only a hash tells from another.
-var hashed = regexp.MustCompile(`(^|-)[0-9a-f]{6}$`)
-
-func (l *layout) who(p *Place, heads Head) string {
-	runs, said := l.data.Named("run"), lists.Mapped(heads, func(c Coordinate) string { return c.Value().Said })
-	return slices.DeleteFunc(slices.Clone(runs.Parts[runs.At(p.from)].Without(said...)), func(part string) bool {
-		return hashed.MatchString(part) && strings.HasSuffix(p.Run.ID, strings.TrimPrefix(part, "…"))
-	}).String()
+// who names a few things that tell a place's run from the others that it was chosen from, and are not facts beside it.
+func (l *layout) who(p *Place, row []Reading) string {
+	const most = 2
+	var parts []string
+	rivals := slices.DeleteFunc(slices.Clone(row), func(r Reading) bool { return r.column != p.from.column })
+	for _, dim := range slices.Concat(l.Facts, l.varying) {
+		before, own := len(rivals), dim.At(p.from)
+		rivals = slices.DeleteFunc(rivals, func(r Reading) bool { return dim.At(r) != own })
+		if len(rivals) < before && len(parts) < most && !slices.Contains(l.Facts, dim) {
+			parts = append(parts, dim.Values[own].Said)
+		}
+	}
+	return units.Join(" · ", parts...)
 }
 
 // shows reports whether a row's head or the columns have a dimension.

@@ -92,7 +92,7 @@ type Place struct {
 	Cell *run.Measurement
 	// Open says what [Table.Shared] does not about a cell that was chosen from several.
 	Open string
-	// Who is the label of a run that was chosen from several, less what the heads say and any hash.
+	// Who tells a run that was chosen from several from the others.
 	Who    string
 	Metric *metric.Metric // the first, unless they are on an axis
 	Value  run.Number

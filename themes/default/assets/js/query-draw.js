@@ -145,7 +145,7 @@ const queryDraw = (() => {
       });
       return { name: w.columnName(i), facts: [], figure: commonRows ? percent(column.ofBest) : formatNumber(column.wins, 0), marks };
     }).filter(({ marks }) => marks.length);
-    const mean = commonRows ? `The mean is geometric, over the ${formatNumber(commonRows, 0)} of ${formatNumber(rows.length, 0)} that every strip has.` : "";
+    const mean = commonRows ? `The mean is geometric, over the ${formatCount(commonRows, "dot")} that every strip has.` : "";
     const key = join(" ", `Each dot is one ${QueryWords.inSentence(rowAxis)}, as a share of its best: coloured if it is the best or ties. A cross is a failure.`, mean);
     const heads = [QueryWords.axisLabel(columnAxis), commonRows ? "Mean" : "Wins"];
     return drawn({ ...caption(w), heads, strips: true, ranks }, [key, ...w.warnings("comparisons", "strips")], left, "a valid figure or a rival");

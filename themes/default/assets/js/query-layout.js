@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{dimension: QueryDimension, index: number}[]} QueryHead
- * @typedef {QueryReading & {head: QueryHead, among: number, best: boolean, tooNoisy?: boolean, open: string, change?: number}} QueryPlace A failed attempt has the kind -1.
+ * @typedef {QueryReading & {head: QueryHead, among: number, best: boolean, tooNoisy?: boolean, open: string, who?: string, change?: number}} QueryPlace A failed attempt has the kind -1.
  * @typedef {{head: QueryHead, places: (QueryPlace | undefined)[], leader: number}} QueryRow
  * @typedef {{head: QueryHead, wins: number, ofBest: number, base: boolean}} QueryColumn
  * @typedef {{dimension: QueryDimension, shown: QueryValue[], along: number}} QueryDifference Along is 0 within rows, 1 between columns, 2 between rows.
@@ -23,6 +23,8 @@ const queryLayout = (() => {
   const statuses = ["valid", "suspect", "error", "over_capacity", "not_run"];
   /** Of rows times columns, as in table.go. */
   const maxPlaces = 500_000;
+  /** The number of columns from which a table has no room to name a chosen run. */
+  const roomyColumns = 4;
 
   /** @type {(d: QueryDimension, r: QueryReading) => number} */
   const at = (d, r) => (d.name === "metric" ? r.metric : d.of[d.ofCells ? r.kind : r.run]);
@@ -151,9 +153,22 @@ const queryLayout = (() => {
       const places = among.map((count, column) => {
         if (!count) return undefined;
         const { run, kind, value, noise, status, reason, metric, whole } = kept[column];
-        return { run, kind, value, noise, status, reason, metric, whole, column, head, among: count, best: false, open: hidesCell && !whole ? cell.values[cell.of[kind]].label : "" };
+        const who = count > 1 && among.length < roomyColumns ? this.who(kept[column], readings) : "";
+        return { run, kind, value, noise, status, reason, metric, whole, column, head, who, among: count, best: false, open: hidesCell && !whole ? cell.values[cell.of[kind]].label : "" };
       });
       table.rows.push({ head, places, leader: -1 });
+    };
+
+    /** @type {(kept: QueryReading, row: QueryReading[]) => string} What tells a run from the others that it was chosen from. */
+    who = (kept, row) => {
+      const { facts } = this.table;
+      let rivals = row.filter((r) => r.column === kept.column);
+      const telling = [...facts, ...this.varying].filter((d) => {
+        const before = rivals.length;
+        rivals = rivals.filter((r) => at(d, r) === at(d, kept));
+        return rivals.length < before && !facts.includes(d);
+      });
+      return QueryWords.join(" · ", ...telling.slice(0, 2).map((d) => d.values[at(d, kept)].said));
     };
 
     /**

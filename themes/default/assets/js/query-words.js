@@ -6,7 +6,6 @@
  */
 
 class QueryWords {
-  static roomyColumns = 4;
   static wideColumns = 7;
 
   /** @type {(separator: string, ...parts: (string | undefined)[]) => string} */
@@ -198,18 +197,7 @@ class QueryWords {
     const others = (this.q.byMetric ? [] : this.q.metrics.slice(1)).filter((m) => this.other(p, m) != null).map((m) => QueryWords.join(" ", m.label, formatFigure(this.other(p, m), m.decimals), m.unit));
     if (p.among < 2) return QueryWords.join(" · ", ...others, p.open);
     const chosen = `${this.q.keep} of ${formatCount(p.among, p.open ? "cell" : "run")}`;
-    return QueryWords.join(" · ", ...others, p.open, QueryWords.join(": ", chosen, this.table.columns.length < QueryWords.roomyColumns ? this.who(p) : ""));
-  }
-
-  /**
-   * @param {QueryPlace} p
-   * @returns {string} The label of its run, less what the heads say and any hash.
-   */
-  who(p) {
-    const runs = querySelect.dimension(this.index, "run");
-    const said = [...p.head, ...this.table.columns[p.column].head].map((c) => c.dimension.values[c.index].said);
-    const hashed = (/** @type {string} */ part) => /(^|-)[0-9a-f]{6}$/.test(part) && runs.values[runs.of[p.run]].key.endsWith(part.replace(/^…/, ""));
-    return (runs.parts?.[runs.of[p.run]] ?? []).filter((part) => !said.includes(part) && !hashed(part)).join(" · ");
+    return QueryWords.join(" · ", ...others, p.open, QueryWords.join(": ", chosen, p.who ?? ""));
   }
 
   /** @returns {WordedCell[][]} */

@@ -86,7 +86,7 @@ func (w *writer) strips(c *chart.Chart) (*Plot, error) {
 	key := "Each dot is one " + inSentence(w.RowAxis) + ", as a share of its best: coloured if it is the best or ties. A cross is a failure."
 	if w.CommonRows > 0 {
 		c.Heads[1] = "Mean"
-		key += " The mean is geometric, over the " + units.Int(w.CommonRows) + " of " + units.Int(len(w.Rows)) + " that every strip has."
+		key += " The mean is geometric, over the " + units.Count(w.CommonRows, "dot") + " that every strip has."
 	}
 	left := 0
 	for _, column := range slices.SortedStableFunc(slices.Values(w.Columns), func(a, b *query.Column) int {
