@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -34,11 +35,14 @@ var (
 		{"hardware.gpu", named(`(gpu|hardware|device)([_ .]name)?`)},
 	}
 	cellKeys = []meaning{
-		{"context", named(`(context|ctx|prompt|input)[_ ](tokens|len|length|size)|context|ctx|depth|isl`)},
-		{"output_length", named(`(output|completion)[_ ](tokens|len|length)|osl`)},
-		{"concurrency", named(`concurrency|users`)},
+		{"context", named(`(prompt|input)[_ ](tokens|len|length|size)|depth|isl`)},
+		{"output_length", named(`(output|completion|gen)[_ ](tokens|len|length)|osl`)},
+		{"concurrency", named(`concurrency|users|batch[_ ]size`)},
 	}
-	phases = []meaning{
+	// vagueContext is as often the server's limit, so it counts only where nothing else gives a length.
+	vagueContext = meaning{"context", named(`(context|ctx)([_ ](tokens|len|length|size))?`)}
+	testName     = regexp.MustCompile(`(?i)(?:\b|_)(pp|tg) ?(\d+)`)
+	phases       = []meaning{
 		{"prefill", regexp.MustCompile(`(?i)prefill|prompt|(\b|_)pp(\b|[_\d])`)},
 		{"decode", regexp.MustCompile(`(?i)decod|gen|predict|eval|(\b|_)tg(\b|[_\d])`)},
 		{"?", regexp.MustCompile(``)},
@@ -57,7 +61,7 @@ func drafts(found *catalog.Catalog) []string {
 	const most = 3
 	var tables []table
 	for _, f := range found.FilesThatAre(catalog.Unread) {
-		if f.Cure != reader.CureRule && f.Cure != reader.CureFields {
+		if !strings.HasSuffix(f.Cure, reader.CureRule) && !strings.HasSuffix(f.Cure, reader.CureFields) {
 			continue
 		}
 		columns, _ := disk.Parse(nil, f.Path, "", pasted.MaxFileSize, new([]byte), own.Columns) // What cannot be read gets no draft.
@@ -91,13 +95,12 @@ func draft(files []table) string {
 			lines = append(lines, m.key+" = "+template)
 		}
 	}
-	var key strings.Builder
+	keys := map[string]string{"concurrency": "1"}
 	for _, m := range cellKeys {
-		if template := take(m, t.columns); template != "" {
-			fmt.Fprintf(&key, "%s = %s, ", m.key, template)
-		} else if m.key == "concurrency" {
-			key.WriteString("concurrency = 1, ")
-		}
+		keys[m.key] = cmp.Or(take(m, t.columns), keys[m.key])
+	}
+	if keys["context"] == "" && !slices.ContainsFunc(t.speeds, testName.MatchString) {
+		keys["context"] = take(vagueContext, t.columns)
 	}
 	lines = append(lines, "cells = [")
 	cells := len(lines)
@@ -106,7 +109,7 @@ func draft(files []table) string {
 			break
 		}
 		if template := take(phase, t.speeds); template != "" {
-			lines = append(lines, fmt.Sprintf("  {phase = %q, %stotal_tps = %s},", phase.key, key.String(), template))
+			lines = append(lines, fmt.Sprintf("  {phase = %q, %stotal_tps = %s},", phase.key, keysOf(template, keys), template))
 		}
 	}
 	lines = append(lines, "]")
@@ -116,10 +119,25 @@ func draft(files []table) string {
 	return fmt.Sprintf(draftHead, t.path) + "# " + strings.Join(lines, "\n# ") + "\n"
 }
 
+// keysOf writes the keys of a speed's cell. Its name, such as pp512, gives the lengths that no column does.
+func keysOf(speed string, columns map[string]string) string {
+	var text strings.Builder
+	var stated map[string]string
+	if test := testName.FindStringSubmatch(strings.ToLower(speed)); test != nil {
+		stated = map[string]map[string]string{"pp": {"context": test[2]}, "tg": {"context": "0", "output_length": test[2]}}[test[1]]
+	}
+	for _, m := range cellKeys {
+		if value := cmp.Or(columns[m.key], stated[m.key]); value != "" {
+			fmt.Fprintf(&text, "%s = %s, ", m.key, value)
+		}
+	}
+	return text.String()
+}
+
 const draftHead = `
 # A draft for files such as %q.
-# Check what each speed counts ("prefill", "decode" or "end_to_end"), name what else
-# tells runs apart, as in settings.NAME = "{column}", and uncomment it.
+# Check what each speed counts ("prefill", "decode" or "end_to_end"), and that context is the prompt's
+# length. Name what else tells runs apart, as in settings.NAME = "{column}", and uncomment it.
 `
 
 // patternOf returns a pattern for files: the words that their names begin with, and their extension.
