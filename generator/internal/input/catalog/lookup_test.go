@@ -64,9 +64,9 @@ func TestLookupInATable(t *testing.T) {
 	if c.Runs[0].Scores["gsm8k"] != 0.7 || c.Runs[1].Scores != nil || c.FilesThatAre(Unread) != nil {
 		t.Errorf("got %v, %v and the files %v", c.Runs[0].Scores, c.Runs[1].Scores, c.Files)
 	}
-	files{"quality.csv": "quant;acc\nq4;0,625\n"}.write(t, opts.Site)
-	if got := mustLoad(t, opts).Runs[0].Scores["gsm8k"]; got != 0.625 {
-		t.Errorf("got %v after an edit", got)
+	files{"quality.csv": "quant;acc\nq4;0,625\n", "defaults.toml": strings.Replace(tableRule, "acc}", "acc?}", 1)}.write(t, opts.Site)
+	if c = mustLoad(t, opts); c.Runs[0].Scores["gsm8k"] != 0.625 || len(c.Problems) > 0 {
+		t.Errorf("got %v and %v after an edit that makes the score optional", c.Runs[0].Scores, c.Problems)
 	}
 }
 

@@ -60,13 +60,16 @@ func (m *Match) LookUp(table *own.Table, file string) {
 	values := lists.Mapped(m.Lookup.values, func(template string) string { return Expand(template, m.Value) })
 	var asked []string
 	for i, key := range m.Lookup.Keys {
-		asked = append(asked, fmt.Sprintf(" with %s = %q", key, values[i]))
+		asked = append(asked, fmt.Sprintf(" %s = %q", key, values[i]))
 	}
-	where := strings.Join(asked, " and")
+	where := strings.Replace(strings.Join(asked, " and"), " ", " with ", 1)
 	rows := table.Find(values)
 	switch {
 	case len(rows) == 0:
-		m.Fault = diag.AsWarning(m.Table.Problem("lookup", fmt.Sprintf("lookup: %s has no record%s", file, where), "add one, or correct the rule"))
+		if slices.ContainsFunc(m.Lookup.Fields, func(field string) bool { return m.needed[lookupPrefix+field] }) {
+			m.Fault = diag.AsWarning(m.Table.Problem("lookup", fmt.Sprintf("lookup: %s has no record%s", file, where),
+				fmt.Sprintf("add one, correct the rule, or write {%s%s?} if it may be absent", lookupPrefix, m.Lookup.Fields[0])))
+		}
 		return
 	case len(rows) > 1:
 		m.Fault = m.Table.Problem("lookup", fmt.Sprintf("lookup: %s has %d records%s, first on lines %d and %d", file, len(rows), where, rows[0].Line, rows[1].Line),
