@@ -31,6 +31,8 @@ type diffs struct {
 	// baselines maps a run to its baseline, and ofRun to every pair that it is in.
 	baselines map[*run.Run]*run.Run
 	ofRun     map[*run.Run][]runPair
+	// fellFrom has the run against which a history shows one to have regressed, as the two alone may not.
+	fellFrom map[*run.Run]*run.Run
 	// summaries has what other pages say of each pair whose page has been rendered.
 	summaries sync.Map
 }
@@ -61,7 +63,7 @@ func (s *Site) DiffPage(buf *bytes.Buffer, d *diff.Difference) error {
 
 func (s *Site) planDiffs() {
 	baselines, rivals := diff.Predecessors(s.Runs)
-	s.diffs = diffs{rules: DiffRules(s.Config, s.Runs...), paths: map[runPair]string{}, baselines: baselines, ofRun: map[*run.Run][]runPair{}}
+	s.diffs.baselines = baselines
 	for _, listed := range s.Config.Compare.Pairs {
 		if pair, ok := s.listedPair(listed); ok && s.planDiff(pair) {
 			s.diffs.listed = append(s.diffs.listed, pair)
@@ -117,7 +119,13 @@ func DiffRules(c config.Config, runs ...*run.Run) diff.Rules {
 	return diff.Rules{Threshold: c.Compare.Threshold, Metrics: metrics, Currency: c.Currency}
 }
 
-func (s *Site) diff(pair runPair) *diff.Difference { return s.diffs.rules.Diff(pair.a, pair.b) }
+func (s *Site) diff(pair runPair) *diff.Difference {
+	d := s.diffs.rules.Diff(pair.a, pair.b)
+	if s.diffs.fellFrom[pair.b] == pair.a {
+		d.Relate(diff.Request{Ordered: true, Gate: true})
+	}
+	return d
+}
 
 // summary works a pair's diff out only if its page has not done so already.
 func (s *Site) summary(pair runPair) pairSummary {

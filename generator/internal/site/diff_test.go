@@ -2,12 +2,14 @@ package site
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"benchsite/generator/internal/input/config"
+	"benchsite/generator/internal/model/run"
 )
 
 func TestWhichDiffsAreBuiltAhead(t *testing.T) {
@@ -79,5 +81,29 @@ func BenchmarkComparisonFiles(b *testing.B) {
 			}
 			b.ReportMetric(float64(buf.Len()), "bytes")
 		})
+	}
+}
+
+func TestAPairHasOneHeadingInHistoryAndInItsDiff(t *testing.T) {
+	for nights, heading := range map[int]string{3: "The runs differ", 7: "Regression"} {
+		runs := make([]*run.Run, nights)
+		for i := range runs {
+			runs[i] = matrixRun(fmt.Sprint("n", i), fmt.Sprint("2026-01-0", i+1), "64", 1-0.2*float64((i+1)/nights), 16)
+		}
+		s, err := New(Input{Config: config.Default(), Runs: runs, Files: fstest.MapFS{}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, path := range []string{"history/index.html", fmt.Sprintf("compare/n%d-vs-n%d.html", nights-2, nights-1)} {
+			var buf bytes.Buffer
+			if err := s.Files()[slices.IndexFunc(s.Files(), func(f File) bool { return f.Path == path })].Render(&buf); err != nil {
+				t.Fatal(err)
+			}
+			if page := buf.String(); !strings.Contains(page, heading) || strings.Contains(page, "Regression") && strings.Contains(page, "The runs differ") {
+				t.Errorf("of %d nights, %s is not headed %q alone", nights, path, heading)
+			} else if strings.Contains(page, "No regression in the history of 1 setup.") {
+				t.Errorf("of %d nights, the history's sentence passes over the fall", nights)
+			}
+		}
 	}
 }

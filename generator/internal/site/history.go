@@ -37,6 +37,11 @@ func (s *Site) planHistory(histories []*history.History, regressions []history.D
 	if len(stretches) == 0 {
 		return
 	}
+	for i, r := range regressions {
+		if s.diffs.fellFrom[r.B] = r.A; i < mostRegressions {
+			s.planDiff(runPair{r.A, r.B})
+		}
+	}
 	sentence := history.Sentence(histories)
 	s.addNav("History", "history/index.html")
 	s.addPagesEnding("history/", "history.html", endsByRows(stretches, stretch.rows), func(p *page, part pager) {

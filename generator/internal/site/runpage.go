@@ -32,7 +32,9 @@ func (s *Site) planRuns() {
 		s.add(runPath(r), func(buf *bytes.Buffer) error { return s.renderRun(buf, s.newPage(runPath(r), "run.html"), r) })
 		s.add(runDir(r)+"run.json", func(buf *bytes.Buffer) error { return export.RunJSON(buf, r) })
 		s.add(runDir(r)+"measurements.csv", func(buf *bytes.Buffer) error { return export.CSV(buf, r) })
-		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error { return script.WriteCall(buf, "addDiffSource(", diffview.NewSource(r)) })
+		s.add(runDir(r)+"compare.js", func(buf *bytes.Buffer) error {
+			return script.WriteCall(buf, "addDiffSource(", diffview.NewSource(r, s.diffs.fellFrom[r]))
+		})
 	}
 }
 

@@ -106,6 +106,7 @@ func Empty(input Input) (*Site, error) {
 	}
 	input.Config.Title = cmp.Or(input.Config.Title, overview.Subject(input.Runs), "Benchmarks")
 	s := &Site{Input: input, theme: loaded, chrome: newChrome(input), data: sync.OnceValue(input.QueryData), taken: map[string]bool{}}
+	s.diffs = diffs{rules: DiffRules(input.Config, input.Runs...), paths: map[runPair]string{}, ofRun: map[*run.Run][]runPair{}, fellFrom: map[*run.Run]*run.Run{}}
 	s.names = sync.OnceValue(func() func(*run.Run) setup.Label { return namer(input.Runs) })
 	return s, nil
 }

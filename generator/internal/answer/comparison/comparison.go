@@ -32,6 +32,8 @@ type Comparison struct {
 	// These are set only by [WithOutcome], Sides for an outcome that the speeds do not explain.
 	Outcome diff.Outcome
 	Sides   string
+	// AsRepeat is the outcome that the pair's own diff has if nothing recorded changed, and else empty.
+	AsRepeat diff.Outcome
 
 	Spread float64 // the root mean square of the logarithms of the cells' ratios
 }
@@ -78,6 +80,11 @@ func WithOutcome(d *diff.Difference) *Comparison {
 	c.Outcome = d.Outcome()
 	if c.Outcome == diff.OutcomeMixed || c.Outcome == diff.OutcomeLongerWaits || c.Outcome == diff.OutcomeShorterWaits {
 		c.Sides = diff.Sides(d)
+	}
+	if alone := *d; len(d.Settings.Changed) == 0 {
+		if alone.Relate(diff.Request{Ordered: true}); alone.Repeat {
+			c.AsRepeat = alone.Outcome()
+		}
 	}
 	return c
 }

@@ -217,10 +217,10 @@ func (h *History) findBreaks() {
 }
 
 // mark gives an entry a regression, unless its diff calls it something else
-// or a run of the same moment has one.
+// or a run of the same moment has one. Where nothing changed, only a long history tells it from noise.
 func (h *History) mark(i int, r *Regression) {
-	first := &h.Entries[h.Entries[i].moment]
-	if r.Outcome == diff.OutcomeRegression && !first.momentRegressed {
+	first, mayBeNoise := &h.Entries[h.Entries[i].moment], r.AsRepeat != "" && len(h.Entries) <= leastSteps
+	if r.Outcome == diff.OutcomeRegression && !mayBeNoise && !first.momentRegressed {
 		first.momentRegressed, h.Entries[i].Regression = true, r
 	}
 }

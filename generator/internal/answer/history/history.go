@@ -127,6 +127,11 @@ func follow(moments []subject.Moment, rules diff.Rules) *History {
 	}
 	h.Setup, h.Tracked = setup.Title(moments[0].Run), tracked(h.Entries)
 	h.findRegressions(rules)
+	for _, e := range h.Entries {
+		if e.Step != nil && e.Regression == nil {
+			e.Step.Outcome = cmp.Or(e.Step.AsRepeat, e.Step.Outcome)
+		}
+	}
 	return h
 }
 

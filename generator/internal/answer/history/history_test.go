@@ -66,6 +66,9 @@ func TestHistories(t *testing.T) {
 		{"repeats in no known order are no history", runs{
 			tuned("x", "a=1 engine.version=1", 100), tuned("y", "a=1 engine.version=1 date=2026-01-01", 50),
 		}, nil},
+		{"two runs between which nothing changed", runs{
+			tuned("x", "a=1 engine.version=1 date=2026-01-01", 100), tuned("y", "a=1 engine.version=1 date=2026-01-02", 50),
+		}, []string{"x x>y"}},
 		{"repeats share their predecessor", runs{
 			tuned("old", "a=1 engine.version=1", 100), tuned("x", "a=1 engine.version=2", 120), tuned("y", "a=1 engine.version=2", 100),
 		}, []string{"old old>x old>y"}},

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"slices"
 
 	"benchsite/generator/internal/answer/comparison"
 	"benchsite/generator/internal/answer/diff"
@@ -29,6 +30,10 @@ func Sentence(histories []*History) string {
 	text := " in the history of " + units.Count(len(histories), "setup")
 	switch {
 	case all == 0:
+		differ := func(e Entry) bool { return e.Step != nil && e.Step.Outcome == diff.OutcomeRunsDiffer }
+		if slices.ContainsFunc(histories, func(h *History) bool { return slices.ContainsFunc(h.Entries, differ) }) {
+			text += ", though some runs differ where nothing recorded changed"
+		}
 		return "No regression" + text + "."
 	case recovered == all:
 		text += ", since recovered"

@@ -33,6 +33,7 @@
  * @property {string} [family]
  * @property {string} [unlisted]
  * @property {string} [baseline]
+ * @property {string} [fellFrom] The run against which its history shows a regression.
  * @property {number} [time]
  * @property {string} title
  * @property {string} line

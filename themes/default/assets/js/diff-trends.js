@@ -195,7 +195,7 @@ const diffTrends = (() => {
   /** @type {(d: MatchedRuns, settings: SettingsDifference) => {rival: boolean, repeat: boolean}} */
   function relate(d, { substantial, changed, extra }) {
     const { a, b } = d;
-    if (b.baseline && [a.id, ...(a.aliases ?? [])].includes(b.baseline)) return { rival: false, repeat: false };
+    if (b.fellFrom === a.id || (b.baseline && [a.id, ...(a.aliases ?? [])].includes(b.baseline))) return { rival: false, repeat: false };
     const notLater = a.time !== undefined && b.time !== undefined && b.time <= a.time;
     const otherName = a.lineage !== b.lineage || changed.some(({ name }) => diffRules.nameSettings.includes(name));
     const recorded = changed.length + extra.length > 0 || a.undated !== b.undated || Boolean(a.unlisted && b.unlisted && a.unlisted !== b.unlisted);

@@ -47,6 +47,7 @@ type Source struct {
 	Family    string        `json:"family,omitempty"`
 	Unlisted  string        `json:"unlisted,omitempty"`
 	Baseline  string        `json:"baseline,omitempty"`
+	FellFrom  string        `json:"fellFrom,omitempty"`
 	Time      *int64        `json:"time,omitempty"`
 	Tool      string        `json:"tool"`
 	MaxOutput int           `json:"maxOutput"`
@@ -74,8 +75,8 @@ type sourceCell struct {
 	Noise    script.Numbers `json:"noise,omitempty"`
 }
 
-// NewSource prepares a run for the compare page.
-func NewSource(r *run.Run) *Source {
+// NewSource prepares a run for the compare page. FellFrom, if any, is the run against which its history shows a regression.
+func NewSource(r, fellFrom *run.Run) *Source {
 	side := NewSide("", r)
 	metrics := lists.Where(metric.For(r), func(m *metric.Metric) bool { return m.Name != metric.RequestRate.Name && m.InRun(r) })
 	source := &Source{
@@ -84,6 +85,9 @@ func NewSource(r *run.Run) *Source {
 		Family: setup.Family(r), Unlisted: setup.Unlisted(r), Baseline: r.Baseline, Tool: r.Tool.Name, MaxOutput: r.Method.MaxOutput, KVBudget: r.Method.KVBudget,
 		Own: r.Settings, Launch: r.Launch.Settings, Extra: r.Extra, Attempts: r.FailedAttempts,
 		Metrics: lists.Mapped(metrics, func(m *metric.Metric) string { return m.Name }), Cells: make([]sourceCell, len(r.Measurements)),
+	}
+	if fellFrom != nil {
+		source.FellFrom = fellFrom.ID
 	}
 	if at, ok := diff.Time(r); ok {
 		source.Time = new(at.Unix())
