@@ -61,7 +61,7 @@ var Phrases = phrase.Book{
 	"coverage":    "{0} in {1} ({2})",
 	"noValidCell": "no valid cell",
 	"attempts":    "Failed to run: {0}.",
-	"unchecked":   "No cell has {0} in both runs, so it was not checked for a regression.",
+	"unchecked":   "No cell has {0} in both runs, at zero or above, so it was not checked for a regression.",
 	"phase":       "{0} was measured in {1} only, and phases are never compared with each other.",
 	"models":      "The models differ: {0} in A, {1} in B.",
 	"power":       "The power limits differ: {0} W in A, {1} W in B.",

@@ -81,7 +81,7 @@ func (h heat) won(s *rival) bool { return h.places[s] != nil && h.places[s].Best
 func (c *contest) judge() bool {
 	figures, wins := 0, 0
 	for _, h := range c.rows {
-		valid := lists.Count(c.setups, func(s *rival) bool { return h.places[s].Trusted() })
+		valid := lists.Count(c.setups, func(s *rival) bool { return hasSpeed(h.places[s]) })
 		figures, c.common = figures+valid, c.common+lists.OneIf(valid == len(c.setups))
 		for _, s := range c.setups {
 			wins += lists.OneIf(h.won(s))
@@ -110,7 +110,7 @@ func (c *contest) judge() bool {
 // beats reports whether both have a figure, and the first is clearly the higher.
 func (h heat) beats(a, b *rival) bool {
 	p, q := h.places[a], h.places[b]
-	return p.Trusted() && q.Trusted() && p.Value.Or(0) > q.Value.Or(0) && q.Sample().Against(p.Sample(), h.table.Threshold) == metric.Behind
+	return hasSpeed(p) && hasSpeed(q) && p.Value.Or(0) > q.Value.Or(0) && q.Sample().Against(p.Sample(), h.table.Threshold) == metric.Behind
 }
 
 func (c *contest) first() *rival { return c.setups[0] }

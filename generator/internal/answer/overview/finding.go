@@ -49,7 +49,7 @@ func (o *study) find(tables []*query.Table) (f Finding) {
 	if f.Sentence == "" {
 		return Finding{}
 	}
-	if len(strings.Fields(f.Sentence)) > mostWords { // Long names leave it to the figures.
+	if words(f.Sentence) > mostWords { // Long names leave it to the figures.
 		f.Sentence = ""
 	}
 	f.Figures = f.Figures[:min(len(f.Figures), mostFigures)]
@@ -76,7 +76,7 @@ func (o *study) findFastest(tables []*query.Table) (f Finding) {
 		noun, all = "setups", len(o.runs)
 	}
 	for i, t := range tables {
-		rows, _ := lists.Partition(t.Rows, func(row *query.Row) bool { return row.Places[0].Trusted() })
+		rows, _ := lists.Partition(t.Rows, func(row *query.Row) bool { return hasSpeed(row.Places[0]) })
 		if len(rows) < fewestFigures || 2*t.AllRows < all || 2*o.models < o.allModels || o.mixed(rows) || i > 0 && rows[0].Places[0].Cell.RequestRate > 0 {
 			if i == 0 {
 				return f
@@ -109,7 +109,7 @@ func (o *study) findFastest(tables []*query.Table) (f Finding) {
 			f.Sentence = fmt.Sprintf("All %d %s tie for %s: %s", count, noun, speed, at)
 		case level > 1:
 			f.Sentence = fmt.Sprintf("%d of %d %s tie for %s: %s", level, count, noun, speed, at)
-		case len(noisy) > 0 || len(strings.Fields(named)) > mostWords:
+		case len(noisy) > 0 || words(named) > mostWords:
 			f.Sentence = fmt.Sprintf("%s of %d %s is %s", phrase.Capitalized(speed), count, noun, at)
 		default:
 			f.Sentence = named
@@ -117,6 +117,12 @@ func (o *study) findFastest(tables []*query.Table) (f Finding) {
 	}
 	return f
 }
+
+// hasSpeed reports whether a ratio may rest on a place, which may be nil.
+func hasSpeed(p *query.Place) bool { return p.Trusted() && p.Value.Or(0) > 0 }
+
+// words measures a sentence. A long name of a flag counts as several.
+func words(sentence string) int { return max(len(strings.Fields(sentence)), len(sentence)/7) }
 
 func tiedWith(leader, next string, others int) string {
 	return leader + ", tied with " + next + phrase.UnlessZero(others-1, " and "+units.Int(others-1)+" more")
@@ -128,6 +134,9 @@ func nameOf(t *query.Table, head query.Head) string {
 	parts := lists.Mapped(head, func(at query.Coordinate) string {
 		return cmp.Or(at.Said().Without(alike...).String(), at.Value().Said)
 	})
+	if strings.HasPrefix(parts[0], "no ") { // "no mmap leads" would say that none does.
+		parts[0] = "“" + parts[0] + "”"
+	}
 	return phrase.Aside(parts[0], units.Join(", ", parts[1:]...))
 }
 
@@ -160,7 +169,7 @@ func (o *study) findLeader(tables []*query.Table) (f Finding) {
 	}
 	contests = slices.DeleteFunc(contests, func(c *contest) bool { return c.outcome == unclear })
 	slices.SortStableFunc(contests, func(a, b *contest) int { return cmp.Compare(a.outcome, b.outcome) })
-	if room := mostWords - len(strings.Fields(scope)); len(contests) > 0 && (f.Sentence == "" || len(strings.Fields(f.Sentence)) > room) {
+	if room := mostWords - words(scope); len(contests) > 0 && (f.Sentence == "" || words(f.Sentence) > room) {
 		f.Sentence, f.phase = sentence(contests, room), contests[0].phase
 	}
 	if f.Sentence != "" && scope != "" {
@@ -193,7 +202,7 @@ func sentence(contests []*contest, room int) string {
 		case slices.Contains(other.tied(), name):
 			both = fmt.Sprintf("%s leads %s%s and ties for %s", name, phrase.Phase(c.phase), average, phrase.Phase(other.phase))
 		}
-		if both != "" && len(strings.Fields(both)) <= room {
+		if both != "" && words(both) <= room {
 			return both
 		}
 	}
@@ -203,13 +212,13 @@ func sentence(contests []*contest, room int) string {
 	case someTie:
 		if c.level == len(c.setups) {
 			tie := " tie on average over their " + c.tests() + "s"
-			if named := phrase.And(c.tied()) + tie; c.level == 2 && len(strings.Fields(named)) <= room {
+			if named := phrase.And(c.tied()) + tie; c.level == 2 && words(named) <= room {
 				return named
 			}
 			return fmt.Sprintf("The %d setups%s", c.level, tie)
 		}
 		tie := " tie for the fastest " + cmp.Or(phase, "output") + average
-		if named := phrase.And(c.tied()) + tie; c.level == 2 && len(strings.Fields(named)) <= room {
+		if named := phrase.And(c.tied()) + tie; c.level == 2 && words(named) <= room {
 			return named
 		}
 		return fmt.Sprintf("%d of %d setups%s", c.level, len(c.setups), tie)

@@ -151,14 +151,16 @@ func TestASetupIsNamedByWhatVariesInItsPhase(t *testing.T) {
 }
 
 func TestScoresAreSetAgainstTheSpeedsOfSetups(t *testing.T) {
-	runs := planted(3, 2, 1, func(m, _, _ int) string { return fmt.Sprint("decode 0 1 ", 100+30*m) })
-	for i, r := range runs {
-		r.Scores = map[string]float64{"gsm8k": 0.5 + float64(i)/20}
-		r.OwnMetrics = []run.OwnMetric{{Name: "gsm8k", IsScore: true, Better: "higher"}}
-	}
-	got, err := Of(query.NewData(runs, 5), query.Query{})
-	if last := got.Sections[len(got.Sections)-1].Plot; err != nil || last == nil || last.X != "gsm8k" {
-		t.Errorf("the last plot is %+v, %v", last, err)
+	for models, setups := range map[int]int{3: 2, 1: 4} {
+		runs := planted(models, setups, 1, func(m, _, _ int) string { return fmt.Sprint("decode 0 1 ", 100+30*m) })
+		for i, r := range runs {
+			r.Scores = map[string]float64{"gsm8k": 0.5 + float64(i)/20}
+			r.OwnMetrics = []run.OwnMetric{{Name: "gsm8k", IsScore: true, Better: "higher"}}
+		}
+		got, err := Of(query.NewData(runs, 5), query.Query{})
+		if last := got.Sections[len(got.Sections)-1].Plot; err != nil || last == nil || last.X != "gsm8k" {
+			t.Errorf("the last plot of %d models is %+v, %v", models, last, err)
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/units"
+	"benchsite/generator/internal/render/panel"
 )
 
 // ofOneModel has a panel for each phase. Runs that share their names, as when
@@ -55,14 +56,14 @@ func (o *study) ofOneModel() {
 			if len(phases) > 1 || len(words) == 0 {
 				words = append(words, phase.Label())
 			}
-			panel := o.panel(units.Join(" · ", words...), rows, columns, filters...)
+			own := o.panel(units.Join(" · ", words...), rows, columns, filters...)
 			if len(o.runs) == 1 && o.sweepsLengths(kinds) {
-				panel.Query.Rows, panel.Query.Columns = []string{"context"}, []string{"output"}
+				own.Query.Rows, own.Query.Columns = []string{"context"}, []string{"output"}
 			}
-			if panel.scope = scope; len(rows) == 1 {
-				panel.picture = o.curves(kinds, columns, filters[1:])
+			if own.scope = scope; len(rows) == 1 {
+				own.picture = o.curves(kinds, columns, filters[1:])
 			}
-			o.panels = append(o.panels, panel)
+			o.panels = append(o.panels, own)
 		}
 	}
 }
@@ -73,8 +74,7 @@ func (o *study) sweepsLengths(kinds []int32) bool {
 		dim := o.Named(name)
 		return len(lists.Grouped(kinds, func(k int32) int32 { return dim.Of[k] }))
 	}
-	contexts, outputs := count("context"), count("output")
-	return count("load") == 1 && min(contexts, outputs) > 1 && len(kinds) > max(contexts, outputs) && 2*len(kinds) >= contexts*outputs
+	return count("load") == 1 && panel.Crossed(count("context"), count("output"), len(kinds))
 }
 
 // curves draws the usual test against the load or else the context, with a line for each column.

@@ -49,10 +49,7 @@ func (o *study) varyingIn(phase run.Phase, columns []*query.Dimension) []*query.
 // ofRanked sets each model's best run, or each run of one model, beside the others, always at one cell.
 func (o *study) ofRanked() {
 	o.ranked, o.base.Keep = true, cmp.Or(o.base.Keep, query.KeepBest)
-	rival, facts := o.model.Name, []string(nil)
-	if o.models == 1 {
-		rival = "run"
-	}
+	rival, facts := o.rival().Name, []string(nil)
 	for _, name := range []string{"quant", "engine", "hardware"} {
 		if dim := o.Named(name); o.models > 1 && o.count(dim)-lists.OneIf(!o.allKnown(dim)) > 1 {
 			facts = append(facts, name)
@@ -69,16 +66,30 @@ func (o *study) ofRanked() {
 	}
 }
 
-// tradeOff sets the first table's speed against a score or, for ranked models, their size, if most of its rows have one.
+// tradeOff sets speed at the usual test against a score or, for ranked models, their size, if most of the first table's runs have one.
 func (o *study) tradeOff(first *query.Table) *query.Query {
+	const mostPoints = 500
+	rival := o.rival()
+	var places []*query.Place
+	for _, row := range first.Rows {
+		places = append(places, slices.DeleteFunc(slices.Clone(row.Places), func(p *query.Place) bool { return p == nil })...)
+	}
+	points := lists.Grouped(places, func(p *query.Place) string { return p.Fact(rival).Key })
 	enough := func(has func(*query.Place) bool) bool {
-		n := lists.Count(first.Rows, func(row *query.Row) bool {
-			return slices.ContainsFunc(row.Places, func(p *query.Place) bool { return p != nil && has(p) })
-		})
-		return n >= fewestFigures && 2*n > len(first.Rows)
+		n := lists.Count(points, func(own []*query.Place) bool { return slices.ContainsFunc(own, has) })
+		return n >= fewestFigures && 2*n > len(points)
 	}
 	against := func(x string) *query.Query {
-		return o.plot(query.FormScatter, x, slices.Concat(o.panels[0].Query.Rows, o.panels[0].Query.Columns), o.filters(o.shared[0]))
+		shared, names := o.shared, slices.Concat(o.panels[0].Query.Rows, o.panels[0].Query.Columns)
+		if o.models == 1 {
+			shared, names = o.sharedKinds(rival), []string{rival.Name}
+		}
+		if len(shared) == 0 {
+			return nil
+		}
+		q := o.plot(query.FormScatter, x, names, o.filters(shared[0]))
+		q.MostRows = mostPoints // A frontier of the first few would be false.
+		return q
 	}
 	for _, name := range o.Metrics.Names() {
 		if m, _ := o.Metrics.Find(name); m.IsScore && enough(func(p *query.Place) bool { return m.Of(p.Run, query.WholeRun).Known() }) {
@@ -89,6 +100,14 @@ func (o *study) tradeOff(first *query.Table) *query.Query {
 		return against(size.Name)
 	}
 	return nil
+}
+
+// rival is what a ranking has a row for: the models or, of one model, its runs.
+func (o *study) rival() *query.Dimension {
+	if o.models == 1 {
+		return o.Named("run")
+	}
+	return o.model
 }
 
 // label tells a shared kind from the others, by its workload only if nothing else does.

@@ -96,7 +96,7 @@ func Of(d *query.Data, q query.Query) (*Overview, error) {
 			all.addPlot(s.picture(all.Finding))
 		}
 		all.Sections = append(all.Sections, Section{Tables: tables, Leaders: i == 0 && s.models == 1 && !s.ranked})
-		if i == 0 && (s.models > 1 || s.ranked) {
+		if i == 0 {
 			all.addPlot(s.tradeOff(tables[0]))
 		}
 	}

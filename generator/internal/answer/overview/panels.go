@@ -126,7 +126,7 @@ func (o *study) standApart() {
 // ranking returns the study with a row for each rival, at the cells that most of them have.
 func (o study) ranking() *study {
 	if o.ranked, o.panels = true, nil; o.models == 1 {
-		o.shared = o.sharedKinds(o.Named("run"))
+		o.shared = o.sharedKinds(o.rival())
 	}
 	o.arrange()
 	return &o

@@ -39,8 +39,12 @@ func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*la
 	for _, limit := range chosen.limits {
 		l.Shared = units.Join(" · ", l.Shared, limit.said)
 	}
-	if l.Facts, err = d.Axis(q.Show); err != nil {
-		return nil, err
+	for _, name := range q.Show {
+		fact, err := d.fact(name)
+		if err != nil {
+			return nil, err
+		}
+		l.Facts = append(l.Facts, fact)
 	}
 	made := map[*Dimension]*Dimension{anyCell: l.cell, anyMetric: metricDimension(l.metrics, d.Currency)}
 	own := func(dim *Dimension) *Dimension { return cmp.Or(made[dim], dim) }

@@ -11,6 +11,7 @@ import (
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
+	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
 )
 
@@ -75,6 +76,24 @@ func metricDimension(metrics []metric.Metric, currency string) *Dimension {
 		}
 		return Value{Key: m.Name, Label: label, Said: label}
 	})}
+}
+
+// fact returns what a name of show= means: a score, or else a dimension.
+func (d *Data) fact(name string) (*Dimension, error) {
+	m, ok := d.metricNamed(name)
+	if !ok || !m.IsScore {
+		axis, err := d.Axis([]string{name})
+		if err != nil {
+			return nil, err
+		}
+		return axis[0], nil
+	}
+	return d.runDimension(setup.Dimension{Name: m.Name, Label: m.Label, Describes: true, Of: func(r *run.Run) (score setup.Name) {
+		if m.Of(r, WholeRun).Known() {
+			score.Label = m.Text(r, WholeRun)
+		}
+		return setup.Name{Key: score.Label, Label: score.Label}
+	}}), nil
 }
 
 // A limit is a filter on a metric or a score.

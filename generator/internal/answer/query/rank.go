@@ -41,12 +41,18 @@ func (l *layout) markBest(places []*Place) int {
 }
 
 // OfBest returns how near a place comes to the best of its row, from 0 to 1. It
-// is 0 for a place that is not ranked.
+// is 0 for a place that is not ranked, and where either figure is zero or less and they differ.
 func (row *Row) OfBest(column int) float64 {
 	if row.Leader < 0 || !row.Places[column].Trusted() {
 		return 0
 	}
 	own, best := row.Places[column].Value.Or(0), row.Places[row.Leader].Value.Or(0)
+	switch {
+	case own == best:
+		return 1
+	case min(own, best) <= 0:
+		return 0
+	}
 	return min(own, best) / max(own, best)
 }
 
@@ -55,7 +61,10 @@ func (l *layout) sumUp() {
 	logs := make([]float64, len(l.Columns))
 	for _, row := range l.Rows {
 		// A mean over unlike metrics says nothing.
-		common := row.Leader >= 0 && len(l.metrics) == 1 && !slices.ContainsFunc(row.Places, func(p *Place) bool { return !p.Trusted() })
+		common := len(l.metrics) == 1
+		for i := range row.Places {
+			common = common && row.OfBest(i) > 0
+		}
 		l.CommonRows += lists.OneIf(common)
 		for i, p := range row.Places {
 			l.Columns[i].Wins += lists.OneIf(p != nil && p.Best)
@@ -188,8 +197,16 @@ func (l *layout) relate() error {
 // relate gives a place its change against another. Either may be nil.
 func (p *Place) relate(against *Place) {
 	if p.Trusted() && against.Trusted() && p.Cell.Phase == against.Cell.Phase && p.Metric == against.Metric {
-		p.Change = run.Of(metric.Percent(p.Value.Or(0) / against.Value.Or(0)))
+		p.Change = p.Against(against)
 	}
+}
+
+// Against returns a place's change from another in percent, which means nothing from zero or below it.
+func (p *Place) Against(base *Place) run.Number {
+	if p.Value.Or(0) < 0 || base.Value.Or(0) <= 0 {
+		return run.Number{}
+	}
+	return run.Of(metric.Percent(p.Value.Or(0) / base.Value.Or(0)))
 }
 
 // SortByBest is the value of sort= that orders rows by their best figure.
@@ -221,17 +238,20 @@ func (l *layout) sortRows() error {
 	if i := slices.IndexFunc(values, func(c Coordinate) bool { return c.Name == MetricAxis }); i >= 0 {
 		by = &l.metrics[values[i].Index]
 	}
-	best := make(map[*Row]float64, len(l.Rows))
+	best := make(map[*Row]*Place, len(l.Rows))
 	for _, row := range l.Rows {
 		for i, p := range row.Places {
 			wanted := !slices.ContainsFunc(values, func(c Coordinate) bool { return !slices.Contains(l.Columns[i].Head, c) })
-			if wanted && p.Trusted() && p.Metric == by && (best[row] == 0 || better(by, p.Value.Or(0), best[row]) < 0) {
-				best[row] = p.Value.Or(0)
+			if wanted && p.Trusted() && p.Metric == by && (best[row] == nil || by.Beats(p.Value.Or(0), best[row].Value.Or(0))) {
+				best[row] = p
 			}
 		}
 	}
 	slices.SortStableFunc(l.Rows, func(a, b *Row) int {
-		return cmp.Or(lists.OneIf(best[a] == 0)-lists.OneIf(best[b] == 0), sign*better(by, best[a], best[b]))
+		if best[a] == nil || best[b] == nil {
+			return lists.OneIf(best[a] == nil) - lists.OneIf(best[b] == nil)
+		}
+		return sign * better(by, best[a].Value.Or(0), best[b].Value.Or(0))
 	})
 	return nil
 }

@@ -125,7 +125,7 @@ func (p *Place) Reason() string {
 }
 
 // Trusted reports whether a rank or a change may rest on a place, which may be nil.
-func (p *Place) Trusted() bool { return p != nil && p.Status() == run.Valid && p.Value.Or(0) > 0 }
+func (p *Place) Trusted() bool { return p != nil && p.Status() == run.Valid && p.Value.Known() }
 
 // Sample returns a trusted place's figure with its noise.
 func (p *Place) Sample() metric.Sample {

@@ -24,7 +24,7 @@ func (s *section) bars(r *run.Run, g *Grid, total metric.Metric) panel.Panel {
 	t := &table.Table{
 		Caption: s.Title + ": " + total.Title,
 		Class:   "bars",
-		Head:    []table.Cell{{Text: g.rowTitle()}, {Text: "Share of the fastest", Drawing: true}, {Text: total.Unit}},
+		Head:    []table.Cell{{Text: rowTitle(g.Rows[0])}, {Text: "Share of the fastest", Drawing: true}, {Text: total.Unit}},
 	}
 	if hasTTFT {
 		t.Head = append(t.Head, table.Cell{Text: metric.TTFT.Title})
@@ -73,7 +73,7 @@ func (s *section) list(r *run.Run, g *Grid) panel.Panel {
 		differs := func(m *run.Measurement) bool { return measure.Text(r, m) != metric.Total.Text(r, m) }
 		return isSpeed(measure) && measure.Name != metric.Total.Name && !slices.ContainsFunc(g.Cells, differs)
 	})
-	t := &table.Table{Caption: s.Title + ": " + metrics[0].Title, Class: "lone", Head: table.Texts(g.rowTitle())}
+	t := &table.Table{Caption: s.Title + ": " + metrics[0].Title, Class: "lone", Head: table.Texts(rowTitle(g.Rows[0]))}
 	panel := panel.Panel{Label: metrics[0].Label, Metric: metrics[0].Name, Subtitle: units.Load(g.Loads[0]), Table: t}
 	if len(g.Loads) > 1 {
 		t.Class, t.Head = "listed sortable", append(t.Head, table.Cell{Text: chart.LoadTitle(g.ByRate)})

@@ -73,6 +73,22 @@ func insertOnce(keys []run.Key, key run.Key, order func(a, b run.Key) int) []run
 
 func (g *Grid) severalLoads() bool { return len(g.Loads) > 1 }
 
+// sweep returns the prompts and the replies of a grid that crosses them at one load, or nothing.
+func (g *Grid) sweep() (prompts, replies []run.Key) {
+	if g.severalLoads() || g.Rows[0].OutputLength == 0 {
+		return nil, nil
+	}
+	for _, row := range g.Rows {
+		replies = insertOnce(replies, run.Key{OutputLength: row.OutputLength}, run.Key.Compare)
+		row.OutputLength = 0
+		prompts = insertOnce(prompts, row, run.Key.Compare)
+	}
+	if !panel.Crossed(len(prompts), len(replies), len(g.Rows)) {
+		return nil, nil
+	}
+	return prompts, replies
+}
+
 // Sparse reports whether the grid's cells are to be listed.
 func (g *Grid) Sparse() bool { return panel.Sparse(len(g.Rows), len(g.Loads), len(g.Cells)) }
 
@@ -101,8 +117,8 @@ func (g *Grid) RowNoun() string {
 	return "context"
 }
 
-func (g *Grid) rowTitle() string {
-	if g.Rows[0].OutputLength > 0 {
+func rowTitle(row run.Key) string {
+	if row.OutputLength > 0 {
 		return "Tokens a request"
 	}
 	return "Context"

@@ -19,25 +19,33 @@ var heatClasses = [...]string{"h0", "h1", "h2", "h3", "h4", "h5", "h6", "h7"}
 
 // heatMaps returns a matrix of a grid for each metric.
 func (s *section) heatMaps(r *run.Run, g *Grid, metrics []metric.Metric) []panel.Panel {
-	head := append(make([]table.Cell, 0, 1+len(g.Loads)), table.Cell{Text: g.rowTitle()})
-	for _, load := range g.Loads {
-		head = append(head, table.Cell{Text: LoadLabel(load)})
+	rows, columns, at, label := g.Rows, g.Loads, g.At, LoadLabel
+	if prompts, replies := g.sweep(); replies != nil {
+		rows, columns, label = prompts, replies, func(k run.Key) string { return units.Tokens(k.OutputLength) + " out" }
+		at = func(prompt, reply run.Key) *run.Measurement {
+			prompt.OutputLength = reply.OutputLength
+			return g.At(prompt, g.Loads[0])
+		}
 	}
-	places := make([]*run.Measurement, 0, len(g.Rows)*len(g.Loads))
-	for _, row := range g.Rows {
-		for _, load := range g.Loads {
-			places = append(places, g.At(row, load))
+	head := append(make([]table.Cell, 0, 1+len(columns)), table.Cell{Text: rowTitle(rows[0])})
+	for _, column := range columns {
+		head = append(head, table.Cell{Text: label(column)})
+	}
+	places := make([]*run.Measurement, 0, len(rows)*len(columns))
+	for _, row := range rows {
+		for _, column := range columns {
+			places = append(places, at(row, column))
 			s.mark(places[len(places)-1]) // Now, as the cells are only worked out when they are written.
 		}
 	}
 	return lists.Mapped(metrics, func(measure metric.Metric) panel.Panel {
 		heat, note := HeatScale(r, g.Cells, measure), noteUnder(r, g.Cells, measure)
-		t := &table.Table{Caption: s.Title + ": " + measure.Title, Class: "matrix", Head: head, Height: len(g.Rows)}
+		t := &table.Table{Caption: s.Title + ": " + measure.Title, Class: "matrix", Head: head, Height: len(rows)}
 		t.At = func(row, column int) table.Cell {
 			if column == 0 {
-				return table.Cell{Text: units.Row(g.Rows[row])}
+				return table.Cell{Text: units.Row(rows[row])}
 			}
-			m := places[row*len(g.Loads)+column-1]
+			m := places[row*len(columns)+column-1]
 			cell := s.shaded(r, m, &measure, heat)
 			cell.Note = note(m)
 			return cell
@@ -91,11 +99,13 @@ func figuresOf(phase run.Phase, measure metric.Metric) string {
 // describe says what a matrix's figures, rows and columns are.
 func (g *Grid) describe(measure metric.Metric) string {
 	rows, columns := "context length", "simultaneous requests"
-	if g.Rows[0].OutputLength > 0 {
-		rows = "prompt and output length"
-	}
 	if g.ByRate {
 		columns = "offered requests a second"
+	}
+	if !g.severalLoads() {
+		rows, columns = "prompt length", "output length · "+units.Load(g.Loads[0])
+	} else if g.Rows[0].OutputLength > 0 {
+		rows = "prompt and output length"
 	}
 	return figuresOf(g.Phase, measure) + " · rows are " + rows + ", columns are " + columns
 }

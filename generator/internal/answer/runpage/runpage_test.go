@@ -39,6 +39,9 @@ func TestShapesOfRuns(t *testing.T) {
 	depth := func(cached int) run.Measurement {
 		return cell(run.Key{Phase: run.Prefill, Context: cached + 512, CachedTokens: cached, Concurrency: 1}, run.Valid, 900, 0)
 	}
+	sized := func(in, out int) run.Measurement {
+		return cell(run.Key{Phase: run.EndToEnd, Context: in, OutputLength: out, Concurrency: 1}, run.Valid, 50, 50)
+	}
 	workload := func(name string) run.Measurement {
 		m := cell(decode(0, 1), run.Valid, 50, 50)
 		m.Workload = name
@@ -54,6 +57,10 @@ func TestShapesOfRuns(t *testing.T) {
 			"one request over depth", "1 request at 2 contexts (0–4K)", "bars",
 			[]run.Measurement{cell(decode(0, 1), run.Valid, 50, 50), cell(decode(4096, 1), run.Valid, 40, 40)},
 			[]string{"total by Context"},
+		},
+		{
+			"prompts by replies", "1 request at 3 request sizes (128–512)", "matrix",
+			[]run.Measurement{sized(128, 64), sized(128, 256), sized(512, 64)}, []string{"total by Context"},
 		},
 		{"workloads", "1 request at context 0 · 3 workloads", "matrix workloads", []run.Measurement{workload("chat"), workload("code"), workload("prose")}, nil},
 		{"prefill at depth", "prefill at 512, 512 after 1K cached", "bars", []run.Measurement{depth(0), depth(1024)}, []string{"prefill by Context"}},

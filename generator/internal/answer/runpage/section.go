@@ -18,14 +18,14 @@ const overCapacityNote = "Over capacity: not run because this many requests at t
 // A section is one that is being filled. It numbers the reasons of its cells as they come.
 type section struct{ panel.Section }
 
-// newSection shows a grid as a heat map, as bars when it has one load, or as a
-// list when it is sparse, has one cell, or has no speed to draw bars of.
+// newSection shows a grid as a heat map, as bars when it has one load and no sweep of lengths, or
+// as a list when it is sparse, has one cell, or has no speed to draw bars of.
 func newSection(r *run.Run, g *Grid, currency string) *panel.Section {
 	s := &section{panel.Section{ID: g.ID, Phase: g.Phase, Title: g.Title(r)}}
-	switch {
+	switch _, replies := g.sweep(); {
 	case len(g.Cells) == 1 || g.Sparse() || len(g.Loads) == 1 && !hasSpeed(r, g.Cells):
 		s.Panels = []panel.Panel{s.list(r, g)}
-	case len(g.Loads) == 1:
+	case len(g.Loads) == 1 && replies == nil:
 		s.Panels = []panel.Panel{s.bars(r, g, totalOf(g.Phase, r, g.Cells))}
 	default:
 		s.Panels = s.heatMaps(r, g, mainMetrics(r, g.Phase, g.Cells, metric.Energy, metric.Price.In(currency)))

@@ -38,7 +38,7 @@ func (s Sample) Against(best Sample, threshold float64) Standing {
 	switch gap := shownGap(s.Value, best.Value); {
 	case gap <= threshold:
 		return Level
-	case Percent(max(s.Value, best.Value)/min(s.Value, best.Value)) > max(s.Noise.Or(0), best.Noise.Or(0)):
+	case min(s.Value, best.Value) <= 0, Percent(max(s.Value, best.Value)/min(s.Value, best.Value)) > max(s.Noise.Or(0), best.Noise.Or(0)):
 		return Behind
 	case gap <= 2*threshold:
 		return Level

@@ -57,7 +57,7 @@ function diffElements(d, root, wanted) {
 
   /** @type {(g: DiffGrid, metric: DiffMetric) => {label: string, subtitle: string, table: HTMLElement}} */
   function panel(g, metric) {
-    const what = metric.lowerIsBetter ? `${metric.label} in ${metric.unit}, lower is better` : `${metric.label} ${metric.unit}`.trim();
+    const what = metric.lowerIsBetter ? `${metric.label}${metric.unit && ` in ${metric.unit}`}, lower is better` : `${metric.label} ${metric.unit}`.trim();
     const subtitle = g.list ? what : `${what} · ${g.loads.length === 1 ? words.load(g.loads[0]) : "change from A to B"}`;
     return { label: metric.label, subtitle, table: diffTables.changes(g, metric, d.threshold) };
   }

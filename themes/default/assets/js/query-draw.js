@@ -136,7 +136,7 @@ const queryDraw = (() => {
         if (!p) return [];
         const share = QueryWords.ofBest(row, p);
         const failure = { error: "Failed", over_capacity: "Over capacity" }[p.status];
-        if (!failure && !share) {
+        if (!failure && (row.leader < 0 || !QueryWords.trusted(p))) {
           left++;
           return [];
         }

@@ -29,7 +29,7 @@ const queryLayout = (() => {
   /** @type {(d: QueryDimension, r: QueryReading) => number} */
   const at = (d, r) => (d.name === "metric" ? r.metric : d.of[d.ofCells ? r.kind : r.run]);
   /** @type {(p: QueryPlace | undefined) => p is QueryPlace & {value: number}} */
-  const trusted = (p) => p?.status === "valid" && (p.value ?? 0) > 0;
+  const trusted = (p) => QueryWords.trusted(p);
   /** @type {(a: QueryHead, b: QueryHead) => boolean} */
   const sameHead = (a, b) => a.length === b.length && a.every((c, i) => c.dimension === b[i].dimension && c.index === b[i].index);
 
@@ -72,6 +72,16 @@ const queryLayout = (() => {
     return { name: "metric", label: "Metric", of: [], ofCells: true, ordered: false, values: labels.map((label, i) => ({ key: metrics[i].name, label, said: label, number: null })) };
   }
 
+  /** @type {(index: QueryIndex, name: string) => QueryDimension | undefined} */
+  function scoreDimension(index, name) {
+    const m = querySelect.metricNamed(index, name);
+    if (!m || !index.scores[m.name]) return undefined;
+    const texts = index.scores[m.name].map((score) => (score === null ? "" : formatFigure(score, m.decimals)));
+    const distinct = [...new Set(texts)];
+    const values = distinct.map((key) => ({ key, label: key || "not recorded", said: key, number: null }));
+    return { name: m.name, label: m.label, of: texts.map((text) => distinct.indexOf(text)), ofCells: false, ordered: false, values };
+  }
+
   class Layout {
     /**
      * @param {QueryIndex} index
@@ -94,7 +104,9 @@ const queryLayout = (() => {
       if (whole) cell.values[0] = { key: "Whole run", label: "Whole run", said: "Whole run", number: null };
       this.metrics = q.byMetric ? q.metrics : q.metrics.slice(0, 1);
       const made = [cell, metricDimension(this.metrics)];
-      const [rowAxis, columnAxis, facts] = [...axes, q.show].map((names) => names.map((name) => made.find((d) => d.name === name) ?? this.named(name)));
+      /** @param {string} name */
+      const own = (name) => made.find((d) => d.name === name) ?? this.named(name);
+      const [[rowAxis, columnAxis], facts] = [axes.map((names) => names.map(own)), q.show.map((name) => scoreDimension(index, name) ?? own(name))];
       this.acrossCells = columnAxis.some((d) => d.ofCells && d.name !== "metric");
       this.cell = cell;
       this.cellDimensions = index.dimensions.filter((d) => d.ofCells);
@@ -236,8 +248,9 @@ const queryLayout = (() => {
       for (const row of table.rows) {
         const leader = this.markBest(row.places);
         if (!leader) continue;
-        const common = this.metrics.length === 1 && row.places.every(trusted);
-        [row.leader, table.commonRows] = [leader.column, table.commonRows + Number(common)];
+        row.leader = leader.column;
+        const common = this.metrics.length === 1 && row.places.every((p) => QueryWords.ofBest(row, p) > 0);
+        table.commonRows += Number(common);
         for (const p of row.places.filter(trusted)) {
           table.columns[p.column].wins += Number(p.best);
           if (common) logs[p.column] += Math.log(QueryWords.ofBest(row, p));
@@ -283,13 +296,13 @@ const queryLayout = (() => {
       const by = values.find((c) => c.dimension.name === "metric")?.index ?? Math.max(named, 0);
       const wanted = table.columns.map(({ head }) => values.every((value) => head.some((c) => sameHead([c], [value]))));
       const best = new Map(table.rows.map((row) => [row, row.places.filter(trusted).filter((p) => wanted[p.column] && p.metric === by).map((p) => p.value).sort((a, b) => this.better(by, a, b))[0]]));
-      table.rows.sort((a, b) => Number(!best.get(a)) - Number(!best.get(b)) || sign * this.better(by, best.get(a) ?? 0, best.get(b) ?? 0));
+      table.rows.sort((a, b) => Number(best.get(a) === undefined) - Number(best.get(b) === undefined) || sign * this.better(by, best.get(a) ?? 0, best.get(b) ?? 0));
     }
 
     /** @type {(p: QueryPlace | undefined, against: QueryPlace | undefined) => void} */
     relatePlace = (p, against) => {
       const phase = this.named("phase");
-      if (trusted(p) && trusted(against) && at(phase, p) === at(phase, against) && p.metric === against.metric) p.change = percentOf(p.value / against.value);
+      if (trusted(p) && trusted(against) && at(phase, p) === at(phase, against) && p.metric === against.metric) p.change = QueryWords.against(p.value, against.value);
     };
 
     relateColumns() {

@@ -17,34 +17,42 @@ class QueryWords {
   /** @type {(axis: QueryDimension[]) => string} */
   static axisLabel = (axis) => axis.map(({ label }) => label).join(", ");
 
+  /** @type {(p: QueryPlace | undefined) => p is QueryPlace & {value: number}} */
+  static trusted = (p) => p?.status === "valid" && p.value !== null;
+  /** @type {(value: number, base: number) => number | undefined} A change in percent, which means nothing from zero or below it. */
+  static against = (value, base) => (value < 0 || base <= 0 ? undefined : percentOf(value / base));
+
   /** @type {(row: QueryRow, p: QueryPlace | undefined) => number} How near a place comes to the best of its row, and 0 if it is not ranked. */
   static ofBest({ places, leader }, p) {
-    const pair = [p?.value ?? 0, places[leader]?.value ?? 0];
-    return p?.status === "valid" && Math.min(...pair) > 0 ? Math.min(...pair) / Math.max(...pair) : 0;
+    if (leader < 0 || !QueryWords.trusted(p)) return 0;
+    const [low, high] = [p.value, places[leader]?.value ?? 0].sort((a, b) => a - b);
+    if (low === high) return 1;
+    return low > 0 ? low / high : 0;
   }
 
   /** @type {(row: QueryRow, p: QueryPlace) => string} The class that shows how a place stands in its row. */
   static shade(row, p) {
     const valid = row.places.filter((other) => other?.status === "valid");
     if (p.best) return row.leader < 0 || valid.filter((other) => other?.best).length <= Math.max(1, valid.length / 3) ? "winner" : "";
-    const share = QueryWords.ofBest(row, p);
-    return !share || p.tooNoisy ? "" : share < 0.5 ? "far" : "behind";
+    if (row.leader < 0 || !QueryWords.trusted(p) || p.tooNoisy) return "";
+    return QueryWords.ofBest(row, p) < 0.5 ? "far" : "behind";
   }
 
   /** @type {(row: QueryRow) => number} The column of its leader or of its only valid figure, or else -1. */
   static topOf({ places, leader }) {
-    const trusted = places.flatMap((p, i) => (p?.status === "valid" && (p.value ?? 0) > 0 ? [i] : []));
+    const trusted = places.flatMap((p, i) => (QueryWords.trusted(p) ? [i] : []));
     return trusted.length === 1 ? trusted[0] : leader;
   }
 
   /** @type {(row: QueryRow) => string} How its top stands to the next. */
   static standing(row) {
     const ties = row.places.filter((p) => p?.best).length - 1;
-    if (!row.places.some((p) => p?.status === "valid" && (p.value ?? 0) > 0)) return "no valid figure";
+    if (!row.places.some(QueryWords.trusted)) return "no valid figure";
     if (row.leader < 0) return QueryWords.topOf(row) < 0 ? "not ranked" : "alone";
     if (ties) return `tied with ${formatNumber(ties, 0)}`;
     if (row.places.some((p) => p?.tooNoisy)) return "too noisy to tell";
     const ratio = 1 / Math.max(...row.places.map((p, i) => (i === row.leader ? 0 : QueryWords.ofBest(row, p))));
+    if (ratio === Infinity) return "leads";
     return `leads by ${ratio >= 2 ? `${formatNumber(ratio, 1)}×` : `${formatNumber(percentOf(ratio), Number(ratio < 1.1))}%`}`;
   }
 
@@ -178,11 +186,12 @@ class QueryWords {
     const [text = "", tone = ""] = { suspect: ["", "suspect"], error: ["Failed", "failed"], over_capacity: ["Over capacity", "over"], not_run: ["Not run", "absent"] }[p.status] ?? [];
     if (p.value === null) return { text, tone, hint: p.reason, run: p.run };
     const spread = p.noise === undefined || formatNumber(p.noise / 2, 1) === "0.0" ? "" : `±${formatNumber(p.noise / 2, 1)}%`;
+    const behind = QueryWords.against(p.value, places[leader]?.value ?? 0);
     let [note, gap] = ["", ""];
     if (p.status === "suspect") note = "suspect";
     else if (p.change !== undefined) note = formatChange(p.change);
     else if (!this.q.relative && leader < 0) note = spread;
-    else if (!this.q.relative && leader !== p.column) gap = formatChange(percentOf(p.value / (places[leader]?.value ?? NaN)));
+    else if (!this.q.relative && leader !== p.column && behind !== undefined) gap = formatChange(behind);
     if (!this.terse(page)) [note, gap] = [note || gap, ""];
     const hint = QueryWords.join(" · ", p.reason, gap && `${gap} against the best`, spread && note !== spread ? `spread ${spread}` : "");
     const look = QueryWords.join(" ", QueryWords.shade(row, p), page && this.ranked && p.column === QueryWords.topOf(row) ? "first" : "");
@@ -241,7 +250,7 @@ class QueryWords {
     const key = [];
     if (q.byMetric && q.metrics.some(({ better }) => better === "lower")) key.push("An arrow means that lower is better.");
     const within = `within ${formatShort(this.index.threshold)}%`;
-    if (page && ranked) key.push(`Bold is a clear winner, ${this.ifTied(`plain ties for best (${within}, or twice that if noisy), `)}grey is behind, and orange over 2× behind.`);
+    if (page && ranked) key.push(`Bold is the best${this.ifTied(` or tied (${within}, or twice that if noisy), plain a tie of many`)}, grey is behind, and orange over 2× behind.`);
     else if (this.has((p) => Boolean(p?.best))) key.push(`The best of a ${q.columns.includes("metric") ? "column" : "row"} is marked${this.ifTied(`, and ties with any ${within} of it, or twice that where noise covers the gap`)}.`);
     const bases = table.columns.flatMap(({ base }, i) => (base ? [this.columnName(i)] : []));
     const base = bases.length === 1 ? bases[0] : `the column with ${q.relative} that is otherwise the same`;

@@ -126,7 +126,7 @@ const shownGap = (value, best) => (value === best ? 0 : Math.round(10 * Math.abs
 function standingOf(s, best, threshold) {
   const gap = shownGap(s.value, best.value);
   if (gap <= threshold) return "level";
-  if (percentOf(Math.max(s.value, best.value) / Math.min(s.value, best.value)) > Math.max(s.noise ?? 0, best.noise ?? 0)) return "behind";
+  if (Math.min(s.value, best.value) <= 0 || percentOf(Math.max(s.value, best.value) / Math.min(s.value, best.value)) > Math.max(s.noise ?? 0, best.noise ?? 0)) return "behind";
   return gap <= 2 * threshold ? "level" : "tooNoisy";
 }
 

@@ -20,7 +20,7 @@ import (
 func metricPanel(d *diff.Difference, g *diff.Grid, m metric.Metric) panel.Panel {
 	panel := panel.Panel{Label: m.Label, Subtitle: units.Join(" ", m.Label, m.Unit)}
 	if m.Better == metric.Lower {
-		panel.Subtitle = m.Label + " in " + m.Unit + ", lower is better"
+		panel.Subtitle = units.Join(" in ", m.Label, m.Unit) + ", lower is better"
 	}
 	switch {
 	case g.List:

@@ -27,7 +27,7 @@ func Runs(random *rand.Rand, n int) []*run.Run {
 		if i%5 > 0 {
 			r.Scores, r.Extra = map[string]float64{"gsm8k": float64(60+i*7%30) / 100}, []run.Fact{{Name: "Submitter", Value: []string{"north", "south"}[i%2]}}
 		}
-		r.OwnMetrics = []run.OwnMetric{{Name: "gsm8k", Better: "higher", Decimals: 2, IsScore: true}}
+		r.OwnMetrics = []run.OwnMetric{{Name: "gsm8k", Better: "higher", Decimals: 2, IsScore: true}, {Name: "spare", Better: "lower"}}
 		for _, key := range []run.Key{
 			{Phase: run.Prefill, Context: 512, Concurrency: 1}, {Phase: run.Prefill, Context: 8704, CachedTokens: 8192, Concurrency: 1},
 			{Phase: run.Decode, Concurrency: 1}, {Phase: run.Decode, Concurrency: 4}, {Phase: run.Decode, Context: 8192, Concurrency: 1},
@@ -35,6 +35,11 @@ func Runs(random *rand.Rand, n int) []*run.Run {
 		} {
 			if key.Context == 0 && key.Concurrency == 1 || random.IntN(4) > 0 {
 				r.Measurements = append(r.Measurements, measure(random, key))
+			}
+		}
+		for j := range r.Measurements {
+			if m := &r.Measurements[j]; m.Status.HasNumbers() {
+				m.OwnFigures = map[string]float64{"spare": float64((i+3*j)%5 - 2)}
 			}
 		}
 		if random.IntN(6) == 0 {
@@ -101,10 +106,10 @@ func OwnWords(random *rand.Rand) (words []string) {
 		[]string{"rows=model", "columns=metric"}, []string{"rows=params_b", "columns=engine,metric", "sort=best"},
 		[]string{"rows=Submitter", "columns=engine"}, []string{"rows=run"}, []string{"columns=model"})
 	for _, choices := range [][]string{
-		{"metric=gsm8k", "metric=total_tps,ttft_ms", "metric=ttft_ms,gsm8k"},
+		{"metric=gsm8k", "metric=spare", "metric=total_tps,ttft_ms", "metric=ttft_ms,gsm8k"},
 		{"keep=best", "keep=latest"},
 		{"ttft_ms=..300", "gsm8k=0.7..", "total_tps!=100..105", "params_b=10.."},
-		{"show=params_b,Submitter", "show=version,load"},
+		{"show=params_b,Submitter,gsm8k", "show=version,load"},
 		{"context=0"},
 	} {
 		if random.IntN(3) > 0 {

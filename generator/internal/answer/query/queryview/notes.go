@@ -122,7 +122,7 @@ func (w *writer) key() []string {
 	switch within := "within " + units.Short(w.Threshold) + "%"; {
 	case !w.has(isBest):
 	case w.Page && w.ranked > 0:
-		parts = append(parts, "Bold is a clear winner, "+w.ifTied("plain ties for best ("+within+", or twice that if noisy), ")+"grey is behind, and orange over 2× behind.")
+		parts = append(parts, "Bold is the best"+w.ifTied(" or tied ("+within+", or twice that if noisy), plain a tie of many")+", grey is behind, and orange over 2× behind.")
 	default:
 		parts = append(parts, "The best of a "+line+" is marked"+w.ifTied(", and ties with any "+within+" of it, or twice that where noise covers the gap")+".")
 	}

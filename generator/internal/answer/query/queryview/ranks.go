@@ -109,7 +109,7 @@ func (w *writer) strips(c *chart.Chart) (*Plot, error) {
 				dot.Look, said = chart.Failed, place.Status().Label()
 			case place.Best:
 				dot.Look = chart.Best
-			case dot.Share == 0:
+			case row.Leader < 0 || !place.Trusted():
 				left++
 				continue
 			}

@@ -138,6 +138,8 @@ func standing(row *query.Row) string {
 		return "tied with " + units.Int(ties)
 	case slices.ContainsFunc(row.Places, func(p *query.Place) bool { return p != nil && p.TooNoisy }):
 		return "too noisy to tell"
+	case next == 0:
+		return "leads"
 	}
 	return "leads by " + phrase.Margin(1/next)
 }
@@ -181,8 +183,8 @@ func (w *writer) cell(row *query.Row, column int) table.Cell {
 	case w.Relative != "":
 	case row.Leader < 0:
 		cell.Note = spread
-	case row.Leader != column:
-		gap := units.Change(metric.Percent(p.Value.Or(0) / row.Places[row.Leader].Value.Or(0)))
+	case row.Leader != column && p.Against(row.Places[row.Leader]).Known():
+		gap := units.Change(p.Against(row.Places[row.Leader]).Or(0))
 		if w.terse() {
 			cell.Hint = units.Join(" · ", cell.Hint, gap+" against the best")
 		} else {
@@ -224,7 +226,7 @@ func shade(row *query.Row, column int) string {
 		if row.Leader < 0 || lists.Count(row.Places, isBest) <= max(1, valid/3) {
 			return "winner"
 		}
-	case share == 0 || p.TooNoisy:
+	case row.Leader < 0 || !p.Trusted() || p.TooNoisy:
 	case share < 0.5:
 		return "far"
 	default:
