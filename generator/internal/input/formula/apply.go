@@ -122,8 +122,12 @@ func compute(m run.OwnMetric, formula term, runs []*run.Run) {
 func decimals(m metric.Metric, runs []*run.Run) int {
 	var sizes []float64
 	for _, r := range runs {
-		for i := range r.Measurements {
-			if v := m.Of(r, &r.Measurements[i]).Or(0); v != 0 {
+		cells := r.Measurements
+		if m.IsScore { // A run has its score once, and even without a cell.
+			cells = []run.Measurement{{Status: run.Valid}}
+		}
+		for i := range cells {
+			if v := m.Of(r, &cells[i]).Or(0); v != 0 {
 				sizes = append(sizes, math.Abs(v))
 			}
 		}

@@ -65,3 +65,10 @@ func TestFaultsHaveAPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestAScoreKeepsItsDigitsInARunWithoutCells(t *testing.T) {
+	r := &run.Run{Scores: map[string]float64{"gsm8k": 0.82}}
+	if Apply(nil, []*run.Run{r}, false); r.OwnMetrics[0].Decimals != 2 {
+		t.Errorf("got %+v", r.OwnMetrics)
+	}
+}
