@@ -21,8 +21,10 @@ func Excerpt(masker mask.Masker, file string) (commands string, leftOut int) {
 	if !found {
 		return "", 0
 	}
-	// Any other program with flags is only a guess.
-	if c := chosen.command(); c.Engine == "" && (chosen.image == "" || c.Model == "") {
+	// Any other program with flags is only a guess, as is Python in an engine's image.
+	e, _ := chosen.engine()
+	other := e.Name == "" || chosen.names("python", "python3") && !slices.ContainsFunc(chosen.args, e.StartsWith)
+	if other && (chosen.image == "" || chosen.command().Model == "") {
 		return "", 0
 	}
 	var written, words []string

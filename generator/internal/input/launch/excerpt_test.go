@@ -27,6 +27,18 @@ func TestExcerpt(t *testing.T) {
 		{"services:\n  a:\n    image: ui:ollama\n    command: --x --y\n  b:\n    image: vllm\n    command: --model m && curl x", "docker run vllm --model m", 5},
 		{"containers:\n- image: img\n  command: [vllm, serve, m]", "docker run --entrypoint vllm img serve m", 1},
 		{"if a; then\n  vllm serve m -tp 1\nelse\n  vllm serve m -tp 2\nfi", "vllm serve m -tp 1\n\nvllm serve m -tp 2", 3},
+		{"ssh rig <<EOF\necho x\nvllm serve m \\\n  -tp 2\nEOF", "vllm serve m -tp 2", 3},
+		{"N=2\ncat >run.sh <<EOF\nvllm serve m -tp $N\nEOF", "vllm serve m -tp 2", 2},
+		{"docker run -i img bash -s <<'EOF'\nvllm serve m\nEOF", "docker run img vllm serve m", 1},
+		{"cat >notes <<EOF\nvllm serve x --x\nEOF\nvllm serve m -tp 2", "vllm serve m -tp 2", 3},
+		{"cat <<EOF\nvllm serve x --x\nEOF", "", 0},
+		{"log starting vllm serve x --x --y\nsrun vllm serve m -tp 2", "vllm serve m -tp 2", 1},
+		{"REM vllm serve x --x --y\n<#\nvllm serve x\n#>\nrun vllm serve m -tp 2", "vllm serve m -tp 2", 4},
+		{"about: vllm serve x\ncmd: vllm serve m -tp 2", "vllm serve m -tp 2", 1},
+		{"We run vllm serve for x.", "", 0},
+		{"M=${1:?ask x}\nvllm serve $M --seed $(curl x) -t $(nproc)", `vllm serve "${1}" --seed "$(…)" -t "$(nproc)"`, 0},
+		{"docker run --entrypoint python vllm -c 'print(1)'", "", 0},
+		{"docker run -l owner=x --health-cmd 'curl x' vllm --model m", "docker run vllm --model m", 0},
 		{"mysql -px\n./start --fast", "", 0},
 	} {
 		if got, leftOut := Excerpt(mask.Masker{}, c.file); got != c.want || leftOut != c.leftOut {

@@ -13,6 +13,7 @@ import (
 
 var (
 	continuation = regexp.MustCompile("(?m)(?:\\\\[ \t]+(?:#.*)?|[ \t][`^][ \t]*)$")
+	blockComment = regexp.MustCompile(`(?ms)^[ \t]*<#.*?#>`) // of PowerShell
 	placeholder  = regexp.MustCompile(`([ =])(<[\w .-]+>)`)
 	windowsPath  = regexp.MustCompile(`(?m)(^|[\s=])((?:[A-Za-z]:|\.{1,2}|~|%\w+%|\$env:\w+|\\\\[\w.$-]+)\\[^\s"']+|[\w.-]+(?:\\[\w.-]+)*\\[\w.-]+\.[A-Za-z]\w*|[\w.-]+(?:\\\w[\w.-]*){2,}|(?i:models?)\\\w[\w.-]*)`)
 	// shellPrompt matches "$", "(venv) ada@rig:~/llm$", "[ada@rig llm]#", "PS C:\llm>" and their like.
@@ -23,7 +24,7 @@ var (
 // mend undoes what pasting does to a command: prompts, fences, curly quotes,
 // the ways of Windows, and lines that are continued badly or not at all.
 func mend(text string) string {
-	text = withoutPrompts(typography.Replace(text))
+	text = withoutPrompts(blockComment.ReplaceAllString(typography.Replace(text), ""))
 	if strings.ContainsAny(text, "\\`^") {
 		text = windowsPath.ReplaceAllString(continuation.ReplaceAllString(text, ` \`), "$1'$2'")
 	}

@@ -3,6 +3,7 @@ package launch
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ func pickServer(calls []invocation) (best invocation, found bool) {
 		e, args := call.engine()
 		score := lists.Count(args, mask.IsFlag)
 		switch {
-		case slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(questions, arg) }):
+		case slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(questions, arg) }), e.Name != "" && call.evidence() == sentence:
 			continue
 		case e.Name != "" && generatesText(args):
 			score += 1 << 21
@@ -36,11 +37,40 @@ func pickServer(calls []invocation) (best invocation, found bool) {
 		if e.Name != "" && len(calls) > 1 && call.command().Model != "" {
 			score += 1 << 19
 		}
+		if e.Name != "" {
+			score += int(call.evidence()) << 16
+		}
 		if score > most {
 			best, most = call, score
 		}
 	}
 	return best, most > 0
+}
+
+// An evidence is how sure it is that a call which names an engine starts it, as a message or a note does not.
+type evidence int
+
+const (
+	sentence evidence = iota // plain words follow the engine's name
+	named                    // it follows a word that is not known
+	flagged                  // as named, with flags
+	started
+)
+
+var plainWord = regexp.MustCompile(`^\pL+[.,:]?$`)
+
+func (call invocation) evidence() evidence {
+	e, args := call.engine()
+	switch {
+	case len(args) > 1 && plainWord.MatchString(args[0]) && plainWord.MatchString(args[1]):
+		return sentence
+	case call.image != "" || len(args) == len(call.args) || e.StartsWith(call.args[0]) || engines.IsOpen(call.args[0]),
+		slices.Contains(runners, engines.Program(call.args[0])), strings.HasPrefix(engines.Program(call.args[0]), "python"):
+		return started
+	case slices.ContainsFunc(args, mask.IsFlag):
+		return flagged
+	}
+	return named
 }
 
 // generatesText tells a server that a benchmark could measure from one of embeddings.
@@ -63,7 +93,7 @@ func servers(chosen invocation, calls []invocation) []invocation {
 	for _, call := range calls {
 		other, args := call.engine()
 		isChosen := slices.Equal(call.args, chosen.args) && maps.Equal(call.env, chosen.env)
-		if !isChosen && other == e && call.program(e) == chosen.program(e) && generatesText(args) && call.command().Model != "" {
+		if !isChosen && other == e && call.program(e) == chosen.program(e) && call.evidence() >= chosen.evidence() && generatesText(args) && call.command().Model != "" {
 			all = append(all, call)
 		}
 	}

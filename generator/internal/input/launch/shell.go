@@ -27,6 +27,8 @@ type shell struct {
 	// budget is how many more bytes variables may expand to.
 	budget int
 	calls  []invocation
+	// passedOn are the calls of the scripts that it writes, or gives to another machine.
+	passedOn []invocation
 	// assigned has every value of a variable, even of one that no program sees.
 	assigned []variable
 	// assigning is set while the value of a variable is expanded.
@@ -48,6 +50,9 @@ func shellCalls(text string, env map[string]string, depth int) []invocation {
 		sh.vars[name], sh.exported[name] = []string{value}, value
 	}
 	syntax.Walk(file, sh.visit)
+	if !slices.ContainsFunc(sh.calls, func(c invocation) bool { return c.startsEngine() && c.evidence() > named }) { // Beside a server, such a text may be an example.
+		sh.calls = append(sh.calls, sh.passedOn...)
+	}
 	if len(sh.assigned) > 0 {
 		return append(sh.calls, invocation{assigned: sh.assigned})
 	}
@@ -84,8 +89,10 @@ func (sh *shell) visit(node syntax.Node) bool {
 		for _, assign := range node.Args {
 			sh.assign(assign, node.Variant.Value == "export")
 		}
-	case *syntax.CallExpr:
-		sh.call(node)
+	case *syntax.Stmt:
+		if call, ok := node.Cmd.(*syntax.CallExpr); ok {
+			sh.call(call, node.Redirs)
+		}
 	}
 	return len(sh.calls) < maxCalls
 }
@@ -171,7 +178,7 @@ func (sh *shell) assign(a *syntax.Assign, export bool) {
 	}
 }
 
-func (sh *shell) call(node *syntax.CallExpr) {
+func (sh *shell) call(node *syntax.CallExpr, redirects []*syntax.Redirect) {
 	if len(node.Args) == 0 {
 		for _, assign := range node.Assigns {
 			sh.assign(assign, false)
@@ -191,5 +198,31 @@ func (sh *shell) call(node *syntax.CallExpr) {
 			delete(sh.exported, name)
 		}
 	}
+	input, writes := sh.input(redirects)
+	switch {
+	case input == "":
+	case call.names(shells...):
+		call.args = append(call.args, "-c", input)
+	case call.names("ssh", "sbatch", "tee") || writes && call.names("cat"):
+		sh.passedOn = append(sh.passedOn, shellCalls(input, nil, sh.depth+1)...)
+	}
 	sh.calls = append(sh.calls, unwrap(call, sh.depth)...)
+}
+
+// input returns a command's here-document, and whether its output goes to a file.
+func (sh *shell) input(redirects []*syntax.Redirect) (text string, writes bool) {
+	for _, r := range redirects {
+		if r.Hdoc != nil {
+			text = sh.join(r.Hdoc.Parts, quotedEscape)
+		} else if r.Op == syntax.WordHdoc {
+			text = sh.text(r.Word)
+		}
+		writes = writes || r.Op == syntax.RdrOut || r.Op == syntax.AppOut
+	}
+	return text, writes
+}
+
+// names reports whether any word of a call is one of the programs.
+func (call invocation) names(programs ...string) bool {
+	return slices.ContainsFunc(call.args, func(arg string) bool { return slices.Contains(programs, engines.Program(arg)) })
 }

@@ -84,8 +84,11 @@ func (sh *shell) expand(part syntax.WordPart, escape *regexp.Regexp) string {
 		if values, known := sh.lookup(part); known {
 			return strings.Join(values, " ")
 		}
-	case *syntax.CmdSubst:
-		if sh.assigning && !workingFolder.MatchString(sh.written(part)) {
+		if e := part.Exp; e != nil && part.Param != nil && (e.Op == syntax.ErrorUnset || e.Op == syntax.ErrorUnsetOrNull) {
+			return "${" + part.Param.Value + "}" // The rest is a message for whoever runs the script.
+		}
+	case *syntax.CmdSubst, *syntax.ProcSubst:
+		if command := sh.written(part); (sh.assigning || strings.Contains(command, " ")) && !workingFolder.MatchString(command) {
 			return "$(" + engines.Ellipsis + ")" // It is another command, which must not travel into the server's.
 		}
 	case *syntax.ArithmExp:

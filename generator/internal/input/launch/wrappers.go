@@ -22,8 +22,10 @@ var (
 	terminals = []string{"tmux", "su", "runuser"}
 	// pinners tie a program to cores or memory, which changes its speed.
 	pinners = []string{"numactl", "taskset"}
+	// runners start the program that is among their arguments.
+	runners = strings.Fields("numactl taskset srun mpirun torchrun timeout nice stdbuf screen tmux uv uvx conda apptainer singularity kubectl docker podman")
 	// chores are what scripts do around the server.
-	chores = strings.Fields(`[ apt apt-get cat cd chmod cmake conda cp curl docker echo git grep hf huggingface-cli kill
+	chores = strings.Fields(`[ : :: rem write-host apt apt-get cat cd chmod cmake conda cp curl docker echo git grep hf huggingface-cli kill
 		ln ls make mkdir mv nvidia-smi pip pip3 pkill podman printf read rm rocm-smi sed set sleep source sysctl tail tar tee test
 		trap ulimit unset wait wget which killall pgrep logger mail notify-send systemctl journalctl benchsite guidellm aiperf llama-benchy`)
 )
@@ -224,7 +226,7 @@ func (call invocation) setEnv(variables []string, outer map[string]string) {
 var containerLimits = []string{"gpus", "cpus", "cpuset-cpus", "cpuset-mems", "memory", "shm-size", "ipc"}
 
 // unlistedOptions are no settings of a container.
-var unlistedOptions = []string{"env", "entrypoint", "detach", "rm", "tty", "interactive"}
+var unlistedOptions = []string{"env", "entrypoint", "detach", "rm", "tty", "interactive", "label", "log-opt", "health-cmd"}
 
 func containerSettings(options map[string][]string) []run.Setting {
 	var settings []run.Setting
