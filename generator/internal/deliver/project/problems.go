@@ -28,10 +28,20 @@ func ReportSkipped(w io.Writer, cat *catalog.Catalog) {
 	}
 }
 
-// Report prints a line for each problem.
+// Report prints a line for each problem, but only the first few of one warning.
 func Report(w io.Writer, problems ...*diag.Problem) {
+	const few = 3
+	total, seen := map[string]int{}, map[string]int{}
 	for _, problem := range problems {
-		fmt.Fprintln(w, diag.Printable(problem.Error()))
+		total[problem.What] += lists.OneIf(problem.Warning)
+	}
+	for _, problem := range problems {
+		seen[problem.What] += lists.OneIf(problem.Warning)
+		if !problem.Warning || seen[problem.What] <= few {
+			fmt.Fprintln(w, diag.Printable(problem.Error()))
+		} else if seen[problem.What] == few+1 {
+			fmt.Fprintf(w, "  and %s more like this\n", units.Int(total[problem.What]-few))
+		}
 	}
 }
 
