@@ -39,6 +39,9 @@ func TestOnlyWhatNothingTellsApartAndAgreesIsCombined(t *testing.T) {
 	capped := func(limit int, tps float64) string {
 		return strings.Replace(cell(512, limit, tps), `"inf"`, "4", 1)
 	}
+	reply := func(tps int, more string) string {
+		return fmt.Sprintf(`{"model": "a:8b", "response": "text %d", "eval_count": %d, "eval_duration": 1e9%s}`+"\n", tps, tps, more)
+	}
 	for name, test := range map[string]struct {
 		files files
 		valid []float64
@@ -51,6 +54,9 @@ func TestOnlyWhatNothingTellsApartAndAgreesIsCombined(t *testing.T) {
 		"unknown figure":    {files{"results/x.jsonl": cell(512, 1, 100, `"watts": 250`) + cell(512, 1, 104, `"watts": 251.5`)}, []float64{102}, ""},
 		"unknown setting":   {files{"results/x.jsonl": cell(512, 1, 100, `"fans": 1`) + cell(512, 1, 104, `"fans": 2`)}, []float64{100, 104}, ""},
 		"under run.toml":    {files{"results/r/run.toml": "", "results/r/a.json": cell(512, 1, 100, `"rig": "a"`), "results/r/b.json": cell(512, 1, 104, `"rig": "b"`)}, []float64{100, 104}, "differ in rig"},
+		"a reply's setting": {files{"results/x.jsonl": reply(100, `, "options": {"num_gpu": 1}`) + reply(104, `, "options": {"num_gpu": 2}`)}, []float64{100, 104}, ""},
+		"a reply's prompt":  {files{"results/x.jsonl": reply(100, `, "prompt": "a"`) + reply(104, `, "prompt": "b"`)}, []float64{102}, ""},
+		"numbered replies":  {files{"results/x-measured-1.json": reply(100, ""), "results/x-measured-2.json": reply(104, "")}, []float64{102}, ""},
 		"caps of a rate":    {files{"results/r/run.toml": "workload = 'chat'", "results/r/a.json": capped(8, 100), "results/r/b.json": capped(16, 104)}, []float64{100, 104}, ""},
 		"stored":            {files{"results/x.json": matrix(5, `"id": "x"`), "results/y.json": strings.Replace(matrix(55), `"total_tps": 55`, `"total_tps": 55, "repeats": [{"total_tps": 10}, {"total_tps": 100}]`, 1)}, []float64{5, 10, 110}, "Repeats disagree in 1 cell"},
 		"deviation":         {files{"results/x.json": strings.Replace(matrix(55), `"total_tps": 55`, `"total_tps": 55, "total_tps_stddev": 19`, 1)}, []float64{110}, ""},

@@ -46,7 +46,12 @@ func TestLabelsTellSetupsApart(t *testing.T) {
 		{"llama-bench -m a \\\n  --numa isolate \\\n  -r 3", "llama-bench -m a \\\n  --numa distribute \\\n  -r 3", "--numa isolate 200|--numa distribute 600"},
 		{"llama-server\nbench --url http://10.0.0.1:1", "vllm serve\nbench --url http://10.0.0.2:2", "llama-server 200|vllm serve 600"},
 		{"export A=1\ncd a\nmake\n./go", "export A=2\ncd a\nmake\n./go", "export A=1 200|export A=2 600"},
+		{"flash_attn: off", "flash_attn: on", "flash_attn: off 200|flash_attn: on 600"},
+		{"power_limit: 200W", "power_limit: 300W", "power_limit: 200W 200|power_limit: 300W 600"},
+		{"", "OK now undervolted", " 200|OK now undervolted 600"},
+		{"load_backend: loaded the backend from libggml-haswell.so", "load_backend: loaded the backend from libggml-icelake.so", " 200|log 2 600"},
 
+		{"start_time: 1767225600", "real\t0m12s\nstart_time: 1767225700", " 400"},
 		{"", "", " 400"},
 		{"vllm serve a \\\n  --seed 1", "vllm serve a \\\n  --seed 2", " 400"},
 		{"", "pat@attic:~/llm$", " 400"},
@@ -78,6 +83,14 @@ func TestLabelsTellConsoleBlocksApart(t *testing.T) {
 	faster := strings.Replace(block, "160.00", "320.00", 1)
 	readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, "Eager:\n"+block+"Graphs:\n"+faster)), "Eager 160|Graphs 320")
 	readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, block+faster)), " 240")
+}
+
+func TestLabelsTellJSONApart(t *testing.T) {
+	row := func(speed int) string {
+		return fmt.Sprintf(`{"build_commit": "abc1234", "model_type": "tiny", "n_prompt": 0, "n_gen": 128, "avg_ts": %d, "stddev_ts": 0}`+"\n", speed)
+	}
+	readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, "Stock:\n"+row(20)+"Tuned:\n"+row(60))), "Stock 20|Tuned 60")
+	readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, "Run 1:\n"+row(20)+"Run 2:\n"+row(60))), " 40")
 }
 
 func TestBuildLinesGoToTheirTables(t *testing.T) {

@@ -37,6 +37,7 @@ var otherBenchmarks = []lookalike{
 var lookalikes = []lookalike{
 	{[]string{",output_throughput,"}, "a CSV summary of vLLM results", "keep the JSON files that it was made from, or " + reader.CureRule},
 	{[]string{"INSERT INTO ", "avg_ts"}, "llama-bench's SQL output", "run it with -o jsonl"},
+	{[]string{`t/s |\n|`}, "a table of speeds inside a JSON text", `name its field as "result" in a [[match]] rule in defaults.toml (see docs/own-formats.md)`},
 	{[]string{"Metric,avg,"}, "the CSV summary of AIPerf or GenAI-Perf", "keep the JSON file that was written beside it"},
 	{[]string{"Output Token Throughput", "│"}, "the terminal output of AIPerf or GenAI-Perf", "keep the JSON file that it wrote"},
 	{[]string{"type_: generative_benchmark"}, "a GuideLLM report in YAML", "save the report as JSON"},
@@ -84,8 +85,11 @@ func noteOtherBenchmarks(s *reader.Source) {
 	}
 }
 
-// csvOfSpeeds reports whether a text starts with a header that names a speed, and a row that has one.
+// csvOfSpeeds reports whether a text starts, after its comments, with a header that names a speed, and a row that has one.
 func csvOfSpeeds(text []byte) bool {
+	for bytes.HasPrefix(text, []byte("#")) {
+		_, text, _ = bytes.Cut(text, []byte("\n"))
+	}
 	header, rest, _ := bytes.Cut(text, []byte("\n"))
 	first, _, _ := bytes.Cut(rest, []byte("\n"))
 	for _, delimiter := range []byte(",;\t") {

@@ -14,13 +14,15 @@ const speedTable = "| Model | t/s (old) | t/s (new) |\n|---|---|---|\n| tiny | 2
 
 func TestLookalikesHaveACure(t *testing.T) {
 	for text, cure := range map[string]string{
-		speedTable:                                 "[[match]]",
-		"model,generation_tps\ntiny,30\n":          "[[match]]",
-		`{"runs": [{"tokens_per_second": 30}]}`:    "[[match]]",
-		benchRow("tg128", 9):                       "header",
-		"| 512 | 128 | 0 | 1.0 | 512 | 4 | 32 |\n": "header",
-		benchHeader:                                "again",
-		oneCard:                                    "again",
+		speedTable:                              "[[match]]",
+		"model,generation_tps\ntiny,30\n":       "[[match]]",
+		"# by hand\nmodel,out_tok_s\ntiny,30\n": "[[match]]",
+		fmt.Sprintf(`{"stdout": %q}`, benchHeader+benchRow("tg128", 9)): `"result"`,
+		`{"runs": [{"tokens_per_second": 30}]}`:                         "[[match]]",
+		benchRow("tg128", 9):                                            "header",
+		"| 512 | 128 | 0 | 1.0 | 512 | 4 | 32 |\n":                      "header",
+		benchHeader: "again",
+		oneCard:     "again",
 		"│ ctx \\ conc │ 1 │\n│ 0 │ 185.5 │\n":                                  "--output",
 		"eval rate: 15.49 tokens/s\n":                                           "--verbose",
 		llamaLines(9, 9, 9):                                                     "at least 16 tokens",
@@ -35,6 +37,21 @@ func TestLookalikesHaveACure(t *testing.T) {
 		if err != nil || file.Records != nil || !strings.Contains(file.Cure, cure) || cure == "" && file.Cure != "" {
 			t.Errorf("%q: error %v, skipped as %q with the cure %q; want %q", text, err, file.Skipped, file.Cure, cure)
 		}
+	}
+}
+
+func TestANotebookIsReadAsItsConsole(t *testing.T) {
+	cell := func(numa string, speed int) string {
+		return fmt.Sprintf(`{"cell_type": "code", "outputs": [{"text": [%q, %q]}], "source": ["key = 1\n", "!llama-bench -m a --numa %s"]}`, benchHeader, benchRow("tg128", speed), numa)
+	}
+	file := readtest.MustRead(t, `{"cells": [`+cell("isolate", 20)+","+cell("distribute", 60)+`], "nbformat": 4}`)
+	readtest.Equal(t, labelledSpeeds(file), "--numa isolate 20|--numa distribute 60")
+}
+
+func TestADraftByFrontMatterIsAnError(t *testing.T) {
+	for matter, fails := range map[string]bool{"---\ntitle: a\ndraft: true\n---\n": true, "+++\ndraft = true\n+++\n": true, "---\ndraft: false\n---\n": false} {
+		_, err := formats.Read([]byte(matter + benchHeader + benchRow("tg128", 9)))
+		readtest.Equal(t, err != nil, fails)
 	}
 }
 

@@ -3,6 +3,7 @@ package formats
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/base/text"
@@ -89,7 +90,13 @@ func readTexts(s *reader.Source) {
 	}
 }
 
+// draftMatter matches the front matter by which other generators keep a page private.
+var draftMatter = regexp.MustCompile(`(?i)^(---|\+\+\+)\s*\n(\w.*\n|[ -] .*\n)*draft ?[:=] *true`)
+
 func finish(s *reader.Source) (reader.File, error) {
+	if len(s.File.Records) > 0 && draftMatter.Match(s.Text[:min(len(s.Text), pasted.MaxLine)]) {
+		s.Fail(0, "front matter does not make a draft", "remove its draft line, and write draft = true in a TOML file of the same name")
+	}
 	s.PartSections()
 	for i := range s.File.Records {
 		s.Vet(&s.File.Records[i].Run)

@@ -82,7 +82,15 @@ func TestCaptionsOfRequests(t *testing.T) {
 	}
 	card := func(name string) string { return "ggml_vulkan: Using " + name + " | uma: 0\n" }
 	mlx := func(speed int) string { return fmt.Sprintf("Generation: 256 tokens, %d.000 tokens-per-sec\n", speed) }
+	json := func(speed int) string {
+		return fmt.Sprintf(`{"response": "hunter%d", "eval_count": %d, "eval_duration": 1e9}`+"\n", speed, speed)
+	}
 	for text, want := range map[string]string{
+		"## A\n$ ./main\n" + llamaLines(9, 99, 20) + "## B\n$ ./main\nout of memory\n## C\n$ ./main\n" + llamaLines(9, 99, 60): "A 20|C 60",
+		"Stock:\n" + json(20) + "Tuned:\n" + json(60):                           "Stock 20|Tuned 60",
+		"$ curl x -d hunter2\n" + json(20) + "$ curl x -d hunter3\n" + json(60): " 20| 60",
+		"flash_attn: off\n" + slow + "flash_attn: on\n" + fast:                  "flash_attn: off 20|flash_attn: on 60",
+		json(20) + json(60):                                                                     " 40",
 		"Before:\n" + slow + "After:\n" + fast:                                                  "Before 20|After 60",
 		"## Mac\n" + fenced(reply+slow) + "## PC\n" + fenced(reply+fast):                        "Mac 20|PC 60",
 		"I tried two.\nOn the Mac:\n" + fenced(slow) + "Slow, so.\nOn the PC:\n" + fenced(fast): "On the Mac 20|On the PC 60",
@@ -101,6 +109,7 @@ func TestCaptionsOfRequests(t *testing.T) {
 		"$ ollama run a\n" + reply + slow + "$ ollama run b\n" + reply + fast:                     " 20| 60",
 		"$ ollama run a --verbose\n" + reply + slow + "$ ollama run --verbose b\n" + reply + fast: " 20| 60",
 
+		"Log start\n" + llamaLines(9, 99, 20) + "Log end\nLog start\n" + llamaLines(9, 99, 60):                  " 40",
 		"Run 1:\n" + slow + "Run 2:\n" + fast:                                                                   " 40",
 		"Model: a:8b\n" + reply + slow + strings.Replace(reply, "easy", "quick", 1) + fast:                      " 40",
 		chat("1") + slow + ">>> again\nSure\n" + fast:                                                           " 40",

@@ -14,7 +14,7 @@ import (
 var (
 	// timestamp matches a date with or without a time, or seconds since 1970.
 	timestamp = regexp.MustCompile(`(^|[^0-9])(?:20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_tT ]?[0-2]\d[-_:.h]?[0-5]\d(?:[-_:.m]?[0-5]\d(?:[._]\d{3,6})?)?[zZ]?)?|[0-3]\d[-_.]?[0-3]\d[-_.]?202\d|1[6-9]\d{8}(?:\d{3})?)($|[^0-9])`)
-	runNumber = regexp.MustCompile(`(^|[^a-z0-9])(?:(?:run|rep|repeat|trial|iter|iteration|attempt|round|pass|take)[-_=# ]?\d+|r\d)($|[^a-z0-9.]|\.[a-z])`)
+	runNumber = regexp.MustCompile(`(^|[^a-z0-9])(?:(?:run|rep|repeat|trial|iter|iteration|attempt|round|pass|take|measured|measurement)[-_=# ]?\d+|r\d)($|[^a-z0-9.]|\.[a-z])`)
 	shard     = regexp.MustCompile(`-\d{5}-of-\d{5}`)
 )
 

@@ -49,7 +49,7 @@ func readLlamaReply(s *reader.Source, doc reader.Field) {
 	cached := int(min(max(timings.Number("cache_n").Or(0), 0), reader.MaxContext)) // -1 where it is unknown
 	total := max(timed+cached, doc.Count("tokens_evaluated", "usage.prompt_tokens"))
 	q := reader.Request{
-		Facts: &r, MayBeTotals: true, Timer: reader.Server, Start: s.Offset, Prompt: total, Cached: total - timed, Output: timings.Count("predicted_n"),
+		Facts: &r, MayBeTotals: true, Prompt: total, Cached: total - timed, Output: timings.Count("predicted_n"),
 		CacheKnown: timings.Has("cache_n") || doc.Has("tokens_evaluated") || doc.Has("usage.prompt_tokens"),
 		PromptTPS:  timings.Number("prompt_per_second"), OutputTPS: timings.Number("predicted_per_second"),
 		AcceptRate: timings.Number("draft_n_accepted").Over(timings.Number("draft_n")),
@@ -57,7 +57,7 @@ func readLlamaReply(s *reader.Source, doc reader.Field) {
 	if created, ok := doc.At("created").Float(); ok && reader.IsCount(created) {
 		q.Finished = time.Unix(int64(created), 0)
 	}
-	s.AddRequest(q)
+	s.AddReply(q, doc)
 }
 
 // speculativeCue is in the lines in which llama-speculative times both models together.

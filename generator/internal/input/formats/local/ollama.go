@@ -32,12 +32,12 @@ func ollamaRequest(model string, start int) reader.Request {
 
 func readOllamaReply(s *reader.Source, doc reader.Field) {
 	q := ollamaRequest(doc.TextAt("model"), s.Offset)
-	q.Timer, q.Prompt, q.Output = reader.Server, doc.Count("prompt_eval_count"), doc.Count("eval_count")
+	q.Prompt, q.Output = doc.Count("prompt_eval_count"), doc.Count("eval_count")
 	q.Cached, q.CacheKnown = min(q.Prompt, doc.Count("prompt_eval_cached_count")), doc.Has("prompt_eval_cached_count")
 	q.PromptTPS = run.Of(float64(q.Prompt-q.Cached) * 1e9).Over(doc.Number("prompt_eval_duration"))
 	q.OutputTPS = run.Of(float64(q.Output) * 1e9).Over(doc.Number("eval_duration"))
 	q.Finished, _ = time.Parse(time.RFC3339, doc.TextAt("created_at")) // Zero if it has none.
-	s.AddRequest(q)
+	s.AddReply(q, doc)
 }
 
 var (

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"benchsite/generator/internal/base/lists"
 )
 
 var (
@@ -22,6 +24,8 @@ type gap struct {
 	outside, inline []string
 	// unmarked are those that nothing shows to be a person's or the tool's.
 	unmarked []string
+	// requests are calls of a server, which hold a prompt beside their options.
+	requests []string
 	fences   int
 	// opened is set if the start of the reply is marked, so that it is none of those lines.
 	opened bool
@@ -32,7 +36,7 @@ type gap struct {
 func splitGap(text, after []byte) gap {
 	g := gap{served: ContainsAny(text, "slot ", "srv ")}
 	lastLine := bytes.LastIndexByte(text, '\n') + 1
-	if front := bytes.TrimSpace(text[lastLine:]); len(front) <= 2*ShortLabel && hasWords(string(front)) && !isLog(front) {
+	if front := bytes.TrimSpace(text[lastLine:]); len(front) <= 2*ShortLabel && hasWords(string(front)) && !IsLog(front) {
 		g.inline = []string{string(front)}
 	}
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text[:lastLine], []byte("\r"), nil), []byte("\\\n"), nil)
@@ -40,6 +44,7 @@ func splitGap(text, after []byte) gap {
 	fenced, fencesLeft := endsFence(after), g.fences
 	// Once the tool is started, or asked, what is not typed at a prompt is its output.
 	var running, replying, inCode bool
+	heading := "" // the last in the tool's output
 	for _, raw := range Lines(text) {
 		line := string(bytes.TrimSpace(raw))
 		outside := fenced && fencesLeft%2 == 1
@@ -59,13 +64,20 @@ func splitGap(text, after []byte) gap {
 		case deviceLine.MatchString(line):
 			g.devices = append(g.devices, FirstMatch(deviceLine, []byte(line)))
 		case (prompted || !running) && toolCommand.MatchString(entered):
+			if running && !replying { // The last start gave no timings, so what it printed has ended.
+				g.devices, g.unmarked = nil, lists.AppendKnown(g.unmarked, heading)
+			}
 			g.command, running = commandSetup(entered), true
+		case strings.HasPrefix(entered, "curl "):
+			g.requests = append(g.requests, entered)
 		case prompted:
 			g.typed = append(g.typed, entered)
 		case outside && (!running || g.fences <= 2 || markedLabel.MatchString(line)):
 			g.outside = append(g.outside, line)
-		case !running && !isLog(raw):
+		case !running && !IsLog(raw):
 			g.unmarked = append(g.unmarked, line)
+		case line[0] == '#' && markedLabel.MatchString(line):
+			heading = line
 		}
 	}
 	g.opened = running
@@ -92,7 +104,7 @@ func (g gap) sort(tokens int) (labels, doubtful []string) {
 	case isPhrase(lines[0]), !mayBeReply && !strings.ContainsAny(lines[0], "0123456789"):
 		doubtful = append(doubtful, lines[0])
 	}
-	return append(labels, g.inline...), doubtful
+	return append(labels, g.inline...), append(doubtful, g.requests...)
 }
 
 // isPhrase reports whether a line is short and no sentence.
@@ -103,7 +115,7 @@ func isPhrase(line string) bool {
 // endsFence reports whether a text closes a fenced block before anyone writes in it.
 func endsFence(text []byte) bool {
 	for _, line := range Lines(text[:min(len(text), MaxLine/8)]) {
-		if words := string(bytes.TrimSpace(line)); strings.HasPrefix(words, "```") || hasWords(words) && !isLog(line) {
+		if words := string(bytes.TrimSpace(line)); strings.HasPrefix(words, "```") || hasWords(words) && !IsLog(line) {
 			return words == "```"
 		}
 	}
@@ -120,7 +132,7 @@ func cutPrompt(line string) (entered string, found bool) {
 }
 
 var (
-	toolCommand = regexp.MustCompile(`^(?:\S+ +){0,6}?\S*?(llama-(?:cli|completion|speculative(?:-simple)?|server)|ollama(?:\.exe)? (?:run|serve)|mlx_lm[. ]generate)(?:\.exe)?(?: |$)`)
+	toolCommand = regexp.MustCompile(`^(?:\S+ +){0,6}?\S*?(llama-(?:cli|completion|speculative(?:-simple)?|server)|ollama(?:\.exe)? (?:run|serve)|mlx_lm[. ]generate|\B\./main)(?:\.exe)?(?: |$)`)
 	// requestOption matches what is asked of a server, as opposed to how it is set up.
 	requestOption = regexp.MustCompile(`^(-[pfns]|-sys|-m \d+|--(prompt|file|system-prompt|n-predict|predict|max-tokens|seed|verbose|port|log-file))( |$)`)
 	redirection   = regexp.MustCompile(`^[12&]?[<>|]`)

@@ -9,10 +9,11 @@ import (
 
 // The places in a section that follow the six levels of Markdown's headings.
 const (
-	SummaryLevel = 6 + iota // the <summary> of a <details>
-	BoldLevel               // a line in bold
-	PlainLevel              // the nearest plain line, and then those above it
-	Levels       = PlainLevel + 8
+	SummaryLevel = 6 + iota       // the <summary> of a <details>
+	BoldLevel                     // a line in bold
+	PlainLevel                    // the nearest plain line, and then those above it
+	LogLevel     = PlainLevel + 8 // what is new in the log above
+	Levels       = LogLevel + 1
 )
 
 // A Section is what a person wrote above a block of output: its headings,
@@ -45,7 +46,7 @@ var (
 	// in front, an indented list, a benchmark's progress or the last words of a script.
 	logLine = regexp.MustCompile(`^((\s{2}|\t)\s*[^\s*-]|\s+-\S|\w*[a-z]_\w+( \S+)? ?[:(]|(main|build|load|init|generate|warning|error|version): +\S|(srv|slot|sampler|built with) ` +
 		`|\W{0,2}(INFO|WARN|WARNING|DEBUG|ERROR|Traceback|Namespace)\b|\[?(\d{4}-\d\d-\d\d[T ])?\d+[:.]\d\d[:.]\d\d|(real|user|sys)\s+\d|llama-bench(:|y \()|date: ` +
-		`|Running warmup|Starting (initial|main|warmup)|Initial test run|Warm(ing|up) |Waiting for endpoint|Traffic request rate|Burstiness factor|Maximum request concurrency|#(In|Out)put tokens` +
+		`|Log (start|end)$|Running warmup|Starting (initial|main|warmup)|Initial test run|Warm(ing|up) |Waiting for endpoint|Traffic request rate|Burstiness factor|Maximum request concurrency|#(In|Out)put tokens` +
 		`|\W{0,4}(?i:done|finished|completed?|ok|exit|elapsed)\b(.*[^:])?$)| time += |\d%\||\|.*\||[{}]`)
 )
 
@@ -93,7 +94,7 @@ func (o *Outline) open(level int, title []byte) {
 }
 
 func (o *Outline) notePlain(line []byte) {
-	if isLog(line) {
+	if IsLog(line) {
 		o.doubtful = line
 	} else {
 		o.label(line)
@@ -106,7 +107,7 @@ func (o *Outline) label(line []byte) {
 	if !hasWords(label) {
 		return
 	}
-	plain := o.Section[PlainLevel:]
+	plain := o.Section[PlainLevel:LogLevel]
 	if !o.labelled {
 		clear(plain)
 	}
@@ -118,9 +119,9 @@ func hasWords(line string) bool {
 	return strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
-// isLog tells a program's line from a person's. The usual "ggml_cuda_init: "
+// IsLog tells a program's line from a person's. The usual "ggml_cuda_init: "
 // is found without the pattern, as logs have thousands of such lines.
-func isLog(line []byte) bool {
+func IsLog(line []byte) bool {
 	prefix, _, found := bytes.Cut(line, []byte(": "))
 	return found && bytes.IndexByte(prefix, '_') > 0 && bytes.IndexByte(prefix, ' ') < 0 && prefix[0] >= 'a' || logLine.Match(line)
 }
@@ -136,7 +137,7 @@ func (o *Outline) Block() Section {
 	// Headings that come again tell nothing apart, so the line above them still counts.
 	headings := [PlainLevel]string(o.Section[:])
 	if o.passed != "" && unmarked(headings[:]) == unmarked(o.headings[:]) {
-		o.Section[Levels-1] = o.passed
+		o.Section[LogLevel-1] = o.passed
 	}
 	o.labelled, o.continued, o.doubtful, o.passed, o.headings = false, false, nil, "", headings
 	return o.Section

@@ -36,7 +36,7 @@ const (
 )
 
 // Plain undoes what shells, editors and terminals do to a tool's output.
-// Lines keep their numbers, and a clean file is not copied.
+// Lines keep their numbers, except in a notebook, and a clean file is not copied.
 func Plain(data []byte) ([]byte, *diag.Problem) {
 	if len(data) > MaxFileSize {
 		return nil, tooLarge("the file is")
@@ -50,7 +50,7 @@ func Plain(data []byte) ([]byte, *diag.Problem) {
 	if text.IsBinary(data) {
 		return data, nil
 	}
-	if data = text.Decode(data); bytes.IndexByte(data, '\x1b') >= 0 {
+	if data = fromNotebook(text.Decode(data)); bytes.IndexByte(data, '\x1b') >= 0 {
 		data = escapeSequence.ReplaceAll(data, nil)
 	}
 	if bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {

@@ -27,8 +27,10 @@ type Request struct {
 	Timer Timer
 	// Weights is the path of the model, which tells apart those with no name.
 	Weights string
-	// Start and End are the offsets of its lines. A JSON object has only a start.
+	// Start and End are the offsets of its lines.
 	Start, End int
+	// Recorded are the fields that a script added to a reply.
+	Recorded []Recorded
 
 	// Prompt counts the cached tokens too, and CacheKnown says whether the tool told them apart.
 	Prompt, Cached, Output int
@@ -49,8 +51,8 @@ type Request struct {
 
 // A server is what requests must share to be one record.
 type server struct {
-	setup, words string
-	section      pasted.Section
+	setup, words, recorded string
+	section                pasted.Section
 }
 
 var requestNotes = []run.Footnote{
@@ -65,6 +67,18 @@ func (s *Source) AddRequest(q Request) {
 	if s.RequestCount++; s.Fault == nil && len(s.Requests) < MaxRequests {
 		s.Requests = append(s.Requests, q)
 	}
+}
+
+// replyField matches the fields of a reply that tell of its request, and not of the server.
+var replyField = AnyOf(`model created system_fingerprint object (message|usage|timings|__verbose)\..* response content thinking
+	.*(prompt|question|n_predict|max_tokens).* done.* stop.* truncated has_new_line .*eval_.* tokens_.* (cache|predicted|draft)_n.*`)
+
+// AddReply is [Source.AddRequest] for a server's reply in JSON.
+func (s *Source) AddReply(q Request, reply Field) {
+	q.Start, q.End = reply.Span()
+	q.Recorded = slices.DeleteFunc(reply.Recorded(), func(f Recorded) bool { return f.Role != Setting || replyField.MatchString(f.Name) })
+	q.Timer = Server
+	s.AddRequest(q)
 }
 
 // AddRequests makes a record of each server's requests, unless the file has other results.
@@ -86,16 +100,24 @@ func (s *Source) AddRequests() {
 	// A version that counts its cache leaves the count out where it is 0.
 	countsCache := slices.ContainsFunc(s.Requests, func(q Request) bool { return q.MayCountCached && q.CacheKnown })
 	var above pasted.Caption
-	from := 0
+	var earlier []byte
+	var logs logComparer
+	if n := len(s.Requests); n > 1 {
+		logs = newLogComparer(s.Text[s.Requests[n-1].End:])
+	}
+	from, news := 0, ""
 	for i := range s.Requests {
 		q := &s.Requests[i]
-		if q.End > 0 {
-			above.Read(s.Text[min(max(from, q.Start-MaxSurroundings), q.Start):q.Start], s.Text[q.End:], q.Output)
-			from = q.End
+		gap := s.Text[min(max(from, q.Start-MaxSurroundings), q.Start):q.Start]
+		above.Read(gap, s.Text[q.End:], q.Output)
+		if len(s.Requests) > 1 && q.Timer != Server && len(gap) < q.Output { // A longer one may hold the reply.
+			news = cmp.Or(logs.news(gap, earlier), news)
 		}
+		from, earlier = q.End, gap
 		q.CacheKnown = q.CacheKnown || q.MayCountCached && countsCache
 		q.mayContinue = i > 0 && !above.Fresh && q.Facts.Model.Label() == s.Requests[i-1].Facts.Model.Label() && q.Prompt > s.Requests[i-1].Prompt+shortReply
-		q.server = server{SetupOf(q.Facts, q.Weights, above.Commands()), above.Words(), above.Section()}
+		q.server = server{SetupOf(q.Facts, q.Weights, above.Commands()), above.Words() + news, fmt.Sprint(q.Recorded), above.Section()}
+		q.server.section[pasted.LogLevel] = news
 	}
 	// Words that all requests are under, such as a file's title, tell none apart.
 	worded := slices.ContainsFunc(s.Requests, func(q Request) bool { return q.server.words != s.Requests[0].server.words })
@@ -109,7 +131,7 @@ func (s *Source) AddRequests() {
 
 func (s *Source) addServer(requests []Request) {
 	first := requests[0]
-	s.Format, s.Offset, s.Section = first.format, first.Start, first.server.section
+	s.Format, s.Offset, s.Section, s.Above = first.format, first.Start, first.server.section, nil
 	r := *first.Facts
 	r.Method.Footnotes = requestNotes
 	if r.Measurements = requestCells(requests); r.Measurements == nil {
@@ -122,7 +144,7 @@ func (s *Source) addServer(requests []Request) {
 	if slices.ContainsFunc(requests, func(q Request) bool { return !q.CacheKnown && !q.MayCountCached }) {
 		r.Warnings = append(r.Warnings, "The timings do not count cached tokens, so a context may have been longer than is shown.")
 	}
-	s.Add(Record{Run: r, Setup: first.server.setup, Timer: cmp.Or(first.Timer, Console), Fragment: s.RequestCount == 1 && r.Model.Label() != ""})
+	s.Add(Record{Run: r, Setup: first.server.setup, Recorded: first.Recorded, Timer: cmp.Or(first.Timer, Console), Fragment: s.RequestCount == 1 && r.Model.Label() != ""})
 }
 
 // requestCells folds the requests of one length into a cell.

@@ -2,7 +2,9 @@ package reader
 
 import (
 	"cmp"
+	"iter"
 	"slices"
+	"sync"
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/formats/pasted"
@@ -10,10 +12,16 @@ import (
 	"benchsite/generator/internal/model/units"
 )
 
-// A sectioned is a record, what was written above it, and the part of that which tells it from others.
+// A place is what was written above a record: as labels, and as the text since the last block.
+type place struct {
+	section pasted.Section
+	above   []byte
+}
+
+// A sectioned is a record, its place, and the part of that which tells it from others.
 type sectioned struct {
 	*Record
-	section pasted.Section
+	place
 	// key is the name as it was written, with the addresses and paths that are not published.
 	name, key string
 }
@@ -27,14 +35,16 @@ func (s *Source) PartSections() {
 	}
 	records := make([]*sectioned, len(s.File.Records))
 	for i := range records {
-		records[i] = &sectioned{Record: &s.File.Records[i], section: s.sections[i]}
+		records[i] = &sectioned{Record: &s.File.Records[i], place: s.sections[i]}
 		// A line above a label holds until the next, like a heading.
 		for level := pasted.PlainLevel + 1; i > 0 && level < pasted.Levels; level++ {
 			records[i].section[level] = cmp.Or(records[i].section[level], records[i-1].section[level])
 		}
 	}
 	var parted []*sectioned
+	logs := sync.OnceValue(func() logComparer { return newLogComparer(s.Text[s.Offset:]) })
 	for _, same := range lists.Grouped(records, func(r *sectioned) string { return r.Setup }) {
+		labelByLogs(same, logs)
 		if nameBySection(same) || underOtherHeadings(same) {
 			parted = append(parted, same...)
 		}
@@ -109,28 +119,39 @@ func nameBySection(records []*sectioned) bool {
 
 // collide reports whether two records with different names have a cell in common.
 func collide(records []*sectioned, name func(i int) string) bool {
-	const most = 200 // cells that one is compared with
-	type owned struct {
-		*run.Measurement
-		name string
-	}
-	earlier := map[run.Slot][]owned{}
-	for i, r := range records {
-		cells := r.Run.Measurements
-		for c := range cells {
-			m, id := &cells[c], cells[c].Slot()
-			if m.MeanLengths { // which are matched loosely
-				id.Context, id.CachedTokens, id.OutputLength = 0, 0, 0
-			}
-			if slices.ContainsFunc(earlier[id][max(0, len(earlier[id])-most):], func(o owned) bool {
-				return o.name != name(i) && o.Shape().SameRow(m.Shape())
-			}) {
-				return true
-			}
-			earlier[id] = append(earlier[id], owned{m, name(i)})
+	for earlier, i := range collisions(records) {
+		if name(earlier) != name(i) {
+			return true
 		}
 	}
 	return false
+}
+
+// collisions walks the pairs of records that have a cell in common, with the nearest earlier one first.
+func collisions(records []*sectioned) iter.Seq2[int, int] {
+	const most = 200 // cells that one is compared with
+	type owned struct {
+		*run.Measurement
+		record int
+	}
+	return func(yield func(int, int) bool) {
+		earlier := map[run.Slot][]owned{}
+		for i, r := range records {
+			for c := range r.Run.Measurements {
+				m := &r.Run.Measurements[c]
+				id := m.Slot()
+				if m.MeanLengths { // which are matched loosely
+					id.Context, id.CachedTokens, id.OutputLength = 0, 0, 0
+				}
+				for _, o := range slices.Backward(earlier[id][max(0, len(earlier[id])-most):]) {
+					if o.record != i && o.Shape().SameRow(m.Shape()) && !yield(o.record, i) {
+						return
+					}
+				}
+				earlier[id] = append(earlier[id], owned{m, i})
+			}
+		}
+	}
 }
 
 // titlesAt returns what some records have at one level of their sections.
@@ -151,7 +172,8 @@ func (s *Source) Rewind() { s.outline, s.blockEnd = pasted.Outline{}, 0 }
 // between two offsets. What stands before the start on its line is a label.
 // A reader enters its blocks in the order of the text.
 func (s *Source) EnterBlock(start, end int) {
-	for _, line := range pasted.Lines(s.Text[min(s.blockEnd, start):start]) {
+	s.Above = s.Text[min(s.blockEnd, start):start]
+	for _, line := range pasted.Lines(s.Above) {
 		s.outline.Note(line)
 	}
 	s.Offset, s.Section, s.blockEnd = start, s.outline.Block(), end

@@ -42,10 +42,11 @@ type Source struct {
 	CellCount int
 	// Growing holds, by setup, the record that further rows would join.
 	Growing map[string]*growingRecord
-	// Section is that of the table being read, and sections has it for each
-	// record, by index, that lies under a heading.
+	// Section is that of the block being read, and Above the text since the last.
+	// sections has both for each record, by index, that has either.
 	Section  pasted.Section
-	sections map[int]pasted.Section
+	Above    []byte
+	sections map[int]place
 	// outline has followed the text up to blockEnd, for the reader of console output.
 	outline  pasted.Outline
 	blockEnd int
@@ -65,7 +66,7 @@ type Source struct {
 
 // NewSource returns a source of which nothing is read yet.
 func NewSource(plain []byte) *Source {
-	return &Source{Text: plain, Growing: map[string]*growingRecord{}, sections: map[int]pasted.Section{}, recorded: map[run.Fact]Recorded{}}
+	return &Source{Text: plain, Growing: map[string]*growingRecord{}, sections: map[int]place{}, recorded: map[run.Fact]Recorded{}}
 }
 
 func (s *Source) problem(offset int, what, cure string) *diag.Problem {
@@ -165,8 +166,8 @@ func (s *Source) AddVerbatim(r Record) {
 		s.TooMany(s.Offset, "records in one file", MaxRows)
 	}
 	r.Run.Schema = run.Schema
-	if s.Section != (pasted.Section{}) {
-		s.sections[len(s.File.Records)] = s.Section
+	if s.Section != (pasted.Section{}) || len(s.Above) > 1 {
+		s.sections[len(s.File.Records)] = place{s.Section, s.Above}
 	}
 	s.File.Records = append(s.File.Records, r)
 	if !slices.Contains(s.formats, s.Format) {
@@ -185,7 +186,7 @@ type growingRecord struct {
 func (s *Source) Extend(r Record) {
 	setup := r.Setup + fmt.Sprint(r.Recorded)
 	cells, last := r.Run.Measurements, s.Growing[setup]
-	if last != nil && s.sections[last.index] == s.Section && !slices.ContainsFunc(cells, func(m run.Measurement) bool { return last.cells[m.Slot()] }) {
+	if last != nil && s.sections[last.index].section == s.Section && !slices.ContainsFunc(cells, func(m run.Measurement) bool { return last.cells[m.Slot()] }) {
 		if s.HasRoomFor(len(cells)) {
 			kept := &s.File.Records[last.index].Run
 			kept.Measurements = append(kept.Measurements, cells...)

@@ -19,8 +19,9 @@ const blanks = " \t\r\n"
 type objectScanner struct {
 	*reader.Source
 	readers Readers
-	// rows holds the objects that their reader takes as one table.
-	rows map[*reader.Reader][]reader.Row
+	// tables holds the objects that their reader takes as rows, in a table for each section.
+	tables map[*reader.Reader][]*foundTable
+	rows   int
 	// isResult reports whether the text has a marker. It looks only once.
 	isResult func() bool
 	// lastEnd is where the last result ended, and listed whether it was in a list.
@@ -35,11 +36,11 @@ type objectScanner struct {
 // ReadObjects reads every object that a reader knows. It reports whether the
 // text is a single object, and so has no room for anything else.
 func (readers Readers) ReadObjects(s *reader.Source) (whole bool) {
-	sc := objectScanner{Source: s, readers: readers, rows: map[*reader.Reader][]reader.Row{}, isResult: sync.OnceValue(func() bool { return readers.HasMarker(s.Text) })}
+	sc := objectScanner{Source: s, readers: readers, tables: map[*reader.Reader][]*foundTable{}, isResult: sync.OnceValue(func() bool { return readers.HasMarker(s.Text) })}
 	size, objects := len(bytes.TrimSpace(s.Text)), 0
 	for at := NextObject(s.Text, 0); at >= 0 && s.Fault == nil; at = NextObject(s.Text, at) {
 		if objects++; objects > reader.MaxStrays {
-			if len(s.File.Records)+len(sc.rows) > 0 {
+			if len(s.File.Records)+sc.rows > 0 {
 				s.TooMany(at, "JSON objects in one file", reader.MaxStrays)
 			}
 			break
@@ -63,10 +64,16 @@ func (readers Readers) ReadObjects(s *reader.Source) (whole bool) {
 
 func (sc *objectScanner) readRows() {
 	for _, r := range sc.readers {
-		if rows := sc.rows[r]; rows != nil && sc.Fault == nil {
-			sc.Format, sc.Offset = reader.JSON.Of(r.Name), rows[0].Offsets[0]
-			after := sc.Text[sc.lastEnd:min(sc.lastEnd+reader.MaxSurroundings, len(sc.Text))]
-			r.ReadTable(sc.Source, &reader.Table{Rows: rows, Before: sc.Text[:min(sc.Offset, reader.MaxSurroundings)], After: after})
+		for i, t := range sc.tables[r] {
+			if sc.Fault != nil {
+				return
+			}
+			sc.Format, sc.Offset, sc.Section, sc.Above = reader.JSON.Of(r.Name), t.Rows[0].Offsets[0], t.section, nil
+			t.Before = sc.Text[:min(sc.tables[r][0].Rows[0].Offsets[0], reader.MaxSurroundings)]
+			if i == len(sc.tables[r])-1 {
+				t.After = sc.Text[sc.lastEnd:min(sc.lastEnd+reader.MaxSurroundings, len(sc.Text))]
+			}
+			r.ReadTable(sc.Source, &t.Table)
 		}
 	}
 }
@@ -90,8 +97,9 @@ func (sc *objectScanner) read(object reader.Field) {
 	sc.opening, _, _ = bytes.Cut(object.Raw(), []byte(":"))
 
 	r := sc.readers[i]
+	sc.EnterBlock(start, end)
 	if r.ReadObject != nil {
-		sc.Format, sc.Offset = r.Form.Of(r.Name), start
+		sc.Format = r.Form.Of(r.Name)
 		first := len(sc.File.Records)
 		clear(sc.Growing) // What one object records is not true of another's cells.
 		r.ReadObject(sc.Source, object)
@@ -101,7 +109,14 @@ func (sc *objectScanner) read(object reader.Field) {
 				added[i].Recorded = recorded
 			}
 		}
-	} else if sc.rows[r] = append(sc.rows[r], reader.RowOf(object)); len(sc.rows[r]) > reader.MaxRows {
+		return
+	}
+	if tables := sc.tables[r]; tables == nil || tables[len(tables)-1].section != sc.Section {
+		sc.tables[r] = append(tables, &foundTable{section: sc.Section})
+	}
+	t := sc.tables[r][len(sc.tables[r])-1]
+	t.Rows = append(t.Rows, reader.RowOf(object))
+	if sc.rows++; sc.rows > reader.MaxRows {
 		sc.TooMany(start, "rows in one file", reader.MaxRows)
 	}
 }

@@ -70,7 +70,7 @@ func (readers Readers) ReadTables(s *reader.Source) {
 		if s.Fault != nil {
 			return
 		}
-		s.Section = t.section
+		s.Section, s.Above = t.section, t.Before
 		t.reader.ReadTable(s, &t.Table)
 		t.forgive(s)
 		s.SkipResult(s.Format.Name+" output with no measurement in it", "run the benchmark again")
