@@ -48,7 +48,8 @@ func TestLabelsTellSetupsApart(t *testing.T) {
 		{"export A=1\ncd a\nmake\n./go", "export A=2\ncd a\nmake\n./go", "export A=1 200|export A=2 600"},
 		{"flash_attn: off", "flash_attn: on", "flash_attn: off 200|flash_attn: on 600"},
 		{"power_limit: 200W", "power_limit: 300W", "power_limit: 200W 200|power_limit: 300W 600"},
-		{"", "OK now undervolted", " 200|OK now undervolted 600"},
+		{"", "OK now undervolted", " 200|log 2 600"},
+		{"host_name: attic", "host_name: cellar", " 200|log 2 600"},
 		{"load_backend: loaded the backend from libggml-haswell.so", "load_backend: loaded the backend from libggml-icelake.so", " 200|log 2 600"},
 
 		{"start_time: 1767225600", "real\t0m12s\nstart_time: 1767225700", " 400"},

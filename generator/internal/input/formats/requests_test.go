@@ -87,9 +87,10 @@ func TestCaptionsOfRequests(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"## A\n$ ./main\n" + llamaLines(9, 99, 20) + "## B\n$ ./main\nout of memory\n## C\n$ ./main\n" + llamaLines(9, 99, 60): "A 20|C 60",
-		"Stock:\n" + json(20) + "Tuned:\n" + json(60):                           "Stock 20|Tuned 60",
-		"$ curl x -d hunter2\n" + json(20) + "$ curl x -d hunter3\n" + json(60): " 20| 60",
-		"flash_attn: off\n" + slow + "flash_attn: on\n" + fast:                  "flash_attn: off 20|flash_attn: on 60",
+		"Prompt: hunter2\n" + json(20) + "Prompt: hunter3\n" + json(60):                                                        " 20| 60",
+		"Stock:\n" + json(20) + "Tuned:\n" + json(60):                                                                          "Stock 20|Tuned 60",
+		"$ curl x -d hunter2\n" + json(20) + "$ curl x -d hunter3\n" + json(60):                                                " 20| 60",
+		"flash_attn: off\n" + slow + "flash_attn: on\n" + fast:                                                                 "flash_attn: off 20|flash_attn: on 60",
 		json(20) + json(60):                                                                     " 40",
 		"Before:\n" + slow + "After:\n" + fast:                                                  "Before 20|After 60",
 		"## Mac\n" + fenced(reply+slow) + "## PC\n" + fenced(reply+fast):                        "Mac 20|PC 60",
@@ -110,6 +111,7 @@ func TestCaptionsOfRequests(t *testing.T) {
 		"$ ollama run a --verbose\n" + reply + slow + "$ ollama run --verbose b\n" + reply + fast: " 20| 60",
 
 		"Log start\n" + llamaLines(9, 99, 20) + "Log end\nLog start\n" + llamaLines(9, 99, 60):                  " 40",
+		"Request 1\n" + json(20) + "Request 2\n100 9 --:--:-- 0:00:04\n" + json(60):                             " 40",
 		"Run 1:\n" + slow + "Run 2:\n" + fast:                                                                   " 40",
 		"Model: a:8b\n" + reply + slow + strings.Replace(reply, "easy", "quick", 1) + fast:                      " 40",
 		chat("1") + slow + ">>> again\nSure\n" + fast:                                                           " 40",

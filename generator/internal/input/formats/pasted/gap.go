@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	deviceLine = regexp.MustCompile(`^(?:ggml_vulkan: (?:Using|\d+ =)|Device \d+:|ggml_metal\w*: GPU name:) +([^|,(]*[^|,( ])`)
+	deviceLine  = regexp.MustCompile(`^(?:ggml_vulkan: (?:Using|\d+ =)|Device \d+:|ggml_metal\w*: GPU name:) +([^|,(]*[^|,( ])`)
+	requestLine = regexp.MustCompile(`^(curl |(?i:prompt|question)[ #\d]*: +\S)`)
 	// markedLabel matches a line that is set off as a title.
 	markedLabel = regexp.MustCompile(`^(#{1,6} .{1,60}|(\*\*|===+ ).{1,60}(\*\*:?| ===+)|.*<summary>.{1,60}</summary>|\pL.{0,50}:)$`)
 )
@@ -24,7 +25,7 @@ type gap struct {
 	outside, inline []string
 	// unmarked are those that nothing shows to be a person's or the tool's.
 	unmarked []string
-	// requests are calls of a server, which hold a prompt beside their options.
+	// requests are lines that hold a prompt, and perhaps options.
 	requests []string
 	fences   int
 	// opened is set if the start of the reply is marked, so that it is none of those lines.
@@ -68,7 +69,7 @@ func splitGap(text, after []byte) gap {
 				g.devices, g.unmarked = nil, lists.AppendKnown(g.unmarked, heading)
 			}
 			g.command, running = commandSetup(entered), true
-		case strings.HasPrefix(entered, "curl "):
+		case requestLine.MatchString(entered):
 			g.requests = append(g.requests, entered)
 		case prompted:
 			g.typed = append(g.typed, entered)

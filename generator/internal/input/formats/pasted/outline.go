@@ -47,7 +47,7 @@ var (
 	logLine = regexp.MustCompile(`^((\s{2}|\t)\s*[^\s*-]|\s+-\S|\w*[a-z]_\w+( \S+)? ?[:(]|(main|build|load|init|generate|warning|error|version): +\S|(srv|slot|sampler|built with) ` +
 		`|\W{0,2}(INFO|WARN|WARNING|DEBUG|ERROR|Traceback|Namespace)\b|\[?(\d{4}-\d\d-\d\d[T ])?\d+[:.]\d\d[:.]\d\d|(real|user|sys)\s+\d|llama-bench(:|y \()|date: ` +
 		`|Log (start|end)$|Running warmup|Starting (initial|main|warmup)|Initial test run|Warm(ing|up) |Waiting for endpoint|Traffic request rate|Burstiness factor|Maximum request concurrency|#(In|Out)put tokens` +
-		`|\W{0,4}(?i:done|finished|completed?|ok|exit|elapsed)\b(.*[^:])?$)| time += |\d%\||\|.*\||[{}]`)
+		`|\W{0,4}(?i:done|finished|completed?|ok|exit|elapsed)\b(.*[^:])?$)| time += |--:--:--|\d%\||\|.*\||[{}]`)
 )
 
 // Note takes in a line that is no part of a block, and reports whether it is a heading.

@@ -16,8 +16,8 @@ import (
 type logComparer struct {
 	// closing has the first words of the lines after the last block. Those that start so may end any block.
 	closing map[string]bool
-	// long numbers the news that is too long to be a label.
-	long map[string]int
+	// numbers stand for the news that may be private, as a log was not written for readers.
+	numbers map[string]int
 }
 
 func newLogComparer(tail []byte) logComparer {
@@ -30,7 +30,8 @@ func newLogComparer(tail []byte) logComparer {
 }
 
 var (
-	settingLine = regexp.MustCompile(`^\s*(\w+) ?[:(] ?\S+$`)
+	settingLine  = regexp.MustCompile(`^\s*(\w+) ?[:(] ?\S+$`)
+	plainSetting = regexp.MustCompile(`^\w[\w: ]{0,40}[:(] ?(?i:\d{1,5}(\.\d+)? ?[a-z%]{0,3}|b?f\d\d|i?q\d_\w{1,3}|on|off|yes|no|true|false)\)?$`)
 	// notNews matches what is a figure, a last word, a part of other output, or read elsewhere.
 	notNews = regexp.MustCompile(`^\s*[|"{}]|%\||^(real|user|sys)\s+\S+$|^\W*(?i:done|finished|completed?|ok)\W*$|` + pasted.BuildLine.String())
 )
@@ -54,17 +55,17 @@ func (c logComparer) news(log, earlier []byte) string {
 	for _, line := range pasted.Lines(log) {
 		shape := logShape(line)
 		if first, _, _ := strings.Cut(shape, " "); !known[shape] && !c.closing[first] && len(line) <= pasted.MaxText && pasted.IsLog(line) && !notNews.Match(line) {
-			lines, shapes = append(lines, string(line)), append(shapes, shape)
+			lines, shapes = append(lines, strings.TrimSpace(string(line))), append(shapes, shape)
 		}
 	}
-	if label := strings.Join(lines, ", "); len(label) <= pasted.ShortLabel {
-		return strings.TrimSpace(label)
+	if label := strings.Join(lines, ", "); label == "" || plainSetting.MatchString(label) {
+		return label
 	}
 	all := strings.Join(shapes, "\n")
-	if c.long[all] == 0 {
-		c.long[all] = len(c.long) + 1
+	if c.numbers[all] == 0 {
+		c.numbers[all] = len(c.numbers) + 2 // The first is the one without news.
 	}
-	return "log " + strconv.Itoa(c.long[all]+1)
+	return "log " + strconv.Itoa(c.numbers[all])
 }
 
 // labelByLogs gives each record of one setup, and those after it, the news since its cell was last measured.
