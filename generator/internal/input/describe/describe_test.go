@@ -31,6 +31,29 @@ func TestAGuessKeepsEveryFigure(t *testing.T) {
 	}
 }
 
+func TestAGuessKeepsARecordedNameThatSaysMore(t *testing.T) {
+	t.Parallel()
+	dir, tree := t.TempDir(), filetree.Tree{}
+	for stem, model := range map[string]string{"acme-ant": "acme/Ant-8B", "zeta-bee": "zeta/Bee-14B"} {
+		tree["results/"+stem+".json"] = strings.ReplaceAll(readtest.Fixture(t, "vllm.jsonl"), "acme/Tiny-8B", model)
+	}
+	filetree.Write(t, dir, tree)
+	opts := catalog.Options{Results: filepath.Join(dir, "results"), Site: dir}
+	found, err := catalog.Load(t.Context(), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	guess, err := Guess(t.Context(), opts, found)
+	if err != nil || len(guess.Runs) == 0 {
+		t.Fatalf("%d runs, %v", len(guess.Runs), err)
+	}
+	for _, r := range guess.Runs {
+		if name := r.Model.Label(); name != "Ant-8B" && name != "Bee-14B" {
+			t.Errorf("the model is called %q under %s", name, guess.Rules)
+		}
+	}
+}
+
 func TestAGuessNeverMergesTwoModels(t *testing.T) {
 	t.Parallel()
 	dir, tree := t.TempDir(), filetree.Tree{}

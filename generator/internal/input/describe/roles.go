@@ -231,6 +231,11 @@ func (l *layout) isModel(c *column) bool {
 	if len(models) == 1 && models[""] { // The tool records no model.
 		return most(c.distinct(), size.MatchString)
 	}
+	if l.mostFiles(func(i int, f *file) bool {
+		return size.MatchString(cmp.Or(f.runs[0].Model.Repo, f.runs[0].Model.Served)) && !size.MatchString(c.values[i])
+	}) {
+		return false // The recorded name says more.
+	}
 	// A tool may know a model only by its architecture, so a size in the path counts too.
 	sized := len(c.distinct()) == len(models) && len(sizes) == len(models) && all(c.values, size.MatchString)
 	return len(models) > 1 && (sized || l.mostFiles(func(i int, f *file) bool { return inModel(c.values[i], f) }))
