@@ -31,25 +31,31 @@ func TestAGuessKeepsEveryFigure(t *testing.T) {
 	}
 }
 
-func TestAGuessKeepsARecordedNameThatSaysMore(t *testing.T) {
+func TestAGuessKeepsGoodRecordedNames(t *testing.T) {
 	t.Parallel()
-	dir, tree := t.TempDir(), filetree.Tree{}
-	for stem, model := range map[string]string{"acme-ant": "acme/Ant-8B", "zeta-bee": "zeta/Bee-14B"} {
-		tree["results/"+stem+".json"] = strings.ReplaceAll(readtest.Fixture(t, "vllm.jsonl"), "acme/Tiny-8B", model)
-	}
-	filetree.Write(t, dir, tree)
-	opts := catalog.Options{Results: filepath.Join(dir, "results"), Site: dir}
-	found, err := catalog.Load(t.Context(), opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	guess, err := Guess(t.Context(), opts, found)
-	if err != nil || len(guess.Runs) == 0 {
-		t.Fatalf("%d runs, %v", len(guess.Runs), err)
-	}
-	for _, r := range guess.Runs {
-		if name := r.Model.Label(); name != "Ant-8B" && name != "Bee-14B" {
-			t.Errorf("the model is called %q under %s", name, guess.Rules)
+	const ant, bee = "acme/Ant-8B", "zeta/Bee-14B"
+	for name, models := range map[string]map[string]string{
+		"paths that say less": {"acme-ant": ant, "zeta-bee": bee},
+		"paths that say more": {"0714-ant-8b-cold/r": ant, "0715-ant-8b-warm-up-first/r": ant, "0716-bee-14b/r": bee},
+	} {
+		dir, tree := t.TempDir(), filetree.Tree{}
+		for stem, model := range models {
+			tree["results/"+stem+".json"] = strings.ReplaceAll(readtest.Fixture(t, "vllm.jsonl"), "acme/Tiny-8B", model)
+		}
+		filetree.Write(t, dir, tree)
+		opts := catalog.Options{Results: filepath.Join(dir, "results"), Site: dir}
+		found, err := catalog.Load(t.Context(), opts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		guess, err := Guess(t.Context(), opts, found)
+		if err != nil || len(guess.Runs) == 0 {
+			t.Fatalf("%s: %d runs, %v", name, len(guess.Runs), err)
+		}
+		for _, r := range guess.Runs {
+			if model := r.Model.Label(); model != "Ant-8B" && model != "Bee-14B" {
+				t.Errorf("%s: a model is called %q under %s", name, model, guess.Rules)
+			}
 		}
 	}
 }

@@ -236,6 +236,11 @@ func (l *layout) isModel(c *column) bool {
 	}) {
 		return false // The recorded name says more.
 	}
+	if len(c.distinct()) > len(models) && l.mostFiles(func(i int, f *file) bool {
+		return strings.Contains(strings.Join(setup.Words(c.values[i]), " "), strings.Join(setup.Words(f.runs[0].Model.Label()), " "))
+	}) {
+		return false // What it adds to the recorded name is of the setup.
+	}
 	// A tool may know a model only by its architecture, so a size in the path counts too.
 	sized := len(c.distinct()) == len(models) && len(sizes) == len(models) && all(c.values, size.MatchString)
 	return len(models) > 1 && (sized || l.mostFiles(func(i int, f *file) bool { return inModel(c.values[i], f) }))
