@@ -60,7 +60,10 @@ func (o *study) find(tables []*query.Table) (f Finding) {
 		}
 	}
 	if len(others) > 0 {
-		f.Notes = append(f.Notes, "These runs also differ in "+units.Some(others, mostFigures)+".")
+		if more := len(others) - mostFigures; more > 0 {
+			others = append(others[:mostFigures], units.Int(more)+" more")
+		}
+		f.Notes = append(f.Notes, "These runs also differ in "+phrase.And(others)+".")
 	}
 	if !o.allKnown(o.Named("hardware")) {
 		f.Notes = append(f.Notes, "Not every run records its hardware.")
