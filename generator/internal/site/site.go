@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 
@@ -83,6 +84,7 @@ func New(input Input) (*Site, error) {
 	s.planDiffs() // Before the runs, whose pages then find their diffs' outcomes known.
 	s.planRuns()
 	s.planCards()
+	ofRuns := len(s.files)
 	s.planHome()
 	s.planExplore()
 	s.planGroups()
@@ -95,6 +97,8 @@ func New(input Input) (*Site, error) {
 	s.planSitemap()
 	s.planAddresses()
 	s.planLinks()
+	// The few large files go first, so that no core is left with one at the end.
+	s.files = slices.Concat(s.files[ofRuns:], s.files[:ofRuns])
 	return s, nil
 }
 
