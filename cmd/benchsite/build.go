@@ -24,6 +24,7 @@ wrote are replaced or deleted.`,
 		Args: takes("[SITE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Streams, opts.Site = streams(cmd), folderArg(args)
+			raiseHeapFloor()
 			return generator.Build(cmd.Context(), opts)
 		},
 	}
