@@ -44,8 +44,11 @@ func TestANotebookIsReadAsItsConsole(t *testing.T) {
 	cell := func(numa string, speed int) string {
 		return fmt.Sprintf(`{"cell_type": "code", "outputs": [{"text": [%q, %q]}], "source": ["key = 1\n", "!llama-bench -m a --numa %s"]}`, benchHeader, benchRow("tg128", speed), numa)
 	}
-	file := readtest.MustRead(t, `{"cells": [`+cell("isolate", 20)+","+cell("distribute", 60)+`], "nbformat": 4}`)
-	readtest.Equal(t, labelledSpeeds(file), "--numa isolate 20|--numa distribute 60")
+	lists := `{"cells": [` + cell("isolate", 20) + "," + cell("distribute", 60) + `], "nbformat": 4}`
+	joined := strings.NewReplacer(`["`, `"`, `"]`, `"`, `\n", "`, `\n`).Replace(lists)
+	for _, notebook := range []string{lists, joined} {
+		readtest.Equal(t, labelledSpeeds(readtest.MustRead(t, notebook)), "--numa isolate 20|--numa distribute 60")
+	}
 }
 
 func TestADraftByFrontMatterIsAnError(t *testing.T) {

@@ -15,8 +15,8 @@ func fromNotebook(data []byte) []byte {
 	var notebook struct {
 		Cells []struct {
 			Type    string `json:"cell_type"`
-			Source  []string
-			Outputs []struct{ Text []string }
+			Source  notebookText
+			Outputs []struct{ Text notebookText }
 		}
 	}
 	if json.Unmarshal(data, &notebook) != nil || notebook.Cells == nil {
@@ -24,7 +24,7 @@ func fromNotebook(data []byte) []byte {
 	}
 	var text []byte
 	for _, cell := range notebook.Cells {
-		for _, line := range cell.Source {
+		for line := range strings.Lines(string(cell.Source)) {
 			if command, ok := strings.CutPrefix(line, "!"); cell.Type == "markdown" {
 				text = append(text, line...)
 			} else if ok || strings.HasPrefix(line, "%env ") {
@@ -32,9 +32,22 @@ func fromNotebook(data []byte) []byte {
 			}
 		}
 		for _, output := range cell.Outputs {
-			text = append(text, strings.Join(output.Text, "")...)
+			text = append(text, output.Text...)
 		}
 		text = append(text, "\n\n"...)
 	}
 	return text
+}
+
+// A notebookText is saved as one string, or as a list of its lines.
+type notebookText string
+
+func (t *notebookText) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(t))
+	}
+	var lines []string
+	err := json.Unmarshal(data, &lines)
+	*t = notebookText(strings.Join(lines, ""))
+	return err
 }
