@@ -21,10 +21,7 @@ func Excerpt(masker mask.Masker, file string) (commands string, leftOut int) {
 	if !found {
 		return "", 0
 	}
-	// Any other program with flags is only a guess, as is Python in an engine's image.
-	e, _ := chosen.engine()
-	other := e.Name == "" || chosen.names("python", "python3") && !slices.ContainsFunc(chosen.args, e.StartsWith)
-	if other && (chosen.image == "" || chosen.command().Model == "") {
+	if chosen.isUnknownProgram() && (chosen.image == "" || chosen.command().Model == "") {
 		return "", 0
 	}
 	var written, words []string
@@ -37,6 +34,13 @@ func Excerpt(masker mask.Masker, file string) (commands string, leftOut int) {
 	}
 	commands, _, _ = Masked(masker, strings.Join(written, "\n\n")) // Its variables may have spelled something private.
 	return commands, unusedLines(file, words)
+}
+
+// isUnknownProgram reports whether it is only a guess that a call starts a server, as of a script in an engine's image.
+func (call invocation) isUnknownProgram() bool {
+	e, _ := call.engine()
+	return e.Name == "" || call.image != "" && call.replacesImageProgram() &&
+		call.args[0] != "serve" && !engines.IsOpen(call.args[0]) && !slices.ContainsFunc(call.args, e.StartsWith)
 }
 
 // ownArgs returns a server's program and arguments. Of what stands before the

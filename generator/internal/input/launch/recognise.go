@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func (call invocation) engine() (*engines.Engine, []string) {
 	case call.image != "" && len(args) > 0 && args[0] == "serve":
 		return engines.OfImage(call.image), args[1:]
 	case call.image != "" && (len(args) == 0 || !isChore(args)):
-		if len(args) > 0 && (strings.HasSuffix(args[0], ".sh") || !mask.IsFlag(args[0]) && !strings.Contains(args[0], "/")) {
+		if call.replacesImageProgram() {
 			args = args[slices.IndexFunc(append(slices.Clip(args), "--end"), mask.IsFlag):] // from the first flag, if any
 		}
 		return engines.OfImage(call.image), args
@@ -44,4 +45,14 @@ func (call invocation) engine() (*engines.Engine, []string) {
 		return engines.Unknown, args[3:]
 	}
 	return engines.Unknown, args
+}
+
+// replacesImageProgram reports whether a container's first argument is a program, and not a flag or a model.
+func (call invocation) replacesImageProgram() bool {
+	if len(call.args) == 0 || mask.IsFlag(call.args[0]) {
+		return false
+	}
+	first := call.args[0]
+	return len(call.options["entrypoint"]) > 0 || !strings.Contains(first, "/") || slices.Contains([]string{".sh", ".py"}, path.Ext(first)) ||
+		slices.Contains(shells, engines.Program(first)) || strings.HasPrefix(engines.Program(first), "python")
 }
