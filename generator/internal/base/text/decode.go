@@ -11,6 +11,9 @@ import (
 
 // Decode returns UTF-8, UTF-16 or Windows-1252 text as UTF-8 without a
 // byte-order mark. Text that is that already is not copied.
+//
+// No library does this safely: x/net's charset looks at the first kilobyte
+// only, and gogs/chardet takes a short UTF-8 note with "70 °C" for Latin-1.
 func Decode(data []byte) []byte {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xff\xfe")), len(data) > 1 && data[0] != 0 && data[1] == 0:

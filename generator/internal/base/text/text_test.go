@@ -32,6 +32,14 @@ func TestDecode(t *testing.T) {
 	}
 }
 
+func TestValidUTF8IsNeverTakenForAnotherEncoding(t *testing.T) {
+	for _, want := range []string{"notes = \"70 °C at the wall\"\n", strings.Repeat("loading\n", 200) + "5 ± 1\n"} {
+		if got := string(Decode([]byte(want))); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestHalfACharacterSpoilsOnlyItsLine(t *testing.T) {
 	if got := string(Decode([]byte("5 ± 1\ntoken \xc4\n模型\n"))); got != "5 ± 1\ntoken Ä\n模型\n" {
 		t.Errorf("got %q", got)
