@@ -1,8 +1,10 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
+	"maps"
 	"os"
 	"os/exec"
 	"strconv"
@@ -38,7 +40,7 @@ func runScripts(t *testing.T, dir string, setup func(*testscript.Env) error) {
 			env.Setenv("EXAMPLE", needs.Root())
 			return setup(env)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "await": await, "scatter": scatter},
 	})
 }
 
@@ -50,6 +52,23 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Fatalf("%s never had %q", args[1], args[0])
+}
+
+// scatter is the script command "scatter FILE". It gives the cells of a run.json
+// repeats so far apart that resuming agrees with them, however busy the machine is.
+func scatter(ts *testscript.TestScript, _ bool, args []string) {
+	var saved map[string]any
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &saved))
+	for _, m := range saved["measurements"].([]any) {
+		if cell := m.(map[string]any); cell["total_tps"] != nil {
+			slow, fast := maps.Clone(cell), maps.Clone(cell)
+			slow["total_tps"], fast["total_tps"] = 0.001, 1e9
+			cell["repeats"] = []any{slow, fast}
+		}
+	}
+	data, err := json.Marshal(saved)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), data, 0o600))
 }
 
 // exits is the script command "exits CODE PROGRAM ARG...".
