@@ -1,9 +1,8 @@
-// Puts a query's measurements in rows and columns and marks the best, as the Go
-// package query does in layout.go, rank.go and differences.go.
+// Puts a query's measurements in rows and columns, as the Go package query does in layout.go.
 
 /**
  * @typedef {{dimension: QueryDimension, index: number}[]} QueryHead
- * @typedef {QueryReading & {head: QueryHead, among: number, best: boolean, tooNoisy?: boolean, open: string, who?: string, change?: number}} QueryPlace A failed attempt has the kind -1.
+ * @typedef {QueryReading & {among: number, best: boolean, tooNoisy?: boolean, open: string, who?: string, change?: number}} QueryPlace A failed attempt has the kind -1.
  * @typedef {{head: QueryHead, places: (QueryPlace | undefined)[], leader: number}} QueryRow
  * @typedef {{head: QueryHead, wins: number, ofBest: number, base: boolean}} QueryColumn
  * @typedef {{dimension: QueryDimension, shown: QueryValue[], along: number}} QueryDifference Along is 0 within rows, 1 between columns, 2 between rows.
@@ -17,21 +16,26 @@
  * @property {string[]} shared What all cells and runs have in common.
  * @property {QueryDifference[]} differences
  * @property {number} commonRows
+ *
+ * @typedef {object} QueryLayout A table, and what it was made from.
+ * @property {QueryIndex} index
+ * @property {Query} q
+ * @property {number[]} runs
+ * @property {QueryTable} table
+ * @property {QueryMetric[]} metrics
+ * @property {QueryDimension[]} varying
+ * @property {QueryDimension[]} cellDimensions
+ * @property {(name: string) => QueryDimension} named
+ * @property {(metric: number, a: number, b: number) => number} better
  */
 
 const queryLayout = (() => {
+  const { at } = querySelect;
   const statuses = ["valid", "suspect", "error", "over_capacity", "not_run"];
   /** Of rows times columns, as in table.go. */
   const maxPlaces = 500_000;
   /** The number of columns from which a table has no room to name a chosen run. */
   const roomyColumns = 4;
-
-  /** @type {(d: QueryDimension, r: QueryReading) => number} */
-  const at = (d, r) => (d.name === "metric" ? r.metric : d.of[d.ofCells ? r.kind : r.run]);
-  /** @type {(p: QueryPlace | undefined) => p is QueryPlace & {value: number}} */
-  const trusted = (p) => QueryWords.trusted(p);
-  /** @type {(a: QueryHead, b: QueryHead) => boolean} */
-  const sameHead = (a, b) => a.length === b.length && a.every((c, i) => c.dimension === b[i].dimension && c.index === b[i].index);
 
   /** @type {(readings: QueryReading[], axis: QueryDimension[], head: QueryHead, found: (head: QueryHead, readings: QueryReading[]) => void) => void} */
   function groups(readings, [dimension, ...rest], head, found) {
@@ -166,7 +170,7 @@ const queryLayout = (() => {
         if (!count) return undefined;
         const { run, kind, value, noise, status, reason, metric, whole } = kept[column];
         const who = count > 1 && among.length < roomyColumns ? this.who(kept[column], readings) : "";
-        return { run, kind, value, noise, status, reason, metric, whole, column, head, who, among: count, best: false, open: hidesCell && !whole ? cell.values[cell.of[kind]].label : "" };
+        return { run, kind, value, noise, status, reason, metric, whole, column, who, among: count, best: false, open: hidesCell && !whole ? cell.values[cell.of[kind]].label : "" };
       });
       table.rows.push({ head, places, leader: -1 });
     };
@@ -223,162 +227,9 @@ const queryLayout = (() => {
           columns.forEach((own, column) => {
             // Its tool must be one that measures this cell.
             const alike = () => (this.acrossCells ? rows.map(({ places }) => places[column]) : row.places);
-            if (holds(own) && alike().some((p) => p && p.kind >= 0 && tool.of[p.run] === tool.of[run])) row.places[column] ??= { run, kind: -1, metric: 0, value: null, status: "error", reason: this.index.failures[run], column, head: row.head, among: 1, best: false, open: "" };
+            if (holds(own) && alike().some((p) => p && p.kind >= 0 && tool.of[p.run] === tool.of[run])) row.places[column] ??= { run, kind: -1, metric: 0, value: null, status: "error", reason: this.index.failures[run], column, among: 1, best: false, open: "" };
           });
         }
-      }
-    }
-
-    /** @type {(places: (QueryPlace | undefined)[]) => QueryPlace & {value: number} | undefined} Ranks several valid figures of one kind, and returns the leader. */
-    markBest(places) {
-      const rivals = places.filter(trusted);
-      if (rivals.length < 2 || !this.metrics[rivals[0].metric].better || rivals.some(({ kind }) => kind !== rivals[0].kind)) return undefined;
-      const leader = rivals.reduce((best, p) => (this.better(p.metric, p.value, best.value) < 0 ? p : best));
-      for (const p of rivals) {
-        const standing = standingOf(p, leader, this.index.threshold);
-        [p.best, p.tooNoisy] = [standing === "level", standing === "tooNoisy"];
-      }
-      return leader;
-    }
-
-    rank() {
-      const { table } = this;
-      if (this.q.columns.includes("metric")) return table.columns.forEach((_, i) => this.markBest(table.rows.map(({ places }) => places[i])));
-      const logs = table.columns.map(() => 0);
-      for (const row of table.rows) {
-        const leader = this.markBest(row.places);
-        if (!leader) continue;
-        row.leader = leader.column;
-        const common = this.metrics.length === 1 && row.places.every((p) => QueryWords.ofBest(row, p) > 0);
-        table.commonRows += Number(common);
-        for (const p of row.places.filter(trusted)) {
-          table.columns[p.column].wins += Number(p.best);
-          if (common) logs[p.column] += Math.log(QueryWords.ofBest(row, p));
-        }
-      }
-      table.columns.forEach((column, i) => (column.ofBest = Math.exp(logs[i] / table.commonRows)));
-    }
-
-    /**
-     * @param {string} text
-     * @returns {QueryHead} The text as values of the columns' dimensions.
-     */
-    columnValues(text) {
-      const { columns, columnAxis } = this.table;
-      /** @type {QueryHead} */
-      const head = [];
-      /** @param {string} item */
-      const find = (item) =>
-        columnAxis.flatMap((dimension, i) => {
-          try {
-            const matches = querySelect.match(dimension, item);
-            const found = [...new Set(columns.map((column) => column.head[i].index))].filter((index) => matches[index]);
-            return found.length === 1 && !head.some((c) => c.dimension === dimension) ? [{ dimension, index: found[0] }] : [];
-          } catch {
-            return []; // It may be a value of the next dimension.
-          }
-        })[0];
-      for (const item of find(text) ? [text] : querySelect.list(text)) {
-        if (!find(item)) throw querySelect.unknown("column", item, [...new Set(columns.flatMap((column) => column.head.map((c) => c.dimension.values[c.index].label)))]);
-        head.push(find(item));
-      }
-      return head;
-    }
-
-    sortRows() {
-      const { table, q } = this;
-      const [name, sign] = [q.sort.replace(/^-/, ""), q.sort.startsWith("-") ? -1 : 1];
-      const onAxis = table.rowAxis.findIndex((d) => d.name === name);
-      if (onAxis >= 0) table.rows.sort((a, b) => sign * (a.head[onAxis].index - b.head[onAxis].index));
-      if (onAxis >= 0 || !name) return;
-      const named = this.metrics.findIndex((m) => m === querySelect.metric(this.index, name));
-      const values = name === "best" || name === "value" || named >= 0 ? [] : this.columnValues(name);
-      const by = values.find((c) => c.dimension.name === "metric")?.index ?? Math.max(named, 0);
-      const wanted = table.columns.map(({ head }) => values.every((value) => head.some((c) => sameHead([c], [value]))));
-      const best = new Map(table.rows.map((row) => [row, row.places.filter(trusted).filter((p) => wanted[p.column] && p.metric === by).map((p) => p.value).sort((a, b) => this.better(by, a, b))[0]]));
-      table.rows.sort((a, b) => Number(best.get(a) === undefined) - Number(best.get(b) === undefined) || sign * this.better(by, best.get(a) ?? 0, best.get(b) ?? 0));
-    }
-
-    /** @type {(p: QueryPlace | undefined, against: QueryPlace | undefined) => void} */
-    relatePlace = (p, against) => {
-      const phase = this.named("phase");
-      if (trusted(p) && trusted(against) && at(phase, p) === at(phase, against) && p.metric === against.metric) p.change = QueryWords.against(p.value, against.value);
-    };
-
-    relateColumns() {
-      const { rows, columns } = this.table;
-      const values = this.columnValues(this.q.relative);
-      const bases = columns.map((column) => {
-        const head = column.head.map((c) => values.find(({ dimension }) => dimension === c.dimension) ?? c);
-        return columns.findIndex((other) => sameHead(other.head, head));
-      });
-      const used = [...new Set(bases.filter((base, i) => base >= 0 && base !== i))];
-      columns.forEach((column, i) => {
-        const base = used.length === 1 ? used[0] : bases[i];
-        column.base = base === i;
-        if (!column.base) for (const { places } of rows) this.relatePlace(places[i], places[base]);
-      });
-    }
-
-    relateLines() {
-      const { rows, rowAxis } = this.table;
-      if (!rowAxis.length) throw new QueryError("A change needs a line to be against. Choose lines.");
-      const matches = querySelect.match(rowAxis[0], this.q.relative);
-      for (const row of rows) {
-        const base = rows.find(({ head }) => matches[head[0].index] && sameHead(head.slice(1), row.head.slice(1)));
-        row.places.forEach((p, i) => this.relatePlace(p, base?.places[i]));
-      }
-    }
-
-    /**
-     * @param {QueryDimension} dimension
-     * @returns {QueryDifference}
-     */
-    difference(dimension) {
-      /** @type {[Set<number>, number[]]} */
-      const [seen, inColumn] = [new Set(), []];
-      let [rowsAgree, columnsAgree] = [true, true];
-      for (const { places } of this.table.rows) {
-        let inRow;
-        for (const p of places) {
-          if (p?.value == null || (dimension.ofCells && p.whole)) continue;
-          const value = at(dimension, p);
-          columnsAgree &&= (inColumn[p.column] ??= value) === value;
-          rowsAgree &&= (inRow ??= value) === value;
-          seen.add(value);
-        }
-      }
-      return { dimension, shown: [...seen].sort((a, b) => a - b).map((i) => dimension.values[i]), along: rowsAgree ? 2 : Number(columnsAgree) };
-    }
-
-    /**
-     * @param {QueryDimension} d
-     * @param {QueryDimension} other
-     */
-    restates(d, other) {
-      if (d.ofCells || other.ofCells || (d.group === other.group && (d.group === "Launch" || d.group === "Settings"))) return false;
-      return this.runs.every((run) => ["", other.values[other.of[run]].key].includes(d.values[d.of[run]].key));
-    }
-
-    noteDifferences() {
-      const { table } = this;
-      const axes = [...table.rowAxis, ...table.columnAxis, ...table.split];
-      const runs = this.named("run");
-      const said = [...axes, ...table.facts].map(({ name }) => name);
-      if (said.includes("context") || said.includes("depth")) said.push("context", "depth");
-      for (const d of [...this.varying, ...(said.includes("cell") || this.q.keep === "best" ? [] : this.cellDimensions)]) {
-        if ([d.name, ...(d.follows ?? []), ...(d.name === "depth" ? ["context"] : [])].some((name) => said.includes(name))) continue;
-        if (said.includes("run") && !d.ofCells && this.runs.some((run) => runs.parts?.[runs.of[run]].includes(d.values[d.of[run]].said))) continue;
-        if ([...axes, ...table.differences.map(({ dimension }) => dimension).filter(({ group }) => group === "Settings")].some((other) => this.restates(d, other))) continue;
-        const found = this.difference(d);
-        if (found.shown.length < 2 || (found.along > 0 && ["label", "variant"].includes(d.name))) continue;
-        table.differences.push(found);
-        said.push(d.name);
-      }
-      const filtered = this.q.filters.map(({ dimension }) => dimension).filter((d) => !d.ofCells && d.name !== "gpu");
-      for (const d of [this.named("model"), this.named("hardware"), ...filtered].filter((own) => !axes.includes(own))) {
-        const { shown } = this.difference(d);
-        if (shown.length === 1 && shown[0].key) table.shared = [...new Set([...table.shared, ...(d.parts?.[d.values.indexOf(shown[0])] ?? [shown[0].said])])];
       }
     }
   }
@@ -399,11 +250,11 @@ const queryLayout = (() => {
     const layout = new Layout(index, isRanked ? { ...q, sort: q.sort || "best" } : q, runs, readings, axes);
     layout.place(limited);
     layout.fillFailures();
-    layout.rank();
-    layout.sortRows();
-    layout.noteDifferences();
-    if (q.relative && q.x) layout.relateLines();
-    else if (q.relative) layout.relateColumns();
+    queryRank.rank(layout);
+    queryRank.sortRows(layout);
+    queryDifferences(layout);
+    if (q.relative && q.x) queryRank.relateLines(layout);
+    else if (q.relative) queryRank.relateColumns(layout);
     return layout.table;
   };
 })();

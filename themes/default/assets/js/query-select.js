@@ -280,5 +280,8 @@ const querySelect = (() => {
     return q.form ? q.form === "scatter" : Boolean(across?.score) || isSize;
   };
 
-  return { keywords, list, unknown, dimension, metric, metricNamed, namesOf, match, parse, distinct, varies, passing, choose, isScatter };
+  /** @type {(d: QueryDimension, r: QueryReading) => number} The index of a reading's value. */
+  const at = (d, r) => (d.name === "metric" ? r.metric : d.of[d.ofCells ? r.kind : r.run]);
+
+  return { keywords, list, unknown, at, dimension, metric, metricNamed, namesOf, match, parse, distinct, varies, passing, choose, isScatter };
 })();

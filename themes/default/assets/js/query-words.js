@@ -170,7 +170,7 @@ class QueryWords {
   /** @type {(row: QueryRow) => WordedCell[]} One value if the row's runs agree, else that of each place. */
   facts = ({ places }) =>
     this.table.facts.map((d) => {
-      const values = places.flatMap((p) => (p && ((p.kind >= 0 && !p.whole) || !d.ofCells) ? [d.values[d.name === "metric" ? p.metric : d.of[d.ofCells ? p.kind : p.run]]] : []));
+      const values = places.flatMap((p) => (p && ((p.kind >= 0 && !p.whole) || !d.ofCells) ? [d.values[querySelect.at(d, p)]] : []));
       const said = new Set(values).size === 1 ? values.slice(0, 1) : values;
       return { text: values.some(({ key }) => key) ? said.map(({ label }) => label).join(" / ") : "—" };
     });
