@@ -56,14 +56,11 @@ func (o *study) find(tables []*query.Table) (f Finding) {
 	var others []string
 	for _, d := range tables[0].Differences {
 		if (o.ranked || d.Along != query.BetweenRows) && !slices.Contains([]string{"date", "label", "variant"}, d.Name) {
-			others = append(others, phrase.MidSentence(d.Label))
+			others = append(others, d.Label)
 		}
 	}
 	if len(others) > 0 {
-		if more := len(others) - mostFigures; more > 0 {
-			others = append(others[:mostFigures], units.Int(more)+" more")
-		}
-		f.Notes = append(f.Notes, "These runs also differ in "+phrase.And(others)+".")
+		f.Notes = append(f.Notes, "These runs also differ in "+phrase.FewOf(others, phrase.MidSentence)+".")
 	}
 	if !o.allKnown(o.Named("hardware")) {
 		f.Notes = append(f.Notes, "Not every run records its hardware.")

@@ -7,6 +7,7 @@ import (
 
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 )
 
@@ -92,7 +93,7 @@ func (o *study) tradeOff(first *query.Table) *query.Query {
 		return q
 	}
 	for _, name := range o.Metrics.Names() {
-		if m, _ := o.Metrics.Find(name); m.IsScore && enough(func(p *query.Place) bool { return m.Of(p.Run, query.WholeRun).Known() }) {
+		if m, _ := o.Metrics.Find(name); m.IsScore && enough(func(p *query.Place) bool { return m.Of(p.Run, metric.WholeRun).Known() }) {
 			return against(name)
 		}
 	}

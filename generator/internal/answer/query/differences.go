@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/setup"
 )
 
@@ -103,7 +104,7 @@ func (l *layout) difference(dim *Dimension) Difference {
 	for _, row := range l.Rows {
 		inRow := int32(-1)
 		for i, p := range row.Places {
-			if p == nil || !p.Value.Known() || dim.OfCells && p.Cell == WholeRun {
+			if p == nil || !p.Value.Known() || dim.OfCells && p.Cell == metric.WholeRun {
 				continue
 			}
 			value := dim.At(p.from)

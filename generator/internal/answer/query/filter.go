@@ -10,6 +10,7 @@ import (
 
 	"benchsite/generator/internal/base/lists"
 	"benchsite/generator/internal/input/ids"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/setup"
 	"benchsite/generator/internal/model/units"
@@ -45,7 +46,7 @@ func (d *Data) choose(q Query, scoresOnce bool) (selection, error) {
 	}
 	room := 0
 	for i, dropped := range droppedRuns {
-		if !dropped && !slices.ContainsFunc(s.limits, func(l limit) bool { return l.IsScore && !l.passes(d.Runs[i], WholeRun) }) {
+		if !dropped && !slices.ContainsFunc(s.limits, func(l limit) bool { return l.IsScore && !l.passes(d.Runs[i], metric.WholeRun) }) {
 			s.runs = append(s.runs, int32(i))
 			room += lists.Count(d.KindOf[i], func(kind int32) bool { return !droppedKinds[kind] })
 		}

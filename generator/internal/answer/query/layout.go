@@ -33,7 +33,7 @@ func (d *Data) newLayout(q Query, chosen selection, rows, columns []string) (*la
 	l.Kinds = d.KindsOf(chosen.readings)
 	l.cell, shared = d.OpenCell(l.Kinds, NamesOf(axes))
 	l.Shared = d.Kinds[l.Kinds[0]].Label(shared)
-	if !slices.ContainsFunc(chosen.readings, func(r Reading) bool { return r.Cell != WholeRun }) {
+	if !slices.ContainsFunc(chosen.readings, func(r Reading) bool { return r.Cell != metric.WholeRun }) {
 		l.Shared, l.cell.Values[0] = "", Value{Key: "Whole run", Label: "Whole run", Said: "Whole run"}
 	}
 	for _, limit := range chosen.limits {
@@ -142,7 +142,7 @@ func (l *layout) fill(row *Row, readings []Reading) {
 		if p != nil && p.Among > 1 && len(l.Columns) < roomyColumns {
 			p.Who = l.who(p, readings)
 		}
-		if p != nil && l.Keep == KeepBest && len(l.cell.Values) > 1 && p.Cell != WholeRun && !l.shows(l.cell, row.Head) {
+		if p != nil && l.Keep == KeepBest && len(l.cell.Values) > 1 && p.Cell != metric.WholeRun && !l.shows(l.cell, row.Head) {
 			p.Open = l.cell.Values[l.cell.At(p.from)].Label
 		}
 	}

@@ -18,9 +18,6 @@ import (
 // MetricAxis is the dimension whose values are a query's metrics.
 const MetricAxis = "metric"
 
-// WholeRun is the cell of a score, which holds whatever became of a run's own cells.
-var WholeRun = &run.Measurement{Status: run.Valid}
-
 // Resolve returns a query with the site's metrics in place of their names.
 func (d *Data) Resolve(q Query) (Query, error) {
 	named := q.Metrics
@@ -89,8 +86,8 @@ func (d *Data) fact(name string) (*Dimension, error) {
 		return axis[0], nil
 	}
 	return d.runDimension(setup.Dimension{Name: m.Name, Label: m.Label, Describes: true, Of: func(r *run.Run) (score setup.Name) {
-		if m.Of(r, WholeRun).Known() {
-			score.Label = m.Text(r, WholeRun)
+		if m.Of(r, metric.WholeRun).Known() {
+			score.Label = m.Text(r, metric.WholeRun)
 		}
 		return setup.Name{Key: score.Label, Label: score.Label}
 	}}), nil
@@ -153,7 +150,7 @@ func (d *Data) read(cells []Reading, metrics []metric.Metric, scoresOnce bool) (
 				if r.Run == last {
 					continue
 				}
-				r.Kind, r.Cell, last = first, WholeRun, r.Run
+				r.Kind, r.Cell, last = first, metric.WholeRun, r.Run
 			}
 			if r.HasNumbers() && !m.Of(d.Runs[r.Run], r.Cell).Known() {
 				lacking++
@@ -169,7 +166,7 @@ func (d *Data) read(cells []Reading, metrics []metric.Metric, scoresOnce bool) (
 func (row *Row) Facts(dim *Dimension) []Value {
 	var values []Value
 	for _, p := range row.Places {
-		if p != nil && (p.Cell != nil && p.Cell != WholeRun || !dim.OfCells) {
+		if p != nil && (p.Cell != nil && p.Cell != metric.WholeRun || !dim.OfCells) {
 			values = append(values, p.Fact(dim))
 		}
 	}

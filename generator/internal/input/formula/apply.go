@@ -124,7 +124,7 @@ func decimals(m metric.Metric, runs []*run.Run) int {
 	for _, r := range runs {
 		cells := r.Measurements
 		if m.IsScore { // A run has its score once, and even without a cell.
-			cells = []run.Measurement{{Status: run.Valid}}
+			cells = []run.Measurement{*metric.WholeRun}
 		}
 		for i := range cells {
 			if v := m.Of(r, &cells[i]).Or(0); v != 0 {

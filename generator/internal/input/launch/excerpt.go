@@ -57,7 +57,7 @@ func (call invocation) ownArgs() []string {
 		}
 		if start > 0 && before[start-1] == "-m" {
 			python := "python"
-			if start > 1 && strings.HasPrefix(engines.Program(before[start-2]), python) {
+			if start > 1 && isPython(before[start-2]) {
 				python = before[start-2]
 			}
 			return append([]string{python, "-m"}, call.args[start:]...)
@@ -118,7 +118,7 @@ func (call invocation) written(words mask.Words) string {
 		args = append([]string{call.image}, args...)
 	}
 	for i, arg := range args {
-		if i == 0 || mask.IsFlag(arg) && (arg != "-m" || !strings.HasPrefix(engines.Program(args[i-1]), "python")) {
+		if i == 0 || mask.IsFlag(arg) && (arg != "-m" || !isPython(args[i-1])) {
 			lines = append(lines, quoted(arg))
 		} else {
 			lines[len(lines)-1] += " " + quoted(arg)

@@ -158,7 +158,7 @@ func (call invocation) command() Command {
 
 // launcher returns, as a setting, what ties the engine to cores or memory.
 func (call invocation) launcher(e *engines.Engine) []run.Setting {
-	own := slices.IndexFunc(call.args, func(arg string) bool { return e.StartsWith(arg) || strings.HasPrefix(engines.Program(arg), "python") })
+	own := slices.IndexFunc(call.args, func(arg string) bool { return e.StartsWith(arg) || isPython(arg) })
 	if own < 1 || !slices.Contains(pinners, engines.Program(call.args[0])) {
 		return nil
 	}

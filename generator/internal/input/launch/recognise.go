@@ -41,7 +41,7 @@ func (call invocation) engine() (*engines.Engine, []string) {
 			args = args[slices.IndexFunc(append(slices.Clip(args), "--end"), mask.IsFlag):] // from the first flag, if any
 		}
 		return engines.OfImage(call.image), args
-	case len(args) > 2 && strings.HasPrefix(engines.Program(args[0]), "python") && args[1] == "-m":
+	case len(args) > 2 && isPython(args[0]) && args[1] == "-m":
 		return engines.Unknown, args[3:]
 	}
 	return engines.Unknown, args
@@ -54,5 +54,7 @@ func (call invocation) replacesImageProgram() bool {
 	}
 	first := call.args[0]
 	return len(call.options["entrypoint"]) > 0 || !strings.Contains(first, "/") || slices.Contains([]string{".sh", ".py"}, path.Ext(first)) ||
-		slices.Contains(shells, engines.Program(first)) || strings.HasPrefix(engines.Program(first), "python")
+		slices.Contains(shells, engines.Program(first)) || isPython(first)
 }
+
+func isPython(arg string) bool { return strings.HasPrefix(engines.Program(arg), "python") }

@@ -65,7 +65,7 @@ func (call invocation) evidence() evidence {
 	case len(args) > 1 && plainWord.MatchString(args[0]) && plainWord.MatchString(args[1]):
 		return sentence
 	case call.image != "" || len(args) == len(call.args) || e.StartsWith(call.args[0]) || engines.IsOpen(call.args[0]),
-		slices.Contains(runners, engines.Program(call.args[0])), strings.HasPrefix(engines.Program(call.args[0]), "python"):
+		slices.Contains(runners, engines.Program(call.args[0])), isPython(call.args[0]):
 		return started
 	case slices.ContainsFunc(args, mask.IsFlag):
 		return flagged

@@ -23,7 +23,7 @@ var (
 	// pinners tie a program to cores or memory, which changes its speed.
 	pinners = []string{"numactl", "taskset"}
 	// runners start the program that is among their arguments.
-	runners = strings.Fields("numactl taskset srun mpirun torchrun timeout nice stdbuf screen tmux uv uvx conda apptainer singularity kubectl docker podman")
+	runners = slices.Concat(pinners, strings.Fields("srun mpirun torchrun timeout nice stdbuf screen tmux uv uvx conda apptainer singularity kubectl docker podman"))
 	// chores are what scripts do around the server.
 	chores = strings.Fields(`[ : :: rem write-host apt apt-get cat cd chmod cmake conda cp curl docker echo git grep hf huggingface-cli kill
 		ln ls make mkdir mv nvidia-smi pip pip3 pkill podman printf read rm rocm-smi sed set sleep source sysctl tail tar tee test

@@ -60,9 +60,12 @@ func (m *Match) LookUp(table *own.Table, file string) {
 	values := lists.Mapped(m.Lookup.values, func(template string) string { return Expand(template, m.Value) })
 	var asked []string
 	for i, key := range m.Lookup.Keys {
-		asked = append(asked, fmt.Sprintf(" %s = %q", key, values[i]))
+		asked = append(asked, fmt.Sprintf("%s = %q", key, values[i]))
 	}
-	where := strings.Replace(strings.Join(asked, " and"), " ", " with ", 1)
+	where := ""
+	if len(asked) > 0 {
+		where = " with " + strings.Join(asked, " and ")
+	}
 	rows := table.Find(values)
 	switch {
 	case len(rows) == 0:

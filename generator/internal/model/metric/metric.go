@@ -111,6 +111,9 @@ func (m Metric) In(currency string) Metric {
 	return m
 }
 
+// WholeRun is the cell of a score, which holds whatever became of a run's own cells.
+var WholeRun = &run.Measurement{Status: run.Valid}
+
 // Of returns the metric of a cell, which may be nil. Only a derived metric needs the run.
 func (m *Metric) Of(r *run.Run, cell *run.Measurement) run.Number {
 	switch {

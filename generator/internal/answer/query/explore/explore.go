@@ -52,7 +52,7 @@ func New(data *query.Data, currency string) *Files {
 	for _, m := range data.Metrics {
 		offered := len(e.metrics) == 0 // Even if every cell failed, the page says so of the total.
 		for i, r := range data.Runs {
-			if m.InRun(r) || m.IsScore && m.Of(r, query.WholeRun).Known() {
+			if m.InRun(r) || m.IsScore && m.Of(r, metric.WholeRun).Known() {
 				e.ofRun[i], offered = append(e.ofRun[i], len(e.metrics)), true
 			}
 		}
@@ -106,7 +106,7 @@ func (e *Files) index() any {
 	scores := map[string][]run.Number{}
 	for _, m := range e.metrics {
 		if m.IsScore {
-			scores[m.Name] = lists.Mapped(e.Runs, func(r *run.Run) run.Number { return m.Of(r, query.WholeRun) })
+			scores[m.Name] = lists.Mapped(e.Runs, func(r *run.Run) run.Number { return m.Of(r, metric.WholeRun) })
 		}
 	}
 	kindSets, kindsOf := script.Distinct(e.KindOf)

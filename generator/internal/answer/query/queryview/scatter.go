@@ -36,7 +36,7 @@ func (w *writer) scatter(p *query.Plot, c *chart.Chart) (*Plot, error) {
 		case p.Size != nil:
 			size = place.Fact(p.Size)
 		case p.Across.IsScore:
-			size.Number = p.Across.Of(place.Run, query.WholeRun)
+			size.Number = p.Across.Of(place.Run, metric.WholeRun)
 		case place.Cell != nil:
 			size.Number = p.Across.Of(place.Run, place.Cell)
 		}

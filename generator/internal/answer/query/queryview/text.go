@@ -5,6 +5,7 @@ import (
 
 	"benchsite/generator/internal/answer/query"
 	"benchsite/generator/internal/base/lists"
+	"benchsite/generator/internal/model/metric"
 	"benchsite/generator/internal/model/run"
 	"benchsite/generator/internal/model/units"
 	"benchsite/generator/internal/render/document"
@@ -92,11 +93,11 @@ func newPlaceJSON(t *query.Table, p *query.Place) placeJSON {
 		place.Facts = map[string]any{}
 	}
 	for _, dim := range t.Facts {
-		if place.Facts[dim.Name] = nil; p.Fact(dim).Known() && (p.Cell != nil && p.Cell != query.WholeRun || !dim.OfCells) {
+		if place.Facts[dim.Name] = nil; p.Fact(dim).Known() && (p.Cell != nil && p.Cell != metric.WholeRun || !dim.OfCells) {
 			place.Facts[dim.Name] = p.Fact(dim).Label
 		}
 	}
-	if p.Cell != nil && p.Cell != query.WholeRun {
+	if p.Cell != nil && p.Cell != metric.WholeRun {
 		place.Key, place.Test = &p.Cell.Key, units.NamedTest(p.Cell.Test)
 	}
 	if t.Keep != "" {
